@@ -1,0 +1,108 @@
+// Package atomicfile writes a file whole or not at all.
+package atomicfile
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+)
+
+// Write streams what fill writes into the file at path. If fill or the disk
+// fails, an earlier file of that name stays as it was. A file that is replaced
+// keeps its permissions, symbolic links are followed, and devices and pipes
+// are written in place. The writer is buffered.
+func Write(path string, fill func(io.Writer) error) error {
+	target, descriptor, err := followLinks(path)
+	if err != nil {
+		return describe(path, err)
+	}
+	old, err := os.Stat(path)
+	exists := err == nil
+	if descriptor || exists && !old.Mode().IsRegular() {
+		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil {
+			return describe(path, err)
+		}
+		return fillAndClose(path, file, fill)
+	}
+
+	// Not os.CreateTemp: its private mode would ignore the user's umask.
+	dir, _ := filepath.Split(target)
+	draft := dir + ".tmp-" + strconv.FormatUint(rand.Uint64(), 36)
+	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return describe(path, err)
+	}
+	defer os.Remove(draft)
+	if err := fillAndClose(path, file, fill); err != nil {
+		return err
+	}
+	if exists {
+		if err := os.Chmod(draft, old.Mode().Perm()); err != nil {
+			return describe(path, err)
+		}
+	}
+	return describe(path, os.Rename(draft, target))
+}
+
+// WriteBytes is Write for content that is already in memory.
+func WriteBytes(path string, content []byte) error {
+	return Write(path, func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
+}
+
+func fillAndClose(path string, file *os.File, fill func(io.Writer) error) error {
+	buffer := bufio.NewWriterSize(file, 64<<10)
+	fillErr := fill(buffer)
+	// A bufio.Writer remembers a failure, so this also sees one that fill met.
+	writeErr := buffer.Flush()
+	if closeErr := file.Close(); writeErr == nil {
+		writeErr = closeErr
+	}
+	if writeErr != nil {
+		return describe(path, writeErr)
+	}
+	return fillErr
+}
+
+// followLinks returns the name at the end of path's symbolic links, which need
+// not exist. It stops at an open descriptor such as /dev/stdout: replacing the
+// file behind one would cut off whoever holds it.
+func followLinks(path string) (target string, descriptor bool, err error) {
+	const maxLinks = 40
+	for range maxLinks {
+		if strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/") || path == "/dev/stdout" || path == "/dev/stderr" {
+			return path, true, nil
+		}
+		next, err := os.Readlink(path)
+		if err != nil {
+			return path, false, nil
+		}
+		if !filepath.IsAbs(next) {
+			// Not filepath.Join: cleaning ".." away is wrong below a linked folder.
+			dir, _ := filepath.Split(path)
+			next = dir + next
+		}
+		path = next
+	}
+	return "", false, errors.New("too many levels of symbolic links")
+}
+
+// describe names the file that the user asked for instead of its draft.
+func describe(path string, err error) error {
+	if err == nil {
+		return nil
+	}
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause
+	}
+	return &fs.PathError{Op: "cannot write", Path: path, Err: err}
+}
