@@ -1,0 +1,202 @@
+package dag
+
+import (
+	"math/big"
+
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// irregular marks a const node that Aux cannot describe. Its operands are a
+// vector's lanes, or a wide integer's 64-bit words from the lowest on.
+const irregular prim.Flags = 1 << 15
+
+func widthMask(t prim.Type) uint64 { return ^uint64(0) >> (64 - min(t.Width(), 64)) }
+
+// Int returns the number n, converted to t's elements, in every lane of t.
+func (g *Graph) Int(t prim.Type, n int64) Value {
+	if t.IsInt() && t.Width() <= 64 {
+		return g.Bits(t, uint64(n))
+	}
+	return g.Const(t, prim.Number(t, n))
+}
+
+// Bits returns the constant that has the bits, cut or zero-extended, in every lane of t.
+func (g *Graph) Bits(t prim.Type, bits uint64) Value {
+	if t.Width() > 64 {
+		return g.Const(t, prim.FromBits(t, bits))
+	}
+	return g.share(&g.floating, op.Const, t, 0, bits&widthMask(t), nil)
+}
+
+// Undef returns a value of type t whose lanes are all undef.
+func (g *Graph) Undef(t prim.Type) Value { return g.share(&g.floating, op.Undef, t, 0, 0, nil) }
+
+// Poison returns a value of type t whose lanes are all poison.
+func (g *Graph) Poison(t prim.Type) Value { return g.share(&g.floating, op.Poison, t, 0, 0, nil) }
+
+// Const returns s in every lane of t. Undefined behaviour becomes poison.
+func (g *Graph) Const(t prim.Type, s prim.Scalar) Value {
+	switch {
+	case s.State == prim.Undef:
+		return g.Undef(t)
+	case s.State != prim.Defined:
+		return g.Poison(t)
+	case t.Width() <= 64:
+		return g.Bits(t, s.Bits())
+	}
+	var parts []Value
+	if t.IsVector() {
+		lane := g.Const(t.Elem(), s)
+		for range t.Lanes() {
+			parts = append(parts, lane)
+		}
+	} else {
+		for at := 0; at < t.Width(); at += 64 {
+			parts = append(parts, g.Bits(prim.I64, prim.FromBig(prim.I64, new(big.Int).Rsh(s.Big(), uint(at))).Bits()))
+		}
+	}
+	return g.share(&g.floating, op.Const, t, irregular, 0, parts)
+}
+
+// ConstLanes returns the constant of type t that has the lanes.
+func (g *Graph) ConstLanes(t prim.Type, lanes []prim.Scalar) Value {
+	var room [16]Value
+	values := room[:0]
+	for _, lane := range lanes {
+		values = append(values, g.Const(t.Elem(), lane))
+	}
+	return g.constVector(t, values)
+}
+
+func (g *Graph) constVector(t prim.Type, lanes []Value) Value {
+	for _, lane := range lanes[1:] {
+		if lane != lanes[0] {
+			return g.share(&g.floating, op.Const, t, irregular, 0, lanes)
+		}
+	}
+	return g.Const(t, g.Lane(lanes[0], 0))
+}
+
+// IsConstant reports whether v is a const, undef or poison node.
+func (g *Graph) IsConstant(v Value) bool {
+	code := g.Nodes[v].Op
+	return code == op.Const || code == op.Undef || code == op.Poison
+}
+
+// Uint returns the bits of a constant of at most 64 bits, or of a vector that has one such in every lane.
+func (g *Graph) Uint(v Value) (uint64, bool) {
+	n := &g.Nodes[v]
+	return n.Aux, n.Op == op.Const && n.Flags == 0
+}
+
+// Sint is Uint with the bits sign-extended.
+func (g *Graph) Sint(v Value) (int64, bool) {
+	n := &g.Nodes[v]
+	spare := uint(64-n.Type.Width()) & 63
+	return int64(n.Aux<<spare) >> spare, n.Op == op.Const && n.Flags == 0
+}
+
+// IsInt reports whether v is g.Int(g.Type(v), n).
+func (g *Graph) IsInt(v Value, n int64) bool {
+	node := &g.Nodes[v]
+	if node.Op != op.Const {
+		return false
+	}
+	if node.Flags == 0 && node.Type.IsInt() {
+		return node.Aux == uint64(n)&widthMask(node.Type)
+	}
+	return g.IsUniform(v) && g.Lane(v, 0).Is(n)
+}
+
+// IsUniform reports whether v is a constant with the same defined value in every lane.
+func (g *Graph) IsUniform(v Value) bool {
+	n := &g.Nodes[v]
+	if n.Op != op.Const || n.Flags == 0 || !n.Type.IsVector() {
+		return n.Op == op.Const
+	}
+	lanes := g.Args(v)
+	for _, lane := range lanes {
+		if lane != lanes[0] {
+			return false
+		}
+	}
+	return true
+}
+
+// Lane returns lane i of a value for which IsConstant holds. A scalar is its own lane.
+func (g *Graph) Lane(v Value, i int) prim.Scalar {
+	n := &g.Nodes[v]
+	switch {
+	case n.Op == op.Undef:
+		return prim.Undefined(n.Type, prim.Undef)
+	case n.Op == op.Poison:
+		return prim.Undefined(n.Type, prim.Poison)
+	case n.Flags == 0:
+		return prim.FromBits(n.Type, n.Aux)
+	case n.Type.IsVector():
+		return g.Lane(g.Arg(v, i), 0)
+	}
+	number := new(big.Int)
+	for w := int(n.count) - 1; w >= 0; w-- {
+		number.Lsh(number, 64).Or(number, new(big.Int).SetUint64(g.Nodes[g.Arg(v, w)].Aux))
+	}
+	return prim.FromBig(n.Type, number)
+}
+
+// Lanes returns all lanes of a value for which IsConstant holds.
+func (g *Graph) Lanes(v Value) []prim.Scalar {
+	lanes := make([]prim.Scalar, g.Type(v).Lanes())
+	for i := range lanes {
+		lanes[i] = g.Lane(v, i)
+	}
+	return lanes
+}
+
+// BytesOf returns what a store of the constant writes, with zeros for what is undefined.
+// Its size must be whole bytes.
+func (g *Graph) BytesOf(v Value) []byte {
+	bytes := make([]byte, g.Type(v).Bytes())
+	for i, b := range prim.Reinterpret(g.Lanes(g.Op(op.Freeze, g.Type(v), v)), prim.Vector(prim.I8, len(bytes)), g.Module.BigEndian) {
+		bytes[i] = byte(b.Bits())
+	}
+	return bytes
+}
+
+// Special indices in the mask of a shuffle.
+const (
+	UndefLane  = -1
+	PoisonLane = -2
+)
+
+// Mask appends the indices of a shuffle node to mask.
+func (g *Graph) Mask(shuffle Value, mask []int) []int {
+	indices, limit := g.Arg(shuffle, 2), uint64(2*g.Type(g.Arg(shuffle, 0)).Lanes())
+	for i := range g.Type(shuffle).Lanes() {
+		switch lane := g.Lane(indices, i); {
+		case lane.State == prim.Undef:
+			mask = append(mask, UndefLane)
+		case lane.State != prim.Defined || lane.Bits() >= limit:
+			mask = append(mask, PoisonLane)
+		default:
+			mask = append(mask, int(lane.Bits()))
+		}
+	}
+	return mask
+}
+
+// Shuffle returns the lanes of a and b that mask picks.
+func (g *Graph) Shuffle(a, b Value, mask []int) Value {
+	indices := make([]Value, len(mask))
+	for i, index := range mask {
+		switch index {
+		case UndefLane:
+			indices[i] = g.Undef(prim.I32)
+		case PoisonLane:
+			indices[i] = g.Poison(prim.I32)
+		default:
+			indices[i] = g.Int(prim.I32, int64(index))
+		}
+	}
+	return g.Op(op.Shuffle, prim.Vector(g.Type(a), len(mask)), a, b, g.constVector(prim.Vector(prim.I32, len(mask)), indices))
+}

@@ -1,0 +1,122 @@
+package dag
+
+import "github.com/tdgen/tdgen/runtime/op"
+
+// Replace makes every user of old use with instead, and removes old. With must
+// not depend on old, and must be available wherever old was used.
+func (g *Graph) Replace(old, with Value) {
+	if with = g.Resolve(with); old == with {
+		return
+	}
+	g.Nodes[with].Uses += g.Nodes[old].Uses
+	g.Remove(old)
+	g.Nodes[old].Aux = uint64(with)
+	if name, ok := g.Names[old]; ok && g.Names[with] == "" && g.Nodes[with].Block != 0 {
+		g.Names[with] = name
+	}
+}
+
+// Remove takes out a node that nothing uses. Operands that lose their last use
+// follow when the visit ends, so the visitor can still use them.
+func (g *Graph) Remove(v Value) {
+	for _, a := range g.Args(v) {
+		g.release(a)
+	}
+	n := &g.Nodes[v]
+	if n.Block != 0 {
+		g.Nodes[n.Prev].Next, g.Nodes[n.Next].Prev = n.Next, n.Prev
+		if g.walk.resume == v {
+			g.walk.resume = n.Prev
+		}
+		if g.walk.cursor == v {
+			g.walk.cursor = n.Next
+		}
+		if g.cursor == v {
+			g.cursor = n.Next
+		}
+	}
+	n.Op, n.Aux, n.Uses, n.count = op.Invalid, 0, 0, 0
+}
+
+// SetArg changes operand i of v. A walk that is at v will visit it again.
+func (g *Graph) SetArg(v Value, i int, a Value) {
+	old := g.Arg(v, i)
+	if a = g.Resolve(a); old == a {
+		return
+	}
+	g.Nodes[a].Uses++
+	g.release(old)
+	g.args[int(g.Nodes[v].first)+i] = a
+	g.walk.again = g.walk.again || v == g.walk.cursor
+}
+
+// SetArgs changes all operands of v, and perhaps their number.
+func (g *Graph) SetArgs(v Value, args ...Value) {
+	first := len(g.args)
+	for _, a := range args {
+		a = g.Resolve(a)
+		g.Nodes[a].Uses++
+		g.args = append(g.args, a)
+	}
+	for _, a := range g.Args(v) {
+		g.release(a)
+	}
+	g.Nodes[v].first, g.Nodes[v].count = int32(first), int32(len(args))
+	g.walk.again = g.walk.again || v == g.walk.cursor
+}
+
+func (g *Graph) release(v Value) {
+	n := &g.Nodes[v]
+	if n.Uses--; n.Uses == 0 && n.Block != 0 {
+		g.dying = append(g.dying, v)
+	}
+}
+
+// Essential reports whether v must stay even if nothing uses it.
+func (g *Graph) Essential(v Value) bool {
+	info := g.Info(v)
+	return info.Is(op.Writes|op.Ends) || info.Is(op.Accesses) && g.Access(v).Is(Volatile) || g.Code(v) == op.VaArg
+}
+
+func (g *Graph) bury() {
+	for len(g.dying) > 0 {
+		v := g.dying[len(g.dying)-1]
+		g.dying = g.dying[:len(g.dying)-1]
+		if n := &g.Nodes[v]; n.Op != op.Invalid && n.Uses == 0 && !g.Essential(v) {
+			g.Remove(v)
+		}
+	}
+}
+
+// Sweep removes every node that no effect depends on, cycles of phis included.
+func (g *Graph) Sweep() {
+	g.marks = append(g.marks[:0], make([]bool, len(g.Nodes))...)
+	work := g.dying[:0]
+	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
+		for v := g.First(b); !g.IsHead(v); v = g.Nodes[v].Next {
+			if g.Essential(v) {
+				g.marks[v] = true
+				work = append(work, v)
+			}
+		}
+	}
+	for len(work) > 0 {
+		v := work[len(work)-1]
+		work = work[:len(work)-1]
+		for _, a := range g.Args(v) {
+			if !g.marks[a] {
+				g.marks[a] = true
+				work = append(work, a)
+			}
+		}
+	}
+	g.dying = work
+	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
+		for v := g.First(b); !g.IsHead(v); v = g.Nodes[v].Next {
+			if !g.marks[v] {
+				g.Remove(v)
+			}
+		}
+	}
+	g.dying = g.dying[:0]
+}

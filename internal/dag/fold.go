@@ -1,0 +1,136 @@
+package dag
+
+import (
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// fold returns a simpler value for a pure operation, or zero. It builds only floating nodes.
+func (g *Graph) fold(code op.Code, t prim.Type, flags prim.Flags, args []Value) Value {
+	if len(args) == 0 || !g.IsConstant(args[len(args)-1]) {
+		return 0
+	}
+	for _, a := range args {
+		if !g.IsConstant(a) {
+			if code == op.Add {
+				return g.foldOffset(args[0], args[1])
+			}
+			return 0
+		}
+	}
+	info := &g.Ops[code]
+	switch {
+	case t.Kind() == prim.FlagsKind: // no instruction could make such a constant
+		return 0
+	case code == op.Bitcast:
+		return g.ConstLanes(t, prim.Reinterpret(g.Lanes(args[0]), t, g.Module.BigEndian))
+	case info.Prim != prim.None:
+		return g.foldLanes(info.Prim, t, flags, args)
+	case info.Meaning != nil:
+		return g.foldMeaning(info, t, args)
+	}
+	return g.foldVector(code, t, args)
+}
+
+func (g *Graph) foldOffset(base, offset Value) Value {
+	n := g.Nodes[base]
+	more, ok := g.Sint(offset)
+	if !ok || n.Op != op.Symbol && n.Op != op.Slot {
+		return 0
+	}
+	sum := int64(int32(n.Aux)) + more
+	if sum <= -maxOffset || sum >= maxOffset {
+		return 0
+	}
+	return g.share(&g.floating, n.Op, n.Type, 0, packAddress(int32(n.Aux>>32), int32(sum)), nil)
+}
+
+func (g *Graph) foldLanes(o prim.Op, t prim.Type, flags prim.Flags, args []Value) Value {
+	var room [16]Value
+	var x [3]prim.Scalar
+	lanes := room[:0]
+	for i := range t.Lanes() {
+		for j, a := range args {
+			x[j] = g.Lane(a, i)
+		}
+		lanes = append(lanes, g.Const(t.Elem(), o.Apply(t, flags, x[:len(args)]...)))
+	}
+	if !t.IsVector() {
+		return lanes[0]
+	}
+	return g.constVector(t, lanes)
+}
+
+func (g *Graph) foldMeaning(info *op.Info, t prim.Type, args []Value) Value {
+	x := make([]Value, len(args))
+	for i, a := range args {
+		x[i] = a
+		if info.Repeats>>i&1 != 0 {
+			x[i] = g.withoutUndef(a)
+		}
+	}
+	if v := info.Meaning(g, t, x); g.IsConstant(v) {
+		return v
+	}
+	return 0
+}
+
+// withoutUndef picks zero for each undef lane, so that all uses see one value.
+func (g *Graph) withoutUndef(v Value) Value {
+	if _, ok := g.Uint(v); ok {
+		return v
+	}
+	lanes := g.Lanes(v)
+	for i := range lanes {
+		if lanes[i].State == prim.Undef {
+			lanes[i].State = prim.Defined
+		}
+	}
+	return g.ConstLanes(g.Type(v), lanes)
+}
+
+func (g *Graph) foldVector(code op.Code, t prim.Type, args []Value) Value {
+	poison := prim.Undefined(t, prim.Poison)
+	switch code {
+	case op.Build:
+		return g.constVector(t, args)
+	case op.Splat:
+		return g.Const(t, g.Lane(args[0], 0))
+	case op.Extract, op.Insert:
+		index, ok := g.Uint(args[len(args)-1])
+		if !ok || index >= uint64(g.Type(args[0]).Lanes()) {
+			return g.Poison(t)
+		}
+		if code == op.Extract {
+			return g.Const(t, g.Lane(args[0], int(index)))
+		}
+		lanes := g.Lanes(args[0])
+		lanes[index] = g.Lane(args[1], 0)
+		return g.ConstLanes(t, lanes)
+	case op.Shuffle:
+		from, lanes := append(g.Lanes(args[0]), g.Lanes(args[1])...), g.Lanes(args[2])
+		for i, index := range lanes {
+			switch {
+			case index.State != prim.Defined:
+				lanes[i] = prim.Undefined(t, index.State)
+			case index.Bits() < uint64(len(from)):
+				lanes[i] = from[index.Bits()]
+			default:
+				lanes[i] = poison
+			}
+		}
+		return g.ConstLanes(t, lanes)
+	case op.Concat:
+		return g.ConstLanes(t, append(g.Lanes(args[0]), g.Lanes(args[1])...))
+	case op.Subvector, op.Widen:
+		lanes := g.Lanes(args[0])
+		if code == op.Subvector {
+			lanes = lanes[min(g.Nodes[args[1]].Aux, uint64(len(lanes))):]
+		}
+		for len(lanes) < t.Lanes() {
+			lanes = append(lanes, poison)
+		}
+		return g.ConstLanes(t, lanes[:t.Lanes()])
+	}
+	return 0
+}

@@ -1,0 +1,174 @@
+// Package dag holds a function as a graph of nodes placed in blocks.
+//
+// Nodes live in one flat array and refer to each other by index. The order of a
+// block's nodes is the order of their effects; constants and addresses float
+// outside all blocks. There are no lists of users: a replaced node forwards to
+// its replacement, and each node counts its uses.
+package dag
+
+import (
+	"fmt"
+
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// Value identifies a node. Zero is no value.
+type Value = op.Value
+
+// Pos is a byte offset into the source, plus one. Zero is no place.
+type Pos uint32
+
+// Node is an operation applied to operands.
+type Node struct {
+	Op    op.Code // op.Invalid once the node is removed or replaced
+	Flags prim.Flags
+	Type  prim.Type
+	// Aux is the rest of the operation:
+	//
+	//	const                        the bits of each lane, if Graph.Uint succeeds
+	//	symbols, slot                see Graph.SymbolOf and Graph.SlotOf
+	//	operations that access memory   an Access
+	//	param                        the index in the signature
+	//	incoming                     the register
+	//	outgoing                     the offset from the stack pointer, or AboveOutgoing
+	//	call, tail_call              the index in Graph.Calls
+	//	ret                          once lowered, the index in Graph.Calls
+	//	result                       the index in the callee's results, or in Call.ResultRegs once lowered
+	//	switch                       the index in Graph.Switches
+	//	indirect_br                  0, or 1 + the index in Graph.JumpTables
+	Aux        uint64
+	Block      BlockID
+	Uses       int32
+	Prev, Next Value
+	Pos        Pos
+
+	first, count int32  // operands, in Graph.args
+	epoch        uint32 // when it was built, or settled; see Graph.shareable
+}
+
+// Graph is one function. It is reused from function to function.
+type Graph struct {
+	Ops      []op.Info
+	Module   *Module
+	Function *Function
+
+	Nodes  []Node
+	Blocks []Block
+	Entry  BlockID
+
+	Slots      []Slot
+	Calls      []Call
+	Switches   []Switch
+	JumpTables []JumpTable
+	Pool       []PoolEntry
+	// Names holds the source's names for values, if it is not nil.
+	Names map[Value]string
+	// Pos is given to new nodes. Walk sets it.
+	Pos Pos
+
+	args   []Value
+	locals []Symbol
+	pooled map[string]SymbolID
+
+	cursor           Value // new nodes go before it
+	epoch            uint32
+	floating, placed table
+	walk             walk
+	dying            []Value
+	marks            []bool
+}
+
+// New returns an empty graph that knows the operations, which come from op.Table.
+func New(ops []op.Info) *Graph { return &Graph{Ops: ops} }
+
+// Reset empties g for a function. The first block that is added becomes the entry.
+func (g *Graph) Reset(m *Module, f *Function) {
+	g.Module, g.Function = m, f
+	g.Nodes = append(g.Nodes[:0], Node{})
+	g.Blocks = append(g.Blocks[:0], Block{})
+	g.Slots, g.Calls, g.Switches = g.Slots[:0], g.Calls[:0], g.Switches[:0]
+	g.JumpTables, g.Pool = g.JumpTables[:0], g.Pool[:0]
+	g.args, g.locals, g.dying = g.args[:0], g.locals[:0], g.dying[:0]
+	g.Entry, g.cursor, g.Pos, g.epoch, g.walk = 0, 0, f.Pos, 1, walk{}
+	g.floating.clear()
+	g.placed.clear()
+	clear(g.pooled)
+	clear(g.Names)
+}
+
+// Code returns v's operation.
+func (g *Graph) Code(v Value) op.Code { return g.Nodes[v].Op }
+
+// Info describes v's operation.
+func (g *Graph) Info(v Value) *op.Info { return &g.Ops[g.Nodes[v].Op] }
+
+// Type returns the type of v's result.
+func (g *Graph) Type(v Value) prim.Type { return g.Nodes[v].Type }
+
+// NumArgs returns how many operands v has.
+func (g *Graph) NumArgs(v Value) int { return int(g.Nodes[v].count) }
+
+// Arg returns operand i of v.
+func (g *Graph) Arg(v Value, i int) Value {
+	a := g.args[int(g.Nodes[v].first)+i]
+	for g.Nodes[a].Op == op.Invalid && g.Nodes[a].Aux != 0 {
+		a = Value(g.Nodes[a].Aux)
+	}
+	return a
+}
+
+// Args returns v's operands. The caller must not change them. The slice stays
+// readable while nodes are built, but does not see later replacements.
+func (g *Graph) Args(v Value) []Value {
+	n := &g.Nodes[v]
+	args := g.args[n.first : n.first+n.count : n.first+n.count]
+	for i, a := range args {
+		if g.Nodes[a].Op == op.Invalid {
+			args[i] = g.Resolve(a)
+		}
+	}
+	return args
+}
+
+// Resolve returns what stands for v now: v itself, unless it was replaced.
+func (g *Graph) Resolve(v Value) Value {
+	last := v
+	for g.Nodes[last].Op == op.Invalid && g.Nodes[last].Aux != 0 {
+		last = Value(g.Nodes[last].Aux)
+	}
+	for v != last {
+		v, g.Nodes[v].Aux = Value(g.Nodes[v].Aux), uint64(last)
+	}
+	return last
+}
+
+// KeyTypes returns the two types on which the legality of v's operation depends.
+func (g *Graph) KeyTypes(v Value) (types [2]prim.Type) {
+	for i, source := range g.Info(v).Key {
+		switch source {
+		case op.NoType:
+		case op.ResultType:
+			types[i] = g.Type(v)
+		case op.MemoryType:
+			types[i] = g.Access(v).Type()
+		default:
+			types[i] = g.Type(g.Arg(v, int(source-op.FirstOperand)))
+		}
+	}
+	return types
+}
+
+// Error is a fault in the input, or input that is not supported.
+type Error struct {
+	Pos     Pos
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Unsupported abandons the function with "<what> is not supported", at g.Pos.
+// It panics with an *Error, which the driver recovers.
+func (g *Graph) Unsupported(what string) {
+	panic(&Error{g.Pos, fmt.Sprintf("%s is not supported", what)})
+}

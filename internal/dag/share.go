@@ -1,0 +1,103 @@
+package dag
+
+import (
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// table finds equal nodes. It is emptied in constant time, by changing the generation.
+type table struct {
+	entries    []entry
+	generation uint32
+	used       int
+}
+
+type entry struct {
+	generation, hash uint32
+	value            Value
+}
+
+func (t *table) clear() {
+	t.generation++
+	t.used = 0
+	if t.entries == nil || t.generation == 0 {
+		t.entries, t.generation = make([]entry, 256), 1
+	}
+}
+
+func (t *table) grow() {
+	old := t.entries
+	t.entries = make([]entry, 2*len(old))
+	mask := uint32(len(t.entries) - 1)
+	for _, e := range old {
+		if e.generation == t.generation {
+			i := e.hash & mask
+			for t.entries[i].generation == t.generation {
+				i = (i + 1) & mask
+			}
+			t.entries[i] = e
+		}
+	}
+}
+
+// find returns the entry for a node, whose value is zero if there is no such node yet.
+func (g *Graph) find(t *table, code op.Code, typ prim.Type, aux uint64, args []Value) *entry {
+	const spread = 0x9E3779B97F4A7C15
+	h := (uint64(code)<<32|uint64(typ))*spread ^ aux
+	for _, a := range args {
+		h = (h^h>>32)*spread + uint64(a)
+	}
+	hash := uint32((h ^ h>>32) * spread >> 32)
+	if 2*t.used >= len(t.entries) {
+		t.grow()
+	}
+	mask := uint32(len(t.entries) - 1)
+probe:
+	for i := hash & mask; ; i = (i + 1) & mask {
+		e := &t.entries[i]
+		if e.generation != t.generation {
+			*e = entry{t.generation, hash, 0}
+			t.used++
+			return e
+		}
+		if e.hash != hash {
+			continue
+		}
+		n := &g.Nodes[e.value]
+		if n.Op == op.Invalid {
+			e.value = 0
+			return e
+		}
+		if n.Op != code || n.Type != typ || n.Aux != aux || int(n.count) != len(args) {
+			continue
+		}
+		for j, a := range args {
+			if g.args[int(n.first)+j] != a {
+				continue probe
+			}
+		}
+		return e
+	}
+}
+
+// settled is the epoch of the nodes that a walk has passed.
+const settled = ^uint32(0)
+
+// shareable reports whether a node from the table is sure to come before the cursor.
+func (g *Graph) shareable(v Value) bool {
+	n := &g.Nodes[v]
+	return n.Block == 0 || n.epoch == g.epoch || n.epoch == settled && g.cursor == g.walk.cursor
+}
+
+func (g *Graph) share(t *table, code op.Code, typ prim.Type, flags prim.Flags, aux uint64, args []Value) Value {
+	e := g.find(t, code, typ, aux, args)
+	if e.value != 0 && g.shareable(e.value) {
+		g.Nodes[e.value].Flags &= flags
+		return e.value
+	}
+	e.value = g.newNode(code, typ, flags, aux, args)
+	if t == &g.placed {
+		g.link(e.value, g.cursor)
+	}
+	return e.value
+}

@@ -1,0 +1,101 @@
+// Package machine narrows a target's description to one processor.
+package machine
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// Machine is a description with its features decided. It is immutable.
+type Machine struct {
+	*target.Description
+	Enabled target.FeatureSet
+	// AllOps describes the prelude's operations and the target's.
+	AllOps []op.Info
+	// LegalTypes lists the types that registers hold, from the fewest bits on.
+	LegalTypes []prim.Type
+
+	classes  hashTable[target.ClassID]
+	actions  hashTable[*target.Action]
+	libCalls hashTable[string]
+	moves    []target.Moves
+}
+
+// New returns the machine that has the features.
+func New(d *target.Description, features target.FeatureSet) *Machine {
+	m := &Machine{Description: d, Enabled: features, AllOps: op.Table(d.Ops),
+		classes:  newHashTable[target.ClassID](len(d.Types)),
+		actions:  newHashTable[*target.Action](len(d.Actions)),
+		libCalls: newHashTable[string](len(d.LibCalls)),
+		moves:    make([]target.Moves, len(d.Classes)),
+	}
+	for _, t := range d.Types {
+		if t.When.Holds(features) {
+			if !m.IsLegal(t.Type) {
+				m.LegalTypes = append(m.LegalTypes, t.Type)
+			}
+			m.classes.set(key{first: t.Type}, t.Class)
+		}
+	}
+	slices.SortStableFunc(m.LegalTypes, func(a, b prim.Type) int { return a.Bits() - b.Bits() })
+	for i := range d.Actions {
+		if a := &d.Actions[i]; a.When.Holds(features) {
+			m.actions.set(key{a.Op, a.Types[0], a.Types[1]}, a)
+		}
+	}
+	for _, c := range d.LibCalls {
+		m.libCalls.set(key{c.Op, c.Types[0], c.Types[1]}, c.Name)
+	}
+	for _, moves := range d.Moves {
+		if moves.When.Holds(features) {
+			m.moves[moves.Class] = moves
+		}
+	}
+	return m
+}
+
+// ClassOf returns the class that holds t, or zero.
+func (m *Machine) ClassOf(t prim.Type) target.ClassID { return m.classes.get(key{first: t}) }
+
+// IsLegal reports whether t needs no legalizing: registers hold it, or it is void or flags.
+func (m *Machine) IsLegal(t prim.Type) bool {
+	return t == prim.Void || t.Kind() == prim.FlagsKind || m.ClassOf(t) != 0
+}
+
+var expand = target.Action{How: target.Expand}
+
+// Action says how to legalize an operation on the types that its op.Info.Key names.
+func (m *Machine) Action(code op.Code, first, second prim.Type) *target.Action {
+	if a := m.actions.get(key{code, first, second}); a != nil {
+		return a
+	}
+	return &expand
+}
+
+// Selects reports whether an operation can go to selection as it is.
+func (m *Machine) Selects(code op.Code, first, second prim.Type) bool {
+	return m.Action(code, first, second).How == target.Legal
+}
+
+// LibCall returns the name of the routine that does an operation, or "".
+func (m *Machine) LibCall(code op.Code, first, second prim.Type) string {
+	return m.libCalls.get(key{code, first, second})
+}
+
+// MovesOf returns the instructions that copy and spill values of a class.
+func (m *Machine) MovesOf(class target.ClassID) *target.Moves {
+	return &m.moves[m.Classes[class].Holder]
+}
+
+// Convention returns the calling convention that the IR calls name, or nil.
+func (m *Machine) Convention(name string) *target.Convention {
+	for i := range m.Conventions {
+		if slices.Contains(m.Conventions[i].Names, name) {
+			return &m.Conventions[i]
+		}
+	}
+	return nil
+}

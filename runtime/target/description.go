@@ -1,0 +1,163 @@
+// Package target defines the tables that tdgen writes for a processor.
+// Only generated code fills them in. The prelude documents each field under the
+// class that it comes from.
+package target
+
+import (
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// Description is everything about a target that is not a matcher.
+type Description struct {
+	Name          string
+	Architectures []string // first parts of the triples that select it
+	Triple        string   // assumed where nothing names one
+	Pointer       prim.Type
+	BigEndian     bool
+
+	Features []Feature // feature i is bit i of a FeatureSet
+	CPUs     []CPU     // the first is the default
+
+	Ops      []op.Info // the target's own, from op.FirstTarget on
+	Types    []LegalType
+	Actions  []Action // a later row overrides an earlier one
+	LibCalls []LibCall
+
+	Registers    []Register // indexed by Reg; the first is unused
+	Classes      []Class    // indexed by ClassID; the first is unused
+	Moves        []Moves    // a later row overrides an earlier one
+	Insts        []Inst     // indexed by Opcode; the first FirstOpcode rows are unused
+	Enums        []Enum
+	AddressModes []AddressMode
+	Cleanups     []Cleanup
+
+	Conventions []Convention // the first is the default
+	Frame       Frame
+	Syntax      Syntax
+	Tuning      Tuning
+
+	Rules   []Rule // indexed by RuleID
+	Natives []Native
+}
+
+// FeatureSet has a bit for each feature.
+type FeatureSet uint64
+
+// Feature is an optional part of a processor.
+type Feature struct {
+	Name    string
+	Implies FeatureSet // directly or not, itself included
+}
+
+// CPU is a named set of features.
+type CPU struct {
+	Name     string
+	Features FeatureSet
+}
+
+// Condition restricts a row to some processors.
+type Condition struct{ Has, Lacks FeatureSet }
+
+// Holds reports whether a processor with the features meets the condition.
+func (c Condition) Holds(features FeatureSet) bool {
+	return features&c.Has == c.Has && features&c.Lacks == 0
+}
+
+// LegalType says which registers hold a type.
+type LegalType struct {
+	Type  prim.Type
+	Class ClassID
+	When  Condition
+}
+
+// How says what the legalizer does with an operation on legal types.
+type How uint8
+
+// The actions. An operation without a row has Expand.
+const (
+	// Expand tries expansion rules, the meaning, a library call, a wider type and single lanes, in turn.
+	Expand How = iota
+	// Legal leaves it for selection.
+	Legal
+	// Promote does it in Action.Type, which has wider elements.
+	Promote
+	// Call calls the library.
+	Call
+	// Through takes two steps: an extending load or a conversion gives Action.Type
+	// first, and a truncating store takes it.
+	Through
+)
+
+// Action says how an operation is legalized for the two types that op.Info.Key names.
+type Action struct {
+	Op    op.Code
+	Types [2]prim.Type
+	How   How
+	Type  prim.Type
+	When  Condition
+}
+
+// LibCall names the routine that does an operation.
+type LibCall struct {
+	Op    op.Code
+	Types [2]prim.Type
+	Name  string
+}
+
+// Tuning holds the figures that steer the runtime's choices.
+type Tuning struct {
+	Misaligned        bool // loads and stores of any alignment work, and are fast
+	MinJumpTableCases int  // 0 forbids jump tables
+	MaxInlineStores   int  // for memcpy, memmove and memset
+	FunctionAlign     int
+	LoopAlign         int
+}
+
+// Syntax holds what differs between ELF assemblers.
+type Syntax struct {
+	Comment       string   // starts a comment
+	PrivatePrefix string   // starts a name that stays out of the symbol table
+	Preamble      []string // lines at the top of a file
+	// Reserved lists names that the assembler would misread as something else
+	// unless they are quoted.
+	Reserved []string
+}
+
+// RuleID indexes Description.Rules.
+type RuleID int32
+
+// RuleKind says when a rule runs.
+type RuleKind uint8
+
+// The kinds of rule.
+const (
+	CombineRule RuleKind = iota
+	NativeRule
+	ExpansionRule
+	LoweringRule
+	SelectionRule
+)
+
+// Rule identifies a rule to people and in profiles.
+type Rule struct {
+	Name  string
+	Kind  RuleKind
+	Place string // file:line
+	Hash  uint64 // of its content
+}
+
+// Native switches on a combine that the runtime has as an algorithm.
+type Native struct {
+	Name          string
+	Rule          RuleID
+	Roots         []op.Code
+	Before, After bool // legalization
+	Params        []Param
+}
+
+// Param is a figure that tunes a native combine.
+type Param struct {
+	Name  string
+	Value int
+}

@@ -1,0 +1,116 @@
+package target
+
+// Opcode indexes Description.Insts.
+type Opcode uint16
+
+// FirstOpcode is the first opcode of a target. The runtime has the ones below.
+const FirstOpcode Opcode = 8
+
+// Inst is an instruction, or a fixed sequence that is allocated as one.
+type Inst struct {
+	Name string
+	// Asm is the text, with lines parted by "\n". $0 to $9 are Operands, $t is the
+	// block's first successor, $u is a number unique to this occurrence and $$ is a
+	// dollar sign. A line that ends in a colon is a label.
+	Asm      string
+	Operands []Operand // results first
+	Clobbers []Reg
+	Traits   InstTraits
+	// Commutes names two register operands that can be exchanged, unless both are zero.
+	Commutes [2]uint8
+	// Folds lists forms that read an operand from memory.
+	Folds []Fold
+	// Shorter lists better forms that only some allocations allow.
+	Shorter []Shorter
+	// Opposite is a conditional branch with the same operands that is taken when this
+	// one is not. If it is zero, an Enum operand with opposites may serve.
+	Opposite Opcode
+}
+
+// InstTraits are the yes-or-no properties of an instruction.
+type InstTraits uint16
+
+// The traits.
+const (
+	ReadsFlags InstTraits = 1 << iota
+	WritesFlags
+	Loads
+	Stores
+	// HasEffects instructions are never dropped, moved or repeated.
+	HasEffects
+	// Calls instructions need an aligned stack.
+	Calls
+	// Branches instructions go to $t or fall through.
+	Branches
+	// Leaves instructions never fall through.
+	Leaves
+	// Returns instructions leave the function, so the epilogue goes before them.
+	Returns
+	// KeepsHolder instructions may leave the rest of a holder as it was, whatever the class says.
+	KeepsHolder
+	// ZeroExtends instructions copy a register of a class with ZeroesHolder into its holder.
+	ZeroExtends
+)
+
+// Is reports whether the instruction has any of the traits.
+func (i *Inst) Is(traits InstTraits) bool { return i.Traits&traits != 0 }
+
+// OperandKind says what an operand is.
+type OperandKind uint8
+
+// The kinds of operand.
+const (
+	Def OperandKind = iota
+	// EarlyDef is written before the last input is read.
+	EarlyDef
+	Use
+	Signed
+	Unsigned
+	// Named prints as one of the names of Description.Enums[Table].
+	Named
+	Symbol
+	// Address is in the mode Description.AddressModes[Table].
+	Address
+)
+
+// Operand describes an operand of an instruction.
+type Operand struct {
+	Kind  OperandKind
+	Class ClassID
+	Fixed Reg  // the only register allowed, or zero
+	Tied  bool // a Use that is in the same register as operand 0
+	Table uint8
+}
+
+// Fold is the instruction that has an address in place of one register operand.
+type Fold struct {
+	Operand      uint8
+	Inst         Opcode
+	Bytes, Align int // that it reads, and that it needs
+}
+
+// Shorter is an instruction whose operand i is operand From[i] of the longer one.
+// It applies where its ties hold and it writes no flags that are still needed.
+type Shorter struct {
+	Inst Opcode
+	From []uint8
+}
+
+// Enum names the values of an operand, such as a condition.
+type Enum struct {
+	Names    []string
+	Opposite []uint8 // empty, or for each value the one that negates it
+}
+
+// AddressMode describes addresses of the form base + index*scale + displacement.
+type AddressMode struct {
+	Name     string
+	Class    ClassID // of base and index
+	Scales   []uint8 // empty where there is no index
+	Min, Max int64   // of the displacement
+	// The texts, in which $b, $i, $s and $d stand for the parts. A displacement of zero
+	// prints as nothing if OmitZero is set and there is a base. An empty text forbids its form.
+	Base, BaseIndex, Index string
+	Symbol                 string // $d is a symbol of the same image and an offset
+	OmitZero               bool
+}

@@ -1,0 +1,102 @@
+// How operations are declared, and the notation of patterns.
+
+// The operator of an operand list: (ins AnyInt:$a, AnyInt:$b).
+def ins;
+
+// Stands for a dag that is left out.
+def unstated;
+
+// What fills the upper bits of a widened operand.
+class Extension;
+def AnyBits : Extension;
+def ZeroBits : Extension;
+def SignBits : Extension;
+
+// An operation of the graph.
+class Op<Type result, dag operands, dag meaning = (unstated)> {
+  Type Result = result;
+  dag Operands = operands;
+  // The operation in terms of others. It gives the constant folder, the
+  // interpreter and the default expansion. Only the prelude may leave it out.
+  dag Meaning = meaning;
+
+  // The first two operands can be exchanged.
+  bit Commutative = false;
+  // Each lane of the result depends on the same lane of the operands alone.
+  bit Lanewise = true;
+  // Some operands make its behaviour undefined, so it never runs speculatively.
+  bit MayTrap = false;
+  // It reads memory or other state.
+  bit Reads = false;
+  // It changes memory or other state, so it keeps its place and is never dropped.
+  bit Writes = false;
+  // Its node describes a memory access: type, alignment, address space, volatility.
+  bit Accesses = false;
+  // It ends a block.
+  bit Ends = false;
+  // It belongs to no block, like a constant, and is computed where it is needed.
+  bit Floating = false;
+  // It keeps its place and is never shared, but is dropped when unused.
+  bit Pinned = false;
+  // It is computed anew right before each user, as condition flags need.
+  bit Recomputed = false;
+  // The last operand repeats any number of times.
+  bit Variadic = false;
+  // Operands that are part of the operation and need no register.
+  list<string> Static = [];
+  // How to widen each operand so that the result's low bits stay the same.
+  // Empty where that does not work.
+  list<Extension> Promotion = [];
+}
+
+// An operation whose meaning is Go, in the package runtime/prim.
+class Primitive<Type result, dag operands> : Op<result, operands>;
+
+// An operation that the runtime itself understands.
+class Builtin<Type result, dag operands> : Op<result, operands> { let Lanewise = false; }
+
+// Relations between comparisons.
+class Swapped<Op a, Op b> { Op A = a; Op B = b; }  // (a x, y) is (b y, x)
+class Inverse<Op a, Op b> { Op A = a; Op B = b; }  // (a x, y) is not (b x, y)
+class MaskOf<Op a, Op b> { Op A = a; Op B = b; }   // (b x, y) is (a x, y) in every bit of the lane
+
+// A name for a piece of pattern. It is replaced by its body wherever it is used.
+class Fragment<Type result, dag operands, dag body> {
+  Type Result = result;
+  dag Operands = operands;
+  dag Body = body;
+}
+
+// Operators that are not operations.
+class Notation;
+// (just $x) and (just 0) stand for their operand where a dag is required.
+def just : Notation;
+// (oneuse (add ...)) matches only a node that nothing else uses.
+def oneuse : Notation;
+// (width $x) is the number of bits in an element of $x.
+def width : Notation;
+// (known_zeros $x) has a bit set only where $x is sure to have a zero.
+def known_zeros : Notation;
+// (sign_bits $x) is a lower bound on how many of $x's top bits are equal.
+def sign_bits : Notation;
+
+// (nsw (add ...)) matches only a node with the flag, or builds one with it.
+class NodeFlag<string name> { string Name = name; }
+def nsw : NodeFlag<"NSW">;
+def nuw : NodeFlag<"NUW">;
+def exact : NodeFlag<"Exact">;
+def disjoint : NodeFlag<"Disjoint">;
+def nneg : NodeFlag<"NonNeg">;
+def nnan : NodeFlag<"NoNaNs">;
+def ninf : NodeFlag<"NoInfs">;
+def nsz : NodeFlag<"NoSignedZeros">;
+def contract : NodeFlag<"Contract">;
+
+// Matches a constant, or a vector that has one constant in every lane.
+class Immediate<dag accepts = (unstated)> {
+  // A condition on $value.
+  dag Accepts = accepts;
+  // Instructions print it as an unsigned number.
+  bit Unsigned = false;
+}
+def imm : Immediate;

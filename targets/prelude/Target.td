@@ -1,0 +1,15 @@
+// The prelude: everything that a description may use.
+
+#ifndef PRELUDE_TARGET_TD
+#define PRELUDE_TARGET_TD
+
+include "prelude/Types.td"
+include "prelude/Op.td"
+include "prelude/LeafOps.td"
+include "prelude/IntegerOps.td"
+include "prelude/FloatOps.td"
+include "prelude/VectorOps.td"
+include "prelude/MemoryOps.td"
+include "prelude/ControlOps.td"
+
+#endif

@@ -1,0 +1,39 @@
+// Operations that move lanes, and comparisons that give a mask of whole lanes.
+
+// A vector of its operands.
+def build : Builtin<AnyVector, (ins ElementOf<AnyVector>:$lanes)> { let Variadic = true; }
+// A vector with its operand in every lane.
+def splat : Builtin<AnyVector, (ins ElementOf<AnyVector>:$a)>;
+
+// An index past the last lane gives poison.
+let Static = ["index"] in {
+  def extract : Builtin<ElementOf<AnyVector>, (ins AnyVector:$vector, i32:$index)>;
+  def insert : Builtin<AnyVector, (ins AnyVector:$vector, ElementOf<AnyVector>:$lane, i32:$index)>;
+}
+
+// Lane i is lane $mask[i] of $a followed by $b. The mask is a constant with i32 lanes;
+// an undef index gives an undef lane and a poison index a poison one.
+def shuffle : Builtin<AnyVector, (ins SameElements:$a, SameElements:$b, IntShapedAsVector:$mask)> {
+  let Static = ["mask"];
+}
+
+// The lanes of $low, then as many of $high.
+def concat : Builtin<AnyVector, (ins SameElements:$low, SameElements:$high)>;
+// Consecutive lanes of a longer vector, from the constant $index on.
+def subvector : Builtin<AnyVector, (ins SameElements:$vector, i32:$index)> { let Static = ["index"]; }
+// The lanes of a shorter vector, then poison.
+def widen : Builtin<AnyVector, (ins SameElements:$vector)>;
+
+// Targets without vectors of i1 hold a comparison's result as lanes of all ones or all zeros.
+foreach compare = [eq, ne, ult, ule, ugt, uge, slt, sle, sgt, sge,
+                   foeq, fone, ford, funo, fueq, fune, folt, fole, fogt, foge, fult, fule, fugt, fuge]<Op> in {
+  defvar operand = !getdagarg<Type>(compare.Operands, 0);
+  def mask_#compare : Op<IntOf<operand>, compare.Operands, (sext (compare $a, $b))> {
+    let Commutative = compare.Commutative;
+  }
+  def : MaskOf<compare, !cast<Op>("mask_" # compare)>;
+}
+
+// Chooses by such a mask. A lane that is neither all ones nor all zeros gives poison.
+def blend : Op<Any, (ins IntOf<Any>:$mask, Any:$a, Any:$b),
+               (select (eq $mask, -1), $a, (select (eq $mask, 0), $b, (poison)))>;
