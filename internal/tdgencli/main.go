@@ -1,0 +1,60 @@
+// Package tdgencli is the command line of tdgen, with a file for each command.
+package tdgencli
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/tdgen/tdgen/internal/cmdline"
+	"github.com/tdgen/tdgen/internal/suggest"
+)
+
+// streams are a command's standard input, output and error.
+type streams struct {
+	in       io.Reader
+	out, err io.Writer
+}
+
+type command struct {
+	name, summary string
+	run           func(args []string, std streams) (status int)
+}
+
+var commands = []command{
+	{"records", "evaluate a description and print its records, as llvm-tblgen does", records},
+}
+
+// Main runs the command that args name, and returns the exit status.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	if len(args) == 0 {
+		usage(stderr)
+		return cmdline.ExitUsage
+	}
+	var names []string
+	for _, c := range commands {
+		if c.name == args[0] {
+			return c.run(args[1:], streams{stdin, stdout, stderr})
+		}
+		names = append(names, c.name)
+	}
+	switch args[0] {
+	case "help", "-h", "-help", "--help":
+		usage(stdout)
+		return cmdline.ExitOK
+	}
+	fmt.Fprintf(stderr, "tdgen: error: unknown command '%s'%s\n", args[0], suggest.Hint(args[0], slices.Values(names)))
+	usage(stderr)
+	return cmdline.ExitUsage
+}
+
+func usage(w io.Writer) {
+	fmt.Fprint(w, "usage: tdgen COMMAND [flags] ...\n\n")
+	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for _, c := range commands {
+		fmt.Fprintf(table, "  %s\t%s\n", c.name, c.summary)
+	}
+	table.Flush()
+	fmt.Fprint(w, "\nRun 'tdgen COMMAND -help' for a command's flags.\n")
+}

@@ -1,0 +1,92 @@
+package tdgencli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/atomicfile"
+	"github.com/tdgen/tdgen/internal/cmdline"
+	"github.com/tdgen/tdgen/tdlang"
+)
+
+func records(args []string, std streams) int {
+	c := cmdline.New("tdgen records", "[flags] FILE.td")
+	includeDirs := c.List("I", "look for included files in `DIR`")
+	defines := c.List("D", "define the macro `NAME`")
+	output := c.String("o", "-", "write to `FILE`")
+	depfile := c.String("d", "", "write the included files to `DEPFILE`, as a rule for make; needs -o")
+	asText := c.Bool("print-records", false, "print the classes and defs (the default)")
+	asJSON := c.Bool("dump-json", false, "print the defs as JSON")
+	silent := c.Bool("null-backend", false, "only evaluate")
+	file, err := c.ParseFile(args)
+	switch {
+	case err != nil:
+	case *asText && *asJSON, *silent && (*asText || *asJSON):
+		err = errors.New("choose one of -print-records, -dump-json and -null-backend")
+	case *depfile != "" && *output == "-":
+		err = errors.New("-d needs -o, which names the target of its rule")
+	}
+	if err != nil {
+		return c.Exit(err, std.out, std.err)
+	}
+
+	description, err := load(tdlang.Config{IncludeDirs: *includeDirs, Defines: *defines}, file, std)
+	if err != nil {
+		return fault(err, std)
+	}
+	write := description.WriteText
+	if *asJSON {
+		write = description.WriteJSON
+	} else if *silent {
+		write = func(io.Writer) error { return nil }
+	}
+	if *output == "-" {
+		err = write(std.out)
+	} else {
+		err = atomicfile.Write(*output, write)
+	}
+	if err == nil && *depfile != "" {
+		err = atomicfile.WriteBytes(*depfile, makeRule(*output, description.Includes()))
+	}
+	if err != nil {
+		return fault(err, std)
+	}
+	return cmdline.ExitOK
+}
+
+// load evaluates a file, or standard input for "-", and prints its dumps.
+func load(config tdlang.Config, file string, std streams) (description *tdlang.Description, err error) {
+	if file == "-" {
+		description, err = config.Read("<stdin>", std.in)
+	} else {
+		description, err = config.Load(file)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, dump := range description.Dumps() {
+		fmt.Fprintln(std.err, dump)
+	}
+	return description, nil
+}
+
+// fault reports an error in the input, and returns the exit status.
+func fault(err error, std streams) int {
+	if _, ok := errors.AsType[tdlang.ErrorList](err); ok {
+		fmt.Fprintln(std.err, err)
+	} else {
+		fmt.Fprintln(std.err, "tdgen: error:", err)
+	}
+	return cmdline.ExitFault
+}
+
+func makeRule(target string, prerequisites []string) []byte {
+	escape := strings.NewReplacer(" ", `\ `, "#", `\#`, "$", "$$")
+	rule := escape.Replace(target) + ":"
+	for _, path := range prerequisites {
+		rule += " " + escape.Replace(path)
+	}
+	return []byte(rule + "\n")
+}

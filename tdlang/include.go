@@ -1,0 +1,128 @@
+package tdlang
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/tdgen/tdgen/internal/suggest"
+	"github.com/tdgen/tdgen/tdlang/internal/source"
+)
+
+// An includer finds included files.
+type includer struct {
+	Config
+	homes map[string]fs.FS // Of the files that came from Fallbacks.
+	found []string         // The others.
+}
+
+// A place is a path in a file system, where nil is the operating system's.
+type place struct {
+	fsys     fs.FS
+	path     string
+	fallback bool
+}
+
+func (in *includer) places(name, from string) []place {
+	places := []place{{fsys: in.FS, path: name}}
+	if filepath.IsAbs(name) {
+		return places
+	}
+	for _, dir := range in.IncludeDirs {
+		places = append(places, place{fsys: in.FS, path: join(dir, name)})
+	}
+	dir, _ := filepath.Split(from)
+	if home, ok := in.homes[from]; ok {
+		places = append(places, place{home, path.Join(dir, name), true})
+	} else {
+		places = append(places, place{fsys: in.FS, path: join(dir, name)})
+	}
+	for _, root := range in.Fallbacks {
+		places = append(places, place{root, path.Clean(name), true})
+	}
+	return places
+}
+
+// join does not clean: removing ".." is wrong below a linked folder.
+func join(dir, name string) string {
+	if dir == "" || os.IsPathSeparator(dir[len(dir)-1]) {
+		return dir + name
+	}
+	return dir + "/" + name
+}
+
+func (in *includer) find(name, from string) (path, text string, err error) {
+	places := in.places(name, from)
+	for _, p := range places {
+		text, err := readFile(p.fsys, p.path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrInvalid), errors.Is(err, errFolder), errors.Is(err, syscall.ENOTDIR):
+			continue
+		case err != nil:
+			return "", "", fmt.Errorf("cannot read '%s': %w", p.path, cause(err))
+		case p.fallback:
+			in.homes[p.path] = p.fsys
+		default:
+			in.found = append(in.found, p.path)
+		}
+		return p.path, text, nil
+	}
+	hint := suggest.Hint(name, slices.Values(neighbours(name, places)))
+	if hint == "" && len(in.IncludeDirs) > 0 {
+		hint = " in " + strings.Join(in.IncludeDirs, ", ")
+	}
+	return "", "", fmt.Errorf("cannot find the included file '%s'%s", name, hint)
+}
+
+// neighbours lists the files in the folders where name was looked for, each
+// spelt as an include would have to.
+func neighbours(name string, places []place) []string {
+	prefix, _ := filepath.Split(name)
+	var names []string
+	for _, p := range places {
+		var entries []fs.DirEntry // None if the folder is missing.
+		if p.fsys == nil {
+			entries, _ = os.ReadDir(filepath.Dir(p.path))
+		} else {
+			entries, _ = fs.ReadDir(p.fsys, path.Dir(p.path))
+		}
+		for _, entry := range entries {
+			names = append(names, prefix+entry.Name())
+		}
+	}
+	return names
+}
+
+var errFolder = errors.New("it is a folder")
+
+func readFile(fsys fs.FS, name string) (string, error) {
+	var file fs.File
+	var err error
+	if fsys == nil {
+		file, err = os.Open(name)
+	} else {
+		file, err = fsys.Open(path.Clean(name))
+	}
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.IsDir() {
+		return "", errFolder
+	}
+	return source.Read(file)
+}
+
+// cause strips the operation and path, which our messages give in their own words.
+func cause(err error) error {
+	if e, ok := errors.AsType[*fs.PathError](err); ok {
+		return e.Err
+	}
+	return err
+}

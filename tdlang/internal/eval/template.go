@@ -1,0 +1,158 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/suggest"
+	"github.com/tdgen/tdgen/tdlang/internal/record"
+	"github.com/tdgen/tdgen/tdlang/internal/source"
+	"github.com/tdgen/tdgen/tdlang/internal/syntax"
+)
+
+func (e *evaluator) declareParams(t *record.Record, params []*syntax.Param) {
+	for _, p := range params {
+		param := e.newField(t.Prefix, p.Name, &p.Type)
+		if t.ParamIndex(p.Name.Text) >= 0 {
+			e.FailAt(param.Pos, "there is already a template argument named '%s'", p.Name.Text)
+		}
+		if p.Default != nil {
+			value := e.value(p.Default, param.Type)
+			if param.Value = e.Stored(value, param.Type); param.Value == nil {
+				e.FailAt(start(p.Default), "the template argument '%s' has type %s, and cannot hold %s", p.Name.Text, param.Type, value.Typed())
+			}
+		}
+		e.Spend(len(t.Params))
+		t.Params = append(t.Params, param)
+	}
+}
+
+// arguments evaluates the arguments of a class or multiclass as keys and values.
+func (e *evaluator) arguments(t *record.Record, call *syntax.Call) []*record.Value {
+	args := make([]*record.Value, 0, 2*len(call.Args))
+	given := make([]bool, len(t.Params))
+	for position, arg := range call.Args {
+		i := e.paramFor(t, call, position)
+		param, pos := t.Params[i], start(arg.Value)
+		if given[i] {
+			e.FailAt(pos, "the template argument '%s' is given twice", t.ParamName(i))
+		}
+		given[i] = true
+		key, value := param.Name, e.value(arg.Value, param.Type)
+		if arg.Label == "" {
+			key = e.IntValue(int64(i))
+		} else if value.Kind == record.Unset {
+			e.FailAt(pos, "an argument that is given by name cannot be ?")
+		}
+		coerced := e.Coerce(value, param.Type)
+		if coerced == nil {
+			e.failWithNote(pos, declaredAt(param), "the template argument '%s' of '%s' has type %s, and cannot hold %s", t.ParamName(i), t.Name.Text, param.Type, value.Typed())
+		}
+		args = append(args, key, coerced)
+	}
+	for i, param := range t.Params {
+		if !given[i] && !param.Value.Complete() {
+			e.failWithNote(call.Where(), declaredAt(param), "'%s' needs a value for its template argument '%s'", t.Name.Text, t.ParamName(i))
+		}
+	}
+	e.At = call.Where()
+	return args
+}
+
+func declaredAt(param record.Field) source.Note {
+	return source.Note{Pos: param.Pos, Message: "it is declared here"}
+}
+
+// paramFor returns the index of the parameter that an argument is for.
+func (e *evaluator) paramFor(t *record.Record, call *syntax.Call, position int) int {
+	arg := call.Args[position]
+	switch {
+	case arg.Label != "":
+		i := t.ParamIndex(arg.Label)
+		if i < 0 {
+			e.FailAt(arg.LabelAt.Where(), "'%s' has no template argument named '%s'%s", t.Name.Text, arg.Label, suggest.Hint(arg.Label, slices.Values(paramNames(t))))
+		}
+		return i
+	case position > 0 && call.Args[position-1].Label != "":
+		e.FailAt(start(arg.Value), "an argument without a name cannot follow a named one")
+	case position >= len(t.Params):
+		e.failWithNote(start(arg.Value), source.Note{Pos: t.Pos, Message: "it is defined here"}, "too many template arguments: '%s' takes %d, not %d", t.Name.Text, len(t.Params), len(call.Args))
+	}
+	return position
+}
+
+// A multiclass is its template arguments and what its body left to be copied.
+type multiclass struct {
+	*record.Record
+	entries []entry
+}
+
+func (e *evaluator) defineMulticlass(s *syntax.Multiclass) {
+	e.checkPlacement("multiclass")
+	name, pos := s.Name.Text, s.Name.Where()
+	switch earlier := e.multiclasses[name]; {
+	case earlier != nil:
+		e.failWithNote(pos, source.Note{Pos: earlier.Pos, Message: "the first is defined here"}, "there is already a multiclass named '%s'", name)
+	case s.Bare && len(s.Parents) == 0:
+		e.FailAt(pos, "a multiclass needs a body in braces, or other multiclasses to derive from")
+	case !s.Bare && len(s.Body) == 0:
+		e.FailAt(pos, "the body of a multiclass cannot be empty")
+	}
+	m := &multiclass{Record: e.NewTemplate(name, "::", pos)}
+	e.multiclasses[name] = m
+	sound := e.try(func() {
+		e.multiclass = m
+		e.enter(m.Record)
+		e.declareParams(m.Record, s.Params)
+		for _, parent := range s.Parents {
+			e.current = m.Record
+			m.entries = e.instantiate(m.entries, parent, e.Variable(m.NameVar, e.String), false)
+		}
+		e.current = nil
+		for _, inner := range s.Body {
+			if _, ok := inner.(*syntax.Deftype); ok {
+				e.FailAt(inner.Start(), "a type cannot be defined inside a multiclass")
+			}
+			e.statement(inner)
+		}
+	})
+	m.Broken = m.Broken || !sound
+}
+
+// instantiate appends the entries of a multiclass, for a defm or else for a
+// multiclass that derives from it.
+func (e *evaluator) instantiate(entries []entry, call *syntax.Call, name *record.Value, byDefm bool) []entry {
+	m := e.findMulticlass(call)
+	x := expansion{
+		bindings: append(m.Bind(e.arguments(m.Record, call)), record.Binding{Name: m.NameVar, Value: name}),
+		origins:  []record.Origin{{Pos: call.Where(), Multiclass: m.Record, Listed: byDefm}},
+		final:    e.multiclass == nil && e.loop == nil,
+		into:     &entries,
+	}
+	e.passes = 0
+	e.expand(m.entries, x)
+	return entries
+}
+
+func (e *evaluator) defm(s *syntax.Defm) {
+	name := e.recordName(s.Name)
+	if name == nil {
+		if name = e.NewAnonymousName(); e.multiclass != nil {
+			name = e.prefixed(name)
+		}
+	}
+	var entries []entry
+	parents := s.Parents
+	for first := true; len(parents) > 0 && (first || e.Classes[parents[0].Class] == nil); first = false {
+		entries = e.instantiate(entries, parents[0], name, true)
+		parents = parents[1:]
+	}
+	for _, parent := range parents {
+		class := e.findClass(parent)
+		args := e.arguments(class, parent)
+		eachDef(entries, func(r *record.Record) { e.Inherit(r, class, args, parent.Where()) })
+	}
+	for i := range entries {
+		eachDef(entries[i:i+1], e.applyLets)
+		e.add(entries[i])
+	}
+}

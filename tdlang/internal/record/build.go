@@ -1,0 +1,217 @@
+package record
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/tdlang/internal/source"
+)
+
+// Bind pairs a template's parameters with args, which alternate between keys
+// and values, and with the defaults of the others.
+func (t *Template) Bind(args []*Value) []Binding {
+	bindings := make([]Binding, len(t.Params), len(t.Params)+1)
+	for i, param := range t.Params {
+		bindings[i] = Binding{param.Name, param.Value}
+	}
+	for i := 0; i < len(args); i += 2 {
+		key := args[i]
+		index := int(key.Int)
+		if key.Kind == String {
+			index = slices.IndexFunc(t.Params, func(param Field) bool { return param.Name == key })
+		}
+		bindings[index].Value = args[i+1]
+	}
+	return bindings
+}
+
+// Inherit makes r derive from class<args>, as written at pos.
+func (w *World) Inherit(r, class *Record, args []*Value, pos source.Pos) {
+	switch {
+	case r == class || r.Template != nil && class.Derives(r):
+		w.FailAt(pos, "the class '%s' cannot derive from itself", r.Name.Text)
+	case r.Derives(class):
+		w.FailAt(pos, "%s already derives from '%s'", r.Describe(), class.Name.Text)
+	}
+	w.mergeFields(r, class, pos)
+	r.Checks = append(slices.Clip(r.Checks), class.Checks...)
+	name := r.Name
+	if r.Template != nil {
+		name = w.Variable(r.NameVar, w.String)
+	}
+	w.substituteIn(r, append(class.Bind(args), Binding{class.NameVar, name}))
+	w.addParent(r, class)
+}
+
+// mergeFields adds a class's fields to r. One that r has already keeps its
+// place and type, and takes the class's value.
+func (w *World) mergeFields(r, class *Record, pos source.Pos) {
+	if len(r.Fields) == 0 {
+		r.Fields = slices.Clone(class.Fields)
+		return
+	}
+	// With every hint right, a wrong one proves that a field is absent.
+	for i, field := range r.Fields {
+		field.Name.hint = uint32(i)
+	}
+	r.Fields = slices.Grow(r.Fields, len(class.Fields))
+	for _, inherited := range class.Fields {
+		i := int(inherited.Name.hint)
+		if i >= len(r.Fields) || r.Fields[i].Name != inherited.Name {
+			r.Fields = append(r.Fields, inherited)
+			continue
+		}
+		field := &r.Fields[i]
+		value := w.Stored(inherited.Value, field.Type)
+		if value == nil {
+			w.FailAt(pos, "'%s' has a field '%s' of type %s, but there is one of type %s already", class.Name.Text, field.Name.Text, inherited.Type, field.Type)
+		}
+		if field.Type == inherited.Type && field.Loose == inherited.Loose {
+			field.Slot = inherited.Slot
+		}
+		field.Set(value, inherited.Pos)
+	}
+}
+
+// Set gives a field a value that Stored has returned.
+func (f *Field) Set(value *Value, pos source.Pos) {
+	f.Value = value
+	if f.Pos != pos {
+		slot := *f.Slot
+		slot.Pos = pos
+		f.Slot = &slot
+	}
+}
+
+// Expand returns a copy of a def in a loop or multiclass, with bindings applied.
+func (w *World) Expand(template *Record, bindings []Binding, origin *Origin) *Record {
+	r := *template
+	r.Fields, r.Checks, r.Origin = slices.Clone(r.Fields), slices.Clone(r.Checks), origin
+	w.substituteIn(&r, bindings)
+	return &r
+}
+
+func (w *World) substituteIn(r *Record, bindings []Binding) {
+	w.enter(r)
+	w.newSubstitution(bindings, site{record: r}).rewriteRecord()
+	w.leave()
+}
+
+// rewriteRecord resolves the name, fields and checks of the active record.
+func (r *resolver) rewriteRecord() {
+	w, record := r.w, r.record
+	w.Spend(1 + len(record.Fields))
+	record.Name = r.resolve(record.Name)
+	if record.Name.Type != w.String {
+		w.Failf("the name of a record must be a string, not %s", record.Name.Brief())
+	}
+	for i := range record.Fields {
+		field := &record.Fields[i]
+		if field.Value.constant {
+			continue
+		}
+		w.reach(field.Pos)
+		resolved := r.resolve(field.Value)
+		if resolved == field.Value {
+			continue
+		}
+		stored := w.Stored(resolved, field.Type)
+		if stored == nil {
+			w.Failf("the field '%s' has type %s, but its value turns out to be %s", field.Name.Text, field.Type, resolved.Typed())
+		}
+		field.Value = stored
+	}
+	for i := range record.Checks {
+		w.reach(record.Checks[i].Pos)
+		record.Checks[i] = r.rewriteCheck(record.Checks[i])
+	}
+}
+
+func (r *resolver) rewriteCheck(c Check) Check {
+	if c.Condition != nil {
+		c.Condition = r.resolve(c.Condition)
+	}
+	c.Message = r.resolve(c.Message)
+	return c
+}
+
+// ExpandCheck applies bindings to an assert or dump outside any record.
+func (w *World) ExpandCheck(c Check, bindings []Binding) Check {
+	w.At = c.Pos
+	return w.newSubstitution(bindings, site{}).rewriteCheck(c)
+}
+
+// Define completes a def and adds it to the world.
+func (w *World) Define(r *Record) {
+	w.enter(r)
+	w.complete(r)
+	for _, field := range r.Fields {
+		if !field.Value.constant && !field.Loose {
+			w.checkResolved(r, field)
+		}
+	}
+	w.runChecks(r)
+	w.add(r)
+	w.leave()
+}
+
+// complete resolves the active record's references to its own fields.
+func (w *World) complete(r *Record) {
+	c := &completion{}
+	c.resolver = resolver{w: w, scope: c, site: site{record: r, final: true}, keepBits: true}
+	if r.Anonymous && w.Defs[r.NameText()] != nil {
+		// Each copy of an anonymous def starts with the number of the original.
+		c.oldName, c.newName = r.Name, w.NewAnonymousName()
+	} else {
+		w.checkUnique(r)
+	}
+	c.rewriteRecord()
+	if w.reach(r.Pos); !r.Name.IsText() {
+		w.Failf("the name of this record cannot be resolved: %s%s", r.Name.Brief(), obstacle(r.Name, r))
+	}
+}
+
+func (w *World) checkUnique(r *Record) {
+	if earlier := w.Defs[r.NameText()]; earlier != nil {
+		d := w.Diagnose(r.Pos, "there is already a record named '%s'", brief(r.NameText()))
+		d.Notes = append(d.Notes, source.Note{Pos: earlier.Pos, Message: "the first is defined here"})
+		d.Notes = appendOrigins(d.Notes, earlier.Origin)
+		panic(d)
+	}
+}
+
+func (w *World) add(r *Record) {
+	w.checkUnique(r)
+	w.CheckRecords(len(w.Order) + 1)
+	w.Retain(r)
+	r.Index, r.Checks = len(w.Order), nil
+	w.Defs[r.Name.Text] = r
+	w.Order = append(w.Order, r)
+}
+
+// Retain accounts for the memory of a record that is kept.
+func (w *World) Retain(r *Record) { w.occupy(&w.fieldMemory, fieldBytes*len(r.Fields)) }
+
+// instantiate returns the anonymous def for an Instance with known arguments.
+func (w *World) instantiate(instance *Value) *Value {
+	if ref := w.instances[instance]; ref != nil {
+		return ref
+	}
+	class := instance.Record
+	w.CheckRecursion(len(w.active), "instantiating '"+class.Name.Text+"'")
+	r := &Record{
+		Name:      w.NewAnonymousName(),
+		Pos:       source.Pos(instance.Int),
+		Fields:    slices.Clone(class.Fields),
+		Checks:    slices.Clone(class.Checks),
+		Anonymous: true,
+	}
+	w.addParent(r, class)
+	w.substituteIn(r, class.Bind(instance.Args))
+	w.enter(r)
+	w.complete(r)
+	w.runChecks(r)
+	w.add(r)
+	w.leave()
+	w.instances[instance] = w.RefTo(r)
+	return r.ref
+}

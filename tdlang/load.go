@@ -1,0 +1,77 @@
+// Package tdlang reads the TableGen language, as llvm-tblgen 22 does, and gives
+// the records that a description defines.
+//
+// [Config.Load] evaluates a file to a [Description]. Its [Record]s have
+// [Field]s, each holding a [Value]. What is wrong with a description comes back
+// as an [ErrorList] of [Diagnostic]s, which a program can also make for its own
+// checks.
+package tdlang
+
+import (
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/tdgen/tdgen/tdlang/internal/eval"
+	"github.com/tdgen/tdgen/tdlang/internal/record"
+	"github.com/tdgen/tdgen/tdlang/internal/source"
+	"github.com/tdgen/tdgen/tdlang/internal/syntax"
+)
+
+// A Config says where files are and which macros are defined. The zero Config
+// reads from the operating system.
+//
+// An included file is looked for under its name as written, in each of
+// IncludeDirs, beside the file that includes it, and then in each of Fallbacks.
+type Config struct {
+	FS          fs.FS    // Holds the main file and IncludeDirs; nil for the operating system.
+	IncludeDirs []string // As -I.
+	Defines     []string // As -D.
+	Fallbacks   []fs.FS  // Further roots for includes, such as an embedded library.
+}
+
+// Load evaluates the file at path. If the description is at fault, the error is
+// an [ErrorList].
+func (c Config) Load(path string) (*Description, error) {
+	text, err := readFile(c.FS, path)
+	if err != nil {
+		return nil, ErrorList{Errorf(Pos{}, "cannot read '%s': %v", path, cause(err))}
+	}
+	return c.evaluate(path, text)
+}
+
+// Read is Load for text that is not in a file. Positions in it carry the name.
+func (c Config) Read(name string, r io.Reader) (*Description, error) {
+	text, err := source.Read(r)
+	if err != nil {
+		return nil, ErrorList{Errorf(Pos{}, "cannot read '%s': %v", name, cause(err))}
+	}
+	return c.evaluate(name, text)
+}
+
+func (c Config) evaluate(name, text string) (*Description, error) {
+	for _, macro := range c.Defines {
+		if !syntax.IsMacroName(macro) {
+			return nil, fmt.Errorf("cannot define '%s': a macro's name is letters, digits and '_', and starts with no digit", macro)
+		}
+	}
+	d := &Description{}
+	includes := &includer{Config: c, homes: map[string]fs.FS{}}
+	input := syntax.Input{Name: name, Text: text, Macros: c.Defines, Include: includes.find}
+	var syntaxLog, log source.Log
+	d.world = eval.Run(syntax.Parse(input, &d.files, &syntaxLog), record.DefaultLimits, &log)
+	if !d.world.GaveUp() {
+		for _, e := range syntaxLog.Errors {
+			log.Add(e)
+		}
+	}
+	if len(log.Errors) > 0 {
+		return nil, ErrorList(d.diagnostics(append(log.Others, log.Errors...)))
+	}
+	d.includes, d.dumps = includes.found, log.Others
+	d.defs = make([]Record, len(d.world.Order))
+	for i, def := range d.world.Order {
+		d.defs[i] = Record{d, def}
+	}
+	return d, nil
+}
