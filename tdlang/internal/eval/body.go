@@ -273,5 +273,8 @@ func (e *evaluator) dump(s *syntax.Dump) record.Check {
 	if message.Kind == record.Ref {
 		message = e.Apply(e.current, record.Repr, e.String, message)
 	}
+	if e.current == nil {
+		message = e.Substitute(message, nil, true)
+	}
 	return record.Check{Pos: s.Start(), Message: message}
 }

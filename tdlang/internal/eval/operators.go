@@ -129,6 +129,9 @@ func (e *evaluator) operation(x *syntax.Operation, want *record.Type) *record.Va
 	}
 	o := operation{evaluator: e, x: x, kind: kind, want: want}
 	if x.Type != nil {
+		if x.Type.Name == "code" {
+			e.FailAt(x.Type.Where(), "an operator does not take the type 'code'; write 'string'")
+		}
 		o.typeArg = e.typ(x.Type)
 	}
 	return s.evaluate(o)

@@ -17,7 +17,8 @@ func (o operation) listOperand(i int) *record.Value {
 func (o operation) listPart() *record.Value {
 	list := o.listOperand(0)
 	t := list.Type
-	if o.kind != record.ListFlatten && list.Kind == record.List && len(list.Args) > 0 {
+	if list.Kind == record.List {
+		o.require(len(list.Args) > 0, 0, "a list that is not empty", list)
 		o.require(list.Args[0].Type != nil, 0, "a list whose first element is set", list)
 	}
 	if o.kind == record.Head || o.kind == record.ListFlatten && t.Element.Kind == record.ListType {
@@ -99,9 +100,6 @@ func (o operation) each() *record.Value {
 func (o operation) fold() *record.Value {
 	initial, list := o.typed(0, nil), o.listOperand(1)
 	total, element := o.iterator(2), o.iterator(3)
-	if total == element {
-		o.FailAt(o.x.Args[3].Where(), "the two variables of !foldl need different names")
-	}
 	step := o.body(nil, o.Variable(total, initial.Type), o.Variable(element, list.Type.Element))
 	if step.Type != initial.Type {
 		o.require(false, 4, "a value of the first operand's type, "+initial.Type.String()+",", step)

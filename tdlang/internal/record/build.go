@@ -143,6 +143,7 @@ func (w *World) ExpandCheck(c Check, bindings []Binding) Check {
 // Define completes a def and adds it to the world.
 func (w *World) Define(r *Record) {
 	w.enter(r)
+	namedLate := !r.Name.IsText()
 	w.complete(r)
 	for _, field := range r.Fields {
 		if !field.Value.constant && !field.Loose {
@@ -150,7 +151,15 @@ func (w *World) Define(r *Record) {
 		}
 	}
 	w.runChecks(r)
-	w.add(r)
+	if earlier := w.Defs[r.Name.Text]; earlier != nil && namedLate {
+		// llvm-tblgen misses this clash, and keeps the first.
+		d := w.clash(r, earlier)
+		d.Severity, d.Message = source.Warning, d.Message+", so this one is dropped"
+		w.log.Add(d)
+		r.Index = earlier.Index
+	} else {
+		w.add(r)
+	}
 	w.leave()
 }
 
@@ -172,11 +181,15 @@ func (w *World) complete(r *Record) {
 
 func (w *World) checkUnique(r *Record) {
 	if earlier := w.Defs[r.NameText()]; earlier != nil {
-		d := w.Diagnose(r.Pos, "there is already a record named '%s'", brief(r.NameText()))
-		d.Notes = append(d.Notes, source.Note{Pos: earlier.Pos, Message: "the first is defined here"})
-		d.Notes = appendOrigins(d.Notes, earlier.Origin)
-		panic(d)
+		panic(w.clash(r, earlier))
 	}
+}
+
+func (w *World) clash(r, earlier *Record) *source.Diagnostic {
+	d := w.Diagnose(r.Pos, "there is already a record named '%s'", brief(r.NameText()))
+	d.Notes = append(d.Notes, source.Note{Pos: earlier.Pos, Message: "the first is defined here"})
+	d.Notes = appendOrigins(d.Notes, earlier.Origin)
+	return d
 }
 
 func (w *World) add(r *Record) {

@@ -135,11 +135,11 @@ func (w *World) foldLoop(at site, kind Kind, t *Type, args []*Value) (result *Va
 
 	bindings := []Binding{{Name: args[0]}}
 	if kind == Foldl {
-		bindings = []Binding{{Name: args[3]}, {Name: args[2]}}
+		bindings = []Binding{{Name: args[2]}, {Name: args[3]}}
 	}
 	s, body := w.newSubstitution(bindings, site{record: at.record}), args[len(args)-1]
 	pass := func(element *Value) *Value {
-		bindings[0].Value = element
+		bindings[len(bindings)-1].Value = element
 		clear(s.resolved)
 		return s.resolve(body)
 	}
@@ -147,7 +147,7 @@ func (w *World) foldLoop(at site, kind Kind, t *Type, args []*Value) (result *Va
 	case kind == Foldl:
 		result = args[0]
 		for _, element := range sequence.Args {
-			bindings[1].Value = result
+			bindings[0].Value = result
 			result = pass(element)
 		}
 	case kind == Filter:

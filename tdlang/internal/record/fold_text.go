@@ -150,7 +150,7 @@ func compareNumerically(a, b string) int {
 	digits := func(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
 	for a != "" && b != "" {
 		n := 1
-		if inA, inB := digits(a), digits(b); inA > 0 {
+		if inA, inB := digits(a), digits(b); inA > 0 && inB > 0 {
 			if inA != inB {
 				return inA - inB
 			}
