@@ -162,6 +162,10 @@ type Function struct {
 	UsesFramePointer bool
 	// MovesStack is set where the body writes the stack pointer. It implies UsesFramePointer.
 	MovesStack bool
+	// LaidOut is set once Order is the order in memory. A block without a jump then runs on
+	// into its last successor, and Frame.Jump goes there. Preds and Weights mean nothing any
+	// more, and a duplicated indirect jump lists no successors.
+	LaidOut bool
 }
 
 // Reset empties f for the function in g.

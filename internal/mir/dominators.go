@@ -1,0 +1,108 @@
+package mir
+
+// Dominators is the dominator tree of a function, found by Lengauer and Tarjan's
+// algorithm with path compression. The zero value is ready for Compute.
+type Dominators struct {
+	number []int32 // for each block, its index in nodes; 0 if it cannot be reached
+	nodes  []dominatorNode
+	path   []int32
+}
+
+// dominatorNode is a block. Nodes are in depth-first order from 1, and refer to each other by index.
+type dominatorNode struct {
+	block                  BlockID
+	parent, nextSucc       int32
+	semi, idom             int32
+	ancestor, best         int32
+	bucket, nextInBucket   int32
+	first, size, nextChild int32 // the node's subtree, as a range of a preorder of the dominator tree
+}
+
+// Compute finds the dominators of f's blocks.
+func (d *Dominators) Compute(f *Function) {
+	d.search(f)
+	nodes := d.nodes
+	for w := int32(len(nodes) - 1); w > 1; w-- {
+		node := &nodes[w]
+		for _, pred := range f.Blocks[node.block].Preds {
+			if v := d.number[pred]; v != 0 {
+				node.semi = min(node.semi, nodes[d.lowest(v)].semi)
+			}
+		}
+		node.nextInBucket, nodes[node.semi].bucket = nodes[node.semi].bucket, w
+		node.ancestor = node.parent
+		for v := nodes[node.parent].bucket; v != 0; v = nodes[v].nextInBucket {
+			nodes[v].idom = node.parent
+			if u := d.lowest(v); nodes[u].semi < nodes[v].semi {
+				nodes[v].idom = u
+			}
+		}
+		nodes[node.parent].bucket = 0
+	}
+	for w := 2; w < len(nodes); w++ {
+		if node := &nodes[w]; node.idom != node.semi {
+			node.idom = nodes[node.idom].idom
+		}
+	}
+	for w := len(nodes) - 1; w > 1; w-- {
+		nodes[nodes[w].idom].size += nodes[w].size
+	}
+	for w := 1; w < len(nodes); w++ {
+		node := &nodes[w]
+		node.first = nodes[node.idom].nextChild
+		nodes[node.idom].nextChild += node.size
+		node.nextChild = node.first + 1
+	}
+}
+
+// search numbers the blocks depth first.
+func (d *Dominators) search(f *Function) {
+	d.number = append(d.number[:0], make([]int32, len(f.Blocks))...)
+	d.nodes = append(d.nodes[:0], dominatorNode{}, dominatorNode{semi: 1, best: 1, size: 1})
+	d.number[0] = 1
+	for v := int32(1); v != 0; {
+		node := &d.nodes[v]
+		succs := f.Blocks[node.block].Succs
+		if int(node.nextSucc) == len(succs) {
+			v = node.parent
+			continue
+		}
+		s := succs[node.nextSucc]
+		node.nextSucc++
+		if d.number[s] == 0 {
+			w := int32(len(d.nodes))
+			d.nodes = append(d.nodes, dominatorNode{block: s, parent: v, semi: w, best: w, size: 1})
+			d.number[s], v = w, w
+		}
+	}
+}
+
+// lowest returns the node with the least semidominator on the linked path that ends at v.
+func (d *Dominators) lowest(v int32) int32 {
+	nodes, path := d.nodes, d.path[:0]
+	for u := v; nodes[nodes[u].ancestor].ancestor != 0; u = nodes[u].ancestor {
+		path = append(path, u)
+	}
+	for i := len(path) - 1; i >= 0; i-- {
+		node := &nodes[path[i]]
+		above := &nodes[node.ancestor]
+		if nodes[above.best].semi < nodes[node.best].semi {
+			node.best = above.best
+		}
+		node.ancestor = above.ancestor
+	}
+	d.path = path
+	return nodes[v].best
+}
+
+// Reaches reports whether some path leads from the entry to b.
+func (d *Dominators) Reaches(b BlockID) bool { return d.number[b] != 0 }
+
+// Parent returns the nearest other block that dominates b. The entry is its own parent.
+func (d *Dominators) Parent(b BlockID) BlockID { return d.nodes[d.nodes[d.number[b]].idom].block }
+
+// Dominates reports whether every path from the entry to b passes through a.
+func (d *Dominators) Dominates(a, b BlockID) bool {
+	above := &d.nodes[d.number[a]]
+	return uint32(d.nodes[d.number[b]].first-above.first) < uint32(above.size)
+}
