@@ -16,6 +16,7 @@ type Description struct {
 	defs     []Record // In step with world.Order.
 	includes []string
 	dumps    []*source.Diagnostic
+	warnings []*source.Diagnostic
 }
 
 // Defs returns all defs, anonymous ones too, in the order they were completed.
@@ -60,6 +61,9 @@ func (d *Description) Includes() []string {
 
 // Dumps returns the messages of the dump statements, each a [Remark].
 func (d *Description) Dumps() []*Diagnostic { return d.diagnostics(d.dumps) }
+
+// Warnings returns what is suspect in the description but not an error.
+func (d *Description) Warnings() []*Diagnostic { return d.diagnostics(d.warnings) }
 
 // WriteText writes the classes and defs as llvm-tblgen --print-records does.
 func (d *Description) WriteText(w io.Writer) error { return d.world.WriteText(w) }

@@ -28,6 +28,8 @@ type Config struct {
 	IncludeDirs []string // As -I.
 	Defines     []string // As -D.
 	Fallbacks   []fs.FS  // Further roots for includes, such as an embedded library.
+
+	WarnUnused bool // Warn of template arguments that are never used.
 }
 
 // Load evaluates the file at path. If the description is at fault, the error is
@@ -59,16 +61,16 @@ func (c Config) evaluate(name, text string) (*Description, error) {
 	includes := &includer{Config: c, homes: map[string]fs.FS{}}
 	input := syntax.Input{Name: name, Text: text, Macros: c.Defines, Include: includes.find}
 	var syntaxLog, log source.Log
-	d.world = eval.Run(syntax.Parse(input, &d.files, &syntaxLog), record.DefaultLimits, &log)
+	d.world = eval.Run(syntax.Parse(input, &d.files, &syntaxLog), eval.Options{Limits: record.DefaultLimits, WarnUnused: c.WarnUnused}, &log)
 	if !d.world.GaveUp() {
 		for _, e := range syntaxLog.Errors {
 			log.Add(e)
 		}
 	}
 	if len(log.Errors) > 0 {
-		return nil, ErrorList(d.diagnostics(append(log.Others, log.Errors...)))
+		return nil, ErrorList(d.diagnostics(append(log.Remarks, log.Errors...)))
 	}
-	d.includes, d.dumps = includes.found, log.Others
+	d.includes, d.dumps, d.warnings = includes.found, log.Remarks, log.Warnings
 	d.defs = make([]Record, len(d.world.Order))
 	for i, def := range d.world.Order {
 		d.defs[i] = Record{d, def}

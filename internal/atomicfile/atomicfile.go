@@ -3,6 +3,8 @@ package atomicfile
 
 import (
 	"bufio"
+	"bytes"
+	"crypto/sha256"
 	"errors"
 	"io"
 	"io/fs"
@@ -57,6 +59,23 @@ func WriteBytes(path string, content []byte) error {
 		_, err := w.Write(content)
 		return err
 	})
+}
+
+// Holds reports whether the regular file at path is just what fill writes.
+func Holds(path string, fill func(io.Writer) error) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	have, want := sha256.New(), sha256.New()
+	if _, err := io.Copy(have, file); err != nil || fill(want) != nil {
+		return false
+	}
+	return bytes.Equal(have.Sum(nil), want.Sum(nil))
 }
 
 func fillAndClose(path string, file *os.File, fill func(io.Writer) error) error {

@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/tdgen/tdgen/internal/atomicfile"
 	"github.com/tdgen/tdgen/internal/cmdline"
@@ -20,6 +23,9 @@ func records(args []string, std streams) int {
 	asText := c.Bool("print-records", false, "print the classes and defs (the default)")
 	asJSON := c.Bool("dump-json", false, "print the defs as JSON")
 	silent := c.Bool("null-backend", false, "only evaluate")
+	ifChanged := c.Bool("write-if-changed", false, "leave the output file untouched if it is up to date")
+	quiet := c.Bool("no-warn-on-unused-template-args", false, "do not warn of template arguments that are never used")
+	timed := c.Bool("time-phases", false, "report how long evaluating and writing took")
 	file, err := c.ParseFile(args)
 	switch {
 	case err != nil:
@@ -32,32 +38,46 @@ func records(args []string, std streams) int {
 		return c.Exit(err, std.out, std.err)
 	}
 
-	description, err := load(tdlang.Config{IncludeDirs: *includeDirs, Defines: *defines}, file, std)
+	start := time.Now()
+	description, err := load(tdlang.Config{IncludeDirs: *includeDirs, Defines: *defines, WarnUnused: !*quiet}, file, std)
 	if err != nil {
 		return fault(err, std)
 	}
+	evaluated := time.Now()
+
 	write := description.WriteText
 	if *asJSON {
 		write = description.WriteJSON
 	} else if *silent {
 		write = func(io.Writer) error { return nil }
 	}
-	if *output == "-" {
-		err = write(std.out)
-	} else {
-		err = atomicfile.Write(*output, write)
-	}
-	if err == nil && *depfile != "" {
+	// The depfile comes first, so that its failure leaves the output as it was.
+	if *depfile != "" {
 		err = atomicfile.WriteBytes(*depfile, makeRule(*output, description.Includes()))
+	}
+	switch {
+	case err != nil:
+	case *output == "-":
+		err = write(std.out)
+	case !*ifChanged || !atomicfile.Holds(*output, write):
+		err = atomicfile.Write(*output, write)
 	}
 	if err != nil {
 		return fault(err, std)
 	}
+	if *timed {
+		fmt.Fprintf(std.err, "evaluate %8.3f s\nwrite    %8.3f s\n", evaluated.Sub(start).Seconds(), time.Since(evaluated).Seconds())
+	}
 	return cmdline.ExitOK
 }
 
-// load evaluates a file, or standard input for "-", and prints its dumps.
+// load evaluates a file, or standard input for "-", and prints its dumps and
+// warnings.
 func load(config tdlang.Config, file string, std streams) (description *tdlang.Description, err error) {
+	if os.Getenv("GOGC") == "" {
+		// Most of what evaluation allocates stays alive, so collecting gains little.
+		defer debug.SetGCPercent(debug.SetGCPercent(250))
+	}
 	if file == "-" {
 		description, err = config.Read("<stdin>", std.in)
 	} else {
@@ -66,8 +86,8 @@ func load(config tdlang.Config, file string, std streams) (description *tdlang.D
 	if err != nil {
 		return nil, err
 	}
-	for _, dump := range description.Dumps() {
-		fmt.Fprintln(std.err, dump)
+	for _, d := range append(description.Dumps(), description.Warnings()...) {
+		fmt.Fprintln(std.err, d)
 	}
 	return description, nil
 }

@@ -89,6 +89,7 @@ func (e *evaluator) class(s *syntax.Class) {
 		e.fill(class, s.Parents, s.Body)
 	})
 	e.Retain(class)
+	e.warnUnused(class)
 }
 
 // checkPlacement refuses a definition that cannot be copied.

@@ -18,11 +18,14 @@ import (
 
 type evaluator struct {
 	*record.World
-	log *source.Log
+	log     *source.Log
+	options Options
 
 	globals      map[string]*record.Value // Of defvar and defset.
 	aliases      map[string]*record.Type
 	multiclasses map[string]*multiclass
+
+	unused map[*record.Slot]bool // Template arguments that nothing has named yet.
 
 	surroundings
 	passes int // Through the outermost running foreach.
@@ -44,10 +47,18 @@ type surroundings struct {
 	defsets    []*defset
 }
 
+// Options adjust a Run.
+type Options struct {
+	Limits     record.Limits
+	WarnUnused bool // Of template arguments.
+}
+
 // Run evaluates a description, and logs what is wrong with it.
-func Run(statements iter.Seq[syntax.Statement], limits record.Limits, log *source.Log) *record.World {
+func Run(statements iter.Seq[syntax.Statement], options Options, log *source.Log) *record.World {
 	e := &evaluator{
-		World:        record.NewWorld(limits, log),
+		World:        record.NewWorld(options.Limits, log),
+		options:      options,
+		unused:       map[*record.Slot]bool{},
 		log:          log,
 		globals:      map[string]*record.Value{},
 		aliases:      map[string]*record.Type{},

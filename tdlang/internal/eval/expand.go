@@ -46,10 +46,34 @@ func (e *evaluator) add(item entry) {
 	}
 	if item.loop != nil && e.loop == nil {
 		e.passes = 0
+		passes, defs := certain([]entry{item})
+		e.At = item.loop.pos
+		e.CheckPasses(passes)
+		e.CheckRecords(len(e.Order) + defs)
 		e.expandLoop(item, x)
 	} else {
 		e.emit(item, x.into)
 	}
+}
+
+// certain counts the passes and defs that loops over known lists will come to,
+// so that too many are refused before any is made.
+func certain(entries []entry) (passes, defs int) {
+	const plenty = 1 << 30 // Past the limits, yet safe to multiply.
+	for _, item := range entries {
+		switch l := item.loop; {
+		case item.def != nil:
+			defs++
+		case l != nil && l.list.Kind == record.List:
+			innerPasses, innerDefs := certain(l.entries)
+			if l.variable != nil {
+				innerPasses++
+			}
+			passes = min(passes+len(l.list.Args)*innerPasses, plenty)
+			defs = min(defs+len(l.list.Args)*innerDefs, plenty)
+		}
+	}
+	return passes, defs
 }
 
 func (e *evaluator) emit(item entry, into *[]entry) {

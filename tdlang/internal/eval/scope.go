@@ -49,6 +49,7 @@ func (e *evaluator) local(text string) *record.Value {
 			continue
 		}
 		if i := r.ParamIndex(text); i >= 0 {
+			delete(e.unused, r.Params[i].Slot)
 			return e.Variable(r.Params[i].Name, r.Params[i].Type)
 		}
 		if text == "NAME" {

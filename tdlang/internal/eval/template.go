@@ -23,6 +23,20 @@ func (e *evaluator) declareParams(t *record.Record, params []*syntax.Param) {
 		}
 		e.Spend(len(t.Params))
 		t.Params = append(t.Params, param)
+		if e.options.WarnUnused {
+			e.unused[param.Slot] = true
+		}
+	}
+}
+
+// warnUnused runs at the end of a class or multiclass.
+func (e *evaluator) warnUnused(t *record.Record) {
+	for i, param := range t.Params {
+		if e.unused[param.Slot] {
+			d := source.Errorf(param.Pos, "the template argument '%s' of '%s' is never used", t.ParamName(i), t.Name.Text)
+			d.Severity = source.Warning
+			e.log.Add(d)
+		}
 	}
 }
 
@@ -116,6 +130,7 @@ func (e *evaluator) defineMulticlass(s *syntax.Multiclass) {
 		}
 	})
 	m.Broken = m.Broken || !sound
+	e.warnUnused(m.Record)
 }
 
 // instantiate appends the entries of a multiclass, for a defm or else for a

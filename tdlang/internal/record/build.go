@@ -75,11 +75,13 @@ func (w *World) mergeFields(r, class *Record, pos source.Pos) {
 // Set gives a field a value that Stored has returned.
 func (f *Field) Set(value *Value, pos source.Pos) {
 	f.Value = value
-	if f.Pos != pos {
-		slot := *f.Slot
-		slot.Pos = pos
-		f.Slot = &slot
+	if f.Pos == pos {
+		return
 	}
+	if f.moved == nil || f.moved.Pos != pos {
+		f.moved = &Slot{Name: f.Name, Type: f.Type, Pos: pos, Loose: f.Loose}
+	}
+	f.Slot = f.moved
 }
 
 // Expand returns a copy of a def in a loop or multiclass, with bindings applied.
@@ -92,7 +94,9 @@ func (w *World) Expand(template *Record, bindings []Binding, origin *Origin) *Re
 
 func (w *World) substituteIn(r *Record, bindings []Binding) {
 	w.enter(r)
-	w.newSubstitution(bindings, site{record: r}).rewriteRecord()
+	s := w.newSubstitution(bindings, site{record: r})
+	s.rewriteRecord()
+	w.substitutions.give(s)
 	w.leave()
 }
 
@@ -165,7 +169,8 @@ func (w *World) Define(r *Record) {
 
 // complete resolves the active record's references to its own fields.
 func (w *World) complete(r *Record) {
-	c := &completion{}
+	c := w.completions.take()
+	*c = completion{resolved: c.resolved[:0]}
 	c.resolver = resolver{w: w, scope: c, site: site{record: r, final: true}, keepBits: true}
 	if r.Anonymous && w.Defs[r.NameText()] != nil {
 		// Each copy of an anonymous def starts with the number of the original.
@@ -174,6 +179,7 @@ func (w *World) complete(r *Record) {
 		w.checkUnique(r)
 	}
 	c.rewriteRecord()
+	w.completions.give(c)
 	if w.reach(r.Pos); !r.Name.IsText() {
 		w.Failf("the name of this record cannot be resolved: %s%s", r.Name.Brief(), obstacle(r.Name, r))
 	}
@@ -195,6 +201,9 @@ func (w *World) clash(r, earlier *Record) *source.Diagnostic {
 func (w *World) add(r *Record) {
 	w.checkUnique(r)
 	w.CheckRecords(len(w.Order) + 1)
+	if cap(r.Fields) > len(r.Fields)*5/4 {
+		r.Fields = slices.Clone(r.Fields)
+	}
 	w.Retain(r)
 	r.Index, r.Checks = len(w.Order), nil
 	w.Defs[r.Name.Text] = r
@@ -210,7 +219,9 @@ func (w *World) instantiate(instance *Value) *Value {
 		return ref
 	}
 	class := instance.Record
-	w.CheckRecursion(len(w.active), "instantiating '"+class.Name.Text+"'")
+	if len(w.active) > w.Limits.Recursion {
+		w.CheckRecursion(len(w.active), "instantiating '"+class.Name.Text+"'")
+	}
 	r := &Record{
 		Name:      w.NewAnonymousName(),
 		Pos:       source.Pos(instance.Int),

@@ -162,6 +162,7 @@ func (w *World) foldLoop(at site, kind Kind, t *Type, args []*Value) (result *Va
 		result = w.node(List, t, mapped...)
 	}
 	w.loops--
+	w.substitutions.give(s)
 	return result
 }
 

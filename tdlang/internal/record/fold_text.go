@@ -88,19 +88,19 @@ func (w *World) foldRepr(v *Value) *Value {
 	if !v.Concrete() {
 		return nil
 	}
-	var text strings.Builder
+	p := printer{&output{}}
 	if v.Kind == Ref {
 		size := 0
 		for _, field := range v.Record.Fields {
 			size += int(field.Value.size)
 		}
 		w.checkString(size)
-		printer{&text}.record(v.Record)
+		p.record(v.Record)
 	} else {
 		w.checkString(int(v.size))
-		printer{&text}.value(v)
+		p.value(v)
 	}
-	return w.StringValue(text.String())
+	return w.StringValue(string(p.buffer))
 }
 
 func (w *World) foldInterleave(list, separator *Value) *Value {

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"bufio"
 	"io"
 	"maps"
 	"path/filepath"
@@ -14,7 +13,8 @@ import (
 
 // WriteJSON streams the defs in the format of llvm-tblgen --dump-json.
 func (w *World) WriteJSON(out io.Writer, files *source.Set) error {
-	e := encoder{bufio.NewWriterSize(out, 64<<10), files}
+	e := &encoder{output: newOutput(out), files: files, places: map[source.Pos]string{}}
+	e.printable = printer{newOutput(escaper{e.output})}
 	defs := w.defsByName()
 	members := map[*Record][]*Record{}
 	for _, def := range defs {
@@ -22,49 +22,51 @@ func (w *World) WriteJSON(out io.Writer, files *source.Set) error {
 			members[class] = append(members[class], def)
 		}
 	}
-	e.WriteString(`{"!instanceof":{`)
+	e.text(`{"!instanceof":{`)
 	for i, name := range slices.Sorted(maps.Keys(w.Classes)) {
 		e.comma(i)
 		e.quoted(name)
-		e.WriteString(":[")
+		e.text(":[")
 		for j, def := range members[w.Classes[name]] {
 			e.comma(j)
 			e.quoted(def.Name.Text)
 		}
-		e.WriteByte(']')
+		e.char(']')
 	}
-	e.WriteString(`},"!tablegen_json_version":1`)
+	e.text(`},"!tablegen_json_version":1`)
 	for _, def := range defs {
 		e.def(def)
 	}
-	e.WriteString("}\n")
-	return e.Flush()
+	e.text("}\n")
+	return e.flush()
 }
 
 // An encoder writes JSON directly: encoding/json would first build all of it.
 type encoder struct {
-	*bufio.Writer
-	files *source.Set
+	*output
+	printable printer // Escapes what it prints into output.
+	files     *source.Set
+	places    map[source.Pos]string
 }
 
 // comma comes before element i of an array.
-func (e encoder) comma(i int) {
+func (e *encoder) comma(i int) {
 	if i > 0 {
-		e.WriteByte(',')
+		e.char(',')
 	}
 }
 
-func (e encoder) key(name string) {
-	e.WriteByte(',')
+func (e *encoder) key(name string) {
+	e.char(',')
 	e.quoted(name)
-	e.WriteByte(':')
+	e.char(':')
 }
 
-func (e encoder) def(r *Record) {
+func (e *encoder) def(r *Record) {
 	e.key(r.Name.Text)
-	e.WriteString(`{"!anonymous":`)
-	e.WriteString(strconv.FormatBool(r.Anonymous))
-	e.WriteString(`,"!fields":[`)
+	e.text(`{"!anonymous":`)
+	e.text(strconv.FormatBool(r.Anonymous))
+	e.text(`,"!fields":[`)
 	n := 0
 	for _, field := range r.Fields {
 		if field.Loose {
@@ -73,107 +75,128 @@ func (e encoder) def(r *Record) {
 			n++
 		}
 	}
-	e.WriteString(`],"!locs":[`)
+	e.text(`],"!locs":[`)
 	e.location(r.Pos)
-	for _, origin := range r.Origins() {
-		if origin.Listed {
-			e.WriteByte(',')
-			e.location(origin.Pos)
-		}
-	}
-	e.WriteString(`],"!name":`)
+	e.origins(r.Origin)
+	e.text(`],"!name":`)
 	e.quoted(r.Name.Text)
-	e.WriteString(`,"!superclasses":[`)
+	e.text(`,"!superclasses":[`)
 	n = 0
 	for class := range r.Superclasses {
 		e.comma(n)
 		e.quoted(class.Name.Text)
 		n++
 	}
-	e.WriteByte(']')
+	e.char(']')
 	for _, field := range r.Fields {
 		e.key(field.Name.Text)
 		e.value(field.Value)
 	}
-	e.WriteByte('}')
+	e.char('}')
 }
 
-func (e encoder) location(pos source.Pos) {
-	file := e.files.File(pos)
-	line, _, _ := file.Locate(pos)
-	e.quoted(filepath.Base(file.Name) + ":" + strconv.Itoa(line))
+// origins writes the places of the defms that made a record, innermost first.
+func (e *encoder) origins(o *Origin) {
+	for o != nil && !o.Listed {
+		o = o.Inner
+	}
+	if o != nil {
+		e.origins(o.Inner)
+		e.char(',')
+		e.location(o.Pos)
+	}
 }
 
-func (e encoder) value(v *Value) {
+func (e *encoder) location(pos source.Pos) {
+	if e.places[pos] == "" {
+		file := e.files.File(pos)
+		line, _, _ := file.Locate(pos)
+		e.places[pos] = filepath.Base(file.Name) + ":" + strconv.Itoa(line)
+	}
+	e.quoted(e.places[pos])
+}
+
+func (e *encoder) value(v *Value) {
+	if !e.ready() {
+		return
+	}
 	switch v.Kind {
 	case Unset:
-		e.WriteString("null")
+		e.text("null")
 	case Bit, Int:
-		e.WriteString(strconv.FormatInt(v.Int, 10))
+		e.number(v.Int)
 	case String, Code:
 		e.quoted(v.Text)
 	case Bits, List:
-		e.WriteByte('[')
+		e.char('[')
 		for i, element := range v.Args {
 			e.comma(i)
 			e.value(element)
 		}
-		e.WriteByte(']')
+		e.char(']')
 	default:
-		e.WriteByte('{')
+		e.char('{')
 		e.members(v)
-		e.WriteString(`,"printable":"`)
-		printer{escaper(e)}.value(v)
-		e.WriteString(`"}`)
+		e.text(`,"printable":"`)
+		e.printable.value(v)
+		e.printable.flush()
+		e.text(`"}`)
 	}
 }
 
 // members writes what the object for v has besides its printed form.
-func (e encoder) members(v *Value) {
+func (e *encoder) members(v *Value) {
 	switch {
 	case v.Kind == Ref:
-		e.WriteString(`"kind":"def","def":`)
+		e.text(`"kind":"def","def":`)
 		e.quoted(v.Record.Name.Text)
 	case v.Kind == Var:
-		e.WriteString(`"kind":"var","var":`)
+		e.text(`"kind":"var","var":`)
 		e.quoted(v.Args[0].Text)
 	case v.Kind == BitOf && v.Args[0].Kind == Var:
-		e.WriteString(`"kind":"varbit","var":`)
+		e.text(`"kind":"varbit","var":`)
 		e.quoted(v.Args[0].Args[0].Text)
-		e.WriteString(`,"index":`)
-		e.WriteString(strconv.FormatInt(v.Int, 10))
+		e.text(`,"index":`)
+		e.number(v.Int)
 	case v.Kind == Dag:
-		e.WriteString(`"kind":"dag","operator":`)
+		e.text(`"kind":"dag","operator":`)
 		e.value(v.Args[dagOperator])
 		if label := v.Args[dagLabel]; label.Kind != Unset {
 			e.key("name")
 			e.value(label)
 		}
-		e.WriteString(`,"args":[`)
+		e.text(`,"args":[`)
 		for i := dagArgs; i < len(v.Args); i += 2 {
 			e.comma(i - dagArgs)
-			e.WriteByte('[')
+			e.char('[')
 			e.value(v.Args[i])
-			e.WriteByte(',')
+			e.char(',')
 			e.value(v.Args[i+1])
-			e.WriteByte(']')
+			e.char(']')
 		}
-		e.WriteByte(']')
+		e.char(']')
 	default:
-		e.WriteString(`"kind":"complex"`)
+		e.text(`"kind":"complex"`)
 	}
 }
 
-func (e encoder) quoted(text string) {
-	e.WriteByte('"')
-	escaper(e).WriteString(text)
-	e.WriteByte('"')
+func (e *encoder) quoted(text string) {
+	e.char('"')
+	e.buffer = appendEscaped(e.buffer, text)
+	e.ready()
+	e.char('"')
 }
 
 // An escaper writes the inside of a JSON string.
-type escaper encoder
+type escaper struct{ *output }
 
-func (e escaper) WriteString(text string) (int, error) {
+func (e escaper) Write(text []byte) (int, error) {
+	e.buffer = appendEscaped(e.buffer, text)
+	e.ready()
+	return len(text), e.err
+}
+
+func appendEscaped[Text string | []byte](out []byte, text Text) []byte {
 	const hex = "0123456789abcdef"
 	plain := 0 // Where the run of bytes that need no escape starts.
 	for i := 0; i < len(text); i++ {
@@ -181,26 +204,24 @@ func (e escaper) WriteString(text string) (int, error) {
 		if c >= ' ' && c < utf8.RuneSelf && c != '"' && c != '\\' {
 			continue
 		}
-		if _, size := utf8.DecodeRuneInString(text[i:]); size > 1 {
+		if _, size := utf8.DecodeRuneInString(string(text[i:min(i+utf8.UTFMax, len(text))])); size > 1 {
 			i += size - 1
 			continue
 		}
-		e.Writer.WriteString(text[plain:i])
+		out = append(out, text[plain:i]...)
 		plain = i + 1
 		switch {
 		case c >= utf8.RuneSelf:
-			e.WriteRune(utf8.RuneError)
+			out = utf8.AppendRune(out, utf8.RuneError)
 		case c == '\n':
-			e.Writer.WriteString(`\n`)
+			out = append(out, `\n`...)
 		case c == '\t':
-			e.Writer.WriteString(`\t`)
+			out = append(out, `\t`...)
 		case c < ' ':
-			e.Writer.WriteString(`\u00` + hex[c>>4:][:1] + hex[c&15:][:1])
+			out = append(out, '\\', 'u', '0', '0', hex[c>>4], hex[c&15])
 		default:
-			e.WriteByte('\\')
-			e.WriteByte(c)
+			out = append(out, '\\', c)
 		}
 	}
-	_, err := e.Writer.WriteString(text[plain:])
-	return len(text), err
+	return append(out, text[plain:]...)
 }

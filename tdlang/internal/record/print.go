@@ -1,18 +1,15 @@
 package record
 
 import (
-	"bufio"
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 )
 
 // WriteText writes the classes and defs as llvm-tblgen --print-records does.
 func (w *World) WriteText(out io.Writer) error {
-	buffer := bufio.NewWriterSize(out, 64<<10)
-	p := printer{buffer}
+	p := printer{newOutput(out)}
 	p.text("------------- Classes -----------------\n")
 	for _, name := range slices.Sorted(maps.Keys(w.Classes)) {
 		p.text("class ")
@@ -23,7 +20,7 @@ func (w *World) WriteText(out io.Writer) error {
 		p.text("def ")
 		p.record(def)
 	}
-	return buffer.Flush()
+	return p.flush()
 }
 
 func (w *World) defsByName() []*Record {
@@ -33,9 +30,9 @@ func (w *World) defsByName() []*Record {
 }
 
 func (v *Value) String() string {
-	var text strings.Builder
-	printer{&text}.value(v)
-	return text.String()
+	p := printer{&output{}}
+	p.value(v)
+	return string(p.buffer)
 }
 
 const briefLength = 120
@@ -43,7 +40,9 @@ const briefLength = 120
 // Brief is String for a message: it cuts a long value short.
 func (v *Value) Brief() string {
 	var text prefixWriter
-	printer{&text}.value(v)
+	p := printer{&output{sink: &text, limit: briefLength}}
+	p.value(v)
+	p.flush()
 	return brief(string(text))
 }
 
@@ -68,20 +67,26 @@ func brief(text string) string {
 // A prefixWriter keeps enough for brief, and then stops the printer.
 type prefixWriter []byte
 
-func (w *prefixWriter) WriteString(s string) (int, error) {
-	if len(*w) > briefLength {
-		return 0, io.ErrShortWrite
-	}
-	*w = append(*w, s[:min(len(s), briefLength+1)]...)
-	return len(s), nil
+func (w *prefixWriter) Write(text []byte) (int, error) {
+	*w = append(*w, text[:min(len(text), briefLength+1)]...)
+	return 0, io.ErrShortWrite
 }
 
-// A printer's writer remembers its own errors.
-type printer struct{ out io.StringWriter }
+// A printer spells records and values as llvm-tblgen does.
+type printer struct{ *output }
 
-func (p printer) text(parts ...string) {
-	for _, part := range parts {
-		p.out.WriteString(part)
+func (p printer) typ(t *Type) {
+	switch t.Kind {
+	case BitsType:
+		p.text("bits<")
+		p.number(int64(t.Width))
+		p.char('>')
+	case ListType:
+		p.text("list<")
+		p.typ(t.Element)
+		p.char('>')
+	default:
+		p.text(t.String())
 	}
 }
 
@@ -101,7 +106,8 @@ func (p printer) record(r *Record) {
 		p.text("\t//")
 	}
 	for class := range r.Superclasses {
-		p.text(" ", class.Name.Text)
+		p.text(" ")
+		p.text(class.Name.Text)
 	}
 	p.text("\n")
 	for _, indent := range []string{"  field ", "  "} {
@@ -120,35 +126,47 @@ func (p printer) field(f Field) {
 	if f.Value.Kind == Code {
 		p.text("code")
 	} else {
-		p.text(f.Type.String())
+		p.typ(f.Type)
 	}
-	p.text(" ", f.Name.Text, " = ")
+	p.text(" ")
+	p.text(f.Name.Text)
+	p.text(" = ")
 	p.value(f.Value)
 }
 
 func (p printer) value(v *Value) {
-	if _, err := p.out.WriteString(""); err != nil {
+	if !p.ready() {
 		return
 	}
 	switch v.Kind {
 	case Unset:
 		p.text("?")
 	case Bit, Int:
-		p.text(strconv.FormatInt(v.Int, 10))
+		p.number(v.Int)
 	case String:
-		p.text(`"`, v.Text, `"`)
+		p.text(`"`)
+		p.text(v.Text)
+		p.text(`"`)
 	case Code:
-		p.text("[{", v.Text, "}]")
+		p.text("[{")
+		p.text(v.Text)
+		p.text("}]")
 	case Ref:
 		p.text(v.Record.NameText())
 	case AnonymousName:
-		p.text("anonymous_", strconv.FormatInt(v.Int, 10))
+		p.text("anonymous_")
+		p.number(v.Int)
 	case Var:
 		p.text(v.Args[0].Text)
 	case Bits:
 		p.text("{ ")
 		for i, bit := range slices.Backward(v.Args) {
-			if p.value(bit); i > 0 {
+			if bit.Kind == Bit {
+				p.number(bit.Int)
+			} else {
+				p.value(bit)
+			}
+			if i > 0 {
 				p.text(", ")
 			}
 		}
@@ -159,10 +177,13 @@ func (p printer) value(v *Value) {
 		p.dag(v)
 	case BitOf:
 		p.value(v.Args[0])
-		p.text("{", strconv.FormatInt(v.Int, 10), "}")
+		p.text("{")
+		p.number(v.Int)
+		p.text("}")
 	case FieldOf:
 		p.value(v.Args[0])
-		p.text(".", v.Args[1].Text)
+		p.text(".")
+		p.text(v.Args[1].Text)
 	case Element, Slice:
 		p.value(v.Args[0])
 		p.sequence("[", v.Args[1:], "]")
@@ -213,7 +234,8 @@ func (p printer) dag(v *Value) {
 		}
 		p.value(v.Args[i])
 		if label := v.Args[i+1]; label.Kind != Unset {
-			p.text(":$", label.Text)
+			p.text(":$")
+			p.text(label.Text)
 		}
 	}
 	p.text(")")

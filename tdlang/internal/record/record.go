@@ -46,6 +46,7 @@ type Slot struct {
 	Type  *Type
 	Pos   source.Pos // Where the value was set.
 	Loose bool       // Declared with "field": it may stay unresolved.
+	moved *Slot      // The latest copy with another Pos, as one let sets many records.
 }
 
 const fieldBytes = 16

@@ -149,9 +149,11 @@ func (r *resolver) rewriteLazily(v *Value) *Value {
 func (r *resolver) rewriteLoop(v *Value, own []*Value) *Value {
 	base, body := len(r.w.scratch), len(v.Args)-1
 	r.push(v.Args[:body])
-	inner := &shadow{outer: r, hidden: own}
+	inner := r.w.shadows.take()
+	inner.outer, inner.hidden = r, own
 	inner.resolver = resolver{w: r.w, scope: inner, site: r.site}
 	inner.push(v.Args[body:])
+	r.w.shadows.give(inner)
 	return r.rebuild(v, base)
 }
 
@@ -177,7 +179,9 @@ func (r *resolver) rewriteInstance(v *Value) *Value {
 	t := w.newTracker(r)
 	t.push(v.Args)
 	resolved := w.intern(v, w.pop(base))
-	if resolved == v || t.unresolved {
+	unresolved := t.unresolved
+	w.trackers.give(t)
+	if resolved == v || unresolved {
 		return resolved
 	}
 	return w.instantiate(resolved)
@@ -191,7 +195,8 @@ type tracker struct {
 }
 
 func (w *World) newTracker(outer *resolver) *tracker {
-	t := &tracker{outer: outer}
+	t := w.trackers.take()
+	t.outer, t.unresolved = outer, false
 	t.resolver = resolver{w: w, scope: t}
 	if outer != nil {
 		t.record = outer.record
@@ -217,6 +222,7 @@ func (w *World) hasVariables(values ...*Value) bool {
 		if t.resolve(v); t.unresolved {
 			return true
 		}
+		w.trackers.give(t)
 	}
 	return false
 }
@@ -252,7 +258,8 @@ type substitution struct {
 var busy = new(Value)
 
 func (w *World) newSubstitution(bindings []Binding, at site) *substitution {
-	s := &substitution{bindings: bindings}
+	s := w.substitutions.take()
+	s.bindings, s.resolved = bindings, s.resolved[:0]
 	s.resolver = resolver{w: w, scope: s, site: at}
 	return s
 }
@@ -266,8 +273,8 @@ func (s *substitution) lookup(r *resolver, name *Value) *Value {
 		if value.constant || len(s.bindings) == 1 {
 			return value
 		}
-		if s.resolved == nil {
-			s.resolved = make([]*Value, len(s.bindings))
+		if len(s.resolved) == 0 {
+			s.resolved = append(s.resolved, make([]*Value, len(s.bindings))...)
 		}
 		switch s.resolved[i] {
 		case busy:
@@ -311,8 +318,8 @@ func (c *completion) lookup(r *resolver, name *Value) *Value {
 		return nil
 	case field.Value.constant:
 		return field.Value
-	case c.resolved == nil:
-		c.resolved = make([]*Value, len(c.record.Fields))
+	case len(c.resolved) == 0:
+		c.resolved = append(c.resolved, make([]*Value, len(c.record.Fields))...)
 	}
 	switch c.resolved[i] {
 	case busy:
@@ -326,3 +333,19 @@ func (c *completion) lookup(r *resolver, name *Value) *Value {
 	}
 	return c.resolved[i]
 }
+
+// spares holds scopes that are free for reuse. Allocating one for every loop
+// and instance would be most of the evaluator's garbage.
+type spares[T any] []*T
+
+func (s *spares[T]) take() *T {
+	n := len(*s) - 1
+	if n < 0 {
+		return new(T)
+	}
+	item := (*s)[n]
+	*s = (*s)[:n]
+	return item
+}
+
+func (s *spares[T]) give(item *T) { *s = append(*s, item) }

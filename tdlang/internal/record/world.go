@@ -49,6 +49,11 @@ type World struct {
 	instances map[*Value]*Value
 	patterns  map[string]ere.Pattern
 	anonymous int64
+
+	trackers      spares[tracker]
+	shadows       spares[shadow]
+	substitutions spares[substitution]
+	completions   spares[completion]
 }
 
 // An activity is a record being resolved, and the place in it that is reached.

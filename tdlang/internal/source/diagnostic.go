@@ -39,10 +39,11 @@ func (d *Diagnostic) Error() string { return d.Message }
 // MaxErrors is where loading gives up: later errors are mostly echoes.
 const MaxErrors = 20
 
+const maxWarnings = 1000
+
 // A Log collects diagnostics in the order they arise.
 type Log struct {
-	Errors []*Diagnostic
-	Others []*Diagnostic
+	Errors, Warnings, Remarks []*Diagnostic
 }
 
 // Add records d, unless it repeats an error: one mistake in a class would
@@ -50,8 +51,12 @@ type Log struct {
 func (l *Log) Add(d *Diagnostic) {
 	repeats := func(e *Diagnostic) bool { return e.Pos == d.Pos && e.Message == d.Message }
 	switch {
-	case d.Severity != Error:
-		l.Others = append(l.Others, d)
+	case d.Severity == Remark:
+		l.Remarks = append(l.Remarks, d)
+	case d.Severity == Warning:
+		if len(l.Warnings) < maxWarnings {
+			l.Warnings = append(l.Warnings, d)
+		}
 	case !l.Full() && !slices.ContainsFunc(l.Errors, repeats):
 		l.Errors = append(l.Errors, d)
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"sync/atomic"
 
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
@@ -23,21 +24,42 @@ type Input struct {
 
 // Parse yields the top-level statements of the input, and adds the files it
 // reads to files. After an error it yields no more, but reads on to log others.
+//
+// It works ahead of its consumer on a goroutine of its own, so files and log
+// are not to be touched until the iteration has ended.
 func Parse(input Input, files *source.Set, log *source.Log) iter.Seq[Statement] {
 	return func(yield func(Statement) bool) {
-		stream := &preprocessor{files: files, log: log, include: input.Include, macros: map[string]bool{}}
-		for _, macro := range input.Macros {
-			stream.macros[macro] = true
+		const lead = 4096
+		statements := make(chan Statement, lead)
+		var stopped atomic.Bool
+		go func() {
+			defer close(statements)
+			parse(input, files, log, func(s Statement) bool {
+				statements <- s
+				return !stopped.Load()
+			})
+		}()
+		for s := range statements {
+			if !stopped.Load() && !yield(s) {
+				stopped.Store(true)
+			}
 		}
-		stream.enter(input.Name, input.Text, 0)
-		p := &parser{log: log}
-		p.grammar = newGrammar(p)
-		for batch := (&batcher{stream: stream, ahead: stream.next()}); !batch.ahead.EOF(); {
-			tokens := batch.take()
-			for !tokens.Peek().EOF() && !log.Full() {
-				if s := p.statement(tokens); len(log.Errors) == 0 && !yield(s) {
-					return
-				}
+	}
+}
+
+func parse(input Input, files *source.Set, log *source.Log, yield func(Statement) bool) {
+	stream := &preprocessor{files: files, log: log, include: input.Include, macros: map[string]bool{}}
+	for _, macro := range input.Macros {
+		stream.macros[macro] = true
+	}
+	stream.enter(input.Name, input.Text, 0)
+	p := &parser{log: log}
+	p.grammar = newGrammar(p)
+	for batch := (&batcher{stream: stream, ahead: stream.next()}); !batch.ahead.EOF() && !log.Full(); {
+		tokens := batch.take()
+		for !tokens.Peek().EOF() && !log.Full() {
+			if s := p.statement(tokens); len(log.Errors) == 0 && !yield(s) {
+				return
 			}
 		}
 	}
