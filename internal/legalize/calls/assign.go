@@ -1,0 +1,159 @@
+package calls
+
+import (
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// place is where one piece travels: in a register, or else on the stack.
+// An argument that is passed by value has one place, without a type.
+type place struct {
+	typ    prim.Type
+	reg    target.Reg
+	offset int64
+}
+
+// layout gives places to a list of arguments or results.
+type layout struct {
+	places []place
+	ends   []int // for each value, where its places end
+	used   []int // registers of each pool
+	bytes  int64 // of stack
+	align  int   // that the stack needs
+}
+
+// signature says where a function's arguments and results travel.
+type signature struct {
+	convention         *convention
+	arguments, results layout
+	// indirect is set where the results do not fit the registers. They then go to
+	// memory, whose address is an extra first argument.
+	indirect bool
+}
+
+func (a *layout) reset(pools int) {
+	*a = layout{places: a.places[:0], ends: a.ends[:0], used: append(a.used[:0], make([]int, pools)...)}
+}
+
+// span returns the range of places that value i has.
+func (a *layout) span(i int) (start, end int) {
+	if i > 0 {
+		start = a.ends[i-1]
+	}
+	return start, a.ends[i]
+}
+
+func (l *Lowerer) assign(s *signature, from *dag.Signature) {
+	c := l.conventionNamed(from.Convention)
+	s.convention = c
+	s.results.reset(len(c.Results))
+	for i := range from.Results {
+		l.place(&s.results, c, &c.results, &from.Results[i], false)
+	}
+	s.arguments.reset(len(c.Arguments))
+	if s.indirect = s.results.bytes > 0; s.indirect {
+		s.results.reset(len(c.Results))
+		l.place(&s.arguments, c, &c.arguments, &dag.Param{Type: l.m.Pointer}, false)
+	}
+	for i := range from.Params {
+		l.place(&s.arguments, c, &c.arguments, &from.Params[i], from.Variadic)
+	}
+}
+
+// hidden returns how many arguments come before those of the source.
+func (s *signature) hidden() int {
+	if s.indirect {
+		return 1
+	}
+	return 0
+}
+
+// travelsAs returns p's type after zeroext or signext.
+func (c *convention) travelsAs(p *dag.Param) prim.Type {
+	if p.Extension != op.AnyBits && p.Type.IsInt() && c.ExtendTo.Wider(p.Type) {
+		return c.ExtendTo
+	}
+	return p.Type
+}
+
+func (l *Lowerer) place(a *layout, c *convention, by *carriers, p *dag.Param, variadic bool) {
+	if p.ByValue {
+		a.places = append(a.places, place{offset: a.reserve(c, int64(p.Size), p.Align)})
+		a.ends = append(a.ends, len(a.places))
+		return
+	}
+	t, count, words := by.piecesOf(c.travelsAs(p))
+	pool, free := by.poolOf(t), 0
+	if pool >= 0 && (!variadic || saves(&by.pools[pool], t)) {
+		free = len(by.pools[pool].Regs) - a.used[pool]
+	}
+	if words && c.SplitWhole && free < count {
+		free = 0
+		a.reserve(c, 0, l.wholeAlign(t, count))
+	}
+	for i := range count {
+		if i < free {
+			a.places = append(a.places, place{typ: t, reg: by.pools[pool].Regs[a.used[pool]]})
+			a.used[pool]++
+		} else {
+			a.places = append(a.places, place{typ: t, offset: a.reserve(c, int64(t.Bytes()), naturalAlign(t)) + l.padding(t, c.SlotBytes)})
+		}
+	}
+	a.ends = append(a.ends, len(a.places))
+}
+
+// saves reports whether a variadic function would find all of a t that came in one of the pool's registers.
+func saves(pool *target.Pool, t prim.Type) bool {
+	return pool.SaveAs == prim.Void || t.Bytes() <= pool.SaveAs.Bytes()
+}
+
+func (a *layout) reserve(c *convention, bytes int64, align int) (offset int64) {
+	align = max(align, c.SlotBytes, 1)
+	offset = roundUp(a.bytes, int64(align))
+	a.bytes, a.align = offset+roundUp(bytes, int64(max(c.SlotBytes, 1))), max(a.align, align)
+	return offset
+}
+
+// padding returns where a t lies in room of that many bytes, which it shares with its extension.
+func (l *Lowerer) padding(t prim.Type, room int) int64 {
+	if l.m.BigEndian {
+		return int64(max(room-t.Bytes(), 0))
+	}
+	return 0
+}
+
+// wholeAlign returns the alignment of an integer of count words on the stack.
+func (l *Lowerer) wholeAlign(word prim.Type, count int) int {
+	bytes := word.Bytes() * count
+	return min(bytes&-bytes, l.m.Frame.Align)
+}
+
+func naturalAlign(t prim.Type) int {
+	align := 1
+	for align < t.Bytes() {
+		align *= 2
+	}
+	return align
+}
+
+// stackAccess describes an access to a t that lies offset bytes from an aligned stack pointer.
+func (l *Lowerer) stackAccess(t prim.Type, offset int64) dag.Access {
+	return dag.NewAccess(t, l.m.Frame.Align).Part(t, offset)
+}
+
+// inMemory calls visit with the access and offset of each result that is returned through
+// memory, and returns their size.
+func (l *Lowerer) inMemory(results []dag.Param, visit func(i int, a dag.Access, offset int64)) (bytes int64) {
+	for i, r := range results {
+		// The other side may be another compiler's, which promises less for a wide integer.
+		align := min(naturalAlign(r.Type), l.m.Frame.Align)
+		bytes = roundUp(bytes, int64(align))
+		if visit != nil {
+			visit(i, dag.NewAccess(r.Type, min(align, l.m.Pointer.Bytes())), bytes)
+		}
+		bytes += roundUp(int64(r.Type.Bytes()), int64(align))
+	}
+	return bytes
+}

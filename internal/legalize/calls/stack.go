@@ -1,0 +1,66 @@
+package calls
+
+import (
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// alignUp rounds a multiple of known up to a multiple of align.
+func (l *Lowerer) alignUp(v dag.Value, align, known int64) dag.Value {
+	if align <= known {
+		return v
+	}
+	t := l.g.Type(v)
+	return l.g.Op(op.And, t, l.g.Offset(v, align-max(known, 1)), l.g.Int(t, -align))
+}
+
+// alignedSlot returns the address of new room in the frame. Where the stack is not
+// aligned enough, the room is found inside a larger slot.
+func (l *Lowerer) alignedSlot(bytes int64, align int) dag.Value {
+	known := min(align, l.m.Frame.Align)
+	return l.alignUp(l.g.NewSlot(dag.Slot{Size: bytes + int64(align-known), Align: known}), int64(align), int64(known))
+}
+
+// alignSlots replaces the slots that need more alignment than the stack has.
+func (l *Lowerer) alignSlots() {
+	g := l.g
+	var moved []dag.Value
+	for i, s := range g.Slots {
+		if s.Align > l.m.Frame.Align && !s.Incoming {
+			if moved == nil {
+				moved = make([]dag.Value, len(g.Slots))
+			}
+			moved[i] = l.alignedSlot(s.Size, s.Align)
+			g.Slots[i] = dag.Slot{Align: 1}
+		}
+	}
+	if moved == nil {
+		return
+	}
+	for v := range dag.Value(len(g.Nodes)) {
+		if g.Code(v) != op.Slot {
+			continue
+		}
+		if slot, offset := g.SlotOf(v); int(slot) < len(moved) && moved[slot] != 0 {
+			g.Replace(v, g.Offset(moved[slot], offset))
+		}
+	}
+}
+
+// allocate moves the stack pointer down. The room for calls' arguments moves with it,
+// and the new memory lies above that.
+func (l *Lowerer) allocate(bytes dag.Value, align int64) dag.Value {
+	g, t, known := l.g, l.m.Pointer, int64(l.m.Frame.Align)
+	bytes = l.alignUp(g.Offset(g.Resize(bytes, t, op.ZeroBits), max(align-known, 0)), known, 1)
+	g.Op(op.SetStack, prim.Void, g.Op(op.Sub, t, g.Op(op.GetStack, t), bytes))
+	return l.alignUp(g.Make(op.Outgoing, t, 0, dag.AboveOutgoing), align, known)
+}
+
+func (l *Lowerer) returnAddress() dag.Value {
+	if l.own.link != 0 {
+		return l.own.link
+	}
+	bytes := int64(l.m.Pointer.Bytes())
+	return l.g.Load(l.stackAccess(l.m.Pointer, -bytes), l.callerSlot(-bytes, bytes))
+}

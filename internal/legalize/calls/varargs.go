@@ -1,0 +1,138 @@
+package calls
+
+import (
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// savedPools returns the pools whose registers have room in the save area.
+func (c *convention) savedPools() []target.Pool {
+	if c.VaList.SavedAt < 0 {
+		return c.Arguments[:min(len(c.Arguments), 1)]
+	}
+	return c.Arguments
+}
+
+// savedAt returns the offset in the save area of register i of a pool.
+func (c *convention) savedAt(pool, i int) int64 {
+	offset := 0
+	for _, p := range c.Arguments[:pool] {
+		offset += len(p.Regs) * p.SaveAs.Bytes()
+	}
+	if i > 0 {
+		offset += i * c.Arguments[pool].SaveAs.Bytes()
+	}
+	return int64(offset)
+}
+
+// saveUnnamed stores the registers that may hold variable arguments.
+func (l *Lowerer) saveUnnamed() {
+	g, f := l.g, &l.own
+	c := f.convention
+	pools := c.savedPools()
+	each := func(visit func(t prim.Type, reg target.Reg, offset int64)) {
+		for i, p := range pools {
+			forbidden := g.Function.NoImplicitFloat && (p.SaveAs.IsFloat() || p.SaveAs.IsVector())
+			for j := f.arguments.used[i]; j < len(p.Regs) && !forbidden && l.m.ClassOf(p.SaveAs) != 0; j++ {
+				visit(p.SaveAs, p.Regs[j], c.savedAt(i, j))
+			}
+		}
+	}
+	f.unnamed = f.unnamed[:0]
+	each(func(t prim.Type, reg target.Reg, _ int64) { f.unnamed = append(f.unnamed, l.incoming(t, reg)) })
+
+	// skipped is the part of the area that has no memory, and origin is aligned like the stack.
+	var skipped, origin int64
+	bytes := c.savedAt(len(pools), 0)
+	switch {
+	case c.VaList.SavedAt >= 0:
+		f.saved = g.NewSlot(dag.Slot{Size: bytes, Align: l.m.Frame.Align})
+	case len(f.unnamed) > 0:
+		skipped, origin = c.savedAt(0, f.arguments.used[0]), bytes
+		f.saved = l.callerSlot(skipped-bytes, bytes-skipped)
+	}
+	next := f.unnamed
+	each(func(t prim.Type, _ target.Reg, offset int64) {
+		g.Store(l.stackAccess(t, offset-origin), next[0], g.Offset(f.saved, offset-skipped))
+		next = next[1:]
+	})
+}
+
+// field returns the access to a part of a va_list, and its address.
+func (l *Lowerer) field(list dag.Value, t prim.Type, offset int) (dag.Access, dag.Value) {
+	return dag.NewAccess(t, t.Bytes()), l.g.Offset(list, int64(offset))
+}
+
+func (l *Lowerer) setField(list dag.Value, offset int, v dag.Value) {
+	access, address := l.field(list, l.g.Type(v), offset)
+	l.g.Store(access, v, address)
+}
+
+func (l *Lowerer) vaStart(list dag.Value) {
+	g, f := l.g, &l.own
+	c := f.convention
+	if c.VaList.SavedAt < 0 && len(f.unnamed) > 0 {
+		l.setField(list, c.VaList.StackAt, f.saved)
+		return
+	}
+	l.setField(list, c.VaList.StackAt, l.callerSlot(f.arguments.bytes, 0))
+	if c.VaList.SavedAt < 0 {
+		return
+	}
+	l.setField(list, c.VaList.SavedAt, f.saved)
+	for i, p := range c.Arguments {
+		if p.SaveAs != prim.Void {
+			l.setField(list, p.CursorAt, g.Int(prim.I32, c.savedAt(i, f.arguments.used[i])))
+		}
+	}
+}
+
+// vaArg reads the next variable argument.
+func (l *Lowerer) vaArg(list dag.Value, t prim.Type) dag.Value {
+	c := l.own.convention
+	piece, count, words := c.arguments.piecesOf(t)
+	l.pieces = l.pieces[:0]
+	if words && c.SplitWhole {
+		l.nextPieces(list, piece, count, l.wholeAlign(piece, count))
+	} else {
+		for range count {
+			l.nextPieces(list, piece, 1, naturalAlign(piece))
+		}
+	}
+	return l.join(&c.arguments, t, l.pieces)
+}
+
+// nextPieces loads pieces that are either all among the saved registers or all on the stack.
+func (l *Lowerer) nextPieces(list dag.Value, t prim.Type, count, align int) {
+	g, c, pointer := l.g, l.own.convention, l.m.Pointer
+	slot := max(c.SlotBytes, t.Bytes())
+	stack := g.Load(l.field(list, pointer, c.VaList.StackAt))
+	first := stack
+	if align > c.SlotBytes {
+		first = l.alignUp(stack, int64(align), int64(c.SlotBytes))
+	}
+	after := g.Offset(first, int64(count*slot))
+
+	var fits, saved dag.Value
+	stride := 0
+	if i := c.arguments.poolOf(t); i >= 0 && c.VaList.SavedAt >= 0 && t.Bytes() <= c.Arguments[i].SaveAs.Bytes() {
+		pool := &c.Arguments[i]
+		stride = pool.SaveAs.Bytes()
+		cursor := g.Load(l.field(list, prim.I32, pool.CursorAt))
+		advanced := g.Offset(cursor, int64(count*stride))
+		fits = g.Op(op.Ule, prim.I1, advanced, g.Int(prim.I32, c.savedAt(i, len(pool.Regs))))
+		saved = g.Op(op.Add, pointer, g.Load(l.field(list, pointer, c.VaList.SavedAt)), g.Resize(cursor, pointer, op.ZeroBits))
+		l.setField(list, pool.CursorAt, g.Op(op.Select, prim.I32, fits, advanced, cursor))
+		after = g.Op(op.Select, pointer, fits, stack, after)
+	}
+	l.setField(list, c.VaList.StackAt, after)
+	for i := range count {
+		address := g.Offset(first, int64(i*slot)+l.padding(t, slot))
+		if fits != 0 {
+			address = g.Op(op.Select, pointer, fits, g.Offset(saved, int64(i*stride)+l.padding(t, stride)), address)
+		}
+		l.pieces = append(l.pieces, g.Load(dag.NewAccess(t, min(naturalAlign(t), c.SlotBytes)), address))
+	}
+}
