@@ -191,10 +191,6 @@ func (c *constants) serves(f *mir.Function, earlier, here *built) bool {
 	if earlier.block == here.block && here.hoisted {
 		return true
 	}
-	// A hoisted constant lands at the end of its block, after what is there already.
-	if earlier.block == here.block && earlier.hoisted {
-		return false
-	}
 	return here.time-earlier.time <= nearby && f.Blocks[earlier.block].Header == f.Blocks[here.block].Header &&
 		c.dominators.Dominates(earlier.block, here.block)
 }
