@@ -1,92 +1,57 @@
 // Package op numbers and describes the operations of the prelude.
+// The numbers change between versions; only the names are stable.
 package op
 
-import "github.com/tdgen/tdgen/runtime/prim"
+import "github.com/tdgen/tdgen/internal/opdef"
 
-//go:generate go run ../../cmd/tdgen gen -prelude -o . ../../targets/prelude/Target.td
+//go:generate go run ../../cmd/tdgen gen -prelude ../../targets/prelude/Target.td
 
-// Code identifies an operation. A target's own operations start at FirstTarget.
-// The numbers change between versions; only the names are stable.
-type Code uint16
-
-// Value identifies a node of a graph. Zero is no value.
-type Value int32
-
-// Traits are the yes-or-no properties of an operation.
-type Traits uint16
+type (
+	// Code identifies an operation. A target's own operations start at FirstTarget.
+	Code = opdef.Code
+	// Value identifies a node of a graph. Zero is no value.
+	Value = opdef.Value
+	// Info describes an operation.
+	Info = opdef.Info
+	// Traits are the yes-or-no properties of an operation.
+	Traits = opdef.Traits
+	// Extension says what fills the upper bits of a widened value.
+	Extension = opdef.Extension
+	// TypeSource names one of a node's types: operand i is FirstOperand + i.
+	TypeSource = opdef.TypeSource
+	// Builder is what a meaning is stated to: a graph, or an interpreter.
+	Builder = opdef.Builder
+)
 
 // The traits are the bit fields of the prelude's class Op, which documents them.
 const (
-	Commutative Traits = 1 << iota
-	Lanewise
-	MayTrap
-	Reads
-	Writes
-	Accesses
-	Ends
-	Floating
-	Pinned
-	Recomputed
-	Variadic
+	Commutative = opdef.Commutative
+	Lanewise    = opdef.Lanewise
+	MayTrap     = opdef.MayTrap
+	Reads       = opdef.Reads
+	Writes      = opdef.Writes
+	Accesses    = opdef.Accesses
+	Ends        = opdef.Ends
+	Floating    = opdef.Floating
+	Pinned      = opdef.Pinned
+	Recomputed  = opdef.Recomputed
+	Variadic    = opdef.Variadic
 )
-
-// Extension says what fills the upper bits of a widened value.
-type Extension uint8
 
 // The extensions.
 const (
-	AnyBits Extension = iota
-	ZeroBits
-	SignBits
+	AnyBits  = opdef.AnyBits
+	ZeroBits = opdef.ZeroBits
+	SignBits = opdef.SignBits
 )
-
-// TypeSource names one of a node's types: operand i is FirstOperand + i.
-type TypeSource uint8
 
 // The sources of a type.
 const (
-	NoType TypeSource = iota
-	ResultType
-	MemoryType
-	FirstOperand
+	NoType       = opdef.NoType
+	ResultType   = opdef.ResultType
+	MemoryType   = opdef.MemoryType
+	FirstOperand = opdef.FirstOperand
 )
-
-// Builder is what a meaning is stated to: a graph, or an interpreter.
-type Builder interface {
-	// Type returns a value's type.
-	Type(Value) prim.Type
-	// Int returns n in every lane of t.
-	Int(t prim.Type, n int64) Value
-	// Op applies an operation.
-	Op(code Code, t prim.Type, operands ...Value) Value
-}
-
-// Info describes an operation.
-type Info struct {
-	Name   string
-	Prim   prim.Op // its meaning, if it is a primitive on lanes
-	Traits Traits
-	// Static has a bit for each operand that is part of the operation, such as a
-	// shuffle's mask, and so needs no legal type.
-	Static uint8
-	// Repeats has a bit for each operand that Meaning uses more than once.
-	Repeats uint8
-	// Key names the two types on which the operation's legality depends.
-	Key [2]TypeSource
-	// Promotion says how to widen each operand so that the low bits of the result
-	// stay the same. It is nil where that does not work.
-	Promotion []Extension
-	// For a comparison: the one with exchanged operands, the one with the other
-	// result, and the one that fills each lane with its result.
-	Swapped, Inverse, Mask Code
-	// Meaning states the operation, with result type t, in other operations.
-	Meaning func(b Builder, t prim.Type, x []Value) Value
-	// WellTyped reports whether t and x are possible result and operand types.
-	WellTyped func(t prim.Type, x []prim.Type) bool
-}
-
-// Is reports whether the operation has any of the traits.
-func (i *Info) Is(traits Traits) bool { return i.Traits&traits != 0 }
 
 // Table returns the descriptions of the prelude's operations followed by a target's own.
 func Table(own []Info) []Info { return append(infos[:len(infos):len(infos)], own...) }

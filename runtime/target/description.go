@@ -4,7 +4,7 @@
 package target
 
 import (
-	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/internal/opdef"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
@@ -19,7 +19,7 @@ type Description struct {
 	Features []Feature // feature i is bit i of a FeatureSet
 	CPUs     []CPU     // the first is the default
 
-	Ops      []op.Info // the target's own, from op.FirstTarget on
+	Ops      []opdef.Info // the target's own, from op.FirstTarget on
 	Types    []LegalType
 	Actions  []Action // a later row overrides an earlier one
 	LibCalls []LibCall
@@ -91,7 +91,7 @@ const (
 
 // Action says how an operation is legalized for the two types that op.Info.Key names.
 type Action struct {
-	Op    op.Code
+	Op    opdef.Code
 	Types [2]prim.Type
 	How   How
 	Type  prim.Type
@@ -100,7 +100,7 @@ type Action struct {
 
 // LibCall names the routine that does an operation.
 type LibCall struct {
-	Op    op.Code
+	Op    opdef.Code
 	Types [2]prim.Type
 	Name  string
 }
@@ -151,7 +151,7 @@ type Rule struct {
 type Native struct {
 	Name          string
 	Rule          RuleID
-	Roots         []op.Code
+	Roots         []opdef.Code
 	Before, After bool // legalization
 	Params        []Param
 }

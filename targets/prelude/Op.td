@@ -1,4 +1,4 @@
-// How operations are declared, and the notation of patterns.
+// How operations are declared.
 
 // The operator of an operand list: (ins AnyInt:$a, AnyInt:$b).
 def ins;
@@ -59,44 +59,3 @@ class Builtin<Type result, dag operands> : Op<result, operands> { let Lanewise =
 class Swapped<Op a, Op b> { Op A = a; Op B = b; }  // (a x, y) is (b y, x)
 class Inverse<Op a, Op b> { Op A = a; Op B = b; }  // (a x, y) is not (b x, y)
 class MaskOf<Op a, Op b> { Op A = a; Op B = b; }   // (b x, y) is (a x, y) in every bit of the lane
-
-// A name for a piece of pattern. It is replaced by its body wherever it is used.
-class Fragment<Type result, dag operands, dag body> {
-  Type Result = result;
-  dag Operands = operands;
-  dag Body = body;
-}
-
-// Operators that are not operations.
-class Notation;
-// (just $x) and (just 0) stand for their operand where a dag is required.
-def just : Notation;
-// (oneuse (add ...)) matches only a node that nothing else uses.
-def oneuse : Notation;
-// (width $x) is the number of bits in an element of $x.
-def width : Notation;
-// (known_zeros $x) has a bit set only where $x is sure to have a zero.
-def known_zeros : Notation;
-// (sign_bits $x) is a lower bound on how many of $x's top bits are equal.
-def sign_bits : Notation;
-
-// (nsw (add ...)) matches only a node with the flag, or builds one with it.
-class NodeFlag<string name> { string Name = name; }
-def nsw : NodeFlag<"NSW">;
-def nuw : NodeFlag<"NUW">;
-def exact : NodeFlag<"Exact">;
-def disjoint : NodeFlag<"Disjoint">;
-def nneg : NodeFlag<"NonNeg">;
-def nnan : NodeFlag<"NoNaNs">;
-def ninf : NodeFlag<"NoInfs">;
-def nsz : NodeFlag<"NoSignedZeros">;
-def contract : NodeFlag<"Contract">;
-
-// Matches a constant, or a vector that has one constant in every lane.
-class Immediate<dag accepts = (unstated)> {
-  // A condition on $value.
-  dag Accepts = accepts;
-  // Instructions print it as an unsigned number.
-  bit Unsigned = false;
-}
-def imm : Immediate;

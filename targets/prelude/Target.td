@@ -5,11 +5,21 @@
 
 include "prelude/Types.td"
 include "prelude/Op.td"
+include "prelude/Patterns.td"
 include "prelude/LeafOps.td"
 include "prelude/IntegerOps.td"
 include "prelude/FloatOps.td"
 include "prelude/VectorOps.td"
 include "prelude/MemoryOps.td"
 include "prelude/ControlOps.td"
+include "prelude/Processor.td"
+include "prelude/Rules.td"
+include "prelude/Registers.td"
+include "prelude/Instructions.td"
+include "prelude/Legality.td"
+include "prelude/Calls.td"
+
+// What is defined after this belongs to the target.
+def EndOfPrelude;
 
 #endif

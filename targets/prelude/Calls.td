@@ -1,0 +1,58 @@
+// The stack frame and calling conventions.
+
+// A description defines one. The stack grows down.
+class Frame<Register stackPointer, Register framePointer, Inst addImmediate, Inst jump> {
+  Register StackPointer = stackPointer;
+  // It is allocated like any other register, except in a function that needs it.
+  Register FramePointer = framePointer;
+  // It has a result, a register and an immediate, and leaves the flags alone.
+  Inst Add = addImmediate;
+  Inst Jump = jump;
+  // Holds the return address on entry. If it is unset, a call pushes the address.
+  Register Link = ?;
+  // Of the stack pointer at a call, in bytes.
+  int Align = 16;
+  // The bytes below the stack pointer that a function without calls may use.
+  int RedZone = 0;
+  // Save and restore a register. If they are unset, Moves are used.
+  Inst Push = ?;
+  Inst Pop = ?;
+}
+
+// Registers that values of the types take in turn.
+class Pool<list<ValueType> types, list<Register> members> {
+  list<ValueType> Types = types;
+  list<Register> Members = members;
+  // A variadic function saves the unnamed registers as this type, one pool after another.
+  ValueType SaveAs = void;
+  // Where a va_list keeps the i32 offset of the pool's next saved register.
+  int CursorAt = 0;
+}
+
+// The first convention is the default. What finds no register goes on the stack.
+class Convention<list<Pool> arguments, list<Pool> results, list<Register> preserved> {
+  // As the IR spells them; "" is C's.
+  list<string> Names = ["", "ccc", "fastcc", "coldcc"];
+  list<Pool> Arguments = arguments;
+  list<Pool> Results = results;
+  // By the callee.
+  list<Register> Preserved = preserved;
+  // The least size and alignment of a stack argument. A larger one is aligned to its size.
+  int SlotBytes = 8;
+  // The type to which zeroext and signext extend.
+  ValueType ExtendTo = i32;
+  // The parts of a wide integer all go on the stack unless all fit in registers.
+  bit SplitWhole = false;
+  // A function returns its sret argument.
+  bit ReturnsStructPointer = false;
+  // A variadic call puts here how many registers it uses of Arguments[CountedPool].
+  Register CountRegister = ?;
+  int CountedPool = 0;
+
+  // The size of a va_list, and where it keeps the pointer to the next stack argument.
+  int VaListBytes = 8;
+  int VaListStackAt = 0;
+  // Where it keeps the pointer to the saved registers. If this is negative there are no
+  // cursors, and the first pool is saved right below the stack arguments.
+  int VaListSavedAt = -1;
+}

@@ -1,0 +1,73 @@
+// Instructions and addressing modes.
+
+// (set CLASS:$d, term) writes a register, and (set FLAGS, term) the flags.
+def set : Notation;
+// (tied CLASS:$a) is an input that shares the register of the first result.
+def tied : Notation;
+// (set (early CLASS:$d), term) writes before the last input is read.
+def early : Notation;
+
+// An instruction, or a sequence with a line for each.
+//
+// In the text, $a or ${a} is an operand, $target the block that a branch goes to, $unique a number
+// for labels within the sequence, and $$ a dollar sign. The meaning lists all that the instruction
+// does, as sets and effects such as (store ...); all terms see the state before it.
+//
+// The generator finds for itself which operands commute, and which instruction is the form
+// of another that reads an operand from memory.
+class Inst<string asm, list<dag> meaning> : Rule {
+  string Asm = asm;
+  list<dag> Meaning = meaning;
+  // The first statement of the meaning is also a pattern that selects the instruction.
+  bit Selected = true;
+  // Registers that it destroys.
+  list<Register> Clobbers = [];
+  // It does more than its meaning says, so it is never dropped, moved or repeated.
+  bit HasEffects = false;
+  // It calls a routine that its meaning does not show, and so needs an aligned stack.
+  bit Calls = false;
+  // It may leave the rest of a holder as it was, although its result's class has ZeroesHolder.
+  bit KeepsHolder = false;
+  // The alignment that its memory operand needs. It is not selected for an access with less.
+  int Align = 1;
+  // Better forms, which replace it after allocation if their ties hold and the flags that they
+  // write are not needed. Their operands are this one's of the same names.
+  list<Inst> Shorter = [];
+}
+
+// Two conditional branches with the same operands, of which exactly one is taken.
+class OppositeBranches<Inst a, Inst b> { Inst A = a; Inst B = b; }
+
+// Addresses of the form base + index * scale + displacement. In a meaning, MODE:$p is such an operand.
+class AddressMode<RegisterClass registers, int least, int greatest> {
+  RegisterClass Registers = registers;
+  // The range of the displacement.
+  int Min = least;
+  int Max = greatest;
+  // Empty where there is no index.
+  list<int> Scales = [];
+  // The text of each form, with $b, $i, $s and $d for the parts. An empty one forbids the form.
+  string Base = "$d($b)";
+  string BaseIndex = "";
+  string Index = "";
+  // Here $d is a symbol of the same image, plus an offset.
+  string Symbol = "";
+  // A displacement of zero beside a base prints as nothing.
+  bit OmitZero = false;
+}
+
+// How values of a holder class are copied, reloaded and spilled, without touching the flags.
+// A slot is aligned to the size of the class, or as the stack is if that is less.
+class Moves<RegisterClass registers, Inst copy, Inst reload, Inst spill> : Conditional {
+  RegisterClass Registers = registers;
+  Inst Copy = copy;
+  Inst Load = reload;
+  Inst Store = spill;
+}
+
+// An instruction that must run between any use of the dirty classes and the next call or return,
+// unless that passes a value of one of them. It destroys what they hold beyond narrower classes.
+class Cleanup<Inst inst, list<RegisterClass> dirty> : Conditional {
+  Inst Inst = inst;
+  list<RegisterClass> Dirty = dirty;
+}

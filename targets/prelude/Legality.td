@@ -1,0 +1,49 @@
+// What the legalizer leaves for selection, and what it does with the rest.
+//
+// An operation is keyed by up to two types: the first two distinct type variables of its
+// signature, the result's first. Pointers, derived types and static operands do not count,
+// and the second type of an extending load or a truncating store is the one in memory.
+//
+// An operation is legal where an instruction, a Pat or a Lowering takes it with any operands.
+// Otherwise it is expanded. The records below override that, the later one winning.
+
+// Values of these types live in registers of the class. Other types are widened or split.
+class LegalTypes<list<ValueType> types, RegisterClass registers> : Conditional {
+  list<ValueType> Types = types;
+  RegisterClass Registers = registers;
+}
+
+class Action<string how, ValueType type = void> {
+  string How = how;
+  ValueType Type = type;
+}
+// Selection takes it as it is.
+def Legal : Action<"Legal">;
+// Tries in turn: Expansion rules, the meaning, a LibCall, a wider type, single lanes.
+def Expand : Action<"Expand">;
+// Calls the routine that a LibCall names.
+def Call : Action<"Call">;
+// Does it in a type with wider elements.
+class Promote<ValueType type> : Action<"Promote", type>;
+// Takes two steps, with a value of the type in between.
+class Through<ValueType type> : Action<"Through", type>;
+
+// Sets the action of each operation for each first type and, where it has two, each second type.
+class Actions<list<Op> ops, list<ValueType> types, Action action, list<ValueType> secondTypes = [void]> : Conditional {
+  list<Op> Ops = ops;
+  list<ValueType> Types = types;
+  list<ValueType> SecondTypes = secondTypes;
+  Action Action = action;
+}
+
+class ExtLoads<list<ValueType> results, list<ValueType> inMemory, Action action,
+               list<Op> kinds = [anyextload, zextload, sextload]> : Actions<kinds, results, action, inMemory>;
+class TruncStores<list<ValueType> values, list<ValueType> inMemory, Action action>
+    : Actions<[truncstore], values, action, inMemory>;
+
+// The library routine that does an operation on the types of its key.
+class LibCall<Op op, list<ValueType> types, string name> {
+  Op Op = op;
+  list<ValueType> Types = types;
+  string Name = name;
+}

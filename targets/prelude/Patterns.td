@@ -1,0 +1,70 @@
+// The notation of patterns and meanings.
+//
+//   (add $a, $b)      an operation. Patterns also match commutative operands the other way round
+//   $a                any value; a second $a must be the same value
+//   i32:$a            a value of that type; a type variable such as AnyVector:$a also serves
+//   (i32 (load $p))   a term of that type
+//   5                 that number in every lane, as an integer or a float
+//   imm:$c            any constant that has one value in every lane
+//   symbol:$s         a node of an operation without operands
+//   (add:$sum $a, 1)  names a term for later use as $sum
+//
+// Types are inferred. Where a result needs types that the pattern does not promise,
+// the rule applies only to nodes that have them. In a result, an extension or a
+// truncation to the operand's own type is the operand.
+
+// A name for a piece of pattern. It is replaced by its body wherever it is used.
+class Fragment<Type result, dag operands, dag body> {
+  Type Result = result;
+  dag Operands = operands;
+  dag Body = body;
+}
+
+// Operators that are not operations.
+class Notation;
+// (just $x) and (just 0) stand for their operand where a dag is required.
+def just : Notation;
+// (oneuse (add ...)) matches only a node that nothing else uses.
+def oneuse : Notation;
+// (legal (rotl ...)) in a result lets the rule apply only where that node can be selected,
+// before legalization too.
+def legal : Notation;
+// (width $x) is the number of bits in an element of $x. A pattern may hold a term
+// made of widths and numbers, which matches the constant that it gives.
+def width : Notation;
+// (known_zeros $x) has a bit set only where $x is sure to have a zero.
+def known_zeros : Notation;
+// (sign_bits $x) is a lower bound on how many of $x's top bits are equal.
+def sign_bits : Notation;
+
+// (nsw (add ...)) matches only a node with the flag, or builds one with it.
+class NodeFlag<int mask> { int Mask = mask; }
+def nsw : NodeFlag<1>;
+def nuw : NodeFlag<2>;
+def exact : NodeFlag<4>;
+def disjoint : NodeFlag<8>;
+def nneg : NodeFlag<16>;
+def nnan : NodeFlag<32>;
+def ninf : NodeFlag<64>;
+def nsz : NodeFlag<128>;
+def contract : NodeFlag<256>;
+
+// Matches a constant, or a vector that has one constant in every lane.
+class Immediate<dag accepts = (unstated)> {
+  // A condition on $value.
+  dag Accepts = accepts;
+  // Empty, or the least and the greatest value.
+  list<int> Range = [];
+  // Range and instructions read it as an unsigned number.
+  bit Unsigned = false;
+}
+class SignedRange<int least, int greatest> : Immediate { let Range = [least, greatest]; }
+class UnsignedRange<int least, int greatest> : SignedRange<least, greatest> { let Unsigned = true; }
+def imm : Immediate;
+
+// An immediate that an instruction prints by name, such as a condition.
+class NamedImmediate<list<string> names, list<int> opposites = []> : UnsignedRange<0, !sub(!size(names), 1)> {
+  list<string> Names = names;
+  // For each value, the one that makes a branch go the other way.
+  list<int> Opposites = opposites;
+}

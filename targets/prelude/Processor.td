@@ -1,0 +1,47 @@
+// The target as a whole, and its processors.
+
+// An optional part of a processor, by its name in -mattr. A target has at most 64.
+class Feature<string name, list<Feature> implies = []> {
+  string Name = name;
+  list<Feature> Implies = implies;
+}
+
+// A name for -mcpu. The first is the default.
+class CPU<string name, list<Feature> features> {
+  string Name = name;
+  list<Feature> Features = features;
+}
+
+// A record that holds for some processors only.
+class Conditional {
+  list<Feature> Requires = [];
+  list<Feature> Forbids = [];
+}
+
+// A description defines one.
+class Target<string triple, ValueType pointer> {
+  // Assumed where nothing names a triple.
+  string Triple = triple;
+  // The first parts of the triples that select the target.
+  list<string> Architectures = [];
+  ValueType PointerType = pointer;
+  bit BigEndian = false;
+
+  // Loads and stores work at any alignment, and are fast.
+  bit Misaligned = false;
+  // A switch needs this many cases for a jump table; 0 forbids tables.
+  int MinJumpTableCases = 4;
+  // memcpy, memmove and memset become at most this many stores, or else a call.
+  int MaxInlineStores = 8;
+  // In bytes.
+  int FunctionAlign = 4;
+  int LoopAlign = 1;
+
+  // What starts a comment, and a name that stays out of the symbol table.
+  string Comment = "#";
+  string PrivatePrefix = ".L";
+  // Lines at the top of each file.
+  list<string> Preamble = [];
+  // Names that the assembler takes for something else unless they are quoted.
+  list<string> Reserved = [];
+}

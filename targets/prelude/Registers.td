@@ -1,0 +1,31 @@
+// Registers.
+
+// A unit of storage. Its parts are not registers: each class names it at one width.
+class Register {
+  // It is never allocated.
+  bit Reserved = false;
+}
+
+// Registers seen at one width, best first. In a meaning, CLASS:$a is an operand in any of
+// them; where nothing else fixes its type, it has the first of the class's types.
+class RegisterClass<list<ValueType> types, list<Register> members, list<string> names> {
+  list<ValueType> Types = types;
+  list<Register> Members = members;
+  // How instructions spell each member.
+  list<string> Names = names;
+  // The class at whose width values are copied and spilled, if not this one.
+  RegisterClass Holder = ?;
+  // Writing a register clears the rest of its holder.
+  bit ZeroesHolder = false;
+}
+
+// An operand that must be in one register. Without a name it is no operand: the
+// instruction destroys that register, or reads a reserved one.
+class Fixed<RegisterClass registers, Register register> {
+  RegisterClass Registers = registers;
+  Register Register = register;
+}
+
+// The condition flags. They are never allocated or saved: operations that give them are
+// Recomputed, so that they come right before each reader.
+class FlagsRegister<FlagsType type> { FlagsType Type = type; }

@@ -1,0 +1,75 @@
+// Rules. Patterns.td has the notation.
+//
+// Of the rules of one kind that match a node, the first in this order applies: the
+// higher Priority; the more specific pattern; the target's before the prelude's; the
+// one defined first. A pattern is more specific for each constant, operation, repeated
+// operand, flag and condition that it has; constants weigh most.
+
+class Rule : Conditional {
+  int Priority = 0;
+}
+
+class Rewrite<dag source, dag result> : Rule {
+  dag Source = source;
+  dag Result = result;
+}
+
+// A further condition: a term of type i1 over immediates, numbers, width, known_zeros
+// and sign_bits. It does not hold where it gives poison.
+class When<dag condition> { dag Condition = condition; }
+
+// When a combine runs, relative to legalization.
+class Phases {
+  bit Before = true;
+  bit After = true;
+}
+
+// Improves the graph. After legalization it applies only if all that it builds can be
+// selected. A node that it builds has only the flags that the result gives it.
+//
+// A result may hold one access to memory if the source holds one at the same address.
+// It takes that one's place, size and alignment. Only the root of a source can be volatile.
+class Combine<dag source, dag result> : Rewrite<source, result>, Phases;
+
+// A combine that the runtime has as an algorithm, under the record's name. It is tried at
+// nodes of the given operations. The record's own int fields are its parameters.
+class NativeCombine<list<Op> roots> : Phases {
+  list<Op> Roots = roots;
+}
+
+// Replaces an operation that is not legal. The result is legalized in its turn.
+// An operand that the result uses twice is frozen.
+class Expansion<dag source, dag result> : Rewrite<source, result>;
+
+// Replaces a legal operation, after the last combine, by ones that are closer to the
+// instructions. Like a Pat, it makes its root legal if it has no conditions and its types are fixed.
+class Lowering<dag source, dag result> : Rewrite<source, result>;
+
+// Selects instructions. All the source's types must be fixed. The result is an instruction
+// applied to its inputs, in the order in which its meaning first names them and with the flags
+// last, or (just $x) where the register of $x holds the result already. An input is:
+//
+//   for a register    a value, another instruction, a typed constant such as (i32 1), or (undef).
+//                     The instruction may read fewer bits than the value has, or more: those are undefined
+//   for an immediate  a term over immediates and numbers
+//   for an address    a value, whose arithmetic is folded in, or (pooled $constant)
+//
+// An inner node matches only if it has one use and lies in the root's block, unless it is
+// Floating or Recomputed; a load also needs that nothing is written between it and the root.
+class Pat<dag source, dag result> : Rewrite<source, result>;
+
+// (pooled $c) is the address of read-only memory that holds the constant.
+def pooled : Notation;
+
+// Leaves rules out, such as a combine of the prelude that does not suit a target.
+class Disable<list<Rule> rules, list<NativeCombine> natives = []> {
+  list<Rule> Rules = rules;
+  list<NativeCombine> Natives = natives;
+}
+
+// Sets a parameter of a native combine.
+class Tune<NativeCombine combine, string parameter, int value> {
+  NativeCombine Combine = combine;
+  string Parameter = parameter;
+  int Value = value;
+}
