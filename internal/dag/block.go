@@ -74,6 +74,16 @@ func (g *Graph) RemoveEdge(from, to BlockID) {
 	g.removePred(to, g.PredIndex(to, from))
 }
 
+// RemovePreds removes some of b's predecessors, and its phis' operands for them, in
+// one pass. The caller removes b from their successors.
+func (g *Graph) RemovePreds(b BlockID, gone func(pred BlockID) bool) {
+	for i := len(g.Blocks[b].Preds) - 1; i >= 0; i-- {
+		if gone(g.Blocks[b].Preds[i]) {
+			g.removePred(b, i)
+		}
+	}
+}
+
 func (g *Graph) removePred(b BlockID, i int) {
 	preds := g.Blocks[b].Preds
 	last := len(preds) - 1
@@ -113,11 +123,7 @@ func (g *Graph) Reorder() {
 		return
 	}
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
-		for i := len(g.Blocks[b].Preds) - 1; i >= 0; i-- {
-			if !g.marks[g.Blocks[b].Preds[i]] {
-				g.removePred(b, i)
-			}
-		}
+		g.RemovePreds(b, func(pred BlockID) bool { return !g.marks[pred] })
 	}
 	for b := BlockID(1); int(b) < len(g.Blocks); b++ {
 		if block := &g.Blocks[b]; !g.marks[b] {
