@@ -107,3 +107,17 @@ func BenchmarkIntrinsics(b *testing.B) {
 		}
 	}
 }
+
+// BenchmarkManyStatements is mostly parsing, as tables written out by hand are.
+func BenchmarkManyStatements(b *testing.B) {
+	var td strings.Builder
+	td.WriteString("def ins; def GPR;\nclass Inst<string asm, dag operands> { string Asm = asm; dag Ins = operands; int Size = 4; bits<8> Opcode; }\n")
+	for i := range 20_000 {
+		fmt.Fprintf(&td, "let Size = 2 in\ndef I%d : Inst<\"i%[1]d $a, $b\", (ins GPR:$a, GPR:$b)> {\n  let Opcode{7-1} = %d;\n  int Cost = 3;\n}\n", i, i%128)
+	}
+	b.SetBytes(int64(td.Len()))
+	b.ReportAllocs()
+	for b.Loop() {
+		mustRead(b, td.String())
+	}
+}

@@ -173,7 +173,7 @@ func (e *evaluator) declareField(r *record.Record, s *syntax.Field) record.Field
 	}
 	i := e.FieldIndex(r, field.Name)
 	if i < 0 {
-		r.Fields = append(r.Fields, field)
+		r.AddField(field)
 		return field
 	}
 	earlier := &r.Fields[i]

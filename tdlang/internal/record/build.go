@@ -210,9 +210,6 @@ func (w *World) add(r *Record) {
 	w.Order = append(w.Order, r)
 }
 
-// Retain accounts for the memory of a record that is kept.
-func (w *World) Retain(r *Record) { w.occupy(&w.fieldMemory, fieldBytes*len(r.Fields)) }
-
 // instantiate returns the anonymous def for an Instance with known arguments.
 func (w *World) instantiate(instance *Value) *Value {
 	if ref := w.instances[instance]; ref != nil {

@@ -25,7 +25,7 @@ func (w *World) RunCheck(c Check, origin *Origin) {
 	}
 	var d *source.Diagnostic
 	if c.Condition == nil && c.Message.IsText() {
-		w.occupy(&w.valueMemory, valueBytes)
+		w.occupy(valueBytes + len(message))
 		w.log.Add(&source.Diagnostic{Severity: source.Remark, Pos: c.Pos, Message: message})
 		return
 	} else if c.Condition == nil {

@@ -28,14 +28,20 @@ func (w *World) foldOnList(kind Kind, list *Value, rest []*Value) *Value {
 	switch kind {
 	case ListConcat:
 		w.CheckElements(uint64(len(elements) + len(others)))
-		elements = slices.Concat(elements, others)
+		base := len(w.scratch)
+		w.scratch = append(append(w.scratch, elements...), others...)
+		elements = w.pop(base)
 	case ListRemove:
+		w.Spend(len(elements) + len(others))
+		unwanted := make(map[identity]bool, len(others))
+		for _, other := range others {
+			if id, known := identify(other); known {
+				unwanted[id] = true
+			}
+		}
 		elements = slices.DeleteFunc(slices.Clone(elements), func(element *Value) bool {
-			w.Spend(len(others))
-			return slices.ContainsFunc(others, func(other *Value) bool {
-				equal, _ := compare(Eq, element, other)
-				return equal
-			})
+			id, known := identify(element)
+			return known && unwanted[id]
 		})
 	case Slice:
 		elements = make([]*Value, len(others))
@@ -46,6 +52,25 @@ func (w *World) foldOnList(kind Kind, list *Value, rest []*Value) *Value {
 		}
 	}
 	return w.node(List, list.Type, elements...)
+}
+
+// An identity is the same for two values just if !eq holds between them.
+type identity struct {
+	kind   Kind
+	number int64
+	text   string
+	def    *Record
+}
+
+func identify(v *Value) (id identity, known bool) {
+	switch {
+	case v.IsText():
+		return identity{kind: String, text: v.Text}, true
+	case v.Kind == Ref:
+		return identity{kind: Ref, def: v.Record}, true
+	}
+	n, known := v.AsInt()
+	return identity{kind: Int, number: n}, known
 }
 
 // elementAt leaves a bad index unfolded, as an !if may yet discard it.
@@ -130,14 +155,19 @@ func (w *World) foldLoop(at site, kind Kind, t *Type, args []*Value) (result *Va
 	if w.loops++; w.loops == 1 {
 		w.passes = 0
 	}
+	body := args[len(args)-1]
 	w.passes += len(sequence.Args)
+	if body.Kind == List && !body.constant {
+		// An inner loop over a known list has been unrolled already.
+		w.passes += len(sequence.Args) * max(len(body.Args)-1, 0)
+	}
 	w.CheckPasses(w.passes)
 
 	bindings := []Binding{{Name: args[0]}}
 	if kind == Foldl {
 		bindings = []Binding{{Name: args[2]}, {Name: args[3]}}
 	}
-	s, body := w.newSubstitution(bindings, site{record: at.record}), args[len(args)-1]
+	s := w.newSubstitution(bindings, site{record: at.record})
 	pass := func(element *Value) *Value {
 		bindings[len(bindings)-1].Value = element
 		clear(s.resolved)

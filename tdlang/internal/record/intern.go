@@ -104,7 +104,7 @@ func (w *World) allocate(key *Value, args []*Value) *Value {
 	if size > int64(w.Limits.Printed) {
 		w.Failf("written out, a value would be longer than the limit of %d MB", w.Limits.Printed>>20)
 	}
-	w.occupy(&w.valueMemory, valueBytes+len(key.Text)+8*len(args))
+	w.occupy(valueBytes + len(key.Text) + 8*len(args))
 
 	t := &w.table
 	if t.count%blockSize == 0 {

@@ -5,24 +5,26 @@ import "strconv"
 // Limits bound what a description may ask for, so that a runaway one gets an
 // error instead of all the machine's time or memory.
 type Limits struct {
-	Elements  int   // In a list, a dag or bits, or passes through nested loops.
-	Records   int   // Defs, and separately the records held by multiclasses.
-	Recursion int   // Instances within instances, values within values, and superclasses.
-	String    int   // Bytes in a string.
-	Printed   int   // Bytes in a value written out, however much of it is shared.
-	Memory    int64 // Bytes in all values, and separately in all fields.
-	Steps     int64 // Substitutions and copies in all.
+	Elements    int   // In a list, a dag or bits, or passes through nested loops.
+	Records     int   // Defs, and separately the records held by multiclasses.
+	Recursion   int   // Instances within instances, values within values, and superclasses.
+	String      int   // Bytes in a string.
+	Printed     int   // Bytes in a value written out, however much of it is shared.
+	ValueMemory int64 // Bytes in all values.
+	FieldMemory int64 // Bytes in the fields of all records.
+	Steps       int64 // Substitutions and copies in all.
 }
 
 // DefaultLimits are the limits that the manual states.
 var DefaultLimits = Limits{
-	Elements:  10_000_000,
-	Records:   5_000_000,
-	Recursion: 10_000,
-	String:    64 << 20,
-	Printed:   1 << 30,
-	Memory:    4 << 30,
-	Steps:     2_000_000_000,
+	Elements:    10_000_000,
+	Records:     5_000_000,
+	Recursion:   10_000,
+	String:      64 << 20,
+	Printed:     1 << 30,
+	ValueMemory: 2 << 30,
+	FieldMemory: 4 << 30,
+	Steps:       2_000_000_000,
 }
 
 // maxFrames bounds recursion and nesting together: Go cannot recover from a
@@ -46,18 +48,25 @@ type nesting struct{ frames, loops int }
 // Spend accounts for steps of work.
 func (w *World) Spend(steps int) {
 	if w.steps += int64(steps); w.steps > w.Limits.Steps {
-		w.Exhaust("evaluation takes more than the limit of %s steps", w.Limits.Steps)
+		w.exhaust("evaluation takes more than the limit of %s steps", w.Limits.Steps)
 	}
 }
 
-func (w *World) occupy(account *int64, bytes int) {
-	if *account += int64(bytes); *account > w.Limits.Memory {
-		w.Exhaust("evaluation needs more than the limit of %s MB of memory", w.Limits.Memory>>20)
+func (w *World) occupy(bytes int) {
+	if w.valueMemory += int64(bytes); w.valueMemory > w.Limits.ValueMemory {
+		w.exhaust("the values need more than the limit of %s MB of memory", w.Limits.ValueMemory>>20)
 	}
 }
 
-// Exhaust ends all evaluation. The format takes the limit as a string.
-func (w *World) Exhaust(format string, limit int64) {
+// Retain accounts for the memory of a record that is kept.
+func (w *World) Retain(r *Record) {
+	if w.fieldMemory += int64(fieldBytes * len(r.Fields)); w.fieldMemory > w.Limits.FieldMemory {
+		w.exhaust("the fields need more than the limit of %s MB of memory", w.Limits.FieldMemory>>20)
+	}
+}
+
+// exhaust ends all evaluation. The format takes the limit as a string.
+func (w *World) exhaust(format string, limit int64) {
 	w.exhausted = true
 	w.Failf(format, grouped(uint64(limit)))
 }
@@ -79,7 +88,7 @@ func (w *World) CheckPasses(n int) {
 // CheckRecords refuses too many records.
 func (w *World) CheckRecords(n int) {
 	if n > w.Limits.Records {
-		w.Exhaust("there would be more records than the limit of %s", int64(w.Limits.Records))
+		w.exhaust("there would be more records than the limit of %s", int64(w.Limits.Records))
 	}
 }
 

@@ -126,8 +126,17 @@ func (r *Record) Describe() string {
 	return "this record"
 }
 
+// AddField appends a field that r does not have yet.
+func (r *Record) AddField(field Field) {
+	field.Name.isField, field.Name.hint = true, uint32(len(r.Fields))
+	r.Fields = append(r.Fields, field)
+}
+
 // FieldIndex finds a field, or returns -1.
 func (w *World) FieldIndex(r *Record, name *Value) int {
+	if !name.isField {
+		return -1
+	}
 	// Records of one class have a field in the same place.
 	if i := int(name.hint); i < len(r.Fields) && r.Fields[i].Name == name {
 		return i

@@ -106,6 +106,7 @@ type Value struct {
 	Kind Kind
 
 	constant bool   // Nothing in it is left to substitute or fold.
+	isField  bool   // For a name, whether any record has a field of it.
 	depth    uint16 // Of its deepest operand, plus one.
 	size     uint32 // Roughly its printed length.
 	id       uint32

@@ -52,6 +52,14 @@ func explain(err error, tokens *lexer.PeekingLexer) *source.Diagnostic {
 		d.Message += "; the directives are #define, #ifdef, #ifndef, #else and #endif, each first on its line, and 'include' takes no '#'"
 	case what == aStatement && found.Type == tokenName:
 		d.Message += suggest.Hint(found.Value, slices.Values(append([]string{"include"}, statementKeywords...)))
+	case what == "'}'" && (found.Value == "if" || found.Value == "foreach"):
+		d.Message = fmt.Sprintf("the body of a record cannot hold '%s'; use the operator !%[1]s in a value", found.Value)
+	case what == "'}'" && !found.EOF() && !startsStatement(found):
+		d.Message = "expected a field, 'let' or '}', found " + describe(found)
+	case what == "a name" && found.Value == "=" && previous.Type == tokenName:
+		d.Message += fmt.Sprintf("; a new name needs a type before it, and a field is changed with 'let %s = ...'", previous.Value)
+	case what == "'='" && found.Value == "{":
+		d.Message += "; outside a record, let selects bits with '<' and '>'"
 	case strings.Contains(what, "';'") && found.Pos.Column == 1 && previous.Value != "":
 		// A missing semicolon belongs to the line before.
 		d.Pos = posOf(previous) + source.Pos(len(previous.Value))

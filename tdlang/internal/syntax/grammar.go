@@ -1,16 +1,12 @@
 package syntax
 
-import (
-	"github.com/alecthomas/participle/v2/lexer"
-
-	"github.com/tdgen/tdgen/tdlang/internal/source"
-)
+import "github.com/tdgen/tdgen/tdlang/internal/source"
 
 // This file is the participle grammar of statements. Every alternative starts
 // with its own token, so it needs no lookahead. Names, types, ranges and values
 // are parsed by hand in values.go.
 
-// A Statement is a pointer to one of the types listed in newGrammar.
+// A Statement is a pointer to one of the types listed in newParser.
 type Statement interface{ Start() source.Pos }
 
 // An Item is a part of a record's body: a *Field, *Override, *Defvar, *Assert
@@ -18,10 +14,12 @@ type Statement interface{ Start() source.Pos }
 type Item interface{ Start() source.Pos }
 
 // Node records where a statement starts.
-type Node struct{ Pos lexer.Position }
+type Node struct{ start source.Pos }
 
 // Start returns the position of the first token.
-func (n *Node) Start() source.Pos { return source.Pos(n.Pos.Offset) }
+func (n *Node) Start() source.Pos { return n.start }
+
+func (n *Node) setStart(pos source.Pos) { n.start = pos }
 
 // Def defines a record.
 type Def struct {

@@ -29,19 +29,27 @@ type Input struct {
 // are not to be touched until the iteration has ended.
 func Parse(input Input, files *source.Set, log *source.Log) iter.Seq[Statement] {
 	return func(yield func(Statement) bool) {
-		const lead = 4096
-		statements := make(chan Statement, lead)
+		// Waking the consumer for every statement would cost as much as parsing it.
+		const groupSize, lead = 32, 256
+		groups := make(chan []Statement, lead)
 		var stopped atomic.Bool
 		go func() {
-			defer close(statements)
+			defer close(groups)
+			var group []Statement
 			parse(input, files, log, func(s Statement) bool {
-				statements <- s
+				if group = append(group, s); len(group) == groupSize {
+					groups <- group
+					group = nil
+				}
 				return !stopped.Load()
 			})
+			groups <- group
 		}()
-		for s := range statements {
-			if !stopped.Load() && !yield(s) {
-				stopped.Store(true)
+		for group := range groups {
+			for _, s := range group {
+				if !stopped.Load() && !yield(s) {
+					stopped.Store(true)
+				}
 			}
 		}
 	}
@@ -53,49 +61,15 @@ func parse(input Input, files *source.Set, log *source.Log, yield func(Statement
 		stream.macros[macro] = true
 	}
 	stream.enter(input.Name, input.Text, 0)
-	p := &parser{log: log}
-	p.grammar = newGrammar(p)
-	for batch := (&batcher{stream: stream, ahead: stream.next()}); !batch.ahead.EOF() && !log.Full(); {
+	p := newParser(log)
+	for batch := (&batcher{stream: stream, ahead: stream.next()}); !batch.done() && !p.gaveUp; {
 		tokens := batch.take()
-		for !tokens.Peek().EOF() && !log.Full() {
+		for !tokens.Peek().EOF() && !p.gaveUp {
 			if s := p.statement(tokens); len(log.Errors) == 0 && !yield(s) {
 				return
 			}
 		}
 	}
-}
-
-// A batcher cuts the tokens into top-level statements. participle holds all of
-// its input at 64 bytes a token, which is too much for a whole description.
-type batcher struct {
-	stream *preprocessor
-	ahead  lexer.Token
-	braces int
-	ended  bool // The previous token could end a top-level statement.
-}
-
-func (b *batcher) take() *lexer.PeekingLexer {
-	b.ended = false
-	tokens, _ := lexer.Upgrade(b) // Next never fails.
-	return tokens
-}
-
-// Next implements lexer.Lexer.
-func (b *batcher) Next() (lexer.Token, error) {
-	t := b.ahead
-	if b.ended && startsStatement(&t) {
-		// The text lets an error say what really comes next.
-		return lexer.Token{Type: lexer.EOF, Pos: lexer.Position{Offset: t.Pos.Offset, Filename: t.Value}}, nil
-	}
-	b.ahead = b.stream.next()
-	switch t.Value {
-	case "{":
-		b.braces++
-	case "}":
-		b.braces = max(b.braces-1, 0)
-	}
-	b.ended = b.braces == 0 && (t.Value == ";" || t.Value == "}")
-	return t, nil
 }
 
 func startsStatement(t *lexer.Token) bool {
@@ -115,32 +89,80 @@ func (tokenDefinition) Lex(string, io.Reader) (lexer.Lexer, error) {
 }
 
 type parser struct {
-	grammar *participle.Parser[root]
-	log     *source.Log
-	depth   int
+	productions     map[string]production // Of statements, by keyword.
+	field, override production
+	log             *source.Log
+	depth           int
+	gaveUp          bool
 }
 
-// root is the grammar's start. Statement itself is the production that guards
-// depth and recovers from errors, so the choice among statements needs a name
-// of its own.
+// A production parses one kind of statement or item.
+type production func(*lexer.PeekingLexer) (Statement, error)
+
+// root only gathers the productions for participle to build.
 type root struct {
-	Statement anyStatement `parser:"@@"`
+	Any anyProduction `parser:"@@"`
 }
 
-type anyStatement interface{ Statement }
+type anyProduction interface{ Statement }
 
-// newGrammar builds a grammar whose nested statements call back into p.
-func newGrammar(p *parser) *participle.Parser[root] {
-	return participle.MustBuild[root](
+// newParser builds a grammar whose nested statements and items call back into
+// the parser. That guards depth, recovers from errors, and picks a production
+// by its keyword, where participle would try each in turn.
+func newParser(log *source.Log) *parser {
+	p := &parser{log: log}
+	grammar := participle.MustBuild[root](
 		participle.Lexer(tokenDefinition{}),
 		participle.UseLookahead(0),
 		participle.ParseTypeWith(parseExpr),
 		participle.ParseTypeWith(p.nestedStatement),
-		// The commonest come first.
-		participle.Union[anyStatement](&Def{}, &Defm{}, &Let{}, &Class{}, &Defvar{}, &Foreach{}, &Multiclass{},
-			&If{}, &Defset{}, &Assert{}, &Deftype{}, &Dump{}),
-		participle.Union[Item](&Override{}, &Defvar{}, &Assert{}, &Dump{}, &Field{}),
+		participle.ParseTypeWith(p.item),
+		participle.Union[anyProduction](&Assert{}, &Class{}, &Def{}, &Defm{}, &Defset{}, &Deftype{}, &Defvar{}, &Dump{},
+			&Foreach{}, &If{}, &Let{}, &Multiclass{}, &Field{}, &Override{}),
 	)
+	p.productions = map[string]production{
+		"assert": productionOf[Assert](grammar), "class": productionOf[Class](grammar),
+		"def": productionOf[Def](grammar), "defm": productionOf[Defm](grammar),
+		"defset": productionOf[Defset](grammar), "deftype": productionOf[Deftype](grammar),
+		"defvar": productionOf[Defvar](grammar), "dump": productionOf[Dump](grammar),
+		"foreach": productionOf[Foreach](grammar), "if": productionOf[If](grammar),
+		"let": productionOf[Let](grammar), "multiclass": productionOf[Multiclass](grammar),
+	}
+	p.field, p.override = productionOf[Field](grammar), productionOf[Override](grammar)
+	return p
+}
+
+func productionOf[T any, P interface {
+	*T
+	Statement
+	setStart(source.Pos)
+}](grammar *participle.Parser[root]) production {
+	parser, err := participle.ParserForProduction[T](grammar)
+	if err != nil {
+		panic(err) // The grammar is fixed, so no input gets here.
+	}
+	options := []participle.ParseOption{participle.AllowTrailing(true)}
+	return func(tokens *lexer.PeekingLexer) (Statement, error) {
+		start := posOf(tokens.Peek())
+		parsed, err := parser.ParseFromLexer(tokens, options...)
+		if err != nil {
+			return nil, err
+		}
+		P(parsed).setStart(start)
+		return P(parsed), nil
+	}
+}
+
+func (p *parser) item(tokens *lexer.PeekingLexer) (Item, error) {
+	switch next := tokens.Peek(); {
+	case next.Value == "let":
+		return p.override(tokens)
+	case next.Value == "defvar", next.Value == "assert", next.Value == "dump":
+		return p.productions[next.Value](tokens)
+	case next.Value == "field", startsType(next):
+		return p.field(tokens)
+	}
+	return nil, participle.NextMatch
 }
 
 func (p *parser) nestedStatement(tokens *lexer.PeekingLexer) (Statement, error) {
@@ -160,20 +182,22 @@ func (p *parser) statement(tokens *lexer.PeekingLexer) Statement {
 	case p.depth >= maxNesting:
 		err = source.Errorf(posOf(first), "statements are %s", tooDeep)
 	default:
-		var parsed *root
+		var parsed Statement
 		p.depth++
-		parsed, err = p.grammar.ParseFromLexer(tokens, participle.AllowTrailing(true))
+		parsed, err = p.productions[first.Value](tokens)
 		p.depth--
 		if err == nil {
-			return parsed.Statement
+			return parsed
 		}
+	}
+	if p.gaveUp {
+		return &Node{}
 	}
 	if d := explain(err, tokens); d != nil {
 		p.log.Add(d)
 	}
-	if p.depth >= maxNesting || p.log.Full() {
-		for !tokens.Next().EOF() {
-		}
+	if p.gaveUp = p.depth >= maxNesting || p.log.Full(); p.gaveUp {
+		skipAll(tokens)
 	} else {
 		resynchronize(tokens, start)
 	}
