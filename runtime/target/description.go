@@ -23,6 +23,7 @@ type Description struct {
 	Types    []LegalType
 	Actions  []Action // a later row overrides an earlier one
 	LibCalls []LibCall
+	Shuffles []Shuffle
 
 	Registers    []Register // indexed by Reg; the first is unused
 	Classes      []Class    // indexed by ClassID; the first is unused

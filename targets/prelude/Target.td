@@ -17,6 +17,7 @@ include "prelude/Rules.td"
 include "prelude/Registers.td"
 include "prelude/Instructions.td"
 include "prelude/Legality.td"
+include "prelude/Shuffles.td"
 include "prelude/Calls.td"
 
 // What is defined after this belongs to the target.

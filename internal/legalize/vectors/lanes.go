@@ -263,17 +263,17 @@ func (l *Legalizer) merge(t prim.Type, lanes []lane) dag.Value {
 			}
 		}
 	}
-	var sources []dag.Value
+	var vectors []dag.Value
 	for _, x := range lanes {
-		if x.from != 0 && !slices.Contains(sources, x.from) {
-			sources = append(sources, x.from)
+		if x.from != 0 && !slices.Contains(vectors, x.from) {
+			vectors = append(vectors, x.from)
 		}
 	}
 	mask := make([]int, n)
 	for {
-		a, b := sources[0], g.Poison(t)
-		if len(sources) > 1 {
-			b = sources[1]
+		a, b := vectors[0], g.Poison(t)
+		if len(vectors) > 1 {
+			b = vectors[1]
 		}
 		identity := true
 		for i, x := range lanes {
@@ -291,7 +291,7 @@ func (l *Legalizer) merge(t prim.Type, lanes []lane) dag.Value {
 		if !identity {
 			merged = g.Shuffle(a, b, mask)
 		}
-		if len(sources) <= 2 {
+		if len(vectors) <= 2 {
 			return merged
 		}
 		for i := range lanes {
@@ -299,8 +299,8 @@ func (l *Legalizer) merge(t prim.Type, lanes []lane) dag.Value {
 				lanes[i] = lane{merged, int32(i)}
 			}
 		}
-		if sources = sources[2:]; !slices.Contains(sources, merged) {
-			sources = append(sources, merged)
+		if vectors = vectors[2:]; !slices.Contains(vectors, merged) {
+			vectors = append(vectors, merged)
 		}
 	}
 }

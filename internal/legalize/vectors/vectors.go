@@ -30,7 +30,7 @@ type Legalizer struct {
 	compares []op.Code // for a mask comparison, the plain one
 	wanted   []uint8   // for a vector of i1, the width of lane that its users want
 	spilled  spill
-	shuffles planner
+	planners map[prim.Type]*planner
 
 	postponed, secondWalk bool
 	original              dag.Value // nodes from here on were made by this pass
@@ -87,7 +87,7 @@ func (l *Legalizer) learn(m *machine.Machine) {
 			l.compares[info.Mask] = op.Code(code)
 		}
 	}
-	l.shuffles = planner{}
+	l.planners = map[prim.Type]*planner{}
 }
 
 func (l *Legalizer) walk() {

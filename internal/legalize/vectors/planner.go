@@ -1,0 +1,335 @@
+package vectors
+
+// The planner puts a shuffle together from the target's. It works backwards and in bytes:
+// for each shuffle that could come last, it works out what that one's inputs must hold, and
+// plans those in turn. Where an immediate or a table leaves a choice, it asks for each lane
+// in the place where the sources have it, so that the rest is as simple as it can be.
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+const (
+	maxBytes = 64
+	// maxPlanSteps bounds the search, whose cost grows as a power of it.
+	maxPlanSteps = 3
+	leastCost    = 2
+	clearCost    = 3
+	tooCostly    = 1 << 20
+)
+
+// Besides these, a byte of a layout is an index into both sources.
+const (
+	anyByte  = -1
+	zeroByte = -2
+)
+
+// A layout says what each byte of a vector must hold.
+type layout [maxBytes]int8
+
+var anything = func() (w layout) {
+	for i := range w {
+		w[i] = anyByte
+	}
+	return w
+}()
+
+// A plan is a tree of shuffles. A step without a form clears the bytes that its picks mark as zero.
+type plan struct {
+	form        *target.Shuffle
+	immediate   int
+	picks       layout // for each lane of the form, the lane of its inputs
+	inputs      [2]*plan
+	cost, steps int
+}
+
+// The leaves of plans.
+var (
+	sources  = [2]*plan{{}, {}}
+	allZeros = &plan{cost: 1}
+	unneeded = &plan{}
+)
+
+// planner knows the shuffles for vectors of one size and kind.
+type planner struct {
+	bytes int
+	forms []*target.Shuffle
+	known map[layout]*plan
+}
+
+// find returns the cheapest plan that the search reaches, or nil.
+func (p *planner) find(want *layout) *plan {
+	best, ok := p.known[*want]
+	if !ok {
+		for steps := 1; steps <= maxPlanSteps && (best == nil || best.cost > steps*leastCost); steps++ {
+			bound := tooCostly
+			if best != nil {
+				bound = best.cost
+			}
+			if better := p.search(want, steps, bound); better != nil {
+				best = better
+			}
+		}
+		p.known[*want] = best
+	}
+	return best
+}
+
+func (p *planner) leaf(want *layout) *plan {
+	first, second, zeros := true, true, true
+	for i, w := range want[:p.bytes] {
+		if w != anyByte {
+			first, second, zeros = first && int(w) == i, second && int(w) == i+p.bytes, zeros && w == zeroByte
+			if !first && !second && !zeros {
+				return nil
+			}
+		}
+	}
+	switch {
+	case first && second:
+		return unneeded
+	case first:
+		return sources[0]
+	case second:
+		return sources[1]
+	}
+	return allZeros
+}
+
+// search returns the best plan of at most so many steps that costs less than bound, or nil.
+func (p *planner) search(want *layout, steps, bound int) (best *plan) {
+	if leaf := p.leaf(want); leaf != nil || steps == 0 {
+		if leaf == nil || leaf.cost >= bound {
+			return nil
+		}
+		return leaf
+	}
+	keep := func(step *attempt, cost int, a, b *plan) {
+		step.inputs, step.cost, step.steps = [2]*plan{a, b}, cost+a.cost, 1+a.steps
+		if b != a {
+			step.cost, step.steps = step.cost+b.cost, step.steps+b.steps
+		}
+		found := step.plan
+		best, bound = &found, found.cost
+	}
+	var step attempt
+	for _, form := range p.forms {
+		if form.Cost >= bound || !step.invert(form, want, steps == 1) || step.needs[0] == *want || step.needs[1] == *want {
+			continue
+		}
+		if a := p.search(&step.needs[0], steps-1, bound-form.Cost); a != nil {
+			if b := p.search(&step.needs[1], steps-1-a.steps, bound-form.Cost-a.cost); b != nil {
+				keep(&step, form.Cost, a, b)
+			}
+		}
+		if steps > 1 && form.Vectors == 2 && step.mergeNeeds(p.bytes) {
+			if both := p.search(&step.needs[0], steps-1, bound-form.Cost); both != nil {
+				keep(&step, form.Cost, both, both)
+			}
+		}
+	}
+	if clearCost < bound && slices.Contains(want[:p.bytes], zeroByte) {
+		step = attempt{plan: plan{picks: *want}, needs: [2]layout{*want}}
+		for i, w := range want {
+			if w == zeroByte {
+				step.needs[0][i] = anyByte
+			}
+		}
+		if a := p.search(&step.needs[0], steps-1, bound-clearCost); a != nil {
+			keep(&step, clearCost, a, unneeded)
+		}
+	}
+	return best
+}
+
+// attempt is a last step, and what its inputs must hold.
+type attempt struct {
+	plan
+	needs       [2]layout
+	want        *layout
+	lanes, size int
+	direct      bool // the inputs must be the sources, so give up as soon as they are not
+}
+
+// invert chooses the form's mask, and reports whether any inputs would then give want.
+func (s *attempt) invert(form *target.Shuffle, want *layout, direct bool) bool {
+	s.form, s.want, s.direct, s.immediate = form, want, direct, 0
+	s.lanes, s.size, s.needs = form.Type.Lanes(), form.Type.Width()/8, [2]layout{anything, anything}
+	switch form.Kind {
+	case target.FixedShuffle:
+		for i, from := range form.Lanes {
+			if !s.take(i, from) {
+				return false
+			}
+		}
+		return true
+	case target.FieldShuffle:
+		return s.chooseFields()
+	case target.TableShuffle:
+		return s.chooseTable()
+	}
+	return s.chooseSlide()
+}
+
+// home returns the lane of the sources in which the first byte that lane i wants lies.
+// It returns zeroByte or anyByte if the lane wants no more than that.
+func (s *attempt) home(i int) int {
+	home := anyByte
+	for _, w := range s.want[i*s.size : (i+1)*s.size] {
+		if w >= 0 {
+			return int(w) / s.size
+		}
+		home = min(home, int(w))
+	}
+	return home
+}
+
+// fits reports whether lane i of the result can come from that lane of the inputs.
+func (s *attempt) fits(i, from int) bool {
+	side, at, bytes := 0, from*s.size, s.lanes*s.size
+	if from >= s.lanes {
+		side, at = 1, at-bytes
+	}
+	for k, w := range s.want[i*s.size : (i+1)*s.size] {
+		switch need := s.needs[side][at+k]; {
+		case w == anyByte:
+		case side == s.form.Vectors && w != zeroByte, need != anyByte && need != w:
+			return false
+		case s.direct && w >= 0 && int(w) != at+k && int(w) != at+k+bytes:
+			return false
+		}
+	}
+	return true
+}
+
+// take makes lane i of the result come from that lane of the inputs, if it fits.
+func (s *attempt) take(i, from int) bool {
+	if !s.fits(i, from) {
+		return false
+	}
+	s.picks[i] = int8(from)
+	if side := from / s.lanes; side < s.form.Vectors {
+		for k, w := range s.want[i*s.size : (i+1)*s.size] {
+			if w != anyByte {
+				s.needs[side][from%s.lanes*s.size+k] = w
+			}
+		}
+	}
+	return true
+}
+
+func (s *attempt) chooseFields() bool {
+	const noField = 8
+	form := s.form
+	var fields uint
+	for i, shift := range form.Shifts {
+		if fields |= 1 << shift; shift == noField && !s.take(i, form.Lanes[i]) {
+			return false
+		}
+	}
+	for shift := range noField {
+		if fields>>shift&1 == 0 {
+			continue
+		}
+		best, bestScore := 0, -1
+		for value := range 1 << form.Bits {
+			if score := s.scoreField(shift, value); score > bestScore {
+				best, bestScore = value, score
+			}
+		}
+		for i, own := range form.Shifts {
+			if own == shift && !s.take(i, form.Lanes[i]+best*form.Stride) {
+				return false
+			}
+		}
+		s.immediate |= best << shift
+	}
+	return true
+}
+
+// scoreField says how near a field's value asks for its lanes to their homes, or -1 if they do not fit.
+func (s *attempt) scoreField(shift, value int) (score int) {
+	form, n := s.form, s.lanes
+	for i, own := range form.Shifts {
+		if own != shift {
+			continue
+		}
+		from := form.Lanes[i] + value*form.Stride
+		if !s.fits(i, from) {
+			return -1
+		}
+		home, reach := s.home(i), min(form.Stride<<form.Bits, n)
+		if home == zeroByte {
+			home = n + i
+		}
+		switch {
+		case home == anyByte:
+			continue
+		case from%n == home%n:
+			score += 6
+		case from%reach == home%reach:
+			score += 2
+		}
+		if from/n == home/n {
+			score++
+		}
+	}
+	return score
+}
+
+func (s *attempt) chooseTable() bool {
+	group := s.form.Group
+	for i := range s.lanes {
+		home, first := s.home(i), i/group*group
+		if home == anyByte || home == zeroByte && s.form.Zeroes {
+			s.picks[i] = int8(home)
+			continue
+		}
+		placed := false
+		for k := 0; k < group && !placed; k++ {
+			placed = s.take(i, first+(max(home, 0)+k)%group)
+		}
+		if !placed {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *attempt) chooseSlide() bool {
+	group, direction := s.form.Group, 1
+	if s.form.Kind == target.UpShuffle {
+		direction = -1
+	}
+	for i := 0; i < s.lanes && s.immediate == 0; i++ {
+		if home := s.home(i); home >= 0 {
+			if s.immediate = (home - i) * direction & (group - 1); s.immediate == 0 {
+				return false
+			}
+		}
+	}
+	for i := range s.lanes {
+		from := i%group + direction*s.immediate
+		if from&group != 0 {
+			from = from&(group-1) + s.lanes
+		}
+		if !s.take(i, i/group*group+from) {
+			return false
+		}
+	}
+	return s.immediate != 0
+}
+
+// mergeNeeds makes the first input serve as both, if their needs agree.
+func (s *attempt) mergeNeeds(bytes int) bool {
+	for i, w := range s.needs[1][:bytes] {
+		if own := s.needs[0][i]; own == anyByte {
+			s.needs[0][i] = w
+		} else if w != anyByte && w != own {
+			return false
+		}
+	}
+	return s.needs[0] != *s.want
+}
