@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tdgen/tdgen/internal/dominance"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -163,7 +164,10 @@ func (c *verifier) operands() error {
 }
 
 func (c *verifier) nodes() error {
-	tree := c.dominators()
+	var tree dominance.Tree[BlockID]
+	tree.Compute(len(c.Blocks), c.Entry,
+		func(b BlockID) []BlockID { return c.Blocks[b].Preds },
+		func(b BlockID) []BlockID { return c.Blocks[b].Succs })
 	for b := c.Entry; b != 0; b = c.Blocks[b].Next {
 		preds := c.Blocks[b].Preds
 		for v := c.First(b); !c.IsHead(v); v = c.Nodes[v].Next {
@@ -177,8 +181,8 @@ func (c *verifier) nodes() error {
 				}
 				from, to := c.Nodes[a].Block, c.Nodes[user].Block
 				switch {
-				case from == 0 || !tree.reachable(to):
-				case !tree.dominates(from, to):
+				case from == 0 || !tree.Reaches(to):
+				case !tree.Dominates(from, to):
 					return c.fault(v, "the operand v%d does not dominate it", a)
 				case c.place[a] >= c.place[user]:
 					return c.fault(v, "the operand v%d comes later in the order", a)

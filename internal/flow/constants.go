@@ -54,7 +54,7 @@ func (p *Flow) placeConstants() {
 	if count == 0 || count == 1 && len(p.loops) == 0 {
 		return
 	}
-	c.dominators.Compute(f)
+	f.FindDominators(&c.dominators)
 	p.findQuietLoops()
 	c.table, c.hoisted = zeroed(c.table, 2<<bits.Len(uint(count))), c.hoisted[:0]
 	var time int32

@@ -1,6 +1,9 @@
 package mir
 
-import "github.com/tdgen/tdgen/runtime/target"
+import (
+	"github.com/tdgen/tdgen/internal/dominance"
+	"github.com/tdgen/tdgen/runtime/target"
+)
 
 // Ends holds the traits of the instructions that end a block.
 const Ends = target.Branches | target.Leaves | target.Returns
@@ -61,4 +64,14 @@ func AddressText(mode *target.AddressMode, base, index, symbol bool) string {
 		return mode.Symbol
 	}
 	return ""
+}
+
+// Dominators is the dominator tree of a function.
+type Dominators = dominance.Tree[BlockID]
+
+// FindDominators fills in the tree for f.
+func (f *Function) FindDominators(tree *Dominators) {
+	tree.Compute(len(f.Blocks), 0,
+		func(b BlockID) []BlockID { return f.Blocks[b].Preds },
+		func(b BlockID) []BlockID { return f.Blocks[b].Succs })
 }

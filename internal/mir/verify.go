@@ -198,7 +198,7 @@ func (v *verifier) definitions() error {
 		after int // 1 + the instruction's index
 	}
 	var dominators Dominators
-	dominators.Compute(v.Function)
+	v.FindDominators(&dominators)
 	defined := make([]place, len(v.Classes))
 	for _, id := range v.Order {
 		if !dominators.Reaches(id) {

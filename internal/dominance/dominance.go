@@ -1,16 +1,17 @@
-package mir
+// Package dominance finds the dominators of a graph of blocks, by Lengauer and Tarjan's method
+// with path compression. Unlike iteration to a fixed point, no shape of graph makes that quadratic.
+package dominance
 
-// Dominators is the dominator tree of a function, found by Lengauer and Tarjan's
-// algorithm with path compression. The zero value is ready for Compute.
-type Dominators struct {
+// Tree is a dominator tree of blocks numbered by B. The zero value is ready for Compute.
+type Tree[B ~int32] struct {
 	number []int32 // for each block, its index in nodes; 0 if it cannot be reached
-	nodes  []dominatorNode
+	nodes  []vertex[B]
 	path   []int32
 }
 
-// dominatorNode is a block. Nodes are in depth-first order from 1, and refer to each other by index.
-type dominatorNode struct {
-	block                  BlockID
+// vertex is a block. Nodes are in depth-first order from 1, and refer to each other by index.
+type vertex[B ~int32] struct {
+	block                  B
 	parent, nextSucc       int32
 	semi, idom             int32
 	ancestor, best         int32
@@ -18,13 +19,13 @@ type dominatorNode struct {
 	first, size, nextChild int32 // the node's subtree, as a range of a preorder of the dominator tree
 }
 
-// Compute finds the dominators of f's blocks.
-func (d *Dominators) Compute(f *Function) {
-	d.search(f)
+// Compute finds the dominators in a graph whose blocks have numbers below count.
+func (d *Tree[B]) Compute(count int, entry B, preds, succs func(B) []B) {
+	d.search(count, entry, succs)
 	nodes := d.nodes
 	for w := int32(len(nodes) - 1); w > 1; w-- {
 		node := &nodes[w]
-		for _, pred := range f.Blocks[node.block].Preds {
+		for _, pred := range preds(node.block) {
 			if v := d.number[pred]; v != 0 {
 				node.semi = min(node.semi, nodes[d.lowest(v)].semi)
 			}
@@ -56,13 +57,13 @@ func (d *Dominators) Compute(f *Function) {
 }
 
 // search numbers the blocks depth first.
-func (d *Dominators) search(f *Function) {
-	d.number = append(d.number[:0], make([]int32, len(f.Blocks))...)
-	d.nodes = append(d.nodes[:0], dominatorNode{}, dominatorNode{semi: 1, best: 1, size: 1})
-	d.number[0] = 1
+func (d *Tree[B]) search(count int, entry B, succsOf func(B) []B) {
+	d.number = append(d.number[:0], make([]int32, count)...)
+	d.nodes = append(d.nodes[:0], vertex[B]{}, vertex[B]{block: entry, semi: 1, best: 1, size: 1})
+	d.number[entry] = 1
 	for v := int32(1); v != 0; {
 		node := &d.nodes[v]
-		succs := f.Blocks[node.block].Succs
+		succs := succsOf(node.block)
 		if int(node.nextSucc) == len(succs) {
 			v = node.parent
 			continue
@@ -71,14 +72,14 @@ func (d *Dominators) search(f *Function) {
 		node.nextSucc++
 		if d.number[s] == 0 {
 			w := int32(len(d.nodes))
-			d.nodes = append(d.nodes, dominatorNode{block: s, parent: v, semi: w, best: w, size: 1})
+			d.nodes = append(d.nodes, vertex[B]{block: s, parent: v, semi: w, best: w, size: 1})
 			d.number[s], v = w, w
 		}
 	}
 }
 
 // lowest returns the node with the least semidominator on the linked path that ends at v.
-func (d *Dominators) lowest(v int32) int32 {
+func (d *Tree[B]) lowest(v int32) int32 {
 	nodes, path := d.nodes, d.path[:0]
 	for u := v; nodes[nodes[u].ancestor].ancestor != 0; u = nodes[u].ancestor {
 		path = append(path, u)
@@ -96,13 +97,13 @@ func (d *Dominators) lowest(v int32) int32 {
 }
 
 // Reaches reports whether some path leads from the entry to b.
-func (d *Dominators) Reaches(b BlockID) bool { return d.number[b] != 0 }
+func (d *Tree[B]) Reaches(b B) bool { return d.number[b] != 0 }
 
-// Parent returns the nearest other block that dominates b. The entry is its own parent.
-func (d *Dominators) Parent(b BlockID) BlockID { return d.nodes[d.nodes[d.number[b]].idom].block }
+// Parent returns the nearest other block that dominates b. It must be reached, and not be the entry.
+func (d *Tree[B]) Parent(b B) B { return d.nodes[d.nodes[d.number[b]].idom].block }
 
-// Dominates reports whether every path from the entry to b passes through a.
-func (d *Dominators) Dominates(a, b BlockID) bool {
+// Dominates reports whether every path from the entry to b passes through a. A block that is not reached dominates none, and b must be reached.
+func (d *Tree[B]) Dominates(a, b B) bool {
 	above := &d.nodes[d.number[a]]
 	return uint32(d.nodes[d.number[b]].first-above.first) < uint32(above.size)
 }
