@@ -1,0 +1,137 @@
+package regalloc
+
+// The walk's choices of register.
+
+// lookahead is how many positions ahead a choice considers claims and constraints.
+const lookahead = 128
+
+// choose returns one of the candidates for a value that is loaded or defined at a
+// position. The caller evicts what it holds. Liked registers break ties.
+func (a *Allocator) choose(id valueID, candidates regSet, at position, liked regSet) unit {
+	if candidates == 0 {
+		a.fail("an instruction needs more registers than its operands' classes have")
+		return 0
+	}
+	v := &a.values[id]
+	free := candidates &^ a.occupied
+	home, _ := a.home(v, at)
+	if free.has(home) || candidates.has(home) && (free&^a.locked&^a.unpaid != 0 || a.isSpare(home, at)) {
+		return home
+	}
+	hint, until := a.wish(v)
+	best, lasts := a.lasting(free&^a.unpaid, at, until, hint)
+	if !lasts || hint&candidates&a.occupied != 0 {
+		// Values that merely linger give way.
+		var spare regSet
+		for s := candidates & a.occupied; s != 0; s = s.rest() {
+			if u := s.first(); a.isSpare(u, at) && (!lasts || a.isDisposable(u)) {
+				spare |= u.set()
+			}
+		}
+		if more, ok := a.lasting(spare, at, until, hint); ok && (!lasts || more&hint != 0) || best == 0 {
+			best = more
+		}
+	}
+	if best != 0 {
+		return best.prefer(hint).prefer(v.suits).prefer(liked).prefer(^a.preserved).first()
+	}
+	if paid := free &^ a.unpaid; paid != 0 {
+		return paid.first()
+	}
+	// Saving a register costs about as much as a spill in the entry block.
+	if free != 0 && (candidates == free || 2*a.here.frequency > a.blocks[a.f.Order[0]].frequency) {
+		return free.first()
+	}
+	return a.victim(candidates&a.occupied, at)
+}
+
+// wish returns the register that would save v a copy, if any, and until when v wants to keep its own.
+func (a *Allocator) wish(v *value) (hint regSet, until position) {
+	w := &a.webs[v.web]
+	until = min(v.end, a.here.end)
+	if !w.planned && !v.roaming {
+		// The values that are tied to it will inherit its register.
+		p := &a.pieces[w.firstPiece]
+		until, v = p.to, &a.values[p.leaving]
+	}
+	if w.planned {
+		if home, _ := a.home(v, until); home != noUnit {
+			return home.set(), until
+		}
+	}
+	// Affinities are listed from the last back, and a long list is not worth reading.
+	for i, n := v.affinities, 0; i != 0 && n < 4; i, n = a.affinities[i].next, n+1 {
+		if wish := &a.affinities[i]; wish.other < 0 {
+			hint = wish.unit.set()
+			break
+		} else if other := &a.values[wish.other]; other.isPhi && other.defUnit != noUnit {
+			hint = other.defUnit.set()
+			break
+		}
+	}
+	return hint, until
+}
+
+// lasting returns those of the registers that nothing else needs for longest, and
+// whether that is up to until. Inputs that must be in own are taken to be the value itself.
+func (a *Allocator) lasting(regs regSet, from, until position, own regSet) (regSet, bool) {
+	b := a.here
+	if regs &^= b.through&^own | a.taken[from]&^own; regs&(b.partly|b.named) == 0 {
+		return regs, regs != 0
+	}
+	for at, end := from+1, min(until, from+lookahead); at <= end; at++ {
+		needed := a.taken[at] | a.fixed[at]
+		if at&1 == 0 {
+			needed = a.taken[at] | a.fixed[at]&^own
+		}
+		if regs&^needed == 0 {
+			return regs, false
+		}
+		regs &^= needed
+	}
+	return regs, true
+}
+
+// isSpare reports whether neither the rest of the block nor the plan needs what a register holds.
+func (a *Allocator) isSpare(u unit, at position) bool {
+	v := &a.values[a.holds[u]]
+	home, until := a.home(v, at)
+	if v.regs&^a.doomed&^u.set() != 0 {
+		return home != u
+	}
+	return until == never && a.nextUse(v, at) > a.here.end
+}
+
+// isDisposable reports whether giving up a register costs no store.
+func (a *Allocator) isDisposable(u unit) bool {
+	v := &a.values[a.holds[u]]
+	return v.stored || v.origin != computed || v.regs != u.set()
+}
+
+// victim returns the register whose value is needed last. One that needs no store seems farther off.
+func (a *Allocator) victim(among regSet, at position) unit {
+	best, farthest := noUnit, int64(-1)
+	for s := among; s != 0; s = s.rest() {
+		u := s.first()
+		v := &a.values[a.holds[u]]
+		next := a.nextUse(v, at)
+		distance := int64(next - at)
+		if next > a.here.end {
+			if _, until := a.home(v, at); until != never {
+				distance = int64(until - at)
+			} else {
+				distance += int64(never)
+			}
+		}
+		if v.regs != u.set() {
+			distance += 2 * int64(never)
+		}
+		if a.isDisposable(u) {
+			distance *= 2
+		}
+		if distance > farthest {
+			best, farthest = u, distance
+		}
+	}
+	return best
+}

@@ -1,0 +1,123 @@
+// Package regalloc gives every value of a function in SSA form its registers.
+//
+// It first makes a plan and then walks the code. The plan joins values that phis
+// and ties connect into webs, and lets each web in turn, the hottest first, claim a
+// register. Where none is free throughout, a minimum cut of the control flow finds
+// the region in which holding one pays. Values that stay within a block and cross
+// no call are only counted.
+//
+// The walk goes through each block once, knowing what every register holds. It
+// meets each instruction's constraints, follows the plan where it can, evicts the
+// value needed last where it cannot, and repairs differences on the edges into
+// joins. So the plan decides how good the code is, and only the walk whether it is
+// right. At the end, a value's stores move to its definition if that runs less often.
+package regalloc
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/mir"
+	"github.com/tdgen/tdgen/internal/regalloc/check"
+)
+
+// Allocator keeps its arrays from function to function. The zero value is ready.
+type Allocator struct {
+	f   *mir.Function
+	err error
+
+	registers
+	program
+	liveness
+	coalescer
+	planner
+	walker
+	shuffler
+	spiller
+}
+
+// Run replaces the virtual registers of f, whose blocks are ordered and weighed and
+// which has no critical edges. If verify is set, it proves the result right.
+func (a *Allocator) Run(f *mir.Function, verify bool) error {
+	isolateIndirectJumps(f)
+	if !verify {
+		return a.allocate(f)
+	}
+	original := check.Record(f)
+	if err := a.allocate(f); err != nil {
+		return err
+	}
+	return original.Verify(f)
+}
+
+func (a *Allocator) allocate(f *mir.Function) error {
+	a.f, a.err = f, nil
+	for _, step := range [...]func(*Allocator){
+		(*Allocator).numberRegisters,
+		(*Allocator).scan,
+		(*Allocator).findLiveRanges,
+		(*Allocator).buildWebs,
+		(*Allocator).plan,
+		(*Allocator).walk,
+		(*Allocator).finish,
+	} {
+		if step(a); a.err != nil {
+			return a.err
+		}
+	}
+	return nil
+}
+
+func (a *Allocator) fail(format string, args ...any) {
+	if a.err == nil {
+		a.err = fmt.Errorf("register allocation: "+format, args...)
+	}
+}
+
+// isolateIndirectJumps puts a block on the edge from a jump through a table to a join,
+// where that is the jump's only edge, so that no moves have to precede a jump.
+func isolateIndirectJumps(f *mir.Function) {
+	needsBlock := func(id mir.BlockID) bool {
+		b := &f.Blocks[id]
+		return b.Table != 0 && len(b.Succs) == 1 && len(f.Blocks[b.Succs[0]].Preds) > 1
+	}
+	if len(f.JumpTables) == 0 || !slices.ContainsFunc(f.Order, needsBlock) {
+		return
+	}
+	order := slices.Clone(f.Order)
+	f.Order = f.Order[:0]
+	for _, id := range order {
+		f.Order = append(f.Order, id)
+		if !needsBlock(id) {
+			continue
+		}
+		middle := f.NewBlock()
+		from, edge := &f.Blocks[id], &f.Blocks[middle]
+		preds := f.Blocks[from.Succs[0]].Preds
+		preds[slices.Index(preds, id)] = middle
+		edge.Preds, edge.Succs = append(edge.Preds, id), append(edge.Succs, from.Succs[0])
+		edge.Frequency, edge.Depth, edge.Header = from.Frequency, from.Depth, from.Header
+		from.Succs[0] = middle
+		targets := f.JumpTables[from.Table-1].Targets
+		for i := range targets {
+			targets[i] = middle
+		}
+		f.Order = append(f.Order, middle)
+	}
+}
+
+// zeroed returns n zero elements, in the memory of s if they fit.
+func zeroed[T any](s []T, n int) []T {
+	s = slices.Grow(s[:0], n)[:n]
+	clear(s)
+	return s
+}
+
+// withRoom doubles the capacity of a full slice. Append grows large ones by a
+// quarter, and so copies them five times over.
+func withRoom[T any](s []T) []T {
+	if len(s) == cap(s) {
+		return slices.Grow(s, max(len(s), 64))
+	}
+	return s
+}
