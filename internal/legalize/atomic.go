@@ -78,8 +78,6 @@ func (l *Legalizer) atomic(v dag.Value, action *target.Action) {
 		with = again(op.Cmpxchg, args[0], g.Int(t, 0), g.Int(t, 0), ordering)
 	case code == op.AtomicStore:
 		again(op.AtomicSwap, args[1], args[0], ordering)
-	case code == op.AtomicSub && l.selects(op.AtomicAdd, t):
-		with = again(op.AtomicAdd, args[0], l.negate(args[1]), ordering)
 	default:
 		with = l.updateInLoop(v)
 	}

@@ -54,10 +54,7 @@ func (l *Legalizer) bulk(v dag.Value) {
 			return
 		}
 	}
-	name := l.m.LibCall(code, prim.Void, prim.Void)
-	if name == "" {
-		name = l.m.LibCall(code, l.m.Pointer, prim.Void)
-	}
+	name := l.m.LibCall(code, l.m.Pointer, prim.Void)
 	if name == "" {
 		l.refuse(v)
 	}

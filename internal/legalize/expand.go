@@ -61,7 +61,7 @@ func (l *Legalizer) expand(v dag.Value) dag.Value {
 		return l.widen(v, wide)
 	}
 	switch {
-	case code == op.Select && !t.IsVector():
+	case code == op.Select && scalarInt:
 		return l.selectByMask(g.Arg(v, 0), g.Arg(v, 1), g.Arg(v, 2))
 	case g.Info(v).Is(op.MayTrap) && scalarInt:
 		return l.divideInLoop(v)
@@ -107,9 +107,6 @@ func (l *Legalizer) meaning(v dag.Value) dag.Value {
 // because poison in the one that is not chosen must not reach the result.
 func (l *Legalizer) selectByMask(condition, a, b dag.Value) dag.Value {
 	g, t := l.g, l.g.Type(a)
-	if t.IsFloat() {
-		return g.Op(op.Bitcast, t, l.choose(condition, l.bitsOf(a), l.bitsOf(b)))
-	}
 	a, b = g.Op(op.Freeze, t, a), g.Op(op.Freeze, t, b)
 	mask := g.Op(op.Sext, t, condition)
 	if l.isZero(a) {

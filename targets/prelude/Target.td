@@ -19,6 +19,10 @@ include "prelude/Instructions.td"
 include "prelude/Legality.td"
 include "prelude/Shuffles.td"
 include "prelude/Calls.td"
+include "prelude/Expansions.td"
+include "prelude/LibCalls.td"
+include "prelude/Combines.td"
+include "prelude/NativeCombines.td"
 
 // What is defined after this belongs to the target.
 def EndOfPrelude;
