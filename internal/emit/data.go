@@ -37,6 +37,7 @@ func Header(out []byte, m *machine.Machine, module *dag.Module) []byte {
 
 // checkData refuses contents that their section or directive cannot hold.
 func checkData(module *dag.Module) {
+	namedFlags(module)
 	for i := range module.Variables {
 		v := &module.Variables[i]
 		var what string
@@ -90,11 +91,22 @@ func (w *dataWriter) enter(s section) {
 // namedFlags returns, for each section that definitions name, flags that suit them all.
 func namedFlags(module *dag.Module) map[string]string {
 	flags := map[string]string{}
+	for _, f := range module.Functions {
+		if f.Section != "" {
+			flags[f.Section] = textSection.flags
+		}
+	}
 	for i := range module.Variables {
-		if v := &module.Variables[i]; v.Section != "" {
-			if own := naturalSection(module, v).flags; len(own) > len(flags[v.Section]) {
-				flags[v.Section] = own
-			}
+		v := &module.Variables[i]
+		if v.Section == "" {
+			continue
+		}
+		own, others := naturalSection(module, v).flags, flags[v.Section]
+		switch readOnly := readOnlySection.flags; {
+		case others == "", others == readOnly && own != threadSection.flags:
+			flags[v.Section] = own
+		case own != others && (own != readOnly || others == threadSection.flags):
+			panic(&dag.Error{Message: fmt.Sprintf("mixing code, writable data or thread-local data in the section %.200q is not supported", v.Section)})
 		}
 	}
 	return flags

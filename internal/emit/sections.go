@@ -67,9 +67,6 @@ func named(name string, natural section) section {
 func placed(s section, place *dag.Placement) section {
 	if place.Section != "" {
 		s = named(place.Section, s)
-	} else if place.Retain {
-		// A section has one set of flags, and assemblers keep the flags of the usual ones.
-		s.name += ".retained"
 	}
 	s.comdat, s.retain = place.Comdat, place.Retain
 	return s
@@ -80,10 +77,13 @@ func (s *section) appendTo(out []byte) []byte {
 		return append(out, "\t.text\n"...)
 	}
 	out = append(out, "\t.section\t"...)
-	if first := s.name[0]; spellingOf(s.name) == bare && (first < '0' || first > '9') {
+	switch how, first := spellingOf(s.name), s.name[0]; {
+	case how == bare && (first < '0' || first > '9'):
 		out = append(out, s.name...)
-	} else {
-		out = appendString(out, s.name)
+	case how == impossible:
+		out = appendString(out, s.name) // only GNU as undoes these escapes
+	default:
+		out = appendQuotedName(out, s.name)
 	}
 	out = append(append(out, `,"`...), s.flags...)
 	if s.comdat != "" {
@@ -99,6 +99,10 @@ func (s *section) appendTo(out []byte) []byte {
 	}
 	if s.comdat != "" {
 		out = append(appendQuotedName(append(out, ','), strings.TrimPrefix(s.comdat, "\x01")), ",comdat"...)
+	}
+	if s.retain {
+		// A section has one set of flags, so this is another of the same name.
+		out = append(out, ",unique,1"...)
 	}
 	return append(out, '\n')
 }
