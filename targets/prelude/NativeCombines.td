@@ -1,0 +1,67 @@
+// Combines that are algorithms. At a node they are tried after the rules, in this order.
+// A target may Disable or Tune them. Window counts what is searched along a block, and Depth
+// the operands that are looked through; they keep the time linear. None touches a volatile
+// access, except that extend_shared_loads may give its result a wider register.
+
+// A branch on a constant becomes a jump, and one on (not $c) exchanges its successors.
+def fold_branches : NativeCombine<[brcond, switch]>;
+
+// A phi that has one value to choose from is that value.
+def fold_phis : NativeCombine<[phi]>;
+
+// A load takes its value from an earlier store that covers it, or from an equal load.
+// A store goes if it writes poison, or what the memory holds already.
+def forward_stores : NativeCombine<[load, anyextload, zextload, sextload, store, truncstore]> {
+  int Window = 32;  // loads and stores
+}
+
+// A store goes if it is overwritten, or the function returns from its slot, before anything reads it.
+def drop_dead_stores : NativeCombine<[store, truncstore]> {
+  int Window = 32;  // accesses
+}
+
+// Stores to adjoining memory become the widest that the target has, if their values are
+// constants, adjoining loads, lanes of one vector or pieces of one integer.
+def merge_stores : NativeCombine<[store, truncstore]> {
+  int Window = 64;    // accesses
+  int MaxBytes = 64;  // in a merged store
+}
+
+// A bitcast of a load, or one that is stored, changes the type of the access instead.
+// A float constant is stored as an integer.
+def retype_accesses : NativeCombine<[bitcast, store]>;
+
+// Of a load with one user, only the bytes or lanes that it wants are read.
+def narrow_loads : NativeCombine<[trunc, and, lshr, ashr, extract, subvector]>;
+
+// An extension folds into a scalar load that has other users, if the target has that load.
+def extend_shared_loads : NativeCombine<[zext, sext]>;
+
+// An integer that is assembled from loads of adjoining bytes becomes one load, swapped if need be.
+def join_loads : NativeCombine<[or]> {
+  int Window = 96;  // nodes between the first load and the root
+  int Depth = 16;
+}
+
+// Masks and extensions go where nothing needs the bits that they set.
+def demanded_bits : NativeCombine<[trunc, truncstore, and, shl, lshr]> {
+  int Depth = 4;
+}
+
+// Each lane is followed back to where it was made. That finds splats and identities,
+// merges shuffles, and turns a chain of inserts into a build.
+def trace_lanes : NativeCombine<[extract, insert, shuffle, build, splat, concat, subvector, widen]> {
+  int Depth = 64;
+}
+
+// An access with no lane set goes, one with all set is plain, and otherwise the operands
+// lose the lanes that are not used. The mask loses the lanes that would store poison.
+def masked_accesses : NativeCombine<[masked_load, masked_store, gather, scatter, expand_load, compress_store]> {
+  int Depth = 16;
+}
+
+// What is computed only for lanes that these operations do not pick goes.
+def demanded_lanes : NativeCombine<[extract, insert, shuffle, select]> {
+  int Depth = 8;
+  let After = false;
+}
