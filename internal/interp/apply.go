@@ -1,0 +1,146 @@
+package interp
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// typed tells a scalar from a vector of one lane.
+type typed struct {
+	t     prim.Type
+	lanes Lanes
+}
+
+func filled(t prim.Type, lane prim.Scalar) Lanes { return slices.Repeat(Lanes{lane}, t.Lanes()) }
+
+// apply computes an operation that has no effect.
+func (f *frame) apply(code op.Code, t prim.Type, flags prim.Flags, x []typed) Lanes {
+	switch info := &f.g.Ops[code]; {
+	case code == op.Bitcast:
+		return prim.Reinterpret(x[0].lanes, t, f.g.Module.BigEndian)
+	case info.Prim != prim.None:
+		return f.applyPrimitive(info.Prim, t, flags, x)
+	case info.Meaning != nil:
+		m := meaning{frame: f, values: make([]typed, 1, 16)}
+		operands := make([]op.Value, len(x))
+		for i, a := range x {
+			if info.Repeats>>i&1 != 0 {
+				a.lanes = f.settled(a.lanes, prim.Undef)
+			}
+			operands[i] = m.add(a)
+		}
+		result := info.Meaning(&m, t, operands)
+		return m.values[result].lanes
+	}
+	return moveLanes(code, t, x)
+}
+
+func (f *frame) applyPrimitive(o prim.Op, t prim.Type, flags prim.Flags, x []typed) Lanes {
+	if o == prim.Freeze {
+		return f.settled(x[0].lanes, prim.Poison)
+	}
+	result := make(Lanes, t.Lanes())
+	var operands [3]prim.Scalar
+	for i := range result {
+		for j, a := range x {
+			operands[j] = a.lanes[i]
+		}
+		if result[i] = o.Apply(t, flags, operands[:len(x)]...); result[i].State == prim.Trap {
+			fail(ErrUndefined, "%v of %v", o, operands[:len(x)])
+		}
+		if o == prim.Anyext && result[i].State == prim.Defined {
+			noise := prim.Shl.Of(prim.FromBits(t, f.Noise), prim.FromBits(t, uint64(x[0].t.Width())))
+			result[i] = prim.Or.Of(result[i], noise)
+		}
+	}
+	return result
+}
+
+// settled gives a value to each lane that is no less defined than worst.
+func (f *frame) settled(lanes Lanes, worst prim.State) Lanes {
+	lanes = slices.Clone(lanes)
+	for i, lane := range lanes {
+		if lane.State != prim.Defined && lane.State <= worst {
+			lanes[i] = prim.FromBits(lane.Type, f.Noise)
+		}
+	}
+	return lanes
+}
+
+// meaning is the op.Builder that computes at once.
+type meaning struct {
+	*frame
+	values []typed
+}
+
+func (m *meaning) add(v typed) op.Value {
+	m.values = append(m.values, v)
+	return op.Value(len(m.values) - 1)
+}
+
+func (m *meaning) Type(v op.Value) prim.Type { return m.values[v].t }
+
+func (m *meaning) Int(t prim.Type, n int64) op.Value {
+	return m.add(typed{t, filled(t, prim.Number(t, n))})
+}
+
+func (m *meaning) Op(code op.Code, t prim.Type, operands ...op.Value) op.Value {
+	x := make([]typed, len(operands))
+	for i, a := range operands {
+		x[i] = m.values[a]
+	}
+	return m.add(typed{t, m.apply(code, t, 0, x)})
+}
+
+func moveLanes(code op.Code, t prim.Type, x []typed) (result Lanes) {
+	poison := prim.Undefined(t, prim.Poison)
+	// pick returns poison for an index that is out of range or not defined.
+	pick := func(lanes Lanes, index prim.Scalar, skip int) prim.Scalar {
+		if at := index.Bits() + uint64(skip); index.State == prim.Defined && at < uint64(len(lanes)) {
+			return lanes[at]
+		}
+		return poison
+	}
+	switch code {
+	case op.Undef:
+		return filled(t, prim.Undefined(t, prim.Undef))
+	case op.Poison:
+		return filled(t, poison)
+	case op.Opaque:
+		return x[0].lanes
+	case op.Splat:
+		return filled(t, x[0].lanes[0])
+	case op.Build, op.Concat:
+		for _, a := range x {
+			result = append(result, a.lanes...)
+		}
+	case op.Widen:
+		result = filled(t, poison)
+		copy(result, x[0].lanes)
+	case op.Extract, op.Subvector:
+		for i := range t.Lanes() {
+			result = append(result, pick(x[0].lanes, x[1].lanes[0], i))
+		}
+	case op.Insert:
+		index := x[2].lanes[0]
+		if index.State != prim.Defined || index.Bits() >= uint64(t.Lanes()) {
+			return filled(t, poison)
+		}
+		result = slices.Clone(x[0].lanes)
+		result[index.Bits()] = x[1].lanes[0]
+	case op.Shuffle:
+		both := slices.Concat(x[0].lanes, x[1].lanes)
+		for _, index := range x[2].lanes {
+			if index.State == prim.Undef {
+				result = append(result, prim.Undefined(t, prim.Undef))
+			} else {
+				result = append(result, pick(both, index, 0))
+			}
+		}
+	default:
+		panic(stop{ErrUnsupported})
+	}
+	return result
+}
