@@ -1,6 +1,10 @@
 package flow
 
-import "github.com/tdgen/tdgen/internal/mir"
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/mir"
+)
 
 // mergeBlocks joins each block to its only predecessor if that has no other way to go.
 func (p *Flow) mergeBlocks() {
@@ -60,8 +64,14 @@ type split struct {
 // joins first and the sources afterwards, so that it never searches a list of edges.
 func (p *Flow) splitEdges() {
 	f := p.f
-	count := len(f.Blocks)
-	p.splits, p.work = p.splits[:0], zeroed(p.work, count)
+	most := 0
+	for _, id := range f.Order {
+		if count := len(f.Blocks[id].Preds); count > 1 {
+			most += count
+		}
+	}
+	f.Blocks, p.blocks = slices.Grow(f.Blocks, most), slices.Grow(p.blocks, most)
+	p.splits, p.work = slices.Grow(p.splits[:0], most), zeroed(p.work, len(f.Blocks))
 	firstSplit := p.work
 	for _, id := range f.Order {
 		if len(f.Blocks[id].Preds) < 2 {

@@ -6,7 +6,11 @@ package flow
 // the side; as Ramalingam showed, the work stays nearly linear if each edge is ignored
 // until the nearest common ancestor of its ends has its turn.
 
-import "github.com/tdgen/tdgen/internal/mir"
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/mir"
+)
 
 type searchState uint8
 
@@ -18,8 +22,9 @@ const (
 
 // search visits the blocks depth first, and files each edge under the block at whose turn it counts.
 func (p *Flow) search() {
-	p.edges = append(p.edges[:0], edge{})
-	p.preorder, p.postorder = p.preorder[:0], p.postorder[:0]
+	count := len(p.blocks)
+	p.edges = append(slices.Grow(p.edges[:0], 2*count), edge{})
+	p.preorder, p.postorder = slices.Grow(p.preorder[:0], count), slices.Grow(p.postorder[:0], count)
 	p.enter(0, none)
 	for id := mir.BlockID(0); ; {
 		b, succs := &p.blocks[id], p.f.Blocks[id].Succs
