@@ -51,5 +51,6 @@ func (a Access) WithSpace(space int) Access { return a&(1<<spaceShift-1) | Acces
 
 // Part describes the access to a value of type t that lies offset bytes further on.
 func (a Access) Part(t prim.Type, offset int64) Access {
-	return a.WithType(t).WithAlign(a.Align() | int(offset))
+	both := int64(a.Align()) | offset
+	return a.WithType(t).WithAlign(int(both & -both))
 }

@@ -2,6 +2,7 @@ package dag
 
 import (
 	"math/big"
+	"slices"
 
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
@@ -156,9 +157,13 @@ func (g *Graph) Lanes(v Value) []prim.Scalar {
 // BytesOf returns what a store of the constant writes, with zeros for what is undefined.
 // Its size must be whole bytes.
 func (g *Graph) BytesOf(v Value) []byte {
-	bytes := make([]byte, g.Type(v).Bytes())
-	for i, b := range prim.Reinterpret(g.Lanes(g.Op(op.Freeze, g.Type(v), v)), prim.Vector(prim.I8, len(bytes)), g.Module.BigEndian) {
-		bytes[i] = byte(b.Bits())
+	t := g.Type(v)
+	bytes := make([]byte, 0, t.Bytes())
+	// Eight lanes always fill whole bytes, and never more than a vector type can count.
+	for lanes := range slices.Chunk(g.Lanes(g.Op(op.Freeze, t, v)), 8) {
+		for _, b := range prim.Reinterpret(lanes, prim.Vector(prim.I8, len(lanes)*t.Width()/8), g.Module.BigEndian) {
+			bytes = append(bytes, byte(b.Bits()))
+		}
 	}
 	return bytes
 }

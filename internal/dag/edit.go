@@ -9,6 +9,11 @@ func (g *Graph) Replace(old, with Value) {
 		return
 	}
 	g.Nodes[with].Uses += g.Nodes[old].Uses
+	for _, a := range g.Args(old) {
+		if a == old { // a phi's use of itself goes with it
+			g.Nodes[with].Uses--
+		}
+	}
 	g.Remove(old)
 	g.Nodes[old].Aux = uint64(with)
 	if name, ok := g.Names[old]; ok && g.Names[with] == "" && g.Nodes[with].Block != 0 {
