@@ -1,0 +1,214 @@
+package llvmir
+
+import (
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+)
+
+// BodyReader reads the bodies of functions. Its zero value is ready for use, and it
+// keeps its scratch space. Several may read from one unit at the same time.
+type BodyReader struct{ p parser }
+
+// body is the state of the function that is being read.
+type body struct {
+	function *function // nil outside bodies
+	length   int       // of its text
+	block    dag.BlockID
+	blocks   []blockState // by BlockID
+	inPhis   bool         // the block has had nothing but phis
+	// newSyntax is set once a load or getelementptr has named its type apart from the pointer.
+	newSyntax bool
+
+	locals     []local
+	numbers    []int32 // indices into locals
+	localNames nameTable
+	nextNumber uint64
+	pending    int // locals that are used but not yet defined
+	uses       []use
+	phis       []phi
+	incoming   []incoming
+	impossible [][2]dag.BlockID // edges that only count while the function is checked
+	dominators dominatorTree
+
+	site      callSite
+	arguments []argument
+	values    []dag.Value
+	mask      []int
+	caseKeys  []uint64
+	// The graph's calls and switches refer to these two.
+	params []dag.Param
+	cases  []dag.Case
+}
+
+type blockState struct {
+	origin dag.BlockID // the block in the source: itself, unless it was added on an edge
+	label  dag.SymbolID
+	// from is the last block to branch here, and edge the index among its successors.
+	from dag.BlockID
+	edge int32
+	// phi is 1 + the index of the last phi to list this block, and entry that place in incoming.
+	phi, entry int32
+}
+
+// Read resets g and builds in it the body of f, which is one of the unit's functions.
+// An error is a *dag.Error.
+func (r *BodyReader) Read(u *Unit, g *dag.Graph, f *dag.Function) (err error) {
+	defer catch(&err)
+	p := &r.p
+	p.reset(u, g, f)
+	p.parameters()
+	p.seek(p.function.bodyStart)
+	for first := true; first || p.tok != tCloseBrace; first = false {
+		p.basicBlock(first)
+		for p.tok == tUseListOrder {
+			p.skipUseListOrder()
+		}
+	}
+	if p.end != p.function.bodyEnd {
+		p.fail(p.start, "the function's braces do not match")
+	}
+	p.checkDefined()
+	p.fillPhis()
+	p.checkDominance()
+	for _, edge := range p.impossible {
+		g.RemoveEdge(edge[0], edge[1])
+	}
+	g.Reorder()
+	g.Sweep()
+	g.Pos = f.Pos
+	return nil
+}
+
+func (p *parser) reset(u *Unit, g *dag.Graph, f *dag.Function) {
+	if p.unit != u {
+		p.unit, p.src, p.layout, p.types, p.pointer = u, u.src, &u.layout, u.types.clone(), u.layout.pointer(0)
+	}
+	if p.g != g { // the earlier graph may still be in use
+		p.g, p.params, p.cases = g, nil, nil
+	}
+	if u.options.KeepNames && g.Names == nil {
+		g.Names = map[dag.Value]string{}
+	}
+	g.Reset(u.Module, f)
+	p.function = u.globals[f.Symbol].function
+	p.length = p.function.bodyEnd - p.function.bodyStart
+	p.depth, p.inConstant, p.nextNumber, p.pending, p.newSyntax = 0, 0, 0, 0, false
+	p.layingOut, p.typeStack, p.valueStack, p.parts = p.layingOut[:0], p.typeStack[:0], p.valueStack[:0], p.parts[:0]
+	p.blocks, p.locals = append(p.blocks[:0], blockState{}), append(p.locals[:0], local{})
+	p.numbers, p.uses, p.phis, p.incoming, p.impossible = p.numbers[:0], p.uses[:0], p.phis[:0], p.incoming[:0], p.impossible[:0]
+	p.params, p.cases = p.params[:0], p.cases[:0]
+	p.localNames.clear()
+	p.block = p.newBlock()
+	g.AtEnd(p.block)
+}
+
+func (p *parser) newBlock() dag.BlockID {
+	b := p.g.NewBlock(0)
+	p.blocks = append(p.blocks, blockState{origin: b})
+	return b
+}
+
+func (p *parser) parameters() {
+	count := 0
+	for i := range p.function.params {
+		param := &p.function.params[i]
+		target := noName
+		if param.nameAt != 0 {
+			p.seek(int(param.nameAt))
+			target = p.definition()
+		}
+		first := dag.Value(len(p.g.Nodes))
+		v := p.assemble(param.typ, func(_ int, l leaf) dag.Value {
+			count++
+			return p.g.Make(op.Param, l.typ.prim(), 0, uint64(count-1))
+		})
+		p.define(target, operand{param.typ, v}, int(param.nameAt), first)
+	}
+	for _, label := range p.function.labels {
+		p.seek(label.nameAt)
+		b := p.blockNamed()
+		p.blocks[b].label = label.symbol
+	}
+}
+
+func (p *parser) basicBlock(entry bool) {
+	g := p.g
+	p.defineBlock(entry)
+	for p.inPhis = true; ; {
+		at, target := p.start, noName
+		if p.tok == tRecord {
+			p.next()
+			p.skipBrackets()
+			continue
+		}
+		if p.tok == tLocal {
+			target = p.definition()
+			p.next()
+			p.expect(tEqual)
+		}
+		g.Pos = dag.Pos(at + 1)
+		p.inPhis = p.inPhis && p.tok == tPhi
+		first, ends := dag.Value(len(g.Nodes)), p.tok >= tRet && p.tok <= tUnreachable
+		x := p.instruction()
+		if p.tok == tAttachment {
+			p.attachments()
+		}
+		if x.typ != voidType {
+			p.define(target, x, at, first)
+		} else if target != noName {
+			p.fail(at, "an instruction without a result cannot have a name")
+		}
+		if ends {
+			return
+		}
+	}
+}
+
+func (p *parser) instruction() operand {
+	switch p.tok {
+	case tLoad:
+		return p.load()
+	case tStore:
+		p.store()
+	case tAlloca:
+		return p.alloca()
+	case tCall, tTail:
+		return p.call()
+	case tPhi:
+		return p.phi()
+	case tFreeze:
+		p.next()
+		x := p.typed()
+		return operand{x.typ, p.assemble(x.typ, func(i int, _ leaf) dag.Value { return p.freeze(p.part(x, i)) })}
+	case tExtractValue:
+		return p.extractValue()
+	case tInsertValue:
+		return p.insertValue()
+	case tFence:
+		p.fence()
+	case tCmpxchg:
+		return p.cmpxchg()
+	case tAtomicRMW:
+		return p.atomicRMW()
+	case tVaArg:
+		return p.vaArg()
+	case tRet:
+		p.ret()
+	case tBr:
+		p.br()
+	case tSwitch:
+		p.switchOn()
+	case tIndirectBr:
+		p.indirectBr()
+	case tUnreachable:
+		p.next()
+		p.effect(op.Unreachable)
+	case tForeignInstruction:
+		p.unsupported(p.start, "the instruction '"+p.spelling()+"'")
+	case tLabel, tCloseBrace:
+		p.fail(p.start, "the block before this has no terminator")
+	default:
+		return p.computation()
+	}
+	return operand{}
+}

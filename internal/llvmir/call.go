@@ -1,0 +1,254 @@
+package llvmir
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// maxArguments bounds the leaves that one signature passes.
+const maxArguments = 1 << 20
+
+func (p *parser) tooManyArguments(at int) {
+	p.unsupported(at, fmt.Sprintf("passing more than %d values", maxArguments))
+}
+
+type argument struct {
+	operand
+	at int
+	paramAttributes
+}
+
+// callSite is a call whose arguments are in parser.arguments.
+type callSite struct {
+	at         int // of the callee
+	typeAt     int
+	tail       uint64
+	flags      prim.Flags
+	convention string
+	result     irType
+	returned   paramAttributes
+	fixed      int // how many arguments are declared
+	variadic   bool
+	attributes functionAttributes
+
+	// The callee is one of these three.
+	address   dag.Value
+	intrinsic *intrinsic
+	assembly  *assembly
+	// declared is the callee's header, if it is called by name.
+	declared *function
+}
+
+func (p *parser) call() operand {
+	c := &p.site
+	*c = callSite{}
+	if p.tok == tTail {
+		c.tail = p.number
+		p.next()
+	}
+	p.expect(tCall)
+	c.flags = p.flags(anyFastMath)
+	c.convention = p.convention()
+	c.returned = p.paramAttributes()
+	calleeType := p.pointer
+	if p.tok == tAddrspace {
+		calleeType = p.layout.pointer(p.addressSpace())
+	}
+	c.typeAt = p.start
+	written := p.parseType()
+	pointee := p.pointee
+	p.callee(c, calleeType)
+	if c.intrinsic != nil && c.intrinsic.takesMetadata() {
+		p.skipBrackets()
+		p.callAttributes(c)
+		return operand{}
+	}
+	p.argumentList(c)
+	p.callAttributes(c)
+	if written.isScalarPointer() && p.isOldCalleeType(c, pointee) {
+		written = pointee
+	}
+	p.checkArguments(c, written)
+	if c.result != voidType {
+		p.checkValueType(c.result, c.typeAt)
+	}
+	switch {
+	case c.intrinsic != nil:
+		return operand{c.result, p.expandIntrinsic(c)}
+	case c.assembly != nil:
+		return operand{c.result, p.expandAssembly(c)}
+	}
+	return operand{c.result, p.addCall(c)}
+}
+
+func (p *parser) callee(c *callSite, t irType) {
+	c.at = p.start
+	if p.tok == tAsm {
+		c.assembly = p.inlineAssembly()
+		return
+	}
+	if p.tok == tGlobal {
+		n := p.name()
+		id := dag.SymbolID(p.unit.symbols.get(n))
+		if id != 0 {
+			c.declared = p.unit.globals[id].function
+		}
+		switch {
+		case c.declared != nil && c.declared.intrinsic != nil:
+			c.intrinsic = c.declared.intrinsic
+		case strings.HasPrefix(n.text, intrinsicPrefix): // it need not be declared
+			if c.intrinsic = findIntrinsic(n.text); c.intrinsic == nil {
+				p.unsupported(c.at, "the intrinsic "+p.spellingAt(c.at))
+			}
+		case id == 0:
+			p.undefined(c.at)
+		default:
+			c.address = p.g.Address(id)
+		}
+		p.next()
+		return
+	}
+	c.address = p.g.Resize(p.value(t), p.g.Module.Pointer, op.ZeroBits)
+}
+
+func (p *parser) argumentList(c *callSite) {
+	p.arguments = p.arguments[:0]
+	p.expect(tOpenParen)
+	for more := p.tok != tCloseParen; more; more = p.accept(tComma) {
+		if p.tok == tEllipsis && c.tail == mustTail {
+			p.unsupported(p.start, "passing on variadic arguments")
+		}
+		at := p.start
+		t := p.valueType()
+		attributes := p.paramAttributes()
+		p.arguments = append(p.arguments, argument{operand{t, p.value(t)}, at, attributes})
+	}
+	p.expect(tCloseParen)
+}
+
+// callAttributes reads what follows the arguments.
+func (p *parser) callAttributes(c *callSite) {
+	for {
+		if p.tok == tGroup {
+			p.unit.group(p.name(), &c.attributes)
+			p.next()
+		} else if !p.functionAttribute(&c.attributes) {
+			break
+		}
+	}
+	if p.tok == tOpenBracket {
+		if c.intrinsic == nil || c.intrinsic.name != "assume" {
+			p.unsupported(p.start, "an operand bundle")
+		}
+		p.skipBrackets()
+	}
+}
+
+// isOldCalleeType reports whether a call's type, a pointer to pointee, is that of the
+// callee, as it was before 2015, rather than that of its result.
+func (p *parser) isOldCalleeType(c *callSite, pointee irType) bool {
+	if !p.types.is(pointee, functionForm) {
+		return false
+	}
+	f := p.types.at(pointee)
+	if d := c.declared; d != nil {
+		return f.elem == d.result.typ && f.variadic == d.variadic &&
+			slices.EqualFunc(f.fields, d.params, func(t irType, param parameter) bool { return t == param.typ })
+	}
+	return !p.newSyntax && (f.variadic || f.elem.isScalarPointer()) && p.mismatch(f) < 0
+}
+
+// mismatch returns the index of the first argument that does not fit a function type, or -1.
+func (p *parser) mismatch(f *composite) int {
+	for i, t := range f.fields {
+		if i == len(p.arguments) || p.arguments[i].typ != t {
+			return i
+		}
+	}
+	if !f.variadic && len(p.arguments) > len(f.fields) {
+		return len(f.fields)
+	}
+	return -1
+}
+
+// checkArguments takes in the type that the call states: the callee's or just its result's.
+func (p *parser) checkArguments(c *callSite, written irType) {
+	c.result, c.fixed = written, len(p.arguments)
+	if !p.types.is(written, functionForm) {
+		return
+	}
+	f := p.types.at(written)
+	c.result, c.fixed, c.variadic = f.elem, len(f.fields), f.variadic
+	switch i := p.mismatch(f); {
+	case i < 0:
+	case i == len(p.arguments) || i == len(f.fields):
+		p.fail(c.at, "expected %d arguments, found %d", len(f.fields), len(p.arguments))
+	default:
+		p.wrongType(p.arguments[i].at, p.types.spell(f.fields[i]), p.arguments[i].typ)
+	}
+}
+
+// inherit adds to a call the attributes that its callee declares.
+func (p *parser) inherit(c *callSite) {
+	d := c.declared
+	c.attributes.flags |= d.attributes.flags
+	if d.result.typ != c.result || len(d.params) != c.fixed {
+		return
+	}
+	for i := range d.params {
+		if d.params[i].typ != p.arguments[i].typ {
+			return
+		}
+	}
+	c.returned.merge(&d.result.paramAttributes)
+	for i := range d.params {
+		p.arguments[i].merge(&d.params[i].paramAttributes)
+	}
+}
+
+func (p *parser) addCall(c *callSite) dag.Value {
+	g := p.g
+	if c.declared != nil {
+		p.inherit(c)
+	}
+	first, fixed := len(p.params), 0
+	p.values = append(p.values[:0], c.address)
+	for i := range p.arguments {
+		a := &p.arguments[i]
+		p.params = p.appendParams(p.params, a.typ, &a.paramAttributes, a.at)
+		p.values = p.appendParts(p.values, a.operand)
+		if i < c.fixed {
+			fixed = len(p.params) - first
+		}
+		if !a.typ.isSimple() {
+			p.checkGrowth(len(p.params))
+		}
+	}
+	last := len(p.params)
+	p.params = p.appendParams(p.params, c.result, &c.returned, c.typeAt)
+	call := g.Make(op.Call, prim.Void, 0, g.NewCall(dag.Call{
+		Signature: dag.Signature{Convention: c.convention, Variadic: c.variadic, Fixed: fixed,
+			Params: p.params[first:last:last], Results: slices.Clip(p.params[last:])},
+		Tail: c.tail != noTail, MustTail: c.tail == mustTail,
+		ReturnsTwice: c.attributes.flags&returnsTwice != 0, NoReturn: c.attributes.flags&noReturn != 0,
+	}), p.values...)
+	if c.result == voidType {
+		return 0
+	}
+	return p.assemble(c.result, func(i int, l leaf) dag.Value { return g.Make(op.Result, l.typ.prim(), 0, uint64(i), call) })
+}
+
+// callRoutine calls a function of the C library. Its integer arguments are signed.
+func (p *parser) callRoutine(name string, result irType, args ...operand) dag.Value {
+	p.checkGrowth(0)
+	p.arguments = p.arguments[:0]
+	for _, x := range args {
+		p.arguments = append(p.arguments, argument{operand: x, paramAttributes: paramAttributes{flags: signExtended}})
+	}
+	return p.addCall(&callSite{address: p.g.Routine(name), result: result, fixed: len(args)})
+}

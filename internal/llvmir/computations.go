@@ -1,0 +1,269 @@
+package llvmir
+
+import (
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+const anyFastMath = fastMath | reassociate | otherFastMath
+
+// computation reads an operation that can be an instruction or a constant expression.
+func (p *parser) computation() operand {
+	switch p.tok {
+	case tGetElementPtr:
+		return p.getElementPtr()
+	case tIntBinary, tFloatBinary:
+		return p.binary()
+	case tIcmp, tFcmp:
+		return p.compare()
+	case tCast, tPtrToInt, tIntToPtr, tAddrSpaceCast:
+		return p.cast()
+	case tSelect:
+		return p.choose()
+	case tFneg:
+		p.next()
+		flags := p.flags(anyFastMath)
+		p.openOperands()
+		x := p.typedIf(irType.isFloat, "a float")
+		return operand{x.typ, p.g.Make(op.Fneg, x.typ.prim(), flags&fastMath, 0, x.value)}
+	case tExtractElement, tInsertElement:
+		return p.element()
+	case tShuffleVector:
+		return p.shuffleVector()
+	}
+	p.expected("an instruction")
+	return operand{}
+}
+
+// typedIf reads a type that passes a test, and a value.
+func (p *parser) typedIf(test func(irType) bool, want string) operand {
+	at := p.start
+	t := p.valueType()
+	if !test(t) {
+		p.wrongType(at, want, t)
+	}
+	return operand{t, p.value(t)}
+}
+
+func (p *parser) flags(allowed prim.Flags) (flags prim.Flags) {
+	for ; p.tok == tFlag; p.next() {
+		if flags |= prim.Flags(p.number); flags&^allowed != 0 {
+			p.fail(p.start, "this instruction cannot be '%s'", p.spelling())
+		}
+	}
+	return flags
+}
+
+// allowedFlags returns the flags that an instruction may have in the IR.
+func allowedFlags(code op.Code) prim.Flags {
+	switch code {
+	case op.Add, op.Sub, op.Mul, op.Shl, op.Trunc:
+		return prim.NSW | prim.NUW
+	case op.Udiv, op.Sdiv, op.Lshr, op.Ashr:
+		return prim.Exact
+	case op.Or:
+		return prim.Disjoint
+	case op.Zext, op.Uitofp:
+		return prim.NonNeg
+	case op.Fadd, op.Fsub, op.Fmul, op.Fdiv, op.Frem, op.Fneg, op.Fpext, op.Fptrunc:
+		return anyFastMath
+	}
+	return 0
+}
+
+// graphFlags drops the flags that nodes do not have.
+func graphFlags(flags prim.Flags) prim.Flags {
+	return flags &^ (reassociate | otherFastMath | sameSign)
+}
+
+func (p *parser) binary() operand {
+	code, floats := op.Code(p.number), p.tok == tFloatBinary
+	p.next()
+	flags := p.flags(allowedFlags(code))
+	p.openOperands()
+	at := p.start
+	t := p.valueType()
+	if floats && !t.isFloat() {
+		p.wrongType(at, "a float", t)
+	} else if !floats && !t.isInt() {
+		p.wrongType(at, "an integer", t)
+	}
+	a := p.value(t)
+	b := p.secondOperand(t)
+	if code == op.Fsub { // before fneg existed, negation was spelt so
+		if bits, ok := p.g.Uint(a); ok && bits == 1<<(t.prim().Width()-1) {
+			return operand{t, p.g.Make(op.Fneg, t.prim(), graphFlags(flags), 0, b)}
+		}
+	}
+	return operand{t, p.g.Make(code, t.prim(), graphFlags(flags), 0, a, b)}
+}
+
+func (p *parser) compare() operand {
+	floats, allowed, shift := p.tok == tFcmp, sameSign, 0
+	if floats {
+		allowed, shift = anyFastMath, 16
+	}
+	p.next()
+	flags := p.flags(allowed)
+	code, always := op.Code(p.number>>shift), p.number
+	if floats && p.tok == tBoolean {
+		code = op.Const
+	} else if p.tok != tPredicate || code == op.Invalid {
+		p.expected("a comparison")
+	}
+	p.next()
+	p.openOperands()
+	at := p.start
+	t := p.valueType()
+	if floats && !t.isFloat() {
+		p.wrongType(at, "a float", t)
+	} else if !floats && !t.prim().IsInt() {
+		p.wrongType(at, "an integer or a pointer", t)
+	}
+	a := p.value(t)
+	b := p.secondOperand(t)
+	result := t.prim().Bool()
+	if code == op.Const {
+		return operand{irType(result), p.g.Bits(result, always)}
+	}
+	return operand{irType(result), p.g.Make(code, result, graphFlags(flags), 0, a, b)}
+}
+
+func (p *parser) cast() operand {
+	g, which, code, at := p.g, p.tok, op.Code(p.number), p.start
+	p.next()
+	flags := p.flags(allowedFlags(code))
+	p.openOperands()
+	x := p.typed()
+	p.expect(tTo)
+	t := p.valueType()
+	if !canCast(which, code, x.typ, t) {
+		p.fail(at, "%s cannot turn %s into %s", p.spellingAt(at), p.types.spell(x.typ), p.types.spell(t))
+	}
+	switch {
+	case x.typ.prim() == t.prim():
+		return operand{t, x.value}
+	case which == tAddrSpaceCast:
+		p.unsupported(at, "addrspacecast between pointers of different sizes")
+	case which != tCast:
+		return operand{t, g.Resize(x.value, t.prim(), op.ZeroBits)}
+	}
+	return operand{t, g.Make(code, t.prim(), graphFlags(flags), 0, x.value)}
+}
+
+func canCast(which kind, code op.Code, from, to irType) bool {
+	a, b := from.prim(), to.prim()
+	switch {
+	case !from.isSimple() || !to.isSimple():
+		return false
+	case code == op.Bitcast && (from.isPointer() || to.isPointer()):
+		return from.elem() == to.elem() && a.Lanes() == b.Lanes()
+	case code == op.Bitcast:
+		return a.Bits() == b.Bits()
+	case !a.SameShape(b):
+		return false
+	case which == tPtrToInt:
+		return from.isPointer() && to.isInt()
+	case which == tIntToPtr:
+		return from.isInt() && to.isPointer()
+	case which == tAddrSpaceCast:
+		return from.isPointer() && to.isPointer() && from != to
+	}
+	switch code {
+	case op.Trunc:
+		return from.isInt() && to.isInt() && a.Wider(b)
+	case op.Zext, op.Sext:
+		return from.isInt() && to.isInt() && b.Wider(a)
+	case op.Fptrunc:
+		return from.isFloat() && to.isFloat() && a.Wider(b)
+	case op.Fpext:
+		return from.isFloat() && to.isFloat() && b.Wider(a)
+	case op.Fptosi, op.Fptoui:
+		return from.isFloat() && to.isInt()
+	}
+	return from.isInt() && to.isFloat()
+}
+
+func (p *parser) choose() operand {
+	g := p.g
+	p.next()
+	flags := graphFlags(p.flags(anyFastMath))
+	p.openOperands()
+	at := p.start
+	condition := p.typed()
+	p.expect(tComma)
+	a := p.typed()
+	p.expect(tComma)
+	b := operand{a.typ, p.typedAs(a.typ)}
+	if condition.typ != boolType && (!a.typ.isVector() || condition.typ != irType(a.typ.prim().Bool())) {
+		p.wrongType(at, "a condition for "+p.types.spell(a.typ), condition.typ)
+	}
+	if !a.typ.isFloat() {
+		flags = 0
+	}
+	if !a.typ.isSimple() {
+		if p.inConstant > 0 {
+			p.unsupported(at, "a constant select of aggregates")
+		}
+		condition.value = p.freeze(condition.value) // all leaves come from one side
+	}
+	return operand{a.typ, p.assemble(a.typ, func(i int, l leaf) dag.Value {
+		t, c := l.typ.prim(), condition.value
+		if t.IsVector() && condition.typ == boolType {
+			c = g.Op(op.Splat, t.Bool(), c)
+		}
+		return g.Make(op.Select, t, flags, 0, c, p.part(a, i), p.part(b, i))
+	})}
+}
+
+func (p *parser) freeze(v dag.Value) dag.Value { return p.g.Op(op.Freeze, p.g.Type(v), v) }
+
+func (p *parser) extract(v dag.Value, lane int) dag.Value {
+	return p.g.Op(op.Extract, p.g.Type(v).Elem(), v, p.g.Int(prim.I32, int64(lane)))
+}
+
+// element reads extractelement or insertelement.
+func (p *parser) element() operand {
+	g, inserts := p.g, p.tok == tInsertElement
+	p.next()
+	p.openOperands()
+	vector := p.typedIf(irType.isVector, "a vector")
+	t, lane := vector.typ.elem(), dag.Value(0)
+	if p.expect(tComma); inserts {
+		t, lane = vector.typ, p.typedAs(t)
+		p.expect(tComma)
+	}
+	// Cutting the index can only turn poison into a value.
+	index := g.Resize(p.typedIf(irType.isScalarInt, "an integer").value, prim.I32, op.ZeroBits)
+	switch n, known := g.Uint(index); {
+	case g.IsConstant(index) && (!known || n >= uint64(vector.typ.prim().Lanes())):
+		return operand{t, g.Poison(t.prim())}
+	case inserts:
+		return operand{t, g.Op(op.Insert, t.prim(), vector.value, lane, index)}
+	}
+	return operand{t, g.Op(op.Extract, t.prim(), vector.value, index)}
+}
+
+func (p *parser) shuffleVector() operand {
+	g := p.g
+	p.next()
+	p.openOperands()
+	a := p.typedIf(irType.isVector, "a vector")
+	p.expect(tComma)
+	b := p.typedAs(a.typ)
+	p.expect(tComma)
+	at := p.start
+	mask := p.typed()
+	if !mask.typ.isVector() || mask.typ.elem() != irType(prim.I32) || !g.IsConstant(mask.value) {
+		p.fail(at, "a shuffle's mask must be a constant vector of i32")
+	}
+	lanes := mask.typ.prim().Lanes()
+	for i := range lanes {
+		if index := g.Lane(mask.value, i); index.Bits() >= uint64(2*a.typ.prim().Lanes()) {
+			p.fail(at, "the operands have no lane %d", index.Int())
+		}
+	}
+	t := a.typ.vector(lanes)
+	return operand{t, g.Op(op.Shuffle, t.prim(), a.value, b, mask.value)}
+}

@@ -1,0 +1,314 @@
+package llvmir
+
+import (
+	"math"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// operand is a value with its type in the IR. An aggregate's value is the index of its first leaf in parser.parts.
+type operand struct {
+	typ   irType
+	value dag.Value
+}
+
+// typed reads a type and a value.
+func (p *parser) typed() operand {
+	t := p.valueType()
+	return operand{t, p.value(t)}
+}
+
+// typedAs reads a type, which must be t, and a value.
+func (p *parser) typedAs(t irType) dag.Value {
+	p.expectType(t)
+	return p.value(t)
+}
+
+func (p *parser) expectType(want irType) {
+	at := p.start
+	if t := p.parseType(); t != want {
+		p.wrongType(at, p.types.spell(want), t)
+	}
+}
+
+func (p *parser) wrongType(at int, want string, found irType) {
+	p.fail(at, "expected %s, found %s", want, p.types.spell(found))
+}
+
+// value reads a value of a type that checkValueType accepts.
+func (p *parser) value(t irType) (v dag.Value) {
+	switch {
+	case p.tok == tLocal:
+		index := p.localOf(t)
+		p.noteUse(index, p.block, p.start, false)
+		v = p.locals[index].value
+	case p.tok == tInteger && t.isSmallInt():
+		v = p.g.Bits(t.prim(), p.number)
+	default:
+		return p.constant(t)
+	}
+	p.next()
+	return v
+}
+
+func (p *parser) constant(t irType) (v dag.Value) {
+	g, at := p.g, p.start
+	fits := true
+	switch p.tok {
+	case tGlobal:
+		id := p.symbol()
+		if declared := p.unit.globals[id].typ; !t.isScalarPointer() || declared != voidType && declared != t {
+			p.fail(at, "'%s' has the type %s, not %s", p.spellingAt(at), max(declared, p.pointer), p.types.spell(t))
+		}
+		v = g.Resize(g.Address(id), t.prim(), op.ZeroBits)
+	case tNull:
+		if fits = t.isScalarPointer(); fits {
+			v = g.Bits(t.prim(), 0)
+		}
+	case tBoolean:
+		v, fits = g.Bits(prim.I1, p.number), t == boolType
+	case tInteger, tWord:
+		if fits = t.isScalarInt(); fits {
+			v = p.wideInteger(t.prim())
+		}
+	case tFloat:
+		if fits = t.isFloat() && !t.isVector(); fits {
+			v = g.Bits(t.prim(), p.floatBits(t))
+		}
+	case tZero:
+		v = p.fill(t, func(t prim.Type) dag.Value { return g.Bits(t, 0) })
+	case tUndef:
+		v = p.fill(t, g.Undef)
+	case tPoison:
+		v = p.fill(t, g.Poison)
+	default:
+		p.enter()
+		p.inConstant++
+		v = p.compoundConstant(t)
+		p.inConstant--
+		p.depth--
+		return v
+	}
+	if !fits {
+		p.notOfType(t)
+	}
+	p.next()
+	return v
+}
+
+func (p *parser) notOfType(t irType) { p.expected("a value of type " + p.types.spell(t)) }
+
+// wideInteger converts the current token, which may be decimal or start with u0x or s0x.
+func (p *parser) wideInteger(t prim.Type) dag.Value {
+	text, base := p.spelling(), 10
+	if p.tok == tInteger && len(text) <= safeDigits {
+		return p.g.Int(t, int64(p.number))
+	}
+	signed := strings.HasPrefix(text, "s0x")
+	if signed || strings.HasPrefix(text, "u0x") {
+		text, base = text[len("u0x"):], 16
+	}
+	if len(text) > maxIntWidth {
+		p.fail(p.start, "the number is too large")
+	}
+	n, ok := new(big.Int).SetString(text, base)
+	if !ok {
+		p.notOfType(irType(t))
+	}
+	if signed && n.Sign() > 0 { // its highest set bit is the sign
+		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(n.BitLen())))
+	}
+	return p.g.Const(t, prim.FromBig(t, n))
+}
+
+// floatBits converts the current token. A float is spelt as the double of the same value.
+func (p *parser) floatBits(t irType) uint64 {
+	var bits uint64
+	var err error
+	if digits, hex := strings.CutPrefix(p.spelling(), "0x"); hex {
+		bits, err = strconv.ParseUint(digits, 16, 64)
+	} else {
+		var f float64
+		if f, err = strconv.ParseFloat(digits, 64); math.IsInf(f, 0) {
+			err = nil
+		}
+		bits = math.Float64bits(f)
+	}
+	if err != nil {
+		p.notOfType(t)
+	}
+	if t.prim() == prim.F64 {
+		return bits
+	}
+	const droppedBits = 52 - 23
+	f := math.Float64frombits(bits)
+	if math.IsNaN(f) && bits&(1<<droppedBits-1) == 0 { // a conversion would make it quiet
+		return bits>>63<<31 | bits>>droppedBits&(1<<31-1)
+	}
+	if float64(float32(f)) != f {
+		p.fail(p.start, "a float cannot hold %s exactly", p.spellingAt(p.start))
+	}
+	return uint64(math.Float32bits(float32(f)))
+}
+
+func (p *parser) compoundConstant(t irType) dag.Value {
+	g, at := p.g, p.start
+	switch {
+	case p.startsExpression():
+		x := p.expression()
+		if x.typ != t {
+			p.wrongType(at, p.types.spell(t), x.typ)
+		}
+		return x.value
+	case p.tok == tForeignConstant || p.tok == tExtractValue || p.tok == tInsertValue:
+		p.unsupported(at, "the constant '"+p.spelling()+"'")
+	case p.tok == tBlockAddress && t.isScalarPointer():
+		id := p.blockAddress()
+		if number := p.unit.globals[id].label; number != 0 {
+			return g.Int(t.prim(), number)
+		}
+		return g.Resize(g.Address(id), t.prim(), op.ZeroBits)
+	case p.tok == tSameAddress:
+		if p.next(); p.tok == tGlobal {
+			return p.constant(t)
+		}
+	case p.tok == tSplat && t.isVector():
+		p.next()
+		p.expect(tOpenParen)
+		lane := p.typedAs(t.elem())
+		p.expect(tCloseParen)
+		return g.Op(op.Splat, t.prim(), lane)
+	case p.tok == tLess && t.isVector():
+		return p.vectorConstant(t)
+	case t.isComposite():
+		return p.aggregateConstant(t)
+	}
+	p.notOfType(t)
+	return 0
+}
+
+func (p *parser) vectorConstant(t irType) dag.Value {
+	at, first := p.start, len(p.valueStack)
+	p.next()
+	for more := true; more; more = p.accept(tComma) {
+		lane := p.typedAs(t.elem())
+		p.valueStack = append(p.valueStack, lane)
+	}
+	p.expect(tGreater)
+	lanes := p.valueStack[first:]
+	if p.valueStack = p.valueStack[:first]; len(lanes) != t.prim().Lanes() {
+		p.fail(at, "expected %d lanes, found %d", t.prim().Lanes(), len(lanes))
+	}
+	return p.g.Op(op.Build, t.prim(), lanes...)
+}
+
+func (p *parser) aggregateConstant(t irType) dag.Value {
+	first, at := p.newParts(), p.start
+	if p.tok == tC {
+		bytes := appendUnescaped(nil, p.byteString(t))
+		p.checkLength(t, len(bytes), at)
+		for _, b := range bytes {
+			p.parts = append(p.parts, p.g.Bits(prim.I8, uint64(b)))
+		}
+		return first
+	}
+	p.members(t, func(member irType, _ int64) {
+		// The leaves of a member that is an aggregate land in the right place by themselves.
+		if v := p.value(member); member.isSimple() {
+			p.parts = append(p.parts, v)
+		}
+	})
+	return first
+}
+
+// byteString reads c"..." and returns its text, which still has its escapes.
+func (p *parser) byteString(t irType) string {
+	if !p.types.is(t, arrayForm) || p.types.at(t).elem != irType(prim.I8) {
+		p.notOfType(t)
+	}
+	if p.next(); p.tok != tString {
+		p.expected("a string")
+	}
+	text := p.src[p.from:p.to]
+	p.next()
+	return text
+}
+
+func (p *parser) checkLength(t irType, length, at int) {
+	if want := p.types.at(t).count; int64(length) != want {
+		p.fail(at, "expected %d bytes, found %d", want, length)
+	}
+}
+
+// members reads the brackets, commas and types of an array or struct constant, and leaves each value to read.
+func (p *parser) members(t irType, read func(member irType, offset int64)) {
+	p.enter()
+	at := p.start
+	c := p.laidOut(t, at)
+	count, member, fields, places, packed := c.count, c.elem, c.fields, c.places, c.packed
+	opening, closing, stride := tOpenBracket, tCloseBracket, int64(0)
+	if c.form == structForm {
+		count, opening, closing = int64(len(fields)), tOpenBrace, tCloseBrace
+	} else {
+		stride, _ = p.sizeOf(member, at)
+	}
+	if packed && !p.accept(tLess) || !p.accept(opening) {
+		p.notOfType(t)
+	}
+	for i := range count {
+		if p.tok == closing {
+			p.fail(p.start, "%s needs %d values, not %d", p.types.spell(t), count, i)
+		} else if i > 0 {
+			p.expect(tComma)
+		}
+		offset := i * stride
+		if opening == tOpenBrace {
+			member, offset = fields[i], places[i].offset
+		}
+		p.expectType(member)
+		read(member, offset)
+	}
+	if p.expect(closing); packed {
+		p.expect(tGreater)
+	}
+	p.depth--
+}
+
+func (p *parser) startsExpression() bool {
+	switch p.tok {
+	case tGetElementPtr, tCast, tPtrToInt, tIntToPtr, tAddrSpaceCast, tIntBinary, tFloatBinary, tFneg,
+		tIcmp, tFcmp, tSelect, tExtractElement, tInsertElement, tShuffleVector:
+		return true
+	}
+	return false
+}
+
+// expression reads a constant expression. The functions that read instructions do
+// the work: inside a constant they expect parentheses, and a type before each operand.
+func (p *parser) expression() operand {
+	p.inConstant++
+	x := p.computation()
+	p.expect(tCloseParen)
+	p.inConstant--
+	return x
+}
+
+// openOperands comes between an operation's keywords and its operands.
+func (p *parser) openOperands() {
+	if p.inConstant > 0 {
+		p.expect(tOpenParen)
+	}
+}
+
+// secondOperand reads a comma and a value of the first operand's type.
+func (p *parser) secondOperand(t irType) dag.Value {
+	if p.expect(tComma); p.inConstant > 0 {
+		p.expectType(t)
+	}
+	return p.value(t)
+}

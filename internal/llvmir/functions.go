@@ -1,0 +1,225 @@
+package llvmir
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/dag"
+)
+
+// function is the header of a declaration or definition.
+type function struct {
+	convention string
+	result     parameter
+	params     []parameter
+	variadic   bool
+	attributes functionAttributes
+	groups     []name
+	intrinsic  *intrinsic
+
+	bodyStart, bodyEnd int // zero for a declaration
+	labels             []takenLabel
+	// numberedLabels is set where the addresses of blocks are small numbers.
+	numberedLabels bool
+}
+
+type parameter struct {
+	typ    irType
+	at     int32
+	nameAt int32 // zero if it has no name
+	paramAttributes
+}
+
+func (m *moduleParser) functionHeader() {
+	defined := m.tok == tDefine
+	m.next()
+	m.skipFunctionMetadata()
+	var p properties
+	m.properties(&p)
+	f := &function{convention: m.convention()}
+	f.result.paramAttributes = m.paramAttributes()
+	f.result.at = int32(m.start)
+	f.result.typ = m.parseType()
+	id, g := m.declare()
+	g.function = f
+	m.parameters(f)
+	m.functionProperties(id, &p, defined)
+	m.apply(id, &p)
+
+	s := &m.module.Symbols[id]
+	s.IsFunction = true
+	if strings.HasPrefix(s.Name, intrinsicPrefix) {
+		if f.intrinsic = findIntrinsic(s.Name); defined {
+			m.fail(g.at, "an intrinsic cannot be defined")
+		}
+	}
+	if p.linkage == common || p.linkage == appending || p.thread != dag.NotThreadLocal ||
+		defined && p.linkage == externalWeak || !defined && p.linkage > externalWeak {
+		m.fail(g.at, "this function cannot have such a linkage")
+	}
+	if !defined {
+		return
+	}
+	if m.skipFunctionMetadata(); m.tok != tOpenBrace {
+		m.missing(tOpenBrace)
+	}
+	f.bodyStart = m.end
+	f.bodyEnd, m.addresses = m.skipper.skip(&m.lexer, m.addresses)
+	m.seek(f.bodyEnd)
+	if p.linkage != availableElsewhere {
+		s.Defined = true
+		m.module.Functions = append(m.module.Functions, &dag.Function{Symbol: id, Index: len(m.module.Functions), Pos: dag.Pos(g.at + 1)})
+	}
+}
+
+func (m *moduleParser) skipFunctionMetadata() {
+	for m.accept(tMetadataName) {
+		m.skipMetadata()
+	}
+}
+
+func (m *moduleParser) parameters(f *function) {
+	var room [16]parameter
+	params := room[:0]
+	m.expect(tOpenParen)
+	for more := m.tok != tCloseParen; more; more = m.accept(tComma) {
+		if f.variadic = m.accept(tEllipsis); f.variadic {
+			break
+		}
+		param := parameter{at: int32(m.start)}
+		param.typ = m.parameterType()
+		param.paramAttributes = m.paramAttributes()
+		if m.tok == tLocal {
+			param.nameAt = int32(m.start)
+			m.next()
+		}
+		params = append(params, param)
+	}
+	m.expect(tCloseParen)
+	f.params = append([]parameter(nil), params...)
+}
+
+// functionProperties reads what follows the parameters.
+func (m *moduleParser) functionProperties(id dag.SymbolID, p *properties, defined bool) {
+	f := m.unit.globals[id].function
+	for {
+		switch {
+		case m.tok == tGroup:
+			f.groups = append(f.groups, m.name())
+			m.next()
+		case m.tok == tUnnamedAddr || m.tok == tAddrspace:
+			m.properties(p)
+		case m.placement(id), m.functionAttribute(&f.attributes):
+		case m.accept(tPersonality):
+			m.typed()
+		case m.tok == tForeignProperty:
+			if defined {
+				m.unsupported(m.start, "'"+m.spelling()+"' on a function")
+			}
+			if m.next(); !m.accept(tString) {
+				m.typed()
+			}
+		default:
+			return
+		}
+	}
+}
+
+// finishFunction fills in what could depend on later parts of the module.
+func (m *moduleParser) finishFunction(d *dag.Function) {
+	g := m.unit.globals[d.Symbol]
+	f, flags := g.function, g.function.attributes.flags
+	if flags&naked != 0 {
+		m.unsupported(g.at, "a naked function")
+	}
+	d.Placement = g.place
+	d.Align = max(d.Align, f.attributes.align)
+	d.CPU, d.Features = f.attributes.cpu, f.attributes.features
+	d.NoImplicitFloat, d.NoRedZone = flags&noImplicitFloat != 0, flags&noRedZone != 0
+	d.NoJumpTables, d.NoTailCalls = flags&noJumpTables != 0, flags&noTailCalls != 0
+	d.KeepFramePointer, d.OptimizeForSize = flags&keepFramePointer != 0, flags&optimizeForSize != 0
+	d.Signature = m.signature(f)
+
+	if len(f.labels) == 0 {
+		return
+	}
+	// A labelled block has one predecessor, so only one branch can go to it by its address.
+	f.numberedLabels = strings.Count(m.src[f.bodyStart:f.bodyEnd], "indirectbr") > 1
+	for i, label := range f.labels {
+		if f.numberedLabels {
+			m.unit.globals[label.symbol].label = int64(i + 1)
+			continue
+		}
+		s := &m.module.Symbols[label.symbol]
+		s.Name, s.Defined = "label$"+strconv.Itoa(d.Index)+"_"+strconv.Itoa(i), true
+		d.Labels = append(d.Labels, label.symbol)
+	}
+}
+
+func (p *parser) signature(f *function) dag.Signature {
+	s := dag.Signature{Convention: f.convention, Variadic: f.variadic, Params: make([]dag.Param, 0, len(f.params))}
+	for i := range f.params {
+		param := &f.params[i]
+		s.Params = p.appendParams(s.Params, param.typ, &param.paramAttributes, int(param.at))
+		if len(s.Params) > maxArguments {
+			p.tooManyArguments(int(param.at))
+		}
+	}
+	s.Fixed = len(s.Params)
+	s.Results = p.appendParams(nil, f.result.typ, &f.result.paramAttributes, int(f.result.at))
+	return s
+}
+
+type labelKey struct {
+	function dag.SymbolID
+	block    name
+}
+
+// takenLabel is a block whose address is taken.
+type takenLabel struct {
+	symbol dag.SymbolID
+	nameAt int
+}
+
+// blockAddress reads blockaddress(@function, %block). Those in bodies have been read once before.
+func (p *parser) blockAddress() dag.SymbolID {
+	u := p.unit
+	p.next()
+	p.expect(tOpenParen)
+	key := labelKey{function: p.symbol()}
+	p.next()
+	if p.expect(tComma); p.tok != tLocal {
+		p.expected("the name of a block")
+	}
+	key.block = p.name()
+	id, known := u.labels[key]
+	if !known {
+		if p.function != nil {
+			p.fail(p.start, "misplaced blockaddress")
+		}
+		id = u.addSymbol(dag.Symbol{Name: "label"}, &global{at: p.start, declared: true, linkage: private, typ: p.pointer})
+		u.labels[key] = id
+		p.taken = append(p.taken, takenBlock{key.function, id})
+	}
+	p.next()
+	p.expect(tCloseParen)
+	return id
+}
+
+type takenBlock struct{ function, label dag.SymbolID }
+
+// findLabels gives each function the list of its blocks whose address is taken.
+func (m *moduleParser) findLabels() {
+	for _, at := range m.addresses {
+		if m.seek(at); m.tok == tBlockAddress {
+			m.blockAddress()
+		}
+	}
+	for _, t := range m.taken {
+		at, owner := m.unit.globals[t.label].at, m.unit.globals[t.function]
+		if owner.function == nil || owner.function.bodyStart == 0 {
+			m.fail(at, "blockaddress needs a function that this module defines")
+		}
+		owner.function.labels = append(owner.function.labels, takenLabel{t.label, at})
+	}
+}

@@ -1,0 +1,143 @@
+package llvmir
+
+import (
+	"math/bits"
+
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// addressSum is an address under construction. Constants are added last, where
+// addressing modes find them, and what all lanes share is computed once.
+type addressSum struct {
+	word           prim.Type
+	scalar, vector dag.Value // either may be missing
+	constant       int64
+	lanes          int // 0 for a scalar result
+}
+
+// accessedType reads the start of a load or getelementptr: "T, ptr" or, from before 2015, just "T*".
+func (p *parser) accessedType() (accessed, pointer irType) {
+	at := p.start
+	first := p.parseType()
+	if p.accept(tComma) {
+		p.newSyntax = true
+		accessed, at = first, p.start
+		pointer = p.parseType()
+	} else if accessed, pointer = p.pointee, first; !first.isPointer() || accessed == voidType {
+		p.missing(tComma)
+	}
+	if !pointer.isPointer() {
+		p.wrongType(at, "a pointer", pointer)
+	}
+	return accessed, pointer
+}
+
+func (p *parser) getElementPtr() operand {
+	g := p.g
+	for p.next(); p.tok == tInbounds || p.tok == tInrange || p.tok == tFlag && prim.Flags(p.number) == prim.NUW; {
+		if p.tok == tInrange {
+			p.skipAttribute()
+		} else {
+			p.next()
+		}
+	}
+	p.openOperands()
+	at := p.start
+	t, pointer := p.accessedType()
+	sum := addressSum{word: pointer.prim().Elem()}
+	if sum.word.Width() > 64 {
+		p.unsupported(at, "getelementptr on a pointer of more than 64 bits")
+	}
+	if base := p.value(pointer); pointer.isVector() {
+		sum.vector, sum.lanes = base, pointer.prim().Lanes()
+	} else {
+		sum.scalar = base
+	}
+	for first := true; p.accept(tComma); first = false {
+		p.accept(tInrange)
+		t = p.index(&sum, t, first, at)
+	}
+	if sum.lanes == 0 {
+		return operand{pointer, g.Offset(sum.scalar, sum.constant)}
+	}
+	result := pointer.vector(sum.lanes)
+	if sum.scalar == 0 {
+		return operand{result, g.Offset(sum.vector, sum.constant)}
+	}
+	v := g.Op(op.Splat, result.prim(), g.Offset(sum.scalar, sum.constant))
+	if sum.vector != 0 {
+		v = g.Op(op.Add, result.prim(), v, sum.vector)
+	}
+	return operand{result, v}
+}
+
+// index reads an index into t, or over an array of t if it is the first, and returns the type that it leads to.
+func (p *parser) index(sum *addressSum, t irType, first bool, typeAt int) irType {
+	g, at := p.g, p.start
+	indexType := p.parseType()
+	if !indexType.isInt() {
+		p.wrongType(at, "an integer", indexType)
+	}
+	if lanes := indexType.prim().Lanes(); indexType.isVector() {
+		if sum.lanes != 0 && sum.lanes != lanes {
+			p.fail(at, "expected %d lanes, found %d", sum.lanes, lanes)
+		}
+		sum.lanes = lanes
+	}
+	var v dag.Value
+	var n int64
+	known := p.tok == tInteger && indexType.isSmallInt()
+	if known { // most indices need no node
+		n = prim.FromBits(indexType.prim(), p.number).Int()
+		p.next()
+	} else {
+		v = p.value(indexType)
+		n, known = g.Sint(v)
+	}
+	switch {
+	case first:
+	case t.isVector():
+		t = t.elem()
+	case p.types.is(t, arrayForm):
+		t = p.types.at(t).elem
+	case p.types.is(t, structForm):
+		c := p.laidOut(t, typeAt)
+		if !known || uint64(n) >= uint64(len(c.fields)) {
+			p.fail(at, "expected the number of a field of %s", p.types.spell(t))
+		}
+		sum.constant += c.places[n].offset
+		return c.fields[n]
+	case p.types.is(t, foreignForm):
+		p.unsupported(typeAt, "the type "+p.types.spell(t))
+	default:
+		p.fail(at, "%s has no members", p.types.spell(t))
+	}
+	if size, _ := p.sizeOf(t, typeAt); known {
+		sum.constant += n * size
+	} else if size != 0 {
+		sum.addScaled(g, v, size)
+	}
+	return t
+}
+
+func (s *addressSum) addScaled(g *dag.Graph, index dag.Value, size int64) {
+	t := g.Type(index).WithElem(s.word)
+	index = g.Resize(index, t, op.SignBits)
+	switch shift := bits.TrailingZeros64(uint64(size)); {
+	case size == 1:
+	case size == 1<<shift && shift < t.Width():
+		index = g.Op(op.Shl, t, index, g.Int(t, int64(shift)))
+	default:
+		index = g.Op(op.Mul, t, index, g.Int(t, size))
+	}
+	sum := &s.scalar
+	if t.IsVector() {
+		sum = &s.vector
+	}
+	if *sum != 0 {
+		index = g.Op(op.Add, t, *sum, index)
+	}
+	*sum = index
+}

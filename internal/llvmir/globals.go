@@ -1,0 +1,321 @@
+package llvmir
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/dag"
+)
+
+type linkage uint8
+
+const (
+	unstated linkage = iota
+	external
+	externalWeak
+	availableElsewhere
+	appending
+	private
+	internal
+	weak
+	common
+)
+
+// global is what the IR says of a symbol beyond its dag.Symbol.
+type global struct {
+	at       int // of its declaration or, until that, its first use
+	declared bool
+	typ      irType // of its address
+	content  irType // a variable's or alias's type
+	linkage  linkage
+	dsoLocal bool
+	unnamed  bool // its address does not matter
+	indirect bool
+	thread   dag.ThreadModel
+	place    dag.Placement
+	comdatAt int
+	function *function
+	// label is the number that stands for a block's address, where a number does.
+	label int64
+}
+
+// symbol returns the symbol that the current token names. Outside bodies it may be declared later.
+func (p *parser) symbol() dag.SymbolID {
+	if p.tok != tGlobal {
+		p.expected("the name of a global")
+	}
+	n := p.name()
+	id := dag.SymbolID(p.unit.symbols.get(n))
+	if id != 0 {
+		return id
+	}
+	if p.function != nil {
+		p.undefined(p.start)
+	}
+	text := strings.TrimPrefix(n.text, "\x01") // asks for no mangling
+	if text == "" || strings.IndexByte(text, 0) >= 0 {
+		p.fail(p.start, "a name must not be empty or hold a zero byte")
+	}
+	if p.numbered {
+		text = "__unnamed_" + strconv.FormatUint(p.number+1, 10)
+	}
+	id = p.unit.addSymbol(dag.Symbol{Name: text}, &global{at: p.start})
+	p.unit.symbols.add(n, int32(id))
+	return id
+}
+
+func (l *lexer) undefined(at int) { l.fail(at, "'%s' is not defined", l.spellingAt(at)) }
+
+func (u *Unit) addSymbol(s dag.Symbol, g *global) dag.SymbolID {
+	u.Module.Symbols, u.globals = append(u.Module.Symbols, s), append(u.globals, g)
+	return dag.SymbolID(len(u.globals) - 1)
+}
+
+// declare reads the name that a declaration or definition gives.
+func (m *moduleParser) declare() (dag.SymbolID, *global) {
+	id := m.symbol()
+	g := m.unit.globals[id]
+	if g.declared {
+		m.fail(m.start, "'%s' is declared twice", m.spellingAt(m.start))
+	}
+	g.declared, g.at, g.typ = true, m.start, m.pointer
+	m.next()
+	return id, g
+}
+
+// properties come before the type of a global.
+type properties struct {
+	linkage           linkage
+	visibility        dag.Visibility
+	thread            dag.ThreadModel
+	dsoLocal, unnamed bool
+	space             int
+}
+
+func (m *moduleParser) properties(p *properties) {
+	for {
+		switch m.tok {
+		case tLinkage:
+			p.linkage = linkage(m.number)
+		case tVisibility:
+			p.visibility = dag.Visibility(m.number)
+		case tDSOLocal:
+			p.dsoLocal = m.number != 0
+		case tUnnamedAddr:
+			p.unnamed = m.number != 0
+		case tIgnoredProperty:
+		case tAddrspace:
+			p.space = m.addressSpace()
+			continue
+		case tThreadLocal:
+			p.thread = m.threadModel()
+			continue
+		default:
+			return
+		}
+		m.next()
+	}
+}
+
+func (m *moduleParser) threadModel() dag.ThreadModel {
+	model := dag.GeneralDynamic
+	if m.next(); m.accept(tOpenParen) {
+		switch m.spelling() {
+		case "localdynamic":
+		case "initialexec":
+			model = dag.InitialExec
+		case "localexec":
+			model = dag.LocalExec
+		default:
+			m.expected("a thread-local model")
+		}
+		m.next()
+		m.expect(tCloseParen)
+	}
+	return model
+}
+
+func (m *moduleParser) apply(id dag.SymbolID, p *properties) {
+	g := m.unit.globals[id]
+	g.linkage, g.thread, g.dsoLocal, g.unnamed, g.typ = p.linkage, p.thread, p.dsoLocal, p.unnamed, m.layout.pointer(p.space)
+	m.module.Symbols[id].Visibility = p.visibility
+}
+
+// placement reads one of the clauses that variables and functions share, if one comes next.
+func (m *moduleParser) placement(id dag.SymbolID) bool {
+	g := m.unit.globals[id]
+	switch m.tok {
+	case tSection:
+		m.next()
+		g.place.Section = m.stringLiteral()
+	case tAlign:
+		g.place.Align = m.alignment()
+	case tComdat:
+		g.comdatAt, g.place.Comdat = m.start, m.module.Symbols[id].Name
+		m.next()
+		parenthesized := m.accept(tOpenParen)
+		// Before 2015 the name had no parentheses, and so looks like the start of a definition.
+		if m.tok == tComdatName && (parenthesized || !m.startsDefinition()) {
+			g.place.Comdat = m.text()
+			m.next()
+		}
+		if parenthesized {
+			m.expect(tCloseParen)
+		}
+	case tIgnoredString:
+		m.next()
+		m.stringLiteral()
+	default:
+		return false
+	}
+	return true
+}
+
+// startsDefinition reports whether an equals sign follows the current token.
+func (l *lexer) startsDefinition() bool {
+	ahead := *l
+	ahead.next()
+	return ahead.tok == tEqual
+}
+
+func (m *moduleParser) global() {
+	id, g := m.declare()
+	m.expect(tEqual)
+	var p properties
+	m.properties(&p)
+	switch m.tok {
+	case tAlias:
+		m.alias(id, &p)
+	case tVariable:
+		m.apply(id, &p)
+		m.variable(id)
+	default:
+		m.expected("'global', 'constant', 'alias' or 'ifunc'")
+	}
+	for m.attachments(); m.accept(tComma); m.attachments() {
+		if !m.placement(id) && !m.accept(tIgnoredProperty) && !m.accept(tFunctionAttribute) {
+			m.expected("a property of a global")
+		}
+	}
+	for m.accept(tGroup) || m.tok == tString && m.functionAttribute(&functionAttributes{}) {
+	}
+	if n := len(m.module.Variables); g.place.Section == "llvm.metadata" && n > 0 && m.module.Variables[n-1].Symbol == id {
+		m.module.Variables, m.module.Symbols[id].Defined = m.module.Variables[:n-1], false
+	}
+}
+
+func (m *moduleParser) variable(id dag.SymbolID) {
+	g := m.unit.globals[id]
+	m.module.Symbols[id].Constant, m.module.Symbols[id].Distinct = m.number != 0, true
+	m.next()
+	at := m.start
+	g.content = m.parseType()
+	if g.content == voidType || m.types.is(g.content, functionForm) {
+		m.fail(at, "a variable cannot have the type %s", m.types.spell(g.content))
+	}
+	switch g.linkage {
+	case external, externalWeak:
+	case appending:
+		m.specialArray(id, at)
+	case availableElsewhere:
+		m.initializer(g.content, at)
+	default:
+		data := m.initializer(g.content, at)
+		if g.linkage == common && len(data) > 0 {
+			m.fail(at, "a common variable must be zero")
+		}
+		m.module.Symbols[id].Defined = true
+		m.module.Variables = append(m.module.Variables, dag.Variable{Symbol: id, Data: data})
+	}
+}
+
+// keyedInitializer is a constructor or destructor that runs only if key is linked in.
+type keyedInitializer struct {
+	list  *[]dag.Initializer
+	index int
+	key   dag.SymbolID
+}
+
+// specialArray reads a list that instructs the compiler.
+func (m *moduleParser) specialArray(id dag.SymbolID, at int) {
+	var list *[]dag.Initializer
+	name, t := m.module.Symbols[id].Name, m.unit.globals[id].content
+	switch name {
+	case "llvm.global_ctors":
+		list = &m.module.Constructors
+	case "llvm.global_dtors":
+		list = &m.module.Destructors
+	case "llvm.used", "llvm.compiler.used", "llvm.global.annotations":
+	default:
+		m.unsupported(m.unit.globals[id].at, "appending linkage")
+	}
+	if !m.types.is(t, arrayForm) {
+		m.fail(at, "%s must be an array", name)
+	}
+	if m.accept(tZero) {
+		return
+	}
+	m.members(t, func(elem irType, _ int64) {
+		m.freshScratch()
+		at := m.start
+		m.checkValueType(elem, at)
+		x := operand{elem, m.value(elem)}
+		switch {
+		case list != nil:
+			m.addInitializer(list, x, at)
+		case name == "llvm.used" && elem.isScalarPointer():
+			m.retained = append(m.retained, m.relocation(x.value, at).Symbol)
+		}
+	})
+}
+
+func (m *moduleParser) addInitializer(list *[]dag.Initializer, x operand, at int) {
+	leaves, parts := m.leaves(x.typ), m.appendParts(nil, x)
+	if len(parts) < 2 || !leaves[0].typ.isScalarInt() || !leaves[1].typ.isScalarPointer() {
+		m.fail(at, "expected a priority and a function")
+	}
+	priority, _ := m.g.Uint(parts[0])
+	function := m.relocation(parts[1], at).Symbol
+	if function == 0 {
+		return
+	}
+	if len(parts) > 2 && leaves[2].typ.isScalarPointer() {
+		m.keyed = append(m.keyed, keyedInitializer{list, len(*list), m.relocation(parts[2], at).Symbol})
+	}
+	*list = append(*list, dag.Initializer{Function: function, Priority: int(min(priority, 65535))})
+}
+
+func (m *moduleParser) alias(id dag.SymbolID, p *properties) {
+	g := m.unit.globals[id]
+	g.indirect = m.number != 0
+	m.next()
+	m.properties(p) // before 2014 the linkage came here
+	if m.apply(id, p); g.linkage != unstated && g.linkage != external && g.linkage != private && g.linkage != internal && g.linkage != weak {
+		m.fail(g.at, "an alias cannot have this linkage")
+	}
+	at := m.start
+	var target operand
+	if !m.startsExpression() {
+		g.content = m.parseType()
+		if !m.accept(tComma) {
+			g.content = m.pointee
+			m.seek(at)
+		}
+	}
+	if at = m.start; m.startsExpression() {
+		target = m.expression()
+	} else {
+		target = m.typed()
+	}
+	if !target.typ.isScalarPointer() {
+		m.fail(at, "an alias must be for a pointer")
+	}
+	r := m.relocation(target.value, at)
+	if r.Symbol == 0 || r.Minus != 0 {
+		m.unsupported(at, "an alias for anything but a symbol and an offset")
+	}
+	g.typ = target.typ
+	s := &m.module.Symbols[id]
+	s.Defined, s.IsFunction = true, g.indirect || m.types.is(g.content, functionForm)
+	m.module.Aliases = append(m.module.Aliases, dag.Alias{Symbol: id, Target: r.Symbol, Offset: r.Addend, Indirect: g.indirect})
+}

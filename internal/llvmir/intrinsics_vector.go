@@ -1,0 +1,180 @@
+package llvmir
+
+import (
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+func vectorIntrinsics() []intrinsic {
+	list := []intrinsic{
+		{"vector.reverse", "VV", 0, reverse}, {"vector.splice", "VVVk", 0, splice},
+		{"vector.splice.left", "VVVk", 0, splice}, {"vector.splice.right", "VVVk", 0, splice},
+		{"vector.extract", "V.k", 0, extractLanes}, {"vector.insert", "VV.k", 0, insertLanes},
+		{"vector.interleave2", ".VV", 0, interleave}, {"vector.deinterleave2", ".V", 0, deinterleave},
+		{"stepvector", "I", 0, steps}, {"get.active.lane.mask", "Inn", 0, activeLanes},
+	}
+	for _, r := range []intrinsic{
+		{"add", "eI", op.Add, reduce}, {"mul", "eI", op.Mul, reduce},
+		{"and", "eI", op.And, reduce}, {"or", "eI", op.Or, reduce}, {"xor", "eI", op.Xor, reduce},
+		{"smin", "eI", op.Smin, reduce}, {"smax", "eI", op.Smax, reduce},
+		{"umin", "eI", op.Umin, reduce}, {"umax", "eI", op.Umax, reduce},
+		{"fmin", "eF", op.Minnum, reduce}, {"fmax", "eF", op.Maxnum, reduce},
+		{"fminimum", "eF", op.Minimum, reduce}, {"fmaximum", "eF", op.Maximum, reduce},
+		{"fadd", "eeF", op.Fadd, accumulate}, {"fmul", "eeF", op.Fmul, accumulate},
+		{"v2.fadd", "eeF", op.Fadd, accumulate}, {"v2.fmul", "eeF", op.Fmul, accumulate},
+	} {
+		r.name = "vector.reduce." + r.name
+		list = append(list, r)
+	}
+	return list
+}
+
+// shuffle takes lane index(i) of a and b for each of the lanes. Without b, the second operand is poison.
+func (p *parser) shuffle(a, b dag.Value, lanes int, index func(i int) int) dag.Value {
+	if b == 0 {
+		b = p.g.Poison(p.g.Type(a))
+	}
+	p.mask = p.mask[:0]
+	for i := range lanes {
+		p.mask = append(p.mask, index(i))
+	}
+	return p.g.Shuffle(a, b, p.mask)
+}
+
+func (p *parser) lanesFrom(v dag.Value, first, lanes int) dag.Value {
+	return p.shuffle(v, 0, lanes, func(i int) int { return first + i })
+}
+
+func reduce(p *parser, c *callSite) dag.Value {
+	v := p.arg(len(p.arguments) - 1)
+	if p.g.Type(v).Width() == 1 {
+		return p.reduceBits(c.intrinsic.code, v)
+	}
+	combine := func(a, b dag.Value) dag.Value {
+		return p.g.Make(c.intrinsic.code, p.g.Type(a), graphFlags(c.flags), 0, a, b)
+	}
+	// Each step combines the two halves, and sets an odd lane aside.
+	var aside []dag.Value
+	for lanes := p.g.Type(v).Lanes(); lanes > 1; lanes /= 2 {
+		if lanes%2 != 0 {
+			aside = append(aside, p.extract(v, lanes-1))
+		}
+		if half := lanes / 2; half > 1 {
+			v = combine(p.lanesFrom(v, 0, half), p.lanesFrom(v, half, half))
+		} else {
+			aside = append(aside, p.extract(v, 1))
+		}
+	}
+	result := p.extract(v, 0)
+	for _, lane := range aside {
+		result = combine(result, lane)
+	}
+	return result
+}
+
+// reduceBits treats a vector of i1 as an integer.
+func (p *parser) reduceBits(code op.Code, v dag.Value) dag.Value {
+	g, t := p.g, prim.Int(p.g.Type(v).Lanes())
+	v = g.Op(op.Bitcast, t, v)
+	switch code {
+	case op.Add, op.Xor:
+		return g.Op(op.Trunc, prim.I1, g.Op(op.Ctpop, t, v))
+	case op.Or, op.Umax, op.Smin:
+		return p.test(op.Ne, v, g.Int(t, 0))
+	}
+	return p.test(op.Eq, v, g.Int(t, -1))
+}
+
+// accumulate adds or multiplies lane after lane, unless the call allows any order.
+func accumulate(p *parser, c *callSite) dag.Value {
+	code, t, flags, result := c.intrinsic.code, c.result.prim(), graphFlags(c.flags), p.arg(0)
+	if c.flags&reassociate != 0 {
+		return p.g.Make(code, t, flags, 0, result, reduce(p, c))
+	}
+	for i := range p.g.Type(p.arg(1)).Lanes() {
+		result = p.g.Make(code, t, flags, 0, result, p.extract(p.arg(1), i))
+	}
+	return result
+}
+
+func reverse(p *parser, c *callSite) dag.Value {
+	lanes := c.result.prim().Lanes()
+	return p.shuffle(p.arg(0), 0, lanes, func(i int) int { return lanes - 1 - i })
+}
+
+func splice(p *parser, c *callSite) dag.Value {
+	lanes := int64(c.result.prim().Lanes())
+	first, _ := p.g.Sint(p.arg(2))
+	if c.intrinsic.name == "vector.splice.right" {
+		first = lanes - first
+	} else if first < 0 {
+		first += lanes
+	}
+	if first < 0 || first > lanes {
+		p.badIntrinsic(c)
+	}
+	return p.shuffle(p.arg(0), p.arg(1), int(lanes), func(i int) int { return int(first) + i })
+}
+
+// checkInside fails unless the vector part fits into whole from the lane first on.
+func (p *parser) checkInside(c *callSite, whole, part irType, first uint64) {
+	if !whole.isVector() || !part.isVector() || whole.elem() != part.elem() ||
+		first > maxLanes || int(first)+part.prim().Lanes() > whole.prim().Lanes() {
+		p.badIntrinsic(c)
+	}
+}
+
+func extractLanes(p *parser, c *callSite) dag.Value {
+	p.checkInside(c, p.arguments[0].typ, c.result, p.constantArg(1))
+	return p.lanesFrom(p.arg(0), int(p.constantArg(1)), c.result.prim().Lanes())
+}
+
+func insertLanes(p *parser, c *callSite) dag.Value {
+	p.checkInside(c, c.result, p.arguments[1].typ, p.constantArg(2))
+	lanes, first, count := c.result.prim().Lanes(), int(p.constantArg(2)), p.g.Type(p.arg(1)).Lanes()
+	wide := p.shuffle(p.arg(1), 0, lanes, func(i int) int { return min(i, count) })
+	return p.shuffle(p.arg(0), wide, lanes, func(i int) int {
+		if i >= first && i < first+count {
+			return lanes + i - first
+		}
+		return i
+	})
+}
+
+func interleave(p *parser, c *callSite) dag.Value {
+	half := p.g.Type(p.arg(0)).Lanes()
+	if c.result != p.arguments[0].typ.vector(2*half) {
+		p.badIntrinsic(c)
+	}
+	return p.shuffle(p.arg(0), p.arg(1), 2*half, func(i int) int { return i%2*half + i/2 })
+}
+
+func deinterleave(p *parser, c *callSite) dag.Value {
+	lanes := p.g.Type(p.arg(0)).Lanes()
+	if half := p.arguments[0].typ.vector(lanes / 2); lanes%2 != 0 || !p.isPair(c.result, half, half) {
+		p.badIntrinsic(c)
+	}
+	return p.pair(p.shuffle(p.arg(0), 0, lanes/2, func(i int) int { return 2 * i }),
+		p.shuffle(p.arg(0), 0, lanes/2, func(i int) int { return 2*i + 1 }))
+}
+
+func (p *parser) laneNumbers(t prim.Type) dag.Value {
+	return p.byLane(irType(t), func(i int) dag.Value { return p.g.Int(t.Elem(), int64(i)) })
+}
+
+func steps(p *parser, c *callSite) dag.Value { return p.laneNumbers(c.result.prim()) }
+
+// activeLanes sets lane i where base + i < limit, without wrapping.
+func activeLanes(p *parser, c *callSite) dag.Value {
+	g := p.g
+	if c.result.elem() != boolType || p.arguments[0].typ != p.arguments[1].typ {
+		p.badIntrinsic(c)
+	}
+	left := p.binaryOp(op.UsubSat, p.arg(1), p.arg(0))
+	if g.Type(left).Width() < 16 { // too narrow to number the lanes
+		left = g.Op(op.Zext, prim.I16, left)
+	}
+	t := c.result.prim().WithElem(g.Type(left))
+	return p.test(op.Ult, p.laneNumbers(t), g.Op(op.Splat, t, left))
+}

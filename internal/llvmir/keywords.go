@@ -1,0 +1,317 @@
+package llvmir
+
+import (
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// kind classifies tokens. Keywords that are parsed alike share a kind and differ in their value.
+type kind uint8
+
+// punctuation spells the kinds from tComma on.
+const punctuation = ",=*()[]{}<>"
+
+const (
+	tInvalid kind = iota
+	tSpace
+	tWord // no keyword
+	tLocal
+	tGlobal
+	tComdatName
+	tInteger
+	tString
+	tBang
+	tGroup   // #0
+	tSummary // ^0
+
+	tComma
+	tEqual
+	tStar
+	tOpenParen
+	tCloseParen
+	tOpenBracket
+	tCloseBracket
+	tOpenBrace
+	tCloseBrace
+	tLess
+	tGreater
+
+	tEOF
+	tLabel
+	tFloat
+	tNode         // !0
+	tMetadataName // !name
+	tAttachment   // , !name
+	tRecord       // #dbg_value
+
+	// Types.
+	tIntType
+	tPlainType // its value is a prim.Type
+	tPtr
+	tForeignType // its value is the size in bytes
+	tLabelType
+	tMetadata
+	tOpaque
+	tEllipsis
+	tX
+	tVscale
+	tAddrspace
+
+	// Constants.
+	tBoolean
+	tNull
+	tZero
+	tUndef
+	tPoison
+	tC
+	tSplat
+	tBlockAddress
+	tSameAddress
+	tForeignConstant
+	tAsm
+	tAsmFlag
+
+	// Instructions.
+	tIntBinary
+	tFloatBinary
+	tFneg
+	tIcmp
+	tFcmp
+	tCast
+	tPtrToInt
+	tIntToPtr
+	tAddrSpaceCast
+	tSelect
+	tFreeze
+	tPhi
+	tExtractElement
+	tInsertElement
+	tShuffleVector
+	tExtractValue
+	tInsertValue
+	tAlloca
+	tLoad
+	tStore
+	tFence
+	tCmpxchg
+	tAtomicRMW
+	tGetElementPtr
+	tCall
+	tTail
+	tVaArg
+	tRet
+	tBr
+	tSwitch
+	tIndirectBr
+	tUnreachable
+	tForeignInstruction
+
+	// Parts of instructions.
+	tFlag      // its value is a prim.Flags
+	tPredicate // its value holds the integer comparison and, above it, the float comparison
+	tInbounds
+	tInrange
+	tTo
+	tAtomic
+	tVolatile
+	tOrdering
+	tSyncScope
+	tAlign
+
+	// Attributes. The value is a paramFlags or a functionFlags.
+	tParamAttribute
+	tTypeAttribute
+	tFunctionAttribute
+	tConvention
+
+	// The top level.
+	tDefine
+	tDeclare
+	tTarget
+	tSourceFilename
+	tModule
+	tDeplibs
+	tAttributes
+	tUseListOrder
+	tType
+	tVariable
+	tAlias
+	tLinkage
+	tVisibility
+	tDSOLocal
+	tThreadLocal
+	tUnnamedAddr
+	tIgnoredProperty
+	tSection
+	tComdat
+	tIgnoredString
+	tPersonality
+	tForeignProperty
+)
+
+// reassociate is the one fast-math flag that only the reader uses.
+const reassociate prim.Flags = 1 << 14
+
+const fastMath = prim.NoNaNs | prim.NoInfs | prim.NoSignedZeros | prim.Contract
+
+// Flags that are read and dropped.
+const (
+	otherFastMath prim.Flags = 1 << 13
+	sameSign      prim.Flags = 1 << 12
+)
+
+// Values of tTail.
+const (
+	noTail = iota
+	mayTail
+	mustTail
+)
+
+type keyword struct {
+	text  string
+	kind  kind
+	value uint32
+}
+
+func predicate(name string, ints, floats op.Code) keyword {
+	return keyword{name, tPredicate, uint32(ints) | uint32(floats)<<16}
+}
+
+func operation(name string, k kind, code op.Code) keyword { return keyword{name, k, uint32(code)} }
+
+// keywordGroups lists the keywords. Those that mean the same share a row.
+var keywordGroups = []keyword{
+	{"void", tPlainType, uint32(prim.Void)}, {"float", tPlainType, uint32(prim.F32)}, {"double", tPlainType, uint32(prim.F64)},
+	{"half bfloat", tForeignType, 2}, {"x86_mmx", tForeignType, 8}, {"x86_fp80 fp128 ppc_fp128", tForeignType, 16},
+	{"token x86_amx", tForeignType, 0},
+	{"ptr", tPtr, 0}, {"label", tLabelType, 0}, {"metadata", tMetadata, 0}, {"opaque", tOpaque, 0},
+	{"...", tEllipsis, 0}, {"x", tX, 0}, {"vscale", tVscale, 0}, {"addrspace", tAddrspace, 0},
+
+	{"false", tBoolean, 0}, {"true", tBoolean, 1}, {"null", tNull, 0}, {"zeroinitializer", tZero, 0},
+	{"undef", tUndef, 0}, {"poison", tPoison, 0}, {"c", tC, 0}, {"splat", tSplat, 0},
+	{"blockaddress", tBlockAddress, 0}, {"dso_local_equivalent no_cfi", tSameAddress, 0}, {"ptrauth", tForeignConstant, 0},
+	{"asm", tAsm, 0}, {"sideeffect", tAsmFlag, 1}, {"inteldialect unwind", tAsmFlag, 0},
+
+	operation("add", tIntBinary, op.Add), operation("sub", tIntBinary, op.Sub), operation("mul", tIntBinary, op.Mul),
+	operation("udiv", tIntBinary, op.Udiv), operation("sdiv", tIntBinary, op.Sdiv),
+	operation("urem", tIntBinary, op.Urem), operation("srem", tIntBinary, op.Srem),
+	operation("shl", tIntBinary, op.Shl), operation("lshr", tIntBinary, op.Lshr), operation("ashr", tIntBinary, op.Ashr),
+	operation("and", tIntBinary, op.And), operation("or", tIntBinary, op.Or), operation("xor", tIntBinary, op.Xor),
+	operation("fadd", tFloatBinary, op.Fadd), operation("fsub", tFloatBinary, op.Fsub), operation("fmul", tFloatBinary, op.Fmul),
+	operation("fdiv", tFloatBinary, op.Fdiv), operation("frem", tFloatBinary, op.Frem),
+	operation("trunc", tCast, op.Trunc), operation("zext", tCast, op.Zext), operation("sext", tCast, op.Sext),
+	operation("fptrunc", tCast, op.Fptrunc), operation("fpext", tCast, op.Fpext),
+	operation("fptoui", tCast, op.Fptoui), operation("fptosi", tCast, op.Fptosi),
+	operation("uitofp", tCast, op.Uitofp), operation("sitofp", tCast, op.Sitofp), operation("bitcast", tCast, op.Bitcast),
+	{"ptrtoint ptrtoaddr", tPtrToInt, 0}, {"inttoptr", tIntToPtr, 0}, {"addrspacecast", tAddrSpaceCast, 0},
+	{"fneg", tFneg, 0}, {"icmp", tIcmp, 0}, {"fcmp", tFcmp, 0}, {"select", tSelect, 0}, {"freeze", tFreeze, 0}, {"phi", tPhi, 0},
+	{"extractelement", tExtractElement, 0}, {"insertelement", tInsertElement, 0}, {"shufflevector", tShuffleVector, 0},
+	{"extractvalue", tExtractValue, 0}, {"insertvalue", tInsertValue, 0},
+	{"alloca", tAlloca, 0}, {"load", tLoad, 0}, {"store", tStore, 0}, {"getelementptr", tGetElementPtr, 0},
+	{"fence", tFence, 0}, {"cmpxchg", tCmpxchg, 0}, {"atomicrmw", tAtomicRMW, 0},
+	{"call", tCall, 0}, {"notail", tTail, noTail}, {"tail", tTail, mayTail}, {"musttail", tTail, mustTail}, {"va_arg", tVaArg, 0},
+	{"ret", tRet, 0}, {"br", tBr, 0}, {"switch", tSwitch, 0}, {"indirectbr", tIndirectBr, 0}, {"unreachable", tUnreachable, 0},
+	{"invoke resume landingpad catchswitch catchpad catchret cleanuppad cleanupret callbr", tForeignInstruction, 0},
+
+	{"nsw", tFlag, uint32(prim.NSW)}, {"nuw", tFlag, uint32(prim.NUW)}, {"exact", tFlag, uint32(prim.Exact)},
+	{"disjoint", tFlag, uint32(prim.Disjoint)}, {"nneg", tFlag, uint32(prim.NonNeg)}, {"samesign", tFlag, uint32(sameSign)},
+	{"nnan", tFlag, uint32(prim.NoNaNs)}, {"ninf", tFlag, uint32(prim.NoInfs)}, {"nsz", tFlag, uint32(prim.NoSignedZeros)},
+	{"contract", tFlag, uint32(prim.Contract)}, {"reassoc", tFlag, uint32(reassociate)},
+	{"arcp afn", tFlag, uint32(otherFastMath)}, {"fast", tFlag, uint32(fastMath | reassociate)},
+	predicate("eq", op.Eq, 0), predicate("ne", op.Ne, 0),
+	predicate("slt", op.Slt, 0), predicate("sle", op.Sle, 0), predicate("sgt", op.Sgt, 0), predicate("sge", op.Sge, 0),
+	predicate("ult", op.Ult, op.Fult), predicate("ule", op.Ule, op.Fule),
+	predicate("ugt", op.Ugt, op.Fugt), predicate("uge", op.Uge, op.Fuge),
+	predicate("oeq", 0, op.Foeq), predicate("one", 0, op.Fone), predicate("ueq", 0, op.Fueq), predicate("une", 0, op.Fune),
+	predicate("olt", 0, op.Folt), predicate("ole", 0, op.Fole), predicate("ogt", 0, op.Fogt), predicate("oge", 0, op.Foge),
+	predicate("ord", 0, op.Ford), predicate("uno", 0, op.Funo),
+	{"inbounds nusw", tInbounds, 0}, {"inrange", tInrange, 0}, {"to", tTo, 0}, {"align", tAlign, 0},
+	{"atomic", tAtomic, 0}, {"volatile", tVolatile, 0}, {"syncscope singlethread", tSyncScope, 0},
+	{"unordered monotonic", tOrdering, relaxed}, {"acquire", tOrdering, acquire}, {"release", tOrdering, release},
+	{"acq_rel", tOrdering, acquire | release}, {"seq_cst", tOrdering, sequential},
+
+	{"zeroext", tParamAttribute, uint32(zeroExtended)}, {"signext", tParamAttribute, uint32(signExtended)},
+	{"noalias", tParamAttribute, uint32(noAlias)},
+	{"nest swiftself swiftasync swifterror", tParamAttribute, uint32(foreignParam)},
+	{`noundef nonnull nocapture captures dereferenceable dereferenceable_or_null returned immarg inreg noext
+	  nofpclass range initializes writable dead_on_unwind dead_on_return allocalign allocptr`, tParamAttribute, 0},
+	{"byval", tTypeAttribute, uint32(byValue)}, {"sret", tTypeAttribute, uint32(structReturn)},
+	{"inalloca preallocated", tTypeAttribute, uint32(foreignParam)}, {"byref elementtype", tTypeAttribute, 0},
+	{"noreturn", tFunctionAttribute, uint32(noReturn)}, {"returns_twice", tFunctionAttribute, uint32(returnsTwice)},
+	{"noimplicitfloat", tFunctionAttribute, uint32(noImplicitFloat)}, {"noredzone", tFunctionAttribute, uint32(noRedZone)},
+	{"optsize minsize", tFunctionAttribute, uint32(optimizeForSize)}, {"naked", tFunctionAttribute, uint32(naked)},
+	{"readnone readonly writeonly nofree alignstack", tFunctionAttribute, uint32(alsoOnParams)},
+	{`allockind allocsize alwaysinline argmemonly builtin cold convergent coro_elide_safe coro_only_destroy_when_complete
+	  denormal_fpenv disable_sanitizer_instrumentation fn_ret_thunk_extern hot hybrid_patchable inaccessiblemem_or_argmemonly
+	  inaccessiblememonly inlinehint jumptable memory mustprogress nobuiltin nocallback nocf_check nocreateundeforpoison
+	  nodivergencesource noduplicate noinline nomerge nonlazybind noprofile norecurse nosanitize_bounds
+	  nosanitize_coverage nosync nounwind null_pointer_is_valid optdebug optforfuzzing optnone presplitcoroutine safestack
+	  sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability
+	  sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type shadowcallstack skipprofile speculatable
+	  speculative_load_hardening ssp sspreq sspstrong strictfp uwtable vscale_range willreturn`, tFunctionAttribute, 0},
+	{"ccc fastcc coldcc cc", tConvention, 0},
+
+	{"define", tDefine, 0}, {"declare", tDeclare, 0}, {"target", tTarget, 0}, {"source_filename", tSourceFilename, 0},
+	{"module", tModule, 0}, {"deplibs", tDeplibs, 0}, {"attributes", tAttributes, 0},
+	{"uselistorder uselistorder_bb", tUseListOrder, 0}, {"type", tType, 0},
+	{"global", tVariable, 0}, {"constant", tVariable, 1}, {"alias", tAlias, 0}, {"ifunc", tAlias, 1},
+	{"external", tLinkage, uint32(external)}, {"extern_weak", tLinkage, uint32(externalWeak)},
+	{"available_externally", tLinkage, uint32(availableElsewhere)}, {"appending", tLinkage, uint32(appending)},
+	{"private linker_private linker_private_weak", tLinkage, uint32(private)}, {"internal", tLinkage, uint32(internal)},
+	{"weak weak_odr linkonce linkonce_odr", tLinkage, uint32(weak)}, {"common", tLinkage, uint32(common)},
+	{"default", tVisibility, uint32(dag.DefaultVisibility)}, {"hidden", tVisibility, uint32(dag.Hidden)},
+	{"protected", tVisibility, uint32(dag.Protected)},
+	{"dso_local", tDSOLocal, 1}, {"dso_preemptable", tDSOLocal, 0}, {"thread_local", tThreadLocal, 0},
+	{"unnamed_addr", tUnnamedAddr, 1}, {"local_unnamed_addr", tUnnamedAddr, 0},
+	{"dllimport dllexport externally_initialized no_sanitize_address no_sanitize_hwaddress sanitize_address_dyninit", tIgnoredProperty, 0},
+	{"section", tSection, 0}, {"comdat", tComdat, 0}, {"partition code_model", tIgnoredString, 0},
+	{"personality", tPersonality, 0}, {"gc prefix prologue", tForeignProperty, 0},
+}
+
+const keywordBits = 11
+
+func keywordHash(s string) uint32 {
+	n := len(s)
+	return (uint32(s[0]) | uint32(s[n/2])<<8 | uint32(s[n-1])<<16 | uint32(n)<<24) * 0x9E3779B1 >> (32 - keywordBits)
+}
+
+// keywordSlots is a hash table of indices into keywords, whose first entry stands for all other words.
+var keywords, keywordSlots = func() (list []keyword, slots [1 << keywordBits]uint16) {
+	list = append(make([]keyword, 0, 4*len(keywordGroups)), keyword{kind: tWord})
+	for _, group := range keywordGroups {
+		for text := range strings.FieldsSeq(group.text) {
+			i := keywordHash(text)
+			for slots[i] != 0 {
+				i = (i + 1) % uint32(len(slots))
+			}
+			slots[i] = uint16(len(list))
+			list = append(list, keyword{text, group.kind, group.value})
+		}
+	}
+	return list, slots
+}()
+
+func findKeyword(s string) *keyword {
+	for i := keywordHash(s); ; i++ {
+		index := keywordSlots[i%uint32(len(keywordSlots))]
+		if k := &keywords[index]; index == 0 || k.text == s {
+			return k
+		}
+	}
+}
+
+// spelling returns punctuation, or the first keyword of the kind.
+func (k kind) spelling() string {
+	if k >= tComma && k <= tGreater {
+		return punctuation[k-tComma:][:1]
+	}
+	for _, word := range keywords {
+		if word.kind == k {
+			return word.text
+		}
+	}
+	return ""
+}

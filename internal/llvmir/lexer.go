@@ -1,0 +1,379 @@
+package llvmir
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/dag"
+)
+
+// lexer holds one token. It keeps offsets rather than strings, so that moving on
+// writes no pointer, and it reports faults by a panic that catch turns into an error.
+type lexer struct {
+	src        string
+	tok        kind
+	start, end int
+	from, to   int // the text of a name or string, without sigil and quotes
+	// number is an integer's low 64 bits, a name's number, an integer type's width or a keyword's value.
+	number   uint64
+	numbered bool // the name is a number
+}
+
+const byteOrderMark = "\xef\xbb\xbf"
+
+// safeDigits is how many decimal digits always fit in an int64.
+const safeDigits = 18
+
+var nameChars = func() (table [256]bool) {
+	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-$._" {
+		table[c] = true
+	}
+	return table
+}()
+
+// starts gives the kind of token that a byte usually begins.
+var starts = func() (table [256]kind) {
+	for c, inName := range nameChars {
+		if inName {
+			table[c] = tWord
+		}
+	}
+	for _, c := range "0123456789-+" {
+		table[c] = tInteger
+	}
+	for _, c := range " \t\r\n;/" {
+		table[c] = tSpace
+	}
+	for i := range len(punctuation) {
+		table[punctuation[i]] = tComma + kind(i)
+	}
+	table['%'], table['@'], table['$'], table['"'] = tLocal, tGlobal, tComdatName, tString
+	table['!'], table['#'], table['^'] = tBang, tGroup, tSummary
+	return table
+}()
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+
+func (l *lexer) byteAt(i int) byte {
+	if uint(i) < uint(len(l.src)) {
+		return l.src[i]
+	}
+	return 0
+}
+
+// seek makes the first token from offset i on the current one.
+func (l *lexer) seek(i int) {
+	l.end = i
+	l.next()
+}
+
+func (l *lexer) next() {
+	src, i := l.src, l.end
+	for uint(i) < uint(len(src)) {
+		c := src[i]
+		if c == ' ' || c == '\n' {
+			i++
+			continue
+		}
+		tok := starts[c]
+		l.tok, l.start, l.end = tok, i, i+1
+		switch tok {
+		case tSpace:
+			i = l.pastSpace(i)
+			continue
+		case tWord:
+			l.word(i)
+		case tLocal, tGlobal, tComdatName:
+			l.sigilName(i + 1)
+		case tInteger:
+			l.integer(i)
+		case tComma:
+			if l.byteAt(i+1) != ' ' || !nameChars[l.byteAt(i+2)] {
+				l.attachment(i + 1)
+			}
+		case tString:
+			if l.quoted(i); l.byteAt(l.end) == ':' {
+				l.tok, l.numbered = tLabel, false
+				l.end++
+			}
+		case tBang, tGroup, tSummary:
+			l.marked(i + 1)
+		case tInvalid:
+			l.fail(i, "unexpected character %q", src[i:i+1])
+		}
+		return
+	}
+	l.tok, l.start, l.end = tEOF, len(src), len(src)
+}
+
+// pastSpace skips the blank or comment at i.
+func (l *lexer) pastSpace(i int) int {
+	switch l.src[i] {
+	case ';':
+		return l.find(i, '\n')
+	case '/':
+		if l.byteAt(i+1) != '*' {
+			l.fail(i, `unexpected character "/"`)
+		}
+		n := strings.Index(l.src[i+2:], "*/")
+		if n < 0 {
+			l.fail(i, "the comment is not closed")
+		}
+		return i + n + len("/**/")
+	}
+	return i + 1
+}
+
+// find returns the offset of the first c from i on, or the end of the source.
+func (l *lexer) find(i int, c byte) int {
+	if n := strings.IndexByte(l.src[i:], c); n >= 0 {
+		return i + n
+	}
+	return len(l.src)
+}
+
+func pastName(src string, i int) int {
+	for uint(i) < uint(len(src)) && nameChars[src[i]] {
+		i++
+	}
+	return i
+}
+
+func pastDigits(src string, i int) (end int, number uint64) {
+	for uint(i) < uint(len(src)) && isDigit(src[i]) {
+		number = number*10 + uint64(src[i]-'0')
+		i++
+	}
+	return i, number
+}
+
+func (l *lexer) word(i int) {
+	src := l.src
+	if src[i] == 'i' {
+		end, width := pastDigits(src, i+1)
+		if c := l.byteAt(end); end > i+1 && end <= i+safeDigits && !nameChars[c] && c != ':' {
+			l.tok, l.number, l.end = tIntType, width, end
+			return
+		}
+	}
+	end := pastName(src, i+1)
+	if l.byteAt(end) == ':' {
+		l.tok, l.from, l.to, l.end, l.numbered = tLabel, i, end, end+1, false
+		return
+	}
+	k := findKeyword(src[i:end])
+	l.tok, l.number, l.end = k.kind, uint64(k.value), end
+}
+
+func (l *lexer) sigilName(i int) {
+	end, number := pastDigits(l.src, i)
+	l.number, l.numbered = number, end > i
+	switch {
+	case l.numbered:
+		if end-i > safeDigits {
+			l.fail(i, "the number is too large")
+		}
+	case l.byteAt(i) == '"':
+		l.quoted(i)
+		return
+	default:
+		if end = pastName(l.src, i); end == i {
+			l.fail(i, "expected a name after %q", l.src[i-1:i])
+		}
+	}
+	l.from, l.to, l.end = i, end, end
+	if l.tok == tComdatName && l.byteAt(end) == ':' {
+		l.word(i - 1)
+	}
+}
+
+func (l *lexer) quoted(i int) {
+	l.from, l.to = i+1, l.find(i+1, '"')
+	if l.to == len(l.src) {
+		l.fail(i, "the string is not closed")
+	}
+	l.end = l.to + 1
+}
+
+func (l *lexer) integer(i int) {
+	digits := i
+	if !isDigit(l.src[i]) {
+		digits++
+	}
+	end, number := pastDigits(l.src, digits)
+	if l.src[i] == '-' {
+		number = -number
+	}
+	l.number, l.end = number, end
+	if c := l.byteAt(end); end > digits && !nameChars[c] && c != ':' {
+		return
+	}
+	last := pastName(l.src, end)
+	switch {
+	case l.byteAt(last) == ':':
+		l.tok, l.from, l.to, l.end = tLabel, i, last, last+1
+		l.numbered = last == end && digits == i && end-i <= safeDigits
+	case strings.HasPrefix(l.src[i:], "0x"):
+		l.tok, l.end = tFloat, last
+	case end > digits && l.src[end] == '.':
+		if l.byteAt(last) == '+' {
+			last = pastName(l.src, last+1)
+		}
+		l.tok, l.end = tFloat, last
+	default:
+		l.fail(i, "malformed number")
+	}
+}
+
+// attachment joins a comma and a following !name in one token, so that a comma
+// that stands alone always promises another operand.
+func (l *lexer) attachment(i int) {
+	for starts[l.byteAt(i)] == tSpace {
+		i = l.pastSpace(i)
+	}
+	if l.byteAt(i) == '!' && !isDigit(l.byteAt(i+1)) {
+		if end := l.pastMetadataName(i + 1); end > i+1 {
+			l.tok, l.from, l.to, l.end = tAttachment, i+1, end, end
+		}
+	}
+}
+
+func (l *lexer) pastMetadataName(i int) int {
+	for i = pastName(l.src, i); l.byteAt(i) == '\\'; {
+		i = pastName(l.src, i+1)
+	}
+	return i
+}
+
+// marked reads what follows !, # or ^.
+func (l *lexer) marked(i int) {
+	end, number := pastDigits(l.src, i)
+	l.number, l.numbered = number, end > i
+	if !l.numbered {
+		end = l.pastMetadataName(i)
+	}
+	l.from, l.to, l.end = i, end, end
+	switch {
+	case l.tok == tBang && l.numbered:
+		l.tok = tNode
+	case l.tok == tBang && end > i:
+		l.tok = tMetadataName
+	case l.tok == tGroup && !l.numbered:
+		l.tok = tRecord
+	}
+}
+
+// spelling returns the token as the source has it.
+func (l *lexer) spelling() string { return l.src[l.start:l.end] }
+
+// text returns a name or string with its escapes decoded.
+func (l *lexer) text() string {
+	s := l.src[l.from:l.to]
+	if l.end == l.to || strings.IndexByte(s, '\\') < 0 {
+		return s
+	}
+	return string(appendUnescaped(nil, s))
+}
+
+func hexDigit(c byte) (byte, bool) {
+	if isDigit(c) {
+		return c - '0', true
+	}
+	c = c | 0x20 - 'a'
+	return c + 10, c < 6
+}
+
+func appendUnescaped(out []byte, s string) []byte {
+	for i := 0; i < len(s); i++ {
+		c := s[i]
+		if c == '\\' && i+1 < len(s) && s[i+1] == '\\' {
+			i++
+		} else if c == '\\' && i+2 < len(s) {
+			high, ok := hexDigit(s[i+1])
+			if low, also := hexDigit(s[i+2]); ok && also {
+				c = high<<4 | low
+				i += 2
+			}
+		}
+		out = append(out, c)
+	}
+	return out
+}
+
+func (l *lexer) accept(k kind) bool {
+	if l.tok != k {
+		return false
+	}
+	l.next()
+	return true
+}
+
+func (l *lexer) expect(k kind) {
+	if l.tok != k {
+		l.missing(k)
+	}
+	l.next()
+}
+
+func (l *lexer) missing(k kind) { l.expected("'" + k.spelling() + "'") }
+
+// count reads a number that is not negative.
+func (l *lexer) count() int64 {
+	if l.tok != tInteger || l.src[l.start] == '-' {
+		l.expected("a number that is not negative")
+	}
+	if l.end-l.start > safeDigits {
+		l.fail(l.start, "the number is too large")
+	}
+	n := int64(l.number)
+	l.next()
+	return n
+}
+
+func (l *lexer) stringLiteral() string {
+	if l.tok != tString {
+		l.expected("a string")
+	}
+	s := l.text()
+	l.next()
+	return s
+}
+
+func (l *lexer) fail(at int, format string, args ...any) {
+	panic(&dag.Error{Pos: dag.Pos(at + 1), Message: fmt.Sprintf(format, args...)})
+}
+
+func (l *lexer) unsupported(at int, what string) { l.fail(at, "%s is not supported", what) }
+
+func (l *lexer) expected(what string) {
+	if l.tok == tEOF {
+		l.fail(l.start, "expected %s, found the end of the file", what)
+	}
+	l.fail(l.start, "expected %s, found '%s'", what, l.spellingAt(l.start))
+}
+
+// spellingAt returns the token at an offset, cut short enough for a message.
+func (l *lexer) spellingAt(at int) string {
+	const longest = 80
+	other := lexer{src: l.src}
+	other.seek(at)
+	s := other.spelling()
+	if n := strings.IndexAny(s, "\r\n"); n >= 0 {
+		s = s[:n]
+	}
+	if len(s) > longest {
+		return strings.ToValidUTF8(s[:longest], "") + "..."
+	}
+	return s
+}
+
+// catch is deferred by the entry points.
+func catch(err *error) {
+	switch fault := recover().(type) {
+	case nil:
+	case *dag.Error:
+		*err = fault
+	default:
+		panic(fault)
+	}
+}

@@ -1,0 +1,306 @@
+package llvmir
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// The prelude's orderings and scopes.
+const (
+	relaxed    = 0
+	acquire    = 1
+	release    = 2
+	sequential = 4
+
+	systemScope = 0
+	threadScope = 1
+)
+
+// address reads a pointer with its type.
+func (p *parser) address() operand {
+	at := p.start
+	t := p.parseType()
+	if !t.isScalarPointer() {
+		p.wrongType(at, "a pointer", t)
+	}
+	return operand{t, p.value(t)}
+}
+
+// volatile reads the keyword, if it comes next.
+func (p *parser) volatile() dag.Access {
+	if p.accept(tVolatile) {
+		return dag.Volatile
+	}
+	return 0
+}
+
+// access reads the alignment of an access to a value of type t, if it has one.
+func (p *parser) access(t irType, address operand, at int) dag.Access {
+	align := 0
+	if p.accept(tComma) {
+		align = p.alignment()
+	}
+	if align == 0 {
+		_, natural := p.sizeOf(t, at)
+		align = int(natural)
+	}
+	return dag.NewAccess(t.prim(), align).WithSpace(address.typ.space())
+}
+
+func (p *parser) load() operand {
+	g := p.g
+	p.next()
+	atomic := p.accept(tAtomic)
+	properties := p.volatile()
+	at := p.start
+	t, pointer := p.accessedType()
+	if p.checkValueType(t, at); pointer.isVector() {
+		p.wrongType(at, "a pointer", pointer)
+	}
+	address := operand{pointer, p.value(pointer)}
+	if atomic {
+		p.scope()
+		ordering := p.ordering(release)
+		a := p.atomicAccess(t, address, at) | properties
+		v := g.Make(op.AtomicLoad, a.Type(), 0, uint64(a), address.value, g.Bits(prim.I8, ordering))
+		return operand{t, g.Op(op.Bitcast, t.prim(), v)}
+	}
+	a := p.access(t, address, at) | properties
+	if p.tok == tAttachment && p.attachments().invariant && properties == 0 {
+		a |= dag.Invariant
+	}
+	if t.isSimple() {
+		return operand{t, g.Load(a, address.value)}
+	}
+	return operand{t, p.assemble(t, func(_ int, l leaf) dag.Value {
+		return g.Load(a.Part(l.typ.prim(), l.offset), g.Offset(address.value, l.offset))
+	})}
+}
+
+func (p *parser) store() {
+	g := p.g
+	p.next()
+	atomic := p.accept(tAtomic)
+	properties := p.volatile()
+	at := p.start
+	x := operand{typ: p.parseType()}
+	// Zeroing a large aggregate needs no value for each of its leaves.
+	const manyLeaves = 16
+	clears := p.tok == tZero && x.typ.isComposite() && p.laidOut(x.typ, at).leaves > manyLeaves
+	if clears {
+		p.next()
+	} else {
+		p.checkValueType(x.typ, at)
+		x.value = p.value(x.typ)
+	}
+	p.expect(tComma)
+	address := p.address()
+	if atomic {
+		p.scope()
+		ordering := p.ordering(acquire)
+		a := p.atomicAccess(x.typ, address, at) | properties
+		g.Make(op.AtomicStore, prim.Void, 0, uint64(a), g.Op(op.Bitcast, a.Type(), x.value), address.value, g.Bits(prim.I8, ordering))
+		return
+	}
+	switch a := p.access(x.typ, address, at) | properties; {
+	case x.typ.isSimple():
+		g.Make(op.Store, prim.Void, 0, uint64(a), x.value, address.value)
+	case clears:
+		g.Make(op.Memset, prim.Void, 0, uint64(a), address.value, g.Bits(prim.I8, 0), g.Int(address.typ.prim(), p.types.at(x.typ).size))
+	default:
+		p.checkGrowth(0)
+		for i, l := range p.leaves(x.typ) {
+			g.Store(a.Part(l.typ.prim(), l.offset), p.part(x, i), g.Offset(address.value, l.offset))
+		}
+	}
+}
+
+func (p *parser) alloca() operand {
+	g, word := p.g, p.g.Module.Pointer
+	if p.next(); p.tok == tTypeAttribute || p.tok == tParamAttribute {
+		p.unsupported(p.start, "the attribute '"+p.spelling()+"'")
+	}
+	at := p.start
+	size, natural := p.sizeOf(p.parseType(), at)
+	t, align, count := p.pointer, 0, dag.Value(0)
+	for p.accept(tComma) {
+		switch {
+		case p.tok == tAlign:
+			align = p.alignment()
+		case p.tok == tAddrspace:
+			t = p.layout.pointer(p.addressSpace())
+		case count == 0:
+			count = g.Resize(p.typedIf(irType.isScalarInt, "an integer").value, word, op.ZeroBits)
+		default:
+			p.missing(tAlign)
+		}
+	}
+	if align == 0 {
+		align = int(natural)
+	} else if align > 1<<30 {
+		p.unsupported(at, "an alloca aligned to more than 2^30 bytes")
+	}
+	n, fixed := uint64(1), true
+	if count != 0 {
+		n, fixed = g.Uint(count)
+	}
+	over, bytes := bits.Mul64(n, uint64(size))
+	var v dag.Value
+	switch {
+	case !fixed:
+		sum := addressSum{word: word}
+		sum.addScaled(g, count, max(size, 1))
+		v = g.Op(op.DynamicAlloca, word, sum.scalar, g.Int(prim.I32, int64(align)))
+	case over != 0 || bytes > maxSize:
+		p.tooLarge(at)
+	case p.block == entryBlock:
+		v = g.NewSlot(dag.Slot{Size: max(int64(bytes), 1), Align: align})
+	default:
+		v = g.Op(op.DynamicAlloca, word, g.Bits(word, max(bytes, 1)), g.Int(prim.I32, int64(align)))
+	}
+	return operand{t, g.Resize(v, t.prim(), op.ZeroBits)}
+}
+
+func (p *parser) vaArg() operand {
+	p.next()
+	list := p.address()
+	p.expect(tComma)
+	at := p.start
+	t := p.valueType()
+	if !t.isSimple() {
+		p.unsupported(at, "va_arg of an aggregate")
+	}
+	return operand{t, p.g.Op(op.VaArg, t.prim(), list.value)}
+}
+
+// scope reads which threads an atomic operation concerns. Any scope but one thread counts as the whole system.
+func (p *parser) scope() uint64 {
+	if p.tok != tSyncScope {
+		return systemScope
+	}
+	name := p.spelling()
+	if p.next(); name == "syncscope" {
+		p.expect(tOpenParen)
+		name = p.stringLiteral()
+		p.expect(tCloseParen)
+	}
+	if name == "singlethread" {
+		return threadScope
+	}
+	return systemScope
+}
+
+func (p *parser) ordering(forbidden uint64) uint64 {
+	ordering := p.number
+	if p.tok != tOrdering {
+		p.expected("an ordering")
+	} else if ordering&forbidden != 0 {
+		p.fail(p.start, "this instruction cannot be '%s'", p.spelling())
+	}
+	p.next()
+	return ordering
+}
+
+// atomicAccess reads the alignment of an atomic operation, and describes it as one on an integer.
+func (p *parser) atomicAccess(t irType, address operand, at int) dag.Access {
+	width := t.prim().Bits()
+	if width < 8 || bits.OnesCount(uint(width)) != 1 {
+		p.fail(at, "an atomic operation needs a scalar or vector whose size is a power of two, not %s", p.types.spell(t))
+	} else if width > maxIntWidth {
+		p.unsupported(at, "an atomic operation on "+t.String())
+	}
+	if p.accept(tComma) && p.alignment() < width/8 {
+		p.unsupported(at, "an atomic operation that is aligned to less than its size")
+	}
+	return dag.NewAccess(prim.Int(width), width/8).WithSpace(address.typ.space())
+}
+
+func (p *parser) fence() {
+	p.next()
+	scope := p.scope()
+	at := p.start
+	ordering := p.ordering(0)
+	if ordering == relaxed {
+		p.fail(at, "a fence cannot be '%s'", p.spellingAt(at))
+	}
+	p.effect(op.Fence, p.g.Bits(prim.I8, ordering), p.g.Bits(prim.I8, scope))
+}
+
+func (p *parser) cmpxchg() operand {
+	g := p.g
+	if p.next(); p.spelling() == "weak" {
+		p.next()
+	}
+	properties := p.volatile()
+	address := p.address()
+	p.expect(tComma)
+	at := p.start
+	expected := p.typed()
+	if !expected.typ.isScalarInt() && !expected.typ.isScalarPointer() {
+		p.wrongType(at, "an integer or a pointer", expected.typ)
+	}
+	p.expect(tComma)
+	v := p.typedAs(expected.typ)
+	p.scope()
+	ordering := p.ordering(0)
+	// Until 2014 there was one ordering, and the result was only the old value.
+	paired := p.tok == tOrdering
+	if paired {
+		ordering = min(ordering|p.ordering(release), sequential)
+	}
+	a := p.atomicAccess(expected.typ, address, at) | properties
+	old := g.Make(op.Cmpxchg, a.Type(), 0, uint64(a), address.value, expected.value, v, g.Bits(prim.I8, ordering))
+	if !paired {
+		return operand{expected.typ, old}
+	}
+	t := p.types.pair(expected.typ, boolType)
+	p.laidOut(t, at)
+	return operand{t, p.pair(old, g.Op(op.Eq, prim.I1, old, expected.value))}
+}
+
+type atomicUpdate struct {
+	name string
+	code op.Code
+}
+
+var atomicUpdates = []atomicUpdate{
+	{"xchg", op.AtomicSwap}, {"add", op.AtomicAdd}, {"sub", op.AtomicSub}, {"and", op.AtomicAnd}, {"nand", op.AtomicNand},
+	{"or", op.AtomicOr}, {"xor", op.AtomicXor}, {"max", op.AtomicSmax}, {"min", op.AtomicSmin},
+	{"umax", op.AtomicUmax}, {"umin", op.AtomicUmin}, {"uinc_wrap", op.AtomicUincWrap}, {"udec_wrap", op.AtomicUdecWrap},
+	{"usub_cond", op.AtomicUsubCond}, {"usub_sat", op.AtomicUsubSat}, {"fadd", op.AtomicFadd}, {"fsub", op.AtomicFsub},
+	{"fmax", op.AtomicMaxnum}, {"fmin", op.AtomicMinnum}, {"fmaximum", op.AtomicMaximum}, {"fminimum", op.AtomicMinimum},
+}
+
+func (p *parser) atomicRMW() operand {
+	g := p.g
+	p.next()
+	properties := p.volatile()
+	name := p.spelling()
+	i := slices.IndexFunc(atomicUpdates, func(u atomicUpdate) bool { return u.name == name })
+	if i < 0 {
+		p.expected("an atomic operation")
+	}
+	code, floats := atomicUpdates[i].code, name[0] == 'f'
+	p.next()
+	address := p.address()
+	p.expect(tComma)
+	at := p.start
+	x := p.typed()
+	if floats && !x.typ.isFloat() {
+		p.wrongType(at, "a float", x.typ)
+	} else if !floats && code != op.AtomicSwap && !x.typ.isScalarInt() {
+		p.wrongType(at, "an integer", x.typ)
+	}
+	p.scope()
+	ordering := g.Bits(prim.I8, p.ordering(0))
+	a := p.atomicAccess(x.typ, address, at) | properties
+	if floats {
+		a = a.WithType(x.typ.prim())
+	}
+	old := g.Make(code, a.Type(), 0, uint64(a), address.value, g.Op(op.Bitcast, a.Type(), x.value), ordering)
+	return operand{x.typ, g.Op(op.Bitcast, x.typ.prim(), old)}
+}

@@ -1,0 +1,140 @@
+package llvmir
+
+import (
+	"strconv"
+
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+)
+
+// phi waits for its block's predecessors to be known.
+type phi struct {
+	operand
+	block       dag.BlockID
+	at          int32
+	first, last int32 // its entries in parser.incoming
+}
+
+type incoming struct {
+	value dag.Value
+	block dag.BlockID
+	at    int32
+	// computed marks a constant expression that needs nodes. It is read again, into its block.
+	computed bool
+	used     bool
+}
+
+func (p *parser) phi() operand {
+	g := p.g
+	if !p.inPhis {
+		p.fail(p.start, "a phi must come before the other instructions of its block")
+	}
+	at := p.start
+	p.next()
+	p.flags(anyFastMath)
+	t := p.valueType()
+	x := operand{t, p.assemble(t, func(_ int, l leaf) dag.Value { return g.Make(op.Phi, l.typ.prim(), 0, 0) })}
+	first, lastPhi := len(p.incoming), g.Last(p.block)
+	for more := p.tok == tOpenBracket; more; more = p.accept(tComma) {
+		p.expect(tOpenBracket)
+		in, index := incoming{at: int32(p.start)}, noName
+		if p.tok == tLocal {
+			index = p.localOf(t)
+			in.value = p.locals[index].value
+			p.next()
+		} else {
+			for in.value = p.value(t); g.Last(p.block) != lastPhi; in.computed = true {
+				g.Remove(g.Last(p.block))
+			}
+		}
+		p.expect(tComma)
+		in.block = p.blockNamed()
+		p.expect(tCloseBracket)
+		if index != noName {
+			p.noteUse(index, in.block, int(in.at), true)
+		}
+		p.incoming = append(p.incoming, in)
+	}
+	p.phis = append(p.phis, phi{x, p.block, int32(at), int32(first), int32(len(p.incoming))})
+	return x
+}
+
+// fillPhis gives each phi its operands, in the order of its block's predecessors.
+func (p *parser) fillPhis() {
+	g, operands := p.g, 0
+	for i := range p.phis {
+		f := &p.phis[i]
+		p.indexEntries(f, int32(i+1))
+		preds := g.Blocks[f.block].Preds
+		for _, pred := range preds {
+			from := &p.blocks[p.blocks[pred].origin]
+			if from.phi != int32(i+1) {
+				p.fail(int(f.at), "the phi has no value for the predecessor %s", p.blockName(from.origin))
+			}
+			p.incoming[from.entry].used = true
+		}
+		for _, in := range p.incoming[f.first:f.last] {
+			if !p.incoming[p.blocks[in.block].entry].used {
+				p.fail(int(in.at), "%s is not a predecessor of the phi's block", p.blockName(in.block))
+			}
+		}
+		if !f.typ.isSimple() {
+			operands += len(preds) * p.leafCount(f.typ)
+			p.start = int(f.at)
+			p.checkGrowth(operands)
+		}
+		for part := range p.leafCount(f.typ) {
+			p.values = p.values[:0]
+			for _, pred := range preds {
+				in := &p.incoming[p.blocks[p.blocks[pred].origin].entry]
+				p.values = append(p.values, p.part(operand{f.typ, in.value}, part))
+			}
+			g.SetArgs(p.part(f.operand, part), p.values...)
+		}
+	}
+}
+
+// indexEntries notes in each block that a phi lists where the entry is.
+func (p *parser) indexEntries(f *phi, stamp int32) {
+	g := p.g
+	for i := f.first; i < f.last; i++ {
+		in := &p.incoming[i]
+		if in.computed {
+			g.Pos = dag.Pos(in.at + 1)
+			g.AtEnd(in.block)
+			p.seek(int(in.at))
+			in.value = p.value(f.typ)
+		}
+		from := &p.blocks[in.block]
+		if from.phi != stamp {
+			from.phi, from.entry = stamp, i
+			continue
+		}
+		other := &p.incoming[from.entry]
+		for part := range p.leafCount(f.typ) {
+			a, b := p.part(operand{f.typ, in.value}, part), p.part(operand{f.typ, other.value}, part)
+			if g.Resolve(a) != g.Resolve(b) && !(in.computed && other.computed) {
+				p.fail(int(in.at), "the phi has two values for the predecessor %s", p.blockName(in.block))
+			}
+		}
+	}
+}
+
+// blockName finds a block's name, for a message.
+func (p *parser) blockName(b dag.BlockID) string {
+	isIt := func(index int32) bool { return p.locals[index].typ == labelType && p.locals[index].block == b }
+	for number, index := range p.numbers {
+		if isIt(index) {
+			return "%" + strconv.Itoa(number)
+		}
+	}
+	for _, e := range p.localNames.entries {
+		if e.generation > p.localNames.stale && isIt(e.value) {
+			if e.hash&1 != 0 {
+				return "%" + e.text
+			}
+			return "%" + quoteName(e.text)
+		}
+	}
+	return "block"
+}

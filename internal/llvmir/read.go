@@ -1,0 +1,303 @@
+// Package llvmir reads LLVM IR, of any version's spelling, straight into graphs, and prints graphs as IR.
+//
+// Read goes once over the top level of a module and skips the bodies of functions.
+// A BodyReader then parses one body at a time, checking it as it builds the graph.
+// There is no syntax tree. Pointers become integers, and structs and arrays become
+// the lists of their scalars and vectors.
+package llvmir
+
+import (
+	"strings"
+	"unsafe"
+
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// MaxSource is the size in bytes of the largest module that Read accepts.
+const MaxSource = 1 << 30
+
+const (
+	maxNesting  = 1000
+	maxIntWidth = 1024
+	maxLanes    = 1024
+	maxLeaves   = 4096 // scalars and vectors in one value
+	maxSpace    = 1<<16 - 1
+	maxAlign    = 1 << 32
+	maxSize     = 1 << 60
+)
+
+// Options describe the target and how its code will be linked.
+type Options struct {
+	Pointer   prim.Type
+	BigEndian bool
+	// Layout is the target's datalayout string, for modules that have none that fits.
+	// If it is empty, every type is aligned to its size.
+	Layout string
+	// Static and Executable are those of dag.Module.
+	Static, Executable bool
+	// KeepNames fills Graph.Names and Block.Name.
+	KeepNames bool
+}
+
+// Unit is a module whose bodies are yet to be read. It does not change after Read.
+type Unit struct {
+	Module *dag.Module
+
+	src        string
+	options    Options
+	layout     dataLayout
+	types      typeTable
+	typeNames  nameTable // 1 + the index in namedTypes
+	namedTypes []namedType
+	symbols    nameTable
+	globals    []*global // by SymbolID
+	groupNames nameTable // 1 + the index in groups
+	groups     []functionAttributes
+	labels     map[labelKey]dag.SymbolID
+	weights    map[uint64][]uint32 // by the number of a metadata node
+}
+
+// parser reads types and constants anywhere, and instructions inside a body.
+type parser struct {
+	lexer
+	unit    *Unit
+	layout  *dataLayout
+	types   typeTable
+	pointer irType // of address space 0
+	pointee irType // see parseType
+	g       *dag.Graph
+
+	depth      int
+	inConstant int
+	layingOut  []irType
+	typeStack  []irType
+	valueStack []dag.Value
+	parts      []dag.Value // the leaves of aggregate values
+	leafList   []leaf
+	taken      []takenBlock // outside bodies, the blockaddress constants so far
+
+	body
+}
+
+// moduleParser reads the top level. Its graph is scratch for constant expressions.
+type moduleParser struct {
+	parser
+	module    *dag.Module
+	skipper   bodySkipper
+	addresses []int // of blockaddress constants in bodies
+	data      dataBuilder
+	comdats   map[string]bool // whether the linker keeps just one copy
+	retained  []dag.SymbolID
+	keyed     []keyedInitializer
+	shared    bool // the front end compiled for a shared library
+}
+
+// view returns src as a string without copying it.
+func view(src []byte) string { return unsafe.String(unsafe.SliceData(src), len(src)) }
+
+func (l *lexer) begin() {
+	l.seek(len(l.src) - len(strings.TrimPrefix(l.src, byteOrderMark)))
+}
+
+// Triple returns the target triple that a module names, or the empty string.
+func Triple(src []byte) (triple string) {
+	var ignored error // Read reports it
+	defer catch(&ignored)
+	m := moduleParser{parser: parser{lexer: lexer{src: view(src)}}}
+	for m.begin(); m.tok != tEOF; {
+		switch {
+		case m.tok == tOpenBrace:
+			end, _ := m.skipper.skip(&m.lexer, nil)
+			m.seek(end)
+		case m.tok == tOpenBracket || m.tok == tOpenParen:
+			m.skipBrackets()
+		case !m.accept(tTarget):
+			m.next()
+		case m.spelling() == "triple":
+			m.next()
+			m.expect(tEqual)
+			return strings.Clone(m.stringLiteral())
+		}
+	}
+	return ""
+}
+
+// Read reads all of a module but its functions' bodies. The unit and its module refer
+// to src, which must not change afterwards. An error is a *dag.Error.
+func Read(src []byte, options Options) (_ *Unit, err error) {
+	defer catch(&err)
+	module := &dag.Module{Pointer: options.Pointer, BigEndian: options.BigEndian, Static: options.Static,
+		Executable: options.Executable || options.Static, Symbols: make([]dag.Symbol, 1)}
+	u := &Unit{Module: module, src: view(src), options: options, layout: naturalLayout(options),
+		globals: make([]*global, 1), labels: map[labelKey]dag.SymbolID{}, weights: map[uint64][]uint32{}}
+	m := &moduleParser{module: module, comdats: map[string]bool{}, parser: parser{lexer: lexer{src: u.src}, unit: u,
+		layout: &u.layout, types: newTypeTable(), pointer: pointerType(options.Pointer, 0), g: dag.New(op.Table(nil))}}
+	switch {
+	case len(src) > MaxSource:
+		m.unsupported(0, "a module of more than 1 GB")
+	case strings.HasPrefix(u.src, "BC\xc0\xde"), strings.HasPrefix(u.src, "\xde\xc0\x17\x0b"):
+		m.fail(0, "LLVM bitcode is not supported; turn it into text with llvm-dis")
+	}
+	m.setLayout(options.Layout, 0)
+	m.g.Reset(module, &dag.Function{})
+	for m.begin(); m.tok != tEOF; {
+		m.freshScratch()
+		m.entity()
+	}
+	m.finish()
+	u.types = m.types
+	return u, nil
+}
+
+// freshScratch empties the graph of constant expressions.
+func (m *moduleParser) freshScratch() {
+	if g := m.g; len(g.Nodes) != 2 {
+		g.Reset(m.module, g.Function)
+		g.AtEnd(g.NewBlock(0))
+		m.parts = m.parts[:0]
+	}
+}
+
+func (m *moduleParser) entity() {
+	switch m.tok {
+	case tDefine, tDeclare:
+		m.functionHeader()
+	case tGlobal:
+		m.global()
+	case tLocal:
+		m.typeDefinition()
+	case tComdatName:
+		m.comdatDefinition()
+	case tNode, tMetadataName:
+		m.metadataDefinition()
+	case tAttributes:
+		m.attributeGroup()
+	case tTarget:
+		m.target()
+	case tSourceFilename:
+		m.next()
+		m.expect(tEqual)
+		m.module.SourceName = m.stringLiteral()
+	case tModule:
+		at := m.start
+		m.next()
+		m.expect(tAsm)
+		if strings.TrimSpace(m.stringLiteral()) != "" {
+			m.unsupported(at, "module-level assembly")
+		}
+	case tDeplibs:
+		m.next()
+		m.expect(tEqual)
+		m.skipBrackets()
+	case tSummary:
+		m.next()
+		m.expect(tEqual)
+		m.expect(tLabel)
+		if !m.accept(tInteger) {
+			m.skipBrackets()
+		}
+	case tUseListOrder:
+		m.skipUseListOrder()
+	default:
+		m.expected("a definition or declaration")
+	}
+}
+
+// skipUseListOrder moves past a directive that ends in a comma and a list in braces.
+func (p *parser) skipUseListOrder() {
+	for !p.accept(tComma) || p.tok != tOpenBrace {
+		switch p.tok {
+		case tEOF:
+			p.missing(tOpenBrace)
+		case tOpenParen, tOpenBracket, tOpenBrace:
+			p.skipBrackets()
+		default:
+			p.next()
+		}
+	}
+	p.skipBrackets()
+}
+
+func (m *moduleParser) target() {
+	m.next()
+	what := m.spelling()
+	if what != "triple" && what != "datalayout" {
+		m.expected("'triple' or 'datalayout'")
+	}
+	m.next()
+	m.expect(tEqual)
+	at := m.start
+	if text := m.stringLiteral(); what == "triple" {
+		m.module.Triple = text
+	} else {
+		m.setLayout(text, at)
+	}
+}
+
+// setLayout adopts a datalayout unless it is for another kind of machine, as when a flag overrides the triple.
+func (m *moduleParser) setLayout(text string, at int) {
+	d, ok := parseLayout(text)
+	if !ok {
+		m.fail(at, "malformed datalayout")
+	}
+	if text == "" || d.bigEndian != m.module.BigEndian || d.pointer(0) != m.pointer {
+		return
+	}
+	if len(m.module.Variables) > 0 {
+		m.fail(at, "the datalayout must come before the first variable")
+	}
+	*m.layout = d
+}
+
+func (m *moduleParser) typeDefinition() {
+	at, known := m.start, len(m.unit.namedTypes)
+	if named := m.namedType(); named.defined {
+		m.fail(at, "the type '%s' is defined twice", m.spellingAt(at))
+	}
+	index, fresh := m.unit.typeNames.get(m.name())-1, len(m.unit.namedTypes) > known
+	m.next()
+	m.expect(tEqual)
+	m.expect(tType)
+	named := m.unit.namedTypes[index]
+	named.defined = true
+	start := m.start
+	packed := m.accept(tLess)
+	switch {
+	case m.tok == tOpenBrace:
+		fields := append([]irType(nil), m.fields()...)
+		c := m.types.at(named.typ)
+		c.form, c.packed, c.fields = structForm, packed, fields
+		if packed {
+			m.expect(tGreater)
+		}
+	case !packed && m.accept(tOpaque):
+	case fresh:
+		m.seek(start)
+		named.typ = m.parseType()
+		named.pointee = m.pointee
+	default:
+		m.fail(at, "the type '%s' is not a struct, so it must be defined before its use", m.spellingAt(at))
+	}
+	m.unit.namedTypes[index] = named
+}
+
+func (m *moduleParser) comdatDefinition() {
+	at, name := m.start, m.text()
+	m.next()
+	m.expect(tEqual)
+	m.expect(tComdat)
+	if _, twice := m.comdats[name]; twice {
+		m.fail(at, "the comdat '%s' is defined twice", m.spellingAt(at))
+	}
+	switch selection := m.spelling(); selection {
+	case "any", "nodeduplicate", "noduplicates":
+		m.comdats[name] = selection == "any"
+	case "exactmatch", "largest", "samesize":
+		m.unsupported(m.start, "the comdat selection '"+selection+"'")
+	default:
+		m.expected("a comdat selection")
+	}
+	m.next()
+}

@@ -1,0 +1,97 @@
+package llvmir
+
+import "strings"
+
+var bracketChars = [256]bool{'(': true, ')': true, '[': true, ']': true, '{': true, '}': true, '"': true, ';': true, '/': true}
+
+// skipBrackets moves past the opening bracket that is the current token, and all
+// up to its partner, without making tokens. It returns the offset after the partner.
+func (l *lexer) skipBrackets() int {
+	if l.tok != tOpenParen && l.tok != tOpenBracket && l.tok != tOpenBrace {
+		l.expected("an opening bracket")
+	}
+	src, depth := l.src, 1
+	for i := l.end; uint(i) < uint(len(src)); i++ {
+		if !bracketChars[src[i]] {
+			continue
+		}
+		switch src[i] {
+		case '(', '[', '{':
+			depth++
+		case '"':
+			i = l.find(i+1, '"')
+		case ';', '/':
+			i = l.pastSpace(i) - 1
+		default:
+			if depth--; depth == 0 {
+				l.seek(i + 1)
+				return i + 1
+			}
+		}
+	}
+	l.fail(l.start, "'%s' is not closed", l.spelling())
+	return 0
+}
+
+// landmarks are the bytes that matter while a body is skipped. The k is that of
+// blockaddress, and is rare otherwise.
+const landmarks = `{}"/k`
+
+// bodySkipper remembers where each landmark comes next, so that the source is
+// searched once for each, many bytes at a time.
+type bodySkipper [len(landmarks)]int
+
+// skip finds the end of the body whose opening brace is l's token. It appends the
+// offsets of the body's blockaddress constants to addresses.
+func (s *bodySkipper) skip(l *lexer, addresses []int) (end int, _ []int) {
+	const word, beforeK = "blockaddress", len("bloc")
+	src := l.src
+	// No comment or string is open at code. Landmarks before i are done with.
+	code, i := l.end, l.end
+	for depth := 1; depth > 0; {
+		at := len(src)
+		for j := range s {
+			if s[j] < i {
+				s[j] = l.find(i, landmarks[j])
+			}
+			at = min(at, s[j])
+		}
+		if at == len(src) {
+			l.fail(l.start, "the function's body is not closed")
+		}
+		i = at + 1
+		if src[at] == 'k' && (at-beforeK < code || !strings.HasPrefix(src[at-beforeK:], word)) {
+			continue
+		}
+		switch {
+		case inComment(src[code:at]):
+			i = l.find(at, '\n')
+		case src[at] == '{':
+			depth++
+		case src[at] == '}':
+			depth--
+		case src[at] == '"':
+			l.quoted(at)
+			i = l.end
+		case src[at] == '/':
+			i = l.pastSpace(at)
+		default:
+			start := at - beforeK
+			if c := src[start-1]; !nameChars[c] && c != '%' && c != '@' && c != '!' {
+				addresses = append(addresses, start)
+			}
+		}
+		code = i
+	}
+	return i, addresses
+}
+
+// inComment reports whether the last line of code, which holds no string, has a comment.
+func inComment(code string) bool {
+	for i := len(code) - 1; i >= 0 && code[i] != '\n'; i-- {
+		if code[i] == ';' {
+			return true
+		}
+	}
+	return false
+}
