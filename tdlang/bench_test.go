@@ -1,6 +1,7 @@
 package tdlang_test
 
 import (
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -66,13 +67,15 @@ multiclass Family<string name, Node node, bits<10> opcode> {
 	return td.String()
 }
 
+var saveLarge = flag.String("save-large", "", "write the large benchmark's description to this `file`")
+
 // largeFamilies gives about 215,000 records, as LLVM's largest targets have.
 const largeFamilies = 893
 
 func BenchmarkLargeTarget(b *testing.B) {
 	text := largeTarget(largeFamilies)
-	if path := os.Getenv("TDLANG_SAVE_LARGE"); path != "" {
-		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+	if *saveLarge != "" {
+		if err := os.WriteFile(*saveLarge, []byte(text), 0o666); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -99,7 +102,7 @@ func BenchmarkLargeTarget(b *testing.B) {
 }
 
 func BenchmarkIntrinsics(b *testing.B) {
-	include := llvmPath(b, "include")
+	include := llvmHeaders(b)
 	b.ReportAllocs()
 	for b.Loop() {
 		if _, err := (tdlang.Config{IncludeDirs: []string{include}}).Load(filepath.Join(include, "llvm/IR/Intrinsics.td")); err != nil {

@@ -40,7 +40,7 @@ func (in *includer) places(name, from string) []place {
 	dir, _ := filepath.Split(from)
 	if home, ok := in.homes[from]; ok {
 		places = append(places, place{home, path.Join(dir, name), true})
-	} else {
+	} else if !in.NoNearbyIncludes {
 		places = append(places, place{fsys: in.FS, path: join(dir, name)})
 	}
 	for _, root := range in.Fallbacks {
@@ -74,7 +74,10 @@ func (in *includer) find(name, from string) (path, text string, err error) {
 		return p.path, text, nil
 	}
 	hint := suggest.Hint(name, slices.Values(neighbours(name, places)))
-	if hint == "" && len(in.IncludeDirs) > 0 {
+	dir := filepath.Dir(from)
+	if _, err := readFile(in.FS, join(dir, name)); err == nil {
+		hint = fmt.Sprintf("; add '%s' to the include directories (-I)", dir)
+	} else if hint == "" && len(in.IncludeDirs) > 0 {
 		hint = " in " + strings.Join(in.IncludeDirs, ", ")
 	}
 	return "", "", fmt.Errorf("cannot find the included file '%s'%s", name, hint)

@@ -29,7 +29,8 @@ type Config struct {
 	Defines     []string // As -D.
 	Fallbacks   []fs.FS  // Further roots for includes, such as an embedded library.
 
-	WarnUnused bool // Warn of template arguments that are never used.
+	NoNearbyIncludes bool // Do not look beside the including file, as llvm-tblgen does not.
+	WarnUnused       bool // Warn of template arguments that are never used.
 }
 
 // Load evaluates the file at path. If the description is at fault, the error is

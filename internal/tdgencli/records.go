@@ -39,7 +39,8 @@ func records(args []string, std streams) int {
 	}
 
 	start := time.Now()
-	description, err := load(tdlang.Config{IncludeDirs: *includeDirs, Defines: *defines, WarnUnused: !*quiet}, file, std)
+	config := tdlang.Config{IncludeDirs: *includeDirs, Defines: *defines, NoNearbyIncludes: true, WarnUnused: !*quiet}
+	description, err := load(config, file, std)
 	if err != nil {
 		return fault(err, std)
 	}

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
@@ -107,7 +108,7 @@ func (p *preprocessor) mayEnter(path, text string) error {
 	for _, outer := range p.open {
 		// Macros are only ever added, so with no new one the file would do
 		// exactly what it did before. With one, it may be guarded.
-		if outer.file.Name == path && outer.macrosAtTop == len(p.macros) {
+		if outer.macrosAtTop == len(p.macros) && filepath.Clean(outer.file.Name) == filepath.Clean(path) {
 			return fmt.Errorf("include cycle: '%s' includes itself", path)
 		}
 	}
