@@ -79,17 +79,11 @@ func (c *Context) MayBuild(code op.Code, first, second prim.Type) bool {
 
 // Try runs a matcher on v, with the cursor at v, and replaces v if a rule applies.
 func (c *Context) Try(matcher Matcher, v dag.Value) bool {
-	c.rewriter = Rewriter{c, c.Graph}
+	c.rewriter = Rewriter{NewView(c)}
 	with := matcher(&c.rewriter, v)
 	if with == 0 || with == v {
 		return false
 	}
 	c.Graph.Replace(v, with)
 	return true
-}
-
-// Rewriter is the narrow view of a Context that generated code has.
-type Rewriter struct {
-	c *Context
-	g *dag.Graph
 }

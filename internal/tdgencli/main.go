@@ -23,6 +23,7 @@ type command struct {
 }
 
 var commands = []command{
+	{"gen", "check a description and write its Go package", gen},
 	{"records", "evaluate a description and print its records, as llvm-tblgen does", records},
 }
 

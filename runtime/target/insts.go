@@ -48,7 +48,7 @@ const (
 	Returns
 	// KeepsHolder instructions may leave the rest of a holder as it was, whatever the class says.
 	KeepsHolder
-	// ZeroExtends instructions copy a register of a class with ZeroesHolder into its holder.
+	// ZeroExtends instructions are copies within a class that has ZeroesHolder.
 	ZeroExtends
 )
 

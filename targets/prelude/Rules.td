@@ -39,7 +39,10 @@ class NativeCombine<list<Op> roots> : Phases {
 
 // Replaces an operation that is not legal. The result is legalized in its turn.
 // An operand that the result uses twice is frozen.
-class Expansion<dag source, dag result> : Rewrite<source, result>;
+class Expansion<dag source, dag result> : Rewrite<source, result> {
+  // It applies only where all that it builds can be selected, as if each node were in (legal ...).
+  bit IfSelectable = false;
+}
 
 // Replaces a legal operation, after the last combine, by ones that are closer to the
 // instructions. Like a Pat, it makes its root legal if it has no conditions and its types are fixed.

@@ -54,6 +54,7 @@ def AnyFloat : TypeVariable<["float"]>;
 def AnyVector : TypeVariable<Numeric, "vector">;
 def AnyScalar : TypeVariable<Numeric, "scalar">;
 def ScalarInt : TypeVariable<["int"], "scalar">;
+def ScalarFloat : TypeVariable<["float"], "scalar">;
 def IntVector : TypeVariable<["int"], "vector">;
 def Pointer : TypeVariable<["int"], "scalar">;
 def OtherPointer : TypeVariable<["int"], "scalar">;

@@ -1,0 +1,9 @@
+// Tdc compiles LLVM IR to assembly for the shipped targets.
+package main
+
+import (
+	"github.com/tdgen/tdgen/driver"
+	"github.com/tdgen/tdgen/gen/x86"
+)
+
+func main() { driver.Main(x86.Backend) }

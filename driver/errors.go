@@ -1,0 +1,90 @@
+package driver
+
+import (
+	"bytes"
+	"fmt"
+	"runtime/debug"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/dag"
+)
+
+// Error is a fault at a place in the input, or input that is not supported.
+type Error struct {
+	File         string
+	Line, Column int // from 1; columns count bytes
+	Message      string
+
+	excerpt string
+}
+
+// Error returns "FILE:LINE:COL: error: message" above the line and a caret.
+func (e *Error) Error() string {
+	return fmt.Sprintf("%s:%d:%d: error: %s%s", e.File, e.Line, e.Column, e.Message, e.excerpt)
+}
+
+// optionError is a fault in the options, which has no place in the input.
+type optionError string
+
+func (e optionError) Error() string { return string(e) }
+
+// explain turns what a stage panicked with into an error.
+func (j *job) explain(fault any, fallback dag.Pos, where string) error {
+	switch fault := fault.(type) {
+	case optionError:
+		return fault
+	case *dag.Error:
+		if fault.Pos != 0 {
+			fallback = fault.Pos
+		}
+		return j.errorAt(fallback, fault.Message)
+	}
+	e := j.errorAt(fallback, fmt.Sprintf("internal fault in %s: %v", where, fault))
+	if j.stackDump {
+		e.excerpt += "\n" + string(debug.Stack())
+	}
+	return e
+}
+
+// excerptRadius bounds how much of a long line is shown on each side of the caret.
+const excerptRadius = 100
+
+func (j *job) errorAt(pos dag.Pos, message string) *Error {
+	at := min(max(int(pos)-1, 0), len(j.source))
+	start := bytes.LastIndexByte(j.source[:at], '\n') + 1
+	if bom := []byte("\uFEFF"); start == 0 && bytes.HasPrefix(j.source[:at], bom) {
+		start = len(bom)
+	}
+	e := &Error{File: j.name, Line: bytes.Count(j.source[:at], []byte{'\n'}) + 1, Column: at - start + 1, Message: message}
+	before := printable(j.source[max(start, at-excerptRadius):at])
+	rest, _, _ := bytes.Cut(j.source[at:min(len(j.source), at+excerptRadius)], []byte{'\n'})
+	indent := strings.Map(func(r rune) rune {
+		if r == '\t' {
+			return r
+		}
+		return ' '
+	}, before)
+	e.excerpt = "\n" + before + printable(bytes.TrimSuffix(rest, []byte{'\r'})) + "\n" + indent + "^"
+	return e
+}
+
+func printable(text []byte) string {
+	return strings.Map(func(r rune) rune {
+		if r < ' ' && r != '\t' || r == 0x7f {
+			return '?'
+		}
+		return r
+	}, string(text))
+}
+
+func (j *job) report(f *dag.Function, r result) {
+	if j.Warnings == nil {
+		return
+	}
+	// Nothing can be done about a log that cannot be written.
+	_, _ = j.Warnings.Write(r.log)
+	for _, warning := range r.warnings {
+		e := j.errorAt(f.Pos, warning)
+		fmt.Fprintf(j.Warnings, "%s:%d:%d: warning: %s\n", e.File, e.Line, e.Column, e.Message)
+	}
+}

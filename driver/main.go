@@ -1,0 +1,169 @@
+package driver
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"runtime/pprof"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tdgen/tdgen/internal/atomicfile"
+	"github.com/tdgen/tdgen/internal/cmdline"
+	"github.com/tdgen/tdgen/internal/llvmir"
+	"github.com/tdgen/tdgen/runtime/match"
+)
+
+// Main is a compiler with all of tdc's flags. It does not return.
+// The first back end serves where nothing names a target.
+func Main(backends ...*match.Backend) {
+	if os.Getenv("GOGC") == "" {
+		// Nearly all that is allocated is reused until the end.
+		debug.SetGCPercent(400)
+	}
+	name := strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe")
+	os.Exit(command(name, os.Args[1:], os.Stdin, os.Stdout, os.Stderr, backends))
+}
+
+// invocation is a parsed command line.
+type invocation struct {
+	*job
+	input, output string
+	cpuProfile    string
+}
+
+func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error) {
+	inv.job = newJob("", nil, Options{})
+	c.StringVar(&inv.Triple, "mtriple", "", "compile for `TRIPLE`, whatever the module says")
+	c.StringVar(&inv.CPU, "mcpu", "", "compile for `CPU`, whatever the functions say")
+	features := c.List("mattr", "add and remove `FEATURES`, as in +a,-b")
+	for _, level := range []string{"O0", "O1", "O2", "O3"} {
+		usage := map[bool]string{true: "do not optimize", false: "optimize (the default; the levels above 0 are alike)"}[level == "O0"]
+		c.BoolFunc(level, usage, func(string) error { inv.Unoptimized = level == "O0"; return nil })
+	}
+	model := c.String("relocation-model", "pic", "`pic` or static")
+	c.StringVar(&inv.output, "o", "", "write to `FILE` (default: the input's name with .s, or standard output for standard input)")
+	c.BoolVar(&inv.Verify, "verify-machineinstrs", false, "check each function after each stage")
+	stopAfter := c.String("stop-after", "emit", "print each function as it is after `STAGE`: "+strings.Join(stageNames(), ", "))
+	c.BoolVar(&inv.printAfterAll, "print-after-all", false, "print each function after each stage, to standard error")
+	c.BoolVar(&inv.timePasses, "time-passes", false, "print the time of each stage, to standard error")
+	c.BoolVar(&inv.stackDump, "stack-dump", false, "print the stack after an internal fault")
+	c.StringVar(&inv.cpuProfile, "cpu-profile", "", "write a profile of the compiler itself to `FILE`, for go tool pprof")
+	if inv.input, err = c.ParseFile(args); err != nil {
+		return inv, err
+	}
+	inv.Features, inv.Static = strings.Join(*features, ","), *model == "static"
+	if *model != "pic" && *model != "static" {
+		return inv, fmt.Errorf("the relocation model is pic or static, not '%s'", *model)
+	}
+	if inv.lastStage = slices.Index(stageNames(), *stopAfter); inv.lastStage < 0 {
+		return inv, errors.New(unknown("stage", *stopAfter, stageNames()))
+	}
+	if inv.output == "" {
+		inv.output = strings.TrimSuffix(inv.input, ".ll") + ".s"
+		if inv.input == "-" || pipeline[inv.lastStage].gives != textForm {
+			inv.output = "-"
+		}
+	}
+	return inv, nil
+}
+
+func stageNames() (names []string) {
+	for _, s := range pipeline {
+		names = append(names, s.name)
+	}
+	return names
+}
+
+func command(name string, args []string, stdin io.Reader, stdout, stderr io.Writer, backends []*match.Backend) int {
+	c := cmdline.New(name, "[flags] FILE.ll")
+	inv, err := parseCommand(c, args)
+	if err != nil {
+		return c.Exit(err, stdout, stderr)
+	}
+	inv.Warnings = stderr
+	if err = inv.execute(stdin, stdout, backends); err == nil {
+		if inv.timePasses {
+			inv.printTimes(stderr)
+		}
+		return cmdline.ExitOK
+	}
+	if _, placed := errors.AsType[*Error](err); !placed {
+		fmt.Fprintf(stderr, "%s: error: ", name)
+	}
+	fmt.Fprintln(stderr, err)
+	return cmdline.ExitFault
+}
+
+func (inv invocation) execute(stdin io.Reader, stdout io.Writer, backends []*match.Backend) (err error) {
+	if inv.cpuProfile != "" {
+		profile, err := os.Create(inv.cpuProfile)
+		if err != nil {
+			return err
+		}
+		defer profile.Close()
+		if err := pprof.StartCPUProfile(profile); err != nil {
+			return err
+		}
+		defer pprof.StopCPUProfile()
+	}
+	if inv.name, inv.source, err = readInput(inv.input, stdin); err != nil {
+		return err
+	}
+	parts, err := inv.run(backends)
+	if err != nil {
+		return err
+	}
+	write := func(w io.Writer) error {
+		buffered := bufio.NewWriterSize(w, 1<<18)
+		for _, part := range parts {
+			_, _ = buffered.Write(part) // Flush reports the first fault
+		}
+		return buffered.Flush()
+	}
+	if inv.output == "-" {
+		return write(stdout)
+	}
+	return atomicfile.Write(inv.output, write)
+}
+
+// readInput reads at most one byte more than the reader allows, so that it can name the limit.
+func readInput(operand string, stdin io.Reader) (name string, source []byte, err error) {
+	if info, err := os.Stat(operand); operand != "-" && err == nil && info.Mode().IsRegular() {
+		if info.Size() > llvmir.MaxSource {
+			return "", nil, fmt.Errorf("%s is larger than the limit of %d bytes", operand, llvmir.MaxSource)
+		}
+		source, err = os.ReadFile(operand)
+		return operand, source, err
+	}
+	name, input, err := cmdline.Open(operand, stdin)
+	if err != nil {
+		return "", nil, err
+	}
+	defer input.Close()
+	source, err = io.ReadAll(io.LimitReader(input, llvmir.MaxSource+1))
+	return name, source, err
+}
+
+func (j *job) printTimes(out io.Writer) {
+	names := slices.Concat([]string{"read-module"}, stageNames(), []string{"emit-data"})
+	times := make([]time.Duration, len(names))
+	times[0], times[len(times)-1] = j.outside[0], j.outside[1]
+	for _, w := range j.workers {
+		for i, t := range w.times {
+			times[1+i] += t
+		}
+	}
+	var total time.Duration
+	for _, t := range times {
+		total += t
+	}
+	for i, t := range append(times, total) {
+		fmt.Fprintf(out, "%-17s %9.2f ms %5.1f%%\n", append(names, "total")[i], t.Seconds()*1000, 100*t.Seconds()/total.Seconds())
+	}
+}

@@ -1,0 +1,131 @@
+package driver
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/tdgen/tdgen/internal/combiner"
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/emit"
+	"github.com/tdgen/tdgen/internal/finish"
+	"github.com/tdgen/tdgen/internal/flow"
+	"github.com/tdgen/tdgen/internal/isel"
+	"github.com/tdgen/tdgen/internal/legalize"
+	"github.com/tdgen/tdgen/internal/legalize/calls"
+	"github.com/tdgen/tdgen/internal/legalize/vectors"
+	"github.com/tdgen/tdgen/internal/llvmir"
+	"github.com/tdgen/tdgen/internal/mir"
+	"github.com/tdgen/tdgen/internal/regalloc"
+	"github.com/tdgen/tdgen/internal/rewrite"
+)
+
+// form is what a function is after a stage.
+type form uint8
+
+const (
+	graphForm form = iota
+	virtualForm
+	allocatedForm
+	textForm
+)
+
+type stage struct {
+	name  string
+	gives form
+	run   func(w *worker)
+}
+
+// pipeline takes a function from text to text.
+var pipeline = [...]stage{
+	{"read", graphForm, func(w *worker) { must(w.reader.Read(w.unit, w.graph, w.function)) }},
+	{"combine", graphForm, func(w *worker) { w.combine(rewrite.BeforeLegalizing) }},
+	{"lower-calls", graphForm, func(w *worker) { w.calls.Run(&w.context) }},
+	{"legalize-vectors", graphForm, func(w *worker) { w.vectors.Run(&w.context) }},
+	{"legalize", graphForm, func(w *worker) { w.scalars.Run(&w.context) }},
+	{"combine-legal", graphForm, func(w *worker) { w.combine(rewrite.AfterLegalizing) }},
+	{"lower", graphForm, func(w *worker) { isel.Lower(&w.context) }},
+	{"select", virtualForm, func(w *worker) { w.selector.Run(&w.context, w.backend.Select, &w.code) }},
+	{"flow", virtualForm, func(w *worker) { w.flow.Prepare(&w.code, w.context.Optimize) }},
+	{"allocate", allocatedForm, func(w *worker) { must(w.allocator.Run(&w.code, w.Verify)) }},
+	{"finish", allocatedForm, func(w *worker) { w.finisher.Run(&w.code, w.context.Optimize) }},
+	{"emit", textForm, func(w *worker) { w.text = w.emitter.Function(w.text, &w.code) }},
+}
+
+// worker compiles one function after another, reusing its memory.
+type worker struct {
+	*job
+	function *dag.Function
+	stage    int
+	graph    *dag.Graph
+	context  rewrite.Context
+	code     mir.Function
+	text     []byte
+	log      []byte
+	warnings []string
+	times    []time.Duration // by stage
+
+	reader    llvmir.BodyReader
+	combiner  combiner.Combiner
+	calls     calls.Lowerer
+	vectors   vectors.Legalizer
+	scalars   legalize.Legalizer
+	selector  isel.Pass
+	flow      flow.Flow
+	allocator regalloc.Allocator
+	finisher  finish.Finisher
+	emitter   emit.Emitter
+}
+
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+func (w *worker) combine(phase rewrite.Phase) {
+	if w.context.Phase = phase; w.context.Optimize {
+		w.combiner.Run(&w.context)
+		w.warnings = append(w.warnings, w.combiner.Warnings...)
+	}
+}
+
+// runPipeline appends the function's assembly to w.text, or its form after the last stage that was asked for.
+func (w *worker) runPipeline() {
+	w.context.Phase = rewrite.BeforeLegalizing
+	for i := range pipeline[:w.lastStage+1] {
+		w.stage = i
+		if w.timePasses {
+			start := time.Now()
+			pipeline[i].run(w)
+			w.times[i] += time.Since(start)
+		} else {
+			pipeline[i].run(w)
+		}
+		if w.printAfterAll && pipeline[i].gives != textForm {
+			w.log = fmt.Appendf(w.log, "*** after %s ***\n%s\n", pipeline[i].name, w.dump())
+		}
+		if w.Verify {
+			must(w.verify())
+		}
+	}
+	if pipeline[w.lastStage].gives != textForm {
+		w.text = append(w.text, w.dump()...)
+	}
+}
+
+func (w *worker) verify() error {
+	switch pipeline[w.stage].gives {
+	case graphForm:
+		return w.graph.Verify()
+	case textForm:
+		return nil
+	}
+	return w.code.Verify(pipeline[w.stage].gives == allocatedForm)
+}
+
+func (w *worker) dump() string {
+	if pipeline[w.stage].gives == graphForm {
+		return w.graph.String()
+	}
+	return w.code.String()
+}

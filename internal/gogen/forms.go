@@ -1,0 +1,204 @@
+package gogen
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/opdef"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// A path names a node by the way to it: "v" is the root, and "v_1_0" the first operand of its second.
+type path string
+
+const root path = "v"
+
+func (p path) child(i int) path { return p + "_" + path(strconv.Itoa(i)) }
+
+func (p path) split() (parent path, index int) {
+	at := strings.LastIndexByte(string(p), '_')
+	index, _ = strconv.Atoi(string(p[at+1:]))
+	return p[:at], index
+}
+
+func (p path) within(q path) bool { return p == q || strings.HasPrefix(string(p), string(q)+"_") }
+
+// test is one question about the nodes. With a value it asks whether subject equals that.
+type test struct {
+	key      string // the same for the same subject
+	valueKey string
+	subject  jen.Code
+	value    jen.Code
+	paths    []path
+	// guards is set if nothing else may be asked of the node, or below it, before this test has passed.
+	guards bool
+}
+
+// form is a rule with one order of its commutative operands.
+type form struct {
+	rule  *model.Rule
+	tests []test
+	paths map[*model.Term]path
+}
+
+// maxCommuted bounds the forms of a rule at 2 to this power.
+const maxCommuted = 6
+
+func (m *matcher) formsOf(rule *model.Rule) (forms []form) {
+	var commuted []*model.Term
+	for _, t := range rule.Matched {
+		if t.Kind == model.Apply && t.Op.Is(opdef.Commutative) && t.Args[0] != t.Args[1] && !isConstant(t.Args[0]) && !isConstant(t.Args[1]) && len(commuted) < maxCommuted {
+			commuted = append(commuted, t)
+		}
+	}
+	mayFail := len(rule.Conditions) > 0 || rule.Kind != target.SelectionRule && len(rule.Checks) > 0
+	seen := map[string]bool{}
+	for choice := range 1 << len(commuted) {
+		f := form{rule: rule, paths: map[*model.Term]path{}}
+		m.describe(&f, rule.Source, root, func(t *model.Term) bool {
+			at := slices.Index(commuted, t)
+			return at >= 0 && choice>>at&1 != 0
+		})
+		m.describeWhole(&f)
+		var key strings.Builder
+		for _, t := range f.tests {
+			key.WriteString(t.key + "=" + t.valueKey + ";")
+		}
+		if mayFail || !seen[key.String()] {
+			seen[key.String()], forms = true, append(forms, f)
+		}
+	}
+	return forms
+}
+
+func isConstant(t *model.Term) bool {
+	return t.Kind == model.Literal || t.Immediate != nil || t.Kind == model.Apply && len(t.Args) == 0 && t.IsConstant()
+}
+
+func (m *matcher) ask(method string, p path, args ...jen.Code) test {
+	key := method + " " + string(p)
+	return test{key: key, paths: []path{p}, subject: m.call(method, append([]jen.Code{jen.Id(string(p))}, args...)...)}
+}
+
+func (t test) about(detail ...int64) test {
+	t.key += fmt.Sprint(detail)
+	return t
+}
+
+func (t test) equals(key string, value jen.Code) test {
+	t.valueKey, t.value = key, value
+	return t
+}
+
+func (t test) guarding() test {
+	t.guards = true
+	return t
+}
+
+func (m *matcher) describe(f *form, t *model.Term, p path, exchanged func(*model.Term) bool) {
+	add := func(tests ...test) { f.tests = append(f.tests, tests...) }
+	if first, ok := f.paths[t]; ok {
+		add(test{key: string(first + "==" + p), paths: []path{first, p}, subject: jen.Id(string(first)).Op("==").Id(string(p))})
+		return
+	}
+	f.paths[t] = p
+	isConst := m.ask("Op", p).equals("const", jen.Qual(opPath, "Const"))
+	if p != root && t.Kind == model.Apply {
+		add(m.ask("Op", p).equals(t.Op.Name, m.opCode(t.Op.Code)).guarding())
+	} else if p != root && isConstant(t) {
+		add(isConst.guarding())
+	}
+	for _, c := range f.rule.Checks {
+		if isTypeTest(c) && c.A.Term == t {
+			add(m.ask("Type", p).equals(c.B.Type.String(), typeLiteral(c.B.Type)))
+		}
+	}
+	switch imm := t.Immediate; {
+	case t.Kind == model.Literal:
+		add(m.ask("IsNumber", p, integer(t.Value)).about(t.Value))
+	case imm != nil && imm.Ranged && imm.Unsigned:
+		add(m.ask("InUnsignedRange", p, integer(imm.Min), integer(imm.Max)).about(imm.Min, imm.Max))
+	case imm != nil && imm.Ranged:
+		add(m.ask("InRange", p, integer(imm.Min), integer(imm.Max)).about(imm.Min, imm.Max))
+	case imm != nil:
+		add(m.ask("IsImmediate", p))
+	}
+	if t.OneUse {
+		add(m.ask("HasOneUse", p))
+	}
+	if t.Kind != model.Apply {
+		return
+	}
+	add(m.operationTests(f.rule, t, p)...)
+	args := slices.Clone(t.Args)
+	if exchanged(t) || t.Op.Is(opdef.Commutative) && isConstant(args[0]) && !isConstant(args[1]) {
+		args[0], args[1] = args[1], args[0]
+	}
+	for i, a := range args {
+		m.describe(f, a, p.child(i), exchanged)
+	}
+}
+
+// isTypeTest reports whether the decision tree makes a check, and not the rule's own function.
+func isTypeTest(c model.TypeCheck) bool {
+	return c.How == model.Same && c.A.How == model.OfTerm && c.B.How == model.Concrete
+}
+
+func (m *matcher) operationTests(rule *model.Rule, t *model.Term, p path) (tests []test) {
+	selects := rule.Kind == target.SelectionRule
+	if selects && p != root && !t.Op.Is(opdef.Floating) {
+		tests = append(tests, m.ask("Covers", p).guarding())
+	}
+	if t.Op.Is(opdef.Variadic) {
+		tests = append(tests, m.ask("NumArgs", p).equals(strconv.Itoa(len(t.Args)), jen.Lit(len(t.Args))).guarding())
+	}
+	if t.Memory != prim.Void {
+		tests = append(tests, m.ask("MemoryType", p).equals(t.Memory.String(), typeLiteral(t.Memory)))
+	}
+	if t.Flags != 0 {
+		tests = append(tests, m.ask("HasFlags", p, bitNames(primPath, flagNames, uint64(t.Flags))).about(int64(t.Flags)))
+	}
+	switch {
+	case !t.Op.Is(opdef.Accesses):
+	case selects && rule.Align > 1:
+		tests = append(tests, m.ask("IsAligned", p, jen.Lit(rule.Align)).about(int64(rule.Align)))
+	case !selects && (p == root) != (rule.Access == t):
+		tests = append(tests, m.ask("IsPlain", p))
+	}
+	return tests
+}
+
+// describeWhole adds the tests that concern no node. They come last, so that rules group by their patterns.
+func (m *matcher) describeWhole(f *form) {
+	if when := f.rule.When; when != (target.Condition{}) {
+		f.tests = append(f.tests, test{key: fmt.Sprint("Supports", when), subject: m.call("Supports", m.featureSet(when.Has), m.featureSet(when.Lacks))})
+	}
+	if !f.rule.Before {
+		f.tests = append(f.tests, test{key: "after", subject: m.call("IsLegalized")})
+	}
+	if !f.rule.After {
+		f.tests = append(f.tests, test{key: "before", subject: jen.Op("!").Add(m.call("IsLegalized"))})
+	}
+}
+
+// ready returns the index of the form's test on a subject, if it may be made now, and otherwise -1.
+func (f *form) ready(key string) int {
+	for i, t := range f.tests {
+		if t.key != key {
+			continue
+		}
+		for _, earlier := range f.tests[:i] {
+			if earlier.guards && slices.ContainsFunc(t.paths, func(p path) bool { return p.within(earlier.paths[0]) }) {
+				return -1
+			}
+		}
+		return i
+	}
+	return -1
+}

@@ -1,0 +1,68 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/tdlang"
+)
+
+// readMachineTables reads the records that give instructions their parts in moves, frames and calls.
+func (b *builder) readMachineTables() {
+	d := &b.Tables
+	b.each("Moves", func(r *tdlang.Record) {
+		d.Moves = append(d.Moves, target.Moves{Class: b.classID(ref(r, "Registers")), When: b.condition(r),
+			Copy: b.role(r, "Copy", target.Def, target.Use), Load: b.role(r, "Load", target.Def, target.Address),
+			Store: b.role(r, "Store", target.Use, target.Address)})
+	})
+	b.each("Cleanup", func(r *tdlang.Record) {
+		d.Cleanups = append(d.Cleanups, target.Cleanup{Inst: b.role(r, "Inst"), Dirty: listOf(r, "Dirty", b.classID), When: b.condition(r)})
+	})
+	b.one("Frame", func(r *tdlang.Record) {
+		d.Frame = target.Frame{StackPointer: b.reg(ref(r, "StackPointer")), FramePointer: b.reg(ref(r, "FramePointer")),
+			Link: b.reg(optional(r, "Link")), Align: alignment(r, "Align"), RedZone: ranged(r, "RedZone", 0, 1<<16),
+			Add: b.role(r, "Add", target.Def, target.Use, target.Signed), Jump: b.role(r, "Jump")}
+		if optional(r, "Push") != nil || optional(r, "Pop") != nil {
+			d.Frame.Push, d.Frame.Pop = b.role(r, "Push", target.Use), b.role(r, "Pop", target.Def)
+		}
+		if !flag(ref(r, "StackPointer"), "Reserved") {
+			failf("the stack pointer must be Reserved")
+		}
+	})
+	b.each("Convention", b.readConvention)
+	if len(b.records.DerivedFrom("Convention")) == 0 {
+		failf("the description defines no Convention")
+	}
+}
+
+// role returns the instruction in a field, which the runtime will give operands of the kinds.
+func (b *builder) role(r *tdlang.Record, name string, kinds ...target.OperandKind) target.Opcode {
+	inst := b.insts[ref(r, name)]
+	fits := slices.EqualFunc(inst.Operands, kinds, func(o target.Operand, kind target.OperandKind) bool {
+		return o.Kind == kind && !o.Tied && o.Fixed == 0
+	})
+	if !fits || inst.Is(target.WritesFlags) {
+		var want []string
+		for _, kind := range kinds {
+			want = append(want, [...]string{target.Def: "result", target.Use: "register", target.Signed: "immediate", target.Address: "address"}[kind])
+		}
+		failAt(r, name, "%s needs an instruction with the operands (%s) that leaves the flags alone, but has %s", name, strings.Join(want, ", "), inst.Name)
+	}
+	return inst.Opcode
+}
+
+func (b *builder) readConvention(r *tdlang.Record) {
+	pool := func(p *tdlang.Record) target.Pool {
+		return target.Pool{Types: typeList(p, "Types"), Regs: listOf(p, "Members", b.reg),
+			SaveAs: typeOf(ref(p, "SaveAs")), CursorAt: ranged(p, "CursorAt", 0, 1024)}
+	}
+	c := target.Convention{Names: texts(r, "Names"), Arguments: listOf(r, "Arguments", pool), Results: listOf(r, "Results", pool),
+		Preserved: listOf(r, "Preserved", b.reg), SlotBytes: alignment(r, "SlotBytes"), ExtendTo: typeOf(ref(r, "ExtendTo")),
+		SplitWhole: flag(r, "SplitWhole"), ReturnsStructPointer: flag(r, "ReturnsStructPointer"),
+		CountRegister: b.reg(optional(r, "CountRegister")),
+		VaList: target.VaList{Bytes: ranged(r, "VaListBytes", 1, 1024), StackAt: ranged(r, "VaListStackAt", 0, 1024),
+			SavedAt: ranged(r, "VaListSavedAt", -1, 1024)}}
+	c.CountedPool = ranged(r, "CountedPool", 0, max(len(c.Arguments)-1, 0))
+	b.Tables.Conventions = append(b.Tables.Conventions, c)
+}

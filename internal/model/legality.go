@@ -1,0 +1,122 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/opdef"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/tdlang"
+)
+
+// SelectedByRuntime names the operations that need no pattern.
+var SelectedByRuntime = []string{"phi", "incoming", "result", "opaque", "freeze", "undef", "poison",
+	"barrier", "br", "unreachable", "get_stack", "set_stack", "frame_address"}
+
+// HowNames are the prelude's names for target.How.
+var HowNames = []string{"Expand", "Legal", "Promote", "Call", "Through"}
+
+func (b *builder) readLegality() {
+	d := &b.Tables
+	seen := map[target.Action]bool{}
+	legal := func(o *Op, types [2]prim.Type, when target.Condition) {
+		if row := (target.Action{Op: o.Code, Types: types, How: target.Legal, When: when}); !seen[row] {
+			seen[row], d.Actions = true, append(d.Actions, row)
+		}
+	}
+	for _, name := range append([]string{"const"}, SelectedByRuntime...) {
+		o := b.Op(name)
+		if o.Key[0] == opdef.NoType {
+			legal(o, [2]prim.Type{}, target.Condition{})
+			continue
+		}
+		for _, t := range d.Types {
+			legal(o, [2]prim.Type{t.Type}, t.When)
+		}
+	}
+	for _, r := range b.Rules {
+		if r.TakesAll() {
+			legal(r.Source.Op, r.Source.KeyTypes(), r.When)
+		}
+	}
+	b.each("Actions", b.readActions)
+	b.each("LibCall", func(r *tdlang.Record) {
+		call := target.LibCall{Op: b.ops[ref(r, "Op")].Code, Name: text(r, "Name")}
+		types := typeList(r, "Types")
+		copy(call.Types[:], types)
+		b.checkKey(b.Ops[call.Op], call.Types)
+		d.LibCalls = append(d.LibCalls, call)
+	})
+}
+
+func (b *builder) readActions(r *tdlang.Record) {
+	action := ref(r, "Action")
+	how := slices.Index(HowNames, text(action, "How"))
+	if how < 0 {
+		failf("%q is no action", text(action, "How"))
+	}
+	row := target.Action{How: target.How(how), Type: typeOf(ref(action, "Type")), When: b.condition(r)}
+	for _, o := range refs(r, "Ops") {
+		for _, first := range typeList(r, "Types") {
+			for _, second := range typeList(r, "SecondTypes") {
+				row.Op, row.Types = b.ops[o].Code, [2]prim.Type{first, second}
+				if b.ops[o].Narrowing && !first.Wider(second) {
+					continue
+				}
+				if b.checkKey(b.ops[o], row.Types); row.How == target.Promote && !row.Type.Wider(first) && !row.Type.Wider(second) {
+					failf("%s cannot be promoted to %s, which is no wider", first, row.Type)
+				}
+				b.Tables.Actions = append(b.Tables.Actions, row)
+			}
+		}
+	}
+}
+
+func (b *builder) checkKey(o *Op, types [2]prim.Type) {
+	want := 0
+	for _, source := range o.Key {
+		if source != opdef.NoType {
+			want++
+		}
+	}
+	if (types[0] != prim.Void) != (want > 0) || (types[1] != prim.Void) != (want > 1) {
+		failf("%s is keyed by %s", o.Name, count(want, "type"))
+	}
+}
+
+// TakesAll reports whether the rule lowers or selects every node of its root's operation and key.
+func (r *Rule) TakesAll() bool {
+	root := r.Source
+	if r.Kind < target.LoweringRule || root.Kind != Apply || root.Flags != 0 || root.OneUse || len(r.Conditions) > 0 || r.Align > 1 ||
+		root.Op.Narrowing && root.Memory == prim.Void {
+		return false
+	}
+	for _, t := range r.Matched {
+		if t.Type.How != Concrete {
+			return false
+		}
+	}
+	for i, a := range root.Args {
+		static := root.Op.Static>>i&1 != 0
+		if a.Kind != Variable || a.OneUse || slices.Index(root.Args, a) != i || a.Immediate != nil && (!static || a.Immediate.Ranged && !a.Immediate.Record.IsA("NamedImmediate")) {
+			return false
+		}
+	}
+	return true
+}
+
+// KeyTypes returns the types on which the legality of a term with concrete types depends.
+func (t *Term) KeyTypes() (types [2]prim.Type) {
+	for i, source := range t.Op.Key {
+		switch source {
+		case opdef.NoType:
+		case opdef.ResultType:
+			types[i] = t.Type.Type
+		case opdef.MemoryType:
+			types[i] = t.Memory
+		default:
+			types[i] = t.Args[source-opdef.FirstOperand].Type.Type
+		}
+	}
+	return types
+}

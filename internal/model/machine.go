@@ -1,0 +1,199 @@
+package model
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/tdlang"
+)
+
+// Class is a register class.
+type Class struct {
+	Record *tdlang.Record
+	ID     target.ClassID
+	Types  []prim.Type
+	// Members includes the reserved registers.
+	Members []target.Reg
+}
+
+const (
+	maxFeatures  = 64
+	maxRegisters = 1023
+)
+
+func (b *builder) readTarget() {
+	d := &b.Tables
+	b.one("Target", func(r *tdlang.Record) {
+		d.Name, d.Triple, d.Architectures = r.Name(), text(r, "Triple"), texts(r, "Architectures")
+		if first, _, _ := strings.Cut(d.Triple, "-"); !slices.Contains(d.Architectures, first) {
+			d.Architectures = append(d.Architectures, first)
+		}
+		d.Pointer, d.BigEndian = typeOf(ref(r, "PointerType")), flag(r, "BigEndian")
+		if d.Pointer != prim.I32 && d.Pointer != prim.I64 {
+			failf("a pointer of type %s is not supported", d.Pointer)
+		}
+		d.Tuning = target.Tuning{Misaligned: flag(r, "Misaligned"),
+			MinJumpTableCases: ranged(r, "MinJumpTableCases", 0, math.MaxInt32), MaxInlineStores: ranged(r, "MaxInlineStores", 0, 1024),
+			FunctionAlign: alignment(r, "FunctionAlign"), LoopAlign: alignment(r, "LoopAlign")}
+		d.Syntax = target.Syntax{Comment: text(r, "Comment"), PrivatePrefix: text(r, "PrivatePrefix"),
+			Preamble: texts(r, "Preamble"), Reserved: texts(r, "Reserved")}
+	})
+	implied := map[*tdlang.Record]target.FeatureSet{}
+	closure := func(features []*tdlang.Record) (set target.FeatureSet) {
+		for _, f := range features {
+			set |= implied[f]
+		}
+		return set
+	}
+	b.each("Feature", func(r *tdlang.Record) {
+		if len(d.Features) == maxFeatures {
+			failf("a target has at most %d features", maxFeatures)
+		}
+		b.features[r] = 1 << len(d.Features)
+		implied[r] = b.features[r] | closure(refs(r, "Implies"))
+		d.Features = append(d.Features, target.Feature{Name: text(r, "Name"), Implies: implied[r]})
+	})
+	b.each("CPU", func(r *tdlang.Record) {
+		name := text(r, "Name")
+		if slices.ContainsFunc(d.CPUs, func(c target.CPU) bool { return c.Name == name }) {
+			failf("there is already a CPU called %q", name)
+		}
+		d.CPUs = append(d.CPUs, target.CPU{Name: name, Features: closure(refs(r, "Features"))})
+	})
+	if len(d.CPUs) == 0 {
+		d.CPUs = []target.CPU{{Name: "generic"}}
+	}
+}
+
+func (b *builder) condition(r *tdlang.Record) (c target.Condition) {
+	for _, f := range refs(r, "Requires") {
+		c.Has |= b.features[f]
+	}
+	for _, f := range refs(r, "Forbids") {
+		c.Lacks |= b.features[f]
+	}
+	return c
+}
+
+// Implied returns the features with all that they imply.
+func (m *Model) Implied(features target.FeatureSet) target.FeatureSet {
+	for i, f := range m.Tables.Features {
+		if features>>i&1 != 0 {
+			features |= f.Implies
+		}
+	}
+	return features
+}
+
+func (b *builder) reg(r *tdlang.Record) target.Reg { return b.registers[r] }
+
+func (b *builder) classID(r *tdlang.Record) target.ClassID { return b.classes[r].ID }
+
+func (b *builder) member(class, register *tdlang.Record) target.Reg {
+	if !slices.Contains(b.classes[class].Members, b.reg(register)) {
+		failf("%s is not in %s", register, class)
+	}
+	return b.reg(register)
+}
+
+func (b *builder) readRegisters() {
+	d := &b.Tables
+	d.Registers, d.Classes = make([]target.Register, 1), make([]target.Class, 1)
+	b.each("Register", func(r *tdlang.Record) {
+		if len(d.Registers) > maxRegisters {
+			failf("a target has at most %d registers", maxRegisters)
+		}
+		b.registers[r] = target.Reg(len(d.Registers))
+		d.Registers = append(d.Registers, target.Register{Name: r.Name()})
+	})
+	b.each("RegisterClass", b.readClass)
+	if len(b.faults) > 0 {
+		return
+	}
+	b.each("AddressMode", b.readAddressMode)
+	b.each("NamedImmediate", b.readEnum)
+	b.each("LegalTypes", func(r *tdlang.Record) {
+		class := b.classes[ref(r, "Registers")]
+		for _, t := range typeList(r, "Types") {
+			if !slices.Contains(class.Types, t) {
+				failf("%s is not among the types of %s", t, class.Record)
+			}
+			d.Types = append(d.Types, target.LegalType{Type: t, Class: class.ID, When: b.condition(r)})
+		}
+	})
+}
+
+func (b *builder) readClass(r *tdlang.Record) {
+	d := &b.Tables
+	if len(d.Classes) > math.MaxUint8 {
+		failf("a target has at most %d register classes", math.MaxUint8)
+	}
+	class := &Class{r, target.ClassID(len(d.Classes)), typeList(r, "Types"), listOf(r, "Members", b.reg)}
+	row := target.Class{Name: r.Name(), Holder: class.ID, ZeroesHolder: flag(r, "ZeroesHolder")}
+	b.classes[r], d.Classes = class, append(d.Classes, row)
+	names := texts(r, "Names")
+	if len(class.Types) == 0 || len(class.Members) == 0 || len(names) != len(class.Members) {
+		failf("%s needs a type, a member, and a name for each member", r)
+	}
+	for _, t := range class.Types {
+		row.Bytes = max(row.Bytes, t.Bytes())
+	}
+	row.Names = make([]string, slices.Max(class.Members)+1)
+	for i, member := range refs(r, "Members") {
+		if slices.Index(class.Members, class.Members[i]) != i {
+			failf("%s lists %s twice", r, member)
+		}
+		if row.Names[class.Members[i]] = names[i]; !flag(member, "Reserved") {
+			row.Regs = append(row.Regs, class.Members[i])
+		}
+	}
+	if holder := optional(r, "Holder"); holder != nil {
+		row.Holder = b.classID(holder)
+		if wide := d.Classes[row.Holder]; wide.Holder != row.Holder || wide.Bytes < row.Bytes {
+			failAt(r, "Holder", "the holder of %s must be at least as wide, and have no holder itself", r)
+		}
+		for _, member := range refs(r, "Members") {
+			b.member(holder, member)
+		}
+	}
+	d.Classes[class.ID] = row
+}
+
+func bytesOf(r *tdlang.Record, name string, least, greatest int) []uint8 {
+	return listOf(r, name, func(n tdlang.Int) uint8 {
+		if int64(n) < int64(least) || int64(n) > int64(greatest) {
+			failAt(r, name, "%s holds %d, but allows only %d to %d", name, n, least, greatest)
+		}
+		return uint8(n)
+	})
+}
+
+func (b *builder) readAddressMode(r *tdlang.Record) {
+	mode := target.AddressMode{Name: r.Name(), Class: b.classID(ref(r, "Registers")), Scales: bytesOf(r, "Scales", 1, 128),
+		Min: int64(ranged(r, "Min", math.MinInt32, 0)), Max: int64(ranged(r, "Max", 0, math.MaxInt32)), OmitZero: flag(r, "OmitZero"),
+		Base: text(r, "Base"), BaseIndex: text(r, "BaseIndex"), Index: text(r, "Index"), Symbol: text(r, "Symbol")}
+	if mode.Base == "" || len(mode.Scales) > 0 != (mode.BaseIndex != "") {
+		failf("an address mode needs Base, and Scales if and only if it has BaseIndex")
+	}
+	if len(b.modes) > math.MaxUint8 {
+		failf("a target has at most %d address modes", math.MaxUint8+1)
+	}
+	b.modes[r] = uint8(len(b.modes))
+	b.Tables.AddressModes = append(b.Tables.AddressModes, mode)
+}
+
+func (b *builder) readEnum(r *tdlang.Record) {
+	enum := target.Enum{Names: texts(r, "Names")}
+	enum.Opposite = bytesOf(r, "Opposites", 0, min(len(enum.Names)-1, math.MaxUint8))
+	if len(enum.Opposite) > 0 && len(enum.Opposite) != len(enum.Names) {
+		failf("%s needs an opposite for each name, or none", r)
+	}
+	if len(b.enums) > math.MaxUint8 {
+		failf("a target has at most %d named immediates", math.MaxUint8+1)
+	}
+	b.enums[r] = uint8(len(b.enums))
+	b.Tables.Enums = append(b.Tables.Enums, enum)
+}

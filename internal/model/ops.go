@@ -1,0 +1,178 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/opdef"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/tdlang"
+)
+
+// Op is an operation of the graph.
+type Op struct {
+	// Info lacks its functions, for which Body and Checks stand.
+	opdef.Info
+	Record    *tdlang.Record
+	Code      opdef.Code
+	Narrowing bool // the type in memory is narrower than the value
+
+	// Result and Params are the variables from which Body and Checks find their types.
+	Result *Term
+	Params []*Term
+	// Body is the meaning, or nil for a primitive or a builtin.
+	Body *Term
+	// Checks all hold for the types of a well-typed node.
+	Checks []TypeCheck
+
+	signature *signature
+}
+
+// Pure reports whether the operation's result depends on its operands alone.
+func (o *Op) Pure() bool { return !o.Is(opdef.Reads | opdef.Writes | opdef.Ends | opdef.Pinned) }
+
+// Computable reports whether one lane of the result can be computed from one lane of each operand.
+func (o *Op) Computable() bool {
+	if o.Body == nil {
+		return o.Prim != prim.None
+	}
+	return !o.Body.has(func(t *Term) bool {
+		return t.Kind == Apply && !t.Op.Computable() && t.Op.Name != "poison" && t.Op.Name != "undef"
+	})
+}
+
+// IsConversion reports whether the builder drops the operation where it would not change the type.
+func (o *Op) IsConversion() bool { return o.Prim >= prim.Trunc && o.Prim <= prim.Bitcast }
+
+// TraitNames are the prelude's names for opdef.Traits, from the lowest bit on.
+var TraitNames = []string{"Commutative", "Lanewise", "MayTrap", "Reads", "Writes", "Accesses", "Ends",
+	"Floating", "Pinned", "Recomputed", "Variadic"}
+
+const maxOperands = 8
+
+func (b *builder) readOps() {
+	b.Ops = []*Op{nil}
+	b.each("Op", func(r *tdlang.Record) {
+		o := &Op{Record: r, Code: opdef.Code(len(b.Ops)), Narrowing: r.IsA("Narrowing")}
+		if b.ops[r], b.Ops = o, append(b.Ops, o); b.inPrelude[r] {
+			b.FirstTargetOp = len(b.Ops)
+		}
+		o.Name, o.signature = r.Name(), readSignature(r)
+		o.readProperties()
+		b.readMeaning(o)
+	})
+	pairs := func(class string, relate func(a, b *Op)) {
+		b.each(class, func(r *tdlang.Record) { relate(b.ops[ref(r, "A")], b.ops[ref(r, "B")]) })
+	}
+	pairs("Swapped", func(a, b *Op) { a.Swapped, b.Swapped = b.Code, a.Code })
+	pairs("Inverse", func(a, b *Op) { a.Inverse, b.Inverse = b.Code, a.Code })
+	pairs("MaskOf", func(a, b *Op) { a.Mask = b.Code })
+}
+
+func (o *Op) readProperties() {
+	r, sig := o.Record, o.signature
+	for i, name := range TraitNames {
+		if flag(r, name) {
+			o.Traits |= 1 << i
+		}
+	}
+	switch n := len(sig.operands); {
+	case n > maxOperands:
+		failf("an operation has at most %d operands", maxOperands)
+	case o.Is(opdef.Commutative) && (n < 2 || sig.operands[0] != sig.operands[1]):
+		failf("%s is commutative, so its first two operands need the same type", r)
+	case o.Is(opdef.Variadic) && n == 0:
+		failf("%s is variadic, but has no operand to repeat", r)
+	}
+	if r.IsA("Primitive") {
+		if o.Prim = prim.Named(o.Name); o.Prim == prim.None {
+			failf("the runtime has no primitive called %s", r)
+		}
+	}
+	for i, name := range sig.names {
+		if slices.Contains(texts(r, "Static"), name) {
+			o.Static |= 1 << i
+		}
+	}
+	o.Promotion = listOf(r, "Promotion", func(e *tdlang.Record) opdef.Extension {
+		return map[string]opdef.Extension{"ZeroBits": opdef.ZeroBits, "SignBits": opdef.SignBits}[e.Name()]
+	})
+	if len(o.Promotion) > 0 && len(o.Promotion) != len(sig.operands) {
+		failAt(r, "Promotion", "Promotion needs an entry for each operand")
+	}
+	o.findKey()
+}
+
+func (o *Op) findKey() {
+	var seen []*tdlang.Record
+	for i, t := range append([]*tdlang.Record{o.signature.result}, o.signature.operands...) {
+		if len(seen) == len(o.Key) || !t.IsA("TypeVariable") || isPointer(t) || slices.Contains(seen, t) || i > 0 && o.Static>>(i-1)&1 != 0 {
+			continue
+		}
+		if o.Key[len(seen)] = opdef.ResultType; i > 0 {
+			o.Key[len(seen)] = opdef.FirstOperand + opdef.TypeSource(i-1)
+		}
+		seen = append(seen, t)
+	}
+	if o.Narrowing {
+		o.Key[1] = opdef.MemoryType
+	}
+}
+
+func (b *builder) readMeaning(o *Op) {
+	s := b.newScope()
+	o.Result = s.newTerm(Term{Kind: Variable})
+	for _, name := range o.signature.names {
+		o.Params = append(o.Params, s.named(name, s.newTerm(Term{Kind: Variable})))
+	}
+	anchors := append([]*Term{o.Result}, o.Params...)
+	s.constrain(o.signature, o.Result, o.Params)
+	s.solve()
+	o.Checks = s.signatureChecks(anchors)
+
+	if meaning := stated(o.Record, "Meaning"); meaning != nil {
+		before, promised := s.snapshot(anchors), len(s.relations)
+		o.Body = s.term(meaning)
+		s.unify(o.Result.tv, o.Body.tv)
+		s.grantWishes()
+		s.loosenConversions(promised)
+		e := s.settleTypes(anchors)
+		if len(before.checks(e)) > 0 {
+			failf("the meaning of %s fits only some of the types that its signature allows", o.Name)
+		}
+		if o.Body.has(func(t *Term) bool { return t.Kind > Width || t.Flags != 0 || t.Kind == Apply && !t.Op.Pure() }) {
+			failf("the meaning of %s may use only width and operations without effects or flags", o.Name)
+		}
+		for i, p := range o.Params {
+			if o.Body.Uses(p) > 1 {
+				o.Repeats |= 1 << i
+			}
+		}
+		return
+	}
+	if !b.inPrelude[o.Record] {
+		failf("%s needs a meaning", o.Name)
+	}
+	s.settleTypes(anchors)
+}
+
+// Uses counts how often t uses the value of a term.
+func (t *Term) Uses(of *Term) (n int) {
+	t.Walk(func(user *Term) {
+		for _, a := range user.Args {
+			if a == of && user.Kind != Width {
+				n++
+			}
+		}
+	})
+	return n
+}
+
+// signatureChecks lists all that the solver knows of the anchors' types.
+func (s *scope) signatureChecks(anchors []*Term) []TypeCheck {
+	open := snapshot{}
+	for _, t := range anchors {
+		open = append(open, promise{t, newTypeVar().bounds})
+	}
+	e := s.derive(anchors)
+	return append(open.checks(e), e.relationChecks(s.relations)...)
+}

@@ -1,0 +1,155 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/opdef"
+	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/tdlang"
+)
+
+// relateInsts finds what the allocator may do with each instruction, by comparing meanings.
+func (b *builder) relateInsts() {
+	byMeaning := map[string]*Inst{}
+	for _, inst := range slices.Backward(b.Insts) {
+		byMeaning[inst.canonical(inst.spellings())] = inst
+	}
+	for _, inst := range b.Insts {
+		inst.findCommutes()
+		b.findFolds(inst, byMeaning)
+		b.findZeroExtension(inst)
+	}
+	b.each("Inst", func(r *tdlang.Record) {
+		for _, shorter := range refs(r, "Shorter") {
+			b.insts[r].addShorter(b.insts[shorter])
+		}
+	})
+	b.each("OppositeBranches", func(r *tdlang.Record) {
+		x, y := b.insts[ref(r, "A")], b.insts[ref(r, "B")]
+		if !x.Is(target.Branches) || !y.Is(target.Branches) || !slices.Equal(x.Operands, y.Operands) {
+			failf("%s and %s must be conditional branches with the same operands", x.Name, y.Name)
+		}
+		x.Opposite, y.Opposite = y.Opcode, x.Opcode
+	})
+}
+
+// spellings names each operand by its place and its kind.
+func (inst *Inst) spellings() map[*Term]string {
+	names := map[*Term]string{}
+	for i, t := range inst.Variables() {
+		if names[t] = fmt.Sprint(i, inst.Operands[i], t.Type.Type); t.Immediate != nil {
+			names[t] += t.Immediate.Record.Name()
+		} else if t.Mode != nil {
+			names[t] = fmt.Sprint(i, "address")
+		} else if t.IsSymbol() {
+			names[t] += t.Op.Name
+		}
+	}
+	return names
+}
+
+// canonical spells all that an instruction does, the same for instructions that do the same.
+func (inst *Inst) canonical(names map[*Term]string) string {
+	numbers := map[*Term]string{}
+	var spell func(t *Term) string
+	spell = func(t *Term) string {
+		if t == nil || names[t] != "" {
+			return names[t]
+		}
+		if numbers[t] != "" {
+			return numbers[t]
+		}
+		head := fmt.Sprint(t.Kind, t.Value, t.Fixed, t.Memory, t.Flags)
+		var args []string
+		for _, a := range t.Args {
+			args = append(args, spell(a))
+		}
+		if t.Kind == Apply {
+			if head = t.Op.Name + t.Memory.String(); t.Op.Is(opdef.Commutative) {
+				slices.Sort(args[:2])
+			}
+		}
+		numbers[t] = digest(head, t.Type.Type.String(), args...)
+		return numbers[t]
+	}
+	parts := []string{fmt.Sprint(inst.When, inst.Clobbers, inst.Traits&^target.Loads)}
+	for _, st := range inst.Statements {
+		parts = append(parts, spell(st.To)+"="+spell(st.Value))
+	}
+	return strings.Join(parts, ";")
+}
+
+func digest(head, typ string, args ...string) string {
+	return fmt.Sprint(hash(head + " " + typ + " " + strings.Join(args, ",")))
+}
+
+func (inst *Inst) findCommutes() {
+	variables, names := inst.Variables(), inst.spellings()
+	plain := inst.canonical(names)
+	for i, x := range variables {
+		for j, y := range variables[:i] {
+			if j < len(inst.Results) || x.Class == nil || x.Class != y.Class || x.Type.Type != y.Type.Type {
+				continue
+			}
+			names[x], names[y] = names[y], names[x]
+			if inst.canonical(names) == plain {
+				inst.Commutes = [2]uint8{uint8(j), uint8(i)}
+				return
+			}
+			names[x], names[y] = names[y], names[x]
+		}
+	}
+}
+
+func (b *builder) findFolds(inst *Inst, byMeaning map[string]*Inst) {
+	if inst.Is(target.Loads|target.Stores) && !inst.Is(target.Calls) {
+		return
+	}
+	for i, t := range inst.Variables() {
+		if i < len(inst.Results) || t.Class == nil || t.Tied || t.Fixed != 0 {
+			continue
+		}
+		// A narrower view of a slot starts at its address only on a little-endian machine.
+		if b.Tables.BigEndian && t.Type.Type.Bytes() != b.Tables.Classes[b.Tables.Classes[t.Class.ID].Holder].Bytes {
+			continue
+		}
+		names := inst.spellings()
+		names[t] = digest("loadvoid", t.Type.Type.String(), fmt.Sprint(i, "address"))
+		if form := byMeaning[inst.canonical(names)]; form != nil {
+			inst.Folds = append(inst.Folds, target.Fold{Operand: uint8(i), Inst: form.Opcode, Bytes: t.Type.Type.Bytes(), Align: form.Align})
+		}
+	}
+}
+
+func (b *builder) findZeroExtension(inst *Inst) {
+	if len(inst.Statements) != 1 || len(inst.Results) != 1 || len(inst.Inputs) != 1 || inst.Inputs[0].Class == nil {
+		return
+	}
+	from, to := inst.Inputs[0], inst.Results[0]
+	if inst.Statements[0].Value == from && from.Class == to.Class && b.Tables.Classes[to.Class.ID].ZeroesHolder {
+		inst.Traits |= target.ZeroExtends
+	}
+}
+
+func (inst *Inst) addShorter(shorter *Inst) {
+	form := target.Shorter{Inst: shorter.Opcode}
+	for i, t := range shorter.Variables() {
+		from := slices.IndexFunc(inst.Variables(), func(own *Term) bool { return own.Name == t.Name })
+		if from < 0 || inst.Operands[from].Kind != shorter.Operands[i].Kind {
+			failAt(inst.Record, "Shorter", "%s has no operand like $%s of %s", inst.Name, t.Name, shorter.Name)
+		}
+		form.From = append(form.From, uint8(from))
+	}
+	inst.Shorter = append(inst.Shorter, form)
+	if x, y := inst.Commutes[0], inst.Commutes[1]; x != y {
+		exchanged := target.Shorter{Inst: form.Inst, From: slices.Clone(form.From)}
+		for i, from := range form.From {
+			if from == x || from == y {
+				exchanged.From[i] = x + y - from
+			}
+		}
+		inst.Shorter = append(inst.Shorter, exchanged)
+	}
+}

@@ -1,0 +1,370 @@
+package model
+
+import (
+	"cmp"
+	"fmt"
+	"hash/fnv"
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/opdef"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/tdlang"
+)
+
+// Rule is a combine, an expansion, a lowering or a selection pattern.
+// A native combine has no terms.
+type Rule struct {
+	target.Rule
+	ID        target.RuleID
+	Record    *tdlang.Record
+	InPrelude bool
+
+	Source, Result *Term
+	// Matched holds the terms of Source, the root first.
+	Matched    []*Term
+	Conditions []*Term
+	// Checks are what the rule needs of the types beyond what a well-typed source has.
+	Checks []TypeCheck
+	// Promised are the relations between types that a well-typed source has.
+	Promised []TypeCheck
+	// Access is the source's access to memory that the result's takes the place of, or nil.
+	Access *Term
+	// Align is what a selection pattern needs of its accesses.
+	Align int
+
+	When          target.Condition
+	Before, After bool
+	Priority      int64
+	Specificity   int
+}
+
+// Root returns the operation at which the rule is tried.
+func (m *Model) Root(r *Rule) *Op {
+	if r.Source.Kind == Apply {
+		return r.Source.Op
+	}
+	return m.Op("const")
+}
+
+// Op returns the operation of a name, or nil.
+func (m *Model) Op(name string) *Op {
+	if at := slices.IndexFunc(m.Ops[1:], func(o *Op) bool { return o.Name == name }); at >= 0 {
+		return m.Ops[1+at]
+	}
+	return nil
+}
+
+// RulesOf returns the rules of a kind in the order in which they are tried.
+func (m *Model) RulesOf(kind target.RuleKind) []*Rule {
+	rules := slices.DeleteFunc(slices.Clone(m.Rules), func(r *Rule) bool { return r.Kind != kind })
+	rank := map[bool]int{false: 0, true: 1}
+	slices.SortStableFunc(rules, func(a, b *Rule) int {
+		return cmp.Or(cmp.Compare(b.Priority, a.Priority), b.Specificity-a.Specificity, rank[a.InPrelude]-rank[b.InPrelude])
+	})
+	return rules
+}
+
+func (b *builder) readRules() {
+	b.each("Disable", func(r *tdlang.Record) {
+		for _, rule := range append(refs(r, "Rules"), refs(r, "Natives")...) {
+			b.disabled[rule] = true
+		}
+	})
+	b.each("Rule", func(r *tdlang.Record) {
+		switch {
+		case b.disabled[r]:
+		case r.IsA("Inst"):
+			b.readInstPattern(b.insts[r])
+		case r.IsA("Pat"):
+			b.readRewrite(r, target.SelectionRule)
+		case r.IsA("Lowering"):
+			b.readRewrite(r, target.LoweringRule)
+		case r.IsA("Expansion"):
+			b.readRewrite(r, target.ExpansionRule)
+		case r.IsA("Combine"):
+			b.readRewrite(r, target.CombineRule)
+		default:
+			failf("a rule is a Combine, an Expansion, a Lowering, a Pat or an Inst")
+		}
+	})
+	b.readNatives()
+}
+
+func (b *builder) readRewrite(r *tdlang.Record, kind target.RuleKind) {
+	s := b.newScope()
+	s.binds = true
+	source := s.term(field[*tdlang.Dag](r, "Source"))
+	s.finishRule(r, kind, source, func() *Term { return s.term(field[*tdlang.Dag](r, "Result")) })
+}
+
+func (b *builder) readInstPattern(inst *Inst) {
+	if !flag(inst.Record, "Selected") || len(inst.Statements) == 0 {
+		return
+	}
+	if first := inst.Statements[0].Value; first.Kind == Variable && first.Immediate == nil {
+		return
+	}
+	s := b.newScope()
+	s.binds = true
+	st := s.statement(field[tdlang.List](inst.Record, "Meaning")[0].(*tdlang.Dag))
+	s.finishRule(inst.Record, target.SelectionRule, st.Value, func() *Term {
+		result := s.newTerm(Term{Kind: Instruction, Inst: inst})
+		for _, input := range inst.Inputs {
+			if s.names[input.Name] == nil {
+				failf("the first statement of %s does not use %s, so it is no pattern; set Selected to false", inst.Name, input.brief())
+			}
+			result.Args = append(result.Args, s.names[input.Name])
+		}
+		return result
+	})
+}
+
+func (s *scope) finishRule(r *tdlang.Record, kind target.RuleKind, source *Term, readResult func() *Term) {
+	rule := &Rule{Record: r, InPrelude: s.inPrelude[r], When: s.builder.condition(r), Priority: number(r, "Priority"), Before: true, After: true}
+	if rule.Kind = kind; kind == target.CombineRule {
+		rule.Before, rule.After = flag(r, "Before"), flag(r, "After")
+	}
+	computed := s.takeSource(rule, source)
+	s.solve()
+	promises, promised := s.snapshot(rule.Matched), len(s.relations)
+
+	s.binds, s.allowsInsts = false, kind == target.SelectionRule
+	for _, pair := range computed {
+		s.unify(pair[0].tv, pair[1].tv)
+		equal := s.newTerm(Term{Kind: Apply, Op: s.Op("eq"), Args: pair[:]})
+		s.constrain(equal.Op.signature, equal, equal.Args)
+		s.conditions = append(s.conditions, equal)
+	}
+	if r.IsA("When") {
+		s.condition(field[*tdlang.Dag](r, "Condition"))
+	}
+	rule.Result = readResult()
+	if kind == target.SelectionRule {
+		s.typeSelection(rule)
+	} else {
+		s.unify(rule.Source.tv, rule.Result.tv)
+		s.grantWishes()
+	}
+	s.loosenConversions(promised)
+	for _, t := range s.terms {
+		if t.Kind == Apply && t.Op.Prim == prim.Bitcast && t.IsScalarConstant() {
+			s.relations = append(s.relations, relation{SameShape, t.tv, t.Args[0].tv, reason{text: "a constant is bitcast lane by lane"}})
+		}
+	}
+	e := s.settleTypes(rule.Matched)
+	rule.Conditions = s.conditions
+	rule.Promised = e.relationChecks(s.relations[:promised])
+	rule.Checks = append(promises.checks(e), e.relationChecks(s.relations[promised:])...)
+	if kind == target.SelectionRule {
+		s.checkSelection(rule)
+	} else {
+		rule.checkResult()
+	}
+	for _, t := range s.terms {
+		if (t.Kind == KnownZeros || t.Kind == SignBits) && !slices.Contains(rule.Matched, t.Args[0]) {
+			failf("%s needs a value of the pattern", t)
+		}
+	}
+	rule.weigh()
+	s.addRule(rule, fmt.Sprint(rule.Source, rule.Source.Type.Type, rule.Result, rule.Conditions, r.Value("Requires"), r.Value("Forbids")))
+}
+
+// takeSource fills in Source and Matched. A term made of widths and numbers becomes an
+// immediate, which is returned with the term that it must equal.
+func (s *scope) takeSource(rule *Rule, source *Term) (computed [][2]*Term) {
+	var take func(t *Term) *Term
+	take = func(t *Term) *Term {
+		if slices.Contains(rule.Matched, t) {
+			return t
+		}
+		if t.Kind != Literal && t.IsScalarConstant() && !t.has(func(t *Term) bool { return t.Kind == Variable || t.Kind > Width }) {
+			constant := s.newTerm(Term{Kind: Variable, Name: fmt.Sprint("computed", len(computed)), Immediate: &Immediate{Record: s.records.Def("imm")}})
+			s.unify(constant.tv, t.tv)
+			computed, t = append(computed, [2]*Term{constant, t}), constant
+		}
+		if t.Kind > Apply || t.Legal {
+			failf("%s cannot stand in a pattern", t)
+		}
+		rule.Matched = append(rule.Matched, t)
+		for i, a := range t.Args {
+			t.Args[i] = take(a)
+		}
+		return t
+	}
+	if rule.Source = take(source); source.Kind == Variable && source.Immediate == nil {
+		failf("a pattern needs an operation or a constant at its root")
+	}
+	for name, t := range s.names {
+		if t.Kind == Variable && t.Class == nil && !slices.Contains(rule.Matched, t) {
+			delete(s.names, name)
+		}
+	}
+	for _, pair := range computed {
+		pair[1].Walk(func(t *Term) {
+			if t.Kind == Width && !slices.Contains(rule.Matched, t.Args[0]) {
+				failf("the pattern takes the width of %s, but does not match it", t.Args[0].brief())
+			}
+		})
+	}
+	return computed
+}
+
+// Builds returns the operations that the result adds to the graph, operands first.
+func (r *Rule) Builds() (built []*Term) {
+	seen := map[*Term]bool{}
+	for _, t := range r.Matched {
+		seen[t] = true
+	}
+	r.Result.walk(seen, func(t *Term) {
+		if t.Kind == Apply && !t.IsConstant() {
+			built = append(built, t)
+		}
+	})
+	return built
+}
+
+func (r *Rule) checkResult() {
+	if r.Source.Kind != Apply || r.Source.Op.Is(opdef.Floating|opdef.Pinned) {
+		failf("only a Pat can match %s at its root", r.Source)
+	}
+	if r.Result != r.Source && r.Result.Uses(r.Source) > 0 || r.Result == r.Source {
+		failf("the result cannot use the root that it replaces")
+	}
+	for _, t := range r.Builds() {
+		t.Legal = t.Legal || r.Kind == target.ExpansionRule && flag(r.Record, "IfSelectable")
+		switch {
+		case t.Op.Is(opdef.Accesses):
+			r.findAccess(t)
+		case len(t.Args) == 0 && t.Op.Is(opdef.Floating) || t.Op.Is(opdef.Pinned) || t.Op.Name == "call" || t.Op.Name == "tail_call" || t.Op.Name == "switch":
+			failf("a rule cannot build %s", t.Op.Name)
+		case !t.Op.Pure() && (t != r.Result || r.Source.Op.Pure() || t.Op.Is(opdef.Ends) && t.Op != r.Source.Op):
+			failf("%s can only take the place of a like effect, at the root of the result", t.Op.Name)
+		}
+	}
+	if r.Source.Op.Is(opdef.Ends) && (r.Result.Op != r.Source.Op || slices.Contains(r.Matched, r.Result)) {
+		failf("only another %s can take the place of %[1]s", r.Source.Op.Name)
+	}
+}
+
+func (r *Rule) findAccess(built *Term) {
+	at := slices.IndexFunc(r.Matched, func(t *Term) bool {
+		return t.Kind == Apply && t.Op.Is(opdef.Accesses) && t.Op.Is(opdef.Writes) == built.Op.Is(opdef.Writes) && t.Address() == built.Address()
+	})
+	switch {
+	case r.Access != nil:
+		failf("a result can access memory only once")
+	case at < 0:
+		failf("the source has no access like %s, at the same address, whose place it could take", built.brief())
+	case at > 0 && (built.Op.Is(opdef.Writes) || len(built.Args) > 1):
+		failf("%s can only take the place of the root", built.brief())
+	case built.Memory != prim.Void && built.Memory != r.Matched[at].Memory:
+		failf("the type in memory stays what it was; leave it out of the result")
+	}
+	r.Access = r.Matched[at]
+}
+
+// Address returns the operand that says where an access goes, or nil.
+func (t *Term) Address() *Term {
+	for i, name := range t.Op.signature.names {
+		if name == "address" || name == "addresses" || name == "to" {
+			return t.Args[i]
+		}
+	}
+	return nil
+}
+
+func (r *Rule) weigh() {
+	r.Specificity = len(r.Conditions)
+	for _, t := range r.Matched {
+		switch {
+		case t.Kind == Literal:
+			r.Specificity += 8
+		case t.Immediate != nil && t.Immediate.Ranged:
+			r.Specificity += 6
+		case t.Immediate != nil:
+			r.Specificity += 5
+		case t.Kind == Apply:
+			r.Specificity += 4
+		}
+		if t.Flags != 0 {
+			r.Specificity++
+		}
+		r.Specificity += max(0, r.Source.Uses(t)-1)
+	}
+}
+
+func hash(content string) uint64 {
+	h := fnv.New64a()
+	h.Write([]byte(content))
+	return h.Sum64()
+}
+
+func (b *builder) addRule(rule *Rule, content string) {
+	if rule.Name = rule.Record.Name(); rule.Record.Anonymous() && rule.Source != nil {
+		if rule.Name = rule.Source.String(); rule.Source.Type.How == Concrete && rule.Source.Type.Type != prim.Void {
+			rule.Name = fmt.Sprintf("(%s %s)", rule.Source.Type.Type, rule.Name)
+		}
+	}
+	if b.ruleNames[rule.Name]++; b.ruleNames[rule.Name] > 1 {
+		rule.Name = fmt.Sprintf("%s#%d", rule.Name, b.ruleNames[rule.Name])
+	}
+	rule.ID, rule.Place, rule.Hash = target.RuleID(len(b.Rules)), b.place(rule.Record), hash(content)
+	b.Rules, b.Tables.Rules = append(b.Rules, rule), append(b.Tables.Rules, rule.Rule)
+}
+
+func (b *builder) readNatives() {
+	tuned := map[*tdlang.Record]map[string]int{}
+	b.each("Tune", func(r *tdlang.Record) {
+		combine, name := ref(r, "Combine"), text(r, "Parameter")
+		if _, ok := combine.Value(name).(tdlang.Int); !ok {
+			failf("%s has no parameter %q", combine, name)
+		}
+		if tuned[combine] == nil {
+			tuned[combine] = map[string]int{}
+		}
+		tuned[combine][name] = ranged(r, "Value", 0, 1<<20)
+	})
+	b.each("NativeCombine", func(r *tdlang.Record) {
+		if !b.inPrelude[r] {
+			failf("the runtime has only the prelude's native combines; Tune and Disable change those")
+		}
+		if b.disabled[r] {
+			return
+		}
+		native := target.Native{Name: r.Name(), Rule: target.RuleID(len(b.Rules)), Before: flag(r, "Before"), After: flag(r, "After"),
+			Roots: listOf(r, "Roots", func(o *tdlang.Record) opdef.Code { return b.ops[o].Code })}
+		for _, f := range r.Fields() {
+			if n, ok := f.Value.(tdlang.Int); ok {
+				value, isTuned := tuned[r][f.Name]
+				if !isTuned {
+					value = int(n)
+				}
+				native.Params = append(native.Params, target.Param{Name: f.Name, Value: value})
+			}
+		}
+		b.Tables.Natives = append(b.Tables.Natives, native)
+		b.addRule(&Rule{Rule: target.Rule{Kind: target.NativeRule}, Record: r, InPrelude: true}, fmt.Sprint(native.Name, native.Params))
+	})
+}
+
+// Frozen returns the operands that an expansion freezes, because its result uses them twice.
+func (r *Rule) Frozen() (frozen []*Term) {
+	if r.Kind != target.ExpansionRule {
+		return nil
+	}
+	for _, t := range r.Matched {
+		uses := 0
+		for _, user := range r.Builds() {
+			for _, a := range user.Args {
+				if a == t {
+					uses++
+				}
+			}
+		}
+		if uses > 1 && !t.IsConstant() {
+			frozen = append(frozen, t)
+		}
+	}
+	return frozen
+}

@@ -1,0 +1,154 @@
+package tdgencli
+
+import (
+	"bytes"
+	"fmt"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/atomicfile"
+	"github.com/tdgen/tdgen/internal/cmdline"
+	"github.com/tdgen/tdgen/internal/gogen"
+	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/targets"
+	"github.com/tdgen/tdgen/tdlang"
+)
+
+// descriptionFlags adds the flags of every command that reads a target.
+func descriptionFlags(c *cmdline.Command) (config func() tdlang.Config) {
+	includeDirs := c.List("I", "look for included files in `DIR`")
+	defines := c.List("D", "define the macro `NAME`")
+	return func() tdlang.Config {
+		return tdlang.Config{IncludeDirs: *includeDirs, Defines: *defines, Fallbacks: []fs.FS{targets.FS}}
+	}
+}
+
+func loadModel(config tdlang.Config, file string, std streams) (*model.Model, error) {
+	records, err := load(config, file, std)
+	if err != nil {
+		return nil, err
+	}
+	return model.Build(records, file)
+}
+
+func gen(args []string, std streams) int {
+	c := cmdline.New("tdgen gen", "[flags] FILE.td")
+	config := descriptionFlags(c)
+	dir := c.String("o", ".", "write the package to `DIR`")
+	pkg := c.String("pkg", "", "call the package `NAME` (default: as go generate says, or as the folder is called)")
+	onlyCheck := c.Bool("check", false, "write nothing, and fail if the files are stale")
+	prelude := c.Bool("prelude", false, "write the runtime's own table of operations")
+	file, err := c.ParseFile(args)
+	if err == nil && *pkg == "" {
+		*pkg = defaultPackage(*dir)
+	}
+	if err == nil && (!token.IsIdentifier(*pkg) || *pkg == "_") {
+		err = fmt.Errorf("%q is no name for a Go package; give one with -pkg", *pkg)
+	}
+	if err != nil {
+		return c.Exit(err, std.out, std.err)
+	}
+
+	var files []gogen.File
+	if *prelude {
+		files, err = generatePrelude(config(), file, std)
+	} else {
+		files, err = generateTarget(config(), file, *pkg, std)
+	}
+	if err == nil {
+		err = update(*dir, files, *onlyCheck)
+	}
+	if err != nil {
+		return fault(err, std)
+	}
+	return cmdline.ExitOK
+}
+
+func defaultPackage(dir string) string {
+	if name := os.Getenv("GOPACKAGE"); name != "" && filepath.Clean(dir) == "." {
+		return name
+	}
+	absolute, _ := filepath.Abs(dir)
+	return strings.ToLower(strings.ReplaceAll(filepath.Base(absolute), "-", ""))
+}
+
+func generatePrelude(config tdlang.Config, file string, std streams) ([]gogen.File, error) {
+	records, err := load(config, file, std)
+	if err != nil {
+		return nil, err
+	}
+	m, err := model.BuildPrelude(records, file)
+	if err != nil {
+		return nil, err
+	}
+	return gogen.Prelude(m)
+}
+
+func generateTarget(config tdlang.Config, file, pkg string, std streams) ([]gogen.File, error) {
+	m, err := loadModel(config, file, std)
+	if err != nil {
+		return nil, err
+	}
+	return gogen.Target(m, pkg)
+}
+
+// update makes the generated files in dir be these. It touches no file that tdgen did not write.
+func update(dir string, files []gogen.File, onlyCheck bool) error {
+	var stale []gogen.File
+	for _, f := range files {
+		path := filepath.Join(dir, f.Name)
+		old, err := os.ReadFile(path)
+		switch {
+		case err != nil && !os.IsNotExist(err):
+			return err
+		case len(old) > 0 && !isGenerated(old):
+			return fmt.Errorf("%s was not written by tdgen, so it stays; move it away, or choose another folder with -o", path)
+		case !bytes.Equal(old, f.Text):
+			stale = append(stale, gogen.File{Name: path, Text: f.Text})
+		}
+	}
+	leftOver := leftOverFiles(dir, files)
+	if onlyCheck {
+		for _, f := range stale {
+			leftOver = append(leftOver, f.Name)
+		}
+		if len(leftOver) > 0 {
+			return fmt.Errorf("stale: %s; run go generate", strings.Join(leftOver, ", "))
+		}
+		return nil
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	for _, f := range stale {
+		if err := atomicfile.WriteBytes(f.Name, f.Text); err != nil {
+			return err
+		}
+	}
+	for _, path := range leftOver {
+		if err := os.Remove(path); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isGenerated(text []byte) bool { return bytes.HasPrefix(text, []byte(gogen.Marker)) }
+
+func leftOverFiles(dir string, files []gogen.File) (paths []string) {
+	entries, _ := os.ReadDir(dir) // a folder that cannot be read has nothing to remove
+	for _, entry := range entries {
+		path := filepath.Join(dir, entry.Name())
+		if filepath.Ext(path) != ".go" || slices.ContainsFunc(files, func(f gogen.File) bool { return f.Name == entry.Name() }) {
+			continue
+		}
+		if text, err := os.ReadFile(path); err == nil && isGenerated(text) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}

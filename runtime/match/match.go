@@ -1,0 +1,30 @@
+// Package match is what generated matchers call. Programs use it only to hand a
+// generated Backend to the package driver.
+package match
+
+import (
+	"github.com/tdgen/tdgen/internal/isel"
+	"github.com/tdgen/tdgen/internal/rewrite"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// Generated code names the version that it needs, so that an older runtime fails to
+// compile with a message that says what to do. Later runtimes keep all earlier names.
+const UpgradeTdgenForGeneratedCodeVersion1 = true
+
+type (
+	// Rewriter reads and builds graphs for combines, expansions and lowerings.
+	Rewriter = rewrite.Rewriter
+	// Selector reads graphs and emits instructions for selection patterns.
+	Selector = isel.Selector
+)
+
+// Backend is a generated target.
+type Backend struct {
+	Description *target.Description
+	// These return the value that stands for v, or zero if no rule applies.
+	Combine, Expand, Lower func(r *Rewriter, v op.Value) op.Value
+	// Select reports whether a pattern covered v.
+	Select func(s *Selector, v op.Value) bool
+}

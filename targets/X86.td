@@ -1,0 +1,23 @@
+// x86-64 with the System V ABI, in AT&T syntax for ELF.
+
+include "prelude/Target.td"
+
+def X86 : Target<"x86_64-unknown-linux-gnu", i64> {
+  let Architectures = ["x86_64", "amd64"];
+  let Misaligned = true;
+  let FunctionAlign = 16;
+  let LoopAlign = 16;
+}
+
+include "X86/Processors.td"
+include "X86/Registers.td"
+include "X86/Flags.td"
+include "X86/Moves.td"
+include "X86/Arithmetic.td"
+include "X86/Shifts.td"
+include "X86/Conditions.td"
+include "X86/Control.td"
+include "X86/Atomics.td"
+include "X86/Floats.td"
+include "X86/Vectors.td"
+include "X86/Calls.td"

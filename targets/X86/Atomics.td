@@ -1,0 +1,33 @@
+// Atomic operations. Aligned loads and stores are atomic as they are, and only a store
+// followed by a load can be seen out of order.
+
+def weaker_than_sequential : UnsignedRange<Relaxed, AcquireRelease>;
+
+foreach w = AllWidths in {
+  defvar s = w.Suffix;
+  defvar R = w.Regs;
+  defvar t = w.Type;
+  let Selected = false in {
+    def XCHG#w.Bits : Inst<"xchg" # s # " $d, $p", [(set R:$d, (atomic_swap addr:$p, (tied R:$a), SequentiallyConsistent))]>;
+    def XADD#w.Bits : Inst<"lock xadd" # s # " $d, $p",
+                           [(set R:$d, (atomic_add addr:$p, (tied R:$a), SequentiallyConsistent)), SpoilsFlags]>;
+    // When it succeeds it does not write the register.
+    def CMPXCHG#w.Bits : Inst<"lock cmpxchg" # s # " $a, $p",
+                              [(set w.A:$d, (cmpxchg addr:$p, w.A:$expected, R:$a, SequentiallyConsistent)), SpoilsFlags]> {
+      let KeepsHolder = true;
+    }
+  }
+  defvar exchange = Form<"XCHG", w, "">.I;
+  defvar exchangeAdd = Form<"XADD", w, "">.I;
+  def : Pat<(t (atomic_load $p, imm)), (Form<!if(!lt(w.Bits, 32), "MOVZX32_", "MOV"), w, "rm">.I $p)>;
+  def : Pat<(atomic_store t:$a, $p, weaker_than_sequential), (Form<"MOV", w, "mr">.I $a, $p)>;
+  def : Pat<(atomic_store t:$a, $p, imm), (exchange $p, $a)>;
+  def : Pat<(atomic_swap $p, t:$a, imm), (exchange $p, $a)>;
+  def : Pat<(atomic_add $p, t:$a, imm), (exchangeAdd $p, $a)>;
+  def : Pat<(atomic_sub $p, t:$a, imm), (exchangeAdd $p, (Holding<"NEG", t, "r">.I $a))>;
+  def : Pat<(cmpxchg $p, t:$expected, $a, imm), (Form<"CMPXCHG", w, "">.I $p, $expected, $a)>;
+}
+
+def MFENCE : Inst<"mfence", [(fence SequentiallyConsistent, SystemScope)]>;
+def FreeFence : Inst<"# fence", [(fence AcquireRelease, SystemScope)]> { let Selected = false; }
+def : Pat<(fence imm, imm), (FreeFence)>;

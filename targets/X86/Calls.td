@@ -1,0 +1,27 @@
+// The System V frame and calling convention.
+
+def : Frame<SP, BP, LEA64ri, JMP> {
+  let RedZone = 128;
+  let Push = PUSH;
+  let Pop = POP;
+}
+
+defvar IntegerTypes = [i8, i16, i32, i64];
+// A vector is passed whole only where it is legal.
+defvar VectorRegisterTypes = [f32, f64, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64, v32i8, v16i16, v8i32, v4i64, v8f32, v4f64,
+                              v64i8, v32i16, v16i32, v8i64, v16f32, v8f64];
+
+def IntegerArguments : Pool<IntegerTypes, [DI, SI, DX, CX, R8, R9]> { let SaveAs = i64; }
+def VectorArguments : Pool<VectorRegisterTypes, XMMs[0...7]> { let SaveAs = v4f32; let CursorAt = 4; }
+
+def SystemV : Convention<[IntegerArguments, VectorArguments],
+                         [Pool<IntegerTypes, [AX, DX, CX]>, Pool<VectorRegisterTypes, XMMs[0...3]>], CalleeSaved> {
+  let Names = ["", "ccc", "fastcc", "coldcc", "x86_64_sysvcc"];
+  let SplitWhole = true;
+  let ReturnsStructPointer = true;
+  let CountRegister = AX;
+  let CountedPool = 1;
+  let VaListBytes = 24;
+  let VaListStackAt = 8;
+  let VaListSavedAt = 16;
+}

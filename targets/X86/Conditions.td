@@ -1,0 +1,82 @@
+// Comparisons, and what reads their flags.
+
+foreach w = AllWidths in {
+  defvar s = w.Suffix;
+  defvar R = w.Regs;
+  defvar t = w.Type;
+  def CMP#w.Bits#rr : Inst<"cmp" # s # " $b, $a", [(set EFLAGS, (sub_flags R:$a, R:$b))]>;
+  def CMP#w.Bits#ri : Inst<"cmp" # s # " $$$b, $a", [(set EFLAGS, (sub_flags R:$a, simm32:$b))]>;
+  def CMP#w.Bits#rm : Inst<"cmp" # s # " $p, $a", [(set EFLAGS, (sub_flags R:$a, (load addr:$p)))]>;
+  def CMP#w.Bits#mr : Inst<"cmp" # s # " $b, $p", [(set EFLAGS, (sub_flags (load addr:$p), R:$b))]>;
+  def CMP#w.Bits#mi : Inst<"cmp" # s # " $$$b, $p", [(set EFLAGS, (sub_flags (t (load addr:$p)), simm32:$b))]>;
+  def TEST#w.Bits#rr : Inst<"test" # s # " $b, $a", [(set EFLAGS, (sub_flags (and R:$a, R:$b), 0))]>;
+  def TEST#w.Bits#ri : Inst<"test" # s # " $$$b, $a", [(set EFLAGS, (sub_flags (and R:$a, simm32:$b), 0))]>;
+  def TEST#w.Bits#mi : Inst<"test" # s # " $$$b, $p", [(set EFLAGS, (sub_flags (and (t (load addr:$p)), simm32:$b), 0))]>;
+  def : Pat<(sub_flags t:$a, 0), (Form<"TEST", w, "rr">.I $a, $a)>;
+
+  foreach compare = [eq, ne, ult, ule, ugt, uge, slt, sle, sgt, sge]<Op> in {
+    defvar condition = !cond(!eq(compare, eq) : IfE, !eq(compare, ne) : IfNE,
+                             !eq(compare, ult) : IfB, !eq(compare, ule) : IfBE, !eq(compare, ugt) : IfA, !eq(compare, uge) : IfAE,
+                             !eq(compare, slt) : IfL, !eq(compare, sle) : IfLE, !eq(compare, sgt) : IfG, !eq(compare, sge) : IfGE);
+    def lower_#compare#_#t : Lowering<(compare t:$a, $b), (holds condition, (sub_flags $a, $b))>;
+  }
+  def lower_ssubo_#t : Lowering<(ssubo t:$a, $b), (holds IfO, (sub_flags $a, $b))>;
+}
+// A test needs no constant.
+def lower_not_negative : Lowering<(sgt ScalarInt:$a, -1), (holds IfNS, (sub_flags $a, 0))> { let Priority = 1; }
+def lower_not_positive : Lowering<(slt ScalarInt:$a, 1), (holds IfLE, (sub_flags $a, 0))> { let Priority = 1; }
+def lower_not_holds : Lowering<(not (holds imm:$c, $flags)), (holds (xor $c, 1), $flags)>;
+
+foreach w = WideWidths in {
+  defvar s = w.Suffix;
+  defvar R = w.Regs;
+  defvar t = w.Type;
+  def lower_uaddo_#t : Lowering<(uaddo t:$a, $b), (holds IfB, (add_flags $a, $b))>;
+  def lower_saddo_#t : Lowering<(saddo t:$a, $b), (holds IfO, (add_flags $a, $b))>;
+  def lower_smulo_#t : Lowering<(smulo t:$a, $b), (holds IfO, (smul_flags $a, $b))>;
+  def lower_umulo_#t : Lowering<(umulo t:$a, $b), (holds IfO, (umul_flags $a, $b))>;
+  def : Pat<(add_flags t:$a, $b), (Form<"ADD", w, "rr">.I $a, $b)>;
+  def : Pat<(add_flags t:$a, simm32:$b), (Form<"ADD", w, "ri">.I $a, $b)>;
+  def : Pat<(smul_flags t:$a, $b), (Form<"IMUL", w, "rr">.I $a, $b)>;
+  def : Pat<(umul_flags t:$a, $b), (Form<"MULHU", w, "">.I $a, $b)>;
+
+  def BT#w.Bits : Inst<"bt" # s # " $n, $a", [(set EFLAGS, (bit_flags R:$a, R:$n))]>;
+  foreach compare = [ne, eq]<Op> in {
+    defvar isSet = (holds !if(!eq(compare, ne), IfB, IfAE), (bit_flags $a, $n));
+    def lower_mask_#compare#_#t : Lowering<(compare (oneuse (and (shl 1, $n), t:$a)), 0), isSet>;
+    def lower_bit_#compare#_#t : Lowering<(compare (oneuse (and (oneuse (lshr t:$a, $n)), 1)), 0), isSet>;
+  }
+
+  defvar cmov = "cmov${c}" # s;
+  let Selected = false in {
+    def CMOV#w.Bits#rr : Inst<cmov # " $a, $d", [(set R:$d, (select (holds cond:$c, EFLAGS), R:$a, (tied R:$b)))]>;
+    def CMOV#w.Bits#rm : Inst<cmov # " $p, $d", [(set R:$d, (select (holds cond:$c, EFLAGS), (load addr:$p), (tied R:$b)))]>;
+  }
+
+  defvar carry = (zext (holds IfB, EFLAGS));
+  def ADC#w.Bits#rr : Inst<"adc" # s # " $b, $d", [(set R:$d, (add (add (tied R:$a), R:$b), carry)), SpoilsFlags]>;
+  def ADC#w.Bits#r0 : Inst<"adc" # s # " $$0, $d", [(set R:$d, (add (tied R:$a), carry)), SpoilsFlags]>;
+  def SBB#w.Bits#rr : Inst<"sbb" # s # " $b, $d", [(set R:$d, (sub (sub (tied R:$a), R:$b), carry)), SpoilsFlags]>;
+  def SBB#w.Bits#r0 : Inst<"sbb" # s # " $$0, $d", [(set R:$d, (sub (tied R:$a), carry)), SpoilsFlags]>;
+}
+
+// Stands for the condition NE where an i1 is in a register.
+defvar TestsC = (TEST8ri $c, 1);
+
+foreach t = [i1, i8, i16, i32, i64] in {
+  defvar cmov = Holding<"CMOV", t, "rr">.I;
+  def : Pat<(select (holds cond:$c, $flags), t:$a, $b), (cmov $c, $a, $b, $flags)>;
+  def : Pat<(select $c, t:$a, $b), (cmov IfNE, $a, $b, TestsC)>;
+}
+
+def SETCC : Inst<"set$c $d", [(set GR8:$d, (i8 (zext (holds cond:$c, EFLAGS))))]>;
+def : Pat<(holds cond:$c, $flags), (SETCC $c, $flags)>;
+foreach t = [i16, i32, i64] in
+  def : Pat<(t (zext (holds cond:$c, $flags))), (MOVZX32_8rr (SETCC $c, $flags))>;
+
+def SETFloatsEqual : Inst<"sete $d\nsetnp $t\nandb $t, $d",
+                          [(set GR8:$d, (i8 (zext (floats_equal EFLAGS)))), (set GR8:$t, (undef)), SpoilsFlags]>;
+def SETFloatsDiffer : Inst<"setne $d\nsetp $t\norb $t, $d",
+                           [(set GR8:$d, (i8 (zext (floats_differ EFLAGS)))), (set GR8:$t, (undef)), SpoilsFlags]>;
+def : Pat<(floats_equal $flags), (SETFloatsEqual $flags)>;
+def : Pat<(floats_differ $flags), (SETFloatsDiffer $flags)>;

@@ -1,0 +1,44 @@
+// Features and processors. Every processor has SSE2.
+
+def SSE3 : Feature<"sse3">;
+def SSSE3 : Feature<"ssse3", [SSE3]>;
+def SSE41 : Feature<"sse4.1", [SSSE3]>;
+def SSE42 : Feature<"sse4.2", [SSE41]>;
+def AVX : Feature<"avx", [SSE42]>;
+def AVX2 : Feature<"avx2", [AVX]>;
+def FMA : Feature<"fma", [AVX]>;
+def AVX512F : Feature<"avx512f", [AVX2, FMA]>;
+def AVX512VL : Feature<"avx512vl", [AVX512F]>;
+def AVX512BW : Feature<"avx512bw", [AVX512F]>;
+def AVX512DQ : Feature<"avx512dq", [AVX512F]>;
+def POPCNT : Feature<"popcnt">;
+def LZCNT : Feature<"lzcnt">;
+def BMI : Feature<"bmi">;
+def BMI2 : Feature<"bmi2">;
+
+multiclass CPUs<list<string> names, list<Feature> features> {
+  foreach name = names in
+    def : CPU<name, features>;
+}
+
+defvar Level2 = [SSE42, POPCNT];
+defvar Level3 = Level2 # [AVX2, FMA, LZCNT, BMI, BMI2];
+defvar Level4 = Level3 # [AVX512VL, AVX512BW, AVX512DQ];
+
+defm : CPUs<["x86-64", "generic", "k8", "opteron", "athlon64"], []>;
+defm : CPUs<["nocona", "k8-sse3"], [SSE3]>;
+defm : CPUs<["amdfam10", "barcelona"], [SSE3, POPCNT, LZCNT]>;
+defm : CPUs<["core2", "atom", "bonnell"], [SSSE3]>;
+defm : CPUs<["btver1"], [SSSE3, POPCNT, LZCNT]>;
+defm : CPUs<["penryn"], [SSE41]>;
+defm : CPUs<["x86-64-v2", "corei7", "nehalem", "westmere", "silvermont", "slm", "goldmont", "goldmont-plus", "tremont"], Level2>;
+defm : CPUs<["sandybridge", "corei7-avx", "ivybridge", "core-avx-i"], Level2 # [AVX]>;
+defm : CPUs<["bdver1"], Level2 # [AVX, LZCNT]>;
+defm : CPUs<["btver2"], Level2 # [AVX, LZCNT, BMI]>;
+defm : CPUs<["bdver2", "bdver3"], Level2 # [FMA, LZCNT, BMI]>;
+defm : CPUs<["x86-64-v3", "haswell", "core-avx2", "broadwell", "skylake", "alderlake", "raptorlake", "meteorlake",
+             "arrowlake", "lunarlake", "sierraforest", "bdver4", "znver1", "znver2", "znver3"], Level3>;
+defm : CPUs<["knl", "knm"], Level3 # [AVX512F]>;
+defm : CPUs<["x86-64-v4", "skylake-avx512", "skx", "cascadelake", "cooperlake", "cannonlake", "icelake-client",
+             "icelake-server", "tigerlake", "rocketlake", "sapphirerapids", "emeraldrapids", "graniterapids",
+             "znver4", "znver5"], Level4>;

@@ -1,0 +1,82 @@
+// Registers, legal scalar types and kinds of operand.
+
+foreach name = ["AX", "CX", "DX", "SI", "DI", "BX", "BP"] in
+  def name : Register;
+def SP : Register { let Reserved = true; }
+foreach n = 8...15 in
+  def R#n : Register;
+foreach n = 0...15 in
+  def XMM#n : Register;
+
+// Those that a call destroys come first, and of them those that need no prefix.
+defvar Scratch = [AX, CX, DX, SI, DI, R8, R9, R10, R11];
+defvar CalleeSaved = [BX, R14, R15, R12, R13, BP];
+
+// The old registers are spelt with letters around their stem, the numbered ones with a suffix.
+class IntRegisters<list<ValueType> types, string before, string suffix, list<Register> members = Scratch # CalleeSaved # [SP]>
+    : RegisterClass<types, members, !foreach(r, !foreach(m, members, !tolower(!cast<string>(m))),
+        !cond(!eq(!substr(r, 0, 1), "r") : "%" # r # suffix,
+              !eq(suffix, "b") : "%" # !subst("x", "", r) # "l",
+              true : "%" # before # r))>;
+
+def GR64 : IntRegisters<[i64], "r", "">;
+let Holder = GR64 in {
+  def GR32 : IntRegisters<[i32], "e", "d"> { let ZeroesHolder = true; }
+  def GR16 : IntRegisters<[i16], "", "w">;
+  def GR8 : IntRegisters<[i8, i1], "", "b">;
+  // Inside an address, where only the long names do without a prefix.
+  def GR32InAddress : IntRegisters<[i32], "r", "">;
+  // Survives the epilogue before a tail call.
+  def GR64Scratch : IntRegisters<[i64], "r", "", Scratch>;
+}
+
+defvar XMMs = !foreach(n, !range(16), !cast<Register>("XMM" # n));
+class VectorRegisters<list<ValueType> types, string stem> : RegisterClass<types, XMMs, !foreach(n, !range(16), "%" # stem # n)>;
+def FR32 : VectorRegisters<[f32], "xmm">;
+def FR64 : VectorRegisters<[f64], "xmm">;
+
+def : LegalTypes<[i1, i8], GR8>;
+def : LegalTypes<[i16], GR16>;
+def : LegalTypes<[i32], GR32>;
+def : LegalTypes<[i64], GR64>;
+def : LegalTypes<[f32], FR32>;
+def : LegalTypes<[f64], FR64>;
+
+def CL : Fixed<GR8, CX>;
+def RSP : Fixed<GR64, SP>;
+
+def simm32 : SignedRange<-2147483648, 2147483647>;
+def uimm32 : UnsignedRange<0, 0xffffffff>;
+def uimm8 : UnsignedRange<0, 255>;
+
+def addr : AddressMode<GR64, -2147483648, 2147483647> {
+  let Scales = [1, 2, 4, 8];
+  let BaseIndex = "$d($b,$i,$s)";
+  let Index = "$d(,$i,$s)";
+  let Symbol = "$d(%rip)";
+  let OmitZero = true;
+}
+
+// What an integer instruction needs to know of its operand size.
+class Width<ValueType type, string suffix, RegisterClass registers> {
+  ValueType Type = type;
+  int Bits = type.Bits;
+  string Suffix = suffix;
+  RegisterClass Regs = registers;
+  Fixed A = Fixed<registers, AX>;
+  Fixed D = Fixed<registers, DX>;
+}
+def W8 : Width<i8, "b", GR8>;
+def W16 : Width<i16, "w", GR16>;
+def W32 : Width<i32, "l", GR32>;
+def W64 : Width<i64, "q", GR64>;
+defvar AllWidths = [W8, W16, W32, W64];
+defvar WideWidths = [W32, W64];
+// Where only the low bits matter these are computed in 32 bits, which needs no prefix
+// and does not wait for the register's old value.
+defvar NarrowTypes = [i1, i8, i16];
+
+// The instruction of a family for a width and a form, such as ADD32rr.
+class Form<string family, Width w, string form> { Inst I = !cast<Inst>(family # w.Bits # form); }
+// The one of 32 or 64 bits that holds a type.
+class Holding<string family, ValueType t, string form> : Form<family, !if(!eq(t, i64), W64, W32), form>;
