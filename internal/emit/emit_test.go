@@ -62,11 +62,11 @@ f:
 	dispatch	a
 	.p2align	5
 .LBB2_2:
-.Lspin2:
-	wait	a, .Lspin2
+.Lspin$2:
+	wait	a, .Lspin$2
 	fence
-.Lspin5:
-	wait	b, .Lspin5
+.Lspin$5:
+	wait	b, .Lspin$5
 	fence
 	const	a, $-5
 	.size	f, .-f

@@ -146,7 +146,7 @@ func (e *Emitter) inst(out []byte, b *mir.Block, inst *mir.Inst) []byte {
 		case targetHole:
 			out = e.label(out, e.targetOf(b, inst))
 		case uniqueHole:
-			out, usesUnique = appendInt(out, e.unique), true
+			out, usesUnique = appendInt(append(out, '$'), e.unique), true
 		}
 	}
 	if usesUnique {

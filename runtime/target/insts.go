@@ -10,7 +10,7 @@ const FirstOpcode Opcode = 8
 type Inst struct {
 	Name string
 	// Asm is the text, with lines parted by "\n". $0 to $9 are Operands, $t is the
-	// block's first successor, $u is a number unique to this occurrence and $$ is a
+	// block's first successor, $u is a suffix that makes a label unique, and $$ is a
 	// dollar sign. A line that ends in a colon is a label.
 	Asm      string
 	Operands []Operand // results first
