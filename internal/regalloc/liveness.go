@@ -3,6 +3,8 @@ package regalloc
 // Live ranges are found one value at a time, by going backward from its uses to its definition.
 
 import (
+	"cmp"
+
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -44,6 +46,8 @@ type liveValue struct {
 type liveness struct {
 	pieces []piece
 	liveIn []liveValue
+	// pieceLimit replaces the usual limit unless it is zero.
+	pieceLimit int
 }
 
 // Many values that each live through many blocks would take quadratic time. Once a
@@ -56,7 +60,7 @@ const (
 
 func (a *Allocator) findLiveRanges() {
 	a.pieces = append(a.pieces[:0], piece{})
-	budget := piecesPerFunction + piecesPerPosition*len(a.fixed)
+	budget := cmp.Or(a.pieceLimit, piecesPerFunction+piecesPerPosition*len(a.fixed))
 	for _, id := range a.defined {
 		v := &a.values[id]
 		v.firstPiece = int32(len(a.pieces))

@@ -5,7 +5,6 @@ package regalloc
 import (
 	"math"
 
-	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -383,25 +382,12 @@ func (a *Allocator) originOf(inst *mir.Inst, ops []mir.Operand) origin {
 	if inst.Op == mir.Undefined {
 		return undefined
 	}
-	info, holder := a.f.Info(inst), a.values[valueOf(&ops[0])].class
-	if inst.Op < target.FirstOpcode || info.Traits&^target.Loads != 0 || !ops[0].IsDef() ||
-		a.classRegs[holder]&^a.classRegs[ops[0].Class] != 0 {
-		return computed
-	}
-	readsPool := false
-	for i := range ops {
-		switch o := &ops[i]; o.Kind {
-		case mir.Outgoing, mir.AboveOutgoing:
-			return computed
-		case mir.Symbol:
-			readsPool = o.ID < 0 && a.f.Graph.Symbol(dag.SymbolID(o.ID)).Constant
-		}
-	}
+	holder := a.values[valueOf(&ops[0])].class
 	switch {
-	case !info.Is(target.Loads):
-		return constant
-	case readsPool:
+	case !a.f.IsConstant(inst) || a.classRegs[holder]&^a.classRegs[ops[0].Class] != 0:
+		return computed
+	case a.f.Info(inst).Is(target.Loads):
 		return pooled
 	}
-	return computed
+	return constant
 }

@@ -85,6 +85,7 @@ type checker struct {
 
 	writes map[place][]write // in order
 	inputs []inputs
+	spills [][]spill // by block
 	// resumptions has the indices of each block's calls that return twice.
 	resumptions [][]int
 	aliases     map[mir.Reg]alias
@@ -102,7 +103,7 @@ type alias struct {
 }
 
 func (c *checker) run() error {
-	c.resumptions = make([][]int, len(c.f.Blocks))
+	c.resumptions, c.spills = make([][]int, len(c.f.Blocks)), make([][]spill, len(c.f.Blocks))
 	for _, b := range c.f.Order {
 		if err := c.pairBlock(b); err != nil {
 			return err

@@ -38,6 +38,12 @@ type write struct {
 	bytes int
 }
 
+// spill is a write to a slot.
+type spill struct {
+	index int
+	to    location
+}
+
 // demand says that a location must hold some bytes of a value before an instruction.
 type demand struct {
 	place
@@ -56,6 +62,9 @@ type inputs struct {
 
 func (c *checker) addWrite(b mir.BlockID, l location, w write) {
 	c.writes[place{b, l}] = append(c.writes[place{b, l}], w)
+	if l.isSlot() {
+		c.spills[b] = append(c.spills[b], spill{w.index, l})
+	}
 }
 
 func (c *checker) addReads(b mir.BlockID, index int, info *target.Inst, reads []reading) {
@@ -82,7 +91,7 @@ func (c *checker) meetDemands() error {
 	return c.checkResumedSlots()
 }
 
-// meet proves the demands of one instruction. What it assumed on the way is forgotten if it fails.
+// meet proves the demands of one instruction.
 func (c *checker) meet(in inputs) error {
 	c.trail = c.trail[:0]
 	for _, r := range in.reads {
@@ -95,6 +104,11 @@ func (c *checker) meet(in inputs) error {
 			return c.retract(errors.New("it reads the wrong constant"))
 		}
 	}
+	return c.prove()
+}
+
+// prove meets the demands on the trail, and those that they lead to.
+func (c *checker) prove() error {
 	for i := 0; i < len(c.trail); i++ {
 		if err := c.step(c.trail[i]); err != nil {
 			return c.retract(err)
@@ -108,6 +122,7 @@ func (c *checker) meet(in inputs) error {
 	return nil
 }
 
+// retract forgets what a failed proof assumed.
 func (c *checker) retract(err error) error {
 	for _, d := range c.trail {
 		delete(c.seen, d)
@@ -185,21 +200,45 @@ func (c *checker) step(d demand) error {
 // checkResumedSlots makes sure that a slot which carries a value across a call that
 // returns twice holds no other, since any later code may run before the second return.
 func (c *checker) checkResumedSlots() error {
-	carried := map[location]mir.Reg{}
+	// One value can have several names, as phis and copies give it.
+	names, carries := map[location][]mir.Reg{}, map[location]bool{}
 	for _, d := range c.slotDemands {
 		writes, written := c.writes[d.place], -1
 		if i := lastWrite(writes, d.index); i >= 0 {
 			written = writes[i].index
 		}
-		if slices.ContainsFunc(c.resumptions[d.block], func(call int) bool { return written < call && call < d.index }) {
-			carried[d.location] = d.value
+		crosses := slices.ContainsFunc(c.resumptions[d.block], func(call int) bool { return written < call && call < d.index })
+		if crosses || c.defs[d.value-mir.FirstVirtual].Op != mir.Phi {
+			names[d.location] = append(names[d.location], d.value)
 		}
+		carries[d.location] = carries[d.location] || crosses
 	}
-	for _, d := range c.slotDemands {
-		value, ok := carried[d.location]
-		if ok && value != d.value && c.defs[value-mir.FirstVirtual].Op != mir.Phi {
-			return c.errorAt(d.block, d.index, "%s is shared with a value that lives through a call that returns twice", c.name(d.location))
+	for _, b := range c.f.Order {
+		for _, w := range c.spills[b] {
+			if !carries[w.to] {
+				continue
+			}
+			slices.Sort(names[w.to])
+			names[w.to] = slices.DeleteFunc(slices.Compact(names[w.to]), func(r mir.Reg) bool { return !c.stores(b, w, r) })
+			if len(names[w.to]) == 0 {
+				return c.errorAt(b, w.index, "%s keeps another value for a call that returns twice", c.name(w.to))
+			}
 		}
 	}
 	return nil
+}
+
+// stores reports whether a spill stores a value or, on an edge into its phi, what becomes it.
+func (c *checker) stores(b mir.BlockID, w spill, value mir.Reg) bool {
+	holds := func(r mir.Reg) bool {
+		c.trail = c.trail[:0]
+		c.demand(place{b, w.to}, w.index+1, r, 1)
+		return c.prove() == nil
+	}
+	if def := c.defs[value-mir.FirstVirtual]; def.Op == mir.Phi {
+		if i := slices.Index(c.f.Blocks[def.block].Preds, b); i >= 0 && holds(c.operandsOf(def)[1+i].Reg()) {
+			return true
+		}
+	}
+	return holds(value)
 }
