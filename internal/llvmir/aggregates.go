@@ -51,11 +51,12 @@ func (p *parser) newParts() dag.Value {
 	return dag.Value(len(p.parts))
 }
 
-func (p *parser) leafCount(t irType) int {
+// leafCount needs a type that is simple or laid out.
+func (tt *typeTable) leafCount(t irType) int {
 	if t.isSimple() {
 		return 1
 	}
-	return p.types.at(t).leaves
+	return tt.at(t).leaves
 }
 
 // leaves lists the leaves of a value's type. The list lasts until the next call.
@@ -95,7 +96,7 @@ func (p *parser) appendParts(list []dag.Value, x operand) []dag.Value {
 	if x.typ.isSimple() {
 		return append(list, x.value)
 	}
-	return append(list, p.parts[x.value:][:p.leafCount(x.typ)]...)
+	return append(list, p.parts[x.value:][:p.types.leafCount(x.typ)]...)
 }
 
 // assemble makes a value of any type from its leaves.
@@ -134,7 +135,7 @@ func (p *parser) path(t irType) (member irType, first int) {
 		switch c := p.types.at(t); {
 		case c.form == arrayForm && index < c.count:
 			t = c.elem
-			first += int(index) * p.leafCount(t)
+			first += int(index) * p.types.leafCount(t)
 		case c.form == structForm && index < int64(len(c.fields)):
 			t = c.fields[index]
 			first += c.places[index].leaf
@@ -167,7 +168,7 @@ func (p *parser) insertValue() operand {
 	}
 	result := p.newParts()
 	p.parts = p.appendParts(p.parts, x)
-	for i := range p.leafCount(t) {
+	for i := range p.types.leafCount(t) {
 		p.parts[int(result)+first+i] = p.part(member, i)
 	}
 	return operand{x.typ, result}

@@ -100,7 +100,7 @@ func (p *parser) expandAssembly(c *callSite) dag.Value {
 	if c.result == voidType && len(results) == 0 {
 		return 0
 	}
-	if c.result == voidType || len(results) != p.leafCount(c.result) {
+	if c.result == voidType || len(results) != p.types.leafCount(c.result) {
 		p.fail(c.typeAt, "the constraints give %d results", len(results))
 	}
 	return p.assemble(c.result, func(i int, l leaf) dag.Value {

@@ -2,6 +2,7 @@ package llvmir
 
 import (
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/dominance"
 	"github.com/tdgen/tdgen/runtime/op"
 )
 
@@ -28,7 +29,7 @@ type body struct {
 	phis       []phi
 	incoming   []incoming
 	impossible [][2]dag.BlockID // edges that only count while the function is checked
-	dominators dominatorTree
+	dominators dominance.Tree[dag.BlockID]
 
 	site      callSite
 	arguments []argument

@@ -126,6 +126,9 @@ func (p *parser) wideInteger(t prim.Type) dag.Value {
 	return p.g.Const(t, prim.FromBig(t, n))
 }
 
+// droppedFraction is how many more bits of fraction a double has than a float.
+const droppedFraction = 52 - 23
+
 // floatBits converts the current token. A float is spelt as the double of the same value.
 func (p *parser) floatBits(t irType) uint64 {
 	var bits uint64
@@ -145,10 +148,9 @@ func (p *parser) floatBits(t irType) uint64 {
 	if t.prim() == prim.F64 {
 		return bits
 	}
-	const droppedBits = 52 - 23
 	f := math.Float64frombits(bits)
-	if math.IsNaN(f) && bits&(1<<droppedBits-1) == 0 { // a conversion would make it quiet
-		return bits>>63<<31 | bits>>droppedBits&(1<<31-1)
+	if math.IsNaN(f) && bits&(1<<droppedFraction-1) == 0 { // a conversion would make it quiet
+		return bits>>63<<31 | bits>>droppedFraction&(1<<31-1)
 	}
 	if float64(float32(f)) != f {
 		p.fail(p.start, "a float cannot hold %s exactly", p.spellingAt(p.start))

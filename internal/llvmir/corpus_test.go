@@ -8,11 +8,11 @@ import (
 	"testing"
 
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/testtool"
 	"github.com/tdgen/tdgen/runtime/op"
-	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-var corpus = flag.String("ir", "testdata/*.ll", "patterns, separated by spaces, of the modules to read")
+var corpus = flag.String("ir", "testdata/*.ll", "patterns, separated by spaces, of the modules that TestCorpus and BenchmarkRead read")
 
 func corpusFiles(t testing.TB) (files []string) {
 	for pattern := range strings.FieldsSeq(*corpus) {
@@ -25,53 +25,35 @@ func corpusFiles(t testing.TB) (files []string) {
 	return files
 }
 
-func readFile(t testing.TB, path string) []byte {
-	src, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return src
-}
-
-var wide = Options{Pointer: prim.I64}
-
-func TestCorpusGivesValidGraphs(t *testing.T) {
-	var r BodyReader
-	g := dag.New(op.Table(nil))
+// TestCorpus checks that each module gives valid graphs, which print as IR that both we and LLVM accept.
+func TestCorpus(t *testing.T) {
 	for _, path := range corpusFiles(t) {
-		src := readFile(t, path)
-		u, err := Read(src, wide)
-		if err != nil {
-			t.Errorf("%s:%s", path, describe(src, err))
-			continue
-		}
-		for _, f := range u.Module.Functions {
-			if err := r.Read(u, g, f); err != nil {
-				t.Errorf("%s:%s", path, describe(src, err))
-			} else if err := g.Verify(); err != nil {
-				t.Errorf("%s: %s: %v", path, u.Module.Symbols[f.Symbol].Name, err)
-			}
-		}
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			printed := reprint(t, readFile(t, path))
+			mustRead(t, printed, wide, nil)
+			testtool.Run(t, testtool.Need(t, "llvm-as"), "-o", os.DevNull, tempFile(t, "printed.ll", printed))
+		})
 	}
 }
 
 func BenchmarkRead(b *testing.B) {
 	for _, path := range corpusFiles(b) {
-		src := readFile(b, path)
-		b.Run(filepath.Base(path), func(b *testing.B) {
-			b.SetBytes(int64(len(src)))
-			b.ReportAllocs()
-			var r BodyReader
-			g := dag.New(op.Table(nil))
-			for b.Loop() {
-				u, err := Read(src, wide)
-				for i := 0; err == nil && i < len(u.Module.Functions); i++ {
-					err = r.Read(u, g, u.Module.Functions[i])
-				}
-				if err != nil {
-					b.Fatal(err)
-				}
-			}
-		})
+		b.Run(filepath.Base(path), func(b *testing.B) { benchmark(b, []byte(readFile(b, path))) })
+	}
+}
+
+func benchmark(b *testing.B, src []byte) {
+	b.SetBytes(int64(len(src)))
+	b.ReportAllocs()
+	var r BodyReader
+	g := dag.New(op.Table(nil))
+	for b.Loop() {
+		u, err := Read(src, wide)
+		for i := 0; err == nil && i < len(u.Module.Functions); i++ {
+			err = r.Read(u, g, u.Module.Functions[i])
+		}
+		if err != nil {
+			b.Fatal(describe(src, err))
+		}
 	}
 }

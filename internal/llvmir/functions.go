@@ -197,16 +197,13 @@ func (p *parser) blockAddress() dag.SymbolID {
 		if p.function != nil {
 			p.fail(p.start, "misplaced blockaddress")
 		}
-		id = u.addSymbol(dag.Symbol{Name: "label"}, &global{at: p.start, declared: true, linkage: private, typ: p.pointer})
+		id = u.addSymbol(dag.Symbol{Name: "label"}, &global{at: p.start, declared: true, linkage: private, typ: p.pointer, owner: key.function})
 		u.labels[key] = id
-		p.taken = append(p.taken, takenBlock{key.function, id})
 	}
 	p.next()
 	p.expect(tCloseParen)
 	return id
 }
-
-type takenBlock struct{ function, label dag.SymbolID }
 
 // findLabels gives each function the list of its blocks whose address is taken.
 func (m *moduleParser) findLabels() {
@@ -215,11 +212,14 @@ func (m *moduleParser) findLabels() {
 			m.blockAddress()
 		}
 	}
-	for _, t := range m.taken {
-		at, owner := m.unit.globals[t.label].at, m.unit.globals[t.function]
-		if owner.function == nil || owner.function.bodyStart == 0 {
-			m.fail(at, "blockaddress needs a function that this module defines")
+	for i, label := range m.unit.globals[1:] {
+		if label.owner == 0 {
+			continue
 		}
-		owner.function.labels = append(owner.function.labels, takenLabel{t.label, at})
+		owner := m.unit.globals[label.owner]
+		if owner.function == nil || owner.function.bodyStart == 0 {
+			m.fail(label.at, "blockaddress needs a function that this module defines")
+		}
+		owner.function.labels = append(owner.function.labels, takenLabel{dag.SymbolID(i + 1), label.at})
 	}
 }

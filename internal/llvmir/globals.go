@@ -23,19 +23,21 @@ const (
 
 // global is what the IR says of a symbol beyond its dag.Symbol.
 type global struct {
-	at       int // of its declaration or, until that, its first use
-	declared bool
-	typ      irType // of its address
-	content  irType // a variable's or alias's type
-	linkage  linkage
-	dsoLocal bool
-	unnamed  bool // its address does not matter
-	indirect bool
-	thread   dag.ThreadModel
-	place    dag.Placement
-	comdatAt int
-	function *function
-	// label is the number that stands for a block's address, where a number does.
+	at        int // of its declaration or, until that, its first use
+	declared  bool
+	typ       irType // of its address
+	content   irType // a variable's or alias's type
+	linkage   linkage
+	dsoLocal  bool
+	unnamed   bool // its address does not matter
+	indirect  bool
+	unmangled bool // the name starts with a byte that says so
+	thread    dag.ThreadModel
+	place     dag.Placement
+	comdatAt  int
+	function  *function
+	// The address of a block has its function as owner, and as label the number that stands for it, if one does.
+	owner dag.SymbolID
 	label int64
 }
 
@@ -52,14 +54,14 @@ func (p *parser) symbol() dag.SymbolID {
 	if p.function != nil {
 		p.undefined(p.start)
 	}
-	text := strings.TrimPrefix(n.text, "\x01") // asks for no mangling
+	text, unmangled := strings.CutPrefix(n.text, "\x01")
 	if text == "" || strings.IndexByte(text, 0) >= 0 {
 		p.fail(p.start, "a name must not be empty or hold a zero byte")
 	}
 	if p.numbered {
 		text = "__unnamed_" + strconv.FormatUint(p.number+1, 10)
 	}
-	id = p.unit.addSymbol(dag.Symbol{Name: text}, &global{at: p.start})
+	id = p.unit.addSymbol(dag.Symbol{Name: text}, &global{at: p.start, unmangled: unmangled})
 	p.unit.symbols.add(n, int32(id))
 	return id
 }

@@ -130,7 +130,7 @@ func integerPower(p *parser, c *callSite) dag.Value {
 func splitFloat(p *parser, c *callSite) dag.Value {
 	g, x := p.g, p.arguments[0].operand
 	second, stored := x.typ, x.typ.prim().Elem()
-	if c.intrinsic.name == "frexp" && p.leafCount(c.result) == 2 {
+	if c.intrinsic.name == "frexp" && p.types.leafCount(c.result) == 2 {
 		second, stored = p.leaves(c.result)[1].typ, prim.I32
 	}
 	if !p.isPair(c.result, x.typ, second) || second.prim().Kind() != stored.Kind() || !second.prim().SameShape(x.typ.prim()) {

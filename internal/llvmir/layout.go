@@ -13,6 +13,7 @@ import (
 // dataLayout gives the sizes and alignments of simple types. Whatever it does not
 // list is aligned to its size, rounded up to a power of two.
 type dataLayout struct {
+	text      string
 	bigEndian bool
 	pointers  []layoutRule // by address space; the first is for space 0
 	ints      []layoutRule // by rising width
@@ -35,7 +36,7 @@ func naturalLayout(o Options) dataLayout {
 
 // parseLayout reads a datalayout string, filling in the defaults that the IR's manual gives.
 func parseLayout(text string) (d dataLayout, ok bool) {
-	d.pointers = []layoutRule{{0, 64, 8}}
+	d.text, d.pointers = text, []layoutRule{{0, 64, 8}}
 	d.ints = []layoutRule{{0, 8, 1}, {0, 16, 2}, {0, 32, 4}, {0, 64, 4}}
 	for part := range strings.SplitSeq(text, "-") {
 		if part == "E" {

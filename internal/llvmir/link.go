@@ -86,7 +86,7 @@ func (m *moduleParser) isLocal(s *dag.Symbol, g *global) bool {
 		return g.dsoLocal || s.Defined
 	}
 	// In a shared library, linkers refuse a direct reference to an exported symbol.
-	return g.dsoLocal && !m.shared
+	return g.dsoLocal && !m.unit.shared
 }
 
 func (m *moduleParser) finishVariable(v *dag.Variable) {

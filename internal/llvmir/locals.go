@@ -127,15 +127,15 @@ func (p *parser) unnamedLocal() int32 {
 func (p *parser) define(index int32, x operand, at int, first dag.Value) {
 	if index == noName {
 		index = p.unnamedLocal()
-	} else if p.unit.options.KeepNames && x.typ.isSimple() && x.value >= first && p.g.Nodes[x.value].Block != 0 {
-		if text := p.nameAt(at); text != "" {
+	} else if p.unit.options.KeepNames && x.typ.isSimple() && x.value >= first && !p.g.IsConstant(x.value) {
+		if text := nameAt(p.src, at); text != "" {
 			p.g.Names[x.value] = text
 		}
 	}
 	l := &p.locals[index]
 	if l.typ != voidType {
 		p.checkEarlyUse(l, x.typ)
-		for i := range p.leafCount(x.typ) {
+		for i := range p.types.leafCount(x.typ) {
 			p.g.Replace(p.part(operand{l.typ, l.value}, i), p.part(x, i))
 		}
 	}
@@ -150,8 +150,8 @@ func (p *parser) checkEarlyUse(l *local, t irType) {
 }
 
 // nameAt returns the name at an offset, or nothing if that is a number.
-func (p *parser) nameAt(at int) string {
-	l := lexer{src: p.src}
+func nameAt(src string, at int) string {
+	l := lexer{src: src}
 	if l.seek(at); l.numbered {
 		return ""
 	}
@@ -173,7 +173,7 @@ func (p *parser) defineBlock(entry bool) {
 	index, text := noName, ""
 	if p.tok == tLabel {
 		if index = p.definition(); p.unit.options.KeepNames {
-			text = p.nameAt(p.start)
+			text = nameAt(p.src, p.start)
 		}
 		p.next()
 	} else {
@@ -203,6 +203,23 @@ func (p *parser) checkDefined() {
 	for _, l := range p.locals[1:] {
 		if l.block == 0 {
 			p.undefined(int(l.firstAt))
+		}
+	}
+}
+
+// checkDominance fails at the first use in reachable code that its definition does not dominate.
+func (p *parser) checkDominance() {
+	if len(p.uses) == 0 {
+		return
+	}
+	tree, blocks := &p.dominators, p.g.Blocks
+	tree.Compute(len(blocks), entryBlock,
+		func(b dag.BlockID) []dag.BlockID { return blocks[b].Preds },
+		func(b dag.BlockID) []dag.BlockID { return blocks[b].Succs })
+	for _, u := range p.uses {
+		definition := p.locals[u.local].block
+		if tree.Reaches(u.block) && (!tree.Dominates(definition, u.block) || u.early && definition == u.block) {
+			p.fail(int(u.at), "the definition of '%s' does not dominate this use", p.spellingAt(int(u.at)))
 		}
 	}
 }

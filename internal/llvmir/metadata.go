@@ -24,7 +24,7 @@ func (m *moduleParser) metadataDefinition() {
 		} else if key == "PIE Level" {
 			m.module.Executable = true
 		} else {
-			m.shared = true
+			m.unit.shared = true
 		}
 	}
 }

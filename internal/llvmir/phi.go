@@ -79,11 +79,11 @@ func (p *parser) fillPhis() {
 			}
 		}
 		if !f.typ.isSimple() {
-			operands += len(preds) * p.leafCount(f.typ)
+			operands += len(preds) * p.types.leafCount(f.typ)
 			p.start = int(f.at)
 			p.checkGrowth(operands)
 		}
-		for part := range p.leafCount(f.typ) {
+		for part := range p.types.leafCount(f.typ) {
 			p.values = p.values[:0]
 			for _, pred := range preds {
 				in := &p.incoming[p.blocks[p.blocks[pred].origin].entry]
@@ -111,7 +111,7 @@ func (p *parser) indexEntries(f *phi, stamp int32) {
 			continue
 		}
 		other := &p.incoming[from.entry]
-		for part := range p.leafCount(f.typ) {
+		for part := range p.types.leafCount(f.typ) {
 			a, b := p.part(operand{f.typ, in.value}, part), p.part(operand{f.typ, other.value}, part)
 			if g.Resolve(a) != g.Resolve(b) && !(in.computed && other.computed) {
 				p.fail(int(in.at), "the phi has two values for the predecessor %s", p.blockName(in.block))

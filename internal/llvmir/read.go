@@ -56,6 +56,7 @@ type Unit struct {
 	groupNames nameTable // 1 + the index in groups
 	groups     []functionAttributes
 	labels     map[labelKey]dag.SymbolID
+	shared     bool                // the front end compiled for a shared library, unless Module.Executable is set
 	weights    map[uint64][]uint32 // by the number of a metadata node
 }
 
@@ -76,7 +77,6 @@ type parser struct {
 	valueStack []dag.Value
 	parts      []dag.Value // the leaves of aggregate values
 	leafList   []leaf
-	taken      []takenBlock // outside bodies, the blockaddress constants so far
 
 	body
 }
@@ -91,7 +91,6 @@ type moduleParser struct {
 	comdats   map[string]bool // whether the linker keeps just one copy
 	retained  []dag.SymbolID
 	keyed     []keyedInitializer
-	shared    bool // the front end compiled for a shared library
 }
 
 // view returns src as a string without copying it.

@@ -1,0 +1,372 @@
+package llvmir
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// PrintFunction writes a graph whose calls are not yet lowered. Aggregate parameters stay
+// flattened. Like a pass, it panics with a *dag.Error at an operation that IR cannot state.
+func PrintFunction(u *Unit, g *dag.Graph) Printed {
+	w := &printer{unit: u, g: g, casts: map[dag.Value][]irType{}, needed: map[dag.Value]bool{}}
+	w.findPointers()
+	// Casts and the addresses of slots are written once, far above their uses, which a trial run finds.
+	w.function()
+	w.function()
+	return Printed{string(w.out), w.routines}
+}
+
+type printer struct {
+	unit     *Unit
+	g        *dag.Graph
+	types    []irType
+	casts    map[dag.Value][]irType // the other types that a value is used as
+	needed   map[dag.Value]bool     // slot nodes
+	routines []string
+
+	out        []byte
+	taken      map[string]bool
+	names      map[nameKey]string
+	blockNames []string
+	params     []string
+	temporary  int
+	edges      map[[2]dag.BlockID]int // how many times a switch lists an edge
+}
+
+type nameKey struct {
+	value dag.Value
+	typ   irType
+}
+
+// term is an operand as it is written.
+type term struct {
+	typ  irType
+	text string
+}
+
+func (t term) String() string { return t.typ.String() + " " + t.text }
+
+func join(terms ...term) string {
+	texts := make([]string, len(terms))
+	for i, t := range terms {
+		texts[i] = t.String()
+	}
+	return strings.Join(texts, ", ")
+}
+
+func (w *printer) printf(format string, args ...any) { w.out = fmt.Appendf(w.out, format, args...) }
+
+// fresh returns a name, with its sigil, that is the wanted one if that is free.
+func (w *printer) fresh(wanted string) string {
+	name := wanted
+	for name == "" || w.taken[name] {
+		w.temporary++
+		name = wanted + "." + strconv.Itoa(w.temporary)
+	}
+	w.taken[name] = true
+	return "%" + quoteName(name)
+}
+
+// step writes an instruction that only serves the next one.
+func (w *printer) step(t irType, instruction string) term {
+	name := w.fresh("")
+	w.printf("  %s = %s\n", name, instruction)
+	return term{t, name}
+}
+
+func (w *printer) name(v dag.Value, t irType) string {
+	key := nameKey{v, t}
+	if _, ok := w.names[key]; !ok {
+		w.names[key] = w.fresh("")
+	}
+	return w.names[key]
+}
+
+func (w *printer) chooseNames() {
+	g := w.g
+	w.taken, w.names, w.temporary = map[string]bool{}, map[nameKey]string{}, 0
+	w.blockNames, w.params = make([]string, len(g.Blocks)), nil
+	for _, label := range g.Function.Labels {
+		w.fresh(g.Symbol(label).Name)
+	}
+	for _, param := range w.unit.globals[g.Function.Symbol].function.params {
+		name := ""
+		if param.nameAt != 0 {
+			name = nameAt(w.unit.src, int(param.nameAt))
+		}
+		for range w.unit.types.leafCount(param.typ) {
+			w.params = append(w.params, w.fresh(name))
+		}
+	}
+	w.eachNode(func(v dag.Value) {
+		if key := (nameKey{v, w.types[v]}); g.Code(v) == op.Param {
+			w.names[key] = w.params[g.Nodes[v].Aux]
+		} else if g.Names[v] != "" {
+			w.names[key] = w.fresh(g.Names[v])
+		}
+	})
+	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
+		if label := g.Blocks[b].Label; label != 0 {
+			w.blockNames[b] = "%" + quoteName(g.Symbol(label).Name)
+		} else {
+			w.blockNames[b] = w.fresh(g.Blocks[b].Name)
+		}
+	}
+}
+
+func (w *printer) function() {
+	g, f := w.g, w.g.Function
+	w.out = w.out[:0]
+	w.chooseNames()
+	w.countEdges()
+	params := make([]string, len(f.Params))
+	for i, param := range f.Params {
+		params[i] = spellParam(param, w.params[i])
+	}
+	if f.Variadic {
+		params = append(params, "...")
+	}
+	w.printf("define %s%s%s%s %s(%s)%s%s {\n", w.unit.linkageWords(f.Symbol), conventionWord(f.Convention),
+		resultAttributes(f.Results), resultType(f.Results), w.unit.globalName(f.Symbol), strings.Join(params, ", "),
+		attributeWords(f), placementClauses(f.Placement, " "))
+	carried := map[dag.SymbolID]bool{}
+	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
+		carried[g.Blocks[b].Label] = true
+		w.block(b)
+	}
+	for _, label := range f.Labels {
+		if !carried[label] {
+			w.printf("%s:\n  unreachable\n", quoteName(g.Symbol(label).Name))
+		}
+	}
+	w.printf("}\n")
+}
+
+func attributeWords(f *dag.Function) (words string) {
+	for _, a := range []struct {
+		set  bool
+		text string
+	}{
+		{f.NoImplicitFloat, "noimplicitfloat"}, {f.NoRedZone, "noredzone"}, {f.OptimizeForSize, "optsize"},
+		{f.NoJumpTables, `"no-jump-tables"="true"`}, {f.NoTailCalls, `"disable-tail-calls"="true"`},
+		{f.KeepFramePointer, `"frame-pointer"="all"`},
+		{f.CPU != "", `"target-cpu"=` + quote(f.CPU)}, {f.Features != "", `"target-features"=` + quote(f.Features)},
+	} {
+		if a.set {
+			words += " " + a.text
+		}
+	}
+	return words
+}
+
+func extensionWord(p dag.Param) string {
+	return [...]string{op.ZeroBits: "zeroext ", op.SignBits: "signext "}[p.Extension]
+}
+
+func spellParam(p dag.Param, value string) string {
+	text := paramType(p).String() + " " + extensionWord(p)
+	if p.NoAlias && p.IsPointer {
+		text += "noalias "
+	}
+	if p.ByValue {
+		text += fmt.Sprintf("byval([%d x i8]) align %d ", p.Size, p.Align)
+	} else if p.StructReturn {
+		text += "sret([0 x i8]) "
+	}
+	return text + value
+}
+
+func resultAttributes(results []dag.Param) string {
+	if len(results) != 1 {
+		return ""
+	}
+	return extensionWord(results[0])
+}
+
+func resultType(results []dag.Param) string {
+	var types []string
+	for _, r := range results {
+		types = append(types, paramType(r).String())
+	}
+	switch len(types) {
+	case 0:
+		return "void"
+	case 1:
+		return types[0]
+	}
+	return "{ " + strings.Join(types, ", ") + " }"
+}
+
+func (w *printer) block(b dag.BlockID) {
+	g := w.g
+	if w.printf("%s:\n", w.blockNames[b][1:]); b == g.Entry {
+		w.slots()
+	}
+	v := g.First(b)
+	for ; g.Code(v) == op.Phi; v = g.Nodes[v].Next {
+		w.phi(b, v)
+	}
+	for phi := g.First(b); phi != v; phi = g.Nodes[phi].Next {
+		w.writeCasts(phi)
+	}
+	for ; !g.IsHead(v); v = g.Nodes[v].Next {
+		g.Pos = g.Nodes[v].Pos
+		switch text := w.instruction(b, v); {
+		case text == "":
+		case g.Type(v) != prim.Void:
+			w.printf("  %s = %s\n", w.name(v, w.types[v]), text)
+		default:
+			w.printf("  %s\n", text)
+		}
+		w.writeCasts(v)
+	}
+}
+
+func (w *printer) slots() {
+	g := w.g
+	allocas := make([]string, len(g.Slots))
+	for v := range dag.Value(len(g.Nodes)) {
+		if !w.needed[v] {
+			continue
+		}
+		id, offset := g.SlotOf(v)
+		if allocas[id] == "" {
+			allocas[id] = w.fresh(g.Names[v])
+			w.printf("  %s = alloca [%d x i8], align %d\n", allocas[id], g.Slots[id].Size, g.Slots[id].Align)
+		}
+		if offset == 0 {
+			w.names[nameKey{v, w.types[v]}] = allocas[id]
+		} else {
+			w.printf("  %s = getelementptr i8, ptr %s, i64 %d\n", w.name(v, w.types[v]), allocas[id], offset)
+		}
+		w.writeCasts(v)
+	}
+}
+
+func castWord(from, to irType) string {
+	switch {
+	case !to.isPointer():
+		return "ptrtoint"
+	case from.isPointer():
+		return "addrspacecast"
+	}
+	return "inttoptr"
+}
+
+func (w *printer) writeCasts(v dag.Value) {
+	for _, t := range w.casts[v] {
+		w.printf("  %s = %s %s to %s\n", w.name(v, t), castWord(w.types[v], t), w.term(v, w.types[v]), t)
+	}
+}
+
+// term spells a value as one of type t, which differs from the value's at most in being a pointer.
+func (w *printer) term(v dag.Value, t irType) term {
+	g, own := w.g, w.types[v]
+	switch g.Code(v) {
+	case op.Const, op.Undef, op.Poison:
+		return spellConstant(t, g.Lanes(v))
+	case op.Symbol, op.GotSymbol:
+		x := term{own, w.symbol(v)}
+		if own != t {
+			x = term{t, fmt.Sprintf("%s (%s to %s)", castWord(own, t), x, t)}
+		}
+		return x
+	case op.Slot:
+		w.needed[v] = true
+	}
+	if own != t && !slices.Contains(w.casts[v], t) {
+		w.casts[v] = append(w.casts[v], t)
+	}
+	return term{t, w.name(v, t)}
+}
+
+func (w *printer) symbol(v dag.Value) string {
+	id, offset := w.g.SymbolOf(v)
+	if id > 0 {
+		return w.unit.globalAddress(id, offset)
+	}
+	s := w.g.Symbol(id)
+	if !s.IsFunction {
+		w.g.Unsupported("printing a constant pool as IR")
+	}
+	if !slices.Contains(w.routines, s.Name) {
+		w.routines = append(w.routines, s.Name)
+	}
+	return "@" + quoteName(s.Name)
+}
+
+func spellConstant(t irType, lanes []prim.Scalar) term {
+	terms := make([]term, len(lanes))
+	for i, lane := range lanes {
+		terms[i] = term{t.elem(), spellScalar(t.elem(), lane)}
+	}
+	switch first := terms[0]; {
+	case !t.isVector():
+		return first
+	case slices.ContainsFunc(terms, func(x term) bool { return x != first }):
+		return term{t, "<" + join(terms...) + ">"}
+	case lanes[0].State != prim.Defined:
+		return term{t, first.text}
+	case lanes[0].Big().Sign() == 0:
+		return term{t, "zeroinitializer"}
+	}
+	return term{t, "splat (" + terms[0].String() + ")"}
+}
+
+func spellScalar(t irType, s prim.Scalar) string {
+	switch {
+	case s.State != prim.Defined:
+		return s.String()
+	case t == boolType:
+		return strconv.FormatBool(s.True())
+	case t.isPointer() && s.Is(0):
+		return "null"
+	case t.isPointer():
+		return fmt.Sprintf("inttoptr (%s %s to %s)", t.prim(), s, t)
+	case t.isInt():
+		return s.String()
+	}
+	bits := s.Bits()
+	if f := float64(math.Float32frombits(uint32(bits))); t.prim() == prim.F32 && math.IsNaN(f) {
+		bits = bits>>31<<63 | 0x7FF<<52 | bits&(1<<23-1)<<droppedFraction
+	} else if t.prim() == prim.F32 {
+		bits = math.Float64bits(f)
+	}
+	f := math.Float64frombits(bits)
+	short := strconv.FormatFloat(f, 'e', 6, 64)
+	if back, _ := strconv.ParseFloat(short, 64); back == f && !math.IsInf(f, 0) {
+		return short
+	}
+	return fmt.Sprintf("0x%016X", bits)
+}
+
+func (w *printer) countEdges() {
+	w.edges = map[[2]dag.BlockID]int{}
+	for b := w.g.Entry; b != 0; b = w.g.Blocks[b].Next {
+		if last := w.g.Last(b); w.g.Code(last) == op.Switch {
+			s := &w.g.Switches[w.g.Nodes[last].Aux]
+			w.edges[[2]dag.BlockID{b, s.Default}]++
+			for _, c := range s.Cases {
+				w.edges[[2]dag.BlockID{b, c.Target}]++
+			}
+		}
+	}
+}
+
+func (w *printer) phi(b dag.BlockID, v dag.Value) {
+	var entries []string
+	for i, pred := range w.g.Blocks[b].Preds {
+		entry := fmt.Sprintf("[ %s, %s ]", w.term(w.g.Arg(v, i), w.types[v]).text, w.blockNames[pred])
+		for range max(1, w.edges[[2]dag.BlockID{pred, b}]) {
+			entries = append(entries, entry)
+		}
+	}
+	w.printf("  %s = phi %s %s\n", w.name(v, w.types[v]), w.types[v], strings.Join(entries, ", "))
+}
