@@ -66,11 +66,12 @@ func (a *Allocator) findLiveRanges() {
 		v.firstPiece = int32(len(a.pieces))
 		a.addUsedPieces(id)
 		if used := len(a.pieces); used > int(v.firstPiece)+1 {
-			limit := max(budget, used+fewPieces)
+			limit := used + max(budget, fewPieces)
 			if a.endsBlock(v) {
 				limit = int(never)
 			}
-			if v.origin != computed && !a.worthKeeping(v) || !a.connectPieces(id, limit) {
+			connected := (v.origin == computed || a.worthKeeping(v)) && a.connectPieces(id, limit)
+			if budget -= len(a.pieces) - used; !connected {
 				a.roam(v, used)
 			}
 		}

@@ -21,7 +21,9 @@ const (
 	maxRegions = 4
 	// The plan looks at this many positions for each that the function has. The remaining webs stay in memory.
 	effortPerPosition = 64
-	effortPerFunction = 1 << 22
+	effortPerFunction = 1 << 23
+	// effortPerRegionPiece is how many positions take as long as one piece in the search for a region.
+	effortPerRegionPiece = 32
 )
 
 // claim reserves a register for a web in a stretch of one block.

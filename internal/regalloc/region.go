@@ -75,7 +75,7 @@ func (a *Allocator) findRegion(id webID, u unit) (gain, remaining float32) {
 	loadCost, storeCost := a.loadCost(w), a.storeCost(w, u)
 	var inMemory float32
 	pieces := a.piecesOf(w)
-	a.effort -= 4 * len(pieces)
+	a.effort -= effortPerRegionPiece * len(pieces)
 	for i := range pieces {
 		p, c := &pieces[i], &a.conflicts[i]
 		if p.is(settled) {
