@@ -36,10 +36,9 @@ type Allocator struct {
 	spiller
 }
 
-// Run replaces the virtual registers of f, whose blocks are ordered and weighed and
-// which has no critical edges. If verify is set, it proves the result right.
+// Run replaces the virtual registers of f, which package flow has prepared.
+// If verify is set, it proves the result right.
 func (a *Allocator) Run(f *mir.Function, verify bool) error {
-	isolateIndirectJumps(f)
 	if !verify {
 		return a.allocate(f)
 	}
@@ -71,38 +70,6 @@ func (a *Allocator) allocate(f *mir.Function) error {
 func (a *Allocator) fail(format string, args ...any) {
 	if a.err == nil {
 		a.err = fmt.Errorf("register allocation: "+format, args...)
-	}
-}
-
-// isolateIndirectJumps puts a block on the edge from a jump through a table to a join,
-// where that is the jump's only edge, so that no moves have to precede a jump.
-func isolateIndirectJumps(f *mir.Function) {
-	needsBlock := func(id mir.BlockID) bool {
-		b := &f.Blocks[id]
-		return b.Table != 0 && len(b.Succs) == 1 && len(f.Blocks[b.Succs[0]].Preds) > 1
-	}
-	if len(f.JumpTables) == 0 || !slices.ContainsFunc(f.Order, needsBlock) {
-		return
-	}
-	order := slices.Clone(f.Order)
-	f.Order = f.Order[:0]
-	for _, id := range order {
-		f.Order = append(f.Order, id)
-		if !needsBlock(id) {
-			continue
-		}
-		middle := f.NewBlock()
-		from, edge := &f.Blocks[id], &f.Blocks[middle]
-		preds := f.Blocks[from.Succs[0]].Preds
-		preds[slices.Index(preds, id)] = middle
-		edge.Preds, edge.Succs = append(edge.Preds, id), append(edge.Succs, from.Succs[0])
-		edge.Frequency, edge.Depth, edge.Header = from.Frequency, from.Depth, from.Header
-		from.Succs[0] = middle
-		targets := f.JumpTables[from.Table-1].Targets
-		for i := range targets {
-			targets[i] = middle
-		}
-		f.Order = append(f.Order, middle)
 	}
 }
 

@@ -187,8 +187,8 @@ func (a *Allocator) numberBlocks() position {
 		}
 		for i, pred := range code.Preds {
 			a.blocks[pred].predIndex = int32(i)
-			if len(f.Blocks[pred].Succs) != 1 {
-				a.fail("the edge from block %d to block %d is critical", pred, id)
+			if f.Terminator(&f.Blocks[pred]) != nil {
+				a.fail("the edge from block %d to block %d has no place for moves", pred, id)
 			}
 		}
 		for i := range code.Insts {
