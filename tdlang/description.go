@@ -55,9 +55,7 @@ func (d *Description) HasClass(name string) bool { return d.world.Classes[name] 
 
 // Includes returns the sorted paths of the included files, less those that
 // came from [Config].Fallbacks.
-func (d *Description) Includes() []string {
-	return slices.Compact(slices.Sorted(slices.Values(d.includes)))
-}
+func (d *Description) Includes() []string { return slices.Clone(d.includes) }
 
 // Dumps returns the messages of the dump statements, each a [Remark].
 func (d *Description) Dumps() []*Diagnostic { return d.diagnostics(d.dumps) }

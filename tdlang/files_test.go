@@ -115,6 +115,16 @@ func TestGuardedFilesMayIncludeEachOther(t *testing.T) {
 	equal(t, []string{"b", "a"}, names(d.Defs()))
 }
 
+func TestRepeatedIncludesCountUnlessGuarded(t *testing.T) {
+	megabyte := "//" + strings.Repeat("x", 1<<20) + "\n"
+	config := tdlang.Config{FS: files(map[string]string{"open.td": megabyte, "guarded.td": "#ifndef G\n#define G\n" + megabyte + "#endif"})}
+	if _, err := config.Read("test.td", strings.NewReader(strings.Repeat(`include "guarded.td" `, 70))); err != nil {
+		t.Error(err)
+	}
+	_, err := config.Read("test.td", strings.NewReader(strings.Repeat("include \"open.td\"\n", 70)))
+	equal(t, []string{"test.td:64:9: the source is larger than the limit of 64 MB"}, summary(t, err))
+}
+
 func TestRunawayInputIsRefused(t *testing.T) {
 	for _, test := range []struct{ text, message string }{
 		{"class A : A;", "cannot derive from itself"},

@@ -18,8 +18,8 @@ import (
 // An includer finds included files.
 type includer struct {
 	Config
-	homes map[string]fs.FS // Of the files that came from Fallbacks.
-	found []string         // The others.
+	homes map[string]fs.FS  // Of the files that came from Fallbacks.
+	texts map[string]string // Of the others, by path. Guarded files are included many times.
 }
 
 // A place is a path in a file system, where nil is the operating system's.
@@ -60,6 +60,9 @@ func join(dir, name string) string {
 func (in *includer) find(name, from string) (path, text string, err error) {
 	places := in.places(name, from)
 	for _, p := range places {
+		if text, ok := in.texts[p.path]; ok && !p.fallback {
+			return p.path, text, nil
+		}
 		text, err := readFile(p.fsys, p.path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist), errors.Is(err, fs.ErrInvalid), errors.Is(err, errFolder), errors.Is(err, syscall.ENOTDIR):
@@ -69,7 +72,7 @@ func (in *includer) find(name, from string) (path, text string, err error) {
 		case p.fallback:
 			in.homes[p.path] = p.fsys
 		default:
-			in.found = append(in.found, p.path)
+			in.texts[p.path] = text
 		}
 		return p.path, text, nil
 	}
@@ -116,10 +119,14 @@ func readFile(fsys fs.FS, name string) (string, error) {
 		return "", err
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.IsDir() {
+	info, err := file.Stat()
+	if err != nil {
+		return "", err
+	}
+	if info.IsDir() {
 		return "", errFolder
 	}
-	return source.Read(file)
+	return source.Read(file, info.Size())
 }
 
 // cause strips the operation and path, which our messages give in their own words.

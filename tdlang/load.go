@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
+	"slices"
 
 	"github.com/tdgen/tdgen/tdlang/internal/eval"
 	"github.com/tdgen/tdgen/tdlang/internal/record"
@@ -45,7 +47,7 @@ func (c Config) Load(path string) (*Description, error) {
 
 // Read is Load for text that is not in a file. Positions in it carry the name.
 func (c Config) Read(name string, r io.Reader) (*Description, error) {
-	text, err := source.Read(r)
+	text, err := source.Read(r, 0)
 	if err != nil {
 		return nil, ErrorList{Errorf(Pos{}, "cannot read '%s': %v", name, cause(err))}
 	}
@@ -59,7 +61,7 @@ func (c Config) evaluate(name, text string) (*Description, error) {
 		}
 	}
 	d := &Description{}
-	includes := &includer{Config: c, homes: map[string]fs.FS{}}
+	includes := &includer{Config: c, homes: map[string]fs.FS{}, texts: map[string]string{}}
 	input := syntax.Input{Name: name, Text: text, Macros: c.Defines, Include: includes.find}
 	var syntaxLog, log source.Log
 	d.world = eval.Run(syntax.Parse(input, &d.files, &syntaxLog), eval.Options{Limits: record.DefaultLimits, WarnUnused: c.WarnUnused}, &log)
@@ -71,7 +73,7 @@ func (c Config) evaluate(name, text string) (*Description, error) {
 	if len(log.Errors) > 0 {
 		return nil, ErrorList(d.diagnostics(append(log.Remarks, log.Errors...)))
 	}
-	d.includes, d.dumps, d.warnings = includes.found, log.Remarks, log.Warnings
+	d.includes, d.dumps, d.warnings = slices.Sorted(maps.Keys(includes.texts)), log.Remarks, log.Warnings
 	d.defs = make([]Record, len(d.world.Order))
 	for i, def := range d.world.Order {
 		d.defs[i] = Record{d, def}

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// MaxBytes bounds the text of a description, counting each inclusion.
+// MaxBytes bounds the text of a description, counting each inclusion but not
+// the regions that the preprocessor turns off.
 const MaxBytes = 64 << 20
 
 // ErrTooLarge reports text beyond MaxBytes.
@@ -14,8 +15,13 @@ var ErrTooLarge = errors.New("the source is larger than the limit of 64 MB")
 
 // Read returns r's text without a byte-order mark and with "\n" ending its
 // lines, so that a code literal does not depend on the editor that saved it.
-func Read(r io.Reader) (string, error) {
+// The size, if known, saves copying.
+func Read(r io.Reader, size int64) (string, error) {
+	if size > MaxBytes {
+		return "", ErrTooLarge
+	}
 	var buffer strings.Builder
+	buffer.Grow(int(max(size, 0)))
 	if _, err := io.Copy(&buffer, io.LimitReader(r, MaxBytes+1)); err != nil {
 		return "", err
 	}

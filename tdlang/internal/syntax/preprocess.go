@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -21,7 +22,8 @@ type preprocessor struct {
 	include IncludeFunc
 	macros  map[string]bool
 	open    []*scanner // The chain of includes, innermost last.
-	bytes   int
+	bytes   int        // Entered so far.
+	skipped int        // Of those, turned off.
 	end     source.Pos // Just past the latest token.
 }
 
@@ -115,8 +117,11 @@ func (p *preprocessor) mayEnter(path, text string) error {
 	if len(p.open) > maxNesting {
 		return fmt.Errorf("includes are %s", tooDeep)
 	}
-	if p.bytes+len(text) > source.MaxBytes {
+	if p.bytes-p.skipped+len(text) > source.MaxBytes {
 		return source.ErrTooLarge
+	}
+	if p.bytes+len(text) > 1<<30 { // Positions have 32 bits.
+		return errors.New("with the regions that are turned off, the source is larger than the limit of 1 GB")
 	}
 	return nil
 }
@@ -141,7 +146,7 @@ func (s *scanner) directive() string {
 func (p *preprocessor) obey(s *scanner, word string) {
 	p.applyDirective(s, word)
 	// Only the outermost condition of a dead region can bring it back to life.
-	depth := len(s.conditions)
+	depth, from := len(s.conditions), s.offset
 	for depth > 0 && len(s.conditions) >= depth && !s.conditions[depth-1].taken && !s.done() {
 		s.skipLine()
 		s.skipSpace()
@@ -149,6 +154,7 @@ func (p *preprocessor) obey(s *scanner, word string) {
 			p.applyDirective(s, word)
 		}
 	}
+	p.skipped += s.offset - from
 }
 
 func (p *preprocessor) applyDirective(s *scanner, word string) {
