@@ -67,7 +67,7 @@ func (c *Combiner) Run(ctx *rewrite.Context) {
 		c.flow.finish(c.g)
 	}
 	// Counting uses finds all that is dead but for cycles, and those pass through phis.
-	if c.flow.hasPhis && (c.early || c.changed) {
+	if c.flow.hasPhis && c.changed {
 		c.g.Sweep()
 	}
 	if c.budget <= 0 {
