@@ -3009,7 +3009,7 @@ func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
 // applySelectTrue is select_true, from prelude/Combines.td:211:
 // (select -1, $x, $y) => $x
 func applySelectTrue(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(278, v)) {
+	if !(r.Fire(282, v)) {
 		return 0
 	}
 	return x
@@ -3018,7 +3018,7 @@ func applySelectTrue(r *match.Rewriter, v, x op.Value) op.Value {
 // applySelectFalse is select_false, from prelude/Combines.td:212:
 // (select 0, $x, $y) => $y
 func applySelectFalse(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(279, v)) {
+	if !(r.Fire(283, v)) {
 		return 0
 	}
 	return y
@@ -3027,7 +3027,7 @@ func applySelectFalse(r *match.Rewriter, v, y op.Value) op.Value {
 // applyLshrUndoesShl is lshr_undoes_shl, from prelude/Combines.td:88:
 // (lshr (nuw (shl $x, $n)), $n) => $x
 func applyLshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(140, v)) {
+	if !(r.Fire(144, v)) {
 		return 0
 	}
 	return x
@@ -3036,7 +3036,7 @@ func applyLshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAshrUndoesShl is ashr_undoes_shl, from prelude/Combines.td:89:
 // (ashr (nsw (shl $x, $n)), $n) => $x
 func applyAshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(141, v)) {
+	if !(r.Fire(145, v)) {
 		return 0
 	}
 	return x
@@ -3045,7 +3045,7 @@ func applyAshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
 // applyShlUndoesLshr is shl_undoes_lshr, from prelude/Combines.td:92:
 // (shl (exact (lshr $x, $n)), $n) => $x
 func applyShlUndoesLshr(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(143, v)) {
+	if !(r.Fire(147, v)) {
 		return 0
 	}
 	return x
@@ -3054,7 +3054,7 @@ func applyShlUndoesLshr(r *match.Rewriter, v, x op.Value) op.Value {
 // applyShlUndoesAshr is shl_undoes_ashr, from prelude/Combines.td:92:
 // (shl (exact (ashr $x, $n)), $n) => $x
 func applyShlUndoesAshr(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(145, v)) {
+	if !(r.Fire(149, v)) {
 		return 0
 	}
 	return x
@@ -3066,7 +3066,7 @@ func applyBitcastBack(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(94, v)) {
+	if !(r.Fire(98, v)) {
 		return 0
 	}
 	return x
@@ -3075,7 +3075,7 @@ func applyBitcastBack(r *match.Rewriter, v, x op.Value) op.Value {
 // applySelectSame is select_same, from prelude/Combines.td:213:
 // (select $c, $x, $x) => $x
 func applySelectSame(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(280, v)) {
+	if !(r.Fire(284, v)) {
 		return 0
 	}
 	return x
@@ -3085,14 +3085,14 @@ func applySelectSame(r *match.Rewriter, v, x op.Value) op.Value {
 // (or (shl $x, (and $n, imm:$m)), (lshr $x, (and (sub 0, $n), $m))) => (legal (rotl $x, $n))
 func applyRotlOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
-		r.Refuse(155, v)
+		r.Refuse(159, v)
 		return 0
 	}
 	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(155, v)
+		r.RefuseAsIllegal(159, v)
 		return 0
 	}
-	if !(r.Fire(155, v)) {
+	if !(r.Fire(159, v)) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
@@ -3102,14 +3102,14 @@ func applyRotlOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 // (or (lshr $x, (and $n, imm:$m)), (shl $x, (and (sub 0, $n), $m))) => (legal (rotr $x, $n))
 func applyRotrOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
-		r.Refuse(158, v)
+		r.Refuse(162, v)
 		return 0
 	}
 	if !(r.Selects(op.Rotr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(158, v)
+		r.RefuseAsIllegal(162, v)
 		return 0
 	}
-	if !(r.Fire(158, v)) {
+	if !(r.Fire(162, v)) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
@@ -3119,10 +3119,10 @@ func applyRotrOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 // (and (oneuse (xor $x, -1)), (oneuse (xor $y, -1))) => (xor (or $x, $y), -1)
 func applyAndOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.Or, r.Type(v), prim.Void) && r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(132, v)
+		r.RefuseAsIllegal(136, v)
 		return 0
 	}
-	if !(r.Fire(132, v)) {
+	if !(r.Fire(136, v)) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, r.Build(op.Or, r.Type(v), 0, x, y), r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -3132,10 +3132,10 @@ func applyAndOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (or (oneuse (xor $x, -1)), (oneuse (xor $y, -1))) => (xor (and $x, $y), -1)
 func applyOrOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.And, r.Type(v), prim.Void) && r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(133, v)
+		r.RefuseAsIllegal(137, v)
 		return 0
 	}
-	if !(r.Fire(133, v)) {
+	if !(r.Fire(137, v)) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, r.Build(op.And, r.Type(v), 0, x, y), r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -3145,10 +3145,10 @@ func applyOrOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (add (xor $x, -1), 1) => (sub 0, $x)
 func applyNotPlusOne(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(111, v)
+		r.RefuseAsIllegal(115, v)
 		return 0
 	}
-	if !(r.Fire(111, v)) {
+	if !(r.Fire(115, v)) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), x)
@@ -3158,14 +3158,14 @@ func applyNotPlusOne(r *match.Rewriter, v, x op.Value) op.Value {
 // (or (shl $x, imm:$a), (lshr $x, imm:$b)) => (legal (rotl $x, imm:$a))
 func applyRotateConstant(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(153, v)
+		r.Refuse(157, v)
 		return 0
 	}
 	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(153, v)
+		r.RefuseAsIllegal(157, v)
 		return 0
 	}
-	if !(r.Fire(153, v)) {
+	if !(r.Fire(157, v)) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, a)
@@ -3175,14 +3175,14 @@ func applyRotateConstant(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // (or (shl $x, $n), (lshr $x, (sub imm:$computed0, $n))) => (legal (rotl $x, $n))
 func applyRotlOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value {
 	if !(prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(154, v)
+		r.Refuse(158, v)
 		return 0
 	}
 	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(154, v)
+		r.RefuseAsIllegal(158, v)
 		return 0
 	}
-	if !(r.Fire(154, v)) {
+	if !(r.Fire(158, v)) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
@@ -3192,14 +3192,14 @@ func applyRotlOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value 
 // (or (lshr $x, $n), (shl $x, (sub imm:$computed0, $n))) => (legal (rotr $x, $n))
 func applyRotrOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value {
 	if !(prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(157, v)
+		r.Refuse(161, v)
 		return 0
 	}
 	if !(r.Selects(op.Rotr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(157, v)
+		r.RefuseAsIllegal(161, v)
 		return 0
 	}
-	if !(r.Fire(157, v)) {
+	if !(r.Fire(161, v)) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
@@ -3212,10 +3212,10 @@ func applySelectOneZero(r *match.Rewriter, v, c op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(c) || r.MayBuild(op.Zext, r.Type(v), r.Type(c))) {
-		r.RefuseAsIllegal(286, v)
+		r.RefuseAsIllegal(290, v)
 		return 0
 	}
-	if !(r.Fire(286, v)) {
+	if !(r.Fire(290, v)) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, c)
@@ -3228,10 +3228,10 @@ func applySelectZeroOne(r *match.Rewriter, v, c op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(c), prim.Void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Zext, r.Type(v), r.Type(c)))) {
-		r.RefuseAsIllegal(287, v)
+		r.RefuseAsIllegal(291, v)
 		return 0
 	}
-	if !(r.Fire(287, v)) {
+	if !(r.Fire(291, v)) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, r.Type(c), 0, c, r.Const(r.Type(c), prim.Number(r.Type(c), -1))))
@@ -3244,10 +3244,10 @@ func applySelectOnesZero(r *match.Rewriter, v, c op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(c) || r.MayBuild(op.Sext, r.Type(v), r.Type(c))) {
-		r.RefuseAsIllegal(288, v)
+		r.RefuseAsIllegal(292, v)
 		return 0
 	}
-	if !(r.Fire(288, v)) {
+	if !(r.Fire(292, v)) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, c)
@@ -3260,10 +3260,10 @@ func applySelectZeroOnes(r *match.Rewriter, v, c op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(c), prim.Void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Sext, r.Type(v), r.Type(c)))) {
-		r.RefuseAsIllegal(289, v)
+		r.RefuseAsIllegal(293, v)
 		return 0
 	}
-	if !(r.Fire(289, v)) {
+	if !(r.Fire(293, v)) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, r.Build(op.Xor, r.Type(c), 0, c, r.Const(r.Type(c), prim.Number(r.Type(c), -1))))
@@ -3273,14 +3273,14 @@ func applySelectZeroOnes(r *match.Rewriter, v, c op.Value) op.Value {
 // (mul (oneuse (shl $x, imm:$n)), imm:$c) => (mul $x, (shl imm:$c, imm:$n))
 func applyMulOfShl(r *match.Rewriter, v, n, x, c op.Value) op.Value {
 	if !(prim.Ult.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(119, v)
+		r.Refuse(123, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Mul, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(119, v)
+		r.RefuseAsIllegal(123, v)
 		return 0
 	}
-	if !(r.Fire(119, v)) {
+	if !(r.Fire(123, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(r.Scalar(c), r.Scalar(n))))
@@ -3290,14 +3290,14 @@ func applyMulOfShl(r *match.Rewriter, v, n, x, c op.Value) op.Value {
 // (shl (shl $x, imm:$a), imm:$b) => (shl $x, (add imm:$a, imm:$b))
 func applyShlShl(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 	if !(prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(134, v)
+		r.Refuse(138, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Shl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(134, v)
+		r.RefuseAsIllegal(138, v)
 		return 0
 	}
-	if !(r.Fire(134, v)) {
+	if !(r.Fire(138, v)) {
 		return 0
 	}
 	return r.Build(op.Shl, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
@@ -3307,10 +3307,10 @@ func applyShlShl(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // (shl (shl $x, imm:$a), imm:$b) => 0
 func applyShlAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(135, v)
+		r.Refuse(139, v)
 		return 0
 	}
-	if !(r.Fire(135, v)) {
+	if !(r.Fire(139, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -3320,14 +3320,14 @@ func applyShlAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (lshr (lshr $x, imm:$a), imm:$b) => (lshr $x, (add imm:$a, imm:$b))
 func applyLshrLshr(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 	if !(prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(136, v)
+		r.Refuse(140, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(136, v)
+		r.RefuseAsIllegal(140, v)
 		return 0
 	}
-	if !(r.Fire(136, v)) {
+	if !(r.Fire(140, v)) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
@@ -3337,10 +3337,10 @@ func applyLshrLshr(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // (lshr (lshr $x, imm:$a), imm:$b) => 0
 func applyLshrAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(137, v)
+		r.Refuse(141, v)
 		return 0
 	}
-	if !(r.Fire(137, v)) {
+	if !(r.Fire(141, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -3353,14 +3353,14 @@ func applyShiftsAreSext(r *match.Rewriter, v, x, n op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Add.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(185, v)
+		r.Refuse(189, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(185, v)
+		r.RefuseAsIllegal(189, v)
 		return 0
 	}
-	if !(r.Fire(185, v)) {
+	if !(r.Fire(189, v)) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -3370,10 +3370,10 @@ func applyShiftsAreSext(r *match.Rewriter, v, x, n op.Value) op.Value {
 // (add (add $x, imm:$a), imm:$b) => (add $x, (add imm:$a, imm:$b))
 func applyAddConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(96, v)
+		r.RefuseAsIllegal(100, v)
 		return 0
 	}
-	if !(r.Fire(96, v)) {
+	if !(r.Fire(100, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
@@ -3383,10 +3383,10 @@ func applyAddConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // (mul (mul $x, imm:$a), imm:$b) => (mul $x, (mul imm:$a, imm:$b))
 func applyMulConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Mul, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(97, v)
+		r.RefuseAsIllegal(101, v)
 		return 0
 	}
-	if !(r.Fire(97, v)) {
+	if !(r.Fire(101, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, r.Type(v), 0, x, r.Const(r.Type(v), prim.Mul.Of(r.Scalar(a), r.Scalar(b))))
@@ -3396,10 +3396,10 @@ func applyMulConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // (and (and $x, imm:$a), imm:$b) => (and $x, (and imm:$a, imm:$b))
 func applyAndConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(98, v)
+		r.RefuseAsIllegal(102, v)
 		return 0
 	}
-	if !(r.Fire(98, v)) {
+	if !(r.Fire(102, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.And.Of(r.Scalar(a), r.Scalar(b))))
@@ -3409,10 +3409,10 @@ func applyAndConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // (or (or $x, imm:$a), imm:$b) => (or $x, (or imm:$a, imm:$b))
 func applyOrConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Or, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(99, v)
+		r.RefuseAsIllegal(103, v)
 		return 0
 	}
-	if !(r.Fire(99, v)) {
+	if !(r.Fire(103, v)) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, x, r.Const(r.Type(v), prim.Or.Of(r.Scalar(a), r.Scalar(b))))
@@ -3422,10 +3422,10 @@ func applyOrConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // (xor (xor $x, imm:$a), imm:$b) => (xor $x, (xor imm:$a, imm:$b))
 func applyXorConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(100, v)
+		r.RefuseAsIllegal(104, v)
 		return 0
 	}
-	if !(r.Fire(100, v)) {
+	if !(r.Fire(104, v)) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, x, r.Const(r.Type(v), prim.Xor.Of(r.Scalar(a), r.Scalar(b))))
@@ -3438,10 +3438,10 @@ func applyShlOfOffset(r *match.Rewriter, v, x, b, a op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Shl, r.Type(v), prim.Void) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(104, v)
+		r.RefuseAsIllegal(108, v)
 		return 0
 	}
-	if !(r.Fire(104, v)) {
+	if !(r.Fire(108, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Shl, r.Type(v), 0, x, b), r.Const(r.Type(v), prim.Shl.Of(r.Scalar(a), r.Scalar(b))))
@@ -3454,10 +3454,10 @@ func applyMulOfOffset(r *match.Rewriter, v, x, b, a op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Mul, r.Type(v), prim.Void) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(105, v)
+		r.RefuseAsIllegal(109, v)
 		return 0
 	}
-	if !(r.Fire(105, v)) {
+	if !(r.Fire(109, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Mul, r.Type(v), 0, x, b), r.Const(r.Type(v), prim.Mul.Of(r.Scalar(a), r.Scalar(b))))
@@ -3467,10 +3467,10 @@ func applyMulOfOffset(r *match.Rewriter, v, x, b, a op.Value) op.Value {
 // (sub imm:$a, (add $x, imm:$b)) => (sub (sub imm:$a, imm:$b), $x)
 func applySubOfOffset(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(106, v)
+		r.RefuseAsIllegal(110, v)
 		return 0
 	}
-	if !(r.Fire(106, v)) {
+	if !(r.Fire(110, v)) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Sub.Of(r.Scalar(a), r.Scalar(b))), x)
@@ -3480,10 +3480,10 @@ func applySubOfOffset(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // (add (oneuse (sub imm:$a, $x)), imm:$b) => (sub (add imm:$a, imm:$b), $x)
 func applyOffsetOfSub(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(107, v)
+		r.RefuseAsIllegal(111, v)
 		return 0
 	}
-	if !(r.Fire(107, v)) {
+	if !(r.Fire(111, v)) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))), x)
@@ -3493,10 +3493,10 @@ func applyOffsetOfSub(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // (ashr (ashr $x, imm:$a), imm:$b) => (ashr $x, (umin (add imm:$a, imm:$b), (sub (width $x), 1)))
 func applyAshrAshr(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(138, v)
+		r.RefuseAsIllegal(142, v)
 		return 0
 	}
-	if !(r.Fire(138, v)) {
+	if !(r.Fire(142, v)) {
 		return 0
 	}
 	return r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), foldUmin(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)))))
@@ -3509,10 +3509,10 @@ func applyEqOffset(r *match.Rewriter, v, x, x_2, b, a op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(250, v)
+		r.RefuseAsIllegal(254, v)
 		return 0
 	}
-	if !(r.Fire(250, v)) {
+	if !(r.Fire(254, v)) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Sub.Of(r.Scalar(b), r.Scalar(a))))
@@ -3525,10 +3525,10 @@ func applyEqFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(251, v)
+		r.RefuseAsIllegal(255, v)
 		return 0
 	}
-	if !(r.Fire(251, v)) {
+	if !(r.Fire(255, v)) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Xor.Of(r.Scalar(a), r.Scalar(b))))
@@ -3541,10 +3541,10 @@ func applyNeOffset(r *match.Rewriter, v, x, x_2, b, a op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(255, v)
+		r.RefuseAsIllegal(259, v)
 		return 0
 	}
-	if !(r.Fire(255, v)) {
+	if !(r.Fire(259, v)) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Sub.Of(r.Scalar(b), r.Scalar(a))))
@@ -3557,10 +3557,10 @@ func applyNeFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(256, v)
+		r.RefuseAsIllegal(260, v)
 		return 0
 	}
-	if !(r.Fire(256, v)) {
+	if !(r.Fire(260, v)) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Xor.Of(r.Scalar(a), r.Scalar(b))))
@@ -3573,14 +3573,14 @@ func applySelectBit(r *match.Rewriter, v, a, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(a)), prim.Number(r.Type(v), 1)).True()) {
-		r.Refuse(292, v)
+		r.Refuse(296, v)
 		return 0
 	}
 	if !((r.Type(v) == prim.I1 || r.MayBuild(op.Zext, r.Type(v), prim.I1)) && r.MayBuild(op.Shl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(292, v)
+		r.RefuseAsIllegal(296, v)
 		return 0
 	}
-	if !(r.Fire(292, v)) {
+	if !(r.Fire(296, v)) {
 		return 0
 	}
 	return r.Build(op.Shl, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, c), r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(a))))
@@ -3589,7 +3589,7 @@ func applySelectBit(r *match.Rewriter, v, a, c op.Value) op.Value {
 // applyAndComplement is and_complement, from prelude/Combines.td:73:
 // (and $x, (xor $x, -1)) => 0
 func applyAndComplement(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(129, v)) {
+	if !(r.Fire(133, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -3598,7 +3598,7 @@ func applyAndComplement(r *match.Rewriter, v op.Value) op.Value {
 // applyOrComplement is or_complement, from prelude/Combines.td:74:
 // (or $x, (xor $x, -1)) => -1
 func applyOrComplement(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(130, v)) {
+	if !(r.Fire(134, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -3608,10 +3608,10 @@ func applyOrComplement(r *match.Rewriter, v op.Value) op.Value {
 // (add $x, (sub 0, $y)) => (sub $x, $y)
 func applyAddNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(108, v)
+		r.RefuseAsIllegal(112, v)
 		return 0
 	}
-	if !(r.Fire(108, v)) {
+	if !(r.Fire(112, v)) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, x, y)
@@ -3621,10 +3621,10 @@ func applyAddNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (sub $x, (sub 0, $y)) => (add $x, $y)
 func applySubNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(109, v)
+		r.RefuseAsIllegal(113, v)
 		return 0
 	}
-	if !(r.Fire(109, v)) {
+	if !(r.Fire(113, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, x, y)
@@ -3634,10 +3634,10 @@ func applySubNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (sub 0, (oneuse (sub $x, $y))) => (sub $y, $x)
 func applyNegSub(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(110, v)
+		r.RefuseAsIllegal(114, v)
 		return 0
 	}
-	if !(r.Fire(110, v)) {
+	if !(r.Fire(114, v)) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, y, x)
@@ -3647,10 +3647,10 @@ func applyNegSub(r *match.Rewriter, v, y, x op.Value) op.Value {
 // (udiv $x, (shl 1, $n)) => (lshr $x, $n)
 func applyUdivShiftedOne(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(122, v)
+		r.RefuseAsIllegal(126, v)
 		return 0
 	}
-	if !(r.Fire(122, v)) {
+	if !(r.Fire(126, v)) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, n)
@@ -3660,10 +3660,10 @@ func applyUdivShiftedOne(r *match.Rewriter, v, x, n op.Value) op.Value {
 // (urem $x, (shl:$power 1, $n)) => (and $x, (add (shl:$power 1, $n), -1))
 func applyUremShiftedOne(r *match.Rewriter, v, x, power op.Value) op.Value {
 	if !(r.MayBuild(op.Add, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(123, v)
+		r.RefuseAsIllegal(127, v)
 		return 0
 	}
-	if !(r.Fire(123, v)) {
+	if !(r.Fire(127, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Build(op.Add, r.Type(v), 0, power, r.Const(r.Type(v), prim.Number(r.Type(v), -1))))
@@ -3676,10 +3676,10 @@ func applyNotEq(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(202, v)
+		r.RefuseAsIllegal(206, v)
 		return 0
 	}
-	if !(r.Fire(202, v)) {
+	if !(r.Fire(206, v)) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, y)
@@ -3692,10 +3692,10 @@ func applyNotNe(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(203, v)
+		r.RefuseAsIllegal(207, v)
 		return 0
 	}
-	if !(r.Fire(203, v)) {
+	if !(r.Fire(207, v)) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, y)
@@ -3708,10 +3708,10 @@ func applyNotUlt(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Uge, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(204, v)
+		r.RefuseAsIllegal(208, v)
 		return 0
 	}
-	if !(r.Fire(204, v)) {
+	if !(r.Fire(208, v)) {
 		return 0
 	}
 	return r.Build(op.Uge, r.Type(v), 0, x, y)
@@ -3724,10 +3724,10 @@ func applyNotUge(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ult, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(205, v)
+		r.RefuseAsIllegal(209, v)
 		return 0
 	}
-	if !(r.Fire(205, v)) {
+	if !(r.Fire(209, v)) {
 		return 0
 	}
 	return r.Build(op.Ult, r.Type(v), 0, x, y)
@@ -3740,10 +3740,10 @@ func applyNotUle(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ugt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(206, v)
+		r.RefuseAsIllegal(210, v)
 		return 0
 	}
-	if !(r.Fire(206, v)) {
+	if !(r.Fire(210, v)) {
 		return 0
 	}
 	return r.Build(op.Ugt, r.Type(v), 0, x, y)
@@ -3756,10 +3756,10 @@ func applyNotUgt(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ule, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(207, v)
+		r.RefuseAsIllegal(211, v)
 		return 0
 	}
-	if !(r.Fire(207, v)) {
+	if !(r.Fire(211, v)) {
 		return 0
 	}
 	return r.Build(op.Ule, r.Type(v), 0, x, y)
@@ -3772,10 +3772,10 @@ func applyNotSlt(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Sge, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(208, v)
+		r.RefuseAsIllegal(212, v)
 		return 0
 	}
-	if !(r.Fire(208, v)) {
+	if !(r.Fire(212, v)) {
 		return 0
 	}
 	return r.Build(op.Sge, r.Type(v), 0, x, y)
@@ -3788,10 +3788,10 @@ func applyNotSge(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Slt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(209, v)
+		r.RefuseAsIllegal(213, v)
 		return 0
 	}
-	if !(r.Fire(209, v)) {
+	if !(r.Fire(213, v)) {
 		return 0
 	}
 	return r.Build(op.Slt, r.Type(v), 0, x, y)
@@ -3804,10 +3804,10 @@ func applyNotSle(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Sgt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(210, v)
+		r.RefuseAsIllegal(214, v)
 		return 0
 	}
-	if !(r.Fire(210, v)) {
+	if !(r.Fire(214, v)) {
 		return 0
 	}
 	return r.Build(op.Sgt, r.Type(v), 0, x, y)
@@ -3820,10 +3820,10 @@ func applyNotSgt(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Sle, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(211, v)
+		r.RefuseAsIllegal(215, v)
 		return 0
 	}
-	if !(r.Fire(211, v)) {
+	if !(r.Fire(215, v)) {
 		return 0
 	}
 	return r.Build(op.Sle, r.Type(v), 0, x, y)
@@ -3836,10 +3836,10 @@ func applyNotFoeq(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fune, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(212, v)
+		r.RefuseAsIllegal(216, v)
 		return 0
 	}
-	if !(r.Fire(212, v)) {
+	if !(r.Fire(216, v)) {
 		return 0
 	}
 	return r.Build(op.Fune, r.Type(v), 0, x, y)
@@ -3852,10 +3852,10 @@ func applyNotFune(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Foeq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(213, v)
+		r.RefuseAsIllegal(217, v)
 		return 0
 	}
-	if !(r.Fire(213, v)) {
+	if !(r.Fire(217, v)) {
 		return 0
 	}
 	return r.Build(op.Foeq, r.Type(v), 0, x, y)
@@ -3868,10 +3868,10 @@ func applyNotFone(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fueq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(214, v)
+		r.RefuseAsIllegal(218, v)
 		return 0
 	}
-	if !(r.Fire(214, v)) {
+	if !(r.Fire(218, v)) {
 		return 0
 	}
 	return r.Build(op.Fueq, r.Type(v), 0, x, y)
@@ -3884,10 +3884,10 @@ func applyNotFueq(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fone, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(215, v)
+		r.RefuseAsIllegal(219, v)
 		return 0
 	}
-	if !(r.Fire(215, v)) {
+	if !(r.Fire(219, v)) {
 		return 0
 	}
 	return r.Build(op.Fone, r.Type(v), 0, x, y)
@@ -3900,10 +3900,10 @@ func applyNotFord(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Funo, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(216, v)
+		r.RefuseAsIllegal(220, v)
 		return 0
 	}
-	if !(r.Fire(216, v)) {
+	if !(r.Fire(220, v)) {
 		return 0
 	}
 	return r.Build(op.Funo, r.Type(v), 0, x, y)
@@ -3916,10 +3916,10 @@ func applyNotFuno(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ford, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(217, v)
+		r.RefuseAsIllegal(221, v)
 		return 0
 	}
-	if !(r.Fire(217, v)) {
+	if !(r.Fire(221, v)) {
 		return 0
 	}
 	return r.Build(op.Ford, r.Type(v), 0, x, y)
@@ -3932,10 +3932,10 @@ func applyNotFolt(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fuge, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(218, v)
+		r.RefuseAsIllegal(222, v)
 		return 0
 	}
-	if !(r.Fire(218, v)) {
+	if !(r.Fire(222, v)) {
 		return 0
 	}
 	return r.Build(op.Fuge, r.Type(v), 0, x, y)
@@ -3948,10 +3948,10 @@ func applyNotFuge(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Folt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(219, v)
+		r.RefuseAsIllegal(223, v)
 		return 0
 	}
-	if !(r.Fire(219, v)) {
+	if !(r.Fire(223, v)) {
 		return 0
 	}
 	return r.Build(op.Folt, r.Type(v), 0, x, y)
@@ -3964,10 +3964,10 @@ func applyNotFole(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fugt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(220, v)
+		r.RefuseAsIllegal(224, v)
 		return 0
 	}
-	if !(r.Fire(220, v)) {
+	if !(r.Fire(224, v)) {
 		return 0
 	}
 	return r.Build(op.Fugt, r.Type(v), 0, x, y)
@@ -3980,10 +3980,10 @@ func applyNotFugt(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fole, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(221, v)
+		r.RefuseAsIllegal(225, v)
 		return 0
 	}
-	if !(r.Fire(221, v)) {
+	if !(r.Fire(225, v)) {
 		return 0
 	}
 	return r.Build(op.Fole, r.Type(v), 0, x, y)
@@ -3996,10 +3996,10 @@ func applyNotFogt(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fule, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(222, v)
+		r.RefuseAsIllegal(226, v)
 		return 0
 	}
-	if !(r.Fire(222, v)) {
+	if !(r.Fire(226, v)) {
 		return 0
 	}
 	return r.Build(op.Fule, r.Type(v), 0, x, y)
@@ -4012,10 +4012,10 @@ func applyNotFule(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fogt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(223, v)
+		r.RefuseAsIllegal(227, v)
 		return 0
 	}
-	if !(r.Fire(223, v)) {
+	if !(r.Fire(227, v)) {
 		return 0
 	}
 	return r.Build(op.Fogt, r.Type(v), 0, x, y)
@@ -4028,10 +4028,10 @@ func applyNotFoge(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fult, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(224, v)
+		r.RefuseAsIllegal(228, v)
 		return 0
 	}
-	if !(r.Fire(224, v)) {
+	if !(r.Fire(228, v)) {
 		return 0
 	}
 	return r.Build(op.Fult, r.Type(v), 0, x, y)
@@ -4044,10 +4044,10 @@ func applyNotFult(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Foge, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(225, v)
+		r.RefuseAsIllegal(229, v)
 		return 0
 	}
-	if !(r.Fire(225, v)) {
+	if !(r.Fire(229, v)) {
 		return 0
 	}
 	return r.Build(op.Foge, r.Type(v), 0, x, y)
@@ -4060,10 +4060,10 @@ func applyEqSubZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(248, v)
+		r.RefuseAsIllegal(252, v)
 		return 0
 	}
-	if !(r.Fire(248, v)) {
+	if !(r.Fire(252, v)) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, y)
@@ -4076,10 +4076,10 @@ func applyEqXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(249, v)
+		r.RefuseAsIllegal(253, v)
 		return 0
 	}
-	if !(r.Fire(249, v)) {
+	if !(r.Fire(253, v)) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, y)
@@ -4092,10 +4092,10 @@ func applyEqSextZero(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(252, v)
+		r.RefuseAsIllegal(256, v)
 		return 0
 	}
-	if !(r.Fire(252, v)) {
+	if !(r.Fire(256, v)) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -4108,10 +4108,10 @@ func applyNeSubZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(253, v)
+		r.RefuseAsIllegal(257, v)
 		return 0
 	}
-	if !(r.Fire(253, v)) {
+	if !(r.Fire(257, v)) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, y)
@@ -4124,10 +4124,10 @@ func applyNeXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(254, v)
+		r.RefuseAsIllegal(258, v)
 		return 0
 	}
-	if !(r.Fire(254, v)) {
+	if !(r.Fire(258, v)) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, y)
@@ -4140,10 +4140,10 @@ func applyNeSextZero(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(257, v)
+		r.RefuseAsIllegal(261, v)
 		return 0
 	}
-	if !(r.Fire(257, v)) {
+	if !(r.Fire(261, v)) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -4156,10 +4156,10 @@ func applySelectNot(r *match.Rewriter, v, x, c, y, x_2 op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Select, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(283, v)
+		r.RefuseAsIllegal(287, v)
 		return 0
 	}
-	if !(r.Fire(283, v)) {
+	if !(r.Fire(287, v)) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, c, y, x_2)
@@ -4172,10 +4172,10 @@ func applyBlendNot(r *match.Rewriter, v, x, mask, y, x_2 op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Blend, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(307, v)
+		r.RefuseAsIllegal(311, v)
 		return 0
 	}
-	if !(r.Fire(307, v)) {
+	if !(r.Fire(311, v)) {
 		return 0
 	}
 	return r.Build(op.Blend, r.Type(v), 0, mask, y, x_2)
@@ -4185,10 +4185,10 @@ func applyBlendNot(r *match.Rewriter, v, x, mask, y, x_2 op.Value) op.Value {
 // (ashr (shl $x, imm:$n), $n) => $x
 func applySignFilledAlready(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(foldUgt(r.Type(v).Bool(), r.SignBits(r.Type(v), x), r.Scalar(n)).True()) {
-		r.Refuse(147, v)
+		r.Refuse(151, v)
 		return 0
 	}
-	if !(r.Fire(147, v)) {
+	if !(r.Fire(151, v)) {
 		return 0
 	}
 	return x
@@ -4201,14 +4201,14 @@ func applyEqBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True()) {
-		r.Refuse(258, v)
+		r.Refuse(262, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Ne, r.Type(bit), prim.Void)) {
-		r.RefuseAsIllegal(258, v)
+		r.RefuseAsIllegal(262, v)
 		return 0
 	}
-	if !(r.Fire(258, v)) {
+	if !(r.Fire(262, v)) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, bit, r.Const(r.Type(bit), prim.Number(r.Type(bit), 0)))
@@ -4221,14 +4221,14 @@ func applyNeBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True()) {
-		r.Refuse(259, v)
+		r.Refuse(263, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Eq, r.Type(bit), prim.Void)) {
-		r.RefuseAsIllegal(259, v)
+		r.RefuseAsIllegal(263, v)
 		return 0
 	}
-	if !(r.Fire(259, v)) {
+	if !(r.Fire(263, v)) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, bit, r.Const(r.Type(bit), prim.Number(r.Type(bit), 0)))
@@ -4241,14 +4241,14 @@ func applySelectOneMore(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(r.Scalar(a), prim.Add.Of(r.Scalar(b), prim.Number(r.Type(v), 1))).True()) {
-		r.Refuse(290, v)
+		r.Refuse(294, v)
 		return 0
 	}
 	if !((r.Type(v) == prim.I1 || r.MayBuild(op.Zext, r.Type(v), prim.I1)) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(290, v)
+		r.RefuseAsIllegal(294, v)
 		return 0
 	}
-	if !(r.Fire(290, v)) {
+	if !(r.Fire(294, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, c), b)
@@ -4261,14 +4261,14 @@ func applySelectOneLess(r *match.Rewriter, v, b, a, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(r.Scalar(b), prim.Add.Of(r.Scalar(a), prim.Number(r.Type(v), 1))).True()) {
-		r.Refuse(291, v)
+		r.Refuse(295, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, prim.I1, prim.Void) && (r.Type(v) == prim.I1 || r.MayBuild(op.Zext, r.Type(v), prim.I1)) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(291, v)
+		r.RefuseAsIllegal(295, v)
 		return 0
 	}
-	if !(r.Fire(291, v)) {
+	if !(r.Fire(295, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, prim.I1, 0, c, r.Const(prim.I1, prim.Number(prim.I1, -1)))), a)
@@ -4278,10 +4278,10 @@ func applySelectOneLess(r *match.Rewriter, v, b, a, c op.Value) op.Value {
 // (lshr (zext $x), imm:$n) => 0
 func applyLshrPastZext(r *match.Rewriter, v, n, x op.Value) op.Value {
 	if !(foldUge(r.Type(v).Bool(), r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))).True()) {
-		r.Refuse(139, v)
+		r.Refuse(143, v)
 		return 0
 	}
-	if !(r.Fire(139, v)) {
+	if !(r.Fire(143, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -4291,10 +4291,10 @@ func applyLshrPastZext(r *match.Rewriter, v, n, x op.Value) op.Value {
 // (lshr (oneuse (shl $x, imm:$n)), $n) => (and $x, (lshr -1, imm:$n))
 func applyClearTop(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(142, v)
+		r.RefuseAsIllegal(146, v)
 		return 0
 	}
-	if !(r.Fire(142, v)) {
+	if !(r.Fire(146, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Lshr.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
@@ -4304,10 +4304,10 @@ func applyClearTop(r *match.Rewriter, v, x, n op.Value) op.Value {
 // (shl (oneuse (lshr $x, imm:$n)), $n) => (and $x, (shl -1, imm:$n))
 func applyClearBottomLshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(144, v)
+		r.RefuseAsIllegal(148, v)
 		return 0
 	}
-	if !(r.Fire(144, v)) {
+	if !(r.Fire(148, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
@@ -4317,10 +4317,10 @@ func applyClearBottomLshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 // (shl (oneuse (ashr $x, imm:$n)), $n) => (and $x, (shl -1, imm:$n))
 func applyClearBottomAshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(146, v)
+		r.RefuseAsIllegal(150, v)
 		return 0
 	}
-	if !(r.Fire(146, v)) {
+	if !(r.Fire(150, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
@@ -4330,14 +4330,14 @@ func applyClearBottomAshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 // (rotl $x, (and $n, imm:$m)) => (rotl $x, $n)
 func applyRotlMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
-		r.Refuse(156, v)
+		r.Refuse(160, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Rotl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(156, v)
+		r.RefuseAsIllegal(160, v)
 		return 0
 	}
-	if !(r.Fire(156, v)) {
+	if !(r.Fire(160, v)) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
@@ -4347,14 +4347,14 @@ func applyRotlMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 // (rotr $x, (and $n, imm:$m)) => (rotr $x, $n)
 func applyRotrMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
-		r.Refuse(159, v)
+		r.Refuse(163, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Rotr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(159, v)
+		r.RefuseAsIllegal(163, v)
 		return 0
 	}
-	if !(r.Fire(159, v)) {
+	if !(r.Fire(163, v)) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
@@ -4367,6 +4367,1302 @@ func applyMaskIsZext(r *match.Rewriter, v, x, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(v), -1), prim.Number(r.Type(v), int64(r.Type(x).Width()))), prim.Number(r.Type(v), -1))).True()) {
+		r.Refuse(188, v)
+		return 0
+	}
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
+		r.RefuseAsIllegal(188, v)
+		return 0
+	}
+	if !(r.Fire(188, v)) {
+		return 0
+	}
+	return r.Build(op.Zext, r.Type(v), 0, x)
+}
+
+// applyEqZextConstant is eq_zext_constant, from prelude/Combines.td:204:
+// (eq (oneuse (zext $x)), imm:$c) => (eq $x, (trunc imm:$c))
+func applyEqZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
+		return 0
+	}
+	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+		r.Refuse(265, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Eq, r.Type(x_2), prim.Void)) {
+		r.RefuseAsIllegal(265, v)
+		return 0
+	}
+	if !(r.Fire(265, v)) {
+		return 0
+	}
+	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
+}
+
+// applyNeZextConstant is ne_zext_constant, from prelude/Combines.td:204:
+// (ne (oneuse (zext $x)), imm:$c) => (ne $x, (trunc imm:$c))
+func applyNeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
+		return 0
+	}
+	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+		r.Refuse(267, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Ne, r.Type(x_2), prim.Void)) {
+		r.RefuseAsIllegal(267, v)
+		return 0
+	}
+	if !(r.Fire(267, v)) {
+		return 0
+	}
+	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
+}
+
+// applyUltZextConstant is ult_zext_constant, from prelude/Combines.td:204:
+// (ult (oneuse (zext $x)), imm:$c) => (ult $x, (trunc imm:$c))
+func applyUltZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
+		return 0
+	}
+	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+		r.Refuse(269, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Ult, r.Type(x_2), prim.Void)) {
+		r.RefuseAsIllegal(269, v)
+		return 0
+	}
+	if !(r.Fire(269, v)) {
+		return 0
+	}
+	return r.Build(op.Ult, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
+}
+
+// applyUleZextConstant is ule_zext_constant, from prelude/Combines.td:204:
+// (ule (oneuse (zext $x)), imm:$c) => (ule $x, (trunc imm:$c))
+func applyUleZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
+		return 0
+	}
+	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+		r.Refuse(271, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Ule, r.Type(x_2), prim.Void)) {
+		r.RefuseAsIllegal(271, v)
+		return 0
+	}
+	if !(r.Fire(271, v)) {
+		return 0
+	}
+	return r.Build(op.Ule, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
+}
+
+// applyUgtZextConstant is ugt_zext_constant, from prelude/Combines.td:204:
+// (ugt (oneuse (zext $x)), imm:$c) => (ugt $x, (trunc imm:$c))
+func applyUgtZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
+		return 0
+	}
+	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+		r.Refuse(273, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Ugt, r.Type(x_2), prim.Void)) {
+		r.RefuseAsIllegal(273, v)
+		return 0
+	}
+	if !(r.Fire(273, v)) {
+		return 0
+	}
+	return r.Build(op.Ugt, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
+}
+
+// applyUgeZextConstant is uge_zext_constant, from prelude/Combines.td:204:
+// (uge (oneuse (zext $x)), imm:$c) => (uge $x, (trunc imm:$c))
+func applyUgeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
+		return 0
+	}
+	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+		r.Refuse(275, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Uge, r.Type(x_2), prim.Void)) {
+		r.RefuseAsIllegal(275, v)
+		return 0
+	}
+	if !(r.Fire(275, v)) {
+		return 0
+	}
+	return r.Build(op.Uge, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
+}
+
+// applyAddConstantLast is add_constant_last, from prelude/Combines.td:36:
+// (add (oneuse (add $x, imm:$c)), $y) => (add (add $x, $y), imm:$c)
+func applyAddConstantLast(r *match.Rewriter, v, x, y, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(107, v)
+		return 0
+	}
+	if !(r.Fire(107, v)) {
+		return 0
+	}
+	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Add, r.Type(v), 0, x, y), c)
+}
+
+// applyFaddZero is fadd_zero, from prelude/Combines.td:249:
+// (nsz (fadd $x, 0)) => $x
+func applyFaddZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(313, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyAddZero is add_zero, from prelude/Combines.td:8:
+// (add $x, 0) => $x
+func applyAddZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(60, v)) {
+		return 0
+	}
+	return x
+}
+
+// applySubZero is sub_zero, from prelude/Combines.td:8:
+// (sub $x, 0) => $x
+func applySubZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(61, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyOrZero is or_zero, from prelude/Combines.td:8:
+// (or $x, 0) => $x
+func applyOrZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(62, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyXorZero is xor_zero, from prelude/Combines.td:8:
+// (xor $x, 0) => $x
+func applyXorZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(63, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyShlZero is shl_zero, from prelude/Combines.td:8:
+// (shl $x, 0) => $x
+func applyShlZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(64, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyLshrZero is lshr_zero, from prelude/Combines.td:8:
+// (lshr $x, 0) => $x
+func applyLshrZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(65, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyAshrZero is ashr_zero, from prelude/Combines.td:8:
+// (ashr $x, 0) => $x
+func applyAshrZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(66, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyRotlZero is rotl_zero, from prelude/Combines.td:8:
+// (rotl $x, 0) => $x
+func applyRotlZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(67, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyRotrZero is rotr_zero, from prelude/Combines.td:8:
+// (rotr $x, 0) => $x
+func applyRotrZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(68, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyMulOne is mul_one, from prelude/Combines.td:10:
+// (mul $x, 1) => $x
+func applyMulOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(69, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyUdivOne is udiv_one, from prelude/Combines.td:10:
+// (udiv $x, 1) => $x
+func applyUdivOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(70, v)) {
+		return 0
+	}
+	return x
+}
+
+// applySdivOne is sdiv_one, from prelude/Combines.td:10:
+// (sdiv $x, 1) => $x
+func applySdivOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(71, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyFmulOne is fmul_one, from prelude/Combines.td:10:
+// (fmul $x, 1) => $x
+func applyFmulOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(72, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyFdivOne is fdiv_one, from prelude/Combines.td:10:
+// (fdiv $x, 1) => $x
+func applyFdivOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(73, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyMulZero is mul_zero, from prelude/Combines.td:12:
+// (mul $x, 0) => 0
+func applyMulZero(r *match.Rewriter, v op.Value) op.Value {
+	if !(r.Fire(74, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applyAndZero is and_zero, from prelude/Combines.td:12:
+// (and $x, 0) => 0
+func applyAndZero(r *match.Rewriter, v op.Value) op.Value {
+	if !(r.Fire(75, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applyMulhuZero is mulhu_zero, from prelude/Combines.td:12:
+// (mulhu $x, 0) => 0
+func applyMulhuZero(r *match.Rewriter, v op.Value) op.Value {
+	if !(r.Fire(76, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applyMulhsZero is mulhs_zero, from prelude/Combines.td:12:
+// (mulhs $x, 0) => 0
+func applyMulhsZero(r *match.Rewriter, v op.Value) op.Value {
+	if !(r.Fire(77, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applyUremOne is urem_one, from prelude/Combines.td:14:
+// (urem $x, 1) => 0
+func applyUremOne(r *match.Rewriter, v op.Value) op.Value {
+	if !(r.Fire(78, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applySremOne is srem_one, from prelude/Combines.td:14:
+// (srem $x, 1) => 0
+func applySremOne(r *match.Rewriter, v op.Value) op.Value {
+	if !(r.Fire(79, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applyShlOfZero is shl_of_zero, from prelude/Combines.td:16:
+// (shl 0, $n) => 0
+func applyShlOfZero(r *match.Rewriter, v op.Value) op.Value {
+	if !(r.Fire(80, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applyLshrOfZero is lshr_of_zero, from prelude/Combines.td:16:
+// (lshr 0, $n) => 0
+func applyLshrOfZero(r *match.Rewriter, v op.Value) op.Value {
+	if !(r.Fire(81, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applyAshrOfZero is ashr_of_zero, from prelude/Combines.td:16:
+// (ashr 0, $n) => 0
+func applyAshrOfZero(r *match.Rewriter, v op.Value) op.Value {
+	if !(r.Fire(82, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applyAndOnes is and_ones, from prelude/Combines.td:21:
+// (and $x, -1) => $x
+func applyAndOnes(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(91, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyOrOnes is or_ones, from prelude/Combines.td:22:
+// (or $x, -1) => -1
+func applyOrOnes(r *match.Rewriter, v op.Value) op.Value {
+	if !(r.Fire(92, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
+}
+
+// applyUaddoZero is uaddo_zero, from prelude/Combines.td:23:
+// (uaddo $x, 0) => 0
+func applyUaddoZero(r *match.Rewriter, v op.Value) op.Value {
+	if !(r.Fire(93, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applySubFromOnes is sub_from_ones, from prelude/Combines.td:46:
+// (sub -1, $x) => (xor $x, -1)
+func applySubFromOnes(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(116, v)
+		return 0
+	}
+	if !(r.Fire(116, v)) {
+		return 0
+	}
+	return r.Build(op.Xor, r.Type(v), 0, x, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
+}
+
+// applyMulMinusOne is mul_minus_one, from prelude/Combines.td:54:
+// (mul $x, -1) => (sub 0, $x)
+func applyMulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(121, v)
+		return 0
+	}
+	if !(r.Fire(121, v)) {
+		return 0
+	}
+	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), x)
+}
+
+// applyFshlZero is fshl_zero, from prelude/Combines.td:98:
+// (fshl $x, $y, 0) => $x
+func applyFshlZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(153, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyFshrZero is fshr_zero, from prelude/Combines.td:99:
+// (fshr $x, $y, 0) => $y
+func applyFshrZero(r *match.Rewriter, v, y op.Value) op.Value {
+	if !(r.Fire(154, v)) {
+		return 0
+	}
+	return y
+}
+
+// applyUltZero is ult_zero, from prelude/Combines.td:177:
+// (ult $x, 0) => 0
+func applyUltZero(r *match.Rewriter, v op.Value) op.Value {
+	if !(r.Fire(240, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applyUgeZero is uge_zero, from prelude/Combines.td:178:
+// (uge $x, 0) => -1
+func applyUgeZero(r *match.Rewriter, v op.Value) op.Value {
+	if !(r.Fire(241, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
+}
+
+// applyUltOne is ult_one, from prelude/Combines.td:179:
+// (ult $x, 1) => (eq $x, 0)
+func applyUltOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(242, v)
+		return 0
+	}
+	if !(r.Fire(242, v)) {
+		return 0
+	}
+	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
+}
+
+// applyUleZero is ule_zero, from prelude/Combines.td:180:
+// (ule $x, 0) => (eq $x, 0)
+func applyUleZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(243, v)
+		return 0
+	}
+	if !(r.Fire(243, v)) {
+		return 0
+	}
+	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
+}
+
+// applyUgtZero is ugt_zero, from prelude/Combines.td:181:
+// (ugt $x, 0) => (ne $x, 0)
+func applyUgtZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(244, v)
+		return 0
+	}
+	if !(r.Fire(244, v)) {
+		return 0
+	}
+	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
+}
+
+// applyUgeOne is uge_one, from prelude/Combines.td:182:
+// (uge $x, 1) => (ne $x, 0)
+func applyUgeOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(245, v)
+		return 0
+	}
+	if !(r.Fire(245, v)) {
+		return 0
+	}
+	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
+}
+
+// applyBoolIsSet is bool_is_set, from prelude/Combines.td:187:
+// (ne $c, 0) => $c
+func applyBoolIsSet(r *match.Rewriter, v, c op.Value) op.Value {
+	if !(r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !(r.Fire(248, v)) {
+		return 0
+	}
+	return c
+}
+
+// applyBoolIsClear is bool_is_clear, from prelude/Combines.td:188:
+// (eq $c, 0) => (xor $c, -1)
+func applyBoolIsClear(r *match.Rewriter, v, c op.Value) op.Value {
+	if !(r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(249, v)
+		return 0
+	}
+	if !(r.Fire(249, v)) {
+		return 0
+	}
+	return r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
+}
+
+// applyBoolIsTrue is bool_is_true, from prelude/Combines.td:189:
+// (eq $c, -1) => $c
+func applyBoolIsTrue(r *match.Rewriter, v, c op.Value) op.Value {
+	if !(r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !(r.Fire(250, v)) {
+		return 0
+	}
+	return c
+}
+
+// applyBoolIsFalse is bool_is_false, from prelude/Combines.td:190:
+// (ne $c, -1) => (xor $c, -1)
+func applyBoolIsFalse(r *match.Rewriter, v, c op.Value) op.Value {
+	if !(r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(251, v)
+		return 0
+	}
+	if !(r.Fire(251, v)) {
+		return 0
+	}
+	return r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
+}
+
+// applyEqZexts is eq_zexts, from prelude/Combines.td:203:
+// (eq (oneuse (zext $x)), (oneuse (zext $y))) => (eq $x, $y)
+func applyEqZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(264, v)
+		return 0
+	}
+	if !(r.Fire(264, v)) {
+		return 0
+	}
+	return r.Build(op.Eq, r.Type(v), 0, x, y)
+}
+
+// applyNeZexts is ne_zexts, from prelude/Combines.td:203:
+// (ne (oneuse (zext $x)), (oneuse (zext $y))) => (ne $x, $y)
+func applyNeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(266, v)
+		return 0
+	}
+	if !(r.Fire(266, v)) {
+		return 0
+	}
+	return r.Build(op.Ne, r.Type(v), 0, x, y)
+}
+
+// applyUltZexts is ult_zexts, from prelude/Combines.td:203:
+// (ult (oneuse (zext $x)), (oneuse (zext $y))) => (ult $x, $y)
+func applyUltZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Ult, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(268, v)
+		return 0
+	}
+	if !(r.Fire(268, v)) {
+		return 0
+	}
+	return r.Build(op.Ult, r.Type(v), 0, x, y)
+}
+
+// applyUleZexts is ule_zexts, from prelude/Combines.td:203:
+// (ule (oneuse (zext $x)), (oneuse (zext $y))) => (ule $x, $y)
+func applyUleZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Ule, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(270, v)
+		return 0
+	}
+	if !(r.Fire(270, v)) {
+		return 0
+	}
+	return r.Build(op.Ule, r.Type(v), 0, x, y)
+}
+
+// applyUgtZexts is ugt_zexts, from prelude/Combines.td:203:
+// (ugt (oneuse (zext $x)), (oneuse (zext $y))) => (ugt $x, $y)
+func applyUgtZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Ugt, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(272, v)
+		return 0
+	}
+	if !(r.Fire(272, v)) {
+		return 0
+	}
+	return r.Build(op.Ugt, r.Type(v), 0, x, y)
+}
+
+// applyUgeZexts is uge_zexts, from prelude/Combines.td:203:
+// (uge (oneuse (zext $x)), (oneuse (zext $y))) => (uge $x, $y)
+func applyUgeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Uge, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(274, v)
+		return 0
+	}
+	if !(r.Fire(274, v)) {
+		return 0
+	}
+	return r.Build(op.Uge, r.Type(v), 0, x, y)
+}
+
+// applyEqSexts is eq_sexts, from prelude/Combines.td:207:
+// (eq (oneuse (sext $x)), (oneuse (sext $y))) => (eq $x, $y)
+func applyEqSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(276, v)
+		return 0
+	}
+	if !(r.Fire(276, v)) {
+		return 0
+	}
+	return r.Build(op.Eq, r.Type(v), 0, x, y)
+}
+
+// applyNeSexts is ne_sexts, from prelude/Combines.td:207:
+// (ne (oneuse (sext $x)), (oneuse (sext $y))) => (ne $x, $y)
+func applyNeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(277, v)
+		return 0
+	}
+	if !(r.Fire(277, v)) {
+		return 0
+	}
+	return r.Build(op.Ne, r.Type(v), 0, x, y)
+}
+
+// applySltSexts is slt_sexts, from prelude/Combines.td:207:
+// (slt (oneuse (sext $x)), (oneuse (sext $y))) => (slt $x, $y)
+func applySltSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Slt, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(278, v)
+		return 0
+	}
+	if !(r.Fire(278, v)) {
+		return 0
+	}
+	return r.Build(op.Slt, r.Type(v), 0, x, y)
+}
+
+// applySleSexts is sle_sexts, from prelude/Combines.td:207:
+// (sle (oneuse (sext $x)), (oneuse (sext $y))) => (sle $x, $y)
+func applySleSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Sle, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(279, v)
+		return 0
+	}
+	if !(r.Fire(279, v)) {
+		return 0
+	}
+	return r.Build(op.Sle, r.Type(v), 0, x, y)
+}
+
+// applySgtSexts is sgt_sexts, from prelude/Combines.td:207:
+// (sgt (oneuse (sext $x)), (oneuse (sext $y))) => (sgt $x, $y)
+func applySgtSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Sgt, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(280, v)
+		return 0
+	}
+	if !(r.Fire(280, v)) {
+		return 0
+	}
+	return r.Build(op.Sgt, r.Type(v), 0, x, y)
+}
+
+// applySgeSexts is sge_sexts, from prelude/Combines.td:207:
+// (sge (oneuse (sext $x)), (oneuse (sext $y))) => (sge $x, $y)
+func applySgeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
+	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Sge, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(281, v)
+		return 0
+	}
+	if !(r.Fire(281, v)) {
+		return 0
+	}
+	return r.Build(op.Sge, r.Type(v), 0, x, y)
+}
+
+// applySelectIsAnd is select_is_and, from prelude/Combines.td:229:
+// (select $c, $x, 0) => (and $c, (freeze $x))
+func applySelectIsAnd(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(297, v)
+		return 0
+	}
+	if !(r.Fire(297, v)) {
+		return 0
+	}
+	return r.Build(op.And, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
+}
+
+// applySelectIsOr is select_is_or, from prelude/Combines.td:230:
+// (select $c, -1, $x) => (or $c, (freeze $x))
+func applySelectIsOr(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(298, v)
+		return 0
+	}
+	if !(r.Fire(298, v)) {
+		return 0
+	}
+	return r.Build(op.Or, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
+}
+
+// applySelectIsAndNot is select_is_and_not, from prelude/Combines.td:231:
+// (select $c, 0, $x) => (and (xor $c, -1), (freeze $x))
+func applySelectIsAndNot(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(299, v)
+		return 0
+	}
+	if !(r.Fire(299, v)) {
+		return 0
+	}
+	return r.Build(op.And, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
+}
+
+// applySelectIsOrNot is select_is_or_not, from prelude/Combines.td:232:
+// (select $c, $x, -1) => (or (xor $c, -1), (freeze $x))
+func applySelectIsOrNot(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(300, v)
+		return 0
+	}
+	if !(r.Fire(300, v)) {
+		return 0
+	}
+	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
+}
+
+// applyBlendTrue is blend_true, from prelude/Combines.td:242:
+// (blend -1, $x, $y) => $x
+func applyBlendTrue(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(309, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyBlendFalse is blend_false, from prelude/Combines.td:243:
+// (blend 0, $x, $y) => $y
+func applyBlendFalse(r *match.Rewriter, v, y op.Value) op.Value {
+	if !(r.Fire(310, v)) {
+		return 0
+	}
+	return y
+}
+
+// applyFsubZero is fsub_zero, from prelude/Combines.td:248:
+// (fsub $x, 0) => $x
+func applyFsubZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(312, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyFmulMinusOne is fmul_minus_one, from prelude/Combines.td:251:
+// (fmul $x, -1) => (fneg $x)
+func applyFmulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.MayBuild(op.Fneg, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(315, v)
+		return 0
+	}
+	if !(r.Fire(315, v)) {
+		return 0
+	}
+	return r.Build(op.Fneg, r.Type(v), 0, x)
+}
+
+// applySdivExactPower is sdiv_exact_power, from prelude/Combines.td:61:
+// (exact (sdiv $x, imm:$c)) => (exact (ashr $x, (cttz imm:$c)))
+func applySdivExactPower(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(prim.And.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)), foldSgt(r.Type(v).Bool(), r.Scalar(c), prim.Number(r.Type(v), 0))).True()) {
+		r.Refuse(128, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(128, v)
+		return 0
+	}
+	if !(r.Fire(128, v)) {
+		return 0
+	}
+	return r.Build(op.Ashr, r.Type(v), prim.Exact, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
+}
+
+// applyOrIsAdd is or_is_add, from prelude/Combines.td:35:
+// (disjoint (or $x, imm:$c)) => (nuw (nsw (add $x, imm:$c)))
+func applyOrIsAdd(r *match.Rewriter, v, x, c op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(106, v)
+		return 0
+	}
+	if !(r.Fire(106, v)) {
+		return 0
+	}
+	return r.Build(op.Add, r.Type(v), prim.NSW|prim.NUW, x, c)
+}
+
+// applyMulPower is mul_power, from prelude/Combines.td:55:
+// (mul $x, imm:$c) => (shl $x, (cttz imm:$c))
+func applyMulPower(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True()) {
+		r.Refuse(122, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Shl, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(122, v)
+		return 0
+	}
+	if !(r.Fire(122, v)) {
+		return 0
+	}
+	return r.Build(op.Shl, r.Type(v), 0, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
+}
+
+// applyUdivPower is udiv_power, from prelude/Combines.td:57:
+// (udiv $x, imm:$c) => (lshr $x, (cttz imm:$c))
+func applyUdivPower(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True()) {
+		r.Refuse(124, v)
+		return 0
+	}
+	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(124, v)
+		return 0
+	}
+	if !(r.Fire(124, v)) {
+		return 0
+	}
+	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
+}
+
+// applyUremPower is urem_power, from prelude/Combines.td:58:
+// (urem $x, imm:$c) => (and $x, (sub imm:$c, 1))
+func applyUremPower(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True()) {
+		r.Refuse(125, v)
+		return 0
+	}
+	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(125, v)
+		return 0
+	}
+	if !(r.Fire(125, v)) {
+		return 0
+	}
+	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(r.Scalar(c), prim.Number(r.Type(v), 1))))
+}
+
+// applyAndKeepsAll is and_keeps_all, from prelude/Combines.td:69:
+// (and $x, imm:$c) => $x
+func applyAndKeepsAll(r *match.Rewriter, v, x, c op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Or.Of(r.KnownZeros(x), r.Scalar(c)), prim.Number(r.Type(v), -1)).True()) {
+		r.Refuse(129, v)
+		return 0
+	}
+	if !(r.Fire(129, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyAndKeepsNone is and_keeps_none, from prelude/Combines.td:70:
+// (and $x, imm:$c) => 0
+func applyAndKeepsNone(r *match.Rewriter, v, x, c op.Value) op.Value {
+	if !(prim.Eq.Of(prim.And.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(v), -1)), r.Scalar(c)), prim.Number(r.Type(v), 0)).True()) {
+		r.Refuse(130, v)
+		return 0
+	}
+	if !(r.Fire(130, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applySignFillOfMask is sign_fill_of_mask, from prelude/Combines.td:96:
+// (ashr $x, imm:$n) => $x
+func applySignFillOfMask(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(prim.Eq.Of(r.SignBits(prim.I32, x), prim.Number(prim.I32, int64(r.Type(v).Width()))).True()) {
+		r.Refuse(152, v)
+		return 0
+	}
+	if !(r.Fire(152, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyUltAlways is ult_always, from prelude/Combines.td:183:
+// (ult $x, imm:$c) => -1
+func applyUltAlways(r *match.Rewriter, v, x, c op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(prim.Ult.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True()) {
+		r.Refuse(246, v)
+		return 0
+	}
+	if !(r.Fire(246, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
+}
+
+// applyUgtNever is ugt_never, from prelude/Combines.td:184:
+// (ugt $x, imm:$c) => 0
+func applyUgtNever(r *match.Rewriter, v, x, c op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(foldUle(r.Type(v), prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True()) {
+		r.Refuse(247, v)
+		return 0
+	}
+	if !(r.Fire(247, v)) {
+		return 0
+	}
+	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applySltIsSmin is slt_is_smin, from prelude/Combines.td:238:
+// (select (oneuse (slt $x, $y)), $x, $y) => (legal (smin $x, $y))
+func applySltIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(301, v)
+		return 0
+	}
+	if !(r.Fire(301, v)) {
+		return 0
+	}
+	return r.Build(op.Smin, r.Type(v), 0, x, y)
+}
+
+// applySltIsSmax is slt_is_smax, from prelude/Combines.td:239:
+// (select (oneuse (slt $x, $y)), $y, $x) => (legal (smax $x, $y))
+func applySltIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(302, v)
+		return 0
+	}
+	if !(r.Fire(302, v)) {
+		return 0
+	}
+	return r.Build(op.Smax, r.Type(v), 0, x, y)
+}
+
+// applySgtIsSmax is sgt_is_smax, from prelude/Combines.td:238:
+// (select (oneuse (sgt $x, $y)), $x, $y) => (legal (smax $x, $y))
+func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(303, v)
+		return 0
+	}
+	if !(r.Fire(303, v)) {
+		return 0
+	}
+	return r.Build(op.Smax, r.Type(v), 0, x, y)
+}
+
+// applySgtIsSmin is sgt_is_smin, from prelude/Combines.td:239:
+// (select (oneuse (sgt $x, $y)), $y, $x) => (legal (smin $x, $y))
+func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(304, v)
+		return 0
+	}
+	if !(r.Fire(304, v)) {
+		return 0
+	}
+	return r.Build(op.Smin, r.Type(v), 0, x, y)
+}
+
+// applyUltIsUmin is ult_is_umin, from prelude/Combines.td:238:
+// (select (oneuse (ult $x, $y)), $x, $y) => (legal (umin $x, $y))
+func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(305, v)
+		return 0
+	}
+	if !(r.Fire(305, v)) {
+		return 0
+	}
+	return r.Build(op.Umin, r.Type(v), 0, x, y)
+}
+
+// applyUltIsUmax is ult_is_umax, from prelude/Combines.td:239:
+// (select (oneuse (ult $x, $y)), $y, $x) => (legal (umax $x, $y))
+func applyUltIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(306, v)
+		return 0
+	}
+	if !(r.Fire(306, v)) {
+		return 0
+	}
+	return r.Build(op.Umax, r.Type(v), 0, x, y)
+}
+
+// applyUgtIsUmax is ugt_is_umax, from prelude/Combines.td:238:
+// (select (oneuse (ugt $x, $y)), $x, $y) => (legal (umax $x, $y))
+func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(307, v)
+		return 0
+	}
+	if !(r.Fire(307, v)) {
+		return 0
+	}
+	return r.Build(op.Umax, r.Type(v), 0, x, y)
+}
+
+// applyUgtIsUmin is ugt_is_umin, from prelude/Combines.td:239:
+// (select (oneuse (ugt $x, $y)), $y, $x) => (legal (umin $x, $y))
+func applyUgtIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(308, v)
+		return 0
+	}
+	if !(r.Fire(308, v)) {
+		return 0
+	}
+	return r.Build(op.Umin, r.Type(v), 0, x, y)
+}
+
+// applyFaddMinusZero is fadd_minus_zero, from prelude/Combines.td:250:
+// (fadd $x, imm:$c) => $x
+func applyFaddMinusZero(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(r.Type(v).AsInt().Bits() == r.Type(v).Bits() && r.Type(v).AsInt().SameShape(r.Type(v))) {
+		return 0
+	}
+	if !(prim.Eq.Of(prim.Bitcast.To(r.Type(v).AsInt(), r.Scalar(c)), prim.Shl.Of(prim.Number(r.Type(v).AsInt(), 1), prim.Sub.Of(prim.Number(r.Type(v).AsInt(), int64(r.Type(v).Width())), prim.Number(r.Type(v).AsInt(), 1)))).True()) {
+		r.Refuse(314, v)
+		return 0
+	}
+	if !(r.Fire(314, v)) {
+		return 0
+	}
+	return x
+}
+
+// applySubConstant is sub_constant, from prelude/Combines.td:34:
+// (sub $x, imm:$c) => (add $x, (sub 0, imm:$c))
+func applySubConstant(r *match.Rewriter, v, x, c op.Value) op.Value {
+	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(105, v)
+		return 0
+	}
+	if !(r.Fire(105, v)) {
+		return 0
+	}
+	return r.Build(op.Add, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), 0), r.Scalar(c))))
+}
+
+// applyAddThenSub is add_then_sub, from prelude/Combines.td:47:
+// (sub (add $x, $y), $y) => $x
+func applyAddThenSub(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(117, v)) {
+		return 0
+	}
+	return x
+}
+
+// applySubThenAdd is sub_then_add, from prelude/Combines.td:48:
+// (add (sub $x, $y), $y) => $x
+func applySubThenAdd(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(118, v)) {
+		return 0
+	}
+	return x
+}
+
+// applySubOwnDifference is sub_own_difference, from prelude/Combines.td:49:
+// (sub $x, (sub $x, $y)) => $y
+func applySubOwnDifference(r *match.Rewriter, v, y op.Value) op.Value {
+	if !(r.Fire(119, v)) {
+		return 0
+	}
+	return y
+}
+
+// applySubOwnSum is sub_own_sum, from prelude/Combines.td:50:
+// (sub $x, (add $x, $y)) => (sub 0, $y)
+func applySubOwnSum(r *match.Rewriter, v, y op.Value) op.Value {
+	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(120, v)
+		return 0
+	}
+	if !(r.Fire(120, v)) {
+		return 0
+	}
+	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), y)
+}
+
+// applyAndAbsorbs is and_absorbs, from prelude/Combines.td:71:
+// (and $x, (or $x, $y)) => $x
+func applyAndAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(131, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyOrAbsorbs is or_absorbs, from prelude/Combines.td:72:
+// (or $x, (and $x, $y)) => $x
+func applyOrAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(132, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyXorTwice is xor_twice, from prelude/Combines.td:75:
+// (xor (xor $x, $y), $y) => $x
+func applyXorTwice(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(135, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyZextTruncNuwWider is zext_trunc_nuw_wider, from prelude/Combines.td:128:
+// (zext (nuw (trunc $x))) => (zext $x)
+func applyZextTruncNuwWider(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
+		r.RefuseAsIllegal(180, v)
+		return 0
+	}
+	if !(r.Fire(180, v)) {
+		return 0
+	}
+	return r.Build(op.Zext, r.Type(v), 0, x)
+}
+
+// applyZextTruncNuwNarrower is zext_trunc_nuw_narrower, from prelude/Combines.td:129:
+// (zext (nuw (trunc $x))) => (trunc $x)
+func applyZextTruncNuwNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+		return 0
+	}
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
+		r.RefuseAsIllegal(181, v)
+		return 0
+	}
+	if !(r.Fire(181, v)) {
+		return 0
+	}
+	return r.Build(op.Trunc, r.Type(v), 0, x)
+}
+
+// applySextTruncNswWider is sext_trunc_nsw_wider, from prelude/Combines.td:128:
+// (sext (nsw (trunc $x))) => (sext $x)
+func applySextTruncNswWider(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
+		r.RefuseAsIllegal(182, v)
+		return 0
+	}
+	if !(r.Fire(182, v)) {
+		return 0
+	}
+	return r.Build(op.Sext, r.Type(v), 0, x)
+}
+
+// applySextTruncNswNarrower is sext_trunc_nsw_narrower, from prelude/Combines.td:129:
+// (sext (nsw (trunc $x))) => (trunc $x)
+func applySextTruncNswNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+		return 0
+	}
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
+		r.RefuseAsIllegal(183, v)
+		return 0
+	}
+	if !(r.Fire(183, v)) {
+		return 0
+	}
+	return r.Build(op.Trunc, r.Type(v), 0, x)
+}
+
+// applyZextTruncWider is zext_trunc_wider, from prelude/Combines.td:132:
+// (zext (trunc:$low $x)) => (zext $x)
+func applyZextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True()) {
 		r.Refuse(184, v)
 		return 0
 	}
@@ -4380,1302 +5676,6 @@ func applyMaskIsZext(r *match.Rewriter, v, x, c op.Value) op.Value {
 	return r.Build(op.Zext, r.Type(v), 0, x)
 }
 
-// applyEqZextConstant is eq_zext_constant, from prelude/Combines.td:204:
-// (eq (oneuse (zext $x)), imm:$c) => (eq $x, (trunc imm:$c))
-func applyEqZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
-		return 0
-	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(261, v)
-		return 0
-	}
-	if !(r.MayBuild(op.Eq, r.Type(x_2), prim.Void)) {
-		r.RefuseAsIllegal(261, v)
-		return 0
-	}
-	if !(r.Fire(261, v)) {
-		return 0
-	}
-	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
-}
-
-// applyNeZextConstant is ne_zext_constant, from prelude/Combines.td:204:
-// (ne (oneuse (zext $x)), imm:$c) => (ne $x, (trunc imm:$c))
-func applyNeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
-		return 0
-	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(263, v)
-		return 0
-	}
-	if !(r.MayBuild(op.Ne, r.Type(x_2), prim.Void)) {
-		r.RefuseAsIllegal(263, v)
-		return 0
-	}
-	if !(r.Fire(263, v)) {
-		return 0
-	}
-	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
-}
-
-// applyUltZextConstant is ult_zext_constant, from prelude/Combines.td:204:
-// (ult (oneuse (zext $x)), imm:$c) => (ult $x, (trunc imm:$c))
-func applyUltZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
-		return 0
-	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(265, v)
-		return 0
-	}
-	if !(r.MayBuild(op.Ult, r.Type(x_2), prim.Void)) {
-		r.RefuseAsIllegal(265, v)
-		return 0
-	}
-	if !(r.Fire(265, v)) {
-		return 0
-	}
-	return r.Build(op.Ult, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
-}
-
-// applyUleZextConstant is ule_zext_constant, from prelude/Combines.td:204:
-// (ule (oneuse (zext $x)), imm:$c) => (ule $x, (trunc imm:$c))
-func applyUleZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
-		return 0
-	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(267, v)
-		return 0
-	}
-	if !(r.MayBuild(op.Ule, r.Type(x_2), prim.Void)) {
-		r.RefuseAsIllegal(267, v)
-		return 0
-	}
-	if !(r.Fire(267, v)) {
-		return 0
-	}
-	return r.Build(op.Ule, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
-}
-
-// applyUgtZextConstant is ugt_zext_constant, from prelude/Combines.td:204:
-// (ugt (oneuse (zext $x)), imm:$c) => (ugt $x, (trunc imm:$c))
-func applyUgtZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
-		return 0
-	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(269, v)
-		return 0
-	}
-	if !(r.MayBuild(op.Ugt, r.Type(x_2), prim.Void)) {
-		r.RefuseAsIllegal(269, v)
-		return 0
-	}
-	if !(r.Fire(269, v)) {
-		return 0
-	}
-	return r.Build(op.Ugt, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
-}
-
-// applyUgeZextConstant is uge_zext_constant, from prelude/Combines.td:204:
-// (uge (oneuse (zext $x)), imm:$c) => (uge $x, (trunc imm:$c))
-func applyUgeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
-		return 0
-	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(271, v)
-		return 0
-	}
-	if !(r.MayBuild(op.Uge, r.Type(x_2), prim.Void)) {
-		r.RefuseAsIllegal(271, v)
-		return 0
-	}
-	if !(r.Fire(271, v)) {
-		return 0
-	}
-	return r.Build(op.Uge, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
-}
-
-// applyAddConstantLast is add_constant_last, from prelude/Combines.td:36:
-// (add (oneuse (add $x, imm:$c)), $y) => (add (add $x, $y), imm:$c)
-func applyAddConstantLast(r *match.Rewriter, v, x, y, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(103, v)
-		return 0
-	}
-	if !(r.Fire(103, v)) {
-		return 0
-	}
-	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Add, r.Type(v), 0, x, y), c)
-}
-
-// applyFaddZero is fadd_zero, from prelude/Combines.td:249:
-// (nsz (fadd $x, 0)) => $x
-func applyFaddZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(309, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyAddZero is add_zero, from prelude/Combines.td:8:
-// (add $x, 0) => $x
-func applyAddZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(56, v)) {
-		return 0
-	}
-	return x
-}
-
-// applySubZero is sub_zero, from prelude/Combines.td:8:
-// (sub $x, 0) => $x
-func applySubZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(57, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyOrZero is or_zero, from prelude/Combines.td:8:
-// (or $x, 0) => $x
-func applyOrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(58, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyXorZero is xor_zero, from prelude/Combines.td:8:
-// (xor $x, 0) => $x
-func applyXorZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(59, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyShlZero is shl_zero, from prelude/Combines.td:8:
-// (shl $x, 0) => $x
-func applyShlZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(60, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyLshrZero is lshr_zero, from prelude/Combines.td:8:
-// (lshr $x, 0) => $x
-func applyLshrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(61, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyAshrZero is ashr_zero, from prelude/Combines.td:8:
-// (ashr $x, 0) => $x
-func applyAshrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(62, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyRotlZero is rotl_zero, from prelude/Combines.td:8:
-// (rotl $x, 0) => $x
-func applyRotlZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(63, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyRotrZero is rotr_zero, from prelude/Combines.td:8:
-// (rotr $x, 0) => $x
-func applyRotrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(64, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyMulOne is mul_one, from prelude/Combines.td:10:
-// (mul $x, 1) => $x
-func applyMulOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(65, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyUdivOne is udiv_one, from prelude/Combines.td:10:
-// (udiv $x, 1) => $x
-func applyUdivOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(66, v)) {
-		return 0
-	}
-	return x
-}
-
-// applySdivOne is sdiv_one, from prelude/Combines.td:10:
-// (sdiv $x, 1) => $x
-func applySdivOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(67, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyFmulOne is fmul_one, from prelude/Combines.td:10:
-// (fmul $x, 1) => $x
-func applyFmulOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(68, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyFdivOne is fdiv_one, from prelude/Combines.td:10:
-// (fdiv $x, 1) => $x
-func applyFdivOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(69, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyMulZero is mul_zero, from prelude/Combines.td:12:
-// (mul $x, 0) => 0
-func applyMulZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(70, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
-}
-
-// applyAndZero is and_zero, from prelude/Combines.td:12:
-// (and $x, 0) => 0
-func applyAndZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(71, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
-}
-
-// applyMulhuZero is mulhu_zero, from prelude/Combines.td:12:
-// (mulhu $x, 0) => 0
-func applyMulhuZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(72, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
-}
-
-// applyMulhsZero is mulhs_zero, from prelude/Combines.td:12:
-// (mulhs $x, 0) => 0
-func applyMulhsZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(73, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
-}
-
-// applyUremOne is urem_one, from prelude/Combines.td:14:
-// (urem $x, 1) => 0
-func applyUremOne(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(74, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
-}
-
-// applySremOne is srem_one, from prelude/Combines.td:14:
-// (srem $x, 1) => 0
-func applySremOne(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(75, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
-}
-
-// applyShlOfZero is shl_of_zero, from prelude/Combines.td:16:
-// (shl 0, $n) => 0
-func applyShlOfZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(76, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
-}
-
-// applyLshrOfZero is lshr_of_zero, from prelude/Combines.td:16:
-// (lshr 0, $n) => 0
-func applyLshrOfZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(77, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
-}
-
-// applyAshrOfZero is ashr_of_zero, from prelude/Combines.td:16:
-// (ashr 0, $n) => 0
-func applyAshrOfZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(78, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
-}
-
-// applyAndOnes is and_ones, from prelude/Combines.td:21:
-// (and $x, -1) => $x
-func applyAndOnes(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(87, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyOrOnes is or_ones, from prelude/Combines.td:22:
-// (or $x, -1) => -1
-func applyOrOnes(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(88, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
-}
-
-// applyUaddoZero is uaddo_zero, from prelude/Combines.td:23:
-// (uaddo $x, 0) => 0
-func applyUaddoZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(89, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
-}
-
-// applySubFromOnes is sub_from_ones, from prelude/Combines.td:46:
-// (sub -1, $x) => (xor $x, -1)
-func applySubFromOnes(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(112, v)
-		return 0
-	}
-	if !(r.Fire(112, v)) {
-		return 0
-	}
-	return r.Build(op.Xor, r.Type(v), 0, x, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
-}
-
-// applyMulMinusOne is mul_minus_one, from prelude/Combines.td:54:
-// (mul $x, -1) => (sub 0, $x)
-func applyMulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(117, v)
-		return 0
-	}
-	if !(r.Fire(117, v)) {
-		return 0
-	}
-	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), x)
-}
-
-// applyFshlZero is fshl_zero, from prelude/Combines.td:98:
-// (fshl $x, $y, 0) => $x
-func applyFshlZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(149, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyFshrZero is fshr_zero, from prelude/Combines.td:99:
-// (fshr $x, $y, 0) => $y
-func applyFshrZero(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(150, v)) {
-		return 0
-	}
-	return y
-}
-
-// applyUltZero is ult_zero, from prelude/Combines.td:177:
-// (ult $x, 0) => 0
-func applyUltZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(236, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
-}
-
-// applyUgeZero is uge_zero, from prelude/Combines.td:178:
-// (uge $x, 0) => -1
-func applyUgeZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(237, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
-}
-
-// applyUltOne is ult_one, from prelude/Combines.td:179:
-// (ult $x, 1) => (eq $x, 0)
-func applyUltOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(238, v)
-		return 0
-	}
-	if !(r.Fire(238, v)) {
-		return 0
-	}
-	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
-}
-
-// applyUleZero is ule_zero, from prelude/Combines.td:180:
-// (ule $x, 0) => (eq $x, 0)
-func applyUleZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(239, v)
-		return 0
-	}
-	if !(r.Fire(239, v)) {
-		return 0
-	}
-	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
-}
-
-// applyUgtZero is ugt_zero, from prelude/Combines.td:181:
-// (ugt $x, 0) => (ne $x, 0)
-func applyUgtZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(240, v)
-		return 0
-	}
-	if !(r.Fire(240, v)) {
-		return 0
-	}
-	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
-}
-
-// applyUgeOne is uge_one, from prelude/Combines.td:182:
-// (uge $x, 1) => (ne $x, 0)
-func applyUgeOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(241, v)
-		return 0
-	}
-	if !(r.Fire(241, v)) {
-		return 0
-	}
-	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
-}
-
-// applyBoolIsSet is bool_is_set, from prelude/Combines.td:187:
-// (ne $c, 0) => $c
-func applyBoolIsSet(r *match.Rewriter, v, c op.Value) op.Value {
-	if !(r.Type(c) == r.Type(v)) {
-		return 0
-	}
-	if !(r.Fire(244, v)) {
-		return 0
-	}
-	return c
-}
-
-// applyBoolIsClear is bool_is_clear, from prelude/Combines.td:188:
-// (eq $c, 0) => (xor $c, -1)
-func applyBoolIsClear(r *match.Rewriter, v, c op.Value) op.Value {
-	if !(r.Type(c) == r.Type(v)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(245, v)
-		return 0
-	}
-	if !(r.Fire(245, v)) {
-		return 0
-	}
-	return r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
-}
-
-// applyBoolIsTrue is bool_is_true, from prelude/Combines.td:189:
-// (eq $c, -1) => $c
-func applyBoolIsTrue(r *match.Rewriter, v, c op.Value) op.Value {
-	if !(r.Type(c) == r.Type(v)) {
-		return 0
-	}
-	if !(r.Fire(246, v)) {
-		return 0
-	}
-	return c
-}
-
-// applyBoolIsFalse is bool_is_false, from prelude/Combines.td:190:
-// (ne $c, -1) => (xor $c, -1)
-func applyBoolIsFalse(r *match.Rewriter, v, c op.Value) op.Value {
-	if !(r.Type(c) == r.Type(v)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(247, v)
-		return 0
-	}
-	if !(r.Fire(247, v)) {
-		return 0
-	}
-	return r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
-}
-
-// applyEqZexts is eq_zexts, from prelude/Combines.td:203:
-// (eq (oneuse (zext $x)), (oneuse (zext $y))) => (eq $x, $y)
-func applyEqZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(260, v)
-		return 0
-	}
-	if !(r.Fire(260, v)) {
-		return 0
-	}
-	return r.Build(op.Eq, r.Type(v), 0, x, y)
-}
-
-// applyNeZexts is ne_zexts, from prelude/Combines.td:203:
-// (ne (oneuse (zext $x)), (oneuse (zext $y))) => (ne $x, $y)
-func applyNeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(262, v)
-		return 0
-	}
-	if !(r.Fire(262, v)) {
-		return 0
-	}
-	return r.Build(op.Ne, r.Type(v), 0, x, y)
-}
-
-// applyUltZexts is ult_zexts, from prelude/Combines.td:203:
-// (ult (oneuse (zext $x)), (oneuse (zext $y))) => (ult $x, $y)
-func applyUltZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Ult, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(264, v)
-		return 0
-	}
-	if !(r.Fire(264, v)) {
-		return 0
-	}
-	return r.Build(op.Ult, r.Type(v), 0, x, y)
-}
-
-// applyUleZexts is ule_zexts, from prelude/Combines.td:203:
-// (ule (oneuse (zext $x)), (oneuse (zext $y))) => (ule $x, $y)
-func applyUleZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Ule, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(266, v)
-		return 0
-	}
-	if !(r.Fire(266, v)) {
-		return 0
-	}
-	return r.Build(op.Ule, r.Type(v), 0, x, y)
-}
-
-// applyUgtZexts is ugt_zexts, from prelude/Combines.td:203:
-// (ugt (oneuse (zext $x)), (oneuse (zext $y))) => (ugt $x, $y)
-func applyUgtZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Ugt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(268, v)
-		return 0
-	}
-	if !(r.Fire(268, v)) {
-		return 0
-	}
-	return r.Build(op.Ugt, r.Type(v), 0, x, y)
-}
-
-// applyUgeZexts is uge_zexts, from prelude/Combines.td:203:
-// (uge (oneuse (zext $x)), (oneuse (zext $y))) => (uge $x, $y)
-func applyUgeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Uge, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(270, v)
-		return 0
-	}
-	if !(r.Fire(270, v)) {
-		return 0
-	}
-	return r.Build(op.Uge, r.Type(v), 0, x, y)
-}
-
-// applyEqSexts is eq_sexts, from prelude/Combines.td:207:
-// (eq (oneuse (sext $x)), (oneuse (sext $y))) => (eq $x, $y)
-func applyEqSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(272, v)
-		return 0
-	}
-	if !(r.Fire(272, v)) {
-		return 0
-	}
-	return r.Build(op.Eq, r.Type(v), 0, x, y)
-}
-
-// applyNeSexts is ne_sexts, from prelude/Combines.td:207:
-// (ne (oneuse (sext $x)), (oneuse (sext $y))) => (ne $x, $y)
-func applyNeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(273, v)
-		return 0
-	}
-	if !(r.Fire(273, v)) {
-		return 0
-	}
-	return r.Build(op.Ne, r.Type(v), 0, x, y)
-}
-
-// applySltSexts is slt_sexts, from prelude/Combines.td:207:
-// (slt (oneuse (sext $x)), (oneuse (sext $y))) => (slt $x, $y)
-func applySltSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Slt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(274, v)
-		return 0
-	}
-	if !(r.Fire(274, v)) {
-		return 0
-	}
-	return r.Build(op.Slt, r.Type(v), 0, x, y)
-}
-
-// applySleSexts is sle_sexts, from prelude/Combines.td:207:
-// (sle (oneuse (sext $x)), (oneuse (sext $y))) => (sle $x, $y)
-func applySleSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Sle, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(275, v)
-		return 0
-	}
-	if !(r.Fire(275, v)) {
-		return 0
-	}
-	return r.Build(op.Sle, r.Type(v), 0, x, y)
-}
-
-// applySgtSexts is sgt_sexts, from prelude/Combines.td:207:
-// (sgt (oneuse (sext $x)), (oneuse (sext $y))) => (sgt $x, $y)
-func applySgtSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Sgt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(276, v)
-		return 0
-	}
-	if !(r.Fire(276, v)) {
-		return 0
-	}
-	return r.Build(op.Sgt, r.Type(v), 0, x, y)
-}
-
-// applySgeSexts is sge_sexts, from prelude/Combines.td:207:
-// (sge (oneuse (sext $x)), (oneuse (sext $y))) => (sge $x, $y)
-func applySgeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Sge, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(277, v)
-		return 0
-	}
-	if !(r.Fire(277, v)) {
-		return 0
-	}
-	return r.Build(op.Sge, r.Type(v), 0, x, y)
-}
-
-// applySelectIsAnd is select_is_and, from prelude/Combines.td:229:
-// (select $c, $x, 0) => (and $c, (freeze $x))
-func applySelectIsAnd(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(293, v)
-		return 0
-	}
-	if !(r.Fire(293, v)) {
-		return 0
-	}
-	return r.Build(op.And, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
-}
-
-// applySelectIsOr is select_is_or, from prelude/Combines.td:230:
-// (select $c, -1, $x) => (or $c, (freeze $x))
-func applySelectIsOr(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(294, v)
-		return 0
-	}
-	if !(r.Fire(294, v)) {
-		return 0
-	}
-	return r.Build(op.Or, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
-}
-
-// applySelectIsAndNot is select_is_and_not, from prelude/Combines.td:231:
-// (select $c, 0, $x) => (and (xor $c, -1), (freeze $x))
-func applySelectIsAndNot(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(295, v)
-		return 0
-	}
-	if !(r.Fire(295, v)) {
-		return 0
-	}
-	return r.Build(op.And, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
-}
-
-// applySelectIsOrNot is select_is_or_not, from prelude/Combines.td:232:
-// (select $c, $x, -1) => (or (xor $c, -1), (freeze $x))
-func applySelectIsOrNot(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(296, v)
-		return 0
-	}
-	if !(r.Fire(296, v)) {
-		return 0
-	}
-	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
-}
-
-// applyBlendTrue is blend_true, from prelude/Combines.td:242:
-// (blend -1, $x, $y) => $x
-func applyBlendTrue(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(305, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyBlendFalse is blend_false, from prelude/Combines.td:243:
-// (blend 0, $x, $y) => $y
-func applyBlendFalse(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(306, v)) {
-		return 0
-	}
-	return y
-}
-
-// applyFsubZero is fsub_zero, from prelude/Combines.td:248:
-// (fsub $x, 0) => $x
-func applyFsubZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(308, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyFmulMinusOne is fmul_minus_one, from prelude/Combines.td:251:
-// (fmul $x, -1) => (fneg $x)
-func applyFmulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Fneg, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(311, v)
-		return 0
-	}
-	if !(r.Fire(311, v)) {
-		return 0
-	}
-	return r.Build(op.Fneg, r.Type(v), 0, x)
-}
-
-// applySdivExactPower is sdiv_exact_power, from prelude/Combines.td:61:
-// (exact (sdiv $x, imm:$c)) => (exact (ashr $x, (cttz imm:$c)))
-func applySdivExactPower(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(prim.And.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)), foldSgt(r.Type(v).Bool(), r.Scalar(c), prim.Number(r.Type(v), 0))).True()) {
-		r.Refuse(124, v)
-		return 0
-	}
-	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(124, v)
-		return 0
-	}
-	if !(r.Fire(124, v)) {
-		return 0
-	}
-	return r.Build(op.Ashr, r.Type(v), prim.Exact, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
-}
-
-// applyOrIsAdd is or_is_add, from prelude/Combines.td:35:
-// (disjoint (or $x, imm:$c)) => (nuw (nsw (add $x, imm:$c)))
-func applyOrIsAdd(r *match.Rewriter, v, x, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(102, v)
-		return 0
-	}
-	if !(r.Fire(102, v)) {
-		return 0
-	}
-	return r.Build(op.Add, r.Type(v), prim.NSW|prim.NUW, x, c)
-}
-
-// applyMulPower is mul_power, from prelude/Combines.td:55:
-// (mul $x, imm:$c) => (shl $x, (cttz imm:$c))
-func applyMulPower(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True()) {
-		r.Refuse(118, v)
-		return 0
-	}
-	if !(r.MayBuild(op.Shl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(118, v)
-		return 0
-	}
-	if !(r.Fire(118, v)) {
-		return 0
-	}
-	return r.Build(op.Shl, r.Type(v), 0, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
-}
-
-// applyUdivPower is udiv_power, from prelude/Combines.td:57:
-// (udiv $x, imm:$c) => (lshr $x, (cttz imm:$c))
-func applyUdivPower(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True()) {
-		r.Refuse(120, v)
-		return 0
-	}
-	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(120, v)
-		return 0
-	}
-	if !(r.Fire(120, v)) {
-		return 0
-	}
-	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
-}
-
-// applyUremPower is urem_power, from prelude/Combines.td:58:
-// (urem $x, imm:$c) => (and $x, (sub imm:$c, 1))
-func applyUremPower(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True()) {
-		r.Refuse(121, v)
-		return 0
-	}
-	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(121, v)
-		return 0
-	}
-	if !(r.Fire(121, v)) {
-		return 0
-	}
-	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(r.Scalar(c), prim.Number(r.Type(v), 1))))
-}
-
-// applyAndKeepsAll is and_keeps_all, from prelude/Combines.td:69:
-// (and $x, imm:$c) => $x
-func applyAndKeepsAll(r *match.Rewriter, v, x, c op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Or.Of(r.KnownZeros(x), r.Scalar(c)), prim.Number(r.Type(v), -1)).True()) {
-		r.Refuse(125, v)
-		return 0
-	}
-	if !(r.Fire(125, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyAndKeepsNone is and_keeps_none, from prelude/Combines.td:70:
-// (and $x, imm:$c) => 0
-func applyAndKeepsNone(r *match.Rewriter, v, x, c op.Value) op.Value {
-	if !(prim.Eq.Of(prim.And.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(v), -1)), r.Scalar(c)), prim.Number(r.Type(v), 0)).True()) {
-		r.Refuse(126, v)
-		return 0
-	}
-	if !(r.Fire(126, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
-}
-
-// applySignFillOfMask is sign_fill_of_mask, from prelude/Combines.td:96:
-// (ashr $x, imm:$n) => $x
-func applySignFillOfMask(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(prim.Eq.Of(r.SignBits(prim.I32, x), prim.Number(prim.I32, int64(r.Type(v).Width()))).True()) {
-		r.Refuse(148, v)
-		return 0
-	}
-	if !(r.Fire(148, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyUltAlways is ult_always, from prelude/Combines.td:183:
-// (ult $x, imm:$c) => -1
-func applyUltAlways(r *match.Rewriter, v, x, c op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(prim.Ult.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True()) {
-		r.Refuse(242, v)
-		return 0
-	}
-	if !(r.Fire(242, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
-}
-
-// applyUgtNever is ugt_never, from prelude/Combines.td:184:
-// (ugt $x, imm:$c) => 0
-func applyUgtNever(r *match.Rewriter, v, x, c op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(foldUle(r.Type(v), prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True()) {
-		r.Refuse(243, v)
-		return 0
-	}
-	if !(r.Fire(243, v)) {
-		return 0
-	}
-	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
-}
-
-// applySltIsSmin is slt_is_smin, from prelude/Combines.td:238:
-// (select (oneuse (slt $x, $y)), $x, $y) => (legal (smin $x, $y))
-func applySltIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(297, v)
-		return 0
-	}
-	if !(r.Fire(297, v)) {
-		return 0
-	}
-	return r.Build(op.Smin, r.Type(v), 0, x, y)
-}
-
-// applySltIsSmax is slt_is_smax, from prelude/Combines.td:239:
-// (select (oneuse (slt $x, $y)), $y, $x) => (legal (smax $x, $y))
-func applySltIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(298, v)
-		return 0
-	}
-	if !(r.Fire(298, v)) {
-		return 0
-	}
-	return r.Build(op.Smax, r.Type(v), 0, x, y)
-}
-
-// applySgtIsSmax is sgt_is_smax, from prelude/Combines.td:238:
-// (select (oneuse (sgt $x, $y)), $x, $y) => (legal (smax $x, $y))
-func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(299, v)
-		return 0
-	}
-	if !(r.Fire(299, v)) {
-		return 0
-	}
-	return r.Build(op.Smax, r.Type(v), 0, x, y)
-}
-
-// applySgtIsSmin is sgt_is_smin, from prelude/Combines.td:239:
-// (select (oneuse (sgt $x, $y)), $y, $x) => (legal (smin $x, $y))
-func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(300, v)
-		return 0
-	}
-	if !(r.Fire(300, v)) {
-		return 0
-	}
-	return r.Build(op.Smin, r.Type(v), 0, x, y)
-}
-
-// applyUltIsUmin is ult_is_umin, from prelude/Combines.td:238:
-// (select (oneuse (ult $x, $y)), $x, $y) => (legal (umin $x, $y))
-func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(301, v)
-		return 0
-	}
-	if !(r.Fire(301, v)) {
-		return 0
-	}
-	return r.Build(op.Umin, r.Type(v), 0, x, y)
-}
-
-// applyUltIsUmax is ult_is_umax, from prelude/Combines.td:239:
-// (select (oneuse (ult $x, $y)), $y, $x) => (legal (umax $x, $y))
-func applyUltIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(302, v)
-		return 0
-	}
-	if !(r.Fire(302, v)) {
-		return 0
-	}
-	return r.Build(op.Umax, r.Type(v), 0, x, y)
-}
-
-// applyUgtIsUmax is ugt_is_umax, from prelude/Combines.td:238:
-// (select (oneuse (ugt $x, $y)), $x, $y) => (legal (umax $x, $y))
-func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(303, v)
-		return 0
-	}
-	if !(r.Fire(303, v)) {
-		return 0
-	}
-	return r.Build(op.Umax, r.Type(v), 0, x, y)
-}
-
-// applyUgtIsUmin is ugt_is_umin, from prelude/Combines.td:239:
-// (select (oneuse (ugt $x, $y)), $y, $x) => (legal (umin $x, $y))
-func applyUgtIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(304, v)
-		return 0
-	}
-	if !(r.Fire(304, v)) {
-		return 0
-	}
-	return r.Build(op.Umin, r.Type(v), 0, x, y)
-}
-
-// applyFaddMinusZero is fadd_minus_zero, from prelude/Combines.td:250:
-// (fadd $x, imm:$c) => $x
-func applyFaddMinusZero(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(r.Type(v).AsInt().Bits() == r.Type(v).Bits() && r.Type(v).AsInt().SameShape(r.Type(v))) {
-		return 0
-	}
-	if !(prim.Eq.Of(prim.Bitcast.To(r.Type(v).AsInt(), r.Scalar(c)), prim.Shl.Of(prim.Number(r.Type(v).AsInt(), 1), prim.Sub.Of(prim.Number(r.Type(v).AsInt(), int64(r.Type(v).Width())), prim.Number(r.Type(v).AsInt(), 1)))).True()) {
-		r.Refuse(310, v)
-		return 0
-	}
-	if !(r.Fire(310, v)) {
-		return 0
-	}
-	return x
-}
-
-// applySubConstant is sub_constant, from prelude/Combines.td:34:
-// (sub $x, imm:$c) => (add $x, (sub 0, imm:$c))
-func applySubConstant(r *match.Rewriter, v, x, c op.Value) op.Value {
-	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(101, v)
-		return 0
-	}
-	if !(r.Fire(101, v)) {
-		return 0
-	}
-	return r.Build(op.Add, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), 0), r.Scalar(c))))
-}
-
-// applyAddThenSub is add_then_sub, from prelude/Combines.td:47:
-// (sub (add $x, $y), $y) => $x
-func applyAddThenSub(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(113, v)) {
-		return 0
-	}
-	return x
-}
-
-// applySubThenAdd is sub_then_add, from prelude/Combines.td:48:
-// (add (sub $x, $y), $y) => $x
-func applySubThenAdd(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(114, v)) {
-		return 0
-	}
-	return x
-}
-
-// applySubOwnDifference is sub_own_difference, from prelude/Combines.td:49:
-// (sub $x, (sub $x, $y)) => $y
-func applySubOwnDifference(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(115, v)) {
-		return 0
-	}
-	return y
-}
-
-// applySubOwnSum is sub_own_sum, from prelude/Combines.td:50:
-// (sub $x, (add $x, $y)) => (sub 0, $y)
-func applySubOwnSum(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(116, v)
-		return 0
-	}
-	if !(r.Fire(116, v)) {
-		return 0
-	}
-	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), y)
-}
-
-// applyAndAbsorbs is and_absorbs, from prelude/Combines.td:71:
-// (and $x, (or $x, $y)) => $x
-func applyAndAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(127, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyOrAbsorbs is or_absorbs, from prelude/Combines.td:72:
-// (or $x, (and $x, $y)) => $x
-func applyOrAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(128, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyXorTwice is xor_twice, from prelude/Combines.td:75:
-// (xor (xor $x, $y), $y) => $x
-func applyXorTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(131, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyZextTruncNuwWider is zext_trunc_nuw_wider, from prelude/Combines.td:128:
-// (zext (nuw (trunc $x))) => (zext $x)
-func applyZextTruncNuwWider(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(176, v)
-		return 0
-	}
-	if !(r.Fire(176, v)) {
-		return 0
-	}
-	return r.Build(op.Zext, r.Type(v), 0, x)
-}
-
-// applyZextTruncNuwNarrower is zext_trunc_nuw_narrower, from prelude/Combines.td:129:
-// (zext (nuw (trunc $x))) => (trunc $x)
-func applyZextTruncNuwNarrower(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(177, v)
-		return 0
-	}
-	if !(r.Fire(177, v)) {
-		return 0
-	}
-	return r.Build(op.Trunc, r.Type(v), 0, x)
-}
-
-// applySextTruncNswWider is sext_trunc_nsw_wider, from prelude/Combines.td:128:
-// (sext (nsw (trunc $x))) => (sext $x)
-func applySextTruncNswWider(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(178, v)
-		return 0
-	}
-	if !(r.Fire(178, v)) {
-		return 0
-	}
-	return r.Build(op.Sext, r.Type(v), 0, x)
-}
-
-// applySextTruncNswNarrower is sext_trunc_nsw_narrower, from prelude/Combines.td:129:
-// (sext (nsw (trunc $x))) => (trunc $x)
-func applySextTruncNswNarrower(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(179, v)
-		return 0
-	}
-	if !(r.Fire(179, v)) {
-		return 0
-	}
-	return r.Build(op.Trunc, r.Type(v), 0, x)
-}
-
-// applyZextTruncWider is zext_trunc_wider, from prelude/Combines.td:132:
-// (zext (trunc:$low $x)) => (zext $x)
-func applyZextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
-		return 0
-	}
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(180, v)
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(180, v)
-		return 0
-	}
-	if !(r.Fire(180, v)) {
-		return 0
-	}
-	return r.Build(op.Zext, r.Type(v), 0, x)
-}
-
 // applyZextTruncNarrower is zext_trunc_narrower, from prelude/Combines.td:133:
 // (zext (trunc:$low $x)) => (trunc $x)
 func applyZextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
@@ -5683,14 +5683,14 @@ func applyZextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(181, v)
+		r.Refuse(185, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(181, v)
+		r.RefuseAsIllegal(185, v)
 		return 0
 	}
-	if !(r.Fire(181, v)) {
+	if !(r.Fire(185, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -5703,14 +5703,14 @@ func applySextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
 		return 0
 	}
 	if !(foldUgt(prim.I1, r.SignBits(prim.I32, x), prim.Sub.Of(prim.Number(prim.I32, int64(r.Type(x).Width())), prim.Number(prim.I32, int64(r.Type(low).Width())))).True()) {
-		r.Refuse(182, v)
+		r.Refuse(186, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(182, v)
+		r.RefuseAsIllegal(186, v)
 		return 0
 	}
-	if !(r.Fire(182, v)) {
+	if !(r.Fire(186, v)) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -5723,14 +5723,14 @@ func applySextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 		return 0
 	}
 	if !(foldUgt(prim.I1, r.SignBits(prim.I32, x), prim.Sub.Of(prim.Number(prim.I32, int64(r.Type(x).Width())), prim.Number(prim.I32, int64(r.Type(low).Width())))).True()) {
-		r.Refuse(183, v)
+		r.Refuse(187, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(183, v)
+		r.RefuseAsIllegal(187, v)
 		return 0
 	}
-	if !(r.Fire(183, v)) {
+	if !(r.Fire(187, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -5743,10 +5743,10 @@ func applySelectAgainTrue(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Select, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(284, v)
+		r.RefuseAsIllegal(288, v)
 		return 0
 	}
-	if !(r.Fire(284, v)) {
+	if !(r.Fire(288, v)) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, c, x, z)
@@ -5759,10 +5759,10 @@ func applySelectAgainFalse(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Select, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(285, v)
+		r.RefuseAsIllegal(289, v)
 		return 0
 	}
-	if !(r.Fire(285, v)) {
+	if !(r.Fire(289, v)) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, c, x, z)
@@ -5771,7 +5771,7 @@ func applySelectAgainFalse(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 // applyBswapTwice is bswap_twice, from prelude/Combines.td:25:
 // (bswap (bswap $x)) => $x
 func applyBswapTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(90, v)) {
+	if !(r.Fire(94, v)) {
 		return 0
 	}
 	return x
@@ -5780,7 +5780,7 @@ func applyBswapTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyBitreverseTwice is bitreverse_twice, from prelude/Combines.td:25:
 // (bitreverse (bitreverse $x)) => $x
 func applyBitreverseTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(91, v)) {
+	if !(r.Fire(95, v)) {
 		return 0
 	}
 	return x
@@ -5789,7 +5789,7 @@ func applyBitreverseTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFnegTwice is fneg_twice, from prelude/Combines.td:25:
 // (fneg (fneg $x)) => $x
 func applyFnegTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(92, v)) {
+	if !(r.Fire(96, v)) {
 		return 0
 	}
 	return x
@@ -5798,7 +5798,7 @@ func applyFnegTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFreezeTwice is freeze_twice, from prelude/Combines.td:26:
 // (freeze (freeze:$frozen $x)) => (freeze:$frozen $x)
 func applyFreezeTwice(r *match.Rewriter, v, frozen op.Value) op.Value {
-	if !(r.Fire(93, v)) {
+	if !(r.Fire(97, v)) {
 		return 0
 	}
 	return frozen
@@ -5811,10 +5811,10 @@ func applyBitcastTwice(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Bitcast, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(95, v)
+		r.RefuseAsIllegal(99, v)
 		return 0
 	}
-	if !(r.Fire(95, v)) {
+	if !(r.Fire(99, v)) {
 		return 0
 	}
 	return r.Build(op.Bitcast, r.Type(v), 0, x)
@@ -5823,70 +5823,6 @@ func applyBitcastTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyZextZext is zext_zext, from prelude/Combines.td:120:
 // (zext (zext $x)) => (zext $x)
 func applyZextZext(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(160, v)
-		return 0
-	}
-	if !(r.Fire(160, v)) {
-		return 0
-	}
-	return r.Build(op.Zext, r.Type(v), 0, x)
-}
-
-// applySextSext is sext_sext, from prelude/Combines.td:120:
-// (sext (sext $x)) => (sext $x)
-func applySextSext(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(161, v)
-		return 0
-	}
-	if !(r.Fire(161, v)) {
-		return 0
-	}
-	return r.Build(op.Sext, r.Type(v), 0, x)
-}
-
-// applyAnyextAnyext is anyext_anyext, from prelude/Combines.td:120:
-// (anyext (anyext $x)) => (anyext $x)
-func applyAnyextAnyext(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(162, v)
-		return 0
-	}
-	if !(r.Fire(162, v)) {
-		return 0
-	}
-	return r.Build(op.Anyext, r.Type(v), 0, x)
-}
-
-// applyTruncTrunc is trunc_trunc, from prelude/Combines.td:120:
-// (trunc (trunc $x)) => (trunc $x)
-func applyTruncTrunc(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(163, v)
-		return 0
-	}
-	if !(r.Fire(163, v)) {
-		return 0
-	}
-	return r.Build(op.Trunc, r.Type(v), 0, x)
-}
-
-// applyAnyextZext is anyext_zext, from prelude/Combines.td:122:
-// (anyext (zext $x)) => (zext $x)
-func applyAnyextZext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
@@ -5900,9 +5836,9 @@ func applyAnyextZext(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Zext, r.Type(v), 0, x)
 }
 
-// applyAnyextSext is anyext_sext, from prelude/Combines.td:122:
-// (anyext (sext $x)) => (sext $x)
-func applyAnyextSext(r *match.Rewriter, v, x op.Value) op.Value {
+// applySextSext is sext_sext, from prelude/Combines.td:120:
+// (sext (sext $x)) => (sext $x)
+func applySextSext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
@@ -5916,25 +5852,41 @@ func applyAnyextSext(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Sext, r.Type(v), 0, x)
 }
 
-// applySextZext is sext_zext, from prelude/Combines.td:123:
-// (sext (zext $x)) => (zext $x)
-func applySextZext(r *match.Rewriter, v, x op.Value) op.Value {
+// applyAnyextAnyext is anyext_anyext, from prelude/Combines.td:120:
+// (anyext (anyext $x)) => (anyext $x)
+func applyAnyextAnyext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
 		r.RefuseAsIllegal(166, v)
 		return 0
 	}
 	if !(r.Fire(166, v)) {
 		return 0
 	}
-	return r.Build(op.Zext, r.Type(v), 0, x)
+	return r.Build(op.Anyext, r.Type(v), 0, x)
 }
 
-// applyTruncZextWider is trunc_zext_wider, from prelude/Combines.td:128:
-// (trunc (zext $x)) => (zext $x)
-func applyTruncZextWider(r *match.Rewriter, v, x op.Value) op.Value {
+// applyTruncTrunc is trunc_trunc, from prelude/Combines.td:120:
+// (trunc (trunc $x)) => (trunc $x)
+func applyTruncTrunc(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+		return 0
+	}
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
+		r.RefuseAsIllegal(167, v)
+		return 0
+	}
+	if !(r.Fire(167, v)) {
+		return 0
+	}
+	return r.Build(op.Trunc, r.Type(v), 0, x)
+}
+
+// applyAnyextZext is anyext_zext, from prelude/Combines.td:122:
+// (anyext (zext $x)) => (zext $x)
+func applyAnyextZext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
@@ -5948,73 +5900,57 @@ func applyTruncZextWider(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Zext, r.Type(v), 0, x)
 }
 
-// applyTruncZextNarrower is trunc_zext_narrower, from prelude/Combines.td:129:
-// (trunc (zext $x)) => (trunc $x)
-func applyTruncZextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+// applyAnyextSext is anyext_sext, from prelude/Combines.td:122:
+// (anyext (sext $x)) => (sext $x)
+func applyAnyextSext(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
 		r.RefuseAsIllegal(169, v)
 		return 0
 	}
 	if !(r.Fire(169, v)) {
 		return 0
 	}
-	return r.Build(op.Trunc, r.Type(v), 0, x)
+	return r.Build(op.Sext, r.Type(v), 0, x)
 }
 
-// applyTruncSextWider is trunc_sext_wider, from prelude/Combines.td:128:
-// (trunc (sext $x)) => (sext $x)
-func applyTruncSextWider(r *match.Rewriter, v, x op.Value) op.Value {
+// applySextZext is sext_zext, from prelude/Combines.td:123:
+// (sext (zext $x)) => (zext $x)
+func applySextZext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
 		r.RefuseAsIllegal(170, v)
 		return 0
 	}
 	if !(r.Fire(170, v)) {
 		return 0
 	}
-	return r.Build(op.Sext, r.Type(v), 0, x)
+	return r.Build(op.Zext, r.Type(v), 0, x)
 }
 
-// applyTruncSextNarrower is trunc_sext_narrower, from prelude/Combines.td:129:
-// (trunc (sext $x)) => (trunc $x)
-func applyTruncSextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
-		return 0
-	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(171, v)
-		return 0
-	}
-	if !(r.Fire(171, v)) {
-		return 0
-	}
-	return r.Build(op.Trunc, r.Type(v), 0, x)
-}
-
-// applyTruncAnyextWider is trunc_anyext_wider, from prelude/Combines.td:128:
-// (trunc (anyext $x)) => (anyext $x)
-func applyTruncAnyextWider(r *match.Rewriter, v, x op.Value) op.Value {
+// applyTruncZextWider is trunc_zext_wider, from prelude/Combines.td:128:
+// (trunc (zext $x)) => (zext $x)
+func applyTruncZextWider(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
 		r.RefuseAsIllegal(172, v)
 		return 0
 	}
 	if !(r.Fire(172, v)) {
 		return 0
 	}
-	return r.Build(op.Anyext, r.Type(v), 0, x)
+	return r.Build(op.Zext, r.Type(v), 0, x)
 }
 
-// applyTruncAnyextNarrower is trunc_anyext_narrower, from prelude/Combines.td:129:
-// (trunc (anyext $x)) => (trunc $x)
-func applyTruncAnyextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+// applyTruncZextNarrower is trunc_zext_narrower, from prelude/Combines.td:129:
+// (trunc (zext $x)) => (trunc $x)
+func applyTruncZextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
 		return 0
 	}
@@ -6028,25 +5964,25 @@ func applyTruncAnyextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Trunc, r.Type(v), 0, x)
 }
 
-// applyAnyextTruncWider is anyext_trunc_wider, from prelude/Combines.td:128:
-// (anyext (trunc $x)) => (anyext $x)
-func applyAnyextTruncWider(r *match.Rewriter, v, x op.Value) op.Value {
+// applyTruncSextWider is trunc_sext_wider, from prelude/Combines.td:128:
+// (trunc (sext $x)) => (sext $x)
+func applyTruncSextWider(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
 		r.RefuseAsIllegal(174, v)
 		return 0
 	}
 	if !(r.Fire(174, v)) {
 		return 0
 	}
-	return r.Build(op.Anyext, r.Type(v), 0, x)
+	return r.Build(op.Sext, r.Type(v), 0, x)
 }
 
-// applyAnyextTruncNarrower is anyext_trunc_narrower, from prelude/Combines.td:129:
-// (anyext (trunc $x)) => (trunc $x)
-func applyAnyextTruncNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+// applyTruncSextNarrower is trunc_sext_narrower, from prelude/Combines.td:129:
+// (trunc (sext $x)) => (trunc $x)
+func applyTruncSextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
 		return 0
 	}
@@ -6060,6 +5996,70 @@ func applyAnyextTruncNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Trunc, r.Type(v), 0, x)
 }
 
+// applyTruncAnyextWider is trunc_anyext_wider, from prelude/Combines.td:128:
+// (trunc (anyext $x)) => (anyext $x)
+func applyTruncAnyextWider(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
+		r.RefuseAsIllegal(176, v)
+		return 0
+	}
+	if !(r.Fire(176, v)) {
+		return 0
+	}
+	return r.Build(op.Anyext, r.Type(v), 0, x)
+}
+
+// applyTruncAnyextNarrower is trunc_anyext_narrower, from prelude/Combines.td:129:
+// (trunc (anyext $x)) => (trunc $x)
+func applyTruncAnyextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+		return 0
+	}
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
+		r.RefuseAsIllegal(177, v)
+		return 0
+	}
+	if !(r.Fire(177, v)) {
+		return 0
+	}
+	return r.Build(op.Trunc, r.Type(v), 0, x)
+}
+
+// applyAnyextTruncWider is anyext_trunc_wider, from prelude/Combines.td:128:
+// (anyext (trunc $x)) => (anyext $x)
+func applyAnyextTruncWider(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
+		return 0
+	}
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
+		r.RefuseAsIllegal(178, v)
+		return 0
+	}
+	if !(r.Fire(178, v)) {
+		return 0
+	}
+	return r.Build(op.Anyext, r.Type(v), 0, x)
+}
+
+// applyAnyextTruncNarrower is anyext_trunc_narrower, from prelude/Combines.td:129:
+// (anyext (trunc $x)) => (trunc $x)
+func applyAnyextTruncNarrower(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
+		return 0
+	}
+	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
+		r.RefuseAsIllegal(179, v)
+		return 0
+	}
+	if !(r.Fire(179, v)) {
+		return 0
+	}
+	return r.Build(op.Trunc, r.Type(v), 0, x)
+}
+
 // applyAnyextLoad is anyext_load, from prelude/Combines.td:158:
 // (anyext (oneuse (load $address))) => (anyextload $address)
 func applyAnyextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
@@ -6067,10 +6067,10 @@ func applyAnyextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x))) {
-		r.RefuseAsIllegal(186, v)
+		r.RefuseAsIllegal(190, v)
 		return 0
 	}
-	if !(r.Fire(186, v)) {
+	if !(r.Fire(190, v)) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
@@ -6083,10 +6083,10 @@ func applyAnyextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x))) {
-		r.RefuseAsIllegal(187, v)
+		r.RefuseAsIllegal(191, v)
 		return 0
 	}
-	if !(r.Fire(187, v)) {
+	if !(r.Fire(191, v)) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
@@ -6095,70 +6095,6 @@ func applyAnyextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyAnyextZextload is anyext_zextload, from prelude/Combines.td:158:
 // (anyext (oneuse (zextload $address))) => (zextload $address)
 func applyAnyextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
-		r.RefuseAsIllegal(188, v)
-		return 0
-	}
-	if !(r.Fire(188, v)) {
-		return 0
-	}
-	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
-}
-
-// applyAnyextSextload is anyext_sextload, from prelude/Combines.td:158:
-// (anyext (oneuse (sextload $address))) => (sextload $address)
-func applyAnyextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
-		r.RefuseAsIllegal(189, v)
-		return 0
-	}
-	if !(r.Fire(189, v)) {
-		return 0
-	}
-	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
-}
-
-// applyZextLoad is zext_load, from prelude/Combines.td:158:
-// (zext (oneuse (load $address))) => (zextload $address)
-func applyZextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
-		r.RefuseAsIllegal(190, v)
-		return 0
-	}
-	if !(r.Fire(190, v)) {
-		return 0
-	}
-	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
-}
-
-// applyZextAnyextload is zext_anyextload, from prelude/Combines.td:158:
-// (zext (oneuse (anyextload $address))) => (zextload $address)
-func applyZextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
-		r.RefuseAsIllegal(191, v)
-		return 0
-	}
-	if !(r.Fire(191, v)) {
-		return 0
-	}
-	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
-}
-
-// applyZextZextload is zext_zextload, from prelude/Combines.td:158:
-// (zext (oneuse (zextload $address))) => (zextload $address)
-func applyZextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !(r.Fits(r.Type(v), true, x)) {
 		return 0
 	}
@@ -6172,9 +6108,9 @@ func applyZextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
 }
 
-// applySextLoad is sext_load, from prelude/Combines.td:158:
-// (sext (oneuse (load $address))) => (sextload $address)
-func applySextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applyAnyextSextload is anyext_sextload, from prelude/Combines.td:158:
+// (anyext (oneuse (sextload $address))) => (sextload $address)
+func applyAnyextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !(r.Fits(r.Type(v), true, x)) {
 		return 0
 	}
@@ -6188,41 +6124,41 @@ func applySextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
 }
 
-// applySextAnyextload is sext_anyextload, from prelude/Combines.td:158:
-// (sext (oneuse (anyextload $address))) => (sextload $address)
-func applySextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applyZextLoad is zext_load, from prelude/Combines.td:158:
+// (zext (oneuse (load $address))) => (zextload $address)
+func applyZextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !(r.Fits(r.Type(v), true, x)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
+	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
 		r.RefuseAsIllegal(194, v)
 		return 0
 	}
 	if !(r.Fire(194, v)) {
 		return 0
 	}
-	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
+	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
 }
 
-// applySextSextload is sext_sextload, from prelude/Combines.td:158:
-// (sext (oneuse (sextload $address))) => (sextload $address)
-func applySextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applyZextAnyextload is zext_anyextload, from prelude/Combines.td:158:
+// (zext (oneuse (anyextload $address))) => (zextload $address)
+func applyZextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !(r.Fits(r.Type(v), true, x)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
+	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
 		r.RefuseAsIllegal(195, v)
 		return 0
 	}
 	if !(r.Fire(195, v)) {
 		return 0
 	}
-	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
+	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
 }
 
-// applySextZextload is sext_zextload, from prelude/Combines.td:158:
-// (sext (oneuse (zextload $address))) => (zextload $address)
-func applySextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applyZextZextload is zext_zextload, from prelude/Combines.td:158:
+// (zext (oneuse (zextload $address))) => (zextload $address)
+func applyZextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !(r.Fits(r.Type(v), true, x)) {
 		return 0
 	}
@@ -6236,41 +6172,41 @@ func applySextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
 }
 
-// applyTruncAnyextload is trunc_anyextload, from prelude/Combines.td:158:
-// (trunc (oneuse (anyextload $address))) => (anyextload $address)
-func applyTruncAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applySextLoad is sext_load, from prelude/Combines.td:158:
+// (sext (oneuse (load $address))) => (sextload $address)
+func applySextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !(r.Fits(r.Type(v), true, x)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x))) {
+	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
 		r.RefuseAsIllegal(197, v)
 		return 0
 	}
 	if !(r.Fire(197, v)) {
 		return 0
 	}
-	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
+	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
 }
 
-// applyTruncZextload is trunc_zextload, from prelude/Combines.td:158:
-// (trunc (oneuse (zextload $address))) => (zextload $address)
-func applyTruncZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applySextAnyextload is sext_anyextload, from prelude/Combines.td:158:
+// (sext (oneuse (anyextload $address))) => (sextload $address)
+func applySextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !(r.Fits(r.Type(v), true, x)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
+	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
 		r.RefuseAsIllegal(198, v)
 		return 0
 	}
 	if !(r.Fire(198, v)) {
 		return 0
 	}
-	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
+	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
 }
 
-// applyTruncSextload is trunc_sextload, from prelude/Combines.td:158:
-// (trunc (oneuse (sextload $address))) => (sextload $address)
-func applyTruncSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applySextSextload is sext_sextload, from prelude/Combines.td:158:
+// (sext (oneuse (sextload $address))) => (sextload $address)
+func applySextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !(r.Fits(r.Type(v), true, x)) {
 		return 0
 	}
@@ -6284,6 +6220,70 @@ func applyTruncSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
 }
 
+// applySextZextload is sext_zextload, from prelude/Combines.td:158:
+// (sext (oneuse (zextload $address))) => (zextload $address)
+func applySextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(r.Fits(r.Type(v), true, x)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
+		r.RefuseAsIllegal(200, v)
+		return 0
+	}
+	if !(r.Fire(200, v)) {
+		return 0
+	}
+	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
+}
+
+// applyTruncAnyextload is trunc_anyextload, from prelude/Combines.td:158:
+// (trunc (oneuse (anyextload $address))) => (anyextload $address)
+func applyTruncAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(r.Fits(r.Type(v), true, x)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x))) {
+		r.RefuseAsIllegal(201, v)
+		return 0
+	}
+	if !(r.Fire(201, v)) {
+		return 0
+	}
+	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
+}
+
+// applyTruncZextload is trunc_zextload, from prelude/Combines.td:158:
+// (trunc (oneuse (zextload $address))) => (zextload $address)
+func applyTruncZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(r.Fits(r.Type(v), true, x)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
+		r.RefuseAsIllegal(202, v)
+		return 0
+	}
+	if !(r.Fire(202, v)) {
+		return 0
+	}
+	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
+}
+
+// applyTruncSextload is trunc_sextload, from prelude/Combines.td:158:
+// (trunc (oneuse (sextload $address))) => (sextload $address)
+func applyTruncSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(r.Fits(r.Type(v), true, x)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
+		r.RefuseAsIllegal(203, v)
+		return 0
+	}
+	if !(r.Fire(203, v)) {
+		return 0
+	}
+	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
+}
+
 // applyStoreTrunc is store_trunc, from prelude/Combines.td:162:
 // (store (oneuse (trunc $x)), $address) => (legal (truncstore $x, $address))
 func applyStoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
@@ -6291,10 +6291,10 @@ func applyStoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v))) {
-		r.RefuseAsIllegal(200, v)
+		r.RefuseAsIllegal(204, v)
 		return 0
 	}
-	if !(r.Fire(200, v)) {
+	if !(r.Fire(204, v)) {
 		return 0
 	}
 	return r.Access(v, r.MemoryType(v), op.Truncstore, prim.Void, x, address)
@@ -6307,10 +6307,10 @@ func applyTruncstoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v))) {
-		r.RefuseAsIllegal(201, v)
+		r.RefuseAsIllegal(205, v)
 		return 0
 	}
-	if !(r.Fire(201, v)) {
+	if !(r.Fire(205, v)) {
 		return 0
 	}
 	return r.Access(v, r.MemoryType(v), op.Truncstore, prim.Void, x, address)
@@ -6319,7 +6319,7 @@ func applyTruncstoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applySelectOrPoison is select_or_poison, from prelude/Combines.td:214:
 // (select $c, $x, (poison)) => $x
 func applySelectOrPoison(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(281, v)) {
+	if !(r.Fire(285, v)) {
 		return 0
 	}
 	return x
@@ -6328,7 +6328,7 @@ func applySelectOrPoison(r *match.Rewriter, v, x op.Value) op.Value {
 // applySelectPoisonOr is select_poison_or, from prelude/Combines.td:215:
 // (select $c, (poison), $y) => $y
 func applySelectPoisonOr(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(282, v)) {
+	if !(r.Fire(286, v)) {
 		return 0
 	}
 	return y
@@ -6338,10 +6338,10 @@ func applySelectPoisonOr(r *match.Rewriter, v, y op.Value) op.Value {
 // (fadd $x, (fneg $y)) => (fsub $x, $y)
 func applyFaddFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.Fsub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(312, v)
+		r.RefuseAsIllegal(316, v)
 		return 0
 	}
-	if !(r.Fire(312, v)) {
+	if !(r.Fire(316, v)) {
 		return 0
 	}
 	return r.Build(op.Fsub, r.Type(v), 0, x, y)
@@ -6351,10 +6351,10 @@ func applyFaddFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (fsub $x, (fneg $y)) => (fadd $x, $y)
 func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.Fadd, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(313, v)
+		r.RefuseAsIllegal(317, v)
 		return 0
 	}
-	if !(r.Fire(313, v)) {
+	if !(r.Fire(317, v)) {
 		return 0
 	}
 	return r.Build(op.Fadd, r.Type(v), 0, x, y)
@@ -6364,10 +6364,10 @@ func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (fabs (fneg $x)) => (fabs $x)
 func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(314, v)
+		r.RefuseAsIllegal(318, v)
 		return 0
 	}
-	if !(r.Fire(314, v)) {
+	if !(r.Fire(318, v)) {
 		return 0
 	}
 	return r.Build(op.Fabs, r.Type(v), 0, x)
@@ -6377,10 +6377,10 @@ func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
 // (fabs (fabs $x)) => (fabs $x)
 func applyFabsFabs(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(315, v)
+		r.RefuseAsIllegal(319, v)
 		return 0
 	}
-	if !(r.Fire(315, v)) {
+	if !(r.Fire(319, v)) {
 		return 0
 	}
 	return r.Build(op.Fabs, r.Type(v), 0, x)
@@ -6392,7 +6392,7 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(316, v)) {
+	if !(r.Fire(320, v)) {
 		return 0
 	}
 	return x
@@ -6401,7 +6401,7 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAndSelf is and_self, from prelude/Combines.td:18:
 // (and $x, $x) => $x
 func applyAndSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(79, v)) {
+	if !(r.Fire(83, v)) {
 		return 0
 	}
 	return x
@@ -6410,7 +6410,7 @@ func applyAndSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrSelf is or_self, from prelude/Combines.td:18:
 // (or $x, $x) => $x
 func applyOrSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(80, v)) {
+	if !(r.Fire(84, v)) {
 		return 0
 	}
 	return x
@@ -6419,7 +6419,7 @@ func applyOrSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applyUminSelf is umin_self, from prelude/Combines.td:18:
 // (umin $x, $x) => $x
 func applyUminSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(81, v)) {
+	if !(r.Fire(85, v)) {
 		return 0
 	}
 	return x
@@ -6428,7 +6428,7 @@ func applyUminSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applyUmaxSelf is umax_self, from prelude/Combines.td:18:
 // (umax $x, $x) => $x
 func applyUmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(82, v)) {
+	if !(r.Fire(86, v)) {
 		return 0
 	}
 	return x
@@ -6437,7 +6437,7 @@ func applyUmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applySminSelf is smin_self, from prelude/Combines.td:18:
 // (smin $x, $x) => $x
 func applySminSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(83, v)) {
+	if !(r.Fire(87, v)) {
 		return 0
 	}
 	return x
@@ -6446,7 +6446,7 @@ func applySminSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applySmaxSelf is smax_self, from prelude/Combines.td:18:
 // (smax $x, $x) => $x
 func applySmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(84, v)) {
+	if !(r.Fire(88, v)) {
 		return 0
 	}
 	return x
@@ -6455,7 +6455,7 @@ func applySmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubSelf is sub_self, from prelude/Combines.td:20:
 // (sub $x, $x) => 0
 func applySubSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(85, v)) {
+	if !(r.Fire(89, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -6464,7 +6464,7 @@ func applySubSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyXorSelf is xor_self, from prelude/Combines.td:20:
 // (xor $x, $x) => 0
 func applyXorSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(86, v)) {
+	if !(r.Fire(90, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -6474,10 +6474,10 @@ func applyXorSelf(r *match.Rewriter, v op.Value) op.Value {
 // (fshl $x, $x, $n) => (rotl $x, $n)
 func applyFshlSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.MayBuild(op.Rotl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(151, v)
+		r.RefuseAsIllegal(155, v)
 		return 0
 	}
-	if !(r.Fire(151, v)) {
+	if !(r.Fire(155, v)) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
@@ -6487,10 +6487,10 @@ func applyFshlSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
 // (fshr $x, $x, $n) => (rotr $x, $n)
 func applyFshrSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.MayBuild(op.Rotr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(152, v)
+		r.RefuseAsIllegal(156, v)
 		return 0
 	}
-	if !(r.Fire(152, v)) {
+	if !(r.Fire(156, v)) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
@@ -6503,14 +6503,14 @@ func applySextPositive(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Slt.Of(r.KnownZeros(x), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(167, v)
+		r.Refuse(171, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(167, v)
+		r.RefuseAsIllegal(171, v)
 		return 0
 	}
-	if !(r.Fire(167, v)) {
+	if !(r.Fire(171, v)) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), prim.NonNeg, x)
@@ -6519,7 +6519,7 @@ func applySextPositive(r *match.Rewriter, v, x op.Value) op.Value {
 // applyEqSelf is eq_self, from prelude/Combines.td:173:
 // (eq $x, $x) => -1
 func applyEqSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(226, v)) {
+	if !(r.Fire(230, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -6528,7 +6528,7 @@ func applyEqSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUleSelf is ule_self, from prelude/Combines.td:173:
 // (ule $x, $x) => -1
 func applyUleSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(227, v)) {
+	if !(r.Fire(231, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -6537,7 +6537,7 @@ func applyUleSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUgeSelf is uge_self, from prelude/Combines.td:173:
 // (uge $x, $x) => -1
 func applyUgeSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(228, v)) {
+	if !(r.Fire(232, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -6546,7 +6546,7 @@ func applyUgeSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySleSelf is sle_self, from prelude/Combines.td:173:
 // (sle $x, $x) => -1
 func applySleSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(229, v)) {
+	if !(r.Fire(233, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -6555,7 +6555,7 @@ func applySleSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySgeSelf is sge_self, from prelude/Combines.td:173:
 // (sge $x, $x) => -1
 func applySgeSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(230, v)) {
+	if !(r.Fire(234, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -6564,7 +6564,7 @@ func applySgeSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyNeSelf is ne_self, from prelude/Combines.td:175:
 // (ne $x, $x) => 0
 func applyNeSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(231, v)) {
+	if !(r.Fire(235, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -6573,7 +6573,7 @@ func applyNeSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUltSelf is ult_self, from prelude/Combines.td:175:
 // (ult $x, $x) => 0
 func applyUltSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(232, v)) {
+	if !(r.Fire(236, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -6582,7 +6582,7 @@ func applyUltSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUgtSelf is ugt_self, from prelude/Combines.td:175:
 // (ugt $x, $x) => 0
 func applyUgtSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(233, v)) {
+	if !(r.Fire(237, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -6591,7 +6591,7 @@ func applyUgtSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySltSelf is slt_self, from prelude/Combines.td:175:
 // (slt $x, $x) => 0
 func applySltSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(234, v)) {
+	if !(r.Fire(238, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -6600,7 +6600,7 @@ func applySltSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySgtSelf is sgt_self, from prelude/Combines.td:175:
 // (sgt $x, $x) => 0
 func applySgtSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(235, v)) {
+	if !(r.Fire(239, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))

@@ -36,6 +36,14 @@ func expand(r *match.Rewriter, v op.Value) op.Value {
 		return expandEq(r, v)
 	case op.Ne:
 		return expandNe(r, v)
+	case op.Ugt:
+		return expandUgt(r, v)
+	case op.Ule:
+		return expandUle(r, v)
+	case op.Sgt:
+		return expandSgt(r, v)
+	case op.Sle:
+		return expandSle(r, v)
 	case op.Mulhu:
 		return expandMulhu(r, v)
 	case op.Mulhs:
@@ -263,6 +271,62 @@ func expandNe(r *match.Rewriter, v op.Value) op.Value {
 		if r.Type(v_1) == prim.I1 {
 			if with := applyNeOfBits(r, v, v_1, v_0); with != 0 {
 				return with
+			}
+		}
+	}
+	return 0
+}
+
+func expandUgt(r *match.Rewriter, v op.Value) op.Value {
+	if r.Type(v) == prim.I1 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const {
+			if r.IsImmediate(v_1) {
+				if with := applyUgtByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func expandUle(r *match.Rewriter, v op.Value) op.Value {
+	if r.Type(v) == prim.I1 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const {
+			if r.IsImmediate(v_1) {
+				if with := applyUleByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func expandSgt(r *match.Rewriter, v op.Value) op.Value {
+	if r.Type(v) == prim.I1 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const {
+			if r.IsImmediate(v_1) {
+				if with := applySgtBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func expandSle(r *match.Rewriter, v op.Value) op.Value {
+	if r.Type(v) == prim.I1 {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const {
+			if r.IsImmediate(v_1) {
+				if with := applySleBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+					return with
+				}
 			}
 		}
 	}
@@ -707,6 +771,70 @@ func applyFshrByConstant(r *match.Rewriter, v, n, b, a op.Value) op.Value {
 	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Lshr, r.Type(v), 0, b, r.Const(r.Type(v), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))))), r.Build(op.Shl, r.Type(v), 0, a, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width())))))))
 }
 
+// applyUgtByUlt is ugt_by_ult, from prelude/Expansions.td:93:
+// (ugt $a, imm:$c) => (xor (ult $a, (add imm:$c, 1)), -1)
+func applyUgtByUlt(r *match.Rewriter, v, a, c op.Value) op.Value {
+	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && prim.I1 == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(foldNe(prim.I1, r.Scalar(c), prim.Number(r.Type(a), -1)).True()) {
+		r.Refuse(44, v)
+		return 0
+	}
+	if !(r.Fire(44, v)) {
+		return 0
+	}
+	return r.Build(op.Xor, prim.I1, 0, r.Build(op.Ult, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1)))), r.Const(prim.I1, prim.Number(prim.I1, -1)))
+}
+
+// applyUleByUlt is ule_by_ult, from prelude/Expansions.td:94:
+// (ule $a, imm:$c) => (ult $a, (add imm:$c, 1))
+func applyUleByUlt(r *match.Rewriter, v, a, c op.Value) op.Value {
+	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && prim.I1 == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(foldNe(prim.I1, r.Scalar(c), prim.Number(r.Type(a), -1)).True()) {
+		r.Refuse(45, v)
+		return 0
+	}
+	if !(r.Fire(45, v)) {
+		return 0
+	}
+	return r.Build(op.Ult, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1))))
+}
+
+// applySgtBySlt is sgt_by_slt, from prelude/Expansions.td:95:
+// (sgt $a, imm:$c) => (xor (slt $a, (add imm:$c, 1)), -1)
+func applySgtBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
+	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && prim.I1 == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(foldNe(prim.I1, r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(a), 1), prim.Sub.Of(prim.Number(r.Type(a), int64(r.Type(a).Width())), prim.Number(r.Type(a), 1))), prim.Number(r.Type(a), -1))).True()) {
+		r.Refuse(46, v)
+		return 0
+	}
+	if !(r.Fire(46, v)) {
+		return 0
+	}
+	return r.Build(op.Xor, prim.I1, 0, r.Build(op.Slt, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1)))), r.Const(prim.I1, prim.Number(prim.I1, -1)))
+}
+
+// applySleBySlt is sle_by_slt, from prelude/Expansions.td:96:
+// (sle $a, imm:$c) => (slt $a, (add imm:$c, 1))
+func applySleBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
+	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && prim.I1 == r.Type(a).Bool()) {
+		return 0
+	}
+	if !(foldNe(prim.I1, r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(a), 1), prim.Sub.Of(prim.Number(r.Type(a), int64(r.Type(a).Width())), prim.Number(r.Type(a), 1))), prim.Number(r.Type(a), -1))).True()) {
+		r.Refuse(47, v)
+		return 0
+	}
+	if !(r.Fire(47, v)) {
+		return 0
+	}
+	return r.Build(op.Slt, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1))))
+}
+
 // applyRotlByShifts is rotl_by_shifts, from prelude/Expansions.td:54:
 // (rotl $a, $n) => (or (shl $a, (and $n, (sub (width $n), 1))), (lshr $a, (and (sub 0, $n), (sub (width (sub 0, $n)), 1))))
 func applyRotlByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
@@ -1062,73 +1190,73 @@ func applyEqOfBits(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Xor, prim.I1, 0, r.Build(op.Xor, prim.I1, 0, a, b), r.Const(prim.I1, prim.Number(prim.I1, -1)))
 }
 
-// applyFmuladdByFma is fmuladd_by_fma, from prelude/Expansions.td:93:
+// applyFmuladdByFma is fmuladd_by_fma, from prelude/Expansions.td:100:
 // (fmuladd $a, $b, $c) => (legal (fma $a, $b, $c))
 func applyFmuladdByFma(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 	if !(r.Selects(op.Fma, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(44, v)
+		r.RefuseAsIllegal(48, v)
 		return 0
 	}
-	if !(r.Fire(44, v)) {
+	if !(r.Fire(48, v)) {
 		return 0
 	}
 	return r.Build(op.Fma, r.Type(v), 0, a, b, c)
 }
 
-// applyRoundByFtruncF32 is round_by_ftrunc_f32, from prelude/Expansions.td:98:
+// applyRoundByFtruncF32 is round_by_ftrunc_f32, from prelude/Expansions.td:105:
 // (round f32:$a) => (legal (ftrunc (fadd f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRoundByFtruncF32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F32, prim.Void)) {
-		r.RefuseAsIllegal(45, v)
+		r.RefuseAsIllegal(49, v)
 		return 0
 	}
-	if !(r.Fire(45, v)) {
+	if !(r.Fire(49, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ftrunc, prim.F32, 0, r.Build(op.Fadd, prim.F32, 0, frozenA, r.Build(op.Copysign, prim.F32, 0, r.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Number(prim.I32, 1056964607))), frozenA)))
 }
 
-// applySelectByBitsF32 is select_by_bits_f32, from prelude/Expansions.td:99:
+// applySelectByBitsF32 is select_by_bits_f32, from prelude/Expansions.td:106:
 // (select i1:$c, f32:$a, f32:$b) => (bitcast (select i1:$c, (bitcast f32:$a), (bitcast f32:$b)))
 func applySelectByBitsF32(r *match.Rewriter, v, c, a, b op.Value) op.Value {
-	if !(r.Fire(46, v)) {
+	if !(r.Fire(50, v)) {
 		return 0
 	}
 	return r.Build(op.Bitcast, prim.F32, 0, r.Build(op.Select, prim.I32, 0, c, r.Build(op.Bitcast, prim.I32, 0, a), r.Build(op.Bitcast, prim.I32, 0, b)))
 }
 
-// applyRoundByFtruncF64 is round_by_ftrunc_f64, from prelude/Expansions.td:98:
+// applyRoundByFtruncF64 is round_by_ftrunc_f64, from prelude/Expansions.td:105:
 // (round f64:$a) => (legal (ftrunc (fadd f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRoundByFtruncF64(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F64, prim.Void)) {
-		r.RefuseAsIllegal(47, v)
+		r.RefuseAsIllegal(51, v)
 		return 0
 	}
-	if !(r.Fire(47, v)) {
+	if !(r.Fire(51, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ftrunc, prim.F64, 0, r.Build(op.Fadd, prim.F64, 0, frozenA, r.Build(op.Copysign, prim.F64, 0, r.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Number(prim.I64, 4602678819172646911))), frozenA)))
 }
 
-// applySelectByBitsF64 is select_by_bits_f64, from prelude/Expansions.td:99:
+// applySelectByBitsF64 is select_by_bits_f64, from prelude/Expansions.td:106:
 // (select i1:$c, f64:$a, f64:$b) => (bitcast (select i1:$c, (bitcast f64:$a), (bitcast f64:$b)))
 func applySelectByBitsF64(r *match.Rewriter, v, c, a, b op.Value) op.Value {
-	if !(r.Fire(48, v)) {
+	if !(r.Fire(52, v)) {
 		return 0
 	}
 	return r.Build(op.Bitcast, prim.F64, 0, r.Build(op.Select, prim.I64, 0, c, r.Build(op.Bitcast, prim.I64, 0, a), r.Build(op.Bitcast, prim.I64, 0, b)))
 }
 
-// applyUitofpBySitofpI32F32 is uitofp_by_sitofp_i32_f32, from prelude/Expansions.td:104:
+// applyUitofpBySitofpI32F32 is uitofp_by_sitofp_i32_f32, from prelude/Expansions.td:111:
 // (uitofp i32:$a) => (select (slt:$large i32:$a, 0), (fadd (legal (sitofp:$converted (select $large, (or (lshr $a, 1), (and $a, 1)), $a))), $converted), $converted)
 func applyUitofpBySitofpI32F32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Sitofp, prim.F32, prim.I32)) {
-		r.RefuseAsIllegal(49, v)
+		r.RefuseAsIllegal(53, v)
 		return 0
 	}
-	if !(r.Fire(49, v)) {
+	if !(r.Fire(53, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1137,14 +1265,14 @@ func applyUitofpBySitofpI32F32(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Select, prim.F32, 0, large, r.Build(op.Fadd, prim.F32, 0, converted, converted), converted)
 }
 
-// applyUitofpBySitofpI64F32 is uitofp_by_sitofp_i64_f32, from prelude/Expansions.td:104:
+// applyUitofpBySitofpI64F32 is uitofp_by_sitofp_i64_f32, from prelude/Expansions.td:111:
 // (uitofp i64:$a) => (select (slt:$large i64:$a, 0), (fadd (legal (sitofp:$converted (select $large, (or (lshr $a, 1), (and $a, 1)), $a))), $converted), $converted)
 func applyUitofpBySitofpI64F32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Sitofp, prim.F32, prim.I64)) {
-		r.RefuseAsIllegal(50, v)
+		r.RefuseAsIllegal(54, v)
 		return 0
 	}
-	if !(r.Fire(50, v)) {
+	if !(r.Fire(54, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1153,14 +1281,14 @@ func applyUitofpBySitofpI64F32(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Select, prim.F32, 0, large, r.Build(op.Fadd, prim.F32, 0, converted, converted), converted)
 }
 
-// applyUitofpBySitofpI64F64 is uitofp_by_sitofp_i64_f64, from prelude/Expansions.td:104:
+// applyUitofpBySitofpI64F64 is uitofp_by_sitofp_i64_f64, from prelude/Expansions.td:111:
 // (uitofp i64:$a) => (select (slt:$large i64:$a, 0), (fadd (legal (sitofp:$converted (select $large, (or (lshr $a, 1), (and $a, 1)), $a))), $converted), $converted)
 func applyUitofpBySitofpI64F64(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Sitofp, prim.F64, prim.I64)) {
-		r.RefuseAsIllegal(51, v)
+		r.RefuseAsIllegal(55, v)
 		return 0
 	}
-	if !(r.Fire(51, v)) {
+	if !(r.Fire(55, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1169,14 +1297,14 @@ func applyUitofpBySitofpI64F64(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Select, prim.F64, 0, large, r.Build(op.Fadd, prim.F64, 0, converted, converted), converted)
 }
 
-// applyFptouiByFptosiF32I32 is fptoui_by_fptosi_f32_i32, from prelude/Expansions.td:117:
+// applyFptouiByFptosiF32I32 is fptoui_by_fptosi_f32_i32, from prelude/Expansions.td:124:
 // (fptoui f32:$a) => (select (folt (fadd:$moved f32:$a, -2147483648), 0), (legal (fptosi $a)), (xor (fptosi $moved), -2147483648))
 func applyFptouiByFptosiF32I32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Fptosi, prim.I32, prim.F32)) {
-		r.RefuseAsIllegal(52, v)
+		r.RefuseAsIllegal(56, v)
 		return 0
 	}
-	if !(r.Fire(52, v)) {
+	if !(r.Fire(56, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1184,14 +1312,14 @@ func applyFptouiByFptosiF32I32(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Select, prim.I32, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F32, prim.Number(prim.F32, 0))), r.Build(op.Fptosi, prim.I32, 0, frozenA), r.Build(op.Xor, prim.I32, 0, r.Build(op.Fptosi, prim.I32, 0, moved), r.Const(prim.I32, prim.Number(prim.I32, -2147483648))))
 }
 
-// applyFptouiByFptosiF64I32 is fptoui_by_fptosi_f64_i32, from prelude/Expansions.td:117:
+// applyFptouiByFptosiF64I32 is fptoui_by_fptosi_f64_i32, from prelude/Expansions.td:124:
 // (fptoui f64:$a) => (select (folt (fadd:$moved f64:$a, -2147483648), 0), (legal (fptosi $a)), (xor (fptosi $moved), -2147483648))
 func applyFptouiByFptosiF64I32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Fptosi, prim.I32, prim.F64)) {
-		r.RefuseAsIllegal(53, v)
+		r.RefuseAsIllegal(57, v)
 		return 0
 	}
-	if !(r.Fire(53, v)) {
+	if !(r.Fire(57, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1199,14 +1327,14 @@ func applyFptouiByFptosiF64I32(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Select, prim.I32, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F64, prim.Number(prim.F64, 0))), r.Build(op.Fptosi, prim.I32, 0, frozenA), r.Build(op.Xor, prim.I32, 0, r.Build(op.Fptosi, prim.I32, 0, moved), r.Const(prim.I32, prim.Number(prim.I32, -2147483648))))
 }
 
-// applyFptouiByFptosiF32I64 is fptoui_by_fptosi_f32_i64, from prelude/Expansions.td:117:
+// applyFptouiByFptosiF32I64 is fptoui_by_fptosi_f32_i64, from prelude/Expansions.td:124:
 // (fptoui f32:$a) => (select (folt (fadd:$moved f32:$a, -9223372036854775808), 0), (legal (fptosi $a)), (xor (fptosi $moved), -9223372036854775808))
 func applyFptouiByFptosiF32I64(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Fptosi, prim.I64, prim.F32)) {
-		r.RefuseAsIllegal(54, v)
+		r.RefuseAsIllegal(58, v)
 		return 0
 	}
-	if !(r.Fire(54, v)) {
+	if !(r.Fire(58, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1214,14 +1342,14 @@ func applyFptouiByFptosiF32I64(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Select, prim.I64, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F32, prim.Number(prim.F32, 0))), r.Build(op.Fptosi, prim.I64, 0, frozenA), r.Build(op.Xor, prim.I64, 0, r.Build(op.Fptosi, prim.I64, 0, moved), r.Const(prim.I64, prim.Number(prim.I64, -9223372036854775808))))
 }
 
-// applyFptouiByFptosiF64I64 is fptoui_by_fptosi_f64_i64, from prelude/Expansions.td:117:
+// applyFptouiByFptosiF64I64 is fptoui_by_fptosi_f64_i64, from prelude/Expansions.td:124:
 // (fptoui f64:$a) => (select (folt (fadd:$moved f64:$a, -9223372036854775808), 0), (legal (fptosi $a)), (xor (fptosi $moved), -9223372036854775808))
 func applyFptouiByFptosiF64I64(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Fptosi, prim.I64, prim.F64)) {
-		r.RefuseAsIllegal(55, v)
+		r.RefuseAsIllegal(59, v)
 		return 0
 	}
-	if !(r.Fire(55, v)) {
+	if !(r.Fire(59, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)

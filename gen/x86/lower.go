@@ -1091,7 +1091,7 @@ func applyLowerNotNegative(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector()) {
 		return 0
 	}
-	if !(r.Fire(755, v)) {
+	if !(r.Fire(759, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 9)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, r.Const(r.Type(a), prim.Number(r.Type(a), 0))))
@@ -1103,7 +1103,7 @@ func applyLowerNotPositive(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector()) {
 		return 0
 	}
-	if !(r.Fire(756, v)) {
+	if !(r.Fire(760, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 14)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, r.Const(r.Type(a), prim.Number(r.Type(a), 0))))
@@ -1112,7 +1112,7 @@ func applyLowerNotPositive(r *match.Rewriter, v, a op.Value) op.Value {
 // applyLowerMaskNeI32 is lower_mask_ne_i32, from X86/Conditions.td:46:
 // (ne (oneuse (and (shl 1, i32:$n), i32:$a)), 0) => (holds 2, (bit_flags i32:$a, i32:$n))
 func applyLowerMaskNeI32(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(767, v)) {
+	if !(r.Fire(771, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1121,7 +1121,7 @@ func applyLowerMaskNeI32(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerBitNeI32 is lower_bit_ne_i32, from X86/Conditions.td:47:
 // (ne (oneuse (and (oneuse (lshr i32:$a, i32:$n)), 1)), 0) => (holds 2, (bit_flags i32:$a, i32:$n))
 func applyLowerBitNeI32(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(768, v)) {
+	if !(r.Fire(772, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1130,7 +1130,7 @@ func applyLowerBitNeI32(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerMaskEqI32 is lower_mask_eq_i32, from X86/Conditions.td:46:
 // (eq (oneuse (and (shl 1, i32:$n), i32:$a)), 0) => (holds 3, (bit_flags i32:$a, i32:$n))
 func applyLowerMaskEqI32(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(769, v)) {
+	if !(r.Fire(773, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1139,7 +1139,7 @@ func applyLowerMaskEqI32(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerBitEqI32 is lower_bit_eq_i32, from X86/Conditions.td:47:
 // (eq (oneuse (and (oneuse (lshr i32:$a, i32:$n)), 1)), 0) => (holds 3, (bit_flags i32:$a, i32:$n))
 func applyLowerBitEqI32(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(770, v)) {
+	if !(r.Fire(774, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1148,7 +1148,7 @@ func applyLowerBitEqI32(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerMaskNeI64 is lower_mask_ne_i64, from X86/Conditions.td:46:
 // (ne (oneuse (and (shl 1, i64:$n), i64:$a)), 0) => (holds 2, (bit_flags i64:$a, i64:$n))
 func applyLowerMaskNeI64(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(784, v)) {
+	if !(r.Fire(788, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1157,7 +1157,7 @@ func applyLowerMaskNeI64(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerBitNeI64 is lower_bit_ne_i64, from X86/Conditions.td:47:
 // (ne (oneuse (and (oneuse (lshr i64:$a, i64:$n)), 1)), 0) => (holds 2, (bit_flags i64:$a, i64:$n))
 func applyLowerBitNeI64(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(785, v)) {
+	if !(r.Fire(789, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1166,7 +1166,7 @@ func applyLowerBitNeI64(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerMaskEqI64 is lower_mask_eq_i64, from X86/Conditions.td:46:
 // (eq (oneuse (and (shl 1, i64:$n), i64:$a)), 0) => (holds 3, (bit_flags i64:$a, i64:$n))
 func applyLowerMaskEqI64(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(786, v)) {
+	if !(r.Fire(790, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1175,7 +1175,7 @@ func applyLowerMaskEqI64(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerBitEqI64 is lower_bit_eq_i64, from X86/Conditions.td:47:
 // (eq (oneuse (and (oneuse (lshr i64:$a, i64:$n)), 1)), 0) => (holds 3, (bit_flags i64:$a, i64:$n))
 func applyLowerBitEqI64(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(787, v)) {
+	if !(r.Fire(791, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1184,7 +1184,7 @@ func applyLowerBitEqI64(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerNotHolds is lower_not_holds, from X86/Conditions.td:28:
 // (xor (holds imm:$c, flags8:$flags), -1) => (holds (xor imm:$c, 1), flags8:$flags)
 func applyLowerNotHolds(r *match.Rewriter, v, c, flags op.Value) op.Value {
-	if !(r.Fire(757, v)) {
+	if !(r.Fire(761, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Xor.Of(r.Scalar(c), prim.Number(prim.I8, 1))), flags)
@@ -1193,7 +1193,7 @@ func applyLowerNotHolds(r *match.Rewriter, v, c, flags op.Value) op.Value {
 // applyLowerEqI8 is lower_eq_i8, from X86/Conditions.td:21:
 // (eq i8:$a, i8:$b) => (holds 4, (sub_flags i8:$a, i8:$b))
 func applyLowerEqI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(684, v)) {
+	if !(r.Fire(688, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 4)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1202,7 +1202,7 @@ func applyLowerEqI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerNeI8 is lower_ne_i8, from X86/Conditions.td:21:
 // (ne i8:$a, i8:$b) => (holds 5, (sub_flags i8:$a, i8:$b))
 func applyLowerNeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(685, v)) {
+	if !(r.Fire(689, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 5)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1211,7 +1211,7 @@ func applyLowerNeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUltI8 is lower_ult_i8, from X86/Conditions.td:21:
 // (ult i8:$a, i8:$b) => (holds 2, (sub_flags i8:$a, i8:$b))
 func applyLowerUltI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(686, v)) {
+	if !(r.Fire(690, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1220,7 +1220,7 @@ func applyLowerUltI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUleI8 is lower_ule_i8, from X86/Conditions.td:21:
 // (ule i8:$a, i8:$b) => (holds 6, (sub_flags i8:$a, i8:$b))
 func applyLowerUleI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(687, v)) {
+	if !(r.Fire(691, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1229,7 +1229,7 @@ func applyLowerUleI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgtI8 is lower_ugt_i8, from X86/Conditions.td:21:
 // (ugt i8:$a, i8:$b) => (holds 7, (sub_flags i8:$a, i8:$b))
 func applyLowerUgtI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(688, v)) {
+	if !(r.Fire(692, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1238,7 +1238,7 @@ func applyLowerUgtI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgeI8 is lower_uge_i8, from X86/Conditions.td:21:
 // (uge i8:$a, i8:$b) => (holds 3, (sub_flags i8:$a, i8:$b))
 func applyLowerUgeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(689, v)) {
+	if !(r.Fire(693, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1247,7 +1247,7 @@ func applyLowerUgeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSltI8 is lower_slt_i8, from X86/Conditions.td:21:
 // (slt i8:$a, i8:$b) => (holds 12, (sub_flags i8:$a, i8:$b))
 func applyLowerSltI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(690, v)) {
+	if !(r.Fire(694, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 12)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1256,7 +1256,7 @@ func applyLowerSltI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSleI8 is lower_sle_i8, from X86/Conditions.td:21:
 // (sle i8:$a, i8:$b) => (holds 14, (sub_flags i8:$a, i8:$b))
 func applyLowerSleI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(691, v)) {
+	if !(r.Fire(695, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 14)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1265,7 +1265,7 @@ func applyLowerSleI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgtI8 is lower_sgt_i8, from X86/Conditions.td:21:
 // (sgt i8:$a, i8:$b) => (holds 15, (sub_flags i8:$a, i8:$b))
 func applyLowerSgtI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(692, v)) {
+	if !(r.Fire(696, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 15)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1274,7 +1274,7 @@ func applyLowerSgtI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgeI8 is lower_sge_i8, from X86/Conditions.td:21:
 // (sge i8:$a, i8:$b) => (holds 13, (sub_flags i8:$a, i8:$b))
 func applyLowerSgeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(693, v)) {
+	if !(r.Fire(697, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 13)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1283,7 +1283,7 @@ func applyLowerSgeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSsuboI8 is lower_ssubo_i8, from X86/Conditions.td:23:
 // (ssubo i8:$a, i8:$b) => (holds 0, (sub_flags i8:$a, i8:$b))
 func applyLowerSsuboI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(694, v)) {
+	if !(r.Fire(698, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1292,7 +1292,7 @@ func applyLowerSsuboI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerEqI16 is lower_eq_i16, from X86/Conditions.td:21:
 // (eq i16:$a, i16:$b) => (holds 4, (sub_flags i16:$a, i16:$b))
 func applyLowerEqI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(704, v)) {
+	if !(r.Fire(708, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 4)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1301,7 +1301,7 @@ func applyLowerEqI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerNeI16 is lower_ne_i16, from X86/Conditions.td:21:
 // (ne i16:$a, i16:$b) => (holds 5, (sub_flags i16:$a, i16:$b))
 func applyLowerNeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(705, v)) {
+	if !(r.Fire(709, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 5)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1310,7 +1310,7 @@ func applyLowerNeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUltI16 is lower_ult_i16, from X86/Conditions.td:21:
 // (ult i16:$a, i16:$b) => (holds 2, (sub_flags i16:$a, i16:$b))
 func applyLowerUltI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(706, v)) {
+	if !(r.Fire(710, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1319,7 +1319,7 @@ func applyLowerUltI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUleI16 is lower_ule_i16, from X86/Conditions.td:21:
 // (ule i16:$a, i16:$b) => (holds 6, (sub_flags i16:$a, i16:$b))
 func applyLowerUleI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(707, v)) {
+	if !(r.Fire(711, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1328,7 +1328,7 @@ func applyLowerUleI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgtI16 is lower_ugt_i16, from X86/Conditions.td:21:
 // (ugt i16:$a, i16:$b) => (holds 7, (sub_flags i16:$a, i16:$b))
 func applyLowerUgtI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(708, v)) {
+	if !(r.Fire(712, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1337,7 +1337,7 @@ func applyLowerUgtI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgeI16 is lower_uge_i16, from X86/Conditions.td:21:
 // (uge i16:$a, i16:$b) => (holds 3, (sub_flags i16:$a, i16:$b))
 func applyLowerUgeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(709, v)) {
+	if !(r.Fire(713, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1346,7 +1346,7 @@ func applyLowerUgeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSltI16 is lower_slt_i16, from X86/Conditions.td:21:
 // (slt i16:$a, i16:$b) => (holds 12, (sub_flags i16:$a, i16:$b))
 func applyLowerSltI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(710, v)) {
+	if !(r.Fire(714, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 12)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1355,7 +1355,7 @@ func applyLowerSltI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSleI16 is lower_sle_i16, from X86/Conditions.td:21:
 // (sle i16:$a, i16:$b) => (holds 14, (sub_flags i16:$a, i16:$b))
 func applyLowerSleI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(711, v)) {
+	if !(r.Fire(715, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 14)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1364,7 +1364,7 @@ func applyLowerSleI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgtI16 is lower_sgt_i16, from X86/Conditions.td:21:
 // (sgt i16:$a, i16:$b) => (holds 15, (sub_flags i16:$a, i16:$b))
 func applyLowerSgtI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(712, v)) {
+	if !(r.Fire(716, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 15)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1373,7 +1373,7 @@ func applyLowerSgtI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgeI16 is lower_sge_i16, from X86/Conditions.td:21:
 // (sge i16:$a, i16:$b) => (holds 13, (sub_flags i16:$a, i16:$b))
 func applyLowerSgeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(713, v)) {
+	if !(r.Fire(717, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 13)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1382,7 +1382,7 @@ func applyLowerSgeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSsuboI16 is lower_ssubo_i16, from X86/Conditions.td:23:
 // (ssubo i16:$a, i16:$b) => (holds 0, (sub_flags i16:$a, i16:$b))
 func applyLowerSsuboI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(714, v)) {
+	if !(r.Fire(718, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1391,7 +1391,7 @@ func applyLowerSsuboI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerEqI32 is lower_eq_i32, from X86/Conditions.td:21:
 // (eq i32:$a, i32:$b) => (holds 4, (sub_flags i32:$a, i32:$b))
 func applyLowerEqI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(724, v)) {
+	if !(r.Fire(728, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 4)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1400,7 +1400,7 @@ func applyLowerEqI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerNeI32 is lower_ne_i32, from X86/Conditions.td:21:
 // (ne i32:$a, i32:$b) => (holds 5, (sub_flags i32:$a, i32:$b))
 func applyLowerNeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(725, v)) {
+	if !(r.Fire(729, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 5)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1409,7 +1409,7 @@ func applyLowerNeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUltI32 is lower_ult_i32, from X86/Conditions.td:21:
 // (ult i32:$a, i32:$b) => (holds 2, (sub_flags i32:$a, i32:$b))
 func applyLowerUltI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(726, v)) {
+	if !(r.Fire(730, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1418,7 +1418,7 @@ func applyLowerUltI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUleI32 is lower_ule_i32, from X86/Conditions.td:21:
 // (ule i32:$a, i32:$b) => (holds 6, (sub_flags i32:$a, i32:$b))
 func applyLowerUleI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(727, v)) {
+	if !(r.Fire(731, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1427,7 +1427,7 @@ func applyLowerUleI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgtI32 is lower_ugt_i32, from X86/Conditions.td:21:
 // (ugt i32:$a, i32:$b) => (holds 7, (sub_flags i32:$a, i32:$b))
 func applyLowerUgtI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(728, v)) {
+	if !(r.Fire(732, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1436,7 +1436,7 @@ func applyLowerUgtI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgeI32 is lower_uge_i32, from X86/Conditions.td:21:
 // (uge i32:$a, i32:$b) => (holds 3, (sub_flags i32:$a, i32:$b))
 func applyLowerUgeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(729, v)) {
+	if !(r.Fire(733, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1445,7 +1445,7 @@ func applyLowerUgeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSltI32 is lower_slt_i32, from X86/Conditions.td:21:
 // (slt i32:$a, i32:$b) => (holds 12, (sub_flags i32:$a, i32:$b))
 func applyLowerSltI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(730, v)) {
+	if !(r.Fire(734, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 12)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1454,7 +1454,7 @@ func applyLowerSltI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSleI32 is lower_sle_i32, from X86/Conditions.td:21:
 // (sle i32:$a, i32:$b) => (holds 14, (sub_flags i32:$a, i32:$b))
 func applyLowerSleI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(731, v)) {
+	if !(r.Fire(735, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 14)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1463,7 +1463,7 @@ func applyLowerSleI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgtI32 is lower_sgt_i32, from X86/Conditions.td:21:
 // (sgt i32:$a, i32:$b) => (holds 15, (sub_flags i32:$a, i32:$b))
 func applyLowerSgtI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(732, v)) {
+	if !(r.Fire(736, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 15)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1472,7 +1472,7 @@ func applyLowerSgtI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgeI32 is lower_sge_i32, from X86/Conditions.td:21:
 // (sge i32:$a, i32:$b) => (holds 13, (sub_flags i32:$a, i32:$b))
 func applyLowerSgeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(733, v)) {
+	if !(r.Fire(737, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 13)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1481,7 +1481,7 @@ func applyLowerSgeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSsuboI32 is lower_ssubo_i32, from X86/Conditions.td:23:
 // (ssubo i32:$a, i32:$b) => (holds 0, (sub_flags i32:$a, i32:$b))
 func applyLowerSsuboI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(734, v)) {
+	if !(r.Fire(738, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1490,7 +1490,7 @@ func applyLowerSsuboI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerEqI64 is lower_eq_i64, from X86/Conditions.td:21:
 // (eq i64:$a, i64:$b) => (holds 4, (sub_flags i64:$a, i64:$b))
 func applyLowerEqI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(744, v)) {
+	if !(r.Fire(748, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 4)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1499,7 +1499,7 @@ func applyLowerEqI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerNeI64 is lower_ne_i64, from X86/Conditions.td:21:
 // (ne i64:$a, i64:$b) => (holds 5, (sub_flags i64:$a, i64:$b))
 func applyLowerNeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(745, v)) {
+	if !(r.Fire(749, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 5)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1508,7 +1508,7 @@ func applyLowerNeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUltI64 is lower_ult_i64, from X86/Conditions.td:21:
 // (ult i64:$a, i64:$b) => (holds 2, (sub_flags i64:$a, i64:$b))
 func applyLowerUltI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(746, v)) {
+	if !(r.Fire(750, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1517,7 +1517,7 @@ func applyLowerUltI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUleI64 is lower_ule_i64, from X86/Conditions.td:21:
 // (ule i64:$a, i64:$b) => (holds 6, (sub_flags i64:$a, i64:$b))
 func applyLowerUleI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(747, v)) {
+	if !(r.Fire(751, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1526,7 +1526,7 @@ func applyLowerUleI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgtI64 is lower_ugt_i64, from X86/Conditions.td:21:
 // (ugt i64:$a, i64:$b) => (holds 7, (sub_flags i64:$a, i64:$b))
 func applyLowerUgtI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(748, v)) {
+	if !(r.Fire(752, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1535,7 +1535,7 @@ func applyLowerUgtI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgeI64 is lower_uge_i64, from X86/Conditions.td:21:
 // (uge i64:$a, i64:$b) => (holds 3, (sub_flags i64:$a, i64:$b))
 func applyLowerUgeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(749, v)) {
+	if !(r.Fire(753, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1544,7 +1544,7 @@ func applyLowerUgeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSltI64 is lower_slt_i64, from X86/Conditions.td:21:
 // (slt i64:$a, i64:$b) => (holds 12, (sub_flags i64:$a, i64:$b))
 func applyLowerSltI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(750, v)) {
+	if !(r.Fire(754, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 12)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1553,7 +1553,7 @@ func applyLowerSltI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSleI64 is lower_sle_i64, from X86/Conditions.td:21:
 // (sle i64:$a, i64:$b) => (holds 14, (sub_flags i64:$a, i64:$b))
 func applyLowerSleI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(751, v)) {
+	if !(r.Fire(755, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 14)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1562,7 +1562,7 @@ func applyLowerSleI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgtI64 is lower_sgt_i64, from X86/Conditions.td:21:
 // (sgt i64:$a, i64:$b) => (holds 15, (sub_flags i64:$a, i64:$b))
 func applyLowerSgtI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(752, v)) {
+	if !(r.Fire(756, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 15)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1571,7 +1571,7 @@ func applyLowerSgtI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgeI64 is lower_sge_i64, from X86/Conditions.td:21:
 // (sge i64:$a, i64:$b) => (holds 13, (sub_flags i64:$a, i64:$b))
 func applyLowerSgeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(753, v)) {
+	if !(r.Fire(757, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 13)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1580,7 +1580,7 @@ func applyLowerSgeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSsuboI64 is lower_ssubo_i64, from X86/Conditions.td:23:
 // (ssubo i64:$a, i64:$b) => (holds 0, (sub_flags i64:$a, i64:$b))
 func applyLowerSsuboI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(754, v)) {
+	if !(r.Fire(758, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1589,7 +1589,7 @@ func applyLowerSsuboI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUaddoI32 is lower_uaddo_i32, from X86/Conditions.td:34:
 // (uaddo i32:$a, i32:$b) => (holds 2, (add_flags i32:$a, i32:$b))
 func applyLowerUaddoI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(758, v)) {
+	if !(r.Fire(762, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opAddFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1598,7 +1598,7 @@ func applyLowerUaddoI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSaddoI32 is lower_saddo_i32, from X86/Conditions.td:35:
 // (saddo i32:$a, i32:$b) => (holds 0, (add_flags i32:$a, i32:$b))
 func applyLowerSaddoI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(759, v)) {
+	if !(r.Fire(763, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opAddFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1607,7 +1607,7 @@ func applyLowerSaddoI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSmuloI32 is lower_smulo_i32, from X86/Conditions.td:36:
 // (smulo i32:$a, i32:$b) => (holds 0, (smul_flags i32:$a, i32:$b))
 func applyLowerSmuloI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(760, v)) {
+	if !(r.Fire(764, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opSmulFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1616,7 +1616,7 @@ func applyLowerSmuloI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUmuloI32 is lower_umulo_i32, from X86/Conditions.td:37:
 // (umulo i32:$a, i32:$b) => (holds 0, (umul_flags i32:$a, i32:$b))
 func applyLowerUmuloI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(761, v)) {
+	if !(r.Fire(765, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opUmulFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1625,7 +1625,7 @@ func applyLowerUmuloI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUaddoI64 is lower_uaddo_i64, from X86/Conditions.td:34:
 // (uaddo i64:$a, i64:$b) => (holds 2, (add_flags i64:$a, i64:$b))
 func applyLowerUaddoI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(775, v)) {
+	if !(r.Fire(779, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opAddFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1634,7 +1634,7 @@ func applyLowerUaddoI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSaddoI64 is lower_saddo_i64, from X86/Conditions.td:35:
 // (saddo i64:$a, i64:$b) => (holds 0, (add_flags i64:$a, i64:$b))
 func applyLowerSaddoI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(776, v)) {
+	if !(r.Fire(780, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opAddFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1643,7 +1643,7 @@ func applyLowerSaddoI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSmuloI64 is lower_smulo_i64, from X86/Conditions.td:36:
 // (smulo i64:$a, i64:$b) => (holds 0, (smul_flags i64:$a, i64:$b))
 func applyLowerSmuloI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(777, v)) {
+	if !(r.Fire(781, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opSmulFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1652,7 +1652,7 @@ func applyLowerSmuloI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUmuloI64 is lower_umulo_i64, from X86/Conditions.td:37:
 // (umulo i64:$a, i64:$b) => (holds 0, (umul_flags i64:$a, i64:$b))
 func applyLowerUmuloI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(778, v)) {
+	if !(r.Fire(782, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opUmulFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1661,7 +1661,7 @@ func applyLowerUmuloI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFmuladdF32 is lower_fmuladd_f32, from X86/Floats.td:118:
 // (fmuladd f32:$a, f32:$b, f32:$c) => (fma f32:$a, f32:$b, f32:$c)
 func applyLowerFmuladdF32(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Fire(991, v)) {
+	if !(r.Fire(995, v)) {
 		return 0
 	}
 	return r.Build(op.Fma, prim.F32, 0, a, b, c)
@@ -1670,7 +1670,7 @@ func applyLowerFmuladdF32(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyLowerFogtF32 is lower_fogt_f32, from X86/Floats.td:123:
 // (fogt f32:$a, f32:$b) => (holds 7, (float_flags f32:$a, f32:$b))
 func applyLowerFogtF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(992, v)) {
+	if !(r.Fire(996, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1679,7 +1679,7 @@ func applyLowerFogtF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFogeF32 is lower_foge_f32, from X86/Floats.td:123:
 // (foge f32:$a, f32:$b) => (holds 3, (float_flags f32:$a, f32:$b))
 func applyLowerFogeF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(993, v)) {
+	if !(r.Fire(997, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1688,7 +1688,7 @@ func applyLowerFogeF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFultF32 is lower_fult_f32, from X86/Floats.td:123:
 // (fult f32:$a, f32:$b) => (holds 2, (float_flags f32:$a, f32:$b))
 func applyLowerFultF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(994, v)) {
+	if !(r.Fire(998, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1697,7 +1697,7 @@ func applyLowerFultF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuleF32 is lower_fule_f32, from X86/Floats.td:123:
 // (fule f32:$a, f32:$b) => (holds 6, (float_flags f32:$a, f32:$b))
 func applyLowerFuleF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(995, v)) {
+	if !(r.Fire(999, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1706,7 +1706,7 @@ func applyLowerFuleF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoneF32 is lower_fone_f32, from X86/Floats.td:123:
 // (fone f32:$a, f32:$b) => (holds 5, (float_flags f32:$a, f32:$b))
 func applyLowerFoneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(996, v)) {
+	if !(r.Fire(1000, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 5)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1715,7 +1715,7 @@ func applyLowerFoneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFueqF32 is lower_fueq_f32, from X86/Floats.td:123:
 // (fueq f32:$a, f32:$b) => (holds 4, (float_flags f32:$a, f32:$b))
 func applyLowerFueqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(997, v)) {
+	if !(r.Fire(1001, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 4)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1724,7 +1724,7 @@ func applyLowerFueqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFordF32 is lower_ford_f32, from X86/Floats.td:123:
 // (ford f32:$a, f32:$b) => (holds 11, (float_flags f32:$a, f32:$b))
 func applyLowerFordF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(998, v)) {
+	if !(r.Fire(1002, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 11)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1733,7 +1733,7 @@ func applyLowerFordF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFunoF32 is lower_funo_f32, from X86/Floats.td:123:
 // (funo f32:$a, f32:$b) => (holds 10, (float_flags f32:$a, f32:$b))
 func applyLowerFunoF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(999, v)) {
+	if !(r.Fire(1003, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 10)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1742,7 +1742,7 @@ func applyLowerFunoF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoltF32 is lower_folt_f32, from X86/Floats.td:125:
 // (folt f32:$a, f32:$b) => (holds 7, (float_flags f32:$b, f32:$a))
 func applyLowerFoltF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1000, v)) {
+	if !(r.Fire(1004, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1751,7 +1751,7 @@ func applyLowerFoltF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoleF32 is lower_fole_f32, from X86/Floats.td:125:
 // (fole f32:$a, f32:$b) => (holds 3, (float_flags f32:$b, f32:$a))
 func applyLowerFoleF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1001, v)) {
+	if !(r.Fire(1005, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1760,7 +1760,7 @@ func applyLowerFoleF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugtF32 is lower_fugt_f32, from X86/Floats.td:125:
 // (fugt f32:$a, f32:$b) => (holds 2, (float_flags f32:$b, f32:$a))
 func applyLowerFugtF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1002, v)) {
+	if !(r.Fire(1006, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1769,7 +1769,7 @@ func applyLowerFugtF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugeF32 is lower_fuge_f32, from X86/Floats.td:125:
 // (fuge f32:$a, f32:$b) => (holds 6, (float_flags f32:$b, f32:$a))
 func applyLowerFugeF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1003, v)) {
+	if !(r.Fire(1007, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1778,7 +1778,7 @@ func applyLowerFugeF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoeqF32 is lower_foeq_f32, from X86/Floats.td:126:
 // (foeq f32:$a, f32:$b) => (floats_equal (float_flags f32:$a, f32:$b))
 func applyLowerFoeqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1004, v)) {
+	if !(r.Fire(1008, v)) {
 		return 0
 	}
 	return r.Build(opFloatsEqual, prim.I1, 0, r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1787,7 +1787,7 @@ func applyLowerFoeqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuneF32 is lower_fune_f32, from X86/Floats.td:127:
 // (fune f32:$a, f32:$b) => (floats_differ (float_flags f32:$a, f32:$b))
 func applyLowerFuneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1005, v)) {
+	if !(r.Fire(1009, v)) {
 		return 0
 	}
 	return r.Build(opFloatsDiffer, prim.I1, 0, r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1796,7 +1796,7 @@ func applyLowerFuneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFmuladdF64 is lower_fmuladd_f64, from X86/Floats.td:118:
 // (fmuladd f64:$a, f64:$b, f64:$c) => (fma f64:$a, f64:$b, f64:$c)
 func applyLowerFmuladdF64(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Fire(1008, v)) {
+	if !(r.Fire(1012, v)) {
 		return 0
 	}
 	return r.Build(op.Fma, prim.F64, 0, a, b, c)
@@ -1805,7 +1805,7 @@ func applyLowerFmuladdF64(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyLowerFogtF64 is lower_fogt_f64, from X86/Floats.td:123:
 // (fogt f64:$a, f64:$b) => (holds 7, (float_flags f64:$a, f64:$b))
 func applyLowerFogtF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1009, v)) {
+	if !(r.Fire(1013, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1814,7 +1814,7 @@ func applyLowerFogtF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFogeF64 is lower_foge_f64, from X86/Floats.td:123:
 // (foge f64:$a, f64:$b) => (holds 3, (float_flags f64:$a, f64:$b))
 func applyLowerFogeF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1010, v)) {
+	if !(r.Fire(1014, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1823,7 +1823,7 @@ func applyLowerFogeF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFultF64 is lower_fult_f64, from X86/Floats.td:123:
 // (fult f64:$a, f64:$b) => (holds 2, (float_flags f64:$a, f64:$b))
 func applyLowerFultF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1011, v)) {
+	if !(r.Fire(1015, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1832,7 +1832,7 @@ func applyLowerFultF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuleF64 is lower_fule_f64, from X86/Floats.td:123:
 // (fule f64:$a, f64:$b) => (holds 6, (float_flags f64:$a, f64:$b))
 func applyLowerFuleF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1012, v)) {
+	if !(r.Fire(1016, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1841,7 +1841,7 @@ func applyLowerFuleF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoneF64 is lower_fone_f64, from X86/Floats.td:123:
 // (fone f64:$a, f64:$b) => (holds 5, (float_flags f64:$a, f64:$b))
 func applyLowerFoneF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1013, v)) {
+	if !(r.Fire(1017, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 5)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1850,7 +1850,7 @@ func applyLowerFoneF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFueqF64 is lower_fueq_f64, from X86/Floats.td:123:
 // (fueq f64:$a, f64:$b) => (holds 4, (float_flags f64:$a, f64:$b))
 func applyLowerFueqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1014, v)) {
+	if !(r.Fire(1018, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 4)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1859,7 +1859,7 @@ func applyLowerFueqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFordF64 is lower_ford_f64, from X86/Floats.td:123:
 // (ford f64:$a, f64:$b) => (holds 11, (float_flags f64:$a, f64:$b))
 func applyLowerFordF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1015, v)) {
+	if !(r.Fire(1019, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 11)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1868,7 +1868,7 @@ func applyLowerFordF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFunoF64 is lower_funo_f64, from X86/Floats.td:123:
 // (funo f64:$a, f64:$b) => (holds 10, (float_flags f64:$a, f64:$b))
 func applyLowerFunoF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1016, v)) {
+	if !(r.Fire(1020, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 10)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1877,7 +1877,7 @@ func applyLowerFunoF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoltF64 is lower_folt_f64, from X86/Floats.td:125:
 // (folt f64:$a, f64:$b) => (holds 7, (float_flags f64:$b, f64:$a))
 func applyLowerFoltF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1017, v)) {
+	if !(r.Fire(1021, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1886,7 +1886,7 @@ func applyLowerFoltF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoleF64 is lower_fole_f64, from X86/Floats.td:125:
 // (fole f64:$a, f64:$b) => (holds 3, (float_flags f64:$b, f64:$a))
 func applyLowerFoleF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1018, v)) {
+	if !(r.Fire(1022, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1895,7 +1895,7 @@ func applyLowerFoleF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugtF64 is lower_fugt_f64, from X86/Floats.td:125:
 // (fugt f64:$a, f64:$b) => (holds 2, (float_flags f64:$b, f64:$a))
 func applyLowerFugtF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1019, v)) {
+	if !(r.Fire(1023, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1904,7 +1904,7 @@ func applyLowerFugtF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugeF64 is lower_fuge_f64, from X86/Floats.td:125:
 // (fuge f64:$a, f64:$b) => (holds 6, (float_flags f64:$b, f64:$a))
 func applyLowerFugeF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1020, v)) {
+	if !(r.Fire(1024, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1913,7 +1913,7 @@ func applyLowerFugeF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoeqF64 is lower_foeq_f64, from X86/Floats.td:126:
 // (foeq f64:$a, f64:$b) => (floats_equal (float_flags f64:$a, f64:$b))
 func applyLowerFoeqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1021, v)) {
+	if !(r.Fire(1025, v)) {
 		return 0
 	}
 	return r.Build(opFloatsEqual, prim.I1, 0, r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1922,7 +1922,7 @@ func applyLowerFoeqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuneF64 is lower_fune_f64, from X86/Floats.td:127:
 // (fune f64:$a, f64:$b) => (floats_differ (float_flags f64:$a, f64:$b))
 func applyLowerFuneF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1022, v)) {
+	if !(r.Fire(1026, v)) {
 		return 0
 	}
 	return r.Build(opFloatsDiffer, prim.I1, 0, r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))

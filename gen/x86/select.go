@@ -7384,7 +7384,7 @@ func chooseFloatsDiffer(s *match.Selector, v op.Value) bool {
 // applyRORX32 is RORX32, from X86/Shifts.td:57:
 // (rotr i32:$a, i32:$n) => (RORX32 i32:$a, i32:$n)
 func applyRORX32(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(646, v)) {
+	if !(s.Fire(650, v)) {
 		return false
 	}
 	s.Finish(instRORX32, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -7394,7 +7394,7 @@ func applyRORX32(s *match.Selector, v, a, n op.Value) bool {
 // applyRotlAsRORX32 is (i32 (rotl i32:$a, i32:$n))#2, from X86/Shifts.td:58:
 // (rotl i32:$a, i32:$n) => (RORX32 i32:$a, (and (sub 0, i32:$n), 31))
 func applyRotlAsRORX32(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(647, v)) {
+	if !(s.Fire(651, v)) {
 		return false
 	}
 	s.Finish(instRORX32, s.Reg(a), s.Imm(int64(prim.And.Of(prim.Sub.Of(prim.Number(prim.I32, 0), s.Scalar(n)), prim.Number(prim.I32, 31)).Bits())))
@@ -7404,7 +7404,7 @@ func applyRotlAsRORX32(s *match.Selector, v, a, n op.Value) bool {
 // applyRORX64 is RORX64, from X86/Shifts.td:57:
 // (rotr i64:$a, i64:$n) => (RORX64 i64:$a, i64:$n)
 func applyRORX64(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(660, v)) {
+	if !(s.Fire(664, v)) {
 		return false
 	}
 	s.Finish(instRORX64, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -7414,7 +7414,7 @@ func applyRORX64(s *match.Selector, v, a, n op.Value) bool {
 // applyRotlAsRORX64 is (i64 (rotl i64:$a, i64:$n))#2, from X86/Shifts.td:58:
 // (rotl i64:$a, i64:$n) => (RORX64 i64:$a, (and (sub 0, i64:$n), 63))
 func applyRotlAsRORX64(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(661, v)) {
+	if !(s.Fire(665, v)) {
 		return false
 	}
 	s.Finish(instRORX64, s.Reg(a), s.Imm(int64(prim.And.Of(prim.Sub.Of(prim.Number(prim.I64, 0), s.Scalar(n)), prim.Number(prim.I64, 63)).Bits())))
@@ -7424,7 +7424,7 @@ func applyRotlAsRORX64(s *match.Selector, v, a, n op.Value) bool {
 // applyTEST8mi is TEST8mi, from X86/Conditions.td:14:
 // (sub_flags (and (load i64:$p), simm32:$b), 0) => (TEST8mi i64:$p, simm32:$b)
 func applyTEST8mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(682, v)) {
+	if !(s.Fire(686, v)) {
 		return false
 	}
 	s.Finish(instTEST8mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7434,7 +7434,7 @@ func applyTEST8mi(s *match.Selector, v, p, b op.Value) bool {
 // applyTEST16mi is TEST16mi, from X86/Conditions.td:14:
 // (sub_flags (and (load i64:$p), simm32:$b), 0) => (TEST16mi i64:$p, simm32:$b)
 func applyTEST16mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(702, v)) {
+	if !(s.Fire(706, v)) {
 		return false
 	}
 	s.Finish(instTEST16mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7444,7 +7444,7 @@ func applyTEST16mi(s *match.Selector, v, p, b op.Value) bool {
 // applyTEST32mi is TEST32mi, from X86/Conditions.td:14:
 // (sub_flags (and (load i64:$p), simm32:$b), 0) => (TEST32mi i64:$p, simm32:$b)
 func applyTEST32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(722, v)) {
+	if !(s.Fire(726, v)) {
 		return false
 	}
 	s.Finish(instTEST32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7454,7 +7454,7 @@ func applyTEST32mi(s *match.Selector, v, p, b op.Value) bool {
 // applyTEST64mi is TEST64mi, from X86/Conditions.td:14:
 // (sub_flags (and (load i64:$p), simm32:$b), 0) => (TEST64mi i64:$p, simm32:$b)
 func applyTEST64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(742, v)) {
+	if !(s.Fire(746, v)) {
 		return false
 	}
 	s.Finish(instTEST64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7464,7 +7464,7 @@ func applyTEST64mi(s *match.Selector, v, p, b op.Value) bool {
 // applyAddAsLEA32rsi is (i32 (add (add i32:$a, (shl i32:$b, scale_shift:$n)), simm32:$c)), from X86/Arithmetic.td:45:
 // (add (add i32:$a, (shl i32:$b, scale_shift:$n)), simm32:$c) => (LEA32rsi i32:$a, i32:$b, (shl 1, scale_shift:$n), simm32:$c)
 func applyAddAsLEA32rsi(s *match.Selector, v, a, b, n, c op.Value) bool {
-	if !(s.Fire(489, v)) {
+	if !(s.Fire(493, v)) {
 		return false
 	}
 	s.Finish(instLEA32rsi, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(prim.I32, 1), s.Scalar(n)).Int()), s.Imm(s.Scalar(c).Int()))
@@ -7474,7 +7474,7 @@ func applyAddAsLEA32rsi(s *match.Selector, v, a, b, n, c op.Value) bool {
 // applyAddAsLEA64rsi is (i64 (add (add i64:$a, (shl i64:$b, scale_shift:$n)), simm32:$c)), from X86/Arithmetic.td:45:
 // (add (add i64:$a, (shl i64:$b, scale_shift:$n)), simm32:$c) => (LEA64rsi i64:$a, i64:$b, (shl 1, scale_shift:$n), simm32:$c)
 func applyAddAsLEA64rsi(s *match.Selector, v, a, b, n, c op.Value) bool {
-	if !(s.Fire(501, v)) {
+	if !(s.Fire(505, v)) {
 		return false
 	}
 	s.Finish(instLEA64rsi, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(prim.I64, 1), s.Scalar(n)).Int()), s.Imm(s.Scalar(c).Int()))
@@ -7484,7 +7484,7 @@ func applyAddAsLEA64rsi(s *match.Selector, v, a, b, n, c op.Value) bool {
 // applyADC32rr is ADC32rr, from X86/Conditions.td:57:
 // (add (add i32:$a, i32:$b), (zext (holds 2, flags8:$EFLAGS))) => (ADC32rr i32:$a, i32:$b, flags8:$EFLAGS)
 func applyADC32rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
-	if !(s.Fire(771, v)) {
+	if !(s.Fire(775, v)) {
 		return false
 	}
 	s.Finish(instADC32rr, s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -7494,7 +7494,7 @@ func applyADC32rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
 // applySBB32rr is SBB32rr, from X86/Conditions.td:59:
 // (sub (sub i32:$a, i32:$b), (zext (holds 2, flags8:$EFLAGS))) => (SBB32rr i32:$a, i32:$b, flags8:$EFLAGS)
 func applySBB32rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
-	if !(s.Fire(773, v)) {
+	if !(s.Fire(777, v)) {
 		return false
 	}
 	s.Finish(instSBB32rr, s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -7504,7 +7504,7 @@ func applySBB32rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
 // applyADC64rr is ADC64rr, from X86/Conditions.td:57:
 // (add (add i64:$a, i64:$b), (zext (holds 2, flags8:$EFLAGS))) => (ADC64rr i64:$a, i64:$b, flags8:$EFLAGS)
 func applyADC64rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
-	if !(s.Fire(788, v)) {
+	if !(s.Fire(792, v)) {
 		return false
 	}
 	s.Finish(instADC64rr, s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -7514,7 +7514,7 @@ func applyADC64rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
 // applySBB64rr is SBB64rr, from X86/Conditions.td:59:
 // (sub (sub i64:$a, i64:$b), (zext (holds 2, flags8:$EFLAGS))) => (SBB64rr i64:$a, i64:$b, flags8:$EFLAGS)
 func applySBB64rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
-	if !(s.Fire(790, v)) {
+	if !(s.Fire(794, v)) {
 		return false
 	}
 	s.Finish(instSBB64rr, s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -7524,7 +7524,7 @@ func applySBB64rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
 // applyTEST8ri is TEST8ri, from X86/Conditions.td:13:
 // (sub_flags (and i8:$a, simm32:$b), 0) => (TEST8ri i8:$a, simm32:$b)
 func applyTEST8ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(681, v)) {
+	if !(s.Fire(685, v)) {
 		return false
 	}
 	s.Finish(instTEST8ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -7534,7 +7534,7 @@ func applyTEST8ri(s *match.Selector, v, a, b op.Value) bool {
 // applyTEST16ri is TEST16ri, from X86/Conditions.td:13:
 // (sub_flags (and i16:$a, simm32:$b), 0) => (TEST16ri i16:$a, simm32:$b)
 func applyTEST16ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(701, v)) {
+	if !(s.Fire(705, v)) {
 		return false
 	}
 	s.Finish(instTEST16ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -7544,7 +7544,7 @@ func applyTEST16ri(s *match.Selector, v, a, b op.Value) bool {
 // applyTEST32ri is TEST32ri, from X86/Conditions.td:13:
 // (sub_flags (and i32:$a, simm32:$b), 0) => (TEST32ri i32:$a, simm32:$b)
 func applyTEST32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(721, v)) {
+	if !(s.Fire(725, v)) {
 		return false
 	}
 	s.Finish(instTEST32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -7554,7 +7554,7 @@ func applyTEST32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyTEST64ri is TEST64ri, from X86/Conditions.td:13:
 // (sub_flags (and i64:$a, simm32:$b), 0) => (TEST64ri i64:$a, simm32:$b)
 func applyTEST64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(741, v)) {
+	if !(s.Fire(745, v)) {
 		return false
 	}
 	s.Finish(instTEST64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -7564,7 +7564,7 @@ func applyTEST64ri(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMINSSrr is (f32 (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b)), from X86/Floats.td:70:
 // (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b) => (MINSSrr f32:$a, f32:$b)
 func applySelectAsMINSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(872, v)) {
+	if !(s.Fire(876, v)) {
 		return false
 	}
 	s.Finish(instMINSSrr, s.Reg(a), s.Reg(b))
@@ -7574,7 +7574,7 @@ func applySelectAsMINSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMAXSSrr is (f32 (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b)), from X86/Floats.td:71:
 // (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b) => (MAXSSrr f32:$a, f32:$b)
 func applySelectAsMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(873, v)) {
+	if !(s.Fire(877, v)) {
 		return false
 	}
 	s.Finish(instMAXSSrr, s.Reg(a), s.Reg(b))
@@ -7584,7 +7584,7 @@ func applySelectAsMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMINSDrr is (f64 (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b)), from X86/Floats.td:70:
 // (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b) => (MINSDrr f64:$a, f64:$b)
 func applySelectAsMINSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(905, v)) {
+	if !(s.Fire(909, v)) {
 		return false
 	}
 	s.Finish(instMINSDrr, s.Reg(a), s.Reg(b))
@@ -7594,7 +7594,7 @@ func applySelectAsMINSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMAXSDrr is (f64 (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b)), from X86/Floats.td:71:
 // (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b) => (MAXSDrr f64:$a, f64:$b)
 func applySelectAsMAXSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(906, v)) {
+	if !(s.Fire(910, v)) {
 		return false
 	}
 	s.Finish(instMAXSDrr, s.Reg(a), s.Reg(b))
@@ -7604,7 +7604,7 @@ func applySelectAsMAXSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMINSSrr is (f32 (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b))#2, from X86/Floats.td:70:
 // (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b) => (VMINSSrr f32:$a, f32:$b)
 func applySelectAsVMINSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(938, v)) {
+	if !(s.Fire(942, v)) {
 		return false
 	}
 	s.Finish(instVMINSSrr, s.Reg(a), s.Reg(b))
@@ -7614,7 +7614,7 @@ func applySelectAsVMINSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMAXSSrr is (f32 (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b))#2, from X86/Floats.td:71:
 // (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b) => (VMAXSSrr f32:$a, f32:$b)
 func applySelectAsVMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(939, v)) {
+	if !(s.Fire(943, v)) {
 		return false
 	}
 	s.Finish(instVMAXSSrr, s.Reg(a), s.Reg(b))
@@ -7624,7 +7624,7 @@ func applySelectAsVMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMINSDrr is (f64 (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b))#2, from X86/Floats.td:70:
 // (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b) => (VMINSDrr f64:$a, f64:$b)
 func applySelectAsVMINSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(971, v)) {
+	if !(s.Fire(975, v)) {
 		return false
 	}
 	s.Finish(instVMINSDrr, s.Reg(a), s.Reg(b))
@@ -7634,7 +7634,7 @@ func applySelectAsVMINSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMAXSDrr is (f64 (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b))#2, from X86/Floats.td:71:
 // (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b) => (VMAXSDrr f64:$a, f64:$b)
 func applySelectAsVMAXSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(972, v)) {
+	if !(s.Fire(976, v)) {
 		return false
 	}
 	s.Finish(instVMAXSDrr, s.Reg(a), s.Reg(b))
@@ -7644,7 +7644,7 @@ func applySelectAsVMAXSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyAddAsLEA32si is (i32 (add (shl i32:$b, scale_shift:$n), simm32:$c)), from X86/Arithmetic.td:44:
 // (add (shl i32:$b, scale_shift:$n), simm32:$c) => (LEA32si i32:$b, (shl 1, scale_shift:$n), simm32:$c)
 func applyAddAsLEA32si(s *match.Selector, v, b, n, c op.Value) bool {
-	if !(s.Fire(488, v)) {
+	if !(s.Fire(492, v)) {
 		return false
 	}
 	s.Finish(instLEA32si, s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(prim.I32, 1), s.Scalar(n)).Int()), s.Imm(s.Scalar(c).Int()))
@@ -7654,7 +7654,7 @@ func applyAddAsLEA32si(s *match.Selector, v, b, n, c op.Value) bool {
 // applyAddAsLEA64si is (i64 (add (shl i64:$b, scale_shift:$n), simm32:$c)), from X86/Arithmetic.td:44:
 // (add (shl i64:$b, scale_shift:$n), simm32:$c) => (LEA64si i64:$b, (shl 1, scale_shift:$n), simm32:$c)
 func applyAddAsLEA64si(s *match.Selector, v, b, n, c op.Value) bool {
-	if !(s.Fire(500, v)) {
+	if !(s.Fire(504, v)) {
 		return false
 	}
 	s.Finish(instLEA64si, s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(prim.I64, 1), s.Scalar(n)).Int()), s.Imm(s.Scalar(c).Int()))
@@ -7664,7 +7664,7 @@ func applyAddAsLEA64si(s *match.Selector, v, b, n, c op.Value) bool {
 // applyADC32r0 is ADC32r0, from X86/Conditions.td:58:
 // (add i32:$a, (zext (holds 2, flags8:$EFLAGS))) => (ADC32r0 i32:$a, flags8:$EFLAGS)
 func applyADC32r0(s *match.Selector, v, a, eFLAGS op.Value) bool {
-	if !(s.Fire(772, v)) {
+	if !(s.Fire(776, v)) {
 		return false
 	}
 	s.Finish(instADC32r0, s.Reg(a), s.Flags(eFLAGS))
@@ -7674,7 +7674,7 @@ func applyADC32r0(s *match.Selector, v, a, eFLAGS op.Value) bool {
 // applySBB32r0 is SBB32r0, from X86/Conditions.td:60:
 // (sub i32:$a, (zext (holds 2, flags8:$EFLAGS))) => (SBB32r0 i32:$a, flags8:$EFLAGS)
 func applySBB32r0(s *match.Selector, v, a, eFLAGS op.Value) bool {
-	if !(s.Fire(774, v)) {
+	if !(s.Fire(778, v)) {
 		return false
 	}
 	s.Finish(instSBB32r0, s.Reg(a), s.Flags(eFLAGS))
@@ -7684,7 +7684,7 @@ func applySBB32r0(s *match.Selector, v, a, eFLAGS op.Value) bool {
 // applyADC64r0 is ADC64r0, from X86/Conditions.td:58:
 // (add i64:$a, (zext (holds 2, flags8:$EFLAGS))) => (ADC64r0 i64:$a, flags8:$EFLAGS)
 func applyADC64r0(s *match.Selector, v, a, eFLAGS op.Value) bool {
-	if !(s.Fire(789, v)) {
+	if !(s.Fire(793, v)) {
 		return false
 	}
 	s.Finish(instADC64r0, s.Reg(a), s.Flags(eFLAGS))
@@ -7694,7 +7694,7 @@ func applyADC64r0(s *match.Selector, v, a, eFLAGS op.Value) bool {
 // applySBB64r0 is SBB64r0, from X86/Conditions.td:60:
 // (sub i64:$a, (zext (holds 2, flags8:$EFLAGS))) => (SBB64r0 i64:$a, flags8:$EFLAGS)
 func applySBB64r0(s *match.Selector, v, a, eFLAGS op.Value) bool {
-	if !(s.Fire(791, v)) {
+	if !(s.Fire(795, v)) {
 		return false
 	}
 	s.Finish(instSBB64r0, s.Reg(a), s.Flags(eFLAGS))
@@ -7704,7 +7704,7 @@ func applySBB64r0(s *match.Selector, v, a, eFLAGS op.Value) bool {
 // applyMFENCE is MFENCE, from X86/Atomics.td:31:
 // (fence 4, 0) => (MFENCE)
 func applyMFENCE(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(855, v)) {
+	if !(s.Fire(859, v)) {
 		return false
 	}
 	s.Finish(instMFENCE)
@@ -7714,7 +7714,7 @@ func applyMFENCE(s *match.Selector, v op.Value) bool {
 // applyADD8mi is ADD8mi, from X86/Arithmetic.td:16:
 // (store (add (load:$a i64:$p), simm32:$b), $p) => (ADD8mi i64:$p, simm32:$b)
 func applyADD8mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(417, v)) {
+	if !(s.Fire(421, v)) {
 		return false
 	}
 	s.Finish(instADD8mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7724,7 +7724,7 @@ func applyADD8mi(s *match.Selector, v, p, b op.Value) bool {
 // applyADD16mi is ADD16mi, from X86/Arithmetic.td:16:
 // (store (add (load:$a i64:$p), simm32:$b), $p) => (ADD16mi i64:$p, simm32:$b)
 func applyADD16mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(419, v)) {
+	if !(s.Fire(423, v)) {
 		return false
 	}
 	s.Finish(instADD16mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7734,7 +7734,7 @@ func applyADD16mi(s *match.Selector, v, p, b op.Value) bool {
 // applyADD32mi is ADD32mi, from X86/Arithmetic.td:16:
 // (store (add (load:$a i64:$p), simm32:$b), $p) => (ADD32mi i64:$p, simm32:$b)
 func applyADD32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(422, v)) {
+	if !(s.Fire(426, v)) {
 		return false
 	}
 	s.Finish(instADD32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7744,7 +7744,7 @@ func applyADD32mi(s *match.Selector, v, p, b op.Value) bool {
 // applyADD64mi is ADD64mi, from X86/Arithmetic.td:16:
 // (store (add (load:$a i64:$p), simm32:$b), $p) => (ADD64mi i64:$p, simm32:$b)
 func applyADD64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(425, v)) {
+	if !(s.Fire(429, v)) {
 		return false
 	}
 	s.Finish(instADD64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7754,7 +7754,7 @@ func applyADD64mi(s *match.Selector, v, p, b op.Value) bool {
 // applySUB8mi is SUB8mi, from X86/Arithmetic.td:16:
 // (store (sub (load:$a i64:$p), simm32:$b), $p) => (SUB8mi i64:$p, simm32:$b)
 func applySUB8mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(427, v)) {
+	if !(s.Fire(431, v)) {
 		return false
 	}
 	s.Finish(instSUB8mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7764,7 +7764,7 @@ func applySUB8mi(s *match.Selector, v, p, b op.Value) bool {
 // applySUB16mi is SUB16mi, from X86/Arithmetic.td:16:
 // (store (sub (load:$a i64:$p), simm32:$b), $p) => (SUB16mi i64:$p, simm32:$b)
 func applySUB16mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(429, v)) {
+	if !(s.Fire(433, v)) {
 		return false
 	}
 	s.Finish(instSUB16mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7774,7 +7774,7 @@ func applySUB16mi(s *match.Selector, v, p, b op.Value) bool {
 // applySUB32mi is SUB32mi, from X86/Arithmetic.td:16:
 // (store (sub (load:$a i64:$p), simm32:$b), $p) => (SUB32mi i64:$p, simm32:$b)
 func applySUB32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(434, v)) {
+	if !(s.Fire(438, v)) {
 		return false
 	}
 	s.Finish(instSUB32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7784,7 +7784,7 @@ func applySUB32mi(s *match.Selector, v, p, b op.Value) bool {
 // applySUB64mi is SUB64mi, from X86/Arithmetic.td:16:
 // (store (sub (load:$a i64:$p), simm32:$b), $p) => (SUB64mi i64:$p, simm32:$b)
 func applySUB64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(439, v)) {
+	if !(s.Fire(443, v)) {
 		return false
 	}
 	s.Finish(instSUB64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7794,7 +7794,7 @@ func applySUB64mi(s *match.Selector, v, p, b op.Value) bool {
 // applyAND8mi is AND8mi, from X86/Arithmetic.td:16:
 // (store (and (load:$a i64:$p), simm32:$b), $p) => (AND8mi i64:$p, simm32:$b)
 func applyAND8mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(441, v)) {
+	if !(s.Fire(445, v)) {
 		return false
 	}
 	s.Finish(instAND8mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7804,7 +7804,7 @@ func applyAND8mi(s *match.Selector, v, p, b op.Value) bool {
 // applyAND16mi is AND16mi, from X86/Arithmetic.td:16:
 // (store (and (load:$a i64:$p), simm32:$b), $p) => (AND16mi i64:$p, simm32:$b)
 func applyAND16mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(443, v)) {
+	if !(s.Fire(447, v)) {
 		return false
 	}
 	s.Finish(instAND16mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7814,7 +7814,7 @@ func applyAND16mi(s *match.Selector, v, p, b op.Value) bool {
 // applyAND32mi is AND32mi, from X86/Arithmetic.td:16:
 // (store (and (load:$a i64:$p), simm32:$b), $p) => (AND32mi i64:$p, simm32:$b)
 func applyAND32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(448, v)) {
+	if !(s.Fire(452, v)) {
 		return false
 	}
 	s.Finish(instAND32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7824,7 +7824,7 @@ func applyAND32mi(s *match.Selector, v, p, b op.Value) bool {
 // applyAND64mi is AND64mi, from X86/Arithmetic.td:16:
 // (store (and (load:$a i64:$p), simm32:$b), $p) => (AND64mi i64:$p, simm32:$b)
 func applyAND64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(453, v)) {
+	if !(s.Fire(457, v)) {
 		return false
 	}
 	s.Finish(instAND64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7834,7 +7834,7 @@ func applyAND64mi(s *match.Selector, v, p, b op.Value) bool {
 // applyOR8mi is OR8mi, from X86/Arithmetic.td:16:
 // (store (or (load:$a i64:$p), simm32:$b), $p) => (OR8mi i64:$p, simm32:$b)
 func applyOR8mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(455, v)) {
+	if !(s.Fire(459, v)) {
 		return false
 	}
 	s.Finish(instOR8mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7844,7 +7844,7 @@ func applyOR8mi(s *match.Selector, v, p, b op.Value) bool {
 // applyOR16mi is OR16mi, from X86/Arithmetic.td:16:
 // (store (or (load:$a i64:$p), simm32:$b), $p) => (OR16mi i64:$p, simm32:$b)
 func applyOR16mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(457, v)) {
+	if !(s.Fire(461, v)) {
 		return false
 	}
 	s.Finish(instOR16mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7854,7 +7854,7 @@ func applyOR16mi(s *match.Selector, v, p, b op.Value) bool {
 // applyOR32mi is OR32mi, from X86/Arithmetic.td:16:
 // (store (or (load:$a i64:$p), simm32:$b), $p) => (OR32mi i64:$p, simm32:$b)
 func applyOR32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(462, v)) {
+	if !(s.Fire(466, v)) {
 		return false
 	}
 	s.Finish(instOR32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7864,7 +7864,7 @@ func applyOR32mi(s *match.Selector, v, p, b op.Value) bool {
 // applyOR64mi is OR64mi, from X86/Arithmetic.td:16:
 // (store (or (load:$a i64:$p), simm32:$b), $p) => (OR64mi i64:$p, simm32:$b)
 func applyOR64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(467, v)) {
+	if !(s.Fire(471, v)) {
 		return false
 	}
 	s.Finish(instOR64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7874,7 +7874,7 @@ func applyOR64mi(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR8mi is XOR8mi, from X86/Arithmetic.td:16:
 // (store (xor (load:$a i64:$p), simm32:$b), $p) => (XOR8mi i64:$p, simm32:$b)
 func applyXOR8mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(469, v)) {
+	if !(s.Fire(473, v)) {
 		return false
 	}
 	s.Finish(instXOR8mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7884,7 +7884,7 @@ func applyXOR8mi(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR16mi is XOR16mi, from X86/Arithmetic.td:16:
 // (store (xor (load:$a i64:$p), simm32:$b), $p) => (XOR16mi i64:$p, simm32:$b)
 func applyXOR16mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(471, v)) {
+	if !(s.Fire(475, v)) {
 		return false
 	}
 	s.Finish(instXOR16mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7894,7 +7894,7 @@ func applyXOR16mi(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR32mi is XOR32mi, from X86/Arithmetic.td:16:
 // (store (xor (load:$a i64:$p), simm32:$b), $p) => (XOR32mi i64:$p, simm32:$b)
 func applyXOR32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(476, v)) {
+	if !(s.Fire(480, v)) {
 		return false
 	}
 	s.Finish(instXOR32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7904,7 +7904,7 @@ func applyXOR32mi(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR64mi is XOR64mi, from X86/Arithmetic.td:16:
 // (store (xor (load:$a i64:$p), simm32:$b), $p) => (XOR64mi i64:$p, simm32:$b)
 func applyXOR64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(481, v)) {
+	if !(s.Fire(485, v)) {
 		return false
 	}
 	s.Finish(instXOR64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -7914,7 +7914,7 @@ func applyXOR64mi(s *match.Selector, v, p, b op.Value) bool {
 // applyBLSR32 is BLSR32, from X86/Arithmetic.td:80:
 // (and (add i32:$a, -1), $a) => (BLSR32 i32:$a)
 func applyBLSR32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(521, v)) {
+	if !(s.Fire(525, v)) {
 		return false
 	}
 	s.Finish(instBLSR32, s.Reg(a))
@@ -7924,7 +7924,7 @@ func applyBLSR32(s *match.Selector, v, a op.Value) bool {
 // applyBLSI32 is BLSI32, from X86/Arithmetic.td:81:
 // (and (sub 0, i32:$a), $a) => (BLSI32 i32:$a)
 func applyBLSI32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(522, v)) {
+	if !(s.Fire(526, v)) {
 		return false
 	}
 	s.Finish(instBLSI32, s.Reg(a))
@@ -7934,7 +7934,7 @@ func applyBLSI32(s *match.Selector, v, a op.Value) bool {
 // applyBLSR64 is BLSR64, from X86/Arithmetic.td:80:
 // (and (add i64:$a, -1), $a) => (BLSR64 i64:$a)
 func applyBLSR64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(536, v)) {
+	if !(s.Fire(540, v)) {
 		return false
 	}
 	s.Finish(instBLSR64, s.Reg(a))
@@ -7944,7 +7944,7 @@ func applyBLSR64(s *match.Selector, v, a op.Value) bool {
 // applyBLSI64 is BLSI64, from X86/Arithmetic.td:81:
 // (and (sub 0, i64:$a), $a) => (BLSI64 i64:$a)
 func applyBLSI64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(537, v)) {
+	if !(s.Fire(541, v)) {
 		return false
 	}
 	s.Finish(instBLSI64, s.Reg(a))
@@ -7954,7 +7954,7 @@ func applyBLSI64(s *match.Selector, v, a op.Value) bool {
 // applyANDN32 is ANDN32, from X86/Arithmetic.td:79:
 // (and (xor i32:$a, -1), i32:$b) => (ANDN32 i32:$a, i32:$b)
 func applyANDN32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(520, v)) {
+	if !(s.Fire(524, v)) {
 		return false
 	}
 	s.Finish(instANDN32, s.Reg(a), s.Reg(b))
@@ -7964,7 +7964,7 @@ func applyANDN32(s *match.Selector, v, a, b op.Value) bool {
 // applyANDN64 is ANDN64, from X86/Arithmetic.td:79:
 // (and (xor i64:$a, -1), i64:$b) => (ANDN64 i64:$a, i64:$b)
 func applyANDN64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(535, v)) {
+	if !(s.Fire(539, v)) {
 		return false
 	}
 	s.Finish(instANDN64, s.Reg(a), s.Reg(b))
@@ -7974,7 +7974,7 @@ func applyANDN64(s *match.Selector, v, a, b op.Value) bool {
 // applyShlAsSHL32rCL is (i32 (shl i32:$a, (and i32:$n, 31))), from X86/Shifts.td:23:
 // (shl i32:$a, (and i32:$n, 31)) => (SHL32rCL i32:$a, i32:$n)
 func applyShlAsSHL32rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(586, v)) {
+	if !(s.Fire(590, v)) {
 		return false
 	}
 	s.Finish(instSHL32rCL, s.Reg(a), s.Reg(n))
@@ -7984,7 +7984,7 @@ func applyShlAsSHL32rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsSHL64rCL is (i64 (shl i64:$a, (and i64:$n, 63))), from X86/Shifts.td:23:
 // (shl i64:$a, (and i64:$n, 63)) => (SHL64rCL i64:$a, i64:$n)
 func applyShlAsSHL64rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(589, v)) {
+	if !(s.Fire(593, v)) {
 		return false
 	}
 	s.Finish(instSHL64rCL, s.Reg(a), s.Reg(n))
@@ -7994,7 +7994,7 @@ func applyShlAsSHL64rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSHR32rCL is (i32 (lshr i32:$a, (and i32:$n, 31))), from X86/Shifts.td:23:
 // (lshr i32:$a, (and i32:$n, 31)) => (SHR32rCL i32:$a, i32:$n)
 func applyLshrAsSHR32rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(596, v)) {
+	if !(s.Fire(600, v)) {
 		return false
 	}
 	s.Finish(instSHR32rCL, s.Reg(a), s.Reg(n))
@@ -8004,7 +8004,7 @@ func applyLshrAsSHR32rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSHR64rCL is (i64 (lshr i64:$a, (and i64:$n, 63))), from X86/Shifts.td:23:
 // (lshr i64:$a, (and i64:$n, 63)) => (SHR64rCL i64:$a, i64:$n)
 func applyLshrAsSHR64rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(599, v)) {
+	if !(s.Fire(603, v)) {
 		return false
 	}
 	s.Finish(instSHR64rCL, s.Reg(a), s.Reg(n))
@@ -8014,7 +8014,7 @@ func applyLshrAsSHR64rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSAR32rCL is (i32 (ashr i32:$a, (and i32:$n, 31))), from X86/Shifts.td:23:
 // (ashr i32:$a, (and i32:$n, 31)) => (SAR32rCL i32:$a, i32:$n)
 func applyAshrAsSAR32rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(606, v)) {
+	if !(s.Fire(610, v)) {
 		return false
 	}
 	s.Finish(instSAR32rCL, s.Reg(a), s.Reg(n))
@@ -8024,7 +8024,7 @@ func applyAshrAsSAR32rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSAR64rCL is (i64 (ashr i64:$a, (and i64:$n, 63))), from X86/Shifts.td:23:
 // (ashr i64:$a, (and i64:$n, 63)) => (SAR64rCL i64:$a, i64:$n)
 func applyAshrAsSAR64rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(609, v)) {
+	if !(s.Fire(613, v)) {
 		return false
 	}
 	s.Finish(instSAR64rCL, s.Reg(a), s.Reg(n))
@@ -8034,7 +8034,7 @@ func applyAshrAsSAR64rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyRotlAsROL32rCL is (i32 (rotl i32:$a, (and i32:$n, 31))), from X86/Shifts.td:23:
 // (rotl i32:$a, (and i32:$n, 31)) => (ROL32rCL i32:$a, i32:$n)
 func applyRotlAsROL32rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(616, v)) {
+	if !(s.Fire(620, v)) {
 		return false
 	}
 	s.Finish(instROL32rCL, s.Reg(a), s.Reg(n))
@@ -8044,7 +8044,7 @@ func applyRotlAsROL32rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyRotlAsROL64rCL is (i64 (rotl i64:$a, (and i64:$n, 63))), from X86/Shifts.td:23:
 // (rotl i64:$a, (and i64:$n, 63)) => (ROL64rCL i64:$a, i64:$n)
 func applyRotlAsROL64rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(619, v)) {
+	if !(s.Fire(623, v)) {
 		return false
 	}
 	s.Finish(instROL64rCL, s.Reg(a), s.Reg(n))
@@ -8054,7 +8054,7 @@ func applyRotlAsROL64rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyRotrAsROR32rCL is (i32 (rotr i32:$a, (and i32:$n, 31))), from X86/Shifts.td:23:
 // (rotr i32:$a, (and i32:$n, 31)) => (ROR32rCL i32:$a, i32:$n)
 func applyRotrAsROR32rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(626, v)) {
+	if !(s.Fire(630, v)) {
 		return false
 	}
 	s.Finish(instROR32rCL, s.Reg(a), s.Reg(n))
@@ -8064,7 +8064,7 @@ func applyRotrAsROR32rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyRotrAsROR64rCL is (i64 (rotr i64:$a, (and i64:$n, 63))), from X86/Shifts.td:23:
 // (rotr i64:$a, (and i64:$n, 63)) => (ROR64rCL i64:$a, i64:$n)
 func applyRotrAsROR64rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(629, v)) {
+	if !(s.Fire(633, v)) {
 		return false
 	}
 	s.Finish(instROR64rCL, s.Reg(a), s.Reg(n))
@@ -8074,7 +8074,7 @@ func applyRotrAsROR64rCL(s *match.Selector, v, a, n op.Value) bool {
 // applySHLX32rr is SHLX32rr, from X86/Shifts.td:43:
 // (shl i32:$a, (and i32:$n, 31)) => (SHLX32rr i32:$a, i32:$n)
 func applySHLX32rr(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(634, v)) {
+	if !(s.Fire(638, v)) {
 		return false
 	}
 	s.Finish(instSHLX32rr, s.Reg(a), s.Reg(n))
@@ -8084,7 +8084,7 @@ func applySHLX32rr(s *match.Selector, v, a, n op.Value) bool {
 // applySHLX64rr is SHLX64rr, from X86/Shifts.td:43:
 // (shl i64:$a, (and i64:$n, 63)) => (SHLX64rr i64:$a, i64:$n)
 func applySHLX64rr(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(636, v)) {
+	if !(s.Fire(640, v)) {
 		return false
 	}
 	s.Finish(instSHLX64rr, s.Reg(a), s.Reg(n))
@@ -8094,7 +8094,7 @@ func applySHLX64rr(s *match.Selector, v, a, n op.Value) bool {
 // applySHRX32rr is SHRX32rr, from X86/Shifts.td:43:
 // (lshr i32:$a, (and i32:$n, 31)) => (SHRX32rr i32:$a, i32:$n)
 func applySHRX32rr(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(638, v)) {
+	if !(s.Fire(642, v)) {
 		return false
 	}
 	s.Finish(instSHRX32rr, s.Reg(a), s.Reg(n))
@@ -8104,7 +8104,7 @@ func applySHRX32rr(s *match.Selector, v, a, n op.Value) bool {
 // applySHRX64rr is SHRX64rr, from X86/Shifts.td:43:
 // (lshr i64:$a, (and i64:$n, 63)) => (SHRX64rr i64:$a, i64:$n)
 func applySHRX64rr(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(640, v)) {
+	if !(s.Fire(644, v)) {
 		return false
 	}
 	s.Finish(instSHRX64rr, s.Reg(a), s.Reg(n))
@@ -8114,7 +8114,7 @@ func applySHRX64rr(s *match.Selector, v, a, n op.Value) bool {
 // applySARX32rr is SARX32rr, from X86/Shifts.td:43:
 // (ashr i32:$a, (and i32:$n, 31)) => (SARX32rr i32:$a, i32:$n)
 func applySARX32rr(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(642, v)) {
+	if !(s.Fire(646, v)) {
 		return false
 	}
 	s.Finish(instSARX32rr, s.Reg(a), s.Reg(n))
@@ -8124,7 +8124,7 @@ func applySARX32rr(s *match.Selector, v, a, n op.Value) bool {
 // applySARX64rr is SARX64rr, from X86/Shifts.td:43:
 // (ashr i64:$a, (and i64:$n, 63)) => (SARX64rr i64:$a, i64:$n)
 func applySARX64rr(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(644, v)) {
+	if !(s.Fire(648, v)) {
 		return false
 	}
 	s.Finish(instSARX64rr, s.Reg(a), s.Reg(n))
@@ -8134,7 +8134,7 @@ func applySARX64rr(s *match.Selector, v, a, n op.Value) bool {
 // applyTEST8rr is TEST8rr, from X86/Conditions.td:12:
 // (sub_flags (and i8:$a, i8:$b), 0) => (TEST8rr i8:$a, i8:$b)
 func applyTEST8rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(680, v)) {
+	if !(s.Fire(684, v)) {
 		return false
 	}
 	s.Finish(instTEST8rr, s.Reg(a), s.Reg(b))
@@ -8144,7 +8144,7 @@ func applyTEST8rr(s *match.Selector, v, a, b op.Value) bool {
 // applyTEST16rr is TEST16rr, from X86/Conditions.td:12:
 // (sub_flags (and i16:$a, i16:$b), 0) => (TEST16rr i16:$a, i16:$b)
 func applyTEST16rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(700, v)) {
+	if !(s.Fire(704, v)) {
 		return false
 	}
 	s.Finish(instTEST16rr, s.Reg(a), s.Reg(b))
@@ -8154,7 +8154,7 @@ func applyTEST16rr(s *match.Selector, v, a, b op.Value) bool {
 // applyTEST32rr is TEST32rr, from X86/Conditions.td:12:
 // (sub_flags (and i32:$a, i32:$b), 0) => (TEST32rr i32:$a, i32:$b)
 func applyTEST32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(720, v)) {
+	if !(s.Fire(724, v)) {
 		return false
 	}
 	s.Finish(instTEST32rr, s.Reg(a), s.Reg(b))
@@ -8164,7 +8164,7 @@ func applyTEST32rr(s *match.Selector, v, a, b op.Value) bool {
 // applyTEST64rr is TEST64rr, from X86/Conditions.td:12:
 // (sub_flags (and i64:$a, i64:$b), 0) => (TEST64rr i64:$a, i64:$b)
 func applyTEST64rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(740, v)) {
+	if !(s.Fire(744, v)) {
 		return false
 	}
 	s.Finish(instTEST64rr, s.Reg(a), s.Reg(b))
@@ -8174,7 +8174,7 @@ func applyTEST64rr(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsLEA32rs is (i32 (disjoint (or i32:$a, (shl i32:$b, scale_shift:$n)))), from X86/Arithmetic.td:43:
 // (disjoint (or i32:$a, (shl i32:$b, scale_shift:$n))) => (LEA32rs i32:$a, i32:$b, (shl 1, scale_shift:$n))
 func applyOrAsLEA32rs(s *match.Selector, v, a, b, n op.Value) bool {
-	if !(s.Fire(487, v)) {
+	if !(s.Fire(491, v)) {
 		return false
 	}
 	s.Finish(instLEA32rs, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(prim.I32, 1), s.Scalar(n)).Int()))
@@ -8184,7 +8184,7 @@ func applyOrAsLEA32rs(s *match.Selector, v, a, b, n op.Value) bool {
 // applyOrAsLEA64rs is (i64 (disjoint (or i64:$a, (shl i64:$b, scale_shift:$n)))), from X86/Arithmetic.td:43:
 // (disjoint (or i64:$a, (shl i64:$b, scale_shift:$n))) => (LEA64rs i64:$a, i64:$b, (shl 1, scale_shift:$n))
 func applyOrAsLEA64rs(s *match.Selector, v, a, b, n op.Value) bool {
-	if !(s.Fire(499, v)) {
+	if !(s.Fire(503, v)) {
 		return false
 	}
 	s.Finish(instLEA64rs, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(prim.I64, 1), s.Scalar(n)).Int()))
@@ -8194,7 +8194,7 @@ func applyOrAsLEA64rs(s *match.Selector, v, a, b, n op.Value) bool {
 // applyLEA32rri is LEA32rri, from X86/Arithmetic.td:34:
 // (add (add i32:$a, i32:$b), simm32:$c) => (LEA32rri i32:$a, i32:$b, simm32:$c)
 func applyLEA32rri(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(485, v)) {
+	if !(s.Fire(489, v)) {
 		return false
 	}
 	s.Finish(instLEA32rri, s.Reg(a), s.Reg(b), s.Imm(s.Scalar(c).Int()))
@@ -8204,7 +8204,7 @@ func applyLEA32rri(s *match.Selector, v, a, b, c op.Value) bool {
 // applyAddAsLEA32rs is (i32 (add i32:$a, (shl i32:$b, scale_shift:$n))), from X86/Arithmetic.td:42:
 // (add i32:$a, (shl i32:$b, scale_shift:$n)) => (LEA32rs i32:$a, i32:$b, (shl 1, scale_shift:$n))
 func applyAddAsLEA32rs(s *match.Selector, v, a, b, n op.Value) bool {
-	if !(s.Fire(486, v)) {
+	if !(s.Fire(490, v)) {
 		return false
 	}
 	s.Finish(instLEA32rs, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(prim.I32, 1), s.Scalar(n)).Int()))
@@ -8214,7 +8214,7 @@ func applyAddAsLEA32rs(s *match.Selector, v, a, b, n op.Value) bool {
 // applyLEA64rri is LEA64rri, from X86/Arithmetic.td:34:
 // (add (add i64:$a, i64:$b), simm32:$c) => (LEA64rri i64:$a, i64:$b, simm32:$c)
 func applyLEA64rri(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(497, v)) {
+	if !(s.Fire(501, v)) {
 		return false
 	}
 	s.Finish(instLEA64rri, s.Reg(a), s.Reg(b), s.Imm(s.Scalar(c).Int()))
@@ -8224,7 +8224,7 @@ func applyLEA64rri(s *match.Selector, v, a, b, c op.Value) bool {
 // applyAddAsLEA64rs is (i64 (add i64:$a, (shl i64:$b, scale_shift:$n))), from X86/Arithmetic.td:42:
 // (add i64:$a, (shl i64:$b, scale_shift:$n)) => (LEA64rs i64:$a, i64:$b, (shl 1, scale_shift:$n))
 func applyAddAsLEA64rs(s *match.Selector, v, a, b, n op.Value) bool {
-	if !(s.Fire(498, v)) {
+	if !(s.Fire(502, v)) {
 		return false
 	}
 	s.Finish(instLEA64rs, s.Reg(a), s.Reg(b), s.Imm(prim.Shl.Of(prim.Number(prim.I64, 1), s.Scalar(n)).Int()))
@@ -8234,7 +8234,7 @@ func applyAddAsLEA64rs(s *match.Selector, v, a, b, n op.Value) bool {
 // applyIMUL32mi is IMUL32mi, from X86/Arithmetic.td:65:
 // (mul (load:$a i64:$p), simm32:$b) => (IMUL32mi i64:$p, simm32:$b)
 func applyIMUL32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(513, v)) {
+	if !(s.Fire(517, v)) {
 		return false
 	}
 	s.Finish(instIMUL32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -8244,7 +8244,7 @@ func applyIMUL32mi(s *match.Selector, v, p, b op.Value) bool {
 // applyIMUL64mi is IMUL64mi, from X86/Arithmetic.td:65:
 // (mul (load:$a i64:$p), simm32:$b) => (IMUL64mi i64:$p, simm32:$b)
 func applyIMUL64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(528, v)) {
+	if !(s.Fire(532, v)) {
 		return false
 	}
 	s.Finish(instIMUL64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -8254,7 +8254,7 @@ func applyIMUL64mi(s *match.Selector, v, p, b op.Value) bool {
 // applyCMP8mi is CMP8mi, from X86/Conditions.td:11:
 // (sub_flags (load i64:$p), simm32:$b) => (CMP8mi i64:$p, simm32:$b)
 func applyCMP8mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(679, v)) {
+	if !(s.Fire(683, v)) {
 		return false
 	}
 	s.Finish(instCMP8mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -8264,7 +8264,7 @@ func applyCMP8mi(s *match.Selector, v, p, b op.Value) bool {
 // applyCMP16mi is CMP16mi, from X86/Conditions.td:11:
 // (sub_flags (load i64:$p), simm32:$b) => (CMP16mi i64:$p, simm32:$b)
 func applyCMP16mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(699, v)) {
+	if !(s.Fire(703, v)) {
 		return false
 	}
 	s.Finish(instCMP16mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -8274,7 +8274,7 @@ func applyCMP16mi(s *match.Selector, v, p, b op.Value) bool {
 // applyCMP32mi is CMP32mi, from X86/Conditions.td:11:
 // (sub_flags (load i64:$p), simm32:$b) => (CMP32mi i64:$p, simm32:$b)
 func applyCMP32mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(719, v)) {
+	if !(s.Fire(723, v)) {
 		return false
 	}
 	s.Finish(instCMP32mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -8284,7 +8284,7 @@ func applyCMP32mi(s *match.Selector, v, p, b op.Value) bool {
 // applyCMP64mi is CMP64mi, from X86/Conditions.td:11:
 // (sub_flags (load i64:$p), simm32:$b) => (CMP64mi i64:$p, simm32:$b)
 func applyCMP64mi(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(739, v)) {
+	if !(s.Fire(743, v)) {
 		return false
 	}
 	s.Finish(instCMP64mi, s.Address(0, p), s.Imm(s.Scalar(b).Int()))
@@ -8294,7 +8294,7 @@ func applyCMP64mi(s *match.Selector, v, p, b op.Value) bool {
 // applySelectAsCMOV32rr is (i1 (select (holds cond:$c, flags8:$flags), i1:$a, i1:$b)), from X86/Conditions.td:68:
 // (select (holds cond:$c, flags8:$flags), i1:$a, i1:$b) => (CMOV32rr cond:$c, i1:$a, i1:$b, flags8:$flags)
 func applySelectAsCMOV32rr(s *match.Selector, v, c, a, b, flags op.Value) bool {
-	if !(s.Fire(792, v)) {
+	if !(s.Fire(796, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(flags))
@@ -8304,7 +8304,7 @@ func applySelectAsCMOV32rr(s *match.Selector, v, c, a, b, flags op.Value) bool {
 // applySelectAsCMOV32rr_2 is (i8 (select (holds cond:$c, flags8:$flags), i8:$a, i8:$b)), from X86/Conditions.td:68:
 // (select (holds cond:$c, flags8:$flags), i8:$a, i8:$b) => (CMOV32rr cond:$c, i8:$a, i8:$b, flags8:$flags)
 func applySelectAsCMOV32rr_2(s *match.Selector, v, c, a, b, flags op.Value) bool {
-	if !(s.Fire(794, v)) {
+	if !(s.Fire(798, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(flags))
@@ -8314,7 +8314,7 @@ func applySelectAsCMOV32rr_2(s *match.Selector, v, c, a, b, flags op.Value) bool
 // applySelectAsCMOV32rr_3 is (i16 (select (holds cond:$c, flags8:$flags), i16:$a, i16:$b)), from X86/Conditions.td:68:
 // (select (holds cond:$c, flags8:$flags), i16:$a, i16:$b) => (CMOV32rr cond:$c, i16:$a, i16:$b, flags8:$flags)
 func applySelectAsCMOV32rr_3(s *match.Selector, v, c, a, b, flags op.Value) bool {
-	if !(s.Fire(796, v)) {
+	if !(s.Fire(800, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(flags))
@@ -8324,7 +8324,7 @@ func applySelectAsCMOV32rr_3(s *match.Selector, v, c, a, b, flags op.Value) bool
 // applySelectAsCMOV32rr_4 is (i32 (select (holds cond:$c, flags8:$flags), i32:$a, i32:$b)), from X86/Conditions.td:68:
 // (select (holds cond:$c, flags8:$flags), i32:$a, i32:$b) => (CMOV32rr cond:$c, i32:$a, i32:$b, flags8:$flags)
 func applySelectAsCMOV32rr_4(s *match.Selector, v, c, a, b, flags op.Value) bool {
-	if !(s.Fire(798, v)) {
+	if !(s.Fire(802, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(flags))
@@ -8334,7 +8334,7 @@ func applySelectAsCMOV32rr_4(s *match.Selector, v, c, a, b, flags op.Value) bool
 // applySelectAsCMOV64rr is (i64 (select (holds cond:$c, flags8:$flags), i64:$a, i64:$b)), from X86/Conditions.td:68:
 // (select (holds cond:$c, flags8:$flags), i64:$a, i64:$b) => (CMOV64rr cond:$c, i64:$a, i64:$b, flags8:$flags)
 func applySelectAsCMOV64rr(s *match.Selector, v, c, a, b, flags op.Value) bool {
-	if !(s.Fire(800, v)) {
+	if !(s.Fire(804, v)) {
 		return false
 	}
 	s.Finish(instCMOV64rr, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(flags))
@@ -8344,7 +8344,7 @@ func applySelectAsCMOV64rr(s *match.Selector, v, c, a, b, flags op.Value) bool {
 // applySETCC is SETCC, from X86/Conditions.td:72:
 // (zext (holds cond:$c, flags8:$EFLAGS)) => (SETCC cond:$c, flags8:$EFLAGS)
 func applySETCC(s *match.Selector, v, c, eFLAGS op.Value) bool {
-	if !(s.Fire(802, v)) {
+	if !(s.Fire(806, v)) {
 		return false
 	}
 	s.Finish(instSETCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(eFLAGS))
@@ -8354,7 +8354,7 @@ func applySETCC(s *match.Selector, v, c, eFLAGS op.Value) bool {
 // applyZextAsMOVZX328rr is (i16 (zext (holds cond:$c, flags8:$flags))), from X86/Conditions.td:75:
 // (zext (holds cond:$c, flags8:$flags)) => (MOVZX32_8rr (SETCC cond:$c, flags8:$flags))
 func applyZextAsMOVZX328rr(s *match.Selector, v, c, flags op.Value) bool {
-	if !(s.Fire(804, v)) {
+	if !(s.Fire(808, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rr, s.Emit(instSETCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(flags)))
@@ -8364,7 +8364,7 @@ func applyZextAsMOVZX328rr(s *match.Selector, v, c, flags op.Value) bool {
 // applyZextAsMOVZX328rr_2 is (i32 (zext (holds cond:$c, flags8:$flags))), from X86/Conditions.td:75:
 // (zext (holds cond:$c, flags8:$flags)) => (MOVZX32_8rr (SETCC cond:$c, flags8:$flags))
 func applyZextAsMOVZX328rr_2(s *match.Selector, v, c, flags op.Value) bool {
-	if !(s.Fire(805, v)) {
+	if !(s.Fire(809, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rr, s.Emit(instSETCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(flags)))
@@ -8374,7 +8374,7 @@ func applyZextAsMOVZX328rr_2(s *match.Selector, v, c, flags op.Value) bool {
 // applyZextAsMOVZX328rr_3 is (i64 (zext (holds cond:$c, flags8:$flags))), from X86/Conditions.td:75:
 // (zext (holds cond:$c, flags8:$flags)) => (MOVZX32_8rr (SETCC cond:$c, flags8:$flags))
 func applyZextAsMOVZX328rr_3(s *match.Selector, v, c, flags op.Value) bool {
-	if !(s.Fire(806, v)) {
+	if !(s.Fire(810, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rr, s.Emit(instSETCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(flags)))
@@ -8384,7 +8384,7 @@ func applyZextAsMOVZX328rr_3(s *match.Selector, v, c, flags op.Value) bool {
 // applyJCC is JCC, from X86/Control.td:7:
 // (brcond (holds cond:$c, flags8:$EFLAGS)) => (JCC cond:$c, flags8:$EFLAGS)
 func applyJCC(s *match.Selector, v, c, eFLAGS op.Value) bool {
-	if !(s.Fire(813, v)) {
+	if !(s.Fire(817, v)) {
 		return false
 	}
 	s.Finish(instJCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(eFLAGS))
@@ -8394,7 +8394,7 @@ func applyJCC(s *match.Selector, v, c, eFLAGS op.Value) bool {
 // applyFenceAsFreeFence is (fence imm:$, imm:$), from X86/Atomics.td:33:
 // (fence imm:$, imm:$) => (FreeFence)
 func applyFenceAsFreeFence(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(856, v)) {
+	if !(s.Fire(860, v)) {
 		return false
 	}
 	s.Finish(instFreeFence)
@@ -8404,7 +8404,7 @@ func applyFenceAsFreeFence(s *match.Selector, v op.Value) bool {
 // applySELECTSS is SELECTSS, from X86/Floats.td:83:
 // (select (holds cond:$c, flags8:$EFLAGS), f32:$a, f32:$b) => (SELECTSS cond:$c, f32:$a, f32:$b, flags8:$EFLAGS)
 func applySELECTSS(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !(s.Fire(879, v)) {
+	if !(s.Fire(883, v)) {
 		return false
 	}
 	s.Finish(instSELECTSS, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -8414,7 +8414,7 @@ func applySELECTSS(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
 // applySELECTSD is SELECTSD, from X86/Floats.td:83:
 // (select (holds cond:$c, flags8:$EFLAGS), f64:$a, f64:$b) => (SELECTSD cond:$c, f64:$a, f64:$b, flags8:$EFLAGS)
 func applySELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !(s.Fire(912, v)) {
+	if !(s.Fire(916, v)) {
 		return false
 	}
 	s.Finish(instSELECTSD, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -8424,7 +8424,7 @@ func applySELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
 // applyVSELECTSS is VSELECTSS, from X86/Floats.td:83:
 // (select (holds cond:$c, flags8:$EFLAGS), f32:$a, f32:$b) => (VSELECTSS cond:$c, f32:$a, f32:$b, flags8:$EFLAGS)
 func applyVSELECTSS(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !(s.Fire(945, v)) {
+	if !(s.Fire(949, v)) {
 		return false
 	}
 	s.Finish(instVSELECTSS, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -8434,7 +8434,7 @@ func applyVSELECTSS(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
 // applyVSELECTSD is VSELECTSD, from X86/Floats.td:83:
 // (select (holds cond:$c, flags8:$EFLAGS), f64:$a, f64:$b) => (VSELECTSD cond:$c, f64:$a, f64:$b, flags8:$EFLAGS)
 func applyVSELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !(s.Fire(978, v)) {
+	if !(s.Fire(982, v)) {
 		return false
 	}
 	s.Finish(instVSELECTSD, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -8444,7 +8444,7 @@ func applyVSELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
 // applyADD8mr is ADD8mr, from X86/Arithmetic.td:15:
 // (store (add (load:$a i64:$p), i8:$b), $p) => (ADD8mr i64:$p, i8:$b)
 func applyADD8mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(416, v)) {
+	if !(s.Fire(420, v)) {
 		return false
 	}
 	s.Finish(instADD8mr, s.Address(0, p), s.Reg(b))
@@ -8454,7 +8454,7 @@ func applyADD8mr(s *match.Selector, v, p, b op.Value) bool {
 // applyADD16mr is ADD16mr, from X86/Arithmetic.td:15:
 // (store (add (load:$a i64:$p), i16:$b), $p) => (ADD16mr i64:$p, i16:$b)
 func applyADD16mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(418, v)) {
+	if !(s.Fire(422, v)) {
 		return false
 	}
 	s.Finish(instADD16mr, s.Address(0, p), s.Reg(b))
@@ -8464,7 +8464,7 @@ func applyADD16mr(s *match.Selector, v, p, b op.Value) bool {
 // applyADD32mr is ADD32mr, from X86/Arithmetic.td:15:
 // (store (add (load:$a i64:$p), i32:$b), $p) => (ADD32mr i64:$p, i32:$b)
 func applyADD32mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(421, v)) {
+	if !(s.Fire(425, v)) {
 		return false
 	}
 	s.Finish(instADD32mr, s.Address(0, p), s.Reg(b))
@@ -8474,7 +8474,7 @@ func applyADD32mr(s *match.Selector, v, p, b op.Value) bool {
 // applyADD64mr is ADD64mr, from X86/Arithmetic.td:15:
 // (store (add (load:$a i64:$p), i64:$b), $p) => (ADD64mr i64:$p, i64:$b)
 func applyADD64mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(424, v)) {
+	if !(s.Fire(428, v)) {
 		return false
 	}
 	s.Finish(instADD64mr, s.Address(0, p), s.Reg(b))
@@ -8484,7 +8484,7 @@ func applyADD64mr(s *match.Selector, v, p, b op.Value) bool {
 // applySUB8mr is SUB8mr, from X86/Arithmetic.td:15:
 // (store (sub (load:$a i64:$p), i8:$b), $p) => (SUB8mr i64:$p, i8:$b)
 func applySUB8mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(426, v)) {
+	if !(s.Fire(430, v)) {
 		return false
 	}
 	s.Finish(instSUB8mr, s.Address(0, p), s.Reg(b))
@@ -8494,7 +8494,7 @@ func applySUB8mr(s *match.Selector, v, p, b op.Value) bool {
 // applySUB16mr is SUB16mr, from X86/Arithmetic.td:15:
 // (store (sub (load:$a i64:$p), i16:$b), $p) => (SUB16mr i64:$p, i16:$b)
 func applySUB16mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(428, v)) {
+	if !(s.Fire(432, v)) {
 		return false
 	}
 	s.Finish(instSUB16mr, s.Address(0, p), s.Reg(b))
@@ -8504,7 +8504,7 @@ func applySUB16mr(s *match.Selector, v, p, b op.Value) bool {
 // applySUB32mr is SUB32mr, from X86/Arithmetic.td:15:
 // (store (sub (load:$a i64:$p), i32:$b), $p) => (SUB32mr i64:$p, i32:$b)
 func applySUB32mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(433, v)) {
+	if !(s.Fire(437, v)) {
 		return false
 	}
 	s.Finish(instSUB32mr, s.Address(0, p), s.Reg(b))
@@ -8514,7 +8514,7 @@ func applySUB32mr(s *match.Selector, v, p, b op.Value) bool {
 // applySUB64mr is SUB64mr, from X86/Arithmetic.td:15:
 // (store (sub (load:$a i64:$p), i64:$b), $p) => (SUB64mr i64:$p, i64:$b)
 func applySUB64mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(438, v)) {
+	if !(s.Fire(442, v)) {
 		return false
 	}
 	s.Finish(instSUB64mr, s.Address(0, p), s.Reg(b))
@@ -8524,7 +8524,7 @@ func applySUB64mr(s *match.Selector, v, p, b op.Value) bool {
 // applyAND8mr is AND8mr, from X86/Arithmetic.td:15:
 // (store (and (load:$a i64:$p), i8:$b), $p) => (AND8mr i64:$p, i8:$b)
 func applyAND8mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(440, v)) {
+	if !(s.Fire(444, v)) {
 		return false
 	}
 	s.Finish(instAND8mr, s.Address(0, p), s.Reg(b))
@@ -8534,7 +8534,7 @@ func applyAND8mr(s *match.Selector, v, p, b op.Value) bool {
 // applyAND16mr is AND16mr, from X86/Arithmetic.td:15:
 // (store (and (load:$a i64:$p), i16:$b), $p) => (AND16mr i64:$p, i16:$b)
 func applyAND16mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(442, v)) {
+	if !(s.Fire(446, v)) {
 		return false
 	}
 	s.Finish(instAND16mr, s.Address(0, p), s.Reg(b))
@@ -8544,7 +8544,7 @@ func applyAND16mr(s *match.Selector, v, p, b op.Value) bool {
 // applyAND32mr is AND32mr, from X86/Arithmetic.td:15:
 // (store (and (load:$a i64:$p), i32:$b), $p) => (AND32mr i64:$p, i32:$b)
 func applyAND32mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(447, v)) {
+	if !(s.Fire(451, v)) {
 		return false
 	}
 	s.Finish(instAND32mr, s.Address(0, p), s.Reg(b))
@@ -8554,7 +8554,7 @@ func applyAND32mr(s *match.Selector, v, p, b op.Value) bool {
 // applyAND64mr is AND64mr, from X86/Arithmetic.td:15:
 // (store (and (load:$a i64:$p), i64:$b), $p) => (AND64mr i64:$p, i64:$b)
 func applyAND64mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(452, v)) {
+	if !(s.Fire(456, v)) {
 		return false
 	}
 	s.Finish(instAND64mr, s.Address(0, p), s.Reg(b))
@@ -8564,7 +8564,7 @@ func applyAND64mr(s *match.Selector, v, p, b op.Value) bool {
 // applyOR8mr is OR8mr, from X86/Arithmetic.td:15:
 // (store (or (load:$a i64:$p), i8:$b), $p) => (OR8mr i64:$p, i8:$b)
 func applyOR8mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(454, v)) {
+	if !(s.Fire(458, v)) {
 		return false
 	}
 	s.Finish(instOR8mr, s.Address(0, p), s.Reg(b))
@@ -8574,7 +8574,7 @@ func applyOR8mr(s *match.Selector, v, p, b op.Value) bool {
 // applyOR16mr is OR16mr, from X86/Arithmetic.td:15:
 // (store (or (load:$a i64:$p), i16:$b), $p) => (OR16mr i64:$p, i16:$b)
 func applyOR16mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(456, v)) {
+	if !(s.Fire(460, v)) {
 		return false
 	}
 	s.Finish(instOR16mr, s.Address(0, p), s.Reg(b))
@@ -8584,7 +8584,7 @@ func applyOR16mr(s *match.Selector, v, p, b op.Value) bool {
 // applyOR32mr is OR32mr, from X86/Arithmetic.td:15:
 // (store (or (load:$a i64:$p), i32:$b), $p) => (OR32mr i64:$p, i32:$b)
 func applyOR32mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(461, v)) {
+	if !(s.Fire(465, v)) {
 		return false
 	}
 	s.Finish(instOR32mr, s.Address(0, p), s.Reg(b))
@@ -8594,7 +8594,7 @@ func applyOR32mr(s *match.Selector, v, p, b op.Value) bool {
 // applyOR64mr is OR64mr, from X86/Arithmetic.td:15:
 // (store (or (load:$a i64:$p), i64:$b), $p) => (OR64mr i64:$p, i64:$b)
 func applyOR64mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(466, v)) {
+	if !(s.Fire(470, v)) {
 		return false
 	}
 	s.Finish(instOR64mr, s.Address(0, p), s.Reg(b))
@@ -8604,7 +8604,7 @@ func applyOR64mr(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR8mr is XOR8mr, from X86/Arithmetic.td:15:
 // (store (xor (load:$a i64:$p), i8:$b), $p) => (XOR8mr i64:$p, i8:$b)
 func applyXOR8mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(468, v)) {
+	if !(s.Fire(472, v)) {
 		return false
 	}
 	s.Finish(instXOR8mr, s.Address(0, p), s.Reg(b))
@@ -8614,7 +8614,7 @@ func applyXOR8mr(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR16mr is XOR16mr, from X86/Arithmetic.td:15:
 // (store (xor (load:$a i64:$p), i16:$b), $p) => (XOR16mr i64:$p, i16:$b)
 func applyXOR16mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(470, v)) {
+	if !(s.Fire(474, v)) {
 		return false
 	}
 	s.Finish(instXOR16mr, s.Address(0, p), s.Reg(b))
@@ -8624,7 +8624,7 @@ func applyXOR16mr(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR32mr is XOR32mr, from X86/Arithmetic.td:15:
 // (store (xor (load:$a i64:$p), i32:$b), $p) => (XOR32mr i64:$p, i32:$b)
 func applyXOR32mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(475, v)) {
+	if !(s.Fire(479, v)) {
 		return false
 	}
 	s.Finish(instXOR32mr, s.Address(0, p), s.Reg(b))
@@ -8634,7 +8634,7 @@ func applyXOR32mr(s *match.Selector, v, p, b op.Value) bool {
 // applyXOR64mr is XOR64mr, from X86/Arithmetic.td:15:
 // (store (xor (load:$a i64:$p), i64:$b), $p) => (XOR64mr i64:$p, i64:$b)
 func applyXOR64mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(480, v)) {
+	if !(s.Fire(484, v)) {
 		return false
 	}
 	s.Finish(instXOR64mr, s.Address(0, p), s.Reg(b))
@@ -8644,7 +8644,7 @@ func applyXOR64mr(s *match.Selector, v, p, b op.Value) bool {
 // applyAndAsMOVZX328rr is (i32 (and i32:$a, 255)), from X86/Moves.td:72:
 // (and i32:$a, 255) => (MOVZX32_8rr i32:$a)
 func applyAndAsMOVZX328rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(385, v)) {
+	if !(s.Fire(389, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rr, s.Reg(a))
@@ -8654,7 +8654,7 @@ func applyAndAsMOVZX328rr(s *match.Selector, v, a op.Value) bool {
 // applyAndAsMOVZX3216rr is (i32 (and i32:$a, 65535)), from X86/Moves.td:73:
 // (and i32:$a, 65535) => (MOVZX32_16rr i32:$a)
 func applyAndAsMOVZX3216rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(386, v)) {
+	if !(s.Fire(390, v)) {
 		return false
 	}
 	s.Finish(instMOVZX3216rr, s.Reg(a))
@@ -8664,7 +8664,7 @@ func applyAndAsMOVZX3216rr(s *match.Selector, v, a op.Value) bool {
 // applyAndAsMOVZX328rr_2 is (i64 (and i64:$a, 255)), from X86/Moves.td:72:
 // (and i64:$a, 255) => (MOVZX32_8rr i64:$a)
 func applyAndAsMOVZX328rr_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(387, v)) {
+	if !(s.Fire(391, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rr, s.Reg(a))
@@ -8674,7 +8674,7 @@ func applyAndAsMOVZX328rr_2(s *match.Selector, v, a op.Value) bool {
 // applyAndAsMOVZX3216rr_2 is (i64 (and i64:$a, 65535)), from X86/Moves.td:73:
 // (and i64:$a, 65535) => (MOVZX32_16rr i64:$a)
 func applyAndAsMOVZX3216rr_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(388, v)) {
+	if !(s.Fire(392, v)) {
 		return false
 	}
 	s.Finish(instMOVZX3216rr, s.Reg(a))
@@ -8684,7 +8684,7 @@ func applyAndAsMOVZX3216rr_2(s *match.Selector, v, a op.Value) bool {
 // applyAndAsMOVZX6432rr is (i64 (and i64:$a, 4294967295)), from X86/Moves.td:75:
 // (and i64:$a, 4294967295) => (MOVZX64_32rr i64:$a)
 func applyAndAsMOVZX6432rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(389, v)) {
+	if !(s.Fire(393, v)) {
 		return false
 	}
 	s.Finish(instMOVZX6432rr, s.Reg(a))
@@ -8694,7 +8694,7 @@ func applyAndAsMOVZX6432rr(s *match.Selector, v, a op.Value) bool {
 // applyShlAsLEA32rr is (i32 (shl i32:$a, 1)), from X86/Arithmetic.td:47:
 // (shl i32:$a, 1) => (LEA32rr i32:$a, $a)
 func applyShlAsLEA32rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(491, v)) {
+	if !(s.Fire(495, v)) {
 		return false
 	}
 	s.Finish(instLEA32rr, s.Reg(a), s.Reg(a))
@@ -8704,7 +8704,7 @@ func applyShlAsLEA32rr(s *match.Selector, v, a op.Value) bool {
 // applyMulAsLEA32rs is (i32 (mul i32:$a, 3)), from X86/Arithmetic.td:49:
 // (mul i32:$a, 3) => (LEA32rs i32:$a, $a, 2)
 func applyMulAsLEA32rs(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(492, v)) {
+	if !(s.Fire(496, v)) {
 		return false
 	}
 	s.Finish(instLEA32rs, s.Reg(a), s.Reg(a), s.Imm(2))
@@ -8714,7 +8714,7 @@ func applyMulAsLEA32rs(s *match.Selector, v, a op.Value) bool {
 // applyMulAsLEA32rs_2 is (i32 (mul i32:$a, 5)), from X86/Arithmetic.td:49:
 // (mul i32:$a, 5) => (LEA32rs i32:$a, $a, 4)
 func applyMulAsLEA32rs_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(493, v)) {
+	if !(s.Fire(497, v)) {
 		return false
 	}
 	s.Finish(instLEA32rs, s.Reg(a), s.Reg(a), s.Imm(4))
@@ -8724,7 +8724,7 @@ func applyMulAsLEA32rs_2(s *match.Selector, v, a op.Value) bool {
 // applyMulAsLEA32rs_3 is (i32 (mul i32:$a, 9)), from X86/Arithmetic.td:49:
 // (mul i32:$a, 9) => (LEA32rs i32:$a, $a, 8)
 func applyMulAsLEA32rs_3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(494, v)) {
+	if !(s.Fire(498, v)) {
 		return false
 	}
 	s.Finish(instLEA32rs, s.Reg(a), s.Reg(a), s.Imm(8))
@@ -8734,7 +8734,7 @@ func applyMulAsLEA32rs_3(s *match.Selector, v, a op.Value) bool {
 // applyShlAsLEA64rr is (i64 (shl i64:$a, 1)), from X86/Arithmetic.td:47:
 // (shl i64:$a, 1) => (LEA64rr i64:$a, $a)
 func applyShlAsLEA64rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(503, v)) {
+	if !(s.Fire(507, v)) {
 		return false
 	}
 	s.Finish(instLEA64rr, s.Reg(a), s.Reg(a))
@@ -8744,7 +8744,7 @@ func applyShlAsLEA64rr(s *match.Selector, v, a op.Value) bool {
 // applyMulAsLEA64rs is (i64 (mul i64:$a, 3)), from X86/Arithmetic.td:49:
 // (mul i64:$a, 3) => (LEA64rs i64:$a, $a, 2)
 func applyMulAsLEA64rs(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(504, v)) {
+	if !(s.Fire(508, v)) {
 		return false
 	}
 	s.Finish(instLEA64rs, s.Reg(a), s.Reg(a), s.Imm(2))
@@ -8754,7 +8754,7 @@ func applyMulAsLEA64rs(s *match.Selector, v, a op.Value) bool {
 // applyMulAsLEA64rs_2 is (i64 (mul i64:$a, 5)), from X86/Arithmetic.td:49:
 // (mul i64:$a, 5) => (LEA64rs i64:$a, $a, 4)
 func applyMulAsLEA64rs_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(505, v)) {
+	if !(s.Fire(509, v)) {
 		return false
 	}
 	s.Finish(instLEA64rs, s.Reg(a), s.Reg(a), s.Imm(4))
@@ -8764,7 +8764,7 @@ func applyMulAsLEA64rs_2(s *match.Selector, v, a op.Value) bool {
 // applyMulAsLEA64rs_3 is (i64 (mul i64:$a, 9)), from X86/Arithmetic.td:49:
 // (mul i64:$a, 9) => (LEA64rs i64:$a, $a, 8)
 func applyMulAsLEA64rs_3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(506, v)) {
+	if !(s.Fire(510, v)) {
 		return false
 	}
 	s.Finish(instLEA64rs, s.Reg(a), s.Reg(a), s.Imm(8))
@@ -8774,7 +8774,7 @@ func applyMulAsLEA64rs_3(s *match.Selector, v, a op.Value) bool {
 // applyNEG32r is NEG32r, from X86/Arithmetic.td:58:
 // (sub 0, i32:$a) => (NEG32r i32:$a)
 func applyNEG32r(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(508, v)) {
+	if !(s.Fire(512, v)) {
 		return false
 	}
 	s.Finish(instNEG32r, s.Reg(a))
@@ -8784,7 +8784,7 @@ func applyNEG32r(s *match.Selector, v, a op.Value) bool {
 // applyNOT32r is NOT32r, from X86/Arithmetic.td:59:
 // (xor i32:$a, -1) => (NOT32r i32:$a)
 func applyNOT32r(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(509, v)) {
+	if !(s.Fire(513, v)) {
 		return false
 	}
 	s.Finish(instNOT32r, s.Reg(a))
@@ -8794,7 +8794,7 @@ func applyNOT32r(s *match.Selector, v, a op.Value) bool {
 // applyNEG64r is NEG64r, from X86/Arithmetic.td:58:
 // (sub 0, i64:$a) => (NEG64r i64:$a)
 func applyNEG64r(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(523, v)) {
+	if !(s.Fire(527, v)) {
 		return false
 	}
 	s.Finish(instNEG64r, s.Reg(a))
@@ -8804,7 +8804,7 @@ func applyNEG64r(s *match.Selector, v, a op.Value) bool {
 // applyNOT64r is NOT64r, from X86/Arithmetic.td:59:
 // (xor i64:$a, -1) => (NOT64r i64:$a)
 func applyNOT64r(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(524, v)) {
+	if !(s.Fire(528, v)) {
 		return false
 	}
 	s.Finish(instNOT64r, s.Reg(a))
@@ -8814,7 +8814,7 @@ func applyNOT64r(s *match.Selector, v, a op.Value) bool {
 // applySubAsNEG32r is (i8 (sub 0, i8:$a)), from X86/Arithmetic.td:98:
 // (sub 0, i8:$a) => (NEG32r i8:$a)
 func applySubAsNEG32r(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(574, v)) {
+	if !(s.Fire(578, v)) {
 		return false
 	}
 	s.Finish(instNEG32r, s.Reg(a))
@@ -8824,7 +8824,7 @@ func applySubAsNEG32r(s *match.Selector, v, a op.Value) bool {
 // applySubAsNEG32r_2 is (i16 (sub 0, i16:$a)), from X86/Arithmetic.td:98:
 // (sub 0, i16:$a) => (NEG32r i16:$a)
 func applySubAsNEG32r_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(575, v)) {
+	if !(s.Fire(579, v)) {
 		return false
 	}
 	s.Finish(instNEG32r, s.Reg(a))
@@ -8834,7 +8834,7 @@ func applySubAsNEG32r_2(s *match.Selector, v, a op.Value) bool {
 // applySubFlagsAsTEST8rr is (flags8 (sub_flags i8:$a, 0)), from X86/Conditions.td:15:
 // (sub_flags i8:$a, 0) => (TEST8rr i8:$a, $a)
 func applySubFlagsAsTEST8rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(683, v)) {
+	if !(s.Fire(687, v)) {
 		return false
 	}
 	s.Finish(instTEST8rr, s.Reg(a), s.Reg(a))
@@ -8844,7 +8844,7 @@ func applySubFlagsAsTEST8rr(s *match.Selector, v, a op.Value) bool {
 // applySubFlagsAsTEST16rr is (flags8 (sub_flags i16:$a, 0)), from X86/Conditions.td:15:
 // (sub_flags i16:$a, 0) => (TEST16rr i16:$a, $a)
 func applySubFlagsAsTEST16rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(703, v)) {
+	if !(s.Fire(707, v)) {
 		return false
 	}
 	s.Finish(instTEST16rr, s.Reg(a), s.Reg(a))
@@ -8854,7 +8854,7 @@ func applySubFlagsAsTEST16rr(s *match.Selector, v, a op.Value) bool {
 // applySubFlagsAsTEST32rr is (flags8 (sub_flags i32:$a, 0)), from X86/Conditions.td:15:
 // (sub_flags i32:$a, 0) => (TEST32rr i32:$a, $a)
 func applySubFlagsAsTEST32rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(723, v)) {
+	if !(s.Fire(727, v)) {
 		return false
 	}
 	s.Finish(instTEST32rr, s.Reg(a), s.Reg(a))
@@ -8864,7 +8864,7 @@ func applySubFlagsAsTEST32rr(s *match.Selector, v, a op.Value) bool {
 // applySubFlagsAsTEST64rr is (flags8 (sub_flags i64:$a, 0)), from X86/Conditions.td:15:
 // (sub_flags i64:$a, 0) => (TEST64rr i64:$a, $a)
 func applySubFlagsAsTEST64rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(743, v)) {
+	if !(s.Fire(747, v)) {
 		return false
 	}
 	s.Finish(instTEST64rr, s.Reg(a), s.Reg(a))
@@ -8874,7 +8874,7 @@ func applySubFlagsAsTEST64rr(s *match.Selector, v, a op.Value) bool {
 // applyOrAsLEA32ri is (i32 (disjoint (or i32:$a, simm32:$b))), from X86/Arithmetic.td:46:
 // (disjoint (or i32:$a, simm32:$b)) => (LEA32ri i32:$a, simm32:$b)
 func applyOrAsLEA32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(490, v)) {
+	if !(s.Fire(494, v)) {
 		return false
 	}
 	s.Finish(instLEA32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -8884,7 +8884,7 @@ func applyOrAsLEA32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsLEA64ri is (i64 (disjoint (or i64:$a, simm32:$b))), from X86/Arithmetic.td:46:
 // (disjoint (or i64:$a, simm32:$b)) => (LEA64ri i64:$a, simm32:$b)
 func applyOrAsLEA64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(502, v)) {
+	if !(s.Fire(506, v)) {
 		return false
 	}
 	s.Finish(instLEA64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -8894,7 +8894,7 @@ func applyOrAsLEA64ri(s *match.Selector, v, a, b op.Value) bool {
 // applyMOV8mi is MOV8mi, from X86/Moves.td:35:
 // (store simm32:$a, i64:$p) => (MOV8mi simm32:$a, i64:$p)
 func applyMOV8mi(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(339, v)) {
+	if !(s.Fire(343, v)) {
 		return false
 	}
 	s.Finish(instMOV8mi, s.Imm(s.Scalar(a).Int()), s.Address(0, p))
@@ -8904,7 +8904,7 @@ func applyMOV8mi(s *match.Selector, v, a, p op.Value) bool {
 // applyMOV16mi is MOV16mi, from X86/Moves.td:35:
 // (store simm32:$a, i64:$p) => (MOV16mi simm32:$a, i64:$p)
 func applyMOV16mi(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(341, v)) {
+	if !(s.Fire(345, v)) {
 		return false
 	}
 	s.Finish(instMOV16mi, s.Imm(s.Scalar(a).Int()), s.Address(0, p))
@@ -8914,7 +8914,7 @@ func applyMOV16mi(s *match.Selector, v, a, p op.Value) bool {
 // applyMOV32mi is MOV32mi, from X86/Moves.td:35:
 // (store simm32:$a, i64:$p) => (MOV32mi simm32:$a, i64:$p)
 func applyMOV32mi(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(343, v)) {
+	if !(s.Fire(347, v)) {
 		return false
 	}
 	s.Finish(instMOV32mi, s.Imm(s.Scalar(a).Int()), s.Address(0, p))
@@ -8924,7 +8924,7 @@ func applyMOV32mi(s *match.Selector, v, a, p op.Value) bool {
 // applyMOV64mi is MOV64mi, from X86/Moves.td:35:
 // (store simm32:$a, i64:$p) => (MOV64mi simm32:$a, i64:$p)
 func applyMOV64mi(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(345, v)) {
+	if !(s.Fire(349, v)) {
 		return false
 	}
 	s.Finish(instMOV64mi, s.Imm(s.Scalar(a).Int()), s.Address(0, p))
@@ -8934,7 +8934,7 @@ func applyMOV64mi(s *match.Selector, v, a, p op.Value) bool {
 // applySUB32ri is SUB32ri, from X86/Arithmetic.td:11:
 // (sub i32:$a, simm32:$b) => (SUB32ri i32:$a, simm32:$b)
 func applySUB32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(431, v)) {
+	if !(s.Fire(435, v)) {
 		return false
 	}
 	s.Finish(instSUB32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -8944,7 +8944,7 @@ func applySUB32ri(s *match.Selector, v, a, b op.Value) bool {
 // applySUB64ri is SUB64ri, from X86/Arithmetic.td:11:
 // (sub i64:$a, simm32:$b) => (SUB64ri i64:$a, simm32:$b)
 func applySUB64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(436, v)) {
+	if !(s.Fire(440, v)) {
 		return false
 	}
 	s.Finish(instSUB64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -8954,7 +8954,7 @@ func applySUB64ri(s *match.Selector, v, a, b op.Value) bool {
 // applyAND32ri is AND32ri, from X86/Arithmetic.td:11:
 // (and i32:$a, simm32:$b) => (AND32ri i32:$a, simm32:$b)
 func applyAND32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(445, v)) {
+	if !(s.Fire(449, v)) {
 		return false
 	}
 	s.Finish(instAND32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -8964,7 +8964,7 @@ func applyAND32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyAND64ri is AND64ri, from X86/Arithmetic.td:11:
 // (and i64:$a, simm32:$b) => (AND64ri i64:$a, simm32:$b)
 func applyAND64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(450, v)) {
+	if !(s.Fire(454, v)) {
 		return false
 	}
 	s.Finish(instAND64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -8974,7 +8974,7 @@ func applyAND64ri(s *match.Selector, v, a, b op.Value) bool {
 // applyOR32ri is OR32ri, from X86/Arithmetic.td:11:
 // (or i32:$a, simm32:$b) => (OR32ri i32:$a, simm32:$b)
 func applyOR32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(459, v)) {
+	if !(s.Fire(463, v)) {
 		return false
 	}
 	s.Finish(instOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -8984,7 +8984,7 @@ func applyOR32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyOR64ri is OR64ri, from X86/Arithmetic.td:11:
 // (or i64:$a, simm32:$b) => (OR64ri i64:$a, simm32:$b)
 func applyOR64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(464, v)) {
+	if !(s.Fire(468, v)) {
 		return false
 	}
 	s.Finish(instOR64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -8994,7 +8994,7 @@ func applyOR64ri(s *match.Selector, v, a, b op.Value) bool {
 // applyXOR32ri is XOR32ri, from X86/Arithmetic.td:11:
 // (xor i32:$a, simm32:$b) => (XOR32ri i32:$a, simm32:$b)
 func applyXOR32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(473, v)) {
+	if !(s.Fire(477, v)) {
 		return false
 	}
 	s.Finish(instXOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9004,7 +9004,7 @@ func applyXOR32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyXOR64ri is XOR64ri, from X86/Arithmetic.td:11:
 // (xor i64:$a, simm32:$b) => (XOR64ri i64:$a, simm32:$b)
 func applyXOR64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(478, v)) {
+	if !(s.Fire(482, v)) {
 		return false
 	}
 	s.Finish(instXOR64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9014,7 +9014,7 @@ func applyXOR64ri(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsAND32ri is (i64 (and i64:$a, uimm32:$b)), from X86/Arithmetic.td:24:
 // (and i64:$a, uimm32:$b) => (AND32ri i64:$a, uimm32:$b)
 func applyAndAsAND32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(482, v)) {
+	if !(s.Fire(486, v)) {
 		return false
 	}
 	s.Finish(instAND32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9024,7 +9024,7 @@ func applyAndAsAND32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyLEA32ri is LEA32ri, from X86/Arithmetic.td:33:
 // (add i32:$a, simm32:$b) => (LEA32ri i32:$a, simm32:$b)
 func applyLEA32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(484, v)) {
+	if !(s.Fire(488, v)) {
 		return false
 	}
 	s.Finish(instLEA32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9034,7 +9034,7 @@ func applyLEA32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyLEA64ri is LEA64ri, from X86/Arithmetic.td:33:
 // (add i64:$a, simm32:$b) => (LEA64ri i64:$a, simm32:$b)
 func applyLEA64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(496, v)) {
+	if !(s.Fire(500, v)) {
 		return false
 	}
 	s.Finish(instLEA64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9044,7 +9044,7 @@ func applyLEA64ri(s *match.Selector, v, a, b op.Value) bool {
 // applyIMUL32ri is IMUL32ri, from X86/Arithmetic.td:64:
 // (mul i32:$a, simm32:$b) => (IMUL32ri i32:$a, simm32:$b)
 func applyIMUL32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(512, v)) {
+	if !(s.Fire(516, v)) {
 		return false
 	}
 	s.Finish(instIMUL32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9054,7 +9054,7 @@ func applyIMUL32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyIMUL64ri is IMUL64ri, from X86/Arithmetic.td:64:
 // (mul i64:$a, simm32:$b) => (IMUL64ri i64:$a, simm32:$b)
 func applyIMUL64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(527, v)) {
+	if !(s.Fire(531, v)) {
 		return false
 	}
 	s.Finish(instIMUL64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9064,7 +9064,7 @@ func applyIMUL64ri(s *match.Selector, v, a, b op.Value) bool {
 // applySHL32ri is SHL32ri, from X86/Shifts.td:12:
 // (shl i32:$a, i32:$n) => (SHL32ri i32:$a, i32:$n)
 func applySHL32ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(584, v)) {
+	if !(s.Fire(588, v)) {
 		return false
 	}
 	s.Finish(instSHL32ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9074,7 +9074,7 @@ func applySHL32ri(s *match.Selector, v, a, n op.Value) bool {
 // applySHL64ri is SHL64ri, from X86/Shifts.td:12:
 // (shl i64:$a, i64:$n) => (SHL64ri i64:$a, i64:$n)
 func applySHL64ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(587, v)) {
+	if !(s.Fire(591, v)) {
 		return false
 	}
 	s.Finish(instSHL64ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9084,7 +9084,7 @@ func applySHL64ri(s *match.Selector, v, a, n op.Value) bool {
 // applySHR8ri is SHR8ri, from X86/Shifts.td:12:
 // (lshr i8:$a, i8:$n) => (SHR8ri i8:$a, i8:$n)
 func applySHR8ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(590, v)) {
+	if !(s.Fire(594, v)) {
 		return false
 	}
 	s.Finish(instSHR8ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9094,7 +9094,7 @@ func applySHR8ri(s *match.Selector, v, a, n op.Value) bool {
 // applySHR16ri is SHR16ri, from X86/Shifts.td:12:
 // (lshr i16:$a, i16:$n) => (SHR16ri i16:$a, i16:$n)
 func applySHR16ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(592, v)) {
+	if !(s.Fire(596, v)) {
 		return false
 	}
 	s.Finish(instSHR16ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9104,7 +9104,7 @@ func applySHR16ri(s *match.Selector, v, a, n op.Value) bool {
 // applySHR32ri is SHR32ri, from X86/Shifts.td:12:
 // (lshr i32:$a, i32:$n) => (SHR32ri i32:$a, i32:$n)
 func applySHR32ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(594, v)) {
+	if !(s.Fire(598, v)) {
 		return false
 	}
 	s.Finish(instSHR32ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9114,7 +9114,7 @@ func applySHR32ri(s *match.Selector, v, a, n op.Value) bool {
 // applySHR64ri is SHR64ri, from X86/Shifts.td:12:
 // (lshr i64:$a, i64:$n) => (SHR64ri i64:$a, i64:$n)
 func applySHR64ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(597, v)) {
+	if !(s.Fire(601, v)) {
 		return false
 	}
 	s.Finish(instSHR64ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9124,7 +9124,7 @@ func applySHR64ri(s *match.Selector, v, a, n op.Value) bool {
 // applySAR8ri is SAR8ri, from X86/Shifts.td:12:
 // (ashr i8:$a, i8:$n) => (SAR8ri i8:$a, i8:$n)
 func applySAR8ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(600, v)) {
+	if !(s.Fire(604, v)) {
 		return false
 	}
 	s.Finish(instSAR8ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9134,7 +9134,7 @@ func applySAR8ri(s *match.Selector, v, a, n op.Value) bool {
 // applySAR16ri is SAR16ri, from X86/Shifts.td:12:
 // (ashr i16:$a, i16:$n) => (SAR16ri i16:$a, i16:$n)
 func applySAR16ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(602, v)) {
+	if !(s.Fire(606, v)) {
 		return false
 	}
 	s.Finish(instSAR16ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9144,7 +9144,7 @@ func applySAR16ri(s *match.Selector, v, a, n op.Value) bool {
 // applySAR32ri is SAR32ri, from X86/Shifts.td:12:
 // (ashr i32:$a, i32:$n) => (SAR32ri i32:$a, i32:$n)
 func applySAR32ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(604, v)) {
+	if !(s.Fire(608, v)) {
 		return false
 	}
 	s.Finish(instSAR32ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9154,7 +9154,7 @@ func applySAR32ri(s *match.Selector, v, a, n op.Value) bool {
 // applySAR64ri is SAR64ri, from X86/Shifts.td:12:
 // (ashr i64:$a, i64:$n) => (SAR64ri i64:$a, i64:$n)
 func applySAR64ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(607, v)) {
+	if !(s.Fire(611, v)) {
 		return false
 	}
 	s.Finish(instSAR64ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9164,7 +9164,7 @@ func applySAR64ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROL8ri is ROL8ri, from X86/Shifts.td:12:
 // (rotl i8:$a, i8:$n) => (ROL8ri i8:$a, i8:$n)
 func applyROL8ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(610, v)) {
+	if !(s.Fire(614, v)) {
 		return false
 	}
 	s.Finish(instROL8ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9174,7 +9174,7 @@ func applyROL8ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROL16ri is ROL16ri, from X86/Shifts.td:12:
 // (rotl i16:$a, i16:$n) => (ROL16ri i16:$a, i16:$n)
 func applyROL16ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(612, v)) {
+	if !(s.Fire(616, v)) {
 		return false
 	}
 	s.Finish(instROL16ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9184,7 +9184,7 @@ func applyROL16ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROL32ri is ROL32ri, from X86/Shifts.td:12:
 // (rotl i32:$a, i32:$n) => (ROL32ri i32:$a, i32:$n)
 func applyROL32ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(614, v)) {
+	if !(s.Fire(618, v)) {
 		return false
 	}
 	s.Finish(instROL32ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9194,7 +9194,7 @@ func applyROL32ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROL64ri is ROL64ri, from X86/Shifts.td:12:
 // (rotl i64:$a, i64:$n) => (ROL64ri i64:$a, i64:$n)
 func applyROL64ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(617, v)) {
+	if !(s.Fire(621, v)) {
 		return false
 	}
 	s.Finish(instROL64ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9204,7 +9204,7 @@ func applyROL64ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROR8ri is ROR8ri, from X86/Shifts.td:12:
 // (rotr i8:$a, i8:$n) => (ROR8ri i8:$a, i8:$n)
 func applyROR8ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(620, v)) {
+	if !(s.Fire(624, v)) {
 		return false
 	}
 	s.Finish(instROR8ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9214,7 +9214,7 @@ func applyROR8ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROR16ri is ROR16ri, from X86/Shifts.td:12:
 // (rotr i16:$a, i16:$n) => (ROR16ri i16:$a, i16:$n)
 func applyROR16ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(622, v)) {
+	if !(s.Fire(626, v)) {
 		return false
 	}
 	s.Finish(instROR16ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9224,7 +9224,7 @@ func applyROR16ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROR32ri is ROR32ri, from X86/Shifts.td:12:
 // (rotr i32:$a, i32:$n) => (ROR32ri i32:$a, i32:$n)
 func applyROR32ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(624, v)) {
+	if !(s.Fire(628, v)) {
 		return false
 	}
 	s.Finish(instROR32ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9234,7 +9234,7 @@ func applyROR32ri(s *match.Selector, v, a, n op.Value) bool {
 // applyROR64ri is ROR64ri, from X86/Shifts.td:12:
 // (rotr i64:$a, i64:$n) => (ROR64ri i64:$a, i64:$n)
 func applyROR64ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(627, v)) {
+	if !(s.Fire(631, v)) {
 		return false
 	}
 	s.Finish(instROR64ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9244,7 +9244,7 @@ func applyROR64ri(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsSHL32ri is (i8 (shl i8:$a, i8:$n)), from X86/Shifts.td:34:
 // (shl i8:$a, i8:$n) => (SHL32ri i8:$a, i8:$n)
 func applyShlAsSHL32ri(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(630, v)) {
+	if !(s.Fire(634, v)) {
 		return false
 	}
 	s.Finish(instSHL32ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9254,7 +9254,7 @@ func applyShlAsSHL32ri(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsSHL32ri_2 is (i16 (shl i16:$a, i16:$n)), from X86/Shifts.td:34:
 // (shl i16:$a, i16:$n) => (SHL32ri i16:$a, i16:$n)
 func applyShlAsSHL32ri_2(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(632, v)) {
+	if !(s.Fire(636, v)) {
 		return false
 	}
 	s.Finish(instSHL32ri, s.Reg(a), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9264,7 +9264,7 @@ func applyShlAsSHL32ri_2(s *match.Selector, v, a, n op.Value) bool {
 // applySHLD32ri is SHLD32ri, from X86/Shifts.td:61:
 // (fshl i32:$a, i32:$b, i32:$n) => (SHLD32ri i32:$a, i32:$b, i32:$n)
 func applySHLD32ri(s *match.Selector, v, a, b, n op.Value) bool {
-	if !(s.Fire(648, v)) {
+	if !(s.Fire(652, v)) {
 		return false
 	}
 	s.Finish(instSHLD32ri, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9274,7 +9274,7 @@ func applySHLD32ri(s *match.Selector, v, a, b, n op.Value) bool {
 // applySHRD32ri is SHRD32ri, from X86/Shifts.td:62:
 // (fshr i32:$a, i32:$b, i32:$n) => (SHRD32ri i32:$a, i32:$b, i32:$n)
 func applySHRD32ri(s *match.Selector, v, a, b, n op.Value) bool {
-	if !(s.Fire(649, v)) {
+	if !(s.Fire(653, v)) {
 		return false
 	}
 	s.Finish(instSHRD32ri, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9284,7 +9284,7 @@ func applySHRD32ri(s *match.Selector, v, a, b, n op.Value) bool {
 // applySHLD64ri is SHLD64ri, from X86/Shifts.td:61:
 // (fshl i64:$a, i64:$b, i64:$n) => (SHLD64ri i64:$a, i64:$b, i64:$n)
 func applySHLD64ri(s *match.Selector, v, a, b, n op.Value) bool {
-	if !(s.Fire(662, v)) {
+	if !(s.Fire(666, v)) {
 		return false
 	}
 	s.Finish(instSHLD64ri, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9294,7 +9294,7 @@ func applySHLD64ri(s *match.Selector, v, a, b, n op.Value) bool {
 // applySHRD64ri is SHRD64ri, from X86/Shifts.td:62:
 // (fshr i64:$a, i64:$b, i64:$n) => (SHRD64ri i64:$a, i64:$b, i64:$n)
 func applySHRD64ri(s *match.Selector, v, a, b, n op.Value) bool {
-	if !(s.Fire(663, v)) {
+	if !(s.Fire(667, v)) {
 		return false
 	}
 	s.Finish(instSHRD64ri, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(n).Bits())))
@@ -9304,7 +9304,7 @@ func applySHRD64ri(s *match.Selector, v, a, b, n op.Value) bool {
 // applyCMP8ri is CMP8ri, from X86/Conditions.td:8:
 // (sub_flags i8:$a, simm32:$b) => (CMP8ri i8:$a, simm32:$b)
 func applyCMP8ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(676, v)) {
+	if !(s.Fire(680, v)) {
 		return false
 	}
 	s.Finish(instCMP8ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9314,7 +9314,7 @@ func applyCMP8ri(s *match.Selector, v, a, b op.Value) bool {
 // applyCMP16ri is CMP16ri, from X86/Conditions.td:8:
 // (sub_flags i16:$a, simm32:$b) => (CMP16ri i16:$a, simm32:$b)
 func applyCMP16ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(696, v)) {
+	if !(s.Fire(700, v)) {
 		return false
 	}
 	s.Finish(instCMP16ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9324,7 +9324,7 @@ func applyCMP16ri(s *match.Selector, v, a, b op.Value) bool {
 // applyCMP32ri is CMP32ri, from X86/Conditions.td:8:
 // (sub_flags i32:$a, simm32:$b) => (CMP32ri i32:$a, simm32:$b)
 func applyCMP32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(716, v)) {
+	if !(s.Fire(720, v)) {
 		return false
 	}
 	s.Finish(instCMP32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9334,7 +9334,7 @@ func applyCMP32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyCMP64ri is CMP64ri, from X86/Conditions.td:8:
 // (sub_flags i64:$a, simm32:$b) => (CMP64ri i64:$a, simm32:$b)
 func applyCMP64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(736, v)) {
+	if !(s.Fire(740, v)) {
 		return false
 	}
 	s.Finish(instCMP64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9344,7 +9344,7 @@ func applyCMP64ri(s *match.Selector, v, a, b op.Value) bool {
 // applyAddFlagsAsADD32ri is (flags8 (add_flags i32:$a, simm32:$b)), from X86/Conditions.td:39:
 // (add_flags i32:$a, simm32:$b) => (ADD32ri i32:$a, simm32:$b)
 func applyAddFlagsAsADD32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(763, v)) {
+	if !(s.Fire(767, v)) {
 		return false
 	}
 	s.Finish(instADD32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9354,7 +9354,7 @@ func applyAddFlagsAsADD32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyAddFlagsAsADD64ri is (flags8 (add_flags i64:$a, simm32:$b)), from X86/Conditions.td:39:
 // (add_flags i64:$a, simm32:$b) => (ADD64ri i64:$a, simm32:$b)
 func applyAddFlagsAsADD64ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(780, v)) {
+	if !(s.Fire(784, v)) {
 		return false
 	}
 	s.Finish(instADD64ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9364,7 +9364,7 @@ func applyAddFlagsAsADD64ri(s *match.Selector, v, a, b op.Value) bool {
 // applyHoldsAsSETCC is (i1 (holds cond:$c, flags8:$flags)), from X86/Conditions.td:73:
 // (holds cond:$c, flags8:$flags) => (SETCC cond:$c, flags8:$flags)
 func applyHoldsAsSETCC(s *match.Selector, v, c, flags op.Value) bool {
-	if !(s.Fire(803, v)) {
+	if !(s.Fire(807, v)) {
 		return false
 	}
 	s.Finish(instSETCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(flags))
@@ -9374,7 +9374,7 @@ func applyHoldsAsSETCC(s *match.Selector, v, c, flags op.Value) bool {
 // applyAtomicStoreAsMOV8mr is (atomic_store i8:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
 // (atomic_store i8:$a, i64:$p, weaker_than_sequential:$) => (MOV8mr i8:$a, i64:$p)
 func applyAtomicStoreAsMOV8mr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(828, v)) {
+	if !(s.Fire(832, v)) {
 		return false
 	}
 	s.Finish(instMOV8mr, s.Reg(a), s.Address(0, p))
@@ -9384,7 +9384,7 @@ func applyAtomicStoreAsMOV8mr(s *match.Selector, v, a, p op.Value) bool {
 // applyAtomicStoreAsMOV16mr is (atomic_store i16:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
 // (atomic_store i16:$a, i64:$p, weaker_than_sequential:$) => (MOV16mr i16:$a, i64:$p)
 func applyAtomicStoreAsMOV16mr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(835, v)) {
+	if !(s.Fire(839, v)) {
 		return false
 	}
 	s.Finish(instMOV16mr, s.Reg(a), s.Address(0, p))
@@ -9394,7 +9394,7 @@ func applyAtomicStoreAsMOV16mr(s *match.Selector, v, a, p op.Value) bool {
 // applyAtomicStoreAsMOV32mr is (atomic_store i32:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
 // (atomic_store i32:$a, i64:$p, weaker_than_sequential:$) => (MOV32mr i32:$a, i64:$p)
 func applyAtomicStoreAsMOV32mr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(842, v)) {
+	if !(s.Fire(846, v)) {
 		return false
 	}
 	s.Finish(instMOV32mr, s.Reg(a), s.Address(0, p))
@@ -9404,7 +9404,7 @@ func applyAtomicStoreAsMOV32mr(s *match.Selector, v, a, p op.Value) bool {
 // applyAtomicStoreAsMOV64mr is (atomic_store i64:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
 // (atomic_store i64:$a, i64:$p, weaker_than_sequential:$) => (MOV64mr i64:$a, i64:$p)
 func applyAtomicStoreAsMOV64mr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(849, v)) {
+	if !(s.Fire(853, v)) {
 		return false
 	}
 	s.Finish(instMOV64mr, s.Reg(a), s.Address(0, p))
@@ -9414,7 +9414,7 @@ func applyAtomicStoreAsMOV64mr(s *match.Selector, v, a, p op.Value) bool {
 // applyAddAsLEA32ri is (i1 (add i1:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (add i1:$a, imm:$b) => (LEA32ri i1:$a, imm:$b)
 func applyAddAsLEA32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(539, v)) {
+	if !(s.Fire(543, v)) {
 		return false
 	}
 	s.Finish(instLEA32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9424,7 +9424,7 @@ func applyAddAsLEA32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyAddAsLEA32ri_2 is (i8 (add i8:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (add i8:$a, imm:$b) => (LEA32ri i8:$a, imm:$b)
 func applyAddAsLEA32ri_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(541, v)) {
+	if !(s.Fire(545, v)) {
 		return false
 	}
 	s.Finish(instLEA32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9434,7 +9434,7 @@ func applyAddAsLEA32ri_2(s *match.Selector, v, a, b op.Value) bool {
 // applyAddAsLEA32ri_3 is (i16 (add i16:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (add i16:$a, imm:$b) => (LEA32ri i16:$a, imm:$b)
 func applyAddAsLEA32ri_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(543, v)) {
+	if !(s.Fire(547, v)) {
 		return false
 	}
 	s.Finish(instLEA32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9444,7 +9444,7 @@ func applyAddAsLEA32ri_3(s *match.Selector, v, a, b op.Value) bool {
 // applySubAsSUB32ri is (i1 (sub i1:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (sub i1:$a, imm:$b) => (SUB32ri i1:$a, imm:$b)
 func applySubAsSUB32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(545, v)) {
+	if !(s.Fire(549, v)) {
 		return false
 	}
 	s.Finish(instSUB32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9454,7 +9454,7 @@ func applySubAsSUB32ri(s *match.Selector, v, a, b op.Value) bool {
 // applySubAsSUB32ri_2 is (i8 (sub i8:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (sub i8:$a, imm:$b) => (SUB32ri i8:$a, imm:$b)
 func applySubAsSUB32ri_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(547, v)) {
+	if !(s.Fire(551, v)) {
 		return false
 	}
 	s.Finish(instSUB32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9464,7 +9464,7 @@ func applySubAsSUB32ri_2(s *match.Selector, v, a, b op.Value) bool {
 // applySubAsSUB32ri_3 is (i16 (sub i16:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (sub i16:$a, imm:$b) => (SUB32ri i16:$a, imm:$b)
 func applySubAsSUB32ri_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(549, v)) {
+	if !(s.Fire(553, v)) {
 		return false
 	}
 	s.Finish(instSUB32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9474,7 +9474,7 @@ func applySubAsSUB32ri_3(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsAND32ri_2 is (i1 (and i1:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (and i1:$a, imm:$b) => (AND32ri i1:$a, imm:$b)
 func applyAndAsAND32ri_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(551, v)) {
+	if !(s.Fire(555, v)) {
 		return false
 	}
 	s.Finish(instAND32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9484,7 +9484,7 @@ func applyAndAsAND32ri_2(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsAND32ri_3 is (i8 (and i8:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (and i8:$a, imm:$b) => (AND32ri i8:$a, imm:$b)
 func applyAndAsAND32ri_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(553, v)) {
+	if !(s.Fire(557, v)) {
 		return false
 	}
 	s.Finish(instAND32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9494,7 +9494,7 @@ func applyAndAsAND32ri_3(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsAND32ri_4 is (i16 (and i16:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (and i16:$a, imm:$b) => (AND32ri i16:$a, imm:$b)
 func applyAndAsAND32ri_4(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(555, v)) {
+	if !(s.Fire(559, v)) {
 		return false
 	}
 	s.Finish(instAND32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9504,7 +9504,7 @@ func applyAndAsAND32ri_4(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsOR32ri is (i1 (or i1:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (or i1:$a, imm:$b) => (OR32ri i1:$a, imm:$b)
 func applyOrAsOR32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(557, v)) {
+	if !(s.Fire(561, v)) {
 		return false
 	}
 	s.Finish(instOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9514,7 +9514,7 @@ func applyOrAsOR32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsOR32ri_2 is (i8 (or i8:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (or i8:$a, imm:$b) => (OR32ri i8:$a, imm:$b)
 func applyOrAsOR32ri_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(559, v)) {
+	if !(s.Fire(563, v)) {
 		return false
 	}
 	s.Finish(instOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9524,7 +9524,7 @@ func applyOrAsOR32ri_2(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsOR32ri_3 is (i16 (or i16:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (or i16:$a, imm:$b) => (OR32ri i16:$a, imm:$b)
 func applyOrAsOR32ri_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(561, v)) {
+	if !(s.Fire(565, v)) {
 		return false
 	}
 	s.Finish(instOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9534,7 +9534,7 @@ func applyOrAsOR32ri_3(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsXOR32ri is (i1 (xor i1:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (xor i1:$a, imm:$b) => (XOR32ri i1:$a, imm:$b)
 func applyXorAsXOR32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(563, v)) {
+	if !(s.Fire(567, v)) {
 		return false
 	}
 	s.Finish(instXOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9544,7 +9544,7 @@ func applyXorAsXOR32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsXOR32ri_2 is (i8 (xor i8:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (xor i8:$a, imm:$b) => (XOR32ri i8:$a, imm:$b)
 func applyXorAsXOR32ri_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(565, v)) {
+	if !(s.Fire(569, v)) {
 		return false
 	}
 	s.Finish(instXOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9554,7 +9554,7 @@ func applyXorAsXOR32ri_2(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsXOR32ri_3 is (i16 (xor i16:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (xor i16:$a, imm:$b) => (XOR32ri i16:$a, imm:$b)
 func applyXorAsXOR32ri_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(567, v)) {
+	if !(s.Fire(571, v)) {
 		return false
 	}
 	s.Finish(instXOR32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9564,7 +9564,7 @@ func applyXorAsXOR32ri_3(s *match.Selector, v, a, b op.Value) bool {
 // applyMulAsIMUL32ri is (i1 (mul i1:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (mul i1:$a, imm:$b) => (IMUL32ri i1:$a, imm:$b)
 func applyMulAsIMUL32ri(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(569, v)) {
+	if !(s.Fire(573, v)) {
 		return false
 	}
 	s.Finish(instIMUL32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9574,7 +9574,7 @@ func applyMulAsIMUL32ri(s *match.Selector, v, a, b op.Value) bool {
 // applyMulAsIMUL32ri_2 is (i8 (mul i8:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (mul i8:$a, imm:$b) => (IMUL32ri i8:$a, imm:$b)
 func applyMulAsIMUL32ri_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(571, v)) {
+	if !(s.Fire(575, v)) {
 		return false
 	}
 	s.Finish(instIMUL32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9584,7 +9584,7 @@ func applyMulAsIMUL32ri_2(s *match.Selector, v, a, b op.Value) bool {
 // applyMulAsIMUL32ri_3 is (i16 (mul i16:$a, imm:$b)), from X86/Arithmetic.td:88:
 // (mul i16:$a, imm:$b) => (IMUL32ri i16:$a, imm:$b)
 func applyMulAsIMUL32ri_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(573, v)) {
+	if !(s.Fire(577, v)) {
 		return false
 	}
 	s.Finish(instIMUL32ri, s.Reg(a), s.Imm(s.Scalar(b).Int()))
@@ -9594,7 +9594,7 @@ func applyMulAsIMUL32ri_3(s *match.Selector, v, a, b op.Value) bool {
 // applyAtomicLoadAsMOVZX328rm is (i8 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
 // (atomic_load i64:$p, imm:$) => (MOVZX32_8rm i64:$p)
 func applyAtomicLoadAsMOVZX328rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(827, v)) {
+	if !(s.Fire(831, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rm, s.Address(0, p))
@@ -9604,7 +9604,7 @@ func applyAtomicLoadAsMOVZX328rm(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsXCHG8 is (atomic_store i8:$a, i64:$p, imm:$), from X86/Atomics.td:24:
 // (atomic_store i8:$a, i64:$p, imm:$) => (XCHG8 i64:$p, i8:$a)
 func applyAtomicStoreAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(829, v)) {
+	if !(s.Fire(833, v)) {
 		return false
 	}
 	s.Finish(instXCHG8, s.Address(0, p), s.Reg(a))
@@ -9614,7 +9614,7 @@ func applyAtomicStoreAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSwapAsXCHG8 is (i8 (atomic_swap i64:$p, i8:$a, imm:$)), from X86/Atomics.td:25:
 // (atomic_swap i64:$p, i8:$a, imm:$) => (XCHG8 i64:$p, i8:$a)
 func applyAtomicSwapAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(830, v)) {
+	if !(s.Fire(834, v)) {
 		return false
 	}
 	s.Finish(instXCHG8, s.Address(0, p), s.Reg(a))
@@ -9624,7 +9624,7 @@ func applyAtomicSwapAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicAddAsXADD8 is (i8 (atomic_add i64:$p, i8:$a, imm:$)), from X86/Atomics.td:26:
 // (atomic_add i64:$p, i8:$a, imm:$) => (XADD8 i64:$p, i8:$a)
 func applyAtomicAddAsXADD8(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(831, v)) {
+	if !(s.Fire(835, v)) {
 		return false
 	}
 	s.Finish(instXADD8, s.Address(0, p), s.Reg(a))
@@ -9634,7 +9634,7 @@ func applyAtomicAddAsXADD8(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSubAsXADD8 is (i8 (atomic_sub i64:$p, i8:$a, imm:$)), from X86/Atomics.td:27:
 // (atomic_sub i64:$p, i8:$a, imm:$) => (XADD8 i64:$p, (NEG32r i8:$a))
 func applyAtomicSubAsXADD8(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(832, v)) {
+	if !(s.Fire(836, v)) {
 		return false
 	}
 	s.Finish(instXADD8, s.Address(0, p), s.Emit(instNEG32r, s.Reg(a)))
@@ -9644,7 +9644,7 @@ func applyAtomicSubAsXADD8(s *match.Selector, v, p, a op.Value) bool {
 // applyCmpxchgAsCMPXCHG8 is (i8 (cmpxchg i64:$p, i8:$expected, i8:$a, imm:$)), from X86/Atomics.td:28:
 // (cmpxchg i64:$p, i8:$expected, i8:$a, imm:$) => (CMPXCHG8 i64:$p, i8:$expected, i8:$a)
 func applyCmpxchgAsCMPXCHG8(s *match.Selector, v, p, expected, a op.Value) bool {
-	if !(s.Fire(833, v)) {
+	if !(s.Fire(837, v)) {
 		return false
 	}
 	s.Finish(instCMPXCHG8, s.Address(0, p), s.Reg(expected), s.Reg(a))
@@ -9654,7 +9654,7 @@ func applyCmpxchgAsCMPXCHG8(s *match.Selector, v, p, expected, a op.Value) bool 
 // applyAtomicLoadAsMOVZX3216rm is (i16 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
 // (atomic_load i64:$p, imm:$) => (MOVZX32_16rm i64:$p)
 func applyAtomicLoadAsMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(834, v)) {
+	if !(s.Fire(838, v)) {
 		return false
 	}
 	s.Finish(instMOVZX3216rm, s.Address(0, p))
@@ -9664,7 +9664,7 @@ func applyAtomicLoadAsMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsXCHG16 is (atomic_store i16:$a, i64:$p, imm:$), from X86/Atomics.td:24:
 // (atomic_store i16:$a, i64:$p, imm:$) => (XCHG16 i64:$p, i16:$a)
 func applyAtomicStoreAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(836, v)) {
+	if !(s.Fire(840, v)) {
 		return false
 	}
 	s.Finish(instXCHG16, s.Address(0, p), s.Reg(a))
@@ -9674,7 +9674,7 @@ func applyAtomicStoreAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSwapAsXCHG16 is (i16 (atomic_swap i64:$p, i16:$a, imm:$)), from X86/Atomics.td:25:
 // (atomic_swap i64:$p, i16:$a, imm:$) => (XCHG16 i64:$p, i16:$a)
 func applyAtomicSwapAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(837, v)) {
+	if !(s.Fire(841, v)) {
 		return false
 	}
 	s.Finish(instXCHG16, s.Address(0, p), s.Reg(a))
@@ -9684,7 +9684,7 @@ func applyAtomicSwapAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicAddAsXADD16 is (i16 (atomic_add i64:$p, i16:$a, imm:$)), from X86/Atomics.td:26:
 // (atomic_add i64:$p, i16:$a, imm:$) => (XADD16 i64:$p, i16:$a)
 func applyAtomicAddAsXADD16(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(838, v)) {
+	if !(s.Fire(842, v)) {
 		return false
 	}
 	s.Finish(instXADD16, s.Address(0, p), s.Reg(a))
@@ -9694,7 +9694,7 @@ func applyAtomicAddAsXADD16(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSubAsXADD16 is (i16 (atomic_sub i64:$p, i16:$a, imm:$)), from X86/Atomics.td:27:
 // (atomic_sub i64:$p, i16:$a, imm:$) => (XADD16 i64:$p, (NEG32r i16:$a))
 func applyAtomicSubAsXADD16(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(839, v)) {
+	if !(s.Fire(843, v)) {
 		return false
 	}
 	s.Finish(instXADD16, s.Address(0, p), s.Emit(instNEG32r, s.Reg(a)))
@@ -9704,7 +9704,7 @@ func applyAtomicSubAsXADD16(s *match.Selector, v, p, a op.Value) bool {
 // applyCmpxchgAsCMPXCHG16 is (i16 (cmpxchg i64:$p, i16:$expected, i16:$a, imm:$)), from X86/Atomics.td:28:
 // (cmpxchg i64:$p, i16:$expected, i16:$a, imm:$) => (CMPXCHG16 i64:$p, i16:$expected, i16:$a)
 func applyCmpxchgAsCMPXCHG16(s *match.Selector, v, p, expected, a op.Value) bool {
-	if !(s.Fire(840, v)) {
+	if !(s.Fire(844, v)) {
 		return false
 	}
 	s.Finish(instCMPXCHG16, s.Address(0, p), s.Reg(expected), s.Reg(a))
@@ -9714,7 +9714,7 @@ func applyCmpxchgAsCMPXCHG16(s *match.Selector, v, p, expected, a op.Value) bool
 // applyAtomicLoadAsMOV32rm is (i32 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
 // (atomic_load i64:$p, imm:$) => (MOV32rm i64:$p)
 func applyAtomicLoadAsMOV32rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(841, v)) {
+	if !(s.Fire(845, v)) {
 		return false
 	}
 	s.Finish(instMOV32rm, s.Address(0, p))
@@ -9724,7 +9724,7 @@ func applyAtomicLoadAsMOV32rm(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsXCHG32 is (atomic_store i32:$a, i64:$p, imm:$), from X86/Atomics.td:24:
 // (atomic_store i32:$a, i64:$p, imm:$) => (XCHG32 i64:$p, i32:$a)
 func applyAtomicStoreAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(843, v)) {
+	if !(s.Fire(847, v)) {
 		return false
 	}
 	s.Finish(instXCHG32, s.Address(0, p), s.Reg(a))
@@ -9734,7 +9734,7 @@ func applyAtomicStoreAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSwapAsXCHG32 is (i32 (atomic_swap i64:$p, i32:$a, imm:$)), from X86/Atomics.td:25:
 // (atomic_swap i64:$p, i32:$a, imm:$) => (XCHG32 i64:$p, i32:$a)
 func applyAtomicSwapAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(844, v)) {
+	if !(s.Fire(848, v)) {
 		return false
 	}
 	s.Finish(instXCHG32, s.Address(0, p), s.Reg(a))
@@ -9744,7 +9744,7 @@ func applyAtomicSwapAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicAddAsXADD32 is (i32 (atomic_add i64:$p, i32:$a, imm:$)), from X86/Atomics.td:26:
 // (atomic_add i64:$p, i32:$a, imm:$) => (XADD32 i64:$p, i32:$a)
 func applyAtomicAddAsXADD32(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(845, v)) {
+	if !(s.Fire(849, v)) {
 		return false
 	}
 	s.Finish(instXADD32, s.Address(0, p), s.Reg(a))
@@ -9754,7 +9754,7 @@ func applyAtomicAddAsXADD32(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSubAsXADD32 is (i32 (atomic_sub i64:$p, i32:$a, imm:$)), from X86/Atomics.td:27:
 // (atomic_sub i64:$p, i32:$a, imm:$) => (XADD32 i64:$p, (NEG32r i32:$a))
 func applyAtomicSubAsXADD32(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(846, v)) {
+	if !(s.Fire(850, v)) {
 		return false
 	}
 	s.Finish(instXADD32, s.Address(0, p), s.Emit(instNEG32r, s.Reg(a)))
@@ -9764,7 +9764,7 @@ func applyAtomicSubAsXADD32(s *match.Selector, v, p, a op.Value) bool {
 // applyCmpxchgAsCMPXCHG32 is (i32 (cmpxchg i64:$p, i32:$expected, i32:$a, imm:$)), from X86/Atomics.td:28:
 // (cmpxchg i64:$p, i32:$expected, i32:$a, imm:$) => (CMPXCHG32 i64:$p, i32:$expected, i32:$a)
 func applyCmpxchgAsCMPXCHG32(s *match.Selector, v, p, expected, a op.Value) bool {
-	if !(s.Fire(847, v)) {
+	if !(s.Fire(851, v)) {
 		return false
 	}
 	s.Finish(instCMPXCHG32, s.Address(0, p), s.Reg(expected), s.Reg(a))
@@ -9774,7 +9774,7 @@ func applyCmpxchgAsCMPXCHG32(s *match.Selector, v, p, expected, a op.Value) bool
 // applyAtomicLoadAsMOV64rm is (i64 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
 // (atomic_load i64:$p, imm:$) => (MOV64rm i64:$p)
 func applyAtomicLoadAsMOV64rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(848, v)) {
+	if !(s.Fire(852, v)) {
 		return false
 	}
 	s.Finish(instMOV64rm, s.Address(0, p))
@@ -9784,7 +9784,7 @@ func applyAtomicLoadAsMOV64rm(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsXCHG64 is (atomic_store i64:$a, i64:$p, imm:$), from X86/Atomics.td:24:
 // (atomic_store i64:$a, i64:$p, imm:$) => (XCHG64 i64:$p, i64:$a)
 func applyAtomicStoreAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(850, v)) {
+	if !(s.Fire(854, v)) {
 		return false
 	}
 	s.Finish(instXCHG64, s.Address(0, p), s.Reg(a))
@@ -9794,7 +9794,7 @@ func applyAtomicStoreAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSwapAsXCHG64 is (i64 (atomic_swap i64:$p, i64:$a, imm:$)), from X86/Atomics.td:25:
 // (atomic_swap i64:$p, i64:$a, imm:$) => (XCHG64 i64:$p, i64:$a)
 func applyAtomicSwapAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(851, v)) {
+	if !(s.Fire(855, v)) {
 		return false
 	}
 	s.Finish(instXCHG64, s.Address(0, p), s.Reg(a))
@@ -9804,7 +9804,7 @@ func applyAtomicSwapAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicAddAsXADD64 is (i64 (atomic_add i64:$p, i64:$a, imm:$)), from X86/Atomics.td:26:
 // (atomic_add i64:$p, i64:$a, imm:$) => (XADD64 i64:$p, i64:$a)
 func applyAtomicAddAsXADD64(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(852, v)) {
+	if !(s.Fire(856, v)) {
 		return false
 	}
 	s.Finish(instXADD64, s.Address(0, p), s.Reg(a))
@@ -9814,7 +9814,7 @@ func applyAtomicAddAsXADD64(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSubAsXADD64 is (i64 (atomic_sub i64:$p, i64:$a, imm:$)), from X86/Atomics.td:27:
 // (atomic_sub i64:$p, i64:$a, imm:$) => (XADD64 i64:$p, (NEG64r i64:$a))
 func applyAtomicSubAsXADD64(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(853, v)) {
+	if !(s.Fire(857, v)) {
 		return false
 	}
 	s.Finish(instXADD64, s.Address(0, p), s.Emit(instNEG64r, s.Reg(a)))
@@ -9824,7 +9824,7 @@ func applyAtomicSubAsXADD64(s *match.Selector, v, p, a op.Value) bool {
 // applyCmpxchgAsCMPXCHG64 is (i64 (cmpxchg i64:$p, i64:$expected, i64:$a, imm:$)), from X86/Atomics.td:28:
 // (cmpxchg i64:$p, i64:$expected, i64:$a, imm:$) => (CMPXCHG64 i64:$p, i64:$expected, i64:$a)
 func applyCmpxchgAsCMPXCHG64(s *match.Selector, v, p, expected, a op.Value) bool {
-	if !(s.Fire(854, v)) {
+	if !(s.Fire(858, v)) {
 		return false
 	}
 	s.Finish(instCMPXCHG64, s.Address(0, p), s.Reg(expected), s.Reg(a))
@@ -9834,7 +9834,7 @@ func applyCmpxchgAsCMPXCHG64(s *match.Selector, v, p, expected, a op.Value) bool
 // applyMOV32r0 is MOV32r0, from X86/Moves.td:6:
 // 0 => (MOV32r0)
 func applyMOV32r0(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(317, v)) {
+	if !(s.Fire(321, v)) {
 		return false
 	}
 	s.Finish(instMOV32r0)
@@ -9844,7 +9844,7 @@ func applyMOV32r0(s *match.Selector, v op.Value) bool {
 // applyConstAsMOV32r0 is (i64 0), from X86/Moves.td:8:
 // 0 => (MOV32r0)
 func applyConstAsMOV32r0(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(319, v)) {
+	if !(s.Fire(323, v)) {
 		return false
 	}
 	s.Finish(instMOV32r0)
@@ -9854,7 +9854,7 @@ func applyConstAsMOV32r0(s *match.Selector, v op.Value) bool {
 // applyConstAsMOV32r0_2 is (i1 0), from X86/Moves.td:13:
 // 0 => (MOV32r0)
 func applyConstAsMOV32r0_2(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(323, v)) {
+	if !(s.Fire(327, v)) {
 		return false
 	}
 	s.Finish(instMOV32r0)
@@ -9864,7 +9864,7 @@ func applyConstAsMOV32r0_2(s *match.Selector, v op.Value) bool {
 // applyConstAsMOV32r0_3 is (i8 0), from X86/Moves.td:13:
 // 0 => (MOV32r0)
 func applyConstAsMOV32r0_3(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(325, v)) {
+	if !(s.Fire(329, v)) {
 		return false
 	}
 	s.Finish(instMOV32r0)
@@ -9874,7 +9874,7 @@ func applyConstAsMOV32r0_3(s *match.Selector, v op.Value) bool {
 // applyConstAsMOV32r0_4 is (i16 0), from X86/Moves.td:13:
 // 0 => (MOV32r0)
 func applyConstAsMOV32r0_4(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(327, v)) {
+	if !(s.Fire(331, v)) {
 		return false
 	}
 	s.Finish(instMOV32r0)
@@ -9884,7 +9884,7 @@ func applyConstAsMOV32r0_4(s *match.Selector, v op.Value) bool {
 // applyMOVZX328rm is MOVZX32_8rm, from X86/Moves.td:41:
 // (zext (load i64:$p)) => (MOVZX32_8rm i64:$p)
 func applyMOVZX328rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(347, v)) {
+	if !(s.Fire(351, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rm, s.Address(0, p))
@@ -9894,7 +9894,7 @@ func applyMOVZX328rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSX328rm is MOVSX32_8rm, from X86/Moves.td:41:
 // (sext (load i64:$p)) => (MOVSX32_8rm i64:$p)
 func applyMOVSX328rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(350, v)) {
+	if !(s.Fire(354, v)) {
 		return false
 	}
 	s.Finish(instMOVSX328rm, s.Address(0, p))
@@ -9904,7 +9904,7 @@ func applyMOVSX328rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVZX3216rm is MOVZX32_16rm, from X86/Moves.td:41:
 // (zext (load i64:$p)) => (MOVZX32_16rm i64:$p)
 func applyMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(353, v)) {
+	if !(s.Fire(357, v)) {
 		return false
 	}
 	s.Finish(instMOVZX3216rm, s.Address(0, p))
@@ -9914,7 +9914,7 @@ func applyMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSX3216rm is MOVSX32_16rm, from X86/Moves.td:41:
 // (sext (load i64:$p)) => (MOVSX32_16rm i64:$p)
 func applyMOVSX3216rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(356, v)) {
+	if !(s.Fire(360, v)) {
 		return false
 	}
 	s.Finish(instMOVSX3216rm, s.Address(0, p))
@@ -9924,7 +9924,7 @@ func applyMOVSX3216rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSX648rm is MOVSX64_8rm, from X86/Moves.td:41:
 // (sext (load i64:$p)) => (MOVSX64_8rm i64:$p)
 func applyMOVSX648rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(359, v)) {
+	if !(s.Fire(363, v)) {
 		return false
 	}
 	s.Finish(instMOVSX648rm, s.Address(0, p))
@@ -9934,7 +9934,7 @@ func applyMOVSX648rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSX6416rm is MOVSX64_16rm, from X86/Moves.td:41:
 // (sext (load i64:$p)) => (MOVSX64_16rm i64:$p)
 func applyMOVSX6416rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(362, v)) {
+	if !(s.Fire(366, v)) {
 		return false
 	}
 	s.Finish(instMOVSX6416rm, s.Address(0, p))
@@ -9944,7 +9944,7 @@ func applyMOVSX6416rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSX6432rm is MOVSX64_32rm, from X86/Moves.td:41:
 // (sext (load i64:$p)) => (MOVSX64_32rm i64:$p)
 func applyMOVSX6432rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(365, v)) {
+	if !(s.Fire(369, v)) {
 		return false
 	}
 	s.Finish(instMOVSX6432rm, s.Address(0, p))
@@ -9954,7 +9954,7 @@ func applyMOVSX6432rm(s *match.Selector, v, p op.Value) bool {
 // applyADD32rm is ADD32rm, from X86/Arithmetic.td:13:
 // (add i32:$a, (load:$b i64:$p)) => (ADD32rm i32:$a, i64:$p)
 func applyADD32rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(420, v)) {
+	if !(s.Fire(424, v)) {
 		return false
 	}
 	s.Finish(instADD32rm, s.Reg(a), s.Address(0, p))
@@ -9964,7 +9964,7 @@ func applyADD32rm(s *match.Selector, v, a, p op.Value) bool {
 // applyADD64rm is ADD64rm, from X86/Arithmetic.td:13:
 // (add i64:$a, (load:$b i64:$p)) => (ADD64rm i64:$a, i64:$p)
 func applyADD64rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(423, v)) {
+	if !(s.Fire(427, v)) {
 		return false
 	}
 	s.Finish(instADD64rm, s.Reg(a), s.Address(0, p))
@@ -9974,7 +9974,7 @@ func applyADD64rm(s *match.Selector, v, a, p op.Value) bool {
 // applySUB32rm is SUB32rm, from X86/Arithmetic.td:13:
 // (sub i32:$a, (load:$b i64:$p)) => (SUB32rm i32:$a, i64:$p)
 func applySUB32rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(432, v)) {
+	if !(s.Fire(436, v)) {
 		return false
 	}
 	s.Finish(instSUB32rm, s.Reg(a), s.Address(0, p))
@@ -9984,7 +9984,7 @@ func applySUB32rm(s *match.Selector, v, a, p op.Value) bool {
 // applySUB64rm is SUB64rm, from X86/Arithmetic.td:13:
 // (sub i64:$a, (load:$b i64:$p)) => (SUB64rm i64:$a, i64:$p)
 func applySUB64rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(437, v)) {
+	if !(s.Fire(441, v)) {
 		return false
 	}
 	s.Finish(instSUB64rm, s.Reg(a), s.Address(0, p))
@@ -9994,7 +9994,7 @@ func applySUB64rm(s *match.Selector, v, a, p op.Value) bool {
 // applyAND32rm is AND32rm, from X86/Arithmetic.td:13:
 // (and i32:$a, (load:$b i64:$p)) => (AND32rm i32:$a, i64:$p)
 func applyAND32rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(446, v)) {
+	if !(s.Fire(450, v)) {
 		return false
 	}
 	s.Finish(instAND32rm, s.Reg(a), s.Address(0, p))
@@ -10004,7 +10004,7 @@ func applyAND32rm(s *match.Selector, v, a, p op.Value) bool {
 // applyAND64rm is AND64rm, from X86/Arithmetic.td:13:
 // (and i64:$a, (load:$b i64:$p)) => (AND64rm i64:$a, i64:$p)
 func applyAND64rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(451, v)) {
+	if !(s.Fire(455, v)) {
 		return false
 	}
 	s.Finish(instAND64rm, s.Reg(a), s.Address(0, p))
@@ -10014,7 +10014,7 @@ func applyAND64rm(s *match.Selector, v, a, p op.Value) bool {
 // applyOR32rm is OR32rm, from X86/Arithmetic.td:13:
 // (or i32:$a, (load:$b i64:$p)) => (OR32rm i32:$a, i64:$p)
 func applyOR32rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(460, v)) {
+	if !(s.Fire(464, v)) {
 		return false
 	}
 	s.Finish(instOR32rm, s.Reg(a), s.Address(0, p))
@@ -10024,7 +10024,7 @@ func applyOR32rm(s *match.Selector, v, a, p op.Value) bool {
 // applyOR64rm is OR64rm, from X86/Arithmetic.td:13:
 // (or i64:$a, (load:$b i64:$p)) => (OR64rm i64:$a, i64:$p)
 func applyOR64rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(465, v)) {
+	if !(s.Fire(469, v)) {
 		return false
 	}
 	s.Finish(instOR64rm, s.Reg(a), s.Address(0, p))
@@ -10034,7 +10034,7 @@ func applyOR64rm(s *match.Selector, v, a, p op.Value) bool {
 // applyXOR32rm is XOR32rm, from X86/Arithmetic.td:13:
 // (xor i32:$a, (load:$b i64:$p)) => (XOR32rm i32:$a, i64:$p)
 func applyXOR32rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(474, v)) {
+	if !(s.Fire(478, v)) {
 		return false
 	}
 	s.Finish(instXOR32rm, s.Reg(a), s.Address(0, p))
@@ -10044,7 +10044,7 @@ func applyXOR32rm(s *match.Selector, v, a, p op.Value) bool {
 // applyXOR64rm is XOR64rm, from X86/Arithmetic.td:13:
 // (xor i64:$a, (load:$b i64:$p)) => (XOR64rm i64:$a, i64:$p)
 func applyXOR64rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(479, v)) {
+	if !(s.Fire(483, v)) {
 		return false
 	}
 	s.Finish(instXOR64rm, s.Reg(a), s.Address(0, p))
@@ -10054,7 +10054,7 @@ func applyXOR64rm(s *match.Selector, v, a, p op.Value) bool {
 // applyAddAsLEA64 is (i64 (add:$p (slot), i64:$index)), from X86/Arithmetic.td:53:
 // (add:$p (slot), i64:$index) => (LEA64 (add:$p (slot), i64:$index))
 func applyAddAsLEA64(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(507, v)) {
+	if !(s.Fire(511, v)) {
 		return false
 	}
 	s.Finish(instLEA64, s.Address(0, v))
@@ -10064,7 +10064,7 @@ func applyAddAsLEA64(s *match.Selector, v op.Value) bool {
 // applyIMUL32rm is IMUL32rm, from X86/Arithmetic.td:63:
 // (mul i32:$a, (load:$b i64:$p)) => (IMUL32rm i32:$a, i64:$p)
 func applyIMUL32rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(511, v)) {
+	if !(s.Fire(515, v)) {
 		return false
 	}
 	s.Finish(instIMUL32rm, s.Reg(a), s.Address(0, p))
@@ -10074,7 +10074,7 @@ func applyIMUL32rm(s *match.Selector, v, a, p op.Value) bool {
 // applyIMUL64rm is IMUL64rm, from X86/Arithmetic.td:63:
 // (mul i64:$a, (load:$b i64:$p)) => (IMUL64rm i64:$a, i64:$p)
 func applyIMUL64rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(526, v)) {
+	if !(s.Fire(530, v)) {
 		return false
 	}
 	s.Finish(instIMUL64rm, s.Reg(a), s.Address(0, p))
@@ -10084,7 +10084,7 @@ func applyIMUL64rm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMP8rm is CMP8rm, from X86/Conditions.td:9:
 // (sub_flags i8:$a, (load i64:$p)) => (CMP8rm i8:$a, i64:$p)
 func applyCMP8rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(677, v)) {
+	if !(s.Fire(681, v)) {
 		return false
 	}
 	s.Finish(instCMP8rm, s.Reg(a), s.Address(0, p))
@@ -10094,7 +10094,7 @@ func applyCMP8rm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMP8mr is CMP8mr, from X86/Conditions.td:10:
 // (sub_flags (load i64:$p), i8:$b) => (CMP8mr i64:$p, i8:$b)
 func applyCMP8mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(678, v)) {
+	if !(s.Fire(682, v)) {
 		return false
 	}
 	s.Finish(instCMP8mr, s.Address(0, p), s.Reg(b))
@@ -10104,7 +10104,7 @@ func applyCMP8mr(s *match.Selector, v, p, b op.Value) bool {
 // applyCMP16rm is CMP16rm, from X86/Conditions.td:9:
 // (sub_flags i16:$a, (load i64:$p)) => (CMP16rm i16:$a, i64:$p)
 func applyCMP16rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(697, v)) {
+	if !(s.Fire(701, v)) {
 		return false
 	}
 	s.Finish(instCMP16rm, s.Reg(a), s.Address(0, p))
@@ -10114,7 +10114,7 @@ func applyCMP16rm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMP16mr is CMP16mr, from X86/Conditions.td:10:
 // (sub_flags (load i64:$p), i16:$b) => (CMP16mr i64:$p, i16:$b)
 func applyCMP16mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(698, v)) {
+	if !(s.Fire(702, v)) {
 		return false
 	}
 	s.Finish(instCMP16mr, s.Address(0, p), s.Reg(b))
@@ -10124,7 +10124,7 @@ func applyCMP16mr(s *match.Selector, v, p, b op.Value) bool {
 // applyCMP32rm is CMP32rm, from X86/Conditions.td:9:
 // (sub_flags i32:$a, (load i64:$p)) => (CMP32rm i32:$a, i64:$p)
 func applyCMP32rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(717, v)) {
+	if !(s.Fire(721, v)) {
 		return false
 	}
 	s.Finish(instCMP32rm, s.Reg(a), s.Address(0, p))
@@ -10134,7 +10134,7 @@ func applyCMP32rm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMP32mr is CMP32mr, from X86/Conditions.td:10:
 // (sub_flags (load i64:$p), i32:$b) => (CMP32mr i64:$p, i32:$b)
 func applyCMP32mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(718, v)) {
+	if !(s.Fire(722, v)) {
 		return false
 	}
 	s.Finish(instCMP32mr, s.Address(0, p), s.Reg(b))
@@ -10144,7 +10144,7 @@ func applyCMP32mr(s *match.Selector, v, p, b op.Value) bool {
 // applyCMP64rm is CMP64rm, from X86/Conditions.td:9:
 // (sub_flags i64:$a, (load i64:$p)) => (CMP64rm i64:$a, i64:$p)
 func applyCMP64rm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(737, v)) {
+	if !(s.Fire(741, v)) {
 		return false
 	}
 	s.Finish(instCMP64rm, s.Reg(a), s.Address(0, p))
@@ -10154,7 +10154,7 @@ func applyCMP64rm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMP64mr is CMP64mr, from X86/Conditions.td:10:
 // (sub_flags (load i64:$p), i64:$b) => (CMP64mr i64:$p, i64:$b)
 func applyCMP64mr(s *match.Selector, v, p, b op.Value) bool {
-	if !(s.Fire(738, v)) {
+	if !(s.Fire(742, v)) {
 		return false
 	}
 	s.Finish(instCMP64mr, s.Address(0, p), s.Reg(b))
@@ -10164,7 +10164,7 @@ func applyCMP64mr(s *match.Selector, v, p, b op.Value) bool {
 // applySETFloatsEqual is SETFloatsEqual, from X86/Conditions.td:77:
 // (zext (floats_equal flags8:$EFLAGS)) => (SETFloatsEqual flags8:$EFLAGS)
 func applySETFloatsEqual(s *match.Selector, v, eFLAGS op.Value) bool {
-	if !(s.Fire(807, v)) {
+	if !(s.Fire(811, v)) {
 		return false
 	}
 	s.Finish(instSETFloatsEqual, s.Flags(eFLAGS))
@@ -10174,7 +10174,7 @@ func applySETFloatsEqual(s *match.Selector, v, eFLAGS op.Value) bool {
 // applySETFloatsDiffer is SETFloatsDiffer, from X86/Conditions.td:79:
 // (zext (floats_differ flags8:$EFLAGS)) => (SETFloatsDiffer flags8:$EFLAGS)
 func applySETFloatsDiffer(s *match.Selector, v, eFLAGS op.Value) bool {
-	if !(s.Fire(808, v)) {
+	if !(s.Fire(812, v)) {
 		return false
 	}
 	s.Finish(instSETFloatsDiffer, s.Flags(eFLAGS))
@@ -10184,7 +10184,7 @@ func applySETFloatsDiffer(s *match.Selector, v, eFLAGS op.Value) bool {
 // applyJMPm is JMPm, from X86/Control.td:5:
 // (indirect_br (load i64:$p)) => (JMPm i64:$p)
 func applyJMPm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(812, v)) {
+	if !(s.Fire(816, v)) {
 		return false
 	}
 	s.Finish(instJMPm, s.Address(0, p))
@@ -10194,7 +10194,7 @@ func applyJMPm(s *match.Selector, v, p op.Value) bool {
 // applyJFloatsDiffer is JFloatsDiffer, from X86/Control.td:9:
 // (brcond (floats_differ flags8:$EFLAGS)) => (JFloatsDiffer flags8:$EFLAGS)
 func applyJFloatsDiffer(s *match.Selector, v, eFLAGS op.Value) bool {
-	if !(s.Fire(815, v)) {
+	if !(s.Fire(819, v)) {
 		return false
 	}
 	s.Finish(instJFloatsDiffer, s.Flags(eFLAGS))
@@ -10204,7 +10204,7 @@ func applyJFloatsDiffer(s *match.Selector, v, eFLAGS op.Value) bool {
 // applyJFloatsEqual is JFloatsEqual, from X86/Control.td:10:
 // (brcond (floats_equal flags8:$EFLAGS)) => (JFloatsEqual flags8:$EFLAGS)
 func applyJFloatsEqual(s *match.Selector, v, eFLAGS op.Value) bool {
-	if !(s.Fire(816, v)) {
+	if !(s.Fire(820, v)) {
 		return false
 	}
 	s.Finish(instJFloatsEqual, s.Flags(eFLAGS))
@@ -10214,7 +10214,7 @@ func applyJFloatsEqual(s *match.Selector, v, eFLAGS op.Value) bool {
 // applyCALLs is CALLs, from X86/Control.td:13:
 // (call (symbol:$s)) => (CALLs (symbol:$s))
 func applyCALLs(s *match.Selector, v, s_2 op.Value) bool {
-	if !(s.Fire(817, v)) {
+	if !(s.Fire(821, v)) {
 		return false
 	}
 	s.Finish(instCALLs, s.Symbol(s_2))
@@ -10224,7 +10224,7 @@ func applyCALLs(s *match.Selector, v, s_2 op.Value) bool {
 // applyCALLplt is CALLplt, from X86/Control.td:14:
 // (call (got_symbol:$s)) => (CALLplt (got_symbol:$s))
 func applyCALLplt(s *match.Selector, v, s_2 op.Value) bool {
-	if !(s.Fire(818, v)) {
+	if !(s.Fire(822, v)) {
 		return false
 	}
 	s.Finish(instCALLplt, s.Symbol(s_2))
@@ -10234,7 +10234,7 @@ func applyCALLplt(s *match.Selector, v, s_2 op.Value) bool {
 // applyCALLm is CALLm, from X86/Control.td:16:
 // (call (load i64:$p)) => (CALLm i64:$p)
 func applyCALLm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(820, v)) {
+	if !(s.Fire(824, v)) {
 		return false
 	}
 	s.Finish(instCALLm, s.Address(0, p))
@@ -10244,7 +10244,7 @@ func applyCALLm(s *match.Selector, v, p op.Value) bool {
 // applyTAILs is TAILs, from X86/Control.td:17:
 // (tail_call (symbol:$s)) => (TAILs (symbol:$s))
 func applyTAILs(s *match.Selector, v, s_2 op.Value) bool {
-	if !(s.Fire(821, v)) {
+	if !(s.Fire(825, v)) {
 		return false
 	}
 	s.Finish(instTAILs, s.Symbol(s_2))
@@ -10254,7 +10254,7 @@ func applyTAILs(s *match.Selector, v, s_2 op.Value) bool {
 // applyTAILplt is TAILplt, from X86/Control.td:18:
 // (tail_call (got_symbol:$s)) => (TAILplt (got_symbol:$s))
 func applyTAILplt(s *match.Selector, v, s_2 op.Value) bool {
-	if !(s.Fire(822, v)) {
+	if !(s.Fire(826, v)) {
 		return false
 	}
 	s.Finish(instTAILplt, s.Symbol(s_2))
@@ -10264,7 +10264,7 @@ func applyTAILplt(s *match.Selector, v, s_2 op.Value) bool {
 // applyZEROSS is ZEROSS, from X86/Floats.td:48:
 // 0 => (ZEROSS)
 func applyZEROSS(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(859, v)) {
+	if !(s.Fire(863, v)) {
 		return false
 	}
 	s.Finish(instZEROSS)
@@ -10274,7 +10274,7 @@ func applyZEROSS(s *match.Selector, v op.Value) bool {
 // applyADDSSrm is ADDSSrm, from X86/Floats.td:59:
 // (fadd f32:$a, (load i64:$p)) => (ADDSSrm f32:$a, i64:$p)
 func applyADDSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(864, v)) {
+	if !(s.Fire(868, v)) {
 		return false
 	}
 	s.Finish(instADDSSrm, s.Reg(a), s.Address(0, p))
@@ -10284,7 +10284,7 @@ func applyADDSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBSSrm is SUBSSrm, from X86/Floats.td:59:
 // (fsub f32:$a, (load i64:$p)) => (SUBSSrm f32:$a, i64:$p)
 func applySUBSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(866, v)) {
+	if !(s.Fire(870, v)) {
 		return false
 	}
 	s.Finish(instSUBSSrm, s.Reg(a), s.Address(0, p))
@@ -10294,7 +10294,7 @@ func applySUBSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULSSrm is MULSSrm, from X86/Floats.td:59:
 // (fmul f32:$a, (load i64:$p)) => (MULSSrm f32:$a, i64:$p)
 func applyMULSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(868, v)) {
+	if !(s.Fire(872, v)) {
 		return false
 	}
 	s.Finish(instMULSSrm, s.Reg(a), s.Address(0, p))
@@ -10304,7 +10304,7 @@ func applyMULSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVSSrm is DIVSSrm, from X86/Floats.td:59:
 // (fdiv f32:$a, (load i64:$p)) => (DIVSSrm f32:$a, i64:$p)
 func applyDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(870, v)) {
+	if !(s.Fire(874, v)) {
 		return false
 	}
 	s.Finish(instDIVSSrm, s.Reg(a), s.Address(0, p))
@@ -10314,7 +10314,7 @@ func applyDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyUCOMISSrm is UCOMISSrm, from X86/Floats.td:80:
 // (float_flags f32:$a, (load i64:$p)) => (UCOMISSrm f32:$a, i64:$p)
 func applyUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(878, v)) {
+	if !(s.Fire(882, v)) {
 		return false
 	}
 	s.Finish(instUCOMISSrm, s.Reg(a), s.Address(0, p))
@@ -10324,7 +10324,7 @@ func applyUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyZEROSD is ZEROSD, from X86/Floats.td:48:
 // 0 => (ZEROSD)
 func applyZEROSD(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(892, v)) {
+	if !(s.Fire(896, v)) {
 		return false
 	}
 	s.Finish(instZEROSD)
@@ -10334,7 +10334,7 @@ func applyZEROSD(s *match.Selector, v op.Value) bool {
 // applyADDSDrm is ADDSDrm, from X86/Floats.td:59:
 // (fadd f64:$a, (load i64:$p)) => (ADDSDrm f64:$a, i64:$p)
 func applyADDSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(897, v)) {
+	if !(s.Fire(901, v)) {
 		return false
 	}
 	s.Finish(instADDSDrm, s.Reg(a), s.Address(0, p))
@@ -10344,7 +10344,7 @@ func applyADDSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBSDrm is SUBSDrm, from X86/Floats.td:59:
 // (fsub f64:$a, (load i64:$p)) => (SUBSDrm f64:$a, i64:$p)
 func applySUBSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(899, v)) {
+	if !(s.Fire(903, v)) {
 		return false
 	}
 	s.Finish(instSUBSDrm, s.Reg(a), s.Address(0, p))
@@ -10354,7 +10354,7 @@ func applySUBSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULSDrm is MULSDrm, from X86/Floats.td:59:
 // (fmul f64:$a, (load i64:$p)) => (MULSDrm f64:$a, i64:$p)
 func applyMULSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(901, v)) {
+	if !(s.Fire(905, v)) {
 		return false
 	}
 	s.Finish(instMULSDrm, s.Reg(a), s.Address(0, p))
@@ -10364,7 +10364,7 @@ func applyMULSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVSDrm is DIVSDrm, from X86/Floats.td:59:
 // (fdiv f64:$a, (load i64:$p)) => (DIVSDrm f64:$a, i64:$p)
 func applyDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(903, v)) {
+	if !(s.Fire(907, v)) {
 		return false
 	}
 	s.Finish(instDIVSDrm, s.Reg(a), s.Address(0, p))
@@ -10374,7 +10374,7 @@ func applyDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyUCOMISDrm is UCOMISDrm, from X86/Floats.td:80:
 // (float_flags f64:$a, (load i64:$p)) => (UCOMISDrm f64:$a, i64:$p)
 func applyUCOMISDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(911, v)) {
+	if !(s.Fire(915, v)) {
 		return false
 	}
 	s.Finish(instUCOMISDrm, s.Reg(a), s.Address(0, p))
@@ -10384,7 +10384,7 @@ func applyUCOMISDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVZEROSS is VZEROSS, from X86/Floats.td:48:
 // 0 => (VZEROSS)
 func applyVZEROSS(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(925, v)) {
+	if !(s.Fire(929, v)) {
 		return false
 	}
 	s.Finish(instVZEROSS)
@@ -10394,7 +10394,7 @@ func applyVZEROSS(s *match.Selector, v op.Value) bool {
 // applyVADDSSrm is VADDSSrm, from X86/Floats.td:59:
 // (fadd f32:$a, (load i64:$p)) => (VADDSSrm f32:$a, i64:$p)
 func applyVADDSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(930, v)) {
+	if !(s.Fire(934, v)) {
 		return false
 	}
 	s.Finish(instVADDSSrm, s.Reg(a), s.Address(0, p))
@@ -10404,7 +10404,7 @@ func applyVADDSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVSUBSSrm is VSUBSSrm, from X86/Floats.td:59:
 // (fsub f32:$a, (load i64:$p)) => (VSUBSSrm f32:$a, i64:$p)
 func applyVSUBSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(932, v)) {
+	if !(s.Fire(936, v)) {
 		return false
 	}
 	s.Finish(instVSUBSSrm, s.Reg(a), s.Address(0, p))
@@ -10414,7 +10414,7 @@ func applyVSUBSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVMULSSrm is VMULSSrm, from X86/Floats.td:59:
 // (fmul f32:$a, (load i64:$p)) => (VMULSSrm f32:$a, i64:$p)
 func applyVMULSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(934, v)) {
+	if !(s.Fire(938, v)) {
 		return false
 	}
 	s.Finish(instVMULSSrm, s.Reg(a), s.Address(0, p))
@@ -10424,7 +10424,7 @@ func applyVMULSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVDIVSSrm is VDIVSSrm, from X86/Floats.td:59:
 // (fdiv f32:$a, (load i64:$p)) => (VDIVSSrm f32:$a, i64:$p)
 func applyVDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(936, v)) {
+	if !(s.Fire(940, v)) {
 		return false
 	}
 	s.Finish(instVDIVSSrm, s.Reg(a), s.Address(0, p))
@@ -10434,7 +10434,7 @@ func applyVDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVUCOMISSrm is VUCOMISSrm, from X86/Floats.td:80:
 // (float_flags f32:$a, (load i64:$p)) => (VUCOMISSrm f32:$a, i64:$p)
 func applyVUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(944, v)) {
+	if !(s.Fire(948, v)) {
 		return false
 	}
 	s.Finish(instVUCOMISSrm, s.Reg(a), s.Address(0, p))
@@ -10444,7 +10444,7 @@ func applyVUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVZEROSD is VZEROSD, from X86/Floats.td:48:
 // 0 => (VZEROSD)
 func applyVZEROSD(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(958, v)) {
+	if !(s.Fire(962, v)) {
 		return false
 	}
 	s.Finish(instVZEROSD)
@@ -10454,7 +10454,7 @@ func applyVZEROSD(s *match.Selector, v op.Value) bool {
 // applyVADDSDrm is VADDSDrm, from X86/Floats.td:59:
 // (fadd f64:$a, (load i64:$p)) => (VADDSDrm f64:$a, i64:$p)
 func applyVADDSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(963, v)) {
+	if !(s.Fire(967, v)) {
 		return false
 	}
 	s.Finish(instVADDSDrm, s.Reg(a), s.Address(0, p))
@@ -10464,7 +10464,7 @@ func applyVADDSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVSUBSDrm is VSUBSDrm, from X86/Floats.td:59:
 // (fsub f64:$a, (load i64:$p)) => (VSUBSDrm f64:$a, i64:$p)
 func applyVSUBSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(965, v)) {
+	if !(s.Fire(969, v)) {
 		return false
 	}
 	s.Finish(instVSUBSDrm, s.Reg(a), s.Address(0, p))
@@ -10474,7 +10474,7 @@ func applyVSUBSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVMULSDrm is VMULSDrm, from X86/Floats.td:59:
 // (fmul f64:$a, (load i64:$p)) => (VMULSDrm f64:$a, i64:$p)
 func applyVMULSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(967, v)) {
+	if !(s.Fire(971, v)) {
 		return false
 	}
 	s.Finish(instVMULSDrm, s.Reg(a), s.Address(0, p))
@@ -10484,7 +10484,7 @@ func applyVMULSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVDIVSDrm is VDIVSDrm, from X86/Floats.td:59:
 // (fdiv f64:$a, (load i64:$p)) => (VDIVSDrm f64:$a, i64:$p)
 func applyVDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(969, v)) {
+	if !(s.Fire(973, v)) {
 		return false
 	}
 	s.Finish(instVDIVSDrm, s.Reg(a), s.Address(0, p))
@@ -10494,7 +10494,7 @@ func applyVDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVUCOMISDrm is VUCOMISDrm, from X86/Floats.td:80:
 // (float_flags f64:$a, (load i64:$p)) => (VUCOMISDrm f64:$a, i64:$p)
 func applyVUCOMISDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(977, v)) {
+	if !(s.Fire(981, v)) {
 		return false
 	}
 	s.Finish(instVUCOMISDrm, s.Reg(a), s.Address(0, p))
@@ -10504,7 +10504,7 @@ func applyVUCOMISDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVFMADDSSrm is VFMADDSSrm, from X86/Floats.td:117:
 // (fma f32:$a, (load i64:$p), f32:$c) => (VFMADDSSrm f32:$a, i64:$p, f32:$c)
 func applyVFMADDSSrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(990, v)) {
+	if !(s.Fire(994, v)) {
 		return false
 	}
 	s.Finish(instVFMADDSSrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -10514,7 +10514,7 @@ func applyVFMADDSSrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyVFMADDSDrm is VFMADDSDrm, from X86/Floats.td:117:
 // (fma f64:$a, (load i64:$p), f64:$c) => (VFMADDSDrm f64:$a, i64:$p, f64:$c)
 func applyVFMADDSDrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(1007, v)) {
+	if !(s.Fire(1011, v)) {
 		return false
 	}
 	s.Finish(instVFMADDSDrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -10524,7 +10524,7 @@ func applyVFMADDSDrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyConstAsMOV32ri is (i64 uimm32:$a), from X86/Moves.td:9:
 // uimm32:$a => (MOV32ri uimm32:$a)
 func applyConstAsMOV32ri(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(320, v)) {
+	if !(s.Fire(324, v)) {
 		return false
 	}
 	s.Finish(instMOV32ri, s.Imm(s.Scalar(v).Int()))
@@ -10534,7 +10534,7 @@ func applyConstAsMOV32ri(s *match.Selector, v op.Value) bool {
 // applyMOV64ri32 is MOV64ri32, from X86/Moves.td:10:
 // simm32:$a => (MOV64ri32 simm32:$a)
 func applyMOV64ri32(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(321, v)) {
+	if !(s.Fire(325, v)) {
 		return false
 	}
 	s.Finish(instMOV64ri32, s.Imm(s.Scalar(v).Int()))
@@ -10544,7 +10544,7 @@ func applyMOV64ri32(s *match.Selector, v op.Value) bool {
 // applyMOV32ri is MOV32ri, from X86/Moves.td:7:
 // imm:$a => (MOV32ri imm:$a)
 func applyMOV32ri(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(318, v)) {
+	if !(s.Fire(322, v)) {
 		return false
 	}
 	s.Finish(instMOV32ri, s.Imm(s.Scalar(v).Int()))
@@ -10554,7 +10554,7 @@ func applyMOV32ri(s *match.Selector, v op.Value) bool {
 // applyMOV64ri is MOV64ri, from X86/Moves.td:11:
 // imm:$a => (MOV64ri imm:$a)
 func applyMOV64ri(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(322, v)) {
+	if !(s.Fire(326, v)) {
 		return false
 	}
 	s.Finish(instMOV64ri, s.Imm(s.Scalar(v).Int()))
@@ -10564,7 +10564,7 @@ func applyMOV64ri(s *match.Selector, v op.Value) bool {
 // applyConstAsMOV32ri_2 is (i1 imm:$a), from X86/Moves.td:14:
 // imm:$a => (MOV32ri (zext imm:$a))
 func applyConstAsMOV32ri_2(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(324, v)) {
+	if !(s.Fire(328, v)) {
 		return false
 	}
 	s.Finish(instMOV32ri, s.Imm(prim.Zext.To(prim.I32, s.Scalar(v)).Int()))
@@ -10574,7 +10574,7 @@ func applyConstAsMOV32ri_2(s *match.Selector, v op.Value) bool {
 // applyConstAsMOV32ri_3 is (i8 imm:$a), from X86/Moves.td:14:
 // imm:$a => (MOV32ri (zext imm:$a))
 func applyConstAsMOV32ri_3(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(326, v)) {
+	if !(s.Fire(330, v)) {
 		return false
 	}
 	s.Finish(instMOV32ri, s.Imm(prim.Zext.To(prim.I32, s.Scalar(v)).Int()))
@@ -10584,7 +10584,7 @@ func applyConstAsMOV32ri_3(s *match.Selector, v op.Value) bool {
 // applyConstAsMOV32ri_4 is (i16 imm:$a), from X86/Moves.td:14:
 // imm:$a => (MOV32ri (zext imm:$a))
 func applyConstAsMOV32ri_4(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(328, v)) {
+	if !(s.Fire(332, v)) {
 		return false
 	}
 	s.Finish(instMOV32ri, s.Imm(prim.Zext.To(prim.I32, s.Scalar(v)).Int()))
@@ -10594,7 +10594,7 @@ func applyConstAsMOV32ri_4(s *match.Selector, v op.Value) bool {
 // applyConstAsMOVSSrm is (f32 imm:$c), from X86/Floats.td:50:
 // imm:$c => (MOVSSrm (pooled imm:$c))
 func applyConstAsMOVSSrm(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(860, v)) {
+	if !(s.Fire(864, v)) {
 		return false
 	}
 	s.Finish(instMOVSSrm, s.Address(0, s.Pooled(v)))
@@ -10604,7 +10604,7 @@ func applyConstAsMOVSSrm(s *match.Selector, v op.Value) bool {
 // applyConstAsMOVSDrm is (f64 imm:$c), from X86/Floats.td:50:
 // imm:$c => (MOVSDrm (pooled imm:$c))
 func applyConstAsMOVSDrm(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(893, v)) {
+	if !(s.Fire(897, v)) {
 		return false
 	}
 	s.Finish(instMOVSDrm, s.Address(0, s.Pooled(v)))
@@ -10614,7 +10614,7 @@ func applyConstAsMOVSDrm(s *match.Selector, v op.Value) bool {
 // applyConstAsVMOVSSrm is (f32 imm:$c)#2, from X86/Floats.td:50:
 // imm:$c => (VMOVSSrm (pooled imm:$c))
 func applyConstAsVMOVSSrm(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(926, v)) {
+	if !(s.Fire(930, v)) {
 		return false
 	}
 	s.Finish(instVMOVSSrm, s.Address(0, s.Pooled(v)))
@@ -10624,7 +10624,7 @@ func applyConstAsVMOVSSrm(s *match.Selector, v op.Value) bool {
 // applyConstAsVMOVSDrm is (f64 imm:$c)#2, from X86/Floats.td:50:
 // imm:$c => (VMOVSDrm (pooled imm:$c))
 func applyConstAsVMOVSDrm(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(959, v)) {
+	if !(s.Fire(963, v)) {
 		return false
 	}
 	s.Finish(instVMOVSDrm, s.Address(0, s.Pooled(v)))
@@ -10634,7 +10634,7 @@ func applyConstAsVMOVSDrm(s *match.Selector, v op.Value) bool {
 // applySymbolAsLEA64 is (i64 (symbol:$p)), from X86/Moves.td:19:
 // (symbol:$p) => (LEA64 (symbol:$p))
 func applySymbolAsLEA64(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(329, v)) {
+	if !(s.Fire(333, v)) {
 		return false
 	}
 	s.Finish(instLEA64, s.Address(0, v))
@@ -10644,7 +10644,7 @@ func applySymbolAsLEA64(s *match.Selector, v op.Value) bool {
 // applySlotAsLEA64 is (i64 (slot:$p)), from X86/Moves.td:19:
 // (slot:$p) => (LEA64 (slot:$p))
 func applySlotAsLEA64(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(330, v)) {
+	if !(s.Fire(334, v)) {
 		return false
 	}
 	s.Finish(instLEA64, s.Address(0, v))
@@ -10654,7 +10654,7 @@ func applySlotAsLEA64(s *match.Selector, v op.Value) bool {
 // applyOutgoingAsLEA64 is (i64 (outgoing:$p)), from X86/Moves.td:19:
 // (outgoing:$p) => (LEA64 (outgoing:$p))
 func applyOutgoingAsLEA64(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(331, v)) {
+	if !(s.Fire(335, v)) {
 		return false
 	}
 	s.Finish(instLEA64, s.Address(0, v))
@@ -10664,7 +10664,7 @@ func applyOutgoingAsLEA64(s *match.Selector, v op.Value) bool {
 // applyMOV64got is MOV64got, from X86/Moves.td:20:
 // (got_symbol:$s) => (MOV64got (got_symbol:$s))
 func applyMOV64got(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(332, v)) {
+	if !(s.Fire(336, v)) {
 		return false
 	}
 	s.Finish(instMOV64got, s.Symbol(v))
@@ -10674,7 +10674,7 @@ func applyMOV64got(s *match.Selector, v op.Value) bool {
 // applyTLSLocal is TLSLocal, from X86/Moves.td:22:
 // (tls_local_symbol:$s) => (TLSLocal (tls_local_symbol:$s))
 func applyTLSLocal(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(333, v)) {
+	if !(s.Fire(337, v)) {
 		return false
 	}
 	s.Finish(instTLSLocal, s.Symbol(v))
@@ -10684,7 +10684,7 @@ func applyTLSLocal(s *match.Selector, v op.Value) bool {
 // applyTLSInitial is TLSInitial, from X86/Moves.td:23:
 // (tls_initial_symbol:$s) => (TLSInitial (tls_initial_symbol:$s))
 func applyTLSInitial(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(334, v)) {
+	if !(s.Fire(338, v)) {
 		return false
 	}
 	s.Finish(instTLSInitial, s.Symbol(v))
@@ -10694,7 +10694,7 @@ func applyTLSInitial(s *match.Selector, v op.Value) bool {
 // applyTLSDynamic is TLSDynamic, from X86/Moves.td:25:
 // (tls_dynamic_symbol:$s) => (TLSDynamic (tls_dynamic_symbol:$s))
 func applyTLSDynamic(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(335, v)) {
+	if !(s.Fire(339, v)) {
 		return false
 	}
 	s.Finish(instTLSDynamic, s.Symbol(v))
@@ -10704,7 +10704,7 @@ func applyTLSDynamic(s *match.Selector, v op.Value) bool {
 // applyMOV32rm is MOV32rm, from X86/Moves.td:32:
 // (load i64:$p) => (MOV32rm i64:$p)
 func applyMOV32rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(336, v)) {
+	if !(s.Fire(340, v)) {
 		return false
 	}
 	s.Finish(instMOV32rm, s.Address(0, p))
@@ -10714,7 +10714,7 @@ func applyMOV32rm(s *match.Selector, v, p op.Value) bool {
 // applyMOV64rm is MOV64rm, from X86/Moves.td:32:
 // (load i64:$p) => (MOV64rm i64:$p)
 func applyMOV64rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(337, v)) {
+	if !(s.Fire(341, v)) {
 		return false
 	}
 	s.Finish(instMOV64rm, s.Address(0, p))
@@ -10724,7 +10724,7 @@ func applyMOV64rm(s *match.Selector, v, p op.Value) bool {
 // applyMOV8mr is MOV8mr, from X86/Moves.td:34:
 // (store i8:$a, i64:$p) => (MOV8mr i8:$a, i64:$p)
 func applyMOV8mr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(338, v)) {
+	if !(s.Fire(342, v)) {
 		return false
 	}
 	s.Finish(instMOV8mr, s.Reg(a), s.Address(0, p))
@@ -10734,7 +10734,7 @@ func applyMOV8mr(s *match.Selector, v, a, p op.Value) bool {
 // applyMOV16mr is MOV16mr, from X86/Moves.td:34:
 // (store i16:$a, i64:$p) => (MOV16mr i16:$a, i64:$p)
 func applyMOV16mr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(340, v)) {
+	if !(s.Fire(344, v)) {
 		return false
 	}
 	s.Finish(instMOV16mr, s.Reg(a), s.Address(0, p))
@@ -10744,7 +10744,7 @@ func applyMOV16mr(s *match.Selector, v, a, p op.Value) bool {
 // applyMOV32mr is MOV32mr, from X86/Moves.td:34:
 // (store i32:$a, i64:$p) => (MOV32mr i32:$a, i64:$p)
 func applyMOV32mr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(342, v)) {
+	if !(s.Fire(346, v)) {
 		return false
 	}
 	s.Finish(instMOV32mr, s.Reg(a), s.Address(0, p))
@@ -10754,7 +10754,7 @@ func applyMOV32mr(s *match.Selector, v, a, p op.Value) bool {
 // applyMOV64mr is MOV64mr, from X86/Moves.td:34:
 // (store i64:$a, i64:$p) => (MOV64mr i64:$a, i64:$p)
 func applyMOV64mr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(344, v)) {
+	if !(s.Fire(348, v)) {
 		return false
 	}
 	s.Finish(instMOV64mr, s.Reg(a), s.Address(0, p))
@@ -10764,7 +10764,7 @@ func applyMOV64mr(s *match.Selector, v, a, p op.Value) bool {
 // applyMOVZX328rr is MOVZX32_8rr, from X86/Moves.td:40:
 // (zext i8:$a) => (MOVZX32_8rr i8:$a)
 func applyMOVZX328rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(346, v)) {
+	if !(s.Fire(350, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rr, s.Reg(a))
@@ -10774,7 +10774,7 @@ func applyMOVZX328rr(s *match.Selector, v, a op.Value) bool {
 // applyZextloadAsMOVZX328rm is (i32 (zextload i8, i64:$p)), from X86/Moves.td:42:
 // (zextload i8, i64:$p) => (MOVZX32_8rm i64:$p)
 func applyZextloadAsMOVZX328rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(348, v)) {
+	if !(s.Fire(352, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rm, s.Address(0, p))
@@ -10784,7 +10784,7 @@ func applyZextloadAsMOVZX328rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSX328rr is MOVSX32_8rr, from X86/Moves.td:40:
 // (sext i8:$a) => (MOVSX32_8rr i8:$a)
 func applyMOVSX328rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(349, v)) {
+	if !(s.Fire(353, v)) {
 		return false
 	}
 	s.Finish(instMOVSX328rr, s.Reg(a))
@@ -10794,7 +10794,7 @@ func applyMOVSX328rr(s *match.Selector, v, a op.Value) bool {
 // applySextloadAsMOVSX328rm is (i32 (sextload i8, i64:$p)), from X86/Moves.td:42:
 // (sextload i8, i64:$p) => (MOVSX32_8rm i64:$p)
 func applySextloadAsMOVSX328rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(351, v)) {
+	if !(s.Fire(355, v)) {
 		return false
 	}
 	s.Finish(instMOVSX328rm, s.Address(0, p))
@@ -10804,7 +10804,7 @@ func applySextloadAsMOVSX328rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVZX3216rr is MOVZX32_16rr, from X86/Moves.td:40:
 // (zext i16:$a) => (MOVZX32_16rr i16:$a)
 func applyMOVZX3216rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(352, v)) {
+	if !(s.Fire(356, v)) {
 		return false
 	}
 	s.Finish(instMOVZX3216rr, s.Reg(a))
@@ -10814,7 +10814,7 @@ func applyMOVZX3216rr(s *match.Selector, v, a op.Value) bool {
 // applyZextloadAsMOVZX3216rm is (i32 (zextload i16, i64:$p)), from X86/Moves.td:42:
 // (zextload i16, i64:$p) => (MOVZX32_16rm i64:$p)
 func applyZextloadAsMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(354, v)) {
+	if !(s.Fire(358, v)) {
 		return false
 	}
 	s.Finish(instMOVZX3216rm, s.Address(0, p))
@@ -10824,7 +10824,7 @@ func applyZextloadAsMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSX3216rr is MOVSX32_16rr, from X86/Moves.td:40:
 // (sext i16:$a) => (MOVSX32_16rr i16:$a)
 func applyMOVSX3216rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(355, v)) {
+	if !(s.Fire(359, v)) {
 		return false
 	}
 	s.Finish(instMOVSX3216rr, s.Reg(a))
@@ -10834,7 +10834,7 @@ func applyMOVSX3216rr(s *match.Selector, v, a op.Value) bool {
 // applySextloadAsMOVSX3216rm is (i32 (sextload i16, i64:$p)), from X86/Moves.td:42:
 // (sextload i16, i64:$p) => (MOVSX32_16rm i64:$p)
 func applySextloadAsMOVSX3216rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(357, v)) {
+	if !(s.Fire(361, v)) {
 		return false
 	}
 	s.Finish(instMOVSX3216rm, s.Address(0, p))
@@ -10844,7 +10844,7 @@ func applySextloadAsMOVSX3216rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSX648rr is MOVSX64_8rr, from X86/Moves.td:40:
 // (sext i8:$a) => (MOVSX64_8rr i8:$a)
 func applyMOVSX648rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(358, v)) {
+	if !(s.Fire(362, v)) {
 		return false
 	}
 	s.Finish(instMOVSX648rr, s.Reg(a))
@@ -10854,7 +10854,7 @@ func applyMOVSX648rr(s *match.Selector, v, a op.Value) bool {
 // applySextloadAsMOVSX648rm is (i64 (sextload i8, i64:$p)), from X86/Moves.td:42:
 // (sextload i8, i64:$p) => (MOVSX64_8rm i64:$p)
 func applySextloadAsMOVSX648rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(360, v)) {
+	if !(s.Fire(364, v)) {
 		return false
 	}
 	s.Finish(instMOVSX648rm, s.Address(0, p))
@@ -10864,7 +10864,7 @@ func applySextloadAsMOVSX648rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSX6416rr is MOVSX64_16rr, from X86/Moves.td:40:
 // (sext i16:$a) => (MOVSX64_16rr i16:$a)
 func applyMOVSX6416rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(361, v)) {
+	if !(s.Fire(365, v)) {
 		return false
 	}
 	s.Finish(instMOVSX6416rr, s.Reg(a))
@@ -10874,7 +10874,7 @@ func applyMOVSX6416rr(s *match.Selector, v, a op.Value) bool {
 // applySextloadAsMOVSX6416rm is (i64 (sextload i16, i64:$p)), from X86/Moves.td:42:
 // (sextload i16, i64:$p) => (MOVSX64_16rm i64:$p)
 func applySextloadAsMOVSX6416rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(363, v)) {
+	if !(s.Fire(367, v)) {
 		return false
 	}
 	s.Finish(instMOVSX6416rm, s.Address(0, p))
@@ -10884,7 +10884,7 @@ func applySextloadAsMOVSX6416rm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSX6432rr is MOVSX64_32rr, from X86/Moves.td:40:
 // (sext i32:$a) => (MOVSX64_32rr i32:$a)
 func applyMOVSX6432rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(364, v)) {
+	if !(s.Fire(368, v)) {
 		return false
 	}
 	s.Finish(instMOVSX6432rr, s.Reg(a))
@@ -10894,7 +10894,7 @@ func applyMOVSX6432rr(s *match.Selector, v, a op.Value) bool {
 // applySextloadAsMOVSX6432rm is (i64 (sextload i32, i64:$p)), from X86/Moves.td:42:
 // (sextload i32, i64:$p) => (MOVSX64_32rm i64:$p)
 func applySextloadAsMOVSX6432rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(366, v)) {
+	if !(s.Fire(370, v)) {
 		return false
 	}
 	s.Finish(instMOVSX6432rm, s.Address(0, p))
@@ -10904,7 +10904,7 @@ func applySextloadAsMOVSX6432rm(s *match.Selector, v, p op.Value) bool {
 // applySextAsMOVSX328rr is (i16 (sext i8:$a)), from X86/Moves.td:51:
 // (sext i8:$a) => (MOVSX32_8rr i8:$a)
 func applySextAsMOVSX328rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(367, v)) {
+	if !(s.Fire(371, v)) {
 		return false
 	}
 	s.Finish(instMOVSX328rr, s.Reg(a))
@@ -10914,7 +10914,7 @@ func applySextAsMOVSX328rr(s *match.Selector, v, a op.Value) bool {
 // applySextloadAsMOVSX328rm_2 is (i16 (sextload i8, i64:$p)), from X86/Moves.td:52:
 // (sextload i8, i64:$p) => (MOVSX32_8rm i64:$p)
 func applySextloadAsMOVSX328rm_2(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(368, v)) {
+	if !(s.Fire(372, v)) {
 		return false
 	}
 	s.Finish(instMOVSX328rm, s.Address(0, p))
@@ -10924,7 +10924,7 @@ func applySextloadAsMOVSX328rm_2(s *match.Selector, v, p op.Value) bool {
 // applyZextAsMOVZX328rr_4 is (i16 (zext i8:$a)), from X86/Moves.td:53:
 // (zext i8:$a) => (MOVZX32_8rr i8:$a)
 func applyZextAsMOVZX328rr_4(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(369, v)) {
+	if !(s.Fire(373, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rr, s.Reg(a))
@@ -10934,7 +10934,7 @@ func applyZextAsMOVZX328rr_4(s *match.Selector, v, a op.Value) bool {
 // applyLoadAsMOVZX328rm is (i8 (load i64:$p)), from X86/Moves.td:56:
 // (load i64:$p) => (MOVZX32_8rm i64:$p)
 func applyLoadAsMOVZX328rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(370, v)) {
+	if !(s.Fire(374, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rm, s.Address(0, p))
@@ -10944,7 +10944,7 @@ func applyLoadAsMOVZX328rm(s *match.Selector, v, p op.Value) bool {
 // applyZextAsMOVZX328rr_5 is (i64 (zext i8:$a)), from X86/Moves.td:57:
 // (zext i8:$a) => (MOVZX32_8rr i8:$a)
 func applyZextAsMOVZX328rr_5(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(371, v)) {
+	if !(s.Fire(375, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rr, s.Reg(a))
@@ -10954,7 +10954,7 @@ func applyZextAsMOVZX328rr_5(s *match.Selector, v, a op.Value) bool {
 // applyAnyextloadAsMOVZX328rm is (i16 (anyextload i8, i64:$p)), from X86/Moves.td:59:
 // (anyextload i8, i64:$p) => (MOVZX32_8rm i64:$p)
 func applyAnyextloadAsMOVZX328rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(372, v)) {
+	if !(s.Fire(376, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rm, s.Address(0, p))
@@ -10964,7 +10964,7 @@ func applyAnyextloadAsMOVZX328rm(s *match.Selector, v, p op.Value) bool {
 // applyZextloadAsMOVZX328rm_2 is (i16 (zextload i8, i64:$p)), from X86/Moves.td:61:
 // (zextload i8, i64:$p) => (MOVZX32_8rm i64:$p)
 func applyZextloadAsMOVZX328rm_2(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(373, v)) {
+	if !(s.Fire(377, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rm, s.Address(0, p))
@@ -10974,7 +10974,7 @@ func applyZextloadAsMOVZX328rm_2(s *match.Selector, v, p op.Value) bool {
 // applyAnyextloadAsMOVZX328rm_2 is (i32 (anyextload i8, i64:$p)), from X86/Moves.td:59:
 // (anyextload i8, i64:$p) => (MOVZX32_8rm i64:$p)
 func applyAnyextloadAsMOVZX328rm_2(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(374, v)) {
+	if !(s.Fire(378, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rm, s.Address(0, p))
@@ -10984,7 +10984,7 @@ func applyAnyextloadAsMOVZX328rm_2(s *match.Selector, v, p op.Value) bool {
 // applyAnyextloadAsMOVZX328rm_3 is (i64 (anyextload i8, i64:$p)), from X86/Moves.td:59:
 // (anyextload i8, i64:$p) => (MOVZX32_8rm i64:$p)
 func applyAnyextloadAsMOVZX328rm_3(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(375, v)) {
+	if !(s.Fire(379, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rm, s.Address(0, p))
@@ -10994,7 +10994,7 @@ func applyAnyextloadAsMOVZX328rm_3(s *match.Selector, v, p op.Value) bool {
 // applyZextloadAsMOVZX328rm_3 is (i64 (zextload i8, i64:$p)), from X86/Moves.td:61:
 // (zextload i8, i64:$p) => (MOVZX32_8rm i64:$p)
 func applyZextloadAsMOVZX328rm_3(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(376, v)) {
+	if !(s.Fire(380, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rm, s.Address(0, p))
@@ -11004,7 +11004,7 @@ func applyZextloadAsMOVZX328rm_3(s *match.Selector, v, p op.Value) bool {
 // applyLoadAsMOVZX3216rm is (i16 (load i64:$p)), from X86/Moves.td:56:
 // (load i64:$p) => (MOVZX32_16rm i64:$p)
 func applyLoadAsMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(377, v)) {
+	if !(s.Fire(381, v)) {
 		return false
 	}
 	s.Finish(instMOVZX3216rm, s.Address(0, p))
@@ -11014,7 +11014,7 @@ func applyLoadAsMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
 // applyZextAsMOVZX3216rr is (i64 (zext i16:$a)), from X86/Moves.td:57:
 // (zext i16:$a) => (MOVZX32_16rr i16:$a)
 func applyZextAsMOVZX3216rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(378, v)) {
+	if !(s.Fire(382, v)) {
 		return false
 	}
 	s.Finish(instMOVZX3216rr, s.Reg(a))
@@ -11024,7 +11024,7 @@ func applyZextAsMOVZX3216rr(s *match.Selector, v, a op.Value) bool {
 // applyAnyextloadAsMOVZX3216rm is (i32 (anyextload i16, i64:$p)), from X86/Moves.td:59:
 // (anyextload i16, i64:$p) => (MOVZX32_16rm i64:$p)
 func applyAnyextloadAsMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(379, v)) {
+	if !(s.Fire(383, v)) {
 		return false
 	}
 	s.Finish(instMOVZX3216rm, s.Address(0, p))
@@ -11034,7 +11034,7 @@ func applyAnyextloadAsMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
 // applyAnyextloadAsMOVZX3216rm_2 is (i64 (anyextload i16, i64:$p)), from X86/Moves.td:59:
 // (anyextload i16, i64:$p) => (MOVZX32_16rm i64:$p)
 func applyAnyextloadAsMOVZX3216rm_2(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(380, v)) {
+	if !(s.Fire(384, v)) {
 		return false
 	}
 	s.Finish(instMOVZX3216rm, s.Address(0, p))
@@ -11044,7 +11044,7 @@ func applyAnyextloadAsMOVZX3216rm_2(s *match.Selector, v, p op.Value) bool {
 // applyZextloadAsMOVZX3216rm_2 is (i64 (zextload i16, i64:$p)), from X86/Moves.td:61:
 // (zextload i16, i64:$p) => (MOVZX32_16rm i64:$p)
 func applyZextloadAsMOVZX3216rm_2(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(381, v)) {
+	if !(s.Fire(385, v)) {
 		return false
 	}
 	s.Finish(instMOVZX3216rm, s.Address(0, p))
@@ -11054,7 +11054,7 @@ func applyZextloadAsMOVZX3216rm_2(s *match.Selector, v, p op.Value) bool {
 // applyZextAsMOVZX6432rr is (i64 (zext i32:$a)), from X86/Moves.td:66:
 // (zext i32:$a) => (MOVZX64_32rr i32:$a)
 func applyZextAsMOVZX6432rr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(382, v)) {
+	if !(s.Fire(386, v)) {
 		return false
 	}
 	s.Finish(instMOVZX6432rr, s.Reg(a))
@@ -11064,7 +11064,7 @@ func applyZextAsMOVZX6432rr(s *match.Selector, v, a op.Value) bool {
 // applyZextloadAsMOV32rm is (i64 (zextload i32, i64:$p)), from X86/Moves.td:68:
 // (zextload i32, i64:$p) => (MOV32rm i64:$p)
 func applyZextloadAsMOV32rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(383, v)) {
+	if !(s.Fire(387, v)) {
 		return false
 	}
 	s.Finish(instMOV32rm, s.Address(0, p))
@@ -11074,7 +11074,7 @@ func applyZextloadAsMOV32rm(s *match.Selector, v, p op.Value) bool {
 // applyAnyextloadAsMOV32rm is (i64 (anyextload i32, i64:$p)), from X86/Moves.td:68:
 // (anyextload i32, i64:$p) => (MOV32rm i64:$p)
 func applyAnyextloadAsMOV32rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(384, v)) {
+	if !(s.Fire(388, v)) {
 		return false
 	}
 	s.Finish(instMOV32rm, s.Address(0, p))
@@ -11084,7 +11084,7 @@ func applyAnyextloadAsMOV32rm(s *match.Selector, v, p op.Value) bool {
 // applyTrunc is (i1 (trunc i8:$a)), from X86/Moves.td:79:
 // (trunc i8:$a) => i8:$a
 func applyTrunc(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(390, v)) {
+	if !(s.Fire(394, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11094,7 +11094,7 @@ func applyTrunc(s *match.Selector, v, a op.Value) bool {
 // applyAnyext is (i8 (anyext i1:$a)), from X86/Moves.td:80:
 // (anyext i1:$a) => i1:$a
 func applyAnyext(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(391, v)) {
+	if !(s.Fire(395, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11104,7 +11104,7 @@ func applyAnyext(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_2 is (i1 (trunc i16:$a)), from X86/Moves.td:79:
 // (trunc i16:$a) => i16:$a
 func applyTrunc_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(392, v)) {
+	if !(s.Fire(396, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11114,7 +11114,7 @@ func applyTrunc_2(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_2 is (i16 (anyext i1:$a)), from X86/Moves.td:80:
 // (anyext i1:$a) => i1:$a
 func applyAnyext_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(393, v)) {
+	if !(s.Fire(397, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11124,7 +11124,7 @@ func applyAnyext_2(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_3 is (i8 (trunc i16:$a)), from X86/Moves.td:79:
 // (trunc i16:$a) => i16:$a
 func applyTrunc_3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(394, v)) {
+	if !(s.Fire(398, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11134,7 +11134,7 @@ func applyTrunc_3(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_3 is (i16 (anyext i8:$a)), from X86/Moves.td:80:
 // (anyext i8:$a) => i8:$a
 func applyAnyext_3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(395, v)) {
+	if !(s.Fire(399, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11144,7 +11144,7 @@ func applyAnyext_3(s *match.Selector, v, a op.Value) bool {
 // applyTruncstoreAsMOV8mr is (truncstore i8, i16:$a, i64:$p), from X86/Moves.td:83:
 // (truncstore i8, i16:$a, i64:$p) => (MOV8mr i16:$a, i64:$p)
 func applyTruncstoreAsMOV8mr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(396, v)) {
+	if !(s.Fire(400, v)) {
 		return false
 	}
 	s.Finish(instMOV8mr, s.Reg(a), s.Address(0, p))
@@ -11154,7 +11154,7 @@ func applyTruncstoreAsMOV8mr(s *match.Selector, v, a, p op.Value) bool {
 // applyTrunc_4 is (i1 (trunc i32:$a)), from X86/Moves.td:79:
 // (trunc i32:$a) => i32:$a
 func applyTrunc_4(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(397, v)) {
+	if !(s.Fire(401, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11164,7 +11164,7 @@ func applyTrunc_4(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_4 is (i32 (anyext i1:$a)), from X86/Moves.td:80:
 // (anyext i1:$a) => i1:$a
 func applyAnyext_4(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(398, v)) {
+	if !(s.Fire(402, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11174,7 +11174,7 @@ func applyAnyext_4(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_5 is (i8 (trunc i32:$a)), from X86/Moves.td:79:
 // (trunc i32:$a) => i32:$a
 func applyTrunc_5(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(399, v)) {
+	if !(s.Fire(403, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11184,7 +11184,7 @@ func applyTrunc_5(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_5 is (i32 (anyext i8:$a)), from X86/Moves.td:80:
 // (anyext i8:$a) => i8:$a
 func applyAnyext_5(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(400, v)) {
+	if !(s.Fire(404, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11194,7 +11194,7 @@ func applyAnyext_5(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_6 is (i16 (trunc i32:$a)), from X86/Moves.td:79:
 // (trunc i32:$a) => i32:$a
 func applyTrunc_6(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(401, v)) {
+	if !(s.Fire(405, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11204,7 +11204,7 @@ func applyTrunc_6(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_6 is (i32 (anyext i16:$a)), from X86/Moves.td:80:
 // (anyext i16:$a) => i16:$a
 func applyAnyext_6(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(402, v)) {
+	if !(s.Fire(406, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11214,7 +11214,7 @@ func applyAnyext_6(s *match.Selector, v, a op.Value) bool {
 // applyTruncstoreAsMOV8mr_2 is (truncstore i8, i32:$a, i64:$p), from X86/Moves.td:83:
 // (truncstore i8, i32:$a, i64:$p) => (MOV8mr i32:$a, i64:$p)
 func applyTruncstoreAsMOV8mr_2(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(403, v)) {
+	if !(s.Fire(407, v)) {
 		return false
 	}
 	s.Finish(instMOV8mr, s.Reg(a), s.Address(0, p))
@@ -11224,7 +11224,7 @@ func applyTruncstoreAsMOV8mr_2(s *match.Selector, v, a, p op.Value) bool {
 // applyTruncstoreAsMOV16mr is (truncstore i16, i32:$a, i64:$p), from X86/Moves.td:83:
 // (truncstore i16, i32:$a, i64:$p) => (MOV16mr i32:$a, i64:$p)
 func applyTruncstoreAsMOV16mr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(404, v)) {
+	if !(s.Fire(408, v)) {
 		return false
 	}
 	s.Finish(instMOV16mr, s.Reg(a), s.Address(0, p))
@@ -11234,7 +11234,7 @@ func applyTruncstoreAsMOV16mr(s *match.Selector, v, a, p op.Value) bool {
 // applyTrunc_7 is (i1 (trunc i64:$a)), from X86/Moves.td:79:
 // (trunc i64:$a) => i64:$a
 func applyTrunc_7(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(405, v)) {
+	if !(s.Fire(409, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11244,7 +11244,7 @@ func applyTrunc_7(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_7 is (i64 (anyext i1:$a)), from X86/Moves.td:80:
 // (anyext i1:$a) => i1:$a
 func applyAnyext_7(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(406, v)) {
+	if !(s.Fire(410, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11254,7 +11254,7 @@ func applyAnyext_7(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_8 is (i8 (trunc i64:$a)), from X86/Moves.td:79:
 // (trunc i64:$a) => i64:$a
 func applyTrunc_8(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(407, v)) {
+	if !(s.Fire(411, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11264,7 +11264,7 @@ func applyTrunc_8(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_8 is (i64 (anyext i8:$a)), from X86/Moves.td:80:
 // (anyext i8:$a) => i8:$a
 func applyAnyext_8(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(408, v)) {
+	if !(s.Fire(412, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11274,7 +11274,7 @@ func applyAnyext_8(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_9 is (i16 (trunc i64:$a)), from X86/Moves.td:79:
 // (trunc i64:$a) => i64:$a
 func applyTrunc_9(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(409, v)) {
+	if !(s.Fire(413, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11284,7 +11284,7 @@ func applyTrunc_9(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_9 is (i64 (anyext i16:$a)), from X86/Moves.td:80:
 // (anyext i16:$a) => i16:$a
 func applyAnyext_9(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(410, v)) {
+	if !(s.Fire(414, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11294,7 +11294,7 @@ func applyAnyext_9(s *match.Selector, v, a op.Value) bool {
 // applyTrunc_10 is (i32 (trunc i64:$a)), from X86/Moves.td:79:
 // (trunc i64:$a) => i64:$a
 func applyTrunc_10(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(411, v)) {
+	if !(s.Fire(415, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11304,7 +11304,7 @@ func applyTrunc_10(s *match.Selector, v, a op.Value) bool {
 // applyAnyext_10 is (i64 (anyext i32:$a)), from X86/Moves.td:80:
 // (anyext i32:$a) => i32:$a
 func applyAnyext_10(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(412, v)) {
+	if !(s.Fire(416, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -11314,7 +11314,7 @@ func applyAnyext_10(s *match.Selector, v, a op.Value) bool {
 // applyTruncstoreAsMOV8mr_3 is (truncstore i8, i64:$a, i64:$p), from X86/Moves.td:83:
 // (truncstore i8, i64:$a, i64:$p) => (MOV8mr i64:$a, i64:$p)
 func applyTruncstoreAsMOV8mr_3(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(413, v)) {
+	if !(s.Fire(417, v)) {
 		return false
 	}
 	s.Finish(instMOV8mr, s.Reg(a), s.Address(0, p))
@@ -11324,7 +11324,7 @@ func applyTruncstoreAsMOV8mr_3(s *match.Selector, v, a, p op.Value) bool {
 // applyTruncstoreAsMOV16mr_2 is (truncstore i16, i64:$a, i64:$p), from X86/Moves.td:83:
 // (truncstore i16, i64:$a, i64:$p) => (MOV16mr i64:$a, i64:$p)
 func applyTruncstoreAsMOV16mr_2(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(414, v)) {
+	if !(s.Fire(418, v)) {
 		return false
 	}
 	s.Finish(instMOV16mr, s.Reg(a), s.Address(0, p))
@@ -11334,7 +11334,7 @@ func applyTruncstoreAsMOV16mr_2(s *match.Selector, v, a, p op.Value) bool {
 // applyTruncstoreAsMOV32mr is (truncstore i32, i64:$a, i64:$p), from X86/Moves.td:83:
 // (truncstore i32, i64:$a, i64:$p) => (MOV32mr i64:$a, i64:$p)
 func applyTruncstoreAsMOV32mr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(415, v)) {
+	if !(s.Fire(419, v)) {
 		return false
 	}
 	s.Finish(instMOV32mr, s.Reg(a), s.Address(0, p))
@@ -11344,7 +11344,7 @@ func applyTruncstoreAsMOV32mr(s *match.Selector, v, a, p op.Value) bool {
 // applySUB32rr is SUB32rr, from X86/Arithmetic.td:10:
 // (sub i32:$a, i32:$b) => (SUB32rr i32:$a, i32:$b)
 func applySUB32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(430, v)) {
+	if !(s.Fire(434, v)) {
 		return false
 	}
 	s.Finish(instSUB32rr, s.Reg(a), s.Reg(b))
@@ -11354,7 +11354,7 @@ func applySUB32rr(s *match.Selector, v, a, b op.Value) bool {
 // applySUB64rr is SUB64rr, from X86/Arithmetic.td:10:
 // (sub i64:$a, i64:$b) => (SUB64rr i64:$a, i64:$b)
 func applySUB64rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(435, v)) {
+	if !(s.Fire(439, v)) {
 		return false
 	}
 	s.Finish(instSUB64rr, s.Reg(a), s.Reg(b))
@@ -11364,7 +11364,7 @@ func applySUB64rr(s *match.Selector, v, a, b op.Value) bool {
 // applyAND32rr is AND32rr, from X86/Arithmetic.td:10:
 // (and i32:$a, i32:$b) => (AND32rr i32:$a, i32:$b)
 func applyAND32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(444, v)) {
+	if !(s.Fire(448, v)) {
 		return false
 	}
 	s.Finish(instAND32rr, s.Reg(a), s.Reg(b))
@@ -11374,7 +11374,7 @@ func applyAND32rr(s *match.Selector, v, a, b op.Value) bool {
 // applyAND64rr is AND64rr, from X86/Arithmetic.td:10:
 // (and i64:$a, i64:$b) => (AND64rr i64:$a, i64:$b)
 func applyAND64rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(449, v)) {
+	if !(s.Fire(453, v)) {
 		return false
 	}
 	s.Finish(instAND64rr, s.Reg(a), s.Reg(b))
@@ -11384,7 +11384,7 @@ func applyAND64rr(s *match.Selector, v, a, b op.Value) bool {
 // applyOR32rr is OR32rr, from X86/Arithmetic.td:10:
 // (or i32:$a, i32:$b) => (OR32rr i32:$a, i32:$b)
 func applyOR32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(458, v)) {
+	if !(s.Fire(462, v)) {
 		return false
 	}
 	s.Finish(instOR32rr, s.Reg(a), s.Reg(b))
@@ -11394,7 +11394,7 @@ func applyOR32rr(s *match.Selector, v, a, b op.Value) bool {
 // applyOR64rr is OR64rr, from X86/Arithmetic.td:10:
 // (or i64:$a, i64:$b) => (OR64rr i64:$a, i64:$b)
 func applyOR64rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(463, v)) {
+	if !(s.Fire(467, v)) {
 		return false
 	}
 	s.Finish(instOR64rr, s.Reg(a), s.Reg(b))
@@ -11404,7 +11404,7 @@ func applyOR64rr(s *match.Selector, v, a, b op.Value) bool {
 // applyXOR32rr is XOR32rr, from X86/Arithmetic.td:10:
 // (xor i32:$a, i32:$b) => (XOR32rr i32:$a, i32:$b)
 func applyXOR32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(472, v)) {
+	if !(s.Fire(476, v)) {
 		return false
 	}
 	s.Finish(instXOR32rr, s.Reg(a), s.Reg(b))
@@ -11414,7 +11414,7 @@ func applyXOR32rr(s *match.Selector, v, a, b op.Value) bool {
 // applyXOR64rr is XOR64rr, from X86/Arithmetic.td:10:
 // (xor i64:$a, i64:$b) => (XOR64rr i64:$a, i64:$b)
 func applyXOR64rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(477, v)) {
+	if !(s.Fire(481, v)) {
 		return false
 	}
 	s.Finish(instXOR64rr, s.Reg(a), s.Reg(b))
@@ -11424,7 +11424,7 @@ func applyXOR64rr(s *match.Selector, v, a, b op.Value) bool {
 // applyLEA32rr is LEA32rr, from X86/Arithmetic.td:32:
 // (add i32:$a, i32:$b) => (LEA32rr i32:$a, i32:$b)
 func applyLEA32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(483, v)) {
+	if !(s.Fire(487, v)) {
 		return false
 	}
 	s.Finish(instLEA32rr, s.Reg(a), s.Reg(b))
@@ -11434,7 +11434,7 @@ func applyLEA32rr(s *match.Selector, v, a, b op.Value) bool {
 // applyLEA64rr is LEA64rr, from X86/Arithmetic.td:32:
 // (add i64:$a, i64:$b) => (LEA64rr i64:$a, i64:$b)
 func applyLEA64rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(495, v)) {
+	if !(s.Fire(499, v)) {
 		return false
 	}
 	s.Finish(instLEA64rr, s.Reg(a), s.Reg(b))
@@ -11444,7 +11444,7 @@ func applyLEA64rr(s *match.Selector, v, a, b op.Value) bool {
 // applyIMUL32rr is IMUL32rr, from X86/Arithmetic.td:62:
 // (mul i32:$a, i32:$b) => (IMUL32rr i32:$a, i32:$b)
 func applyIMUL32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(510, v)) {
+	if !(s.Fire(514, v)) {
 		return false
 	}
 	s.Finish(instIMUL32rr, s.Reg(a), s.Reg(b))
@@ -11454,7 +11454,7 @@ func applyIMUL32rr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULHU32 is MULHU32, from X86/Arithmetic.td:66:
 // (mulhu i32:$a, i32:$b) => (MULHU32 i32:$a, i32:$b)
 func applyMULHU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(514, v)) {
+	if !(s.Fire(518, v)) {
 		return false
 	}
 	s.Finish(instMULHU32, s.Reg(a), s.Reg(b))
@@ -11464,7 +11464,7 @@ func applyMULHU32(s *match.Selector, v, a, b op.Value) bool {
 // applyMULHS32 is MULHS32, from X86/Arithmetic.td:68:
 // (mulhs i32:$a, i32:$b) => (MULHS32 i32:$a, i32:$b)
 func applyMULHS32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(515, v)) {
+	if !(s.Fire(519, v)) {
 		return false
 	}
 	s.Finish(instMULHS32, s.Reg(a), s.Reg(b))
@@ -11474,7 +11474,7 @@ func applyMULHS32(s *match.Selector, v, a, b op.Value) bool {
 // applyUDIV32 is UDIV32, from X86/Arithmetic.td:74:
 // (udiv i32:$a, i32:$b) => (UDIV32 i32:$a, i32:$b)
 func applyUDIV32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(516, v)) {
+	if !(s.Fire(520, v)) {
 		return false
 	}
 	s.Finish(instUDIV32, s.Reg(a), s.Reg(b))
@@ -11484,7 +11484,7 @@ func applyUDIV32(s *match.Selector, v, a, b op.Value) bool {
 // applyUREM32 is UREM32, from X86/Arithmetic.td:75:
 // (urem i32:$a, i32:$b) => (UREM32 i32:$a, i32:$b)
 func applyUREM32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(517, v)) {
+	if !(s.Fire(521, v)) {
 		return false
 	}
 	s.Finish(instUREM32, s.Reg(a), s.Reg(b))
@@ -11494,7 +11494,7 @@ func applyUREM32(s *match.Selector, v, a, b op.Value) bool {
 // applySDIV32 is SDIV32, from X86/Arithmetic.td:74:
 // (sdiv i32:$a, i32:$b) => (SDIV32 i32:$a, i32:$b)
 func applySDIV32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(518, v)) {
+	if !(s.Fire(522, v)) {
 		return false
 	}
 	s.Finish(instSDIV32, s.Reg(a), s.Reg(b))
@@ -11504,7 +11504,7 @@ func applySDIV32(s *match.Selector, v, a, b op.Value) bool {
 // applySREM32 is SREM32, from X86/Arithmetic.td:75:
 // (srem i32:$a, i32:$b) => (SREM32 i32:$a, i32:$b)
 func applySREM32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(519, v)) {
+	if !(s.Fire(523, v)) {
 		return false
 	}
 	s.Finish(instSREM32, s.Reg(a), s.Reg(b))
@@ -11514,7 +11514,7 @@ func applySREM32(s *match.Selector, v, a, b op.Value) bool {
 // applyIMUL64rr is IMUL64rr, from X86/Arithmetic.td:62:
 // (mul i64:$a, i64:$b) => (IMUL64rr i64:$a, i64:$b)
 func applyIMUL64rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(525, v)) {
+	if !(s.Fire(529, v)) {
 		return false
 	}
 	s.Finish(instIMUL64rr, s.Reg(a), s.Reg(b))
@@ -11524,7 +11524,7 @@ func applyIMUL64rr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULHU64 is MULHU64, from X86/Arithmetic.td:66:
 // (mulhu i64:$a, i64:$b) => (MULHU64 i64:$a, i64:$b)
 func applyMULHU64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(529, v)) {
+	if !(s.Fire(533, v)) {
 		return false
 	}
 	s.Finish(instMULHU64, s.Reg(a), s.Reg(b))
@@ -11534,7 +11534,7 @@ func applyMULHU64(s *match.Selector, v, a, b op.Value) bool {
 // applyMULHS64 is MULHS64, from X86/Arithmetic.td:68:
 // (mulhs i64:$a, i64:$b) => (MULHS64 i64:$a, i64:$b)
 func applyMULHS64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(530, v)) {
+	if !(s.Fire(534, v)) {
 		return false
 	}
 	s.Finish(instMULHS64, s.Reg(a), s.Reg(b))
@@ -11544,7 +11544,7 @@ func applyMULHS64(s *match.Selector, v, a, b op.Value) bool {
 // applyUDIV64 is UDIV64, from X86/Arithmetic.td:74:
 // (udiv i64:$a, i64:$b) => (UDIV64 i64:$a, i64:$b)
 func applyUDIV64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(531, v)) {
+	if !(s.Fire(535, v)) {
 		return false
 	}
 	s.Finish(instUDIV64, s.Reg(a), s.Reg(b))
@@ -11554,7 +11554,7 @@ func applyUDIV64(s *match.Selector, v, a, b op.Value) bool {
 // applyUREM64 is UREM64, from X86/Arithmetic.td:75:
 // (urem i64:$a, i64:$b) => (UREM64 i64:$a, i64:$b)
 func applyUREM64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(532, v)) {
+	if !(s.Fire(536, v)) {
 		return false
 	}
 	s.Finish(instUREM64, s.Reg(a), s.Reg(b))
@@ -11564,7 +11564,7 @@ func applyUREM64(s *match.Selector, v, a, b op.Value) bool {
 // applySDIV64 is SDIV64, from X86/Arithmetic.td:74:
 // (sdiv i64:$a, i64:$b) => (SDIV64 i64:$a, i64:$b)
 func applySDIV64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(533, v)) {
+	if !(s.Fire(537, v)) {
 		return false
 	}
 	s.Finish(instSDIV64, s.Reg(a), s.Reg(b))
@@ -11574,7 +11574,7 @@ func applySDIV64(s *match.Selector, v, a, b op.Value) bool {
 // applySREM64 is SREM64, from X86/Arithmetic.td:75:
 // (srem i64:$a, i64:$b) => (SREM64 i64:$a, i64:$b)
 func applySREM64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(534, v)) {
+	if !(s.Fire(538, v)) {
 		return false
 	}
 	s.Finish(instSREM64, s.Reg(a), s.Reg(b))
@@ -11584,7 +11584,7 @@ func applySREM64(s *match.Selector, v, a, b op.Value) bool {
 // applyAddAsLEA32rr is (i1 (add i1:$a, i1:$b)), from X86/Arithmetic.td:87:
 // (add i1:$a, i1:$b) => (LEA32rr i1:$a, i1:$b)
 func applyAddAsLEA32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(538, v)) {
+	if !(s.Fire(542, v)) {
 		return false
 	}
 	s.Finish(instLEA32rr, s.Reg(a), s.Reg(b))
@@ -11594,7 +11594,7 @@ func applyAddAsLEA32rr(s *match.Selector, v, a, b op.Value) bool {
 // applyAddAsLEA32rr_2 is (i8 (add i8:$a, i8:$b)), from X86/Arithmetic.td:87:
 // (add i8:$a, i8:$b) => (LEA32rr i8:$a, i8:$b)
 func applyAddAsLEA32rr_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(540, v)) {
+	if !(s.Fire(544, v)) {
 		return false
 	}
 	s.Finish(instLEA32rr, s.Reg(a), s.Reg(b))
@@ -11604,7 +11604,7 @@ func applyAddAsLEA32rr_2(s *match.Selector, v, a, b op.Value) bool {
 // applyAddAsLEA32rr_3 is (i16 (add i16:$a, i16:$b)), from X86/Arithmetic.td:87:
 // (add i16:$a, i16:$b) => (LEA32rr i16:$a, i16:$b)
 func applyAddAsLEA32rr_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(542, v)) {
+	if !(s.Fire(546, v)) {
 		return false
 	}
 	s.Finish(instLEA32rr, s.Reg(a), s.Reg(b))
@@ -11614,7 +11614,7 @@ func applyAddAsLEA32rr_3(s *match.Selector, v, a, b op.Value) bool {
 // applySubAsSUB32rr is (i1 (sub i1:$a, i1:$b)), from X86/Arithmetic.td:87:
 // (sub i1:$a, i1:$b) => (SUB32rr i1:$a, i1:$b)
 func applySubAsSUB32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(544, v)) {
+	if !(s.Fire(548, v)) {
 		return false
 	}
 	s.Finish(instSUB32rr, s.Reg(a), s.Reg(b))
@@ -11624,7 +11624,7 @@ func applySubAsSUB32rr(s *match.Selector, v, a, b op.Value) bool {
 // applySubAsSUB32rr_2 is (i8 (sub i8:$a, i8:$b)), from X86/Arithmetic.td:87:
 // (sub i8:$a, i8:$b) => (SUB32rr i8:$a, i8:$b)
 func applySubAsSUB32rr_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(546, v)) {
+	if !(s.Fire(550, v)) {
 		return false
 	}
 	s.Finish(instSUB32rr, s.Reg(a), s.Reg(b))
@@ -11634,7 +11634,7 @@ func applySubAsSUB32rr_2(s *match.Selector, v, a, b op.Value) bool {
 // applySubAsSUB32rr_3 is (i16 (sub i16:$a, i16:$b)), from X86/Arithmetic.td:87:
 // (sub i16:$a, i16:$b) => (SUB32rr i16:$a, i16:$b)
 func applySubAsSUB32rr_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(548, v)) {
+	if !(s.Fire(552, v)) {
 		return false
 	}
 	s.Finish(instSUB32rr, s.Reg(a), s.Reg(b))
@@ -11644,7 +11644,7 @@ func applySubAsSUB32rr_3(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsAND32rr is (i1 (and i1:$a, i1:$b)), from X86/Arithmetic.td:87:
 // (and i1:$a, i1:$b) => (AND32rr i1:$a, i1:$b)
 func applyAndAsAND32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(550, v)) {
+	if !(s.Fire(554, v)) {
 		return false
 	}
 	s.Finish(instAND32rr, s.Reg(a), s.Reg(b))
@@ -11654,7 +11654,7 @@ func applyAndAsAND32rr(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsAND32rr_2 is (i8 (and i8:$a, i8:$b)), from X86/Arithmetic.td:87:
 // (and i8:$a, i8:$b) => (AND32rr i8:$a, i8:$b)
 func applyAndAsAND32rr_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(552, v)) {
+	if !(s.Fire(556, v)) {
 		return false
 	}
 	s.Finish(instAND32rr, s.Reg(a), s.Reg(b))
@@ -11664,7 +11664,7 @@ func applyAndAsAND32rr_2(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsAND32rr_3 is (i16 (and i16:$a, i16:$b)), from X86/Arithmetic.td:87:
 // (and i16:$a, i16:$b) => (AND32rr i16:$a, i16:$b)
 func applyAndAsAND32rr_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(554, v)) {
+	if !(s.Fire(558, v)) {
 		return false
 	}
 	s.Finish(instAND32rr, s.Reg(a), s.Reg(b))
@@ -11674,7 +11674,7 @@ func applyAndAsAND32rr_3(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsOR32rr is (i1 (or i1:$a, i1:$b)), from X86/Arithmetic.td:87:
 // (or i1:$a, i1:$b) => (OR32rr i1:$a, i1:$b)
 func applyOrAsOR32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(556, v)) {
+	if !(s.Fire(560, v)) {
 		return false
 	}
 	s.Finish(instOR32rr, s.Reg(a), s.Reg(b))
@@ -11684,7 +11684,7 @@ func applyOrAsOR32rr(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsOR32rr_2 is (i8 (or i8:$a, i8:$b)), from X86/Arithmetic.td:87:
 // (or i8:$a, i8:$b) => (OR32rr i8:$a, i8:$b)
 func applyOrAsOR32rr_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(558, v)) {
+	if !(s.Fire(562, v)) {
 		return false
 	}
 	s.Finish(instOR32rr, s.Reg(a), s.Reg(b))
@@ -11694,7 +11694,7 @@ func applyOrAsOR32rr_2(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsOR32rr_3 is (i16 (or i16:$a, i16:$b)), from X86/Arithmetic.td:87:
 // (or i16:$a, i16:$b) => (OR32rr i16:$a, i16:$b)
 func applyOrAsOR32rr_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(560, v)) {
+	if !(s.Fire(564, v)) {
 		return false
 	}
 	s.Finish(instOR32rr, s.Reg(a), s.Reg(b))
@@ -11704,7 +11704,7 @@ func applyOrAsOR32rr_3(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsXOR32rr is (i1 (xor i1:$a, i1:$b)), from X86/Arithmetic.td:87:
 // (xor i1:$a, i1:$b) => (XOR32rr i1:$a, i1:$b)
 func applyXorAsXOR32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(562, v)) {
+	if !(s.Fire(566, v)) {
 		return false
 	}
 	s.Finish(instXOR32rr, s.Reg(a), s.Reg(b))
@@ -11714,7 +11714,7 @@ func applyXorAsXOR32rr(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsXOR32rr_2 is (i8 (xor i8:$a, i8:$b)), from X86/Arithmetic.td:87:
 // (xor i8:$a, i8:$b) => (XOR32rr i8:$a, i8:$b)
 func applyXorAsXOR32rr_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(564, v)) {
+	if !(s.Fire(568, v)) {
 		return false
 	}
 	s.Finish(instXOR32rr, s.Reg(a), s.Reg(b))
@@ -11724,7 +11724,7 @@ func applyXorAsXOR32rr_2(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsXOR32rr_3 is (i16 (xor i16:$a, i16:$b)), from X86/Arithmetic.td:87:
 // (xor i16:$a, i16:$b) => (XOR32rr i16:$a, i16:$b)
 func applyXorAsXOR32rr_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(566, v)) {
+	if !(s.Fire(570, v)) {
 		return false
 	}
 	s.Finish(instXOR32rr, s.Reg(a), s.Reg(b))
@@ -11734,7 +11734,7 @@ func applyXorAsXOR32rr_3(s *match.Selector, v, a, b op.Value) bool {
 // applyMulAsIMUL32rr is (i1 (mul i1:$a, i1:$b)), from X86/Arithmetic.td:87:
 // (mul i1:$a, i1:$b) => (IMUL32rr i1:$a, i1:$b)
 func applyMulAsIMUL32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(568, v)) {
+	if !(s.Fire(572, v)) {
 		return false
 	}
 	s.Finish(instIMUL32rr, s.Reg(a), s.Reg(b))
@@ -11744,7 +11744,7 @@ func applyMulAsIMUL32rr(s *match.Selector, v, a, b op.Value) bool {
 // applyMulAsIMUL32rr_2 is (i8 (mul i8:$a, i8:$b)), from X86/Arithmetic.td:87:
 // (mul i8:$a, i8:$b) => (IMUL32rr i8:$a, i8:$b)
 func applyMulAsIMUL32rr_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(570, v)) {
+	if !(s.Fire(574, v)) {
 		return false
 	}
 	s.Finish(instIMUL32rr, s.Reg(a), s.Reg(b))
@@ -11754,7 +11754,7 @@ func applyMulAsIMUL32rr_2(s *match.Selector, v, a, b op.Value) bool {
 // applyMulAsIMUL32rr_3 is (i16 (mul i16:$a, i16:$b)), from X86/Arithmetic.td:87:
 // (mul i16:$a, i16:$b) => (IMUL32rr i16:$a, i16:$b)
 func applyMulAsIMUL32rr_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(572, v)) {
+	if !(s.Fire(576, v)) {
 		return false
 	}
 	s.Finish(instIMUL32rr, s.Reg(a), s.Reg(b))
@@ -11764,7 +11764,7 @@ func applyMulAsIMUL32rr_3(s *match.Selector, v, a, b op.Value) bool {
 // applyZextAsAND32ri is (i8 (zext i1:$a)), from X86/Arithmetic.td:102:
 // (zext i1:$a) => (AND32ri i1:$a, 1)
 func applyZextAsAND32ri(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(576, v)) {
+	if !(s.Fire(580, v)) {
 		return false
 	}
 	s.Finish(instAND32ri, s.Reg(a), s.Imm(1))
@@ -11774,7 +11774,7 @@ func applyZextAsAND32ri(s *match.Selector, v, a op.Value) bool {
 // applySextAsNEG32r is (i8 (sext i1:$a)), from X86/Arithmetic.td:103:
 // (sext i1:$a) => (NEG32r (AND32ri i1:$a, 1))
 func applySextAsNEG32r(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(577, v)) {
+	if !(s.Fire(581, v)) {
 		return false
 	}
 	s.Finish(instNEG32r, s.Emit(instAND32ri, s.Reg(a), s.Imm(1)))
@@ -11784,7 +11784,7 @@ func applySextAsNEG32r(s *match.Selector, v, a op.Value) bool {
 // applyZextAsAND32ri_2 is (i16 (zext i1:$a)), from X86/Arithmetic.td:102:
 // (zext i1:$a) => (AND32ri i1:$a, 1)
 func applyZextAsAND32ri_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(578, v)) {
+	if !(s.Fire(582, v)) {
 		return false
 	}
 	s.Finish(instAND32ri, s.Reg(a), s.Imm(1))
@@ -11794,7 +11794,7 @@ func applyZextAsAND32ri_2(s *match.Selector, v, a op.Value) bool {
 // applySextAsNEG32r_2 is (i16 (sext i1:$a)), from X86/Arithmetic.td:103:
 // (sext i1:$a) => (NEG32r (AND32ri i1:$a, 1))
 func applySextAsNEG32r_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(579, v)) {
+	if !(s.Fire(583, v)) {
 		return false
 	}
 	s.Finish(instNEG32r, s.Emit(instAND32ri, s.Reg(a), s.Imm(1)))
@@ -11804,7 +11804,7 @@ func applySextAsNEG32r_2(s *match.Selector, v, a op.Value) bool {
 // applyZextAsAND32ri_3 is (i32 (zext i1:$a)), from X86/Arithmetic.td:102:
 // (zext i1:$a) => (AND32ri i1:$a, 1)
 func applyZextAsAND32ri_3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(580, v)) {
+	if !(s.Fire(584, v)) {
 		return false
 	}
 	s.Finish(instAND32ri, s.Reg(a), s.Imm(1))
@@ -11814,7 +11814,7 @@ func applyZextAsAND32ri_3(s *match.Selector, v, a op.Value) bool {
 // applySextAsNEG32r_3 is (i32 (sext i1:$a)), from X86/Arithmetic.td:103:
 // (sext i1:$a) => (NEG32r (AND32ri i1:$a, 1))
 func applySextAsNEG32r_3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(581, v)) {
+	if !(s.Fire(585, v)) {
 		return false
 	}
 	s.Finish(instNEG32r, s.Emit(instAND32ri, s.Reg(a), s.Imm(1)))
@@ -11824,7 +11824,7 @@ func applySextAsNEG32r_3(s *match.Selector, v, a op.Value) bool {
 // applyZextAsAND32ri_4 is (i64 (zext i1:$a)), from X86/Arithmetic.td:102:
 // (zext i1:$a) => (AND32ri i1:$a, 1)
 func applyZextAsAND32ri_4(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(582, v)) {
+	if !(s.Fire(586, v)) {
 		return false
 	}
 	s.Finish(instAND32ri, s.Reg(a), s.Imm(1))
@@ -11834,7 +11834,7 @@ func applyZextAsAND32ri_4(s *match.Selector, v, a op.Value) bool {
 // applySextAsNEG64r is (i64 (sext i1:$a)), from X86/Arithmetic.td:103:
 // (sext i1:$a) => (NEG64r (AND32ri i1:$a, 1))
 func applySextAsNEG64r(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(583, v)) {
+	if !(s.Fire(587, v)) {
 		return false
 	}
 	s.Finish(instNEG64r, s.Emit(instAND32ri, s.Reg(a), s.Imm(1)))
@@ -11844,7 +11844,7 @@ func applySextAsNEG64r(s *match.Selector, v, a op.Value) bool {
 // applyShlAsSHL32rCL_2 is (i32 (shl i32:$a, i32:$n)), from X86/Shifts.td:21:
 // (shl i32:$a, i32:$n) => (SHL32rCL i32:$a, i32:$n)
 func applyShlAsSHL32rCL_2(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(585, v)) {
+	if !(s.Fire(589, v)) {
 		return false
 	}
 	s.Finish(instSHL32rCL, s.Reg(a), s.Reg(n))
@@ -11854,7 +11854,7 @@ func applyShlAsSHL32rCL_2(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsSHL64rCL_2 is (i64 (shl i64:$a, i64:$n)), from X86/Shifts.td:21:
 // (shl i64:$a, i64:$n) => (SHL64rCL i64:$a, i64:$n)
 func applyShlAsSHL64rCL_2(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(588, v)) {
+	if !(s.Fire(592, v)) {
 		return false
 	}
 	s.Finish(instSHL64rCL, s.Reg(a), s.Reg(n))
@@ -11864,7 +11864,7 @@ func applyShlAsSHL64rCL_2(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSHR8rCL is (i8 (lshr i8:$a, i8:$n)), from X86/Shifts.td:21:
 // (lshr i8:$a, i8:$n) => (SHR8rCL i8:$a, i8:$n)
 func applyLshrAsSHR8rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(591, v)) {
+	if !(s.Fire(595, v)) {
 		return false
 	}
 	s.Finish(instSHR8rCL, s.Reg(a), s.Reg(n))
@@ -11874,7 +11874,7 @@ func applyLshrAsSHR8rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSHR16rCL is (i16 (lshr i16:$a, i16:$n)), from X86/Shifts.td:21:
 // (lshr i16:$a, i16:$n) => (SHR16rCL i16:$a, i16:$n)
 func applyLshrAsSHR16rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(593, v)) {
+	if !(s.Fire(597, v)) {
 		return false
 	}
 	s.Finish(instSHR16rCL, s.Reg(a), s.Reg(n))
@@ -11884,7 +11884,7 @@ func applyLshrAsSHR16rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSHR32rCL_2 is (i32 (lshr i32:$a, i32:$n)), from X86/Shifts.td:21:
 // (lshr i32:$a, i32:$n) => (SHR32rCL i32:$a, i32:$n)
 func applyLshrAsSHR32rCL_2(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(595, v)) {
+	if !(s.Fire(599, v)) {
 		return false
 	}
 	s.Finish(instSHR32rCL, s.Reg(a), s.Reg(n))
@@ -11894,7 +11894,7 @@ func applyLshrAsSHR32rCL_2(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSHR64rCL_2 is (i64 (lshr i64:$a, i64:$n)), from X86/Shifts.td:21:
 // (lshr i64:$a, i64:$n) => (SHR64rCL i64:$a, i64:$n)
 func applyLshrAsSHR64rCL_2(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(598, v)) {
+	if !(s.Fire(602, v)) {
 		return false
 	}
 	s.Finish(instSHR64rCL, s.Reg(a), s.Reg(n))
@@ -11904,7 +11904,7 @@ func applyLshrAsSHR64rCL_2(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSAR8rCL is (i8 (ashr i8:$a, i8:$n)), from X86/Shifts.td:21:
 // (ashr i8:$a, i8:$n) => (SAR8rCL i8:$a, i8:$n)
 func applyAshrAsSAR8rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(601, v)) {
+	if !(s.Fire(605, v)) {
 		return false
 	}
 	s.Finish(instSAR8rCL, s.Reg(a), s.Reg(n))
@@ -11914,7 +11914,7 @@ func applyAshrAsSAR8rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSAR16rCL is (i16 (ashr i16:$a, i16:$n)), from X86/Shifts.td:21:
 // (ashr i16:$a, i16:$n) => (SAR16rCL i16:$a, i16:$n)
 func applyAshrAsSAR16rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(603, v)) {
+	if !(s.Fire(607, v)) {
 		return false
 	}
 	s.Finish(instSAR16rCL, s.Reg(a), s.Reg(n))
@@ -11924,7 +11924,7 @@ func applyAshrAsSAR16rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSAR32rCL_2 is (i32 (ashr i32:$a, i32:$n)), from X86/Shifts.td:21:
 // (ashr i32:$a, i32:$n) => (SAR32rCL i32:$a, i32:$n)
 func applyAshrAsSAR32rCL_2(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(605, v)) {
+	if !(s.Fire(609, v)) {
 		return false
 	}
 	s.Finish(instSAR32rCL, s.Reg(a), s.Reg(n))
@@ -11934,7 +11934,7 @@ func applyAshrAsSAR32rCL_2(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSAR64rCL_2 is (i64 (ashr i64:$a, i64:$n)), from X86/Shifts.td:21:
 // (ashr i64:$a, i64:$n) => (SAR64rCL i64:$a, i64:$n)
 func applyAshrAsSAR64rCL_2(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(608, v)) {
+	if !(s.Fire(612, v)) {
 		return false
 	}
 	s.Finish(instSAR64rCL, s.Reg(a), s.Reg(n))
@@ -11944,7 +11944,7 @@ func applyAshrAsSAR64rCL_2(s *match.Selector, v, a, n op.Value) bool {
 // applyRotlAsROL8rCL is (i8 (rotl i8:$a, i8:$n)), from X86/Shifts.td:21:
 // (rotl i8:$a, i8:$n) => (ROL8rCL i8:$a, i8:$n)
 func applyRotlAsROL8rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(611, v)) {
+	if !(s.Fire(615, v)) {
 		return false
 	}
 	s.Finish(instROL8rCL, s.Reg(a), s.Reg(n))
@@ -11954,7 +11954,7 @@ func applyRotlAsROL8rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyRotlAsROL16rCL is (i16 (rotl i16:$a, i16:$n)), from X86/Shifts.td:21:
 // (rotl i16:$a, i16:$n) => (ROL16rCL i16:$a, i16:$n)
 func applyRotlAsROL16rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(613, v)) {
+	if !(s.Fire(617, v)) {
 		return false
 	}
 	s.Finish(instROL16rCL, s.Reg(a), s.Reg(n))
@@ -11964,7 +11964,7 @@ func applyRotlAsROL16rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyRotlAsROL32rCL_2 is (i32 (rotl i32:$a, i32:$n)), from X86/Shifts.td:21:
 // (rotl i32:$a, i32:$n) => (ROL32rCL i32:$a, i32:$n)
 func applyRotlAsROL32rCL_2(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(615, v)) {
+	if !(s.Fire(619, v)) {
 		return false
 	}
 	s.Finish(instROL32rCL, s.Reg(a), s.Reg(n))
@@ -11974,7 +11974,7 @@ func applyRotlAsROL32rCL_2(s *match.Selector, v, a, n op.Value) bool {
 // applyRotlAsROL64rCL_2 is (i64 (rotl i64:$a, i64:$n)), from X86/Shifts.td:21:
 // (rotl i64:$a, i64:$n) => (ROL64rCL i64:$a, i64:$n)
 func applyRotlAsROL64rCL_2(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(618, v)) {
+	if !(s.Fire(622, v)) {
 		return false
 	}
 	s.Finish(instROL64rCL, s.Reg(a), s.Reg(n))
@@ -11984,7 +11984,7 @@ func applyRotlAsROL64rCL_2(s *match.Selector, v, a, n op.Value) bool {
 // applyRotrAsROR8rCL is (i8 (rotr i8:$a, i8:$n)), from X86/Shifts.td:21:
 // (rotr i8:$a, i8:$n) => (ROR8rCL i8:$a, i8:$n)
 func applyRotrAsROR8rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(621, v)) {
+	if !(s.Fire(625, v)) {
 		return false
 	}
 	s.Finish(instROR8rCL, s.Reg(a), s.Reg(n))
@@ -11994,7 +11994,7 @@ func applyRotrAsROR8rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyRotrAsROR16rCL is (i16 (rotr i16:$a, i16:$n)), from X86/Shifts.td:21:
 // (rotr i16:$a, i16:$n) => (ROR16rCL i16:$a, i16:$n)
 func applyRotrAsROR16rCL(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(623, v)) {
+	if !(s.Fire(627, v)) {
 		return false
 	}
 	s.Finish(instROR16rCL, s.Reg(a), s.Reg(n))
@@ -12004,7 +12004,7 @@ func applyRotrAsROR16rCL(s *match.Selector, v, a, n op.Value) bool {
 // applyRotrAsROR32rCL_2 is (i32 (rotr i32:$a, i32:$n)), from X86/Shifts.td:21:
 // (rotr i32:$a, i32:$n) => (ROR32rCL i32:$a, i32:$n)
 func applyRotrAsROR32rCL_2(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(625, v)) {
+	if !(s.Fire(629, v)) {
 		return false
 	}
 	s.Finish(instROR32rCL, s.Reg(a), s.Reg(n))
@@ -12014,7 +12014,7 @@ func applyRotrAsROR32rCL_2(s *match.Selector, v, a, n op.Value) bool {
 // applyRotrAsROR64rCL_2 is (i64 (rotr i64:$a, i64:$n)), from X86/Shifts.td:21:
 // (rotr i64:$a, i64:$n) => (ROR64rCL i64:$a, i64:$n)
 func applyRotrAsROR64rCL_2(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(628, v)) {
+	if !(s.Fire(632, v)) {
 		return false
 	}
 	s.Finish(instROR64rCL, s.Reg(a), s.Reg(n))
@@ -12024,7 +12024,7 @@ func applyRotrAsROR64rCL_2(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsSHL32rCL_3 is (i8 (shl i8:$a, i8:$n))#2, from X86/Shifts.td:35:
 // (shl i8:$a, i8:$n) => (SHL32rCL i8:$a, i8:$n)
 func applyShlAsSHL32rCL_3(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(631, v)) {
+	if !(s.Fire(635, v)) {
 		return false
 	}
 	s.Finish(instSHL32rCL, s.Reg(a), s.Reg(n))
@@ -12034,7 +12034,7 @@ func applyShlAsSHL32rCL_3(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsSHL32rCL_4 is (i16 (shl i16:$a, i16:$n))#2, from X86/Shifts.td:35:
 // (shl i16:$a, i16:$n) => (SHL32rCL i16:$a, i16:$n)
 func applyShlAsSHL32rCL_4(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(633, v)) {
+	if !(s.Fire(637, v)) {
 		return false
 	}
 	s.Finish(instSHL32rCL, s.Reg(a), s.Reg(n))
@@ -12044,7 +12044,7 @@ func applyShlAsSHL32rCL_4(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsSHLX32rr is (i32 (shl i32:$a, i32:$n))#2, from X86/Shifts.td:44:
 // (shl i32:$a, i32:$n) => (SHLX32rr i32:$a, i32:$n)
 func applyShlAsSHLX32rr(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(635, v)) {
+	if !(s.Fire(639, v)) {
 		return false
 	}
 	s.Finish(instSHLX32rr, s.Reg(a), s.Reg(n))
@@ -12054,7 +12054,7 @@ func applyShlAsSHLX32rr(s *match.Selector, v, a, n op.Value) bool {
 // applyShlAsSHLX64rr is (i64 (shl i64:$a, i64:$n))#2, from X86/Shifts.td:44:
 // (shl i64:$a, i64:$n) => (SHLX64rr i64:$a, i64:$n)
 func applyShlAsSHLX64rr(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(637, v)) {
+	if !(s.Fire(641, v)) {
 		return false
 	}
 	s.Finish(instSHLX64rr, s.Reg(a), s.Reg(n))
@@ -12064,7 +12064,7 @@ func applyShlAsSHLX64rr(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSHRX32rr is (i32 (lshr i32:$a, i32:$n))#2, from X86/Shifts.td:44:
 // (lshr i32:$a, i32:$n) => (SHRX32rr i32:$a, i32:$n)
 func applyLshrAsSHRX32rr(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(639, v)) {
+	if !(s.Fire(643, v)) {
 		return false
 	}
 	s.Finish(instSHRX32rr, s.Reg(a), s.Reg(n))
@@ -12074,7 +12074,7 @@ func applyLshrAsSHRX32rr(s *match.Selector, v, a, n op.Value) bool {
 // applyLshrAsSHRX64rr is (i64 (lshr i64:$a, i64:$n))#2, from X86/Shifts.td:44:
 // (lshr i64:$a, i64:$n) => (SHRX64rr i64:$a, i64:$n)
 func applyLshrAsSHRX64rr(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(641, v)) {
+	if !(s.Fire(645, v)) {
 		return false
 	}
 	s.Finish(instSHRX64rr, s.Reg(a), s.Reg(n))
@@ -12084,7 +12084,7 @@ func applyLshrAsSHRX64rr(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSARX32rr is (i32 (ashr i32:$a, i32:$n))#2, from X86/Shifts.td:44:
 // (ashr i32:$a, i32:$n) => (SARX32rr i32:$a, i32:$n)
 func applyAshrAsSARX32rr(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(643, v)) {
+	if !(s.Fire(647, v)) {
 		return false
 	}
 	s.Finish(instSARX32rr, s.Reg(a), s.Reg(n))
@@ -12094,7 +12094,7 @@ func applyAshrAsSARX32rr(s *match.Selector, v, a, n op.Value) bool {
 // applyAshrAsSARX64rr is (i64 (ashr i64:$a, i64:$n))#2, from X86/Shifts.td:44:
 // (ashr i64:$a, i64:$n) => (SARX64rr i64:$a, i64:$n)
 func applyAshrAsSARX64rr(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(645, v)) {
+	if !(s.Fire(649, v)) {
 		return false
 	}
 	s.Finish(instSARX64rr, s.Reg(a), s.Reg(n))
@@ -12104,7 +12104,7 @@ func applyAshrAsSARX64rr(s *match.Selector, v, a, n op.Value) bool {
 // applyFshlAsSHLD32rCL is (i32 (fshl i32:$a, i32:$b, i32:$n)), from X86/Shifts.td:67:
 // (fshl i32:$a, i32:$b, i32:$n) => (SHLD32rCL i32:$a, i32:$b, i32:$n)
 func applyFshlAsSHLD32rCL(s *match.Selector, v, a, b, n op.Value) bool {
-	if !(s.Fire(650, v)) {
+	if !(s.Fire(654, v)) {
 		return false
 	}
 	s.Finish(instSHLD32rCL, s.Reg(a), s.Reg(b), s.Reg(n))
@@ -12114,7 +12114,7 @@ func applyFshlAsSHLD32rCL(s *match.Selector, v, a, b, n op.Value) bool {
 // applyFshrAsSHRD32rCL is (i32 (fshr i32:$a, i32:$b, i32:$n)), from X86/Shifts.td:68:
 // (fshr i32:$a, i32:$b, i32:$n) => (SHRD32rCL i32:$a, i32:$b, i32:$n)
 func applyFshrAsSHRD32rCL(s *match.Selector, v, a, b, n op.Value) bool {
-	if !(s.Fire(651, v)) {
+	if !(s.Fire(655, v)) {
 		return false
 	}
 	s.Finish(instSHRD32rCL, s.Reg(a), s.Reg(b), s.Reg(n))
@@ -12124,7 +12124,7 @@ func applyFshrAsSHRD32rCL(s *match.Selector, v, a, b, n op.Value) bool {
 // applyBSWAP32 is BSWAP32, from X86/Shifts.td:70:
 // (bswap i32:$a) => (BSWAP32 i32:$a)
 func applyBSWAP32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(652, v)) {
+	if !(s.Fire(656, v)) {
 		return false
 	}
 	s.Finish(instBSWAP32, s.Reg(a))
@@ -12134,7 +12134,7 @@ func applyBSWAP32(s *match.Selector, v, a op.Value) bool {
 // applyPOPCNT32 is POPCNT32, from X86/Shifts.td:71:
 // (ctpop i32:$a) => (POPCNT32 i32:$a)
 func applyPOPCNT32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(653, v)) {
+	if !(s.Fire(657, v)) {
 		return false
 	}
 	s.Finish(instPOPCNT32, s.Reg(a))
@@ -12144,7 +12144,7 @@ func applyPOPCNT32(s *match.Selector, v, a op.Value) bool {
 // applyLZCNT32 is LZCNT32, from X86/Shifts.td:72:
 // (ctlz i32:$a) => (LZCNT32 i32:$a)
 func applyLZCNT32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(654, v)) {
+	if !(s.Fire(658, v)) {
 		return false
 	}
 	s.Finish(instLZCNT32, s.Reg(a))
@@ -12154,7 +12154,7 @@ func applyLZCNT32(s *match.Selector, v, a op.Value) bool {
 // applyTZCNT32 is TZCNT32, from X86/Shifts.td:73:
 // (cttz i32:$a) => (TZCNT32 i32:$a)
 func applyTZCNT32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(655, v)) {
+	if !(s.Fire(659, v)) {
 		return false
 	}
 	s.Finish(instTZCNT32, s.Reg(a))
@@ -12164,7 +12164,7 @@ func applyTZCNT32(s *match.Selector, v, a op.Value) bool {
 // applyCtlzNonzeroAsLZCNT32 is (i32 (ctlz_nonzero i32:$a)), from X86/Shifts.td:74:
 // (ctlz_nonzero i32:$a) => (LZCNT32 i32:$a)
 func applyCtlzNonzeroAsLZCNT32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(656, v)) {
+	if !(s.Fire(660, v)) {
 		return false
 	}
 	s.Finish(instLZCNT32, s.Reg(a))
@@ -12174,7 +12174,7 @@ func applyCtlzNonzeroAsLZCNT32(s *match.Selector, v, a op.Value) bool {
 // applyCttzNonzeroAsTZCNT32 is (i32 (cttz_nonzero i32:$a)), from X86/Shifts.td:75:
 // (cttz_nonzero i32:$a) => (TZCNT32 i32:$a)
 func applyCttzNonzeroAsTZCNT32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(657, v)) {
+	if !(s.Fire(661, v)) {
 		return false
 	}
 	s.Finish(instTZCNT32, s.Reg(a))
@@ -12184,7 +12184,7 @@ func applyCttzNonzeroAsTZCNT32(s *match.Selector, v, a op.Value) bool {
 // applyCttzNonzeroAsBSF32 is (i32 (cttz_nonzero i32:$a))#2, from X86/Shifts.td:82:
 // (cttz_nonzero i32:$a) => (BSF32 i32:$a)
 func applyCttzNonzeroAsBSF32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(658, v)) {
+	if !(s.Fire(662, v)) {
 		return false
 	}
 	s.Finish(instBSF32, s.Reg(a))
@@ -12194,7 +12194,7 @@ func applyCttzNonzeroAsBSF32(s *match.Selector, v, a op.Value) bool {
 // applyCtlzNonzeroAsXOR32ri is (i32 (ctlz_nonzero i32:$a))#2, from X86/Shifts.td:83:
 // (ctlz_nonzero i32:$a) => (XOR32ri (BSR32 i32:$a), 31)
 func applyCtlzNonzeroAsXOR32ri(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(659, v)) {
+	if !(s.Fire(663, v)) {
 		return false
 	}
 	s.Finish(instXOR32ri, s.Emit(instBSR32, s.Reg(a)), s.Imm(31))
@@ -12204,7 +12204,7 @@ func applyCtlzNonzeroAsXOR32ri(s *match.Selector, v, a op.Value) bool {
 // applyFshlAsSHLD64rCL is (i64 (fshl i64:$a, i64:$b, i64:$n)), from X86/Shifts.td:67:
 // (fshl i64:$a, i64:$b, i64:$n) => (SHLD64rCL i64:$a, i64:$b, i64:$n)
 func applyFshlAsSHLD64rCL(s *match.Selector, v, a, b, n op.Value) bool {
-	if !(s.Fire(664, v)) {
+	if !(s.Fire(668, v)) {
 		return false
 	}
 	s.Finish(instSHLD64rCL, s.Reg(a), s.Reg(b), s.Reg(n))
@@ -12214,7 +12214,7 @@ func applyFshlAsSHLD64rCL(s *match.Selector, v, a, b, n op.Value) bool {
 // applyFshrAsSHRD64rCL is (i64 (fshr i64:$a, i64:$b, i64:$n)), from X86/Shifts.td:68:
 // (fshr i64:$a, i64:$b, i64:$n) => (SHRD64rCL i64:$a, i64:$b, i64:$n)
 func applyFshrAsSHRD64rCL(s *match.Selector, v, a, b, n op.Value) bool {
-	if !(s.Fire(665, v)) {
+	if !(s.Fire(669, v)) {
 		return false
 	}
 	s.Finish(instSHRD64rCL, s.Reg(a), s.Reg(b), s.Reg(n))
@@ -12224,7 +12224,7 @@ func applyFshrAsSHRD64rCL(s *match.Selector, v, a, b, n op.Value) bool {
 // applyBSWAP64 is BSWAP64, from X86/Shifts.td:70:
 // (bswap i64:$a) => (BSWAP64 i64:$a)
 func applyBSWAP64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(666, v)) {
+	if !(s.Fire(670, v)) {
 		return false
 	}
 	s.Finish(instBSWAP64, s.Reg(a))
@@ -12234,7 +12234,7 @@ func applyBSWAP64(s *match.Selector, v, a op.Value) bool {
 // applyPOPCNT64 is POPCNT64, from X86/Shifts.td:71:
 // (ctpop i64:$a) => (POPCNT64 i64:$a)
 func applyPOPCNT64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(667, v)) {
+	if !(s.Fire(671, v)) {
 		return false
 	}
 	s.Finish(instPOPCNT64, s.Reg(a))
@@ -12244,7 +12244,7 @@ func applyPOPCNT64(s *match.Selector, v, a op.Value) bool {
 // applyLZCNT64 is LZCNT64, from X86/Shifts.td:72:
 // (ctlz i64:$a) => (LZCNT64 i64:$a)
 func applyLZCNT64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(668, v)) {
+	if !(s.Fire(672, v)) {
 		return false
 	}
 	s.Finish(instLZCNT64, s.Reg(a))
@@ -12254,7 +12254,7 @@ func applyLZCNT64(s *match.Selector, v, a op.Value) bool {
 // applyTZCNT64 is TZCNT64, from X86/Shifts.td:73:
 // (cttz i64:$a) => (TZCNT64 i64:$a)
 func applyTZCNT64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(669, v)) {
+	if !(s.Fire(673, v)) {
 		return false
 	}
 	s.Finish(instTZCNT64, s.Reg(a))
@@ -12264,7 +12264,7 @@ func applyTZCNT64(s *match.Selector, v, a op.Value) bool {
 // applyCtlzNonzeroAsLZCNT64 is (i64 (ctlz_nonzero i64:$a)), from X86/Shifts.td:74:
 // (ctlz_nonzero i64:$a) => (LZCNT64 i64:$a)
 func applyCtlzNonzeroAsLZCNT64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(670, v)) {
+	if !(s.Fire(674, v)) {
 		return false
 	}
 	s.Finish(instLZCNT64, s.Reg(a))
@@ -12274,7 +12274,7 @@ func applyCtlzNonzeroAsLZCNT64(s *match.Selector, v, a op.Value) bool {
 // applyCttzNonzeroAsTZCNT64 is (i64 (cttz_nonzero i64:$a)), from X86/Shifts.td:75:
 // (cttz_nonzero i64:$a) => (TZCNT64 i64:$a)
 func applyCttzNonzeroAsTZCNT64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(671, v)) {
+	if !(s.Fire(675, v)) {
 		return false
 	}
 	s.Finish(instTZCNT64, s.Reg(a))
@@ -12284,7 +12284,7 @@ func applyCttzNonzeroAsTZCNT64(s *match.Selector, v, a op.Value) bool {
 // applyCttzNonzeroAsBSF64 is (i64 (cttz_nonzero i64:$a))#2, from X86/Shifts.td:82:
 // (cttz_nonzero i64:$a) => (BSF64 i64:$a)
 func applyCttzNonzeroAsBSF64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(672, v)) {
+	if !(s.Fire(676, v)) {
 		return false
 	}
 	s.Finish(instBSF64, s.Reg(a))
@@ -12294,7 +12294,7 @@ func applyCttzNonzeroAsBSF64(s *match.Selector, v, a op.Value) bool {
 // applyCtlzNonzeroAsXOR32ri_2 is (i64 (ctlz_nonzero i64:$a))#2, from X86/Shifts.td:83:
 // (ctlz_nonzero i64:$a) => (XOR32ri (BSR64 i64:$a), 63)
 func applyCtlzNonzeroAsXOR32ri_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(673, v)) {
+	if !(s.Fire(677, v)) {
 		return false
 	}
 	s.Finish(instXOR32ri, s.Emit(instBSR64, s.Reg(a)), s.Imm(63))
@@ -12304,7 +12304,7 @@ func applyCtlzNonzeroAsXOR32ri_2(s *match.Selector, v, a op.Value) bool {
 // applyBswapAsROL16ri is (i16 (bswap i16:$a)), from X86/Shifts.td:85:
 // (bswap i16:$a) => (ROL16ri i16:$a, 8)
 func applyBswapAsROL16ri(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(674, v)) {
+	if !(s.Fire(678, v)) {
 		return false
 	}
 	s.Finish(instROL16ri, s.Reg(a), s.Imm(8))
@@ -12314,7 +12314,7 @@ func applyBswapAsROL16ri(s *match.Selector, v, a op.Value) bool {
 // applyCMP8rr is CMP8rr, from X86/Conditions.td:7:
 // (sub_flags i8:$a, i8:$b) => (CMP8rr i8:$a, i8:$b)
 func applyCMP8rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(675, v)) {
+	if !(s.Fire(679, v)) {
 		return false
 	}
 	s.Finish(instCMP8rr, s.Reg(a), s.Reg(b))
@@ -12324,7 +12324,7 @@ func applyCMP8rr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMP16rr is CMP16rr, from X86/Conditions.td:7:
 // (sub_flags i16:$a, i16:$b) => (CMP16rr i16:$a, i16:$b)
 func applyCMP16rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(695, v)) {
+	if !(s.Fire(699, v)) {
 		return false
 	}
 	s.Finish(instCMP16rr, s.Reg(a), s.Reg(b))
@@ -12334,7 +12334,7 @@ func applyCMP16rr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMP32rr is CMP32rr, from X86/Conditions.td:7:
 // (sub_flags i32:$a, i32:$b) => (CMP32rr i32:$a, i32:$b)
 func applyCMP32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(715, v)) {
+	if !(s.Fire(719, v)) {
 		return false
 	}
 	s.Finish(instCMP32rr, s.Reg(a), s.Reg(b))
@@ -12344,7 +12344,7 @@ func applyCMP32rr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMP64rr is CMP64rr, from X86/Conditions.td:7:
 // (sub_flags i64:$a, i64:$b) => (CMP64rr i64:$a, i64:$b)
 func applyCMP64rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(735, v)) {
+	if !(s.Fire(739, v)) {
 		return false
 	}
 	s.Finish(instCMP64rr, s.Reg(a), s.Reg(b))
@@ -12354,7 +12354,7 @@ func applyCMP64rr(s *match.Selector, v, a, b op.Value) bool {
 // applyAddFlagsAsADD32rr is (flags8 (add_flags i32:$a, i32:$b)), from X86/Conditions.td:38:
 // (add_flags i32:$a, i32:$b) => (ADD32rr i32:$a, i32:$b)
 func applyAddFlagsAsADD32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(762, v)) {
+	if !(s.Fire(766, v)) {
 		return false
 	}
 	s.Finish(instADD32rr, s.Reg(a), s.Reg(b))
@@ -12364,7 +12364,7 @@ func applyAddFlagsAsADD32rr(s *match.Selector, v, a, b op.Value) bool {
 // applySmulFlagsAsIMUL32rr is (flags8 (smul_flags i32:$a, i32:$b)), from X86/Conditions.td:40:
 // (smul_flags i32:$a, i32:$b) => (IMUL32rr i32:$a, i32:$b)
 func applySmulFlagsAsIMUL32rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(764, v)) {
+	if !(s.Fire(768, v)) {
 		return false
 	}
 	s.Finish(instIMUL32rr, s.Reg(a), s.Reg(b))
@@ -12374,7 +12374,7 @@ func applySmulFlagsAsIMUL32rr(s *match.Selector, v, a, b op.Value) bool {
 // applyUmulFlagsAsMULHU32 is (flags8 (umul_flags i32:$a, i32:$b)), from X86/Conditions.td:41:
 // (umul_flags i32:$a, i32:$b) => (MULHU32 i32:$a, i32:$b)
 func applyUmulFlagsAsMULHU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(765, v)) {
+	if !(s.Fire(769, v)) {
 		return false
 	}
 	s.Finish(instMULHU32, s.Reg(a), s.Reg(b))
@@ -12384,7 +12384,7 @@ func applyUmulFlagsAsMULHU32(s *match.Selector, v, a, b op.Value) bool {
 // applyBT32 is BT32, from X86/Conditions.td:43:
 // (bit_flags i32:$a, i32:$n) => (BT32 i32:$a, i32:$n)
 func applyBT32(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(766, v)) {
+	if !(s.Fire(770, v)) {
 		return false
 	}
 	s.Finish(instBT32, s.Reg(a), s.Reg(n))
@@ -12394,7 +12394,7 @@ func applyBT32(s *match.Selector, v, a, n op.Value) bool {
 // applyAddFlagsAsADD64rr is (flags8 (add_flags i64:$a, i64:$b)), from X86/Conditions.td:38:
 // (add_flags i64:$a, i64:$b) => (ADD64rr i64:$a, i64:$b)
 func applyAddFlagsAsADD64rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(779, v)) {
+	if !(s.Fire(783, v)) {
 		return false
 	}
 	s.Finish(instADD64rr, s.Reg(a), s.Reg(b))
@@ -12404,7 +12404,7 @@ func applyAddFlagsAsADD64rr(s *match.Selector, v, a, b op.Value) bool {
 // applySmulFlagsAsIMUL64rr is (flags8 (smul_flags i64:$a, i64:$b)), from X86/Conditions.td:40:
 // (smul_flags i64:$a, i64:$b) => (IMUL64rr i64:$a, i64:$b)
 func applySmulFlagsAsIMUL64rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(781, v)) {
+	if !(s.Fire(785, v)) {
 		return false
 	}
 	s.Finish(instIMUL64rr, s.Reg(a), s.Reg(b))
@@ -12414,7 +12414,7 @@ func applySmulFlagsAsIMUL64rr(s *match.Selector, v, a, b op.Value) bool {
 // applyUmulFlagsAsMULHU64 is (flags8 (umul_flags i64:$a, i64:$b)), from X86/Conditions.td:41:
 // (umul_flags i64:$a, i64:$b) => (MULHU64 i64:$a, i64:$b)
 func applyUmulFlagsAsMULHU64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(782, v)) {
+	if !(s.Fire(786, v)) {
 		return false
 	}
 	s.Finish(instMULHU64, s.Reg(a), s.Reg(b))
@@ -12424,7 +12424,7 @@ func applyUmulFlagsAsMULHU64(s *match.Selector, v, a, b op.Value) bool {
 // applyBT64 is BT64, from X86/Conditions.td:43:
 // (bit_flags i64:$a, i64:$n) => (BT64 i64:$a, i64:$n)
 func applyBT64(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.Fire(783, v)) {
+	if !(s.Fire(787, v)) {
 		return false
 	}
 	s.Finish(instBT64, s.Reg(a), s.Reg(n))
@@ -12434,7 +12434,7 @@ func applyBT64(s *match.Selector, v, a, n op.Value) bool {
 // applySelectAsCMOV32rr_5 is (i1 (select i1:$c, i1:$a, i1:$b)), from X86/Conditions.td:69:
 // (select i1:$c, i1:$a, i1:$b) => (CMOV32rr 5, i1:$a, i1:$b, (TEST8ri i1:$c, 1))
 func applySelectAsCMOV32rr_5(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(793, v)) {
+	if !(s.Fire(797, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -12444,7 +12444,7 @@ func applySelectAsCMOV32rr_5(s *match.Selector, v, a, b, c op.Value) bool {
 // applySelectAsCMOV32rr_6 is (i8 (select i1:$c, i8:$a, i8:$b)), from X86/Conditions.td:69:
 // (select i1:$c, i8:$a, i8:$b) => (CMOV32rr 5, i8:$a, i8:$b, (TEST8ri i1:$c, 1))
 func applySelectAsCMOV32rr_6(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(795, v)) {
+	if !(s.Fire(799, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -12454,7 +12454,7 @@ func applySelectAsCMOV32rr_6(s *match.Selector, v, a, b, c op.Value) bool {
 // applySelectAsCMOV32rr_7 is (i16 (select i1:$c, i16:$a, i16:$b)), from X86/Conditions.td:69:
 // (select i1:$c, i16:$a, i16:$b) => (CMOV32rr 5, i16:$a, i16:$b, (TEST8ri i1:$c, 1))
 func applySelectAsCMOV32rr_7(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(797, v)) {
+	if !(s.Fire(801, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -12464,7 +12464,7 @@ func applySelectAsCMOV32rr_7(s *match.Selector, v, a, b, c op.Value) bool {
 // applySelectAsCMOV32rr_8 is (i32 (select i1:$c, i32:$a, i32:$b)), from X86/Conditions.td:69:
 // (select i1:$c, i32:$a, i32:$b) => (CMOV32rr 5, i32:$a, i32:$b, (TEST8ri i1:$c, 1))
 func applySelectAsCMOV32rr_8(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(799, v)) {
+	if !(s.Fire(803, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -12474,7 +12474,7 @@ func applySelectAsCMOV32rr_8(s *match.Selector, v, a, b, c op.Value) bool {
 // applySelectAsCMOV64rr_2 is (i64 (select i1:$c, i64:$a, i64:$b)), from X86/Conditions.td:69:
 // (select i1:$c, i64:$a, i64:$b) => (CMOV64rr 5, i64:$a, i64:$b, (TEST8ri i1:$c, 1))
 func applySelectAsCMOV64rr_2(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(801, v)) {
+	if !(s.Fire(805, v)) {
 		return false
 	}
 	s.Finish(instCMOV64rr, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -12484,7 +12484,7 @@ func applySelectAsCMOV64rr_2(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFloatsEqualAsSETFloatsEqual is (i1 (floats_equal flags8:$flags)), from X86/Conditions.td:81:
 // (floats_equal flags8:$flags) => (SETFloatsEqual flags8:$flags)
 func applyFloatsEqualAsSETFloatsEqual(s *match.Selector, v, flags op.Value) bool {
-	if !(s.Fire(809, v)) {
+	if !(s.Fire(813, v)) {
 		return false
 	}
 	s.Finish(instSETFloatsEqual, s.Flags(flags))
@@ -12494,7 +12494,7 @@ func applyFloatsEqualAsSETFloatsEqual(s *match.Selector, v, flags op.Value) bool
 // applyFloatsDifferAsSETFloatsDiffer is (i1 (floats_differ flags8:$flags)), from X86/Conditions.td:82:
 // (floats_differ flags8:$flags) => (SETFloatsDiffer flags8:$flags)
 func applyFloatsDifferAsSETFloatsDiffer(s *match.Selector, v, flags op.Value) bool {
-	if !(s.Fire(810, v)) {
+	if !(s.Fire(814, v)) {
 		return false
 	}
 	s.Finish(instSETFloatsDiffer, s.Flags(flags))
@@ -12504,7 +12504,7 @@ func applyFloatsDifferAsSETFloatsDiffer(s *match.Selector, v, flags op.Value) bo
 // applyJMPr is JMPr, from X86/Control.td:4:
 // (indirect_br i64:$a) => (JMPr i64:$a)
 func applyJMPr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(811, v)) {
+	if !(s.Fire(815, v)) {
 		return false
 	}
 	s.Finish(instJMPr, s.Reg(a))
@@ -12514,7 +12514,7 @@ func applyJMPr(s *match.Selector, v, a op.Value) bool {
 // applyBrcondAsJCC is (brcond i1:$c), from X86/Control.td:8:
 // (brcond i1:$c) => (JCC 5, (TEST8ri i1:$c, 1))
 func applyBrcondAsJCC(s *match.Selector, v, c op.Value) bool {
-	if !(s.Fire(814, v)) {
+	if !(s.Fire(818, v)) {
 		return false
 	}
 	s.Finish(instJCC, s.Imm(5), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -12524,7 +12524,7 @@ func applyBrcondAsJCC(s *match.Selector, v, c op.Value) bool {
 // applyCALLr is CALLr, from X86/Control.td:15:
 // (call i64:$a) => (CALLr i64:$a)
 func applyCALLr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(819, v)) {
+	if !(s.Fire(823, v)) {
 		return false
 	}
 	s.Finish(instCALLr, s.Reg(a))
@@ -12534,7 +12534,7 @@ func applyCALLr(s *match.Selector, v, a op.Value) bool {
 // applyTAILr is TAILr, from X86/Control.td:19:
 // (tail_call i64:$a) => (TAILr i64:$a)
 func applyTAILr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(823, v)) {
+	if !(s.Fire(827, v)) {
 		return false
 	}
 	s.Finish(instTAILr, s.Reg(a))
@@ -12544,7 +12544,7 @@ func applyTAILr(s *match.Selector, v, a op.Value) bool {
 // applyRET is RET, from X86/Control.td:20:
 // (ret) => (RET)
 func applyRET(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(824, v)) {
+	if !(s.Fire(828, v)) {
 		return false
 	}
 	s.Finish(instRET)
@@ -12554,7 +12554,7 @@ func applyRET(s *match.Selector, v op.Value) bool {
 // applyUD2 is UD2, from X86/Control.td:22:
 // (trap) => (UD2)
 func applyUD2(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(825, v)) {
+	if !(s.Fire(829, v)) {
 		return false
 	}
 	s.Finish(instUD2)
@@ -12564,7 +12564,7 @@ func applyUD2(s *match.Selector, v op.Value) bool {
 // applyINT3 is INT3, from X86/Control.td:23:
 // (debug_trap) => (INT3)
 func applyINT3(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(826, v)) {
+	if !(s.Fire(830, v)) {
 		return false
 	}
 	s.Finish(instINT3)
@@ -12574,7 +12574,7 @@ func applyINT3(s *match.Selector, v op.Value) bool {
 // applyMOVSSrm is MOVSSrm, from X86/Floats.td:46:
 // (load i64:$p) => (MOVSSrm i64:$p)
 func applyMOVSSrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(857, v)) {
+	if !(s.Fire(861, v)) {
 		return false
 	}
 	s.Finish(instMOVSSrm, s.Address(0, p))
@@ -12584,7 +12584,7 @@ func applyMOVSSrm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSSmr is MOVSSmr, from X86/Floats.td:47:
 // (store f32:$a, i64:$p) => (MOVSSmr f32:$a, i64:$p)
 func applyMOVSSmr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(858, v)) {
+	if !(s.Fire(862, v)) {
 		return false
 	}
 	s.Finish(instMOVSSmr, s.Reg(a), s.Address(0, p))
@@ -12594,7 +12594,7 @@ func applyMOVSSmr(s *match.Selector, v, a, p op.Value) bool {
 // applyMOVSSFromInt is MOVSSFromInt, from X86/Floats.td:53:
 // (bitcast i32:$a) => (MOVSSFromInt i32:$a)
 func applyMOVSSFromInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(861, v)) {
+	if !(s.Fire(865, v)) {
 		return false
 	}
 	s.Finish(instMOVSSFromInt, s.Reg(a))
@@ -12604,7 +12604,7 @@ func applyMOVSSFromInt(s *match.Selector, v, a op.Value) bool {
 // applyMOVSSToInt is MOVSSToInt, from X86/Floats.td:54:
 // (bitcast f32:$a) => (MOVSSToInt f32:$a)
 func applyMOVSSToInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(862, v)) {
+	if !(s.Fire(866, v)) {
 		return false
 	}
 	s.Finish(instMOVSSToInt, s.Reg(a))
@@ -12614,7 +12614,7 @@ func applyMOVSSToInt(s *match.Selector, v, a op.Value) bool {
 // applyADDSSrr is ADDSSrr, from X86/Floats.td:58:
 // (fadd f32:$a, f32:$b) => (ADDSSrr f32:$a, f32:$b)
 func applyADDSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(863, v)) {
+	if !(s.Fire(867, v)) {
 		return false
 	}
 	s.Finish(instADDSSrr, s.Reg(a), s.Reg(b))
@@ -12624,7 +12624,7 @@ func applyADDSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBSSrr is SUBSSrr, from X86/Floats.td:58:
 // (fsub f32:$a, f32:$b) => (SUBSSrr f32:$a, f32:$b)
 func applySUBSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(865, v)) {
+	if !(s.Fire(869, v)) {
 		return false
 	}
 	s.Finish(instSUBSSrr, s.Reg(a), s.Reg(b))
@@ -12634,7 +12634,7 @@ func applySUBSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULSSrr is MULSSrr, from X86/Floats.td:58:
 // (fmul f32:$a, f32:$b) => (MULSSrr f32:$a, f32:$b)
 func applyMULSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(867, v)) {
+	if !(s.Fire(871, v)) {
 		return false
 	}
 	s.Finish(instMULSSrr, s.Reg(a), s.Reg(b))
@@ -12644,7 +12644,7 @@ func applyMULSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVSSrr is DIVSSrr, from X86/Floats.td:58:
 // (fdiv f32:$a, f32:$b) => (DIVSSrr f32:$a, f32:$b)
 func applyDIVSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(869, v)) {
+	if !(s.Fire(873, v)) {
 		return false
 	}
 	s.Finish(instDIVSSrr, s.Reg(a), s.Reg(b))
@@ -12654,7 +12654,7 @@ func applyDIVSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySQRTSS is SQRTSS, from X86/Floats.td:61:
 // (sqrt f32:$a) => (SQRTSS f32:$a)
 func applySQRTSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(871, v)) {
+	if !(s.Fire(875, v)) {
 		return false
 	}
 	s.Finish(instSQRTSS, s.Reg(a))
@@ -12664,7 +12664,7 @@ func applySQRTSS(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsXORSSrr is (f32 (fneg f32:$a)), from X86/Floats.td:75:
 // (fneg f32:$a) => (XORSSrr f32:$a, (bitcast (shl 1, (sub (width $a), 1))))
 func applyFnegAsXORSSrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(874, v)) {
+	if !(s.Fire(878, v)) {
 		return false
 	}
 	s.Finish(instXORSSrr, s.Reg(a), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1)))))))
@@ -12674,7 +12674,7 @@ func applyFnegAsXORSSrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsANDSSrr is (f32 (fabs f32:$a)), from X86/Floats.td:76:
 // (fabs f32:$a) => (ANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
 func applyFabsAsANDSSrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(875, v)) {
+	if !(s.Fire(879, v)) {
 		return false
 	}
 	s.Finish(instANDSSrr, s.Reg(a), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1))), prim.Number(prim.I32, -1))))))
@@ -12684,7 +12684,7 @@ func applyFabsAsANDSSrr(s *match.Selector, v, a op.Value) bool {
 // applyCopysignAsORSSrr is (f32 (copysign f32:$a, f32:$b)), from X86/Floats.td:77:
 // (copysign f32:$a, f32:$b) => (ORSSrr (ANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (ANDSSrr f32:$b, (bitcast (shl 1, (sub (width $a), 1)))))
 func applyCopysignAsORSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(876, v)) {
+	if !(s.Fire(880, v)) {
 		return false
 	}
 	s.Finish(instORSSrr, s.Emit(instANDSSrr, s.Reg(a), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1))), prim.Number(prim.I32, -1)))))), s.Emit(instANDSSrr, s.Reg(b), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1))))))))
@@ -12694,7 +12694,7 @@ func applyCopysignAsORSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyUCOMISSrr is UCOMISSrr, from X86/Floats.td:79:
 // (float_flags f32:$a, f32:$b) => (UCOMISSrr f32:$a, f32:$b)
 func applyUCOMISSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(877, v)) {
+	if !(s.Fire(881, v)) {
 		return false
 	}
 	s.Finish(instUCOMISSrr, s.Reg(a), s.Reg(b))
@@ -12704,7 +12704,7 @@ func applyUCOMISSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsSELECTSS is (f32 (select i1:$c, f32:$a, f32:$b)), from X86/Floats.td:85:
 // (select i1:$c, f32:$a, f32:$b) => (SELECTSS 5, f32:$a, f32:$b, (TEST8ri i1:$c, 1))
 func applySelectAsSELECTSS(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(880, v)) {
+	if !(s.Fire(884, v)) {
 		return false
 	}
 	s.Finish(instSELECTSS, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -12714,7 +12714,7 @@ func applySelectAsSELECTSS(s *match.Selector, v, a, b, c op.Value) bool {
 // applyCVTSI32TOSS is CVTSI32TOSS, from X86/Floats.td:89:
 // (sitofp i32:$a) => (CVTSI32TOSS i32:$a)
 func applyCVTSI32TOSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(881, v)) {
+	if !(s.Fire(885, v)) {
 		return false
 	}
 	s.Finish(instCVTSI32TOSS, s.Reg(a))
@@ -12724,7 +12724,7 @@ func applyCVTSI32TOSS(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTSSTOSI32 is (i32 (fptosi f32:$a)), from X86/Floats.td:96:
 // (fptosi f32:$a) => (CVTTSSTOSI32 f32:$a)
 func applyFptosiAsCVTTSSTOSI32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(882, v)) {
+	if !(s.Fire(886, v)) {
 		return false
 	}
 	s.Finish(instCVTTSSTOSI32, s.Reg(a))
@@ -12734,7 +12734,7 @@ func applyFptosiAsCVTTSSTOSI32(s *match.Selector, v, a op.Value) bool {
 // applyCVTSI64TOSS is CVTSI64TOSS, from X86/Floats.td:89:
 // (sitofp i64:$a) => (CVTSI64TOSS i64:$a)
 func applyCVTSI64TOSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(883, v)) {
+	if !(s.Fire(887, v)) {
 		return false
 	}
 	s.Finish(instCVTSI64TOSS, s.Reg(a))
@@ -12744,7 +12744,7 @@ func applyCVTSI64TOSS(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTSSTOSI64 is (i64 (fptosi f32:$a)), from X86/Floats.td:96:
 // (fptosi f32:$a) => (CVTTSSTOSI64 f32:$a)
 func applyFptosiAsCVTTSSTOSI64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(884, v)) {
+	if !(s.Fire(888, v)) {
 		return false
 	}
 	s.Finish(instCVTTSSTOSI64, s.Reg(a))
@@ -12754,7 +12754,7 @@ func applyFptosiAsCVTTSSTOSI64(s *match.Selector, v, a op.Value) bool {
 // applyCVTSSTOSD is CVTSSTOSD, from X86/Floats.td:100:
 // (fpext f32:$a) => (CVTSSTOSD f32:$a)
 func applyCVTSSTOSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(885, v)) {
+	if !(s.Fire(889, v)) {
 		return false
 	}
 	s.Finish(instCVTSSTOSD, s.Reg(a))
@@ -12764,7 +12764,7 @@ func applyCVTSSTOSD(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSS0 is ROUNDSS0, from X86/Floats.td:105:
 // (roundeven f32:$a) => (ROUNDSS0 f32:$a)
 func applyROUNDSS0(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(886, v)) {
+	if !(s.Fire(890, v)) {
 		return false
 	}
 	s.Finish(instROUNDSS0, s.Reg(a))
@@ -12774,7 +12774,7 @@ func applyROUNDSS0(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSS1 is ROUNDSS1, from X86/Floats.td:105:
 // (floor f32:$a) => (ROUNDSS1 f32:$a)
 func applyROUNDSS1(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(887, v)) {
+	if !(s.Fire(891, v)) {
 		return false
 	}
 	s.Finish(instROUNDSS1, s.Reg(a))
@@ -12784,7 +12784,7 @@ func applyROUNDSS1(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSS2 is ROUNDSS2, from X86/Floats.td:105:
 // (ceil f32:$a) => (ROUNDSS2 f32:$a)
 func applyROUNDSS2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(888, v)) {
+	if !(s.Fire(892, v)) {
 		return false
 	}
 	s.Finish(instROUNDSS2, s.Reg(a))
@@ -12794,7 +12794,7 @@ func applyROUNDSS2(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSS3 is ROUNDSS3, from X86/Floats.td:105:
 // (ftrunc f32:$a) => (ROUNDSS3 f32:$a)
 func applyROUNDSS3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(889, v)) {
+	if !(s.Fire(893, v)) {
 		return false
 	}
 	s.Finish(instROUNDSS3, s.Reg(a))
@@ -12804,7 +12804,7 @@ func applyROUNDSS3(s *match.Selector, v, a op.Value) bool {
 // applyMOVSDrm is MOVSDrm, from X86/Floats.td:46:
 // (load i64:$p) => (MOVSDrm i64:$p)
 func applyMOVSDrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(890, v)) {
+	if !(s.Fire(894, v)) {
 		return false
 	}
 	s.Finish(instMOVSDrm, s.Address(0, p))
@@ -12814,7 +12814,7 @@ func applyMOVSDrm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSDmr is MOVSDmr, from X86/Floats.td:47:
 // (store f64:$a, i64:$p) => (MOVSDmr f64:$a, i64:$p)
 func applyMOVSDmr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(891, v)) {
+	if !(s.Fire(895, v)) {
 		return false
 	}
 	s.Finish(instMOVSDmr, s.Reg(a), s.Address(0, p))
@@ -12824,7 +12824,7 @@ func applyMOVSDmr(s *match.Selector, v, a, p op.Value) bool {
 // applyMOVSDFromInt is MOVSDFromInt, from X86/Floats.td:53:
 // (bitcast i64:$a) => (MOVSDFromInt i64:$a)
 func applyMOVSDFromInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(894, v)) {
+	if !(s.Fire(898, v)) {
 		return false
 	}
 	s.Finish(instMOVSDFromInt, s.Reg(a))
@@ -12834,7 +12834,7 @@ func applyMOVSDFromInt(s *match.Selector, v, a op.Value) bool {
 // applyMOVSDToInt is MOVSDToInt, from X86/Floats.td:54:
 // (bitcast f64:$a) => (MOVSDToInt f64:$a)
 func applyMOVSDToInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(895, v)) {
+	if !(s.Fire(899, v)) {
 		return false
 	}
 	s.Finish(instMOVSDToInt, s.Reg(a))
@@ -12844,7 +12844,7 @@ func applyMOVSDToInt(s *match.Selector, v, a op.Value) bool {
 // applyADDSDrr is ADDSDrr, from X86/Floats.td:58:
 // (fadd f64:$a, f64:$b) => (ADDSDrr f64:$a, f64:$b)
 func applyADDSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(896, v)) {
+	if !(s.Fire(900, v)) {
 		return false
 	}
 	s.Finish(instADDSDrr, s.Reg(a), s.Reg(b))
@@ -12854,7 +12854,7 @@ func applyADDSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBSDrr is SUBSDrr, from X86/Floats.td:58:
 // (fsub f64:$a, f64:$b) => (SUBSDrr f64:$a, f64:$b)
 func applySUBSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(898, v)) {
+	if !(s.Fire(902, v)) {
 		return false
 	}
 	s.Finish(instSUBSDrr, s.Reg(a), s.Reg(b))
@@ -12864,7 +12864,7 @@ func applySUBSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULSDrr is MULSDrr, from X86/Floats.td:58:
 // (fmul f64:$a, f64:$b) => (MULSDrr f64:$a, f64:$b)
 func applyMULSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(900, v)) {
+	if !(s.Fire(904, v)) {
 		return false
 	}
 	s.Finish(instMULSDrr, s.Reg(a), s.Reg(b))
@@ -12874,7 +12874,7 @@ func applyMULSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVSDrr is DIVSDrr, from X86/Floats.td:58:
 // (fdiv f64:$a, f64:$b) => (DIVSDrr f64:$a, f64:$b)
 func applyDIVSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(902, v)) {
+	if !(s.Fire(906, v)) {
 		return false
 	}
 	s.Finish(instDIVSDrr, s.Reg(a), s.Reg(b))
@@ -12884,7 +12884,7 @@ func applyDIVSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySQRTSD is SQRTSD, from X86/Floats.td:61:
 // (sqrt f64:$a) => (SQRTSD f64:$a)
 func applySQRTSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(904, v)) {
+	if !(s.Fire(908, v)) {
 		return false
 	}
 	s.Finish(instSQRTSD, s.Reg(a))
@@ -12894,7 +12894,7 @@ func applySQRTSD(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsXORSDrr is (f64 (fneg f64:$a)), from X86/Floats.td:75:
 // (fneg f64:$a) => (XORSDrr f64:$a, (bitcast (shl 1, (sub (width $a), 1))))
 func applyFnegAsXORSDrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(907, v)) {
+	if !(s.Fire(911, v)) {
 		return false
 	}
 	s.Finish(instXORSDrr, s.Reg(a), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1)))))))
@@ -12904,7 +12904,7 @@ func applyFnegAsXORSDrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsANDSDrr is (f64 (fabs f64:$a)), from X86/Floats.td:76:
 // (fabs f64:$a) => (ANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
 func applyFabsAsANDSDrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(908, v)) {
+	if !(s.Fire(912, v)) {
 		return false
 	}
 	s.Finish(instANDSDrr, s.Reg(a), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1))), prim.Number(prim.I64, -1))))))
@@ -12914,7 +12914,7 @@ func applyFabsAsANDSDrr(s *match.Selector, v, a op.Value) bool {
 // applyCopysignAsORSDrr is (f64 (copysign f64:$a, f64:$b)), from X86/Floats.td:77:
 // (copysign f64:$a, f64:$b) => (ORSDrr (ANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (ANDSDrr f64:$b, (bitcast (shl 1, (sub (width $a), 1)))))
 func applyCopysignAsORSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(909, v)) {
+	if !(s.Fire(913, v)) {
 		return false
 	}
 	s.Finish(instORSDrr, s.Emit(instANDSDrr, s.Reg(a), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1))), prim.Number(prim.I64, -1)))))), s.Emit(instANDSDrr, s.Reg(b), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1))))))))
@@ -12924,7 +12924,7 @@ func applyCopysignAsORSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyUCOMISDrr is UCOMISDrr, from X86/Floats.td:79:
 // (float_flags f64:$a, f64:$b) => (UCOMISDrr f64:$a, f64:$b)
 func applyUCOMISDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(910, v)) {
+	if !(s.Fire(914, v)) {
 		return false
 	}
 	s.Finish(instUCOMISDrr, s.Reg(a), s.Reg(b))
@@ -12934,7 +12934,7 @@ func applyUCOMISDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsSELECTSD is (f64 (select i1:$c, f64:$a, f64:$b)), from X86/Floats.td:85:
 // (select i1:$c, f64:$a, f64:$b) => (SELECTSD 5, f64:$a, f64:$b, (TEST8ri i1:$c, 1))
 func applySelectAsSELECTSD(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(913, v)) {
+	if !(s.Fire(917, v)) {
 		return false
 	}
 	s.Finish(instSELECTSD, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -12944,7 +12944,7 @@ func applySelectAsSELECTSD(s *match.Selector, v, a, b, c op.Value) bool {
 // applyCVTSI32TOSD is CVTSI32TOSD, from X86/Floats.td:89:
 // (sitofp i32:$a) => (CVTSI32TOSD i32:$a)
 func applyCVTSI32TOSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(914, v)) {
+	if !(s.Fire(918, v)) {
 		return false
 	}
 	s.Finish(instCVTSI32TOSD, s.Reg(a))
@@ -12954,7 +12954,7 @@ func applyCVTSI32TOSD(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTSDTOSI32 is (i32 (fptosi f64:$a)), from X86/Floats.td:96:
 // (fptosi f64:$a) => (CVTTSDTOSI32 f64:$a)
 func applyFptosiAsCVTTSDTOSI32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(915, v)) {
+	if !(s.Fire(919, v)) {
 		return false
 	}
 	s.Finish(instCVTTSDTOSI32, s.Reg(a))
@@ -12964,7 +12964,7 @@ func applyFptosiAsCVTTSDTOSI32(s *match.Selector, v, a op.Value) bool {
 // applyCVTSI64TOSD is CVTSI64TOSD, from X86/Floats.td:89:
 // (sitofp i64:$a) => (CVTSI64TOSD i64:$a)
 func applyCVTSI64TOSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(916, v)) {
+	if !(s.Fire(920, v)) {
 		return false
 	}
 	s.Finish(instCVTSI64TOSD, s.Reg(a))
@@ -12974,7 +12974,7 @@ func applyCVTSI64TOSD(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTSDTOSI64 is (i64 (fptosi f64:$a)), from X86/Floats.td:96:
 // (fptosi f64:$a) => (CVTTSDTOSI64 f64:$a)
 func applyFptosiAsCVTTSDTOSI64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(917, v)) {
+	if !(s.Fire(921, v)) {
 		return false
 	}
 	s.Finish(instCVTTSDTOSI64, s.Reg(a))
@@ -12984,7 +12984,7 @@ func applyFptosiAsCVTTSDTOSI64(s *match.Selector, v, a op.Value) bool {
 // applyCVTSDTOSS is CVTSDTOSS, from X86/Floats.td:100:
 // (fptrunc f64:$a) => (CVTSDTOSS f64:$a)
 func applyCVTSDTOSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(918, v)) {
+	if !(s.Fire(922, v)) {
 		return false
 	}
 	s.Finish(instCVTSDTOSS, s.Reg(a))
@@ -12994,7 +12994,7 @@ func applyCVTSDTOSS(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSD0 is ROUNDSD0, from X86/Floats.td:105:
 // (roundeven f64:$a) => (ROUNDSD0 f64:$a)
 func applyROUNDSD0(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(919, v)) {
+	if !(s.Fire(923, v)) {
 		return false
 	}
 	s.Finish(instROUNDSD0, s.Reg(a))
@@ -13004,7 +13004,7 @@ func applyROUNDSD0(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSD1 is ROUNDSD1, from X86/Floats.td:105:
 // (floor f64:$a) => (ROUNDSD1 f64:$a)
 func applyROUNDSD1(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(920, v)) {
+	if !(s.Fire(924, v)) {
 		return false
 	}
 	s.Finish(instROUNDSD1, s.Reg(a))
@@ -13014,7 +13014,7 @@ func applyROUNDSD1(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSD2 is ROUNDSD2, from X86/Floats.td:105:
 // (ceil f64:$a) => (ROUNDSD2 f64:$a)
 func applyROUNDSD2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(921, v)) {
+	if !(s.Fire(925, v)) {
 		return false
 	}
 	s.Finish(instROUNDSD2, s.Reg(a))
@@ -13024,7 +13024,7 @@ func applyROUNDSD2(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSD3 is ROUNDSD3, from X86/Floats.td:105:
 // (ftrunc f64:$a) => (ROUNDSD3 f64:$a)
 func applyROUNDSD3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(922, v)) {
+	if !(s.Fire(926, v)) {
 		return false
 	}
 	s.Finish(instROUNDSD3, s.Reg(a))
@@ -13034,7 +13034,7 @@ func applyROUNDSD3(s *match.Selector, v, a op.Value) bool {
 // applyVMOVSSrm is VMOVSSrm, from X86/Floats.td:46:
 // (load i64:$p) => (VMOVSSrm i64:$p)
 func applyVMOVSSrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(923, v)) {
+	if !(s.Fire(927, v)) {
 		return false
 	}
 	s.Finish(instVMOVSSrm, s.Address(0, p))
@@ -13044,7 +13044,7 @@ func applyVMOVSSrm(s *match.Selector, v, p op.Value) bool {
 // applyVMOVSSmr is VMOVSSmr, from X86/Floats.td:47:
 // (store f32:$a, i64:$p) => (VMOVSSmr f32:$a, i64:$p)
 func applyVMOVSSmr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(924, v)) {
+	if !(s.Fire(928, v)) {
 		return false
 	}
 	s.Finish(instVMOVSSmr, s.Reg(a), s.Address(0, p))
@@ -13054,7 +13054,7 @@ func applyVMOVSSmr(s *match.Selector, v, a, p op.Value) bool {
 // applyVMOVSSFromInt is VMOVSSFromInt, from X86/Floats.td:53:
 // (bitcast i32:$a) => (VMOVSSFromInt i32:$a)
 func applyVMOVSSFromInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(927, v)) {
+	if !(s.Fire(931, v)) {
 		return false
 	}
 	s.Finish(instVMOVSSFromInt, s.Reg(a))
@@ -13064,7 +13064,7 @@ func applyVMOVSSFromInt(s *match.Selector, v, a op.Value) bool {
 // applyVMOVSSToInt is VMOVSSToInt, from X86/Floats.td:54:
 // (bitcast f32:$a) => (VMOVSSToInt f32:$a)
 func applyVMOVSSToInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(928, v)) {
+	if !(s.Fire(932, v)) {
 		return false
 	}
 	s.Finish(instVMOVSSToInt, s.Reg(a))
@@ -13074,7 +13074,7 @@ func applyVMOVSSToInt(s *match.Selector, v, a op.Value) bool {
 // applyVADDSSrr is VADDSSrr, from X86/Floats.td:58:
 // (fadd f32:$a, f32:$b) => (VADDSSrr f32:$a, f32:$b)
 func applyVADDSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(929, v)) {
+	if !(s.Fire(933, v)) {
 		return false
 	}
 	s.Finish(instVADDSSrr, s.Reg(a), s.Reg(b))
@@ -13084,7 +13084,7 @@ func applyVADDSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVSUBSSrr is VSUBSSrr, from X86/Floats.td:58:
 // (fsub f32:$a, f32:$b) => (VSUBSSrr f32:$a, f32:$b)
 func applyVSUBSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(931, v)) {
+	if !(s.Fire(935, v)) {
 		return false
 	}
 	s.Finish(instVSUBSSrr, s.Reg(a), s.Reg(b))
@@ -13094,7 +13094,7 @@ func applyVSUBSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVMULSSrr is VMULSSrr, from X86/Floats.td:58:
 // (fmul f32:$a, f32:$b) => (VMULSSrr f32:$a, f32:$b)
 func applyVMULSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(933, v)) {
+	if !(s.Fire(937, v)) {
 		return false
 	}
 	s.Finish(instVMULSSrr, s.Reg(a), s.Reg(b))
@@ -13104,7 +13104,7 @@ func applyVMULSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVDIVSSrr is VDIVSSrr, from X86/Floats.td:58:
 // (fdiv f32:$a, f32:$b) => (VDIVSSrr f32:$a, f32:$b)
 func applyVDIVSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(935, v)) {
+	if !(s.Fire(939, v)) {
 		return false
 	}
 	s.Finish(instVDIVSSrr, s.Reg(a), s.Reg(b))
@@ -13114,7 +13114,7 @@ func applyVDIVSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVSQRTSS is VSQRTSS, from X86/Floats.td:61:
 // (sqrt f32:$a) => (VSQRTSS f32:$a)
 func applyVSQRTSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(937, v)) {
+	if !(s.Fire(941, v)) {
 		return false
 	}
 	s.Finish(instVSQRTSS, s.Reg(a))
@@ -13124,7 +13124,7 @@ func applyVSQRTSS(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsVXORSSrr is (f32 (fneg f32:$a))#2, from X86/Floats.td:75:
 // (fneg f32:$a) => (VXORSSrr f32:$a, (bitcast (shl 1, (sub (width $a), 1))))
 func applyFnegAsVXORSSrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(940, v)) {
+	if !(s.Fire(944, v)) {
 		return false
 	}
 	s.Finish(instVXORSSrr, s.Reg(a), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1)))))))
@@ -13134,7 +13134,7 @@ func applyFnegAsVXORSSrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsVANDSSrr is (f32 (fabs f32:$a))#2, from X86/Floats.td:76:
 // (fabs f32:$a) => (VANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
 func applyFabsAsVANDSSrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(941, v)) {
+	if !(s.Fire(945, v)) {
 		return false
 	}
 	s.Finish(instVANDSSrr, s.Reg(a), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1))), prim.Number(prim.I32, -1))))))
@@ -13144,7 +13144,7 @@ func applyFabsAsVANDSSrr(s *match.Selector, v, a op.Value) bool {
 // applyCopysignAsVORSSrr is (f32 (copysign f32:$a, f32:$b))#2, from X86/Floats.td:77:
 // (copysign f32:$a, f32:$b) => (VORSSrr (VANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (VANDSSrr f32:$b, (bitcast (shl 1, (sub (width $a), 1)))))
 func applyCopysignAsVORSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(942, v)) {
+	if !(s.Fire(946, v)) {
 		return false
 	}
 	s.Finish(instVORSSrr, s.Emit(instVANDSSrr, s.Reg(a), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1))), prim.Number(prim.I32, -1)))))), s.Emit(instVANDSSrr, s.Reg(b), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1))))))))
@@ -13154,7 +13154,7 @@ func applyCopysignAsVORSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVUCOMISSrr is VUCOMISSrr, from X86/Floats.td:79:
 // (float_flags f32:$a, f32:$b) => (VUCOMISSrr f32:$a, f32:$b)
 func applyVUCOMISSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(943, v)) {
+	if !(s.Fire(947, v)) {
 		return false
 	}
 	s.Finish(instVUCOMISSrr, s.Reg(a), s.Reg(b))
@@ -13164,7 +13164,7 @@ func applyVUCOMISSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVSELECTSS is (f32 (select i1:$c, f32:$a, f32:$b))#2, from X86/Floats.td:85:
 // (select i1:$c, f32:$a, f32:$b) => (VSELECTSS 5, f32:$a, f32:$b, (TEST8ri i1:$c, 1))
 func applySelectAsVSELECTSS(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(946, v)) {
+	if !(s.Fire(950, v)) {
 		return false
 	}
 	s.Finish(instVSELECTSS, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -13174,7 +13174,7 @@ func applySelectAsVSELECTSS(s *match.Selector, v, a, b, c op.Value) bool {
 // applyVCVTSI32TOSS is VCVTSI32TOSS, from X86/Floats.td:89:
 // (sitofp i32:$a) => (VCVTSI32TOSS i32:$a)
 func applyVCVTSI32TOSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(947, v)) {
+	if !(s.Fire(951, v)) {
 		return false
 	}
 	s.Finish(instVCVTSI32TOSS, s.Reg(a))
@@ -13184,7 +13184,7 @@ func applyVCVTSI32TOSS(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsVCVTTSSTOSI32 is (i32 (fptosi f32:$a))#2, from X86/Floats.td:96:
 // (fptosi f32:$a) => (VCVTTSSTOSI32 f32:$a)
 func applyFptosiAsVCVTTSSTOSI32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(948, v)) {
+	if !(s.Fire(952, v)) {
 		return false
 	}
 	s.Finish(instVCVTTSSTOSI32, s.Reg(a))
@@ -13194,7 +13194,7 @@ func applyFptosiAsVCVTTSSTOSI32(s *match.Selector, v, a op.Value) bool {
 // applyVCVTSI64TOSS is VCVTSI64TOSS, from X86/Floats.td:89:
 // (sitofp i64:$a) => (VCVTSI64TOSS i64:$a)
 func applyVCVTSI64TOSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(949, v)) {
+	if !(s.Fire(953, v)) {
 		return false
 	}
 	s.Finish(instVCVTSI64TOSS, s.Reg(a))
@@ -13204,7 +13204,7 @@ func applyVCVTSI64TOSS(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsVCVTTSSTOSI64 is (i64 (fptosi f32:$a))#2, from X86/Floats.td:96:
 // (fptosi f32:$a) => (VCVTTSSTOSI64 f32:$a)
 func applyFptosiAsVCVTTSSTOSI64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(950, v)) {
+	if !(s.Fire(954, v)) {
 		return false
 	}
 	s.Finish(instVCVTTSSTOSI64, s.Reg(a))
@@ -13214,7 +13214,7 @@ func applyFptosiAsVCVTTSSTOSI64(s *match.Selector, v, a op.Value) bool {
 // applyVCVTSSTOSD is VCVTSSTOSD, from X86/Floats.td:100:
 // (fpext f32:$a) => (VCVTSSTOSD f32:$a)
 func applyVCVTSSTOSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(951, v)) {
+	if !(s.Fire(955, v)) {
 		return false
 	}
 	s.Finish(instVCVTSSTOSD, s.Reg(a))
@@ -13224,7 +13224,7 @@ func applyVCVTSSTOSD(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSS0 is VROUNDSS0, from X86/Floats.td:105:
 // (roundeven f32:$a) => (VROUNDSS0 f32:$a)
 func applyVROUNDSS0(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(952, v)) {
+	if !(s.Fire(956, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSS0, s.Reg(a))
@@ -13234,7 +13234,7 @@ func applyVROUNDSS0(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSS1 is VROUNDSS1, from X86/Floats.td:105:
 // (floor f32:$a) => (VROUNDSS1 f32:$a)
 func applyVROUNDSS1(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(953, v)) {
+	if !(s.Fire(957, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSS1, s.Reg(a))
@@ -13244,7 +13244,7 @@ func applyVROUNDSS1(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSS2 is VROUNDSS2, from X86/Floats.td:105:
 // (ceil f32:$a) => (VROUNDSS2 f32:$a)
 func applyVROUNDSS2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(954, v)) {
+	if !(s.Fire(958, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSS2, s.Reg(a))
@@ -13254,7 +13254,7 @@ func applyVROUNDSS2(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSS3 is VROUNDSS3, from X86/Floats.td:105:
 // (ftrunc f32:$a) => (VROUNDSS3 f32:$a)
 func applyVROUNDSS3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(955, v)) {
+	if !(s.Fire(959, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSS3, s.Reg(a))
@@ -13264,7 +13264,7 @@ func applyVROUNDSS3(s *match.Selector, v, a op.Value) bool {
 // applyVMOVSDrm is VMOVSDrm, from X86/Floats.td:46:
 // (load i64:$p) => (VMOVSDrm i64:$p)
 func applyVMOVSDrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(956, v)) {
+	if !(s.Fire(960, v)) {
 		return false
 	}
 	s.Finish(instVMOVSDrm, s.Address(0, p))
@@ -13274,7 +13274,7 @@ func applyVMOVSDrm(s *match.Selector, v, p op.Value) bool {
 // applyVMOVSDmr is VMOVSDmr, from X86/Floats.td:47:
 // (store f64:$a, i64:$p) => (VMOVSDmr f64:$a, i64:$p)
 func applyVMOVSDmr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(957, v)) {
+	if !(s.Fire(961, v)) {
 		return false
 	}
 	s.Finish(instVMOVSDmr, s.Reg(a), s.Address(0, p))
@@ -13284,7 +13284,7 @@ func applyVMOVSDmr(s *match.Selector, v, a, p op.Value) bool {
 // applyVMOVSDFromInt is VMOVSDFromInt, from X86/Floats.td:53:
 // (bitcast i64:$a) => (VMOVSDFromInt i64:$a)
 func applyVMOVSDFromInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(960, v)) {
+	if !(s.Fire(964, v)) {
 		return false
 	}
 	s.Finish(instVMOVSDFromInt, s.Reg(a))
@@ -13294,7 +13294,7 @@ func applyVMOVSDFromInt(s *match.Selector, v, a op.Value) bool {
 // applyVMOVSDToInt is VMOVSDToInt, from X86/Floats.td:54:
 // (bitcast f64:$a) => (VMOVSDToInt f64:$a)
 func applyVMOVSDToInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(961, v)) {
+	if !(s.Fire(965, v)) {
 		return false
 	}
 	s.Finish(instVMOVSDToInt, s.Reg(a))
@@ -13304,7 +13304,7 @@ func applyVMOVSDToInt(s *match.Selector, v, a op.Value) bool {
 // applyVADDSDrr is VADDSDrr, from X86/Floats.td:58:
 // (fadd f64:$a, f64:$b) => (VADDSDrr f64:$a, f64:$b)
 func applyVADDSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(962, v)) {
+	if !(s.Fire(966, v)) {
 		return false
 	}
 	s.Finish(instVADDSDrr, s.Reg(a), s.Reg(b))
@@ -13314,7 +13314,7 @@ func applyVADDSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVSUBSDrr is VSUBSDrr, from X86/Floats.td:58:
 // (fsub f64:$a, f64:$b) => (VSUBSDrr f64:$a, f64:$b)
 func applyVSUBSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(964, v)) {
+	if !(s.Fire(968, v)) {
 		return false
 	}
 	s.Finish(instVSUBSDrr, s.Reg(a), s.Reg(b))
@@ -13324,7 +13324,7 @@ func applyVSUBSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVMULSDrr is VMULSDrr, from X86/Floats.td:58:
 // (fmul f64:$a, f64:$b) => (VMULSDrr f64:$a, f64:$b)
 func applyVMULSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(966, v)) {
+	if !(s.Fire(970, v)) {
 		return false
 	}
 	s.Finish(instVMULSDrr, s.Reg(a), s.Reg(b))
@@ -13334,7 +13334,7 @@ func applyVMULSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVDIVSDrr is VDIVSDrr, from X86/Floats.td:58:
 // (fdiv f64:$a, f64:$b) => (VDIVSDrr f64:$a, f64:$b)
 func applyVDIVSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(968, v)) {
+	if !(s.Fire(972, v)) {
 		return false
 	}
 	s.Finish(instVDIVSDrr, s.Reg(a), s.Reg(b))
@@ -13344,7 +13344,7 @@ func applyVDIVSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVSQRTSD is VSQRTSD, from X86/Floats.td:61:
 // (sqrt f64:$a) => (VSQRTSD f64:$a)
 func applyVSQRTSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(970, v)) {
+	if !(s.Fire(974, v)) {
 		return false
 	}
 	s.Finish(instVSQRTSD, s.Reg(a))
@@ -13354,7 +13354,7 @@ func applyVSQRTSD(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsVXORSDrr is (f64 (fneg f64:$a))#2, from X86/Floats.td:75:
 // (fneg f64:$a) => (VXORSDrr f64:$a, (bitcast (shl 1, (sub (width $a), 1))))
 func applyFnegAsVXORSDrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(973, v)) {
+	if !(s.Fire(977, v)) {
 		return false
 	}
 	s.Finish(instVXORSDrr, s.Reg(a), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1)))))))
@@ -13364,7 +13364,7 @@ func applyFnegAsVXORSDrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsVANDSDrr is (f64 (fabs f64:$a))#2, from X86/Floats.td:76:
 // (fabs f64:$a) => (VANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
 func applyFabsAsVANDSDrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(974, v)) {
+	if !(s.Fire(978, v)) {
 		return false
 	}
 	s.Finish(instVANDSDrr, s.Reg(a), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1))), prim.Number(prim.I64, -1))))))
@@ -13374,7 +13374,7 @@ func applyFabsAsVANDSDrr(s *match.Selector, v, a op.Value) bool {
 // applyCopysignAsVORSDrr is (f64 (copysign f64:$a, f64:$b))#2, from X86/Floats.td:77:
 // (copysign f64:$a, f64:$b) => (VORSDrr (VANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (VANDSDrr f64:$b, (bitcast (shl 1, (sub (width $a), 1)))))
 func applyCopysignAsVORSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(975, v)) {
+	if !(s.Fire(979, v)) {
 		return false
 	}
 	s.Finish(instVORSDrr, s.Emit(instVANDSDrr, s.Reg(a), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1))), prim.Number(prim.I64, -1)))))), s.Emit(instVANDSDrr, s.Reg(b), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1))))))))
@@ -13384,7 +13384,7 @@ func applyCopysignAsVORSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVUCOMISDrr is VUCOMISDrr, from X86/Floats.td:79:
 // (float_flags f64:$a, f64:$b) => (VUCOMISDrr f64:$a, f64:$b)
 func applyVUCOMISDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(976, v)) {
+	if !(s.Fire(980, v)) {
 		return false
 	}
 	s.Finish(instVUCOMISDrr, s.Reg(a), s.Reg(b))
@@ -13394,7 +13394,7 @@ func applyVUCOMISDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVSELECTSD is (f64 (select i1:$c, f64:$a, f64:$b))#2, from X86/Floats.td:85:
 // (select i1:$c, f64:$a, f64:$b) => (VSELECTSD 5, f64:$a, f64:$b, (TEST8ri i1:$c, 1))
 func applySelectAsVSELECTSD(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(979, v)) {
+	if !(s.Fire(983, v)) {
 		return false
 	}
 	s.Finish(instVSELECTSD, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -13404,7 +13404,7 @@ func applySelectAsVSELECTSD(s *match.Selector, v, a, b, c op.Value) bool {
 // applyVCVTSI32TOSD is VCVTSI32TOSD, from X86/Floats.td:89:
 // (sitofp i32:$a) => (VCVTSI32TOSD i32:$a)
 func applyVCVTSI32TOSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(980, v)) {
+	if !(s.Fire(984, v)) {
 		return false
 	}
 	s.Finish(instVCVTSI32TOSD, s.Reg(a))
@@ -13414,7 +13414,7 @@ func applyVCVTSI32TOSD(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsVCVTTSDTOSI32 is (i32 (fptosi f64:$a))#2, from X86/Floats.td:96:
 // (fptosi f64:$a) => (VCVTTSDTOSI32 f64:$a)
 func applyFptosiAsVCVTTSDTOSI32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(981, v)) {
+	if !(s.Fire(985, v)) {
 		return false
 	}
 	s.Finish(instVCVTTSDTOSI32, s.Reg(a))
@@ -13424,7 +13424,7 @@ func applyFptosiAsVCVTTSDTOSI32(s *match.Selector, v, a op.Value) bool {
 // applyVCVTSI64TOSD is VCVTSI64TOSD, from X86/Floats.td:89:
 // (sitofp i64:$a) => (VCVTSI64TOSD i64:$a)
 func applyVCVTSI64TOSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(982, v)) {
+	if !(s.Fire(986, v)) {
 		return false
 	}
 	s.Finish(instVCVTSI64TOSD, s.Reg(a))
@@ -13434,7 +13434,7 @@ func applyVCVTSI64TOSD(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsVCVTTSDTOSI64 is (i64 (fptosi f64:$a))#2, from X86/Floats.td:96:
 // (fptosi f64:$a) => (VCVTTSDTOSI64 f64:$a)
 func applyFptosiAsVCVTTSDTOSI64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(983, v)) {
+	if !(s.Fire(987, v)) {
 		return false
 	}
 	s.Finish(instVCVTTSDTOSI64, s.Reg(a))
@@ -13444,7 +13444,7 @@ func applyFptosiAsVCVTTSDTOSI64(s *match.Selector, v, a op.Value) bool {
 // applyVCVTSDTOSS is VCVTSDTOSS, from X86/Floats.td:100:
 // (fptrunc f64:$a) => (VCVTSDTOSS f64:$a)
 func applyVCVTSDTOSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(984, v)) {
+	if !(s.Fire(988, v)) {
 		return false
 	}
 	s.Finish(instVCVTSDTOSS, s.Reg(a))
@@ -13454,7 +13454,7 @@ func applyVCVTSDTOSS(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSD0 is VROUNDSD0, from X86/Floats.td:105:
 // (roundeven f64:$a) => (VROUNDSD0 f64:$a)
 func applyVROUNDSD0(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(985, v)) {
+	if !(s.Fire(989, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSD0, s.Reg(a))
@@ -13464,7 +13464,7 @@ func applyVROUNDSD0(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSD1 is VROUNDSD1, from X86/Floats.td:105:
 // (floor f64:$a) => (VROUNDSD1 f64:$a)
 func applyVROUNDSD1(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(986, v)) {
+	if !(s.Fire(990, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSD1, s.Reg(a))
@@ -13474,7 +13474,7 @@ func applyVROUNDSD1(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSD2 is VROUNDSD2, from X86/Floats.td:105:
 // (ceil f64:$a) => (VROUNDSD2 f64:$a)
 func applyVROUNDSD2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(987, v)) {
+	if !(s.Fire(991, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSD2, s.Reg(a))
@@ -13484,7 +13484,7 @@ func applyVROUNDSD2(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSD3 is VROUNDSD3, from X86/Floats.td:105:
 // (ftrunc f64:$a) => (VROUNDSD3 f64:$a)
 func applyVROUNDSD3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(988, v)) {
+	if !(s.Fire(992, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSD3, s.Reg(a))
@@ -13494,7 +13494,7 @@ func applyVROUNDSD3(s *match.Selector, v, a op.Value) bool {
 // applyVFMADDSSrr is VFMADDSSrr, from X86/Floats.td:116:
 // (fma f32:$a, f32:$b, f32:$c) => (VFMADDSSrr f32:$a, f32:$b, f32:$c)
 func applyVFMADDSSrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(989, v)) {
+	if !(s.Fire(993, v)) {
 		return false
 	}
 	s.Finish(instVFMADDSSrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -13504,7 +13504,7 @@ func applyVFMADDSSrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyVFMADDSDrr is VFMADDSDrr, from X86/Floats.td:116:
 // (fma f64:$a, f64:$b, f64:$c) => (VFMADDSDrr f64:$a, f64:$b, f64:$c)
 func applyVFMADDSDrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(1006, v)) {
+	if !(s.Fire(1010, v)) {
 		return false
 	}
 	s.Finish(instVFMADDSDrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -13514,7 +13514,7 @@ func applyVFMADDSDrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyLoadAsMOVUPSrm is (v4f32 (load i64:$p)), from X86/Vectors.td:16:
 // (load i64:$p) => (MOVUPSrm i64:$p)
 func applyLoadAsMOVUPSrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1023, v)) {
+	if !(s.Fire(1027, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, p))
@@ -13524,7 +13524,7 @@ func applyLoadAsMOVUPSrm(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSmr is (store v4f32:$a, i64:$p), from X86/Vectors.td:17:
 // (store v4f32:$a, i64:$p) => (MOVUPSmr v4f32:$a, i64:$p)
 func applyStoreAsMOVUPSmr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1024, v)) {
+	if !(s.Fire(1028, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13534,7 +13534,7 @@ func applyStoreAsMOVUPSmr(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSrm is (v4f32 (const:$c)), from X86/Vectors.td:18:
 // (const:$c) => (MOVUPSrm (pooled (const:$c)))
 func applyConstAsMOVUPSrm(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1025, v)) {
+	if !(s.Fire(1029, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13544,7 +13544,7 @@ func applyConstAsMOVUPSrm(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSrm_2 is (v2f64 (load i64:$p)), from X86/Vectors.td:16:
 // (load i64:$p) => (MOVUPSrm i64:$p)
 func applyLoadAsMOVUPSrm_2(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1026, v)) {
+	if !(s.Fire(1030, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, p))
@@ -13554,7 +13554,7 @@ func applyLoadAsMOVUPSrm_2(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSmr_2 is (store v2f64:$a, i64:$p), from X86/Vectors.td:17:
 // (store v2f64:$a, i64:$p) => (MOVUPSmr v2f64:$a, i64:$p)
 func applyStoreAsMOVUPSmr_2(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1027, v)) {
+	if !(s.Fire(1031, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13564,7 +13564,7 @@ func applyStoreAsMOVUPSmr_2(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSrm_2 is (v2f64 (const:$c)), from X86/Vectors.td:18:
 // (const:$c) => (MOVUPSrm (pooled (const:$c)))
 func applyConstAsMOVUPSrm_2(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1028, v)) {
+	if !(s.Fire(1032, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13574,7 +13574,7 @@ func applyConstAsMOVUPSrm_2(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSrm_3 is (v16i8 (load i64:$p)), from X86/Vectors.td:16:
 // (load i64:$p) => (MOVUPSrm i64:$p)
 func applyLoadAsMOVUPSrm_3(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1029, v)) {
+	if !(s.Fire(1033, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, p))
@@ -13584,7 +13584,7 @@ func applyLoadAsMOVUPSrm_3(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSmr_3 is (store v16i8:$a, i64:$p), from X86/Vectors.td:17:
 // (store v16i8:$a, i64:$p) => (MOVUPSmr v16i8:$a, i64:$p)
 func applyStoreAsMOVUPSmr_3(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1030, v)) {
+	if !(s.Fire(1034, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13594,7 +13594,7 @@ func applyStoreAsMOVUPSmr_3(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSrm_3 is (v16i8 (const:$c)), from X86/Vectors.td:18:
 // (const:$c) => (MOVUPSrm (pooled (const:$c)))
 func applyConstAsMOVUPSrm_3(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1031, v)) {
+	if !(s.Fire(1035, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13604,7 +13604,7 @@ func applyConstAsMOVUPSrm_3(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSrm_4 is (v8i16 (load i64:$p)), from X86/Vectors.td:16:
 // (load i64:$p) => (MOVUPSrm i64:$p)
 func applyLoadAsMOVUPSrm_4(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1032, v)) {
+	if !(s.Fire(1036, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, p))
@@ -13614,7 +13614,7 @@ func applyLoadAsMOVUPSrm_4(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSmr_4 is (store v8i16:$a, i64:$p), from X86/Vectors.td:17:
 // (store v8i16:$a, i64:$p) => (MOVUPSmr v8i16:$a, i64:$p)
 func applyStoreAsMOVUPSmr_4(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1033, v)) {
+	if !(s.Fire(1037, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13624,7 +13624,7 @@ func applyStoreAsMOVUPSmr_4(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSrm_4 is (v8i16 (const:$c)), from X86/Vectors.td:18:
 // (const:$c) => (MOVUPSrm (pooled (const:$c)))
 func applyConstAsMOVUPSrm_4(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1034, v)) {
+	if !(s.Fire(1038, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13634,7 +13634,7 @@ func applyConstAsMOVUPSrm_4(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSrm_5 is (v4i32 (load i64:$p)), from X86/Vectors.td:16:
 // (load i64:$p) => (MOVUPSrm i64:$p)
 func applyLoadAsMOVUPSrm_5(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1035, v)) {
+	if !(s.Fire(1039, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, p))
@@ -13644,7 +13644,7 @@ func applyLoadAsMOVUPSrm_5(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSmr_5 is (store v4i32:$a, i64:$p), from X86/Vectors.td:17:
 // (store v4i32:$a, i64:$p) => (MOVUPSmr v4i32:$a, i64:$p)
 func applyStoreAsMOVUPSmr_5(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1036, v)) {
+	if !(s.Fire(1040, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13654,7 +13654,7 @@ func applyStoreAsMOVUPSmr_5(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSrm_5 is (v4i32 (const:$c)), from X86/Vectors.td:18:
 // (const:$c) => (MOVUPSrm (pooled (const:$c)))
 func applyConstAsMOVUPSrm_5(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1037, v)) {
+	if !(s.Fire(1041, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13664,7 +13664,7 @@ func applyConstAsMOVUPSrm_5(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSrm_6 is (v2i64 (load i64:$p)), from X86/Vectors.td:16:
 // (load i64:$p) => (MOVUPSrm i64:$p)
 func applyLoadAsMOVUPSrm_6(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1038, v)) {
+	if !(s.Fire(1042, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, p))
@@ -13674,7 +13674,7 @@ func applyLoadAsMOVUPSrm_6(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSmr_6 is (store v2i64:$a, i64:$p), from X86/Vectors.td:17:
 // (store v2i64:$a, i64:$p) => (MOVUPSmr v2i64:$a, i64:$p)
 func applyStoreAsMOVUPSmr_6(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1039, v)) {
+	if !(s.Fire(1043, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13684,7 +13684,7 @@ func applyStoreAsMOVUPSmr_6(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSrm_6 is (v2i64 (const:$c)), from X86/Vectors.td:18:
 // (const:$c) => (MOVUPSrm (pooled (const:$c)))
 func applyConstAsMOVUPSrm_6(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1040, v)) {
+	if !(s.Fire(1044, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13694,7 +13694,7 @@ func applyConstAsMOVUPSrm_6(s *match.Selector, v op.Value) bool {
 // applyLoadAsVMOVUPSrm is (v4f32 (load i64:$p))#2, from X86/Vectors.td:16:
 // (load i64:$p) => (VMOVUPSrm i64:$p)
 func applyLoadAsVMOVUPSrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1041, v)) {
+	if !(s.Fire(1045, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, p))
@@ -13704,7 +13704,7 @@ func applyLoadAsVMOVUPSrm(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsVMOVUPSmr is (store v4f32:$a, i64:$p)#2, from X86/Vectors.td:17:
 // (store v4f32:$a, i64:$p) => (VMOVUPSmr v4f32:$a, i64:$p)
 func applyStoreAsVMOVUPSmr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1042, v)) {
+	if !(s.Fire(1046, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13714,7 +13714,7 @@ func applyStoreAsVMOVUPSmr(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsVMOVUPSrm is (v4f32 (const:$c))#2, from X86/Vectors.td:18:
 // (const:$c) => (VMOVUPSrm (pooled (const:$c)))
 func applyConstAsVMOVUPSrm(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1043, v)) {
+	if !(s.Fire(1047, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13724,7 +13724,7 @@ func applyConstAsVMOVUPSrm(s *match.Selector, v op.Value) bool {
 // applyLoadAsVMOVUPSrm_2 is (v2f64 (load i64:$p))#2, from X86/Vectors.td:16:
 // (load i64:$p) => (VMOVUPSrm i64:$p)
 func applyLoadAsVMOVUPSrm_2(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1044, v)) {
+	if !(s.Fire(1048, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, p))
@@ -13734,7 +13734,7 @@ func applyLoadAsVMOVUPSrm_2(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsVMOVUPSmr_2 is (store v2f64:$a, i64:$p)#2, from X86/Vectors.td:17:
 // (store v2f64:$a, i64:$p) => (VMOVUPSmr v2f64:$a, i64:$p)
 func applyStoreAsVMOVUPSmr_2(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1045, v)) {
+	if !(s.Fire(1049, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13744,7 +13744,7 @@ func applyStoreAsVMOVUPSmr_2(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsVMOVUPSrm_2 is (v2f64 (const:$c))#2, from X86/Vectors.td:18:
 // (const:$c) => (VMOVUPSrm (pooled (const:$c)))
 func applyConstAsVMOVUPSrm_2(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1046, v)) {
+	if !(s.Fire(1050, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13754,7 +13754,7 @@ func applyConstAsVMOVUPSrm_2(s *match.Selector, v op.Value) bool {
 // applyLoadAsVMOVUPSrm_3 is (v16i8 (load i64:$p))#2, from X86/Vectors.td:16:
 // (load i64:$p) => (VMOVUPSrm i64:$p)
 func applyLoadAsVMOVUPSrm_3(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1047, v)) {
+	if !(s.Fire(1051, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, p))
@@ -13764,7 +13764,7 @@ func applyLoadAsVMOVUPSrm_3(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsVMOVUPSmr_3 is (store v16i8:$a, i64:$p)#2, from X86/Vectors.td:17:
 // (store v16i8:$a, i64:$p) => (VMOVUPSmr v16i8:$a, i64:$p)
 func applyStoreAsVMOVUPSmr_3(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1048, v)) {
+	if !(s.Fire(1052, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13774,7 +13774,7 @@ func applyStoreAsVMOVUPSmr_3(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsVMOVUPSrm_3 is (v16i8 (const:$c))#2, from X86/Vectors.td:18:
 // (const:$c) => (VMOVUPSrm (pooled (const:$c)))
 func applyConstAsVMOVUPSrm_3(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1049, v)) {
+	if !(s.Fire(1053, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13784,7 +13784,7 @@ func applyConstAsVMOVUPSrm_3(s *match.Selector, v op.Value) bool {
 // applyLoadAsVMOVUPSrm_4 is (v8i16 (load i64:$p))#2, from X86/Vectors.td:16:
 // (load i64:$p) => (VMOVUPSrm i64:$p)
 func applyLoadAsVMOVUPSrm_4(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1050, v)) {
+	if !(s.Fire(1054, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, p))
@@ -13794,7 +13794,7 @@ func applyLoadAsVMOVUPSrm_4(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsVMOVUPSmr_4 is (store v8i16:$a, i64:$p)#2, from X86/Vectors.td:17:
 // (store v8i16:$a, i64:$p) => (VMOVUPSmr v8i16:$a, i64:$p)
 func applyStoreAsVMOVUPSmr_4(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1051, v)) {
+	if !(s.Fire(1055, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13804,7 +13804,7 @@ func applyStoreAsVMOVUPSmr_4(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsVMOVUPSrm_4 is (v8i16 (const:$c))#2, from X86/Vectors.td:18:
 // (const:$c) => (VMOVUPSrm (pooled (const:$c)))
 func applyConstAsVMOVUPSrm_4(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1052, v)) {
+	if !(s.Fire(1056, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13814,7 +13814,7 @@ func applyConstAsVMOVUPSrm_4(s *match.Selector, v op.Value) bool {
 // applyLoadAsVMOVUPSrm_5 is (v4i32 (load i64:$p))#2, from X86/Vectors.td:16:
 // (load i64:$p) => (VMOVUPSrm i64:$p)
 func applyLoadAsVMOVUPSrm_5(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1053, v)) {
+	if !(s.Fire(1057, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, p))
@@ -13824,7 +13824,7 @@ func applyLoadAsVMOVUPSrm_5(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsVMOVUPSmr_5 is (store v4i32:$a, i64:$p)#2, from X86/Vectors.td:17:
 // (store v4i32:$a, i64:$p) => (VMOVUPSmr v4i32:$a, i64:$p)
 func applyStoreAsVMOVUPSmr_5(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1054, v)) {
+	if !(s.Fire(1058, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13834,7 +13834,7 @@ func applyStoreAsVMOVUPSmr_5(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsVMOVUPSrm_5 is (v4i32 (const:$c))#2, from X86/Vectors.td:18:
 // (const:$c) => (VMOVUPSrm (pooled (const:$c)))
 func applyConstAsVMOVUPSrm_5(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1055, v)) {
+	if !(s.Fire(1059, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13844,7 +13844,7 @@ func applyConstAsVMOVUPSrm_5(s *match.Selector, v op.Value) bool {
 // applyLoadAsVMOVUPSrm_6 is (v2i64 (load i64:$p))#2, from X86/Vectors.td:16:
 // (load i64:$p) => (VMOVUPSrm i64:$p)
 func applyLoadAsVMOVUPSrm_6(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1056, v)) {
+	if !(s.Fire(1060, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, p))
@@ -13854,7 +13854,7 @@ func applyLoadAsVMOVUPSrm_6(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsVMOVUPSmr_6 is (store v2i64:$a, i64:$p)#2, from X86/Vectors.td:17:
 // (store v2i64:$a, i64:$p) => (VMOVUPSmr v2i64:$a, i64:$p)
 func applyStoreAsVMOVUPSmr_6(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1057, v)) {
+	if !(s.Fire(1061, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13864,7 +13864,7 @@ func applyStoreAsVMOVUPSmr_6(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsVMOVUPSrm_6 is (v2i64 (const:$c))#2, from X86/Vectors.td:18:
 // (const:$c) => (VMOVUPSrm (pooled (const:$c)))
 func applyConstAsVMOVUPSrm_6(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1058, v)) {
+	if !(s.Fire(1062, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13874,7 +13874,7 @@ func applyConstAsVMOVUPSrm_6(s *match.Selector, v op.Value) bool {
 // applyBitcast is (v4f32 (bitcast v4f32:$a)), from X86/Vectors.td:23:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1059, v)) {
+	if !(s.Fire(1063, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13884,7 +13884,7 @@ func applyBitcast(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_2 is (v4f32 (bitcast v2f64:$a)), from X86/Vectors.td:23:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1060, v)) {
+	if !(s.Fire(1064, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13894,7 +13894,7 @@ func applyBitcast_2(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_3 is (v4f32 (bitcast v16i8:$a)), from X86/Vectors.td:23:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1061, v)) {
+	if !(s.Fire(1065, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13904,7 +13904,7 @@ func applyBitcast_3(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_4 is (v4f32 (bitcast v8i16:$a)), from X86/Vectors.td:23:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_4(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1062, v)) {
+	if !(s.Fire(1066, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13914,7 +13914,7 @@ func applyBitcast_4(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_5 is (v4f32 (bitcast v4i32:$a)), from X86/Vectors.td:23:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_5(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1063, v)) {
+	if !(s.Fire(1067, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13924,7 +13924,7 @@ func applyBitcast_5(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_6 is (v4f32 (bitcast v2i64:$a)), from X86/Vectors.td:23:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_6(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1064, v)) {
+	if !(s.Fire(1068, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13934,7 +13934,7 @@ func applyBitcast_6(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_7 is (v2f64 (bitcast v4f32:$a)), from X86/Vectors.td:23:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_7(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1065, v)) {
+	if !(s.Fire(1069, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13944,7 +13944,7 @@ func applyBitcast_7(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_8 is (v2f64 (bitcast v2f64:$a)), from X86/Vectors.td:23:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_8(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1066, v)) {
+	if !(s.Fire(1070, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13954,7 +13954,7 @@ func applyBitcast_8(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_9 is (v2f64 (bitcast v16i8:$a)), from X86/Vectors.td:23:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_9(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1067, v)) {
+	if !(s.Fire(1071, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13964,7 +13964,7 @@ func applyBitcast_9(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_10 is (v2f64 (bitcast v8i16:$a)), from X86/Vectors.td:23:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_10(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1068, v)) {
+	if !(s.Fire(1072, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13974,7 +13974,7 @@ func applyBitcast_10(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_11 is (v2f64 (bitcast v4i32:$a)), from X86/Vectors.td:23:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_11(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1069, v)) {
+	if !(s.Fire(1073, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13984,7 +13984,7 @@ func applyBitcast_11(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_12 is (v2f64 (bitcast v2i64:$a)), from X86/Vectors.td:23:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_12(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1070, v)) {
+	if !(s.Fire(1074, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13994,7 +13994,7 @@ func applyBitcast_12(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_13 is (v16i8 (bitcast v4f32:$a)), from X86/Vectors.td:23:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_13(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1071, v)) {
+	if !(s.Fire(1075, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14004,7 +14004,7 @@ func applyBitcast_13(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_14 is (v16i8 (bitcast v2f64:$a)), from X86/Vectors.td:23:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_14(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1072, v)) {
+	if !(s.Fire(1076, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14014,7 +14014,7 @@ func applyBitcast_14(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_15 is (v16i8 (bitcast v16i8:$a)), from X86/Vectors.td:23:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_15(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1073, v)) {
+	if !(s.Fire(1077, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14024,7 +14024,7 @@ func applyBitcast_15(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_16 is (v16i8 (bitcast v8i16:$a)), from X86/Vectors.td:23:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_16(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1074, v)) {
+	if !(s.Fire(1078, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14034,7 +14034,7 @@ func applyBitcast_16(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_17 is (v16i8 (bitcast v4i32:$a)), from X86/Vectors.td:23:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_17(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1075, v)) {
+	if !(s.Fire(1079, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14044,7 +14044,7 @@ func applyBitcast_17(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_18 is (v16i8 (bitcast v2i64:$a)), from X86/Vectors.td:23:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_18(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1076, v)) {
+	if !(s.Fire(1080, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14054,7 +14054,7 @@ func applyBitcast_18(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_19 is (v8i16 (bitcast v4f32:$a)), from X86/Vectors.td:23:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_19(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1077, v)) {
+	if !(s.Fire(1081, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14064,7 +14064,7 @@ func applyBitcast_19(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_20 is (v8i16 (bitcast v2f64:$a)), from X86/Vectors.td:23:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_20(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1078, v)) {
+	if !(s.Fire(1082, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14074,7 +14074,7 @@ func applyBitcast_20(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_21 is (v8i16 (bitcast v16i8:$a)), from X86/Vectors.td:23:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_21(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1079, v)) {
+	if !(s.Fire(1083, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14084,7 +14084,7 @@ func applyBitcast_21(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_22 is (v8i16 (bitcast v8i16:$a)), from X86/Vectors.td:23:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_22(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1080, v)) {
+	if !(s.Fire(1084, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14094,7 +14094,7 @@ func applyBitcast_22(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_23 is (v8i16 (bitcast v4i32:$a)), from X86/Vectors.td:23:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_23(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1081, v)) {
+	if !(s.Fire(1085, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14104,7 +14104,7 @@ func applyBitcast_23(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_24 is (v8i16 (bitcast v2i64:$a)), from X86/Vectors.td:23:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_24(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1082, v)) {
+	if !(s.Fire(1086, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14114,7 +14114,7 @@ func applyBitcast_24(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_25 is (v4i32 (bitcast v4f32:$a)), from X86/Vectors.td:23:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_25(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1083, v)) {
+	if !(s.Fire(1087, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14124,7 +14124,7 @@ func applyBitcast_25(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_26 is (v4i32 (bitcast v2f64:$a)), from X86/Vectors.td:23:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_26(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1084, v)) {
+	if !(s.Fire(1088, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14134,7 +14134,7 @@ func applyBitcast_26(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_27 is (v4i32 (bitcast v16i8:$a)), from X86/Vectors.td:23:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_27(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1085, v)) {
+	if !(s.Fire(1089, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14144,7 +14144,7 @@ func applyBitcast_27(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_28 is (v4i32 (bitcast v8i16:$a)), from X86/Vectors.td:23:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_28(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1086, v)) {
+	if !(s.Fire(1090, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14154,7 +14154,7 @@ func applyBitcast_28(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_29 is (v4i32 (bitcast v4i32:$a)), from X86/Vectors.td:23:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_29(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1087, v)) {
+	if !(s.Fire(1091, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14164,7 +14164,7 @@ func applyBitcast_29(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_30 is (v4i32 (bitcast v2i64:$a)), from X86/Vectors.td:23:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_30(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1088, v)) {
+	if !(s.Fire(1092, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14174,7 +14174,7 @@ func applyBitcast_30(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_31 is (v2i64 (bitcast v4f32:$a)), from X86/Vectors.td:23:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_31(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1089, v)) {
+	if !(s.Fire(1093, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14184,7 +14184,7 @@ func applyBitcast_31(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_32 is (v2i64 (bitcast v2f64:$a)), from X86/Vectors.td:23:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1090, v)) {
+	if !(s.Fire(1094, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14194,7 +14194,7 @@ func applyBitcast_32(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_33 is (v2i64 (bitcast v16i8:$a)), from X86/Vectors.td:23:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_33(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1091, v)) {
+	if !(s.Fire(1095, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14204,7 +14204,7 @@ func applyBitcast_33(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_34 is (v2i64 (bitcast v8i16:$a)), from X86/Vectors.td:23:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_34(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1092, v)) {
+	if !(s.Fire(1096, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14214,7 +14214,7 @@ func applyBitcast_34(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_35 is (v2i64 (bitcast v4i32:$a)), from X86/Vectors.td:23:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_35(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1093, v)) {
+	if !(s.Fire(1097, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14224,7 +14224,7 @@ func applyBitcast_35(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_36 is (v2i64 (bitcast v2i64:$a)), from X86/Vectors.td:23:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_36(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1094, v)) {
+	if !(s.Fire(1098, v)) {
 		return false
 	}
 	s.Alias(a)

@@ -68,7 +68,7 @@ func (l *Legalizer) expandConversion(v dag.Value) dag.Value {
 	}
 	switch {
 	case code == op.Trunc && t == prim.I1:
-		return l.compareInt(op.Ne, l.binaryInt(op.And, x, 1), 0)
+		return l.compareInt(op.Eq, l.binaryInt(op.And, x, 1), 1)
 	case code == op.Trunc:
 		return 0
 	case code == op.Anyext && has(op.Sext) && !has(op.Zext):

@@ -48,6 +48,11 @@ func (l *Legalizer) expand(v dag.Value) dag.Value {
 			return l.widen(v, wide)
 		}
 	}
+	if info := g.Info(v); info.Swapped != op.Invalid && !t.IsVector() {
+		if with = l.otherComparison(v, info, t); with != 0 {
+			return with
+		}
+	}
 	if with = l.meaning(v); with != 0 {
 		return with
 	}
@@ -65,6 +70,21 @@ func (l *Legalizer) expand(v dag.Value) dag.Value {
 		return l.selectByMask(g.Arg(v, 0), g.Arg(v, 1), g.Arg(v, 2))
 	case g.Info(v).Is(op.MayTrap) && scalarInt:
 		return l.divideInLoop(v)
+	}
+	return 0
+}
+
+// otherComparison uses the inverse or the swapped form of a comparison, or returns zero.
+func (l *Legalizer) otherComparison(v dag.Value, info *op.Info, t prim.Type) dag.Value {
+	g, a, b := l.g, l.g.Arg(v, 0), l.g.Arg(v, 1)
+	switch {
+	case l.selects(info.Inverse, t):
+		return l.binaryInt(op.Xor, g.Op(info.Inverse, prim.I1, a, b), 1)
+	case g.IsConstant(b) && (l.selects(info.Swapped, t) || info.Meaning != nil && !info.Is(op.Commutative)):
+		// The builder would move a constant back to the right, and so undo a swap.
+		return g.Op(g.Code(v), prim.I1, a, g.Op(op.Opaque, t, b))
+	case l.selects(info.Swapped, t):
+		return g.Op(info.Swapped, prim.I1, b, a)
 	}
 	return 0
 }

@@ -88,6 +88,13 @@ def mul_of_bits : Expansion<(mul i1:$a, $b), (and $a, $b)>;
 def ne_of_bits : Expansion<(ne i1:$a, $b), (legal (xor $a, $b))>;
 def eq_of_bits : Expansion<(eq i1:$a, $b), (not (legal (xor $a, $b)))>;
 
+// Comparisons with constants. Their meanings would move the constant to the left, where it does not stay.
+
+def ugt_by_ult : Expansion<(ugt ScalarInt:$a, imm:$c), (not (ult $a, (add $c, 1)))>, When<(ne $c, -1)>;
+def ule_by_ult : Expansion<(ule ScalarInt:$a, imm:$c), (ult $a, (add $c, 1))>, When<(ne $c, -1)>;
+def sgt_by_slt : Expansion<(sgt ScalarInt:$a, imm:$c), (not (slt $a, (add $c, 1)))>, When<(ne $c, (signed_max $c))>;
+def sle_by_slt : Expansion<(sle ScalarInt:$a, imm:$c), (slt $a, (add $c, 1))>, When<(ne $c, (signed_max $c))>;
+
 // Floats
 
 def fmuladd_by_fma : Expansion<(fmuladd $a, $b, $c), (legal (fma $a, $b, $c))>;
