@@ -126,6 +126,10 @@ func (c *checker) pair(b mir.BlockID, index int, original *instruction) error {
 	inst, info := &c.f.Blocks[b].Insts[index], c.f.Info(&original.Inst)
 	was, now := c.operandsOf(original), slices.Clone(c.f.OperandsOf(inst))
 	reads := make([]reading, len(was))
+	if original.Op == mir.Copy {
+		// A copy into a reserved register stays as the target's instruction, which may read a spill slot.
+		info = &c.f.Machine.Insts[c.f.Machine.MovesOf(was[0].Class).Copy]
+	}
 	switch fold := slices.IndexFunc(info.Folds, func(f target.Fold) bool { return f.Inst == inst.Op }); {
 	case original.Op == mir.Copy && inst.Op == c.f.Machine.MovesOf(was[0].Class).Copy && len(now) == len(was):
 		now[0].Class, now[1].Class = was[0].Class, was[1].Class
