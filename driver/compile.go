@@ -55,6 +55,7 @@ type job struct {
 	source []byte
 
 	lastStage     int
+	emitLLVM      bool
 	printAfterAll bool
 	timePasses    bool
 	stackDump     bool
@@ -71,6 +72,7 @@ type job struct {
 
 type result struct {
 	text, log []byte
+	ir        llvmir.Printed
 	warnings  []string
 	err       error
 }
@@ -94,12 +96,16 @@ func (j *job) run(backends []*match.Backend) (parts [][]byte, err error) {
 		parts = append(parts, emit.Header(nil, base, module))
 	}
 	j.compileFunctions()
+	functions := make([]llvmir.Printed, 0, len(j.results))
 	for i, r := range j.results {
 		j.report(module.Functions[i], r)
 		if r.err != nil {
 			return nil, r.err
 		}
-		parts = append(parts, r.text)
+		parts, functions = append(parts, r.text), append(functions, r.ir)
+	}
+	if j.emitLLVM {
+		return [][]byte{llvmir.PrintModule(j.unit, functions)}, nil
 	}
 	if start = time.Now(); emits {
 		parts = append(parts, emit.Data(nil, base, module))
@@ -112,7 +118,7 @@ func (j *job) run(backends []*match.Backend) (parts [][]byte, err error) {
 func (j *job) readModule(backends []*match.Backend) *machine.Machine {
 	j.backend = j.chooseBackend(backends)
 	d := j.backend.Description
-	unit, err := llvmir.Read(j.source, llvmir.Options{Pointer: d.Pointer, BigEndian: d.BigEndian, Static: j.Static, Executable: j.Static})
+	unit, err := llvmir.Read(j.source, llvmir.Options{Pointer: d.Pointer, BigEndian: d.BigEndian, Static: j.Static, Executable: j.Static, KeepNames: j.emitLLVM})
 	must(err)
 	j.unit = unit
 	return j.chooseMachines()
@@ -154,6 +160,8 @@ func (w *worker) compile(index int) (r result) {
 			r = result{log: w.log, err: w.explain(fault, w.function.Pos, "stage "+pipeline[w.stage].name+" of function "+name)}
 		}
 	}()
-	w.runPipeline()
+	if w.runPipeline(); w.emitLLVM {
+		return result{ir: llvmir.PrintFunction(w.unit, w.graph), log: w.log, warnings: w.warnings}
+	}
 	return result{text: bytes.Clone(w.text), log: w.log, warnings: w.warnings}
 }

@@ -50,6 +50,7 @@ func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error)
 	c.StringVar(&inv.output, "o", "", "write to `FILE` (default: the input's name with .s, or standard output for standard input)")
 	c.BoolVar(&inv.Verify, "verify-machineinstrs", false, "check each function after each stage")
 	stopAfter := c.String("stop-after", "emit", "print each function as it is after `STAGE`: "+strings.Join(stageNames(), ", "))
+	c.BoolVar(&inv.emitLLVM, "emit-llvm", false, "print LLVM IR after the first combine, instead of assembly")
 	c.BoolVar(&inv.printAfterAll, "print-after-all", false, "print each function after each stage, to standard error")
 	c.BoolVar(&inv.timePasses, "time-passes", false, "print the time of each stage, to standard error")
 	c.BoolVar(&inv.stackDump, "stack-dump", false, "print the stack after an internal fault")
@@ -60,6 +61,11 @@ func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error)
 	inv.Features, inv.Static = strings.Join(*features, ","), *model == "static"
 	if *model != "pic" && *model != "static" {
 		return inv, fmt.Errorf("the relocation model is pic or static, not '%s'", *model)
+	}
+	if inv.emitLLVM && *stopAfter == "emit" {
+		*stopAfter = "combine"
+	} else if inv.emitLLVM && *stopAfter != "read" && *stopAfter != "combine" {
+		return inv, errors.New("-emit-llvm can only stop after read or combine")
 	}
 	if inv.lastStage = slices.Index(stageNames(), *stopAfter); inv.lastStage < 0 {
 		return inv, errors.New(unknown("stage", *stopAfter, stageNames()))

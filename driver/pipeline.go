@@ -108,7 +108,7 @@ func (w *worker) runPipeline() {
 			must(w.verify())
 		}
 	}
-	if pipeline[w.lastStage].gives != textForm {
+	if pipeline[w.lastStage].gives != textForm && !w.emitLLVM {
 		w.text = append(w.text, w.dump()...)
 	}
 }
