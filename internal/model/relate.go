@@ -18,6 +18,7 @@ func (b *builder) relateInsts() {
 	}
 	for _, inst := range b.Insts {
 		inst.findCommutes()
+		b.findNegation(inst)
 		b.findFolds(inst, byMeaning)
 		b.findZeroExtension(inst)
 	}
@@ -103,6 +104,25 @@ func (inst *Inst) findCommutes() {
 	}
 }
 
+// findNegation lets the two sides of a select change places if its condition has an opposite.
+func (b *builder) findNegation(inst *Inst) {
+	if len(inst.Statements) != 1 {
+		return
+	}
+	choice, variables := inst.Statements[0].Value, inst.Variables()
+	if choice.Kind != Apply || choice.Op.Name != "select" || choice.Args[0].Kind != Apply {
+		return
+	}
+	test, x, y := choice.Args[0].Args, choice.Args[1], choice.Args[2]
+	if len(test) != 2 || !test[1].IsFlags || x.Class == nil || x.Class != y.Class || x == y {
+		return
+	}
+	c, i, j := slices.Index(variables, test[0]), slices.Index(variables, x), slices.Index(variables, y)
+	if min(c, i, j) > 0 && inst.Operands[c].Kind == target.Named && len(b.Tables.Enums[inst.Operands[c].Table].Opposite) > 0 {
+		inst.Commutes, inst.Negates = [2]uint8{uint8(min(i, j)), uint8(max(i, j))}, uint8(c)
+	}
+}
+
 func (b *builder) findFolds(inst *Inst, byMeaning map[string]*Inst) {
 	if inst.Is(target.Loads|target.Stores) && !inst.Is(target.Calls) {
 		return
@@ -143,7 +163,7 @@ func (inst *Inst) addShorter(shorter *Inst) {
 		form.From = append(form.From, uint8(from))
 	}
 	inst.Shorter = append(inst.Shorter, form)
-	if x, y := inst.Commutes[0], inst.Commutes[1]; x != y {
+	if x, y := inst.Commutes[0], inst.Commutes[1]; x != y && inst.Negates == 0 {
 		exchanged := target.Shorter{Inst: form.Inst, From: slices.Clone(form.From)}
 		for i, from := range form.From {
 			if from == x || from == y {

@@ -122,6 +122,11 @@ func (p *processor) compute(inst *mir.Inst, in []contents) contents {
 		return contents{mix(in[0][0], in[0][1])}
 	case compare:
 		p.flag = hash&16 != 0
+	case choose:
+		if p.flag == (in[0][0] == 0) {
+			return in[1]
+		}
+		return in[2]
 	case show, call, tailCall, ret:
 		p.shown = append(p.shown, hash)
 	}

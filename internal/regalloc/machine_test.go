@@ -66,6 +66,7 @@ const (
 	addScalar
 	show
 	compare
+	choose
 	branch
 	countDown
 	dispatch
@@ -82,6 +83,7 @@ func newMachine(extraRegisters int, bigEndian bool) *machine.Machine {
 		Conventions:  []target.Convention{{Names: []string{""}, Preserved: preserved}},
 		Frame:        target.Frame{StackPointer: sp, FramePointer: r7, Align: 8},
 		AddressModes: []target.AddressMode{{Class: word, Base: "$d($b)", Symbol: "$d"}},
+		Enums:        []target.Enum{{Names: []string{"set", "clear"}, Opposite: []uint8{1, 0}}},
 		Moves: []target.Moves{
 			{Class: word, Copy: move, Load: load, Store: store},
 			{Class: scalar, Copy: moveScalar, Load: loadScalar, Store: storeScalar},
@@ -146,12 +148,14 @@ func newMachine(extraRegisters int, bigEndian bool) *machine.Machine {
 		addScalar:       {Name: "add.s", Operands: operands{def(scalar), tied(scalar), use(scalar)}},
 		show:            {Name: "show", Operands: operands{use(word)}, Traits: target.HasEffects},
 		compare:         {Name: "compare", Operands: operands{use(word), use(word)}, Traits: target.WritesFlags},
-		branch:          {Name: "branch", Traits: target.Branches | target.ReadsFlags},
-		countDown:       {Name: "countdown", Operands: operands{def(word), tied(word)}, Traits: target.Branches},
-		dispatch:        {Name: "dispatch", Operands: operands{early(word), use(word)}, Traits: target.Leaves},
-		call:            {Name: "call", Operands: operands{use(word)}, Traits: target.Calls | target.HasEffects},
-		tailCall:        {Name: "tailcall", Operands: operands{use(word)}, Traits: target.Returns | target.Leaves},
-		ret:             {Name: "return", Traits: target.Returns | target.Leaves},
+		choose: {Name: "choose", Operands: operands{def(word), {Kind: target.Named}, use(word), tied(word)},
+			Traits: target.ReadsFlags, Commutes: [2]uint8{2, 3}, Negates: 1},
+		branch:    {Name: "branch", Traits: target.Branches | target.ReadsFlags},
+		countDown: {Name: "countdown", Operands: operands{def(word), tied(word)}, Traits: target.Branches},
+		dispatch:  {Name: "dispatch", Operands: operands{early(word), use(word)}, Traits: target.Leaves},
+		call:      {Name: "call", Operands: operands{use(word)}, Traits: target.Calls | target.HasEffects},
+		tailCall:  {Name: "tailcall", Operands: operands{use(word)}, Traits: target.Returns | target.Leaves},
+		ret:       {Name: "return", Traits: target.Returns | target.Leaves},
 	}
 	return machine.New(d, 0)
 }

@@ -25,7 +25,7 @@ func (a *Allocator) rewrite(inst *mir.Inst) {
 	a.units = slices.Grow(a.units[:0], len(ops))[:len(ops)]
 	a.locked, a.doomed = a.fixed[a.at], a.fixed[a.at+1]
 	if s.commutes[1] != s.commutes[0] {
-		a.commute(s, ops)
+		a.commute(inst, s, ops)
 	}
 	var fold *target.Fold
 	folded := -1
@@ -69,7 +69,7 @@ func (a *Allocator) finishDef(v *value, inst *mir.Inst) {
 }
 
 // commute exchanges two inputs if that saves a copy or allows a fold.
-func (a *Allocator) commute(s *shape, ops []mir.Operand) {
+func (a *Allocator) commute(inst *mir.Inst, s *shape, ops []mir.Operand) {
 	i, j := s.commutes[0], s.commutes[1]
 	if j == s.tied || i != s.tied && s.folds>>i&1 != 0 {
 		i, j = j, i
@@ -97,8 +97,12 @@ func (a *Allocator) commute(s *shape, ops []mir.Operand) {
 		}
 		exchange = a.fitnessToTie(w, wanted) > a.fitnessToTie(v, wanted)
 	}
-	if exchange {
-		x.ID, y.ID = y.ID, x.ID
+	if !exchange {
+		return
+	}
+	if x.ID, y.ID = y.ID, x.ID; s.negates != 0 {
+		info, condition := a.f.Info(inst), &ops[s.negates]
+		condition.Imm = int64(a.machine.Enums[info.Operands[info.Negates].Table].Opposite[condition.Imm])
 	}
 }
 

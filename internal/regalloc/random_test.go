@@ -81,6 +81,9 @@ func (g *generator) inst(callKind int32) {
 		if g.emit(mir.Nop); g.undefined {
 			g.add(g.define(mir.Undefined, word), g.define(mir.Undefined, vector))
 		}
+	case 8:
+		g.apply(compare)
+		g.add(g.define(choose, word, mir.Operand{Kind: mir.Imm}, mir.RegOperand(mir.Use, g.pick(word), word), mir.RegOperand(mir.Use, g.pick(word), word)))
 	default:
 		g.apply(plainOps[g.r.IntN(len(plainOps))])
 	}

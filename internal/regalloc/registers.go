@@ -66,6 +66,7 @@ type shape struct {
 	known    bool
 	tied     uint8
 	commutes [2]uint8
+	negates  uint8
 	// shortens has a bit for each input that allows a shorter form if it shares the result's register.
 	shortens uint32
 	folds    uint32 // a bit for each operand that can be read from memory
@@ -197,6 +198,7 @@ func (a *Allocator) describeOpcode(s *shape, op target.Opcode) {
 	}
 	if info.Commutes != [2]uint8{} {
 		s.commutes = [2]uint8{index(info.Commutes[0]), index(info.Commutes[1])}
+		s.negates = index(info.Negates)
 	}
 	// The frame is gone by the time that a returning instruction runs.
 	if !info.Is(target.Returns) {
@@ -211,8 +213,5 @@ func (a *Allocator) describeOpcode(s *shape, op target.Opcode) {
 				s.shortens |= 1 << index(short.From[i])
 			}
 		}
-	}
-	if either := uint32(1)<<s.commutes[0] | 1<<s.commutes[1]; s.shortens&either != 0 {
-		s.shortens |= either
 	}
 }

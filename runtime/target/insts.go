@@ -18,6 +18,8 @@ type Inst struct {
 	Traits   InstTraits
 	// Commutes names two register operands that can be exchanged, unless both are zero.
 	Commutes [2]uint8
+	// Negates is a Named operand that must become its opposite when they are, or zero.
+	Negates uint8
 	// Folds lists forms that read an operand from memory.
 	Folds []Fold
 	// Shorter lists better forms that only some allocations allow.

@@ -65,6 +65,6 @@ def imm : Immediate;
 // An immediate that an instruction prints by name, such as a condition.
 class NamedImmediate<list<string> names, list<int> opposites = []> : UnsignedRange<0, !sub(!size(names), 1)> {
   list<string> Names = names;
-  // For each value, the one that makes a branch go the other way.
+  // For each value, the one that makes a branch or a select go the other way.
   list<int> Opposites = opposites;
 }

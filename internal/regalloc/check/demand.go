@@ -69,7 +69,7 @@ func (c *checker) addWrite(b mir.BlockID, l location, w write) {
 
 func (c *checker) addReads(b mir.BlockID, index int, info *target.Inst, reads []reading) {
 	in := inputs{block: b, index: index, reads: reads}
-	if info.Commutes != [2]uint8{} {
+	if info.Commutes != [2]uint8{} && info.Negates == 0 {
 		in.commutes = [2]int{mir.OperandIndex(info, int(info.Commutes[0])), mir.OperandIndex(info, int(info.Commutes[1]))}
 	}
 	c.inputs = append(c.inputs, in)

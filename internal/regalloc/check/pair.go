@@ -153,6 +153,9 @@ func (c *checker) pair(b mir.BlockID, index int, original *instruction) error {
 	if inst.Call != original.Call {
 		return errors.New("it has become another call")
 	}
+	if info.Negates != 0 {
+		was = c.negateLike(info, was, now)
+	}
 	for i := range was {
 		if reads[i].was = was[i]; reads[i].fold != nil {
 			continue
@@ -171,6 +174,18 @@ func (c *checker) pair(b mir.BlockID, index int, original *instruction) error {
 	c.addReads(b, index, info, reads)
 	c.addResults(b, index, was, now)
 	return nil
+}
+
+// negateLike returns the original operands, exchanged if the condition has become its opposite.
+func (c *checker) negateLike(info *target.Inst, was, now []mir.Operand) []mir.Operand {
+	at := mir.OperandIndex(info, int(info.Negates))
+	if now[at].Imm != int64(c.f.Machine.Enums[info.Operands[info.Negates].Table].Opposite[was[at].Imm]) {
+		return was
+	}
+	was = slices.Clone(was)
+	x, y := &was[mir.OperandIndex(info, int(info.Commutes[0]))], &was[mir.OperandIndex(info, int(info.Commutes[1]))]
+	x.ID, y.ID, was[at].Imm = y.ID, x.ID, now[at].Imm
+	return was
 }
 
 func (c *checker) checkOperand(info *target.Inst, was, now []mir.Operand, i int) error {
