@@ -199,13 +199,16 @@ func (p *parser) choose() operand {
 	if condition.typ != boolType && (!a.typ.isVector() || condition.typ != irType(a.typ.prim().Bool())) {
 		p.wrongType(at, "a condition for "+p.types.spell(a.typ), condition.typ)
 	}
+	if !a.typ.isSimple() && p.inConstant > 0 {
+		p.unsupported(at, "a constant select of aggregates")
+	}
+	if always, known := g.Uint(condition.value); known {
+		return [...]operand{b, a}[always]
+	}
 	if !a.typ.isFloat() {
 		flags = 0
 	}
 	if !a.typ.isSimple() {
-		if p.inConstant > 0 {
-			p.unsupported(at, "a constant select of aggregates")
-		}
 		condition.value = p.freeze(condition.value) // all leaves come from one side
 	}
 	return operand{a.typ, p.assemble(a.typ, func(i int, l leaf) dag.Value {
