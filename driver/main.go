@@ -11,10 +11,10 @@ import (
 	"runtime/pprof"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/tdgen/tdgen/internal/atomicfile"
 	"github.com/tdgen/tdgen/internal/cmdline"
+	"github.com/tdgen/tdgen/internal/compile"
 	"github.com/tdgen/tdgen/internal/llvmir"
 	"github.com/tdgen/tdgen/runtime/match"
 )
@@ -32,13 +32,13 @@ func Main(backends ...*match.Backend) {
 
 // invocation is a parsed command line.
 type invocation struct {
-	*job
+	*compile.Job
 	input, output string
 	cpuProfile    string
 }
 
 func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error) {
-	inv.job = newJob("", nil, Options{})
+	inv.Job = &compile.Job{}
 	c.StringVar(&inv.Triple, "mtriple", "", "compile for `TRIPLE`, whatever the module says")
 	c.StringVar(&inv.CPU, "mcpu", "", "compile for `CPU`, whatever the functions say")
 	features := c.List("mattr", "add and remove `FEATURES`, as in +a,-b")
@@ -49,11 +49,11 @@ func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error)
 	model := c.String("relocation-model", "pic", "`pic` or static")
 	c.StringVar(&inv.output, "o", "", "write to `FILE` (default: the input's name with .s, or standard output for standard input)")
 	c.BoolVar(&inv.Verify, "verify-machineinstrs", false, "check each function after each stage")
-	stopAfter := c.String("stop-after", "emit", "print each function as it is after `STAGE`: "+strings.Join(stageNames(), ", "))
-	c.BoolVar(&inv.emitLLVM, "emit-llvm", false, "print LLVM IR after the first combine, instead of assembly")
-	c.BoolVar(&inv.printAfterAll, "print-after-all", false, "print each function after each stage, to standard error")
-	c.BoolVar(&inv.timePasses, "time-passes", false, "print the time of each stage, to standard error")
-	c.BoolVar(&inv.stackDump, "stack-dump", false, "print the stack after an internal fault")
+	c.StringVar(&inv.StopAfter, "stop-after", "", "print each function as it is after `STAGE`: "+strings.Join(compile.StageNames(), ", "))
+	c.BoolVar(&inv.EmitLLVM, "emit-llvm", false, "print LLVM IR after the first combine, instead of assembly")
+	c.BoolVar(&inv.PrintAfterAll, "print-after-all", false, "print each function after each stage, to standard error")
+	c.BoolVar(&inv.TimePasses, "time-passes", false, "print the time of each stage, to standard error")
+	c.BoolVar(&inv.StackDump, "stack-dump", false, "print the stack after an internal fault")
 	c.StringVar(&inv.cpuProfile, "cpu-profile", "", "write a profile of the compiler itself to `FILE`, for go tool pprof")
 	if inv.input, err = c.ParseFile(args); err != nil {
 		return inv, err
@@ -62,28 +62,21 @@ func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error)
 	if *model != "pic" && *model != "static" {
 		return inv, fmt.Errorf("the relocation model is pic or static, not '%s'", *model)
 	}
-	if inv.emitLLVM && *stopAfter == "emit" {
-		*stopAfter = "combine"
-	} else if inv.emitLLVM && *stopAfter != "read" && *stopAfter != "combine" {
+	if inv.EmitLLVM && inv.StopAfter == "" {
+		inv.StopAfter = "combine"
+	} else if inv.EmitLLVM && inv.StopAfter != "read" && inv.StopAfter != "combine" {
 		return inv, errors.New("-emit-llvm can only stop after read or combine")
 	}
-	if inv.lastStage = slices.Index(stageNames(), *stopAfter); inv.lastStage < 0 {
-		return inv, errors.New(unknown("stage", *stopAfter, stageNames()))
+	if inv.StopAfter != "" && !slices.Contains(compile.StageNames(), inv.StopAfter) {
+		return inv, errors.New(compile.Unknown("stage", inv.StopAfter, compile.StageNames()))
 	}
 	if inv.output == "" {
 		inv.output = strings.TrimSuffix(inv.input, ".ll") + ".s"
-		if inv.input == "-" || pipeline[inv.lastStage].gives != textForm {
+		if inv.input == "-" || inv.StopAfter != "" {
 			inv.output = "-"
 		}
 	}
 	return inv, nil
-}
-
-func stageNames() (names []string) {
-	for _, s := range pipeline {
-		names = append(names, s.name)
-	}
-	return names
 }
 
 func command(name string, args []string, stdin io.Reader, stdout, stderr io.Writer, backends []*match.Backend) int {
@@ -94,8 +87,8 @@ func command(name string, args []string, stdin io.Reader, stdout, stderr io.Writ
 	}
 	inv.Warnings = stderr
 	if err = inv.execute(stdin, stdout, backends); err == nil {
-		if inv.timePasses {
-			inv.printTimes(stderr)
+		if inv.TimePasses {
+			inv.PrintTimes(stderr)
 		}
 		return cmdline.ExitOK
 	}
@@ -118,10 +111,10 @@ func (inv invocation) execute(stdin io.Reader, stdout io.Writer, backends []*mat
 		}
 		defer pprof.StopCPUProfile()
 	}
-	if inv.name, inv.source, err = readInput(inv.input, stdin); err != nil {
+	if inv.Name, inv.Source, err = readInput(inv.input, stdin); err != nil {
 		return err
 	}
-	parts, err := inv.run(backends)
+	parts, err := inv.Run(backends...)
 	if err != nil {
 		return err
 	}
@@ -154,22 +147,4 @@ func readInput(operand string, stdin io.Reader) (name string, source []byte, err
 	defer input.Close()
 	source, err = io.ReadAll(io.LimitReader(input, llvmir.MaxSource+1))
 	return name, source, err
-}
-
-func (j *job) printTimes(out io.Writer) {
-	names := slices.Concat([]string{"read-module"}, stageNames(), []string{"emit-data"})
-	times := make([]time.Duration, len(names))
-	times[0], times[len(times)-1] = j.outside[0], j.outside[1]
-	for _, w := range j.workers {
-		for i, t := range w.times {
-			times[1+i] += t
-		}
-	}
-	var total time.Duration
-	for _, t := range times {
-		total += t
-	}
-	for i, t := range append(times, total) {
-		fmt.Fprintf(out, "%-17s %9.2f ms %5.1f%%\n", append(names, "total")[i], t.Seconds()*1000, 100*t.Seconds()/total.Seconds())
-	}
 }

@@ -1,4 +1,4 @@
-package driver
+package compile
 
 import (
 	"bytes"
@@ -17,13 +17,13 @@ import (
 // otherFormats are the parts of a triple that ask for something other than ELF with the usual ABI.
 var otherFormats = []string{"darwin", "macos", "ios", "windows", "win32", "mingw", "cygwin", "uefi", "macho", "coff", "gnux32", "muslx32"}
 
-func (j *job) chooseBackend(backends []*match.Backend) *match.Backend {
+func (j *Job) chooseBackend(backends []*match.Backend) *match.Backend {
 	if len(backends) == 0 {
 		panic(optionError("there is no back end to compile with"))
 	}
 	triple := j.Triple
 	if triple == "" {
-		triple = llvmir.Triple(j.source)
+		triple = llvmir.Triple(j.Source)
 	}
 	if triple == "" {
 		return backends[0]
@@ -46,11 +46,11 @@ func (j *job) chooseBackend(backends []*match.Backend) *match.Backend {
 	if j.Triple != "" {
 		panic(optionError(message))
 	}
-	panic(&dag.Error{Pos: dag.Pos(bytes.Index(j.source, []byte(`"`+triple+`"`)) + 1), Message: message})
+	panic(&dag.Error{Pos: dag.Pos(bytes.Index(j.Source, []byte(`"`+triple+`"`)) + 1), Message: message})
 }
 
 // chooseMachines finds each function's machine, and returns the one that the options alone give.
-func (j *job) chooseMachines() *machine.Machine {
+func (j *Job) chooseMachines() *machine.Machine {
 	d := j.backend.Description
 	bySet := map[target.FeatureSet]*machine.Machine{}
 	byAttributes := map[[2]string]*machine.Machine{}
@@ -74,7 +74,7 @@ func (j *job) chooseMachines() *machine.Machine {
 
 // featuresFor is strict with the options. Attributes may name a processor or features that
 // the description has no use for, and those are passed over.
-func (j *job) featuresFor(f *dag.Function) target.FeatureSet {
+func (j *Job) featuresFor(f *dag.Function) target.FeatureSet {
 	d := j.backend.Description
 	set := d.CPUs[0].Features
 	var names []string
@@ -84,7 +84,7 @@ func (j *job) featuresFor(f *dag.Function) target.FeatureSet {
 		}
 	}
 	if j.CPU != "" && !slices.Contains(names, j.CPU) {
-		panic(optionError(unknown("CPU", j.CPU, names)))
+		panic(optionError(Unknown("CPU", j.CPU, names)))
 	}
 	set, _ = applyFeatures(d, set, f.Features)
 	set, stranger := applyFeatures(d, set, j.Features)
@@ -93,12 +93,13 @@ func (j *job) featuresFor(f *dag.Function) target.FeatureSet {
 		for _, feature := range d.Features {
 			names = append(names, feature.Name)
 		}
-		panic(optionError(unknown("feature", stranger, names)))
+		panic(optionError(Unknown("feature", stranger, names)))
 	}
 	return set
 }
 
-func unknown(kind, name string, known []string) string {
+// Unknown words the error for a name that is not among the known ones.
+func Unknown(kind, name string, known []string) string {
 	hint := suggest.Hint(name, slices.Values(known))
 	if hint == "" {
 		hint = "; known: " + strings.Join(known, ", ")

@@ -1,4 +1,4 @@
-package driver
+package compile
 
 import (
 	"bytes"
@@ -29,7 +29,7 @@ type optionError string
 func (e optionError) Error() string { return string(e) }
 
 // explain turns what a stage panicked with into an error.
-func (j *job) explain(fault any, fallback dag.Pos, where string) error {
+func (j *Job) explain(fault any, fallback dag.Pos, where string) error {
 	switch fault := fault.(type) {
 	case optionError:
 		return fault
@@ -40,7 +40,7 @@ func (j *job) explain(fault any, fallback dag.Pos, where string) error {
 		return j.errorAt(fallback, fault.Message)
 	}
 	e := j.errorAt(fallback, fmt.Sprintf("internal fault in %s: %v", where, fault))
-	if j.stackDump {
+	if j.StackDump {
 		e.excerpt += "\n" + string(debug.Stack())
 	}
 	return e
@@ -49,15 +49,15 @@ func (j *job) explain(fault any, fallback dag.Pos, where string) error {
 // excerptRadius bounds how much of a long line is shown on each side of the caret.
 const excerptRadius = 100
 
-func (j *job) errorAt(pos dag.Pos, message string) *Error {
-	at := min(max(int(pos)-1, 0), len(j.source))
-	start := bytes.LastIndexByte(j.source[:at], '\n') + 1
-	if bom := []byte("\uFEFF"); start == 0 && bytes.HasPrefix(j.source[:at], bom) {
+func (j *Job) errorAt(pos dag.Pos, message string) *Error {
+	at := min(max(int(pos)-1, 0), len(j.Source))
+	start := bytes.LastIndexByte(j.Source[:at], '\n') + 1
+	if bom := []byte("\uFEFF"); start == 0 && bytes.HasPrefix(j.Source[:at], bom) {
 		start = len(bom)
 	}
-	e := &Error{File: j.name, Line: bytes.Count(j.source[:at], []byte{'\n'}) + 1, Column: at - start + 1, Message: message}
-	before := printable(j.source[max(start, at-excerptRadius):at])
-	rest, _, _ := bytes.Cut(j.source[at:min(len(j.source), at+excerptRadius)], []byte{'\n'})
+	e := &Error{File: j.Name, Line: bytes.Count(j.Source[:at], []byte{'\n'}) + 1, Column: at - start + 1, Message: message}
+	before := printable(j.Source[max(start, at-excerptRadius):at])
+	rest, _, _ := bytes.Cut(j.Source[at:min(len(j.Source), at+excerptRadius)], []byte{'\n'})
 	indent := strings.Map(func(r rune) rune {
 		if r == '\t' {
 			return r
@@ -77,7 +77,7 @@ func printable(text []byte) string {
 	}, string(text))
 }
 
-func (j *job) report(f *dag.Function, r result) {
+func (j *Job) report(f *dag.Function, r result) {
 	if j.Warnings == nil {
 		return
 	}

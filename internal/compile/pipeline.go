@@ -1,4 +1,4 @@
-package driver
+package compile
 
 import (
 	"fmt"
@@ -53,7 +53,7 @@ var pipeline = [...]stage{
 
 // worker compiles one function after another, reusing its memory.
 type worker struct {
-	*job
+	*Job
 	function *dag.Function
 	stage    int
 	graph    *dag.Graph
@@ -92,23 +92,26 @@ func (w *worker) combine(phase rewrite.Phase) {
 // runPipeline appends the function's assembly to w.text, or its form after the last stage that was asked for.
 func (w *worker) runPipeline() {
 	w.context.Phase = rewrite.BeforeLegalizing
-	for i := range pipeline[:w.lastStage+1] {
+	for i := range pipeline[:w.lastStage()+1] {
 		w.stage = i
-		if w.timePasses {
+		if w.TimePasses {
 			start := time.Now()
 			pipeline[i].run(w)
 			w.times[i] += time.Since(start)
 		} else {
 			pipeline[i].run(w)
 		}
-		if w.printAfterAll && pipeline[i].gives != textForm {
+		if w.PrintAfterAll && pipeline[i].gives != textForm {
 			w.log = fmt.Appendf(w.log, "*** after %s ***\n%s\n", pipeline[i].name, w.dump())
 		}
 		if w.Verify {
 			must(w.verify())
 		}
+		if w.Inspect != nil {
+			w.Inspect(pipeline[i].name, &w.context, &w.code)
+		}
 	}
-	if pipeline[w.lastStage].gives != textForm && !w.emitLLVM {
+	if pipeline[w.lastStage()].gives != textForm && !w.EmitLLVM {
 		w.text = append(w.text, w.dump()...)
 	}
 }

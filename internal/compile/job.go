@@ -1,0 +1,152 @@
+// Package compile runs the pipeline over a module, with a worker for each processor.
+package compile
+
+import (
+	"bytes"
+	"io"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/emit"
+	"github.com/tdgen/tdgen/internal/llvmir"
+	"github.com/tdgen/tdgen/internal/machine"
+	"github.com/tdgen/tdgen/internal/mir"
+	"github.com/tdgen/tdgen/internal/rewrite"
+	"github.com/tdgen/tdgen/runtime/match"
+)
+
+// Options are those of the package driver, which documents them.
+type Options struct {
+	Triple, CPU, Features       string
+	Unoptimized, Static, Verify bool
+	Warnings                    io.Writer
+}
+
+// Job is the compilation of one module.
+type Job struct {
+	Options
+	Name   string // stands for the source in errors
+	Source []byte
+
+	// StopAfter is empty, or one of StageNames: the output is then each function as that stage leaves it.
+	StopAfter string
+	// EmitLLVM makes the output IR. StopAfter must then be a stage before legalization.
+	EmitLLVM      bool
+	PrintAfterAll bool
+	TimePasses    bool
+	StackDump     bool
+	// Inspect, unless it is nil, sees each function after each stage. Workers call it at the same time.
+	Inspect func(stage string, c *rewrite.Context, code *mir.Function)
+
+	backend  *match.Backend
+	unit     *llvmir.Unit
+	machines []*machine.Machine // by function
+	results  []result
+	next     atomic.Int64 // the first function that no worker has taken
+	workers  []*worker
+	// outside is the time spent on the module's top level, in reading and in emitting.
+	outside [2]time.Duration
+}
+
+type result struct {
+	text, log []byte
+	ir        llvmir.Printed
+	warnings  []string
+	err       error
+}
+
+// Module returns what Run has read, or nil.
+func (j *Job) Module() *dag.Module {
+	if j.unit == nil {
+		return nil
+	}
+	return j.unit.Module
+}
+
+// Run returns the output in parts.
+func (j *Job) Run(backends ...*match.Backend) (parts [][]byte, err error) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			parts, err = nil, j.explain(fault, 0, "the module")
+		}
+	}()
+	start := time.Now()
+	base := j.readModule(backends)
+	j.outside[0] = time.Since(start)
+	module, emits := j.unit.Module, pipeline[j.lastStage()].gives == textForm
+	if emits {
+		parts = append(parts, emit.Header(nil, base, module))
+	}
+	j.compileFunctions()
+	functions := make([]llvmir.Printed, 0, len(j.results))
+	for i, r := range j.results {
+		j.report(module.Functions[i], r)
+		if r.err != nil {
+			return nil, r.err
+		}
+		parts, functions = append(parts, r.text), append(functions, r.ir)
+	}
+	if j.EmitLLVM {
+		return [][]byte{llvmir.PrintModule(j.unit, functions)}, nil
+	}
+	if start = time.Now(); emits {
+		parts = append(parts, emit.Data(nil, base, module))
+	}
+	j.outside[1] = time.Since(start)
+	return parts, nil
+}
+
+// readModule reads all but the bodies, and returns the machine that the options alone give.
+func (j *Job) readModule(backends []*match.Backend) *machine.Machine {
+	j.backend = j.chooseBackend(backends)
+	d := j.backend.Description
+	unit, err := llvmir.Read(j.Source, llvmir.Options{Pointer: d.Pointer, BigEndian: d.BigEndian, Static: j.Static, Executable: j.Static, KeepNames: j.EmitLLVM})
+	must(err)
+	j.unit = unit
+	return j.chooseMachines()
+}
+
+func (j *Job) compileFunctions() {
+	j.results = make([]result, len(j.machines))
+	var group sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(j.results)) {
+		w := &worker{Job: j, graph: dag.New(j.machines[0].AllOps), times: make([]time.Duration, len(pipeline))}
+		w.context = rewrite.Context{Graph: w.graph, Optimize: !j.Unoptimized,
+			Matchers: rewrite.Matchers{Combine: j.backend.Combine, Expand: j.backend.Expand, Lower: j.backend.Lower}}
+		j.workers = append(j.workers, w)
+		group.Go(w.work)
+	}
+	group.Wait()
+}
+
+// work takes functions in order, so the first fault is found whatever the number of workers.
+func (w *worker) work() {
+	for {
+		i := int(w.next.Add(1) - 1)
+		if i >= len(w.results) {
+			return
+		}
+		if w.results[i] = w.compile(i); w.results[i].err != nil {
+			w.next.Store(int64(len(w.results)))
+			return
+		}
+	}
+}
+
+func (w *worker) compile(index int) (r result) {
+	w.function, w.context.Machine = w.unit.Module.Functions[index], w.machines[index]
+	w.text, w.log, w.warnings = w.text[:0], nil, nil
+	defer func() {
+		if fault := recover(); fault != nil {
+			name := w.unit.Module.Symbols[w.function.Symbol].Name
+			r = result{log: w.log, err: w.explain(fault, w.function.Pos, "stage "+pipeline[w.stage].name+" of function "+name)}
+		}
+	}()
+	if w.runPipeline(); w.EmitLLVM {
+		return result{ir: llvmir.PrintFunction(w.unit, w.graph), log: w.log, warnings: w.warnings}
+	}
+	return result{text: bytes.Clone(w.text), log: w.log, warnings: w.warnings}
+}
