@@ -22,7 +22,9 @@ type Inst struct {
 	// Results are the variables of the first Operands, and Inputs those of the rest,
 	// followed by the flags if it reads them.
 	Results, Inputs []*Term
-	Statements      []Statement
+	// Implicit holds the reserved registers that it reads without an operand.
+	Implicit   []*Term
+	Statements []Statement
 	// Accepts holds the conditions that its immediates must meet, besides their ranges.
 	Accepts []*Term
 	Align   int
@@ -121,6 +123,7 @@ func (b *builder) findOperands(inst *Inst, terms []*Term) {
 			flags = append(flags, t)
 			inst.Traits |= target.ReadsFlags
 		case t.Kind == Variable && t.Name == "" && t.Fixed != 0 && !slices.Contains(b.Tables.Classes[t.Class.ID].Regs, t.Fixed):
+			inst.Implicit = append(inst.Implicit, t)
 		case t.Kind == Variable || t.IsSymbol():
 			inst.Inputs, inst.Operands = append(inst.Inputs, t), append(inst.Operands, b.inputOperand(inst, t))
 		}

@@ -1,0 +1,162 @@
+// Package meaning computes the terms of a model on concrete values, straight from
+// the description: it needs no generated code.
+package meaning
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// Value has a scalar for each lane of its type.
+type Value struct {
+	Type  prim.Type
+	Lanes []prim.Scalar
+}
+
+// Uniform returns the value that has one scalar in every lane.
+func Uniform(t prim.Type, lane prim.Scalar) Value {
+	return Value{t, slices.Repeat([]prim.Scalar{lane}, t.Lanes())}
+}
+
+// Evaluator applies operations.
+type Evaluator struct {
+	BigEndian bool
+	// Noise gives the bits for which undef and anyext stand. If it is nil, undef stays undef.
+	Noise func(t prim.Type) prim.Scalar
+	// Effect computes an operation that is not pure, or that has no operands and is no constant.
+	Effect func(t *model.Term, typ prim.Type, args []Value) Value
+}
+
+// Scope holds the terms whose values are known. It starts with the variables.
+type Scope map[*model.Term]Value
+
+// Eval computes a term, once in a scope. Anchor gives the type of a term that the scope lacks.
+func (e *Evaluator) Eval(t *model.Term, scope Scope, anchor func(*model.Term) prim.Type) Value {
+	if v, ok := scope[t]; ok {
+		return v
+	}
+	typ := t.Type.Eval(anchor)
+	var v Value
+	switch t.Kind {
+	case model.Literal:
+		v = Uniform(typ, prim.Number(typ, t.Value))
+	case model.Width:
+		v = Uniform(typ, prim.Number(typ, int64(t.Args[0].Type.Eval(anchor).Width())))
+	case model.Apply:
+		args := make([]Value, len(t.Args))
+		for i, a := range t.Args {
+			args[i] = e.Eval(a, scope, anchor)
+		}
+		v = e.apply(t, typ, args)
+	default:
+		panic("meaning: no value for " + t.String())
+	}
+	scope[t] = v
+	return v
+}
+
+func (e *Evaluator) apply(t *model.Term, typ prim.Type, args []Value) Value {
+	if v, ok := e.Apply(t.Op, typ, t.Flags, args...); ok {
+		return v
+	}
+	return e.Effect(t, typ, args)
+}
+
+// Apply computes an operation, and reports false if it is one for Effect.
+func (e *Evaluator) Apply(o *model.Op, t prim.Type, flags prim.Flags, args ...Value) (Value, bool) {
+	switch {
+	case o.IsConversion() && args[0].Type == t:
+		return args[0], true
+	case o.Prim == prim.Bitcast:
+		return Value{t, prim.Reinterpret(args[0].Lanes, t, e.BigEndian)}, true
+	case o.Prim != prim.None:
+		return e.primitive(o.Prim, t, flags, args), true
+	case o.Body != nil:
+		scope := make(Scope, 2*len(args))
+		for i, p := range o.Params {
+			scope[p] = args[i]
+		}
+		return e.Eval(o.Body, scope, func(anchor *model.Term) prim.Type {
+			if anchor == o.Result {
+				return t
+			}
+			return scope[anchor].Type
+		}), true
+	case o.Name == "undef" && e.Noise != nil:
+		v := Uniform(t, prim.Scalar{})
+		for i := range v.Lanes {
+			v.Lanes[i] = e.Noise(t)
+		}
+		return v, true
+	}
+	lanes := moveLanes(o.Name, t, args)
+	return Value{t, lanes}, lanes != nil
+}
+
+func (e *Evaluator) primitive(o prim.Op, t prim.Type, flags prim.Flags, args []Value) Value {
+	v := Value{t, make([]prim.Scalar, t.Lanes())}
+	var x [3]prim.Scalar
+	for i := range v.Lanes {
+		for j, a := range args {
+			x[j] = a.Lanes[i]
+		}
+		v.Lanes[i] = o.Apply(t, flags, x[:len(args)]...)
+		if o == prim.Anyext && e.Noise != nil {
+			v.Lanes[i] = prim.Or.Of(v.Lanes[i], prim.Shl.Of(e.Noise(t), prim.Number(t, int64(x[0].Type.Width()))))
+		}
+	}
+	return v
+}
+
+// moveLanes computes the builtins that only move lanes, and returns nil for any other operation.
+func moveLanes(name string, t prim.Type, args []Value) (lanes []prim.Scalar) {
+	poison := prim.Undefined(t, prim.Poison)
+	pick := func(from []prim.Scalar, index prim.Scalar) prim.Scalar {
+		if index.State != prim.Defined {
+			return prim.Undefined(t, index.State)
+		}
+		if index.Bits() >= uint64(len(from)) {
+			return poison
+		}
+		return from[index.Bits()]
+	}
+	switch name {
+	case "undef":
+		return Uniform(t, prim.Undefined(t, prim.Undef)).Lanes
+	case "poison":
+		return Uniform(t, poison).Lanes
+	case "opaque":
+		return args[0].Lanes
+	case "splat":
+		return Uniform(t, args[0].Lanes[0]).Lanes
+	case "build", "concat":
+		for _, a := range args {
+			lanes = append(lanes, a.Lanes...)
+		}
+	case "extract":
+		return []prim.Scalar{pick(args[0].Lanes, args[1].Lanes[0])}
+	case "insert":
+		index := args[2].Lanes[0]
+		if index.State != prim.Defined || index.Bits() >= uint64(t.Lanes()) {
+			return Uniform(t, poison).Lanes
+		}
+		lanes = slices.Clone(args[0].Lanes)
+		lanes[index.Bits()] = args[1].Lanes[0]
+	case "shuffle":
+		from := slices.Concat(args[0].Lanes, args[1].Lanes)
+		for _, index := range args[2].Lanes {
+			lanes = append(lanes, pick(from, index))
+		}
+	case "subvector", "widen":
+		var first uint64
+		if name == "subvector" {
+			first = args[1].Lanes[0].Bits()
+		}
+		for i := range uint64(t.Lanes()) {
+			lanes = append(lanes, pick(args[0].Lanes, prim.FromBits(prim.I64, first+i)))
+		}
+	}
+	return lanes
+}
