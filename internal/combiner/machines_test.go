@@ -57,9 +57,8 @@ func x86Bench(t testing.TB, cpu string) *bench {
 	return b
 }
 
-// smallBench reads testdata/Small.td, in which it replaces each edit by the one after it.
-// The prelude's rules compile to the same Go for every target, so it borrows those of x86.
-func smallBench(t testing.TB, features target.FeatureSet, edits ...string) *bench {
+// smallModel reads testdata/Small.td, in which it replaces each edit by the one after it.
+func smallModel(t testing.TB, edits ...string) *model.Model {
 	t.Helper()
 	const file = "testdata/Small.td"
 	text, err := os.ReadFile(file)
@@ -78,7 +77,14 @@ func smallBench(t testing.TB, features target.FeatureSet, edits ...string) *benc
 	if err != nil {
 		t.Fatal(err)
 	}
-	d, borrowed := &m.Tables, x86.Backend.Description
+	return m
+}
+
+// smallBench has the tables of smallModel.
+// The prelude's rules compile to the same Go for every target, so it borrows those of x86.
+func smallBench(t testing.TB, features target.FeatureSet, edits ...string) *bench {
+	t.Helper()
+	d, borrowed := &smallModel(t, edits...).Tables, x86.Backend.Description
 	for i := range d.Natives {
 		d.Natives[i].Rule = target.RuleID(slices.IndexFunc(borrowed.Rules, func(r target.Rule) bool { return r.Name == d.Natives[i].Name }))
 	}
@@ -87,8 +93,6 @@ func smallBench(t testing.TB, features target.FeatureSet, edits ...string) *benc
 	b.veto = func(rule *target.Rule) bool { return !strings.HasPrefix(rule.Place, "prelude/") }
 	return b
 }
-
-var bigEndian = []string{"BigEndian = false", "BigEndian = true"}
 
 func (b *bench) Observe(id target.RuleID, _ dag.Value, outcome rewrite.Outcome) bool {
 	rule := &b.Machine.Rules[id]

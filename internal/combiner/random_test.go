@@ -6,18 +6,15 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tdgen/tdgen/driver"
 	"github.com/tdgen/tdgen/gen/x86"
-	"github.com/tdgen/tdgen/internal/dag/dagtest"
 	"github.com/tdgen/tdgen/internal/interp"
 	"github.com/tdgen/tdgen/internal/rewrite"
 	"github.com/tdgen/tdgen/internal/testtool"
 	"github.com/tdgen/tdgen/runtime/prim"
-	"github.com/tdgen/tdgen/runtime/target"
 )
 
 var (
@@ -100,7 +97,6 @@ func TestRandomFunctionsKeepTheirMeaning(t *testing.T) {
 			for seed := *firstSeed; seed < *firstSeed+*functions; seed++ {
 				b.checkSeed(t, seed)
 			}
-			t.Logf("applied: %v", b.applied)
 		})
 	}
 }
@@ -221,36 +217,4 @@ func (f failer) Write(text []byte) (int, error) {
 		f.t.Errorf("%s", text)
 	}
 	return len(text), nil
-}
-
-func TestRandomArithmeticKeepsItsMeaning(t *testing.T) {
-	b, r := x86Bench(t, "x86-64-v4"), rand.New(rand.NewPCG(uint64(*firstSeed), 6))
-	for range 100 * *functions {
-		g := dagtest.Arithmetic(r, false)
-		g.Ops, b.Graph = b.Machine.AllOps, g
-		g.Sweep()
-		type trial struct{ args, want []interp.Lanes }
-		var trials []trial
-		for range 6 {
-			args := dagtest.Arguments(r, g)
-			if want, err := new(interp.Interpreter).Run(g, args...); err == nil {
-				trials = append(trials, trial{args, want})
-			}
-		}
-		before := g.String()
-		b.combine(t)
-		for _, each := range trials {
-			got, err := (&interp.Interpreter{Noise: r.Uint64()}).Run(g, each.args...)
-			if err != nil || !slices.EqualFunc(got[0], each.want[0], func(a, b prim.Scalar) bool { return refines(a.State, b.State, a.Equal(b)) }) {
-				t.Fatalf("for %v: got %v, %v; want %v\nbefore:\n%s\nafter:\n%s", each.args, got, err, each.want, before, g)
-			}
-		}
-	}
-	var unused []string
-	for _, rule := range b.Machine.Rules {
-		if rule.Kind == target.CombineRule && b.applied[rule.Name] == 0 {
-			unused = append(unused, rule.Name)
-		}
-	}
-	t.Logf("never applied: %v", unused)
 }

@@ -74,15 +74,13 @@ func TestSharing(t *testing.T) {
 	g.Store(access, g.Op(op.Add, prim.I32, p[0], one), p[1])
 	dagtest.Verify(t, g)
 	check(t, "graph", `b1:
-  v1 = param i32 #0
-  v2 = param i64 #1
-  v3 = add i32 v1, 1
-  store v3, v2 [i32 align 4]
-  v4 = add nuw i32 v1, 1
-  v5 = sgt i1 v1, 1
-  v6 = load i32 v2 [i32 align 4]
-  v7 = load i32 v2 [i32 align 4]
-  ret v4, v4, v5, v6, v7, slot0+4
+  v1 = add i32 p0, 1
+  store v1, p1 [i32 align 4]
+  v2 = add nuw i32 p0, 1
+  v3 = sgt i1 p0, 1
+  v4 = load i32 p1 [i32 align 4]
+  v5 = load i32 p1 [i32 align 4]
+  ret v2, v2, v3, v4, v5, slot0+4
 `, dagtest.Listing(g))
 }
 

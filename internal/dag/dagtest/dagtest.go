@@ -54,15 +54,23 @@ func Empty(params ...prim.Type) (*dag.Graph, []dag.Value) {
 	return g, values
 }
 
-var valueName = regexp.MustCompile(`\bv\d+\b`)
+var (
+	valueName = regexp.MustCompile(`\bv\d+\b`)
+	paramLine = regexp.MustCompile(`  (v\d+) = param \w+ #(\d+)\n`)
+)
 
-// Listing is Graph.String with the values numbered from 1 in the order in which they appear.
+// Listing is Graph.String without the parameters, which it calls p0 and on, and
+// with the other values numbered from 1 in the order in which they appear.
 func Listing(g *dag.Graph) string {
-	numbers := map[string]int{}
-	return valueName.ReplaceAllStringFunc(g.String(), func(name string) string {
-		if numbers[name] == 0 {
-			numbers[name] = len(numbers) + 1
+	text, names, count := g.String(), map[string]string{}, 0
+	for _, match := range paramLine.FindAllStringSubmatch(text, -1) {
+		names[match[1]] = "p" + match[2]
+	}
+	return valueName.ReplaceAllStringFunc(paramLine.ReplaceAllString(text, ""), func(name string) string {
+		if names[name] == "" {
+			count++
+			names[name] = "v" + strconv.Itoa(count)
 		}
-		return "v" + strconv.Itoa(numbers[name])
+		return names[name]
 	})
 }
