@@ -43,7 +43,7 @@ var pipeline = [...]stage{
 	{"legalize-vectors", graphForm, func(w *worker) { w.vectors.Run(&w.context) }},
 	{"legalize", graphForm, func(w *worker) { w.scalars.Run(&w.context) }},
 	{"combine-legal", graphForm, func(w *worker) { w.combine(rewrite.AfterLegalizing) }},
-	{"lower", graphForm, func(w *worker) { isel.Lower(&w.context) }},
+	{"lower", graphForm, func(w *worker) { flow.Guess(w.graph); isel.Lower(&w.context) }},
 	{"select", virtualForm, func(w *worker) { w.selector.Run(&w.context, w.backend.Select, &w.code) }},
 	{"flow", virtualForm, func(w *worker) { w.flow.Prepare(&w.code, w.context.Optimize) }},
 	{"allocate", allocatedForm, func(w *worker) { must(w.allocator.Run(&w.code, w.Verify)) }},

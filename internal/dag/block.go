@@ -21,6 +21,8 @@ type Block struct {
 	Preds, Succs []BlockID
 	// Weights is empty, or says how often each of Succs is taken.
 	Weights []uint32
+	// Guessed is set where Weights come from no profile, so that what else is known of the successors counts too.
+	Guessed bool
 	// Label is set where the block's address is taken. Such a block has no phis, and
 	// no predecessor but one indirect_br.
 	Label SymbolID

@@ -36,7 +36,7 @@ func (p *Flow) mergeBlocks() {
 			b.Insts, next.Insts = append(b.Insts, next.Insts...), next.Insts[:0]
 			b.Succs, next.Succs = next.Succs, b.Succs[:0]
 			b.Weights, next.Weights = next.Weights, b.Weights[:0]
-			b.Table, next.Table = next.Table, 0
+			b.Guessed, b.Table, next.Table = next.Guessed, next.Table, 0
 			next.Preds = next.Preds[:0]
 		}
 	}

@@ -47,16 +47,21 @@ func (p *Flow) classify() {
 // likelihood returns the odds of going to a block's successor i, before loops are known.
 func (p *Flow) likelihood(id mir.BlockID, i int) float32 {
 	b := &p.f.Blocks[id]
-	switch s := &p.blocks[b.Succs[i]]; {
-	case len(b.Weights) > 0:
-		return max(float32(b.Weights[i]), doomedOdds)
-	case s.doomed:
-		return doomedOdds
-	case s.calls && len(b.Succs) == 2:
-		return callOdds
+	odds := float32(1)
+	if len(b.Weights) > 0 {
+		odds = max(float32(b.Weights[i]), doomedOdds)
 	}
-	return 1
+	switch s := &p.blocks[b.Succs[i]]; {
+	case isProfiled(b):
+	case s.doomed:
+		odds *= doomedOdds
+	case s.calls && len(b.Succs) == 2:
+		odds *= callOdds
+	}
+	return odds
 }
+
+func isProfiled(b *mir.Block) bool { return len(b.Weights) > 0 && !b.Guessed }
 
 func (p *Flow) edgesOf(id mir.BlockID) []edge {
 	first := int(p.blocks[id].firstEdge)
@@ -68,8 +73,8 @@ func (p *Flow) weigh(id mir.BlockID) {
 	b, edges := &p.f.Blocks[id], p.edgesOf(id)
 	var sum float32
 	for i, s := range b.Succs {
-		if len(b.Weights) == 0 && b.Depth > 0 && !p.blocks[s].doomed && !p.inLoop(b.Header, s) {
-			edges[i].probability = exitOdds
+		if !isProfiled(b) && b.Depth > 0 && !p.blocks[s].doomed && !p.inLoop(b.Header, s) {
+			edges[i].probability *= exitOdds
 		}
 		sum += edges[i].probability
 	}

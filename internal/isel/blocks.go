@@ -31,7 +31,7 @@ func (s *Selector) makeBlocks() []dag.BlockID {
 	}
 	for _, b := range e.order {
 		from, to := &g.Blocks[b], &f.Blocks[s.blocks[b]]
-		to.Label, to.Weights = from.Label, append(to.Weights, from.Weights...)
+		to.Label, to.Guessed, to.Weights = from.Label, from.Guessed, append(to.Weights, from.Weights...)
 		to.Preds, to.Succs = s.appendBlocks(to.Preds, from.Preds), s.appendBlocks(to.Succs, from.Succs)
 		if last := g.Last(b); g.Code(last) == op.IndirectBr {
 			to.Table = int32(g.Nodes[last].Aux)

@@ -113,6 +113,7 @@ type Block struct {
 	Insts        []Inst
 	Preds, Succs []BlockID // neither holds a block twice
 	Weights      []uint32  // empty, or how often each of Succs is taken
+	Guessed      bool      // as in dag.Block
 	// Label is set where the block's address is taken; its one predecessor ends in an indirect jump.
 	Label dag.SymbolID
 	// Table is 1 + the index of the jump table through which the block leaves, or zero.
