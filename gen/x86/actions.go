@@ -351,6 +351,7 @@ var allActions = []target.Action{
 	{Op: opSmulFlags, Types: [2]prim.Type{prim.I64, prim.Void}, How: target.Legal},
 	{Op: opUmulFlags, Types: [2]prim.Type{prim.I64, prim.Void}, How: target.Legal},
 	{Op: opBitFlags, Types: [2]prim.Type{prim.I64, prim.Void}, How: target.Legal},
+	{Op: opWideSubFlags, Types: [2]prim.Type{prim.I64, prim.Void}, How: target.Legal},
 	{Op: op.Select, Types: [2]prim.Type{prim.I1, prim.Void}, How: target.Legal},
 	{Op: op.Select, Types: [2]prim.Type{prim.I8, prim.Void}, How: target.Legal},
 	{Op: op.Select, Types: [2]prim.Type{prim.I16, prim.Void}, How: target.Legal},

@@ -263,6 +263,7 @@ const (
 	instADC64r0
 	instSBB64rr
 	instSBB64r0
+	instCMP128
 	instSETCC
 	instSETFloatsEqual
 	instSETFloatsDiffer
@@ -705,6 +706,7 @@ var allInsts = []target.Inst{
 	{Name: "ADC64r0", Asm: "adcq $$0, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}}, Traits: target.ReadsFlags | target.WritesFlags},
 	{Name: "SBB64rr", Asm: "sbbq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}}, Traits: target.ReadsFlags | target.WritesFlags},
 	{Name: "SBB64r0", Asm: "sbbq $$0, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}}, Traits: target.ReadsFlags | target.WritesFlags},
+	{Name: "CMP128", Asm: "cmpq $4, $3\nsbbq $2, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Use, Class: classGR64, Tied: true}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classGR64}}, Traits: target.WritesFlags},
 	{Name: "SETCC", Asm: "set$1 $0", Operands: []target.Operand{{Class: classGR8}, {Kind: target.Named}}, Traits: target.ReadsFlags},
 	{Name: "SETFloatsEqual", Asm: "sete $0\nsetnp $1\nandb $1, $0", Operands: []target.Operand{{Class: classGR8}, {Class: classGR8}}, Traits: target.ReadsFlags | target.WritesFlags},
 	{Name: "SETFloatsDiffer", Asm: "setne $0\nsetp $1\norb $1, $0", Operands: []target.Operand{{Class: classGR8}, {Class: classGR8}}, Traits: target.ReadsFlags | target.WritesFlags},

@@ -10,6 +10,8 @@ import (
 
 func lower(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v) {
+	case op.Or:
+		return lowerOr(r, v)
 	case op.Xor:
 		return lowerXor(r, v)
 	case op.Eq:
@@ -72,6 +74,290 @@ func lower(r *match.Rewriter, v op.Value) op.Value {
 		return lowerFugt(r, v)
 	case op.Fuge:
 		return lowerFuge(r, v)
+	}
+	return 0
+}
+
+func lowerOr(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	switch r.Op(v_0) {
+	case opHolds:
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Const {
+			if r.IsNumber(v_0_0, 2) {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == opSubFlags {
+					v_0_1_0 := r.Arg(v_0_1, 0)
+					if r.Type(v_0_1_0) == prim.I64 {
+						v_1 := r.Arg(v, 1)
+						if r.Op(v_1) == op.And {
+							v_1_0 := r.Arg(v_1, 0)
+							if r.Op(v_1_0) == opHolds {
+								v_1_0_0 := r.Arg(v_1_0, 0)
+								if r.Op(v_1_0_0) == op.Const {
+									if r.IsNumber(v_1_0_0, 4) {
+										v_1_0_1 := r.Arg(v_1_0, 1)
+										if v_0_1 == v_1_0_1 {
+											v_1_1 := r.Arg(v_1, 1)
+											if r.Op(v_1_1) == opHolds {
+												v_1_1_0 := r.Arg(v_1_1, 0)
+												if r.Op(v_1_1_0) == op.Const {
+													if r.IsNumber(v_1_1_0, 2) {
+														v_1_1_1 := r.Arg(v_1_1, 1)
+														if r.Op(v_1_1_1) == opSubFlags {
+															v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+															if r.Type(v_1_1_1_0) == prim.I64 {
+																if with := applyLowerWideLess2(r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+									if r.IsNumber(v_1_0_0, 2) {
+										v_1_0_1 := r.Arg(v_1_0, 1)
+										if r.Op(v_1_0_1) == opSubFlags {
+											v_1_0_1_0 := r.Arg(v_1_0_1, 0)
+											if r.Type(v_1_0_1_0) == prim.I64 {
+												v_1_1 := r.Arg(v_1, 1)
+												if r.Op(v_1_1) == opHolds {
+													v_1_1_0 := r.Arg(v_1_1, 0)
+													if r.Op(v_1_1_0) == op.Const {
+														if r.IsNumber(v_1_1_0, 4) {
+															v_1_1_1 := r.Arg(v_1_1, 1)
+															if v_0_1 == v_1_1_1 {
+																if with := applyLowerWideLess2(r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+			if r.IsNumber(v_0_0, 12) {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == opSubFlags {
+					v_0_1_0 := r.Arg(v_0_1, 0)
+					if r.Type(v_0_1_0) == prim.I64 {
+						v_1 := r.Arg(v, 1)
+						if r.Op(v_1) == op.And {
+							v_1_0 := r.Arg(v_1, 0)
+							if r.Op(v_1_0) == opHolds {
+								v_1_0_0 := r.Arg(v_1_0, 0)
+								if r.Op(v_1_0_0) == op.Const {
+									if r.IsNumber(v_1_0_0, 4) {
+										v_1_0_1 := r.Arg(v_1_0, 1)
+										if v_0_1 == v_1_0_1 {
+											v_1_1 := r.Arg(v_1, 1)
+											if r.Op(v_1_1) == opHolds {
+												v_1_1_0 := r.Arg(v_1_1, 0)
+												if r.Op(v_1_1_0) == op.Const {
+													if r.IsNumber(v_1_1_0, 2) {
+														v_1_1_1 := r.Arg(v_1_1, 1)
+														if r.Op(v_1_1_1) == opSubFlags {
+															v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+															if r.Type(v_1_1_1_0) == prim.I64 {
+																if with := applyLowerWideLess12(r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+									if r.IsNumber(v_1_0_0, 2) {
+										v_1_0_1 := r.Arg(v_1_0, 1)
+										if r.Op(v_1_0_1) == opSubFlags {
+											v_1_0_1_0 := r.Arg(v_1_0_1, 0)
+											if r.Type(v_1_0_1_0) == prim.I64 {
+												v_1_1 := r.Arg(v_1, 1)
+												if r.Op(v_1_1) == opHolds {
+													v_1_1_0 := r.Arg(v_1_1, 0)
+													if r.Op(v_1_1_0) == op.Const {
+														if r.IsNumber(v_1_1_0, 4) {
+															v_1_1_1 := r.Arg(v_1_1, 1)
+															if v_0_1 == v_1_1_1 {
+																if with := applyLowerWideLess12(r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	case op.And:
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == opHolds {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			if r.Op(v_0_0_0) == op.Const {
+				if r.IsNumber(v_0_0_0, 4) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == opSubFlags {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == prim.I64 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == opHolds {
+								v_0_1_0 := r.Arg(v_0_1, 0)
+								if r.Op(v_0_1_0) == op.Const {
+									if r.IsNumber(v_0_1_0, 2) {
+										v_0_1_1 := r.Arg(v_0_1, 1)
+										if r.Op(v_0_1_1) == opSubFlags {
+											v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+											if r.Type(v_0_1_1_0) == prim.I64 {
+												v_1 := r.Arg(v, 1)
+												if r.Op(v_1) == opHolds {
+													v_1_0 := r.Arg(v_1, 0)
+													if r.Op(v_1_0) == op.Const {
+														if r.IsNumber(v_1_0, 2) {
+															v_1_1 := r.Arg(v_1, 1)
+															if v_0_0_1 == v_1_1 {
+																if with := applyLowerWideLess2(r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1)); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+				if r.IsNumber(v_0_0_0, 2) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == opSubFlags {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == prim.I64 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == opHolds {
+								v_0_1_0 := r.Arg(v_0_1, 0)
+								if r.Op(v_0_1_0) == op.Const {
+									if r.IsNumber(v_0_1_0, 4) {
+										v_0_1_1 := r.Arg(v_0_1, 1)
+										if r.Op(v_0_1_1) == opSubFlags {
+											v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+											if r.Type(v_0_1_1_0) == prim.I64 {
+												v_1 := r.Arg(v, 1)
+												if r.Op(v_1) == opHolds {
+													v_1_0 := r.Arg(v_1, 0)
+													if r.Op(v_1_0) == op.Const {
+														if r.IsNumber(v_1_0, 2) {
+															v_1_1 := r.Arg(v_1, 1)
+															if v_0_1_1 == v_1_1 {
+																if with := applyLowerWideLess2(r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1)); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+				if r.IsNumber(v_0_0_0, 4) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == opSubFlags {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == prim.I64 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == opHolds {
+								v_0_1_0 := r.Arg(v_0_1, 0)
+								if r.Op(v_0_1_0) == op.Const {
+									if r.IsNumber(v_0_1_0, 2) {
+										v_0_1_1 := r.Arg(v_0_1, 1)
+										if r.Op(v_0_1_1) == opSubFlags {
+											v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+											if r.Type(v_0_1_1_0) == prim.I64 {
+												v_1 := r.Arg(v, 1)
+												if r.Op(v_1) == opHolds {
+													v_1_0 := r.Arg(v_1, 0)
+													if r.Op(v_1_0) == op.Const {
+														if r.IsNumber(v_1_0, 12) {
+															v_1_1 := r.Arg(v_1, 1)
+															if v_0_0_1 == v_1_1 {
+																if with := applyLowerWideLess12(r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1)); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+				if r.IsNumber(v_0_0_0, 2) {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == opSubFlags {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Type(v_0_0_1_0) == prim.I64 {
+							v_0_1 := r.Arg(v_0, 1)
+							if r.Op(v_0_1) == opHolds {
+								v_0_1_0 := r.Arg(v_0_1, 0)
+								if r.Op(v_0_1_0) == op.Const {
+									if r.IsNumber(v_0_1_0, 4) {
+										v_0_1_1 := r.Arg(v_0_1, 1)
+										if r.Op(v_0_1_1) == opSubFlags {
+											v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+											if r.Type(v_0_1_1_0) == prim.I64 {
+												v_1 := r.Arg(v, 1)
+												if r.Op(v_1) == opHolds {
+													v_1_0 := r.Arg(v_1, 0)
+													if r.Op(v_1_0) == op.Const {
+														if r.IsNumber(v_1_0, 12) {
+															v_1_1 := r.Arg(v_1, 1)
+															if v_0_1_1 == v_1_1 {
+																if with := applyLowerWideLess12(r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1)); with != 0 {
+																	return with
+																}
+															}
+														}
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
 	}
 	return 0
 }
@@ -1109,6 +1395,24 @@ func applyLowerNotPositive(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 14)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, r.Const(r.Type(a), prim.Number(r.Type(a), 0))))
 }
 
+// applyLowerWideLess2 is lower_wide_less_2, from X86/Conditions.td:70:
+// (or (holds 2, (sub_flags:$upper i64:$a1, i64:$b1)), (and (holds 4, $upper), (holds 2, (sub_flags i64:$a0, i64:$b0)))) => (holds 2, (wide_sub_flags i64:$a0, i64:$b0, i64:$a1, i64:$b1))
+func applyLowerWideLess2(r *match.Rewriter, v, a0, b0, a1, b1 op.Value) op.Value {
+	if !(r.Fire(797, v)) {
+		return 0
+	}
+	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opWideSubFlags, prim.AFlags+8*prim.Bit, 0, a0, b0, a1, b1))
+}
+
+// applyLowerWideLess12 is lower_wide_less_12, from X86/Conditions.td:70:
+// (or (holds 12, (sub_flags:$upper i64:$a1, i64:$b1)), (and (holds 4, $upper), (holds 2, (sub_flags i64:$a0, i64:$b0)))) => (holds 12, (wide_sub_flags i64:$a0, i64:$b0, i64:$a1, i64:$b1))
+func applyLowerWideLess12(r *match.Rewriter, v, a0, b0, a1, b1 op.Value) op.Value {
+	if !(r.Fire(798, v)) {
+		return 0
+	}
+	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 12)), r.Build(opWideSubFlags, prim.AFlags+8*prim.Bit, 0, a0, b0, a1, b1))
+}
+
 // applyLowerMaskNeI32 is lower_mask_ne_i32, from X86/Conditions.td:46:
 // (ne (oneuse (and (shl 1, i32:$n), i32:$a)), 0) => (holds 2, (bit_flags i32:$a, i32:$n))
 func applyLowerMaskNeI32(r *match.Rewriter, v, a, n op.Value) op.Value {
@@ -1661,7 +1965,7 @@ func applyLowerUmuloI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFmuladdF32 is lower_fmuladd_f32, from X86/Floats.td:118:
 // (fmuladd f32:$a, f32:$b, f32:$c) => (fma f32:$a, f32:$b, f32:$c)
 func applyLowerFmuladdF32(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Fire(995, v)) {
+	if !(r.Fire(998, v)) {
 		return 0
 	}
 	return r.Build(op.Fma, prim.F32, 0, a, b, c)
@@ -1670,7 +1974,7 @@ func applyLowerFmuladdF32(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyLowerFogtF32 is lower_fogt_f32, from X86/Floats.td:123:
 // (fogt f32:$a, f32:$b) => (holds 7, (float_flags f32:$a, f32:$b))
 func applyLowerFogtF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(996, v)) {
+	if !(r.Fire(999, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1679,7 +1983,7 @@ func applyLowerFogtF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFogeF32 is lower_foge_f32, from X86/Floats.td:123:
 // (foge f32:$a, f32:$b) => (holds 3, (float_flags f32:$a, f32:$b))
 func applyLowerFogeF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(997, v)) {
+	if !(r.Fire(1000, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1688,7 +1992,7 @@ func applyLowerFogeF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFultF32 is lower_fult_f32, from X86/Floats.td:123:
 // (fult f32:$a, f32:$b) => (holds 2, (float_flags f32:$a, f32:$b))
 func applyLowerFultF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(998, v)) {
+	if !(r.Fire(1001, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1697,7 +2001,7 @@ func applyLowerFultF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuleF32 is lower_fule_f32, from X86/Floats.td:123:
 // (fule f32:$a, f32:$b) => (holds 6, (float_flags f32:$a, f32:$b))
 func applyLowerFuleF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(999, v)) {
+	if !(r.Fire(1002, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1706,7 +2010,7 @@ func applyLowerFuleF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoneF32 is lower_fone_f32, from X86/Floats.td:123:
 // (fone f32:$a, f32:$b) => (holds 5, (float_flags f32:$a, f32:$b))
 func applyLowerFoneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1000, v)) {
+	if !(r.Fire(1003, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 5)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1715,7 +2019,7 @@ func applyLowerFoneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFueqF32 is lower_fueq_f32, from X86/Floats.td:123:
 // (fueq f32:$a, f32:$b) => (holds 4, (float_flags f32:$a, f32:$b))
 func applyLowerFueqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1001, v)) {
+	if !(r.Fire(1004, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 4)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1724,7 +2028,7 @@ func applyLowerFueqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFordF32 is lower_ford_f32, from X86/Floats.td:123:
 // (ford f32:$a, f32:$b) => (holds 11, (float_flags f32:$a, f32:$b))
 func applyLowerFordF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1002, v)) {
+	if !(r.Fire(1005, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 11)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1733,7 +2037,7 @@ func applyLowerFordF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFunoF32 is lower_funo_f32, from X86/Floats.td:123:
 // (funo f32:$a, f32:$b) => (holds 10, (float_flags f32:$a, f32:$b))
 func applyLowerFunoF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1003, v)) {
+	if !(r.Fire(1006, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 10)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1742,7 +2046,7 @@ func applyLowerFunoF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoltF32 is lower_folt_f32, from X86/Floats.td:125:
 // (folt f32:$a, f32:$b) => (holds 7, (float_flags f32:$b, f32:$a))
 func applyLowerFoltF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1004, v)) {
+	if !(r.Fire(1007, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1751,7 +2055,7 @@ func applyLowerFoltF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoleF32 is lower_fole_f32, from X86/Floats.td:125:
 // (fole f32:$a, f32:$b) => (holds 3, (float_flags f32:$b, f32:$a))
 func applyLowerFoleF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1005, v)) {
+	if !(r.Fire(1008, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1760,7 +2064,7 @@ func applyLowerFoleF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugtF32 is lower_fugt_f32, from X86/Floats.td:125:
 // (fugt f32:$a, f32:$b) => (holds 2, (float_flags f32:$b, f32:$a))
 func applyLowerFugtF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1006, v)) {
+	if !(r.Fire(1009, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1769,7 +2073,7 @@ func applyLowerFugtF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugeF32 is lower_fuge_f32, from X86/Floats.td:125:
 // (fuge f32:$a, f32:$b) => (holds 6, (float_flags f32:$b, f32:$a))
 func applyLowerFugeF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1007, v)) {
+	if !(r.Fire(1010, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1778,7 +2082,7 @@ func applyLowerFugeF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoeqF32 is lower_foeq_f32, from X86/Floats.td:126:
 // (foeq f32:$a, f32:$b) => (floats_equal (float_flags f32:$a, f32:$b))
 func applyLowerFoeqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1008, v)) {
+	if !(r.Fire(1011, v)) {
 		return 0
 	}
 	return r.Build(opFloatsEqual, prim.I1, 0, r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1787,7 +2091,7 @@ func applyLowerFoeqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuneF32 is lower_fune_f32, from X86/Floats.td:127:
 // (fune f32:$a, f32:$b) => (floats_differ (float_flags f32:$a, f32:$b))
 func applyLowerFuneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1009, v)) {
+	if !(r.Fire(1012, v)) {
 		return 0
 	}
 	return r.Build(opFloatsDiffer, prim.I1, 0, r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1796,7 +2100,7 @@ func applyLowerFuneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFmuladdF64 is lower_fmuladd_f64, from X86/Floats.td:118:
 // (fmuladd f64:$a, f64:$b, f64:$c) => (fma f64:$a, f64:$b, f64:$c)
 func applyLowerFmuladdF64(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Fire(1012, v)) {
+	if !(r.Fire(1015, v)) {
 		return 0
 	}
 	return r.Build(op.Fma, prim.F64, 0, a, b, c)
@@ -1805,7 +2109,7 @@ func applyLowerFmuladdF64(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyLowerFogtF64 is lower_fogt_f64, from X86/Floats.td:123:
 // (fogt f64:$a, f64:$b) => (holds 7, (float_flags f64:$a, f64:$b))
 func applyLowerFogtF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1013, v)) {
+	if !(r.Fire(1016, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1814,7 +2118,7 @@ func applyLowerFogtF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFogeF64 is lower_foge_f64, from X86/Floats.td:123:
 // (foge f64:$a, f64:$b) => (holds 3, (float_flags f64:$a, f64:$b))
 func applyLowerFogeF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1014, v)) {
+	if !(r.Fire(1017, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1823,7 +2127,7 @@ func applyLowerFogeF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFultF64 is lower_fult_f64, from X86/Floats.td:123:
 // (fult f64:$a, f64:$b) => (holds 2, (float_flags f64:$a, f64:$b))
 func applyLowerFultF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1015, v)) {
+	if !(r.Fire(1018, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1832,7 +2136,7 @@ func applyLowerFultF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuleF64 is lower_fule_f64, from X86/Floats.td:123:
 // (fule f64:$a, f64:$b) => (holds 6, (float_flags f64:$a, f64:$b))
 func applyLowerFuleF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1016, v)) {
+	if !(r.Fire(1019, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1841,7 +2145,7 @@ func applyLowerFuleF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoneF64 is lower_fone_f64, from X86/Floats.td:123:
 // (fone f64:$a, f64:$b) => (holds 5, (float_flags f64:$a, f64:$b))
 func applyLowerFoneF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1017, v)) {
+	if !(r.Fire(1020, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 5)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1850,7 +2154,7 @@ func applyLowerFoneF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFueqF64 is lower_fueq_f64, from X86/Floats.td:123:
 // (fueq f64:$a, f64:$b) => (holds 4, (float_flags f64:$a, f64:$b))
 func applyLowerFueqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1018, v)) {
+	if !(r.Fire(1021, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 4)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1859,7 +2163,7 @@ func applyLowerFueqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFordF64 is lower_ford_f64, from X86/Floats.td:123:
 // (ford f64:$a, f64:$b) => (holds 11, (float_flags f64:$a, f64:$b))
 func applyLowerFordF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1019, v)) {
+	if !(r.Fire(1022, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 11)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1868,7 +2172,7 @@ func applyLowerFordF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFunoF64 is lower_funo_f64, from X86/Floats.td:123:
 // (funo f64:$a, f64:$b) => (holds 10, (float_flags f64:$a, f64:$b))
 func applyLowerFunoF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1020, v)) {
+	if !(r.Fire(1023, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 10)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1877,7 +2181,7 @@ func applyLowerFunoF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoltF64 is lower_folt_f64, from X86/Floats.td:125:
 // (folt f64:$a, f64:$b) => (holds 7, (float_flags f64:$b, f64:$a))
 func applyLowerFoltF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1021, v)) {
+	if !(r.Fire(1024, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1886,7 +2190,7 @@ func applyLowerFoltF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoleF64 is lower_fole_f64, from X86/Floats.td:125:
 // (fole f64:$a, f64:$b) => (holds 3, (float_flags f64:$b, f64:$a))
 func applyLowerFoleF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1022, v)) {
+	if !(r.Fire(1025, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1895,7 +2199,7 @@ func applyLowerFoleF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugtF64 is lower_fugt_f64, from X86/Floats.td:125:
 // (fugt f64:$a, f64:$b) => (holds 2, (float_flags f64:$b, f64:$a))
 func applyLowerFugtF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1023, v)) {
+	if !(r.Fire(1026, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1904,7 +2208,7 @@ func applyLowerFugtF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugeF64 is lower_fuge_f64, from X86/Floats.td:125:
 // (fuge f64:$a, f64:$b) => (holds 6, (float_flags f64:$b, f64:$a))
 func applyLowerFugeF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1024, v)) {
+	if !(r.Fire(1027, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -1913,7 +2217,7 @@ func applyLowerFugeF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoeqF64 is lower_foeq_f64, from X86/Floats.td:126:
 // (foeq f64:$a, f64:$b) => (floats_equal (float_flags f64:$a, f64:$b))
 func applyLowerFoeqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1025, v)) {
+	if !(r.Fire(1028, v)) {
 		return 0
 	}
 	return r.Build(opFloatsEqual, prim.I1, 0, r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1922,7 +2226,7 @@ func applyLowerFoeqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuneF64 is lower_fune_f64, from X86/Floats.td:127:
 // (fune f64:$a, f64:$b) => (floats_differ (float_flags f64:$a, f64:$b))
 func applyLowerFuneF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1026, v)) {
+	if !(r.Fire(1029, v)) {
 		return 0
 	}
 	return r.Build(opFloatsDiffer, prim.I1, 0, r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))

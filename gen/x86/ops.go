@@ -9,6 +9,7 @@ import (
 
 const (
 	opSubFlags = op.FirstTarget + iota
+	opWideSubFlags
 	opLogicFlags
 	opBitFlags
 	opAddFlags
@@ -54,6 +55,46 @@ var ops = []op.Info{
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t == prim.AFlags+8*prim.Bit && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0]
+		},
+	},
+	{
+		Name:    "wide_sub_flags",
+		Traits:  op.Recomputed,
+		Repeats: 15,
+		Key:     [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			a := b.Op(op.Pair, b.Type(x[0]).Twice(), x[0], x[2])
+			b_2 := b.Op(op.Pair, b.Type(x[0]).Twice(), x[1], x[3])
+			n2 := b.Op(op.Ult, prim.I1, a, b_2)
+			n3 := b.Op(op.Zext, prim.I8, n2)
+			n4 := b.Op(op.Shl, prim.I8, n3, b.Int(prim.I8, 0))
+			n5 := b.Op(op.Ssubo, prim.I1, a, b_2)
+			n6 := b.Op(op.Zext, prim.I8, n5)
+			n7 := b.Op(op.Shl, prim.I8, n6, b.Int(prim.I8, 4))
+			n8 := b.Op(op.Or, prim.I8, n4, n7)
+			n9 := b.Op(op.Sub, b.Type(x[0]), x[2], x[3])
+			n10 := b.Op(op.Ult, prim.I1, x[0], x[1])
+			n11 := b.Op(op.Zext, b.Type(x[0]), n10)
+			n12 := b.Op(op.Sub, b.Type(x[0]), n9, n11)
+			n13 := b.Op(op.And, b.Type(x[0]), n12, b.Int(b.Type(x[0]), 255))
+			n14 := b.Op(op.Ctpop, b.Type(x[0]), n13)
+			n15 := b.Op(op.And, b.Type(x[0]), n14, b.Int(b.Type(x[0]), 1))
+			n16 := b.Op(op.Eq, prim.I1, n15, b.Int(b.Type(x[0]), 0))
+			n17 := b.Op(op.Zext, prim.I8, n16)
+			n18 := b.Op(op.Shl, prim.I8, n17, b.Int(prim.I8, 1))
+			n19 := b.Op(op.Eq, prim.I1, n12, b.Int(b.Type(x[0]), 0))
+			n20 := b.Op(op.Zext, prim.I8, n19)
+			n21 := b.Op(op.Shl, prim.I8, n20, b.Int(prim.I8, 2))
+			n22 := b.Op(op.Slt, prim.I1, n12, b.Int(b.Type(x[0]), 0))
+			n23 := b.Op(op.Zext, prim.I8, n22)
+			n24 := b.Op(op.Shl, prim.I8, n23, b.Int(prim.I8, 3))
+			n25 := b.Op(op.Or, prim.I8, n21, n24)
+			n26 := b.Op(op.Or, prim.I8, n18, n25)
+			n27 := b.Op(op.Or, prim.I8, n8, n26)
+			return b.Op(op.Bitcast, prim.AFlags+8*prim.Bit, n27)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 4 && t == prim.AFlags+8*prim.Bit && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0] && x[2] == x[0] && x[3] == x[0]
 		},
 	},
 	{

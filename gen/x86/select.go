@@ -164,6 +164,8 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseDebugTrap(s, v)
 	case opSubFlags:
 		return chooseSubFlags(s, v)
+	case opWideSubFlags:
+		return chooseWideSubFlags(s, v)
 	case opBitFlags:
 		return chooseBitFlags(s, v)
 	case opAddFlags:
@@ -7179,6 +7181,16 @@ func chooseSubFlagsLoad(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseWideSubFlags(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Type(v_0) == prim.I64 {
+		if applyWideSubFlagsAsCMP128(s, v, s.Arg(v, 2), s.Arg(v, 3), v_0, s.Arg(v, 1)) {
+			return true
+		}
+	}
+	return false
+}
+
 func chooseBitFlags(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
@@ -7564,7 +7576,7 @@ func applyTEST64ri(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMINSSrr is (f32 (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b)), from X86/Floats.td:70:
 // (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b) => (MINSSrr f32:$a, f32:$b)
 func applySelectAsMINSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(876, v)) {
+	if !(s.Fire(879, v)) {
 		return false
 	}
 	s.Finish(instMINSSrr, s.Reg(a), s.Reg(b))
@@ -7574,7 +7586,7 @@ func applySelectAsMINSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMAXSSrr is (f32 (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b)), from X86/Floats.td:71:
 // (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b) => (MAXSSrr f32:$a, f32:$b)
 func applySelectAsMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(877, v)) {
+	if !(s.Fire(880, v)) {
 		return false
 	}
 	s.Finish(instMAXSSrr, s.Reg(a), s.Reg(b))
@@ -7584,7 +7596,7 @@ func applySelectAsMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMINSDrr is (f64 (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b)), from X86/Floats.td:70:
 // (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b) => (MINSDrr f64:$a, f64:$b)
 func applySelectAsMINSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(909, v)) {
+	if !(s.Fire(912, v)) {
 		return false
 	}
 	s.Finish(instMINSDrr, s.Reg(a), s.Reg(b))
@@ -7594,7 +7606,7 @@ func applySelectAsMINSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsMAXSDrr is (f64 (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b)), from X86/Floats.td:71:
 // (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b) => (MAXSDrr f64:$a, f64:$b)
 func applySelectAsMAXSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(910, v)) {
+	if !(s.Fire(913, v)) {
 		return false
 	}
 	s.Finish(instMAXSDrr, s.Reg(a), s.Reg(b))
@@ -7604,7 +7616,7 @@ func applySelectAsMAXSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMINSSrr is (f32 (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b))#2, from X86/Floats.td:70:
 // (select (holds 7, (float_flags f32:$b, f32:$a)), $a, $b) => (VMINSSrr f32:$a, f32:$b)
 func applySelectAsVMINSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(942, v)) {
+	if !(s.Fire(945, v)) {
 		return false
 	}
 	s.Finish(instVMINSSrr, s.Reg(a), s.Reg(b))
@@ -7614,7 +7626,7 @@ func applySelectAsVMINSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMAXSSrr is (f32 (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b))#2, from X86/Floats.td:71:
 // (select (holds 7, (float_flags f32:$a, f32:$b)), $a, $b) => (VMAXSSrr f32:$a, f32:$b)
 func applySelectAsVMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(943, v)) {
+	if !(s.Fire(946, v)) {
 		return false
 	}
 	s.Finish(instVMAXSSrr, s.Reg(a), s.Reg(b))
@@ -7624,7 +7636,7 @@ func applySelectAsVMAXSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMINSDrr is (f64 (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b))#2, from X86/Floats.td:70:
 // (select (holds 7, (float_flags f64:$b, f64:$a)), $a, $b) => (VMINSDrr f64:$a, f64:$b)
 func applySelectAsVMINSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(975, v)) {
+	if !(s.Fire(978, v)) {
 		return false
 	}
 	s.Finish(instVMINSDrr, s.Reg(a), s.Reg(b))
@@ -7634,7 +7646,7 @@ func applySelectAsVMINSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVMAXSDrr is (f64 (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b))#2, from X86/Floats.td:71:
 // (select (holds 7, (float_flags f64:$a, f64:$b)), $a, $b) => (VMAXSDrr f64:$a, f64:$b)
 func applySelectAsVMAXSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(976, v)) {
+	if !(s.Fire(979, v)) {
 		return false
 	}
 	s.Finish(instVMAXSDrr, s.Reg(a), s.Reg(b))
@@ -7704,7 +7716,7 @@ func applySBB64r0(s *match.Selector, v, a, eFLAGS op.Value) bool {
 // applyMFENCE is MFENCE, from X86/Atomics.td:31:
 // (fence 4, 0) => (MFENCE)
 func applyMFENCE(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(859, v)) {
+	if !(s.Fire(862, v)) {
 		return false
 	}
 	s.Finish(instMFENCE)
@@ -8291,90 +8303,90 @@ func applyCMP64mi(s *match.Selector, v, p, b op.Value) bool {
 	return true
 }
 
-// applySelectAsCMOV32rr is (i1 (select (holds cond:$c, flags8:$flags), i1:$a, i1:$b)), from X86/Conditions.td:68:
+// applySelectAsCMOV32rr is (i1 (select (holds cond:$c, flags8:$flags), i1:$a, i1:$b)), from X86/Conditions.td:79:
 // (select (holds cond:$c, flags8:$flags), i1:$a, i1:$b) => (CMOV32rr cond:$c, i1:$a, i1:$b, flags8:$flags)
 func applySelectAsCMOV32rr(s *match.Selector, v, c, a, b, flags op.Value) bool {
-	if !(s.Fire(796, v)) {
+	if !(s.Fire(799, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(flags))
 	return true
 }
 
-// applySelectAsCMOV32rr_2 is (i8 (select (holds cond:$c, flags8:$flags), i8:$a, i8:$b)), from X86/Conditions.td:68:
+// applySelectAsCMOV32rr_2 is (i8 (select (holds cond:$c, flags8:$flags), i8:$a, i8:$b)), from X86/Conditions.td:79:
 // (select (holds cond:$c, flags8:$flags), i8:$a, i8:$b) => (CMOV32rr cond:$c, i8:$a, i8:$b, flags8:$flags)
 func applySelectAsCMOV32rr_2(s *match.Selector, v, c, a, b, flags op.Value) bool {
-	if !(s.Fire(798, v)) {
+	if !(s.Fire(801, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(flags))
 	return true
 }
 
-// applySelectAsCMOV32rr_3 is (i16 (select (holds cond:$c, flags8:$flags), i16:$a, i16:$b)), from X86/Conditions.td:68:
+// applySelectAsCMOV32rr_3 is (i16 (select (holds cond:$c, flags8:$flags), i16:$a, i16:$b)), from X86/Conditions.td:79:
 // (select (holds cond:$c, flags8:$flags), i16:$a, i16:$b) => (CMOV32rr cond:$c, i16:$a, i16:$b, flags8:$flags)
 func applySelectAsCMOV32rr_3(s *match.Selector, v, c, a, b, flags op.Value) bool {
-	if !(s.Fire(800, v)) {
+	if !(s.Fire(803, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(flags))
 	return true
 }
 
-// applySelectAsCMOV32rr_4 is (i32 (select (holds cond:$c, flags8:$flags), i32:$a, i32:$b)), from X86/Conditions.td:68:
+// applySelectAsCMOV32rr_4 is (i32 (select (holds cond:$c, flags8:$flags), i32:$a, i32:$b)), from X86/Conditions.td:79:
 // (select (holds cond:$c, flags8:$flags), i32:$a, i32:$b) => (CMOV32rr cond:$c, i32:$a, i32:$b, flags8:$flags)
 func applySelectAsCMOV32rr_4(s *match.Selector, v, c, a, b, flags op.Value) bool {
-	if !(s.Fire(802, v)) {
+	if !(s.Fire(805, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(flags))
 	return true
 }
 
-// applySelectAsCMOV64rr is (i64 (select (holds cond:$c, flags8:$flags), i64:$a, i64:$b)), from X86/Conditions.td:68:
+// applySelectAsCMOV64rr is (i64 (select (holds cond:$c, flags8:$flags), i64:$a, i64:$b)), from X86/Conditions.td:79:
 // (select (holds cond:$c, flags8:$flags), i64:$a, i64:$b) => (CMOV64rr cond:$c, i64:$a, i64:$b, flags8:$flags)
 func applySelectAsCMOV64rr(s *match.Selector, v, c, a, b, flags op.Value) bool {
-	if !(s.Fire(804, v)) {
+	if !(s.Fire(807, v)) {
 		return false
 	}
 	s.Finish(instCMOV64rr, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(flags))
 	return true
 }
 
-// applySETCC is SETCC, from X86/Conditions.td:72:
+// applySETCC is SETCC, from X86/Conditions.td:83:
 // (zext (holds cond:$c, flags8:$EFLAGS)) => (SETCC cond:$c, flags8:$EFLAGS)
 func applySETCC(s *match.Selector, v, c, eFLAGS op.Value) bool {
-	if !(s.Fire(806, v)) {
+	if !(s.Fire(809, v)) {
 		return false
 	}
 	s.Finish(instSETCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(eFLAGS))
 	return true
 }
 
-// applyZextAsMOVZX328rr is (i16 (zext (holds cond:$c, flags8:$flags))), from X86/Conditions.td:75:
+// applyZextAsMOVZX328rr is (i16 (zext (holds cond:$c, flags8:$flags))), from X86/Conditions.td:86:
 // (zext (holds cond:$c, flags8:$flags)) => (MOVZX32_8rr (SETCC cond:$c, flags8:$flags))
 func applyZextAsMOVZX328rr(s *match.Selector, v, c, flags op.Value) bool {
-	if !(s.Fire(808, v)) {
+	if !(s.Fire(811, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rr, s.Emit(instSETCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(flags)))
 	return true
 }
 
-// applyZextAsMOVZX328rr_2 is (i32 (zext (holds cond:$c, flags8:$flags))), from X86/Conditions.td:75:
+// applyZextAsMOVZX328rr_2 is (i32 (zext (holds cond:$c, flags8:$flags))), from X86/Conditions.td:86:
 // (zext (holds cond:$c, flags8:$flags)) => (MOVZX32_8rr (SETCC cond:$c, flags8:$flags))
 func applyZextAsMOVZX328rr_2(s *match.Selector, v, c, flags op.Value) bool {
-	if !(s.Fire(809, v)) {
+	if !(s.Fire(812, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rr, s.Emit(instSETCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(flags)))
 	return true
 }
 
-// applyZextAsMOVZX328rr_3 is (i64 (zext (holds cond:$c, flags8:$flags))), from X86/Conditions.td:75:
+// applyZextAsMOVZX328rr_3 is (i64 (zext (holds cond:$c, flags8:$flags))), from X86/Conditions.td:86:
 // (zext (holds cond:$c, flags8:$flags)) => (MOVZX32_8rr (SETCC cond:$c, flags8:$flags))
 func applyZextAsMOVZX328rr_3(s *match.Selector, v, c, flags op.Value) bool {
-	if !(s.Fire(810, v)) {
+	if !(s.Fire(813, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rr, s.Emit(instSETCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(flags)))
@@ -8384,7 +8396,7 @@ func applyZextAsMOVZX328rr_3(s *match.Selector, v, c, flags op.Value) bool {
 // applyJCC is JCC, from X86/Control.td:7:
 // (brcond (holds cond:$c, flags8:$EFLAGS)) => (JCC cond:$c, flags8:$EFLAGS)
 func applyJCC(s *match.Selector, v, c, eFLAGS op.Value) bool {
-	if !(s.Fire(817, v)) {
+	if !(s.Fire(820, v)) {
 		return false
 	}
 	s.Finish(instJCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(eFLAGS))
@@ -8394,7 +8406,7 @@ func applyJCC(s *match.Selector, v, c, eFLAGS op.Value) bool {
 // applyFenceAsFreeFence is (fence imm:$, imm:$), from X86/Atomics.td:33:
 // (fence imm:$, imm:$) => (FreeFence)
 func applyFenceAsFreeFence(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(860, v)) {
+	if !(s.Fire(863, v)) {
 		return false
 	}
 	s.Finish(instFreeFence)
@@ -8404,7 +8416,7 @@ func applyFenceAsFreeFence(s *match.Selector, v op.Value) bool {
 // applySELECTSS is SELECTSS, from X86/Floats.td:83:
 // (select (holds cond:$c, flags8:$EFLAGS), f32:$a, f32:$b) => (SELECTSS cond:$c, f32:$a, f32:$b, flags8:$EFLAGS)
 func applySELECTSS(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !(s.Fire(883, v)) {
+	if !(s.Fire(886, v)) {
 		return false
 	}
 	s.Finish(instSELECTSS, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -8414,7 +8426,7 @@ func applySELECTSS(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
 // applySELECTSD is SELECTSD, from X86/Floats.td:83:
 // (select (holds cond:$c, flags8:$EFLAGS), f64:$a, f64:$b) => (SELECTSD cond:$c, f64:$a, f64:$b, flags8:$EFLAGS)
 func applySELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !(s.Fire(916, v)) {
+	if !(s.Fire(919, v)) {
 		return false
 	}
 	s.Finish(instSELECTSD, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -8424,7 +8436,7 @@ func applySELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
 // applyVSELECTSS is VSELECTSS, from X86/Floats.td:83:
 // (select (holds cond:$c, flags8:$EFLAGS), f32:$a, f32:$b) => (VSELECTSS cond:$c, f32:$a, f32:$b, flags8:$EFLAGS)
 func applyVSELECTSS(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !(s.Fire(949, v)) {
+	if !(s.Fire(952, v)) {
 		return false
 	}
 	s.Finish(instVSELECTSS, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -8434,7 +8446,7 @@ func applyVSELECTSS(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
 // applyVSELECTSD is VSELECTSD, from X86/Floats.td:83:
 // (select (holds cond:$c, flags8:$EFLAGS), f64:$a, f64:$b) => (VSELECTSD cond:$c, f64:$a, f64:$b, flags8:$EFLAGS)
 func applyVSELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
-	if !(s.Fire(982, v)) {
+	if !(s.Fire(985, v)) {
 		return false
 	}
 	s.Finish(instVSELECTSD, s.Imm(int64(s.Scalar(c).Bits())), s.Reg(a), s.Reg(b), s.Flags(eFLAGS))
@@ -9361,10 +9373,10 @@ func applyAddFlagsAsADD64ri(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyHoldsAsSETCC is (i1 (holds cond:$c, flags8:$flags)), from X86/Conditions.td:73:
+// applyHoldsAsSETCC is (i1 (holds cond:$c, flags8:$flags)), from X86/Conditions.td:84:
 // (holds cond:$c, flags8:$flags) => (SETCC cond:$c, flags8:$flags)
 func applyHoldsAsSETCC(s *match.Selector, v, c, flags op.Value) bool {
-	if !(s.Fire(807, v)) {
+	if !(s.Fire(810, v)) {
 		return false
 	}
 	s.Finish(instSETCC, s.Imm(int64(s.Scalar(c).Bits())), s.Flags(flags))
@@ -9374,7 +9386,7 @@ func applyHoldsAsSETCC(s *match.Selector, v, c, flags op.Value) bool {
 // applyAtomicStoreAsMOV8mr is (atomic_store i8:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
 // (atomic_store i8:$a, i64:$p, weaker_than_sequential:$) => (MOV8mr i8:$a, i64:$p)
 func applyAtomicStoreAsMOV8mr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(832, v)) {
+	if !(s.Fire(835, v)) {
 		return false
 	}
 	s.Finish(instMOV8mr, s.Reg(a), s.Address(0, p))
@@ -9384,7 +9396,7 @@ func applyAtomicStoreAsMOV8mr(s *match.Selector, v, a, p op.Value) bool {
 // applyAtomicStoreAsMOV16mr is (atomic_store i16:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
 // (atomic_store i16:$a, i64:$p, weaker_than_sequential:$) => (MOV16mr i16:$a, i64:$p)
 func applyAtomicStoreAsMOV16mr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(839, v)) {
+	if !(s.Fire(842, v)) {
 		return false
 	}
 	s.Finish(instMOV16mr, s.Reg(a), s.Address(0, p))
@@ -9394,7 +9406,7 @@ func applyAtomicStoreAsMOV16mr(s *match.Selector, v, a, p op.Value) bool {
 // applyAtomicStoreAsMOV32mr is (atomic_store i32:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
 // (atomic_store i32:$a, i64:$p, weaker_than_sequential:$) => (MOV32mr i32:$a, i64:$p)
 func applyAtomicStoreAsMOV32mr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(846, v)) {
+	if !(s.Fire(849, v)) {
 		return false
 	}
 	s.Finish(instMOV32mr, s.Reg(a), s.Address(0, p))
@@ -9404,7 +9416,7 @@ func applyAtomicStoreAsMOV32mr(s *match.Selector, v, a, p op.Value) bool {
 // applyAtomicStoreAsMOV64mr is (atomic_store i64:$a, i64:$p, weaker_than_sequential:$), from X86/Atomics.td:23:
 // (atomic_store i64:$a, i64:$p, weaker_than_sequential:$) => (MOV64mr i64:$a, i64:$p)
 func applyAtomicStoreAsMOV64mr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(853, v)) {
+	if !(s.Fire(856, v)) {
 		return false
 	}
 	s.Finish(instMOV64mr, s.Reg(a), s.Address(0, p))
@@ -9594,7 +9606,7 @@ func applyMulAsIMUL32ri_3(s *match.Selector, v, a, b op.Value) bool {
 // applyAtomicLoadAsMOVZX328rm is (i8 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
 // (atomic_load i64:$p, imm:$) => (MOVZX32_8rm i64:$p)
 func applyAtomicLoadAsMOVZX328rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(831, v)) {
+	if !(s.Fire(834, v)) {
 		return false
 	}
 	s.Finish(instMOVZX328rm, s.Address(0, p))
@@ -9604,7 +9616,7 @@ func applyAtomicLoadAsMOVZX328rm(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsXCHG8 is (atomic_store i8:$a, i64:$p, imm:$), from X86/Atomics.td:24:
 // (atomic_store i8:$a, i64:$p, imm:$) => (XCHG8 i64:$p, i8:$a)
 func applyAtomicStoreAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(833, v)) {
+	if !(s.Fire(836, v)) {
 		return false
 	}
 	s.Finish(instXCHG8, s.Address(0, p), s.Reg(a))
@@ -9614,7 +9626,7 @@ func applyAtomicStoreAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSwapAsXCHG8 is (i8 (atomic_swap i64:$p, i8:$a, imm:$)), from X86/Atomics.td:25:
 // (atomic_swap i64:$p, i8:$a, imm:$) => (XCHG8 i64:$p, i8:$a)
 func applyAtomicSwapAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(834, v)) {
+	if !(s.Fire(837, v)) {
 		return false
 	}
 	s.Finish(instXCHG8, s.Address(0, p), s.Reg(a))
@@ -9624,7 +9636,7 @@ func applyAtomicSwapAsXCHG8(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicAddAsXADD8 is (i8 (atomic_add i64:$p, i8:$a, imm:$)), from X86/Atomics.td:26:
 // (atomic_add i64:$p, i8:$a, imm:$) => (XADD8 i64:$p, i8:$a)
 func applyAtomicAddAsXADD8(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(835, v)) {
+	if !(s.Fire(838, v)) {
 		return false
 	}
 	s.Finish(instXADD8, s.Address(0, p), s.Reg(a))
@@ -9634,7 +9646,7 @@ func applyAtomicAddAsXADD8(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSubAsXADD8 is (i8 (atomic_sub i64:$p, i8:$a, imm:$)), from X86/Atomics.td:27:
 // (atomic_sub i64:$p, i8:$a, imm:$) => (XADD8 i64:$p, (NEG32r i8:$a))
 func applyAtomicSubAsXADD8(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(836, v)) {
+	if !(s.Fire(839, v)) {
 		return false
 	}
 	s.Finish(instXADD8, s.Address(0, p), s.Emit(instNEG32r, s.Reg(a)))
@@ -9644,7 +9656,7 @@ func applyAtomicSubAsXADD8(s *match.Selector, v, p, a op.Value) bool {
 // applyCmpxchgAsCMPXCHG8 is (i8 (cmpxchg i64:$p, i8:$expected, i8:$a, imm:$)), from X86/Atomics.td:28:
 // (cmpxchg i64:$p, i8:$expected, i8:$a, imm:$) => (CMPXCHG8 i64:$p, i8:$expected, i8:$a)
 func applyCmpxchgAsCMPXCHG8(s *match.Selector, v, p, expected, a op.Value) bool {
-	if !(s.Fire(837, v)) {
+	if !(s.Fire(840, v)) {
 		return false
 	}
 	s.Finish(instCMPXCHG8, s.Address(0, p), s.Reg(expected), s.Reg(a))
@@ -9654,7 +9666,7 @@ func applyCmpxchgAsCMPXCHG8(s *match.Selector, v, p, expected, a op.Value) bool 
 // applyAtomicLoadAsMOVZX3216rm is (i16 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
 // (atomic_load i64:$p, imm:$) => (MOVZX32_16rm i64:$p)
 func applyAtomicLoadAsMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(838, v)) {
+	if !(s.Fire(841, v)) {
 		return false
 	}
 	s.Finish(instMOVZX3216rm, s.Address(0, p))
@@ -9664,7 +9676,7 @@ func applyAtomicLoadAsMOVZX3216rm(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsXCHG16 is (atomic_store i16:$a, i64:$p, imm:$), from X86/Atomics.td:24:
 // (atomic_store i16:$a, i64:$p, imm:$) => (XCHG16 i64:$p, i16:$a)
 func applyAtomicStoreAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(840, v)) {
+	if !(s.Fire(843, v)) {
 		return false
 	}
 	s.Finish(instXCHG16, s.Address(0, p), s.Reg(a))
@@ -9674,7 +9686,7 @@ func applyAtomicStoreAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSwapAsXCHG16 is (i16 (atomic_swap i64:$p, i16:$a, imm:$)), from X86/Atomics.td:25:
 // (atomic_swap i64:$p, i16:$a, imm:$) => (XCHG16 i64:$p, i16:$a)
 func applyAtomicSwapAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(841, v)) {
+	if !(s.Fire(844, v)) {
 		return false
 	}
 	s.Finish(instXCHG16, s.Address(0, p), s.Reg(a))
@@ -9684,7 +9696,7 @@ func applyAtomicSwapAsXCHG16(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicAddAsXADD16 is (i16 (atomic_add i64:$p, i16:$a, imm:$)), from X86/Atomics.td:26:
 // (atomic_add i64:$p, i16:$a, imm:$) => (XADD16 i64:$p, i16:$a)
 func applyAtomicAddAsXADD16(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(842, v)) {
+	if !(s.Fire(845, v)) {
 		return false
 	}
 	s.Finish(instXADD16, s.Address(0, p), s.Reg(a))
@@ -9694,7 +9706,7 @@ func applyAtomicAddAsXADD16(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSubAsXADD16 is (i16 (atomic_sub i64:$p, i16:$a, imm:$)), from X86/Atomics.td:27:
 // (atomic_sub i64:$p, i16:$a, imm:$) => (XADD16 i64:$p, (NEG32r i16:$a))
 func applyAtomicSubAsXADD16(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(843, v)) {
+	if !(s.Fire(846, v)) {
 		return false
 	}
 	s.Finish(instXADD16, s.Address(0, p), s.Emit(instNEG32r, s.Reg(a)))
@@ -9704,7 +9716,7 @@ func applyAtomicSubAsXADD16(s *match.Selector, v, p, a op.Value) bool {
 // applyCmpxchgAsCMPXCHG16 is (i16 (cmpxchg i64:$p, i16:$expected, i16:$a, imm:$)), from X86/Atomics.td:28:
 // (cmpxchg i64:$p, i16:$expected, i16:$a, imm:$) => (CMPXCHG16 i64:$p, i16:$expected, i16:$a)
 func applyCmpxchgAsCMPXCHG16(s *match.Selector, v, p, expected, a op.Value) bool {
-	if !(s.Fire(844, v)) {
+	if !(s.Fire(847, v)) {
 		return false
 	}
 	s.Finish(instCMPXCHG16, s.Address(0, p), s.Reg(expected), s.Reg(a))
@@ -9714,7 +9726,7 @@ func applyCmpxchgAsCMPXCHG16(s *match.Selector, v, p, expected, a op.Value) bool
 // applyAtomicLoadAsMOV32rm is (i32 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
 // (atomic_load i64:$p, imm:$) => (MOV32rm i64:$p)
 func applyAtomicLoadAsMOV32rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(845, v)) {
+	if !(s.Fire(848, v)) {
 		return false
 	}
 	s.Finish(instMOV32rm, s.Address(0, p))
@@ -9724,7 +9736,7 @@ func applyAtomicLoadAsMOV32rm(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsXCHG32 is (atomic_store i32:$a, i64:$p, imm:$), from X86/Atomics.td:24:
 // (atomic_store i32:$a, i64:$p, imm:$) => (XCHG32 i64:$p, i32:$a)
 func applyAtomicStoreAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(847, v)) {
+	if !(s.Fire(850, v)) {
 		return false
 	}
 	s.Finish(instXCHG32, s.Address(0, p), s.Reg(a))
@@ -9734,7 +9746,7 @@ func applyAtomicStoreAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSwapAsXCHG32 is (i32 (atomic_swap i64:$p, i32:$a, imm:$)), from X86/Atomics.td:25:
 // (atomic_swap i64:$p, i32:$a, imm:$) => (XCHG32 i64:$p, i32:$a)
 func applyAtomicSwapAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(848, v)) {
+	if !(s.Fire(851, v)) {
 		return false
 	}
 	s.Finish(instXCHG32, s.Address(0, p), s.Reg(a))
@@ -9744,7 +9756,7 @@ func applyAtomicSwapAsXCHG32(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicAddAsXADD32 is (i32 (atomic_add i64:$p, i32:$a, imm:$)), from X86/Atomics.td:26:
 // (atomic_add i64:$p, i32:$a, imm:$) => (XADD32 i64:$p, i32:$a)
 func applyAtomicAddAsXADD32(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(849, v)) {
+	if !(s.Fire(852, v)) {
 		return false
 	}
 	s.Finish(instXADD32, s.Address(0, p), s.Reg(a))
@@ -9754,7 +9766,7 @@ func applyAtomicAddAsXADD32(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSubAsXADD32 is (i32 (atomic_sub i64:$p, i32:$a, imm:$)), from X86/Atomics.td:27:
 // (atomic_sub i64:$p, i32:$a, imm:$) => (XADD32 i64:$p, (NEG32r i32:$a))
 func applyAtomicSubAsXADD32(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(850, v)) {
+	if !(s.Fire(853, v)) {
 		return false
 	}
 	s.Finish(instXADD32, s.Address(0, p), s.Emit(instNEG32r, s.Reg(a)))
@@ -9764,7 +9776,7 @@ func applyAtomicSubAsXADD32(s *match.Selector, v, p, a op.Value) bool {
 // applyCmpxchgAsCMPXCHG32 is (i32 (cmpxchg i64:$p, i32:$expected, i32:$a, imm:$)), from X86/Atomics.td:28:
 // (cmpxchg i64:$p, i32:$expected, i32:$a, imm:$) => (CMPXCHG32 i64:$p, i32:$expected, i32:$a)
 func applyCmpxchgAsCMPXCHG32(s *match.Selector, v, p, expected, a op.Value) bool {
-	if !(s.Fire(851, v)) {
+	if !(s.Fire(854, v)) {
 		return false
 	}
 	s.Finish(instCMPXCHG32, s.Address(0, p), s.Reg(expected), s.Reg(a))
@@ -9774,7 +9786,7 @@ func applyCmpxchgAsCMPXCHG32(s *match.Selector, v, p, expected, a op.Value) bool
 // applyAtomicLoadAsMOV64rm is (i64 (atomic_load i64:$p, imm:$)), from X86/Atomics.td:22:
 // (atomic_load i64:$p, imm:$) => (MOV64rm i64:$p)
 func applyAtomicLoadAsMOV64rm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(852, v)) {
+	if !(s.Fire(855, v)) {
 		return false
 	}
 	s.Finish(instMOV64rm, s.Address(0, p))
@@ -9784,7 +9796,7 @@ func applyAtomicLoadAsMOV64rm(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsXCHG64 is (atomic_store i64:$a, i64:$p, imm:$), from X86/Atomics.td:24:
 // (atomic_store i64:$a, i64:$p, imm:$) => (XCHG64 i64:$p, i64:$a)
 func applyAtomicStoreAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(854, v)) {
+	if !(s.Fire(857, v)) {
 		return false
 	}
 	s.Finish(instXCHG64, s.Address(0, p), s.Reg(a))
@@ -9794,7 +9806,7 @@ func applyAtomicStoreAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSwapAsXCHG64 is (i64 (atomic_swap i64:$p, i64:$a, imm:$)), from X86/Atomics.td:25:
 // (atomic_swap i64:$p, i64:$a, imm:$) => (XCHG64 i64:$p, i64:$a)
 func applyAtomicSwapAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(855, v)) {
+	if !(s.Fire(858, v)) {
 		return false
 	}
 	s.Finish(instXCHG64, s.Address(0, p), s.Reg(a))
@@ -9804,7 +9816,7 @@ func applyAtomicSwapAsXCHG64(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicAddAsXADD64 is (i64 (atomic_add i64:$p, i64:$a, imm:$)), from X86/Atomics.td:26:
 // (atomic_add i64:$p, i64:$a, imm:$) => (XADD64 i64:$p, i64:$a)
 func applyAtomicAddAsXADD64(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(856, v)) {
+	if !(s.Fire(859, v)) {
 		return false
 	}
 	s.Finish(instXADD64, s.Address(0, p), s.Reg(a))
@@ -9814,7 +9826,7 @@ func applyAtomicAddAsXADD64(s *match.Selector, v, p, a op.Value) bool {
 // applyAtomicSubAsXADD64 is (i64 (atomic_sub i64:$p, i64:$a, imm:$)), from X86/Atomics.td:27:
 // (atomic_sub i64:$p, i64:$a, imm:$) => (XADD64 i64:$p, (NEG64r i64:$a))
 func applyAtomicSubAsXADD64(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(857, v)) {
+	if !(s.Fire(860, v)) {
 		return false
 	}
 	s.Finish(instXADD64, s.Address(0, p), s.Emit(instNEG64r, s.Reg(a)))
@@ -9824,7 +9836,7 @@ func applyAtomicSubAsXADD64(s *match.Selector, v, p, a op.Value) bool {
 // applyCmpxchgAsCMPXCHG64 is (i64 (cmpxchg i64:$p, i64:$expected, i64:$a, imm:$)), from X86/Atomics.td:28:
 // (cmpxchg i64:$p, i64:$expected, i64:$a, imm:$) => (CMPXCHG64 i64:$p, i64:$expected, i64:$a)
 func applyCmpxchgAsCMPXCHG64(s *match.Selector, v, p, expected, a op.Value) bool {
-	if !(s.Fire(858, v)) {
+	if !(s.Fire(861, v)) {
 		return false
 	}
 	s.Finish(instCMPXCHG64, s.Address(0, p), s.Reg(expected), s.Reg(a))
@@ -10161,20 +10173,20 @@ func applyCMP64mr(s *match.Selector, v, p, b op.Value) bool {
 	return true
 }
 
-// applySETFloatsEqual is SETFloatsEqual, from X86/Conditions.td:77:
+// applySETFloatsEqual is SETFloatsEqual, from X86/Conditions.td:88:
 // (zext (floats_equal flags8:$EFLAGS)) => (SETFloatsEqual flags8:$EFLAGS)
 func applySETFloatsEqual(s *match.Selector, v, eFLAGS op.Value) bool {
-	if !(s.Fire(811, v)) {
+	if !(s.Fire(814, v)) {
 		return false
 	}
 	s.Finish(instSETFloatsEqual, s.Flags(eFLAGS))
 	return true
 }
 
-// applySETFloatsDiffer is SETFloatsDiffer, from X86/Conditions.td:79:
+// applySETFloatsDiffer is SETFloatsDiffer, from X86/Conditions.td:90:
 // (zext (floats_differ flags8:$EFLAGS)) => (SETFloatsDiffer flags8:$EFLAGS)
 func applySETFloatsDiffer(s *match.Selector, v, eFLAGS op.Value) bool {
-	if !(s.Fire(812, v)) {
+	if !(s.Fire(815, v)) {
 		return false
 	}
 	s.Finish(instSETFloatsDiffer, s.Flags(eFLAGS))
@@ -10184,7 +10196,7 @@ func applySETFloatsDiffer(s *match.Selector, v, eFLAGS op.Value) bool {
 // applyJMPm is JMPm, from X86/Control.td:5:
 // (indirect_br (load i64:$p)) => (JMPm i64:$p)
 func applyJMPm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(816, v)) {
+	if !(s.Fire(819, v)) {
 		return false
 	}
 	s.Finish(instJMPm, s.Address(0, p))
@@ -10194,7 +10206,7 @@ func applyJMPm(s *match.Selector, v, p op.Value) bool {
 // applyJFloatsDiffer is JFloatsDiffer, from X86/Control.td:9:
 // (brcond (floats_differ flags8:$EFLAGS)) => (JFloatsDiffer flags8:$EFLAGS)
 func applyJFloatsDiffer(s *match.Selector, v, eFLAGS op.Value) bool {
-	if !(s.Fire(819, v)) {
+	if !(s.Fire(822, v)) {
 		return false
 	}
 	s.Finish(instJFloatsDiffer, s.Flags(eFLAGS))
@@ -10204,7 +10216,7 @@ func applyJFloatsDiffer(s *match.Selector, v, eFLAGS op.Value) bool {
 // applyJFloatsEqual is JFloatsEqual, from X86/Control.td:10:
 // (brcond (floats_equal flags8:$EFLAGS)) => (JFloatsEqual flags8:$EFLAGS)
 func applyJFloatsEqual(s *match.Selector, v, eFLAGS op.Value) bool {
-	if !(s.Fire(820, v)) {
+	if !(s.Fire(823, v)) {
 		return false
 	}
 	s.Finish(instJFloatsEqual, s.Flags(eFLAGS))
@@ -10214,7 +10226,7 @@ func applyJFloatsEqual(s *match.Selector, v, eFLAGS op.Value) bool {
 // applyCALLs is CALLs, from X86/Control.td:13:
 // (call (symbol:$s)) => (CALLs (symbol:$s))
 func applyCALLs(s *match.Selector, v, s_2 op.Value) bool {
-	if !(s.Fire(821, v)) {
+	if !(s.Fire(824, v)) {
 		return false
 	}
 	s.Finish(instCALLs, s.Symbol(s_2))
@@ -10224,7 +10236,7 @@ func applyCALLs(s *match.Selector, v, s_2 op.Value) bool {
 // applyCALLplt is CALLplt, from X86/Control.td:14:
 // (call (got_symbol:$s)) => (CALLplt (got_symbol:$s))
 func applyCALLplt(s *match.Selector, v, s_2 op.Value) bool {
-	if !(s.Fire(822, v)) {
+	if !(s.Fire(825, v)) {
 		return false
 	}
 	s.Finish(instCALLplt, s.Symbol(s_2))
@@ -10234,7 +10246,7 @@ func applyCALLplt(s *match.Selector, v, s_2 op.Value) bool {
 // applyCALLm is CALLm, from X86/Control.td:16:
 // (call (load i64:$p)) => (CALLm i64:$p)
 func applyCALLm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(824, v)) {
+	if !(s.Fire(827, v)) {
 		return false
 	}
 	s.Finish(instCALLm, s.Address(0, p))
@@ -10244,7 +10256,7 @@ func applyCALLm(s *match.Selector, v, p op.Value) bool {
 // applyTAILs is TAILs, from X86/Control.td:17:
 // (tail_call (symbol:$s)) => (TAILs (symbol:$s))
 func applyTAILs(s *match.Selector, v, s_2 op.Value) bool {
-	if !(s.Fire(825, v)) {
+	if !(s.Fire(828, v)) {
 		return false
 	}
 	s.Finish(instTAILs, s.Symbol(s_2))
@@ -10254,7 +10266,7 @@ func applyTAILs(s *match.Selector, v, s_2 op.Value) bool {
 // applyTAILplt is TAILplt, from X86/Control.td:18:
 // (tail_call (got_symbol:$s)) => (TAILplt (got_symbol:$s))
 func applyTAILplt(s *match.Selector, v, s_2 op.Value) bool {
-	if !(s.Fire(826, v)) {
+	if !(s.Fire(829, v)) {
 		return false
 	}
 	s.Finish(instTAILplt, s.Symbol(s_2))
@@ -10264,7 +10276,7 @@ func applyTAILplt(s *match.Selector, v, s_2 op.Value) bool {
 // applyZEROSS is ZEROSS, from X86/Floats.td:48:
 // 0 => (ZEROSS)
 func applyZEROSS(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(863, v)) {
+	if !(s.Fire(866, v)) {
 		return false
 	}
 	s.Finish(instZEROSS)
@@ -10274,7 +10286,7 @@ func applyZEROSS(s *match.Selector, v op.Value) bool {
 // applyADDSSrm is ADDSSrm, from X86/Floats.td:59:
 // (fadd f32:$a, (load i64:$p)) => (ADDSSrm f32:$a, i64:$p)
 func applyADDSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(868, v)) {
+	if !(s.Fire(871, v)) {
 		return false
 	}
 	s.Finish(instADDSSrm, s.Reg(a), s.Address(0, p))
@@ -10284,7 +10296,7 @@ func applyADDSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBSSrm is SUBSSrm, from X86/Floats.td:59:
 // (fsub f32:$a, (load i64:$p)) => (SUBSSrm f32:$a, i64:$p)
 func applySUBSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(870, v)) {
+	if !(s.Fire(873, v)) {
 		return false
 	}
 	s.Finish(instSUBSSrm, s.Reg(a), s.Address(0, p))
@@ -10294,7 +10306,7 @@ func applySUBSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULSSrm is MULSSrm, from X86/Floats.td:59:
 // (fmul f32:$a, (load i64:$p)) => (MULSSrm f32:$a, i64:$p)
 func applyMULSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(872, v)) {
+	if !(s.Fire(875, v)) {
 		return false
 	}
 	s.Finish(instMULSSrm, s.Reg(a), s.Address(0, p))
@@ -10304,7 +10316,7 @@ func applyMULSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVSSrm is DIVSSrm, from X86/Floats.td:59:
 // (fdiv f32:$a, (load i64:$p)) => (DIVSSrm f32:$a, i64:$p)
 func applyDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(874, v)) {
+	if !(s.Fire(877, v)) {
 		return false
 	}
 	s.Finish(instDIVSSrm, s.Reg(a), s.Address(0, p))
@@ -10314,7 +10326,7 @@ func applyDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyUCOMISSrm is UCOMISSrm, from X86/Floats.td:80:
 // (float_flags f32:$a, (load i64:$p)) => (UCOMISSrm f32:$a, i64:$p)
 func applyUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(882, v)) {
+	if !(s.Fire(885, v)) {
 		return false
 	}
 	s.Finish(instUCOMISSrm, s.Reg(a), s.Address(0, p))
@@ -10324,7 +10336,7 @@ func applyUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyZEROSD is ZEROSD, from X86/Floats.td:48:
 // 0 => (ZEROSD)
 func applyZEROSD(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(896, v)) {
+	if !(s.Fire(899, v)) {
 		return false
 	}
 	s.Finish(instZEROSD)
@@ -10334,7 +10346,7 @@ func applyZEROSD(s *match.Selector, v op.Value) bool {
 // applyADDSDrm is ADDSDrm, from X86/Floats.td:59:
 // (fadd f64:$a, (load i64:$p)) => (ADDSDrm f64:$a, i64:$p)
 func applyADDSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(901, v)) {
+	if !(s.Fire(904, v)) {
 		return false
 	}
 	s.Finish(instADDSDrm, s.Reg(a), s.Address(0, p))
@@ -10344,7 +10356,7 @@ func applyADDSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBSDrm is SUBSDrm, from X86/Floats.td:59:
 // (fsub f64:$a, (load i64:$p)) => (SUBSDrm f64:$a, i64:$p)
 func applySUBSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(903, v)) {
+	if !(s.Fire(906, v)) {
 		return false
 	}
 	s.Finish(instSUBSDrm, s.Reg(a), s.Address(0, p))
@@ -10354,7 +10366,7 @@ func applySUBSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULSDrm is MULSDrm, from X86/Floats.td:59:
 // (fmul f64:$a, (load i64:$p)) => (MULSDrm f64:$a, i64:$p)
 func applyMULSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(905, v)) {
+	if !(s.Fire(908, v)) {
 		return false
 	}
 	s.Finish(instMULSDrm, s.Reg(a), s.Address(0, p))
@@ -10364,7 +10376,7 @@ func applyMULSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVSDrm is DIVSDrm, from X86/Floats.td:59:
 // (fdiv f64:$a, (load i64:$p)) => (DIVSDrm f64:$a, i64:$p)
 func applyDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(907, v)) {
+	if !(s.Fire(910, v)) {
 		return false
 	}
 	s.Finish(instDIVSDrm, s.Reg(a), s.Address(0, p))
@@ -10374,7 +10386,7 @@ func applyDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyUCOMISDrm is UCOMISDrm, from X86/Floats.td:80:
 // (float_flags f64:$a, (load i64:$p)) => (UCOMISDrm f64:$a, i64:$p)
 func applyUCOMISDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(915, v)) {
+	if !(s.Fire(918, v)) {
 		return false
 	}
 	s.Finish(instUCOMISDrm, s.Reg(a), s.Address(0, p))
@@ -10384,7 +10396,7 @@ func applyUCOMISDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVZEROSS is VZEROSS, from X86/Floats.td:48:
 // 0 => (VZEROSS)
 func applyVZEROSS(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(929, v)) {
+	if !(s.Fire(932, v)) {
 		return false
 	}
 	s.Finish(instVZEROSS)
@@ -10394,7 +10406,7 @@ func applyVZEROSS(s *match.Selector, v op.Value) bool {
 // applyVADDSSrm is VADDSSrm, from X86/Floats.td:59:
 // (fadd f32:$a, (load i64:$p)) => (VADDSSrm f32:$a, i64:$p)
 func applyVADDSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(934, v)) {
+	if !(s.Fire(937, v)) {
 		return false
 	}
 	s.Finish(instVADDSSrm, s.Reg(a), s.Address(0, p))
@@ -10404,7 +10416,7 @@ func applyVADDSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVSUBSSrm is VSUBSSrm, from X86/Floats.td:59:
 // (fsub f32:$a, (load i64:$p)) => (VSUBSSrm f32:$a, i64:$p)
 func applyVSUBSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(936, v)) {
+	if !(s.Fire(939, v)) {
 		return false
 	}
 	s.Finish(instVSUBSSrm, s.Reg(a), s.Address(0, p))
@@ -10414,7 +10426,7 @@ func applyVSUBSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVMULSSrm is VMULSSrm, from X86/Floats.td:59:
 // (fmul f32:$a, (load i64:$p)) => (VMULSSrm f32:$a, i64:$p)
 func applyVMULSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(938, v)) {
+	if !(s.Fire(941, v)) {
 		return false
 	}
 	s.Finish(instVMULSSrm, s.Reg(a), s.Address(0, p))
@@ -10424,7 +10436,7 @@ func applyVMULSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVDIVSSrm is VDIVSSrm, from X86/Floats.td:59:
 // (fdiv f32:$a, (load i64:$p)) => (VDIVSSrm f32:$a, i64:$p)
 func applyVDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(940, v)) {
+	if !(s.Fire(943, v)) {
 		return false
 	}
 	s.Finish(instVDIVSSrm, s.Reg(a), s.Address(0, p))
@@ -10434,7 +10446,7 @@ func applyVDIVSSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVUCOMISSrm is VUCOMISSrm, from X86/Floats.td:80:
 // (float_flags f32:$a, (load i64:$p)) => (VUCOMISSrm f32:$a, i64:$p)
 func applyVUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(948, v)) {
+	if !(s.Fire(951, v)) {
 		return false
 	}
 	s.Finish(instVUCOMISSrm, s.Reg(a), s.Address(0, p))
@@ -10444,7 +10456,7 @@ func applyVUCOMISSrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVZEROSD is VZEROSD, from X86/Floats.td:48:
 // 0 => (VZEROSD)
 func applyVZEROSD(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(962, v)) {
+	if !(s.Fire(965, v)) {
 		return false
 	}
 	s.Finish(instVZEROSD)
@@ -10454,7 +10466,7 @@ func applyVZEROSD(s *match.Selector, v op.Value) bool {
 // applyVADDSDrm is VADDSDrm, from X86/Floats.td:59:
 // (fadd f64:$a, (load i64:$p)) => (VADDSDrm f64:$a, i64:$p)
 func applyVADDSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(967, v)) {
+	if !(s.Fire(970, v)) {
 		return false
 	}
 	s.Finish(instVADDSDrm, s.Reg(a), s.Address(0, p))
@@ -10464,7 +10476,7 @@ func applyVADDSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVSUBSDrm is VSUBSDrm, from X86/Floats.td:59:
 // (fsub f64:$a, (load i64:$p)) => (VSUBSDrm f64:$a, i64:$p)
 func applyVSUBSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(969, v)) {
+	if !(s.Fire(972, v)) {
 		return false
 	}
 	s.Finish(instVSUBSDrm, s.Reg(a), s.Address(0, p))
@@ -10474,7 +10486,7 @@ func applyVSUBSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVMULSDrm is VMULSDrm, from X86/Floats.td:59:
 // (fmul f64:$a, (load i64:$p)) => (VMULSDrm f64:$a, i64:$p)
 func applyVMULSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(971, v)) {
+	if !(s.Fire(974, v)) {
 		return false
 	}
 	s.Finish(instVMULSDrm, s.Reg(a), s.Address(0, p))
@@ -10484,7 +10496,7 @@ func applyVMULSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVDIVSDrm is VDIVSDrm, from X86/Floats.td:59:
 // (fdiv f64:$a, (load i64:$p)) => (VDIVSDrm f64:$a, i64:$p)
 func applyVDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(973, v)) {
+	if !(s.Fire(976, v)) {
 		return false
 	}
 	s.Finish(instVDIVSDrm, s.Reg(a), s.Address(0, p))
@@ -10494,7 +10506,7 @@ func applyVDIVSDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVUCOMISDrm is VUCOMISDrm, from X86/Floats.td:80:
 // (float_flags f64:$a, (load i64:$p)) => (VUCOMISDrm f64:$a, i64:$p)
 func applyVUCOMISDrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(981, v)) {
+	if !(s.Fire(984, v)) {
 		return false
 	}
 	s.Finish(instVUCOMISDrm, s.Reg(a), s.Address(0, p))
@@ -10504,7 +10516,7 @@ func applyVUCOMISDrm(s *match.Selector, v, a, p op.Value) bool {
 // applyVFMADDSSrm is VFMADDSSrm, from X86/Floats.td:117:
 // (fma f32:$a, (load i64:$p), f32:$c) => (VFMADDSSrm f32:$a, i64:$p, f32:$c)
 func applyVFMADDSSrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(994, v)) {
+	if !(s.Fire(997, v)) {
 		return false
 	}
 	s.Finish(instVFMADDSSrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -10514,7 +10526,7 @@ func applyVFMADDSSrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyVFMADDSDrm is VFMADDSDrm, from X86/Floats.td:117:
 // (fma f64:$a, (load i64:$p), f64:$c) => (VFMADDSDrm f64:$a, i64:$p, f64:$c)
 func applyVFMADDSDrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(1011, v)) {
+	if !(s.Fire(1014, v)) {
 		return false
 	}
 	s.Finish(instVFMADDSDrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -10594,7 +10606,7 @@ func applyConstAsMOV32ri_4(s *match.Selector, v op.Value) bool {
 // applyConstAsMOVSSrm is (f32 imm:$c), from X86/Floats.td:50:
 // imm:$c => (MOVSSrm (pooled imm:$c))
 func applyConstAsMOVSSrm(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(864, v)) {
+	if !(s.Fire(867, v)) {
 		return false
 	}
 	s.Finish(instMOVSSrm, s.Address(0, s.Pooled(v)))
@@ -10604,7 +10616,7 @@ func applyConstAsMOVSSrm(s *match.Selector, v op.Value) bool {
 // applyConstAsMOVSDrm is (f64 imm:$c), from X86/Floats.td:50:
 // imm:$c => (MOVSDrm (pooled imm:$c))
 func applyConstAsMOVSDrm(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(897, v)) {
+	if !(s.Fire(900, v)) {
 		return false
 	}
 	s.Finish(instMOVSDrm, s.Address(0, s.Pooled(v)))
@@ -10614,7 +10626,7 @@ func applyConstAsMOVSDrm(s *match.Selector, v op.Value) bool {
 // applyConstAsVMOVSSrm is (f32 imm:$c)#2, from X86/Floats.td:50:
 // imm:$c => (VMOVSSrm (pooled imm:$c))
 func applyConstAsVMOVSSrm(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(930, v)) {
+	if !(s.Fire(933, v)) {
 		return false
 	}
 	s.Finish(instVMOVSSrm, s.Address(0, s.Pooled(v)))
@@ -10624,7 +10636,7 @@ func applyConstAsVMOVSSrm(s *match.Selector, v op.Value) bool {
 // applyConstAsVMOVSDrm is (f64 imm:$c)#2, from X86/Floats.td:50:
 // imm:$c => (VMOVSDrm (pooled imm:$c))
 func applyConstAsVMOVSDrm(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(963, v)) {
+	if !(s.Fire(966, v)) {
 		return false
 	}
 	s.Finish(instVMOVSDrm, s.Address(0, s.Pooled(v)))
@@ -12431,70 +12443,80 @@ func applyBT64(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applySelectAsCMOV32rr_5 is (i1 (select i1:$c, i1:$a, i1:$b)), from X86/Conditions.td:69:
+// applyWideSubFlagsAsCMP128 is (flags8 (wide_sub_flags i64:$a0, i64:$b0, i64:$a1, i64:$b1)), from X86/Conditions.td:68:
+// (wide_sub_flags i64:$a0, i64:$b0, i64:$a1, i64:$b1) => (CMP128 i64:$a1, i64:$b1, i64:$a0, i64:$b0)
+func applyWideSubFlagsAsCMP128(s *match.Selector, v, a1, b1, a0, b0 op.Value) bool {
+	if !(s.Fire(796, v)) {
+		return false
+	}
+	s.Finish(instCMP128, s.Reg(a1), s.Reg(b1), s.Reg(a0), s.Reg(b0))
+	return true
+}
+
+// applySelectAsCMOV32rr_5 is (i1 (select i1:$c, i1:$a, i1:$b)), from X86/Conditions.td:80:
 // (select i1:$c, i1:$a, i1:$b) => (CMOV32rr 5, i1:$a, i1:$b, (TEST8ri i1:$c, 1))
 func applySelectAsCMOV32rr_5(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(797, v)) {
+	if !(s.Fire(800, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
 	return true
 }
 
-// applySelectAsCMOV32rr_6 is (i8 (select i1:$c, i8:$a, i8:$b)), from X86/Conditions.td:69:
+// applySelectAsCMOV32rr_6 is (i8 (select i1:$c, i8:$a, i8:$b)), from X86/Conditions.td:80:
 // (select i1:$c, i8:$a, i8:$b) => (CMOV32rr 5, i8:$a, i8:$b, (TEST8ri i1:$c, 1))
 func applySelectAsCMOV32rr_6(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(799, v)) {
+	if !(s.Fire(802, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
 	return true
 }
 
-// applySelectAsCMOV32rr_7 is (i16 (select i1:$c, i16:$a, i16:$b)), from X86/Conditions.td:69:
+// applySelectAsCMOV32rr_7 is (i16 (select i1:$c, i16:$a, i16:$b)), from X86/Conditions.td:80:
 // (select i1:$c, i16:$a, i16:$b) => (CMOV32rr 5, i16:$a, i16:$b, (TEST8ri i1:$c, 1))
 func applySelectAsCMOV32rr_7(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(801, v)) {
+	if !(s.Fire(804, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
 	return true
 }
 
-// applySelectAsCMOV32rr_8 is (i32 (select i1:$c, i32:$a, i32:$b)), from X86/Conditions.td:69:
+// applySelectAsCMOV32rr_8 is (i32 (select i1:$c, i32:$a, i32:$b)), from X86/Conditions.td:80:
 // (select i1:$c, i32:$a, i32:$b) => (CMOV32rr 5, i32:$a, i32:$b, (TEST8ri i1:$c, 1))
 func applySelectAsCMOV32rr_8(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(803, v)) {
+	if !(s.Fire(806, v)) {
 		return false
 	}
 	s.Finish(instCMOV32rr, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
 	return true
 }
 
-// applySelectAsCMOV64rr_2 is (i64 (select i1:$c, i64:$a, i64:$b)), from X86/Conditions.td:69:
+// applySelectAsCMOV64rr_2 is (i64 (select i1:$c, i64:$a, i64:$b)), from X86/Conditions.td:80:
 // (select i1:$c, i64:$a, i64:$b) => (CMOV64rr 5, i64:$a, i64:$b, (TEST8ri i1:$c, 1))
 func applySelectAsCMOV64rr_2(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(805, v)) {
+	if !(s.Fire(808, v)) {
 		return false
 	}
 	s.Finish(instCMOV64rr, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
 	return true
 }
 
-// applyFloatsEqualAsSETFloatsEqual is (i1 (floats_equal flags8:$flags)), from X86/Conditions.td:81:
+// applyFloatsEqualAsSETFloatsEqual is (i1 (floats_equal flags8:$flags)), from X86/Conditions.td:92:
 // (floats_equal flags8:$flags) => (SETFloatsEqual flags8:$flags)
 func applyFloatsEqualAsSETFloatsEqual(s *match.Selector, v, flags op.Value) bool {
-	if !(s.Fire(813, v)) {
+	if !(s.Fire(816, v)) {
 		return false
 	}
 	s.Finish(instSETFloatsEqual, s.Flags(flags))
 	return true
 }
 
-// applyFloatsDifferAsSETFloatsDiffer is (i1 (floats_differ flags8:$flags)), from X86/Conditions.td:82:
+// applyFloatsDifferAsSETFloatsDiffer is (i1 (floats_differ flags8:$flags)), from X86/Conditions.td:93:
 // (floats_differ flags8:$flags) => (SETFloatsDiffer flags8:$flags)
 func applyFloatsDifferAsSETFloatsDiffer(s *match.Selector, v, flags op.Value) bool {
-	if !(s.Fire(814, v)) {
+	if !(s.Fire(817, v)) {
 		return false
 	}
 	s.Finish(instSETFloatsDiffer, s.Flags(flags))
@@ -12504,7 +12526,7 @@ func applyFloatsDifferAsSETFloatsDiffer(s *match.Selector, v, flags op.Value) bo
 // applyJMPr is JMPr, from X86/Control.td:4:
 // (indirect_br i64:$a) => (JMPr i64:$a)
 func applyJMPr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(815, v)) {
+	if !(s.Fire(818, v)) {
 		return false
 	}
 	s.Finish(instJMPr, s.Reg(a))
@@ -12514,7 +12536,7 @@ func applyJMPr(s *match.Selector, v, a op.Value) bool {
 // applyBrcondAsJCC is (brcond i1:$c), from X86/Control.td:8:
 // (brcond i1:$c) => (JCC 5, (TEST8ri i1:$c, 1))
 func applyBrcondAsJCC(s *match.Selector, v, c op.Value) bool {
-	if !(s.Fire(818, v)) {
+	if !(s.Fire(821, v)) {
 		return false
 	}
 	s.Finish(instJCC, s.Imm(5), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -12524,7 +12546,7 @@ func applyBrcondAsJCC(s *match.Selector, v, c op.Value) bool {
 // applyCALLr is CALLr, from X86/Control.td:15:
 // (call i64:$a) => (CALLr i64:$a)
 func applyCALLr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(823, v)) {
+	if !(s.Fire(826, v)) {
 		return false
 	}
 	s.Finish(instCALLr, s.Reg(a))
@@ -12534,7 +12556,7 @@ func applyCALLr(s *match.Selector, v, a op.Value) bool {
 // applyTAILr is TAILr, from X86/Control.td:19:
 // (tail_call i64:$a) => (TAILr i64:$a)
 func applyTAILr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(827, v)) {
+	if !(s.Fire(830, v)) {
 		return false
 	}
 	s.Finish(instTAILr, s.Reg(a))
@@ -12544,7 +12566,7 @@ func applyTAILr(s *match.Selector, v, a op.Value) bool {
 // applyRET is RET, from X86/Control.td:20:
 // (ret) => (RET)
 func applyRET(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(828, v)) {
+	if !(s.Fire(831, v)) {
 		return false
 	}
 	s.Finish(instRET)
@@ -12554,7 +12576,7 @@ func applyRET(s *match.Selector, v op.Value) bool {
 // applyUD2 is UD2, from X86/Control.td:22:
 // (trap) => (UD2)
 func applyUD2(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(829, v)) {
+	if !(s.Fire(832, v)) {
 		return false
 	}
 	s.Finish(instUD2)
@@ -12564,7 +12586,7 @@ func applyUD2(s *match.Selector, v op.Value) bool {
 // applyINT3 is INT3, from X86/Control.td:23:
 // (debug_trap) => (INT3)
 func applyINT3(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(830, v)) {
+	if !(s.Fire(833, v)) {
 		return false
 	}
 	s.Finish(instINT3)
@@ -12574,7 +12596,7 @@ func applyINT3(s *match.Selector, v op.Value) bool {
 // applyMOVSSrm is MOVSSrm, from X86/Floats.td:46:
 // (load i64:$p) => (MOVSSrm i64:$p)
 func applyMOVSSrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(861, v)) {
+	if !(s.Fire(864, v)) {
 		return false
 	}
 	s.Finish(instMOVSSrm, s.Address(0, p))
@@ -12584,7 +12606,7 @@ func applyMOVSSrm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSSmr is MOVSSmr, from X86/Floats.td:47:
 // (store f32:$a, i64:$p) => (MOVSSmr f32:$a, i64:$p)
 func applyMOVSSmr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(862, v)) {
+	if !(s.Fire(865, v)) {
 		return false
 	}
 	s.Finish(instMOVSSmr, s.Reg(a), s.Address(0, p))
@@ -12594,7 +12616,7 @@ func applyMOVSSmr(s *match.Selector, v, a, p op.Value) bool {
 // applyMOVSSFromInt is MOVSSFromInt, from X86/Floats.td:53:
 // (bitcast i32:$a) => (MOVSSFromInt i32:$a)
 func applyMOVSSFromInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(865, v)) {
+	if !(s.Fire(868, v)) {
 		return false
 	}
 	s.Finish(instMOVSSFromInt, s.Reg(a))
@@ -12604,7 +12626,7 @@ func applyMOVSSFromInt(s *match.Selector, v, a op.Value) bool {
 // applyMOVSSToInt is MOVSSToInt, from X86/Floats.td:54:
 // (bitcast f32:$a) => (MOVSSToInt f32:$a)
 func applyMOVSSToInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(866, v)) {
+	if !(s.Fire(869, v)) {
 		return false
 	}
 	s.Finish(instMOVSSToInt, s.Reg(a))
@@ -12614,7 +12636,7 @@ func applyMOVSSToInt(s *match.Selector, v, a op.Value) bool {
 // applyADDSSrr is ADDSSrr, from X86/Floats.td:58:
 // (fadd f32:$a, f32:$b) => (ADDSSrr f32:$a, f32:$b)
 func applyADDSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(867, v)) {
+	if !(s.Fire(870, v)) {
 		return false
 	}
 	s.Finish(instADDSSrr, s.Reg(a), s.Reg(b))
@@ -12624,7 +12646,7 @@ func applyADDSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBSSrr is SUBSSrr, from X86/Floats.td:58:
 // (fsub f32:$a, f32:$b) => (SUBSSrr f32:$a, f32:$b)
 func applySUBSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(869, v)) {
+	if !(s.Fire(872, v)) {
 		return false
 	}
 	s.Finish(instSUBSSrr, s.Reg(a), s.Reg(b))
@@ -12634,7 +12656,7 @@ func applySUBSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULSSrr is MULSSrr, from X86/Floats.td:58:
 // (fmul f32:$a, f32:$b) => (MULSSrr f32:$a, f32:$b)
 func applyMULSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(871, v)) {
+	if !(s.Fire(874, v)) {
 		return false
 	}
 	s.Finish(instMULSSrr, s.Reg(a), s.Reg(b))
@@ -12644,7 +12666,7 @@ func applyMULSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVSSrr is DIVSSrr, from X86/Floats.td:58:
 // (fdiv f32:$a, f32:$b) => (DIVSSrr f32:$a, f32:$b)
 func applyDIVSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(873, v)) {
+	if !(s.Fire(876, v)) {
 		return false
 	}
 	s.Finish(instDIVSSrr, s.Reg(a), s.Reg(b))
@@ -12654,7 +12676,7 @@ func applyDIVSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySQRTSS is SQRTSS, from X86/Floats.td:61:
 // (sqrt f32:$a) => (SQRTSS f32:$a)
 func applySQRTSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(875, v)) {
+	if !(s.Fire(878, v)) {
 		return false
 	}
 	s.Finish(instSQRTSS, s.Reg(a))
@@ -12664,7 +12686,7 @@ func applySQRTSS(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsXORSSrr is (f32 (fneg f32:$a)), from X86/Floats.td:75:
 // (fneg f32:$a) => (XORSSrr f32:$a, (bitcast (shl 1, (sub (width $a), 1))))
 func applyFnegAsXORSSrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(878, v)) {
+	if !(s.Fire(881, v)) {
 		return false
 	}
 	s.Finish(instXORSSrr, s.Reg(a), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1)))))))
@@ -12674,7 +12696,7 @@ func applyFnegAsXORSSrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsANDSSrr is (f32 (fabs f32:$a)), from X86/Floats.td:76:
 // (fabs f32:$a) => (ANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
 func applyFabsAsANDSSrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(879, v)) {
+	if !(s.Fire(882, v)) {
 		return false
 	}
 	s.Finish(instANDSSrr, s.Reg(a), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1))), prim.Number(prim.I32, -1))))))
@@ -12684,7 +12706,7 @@ func applyFabsAsANDSSrr(s *match.Selector, v, a op.Value) bool {
 // applyCopysignAsORSSrr is (f32 (copysign f32:$a, f32:$b)), from X86/Floats.td:77:
 // (copysign f32:$a, f32:$b) => (ORSSrr (ANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (ANDSSrr f32:$b, (bitcast (shl 1, (sub (width $a), 1)))))
 func applyCopysignAsORSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(880, v)) {
+	if !(s.Fire(883, v)) {
 		return false
 	}
 	s.Finish(instORSSrr, s.Emit(instANDSSrr, s.Reg(a), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1))), prim.Number(prim.I32, -1)))))), s.Emit(instANDSSrr, s.Reg(b), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1))))))))
@@ -12694,7 +12716,7 @@ func applyCopysignAsORSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyUCOMISSrr is UCOMISSrr, from X86/Floats.td:79:
 // (float_flags f32:$a, f32:$b) => (UCOMISSrr f32:$a, f32:$b)
 func applyUCOMISSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(881, v)) {
+	if !(s.Fire(884, v)) {
 		return false
 	}
 	s.Finish(instUCOMISSrr, s.Reg(a), s.Reg(b))
@@ -12704,7 +12726,7 @@ func applyUCOMISSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsSELECTSS is (f32 (select i1:$c, f32:$a, f32:$b)), from X86/Floats.td:85:
 // (select i1:$c, f32:$a, f32:$b) => (SELECTSS 5, f32:$a, f32:$b, (TEST8ri i1:$c, 1))
 func applySelectAsSELECTSS(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(884, v)) {
+	if !(s.Fire(887, v)) {
 		return false
 	}
 	s.Finish(instSELECTSS, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -12714,7 +12736,7 @@ func applySelectAsSELECTSS(s *match.Selector, v, a, b, c op.Value) bool {
 // applyCVTSI32TOSS is CVTSI32TOSS, from X86/Floats.td:89:
 // (sitofp i32:$a) => (CVTSI32TOSS i32:$a)
 func applyCVTSI32TOSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(885, v)) {
+	if !(s.Fire(888, v)) {
 		return false
 	}
 	s.Finish(instCVTSI32TOSS, s.Reg(a))
@@ -12724,7 +12746,7 @@ func applyCVTSI32TOSS(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTSSTOSI32 is (i32 (fptosi f32:$a)), from X86/Floats.td:96:
 // (fptosi f32:$a) => (CVTTSSTOSI32 f32:$a)
 func applyFptosiAsCVTTSSTOSI32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(886, v)) {
+	if !(s.Fire(889, v)) {
 		return false
 	}
 	s.Finish(instCVTTSSTOSI32, s.Reg(a))
@@ -12734,7 +12756,7 @@ func applyFptosiAsCVTTSSTOSI32(s *match.Selector, v, a op.Value) bool {
 // applyCVTSI64TOSS is CVTSI64TOSS, from X86/Floats.td:89:
 // (sitofp i64:$a) => (CVTSI64TOSS i64:$a)
 func applyCVTSI64TOSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(887, v)) {
+	if !(s.Fire(890, v)) {
 		return false
 	}
 	s.Finish(instCVTSI64TOSS, s.Reg(a))
@@ -12744,7 +12766,7 @@ func applyCVTSI64TOSS(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTSSTOSI64 is (i64 (fptosi f32:$a)), from X86/Floats.td:96:
 // (fptosi f32:$a) => (CVTTSSTOSI64 f32:$a)
 func applyFptosiAsCVTTSSTOSI64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(888, v)) {
+	if !(s.Fire(891, v)) {
 		return false
 	}
 	s.Finish(instCVTTSSTOSI64, s.Reg(a))
@@ -12754,7 +12776,7 @@ func applyFptosiAsCVTTSSTOSI64(s *match.Selector, v, a op.Value) bool {
 // applyCVTSSTOSD is CVTSSTOSD, from X86/Floats.td:100:
 // (fpext f32:$a) => (CVTSSTOSD f32:$a)
 func applyCVTSSTOSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(889, v)) {
+	if !(s.Fire(892, v)) {
 		return false
 	}
 	s.Finish(instCVTSSTOSD, s.Reg(a))
@@ -12764,7 +12786,7 @@ func applyCVTSSTOSD(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSS0 is ROUNDSS0, from X86/Floats.td:105:
 // (roundeven f32:$a) => (ROUNDSS0 f32:$a)
 func applyROUNDSS0(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(890, v)) {
+	if !(s.Fire(893, v)) {
 		return false
 	}
 	s.Finish(instROUNDSS0, s.Reg(a))
@@ -12774,7 +12796,7 @@ func applyROUNDSS0(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSS1 is ROUNDSS1, from X86/Floats.td:105:
 // (floor f32:$a) => (ROUNDSS1 f32:$a)
 func applyROUNDSS1(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(891, v)) {
+	if !(s.Fire(894, v)) {
 		return false
 	}
 	s.Finish(instROUNDSS1, s.Reg(a))
@@ -12784,7 +12806,7 @@ func applyROUNDSS1(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSS2 is ROUNDSS2, from X86/Floats.td:105:
 // (ceil f32:$a) => (ROUNDSS2 f32:$a)
 func applyROUNDSS2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(892, v)) {
+	if !(s.Fire(895, v)) {
 		return false
 	}
 	s.Finish(instROUNDSS2, s.Reg(a))
@@ -12794,7 +12816,7 @@ func applyROUNDSS2(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSS3 is ROUNDSS3, from X86/Floats.td:105:
 // (ftrunc f32:$a) => (ROUNDSS3 f32:$a)
 func applyROUNDSS3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(893, v)) {
+	if !(s.Fire(896, v)) {
 		return false
 	}
 	s.Finish(instROUNDSS3, s.Reg(a))
@@ -12804,7 +12826,7 @@ func applyROUNDSS3(s *match.Selector, v, a op.Value) bool {
 // applyMOVSDrm is MOVSDrm, from X86/Floats.td:46:
 // (load i64:$p) => (MOVSDrm i64:$p)
 func applyMOVSDrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(894, v)) {
+	if !(s.Fire(897, v)) {
 		return false
 	}
 	s.Finish(instMOVSDrm, s.Address(0, p))
@@ -12814,7 +12836,7 @@ func applyMOVSDrm(s *match.Selector, v, p op.Value) bool {
 // applyMOVSDmr is MOVSDmr, from X86/Floats.td:47:
 // (store f64:$a, i64:$p) => (MOVSDmr f64:$a, i64:$p)
 func applyMOVSDmr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(895, v)) {
+	if !(s.Fire(898, v)) {
 		return false
 	}
 	s.Finish(instMOVSDmr, s.Reg(a), s.Address(0, p))
@@ -12824,7 +12846,7 @@ func applyMOVSDmr(s *match.Selector, v, a, p op.Value) bool {
 // applyMOVSDFromInt is MOVSDFromInt, from X86/Floats.td:53:
 // (bitcast i64:$a) => (MOVSDFromInt i64:$a)
 func applyMOVSDFromInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(898, v)) {
+	if !(s.Fire(901, v)) {
 		return false
 	}
 	s.Finish(instMOVSDFromInt, s.Reg(a))
@@ -12834,7 +12856,7 @@ func applyMOVSDFromInt(s *match.Selector, v, a op.Value) bool {
 // applyMOVSDToInt is MOVSDToInt, from X86/Floats.td:54:
 // (bitcast f64:$a) => (MOVSDToInt f64:$a)
 func applyMOVSDToInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(899, v)) {
+	if !(s.Fire(902, v)) {
 		return false
 	}
 	s.Finish(instMOVSDToInt, s.Reg(a))
@@ -12844,7 +12866,7 @@ func applyMOVSDToInt(s *match.Selector, v, a op.Value) bool {
 // applyADDSDrr is ADDSDrr, from X86/Floats.td:58:
 // (fadd f64:$a, f64:$b) => (ADDSDrr f64:$a, f64:$b)
 func applyADDSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(900, v)) {
+	if !(s.Fire(903, v)) {
 		return false
 	}
 	s.Finish(instADDSDrr, s.Reg(a), s.Reg(b))
@@ -12854,7 +12876,7 @@ func applyADDSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBSDrr is SUBSDrr, from X86/Floats.td:58:
 // (fsub f64:$a, f64:$b) => (SUBSDrr f64:$a, f64:$b)
 func applySUBSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(902, v)) {
+	if !(s.Fire(905, v)) {
 		return false
 	}
 	s.Finish(instSUBSDrr, s.Reg(a), s.Reg(b))
@@ -12864,7 +12886,7 @@ func applySUBSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULSDrr is MULSDrr, from X86/Floats.td:58:
 // (fmul f64:$a, f64:$b) => (MULSDrr f64:$a, f64:$b)
 func applyMULSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(904, v)) {
+	if !(s.Fire(907, v)) {
 		return false
 	}
 	s.Finish(instMULSDrr, s.Reg(a), s.Reg(b))
@@ -12874,7 +12896,7 @@ func applyMULSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVSDrr is DIVSDrr, from X86/Floats.td:58:
 // (fdiv f64:$a, f64:$b) => (DIVSDrr f64:$a, f64:$b)
 func applyDIVSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(906, v)) {
+	if !(s.Fire(909, v)) {
 		return false
 	}
 	s.Finish(instDIVSDrr, s.Reg(a), s.Reg(b))
@@ -12884,7 +12906,7 @@ func applyDIVSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySQRTSD is SQRTSD, from X86/Floats.td:61:
 // (sqrt f64:$a) => (SQRTSD f64:$a)
 func applySQRTSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(908, v)) {
+	if !(s.Fire(911, v)) {
 		return false
 	}
 	s.Finish(instSQRTSD, s.Reg(a))
@@ -12894,7 +12916,7 @@ func applySQRTSD(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsXORSDrr is (f64 (fneg f64:$a)), from X86/Floats.td:75:
 // (fneg f64:$a) => (XORSDrr f64:$a, (bitcast (shl 1, (sub (width $a), 1))))
 func applyFnegAsXORSDrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(911, v)) {
+	if !(s.Fire(914, v)) {
 		return false
 	}
 	s.Finish(instXORSDrr, s.Reg(a), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1)))))))
@@ -12904,7 +12926,7 @@ func applyFnegAsXORSDrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsANDSDrr is (f64 (fabs f64:$a)), from X86/Floats.td:76:
 // (fabs f64:$a) => (ANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
 func applyFabsAsANDSDrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(912, v)) {
+	if !(s.Fire(915, v)) {
 		return false
 	}
 	s.Finish(instANDSDrr, s.Reg(a), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1))), prim.Number(prim.I64, -1))))))
@@ -12914,7 +12936,7 @@ func applyFabsAsANDSDrr(s *match.Selector, v, a op.Value) bool {
 // applyCopysignAsORSDrr is (f64 (copysign f64:$a, f64:$b)), from X86/Floats.td:77:
 // (copysign f64:$a, f64:$b) => (ORSDrr (ANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (ANDSDrr f64:$b, (bitcast (shl 1, (sub (width $a), 1)))))
 func applyCopysignAsORSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(913, v)) {
+	if !(s.Fire(916, v)) {
 		return false
 	}
 	s.Finish(instORSDrr, s.Emit(instANDSDrr, s.Reg(a), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1))), prim.Number(prim.I64, -1)))))), s.Emit(instANDSDrr, s.Reg(b), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1))))))))
@@ -12924,7 +12946,7 @@ func applyCopysignAsORSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyUCOMISDrr is UCOMISDrr, from X86/Floats.td:79:
 // (float_flags f64:$a, f64:$b) => (UCOMISDrr f64:$a, f64:$b)
 func applyUCOMISDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(914, v)) {
+	if !(s.Fire(917, v)) {
 		return false
 	}
 	s.Finish(instUCOMISDrr, s.Reg(a), s.Reg(b))
@@ -12934,7 +12956,7 @@ func applyUCOMISDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsSELECTSD is (f64 (select i1:$c, f64:$a, f64:$b)), from X86/Floats.td:85:
 // (select i1:$c, f64:$a, f64:$b) => (SELECTSD 5, f64:$a, f64:$b, (TEST8ri i1:$c, 1))
 func applySelectAsSELECTSD(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(917, v)) {
+	if !(s.Fire(920, v)) {
 		return false
 	}
 	s.Finish(instSELECTSD, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -12944,7 +12966,7 @@ func applySelectAsSELECTSD(s *match.Selector, v, a, b, c op.Value) bool {
 // applyCVTSI32TOSD is CVTSI32TOSD, from X86/Floats.td:89:
 // (sitofp i32:$a) => (CVTSI32TOSD i32:$a)
 func applyCVTSI32TOSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(918, v)) {
+	if !(s.Fire(921, v)) {
 		return false
 	}
 	s.Finish(instCVTSI32TOSD, s.Reg(a))
@@ -12954,7 +12976,7 @@ func applyCVTSI32TOSD(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTSDTOSI32 is (i32 (fptosi f64:$a)), from X86/Floats.td:96:
 // (fptosi f64:$a) => (CVTTSDTOSI32 f64:$a)
 func applyFptosiAsCVTTSDTOSI32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(919, v)) {
+	if !(s.Fire(922, v)) {
 		return false
 	}
 	s.Finish(instCVTTSDTOSI32, s.Reg(a))
@@ -12964,7 +12986,7 @@ func applyFptosiAsCVTTSDTOSI32(s *match.Selector, v, a op.Value) bool {
 // applyCVTSI64TOSD is CVTSI64TOSD, from X86/Floats.td:89:
 // (sitofp i64:$a) => (CVTSI64TOSD i64:$a)
 func applyCVTSI64TOSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(920, v)) {
+	if !(s.Fire(923, v)) {
 		return false
 	}
 	s.Finish(instCVTSI64TOSD, s.Reg(a))
@@ -12974,7 +12996,7 @@ func applyCVTSI64TOSD(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTSDTOSI64 is (i64 (fptosi f64:$a)), from X86/Floats.td:96:
 // (fptosi f64:$a) => (CVTTSDTOSI64 f64:$a)
 func applyFptosiAsCVTTSDTOSI64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(921, v)) {
+	if !(s.Fire(924, v)) {
 		return false
 	}
 	s.Finish(instCVTTSDTOSI64, s.Reg(a))
@@ -12984,7 +13006,7 @@ func applyFptosiAsCVTTSDTOSI64(s *match.Selector, v, a op.Value) bool {
 // applyCVTSDTOSS is CVTSDTOSS, from X86/Floats.td:100:
 // (fptrunc f64:$a) => (CVTSDTOSS f64:$a)
 func applyCVTSDTOSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(922, v)) {
+	if !(s.Fire(925, v)) {
 		return false
 	}
 	s.Finish(instCVTSDTOSS, s.Reg(a))
@@ -12994,7 +13016,7 @@ func applyCVTSDTOSS(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSD0 is ROUNDSD0, from X86/Floats.td:105:
 // (roundeven f64:$a) => (ROUNDSD0 f64:$a)
 func applyROUNDSD0(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(923, v)) {
+	if !(s.Fire(926, v)) {
 		return false
 	}
 	s.Finish(instROUNDSD0, s.Reg(a))
@@ -13004,7 +13026,7 @@ func applyROUNDSD0(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSD1 is ROUNDSD1, from X86/Floats.td:105:
 // (floor f64:$a) => (ROUNDSD1 f64:$a)
 func applyROUNDSD1(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(924, v)) {
+	if !(s.Fire(927, v)) {
 		return false
 	}
 	s.Finish(instROUNDSD1, s.Reg(a))
@@ -13014,7 +13036,7 @@ func applyROUNDSD1(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSD2 is ROUNDSD2, from X86/Floats.td:105:
 // (ceil f64:$a) => (ROUNDSD2 f64:$a)
 func applyROUNDSD2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(925, v)) {
+	if !(s.Fire(928, v)) {
 		return false
 	}
 	s.Finish(instROUNDSD2, s.Reg(a))
@@ -13024,7 +13046,7 @@ func applyROUNDSD2(s *match.Selector, v, a op.Value) bool {
 // applyROUNDSD3 is ROUNDSD3, from X86/Floats.td:105:
 // (ftrunc f64:$a) => (ROUNDSD3 f64:$a)
 func applyROUNDSD3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(926, v)) {
+	if !(s.Fire(929, v)) {
 		return false
 	}
 	s.Finish(instROUNDSD3, s.Reg(a))
@@ -13034,7 +13056,7 @@ func applyROUNDSD3(s *match.Selector, v, a op.Value) bool {
 // applyVMOVSSrm is VMOVSSrm, from X86/Floats.td:46:
 // (load i64:$p) => (VMOVSSrm i64:$p)
 func applyVMOVSSrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(927, v)) {
+	if !(s.Fire(930, v)) {
 		return false
 	}
 	s.Finish(instVMOVSSrm, s.Address(0, p))
@@ -13044,7 +13066,7 @@ func applyVMOVSSrm(s *match.Selector, v, p op.Value) bool {
 // applyVMOVSSmr is VMOVSSmr, from X86/Floats.td:47:
 // (store f32:$a, i64:$p) => (VMOVSSmr f32:$a, i64:$p)
 func applyVMOVSSmr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(928, v)) {
+	if !(s.Fire(931, v)) {
 		return false
 	}
 	s.Finish(instVMOVSSmr, s.Reg(a), s.Address(0, p))
@@ -13054,7 +13076,7 @@ func applyVMOVSSmr(s *match.Selector, v, a, p op.Value) bool {
 // applyVMOVSSFromInt is VMOVSSFromInt, from X86/Floats.td:53:
 // (bitcast i32:$a) => (VMOVSSFromInt i32:$a)
 func applyVMOVSSFromInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(931, v)) {
+	if !(s.Fire(934, v)) {
 		return false
 	}
 	s.Finish(instVMOVSSFromInt, s.Reg(a))
@@ -13064,7 +13086,7 @@ func applyVMOVSSFromInt(s *match.Selector, v, a op.Value) bool {
 // applyVMOVSSToInt is VMOVSSToInt, from X86/Floats.td:54:
 // (bitcast f32:$a) => (VMOVSSToInt f32:$a)
 func applyVMOVSSToInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(932, v)) {
+	if !(s.Fire(935, v)) {
 		return false
 	}
 	s.Finish(instVMOVSSToInt, s.Reg(a))
@@ -13074,7 +13096,7 @@ func applyVMOVSSToInt(s *match.Selector, v, a op.Value) bool {
 // applyVADDSSrr is VADDSSrr, from X86/Floats.td:58:
 // (fadd f32:$a, f32:$b) => (VADDSSrr f32:$a, f32:$b)
 func applyVADDSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(933, v)) {
+	if !(s.Fire(936, v)) {
 		return false
 	}
 	s.Finish(instVADDSSrr, s.Reg(a), s.Reg(b))
@@ -13084,7 +13106,7 @@ func applyVADDSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVSUBSSrr is VSUBSSrr, from X86/Floats.td:58:
 // (fsub f32:$a, f32:$b) => (VSUBSSrr f32:$a, f32:$b)
 func applyVSUBSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(935, v)) {
+	if !(s.Fire(938, v)) {
 		return false
 	}
 	s.Finish(instVSUBSSrr, s.Reg(a), s.Reg(b))
@@ -13094,7 +13116,7 @@ func applyVSUBSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVMULSSrr is VMULSSrr, from X86/Floats.td:58:
 // (fmul f32:$a, f32:$b) => (VMULSSrr f32:$a, f32:$b)
 func applyVMULSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(937, v)) {
+	if !(s.Fire(940, v)) {
 		return false
 	}
 	s.Finish(instVMULSSrr, s.Reg(a), s.Reg(b))
@@ -13104,7 +13126,7 @@ func applyVMULSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVDIVSSrr is VDIVSSrr, from X86/Floats.td:58:
 // (fdiv f32:$a, f32:$b) => (VDIVSSrr f32:$a, f32:$b)
 func applyVDIVSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(939, v)) {
+	if !(s.Fire(942, v)) {
 		return false
 	}
 	s.Finish(instVDIVSSrr, s.Reg(a), s.Reg(b))
@@ -13114,7 +13136,7 @@ func applyVDIVSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVSQRTSS is VSQRTSS, from X86/Floats.td:61:
 // (sqrt f32:$a) => (VSQRTSS f32:$a)
 func applyVSQRTSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(941, v)) {
+	if !(s.Fire(944, v)) {
 		return false
 	}
 	s.Finish(instVSQRTSS, s.Reg(a))
@@ -13124,7 +13146,7 @@ func applyVSQRTSS(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsVXORSSrr is (f32 (fneg f32:$a))#2, from X86/Floats.td:75:
 // (fneg f32:$a) => (VXORSSrr f32:$a, (bitcast (shl 1, (sub (width $a), 1))))
 func applyFnegAsVXORSSrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(944, v)) {
+	if !(s.Fire(947, v)) {
 		return false
 	}
 	s.Finish(instVXORSSrr, s.Reg(a), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1)))))))
@@ -13134,7 +13156,7 @@ func applyFnegAsVXORSSrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsVANDSSrr is (f32 (fabs f32:$a))#2, from X86/Floats.td:76:
 // (fabs f32:$a) => (VANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
 func applyFabsAsVANDSSrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(945, v)) {
+	if !(s.Fire(948, v)) {
 		return false
 	}
 	s.Finish(instVANDSSrr, s.Reg(a), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1))), prim.Number(prim.I32, -1))))))
@@ -13144,7 +13166,7 @@ func applyFabsAsVANDSSrr(s *match.Selector, v, a op.Value) bool {
 // applyCopysignAsVORSSrr is (f32 (copysign f32:$a, f32:$b))#2, from X86/Floats.td:77:
 // (copysign f32:$a, f32:$b) => (VORSSrr (VANDSSrr f32:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (VANDSSrr f32:$b, (bitcast (shl 1, (sub (width $a), 1)))))
 func applyCopysignAsVORSSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(946, v)) {
+	if !(s.Fire(949, v)) {
 		return false
 	}
 	s.Finish(instVORSSrr, s.Emit(instVANDSSrr, s.Reg(a), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1))), prim.Number(prim.I32, -1)))))), s.Emit(instVANDSSrr, s.Reg(b), s.Reg(s.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Shl.Of(prim.Number(prim.I32, 1), prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1))))))))
@@ -13154,7 +13176,7 @@ func applyCopysignAsVORSSrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVUCOMISSrr is VUCOMISSrr, from X86/Floats.td:79:
 // (float_flags f32:$a, f32:$b) => (VUCOMISSrr f32:$a, f32:$b)
 func applyVUCOMISSrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(947, v)) {
+	if !(s.Fire(950, v)) {
 		return false
 	}
 	s.Finish(instVUCOMISSrr, s.Reg(a), s.Reg(b))
@@ -13164,7 +13186,7 @@ func applyVUCOMISSrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVSELECTSS is (f32 (select i1:$c, f32:$a, f32:$b))#2, from X86/Floats.td:85:
 // (select i1:$c, f32:$a, f32:$b) => (VSELECTSS 5, f32:$a, f32:$b, (TEST8ri i1:$c, 1))
 func applySelectAsVSELECTSS(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(950, v)) {
+	if !(s.Fire(953, v)) {
 		return false
 	}
 	s.Finish(instVSELECTSS, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -13174,7 +13196,7 @@ func applySelectAsVSELECTSS(s *match.Selector, v, a, b, c op.Value) bool {
 // applyVCVTSI32TOSS is VCVTSI32TOSS, from X86/Floats.td:89:
 // (sitofp i32:$a) => (VCVTSI32TOSS i32:$a)
 func applyVCVTSI32TOSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(951, v)) {
+	if !(s.Fire(954, v)) {
 		return false
 	}
 	s.Finish(instVCVTSI32TOSS, s.Reg(a))
@@ -13184,7 +13206,7 @@ func applyVCVTSI32TOSS(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsVCVTTSSTOSI32 is (i32 (fptosi f32:$a))#2, from X86/Floats.td:96:
 // (fptosi f32:$a) => (VCVTTSSTOSI32 f32:$a)
 func applyFptosiAsVCVTTSSTOSI32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(952, v)) {
+	if !(s.Fire(955, v)) {
 		return false
 	}
 	s.Finish(instVCVTTSSTOSI32, s.Reg(a))
@@ -13194,7 +13216,7 @@ func applyFptosiAsVCVTTSSTOSI32(s *match.Selector, v, a op.Value) bool {
 // applyVCVTSI64TOSS is VCVTSI64TOSS, from X86/Floats.td:89:
 // (sitofp i64:$a) => (VCVTSI64TOSS i64:$a)
 func applyVCVTSI64TOSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(953, v)) {
+	if !(s.Fire(956, v)) {
 		return false
 	}
 	s.Finish(instVCVTSI64TOSS, s.Reg(a))
@@ -13204,7 +13226,7 @@ func applyVCVTSI64TOSS(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsVCVTTSSTOSI64 is (i64 (fptosi f32:$a))#2, from X86/Floats.td:96:
 // (fptosi f32:$a) => (VCVTTSSTOSI64 f32:$a)
 func applyFptosiAsVCVTTSSTOSI64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(954, v)) {
+	if !(s.Fire(957, v)) {
 		return false
 	}
 	s.Finish(instVCVTTSSTOSI64, s.Reg(a))
@@ -13214,7 +13236,7 @@ func applyFptosiAsVCVTTSSTOSI64(s *match.Selector, v, a op.Value) bool {
 // applyVCVTSSTOSD is VCVTSSTOSD, from X86/Floats.td:100:
 // (fpext f32:$a) => (VCVTSSTOSD f32:$a)
 func applyVCVTSSTOSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(955, v)) {
+	if !(s.Fire(958, v)) {
 		return false
 	}
 	s.Finish(instVCVTSSTOSD, s.Reg(a))
@@ -13224,7 +13246,7 @@ func applyVCVTSSTOSD(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSS0 is VROUNDSS0, from X86/Floats.td:105:
 // (roundeven f32:$a) => (VROUNDSS0 f32:$a)
 func applyVROUNDSS0(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(956, v)) {
+	if !(s.Fire(959, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSS0, s.Reg(a))
@@ -13234,7 +13256,7 @@ func applyVROUNDSS0(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSS1 is VROUNDSS1, from X86/Floats.td:105:
 // (floor f32:$a) => (VROUNDSS1 f32:$a)
 func applyVROUNDSS1(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(957, v)) {
+	if !(s.Fire(960, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSS1, s.Reg(a))
@@ -13244,7 +13266,7 @@ func applyVROUNDSS1(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSS2 is VROUNDSS2, from X86/Floats.td:105:
 // (ceil f32:$a) => (VROUNDSS2 f32:$a)
 func applyVROUNDSS2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(958, v)) {
+	if !(s.Fire(961, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSS2, s.Reg(a))
@@ -13254,7 +13276,7 @@ func applyVROUNDSS2(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSS3 is VROUNDSS3, from X86/Floats.td:105:
 // (ftrunc f32:$a) => (VROUNDSS3 f32:$a)
 func applyVROUNDSS3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(959, v)) {
+	if !(s.Fire(962, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSS3, s.Reg(a))
@@ -13264,7 +13286,7 @@ func applyVROUNDSS3(s *match.Selector, v, a op.Value) bool {
 // applyVMOVSDrm is VMOVSDrm, from X86/Floats.td:46:
 // (load i64:$p) => (VMOVSDrm i64:$p)
 func applyVMOVSDrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(960, v)) {
+	if !(s.Fire(963, v)) {
 		return false
 	}
 	s.Finish(instVMOVSDrm, s.Address(0, p))
@@ -13274,7 +13296,7 @@ func applyVMOVSDrm(s *match.Selector, v, p op.Value) bool {
 // applyVMOVSDmr is VMOVSDmr, from X86/Floats.td:47:
 // (store f64:$a, i64:$p) => (VMOVSDmr f64:$a, i64:$p)
 func applyVMOVSDmr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(961, v)) {
+	if !(s.Fire(964, v)) {
 		return false
 	}
 	s.Finish(instVMOVSDmr, s.Reg(a), s.Address(0, p))
@@ -13284,7 +13306,7 @@ func applyVMOVSDmr(s *match.Selector, v, a, p op.Value) bool {
 // applyVMOVSDFromInt is VMOVSDFromInt, from X86/Floats.td:53:
 // (bitcast i64:$a) => (VMOVSDFromInt i64:$a)
 func applyVMOVSDFromInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(964, v)) {
+	if !(s.Fire(967, v)) {
 		return false
 	}
 	s.Finish(instVMOVSDFromInt, s.Reg(a))
@@ -13294,7 +13316,7 @@ func applyVMOVSDFromInt(s *match.Selector, v, a op.Value) bool {
 // applyVMOVSDToInt is VMOVSDToInt, from X86/Floats.td:54:
 // (bitcast f64:$a) => (VMOVSDToInt f64:$a)
 func applyVMOVSDToInt(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(965, v)) {
+	if !(s.Fire(968, v)) {
 		return false
 	}
 	s.Finish(instVMOVSDToInt, s.Reg(a))
@@ -13304,7 +13326,7 @@ func applyVMOVSDToInt(s *match.Selector, v, a op.Value) bool {
 // applyVADDSDrr is VADDSDrr, from X86/Floats.td:58:
 // (fadd f64:$a, f64:$b) => (VADDSDrr f64:$a, f64:$b)
 func applyVADDSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(966, v)) {
+	if !(s.Fire(969, v)) {
 		return false
 	}
 	s.Finish(instVADDSDrr, s.Reg(a), s.Reg(b))
@@ -13314,7 +13336,7 @@ func applyVADDSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVSUBSDrr is VSUBSDrr, from X86/Floats.td:58:
 // (fsub f64:$a, f64:$b) => (VSUBSDrr f64:$a, f64:$b)
 func applyVSUBSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(968, v)) {
+	if !(s.Fire(971, v)) {
 		return false
 	}
 	s.Finish(instVSUBSDrr, s.Reg(a), s.Reg(b))
@@ -13324,7 +13346,7 @@ func applyVSUBSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVMULSDrr is VMULSDrr, from X86/Floats.td:58:
 // (fmul f64:$a, f64:$b) => (VMULSDrr f64:$a, f64:$b)
 func applyVMULSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(970, v)) {
+	if !(s.Fire(973, v)) {
 		return false
 	}
 	s.Finish(instVMULSDrr, s.Reg(a), s.Reg(b))
@@ -13334,7 +13356,7 @@ func applyVMULSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVDIVSDrr is VDIVSDrr, from X86/Floats.td:58:
 // (fdiv f64:$a, f64:$b) => (VDIVSDrr f64:$a, f64:$b)
 func applyVDIVSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(972, v)) {
+	if !(s.Fire(975, v)) {
 		return false
 	}
 	s.Finish(instVDIVSDrr, s.Reg(a), s.Reg(b))
@@ -13344,7 +13366,7 @@ func applyVDIVSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVSQRTSD is VSQRTSD, from X86/Floats.td:61:
 // (sqrt f64:$a) => (VSQRTSD f64:$a)
 func applyVSQRTSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(974, v)) {
+	if !(s.Fire(977, v)) {
 		return false
 	}
 	s.Finish(instVSQRTSD, s.Reg(a))
@@ -13354,7 +13376,7 @@ func applyVSQRTSD(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsVXORSDrr is (f64 (fneg f64:$a))#2, from X86/Floats.td:75:
 // (fneg f64:$a) => (VXORSDrr f64:$a, (bitcast (shl 1, (sub (width $a), 1))))
 func applyFnegAsVXORSDrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(977, v)) {
+	if !(s.Fire(980, v)) {
 		return false
 	}
 	s.Finish(instVXORSDrr, s.Reg(a), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1)))))))
@@ -13364,7 +13386,7 @@ func applyFnegAsVXORSDrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsVANDSDrr is (f64 (fabs f64:$a))#2, from X86/Floats.td:76:
 // (fabs f64:$a) => (VANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1)))
 func applyFabsAsVANDSDrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(978, v)) {
+	if !(s.Fire(981, v)) {
 		return false
 	}
 	s.Finish(instVANDSDrr, s.Reg(a), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1))), prim.Number(prim.I64, -1))))))
@@ -13374,7 +13396,7 @@ func applyFabsAsVANDSDrr(s *match.Selector, v, a op.Value) bool {
 // applyCopysignAsVORSDrr is (f64 (copysign f64:$a, f64:$b))#2, from X86/Floats.td:77:
 // (copysign f64:$a, f64:$b) => (VORSDrr (VANDSDrr f64:$a, (bitcast (xor (shl 1, (sub (width $a), 1)), -1))), (VANDSDrr f64:$b, (bitcast (shl 1, (sub (width $a), 1)))))
 func applyCopysignAsVORSDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(979, v)) {
+	if !(s.Fire(982, v)) {
 		return false
 	}
 	s.Finish(instVORSDrr, s.Emit(instVANDSDrr, s.Reg(a), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Xor.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1))), prim.Number(prim.I64, -1)))))), s.Emit(instVANDSDrr, s.Reg(b), s.Reg(s.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Shl.Of(prim.Number(prim.I64, 1), prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1))))))))
@@ -13384,7 +13406,7 @@ func applyCopysignAsVORSDrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVUCOMISDrr is VUCOMISDrr, from X86/Floats.td:79:
 // (float_flags f64:$a, f64:$b) => (VUCOMISDrr f64:$a, f64:$b)
 func applyVUCOMISDrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(980, v)) {
+	if !(s.Fire(983, v)) {
 		return false
 	}
 	s.Finish(instVUCOMISDrr, s.Reg(a), s.Reg(b))
@@ -13394,7 +13416,7 @@ func applyVUCOMISDrr(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsVSELECTSD is (f64 (select i1:$c, f64:$a, f64:$b))#2, from X86/Floats.td:85:
 // (select i1:$c, f64:$a, f64:$b) => (VSELECTSD 5, f64:$a, f64:$b, (TEST8ri i1:$c, 1))
 func applySelectAsVSELECTSD(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(983, v)) {
+	if !(s.Fire(986, v)) {
 		return false
 	}
 	s.Finish(instVSELECTSD, s.Imm(5), s.Reg(a), s.Reg(b), s.Emit(instTEST8ri, s.Reg(c), s.Imm(1)))
@@ -13404,7 +13426,7 @@ func applySelectAsVSELECTSD(s *match.Selector, v, a, b, c op.Value) bool {
 // applyVCVTSI32TOSD is VCVTSI32TOSD, from X86/Floats.td:89:
 // (sitofp i32:$a) => (VCVTSI32TOSD i32:$a)
 func applyVCVTSI32TOSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(984, v)) {
+	if !(s.Fire(987, v)) {
 		return false
 	}
 	s.Finish(instVCVTSI32TOSD, s.Reg(a))
@@ -13414,7 +13436,7 @@ func applyVCVTSI32TOSD(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsVCVTTSDTOSI32 is (i32 (fptosi f64:$a))#2, from X86/Floats.td:96:
 // (fptosi f64:$a) => (VCVTTSDTOSI32 f64:$a)
 func applyFptosiAsVCVTTSDTOSI32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(985, v)) {
+	if !(s.Fire(988, v)) {
 		return false
 	}
 	s.Finish(instVCVTTSDTOSI32, s.Reg(a))
@@ -13424,7 +13446,7 @@ func applyFptosiAsVCVTTSDTOSI32(s *match.Selector, v, a op.Value) bool {
 // applyVCVTSI64TOSD is VCVTSI64TOSD, from X86/Floats.td:89:
 // (sitofp i64:$a) => (VCVTSI64TOSD i64:$a)
 func applyVCVTSI64TOSD(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(986, v)) {
+	if !(s.Fire(989, v)) {
 		return false
 	}
 	s.Finish(instVCVTSI64TOSD, s.Reg(a))
@@ -13434,7 +13456,7 @@ func applyVCVTSI64TOSD(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsVCVTTSDTOSI64 is (i64 (fptosi f64:$a))#2, from X86/Floats.td:96:
 // (fptosi f64:$a) => (VCVTTSDTOSI64 f64:$a)
 func applyFptosiAsVCVTTSDTOSI64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(987, v)) {
+	if !(s.Fire(990, v)) {
 		return false
 	}
 	s.Finish(instVCVTTSDTOSI64, s.Reg(a))
@@ -13444,7 +13466,7 @@ func applyFptosiAsVCVTTSDTOSI64(s *match.Selector, v, a op.Value) bool {
 // applyVCVTSDTOSS is VCVTSDTOSS, from X86/Floats.td:100:
 // (fptrunc f64:$a) => (VCVTSDTOSS f64:$a)
 func applyVCVTSDTOSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(988, v)) {
+	if !(s.Fire(991, v)) {
 		return false
 	}
 	s.Finish(instVCVTSDTOSS, s.Reg(a))
@@ -13454,7 +13476,7 @@ func applyVCVTSDTOSS(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSD0 is VROUNDSD0, from X86/Floats.td:105:
 // (roundeven f64:$a) => (VROUNDSD0 f64:$a)
 func applyVROUNDSD0(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(989, v)) {
+	if !(s.Fire(992, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSD0, s.Reg(a))
@@ -13464,7 +13486,7 @@ func applyVROUNDSD0(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSD1 is VROUNDSD1, from X86/Floats.td:105:
 // (floor f64:$a) => (VROUNDSD1 f64:$a)
 func applyVROUNDSD1(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(990, v)) {
+	if !(s.Fire(993, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSD1, s.Reg(a))
@@ -13474,7 +13496,7 @@ func applyVROUNDSD1(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSD2 is VROUNDSD2, from X86/Floats.td:105:
 // (ceil f64:$a) => (VROUNDSD2 f64:$a)
 func applyVROUNDSD2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(991, v)) {
+	if !(s.Fire(994, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSD2, s.Reg(a))
@@ -13484,7 +13506,7 @@ func applyVROUNDSD2(s *match.Selector, v, a op.Value) bool {
 // applyVROUNDSD3 is VROUNDSD3, from X86/Floats.td:105:
 // (ftrunc f64:$a) => (VROUNDSD3 f64:$a)
 func applyVROUNDSD3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(992, v)) {
+	if !(s.Fire(995, v)) {
 		return false
 	}
 	s.Finish(instVROUNDSD3, s.Reg(a))
@@ -13494,7 +13516,7 @@ func applyVROUNDSD3(s *match.Selector, v, a op.Value) bool {
 // applyVFMADDSSrr is VFMADDSSrr, from X86/Floats.td:116:
 // (fma f32:$a, f32:$b, f32:$c) => (VFMADDSSrr f32:$a, f32:$b, f32:$c)
 func applyVFMADDSSrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(993, v)) {
+	if !(s.Fire(996, v)) {
 		return false
 	}
 	s.Finish(instVFMADDSSrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -13504,7 +13526,7 @@ func applyVFMADDSSrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyVFMADDSDrr is VFMADDSDrr, from X86/Floats.td:116:
 // (fma f64:$a, f64:$b, f64:$c) => (VFMADDSDrr f64:$a, f64:$b, f64:$c)
 func applyVFMADDSDrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(1010, v)) {
+	if !(s.Fire(1013, v)) {
 		return false
 	}
 	s.Finish(instVFMADDSDrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -13514,7 +13536,7 @@ func applyVFMADDSDrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyLoadAsMOVUPSrm is (v4f32 (load i64:$p)), from X86/Vectors.td:16:
 // (load i64:$p) => (MOVUPSrm i64:$p)
 func applyLoadAsMOVUPSrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1027, v)) {
+	if !(s.Fire(1030, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, p))
@@ -13524,7 +13546,7 @@ func applyLoadAsMOVUPSrm(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSmr is (store v4f32:$a, i64:$p), from X86/Vectors.td:17:
 // (store v4f32:$a, i64:$p) => (MOVUPSmr v4f32:$a, i64:$p)
 func applyStoreAsMOVUPSmr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1028, v)) {
+	if !(s.Fire(1031, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13534,7 +13556,7 @@ func applyStoreAsMOVUPSmr(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSrm is (v4f32 (const:$c)), from X86/Vectors.td:18:
 // (const:$c) => (MOVUPSrm (pooled (const:$c)))
 func applyConstAsMOVUPSrm(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1029, v)) {
+	if !(s.Fire(1032, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13544,7 +13566,7 @@ func applyConstAsMOVUPSrm(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSrm_2 is (v2f64 (load i64:$p)), from X86/Vectors.td:16:
 // (load i64:$p) => (MOVUPSrm i64:$p)
 func applyLoadAsMOVUPSrm_2(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1030, v)) {
+	if !(s.Fire(1033, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, p))
@@ -13554,7 +13576,7 @@ func applyLoadAsMOVUPSrm_2(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSmr_2 is (store v2f64:$a, i64:$p), from X86/Vectors.td:17:
 // (store v2f64:$a, i64:$p) => (MOVUPSmr v2f64:$a, i64:$p)
 func applyStoreAsMOVUPSmr_2(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1031, v)) {
+	if !(s.Fire(1034, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13564,7 +13586,7 @@ func applyStoreAsMOVUPSmr_2(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSrm_2 is (v2f64 (const:$c)), from X86/Vectors.td:18:
 // (const:$c) => (MOVUPSrm (pooled (const:$c)))
 func applyConstAsMOVUPSrm_2(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1032, v)) {
+	if !(s.Fire(1035, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13574,7 +13596,7 @@ func applyConstAsMOVUPSrm_2(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSrm_3 is (v16i8 (load i64:$p)), from X86/Vectors.td:16:
 // (load i64:$p) => (MOVUPSrm i64:$p)
 func applyLoadAsMOVUPSrm_3(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1033, v)) {
+	if !(s.Fire(1036, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, p))
@@ -13584,7 +13606,7 @@ func applyLoadAsMOVUPSrm_3(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSmr_3 is (store v16i8:$a, i64:$p), from X86/Vectors.td:17:
 // (store v16i8:$a, i64:$p) => (MOVUPSmr v16i8:$a, i64:$p)
 func applyStoreAsMOVUPSmr_3(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1034, v)) {
+	if !(s.Fire(1037, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13594,7 +13616,7 @@ func applyStoreAsMOVUPSmr_3(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSrm_3 is (v16i8 (const:$c)), from X86/Vectors.td:18:
 // (const:$c) => (MOVUPSrm (pooled (const:$c)))
 func applyConstAsMOVUPSrm_3(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1035, v)) {
+	if !(s.Fire(1038, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13604,7 +13626,7 @@ func applyConstAsMOVUPSrm_3(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSrm_4 is (v8i16 (load i64:$p)), from X86/Vectors.td:16:
 // (load i64:$p) => (MOVUPSrm i64:$p)
 func applyLoadAsMOVUPSrm_4(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1036, v)) {
+	if !(s.Fire(1039, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, p))
@@ -13614,7 +13636,7 @@ func applyLoadAsMOVUPSrm_4(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSmr_4 is (store v8i16:$a, i64:$p), from X86/Vectors.td:17:
 // (store v8i16:$a, i64:$p) => (MOVUPSmr v8i16:$a, i64:$p)
 func applyStoreAsMOVUPSmr_4(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1037, v)) {
+	if !(s.Fire(1040, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13624,7 +13646,7 @@ func applyStoreAsMOVUPSmr_4(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSrm_4 is (v8i16 (const:$c)), from X86/Vectors.td:18:
 // (const:$c) => (MOVUPSrm (pooled (const:$c)))
 func applyConstAsMOVUPSrm_4(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1038, v)) {
+	if !(s.Fire(1041, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13634,7 +13656,7 @@ func applyConstAsMOVUPSrm_4(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSrm_5 is (v4i32 (load i64:$p)), from X86/Vectors.td:16:
 // (load i64:$p) => (MOVUPSrm i64:$p)
 func applyLoadAsMOVUPSrm_5(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1039, v)) {
+	if !(s.Fire(1042, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, p))
@@ -13644,7 +13666,7 @@ func applyLoadAsMOVUPSrm_5(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSmr_5 is (store v4i32:$a, i64:$p), from X86/Vectors.td:17:
 // (store v4i32:$a, i64:$p) => (MOVUPSmr v4i32:$a, i64:$p)
 func applyStoreAsMOVUPSmr_5(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1040, v)) {
+	if !(s.Fire(1043, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13654,7 +13676,7 @@ func applyStoreAsMOVUPSmr_5(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSrm_5 is (v4i32 (const:$c)), from X86/Vectors.td:18:
 // (const:$c) => (MOVUPSrm (pooled (const:$c)))
 func applyConstAsMOVUPSrm_5(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1041, v)) {
+	if !(s.Fire(1044, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13664,7 +13686,7 @@ func applyConstAsMOVUPSrm_5(s *match.Selector, v op.Value) bool {
 // applyLoadAsMOVUPSrm_6 is (v2i64 (load i64:$p)), from X86/Vectors.td:16:
 // (load i64:$p) => (MOVUPSrm i64:$p)
 func applyLoadAsMOVUPSrm_6(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1042, v)) {
+	if !(s.Fire(1045, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, p))
@@ -13674,7 +13696,7 @@ func applyLoadAsMOVUPSrm_6(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsMOVUPSmr_6 is (store v2i64:$a, i64:$p), from X86/Vectors.td:17:
 // (store v2i64:$a, i64:$p) => (MOVUPSmr v2i64:$a, i64:$p)
 func applyStoreAsMOVUPSmr_6(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1043, v)) {
+	if !(s.Fire(1046, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13684,7 +13706,7 @@ func applyStoreAsMOVUPSmr_6(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsMOVUPSrm_6 is (v2i64 (const:$c)), from X86/Vectors.td:18:
 // (const:$c) => (MOVUPSrm (pooled (const:$c)))
 func applyConstAsMOVUPSrm_6(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1044, v)) {
+	if !(s.Fire(1047, v)) {
 		return false
 	}
 	s.Finish(instMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13694,7 +13716,7 @@ func applyConstAsMOVUPSrm_6(s *match.Selector, v op.Value) bool {
 // applyLoadAsVMOVUPSrm is (v4f32 (load i64:$p))#2, from X86/Vectors.td:16:
 // (load i64:$p) => (VMOVUPSrm i64:$p)
 func applyLoadAsVMOVUPSrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1045, v)) {
+	if !(s.Fire(1048, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, p))
@@ -13704,7 +13726,7 @@ func applyLoadAsVMOVUPSrm(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsVMOVUPSmr is (store v4f32:$a, i64:$p)#2, from X86/Vectors.td:17:
 // (store v4f32:$a, i64:$p) => (VMOVUPSmr v4f32:$a, i64:$p)
 func applyStoreAsVMOVUPSmr(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1046, v)) {
+	if !(s.Fire(1049, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13714,7 +13736,7 @@ func applyStoreAsVMOVUPSmr(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsVMOVUPSrm is (v4f32 (const:$c))#2, from X86/Vectors.td:18:
 // (const:$c) => (VMOVUPSrm (pooled (const:$c)))
 func applyConstAsVMOVUPSrm(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1047, v)) {
+	if !(s.Fire(1050, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13724,7 +13746,7 @@ func applyConstAsVMOVUPSrm(s *match.Selector, v op.Value) bool {
 // applyLoadAsVMOVUPSrm_2 is (v2f64 (load i64:$p))#2, from X86/Vectors.td:16:
 // (load i64:$p) => (VMOVUPSrm i64:$p)
 func applyLoadAsVMOVUPSrm_2(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1048, v)) {
+	if !(s.Fire(1051, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, p))
@@ -13734,7 +13756,7 @@ func applyLoadAsVMOVUPSrm_2(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsVMOVUPSmr_2 is (store v2f64:$a, i64:$p)#2, from X86/Vectors.td:17:
 // (store v2f64:$a, i64:$p) => (VMOVUPSmr v2f64:$a, i64:$p)
 func applyStoreAsVMOVUPSmr_2(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1049, v)) {
+	if !(s.Fire(1052, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13744,7 +13766,7 @@ func applyStoreAsVMOVUPSmr_2(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsVMOVUPSrm_2 is (v2f64 (const:$c))#2, from X86/Vectors.td:18:
 // (const:$c) => (VMOVUPSrm (pooled (const:$c)))
 func applyConstAsVMOVUPSrm_2(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1050, v)) {
+	if !(s.Fire(1053, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13754,7 +13776,7 @@ func applyConstAsVMOVUPSrm_2(s *match.Selector, v op.Value) bool {
 // applyLoadAsVMOVUPSrm_3 is (v16i8 (load i64:$p))#2, from X86/Vectors.td:16:
 // (load i64:$p) => (VMOVUPSrm i64:$p)
 func applyLoadAsVMOVUPSrm_3(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1051, v)) {
+	if !(s.Fire(1054, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, p))
@@ -13764,7 +13786,7 @@ func applyLoadAsVMOVUPSrm_3(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsVMOVUPSmr_3 is (store v16i8:$a, i64:$p)#2, from X86/Vectors.td:17:
 // (store v16i8:$a, i64:$p) => (VMOVUPSmr v16i8:$a, i64:$p)
 func applyStoreAsVMOVUPSmr_3(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1052, v)) {
+	if !(s.Fire(1055, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13774,7 +13796,7 @@ func applyStoreAsVMOVUPSmr_3(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsVMOVUPSrm_3 is (v16i8 (const:$c))#2, from X86/Vectors.td:18:
 // (const:$c) => (VMOVUPSrm (pooled (const:$c)))
 func applyConstAsVMOVUPSrm_3(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1053, v)) {
+	if !(s.Fire(1056, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13784,7 +13806,7 @@ func applyConstAsVMOVUPSrm_3(s *match.Selector, v op.Value) bool {
 // applyLoadAsVMOVUPSrm_4 is (v8i16 (load i64:$p))#2, from X86/Vectors.td:16:
 // (load i64:$p) => (VMOVUPSrm i64:$p)
 func applyLoadAsVMOVUPSrm_4(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1054, v)) {
+	if !(s.Fire(1057, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, p))
@@ -13794,7 +13816,7 @@ func applyLoadAsVMOVUPSrm_4(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsVMOVUPSmr_4 is (store v8i16:$a, i64:$p)#2, from X86/Vectors.td:17:
 // (store v8i16:$a, i64:$p) => (VMOVUPSmr v8i16:$a, i64:$p)
 func applyStoreAsVMOVUPSmr_4(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1055, v)) {
+	if !(s.Fire(1058, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13804,7 +13826,7 @@ func applyStoreAsVMOVUPSmr_4(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsVMOVUPSrm_4 is (v8i16 (const:$c))#2, from X86/Vectors.td:18:
 // (const:$c) => (VMOVUPSrm (pooled (const:$c)))
 func applyConstAsVMOVUPSrm_4(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1056, v)) {
+	if !(s.Fire(1059, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13814,7 +13836,7 @@ func applyConstAsVMOVUPSrm_4(s *match.Selector, v op.Value) bool {
 // applyLoadAsVMOVUPSrm_5 is (v4i32 (load i64:$p))#2, from X86/Vectors.td:16:
 // (load i64:$p) => (VMOVUPSrm i64:$p)
 func applyLoadAsVMOVUPSrm_5(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1057, v)) {
+	if !(s.Fire(1060, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, p))
@@ -13824,7 +13846,7 @@ func applyLoadAsVMOVUPSrm_5(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsVMOVUPSmr_5 is (store v4i32:$a, i64:$p)#2, from X86/Vectors.td:17:
 // (store v4i32:$a, i64:$p) => (VMOVUPSmr v4i32:$a, i64:$p)
 func applyStoreAsVMOVUPSmr_5(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1058, v)) {
+	if !(s.Fire(1061, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13834,7 +13856,7 @@ func applyStoreAsVMOVUPSmr_5(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsVMOVUPSrm_5 is (v4i32 (const:$c))#2, from X86/Vectors.td:18:
 // (const:$c) => (VMOVUPSrm (pooled (const:$c)))
 func applyConstAsVMOVUPSrm_5(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1059, v)) {
+	if !(s.Fire(1062, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13844,7 +13866,7 @@ func applyConstAsVMOVUPSrm_5(s *match.Selector, v op.Value) bool {
 // applyLoadAsVMOVUPSrm_6 is (v2i64 (load i64:$p))#2, from X86/Vectors.td:16:
 // (load i64:$p) => (VMOVUPSrm i64:$p)
 func applyLoadAsVMOVUPSrm_6(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(1060, v)) {
+	if !(s.Fire(1063, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, p))
@@ -13854,7 +13876,7 @@ func applyLoadAsVMOVUPSrm_6(s *match.Selector, v, p op.Value) bool {
 // applyStoreAsVMOVUPSmr_6 is (store v2i64:$a, i64:$p)#2, from X86/Vectors.td:17:
 // (store v2i64:$a, i64:$p) => (VMOVUPSmr v2i64:$a, i64:$p)
 func applyStoreAsVMOVUPSmr_6(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(1061, v)) {
+	if !(s.Fire(1064, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSmr, s.Reg(a), s.Address(0, p))
@@ -13864,7 +13886,7 @@ func applyStoreAsVMOVUPSmr_6(s *match.Selector, v, a, p op.Value) bool {
 // applyConstAsVMOVUPSrm_6 is (v2i64 (const:$c))#2, from X86/Vectors.td:18:
 // (const:$c) => (VMOVUPSrm (pooled (const:$c)))
 func applyConstAsVMOVUPSrm_6(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(1062, v)) {
+	if !(s.Fire(1065, v)) {
 		return false
 	}
 	s.Finish(instVMOVUPSrm, s.Address(0, s.Pooled(v)))
@@ -13874,7 +13896,7 @@ func applyConstAsVMOVUPSrm_6(s *match.Selector, v op.Value) bool {
 // applyBitcast is (v4f32 (bitcast v4f32:$a)), from X86/Vectors.td:23:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1063, v)) {
+	if !(s.Fire(1066, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13884,7 +13906,7 @@ func applyBitcast(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_2 is (v4f32 (bitcast v2f64:$a)), from X86/Vectors.td:23:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1064, v)) {
+	if !(s.Fire(1067, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13894,7 +13916,7 @@ func applyBitcast_2(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_3 is (v4f32 (bitcast v16i8:$a)), from X86/Vectors.td:23:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1065, v)) {
+	if !(s.Fire(1068, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13904,7 +13926,7 @@ func applyBitcast_3(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_4 is (v4f32 (bitcast v8i16:$a)), from X86/Vectors.td:23:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_4(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1066, v)) {
+	if !(s.Fire(1069, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13914,7 +13936,7 @@ func applyBitcast_4(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_5 is (v4f32 (bitcast v4i32:$a)), from X86/Vectors.td:23:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_5(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1067, v)) {
+	if !(s.Fire(1070, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13924,7 +13946,7 @@ func applyBitcast_5(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_6 is (v4f32 (bitcast v2i64:$a)), from X86/Vectors.td:23:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_6(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1068, v)) {
+	if !(s.Fire(1071, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13934,7 +13956,7 @@ func applyBitcast_6(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_7 is (v2f64 (bitcast v4f32:$a)), from X86/Vectors.td:23:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_7(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1069, v)) {
+	if !(s.Fire(1072, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13944,7 +13966,7 @@ func applyBitcast_7(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_8 is (v2f64 (bitcast v2f64:$a)), from X86/Vectors.td:23:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_8(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1070, v)) {
+	if !(s.Fire(1073, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13954,7 +13976,7 @@ func applyBitcast_8(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_9 is (v2f64 (bitcast v16i8:$a)), from X86/Vectors.td:23:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_9(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1071, v)) {
+	if !(s.Fire(1074, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13964,7 +13986,7 @@ func applyBitcast_9(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_10 is (v2f64 (bitcast v8i16:$a)), from X86/Vectors.td:23:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_10(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1072, v)) {
+	if !(s.Fire(1075, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13974,7 +13996,7 @@ func applyBitcast_10(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_11 is (v2f64 (bitcast v4i32:$a)), from X86/Vectors.td:23:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_11(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1073, v)) {
+	if !(s.Fire(1076, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13984,7 +14006,7 @@ func applyBitcast_11(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_12 is (v2f64 (bitcast v2i64:$a)), from X86/Vectors.td:23:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_12(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1074, v)) {
+	if !(s.Fire(1077, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -13994,7 +14016,7 @@ func applyBitcast_12(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_13 is (v16i8 (bitcast v4f32:$a)), from X86/Vectors.td:23:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_13(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1075, v)) {
+	if !(s.Fire(1078, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14004,7 +14026,7 @@ func applyBitcast_13(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_14 is (v16i8 (bitcast v2f64:$a)), from X86/Vectors.td:23:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_14(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1076, v)) {
+	if !(s.Fire(1079, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14014,7 +14036,7 @@ func applyBitcast_14(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_15 is (v16i8 (bitcast v16i8:$a)), from X86/Vectors.td:23:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_15(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1077, v)) {
+	if !(s.Fire(1080, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14024,7 +14046,7 @@ func applyBitcast_15(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_16 is (v16i8 (bitcast v8i16:$a)), from X86/Vectors.td:23:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_16(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1078, v)) {
+	if !(s.Fire(1081, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14034,7 +14056,7 @@ func applyBitcast_16(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_17 is (v16i8 (bitcast v4i32:$a)), from X86/Vectors.td:23:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_17(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1079, v)) {
+	if !(s.Fire(1082, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14044,7 +14066,7 @@ func applyBitcast_17(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_18 is (v16i8 (bitcast v2i64:$a)), from X86/Vectors.td:23:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_18(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1080, v)) {
+	if !(s.Fire(1083, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14054,7 +14076,7 @@ func applyBitcast_18(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_19 is (v8i16 (bitcast v4f32:$a)), from X86/Vectors.td:23:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_19(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1081, v)) {
+	if !(s.Fire(1084, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14064,7 +14086,7 @@ func applyBitcast_19(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_20 is (v8i16 (bitcast v2f64:$a)), from X86/Vectors.td:23:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_20(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1082, v)) {
+	if !(s.Fire(1085, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14074,7 +14096,7 @@ func applyBitcast_20(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_21 is (v8i16 (bitcast v16i8:$a)), from X86/Vectors.td:23:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_21(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1083, v)) {
+	if !(s.Fire(1086, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14084,7 +14106,7 @@ func applyBitcast_21(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_22 is (v8i16 (bitcast v8i16:$a)), from X86/Vectors.td:23:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_22(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1084, v)) {
+	if !(s.Fire(1087, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14094,7 +14116,7 @@ func applyBitcast_22(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_23 is (v8i16 (bitcast v4i32:$a)), from X86/Vectors.td:23:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_23(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1085, v)) {
+	if !(s.Fire(1088, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14104,7 +14126,7 @@ func applyBitcast_23(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_24 is (v8i16 (bitcast v2i64:$a)), from X86/Vectors.td:23:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_24(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1086, v)) {
+	if !(s.Fire(1089, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14114,7 +14136,7 @@ func applyBitcast_24(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_25 is (v4i32 (bitcast v4f32:$a)), from X86/Vectors.td:23:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_25(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1087, v)) {
+	if !(s.Fire(1090, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14124,7 +14146,7 @@ func applyBitcast_25(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_26 is (v4i32 (bitcast v2f64:$a)), from X86/Vectors.td:23:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_26(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1088, v)) {
+	if !(s.Fire(1091, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14134,7 +14156,7 @@ func applyBitcast_26(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_27 is (v4i32 (bitcast v16i8:$a)), from X86/Vectors.td:23:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_27(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1089, v)) {
+	if !(s.Fire(1092, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14144,7 +14166,7 @@ func applyBitcast_27(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_28 is (v4i32 (bitcast v8i16:$a)), from X86/Vectors.td:23:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_28(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1090, v)) {
+	if !(s.Fire(1093, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14154,7 +14176,7 @@ func applyBitcast_28(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_29 is (v4i32 (bitcast v4i32:$a)), from X86/Vectors.td:23:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_29(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1091, v)) {
+	if !(s.Fire(1094, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14164,7 +14186,7 @@ func applyBitcast_29(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_30 is (v4i32 (bitcast v2i64:$a)), from X86/Vectors.td:23:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_30(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1092, v)) {
+	if !(s.Fire(1095, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14174,7 +14196,7 @@ func applyBitcast_30(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_31 is (v2i64 (bitcast v4f32:$a)), from X86/Vectors.td:23:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_31(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1093, v)) {
+	if !(s.Fire(1096, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14184,7 +14206,7 @@ func applyBitcast_31(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_32 is (v2i64 (bitcast v2f64:$a)), from X86/Vectors.td:23:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1094, v)) {
+	if !(s.Fire(1097, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14194,7 +14216,7 @@ func applyBitcast_32(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_33 is (v2i64 (bitcast v16i8:$a)), from X86/Vectors.td:23:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_33(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1095, v)) {
+	if !(s.Fire(1098, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14204,7 +14226,7 @@ func applyBitcast_33(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_34 is (v2i64 (bitcast v8i16:$a)), from X86/Vectors.td:23:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_34(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1096, v)) {
+	if !(s.Fire(1099, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14214,7 +14236,7 @@ func applyBitcast_34(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_35 is (v2i64 (bitcast v4i32:$a)), from X86/Vectors.td:23:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_35(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1097, v)) {
+	if !(s.Fire(1100, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -14224,7 +14246,7 @@ func applyBitcast_35(s *match.Selector, v, a op.Value) bool {
 // applyBitcast_36 is (v2i64 (bitcast v2i64:$a)), from X86/Vectors.td:23:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_36(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(1098, v)) {
+	if !(s.Fire(1101, v)) {
 		return false
 	}
 	s.Alias(a)

@@ -68,7 +68,7 @@ func (l *Legalizer) atomic(v dag.Value, action *target.Action) {
 
 	var with dag.Value
 	switch {
-	case l.isLegal(t) && action.How == target.Expand && l.c.Matchers.Expand != nil && l.c.Try(l.c.Matchers.Expand, v):
+	case l.isLegal(t) && action.How == target.Expand && l.applyRule(v):
 		return
 	case !native && l.routine(code, g.KeyTypes(v)) != "":
 		with = l.atomicInLibrary(v)

@@ -132,14 +132,14 @@ func (l *Legalizer) number(t prim.Type, n *big.Int) dag.Value {
 }
 
 // reciprocal returns the least places, from least on, and the factor with which
-// n * factor >> places is n / d for every n up to 2^bits. d is no power of two.
+// n * factor >> places is n / d for every n below 2^bits. d is no power of two.
 func reciprocal(d *big.Int, bits, least int) (factor *big.Int, places int) {
 	factor, excess := new(big.Int).QuoRem(powerOfTwo(least), d, new(big.Int))
-	rest := new(big.Int).Set(excess)
+	rest, one := new(big.Int).Set(excess), big.NewInt(1)
 	for places = least; ; places++ {
-		// Rounding the factor up adds n * excess / d, which must stay below 2^places / d.
-		if excess.Sub(d, rest).BitLen()+bits <= places {
-			return factor.Add(factor, big.NewInt(1)), places
+		// Rounding the factor up adds n * (d - rest) / d, which must stay below 2^places / d.
+		if excess.Sub(d, rest).Sub(excess, one).BitLen()+bits <= places {
+			return factor.Add(factor, one), places
 		}
 		factor.Lsh(factor, 1)
 		if rest.Lsh(rest, 1).Cmp(d) >= 0 {
@@ -178,6 +178,10 @@ func (l *Legalizer) unsignedQuotient(n dag.Value, bits int, d *big.Int) dag.Valu
 	}
 	if factor.BitLen() <= width {
 		return l.shift(op.Lshr, l.binary(op.Mulhu, n, l.number(t, factor)), places-width)
+	}
+	if room := l.word.Width() - places; room >= 0 && l.selects(op.Mulhu, l.word) {
+		high := l.binary(op.Mulhu, g.Op(op.Zext, l.word, n), l.number(l.word, factor.Lsh(factor, uint(room))))
+		return g.Op(op.Trunc, t, high)
 	}
 	if twos := int(d.TrailingZeroBits()); twos > 0 {
 		return l.unsignedQuotient(l.shift(op.Lshr, n, twos), bits-twos, new(big.Int).Rsh(d, uint(twos)))

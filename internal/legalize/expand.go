@@ -38,7 +38,7 @@ func (l *Legalizer) expand(v dag.Value) dag.Value {
 			with = l.widen(v, wide)
 		}
 	}
-	if with != 0 || l.c.Matchers.Expand != nil && l.c.Try(l.c.Matchers.Expand, v) {
+	if with != 0 || l.applyRule(v) {
 		return with
 	}
 
@@ -72,6 +72,11 @@ func (l *Legalizer) expand(v dag.Value) dag.Value {
 		return l.divideInLoop(v)
 	}
 	return 0
+}
+
+// applyRule reports whether an expansion rule has replaced v.
+func (l *Legalizer) applyRule(v dag.Value) bool {
+	return l.c.Matchers.Expand != nil && l.c.Try(l.c.Matchers.Expand, v)
 }
 
 // otherComparison uses the inverse or the swapped form of a comparison, or returns zero.

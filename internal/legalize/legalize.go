@@ -167,9 +167,10 @@ func (l *Legalizer) rewrite(v dag.Value, action *target.Action, legalTypes bool)
 	case action.How == target.Legal:
 		return
 	default:
-		if with = l.follow(v, action); with == 0 && g.Code(v) == op.Invalid {
-			return
-		}
+		with = l.follow(v, action)
+	}
+	if g.Code(v) == op.Invalid {
+		return
 	}
 	if with == 0 || with == v {
 		l.refuse(v)

@@ -93,6 +93,7 @@ func (s *switcher) branch(b dag.BlockID, condition dag.Value, yes, no dag.BlockI
 	excess := max(bits.Len64(yesWeight|noWeight)-31, 0)
 	block := &s.g.Blocks[b]
 	block.Weights = append(block.Weights, uint32(yesWeight>>excess)+1, uint32(noWeight>>excess)+1)
+	block.Guessed = !s.profiled
 }
 
 // tree ends b with the tests for clusters, where the value is known to lie between low and high.
@@ -125,14 +126,11 @@ func (s *switcher) chain(b dag.BlockID, clusters []cluster, low, high int64, mis
 	for i := range clusters {
 		c, isLast := &clusters[i], i == len(clusters)-1
 		left -= c.weight
-		first := c.low()
+		first := s.origin(c, clusters[i+1:])
 		s.g.AtEnd(b)
-		// Starting from zero saves a subtraction, but takes in values that may belong to later clusters.
-		if isLast && first > 0 && (c.kind == jumpTable && first <= 4 || c.kind == bitTests && c.high() < int64(min(s.word.Width(), 64))) {
-			first = 0
-		}
+		distance := s.binaryInt(op.Add, s.x, -first)
 		if isLast && s.exhaustive || first <= low && c.high() >= high {
-			s.dispatch(b, c, first)
+			s.dispatch(b, c, first, distance)
 			return
 		}
 
@@ -143,9 +141,9 @@ func (s *switcher) chain(b dag.BlockID, clusters []cluster, low, high int64, mis
 		if !isLast {
 			next = s.newBlock()
 		}
-		s.branch(b, s.inRange(first, c.high(), low, high), inside, next, c.weight, left)
+		s.branch(b, s.inRange(distance, first, c.high(), low, high), inside, next, c.weight, left)
 		if c.kind != oneSpan {
-			s.dispatch(inside, c, first)
+			s.dispatch(inside, c, first, distance)
 		}
 		if c.low() == low {
 			low = c.high() + 1
@@ -157,7 +155,7 @@ func (s *switcher) chain(b dag.BlockID, clusters []cluster, low, high int64, mis
 }
 
 // inRange returns whether a value that lies between low and high also lies between first and last.
-func (s *switcher) inRange(first, last, low, high int64) dag.Value {
+func (s *switcher) inRange(distance dag.Value, first, last, low, high int64) dag.Value {
 	switch {
 	case first == last:
 		return s.compare(op.Eq, s.x, s.constant(first))
@@ -166,26 +164,33 @@ func (s *switcher) inRange(first, last, low, high int64) dag.Value {
 	case last >= high:
 		return s.compare(op.Sge, s.x, s.constant(first))
 	}
-	return s.compareInt(op.Ule, s.distance(first), last-first)
+	return s.compareInt(op.Ule, distance, last-first)
 }
 
-func (s *switcher) distance(from int64) dag.Value { return s.binaryInt(op.Add, s.x, -from) }
+// origin returns the value from which a cluster's entries or bits are counted. Zero saves a
+// subtraction, but takes in more values, which must not be those of clusters that are tested later.
+func (s *switcher) origin(c *cluster, later []cluster) int64 {
+	const maxPadding = 4
+	near := c.kind == jumpTable && c.low() <= maxPadding || c.kind == bitTests && c.high() < int64(min(s.word.Width(), 64))
+	if near && c.low() > 0 && !slices.ContainsFunc(later, func(o cluster) bool { return o.high() >= 0 && o.low() < c.low() }) {
+		return 0
+	}
+	return c.low()
+}
 
-// dispatch ends b, where the value is known to lie between first and the end of a cluster.
-func (s *switcher) dispatch(b dag.BlockID, c *cluster, first int64) {
-	switch c.kind {
+// dispatch ends b, where the value is known to lie in a cluster, at a distance from first.
+func (s *switcher) dispatch(b dag.BlockID, c *cluster, first int64, distance dag.Value) {
+	switch s.g.AtEnd(b); c.kind {
 	case oneSpan:
 		s.jump(b, c.spans[0].target)
 	case jumpTable:
-		s.g.AtEnd(b)
-		s.table(b, c, first)
+		s.table(b, c, first, distance)
 	case bitTests:
-		s.g.AtEnd(b)
-		s.testBits(b, c, first)
+		s.testBits(b, c, first, distance)
 	}
 }
 
-func (s *switcher) table(b dag.BlockID, c *cluster, first int64) {
+func (s *switcher) table(b dag.BlockID, c *cluster, first int64, index dag.Value) {
 	g, pointer := s.g, s.m.Pointer
 	targets := make([]dag.BlockID, 0, c.high()-first+1)
 	for _, span := range c.spans {
@@ -203,13 +208,13 @@ func (s *switcher) table(b dag.BlockID, c *cluster, first int64) {
 		s.connectOnce(b, span.target, span.weight)
 	}
 	table, aux := g.NewJumpTable(targets)
-	entry := s.binary(op.Add, table, s.shift(op.Shl, g.Resize(s.distance(first), pointer, op.ZeroBits), 2))
+	entry := s.binary(op.Add, table, s.shift(op.Shl, g.Resize(index, pointer, op.ZeroBits), 2))
 	access := dag.NewAccess(prim.I32, prim.I32.Bytes()) | dag.Invariant
 	distance := s.loadAs(pointer, op.SignBits, access, entry)
 	g.Make(op.IndirectBr, prim.Void, 0, aux, s.binary(op.Add, distance, table))
 }
 
-func (s *switcher) testBits(b dag.BlockID, c *cluster, first int64) {
+func (s *switcher) testBits(b dag.BlockID, c *cluster, first int64, index dag.Value) {
 	type test struct {
 		target       dag.BlockID
 		mask, weight uint64
@@ -232,7 +237,7 @@ func (s *switcher) testBits(b dag.BlockID, c *cluster, first int64) {
 	if bits.Len64(all) <= 32 && s.isLegal(prim.I32) {
 		t = prim.I32
 	}
-	index := g.Resize(s.distance(first), t, op.ZeroBits)
+	index = g.Resize(index, t, op.ZeroBits)
 	left := c.weight + s.fallbackWeight
 	for i, test := range tests {
 		next := s.fallback

@@ -8,7 +8,8 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// changeTypes returns what stands for a node that has a result or operand of an illegal type, or zero.
+// changeTypes returns what stands for a node that has a result or operand of an illegal type.
+// It returns zero if that fails, or if a rule has already replaced v.
 func (l *Legalizer) changeTypes(v dag.Value) dag.Value {
 	g := l.g
 	code, t, args := g.Code(v), g.Type(v), g.Args(v)
@@ -49,10 +50,10 @@ func (l *Legalizer) changeTypes(v dag.Value) dag.Value {
 	case !l.isLegal(operands):
 		with = l.onWords(v)
 	}
-	if with == 0 {
-		with = l.meaning(v)
+	if with != 0 || l.applyRule(v) {
+		return with
 	}
-	return with
+	return l.meaning(v)
 }
 
 // isWords reports whether t fills a whole number of words.

@@ -60,6 +60,17 @@ foreach w = WideWidths in {
   def SBB#w.Bits#r0 : Inst<"sbb" # s # " $$0, $d", [(set R:$d, (sub (tied R:$a), carry)), SpoilsFlags]>;
 }
 
+// The legalizer compares integers of two words like this.
+let Selected = false in
+  def CMP128 : Inst<"cmpq $b0, $a0\nsbbq $b1, $d",
+                    [(set GR64:$d, (sub (sub (tied GR64:$a1), GR64:$b1), (zext (ult GR64:$a0, GR64:$b0)))),
+                     (set EFLAGS, (wide_sub_flags $a0, $b0, $a1, $b1))]>;
+def : Pat<(wide_sub_flags i64:$a0, $b0, $a1, $b1), (CMP128 $a1, $b1, $a0, $b0)>;
+foreach less = [IfB, IfL] in
+  def lower_wide_less_#less : Lowering<(or (holds less, (sub_flags:$upper i64:$a1, $b1)),
+                                           (and (holds IfE, $upper), (holds IfB, (sub_flags i64:$a0, $b0)))),
+                                       (holds less, (wide_sub_flags $a0, $b0, $a1, $b1))>;
+
 // Stands for the condition NE where an i1 is in a register.
 defvar TestsC = (TEST8ri $c, 1);
 

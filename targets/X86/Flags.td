@@ -21,6 +21,9 @@ def only_carry : Fragment<flags, (ins i1:$carry, i8:$defined), (bitcast (or (and
 defvar TwoScalars = (ins ScalarInt:$a, ScalarInt:$b);
 let Recomputed = true, Lanewise = false in {
   def sub_flags : Op<flags, TwoScalars, (make_flags (sub $a, $b), (ult $a, $b), (ssubo $a, $b))>;
+  // Of a difference of two words. The zero flag speaks of the upper word only.
+  def wide_sub_flags : Op<flags, (ins ScalarInt:$a0, ScalarInt:$b0, ScalarInt:$a1, ScalarInt:$b1),
+    (make_flags (sub (sub $a1, $b1), (zext (ult $a0, $b0))), (ult (pair:$a $a0, $a1), (pair:$b $b0, $b1)), (ssubo $a, $b))>;
   def logic_flags : Op<flags, (ins ScalarInt:$result), (make_flags $result, 0, 0)>;
   def bit_flags : Op<flags, TwoScalars, (only_carry (ne (and (lshr $a, (and $b, (top_bit_index $a))), 1), 0), 1)>;
   let Commutative = true in {
