@@ -54,7 +54,8 @@ func (l *Lowerer) allocate(bytes dag.Value, align int64) dag.Value {
 	g, t, known := l.g, l.m.Pointer, int64(l.m.Frame.Align)
 	bytes = l.alignUp(g.Offset(g.Resize(bytes, t, op.ZeroBits), max(align-known, 0)), known, 1)
 	g.Op(op.SetStack, prim.Void, g.Op(op.Sub, t, g.Op(op.GetStack, t), bytes))
-	return l.alignUp(g.Make(op.Outgoing, t, 0, dag.AboveOutgoing), align, known)
+	// Selection would work out a bare outgoing address at each use, when the stack pointer may have moved on.
+	return l.alignUp(g.Op(op.Opaque, t, g.Make(op.Outgoing, t, 0, dag.AboveOutgoing)), align, known)
 }
 
 func (l *Lowerer) returnAddress() dag.Value {
