@@ -414,6 +414,101 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
+	switch r.Type(v) {
+	case prim.I64 + 2*prim.Lane:
+		if with := combineMulV2i64(r, v); with != 0 {
+			return with
+		}
+	case prim.I32 + 4*prim.Lane:
+		if r.IsLegalized() {
+			if with := applyMul_3(r, v, v_0, v_1); with != 0 {
+				return with
+			}
+			if with := applyMul_3(r, v, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	case prim.I64 + 4*prim.Lane:
+		if with := combineMulV4i64(r, v); with != 0 {
+			return with
+		}
+	case prim.I32 + 8*prim.Lane:
+		if r.IsLegalized() {
+			if with := applyMul_6(r, v, v_0, v_1); with != 0 {
+				return with
+			}
+			if with := applyMul_6(r, v, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	case prim.I64 + 8*prim.Lane:
+		if with := combineMulV8i64(r, v); with != 0 {
+			return with
+		}
+	case prim.I32 + 16*prim.Lane:
+		if r.IsLegalized() {
+			if with := applyMul_9(r, v, v_0, v_1); with != 0 {
+				return with
+			}
+			if with := applyMul_9(r, v, v_1, v_0); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineMulV2i64(r *match.Rewriter, v op.Value) op.Value {
+	if r.IsLegalized() {
+		if with := applyMul(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+		if with := applyMul(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+		if with := applyMul_2(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+		if with := applyMul_2(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineMulV4i64(r *match.Rewriter, v op.Value) op.Value {
+	if r.IsLegalized() {
+		if with := applyMul_4(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+		if with := applyMul_4(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+		if with := applyMul_5(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+		if with := applyMul_5(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func combineMulV8i64(r *match.Rewriter, v op.Value) op.Value {
+	if r.IsLegalized() {
+		if with := applyMul_7(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+		if with := applyMul_7(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+		if with := applyMul_8(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+		if with := applyMul_8(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	}
 	return 0
 }
 
@@ -1639,6 +1734,32 @@ func combineBitreverse(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
+	switch r.Type(v) {
+	case prim.I8 + 16*prim.Lane:
+		if with := combineTruncV16i8(r, v); with != 0 {
+			return with
+		}
+	case prim.I16 + 8*prim.Lane:
+		if with := combineTruncV8i16(r, v); with != 0 {
+			return with
+		}
+	case prim.I8 + 32*prim.Lane:
+		if with := combineTruncV32i8(r, v); with != 0 {
+			return with
+		}
+	case prim.I16 + 16*prim.Lane:
+		if with := combineTruncV16i16(r, v); with != 0 {
+			return with
+		}
+	case prim.I8 + 8*prim.Lane:
+		if with := combineTruncV8i8(r, v); with != 0 {
+			return with
+		}
+	case prim.I16 + 4*prim.Lane:
+		if with := combineTruncV4i16(r, v); with != 0 {
+			return with
+		}
+	}
 	v_0 := r.Arg(v, 0)
 	switch r.Op(v_0) {
 	case op.Trunc:
@@ -1687,6 +1808,558 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 			if r.IsPlain(v_0) {
 				if with := applyTruncSextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
 					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Lshr {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Add {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			switch r.Op(v_0_0_0) {
+			case op.Add:
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Op(v_0_0_0_0) == op.Zext {
+					v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+					if r.Type(v_0_0_0_0_0) == prim.I8+16*prim.Lane {
+						v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+						switch r.Op(v_0_0_0_1) {
+						case op.Const:
+							if r.IsNumber(v_0_0_0_1, 1) {
+								v_0_0_1 := r.Arg(v_0_0, 1)
+								if r.Op(v_0_0_1) == op.Zext {
+									v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+									if r.Type(v_0_0_1_0) == prim.I8+16*prim.Lane {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						case op.Zext:
+							v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+							if r.Type(v_0_0_0_1_0) == prim.I8+16*prim.Lane {
+								v_0_0_1 := r.Arg(v_0_0, 1)
+								if r.Op(v_0_0_1) == op.Const {
+									if r.IsNumber(v_0_0_1, 1) {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_2(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+														return with
+													}
+													if with := applyTrunc_2(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			case op.Zext:
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Type(v_0_0_0_0) == prim.I8+16*prim.Lane {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Add {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Op(v_0_0_1_0) == op.Zext {
+							v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+							if r.Type(v_0_0_1_0_0) == prim.I8+16*prim.Lane {
+								v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+								if r.Op(v_0_0_1_1) == op.Const {
+									if r.IsNumber(v_0_0_1_1, 1) {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Lshr {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Add {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			switch r.Op(v_0_0_0) {
+			case op.Add:
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Op(v_0_0_0_0) == op.Zext {
+					v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+					if r.Type(v_0_0_0_0_0) == prim.I16+8*prim.Lane {
+						v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+						switch r.Op(v_0_0_0_1) {
+						case op.Const:
+							if r.IsNumber(v_0_0_0_1, 1) {
+								v_0_0_1 := r.Arg(v_0_0, 1)
+								if r.Op(v_0_0_1) == op.Zext {
+									v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+									if r.Type(v_0_0_1_0) == prim.I16+8*prim.Lane {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_3(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						case op.Zext:
+							v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+							if r.Type(v_0_0_0_1_0) == prim.I16+8*prim.Lane {
+								v_0_0_1 := r.Arg(v_0_0, 1)
+								if r.Op(v_0_0_1) == op.Const {
+									if r.IsNumber(v_0_0_1, 1) {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_4(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+														return with
+													}
+													if with := applyTrunc_4(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			case op.Zext:
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Type(v_0_0_0_0) == prim.I16+8*prim.Lane {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Add {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Op(v_0_0_1_0) == op.Zext {
+							v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+							if r.Type(v_0_0_1_0_0) == prim.I16+8*prim.Lane {
+								v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+								if r.Op(v_0_0_1_1) == op.Const {
+									if r.IsNumber(v_0_0_1_1, 1) {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_3(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Lshr {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Add {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			switch r.Op(v_0_0_0) {
+			case op.Add:
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Op(v_0_0_0_0) == op.Zext {
+					v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+					if r.Type(v_0_0_0_0_0) == prim.I8+32*prim.Lane {
+						v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+						switch r.Op(v_0_0_0_1) {
+						case op.Const:
+							if r.IsNumber(v_0_0_0_1, 1) {
+								v_0_0_1 := r.Arg(v_0_0, 1)
+								if r.Op(v_0_0_1) == op.Zext {
+									v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+									if r.Type(v_0_0_1_0) == prim.I8+32*prim.Lane {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_5(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						case op.Zext:
+							v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+							if r.Type(v_0_0_0_1_0) == prim.I8+32*prim.Lane {
+								v_0_0_1 := r.Arg(v_0_0, 1)
+								if r.Op(v_0_0_1) == op.Const {
+									if r.IsNumber(v_0_0_1, 1) {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_6(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+														return with
+													}
+													if with := applyTrunc_6(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			case op.Zext:
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Type(v_0_0_0_0) == prim.I8+32*prim.Lane {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Add {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Op(v_0_0_1_0) == op.Zext {
+							v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+							if r.Type(v_0_0_1_0_0) == prim.I8+32*prim.Lane {
+								v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+								if r.Op(v_0_0_1_1) == op.Const {
+									if r.IsNumber(v_0_0_1_1, 1) {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_5(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Lshr {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Add {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			switch r.Op(v_0_0_0) {
+			case op.Add:
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Op(v_0_0_0_0) == op.Zext {
+					v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+					if r.Type(v_0_0_0_0_0) == prim.I16+16*prim.Lane {
+						v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+						switch r.Op(v_0_0_0_1) {
+						case op.Const:
+							if r.IsNumber(v_0_0_0_1, 1) {
+								v_0_0_1 := r.Arg(v_0_0, 1)
+								if r.Op(v_0_0_1) == op.Zext {
+									v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+									if r.Type(v_0_0_1_0) == prim.I16+16*prim.Lane {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_7(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						case op.Zext:
+							v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+							if r.Type(v_0_0_0_1_0) == prim.I16+16*prim.Lane {
+								v_0_0_1 := r.Arg(v_0_0, 1)
+								if r.Op(v_0_0_1) == op.Const {
+									if r.IsNumber(v_0_0_1, 1) {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_8(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+														return with
+													}
+													if with := applyTrunc_8(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			case op.Zext:
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Type(v_0_0_0_0) == prim.I16+16*prim.Lane {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Add {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Op(v_0_0_1_0) == op.Zext {
+							v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+							if r.Type(v_0_0_1_0_0) == prim.I16+16*prim.Lane {
+								v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+								if r.Op(v_0_0_1_1) == op.Const {
+									if r.IsNumber(v_0_0_1_1, 1) {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_7(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Lshr {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Add {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			switch r.Op(v_0_0_0) {
+			case op.Add:
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Op(v_0_0_0_0) == op.Zext {
+					v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+					if r.Type(v_0_0_0_0_0) == prim.I8+8*prim.Lane {
+						v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+						switch r.Op(v_0_0_0_1) {
+						case op.Const:
+							if r.IsNumber(v_0_0_0_1, 1) {
+								v_0_0_1 := r.Arg(v_0_0, 1)
+								if r.Op(v_0_0_1) == op.Zext {
+									v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+									if r.Type(v_0_0_1_0) == prim.I8+8*prim.Lane {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_9(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						case op.Zext:
+							v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+							if r.Type(v_0_0_0_1_0) == prim.I8+8*prim.Lane {
+								v_0_0_1 := r.Arg(v_0_0, 1)
+								if r.Op(v_0_0_1) == op.Const {
+									if r.IsNumber(v_0_0_1, 1) {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_10(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+														return with
+													}
+													if with := applyTrunc_10(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			case op.Zext:
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Type(v_0_0_0_0) == prim.I8+8*prim.Lane {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Add {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Op(v_0_0_1_0) == op.Zext {
+							v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+							if r.Type(v_0_0_1_0_0) == prim.I8+8*prim.Lane {
+								v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+								if r.Op(v_0_0_1_1) == op.Const {
+									if r.IsNumber(v_0_0_1_1, 1) {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_9(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Lshr {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Add {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			switch r.Op(v_0_0_0) {
+			case op.Add:
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Op(v_0_0_0_0) == op.Zext {
+					v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
+					if r.Type(v_0_0_0_0_0) == prim.I16+4*prim.Lane {
+						v_0_0_0_1 := r.Arg(v_0_0_0, 1)
+						switch r.Op(v_0_0_0_1) {
+						case op.Const:
+							if r.IsNumber(v_0_0_0_1, 1) {
+								v_0_0_1 := r.Arg(v_0_0, 1)
+								if r.Op(v_0_0_1) == op.Zext {
+									v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+									if r.Type(v_0_0_1_0) == prim.I16+4*prim.Lane {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_11(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						case op.Zext:
+							v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
+							if r.Type(v_0_0_0_1_0) == prim.I16+4*prim.Lane {
+								v_0_0_1 := r.Arg(v_0_0, 1)
+								if r.Op(v_0_0_1) == op.Const {
+									if r.IsNumber(v_0_0_1, 1) {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_12(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+														return with
+													}
+													if with := applyTrunc_12(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
+				}
+			case op.Zext:
+				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
+				if r.Type(v_0_0_0_0) == prim.I16+4*prim.Lane {
+					v_0_0_1 := r.Arg(v_0_0, 1)
+					if r.Op(v_0_0_1) == op.Add {
+						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
+						if r.Op(v_0_0_1_0) == op.Zext {
+							v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
+							if r.Type(v_0_0_1_0_0) == prim.I16+4*prim.Lane {
+								v_0_0_1_1 := r.Arg(v_0_0_1, 1)
+								if r.Op(v_0_0_1_1) == op.Const {
+									if r.IsNumber(v_0_0_1_1, 1) {
+										v_0_1 := r.Arg(v_0, 1)
+										if r.Op(v_0_1) == op.Const {
+											if r.IsNumber(v_0_1, 1) {
+												if !r.IsLegalized() {
+													if with := applyTrunc_11(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+														return with
+													}
+												}
+											}
+										}
+									}
+								}
+							}
+						}
+					}
 				}
 			}
 		}
@@ -2013,6 +2686,50 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	switch r.Op(v_0) {
+	case op.Folt:
+		v_0_0 := r.Arg(v_0, 0)
+		if v_0_0 == v_1 {
+			v_0_1 := r.Arg(v_0, 1)
+			if v_0_1 == v_2 {
+				if !r.IsLegalized() {
+					if with := applyLesserOfSelect(r, v, v_0, v_0_0, v_0_1); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+		v_0_1 := r.Arg(v_0, 1)
+		if v_0_1 == v_1 {
+			if v_0_0 == v_2 {
+				if !r.IsLegalized() {
+					if with := applyGreaterOfSwappedSelect(r, v, v_0, v_0_1, v_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	case op.Fogt:
+		v_0_1 := r.Arg(v_0, 1)
+		if v_0_1 == v_1 {
+			v_0_0 := r.Arg(v_0, 0)
+			if v_0_0 == v_2 {
+				if !r.IsLegalized() {
+					if with := applyLesserOfSwappedSelect(r, v, v_0, v_0_1, v_0_0); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+		v_0_0 := r.Arg(v_0, 0)
+		if v_0_0 == v_1 {
+			if v_0_1 == v_2 {
+				if !r.IsLegalized() {
+					if with := applyGreaterOfSelect(r, v, v_0, v_0_0, v_0_1); with != 0 {
+						return with
+					}
+				}
+			}
+		}
 	case op.Slt:
 		if r.HasOneUse(v_0) {
 			v_0_0 := r.Arg(v_0, 0)
@@ -3113,6 +3830,198 @@ func applyRotrOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
+}
+
+// applyTrunc is (v16i8 (trunc (lshr (add (add (zext v16i8:$a), 1), (zext v16i8:$b)), 1))), from X86/VectorIntegers.td:31:
+// (trunc (lshr (add (add (zext v16i8:$a), 1), (zext v16i8:$b)), 1)) => (average v16i8:$a, v16i8:$b)
+func applyTrunc(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opAverage, prim.I8+16*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(1783, v)
+		return 0
+	}
+	if !(r.Fire(1783, v)) {
+		return 0
+	}
+	return r.Build(opAverage, prim.I8+16*prim.Lane, 0, a, b)
+}
+
+// applyTrunc_2 is (v16i8 (trunc (lshr (add (add (zext v16i8:$a), (zext v16i8:$b)), 1), 1))), from X86/VectorIntegers.td:32:
+// (trunc (lshr (add (add (zext v16i8:$a), (zext v16i8:$b)), 1), 1)) => (average v16i8:$a, v16i8:$b)
+func applyTrunc_2(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opAverage, prim.I8+16*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(1784, v)
+		return 0
+	}
+	if !(r.Fire(1784, v)) {
+		return 0
+	}
+	return r.Build(opAverage, prim.I8+16*prim.Lane, 0, a, b)
+}
+
+// applyTrunc_3 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1))), from X86/VectorIntegers.td:31:
+// (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1)) => (average v8i16:$a, v8i16:$b)
+func applyTrunc_3(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opAverage, prim.I16+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(1785, v)
+		return 0
+	}
+	if !(r.Fire(1785, v)) {
+		return 0
+	}
+	return r.Build(opAverage, prim.I16+8*prim.Lane, 0, a, b)
+}
+
+// applyTrunc_4 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1))), from X86/VectorIntegers.td:32:
+// (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1)) => (average v8i16:$a, v8i16:$b)
+func applyTrunc_4(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opAverage, prim.I16+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(1786, v)
+		return 0
+	}
+	if !(r.Fire(1786, v)) {
+		return 0
+	}
+	return r.Build(opAverage, prim.I16+8*prim.Lane, 0, a, b)
+}
+
+// applyTrunc_5 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1))), from X86/VectorIntegers.td:31:
+// (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1)) => (average v32i8:$a, v32i8:$b)
+func applyTrunc_5(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opAverage, prim.I8+32*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(1787, v)
+		return 0
+	}
+	if !(r.Fire(1787, v)) {
+		return 0
+	}
+	return r.Build(opAverage, prim.I8+32*prim.Lane, 0, a, b)
+}
+
+// applyTrunc_6 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1))), from X86/VectorIntegers.td:32:
+// (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1)) => (average v32i8:$a, v32i8:$b)
+func applyTrunc_6(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opAverage, prim.I8+32*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(1788, v)
+		return 0
+	}
+	if !(r.Fire(1788, v)) {
+		return 0
+	}
+	return r.Build(opAverage, prim.I8+32*prim.Lane, 0, a, b)
+}
+
+// applyTrunc_7 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1))), from X86/VectorIntegers.td:31:
+// (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1)) => (average v16i16:$a, v16i16:$b)
+func applyTrunc_7(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opAverage, prim.I16+16*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(1789, v)
+		return 0
+	}
+	if !(r.Fire(1789, v)) {
+		return 0
+	}
+	return r.Build(opAverage, prim.I16+16*prim.Lane, 0, a, b)
+}
+
+// applyTrunc_8 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1))), from X86/VectorIntegers.td:32:
+// (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1)) => (average v16i16:$a, v16i16:$b)
+func applyTrunc_8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opAverage, prim.I16+16*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(1790, v)
+		return 0
+	}
+	if !(r.Fire(1790, v)) {
+		return 0
+	}
+	return r.Build(opAverage, prim.I16+16*prim.Lane, 0, a, b)
+}
+
+// applyTrunc_9 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1))), from X86/VectorIntegers.td:31:
+// (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1)) => (average v8i8:$a, v8i8:$b)
+func applyTrunc_9(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opAverage, prim.I8+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(1791, v)
+		return 0
+	}
+	if !(r.Fire(1791, v)) {
+		return 0
+	}
+	return r.Build(opAverage, prim.I8+8*prim.Lane, 0, a, b)
+}
+
+// applyTrunc_10 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1))), from X86/VectorIntegers.td:32:
+// (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1)) => (average v8i8:$a, v8i8:$b)
+func applyTrunc_10(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opAverage, prim.I8+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(1792, v)
+		return 0
+	}
+	if !(r.Fire(1792, v)) {
+		return 0
+	}
+	return r.Build(opAverage, prim.I8+8*prim.Lane, 0, a, b)
+}
+
+// applyTrunc_11 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1))), from X86/VectorIntegers.td:31:
+// (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1)) => (average v4i16:$a, v4i16:$b)
+func applyTrunc_11(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opAverage, prim.I16+4*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(1793, v)
+		return 0
+	}
+	if !(r.Fire(1793, v)) {
+		return 0
+	}
+	return r.Build(opAverage, prim.I16+4*prim.Lane, 0, a, b)
+}
+
+// applyTrunc_12 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), (zext v4i16:$b)), 1), 1))), from X86/VectorIntegers.td:32:
+// (trunc (lshr (add (add (zext v4i16:$a), (zext v4i16:$b)), 1), 1)) => (average v4i16:$a, v4i16:$b)
+func applyTrunc_12(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opAverage, prim.I16+4*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(1794, v)
+		return 0
+	}
+	if !(r.Fire(1794, v)) {
+		return 0
+	}
+	return r.Build(opAverage, prim.I16+4*prim.Lane, 0, a, b)
 }
 
 // applyAndOfNots is and_of_nots, from prelude/Combines.td:76:
@@ -5254,6 +6163,70 @@ func applySdivExactPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 	return r.Build(op.Ashr, r.Type(v), prim.Exact, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
 }
 
+// applyLesserOfSelect is lesser_of_select, from X86/VectorFloats.td:22:
+// (select (folt $a, $b), $a, $b) => (lesser $a, $b)
+func applyLesserOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opLesser, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(2426, v)
+		return 0
+	}
+	if !(r.Fire(2426, v)) {
+		return 0
+	}
+	return r.Build(opLesser, r.Type(v), 0, a, b)
+}
+
+// applyLesserOfSwappedSelect is lesser_of_swapped_select, from X86/VectorFloats.td:23:
+// (select (fogt $b, $a), $a, $b) => (lesser $a, $b)
+func applyLesserOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opLesser, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(2427, v)
+		return 0
+	}
+	if !(r.Fire(2427, v)) {
+		return 0
+	}
+	return r.Build(opLesser, r.Type(v), 0, a, b)
+}
+
+// applyGreaterOfSelect is greater_of_select, from X86/VectorFloats.td:22:
+// (select (fogt $a, $b), $a, $b) => (greater $a, $b)
+func applyGreaterOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opGreater, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(2430, v)
+		return 0
+	}
+	if !(r.Fire(2430, v)) {
+		return 0
+	}
+	return r.Build(opGreater, r.Type(v), 0, a, b)
+}
+
+// applyGreaterOfSwappedSelect is greater_of_swapped_select, from X86/VectorFloats.td:23:
+// (select (folt $b, $a), $a, $b) => (greater $a, $b)
+func applyGreaterOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opGreater, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(2431, v)
+		return 0
+	}
+	if !(r.Fire(2431, v)) {
+		return 0
+	}
+	return r.Build(opGreater, r.Type(v), 0, a, b)
+}
+
 // applyOrIsAdd is or_is_add, from prelude/Combines.td:35:
 // (disjoint (or $x, imm:$c)) => (nuw (nsw (add $x, imm:$c)))
 func applyOrIsAdd(r *match.Rewriter, v, x, c op.Value) op.Value {
@@ -6396,6 +7369,159 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	return x
+}
+
+// applyMul is (v2i64 (mul v2i64:$a, v2i64:$b))#4, from X86/VectorIntegers.td:182:
+// (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
+func applyMul(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
+		r.Refuse(2174, v)
+		return 0
+	}
+	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2174, v)
+		return 0
+	}
+	if !(r.Fire(2174, v)) {
+		return 0
+	}
+	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
+}
+
+// applyMul_2 is (v2i64 (mul v2i64:$a, v2i64:$b))#6, from X86/VectorIntegers.td:182:
+// (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
+func applyMul_2(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
+		r.Refuse(2176, v)
+		return 0
+	}
+	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2176, v)
+		return 0
+	}
+	if !(r.Fire(2176, v)) {
+		return 0
+	}
+	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
+}
+
+// applyMul_3 is (v4i32 (mul v4i32:$a, v4i32:$b))#3, from X86/VectorIntegers.td:182:
+// (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
+func applyMul_3(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
+		r.Refuse(2178, v)
+		return 0
+	}
+	if !(r.Selects(opMulHalvesAdd, prim.I32+4*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2178, v)
+		return 0
+	}
+	if !(r.Fire(2178, v)) {
+		return 0
+	}
+	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
+}
+
+// applyMul_4 is (v4i64 (mul v4i64:$a, v4i64:$b))#4, from X86/VectorIntegers.td:182:
+// (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
+func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
+		r.Refuse(2186, v)
+		return 0
+	}
+	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2186, v)
+		return 0
+	}
+	if !(r.Fire(2186, v)) {
+		return 0
+	}
+	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
+}
+
+// applyMul_5 is (v4i64 (mul v4i64:$a, v4i64:$b))#6, from X86/VectorIntegers.td:182:
+// (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
+func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
+		r.Refuse(2188, v)
+		return 0
+	}
+	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2188, v)
+		return 0
+	}
+	if !(r.Fire(2188, v)) {
+		return 0
+	}
+	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
+}
+
+// applyMul_6 is (v8i32 (mul v8i32:$a, v8i32:$b))#3, from X86/VectorIntegers.td:182:
+// (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
+func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
+		r.Refuse(2190, v)
+		return 0
+	}
+	if !(r.Selects(opMulHalvesAdd, prim.I32+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2190, v)
+		return 0
+	}
+	if !(r.Fire(2190, v)) {
+		return 0
+	}
+	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
+}
+
+// applyMul_7 is (v8i64 (mul v8i64:$a, v8i64:$b))#4, from X86/VectorIntegers.td:182:
+// (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
+func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
+		r.Refuse(2198, v)
+		return 0
+	}
+	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2198, v)
+		return 0
+	}
+	if !(r.Fire(2198, v)) {
+		return 0
+	}
+	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
+}
+
+// applyMul_8 is (v8i64 (mul v8i64:$a, v8i64:$b))#6, from X86/VectorIntegers.td:182:
+// (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
+func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
+		r.Refuse(2200, v)
+		return 0
+	}
+	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2200, v)
+		return 0
+	}
+	if !(r.Fire(2200, v)) {
+		return 0
+	}
+	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
+}
+
+// applyMul_9 is (v16i32 (mul v16i32:$a, v16i32:$b))#3, from X86/VectorIntegers.td:182:
+// (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
+func applyMul_9(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
+		r.Refuse(2202, v)
+		return 0
+	}
+	if !(r.Selects(opMulHalvesAdd, prim.I32+16*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2202, v)
+		return 0
+	}
+	if !(r.Fire(2202, v)) {
+		return 0
+	}
+	return r.Build(opMulHalvesAdd, prim.I32+16*prim.Lane, 0, a, b)
 }
 
 // applyAndSelf is and_self, from prelude/Combines.td:18:

@@ -19,6 +19,235 @@ const (
 	opHolds
 	opFloatsEqual
 	opFloatsDiffer
+	opIntoFirstLane
+	opFromFirstLane
+	opAverage
+	opShlByConstant
+	opShlByCount
+	opLshrByConstant
+	opLshrByCount
+	opAshrByConstant
+	opAshrByCount
+	opTruncateToInt
+	opMulLowerUnsigned
+	opMulLowerSigned
+	opMulHalvesAdd
+	opLesser
+	opGreater
+	opZextV16i8V8i16
+	opZextV16i8V4i32
+	opZextV16i8V8i32
+	opZextV16i8V2i64
+	opZextV16i8V4i64
+	opZextV16i8V8i64
+	opZextV8i16V4i32
+	opZextV8i16V2i64
+	opZextV8i16V4i64
+	opZextV4i32V2i64
+	opSextV16i8V8i16
+	opSextV16i8V4i32
+	opSextV16i8V8i32
+	opSextV16i8V2i64
+	opSextV16i8V4i64
+	opSextV16i8V8i64
+	opSextV8i16V4i32
+	opSextV8i16V2i64
+	opSextV8i16V4i64
+	opSextV4i32V2i64
+	opPackSignedV16i8
+	opPackUnsignedV16i8
+	opPackSignedV8i16
+	opPackUnsignedV8i16
+	opPackSignedV32i8
+	opPackUnsignedV32i8
+	opPackSignedV16i16
+	opPackUnsignedV16i16
+	opPackSignedV64i8
+	opPackUnsignedV64i8
+	opPackSignedV32i16
+	opPackUnsignedV32i16
+	opFpextV4f32V2f64
+	opFptruncV2f64V4f32
+	opSitofpV4i32V2f64
+	opFptosiV2f64V4i32
+	opUitofpV4i32V2f64
+	opFptouiV2f64V4i32
+	opSitofpV2i64V4f32
+	opFptosiV4f32V2i64
+	opUitofpV2i64V4f32
+	opFptouiV4f32V2i64
+	opBlendV4f32
+	opBlendV2f64
+	opBlendV8i16
+	opBlendV4i32
+	opBlendV8f32
+	opBlendV4f64
+	opBlendV16i16
+	opBlendV8i32
+	opInterleaveLowV4f32
+	opInterleaveHighV4f32
+	opInterleaveLowV2f64
+	opInterleaveHighV2f64
+	opInterleaveLowV16i8
+	opInterleaveHighV16i8
+	opInterleaveLowV8i16
+	opInterleaveHighV8i16
+	opInterleaveLowV4i32
+	opInterleaveHighV4i32
+	opInterleaveLowV2i64
+	opInterleaveHighV2i64
+	opPermuteV4f32
+	opLookUpWithinV4f32
+	opPickV4f32
+	opPickV2f64
+	opPermuteV4i32
+	opPermuteLowV8i16
+	opPermuteHighV8i16
+	opSlideDownV16i8
+	opSlideDownI16V16i8
+	opSlideDownI32V16i8
+	opSlideDownI64V16i8
+	opSlideUpV16i8
+	opSlideUpI16V16i8
+	opSlideUpI32V16i8
+	opSlideUpI64V16i8
+	opSlideAcrossV16i8
+	opLookUpWithinV16i8
+	opEvenLanesV16i8
+	opOddLanesV16i8
+	opEvenLanesV8i16
+	opOddLanesV8i16
+	opBroadcastV4f32
+	opLookUpBothV4f32
+	opBroadcastV2f64
+	opLookUpBothV2f64
+	opBroadcastV16i8
+	opBroadcastV8i16
+	opLookUpV8i16
+	opLookUpBothV8i16
+	opBroadcastV4i32
+	opLookUpBothV4i32
+	opBroadcastV2i64
+	opLookUpBothV2i64
+	opInterleaveLowV8f32
+	opInterleaveHighV8f32
+	opInterleaveLowV4f64
+	opInterleaveHighV4f64
+	opInterleaveLowV32i8
+	opInterleaveHighV32i8
+	opInterleaveLowV16i16
+	opInterleaveHighV16i16
+	opInterleaveLowV8i32
+	opInterleaveHighV8i32
+	opInterleaveLowV4i64
+	opInterleaveHighV4i64
+	opPermuteV8f32
+	opLookUpWithinV8f32
+	opPickV8f32
+	opPickV4f64
+	opPermuteV8i32
+	opPermuteLowV16i16
+	opPermuteHighV16i16
+	opSlideDownV32i8
+	opSlideDownI16V32i8
+	opSlideDownI32V32i8
+	opSlideDownI64V32i8
+	opSlideUpV32i8
+	opSlideUpI16V32i8
+	opSlideUpI32V32i8
+	opSlideUpI64V32i8
+	opSlideAcrossV32i8
+	opLookUpWithinV32i8
+	opEvenLanesV32i8
+	opOddLanesV32i8
+	opEvenLanesV16i16
+	opOddLanesV16i16
+	opBroadcastV8f32
+	opLookUpV8f32
+	opLookUpBothV8f32
+	opBroadcastV4f64
+	opLookUpBothV4f64
+	opBroadcastV32i8
+	opBroadcastV16i16
+	opLookUpV16i16
+	opLookUpBothV16i16
+	opBroadcastV8i32
+	opLookUpV8i32
+	opLookUpBothV8i32
+	opBroadcastV4i64
+	opLookUpBothV4i64
+	opInterleaveLowV16f32
+	opInterleaveHighV16f32
+	opInterleaveLowV8f64
+	opInterleaveHighV8f64
+	opInterleaveLowV64i8
+	opInterleaveHighV64i8
+	opInterleaveLowV32i16
+	opInterleaveHighV32i16
+	opInterleaveLowV16i32
+	opInterleaveHighV16i32
+	opInterleaveLowV8i64
+	opInterleaveHighV8i64
+	opPermuteV16f32
+	opLookUpWithinV16f32
+	opPickV16f32
+	opPickV8f64
+	opPermuteV16i32
+	opPermuteLowV32i16
+	opPermuteHighV32i16
+	opSlideDownV64i8
+	opSlideDownI16V64i8
+	opSlideDownI32V64i8
+	opSlideDownI64V64i8
+	opSlideUpV64i8
+	opSlideUpI16V64i8
+	opSlideUpI32V64i8
+	opSlideUpI64V64i8
+	opSlideAcrossV64i8
+	opLookUpWithinV64i8
+	opEvenLanesV64i8
+	opOddLanesV64i8
+	opEvenLanesV32i16
+	opOddLanesV32i16
+	opBroadcastV16f32
+	opLookUpV16f32
+	opLookUpBothV16f32
+	opBroadcastV8f64
+	opLookUpV8f64
+	opLookUpBothV8f64
+	opBroadcastV64i8
+	opBroadcastV32i16
+	opLookUpV32i16
+	opLookUpBothV32i16
+	opBroadcastV16i32
+	opLookUpV16i32
+	opLookUpBothV16i32
+	opBroadcastV8i64
+	opLookUpV8i64
+	opLookUpBothV8i64
+	opReplaceFirstV4f32
+	opReplaceFirstV2f64
+	opKeepFirstV2i64
+	opReplaceLane0
+	opReplaceLane1
+	opReplaceLane2
+	opReplaceLane3
+	opLowHalvesV4f64
+	opLowHalvesV8f64
+	opPermuteV4f64
+	opPermuteV4i64
+	opPermuteV8f64
+	opPermuteV8i64
+	opPickHalves
+	opPickQuarters
+	opSlideAcrossV8i32
+	opSlideAcrossV16i32
+	opSignsOfV16i8
+	opSignsOfV4i32
+	opSignsOfV2i64
+	opSignsOfV32i8
+	opSignsOfV8i32
+	opSignsOfV4i64
 )
 
 var ops = []op.Info{
@@ -348,6 +577,3239 @@ var ops = []op.Info{
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t == prim.I1 && x[0] == prim.AFlags+8*prim.Bit
+		},
+	},
+	{
+		Name: "into_first_lane",
+		Key:  [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			return b.Op(op.Insert, t, b.Op(op.Poison, t), x[0], b.Int(prim.I32, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && !x[0].IsVector() && x[0] == t.Elem()
+		},
+	},
+	{
+		Name: "from_first_lane",
+		Key:  [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			return b.Op(op.Extract, t, x[0], b.Int(prim.I32, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && !t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && t == x[0].Elem()
+		},
+	},
+	{
+		Name:    "average",
+		Traits:  op.Commutative | op.Lanewise,
+		Repeats: 3,
+		Key:     [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Or, t, x[0], x[1])
+			n1 := b.Op(op.Xor, t, x[0], x[1])
+			n2 := b.Op(op.Lshr, t, n1, b.Int(t, 1))
+			return b.Op(op.Sub, t, n0, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name:    "shl_by_constant",
+		Static:  2,
+		Repeats: 2,
+		Key:     [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Ult, t.Bool(), x[1], b.Int(t, int64(t.Width())))
+			n1 := b.Op(op.Shl, t, x[0], x[1])
+			return b.Op(op.Select, t, n0, n1, b.Int(t, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && t.IsVector() && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "shl_by_count",
+		Key:  [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, prim.I64, x[1], b.Int(prim.I32, 0))
+			n1 := b.Op(op.Umin, prim.I64, n0, b.Int(prim.I64, 64))
+			n2 := b.Op(op.Trunc, t.Elem(), n1)
+			n3 := b.Op(op.Splat, t, n2)
+			n4 := b.Op(op.Ult, t.Bool(), n3, b.Int(t, int64(t.Width())))
+			n5 := b.Op(op.Shl, t, x[0], n3)
+			return b.Op(op.Select, t, n4, n5, b.Int(t, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && t.IsVector() && x[0] == t && x[1] == prim.I64+2*prim.Lane
+		},
+	},
+	{
+		Name:    "lshr_by_constant",
+		Static:  2,
+		Repeats: 2,
+		Key:     [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Ult, t.Bool(), x[1], b.Int(t, int64(t.Width())))
+			n1 := b.Op(op.Lshr, t, x[0], x[1])
+			return b.Op(op.Select, t, n0, n1, b.Int(t, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && t.IsVector() && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "lshr_by_count",
+		Key:  [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, prim.I64, x[1], b.Int(prim.I32, 0))
+			n1 := b.Op(op.Umin, prim.I64, n0, b.Int(prim.I64, 64))
+			n2 := b.Op(op.Trunc, t.Elem(), n1)
+			n3 := b.Op(op.Splat, t, n2)
+			n4 := b.Op(op.Ult, t.Bool(), n3, b.Int(t, int64(t.Width())))
+			n5 := b.Op(op.Lshr, t, x[0], n3)
+			return b.Op(op.Select, t, n4, n5, b.Int(t, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && t.IsVector() && x[0] == t && x[1] == prim.I64+2*prim.Lane
+		},
+	},
+	{
+		Name:   "ashr_by_constant",
+		Static: 2,
+		Key:    [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Sub, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n1 := b.Op(op.Umin, t, x[1], n0)
+			return b.Op(op.Ashr, t, x[0], n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && t.IsVector() && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "ashr_by_count",
+		Key:  [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Extract, prim.I64, x[1], b.Int(prim.I32, 0))
+			n1 := b.Op(op.Umin, prim.I64, n0, b.Int(prim.I64, 64))
+			n2 := b.Op(op.Trunc, t.Elem(), n1)
+			n3 := b.Op(op.Splat, t, n2)
+			n4 := b.Op(op.Sub, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n5 := b.Op(op.Umin, t, n3, n4)
+			return b.Op(op.Ashr, t, x[0], n5)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && t.IsVector() && x[0] == t && x[1] == prim.I64+2*prim.Lane
+		},
+	},
+	{
+		Name:    "truncate_to_int",
+		Traits:  op.Lanewise,
+		Repeats: 1,
+		Key:     [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Fabs, b.Type(x[0]), x[0])
+			n1 := b.Op(op.Sub, t, b.Int(t, int64(b.Type(x[0]).Width())), b.Int(t, 1))
+			least := b.Op(op.Shl, t, b.Int(t, 1), n1)
+			n3 := b.Op(op.Uitofp, b.Type(x[0]), least)
+			n4 := b.Op(op.Folt, b.Type(x[0]).Bool(), n0, n3)
+			n5 := b.Op(op.Fptosi, t, x[0])
+			return b.Op(op.Select, t, n4, n5, least)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && t == x[0].AsInt()
+		},
+	},
+	{
+		Name:   "mul_lower_unsigned",
+		Traits: op.Commutative | op.Lanewise,
+		Key:    [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n1 := b.Op(op.Lshr, t, b.Int(t, -1), n0)
+			n2 := b.Op(op.And, t, x[0], n1)
+			n3 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n4 := b.Op(op.Lshr, t, b.Int(t, -1), n3)
+			n5 := b.Op(op.And, t, x[1], n4)
+			return b.Op(op.Mul, t, n2, n5)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name:   "mul_lower_signed",
+		Traits: op.Commutative | op.Lanewise,
+		Key:    [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n1 := b.Op(op.Shl, t, x[0], n0)
+			n2 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n3 := b.Op(op.Ashr, t, n1, n2)
+			n4 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n5 := b.Op(op.Shl, t, x[1], n4)
+			n6 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n7 := b.Op(op.Ashr, t, n5, n6)
+			return b.Op(op.Mul, t, n3, n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name:    "mul_halves_add",
+		Traits:  op.Commutative | op.Lanewise,
+		Repeats: 3,
+		Key:     [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n1 := b.Op(op.Shl, t, x[0], n0)
+			n2 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n3 := b.Op(op.Ashr, t, n1, n2)
+			n4 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n5 := b.Op(op.Shl, t, x[1], n4)
+			n6 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n7 := b.Op(op.Ashr, t, n5, n6)
+			n8 := b.Op(op.Mul, t, n3, n7)
+			n9 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n10 := b.Op(op.Ashr, t, x[0], n9)
+			n11 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n12 := b.Op(op.Ashr, t, x[1], n11)
+			n13 := b.Op(op.Mul, t, n10, n12)
+			return b.Op(op.Add, t, n8, n13)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name:    "lesser",
+		Traits:  op.Lanewise,
+		Repeats: 3,
+		Key:     [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Folt, t.Bool(), x[0], x[1])
+			return b.Op(op.Select, t, n0, x[0], x[1])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.FloatKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name:    "greater",
+		Traits:  op.Lanewise,
+		Repeats: 3,
+		Key:     [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Fogt, t.Bool(), x[0], x[1])
+			return b.Op(op.Select, t, n0, x[0], x[1])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.FloatKind && x[0] == t && x[1] == t
+		},
+	},
+	{
+		Name: "zext_v16i8_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I8+8*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Zext, prim.I16+8*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I16+8*prim.Lane && x[0] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "zext_v16i8_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I8+4*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Zext, prim.I32+4*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "zext_v16i8_v8i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I8+8*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Zext, prim.I32+8*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32+8*prim.Lane && x[0] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "zext_v16i8_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I8+2*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Zext, prim.I64+2*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "zext_v16i8_v4i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I8+4*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Zext, prim.I64+4*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+4*prim.Lane && x[0] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "zext_v16i8_v8i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I8+8*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Zext, prim.I64+8*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+8*prim.Lane && x[0] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "zext_v8i16_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I16+4*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Zext, prim.I32+4*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.I16+8*prim.Lane
+		},
+	},
+	{
+		Name: "zext_v8i16_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I16+2*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Zext, prim.I64+2*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I16+8*prim.Lane
+		},
+	},
+	{
+		Name: "zext_v8i16_v4i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I16+4*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Zext, prim.I64+4*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+4*prim.Lane && x[0] == prim.I16+8*prim.Lane
+		},
+	},
+	{
+		Name: "zext_v4i32_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I32+2*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Zext, prim.I64+2*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I32+4*prim.Lane
+		},
+	},
+	{
+		Name: "sext_v16i8_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I8+8*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Sext, prim.I16+8*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I16+8*prim.Lane && x[0] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "sext_v16i8_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I8+4*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Sext, prim.I32+4*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "sext_v16i8_v8i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I8+8*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Sext, prim.I32+8*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32+8*prim.Lane && x[0] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "sext_v16i8_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I8+2*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Sext, prim.I64+2*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "sext_v16i8_v4i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I8+4*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Sext, prim.I64+4*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+4*prim.Lane && x[0] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "sext_v16i8_v8i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I8+8*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Sext, prim.I64+8*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+8*prim.Lane && x[0] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "sext_v8i16_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I16+4*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Sext, prim.I32+4*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.I16+8*prim.Lane
+		},
+	},
+	{
+		Name: "sext_v8i16_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I16+2*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Sext, prim.I64+2*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I16+8*prim.Lane
+		},
+	},
+	{
+		Name: "sext_v8i16_v4i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I16+4*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Sext, prim.I64+4*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+4*prim.Lane && x[0] == prim.I16+8*prim.Lane
+		},
+	},
+	{
+		Name: "sext_v4i32_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I32+2*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Sext, prim.I64+2*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I32+4*prim.Lane
+		},
+	},
+	{
+		Name: "pack_signed_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Smax, prim.I16+8*prim.Lane, x[0], b.Int(prim.I16+8*prim.Lane, -128))
+			n1 := b.Op(op.Smin, prim.I16+8*prim.Lane, n0, b.Int(prim.I16+8*prim.Lane, 127))
+			n2 := b.Op(op.Trunc, prim.I8+8*prim.Lane, n1)
+			n3 := b.Op(op.Smax, prim.I16+8*prim.Lane, x[1], b.Int(prim.I16+8*prim.Lane, -128))
+			n4 := b.Op(op.Smin, prim.I16+8*prim.Lane, n3, b.Int(prim.I16+8*prim.Lane, 127))
+			n5 := b.Op(op.Trunc, prim.I8+8*prim.Lane, n4)
+			n6 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, n2, n5, n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane
+		},
+	},
+	{
+		Name: "pack_unsigned_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Smax, prim.I16+8*prim.Lane, x[0], b.Int(prim.I16+8*prim.Lane, 0))
+			n1 := b.Op(op.Smin, prim.I16+8*prim.Lane, n0, b.Int(prim.I16+8*prim.Lane, 255))
+			n2 := b.Op(op.Trunc, prim.I8+8*prim.Lane, n1)
+			n3 := b.Op(op.Smax, prim.I16+8*prim.Lane, x[1], b.Int(prim.I16+8*prim.Lane, 0))
+			n4 := b.Op(op.Smin, prim.I16+8*prim.Lane, n3, b.Int(prim.I16+8*prim.Lane, 255))
+			n5 := b.Op(op.Trunc, prim.I8+8*prim.Lane, n4)
+			n6 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, n2, n5, n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane
+		},
+	},
+	{
+		Name: "pack_signed_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Smax, prim.I32+4*prim.Lane, x[0], b.Int(prim.I32+4*prim.Lane, -32768))
+			n1 := b.Op(op.Smin, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, 32767))
+			n2 := b.Op(op.Trunc, prim.I16+4*prim.Lane, n1)
+			n3 := b.Op(op.Smax, prim.I32+4*prim.Lane, x[1], b.Int(prim.I32+4*prim.Lane, -32768))
+			n4 := b.Op(op.Smin, prim.I32+4*prim.Lane, n3, b.Int(prim.I32+4*prim.Lane, 32767))
+			n5 := b.Op(op.Trunc, prim.I16+4*prim.Lane, n4)
+			n6 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, n2, n5, n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane
+		},
+	},
+	{
+		Name: "pack_unsigned_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Smax, prim.I32+4*prim.Lane, x[0], b.Int(prim.I32+4*prim.Lane, 0))
+			n1 := b.Op(op.Smin, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, 65535))
+			n2 := b.Op(op.Trunc, prim.I16+4*prim.Lane, n1)
+			n3 := b.Op(op.Smax, prim.I32+4*prim.Lane, x[1], b.Int(prim.I32+4*prim.Lane, 0))
+			n4 := b.Op(op.Smin, prim.I32+4*prim.Lane, n3, b.Int(prim.I32+4*prim.Lane, 65535))
+			n5 := b.Op(op.Trunc, prim.I16+4*prim.Lane, n4)
+			n6 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, n2, n5, n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane
+		},
+	},
+	{
+		Name: "pack_signed_v32i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Smax, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, -128))
+			n1 := b.Op(op.Smin, prim.I16+16*prim.Lane, n0, b.Int(prim.I16+16*prim.Lane, 127))
+			n2 := b.Op(op.Trunc, prim.I8+16*prim.Lane, n1)
+			n3 := b.Op(op.Smax, prim.I16+16*prim.Lane, x[1], b.Int(prim.I16+16*prim.Lane, -128))
+			n4 := b.Op(op.Smin, prim.I16+16*prim.Lane, n3, b.Int(prim.I16+16*prim.Lane, 127))
+			n5 := b.Op(op.Trunc, prim.I8+16*prim.Lane, n4)
+			n6 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, n2, n5, n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
+		},
+	},
+	{
+		Name: "pack_unsigned_v32i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Smax, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, 0))
+			n1 := b.Op(op.Smin, prim.I16+16*prim.Lane, n0, b.Int(prim.I16+16*prim.Lane, 255))
+			n2 := b.Op(op.Trunc, prim.I8+16*prim.Lane, n1)
+			n3 := b.Op(op.Smax, prim.I16+16*prim.Lane, x[1], b.Int(prim.I16+16*prim.Lane, 0))
+			n4 := b.Op(op.Smin, prim.I16+16*prim.Lane, n3, b.Int(prim.I16+16*prim.Lane, 255))
+			n5 := b.Op(op.Trunc, prim.I8+16*prim.Lane, n4)
+			n6 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, n2, n5, n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
+		},
+	},
+	{
+		Name: "pack_signed_v16i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Smax, prim.I32+8*prim.Lane, x[0], b.Int(prim.I32+8*prim.Lane, -32768))
+			n1 := b.Op(op.Smin, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, 32767))
+			n2 := b.Op(op.Trunc, prim.I16+8*prim.Lane, n1)
+			n3 := b.Op(op.Smax, prim.I32+8*prim.Lane, x[1], b.Int(prim.I32+8*prim.Lane, -32768))
+			n4 := b.Op(op.Smin, prim.I32+8*prim.Lane, n3, b.Int(prim.I32+8*prim.Lane, 32767))
+			n5 := b.Op(op.Trunc, prim.I16+8*prim.Lane, n4)
+			n6 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, n2, n5, n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane
+		},
+	},
+	{
+		Name: "pack_unsigned_v16i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Smax, prim.I32+8*prim.Lane, x[0], b.Int(prim.I32+8*prim.Lane, 0))
+			n1 := b.Op(op.Smin, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, 65535))
+			n2 := b.Op(op.Trunc, prim.I16+8*prim.Lane, n1)
+			n3 := b.Op(op.Smax, prim.I32+8*prim.Lane, x[1], b.Int(prim.I32+8*prim.Lane, 0))
+			n4 := b.Op(op.Smin, prim.I32+8*prim.Lane, n3, b.Int(prim.I32+8*prim.Lane, 65535))
+			n5 := b.Op(op.Trunc, prim.I16+8*prim.Lane, n4)
+			n6 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, n2, n5, n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane
+		},
+	},
+	{
+		Name: "pack_signed_v64i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Smax, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, -128))
+			n1 := b.Op(op.Smin, prim.I16+32*prim.Lane, n0, b.Int(prim.I16+32*prim.Lane, 127))
+			n2 := b.Op(op.Trunc, prim.I8+32*prim.Lane, n1)
+			n3 := b.Op(op.Smax, prim.I16+32*prim.Lane, x[1], b.Int(prim.I16+32*prim.Lane, -128))
+			n4 := b.Op(op.Smin, prim.I16+32*prim.Lane, n3, b.Int(prim.I16+32*prim.Lane, 127))
+			n5 := b.Op(op.Trunc, prim.I8+32*prim.Lane, n4)
+			n6 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, n2, n5, n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
+		},
+	},
+	{
+		Name: "pack_unsigned_v64i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Smax, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, 0))
+			n1 := b.Op(op.Smin, prim.I16+32*prim.Lane, n0, b.Int(prim.I16+32*prim.Lane, 255))
+			n2 := b.Op(op.Trunc, prim.I8+32*prim.Lane, n1)
+			n3 := b.Op(op.Smax, prim.I16+32*prim.Lane, x[1], b.Int(prim.I16+32*prim.Lane, 0))
+			n4 := b.Op(op.Smin, prim.I16+32*prim.Lane, n3, b.Int(prim.I16+32*prim.Lane, 255))
+			n5 := b.Op(op.Trunc, prim.I8+32*prim.Lane, n4)
+			n6 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, n2, n5, n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
+		},
+	},
+	{
+		Name: "pack_signed_v32i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Smax, prim.I32+16*prim.Lane, x[0], b.Int(prim.I32+16*prim.Lane, -32768))
+			n1 := b.Op(op.Smin, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, 32767))
+			n2 := b.Op(op.Trunc, prim.I16+16*prim.Lane, n1)
+			n3 := b.Op(op.Smax, prim.I32+16*prim.Lane, x[1], b.Int(prim.I32+16*prim.Lane, -32768))
+			n4 := b.Op(op.Smin, prim.I32+16*prim.Lane, n3, b.Int(prim.I32+16*prim.Lane, 32767))
+			n5 := b.Op(op.Trunc, prim.I16+16*prim.Lane, n4)
+			n6 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, n2, n5, n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
+		},
+	},
+	{
+		Name: "pack_unsigned_v32i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Smax, prim.I32+16*prim.Lane, x[0], b.Int(prim.I32+16*prim.Lane, 0))
+			n1 := b.Op(op.Smin, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, 65535))
+			n2 := b.Op(op.Trunc, prim.I16+16*prim.Lane, n1)
+			n3 := b.Op(op.Smax, prim.I32+16*prim.Lane, x[1], b.Int(prim.I32+16*prim.Lane, 0))
+			n4 := b.Op(op.Smin, prim.I32+16*prim.Lane, n3, b.Int(prim.I32+16*prim.Lane, 65535))
+			n5 := b.Op(op.Trunc, prim.I16+16*prim.Lane, n4)
+			n6 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, n2, n5, n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
+		},
+	},
+	{
+		Name: "fpext_v4f32_v2f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.F32+2*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Fpext, prim.F64+2*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.F64+2*prim.Lane && x[0] == prim.F32+4*prim.Lane
+		},
+	},
+	{
+		Name: "fptrunc_v2f64_v4f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Fptrunc, prim.F32+2*prim.Lane, x[0])
+			return b.Op(op.Concat, prim.F32+4*prim.Lane, n0, b.Int(prim.F32+2*prim.Lane, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.F32+4*prim.Lane && x[0] == prim.F64+2*prim.Lane
+		},
+	},
+	{
+		Name: "sitofp_v4i32_v2f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I32+2*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Sitofp, prim.F64+2*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.F64+2*prim.Lane && x[0] == prim.I32+4*prim.Lane
+		},
+	},
+	{
+		Name:    "fptosi_v2f64_v4i32",
+		Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Fabs, prim.F64+2*prim.Lane, x[0])
+			n1 := b.Op(op.Fneg, prim.F64+2*prim.Lane, b.Int(prim.F64+2*prim.Lane, -2147483648))
+			n2 := b.Op(op.Folt, prim.I1+2*prim.Lane, n0, n1)
+			n3 := b.Op(op.Fptosi, prim.I32+2*prim.Lane, x[0])
+			n4 := b.Op(op.Select, prim.I32+2*prim.Lane, n2, n3, b.Int(prim.I32+2*prim.Lane, -2147483648))
+			return b.Op(op.Concat, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+2*prim.Lane, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.F64+2*prim.Lane
+		},
+	},
+	{
+		Name: "uitofp_v4i32_v2f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.I32+2*prim.Lane, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Uitofp, prim.F64+2*prim.Lane, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.F64+2*prim.Lane && x[0] == prim.I32+4*prim.Lane
+		},
+	},
+	{
+		Name:    "fptoui_v2f64_v4i32",
+		Repeats: 1,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Fogt, prim.I1+2*prim.Lane, x[0], b.Int(prim.F64+2*prim.Lane, -1))
+			n1 := b.Op(op.Fmul, prim.F64+2*prim.Lane, b.Int(prim.F64+2*prim.Lane, -2147483648), b.Int(prim.F64+2*prim.Lane, -2))
+			n2 := b.Op(op.Folt, prim.I1+2*prim.Lane, x[0], n1)
+			n3 := b.Op(op.And, prim.I1+2*prim.Lane, n0, n2)
+			n4 := b.Op(op.Fptoui, prim.I32+2*prim.Lane, x[0])
+			n5 := b.Op(op.Select, prim.I32+2*prim.Lane, n3, n4, b.Int(prim.I32+2*prim.Lane, -1))
+			return b.Op(op.Concat, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+2*prim.Lane, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.F64+2*prim.Lane
+		},
+	},
+	{
+		Name: "sitofp_v2i64_v4f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Sitofp, prim.F32+2*prim.Lane, x[0])
+			return b.Op(op.Concat, prim.F32+4*prim.Lane, n0, b.Int(prim.F32+2*prim.Lane, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.F32+4*prim.Lane && x[0] == prim.I64+2*prim.Lane
+		},
+	},
+	{
+		Name: "fptosi_v4f32_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.F32+2*prim.Lane, x[0], b.Int(prim.I32, 0))
+			n1 := b.Op(op.Fabs, prim.F32+2*prim.Lane, n0)
+			n2 := b.Op(op.Fneg, prim.F32+2*prim.Lane, b.Int(prim.F32+2*prim.Lane, -9223372036854775808))
+			n3 := b.Op(op.Folt, prim.I1+2*prim.Lane, n1, n2)
+			n4 := b.Op(op.Fptosi, prim.I64+2*prim.Lane, n0)
+			return b.Op(op.Select, prim.I64+2*prim.Lane, n3, n4, b.Int(prim.I64+2*prim.Lane, -9223372036854775808))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.F32+4*prim.Lane
+		},
+	},
+	{
+		Name: "uitofp_v2i64_v4f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Uitofp, prim.F32+2*prim.Lane, x[0])
+			return b.Op(op.Concat, prim.F32+4*prim.Lane, n0, b.Int(prim.F32+2*prim.Lane, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.F32+4*prim.Lane && x[0] == prim.I64+2*prim.Lane
+		},
+	},
+	{
+		Name: "fptoui_v4f32_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Subvector, prim.F32+2*prim.Lane, x[0], b.Int(prim.I32, 0))
+			n1 := b.Op(op.Fogt, prim.I1+2*prim.Lane, n0, b.Int(prim.F32+2*prim.Lane, -1))
+			n2 := b.Op(op.Fmul, prim.F32+2*prim.Lane, b.Int(prim.F32+2*prim.Lane, -9223372036854775808), b.Int(prim.F32+2*prim.Lane, -2))
+			n3 := b.Op(op.Folt, prim.I1+2*prim.Lane, n0, n2)
+			n4 := b.Op(op.And, prim.I1+2*prim.Lane, n1, n3)
+			n5 := b.Op(op.Fptoui, prim.I64+2*prim.Lane, n0)
+			return b.Op(op.Select, prim.I64+2*prim.Lane, n4, n5, b.Int(prim.I64+2*prim.Lane, -1))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.F32+4*prim.Lane
+		},
+	},
+	{
+		Name:   "blend_v4f32",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 1))
+			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 4))
+			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "blend_v2f64",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+2*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1))
+			n4 := b.Op(op.Lshr, prim.I32+2*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+2*prim.Lane, n4, b.Int(prim.I32+2*prim.Lane, 1))
+			n6 := b.Op(op.Mul, prim.I32+2*prim.Lane, n5, b.Int(prim.I32+2*prim.Lane, 2))
+			n7 := b.Op(op.Add, prim.I32+2*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F64+2*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F64+2*prim.Lane && x[0] == prim.F64+2*prim.Lane && x[1] == prim.F64+2*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "blend_v8i16",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 1))
+			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 8))
+			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "blend_v4i32",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 1))
+			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 4))
+			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "blend_v8f32",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 1))
+			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 8))
+			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.F32+8*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "blend_v4f64",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 1))
+			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 4))
+			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "blend_v16i16",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+16*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n4 := b.Op(op.Lshr, prim.I32+16*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, n4, b.Int(prim.I32+16*prim.Lane, 1))
+			n6 := b.Op(op.Mul, prim.I32+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 16))
+			n7 := b.Op(op.Add, prim.I32+16*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "blend_v8i32",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 1))
+			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 8))
+			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name: "interleave_low_v4f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 1), b.Int(prim.I32, 5))
+			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v4f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 2), b.Int(prim.I32, 6), b.Int(prim.I32, 3), b.Int(prim.I32, 7))
+			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v2f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2))
+			return b.Op(op.Shuffle, prim.F64+2*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F64+2*prim.Lane && x[0] == prim.F64+2*prim.Lane && x[1] == prim.F64+2*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v2f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3))
+			return b.Op(op.Shuffle, prim.F64+2*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F64+2*prim.Lane && x[0] == prim.F64+2*prim.Lane && x[1] == prim.F64+2*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 16), b.Int(prim.I32, 1), b.Int(prim.I32, 17), b.Int(prim.I32, 2), b.Int(prim.I32, 18), b.Int(prim.I32, 3), b.Int(prim.I32, 19), b.Int(prim.I32, 4), b.Int(prim.I32, 20), b.Int(prim.I32, 5), b.Int(prim.I32, 21), b.Int(prim.I32, 6), b.Int(prim.I32, 22), b.Int(prim.I32, 7), b.Int(prim.I32, 23))
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 24), b.Int(prim.I32, 9), b.Int(prim.I32, 25), b.Int(prim.I32, 10), b.Int(prim.I32, 26), b.Int(prim.I32, 11), b.Int(prim.I32, 27), b.Int(prim.I32, 12), b.Int(prim.I32, 28), b.Int(prim.I32, 13), b.Int(prim.I32, 29), b.Int(prim.I32, 14), b.Int(prim.I32, 30), b.Int(prim.I32, 15), b.Int(prim.I32, 31))
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 8), b.Int(prim.I32, 1), b.Int(prim.I32, 9), b.Int(prim.I32, 2), b.Int(prim.I32, 10), b.Int(prim.I32, 3), b.Int(prim.I32, 11))
+			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 4), b.Int(prim.I32, 12), b.Int(prim.I32, 5), b.Int(prim.I32, 13), b.Int(prim.I32, 6), b.Int(prim.I32, 14), b.Int(prim.I32, 7), b.Int(prim.I32, 15))
+			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 1), b.Int(prim.I32, 5))
+			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 2), b.Int(prim.I32, 6), b.Int(prim.I32, 3), b.Int(prim.I32, 7))
+			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2))
+			return b.Op(op.Shuffle, prim.I64+2*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I64+2*prim.Lane && x[0] == prim.I64+2*prim.Lane && x[1] == prim.I64+2*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3))
+			return b.Op(op.Shuffle, prim.I64+2*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I64+2*prim.Lane && x[0] == prim.I64+2*prim.Lane && x[1] == prim.I64+2*prim.Lane
+		},
+	},
+	{
+		Name:   "permute_v4f32",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], b.Int(prim.F32+4*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name: "look_up_within_v4f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -4))
+			n2 := b.Op(op.Zext, prim.I32+4*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 3))
+			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], b.Int(prim.F32+4*prim.Lane, 0), n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane
+		},
+	},
+	{
+		Name:   "pick_v4f32",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "pick_v2f64",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+2*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1))
+			n4 := b.Op(op.Lshr, prim.I32+2*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+2*prim.Lane, n4, b.Int(prim.I32+2*prim.Lane, 1))
+			n6 := b.Op(op.Mul, prim.I32+2*prim.Lane, n5, b.Int(prim.I32+2*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+2*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F64+2*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F64+2*prim.Lane && x[0] == prim.F64+2*prim.Lane && x[1] == prim.F64+2*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "permute_v4i32",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], b.Int(prim.I32+4*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "permute_low_v8i16",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8))
+			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], b.Int(prim.I16+8*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "permute_high_v8i16",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], b.Int(prim.I16+8*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_down_v16i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 15))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+16*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 16))
+			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
+			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -16))
+			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 15))
+			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_down_i16_v16i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 1))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+16*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 2))
+			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
+			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -2))
+			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 1))
+			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_down_i32_v16i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 3))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+16*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 4))
+			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
+			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -4))
+			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 3))
+			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_down_i64_v16i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 7))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+16*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 8))
+			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
+			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -8))
+			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 7))
+			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_up_v16i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 15))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
+			from := b.Op(op.Sub, prim.I32+16*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 16))
+			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
+			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -16))
+			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 15))
+			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_up_i16_v16i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 1))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
+			from := b.Op(op.Sub, prim.I32+16*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 2))
+			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
+			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -2))
+			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 1))
+			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_up_i32_v16i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 3))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
+			from := b.Op(op.Sub, prim.I32+16*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 4))
+			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
+			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -4))
+			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 3))
+			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_up_i64_v16i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 7))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
+			from := b.Op(op.Sub, prim.I32+16*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 8))
+			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
+			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -8))
+			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 7))
+			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_across_v16i8",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 15))
+			n2 := b.Op(op.Zext, prim.I32, x[2])
+			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+16*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 16))
+			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
+			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -16))
+			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 15))
+			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], x[1], n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8+16*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:    "look_up_within_v16i8",
+		Repeats: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Slt, prim.I1+16*prim.Lane, x[1], b.Int(prim.I8+16*prim.Lane, 0))
+			n1 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n2 := b.Op(op.And, prim.I32+16*prim.Lane, n1, b.Int(prim.I32+16*prim.Lane, -16))
+			n3 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[1])
+			n4 := b.Op(op.And, prim.I32+16*prim.Lane, n3, b.Int(prim.I32+16*prim.Lane, 15))
+			n5 := b.Op(op.Or, prim.I32+16*prim.Lane, n2, n4)
+			n6 := b.Op(op.Select, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, 16), n5)
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "even_lanes_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 10), b.Int(prim.I32, 12), b.Int(prim.I32, 14), b.Int(prim.I32, 16), b.Int(prim.I32, 18), b.Int(prim.I32, 20), b.Int(prim.I32, 22), b.Int(prim.I32, 24), b.Int(prim.I32, 26), b.Int(prim.I32, 28), b.Int(prim.I32, 30))
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "odd_lanes_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3), b.Int(prim.I32, 5), b.Int(prim.I32, 7), b.Int(prim.I32, 9), b.Int(prim.I32, 11), b.Int(prim.I32, 13), b.Int(prim.I32, 15), b.Int(prim.I32, 17), b.Int(prim.I32, 19), b.Int(prim.I32, 21), b.Int(prim.I32, 23), b.Int(prim.I32, 25), b.Int(prim.I32, 27), b.Int(prim.I32, 29), b.Int(prim.I32, 31))
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "even_lanes_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 10), b.Int(prim.I32, 12), b.Int(prim.I32, 14))
+			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane
+		},
+	},
+	{
+		Name: "odd_lanes_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3), b.Int(prim.I32, 5), b.Int(prim.I32, 7), b.Int(prim.I32, 9), b.Int(prim.I32, 11), b.Int(prim.I32, 13), b.Int(prim.I32, 15))
+			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v4f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], b.Int(prim.F32+4*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v4f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -8))
+			n2 := b.Op(op.Zext, prim.I32+4*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 7))
+			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I32+4*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v2f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.F64+2*prim.Lane, x[0], b.Int(prim.F64+2*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.F64+2*prim.Lane && x[0] == prim.F64+2*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v2f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1))
+			n1 := b.Op(op.And, prim.I32+2*prim.Lane, n0, b.Int(prim.I32+2*prim.Lane, -4))
+			n2 := b.Op(op.Trunc, prim.I32+2*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+2*prim.Lane, n2, b.Int(prim.I32+2*prim.Lane, 3))
+			n4 := b.Op(op.Or, prim.I32+2*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F64+2*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F64+2*prim.Lane && x[0] == prim.F64+2*prim.Lane && x[1] == prim.F64+2*prim.Lane && x[2] == prim.I64+2*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], b.Int(prim.I16+8*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -8))
+			n2 := b.Op(op.Zext, prim.I32+8*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 7))
+			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], b.Int(prim.I16+8*prim.Lane, 0), n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -16))
+			n2 := b.Op(op.Zext, prim.I32+8*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 15))
+			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane && x[2] == prim.I16+8*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], b.Int(prim.I32+4*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -8))
+			n2 := b.Op(op.Zext, prim.I32+4*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 7))
+			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane && x[2] == prim.I32+4*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I64+2*prim.Lane, x[0], b.Int(prim.I64+2*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I64+2*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1))
+			n1 := b.Op(op.And, prim.I32+2*prim.Lane, n0, b.Int(prim.I32+2*prim.Lane, -4))
+			n2 := b.Op(op.Trunc, prim.I32+2*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+2*prim.Lane, n2, b.Int(prim.I32+2*prim.Lane, 3))
+			n4 := b.Op(op.Or, prim.I32+2*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I64+2*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I64+2*prim.Lane && x[0] == prim.I64+2*prim.Lane && x[1] == prim.I64+2*prim.Lane && x[2] == prim.I64+2*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v8f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 8), b.Int(prim.I32, 1), b.Int(prim.I32, 9), b.Int(prim.I32, 4), b.Int(prim.I32, 12), b.Int(prim.I32, 5), b.Int(prim.I32, 13))
+			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.F32+8*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v8f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 2), b.Int(prim.I32, 10), b.Int(prim.I32, 3), b.Int(prim.I32, 11), b.Int(prim.I32, 6), b.Int(prim.I32, 14), b.Int(prim.I32, 7), b.Int(prim.I32, 15))
+			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.F32+8*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v4f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 2), b.Int(prim.I32, 6))
+			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v4f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 5), b.Int(prim.I32, 3), b.Int(prim.I32, 7))
+			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v32i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 32), b.Int(prim.I32, 1), b.Int(prim.I32, 33), b.Int(prim.I32, 2), b.Int(prim.I32, 34), b.Int(prim.I32, 3), b.Int(prim.I32, 35), b.Int(prim.I32, 4), b.Int(prim.I32, 36), b.Int(prim.I32, 5), b.Int(prim.I32, 37), b.Int(prim.I32, 6), b.Int(prim.I32, 38), b.Int(prim.I32, 7), b.Int(prim.I32, 39), b.Int(prim.I32, 16), b.Int(prim.I32, 48), b.Int(prim.I32, 17), b.Int(prim.I32, 49), b.Int(prim.I32, 18), b.Int(prim.I32, 50), b.Int(prim.I32, 19), b.Int(prim.I32, 51), b.Int(prim.I32, 20), b.Int(prim.I32, 52), b.Int(prim.I32, 21), b.Int(prim.I32, 53), b.Int(prim.I32, 22), b.Int(prim.I32, 54), b.Int(prim.I32, 23), b.Int(prim.I32, 55))
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8+32*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v32i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 40), b.Int(prim.I32, 9), b.Int(prim.I32, 41), b.Int(prim.I32, 10), b.Int(prim.I32, 42), b.Int(prim.I32, 11), b.Int(prim.I32, 43), b.Int(prim.I32, 12), b.Int(prim.I32, 44), b.Int(prim.I32, 13), b.Int(prim.I32, 45), b.Int(prim.I32, 14), b.Int(prim.I32, 46), b.Int(prim.I32, 15), b.Int(prim.I32, 47), b.Int(prim.I32, 24), b.Int(prim.I32, 56), b.Int(prim.I32, 25), b.Int(prim.I32, 57), b.Int(prim.I32, 26), b.Int(prim.I32, 58), b.Int(prim.I32, 27), b.Int(prim.I32, 59), b.Int(prim.I32, 28), b.Int(prim.I32, 60), b.Int(prim.I32, 29), b.Int(prim.I32, 61), b.Int(prim.I32, 30), b.Int(prim.I32, 62), b.Int(prim.I32, 31), b.Int(prim.I32, 63))
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8+32*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v16i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 16), b.Int(prim.I32, 1), b.Int(prim.I32, 17), b.Int(prim.I32, 2), b.Int(prim.I32, 18), b.Int(prim.I32, 3), b.Int(prim.I32, 19), b.Int(prim.I32, 8), b.Int(prim.I32, 24), b.Int(prim.I32, 9), b.Int(prim.I32, 25), b.Int(prim.I32, 10), b.Int(prim.I32, 26), b.Int(prim.I32, 11), b.Int(prim.I32, 27))
+			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v16i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 4), b.Int(prim.I32, 20), b.Int(prim.I32, 5), b.Int(prim.I32, 21), b.Int(prim.I32, 6), b.Int(prim.I32, 22), b.Int(prim.I32, 7), b.Int(prim.I32, 23), b.Int(prim.I32, 12), b.Int(prim.I32, 28), b.Int(prim.I32, 13), b.Int(prim.I32, 29), b.Int(prim.I32, 14), b.Int(prim.I32, 30), b.Int(prim.I32, 15), b.Int(prim.I32, 31))
+			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v8i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 8), b.Int(prim.I32, 1), b.Int(prim.I32, 9), b.Int(prim.I32, 4), b.Int(prim.I32, 12), b.Int(prim.I32, 5), b.Int(prim.I32, 13))
+			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v8i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 2), b.Int(prim.I32, 10), b.Int(prim.I32, 3), b.Int(prim.I32, 11), b.Int(prim.I32, 6), b.Int(prim.I32, 14), b.Int(prim.I32, 7), b.Int(prim.I32, 15))
+			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v4i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 2), b.Int(prim.I32, 6))
+			return b.Op(op.Shuffle, prim.I64+4*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I64+4*prim.Lane && x[0] == prim.I64+4*prim.Lane && x[1] == prim.I64+4*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v4i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 5), b.Int(prim.I32, 3), b.Int(prim.I32, 7))
+			return b.Op(op.Shuffle, prim.I64+4*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I64+4*prim.Lane && x[0] == prim.I64+4*prim.Lane && x[1] == prim.I64+4*prim.Lane
+		},
+	},
+	{
+		Name:   "permute_v8f32",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], b.Int(prim.F32+8*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name: "look_up_within_v8f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -4))
+			n2 := b.Op(op.Zext, prim.I32+8*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 3))
+			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], b.Int(prim.F32+8*prim.Lane, 0), n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane
+		},
+	},
+	{
+		Name:   "pick_v8f32",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 12), b.Int(prim.I32, 12))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.F32+8*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "pick_v4f64",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 2), b.Int(prim.I32, 6))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 1))
+			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "permute_v8i32",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], b.Int(prim.I32+8*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "permute_low_v16i16",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+16*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8))
+			n4 := b.Op(op.Lshr, prim.I32+16*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, n4, b.Int(prim.I32+16*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+16*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "permute_high_v16i16",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+16*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+16*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, n4, b.Int(prim.I32+16*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+16*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_down_v32i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 15))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+32*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 16))
+			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
+			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -16))
+			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 15))
+			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_down_i16_v32i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 1))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+32*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 2))
+			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
+			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -2))
+			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 1))
+			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_down_i32_v32i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 3))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+32*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 4))
+			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
+			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -4))
+			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 3))
+			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_down_i64_v32i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 7))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+32*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 8))
+			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
+			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -8))
+			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 7))
+			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_up_v32i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 15))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
+			from := b.Op(op.Sub, prim.I32+32*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 16))
+			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
+			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -16))
+			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 15))
+			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_up_i16_v32i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 1))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
+			from := b.Op(op.Sub, prim.I32+32*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 2))
+			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
+			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -2))
+			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 1))
+			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_up_i32_v32i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 3))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
+			from := b.Op(op.Sub, prim.I32+32*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 4))
+			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
+			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -4))
+			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 3))
+			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_up_i64_v32i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 7))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
+			from := b.Op(op.Sub, prim.I32+32*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 8))
+			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
+			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -8))
+			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 7))
+			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_across_v32i8",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 15))
+			n2 := b.Op(op.Zext, prim.I32, x[2])
+			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+32*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 16))
+			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
+			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -16))
+			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 15))
+			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], x[1], n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8+32*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:    "look_up_within_v32i8",
+		Repeats: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Slt, prim.I1+32*prim.Lane, x[1], b.Int(prim.I8+32*prim.Lane, 0))
+			n1 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			n2 := b.Op(op.And, prim.I32+32*prim.Lane, n1, b.Int(prim.I32+32*prim.Lane, -16))
+			n3 := b.Op(op.Zext, prim.I32+32*prim.Lane, x[1])
+			n4 := b.Op(op.And, prim.I32+32*prim.Lane, n3, b.Int(prim.I32+32*prim.Lane, 15))
+			n5 := b.Op(op.Or, prim.I32+32*prim.Lane, n2, n4)
+			n6 := b.Op(op.Select, prim.I32+32*prim.Lane, n0, b.Int(prim.I32+32*prim.Lane, 32), n5)
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8+32*prim.Lane
+		},
+	},
+	{
+		Name: "even_lanes_v32i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 10), b.Int(prim.I32, 12), b.Int(prim.I32, 14), b.Int(prim.I32, 32), b.Int(prim.I32, 34), b.Int(prim.I32, 36), b.Int(prim.I32, 38), b.Int(prim.I32, 40), b.Int(prim.I32, 42), b.Int(prim.I32, 44), b.Int(prim.I32, 46), b.Int(prim.I32, 16), b.Int(prim.I32, 18), b.Int(prim.I32, 20), b.Int(prim.I32, 22), b.Int(prim.I32, 24), b.Int(prim.I32, 26), b.Int(prim.I32, 28), b.Int(prim.I32, 30), b.Int(prim.I32, 48), b.Int(prim.I32, 50), b.Int(prim.I32, 52), b.Int(prim.I32, 54), b.Int(prim.I32, 56), b.Int(prim.I32, 58), b.Int(prim.I32, 60), b.Int(prim.I32, 62))
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8+32*prim.Lane
+		},
+	},
+	{
+		Name: "odd_lanes_v32i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3), b.Int(prim.I32, 5), b.Int(prim.I32, 7), b.Int(prim.I32, 9), b.Int(prim.I32, 11), b.Int(prim.I32, 13), b.Int(prim.I32, 15), b.Int(prim.I32, 33), b.Int(prim.I32, 35), b.Int(prim.I32, 37), b.Int(prim.I32, 39), b.Int(prim.I32, 41), b.Int(prim.I32, 43), b.Int(prim.I32, 45), b.Int(prim.I32, 47), b.Int(prim.I32, 17), b.Int(prim.I32, 19), b.Int(prim.I32, 21), b.Int(prim.I32, 23), b.Int(prim.I32, 25), b.Int(prim.I32, 27), b.Int(prim.I32, 29), b.Int(prim.I32, 31), b.Int(prim.I32, 49), b.Int(prim.I32, 51), b.Int(prim.I32, 53), b.Int(prim.I32, 55), b.Int(prim.I32, 57), b.Int(prim.I32, 59), b.Int(prim.I32, 61), b.Int(prim.I32, 63))
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8+32*prim.Lane
+		},
+	},
+	{
+		Name: "even_lanes_v16i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 16), b.Int(prim.I32, 18), b.Int(prim.I32, 20), b.Int(prim.I32, 22), b.Int(prim.I32, 8), b.Int(prim.I32, 10), b.Int(prim.I32, 12), b.Int(prim.I32, 14), b.Int(prim.I32, 24), b.Int(prim.I32, 26), b.Int(prim.I32, 28), b.Int(prim.I32, 30))
+			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
+		},
+	},
+	{
+		Name: "odd_lanes_v16i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3), b.Int(prim.I32, 5), b.Int(prim.I32, 7), b.Int(prim.I32, 17), b.Int(prim.I32, 19), b.Int(prim.I32, 21), b.Int(prim.I32, 23), b.Int(prim.I32, 9), b.Int(prim.I32, 11), b.Int(prim.I32, 13), b.Int(prim.I32, 15), b.Int(prim.I32, 25), b.Int(prim.I32, 27), b.Int(prim.I32, 29), b.Int(prim.I32, 31))
+			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v8f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], b.Int(prim.F32+8*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_v8f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -8))
+			n2 := b.Op(op.Zext, prim.I32+8*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 7))
+			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], b.Int(prim.F32+8*prim.Lane, 0), n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v8f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -16))
+			n2 := b.Op(op.Zext, prim.I32+8*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 15))
+			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.F32+8*prim.Lane && x[2] == prim.I32+8*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v4f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], b.Int(prim.F64+4*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v4f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -8))
+			n2 := b.Op(op.Trunc, prim.I32+4*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 7))
+			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane && x[2] == prim.I64+4*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v32i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v16i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_v16i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -16))
+			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 15))
+			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, 0), n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v16i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -32))
+			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 31))
+			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane && x[2] == prim.I16+16*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v8i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], b.Int(prim.I32+8*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_v8i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -8))
+			n2 := b.Op(op.Zext, prim.I32+8*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 7))
+			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], b.Int(prim.I32+8*prim.Lane, 0), n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v8i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -16))
+			n2 := b.Op(op.Zext, prim.I32+8*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 15))
+			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane && x[2] == prim.I32+8*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v4i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I64+4*prim.Lane, x[0], b.Int(prim.I64+4*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+4*prim.Lane && x[0] == prim.I64+4*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v4i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -8))
+			n2 := b.Op(op.Trunc, prim.I32+4*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 7))
+			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I64+4*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I64+4*prim.Lane && x[0] == prim.I64+4*prim.Lane && x[1] == prim.I64+4*prim.Lane && x[2] == prim.I64+4*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v16f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 16), b.Int(prim.I32, 1), b.Int(prim.I32, 17), b.Int(prim.I32, 4), b.Int(prim.I32, 20), b.Int(prim.I32, 5), b.Int(prim.I32, 21), b.Int(prim.I32, 8), b.Int(prim.I32, 24), b.Int(prim.I32, 9), b.Int(prim.I32, 25), b.Int(prim.I32, 12), b.Int(prim.I32, 28), b.Int(prim.I32, 13), b.Int(prim.I32, 29))
+			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.F32+16*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v16f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 2), b.Int(prim.I32, 18), b.Int(prim.I32, 3), b.Int(prim.I32, 19), b.Int(prim.I32, 6), b.Int(prim.I32, 22), b.Int(prim.I32, 7), b.Int(prim.I32, 23), b.Int(prim.I32, 10), b.Int(prim.I32, 26), b.Int(prim.I32, 11), b.Int(prim.I32, 27), b.Int(prim.I32, 14), b.Int(prim.I32, 30), b.Int(prim.I32, 15), b.Int(prim.I32, 31))
+			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.F32+16*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v8f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 8), b.Int(prim.I32, 2), b.Int(prim.I32, 10), b.Int(prim.I32, 4), b.Int(prim.I32, 12), b.Int(prim.I32, 6), b.Int(prim.I32, 14))
+			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.F64+8*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v8f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 9), b.Int(prim.I32, 3), b.Int(prim.I32, 11), b.Int(prim.I32, 5), b.Int(prim.I32, 13), b.Int(prim.I32, 7), b.Int(prim.I32, 15))
+			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.F64+8*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v64i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 64), b.Int(prim.I32, 1), b.Int(prim.I32, 65), b.Int(prim.I32, 2), b.Int(prim.I32, 66), b.Int(prim.I32, 3), b.Int(prim.I32, 67), b.Int(prim.I32, 4), b.Int(prim.I32, 68), b.Int(prim.I32, 5), b.Int(prim.I32, 69), b.Int(prim.I32, 6), b.Int(prim.I32, 70), b.Int(prim.I32, 7), b.Int(prim.I32, 71), b.Int(prim.I32, 16), b.Int(prim.I32, 80), b.Int(prim.I32, 17), b.Int(prim.I32, 81), b.Int(prim.I32, 18), b.Int(prim.I32, 82), b.Int(prim.I32, 19), b.Int(prim.I32, 83), b.Int(prim.I32, 20), b.Int(prim.I32, 84), b.Int(prim.I32, 21), b.Int(prim.I32, 85), b.Int(prim.I32, 22), b.Int(prim.I32, 86), b.Int(prim.I32, 23), b.Int(prim.I32, 87), b.Int(prim.I32, 32), b.Int(prim.I32, 96), b.Int(prim.I32, 33), b.Int(prim.I32, 97), b.Int(prim.I32, 34), b.Int(prim.I32, 98), b.Int(prim.I32, 35), b.Int(prim.I32, 99), b.Int(prim.I32, 36), b.Int(prim.I32, 100), b.Int(prim.I32, 37), b.Int(prim.I32, 101), b.Int(prim.I32, 38), b.Int(prim.I32, 102), b.Int(prim.I32, 39), b.Int(prim.I32, 103), b.Int(prim.I32, 48), b.Int(prim.I32, 112), b.Int(prim.I32, 49), b.Int(prim.I32, 113), b.Int(prim.I32, 50), b.Int(prim.I32, 114), b.Int(prim.I32, 51), b.Int(prim.I32, 115), b.Int(prim.I32, 52), b.Int(prim.I32, 116), b.Int(prim.I32, 53), b.Int(prim.I32, 117), b.Int(prim.I32, 54), b.Int(prim.I32, 118), b.Int(prim.I32, 55), b.Int(prim.I32, 119))
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8+64*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v64i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 72), b.Int(prim.I32, 9), b.Int(prim.I32, 73), b.Int(prim.I32, 10), b.Int(prim.I32, 74), b.Int(prim.I32, 11), b.Int(prim.I32, 75), b.Int(prim.I32, 12), b.Int(prim.I32, 76), b.Int(prim.I32, 13), b.Int(prim.I32, 77), b.Int(prim.I32, 14), b.Int(prim.I32, 78), b.Int(prim.I32, 15), b.Int(prim.I32, 79), b.Int(prim.I32, 24), b.Int(prim.I32, 88), b.Int(prim.I32, 25), b.Int(prim.I32, 89), b.Int(prim.I32, 26), b.Int(prim.I32, 90), b.Int(prim.I32, 27), b.Int(prim.I32, 91), b.Int(prim.I32, 28), b.Int(prim.I32, 92), b.Int(prim.I32, 29), b.Int(prim.I32, 93), b.Int(prim.I32, 30), b.Int(prim.I32, 94), b.Int(prim.I32, 31), b.Int(prim.I32, 95), b.Int(prim.I32, 40), b.Int(prim.I32, 104), b.Int(prim.I32, 41), b.Int(prim.I32, 105), b.Int(prim.I32, 42), b.Int(prim.I32, 106), b.Int(prim.I32, 43), b.Int(prim.I32, 107), b.Int(prim.I32, 44), b.Int(prim.I32, 108), b.Int(prim.I32, 45), b.Int(prim.I32, 109), b.Int(prim.I32, 46), b.Int(prim.I32, 110), b.Int(prim.I32, 47), b.Int(prim.I32, 111), b.Int(prim.I32, 56), b.Int(prim.I32, 120), b.Int(prim.I32, 57), b.Int(prim.I32, 121), b.Int(prim.I32, 58), b.Int(prim.I32, 122), b.Int(prim.I32, 59), b.Int(prim.I32, 123), b.Int(prim.I32, 60), b.Int(prim.I32, 124), b.Int(prim.I32, 61), b.Int(prim.I32, 125), b.Int(prim.I32, 62), b.Int(prim.I32, 126), b.Int(prim.I32, 63), b.Int(prim.I32, 127))
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8+64*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v32i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 32), b.Int(prim.I32, 1), b.Int(prim.I32, 33), b.Int(prim.I32, 2), b.Int(prim.I32, 34), b.Int(prim.I32, 3), b.Int(prim.I32, 35), b.Int(prim.I32, 8), b.Int(prim.I32, 40), b.Int(prim.I32, 9), b.Int(prim.I32, 41), b.Int(prim.I32, 10), b.Int(prim.I32, 42), b.Int(prim.I32, 11), b.Int(prim.I32, 43), b.Int(prim.I32, 16), b.Int(prim.I32, 48), b.Int(prim.I32, 17), b.Int(prim.I32, 49), b.Int(prim.I32, 18), b.Int(prim.I32, 50), b.Int(prim.I32, 19), b.Int(prim.I32, 51), b.Int(prim.I32, 24), b.Int(prim.I32, 56), b.Int(prim.I32, 25), b.Int(prim.I32, 57), b.Int(prim.I32, 26), b.Int(prim.I32, 58), b.Int(prim.I32, 27), b.Int(prim.I32, 59))
+			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v32i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 4), b.Int(prim.I32, 36), b.Int(prim.I32, 5), b.Int(prim.I32, 37), b.Int(prim.I32, 6), b.Int(prim.I32, 38), b.Int(prim.I32, 7), b.Int(prim.I32, 39), b.Int(prim.I32, 12), b.Int(prim.I32, 44), b.Int(prim.I32, 13), b.Int(prim.I32, 45), b.Int(prim.I32, 14), b.Int(prim.I32, 46), b.Int(prim.I32, 15), b.Int(prim.I32, 47), b.Int(prim.I32, 20), b.Int(prim.I32, 52), b.Int(prim.I32, 21), b.Int(prim.I32, 53), b.Int(prim.I32, 22), b.Int(prim.I32, 54), b.Int(prim.I32, 23), b.Int(prim.I32, 55), b.Int(prim.I32, 28), b.Int(prim.I32, 60), b.Int(prim.I32, 29), b.Int(prim.I32, 61), b.Int(prim.I32, 30), b.Int(prim.I32, 62), b.Int(prim.I32, 31), b.Int(prim.I32, 63))
+			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v16i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 16), b.Int(prim.I32, 1), b.Int(prim.I32, 17), b.Int(prim.I32, 4), b.Int(prim.I32, 20), b.Int(prim.I32, 5), b.Int(prim.I32, 21), b.Int(prim.I32, 8), b.Int(prim.I32, 24), b.Int(prim.I32, 9), b.Int(prim.I32, 25), b.Int(prim.I32, 12), b.Int(prim.I32, 28), b.Int(prim.I32, 13), b.Int(prim.I32, 29))
+			return b.Op(op.Shuffle, prim.I32+16*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I32+16*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v16i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 2), b.Int(prim.I32, 18), b.Int(prim.I32, 3), b.Int(prim.I32, 19), b.Int(prim.I32, 6), b.Int(prim.I32, 22), b.Int(prim.I32, 7), b.Int(prim.I32, 23), b.Int(prim.I32, 10), b.Int(prim.I32, 26), b.Int(prim.I32, 11), b.Int(prim.I32, 27), b.Int(prim.I32, 14), b.Int(prim.I32, 30), b.Int(prim.I32, 15), b.Int(prim.I32, 31))
+			return b.Op(op.Shuffle, prim.I32+16*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I32+16*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_low_v8i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 8), b.Int(prim.I32, 2), b.Int(prim.I32, 10), b.Int(prim.I32, 4), b.Int(prim.I32, 12), b.Int(prim.I32, 6), b.Int(prim.I32, 14))
+			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane && x[1] == prim.I64+8*prim.Lane
+		},
+	},
+	{
+		Name: "interleave_high_v8i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 9), b.Int(prim.I32, 3), b.Int(prim.I32, 11), b.Int(prim.I32, 5), b.Int(prim.I32, 13), b.Int(prim.I32, 7), b.Int(prim.I32, 15))
+			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane && x[1] == prim.I64+8*prim.Lane
+		},
+	},
+	{
+		Name:   "permute_v16f32",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+16*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+16*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, n4, b.Int(prim.I32+16*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+16*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], b.Int(prim.F32+16*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name: "look_up_within_v16f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -4))
+			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 3))
+			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], b.Int(prim.F32+16*prim.Lane, 0), n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
+		},
+	},
+	{
+		Name:   "pick_v16f32",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 16), b.Int(prim.I32, 16), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 20), b.Int(prim.I32, 20), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 24), b.Int(prim.I32, 24), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 28), b.Int(prim.I32, 28))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+16*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+16*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, n4, b.Int(prim.I32+16*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+16*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.F32+16*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "pick_v8f64",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 8), b.Int(prim.I32, 2), b.Int(prim.I32, 10), b.Int(prim.I32, 4), b.Int(prim.I32, 12), b.Int(prim.I32, 6), b.Int(prim.I32, 14))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 1))
+			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.F64+8*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "permute_v16i32",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+16*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+16*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, n4, b.Int(prim.I32+16*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+16*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.I32+16*prim.Lane, x[0], b.Int(prim.I32+16*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I32+16*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "permute_low_v32i16",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 16), b.Int(prim.I32, 16), b.Int(prim.I32, 16), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 24), b.Int(prim.I32, 24), b.Int(prim.I32, 24), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+32*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8))
+			n4 := b.Op(op.Lshr, prim.I32+32*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+32*prim.Lane, n4, b.Int(prim.I32+32*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+32*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "permute_high_v32i16",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 20), b.Int(prim.I32, 20), b.Int(prim.I32, 20), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 28), b.Int(prim.I32, 28), b.Int(prim.I32, 28))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+32*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+32*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+32*prim.Lane, n4, b.Int(prim.I32+32*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+32*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_down_v64i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
+			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 15))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+64*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 16))
+			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
+			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -16))
+			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 15))
+			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_down_i16_v64i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
+			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 1))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+64*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 2))
+			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
+			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -2))
+			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 1))
+			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_down_i32_v64i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
+			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 3))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+64*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 4))
+			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
+			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -4))
+			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 3))
+			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_down_i64_v64i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
+			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 7))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+64*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 8))
+			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
+			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -8))
+			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 7))
+			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_up_v64i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
+			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 15))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
+			from := b.Op(op.Sub, prim.I32+64*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 16))
+			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
+			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -16))
+			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 15))
+			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_up_i16_v64i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
+			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 1))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
+			from := b.Op(op.Sub, prim.I32+64*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 2))
+			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
+			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -2))
+			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 1))
+			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_up_i32_v64i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
+			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 3))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
+			from := b.Op(op.Sub, prim.I32+64*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 4))
+			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
+			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -4))
+			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 3))
+			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_up_i64_v64i8",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
+			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 7))
+			n2 := b.Op(op.Zext, prim.I32, x[1])
+			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
+			from := b.Op(op.Sub, prim.I32+64*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 8))
+			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
+			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -8))
+			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 7))
+			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_across_v64i8",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
+			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 15))
+			n2 := b.Op(op.Zext, prim.I32, x[2])
+			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+64*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 16))
+			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
+			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -16))
+			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 15))
+			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], x[1], n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8+64*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:    "look_up_within_v64i8",
+		Repeats: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Slt, prim.I1+64*prim.Lane, x[1], b.Int(prim.I8+64*prim.Lane, 0))
+			n1 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
+			n2 := b.Op(op.And, prim.I32+64*prim.Lane, n1, b.Int(prim.I32+64*prim.Lane, -16))
+			n3 := b.Op(op.Zext, prim.I32+64*prim.Lane, x[1])
+			n4 := b.Op(op.And, prim.I32+64*prim.Lane, n3, b.Int(prim.I32+64*prim.Lane, 15))
+			n5 := b.Op(op.Or, prim.I32+64*prim.Lane, n2, n4)
+			n6 := b.Op(op.Select, prim.I32+64*prim.Lane, n0, b.Int(prim.I32+64*prim.Lane, 64), n5)
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n6)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8+64*prim.Lane
+		},
+	},
+	{
+		Name: "even_lanes_v64i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 10), b.Int(prim.I32, 12), b.Int(prim.I32, 14), b.Int(prim.I32, 64), b.Int(prim.I32, 66), b.Int(prim.I32, 68), b.Int(prim.I32, 70), b.Int(prim.I32, 72), b.Int(prim.I32, 74), b.Int(prim.I32, 76), b.Int(prim.I32, 78), b.Int(prim.I32, 16), b.Int(prim.I32, 18), b.Int(prim.I32, 20), b.Int(prim.I32, 22), b.Int(prim.I32, 24), b.Int(prim.I32, 26), b.Int(prim.I32, 28), b.Int(prim.I32, 30), b.Int(prim.I32, 80), b.Int(prim.I32, 82), b.Int(prim.I32, 84), b.Int(prim.I32, 86), b.Int(prim.I32, 88), b.Int(prim.I32, 90), b.Int(prim.I32, 92), b.Int(prim.I32, 94), b.Int(prim.I32, 32), b.Int(prim.I32, 34), b.Int(prim.I32, 36), b.Int(prim.I32, 38), b.Int(prim.I32, 40), b.Int(prim.I32, 42), b.Int(prim.I32, 44), b.Int(prim.I32, 46), b.Int(prim.I32, 96), b.Int(prim.I32, 98), b.Int(prim.I32, 100), b.Int(prim.I32, 102), b.Int(prim.I32, 104), b.Int(prim.I32, 106), b.Int(prim.I32, 108), b.Int(prim.I32, 110), b.Int(prim.I32, 48), b.Int(prim.I32, 50), b.Int(prim.I32, 52), b.Int(prim.I32, 54), b.Int(prim.I32, 56), b.Int(prim.I32, 58), b.Int(prim.I32, 60), b.Int(prim.I32, 62), b.Int(prim.I32, 112), b.Int(prim.I32, 114), b.Int(prim.I32, 116), b.Int(prim.I32, 118), b.Int(prim.I32, 120), b.Int(prim.I32, 122), b.Int(prim.I32, 124), b.Int(prim.I32, 126))
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8+64*prim.Lane
+		},
+	},
+	{
+		Name: "odd_lanes_v64i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3), b.Int(prim.I32, 5), b.Int(prim.I32, 7), b.Int(prim.I32, 9), b.Int(prim.I32, 11), b.Int(prim.I32, 13), b.Int(prim.I32, 15), b.Int(prim.I32, 65), b.Int(prim.I32, 67), b.Int(prim.I32, 69), b.Int(prim.I32, 71), b.Int(prim.I32, 73), b.Int(prim.I32, 75), b.Int(prim.I32, 77), b.Int(prim.I32, 79), b.Int(prim.I32, 17), b.Int(prim.I32, 19), b.Int(prim.I32, 21), b.Int(prim.I32, 23), b.Int(prim.I32, 25), b.Int(prim.I32, 27), b.Int(prim.I32, 29), b.Int(prim.I32, 31), b.Int(prim.I32, 81), b.Int(prim.I32, 83), b.Int(prim.I32, 85), b.Int(prim.I32, 87), b.Int(prim.I32, 89), b.Int(prim.I32, 91), b.Int(prim.I32, 93), b.Int(prim.I32, 95), b.Int(prim.I32, 33), b.Int(prim.I32, 35), b.Int(prim.I32, 37), b.Int(prim.I32, 39), b.Int(prim.I32, 41), b.Int(prim.I32, 43), b.Int(prim.I32, 45), b.Int(prim.I32, 47), b.Int(prim.I32, 97), b.Int(prim.I32, 99), b.Int(prim.I32, 101), b.Int(prim.I32, 103), b.Int(prim.I32, 105), b.Int(prim.I32, 107), b.Int(prim.I32, 109), b.Int(prim.I32, 111), b.Int(prim.I32, 49), b.Int(prim.I32, 51), b.Int(prim.I32, 53), b.Int(prim.I32, 55), b.Int(prim.I32, 57), b.Int(prim.I32, 59), b.Int(prim.I32, 61), b.Int(prim.I32, 63), b.Int(prim.I32, 113), b.Int(prim.I32, 115), b.Int(prim.I32, 117), b.Int(prim.I32, 119), b.Int(prim.I32, 121), b.Int(prim.I32, 123), b.Int(prim.I32, 125), b.Int(prim.I32, 127))
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8+64*prim.Lane
+		},
+	},
+	{
+		Name: "even_lanes_v32i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 32), b.Int(prim.I32, 34), b.Int(prim.I32, 36), b.Int(prim.I32, 38), b.Int(prim.I32, 8), b.Int(prim.I32, 10), b.Int(prim.I32, 12), b.Int(prim.I32, 14), b.Int(prim.I32, 40), b.Int(prim.I32, 42), b.Int(prim.I32, 44), b.Int(prim.I32, 46), b.Int(prim.I32, 16), b.Int(prim.I32, 18), b.Int(prim.I32, 20), b.Int(prim.I32, 22), b.Int(prim.I32, 48), b.Int(prim.I32, 50), b.Int(prim.I32, 52), b.Int(prim.I32, 54), b.Int(prim.I32, 24), b.Int(prim.I32, 26), b.Int(prim.I32, 28), b.Int(prim.I32, 30), b.Int(prim.I32, 56), b.Int(prim.I32, 58), b.Int(prim.I32, 60), b.Int(prim.I32, 62))
+			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
+		},
+	},
+	{
+		Name: "odd_lanes_v32i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3), b.Int(prim.I32, 5), b.Int(prim.I32, 7), b.Int(prim.I32, 33), b.Int(prim.I32, 35), b.Int(prim.I32, 37), b.Int(prim.I32, 39), b.Int(prim.I32, 9), b.Int(prim.I32, 11), b.Int(prim.I32, 13), b.Int(prim.I32, 15), b.Int(prim.I32, 41), b.Int(prim.I32, 43), b.Int(prim.I32, 45), b.Int(prim.I32, 47), b.Int(prim.I32, 17), b.Int(prim.I32, 19), b.Int(prim.I32, 21), b.Int(prim.I32, 23), b.Int(prim.I32, 49), b.Int(prim.I32, 51), b.Int(prim.I32, 53), b.Int(prim.I32, 55), b.Int(prim.I32, 25), b.Int(prim.I32, 27), b.Int(prim.I32, 29), b.Int(prim.I32, 31), b.Int(prim.I32, 57), b.Int(prim.I32, 59), b.Int(prim.I32, 61), b.Int(prim.I32, 63))
+			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v16f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], b.Int(prim.F32+16*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_v16f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -16))
+			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 15))
+			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], b.Int(prim.F32+16*prim.Lane, 0), n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v16f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -32))
+			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 31))
+			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.F32+16*prim.Lane && x[2] == prim.I32+16*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v8f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], b.Int(prim.F64+8*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_v8f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -8))
+			n2 := b.Op(op.Trunc, prim.I32+8*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 7))
+			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], b.Int(prim.F64+8*prim.Lane, 0), n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.I64+8*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v8f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -16))
+			n2 := b.Op(op.Trunc, prim.I32+8*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 15))
+			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.F64+8*prim.Lane && x[2] == prim.I64+8*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v64i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v32i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_v32i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			n1 := b.Op(op.And, prim.I32+32*prim.Lane, n0, b.Int(prim.I32+32*prim.Lane, -32))
+			n2 := b.Op(op.Zext, prim.I32+32*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+32*prim.Lane, n2, b.Int(prim.I32+32*prim.Lane, 31))
+			n4 := b.Op(op.Or, prim.I32+32*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, 0), n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v32i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			n1 := b.Op(op.And, prim.I32+32*prim.Lane, n0, b.Int(prim.I32+32*prim.Lane, -64))
+			n2 := b.Op(op.Zext, prim.I32+32*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+32*prim.Lane, n2, b.Int(prim.I32+32*prim.Lane, 63))
+			n4 := b.Op(op.Or, prim.I32+32*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane && x[2] == prim.I16+32*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v16i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I32+16*prim.Lane, x[0], b.Int(prim.I32+16*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32+16*prim.Lane && x[0] == prim.I32+16*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_v16i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -16))
+			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 15))
+			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I32+16*prim.Lane, x[0], b.Int(prim.I32+16*prim.Lane, 0), n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I32+16*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v16i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -32))
+			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 31))
+			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I32+16*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I32+16*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane && x[2] == prim.I32+16*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v8i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], b.Int(prim.I64+8*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_v8i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -8))
+			n2 := b.Op(op.Trunc, prim.I32+8*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 7))
+			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], b.Int(prim.I64+8*prim.Lane, 0), n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane && x[1] == prim.I64+8*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v8i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -16))
+			n2 := b.Op(op.Trunc, prim.I32+8*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 15))
+			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane && x[1] == prim.I64+8*prim.Lane && x[2] == prim.I64+8*prim.Lane
+		},
+	},
+	{
+		Name: "replace_first_v4f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 4), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane
+		},
+	},
+	{
+		Name: "replace_first_v2f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 2), b.Int(prim.I32, 1))
+			return b.Op(op.Shuffle, prim.F64+2*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F64+2*prim.Lane && x[0] == prim.F64+2*prim.Lane && x[1] == prim.F64+2*prim.Lane
+		},
+	},
+	{
+		Name: "keep_first_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2))
+			return b.Op(op.Shuffle, prim.I64+2*prim.Lane, x[0], b.Int(prim.I64+2*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I64+2*prim.Lane
+		},
+	},
+	{
+		Name:   "replace_lane0",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 4), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8))
+			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "replace_lane1",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8))
+			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "replace_lane2",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 4), b.Int(prim.I32, 3))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 6), b.Int(prim.I32, 8))
+			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "replace_lane3",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 4))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name: "low_halves_v4f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 4), b.Int(prim.I32, 5))
+			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane
+		},
+	},
+	{
+		Name: "low_halves_v8f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11))
+			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], x[1], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.F64+8*prim.Lane
+		},
+	},
+	{
+		Name:   "permute_v4f64",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], b.Int(prim.F64+4*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "permute_v4i64",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.I64+4*prim.Lane, x[0], b.Int(prim.I64+4*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I64+4*prim.Lane && x[0] == prim.I64+4*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "permute_v8f64",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], b.Int(prim.F64+8*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "permute_v8i64",
+		Static: 2,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4))
+			n1 := b.Op(op.Zext, prim.I32, x[1])
+			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
+			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], b.Int(prim.I64+8*prim.Lane, 0), n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane && x[1] == prim.I8
+		},
+	},
+	{
+		Name:   "pick_halves",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 0), b.Int(prim.I32, 1))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4))
+			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 2))
+			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "pick_quarters",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 8), b.Int(prim.I32, 9))
+			n1 := b.Op(op.Zext, prim.I32, x[2])
+			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
+			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 6))
+			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
+			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
+			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 2))
+			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
+			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], x[1], n7)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.F64+8*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_across_v8i32",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.And, prim.I32+8*prim.Lane, k, b.Int(prim.I32+8*prim.Lane, 7))
+			n2 := b.Op(op.Zext, prim.I32, x[2])
+			n3 := b.Op(op.Splat, prim.I32+8*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+8*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+8*prim.Lane, from, b.Int(prim.I32+8*prim.Lane, 8))
+			n6 := b.Op(op.Eq, prim.I1+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+8*prim.Lane, n6, b.Int(prim.I32+8*prim.Lane, 0), b.Int(prim.I32+8*prim.Lane, 8))
+			n8 := b.Op(op.And, prim.I32+8*prim.Lane, k, b.Int(prim.I32+8*prim.Lane, -8))
+			n9 := b.Op(op.And, prim.I32+8*prim.Lane, from, b.Int(prim.I32+8*prim.Lane, 7))
+			n10 := b.Op(op.Or, prim.I32+8*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+8*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], x[1], n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name:   "slide_across_v16i32",
+		Static: 4,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 15))
+			n2 := b.Op(op.Zext, prim.I32, x[2])
+			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
+			from := b.Op(op.Add, prim.I32+16*prim.Lane, n1, n3)
+			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 16))
+			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
+			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
+			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -16))
+			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 15))
+			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
+			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
+			return b.Op(op.Shuffle, prim.I32+16*prim.Lane, x[0], x[1], n11)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I32+16*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane && x[2] == prim.I8
+		},
+	},
+	{
+		Name: "signs_of_v16i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Slt, prim.I1+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0))
+			n1 := b.Op(op.Bitcast, prim.I16, n0)
+			return b.Op(op.Zext, prim.I32, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32 && x[0] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "signs_of_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Slt, prim.I1+4*prim.Lane, x[0], b.Int(prim.I32+4*prim.Lane, 0))
+			n1 := b.Op(op.Bitcast, prim.AnInt+4*prim.Bit, n0)
+			return b.Op(op.Zext, prim.I32, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32 && x[0] == prim.I32+4*prim.Lane
+		},
+	},
+	{
+		Name: "signs_of_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Slt, prim.I1+2*prim.Lane, x[0], b.Int(prim.I64+2*prim.Lane, 0))
+			n1 := b.Op(op.Bitcast, prim.AnInt+2*prim.Bit, n0)
+			return b.Op(op.Zext, prim.I32, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32 && x[0] == prim.I64+2*prim.Lane
+		},
+	},
+	{
+		Name: "signs_of_v32i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Slt, prim.I1+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0))
+			n1 := b.Op(op.Bitcast, prim.I32, n0)
+			return b.Op(op.Zext, prim.I32, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32 && x[0] == prim.I8+32*prim.Lane
+		},
+	},
+	{
+		Name: "signs_of_v8i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Slt, prim.I1+8*prim.Lane, x[0], b.Int(prim.I32+8*prim.Lane, 0))
+			n1 := b.Op(op.Bitcast, prim.I8, n0)
+			return b.Op(op.Zext, prim.I32, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32 && x[0] == prim.I32+8*prim.Lane
+		},
+	},
+	{
+		Name: "signs_of_v4i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Slt, prim.I1+4*prim.Lane, x[0], b.Int(prim.I64+4*prim.Lane, 0))
+			n1 := b.Op(op.Bitcast, prim.AnInt+4*prim.Bit, n0)
+			return b.Op(op.Zext, prim.I32, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32 && x[0] == prim.I64+4*prim.Lane
 		},
 	},
 }

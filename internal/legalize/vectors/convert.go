@@ -114,6 +114,9 @@ func (l *Legalizer) truncate(t prim.Type, v dag.Value) dag.Value {
 	if !l.canResize(t, from) {
 		return 0
 	}
+	if with := l.truncateInPairs(t, v); with != 0 {
+		return with
+	}
 	if t.Twice() != from && from.Lanes() > l.partType(from).Lanes() || from.Bits()/t.Width() > maxLanes {
 		if t.Twice() == from {
 			return 0
@@ -127,6 +130,32 @@ func (l *Legalizer) truncate(t prim.Type, v dag.Value) dag.Value {
 	}
 	pieces := l.op(op.Bitcast, prim.Vector(t, t.Lanes()*ratio), v)
 	return l.shuffle(pieces, pieces, mask)
+}
+
+// truncateInPairs lets the target's rules narrow two registers into one, or returns zero.
+func (l *Legalizer) truncateInPairs(t prim.Type, v dag.Value) dag.Value {
+	from := l.g.Type(v)
+	if t.Twice() != from {
+		return 0
+	}
+	part := l.partType(from)
+	if half := l.halves(part); half != prim.Void && (t.Lanes() <= part.Lanes() || !l.computes(part)) {
+		part = half
+	}
+	var pieces []dag.Value
+	for at, n := 0, part.Lanes(); at < t.Lanes(); at += 2 * n {
+		low := l.slice(v, at, n, 0)
+		high := low
+		if at+n < t.Lanes() {
+			high = l.slice(v, at+n, n, 0)
+		}
+		piece := l.attempt(op.Trunc, prim.Vector(t, 2*n), l.g.Op(op.Concat, prim.Vector(from, 2*n), low, high))
+		if piece == 0 {
+			return 0
+		}
+		pieces = append(pieces, piece)
+	}
+	return l.join(t, pieces)
 }
 
 // maxLanes is the most that a type can have.

@@ -172,16 +172,19 @@ func (l *Legalizer) join(t prim.Type, pieces []dag.Value) dag.Value {
 
 // shuffle picks lanes of a and b, of any type that is not masked.
 func (l *Legalizer) shuffle(a, b dag.Value, mask []int) dag.Value {
+	return l.assemble(prim.Vector(l.g.Type(a), len(mask)), l.pickedLanes(a, b, mask))
+}
+
+func (l *Legalizer) pickedLanes(a, b dag.Value, mask []int) []lane {
 	from, lanes := append(l.lanesOf(a), l.lanesOf(b)...), make([]lane, len(mask))
-	elem := l.g.Type(a).Elem()
 	for i, index := range mask {
 		if index >= 0 {
 			lanes[i] = from[index]
 		} else if index == dag.UndefLane {
-			lanes[i].from = l.g.Undef(elem)
+			lanes[i].from = l.g.Undef(l.g.Type(a).Elem())
 		}
 	}
-	return l.assemble(prim.Vector(elem, len(mask)), lanes)
+	return lanes
 }
 
 // assemble returns the value of type t that has the lanes.

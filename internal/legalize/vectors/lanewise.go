@@ -98,6 +98,12 @@ func (l *Legalizer) scalarize(v dag.Value, x []dag.Value, live int) dag.Value {
 func (l *Legalizer) expand(v dag.Value, x []dag.Value, widest prim.Type, live int) dag.Value {
 	g := l.g
 	code, t, info, key := g.Code(v), g.Type(v), g.Info(v), g.KeyTypes(v)
+	isShift := code == op.Shl || code == op.Lshr || code == op.Ashr
+	if isShift && g.IsUniform(x[1]) && l.computes(t) && !l.secondWalk {
+		// Rules for its users can tell more from it than from what the target makes of it.
+		l.postponed = true
+		return v
+	}
 	switch action := l.m.Action(code, key[0], key[1]); action.How {
 	case target.Call:
 		return 0
@@ -128,6 +134,8 @@ func (l *Legalizer) expand(v dag.Value, x []dag.Value, widest prim.Type, live in
 		return l.expandCompare(l.compares[code], t, x[0], x[1])
 	case code == op.Blend && l.computes(t):
 		return l.expandBlend(t, x[0], x[1], x[2])
+	case isShift && !g.IsUniform(x[1]) && live >= t.Width()/2 && l.hasMasks && l.computes(t):
+		return l.shiftByStages(code, x[0], x[1])
 	case code == op.Bswap:
 		return l.swapBytes(x[0])
 	case isBool(t) || isBool(g.Type(x[0])):
@@ -194,6 +202,19 @@ func (l *Legalizer) onBits(code op.Code, t prim.Type, x []dag.Value) dag.Value {
 		return l.op(op.Select, t, x[0], g.Op(code, t, g.Int(from, -1)), g.Int(t, 0))
 	}
 	return 0
+}
+
+// shiftByStages shifts by each bit of the amounts in turn.
+func (l *Legalizer) shiftByStages(code op.Code, v, amounts dag.Value) dag.Value {
+	t := l.g.Type(v)
+	v, amounts = l.freeze(v), l.freeze(amounts)
+	for bit := 0; 1<<bit < t.Width(); bit++ {
+		chosen := l.signs(l.withInt(op.Shl, amounts, int64(t.Width()-1-bit)))
+		if !l.g.IsInt(chosen, 0) {
+			v = l.op(op.Blend, t, chosen, l.withInt(code, v, 1<<bit), v)
+		}
+	}
+	return v
 }
 
 func (l *Legalizer) swapBytes(v dag.Value) dag.Value {

@@ -19,39 +19,50 @@ func (m *masked) packed() bool    { return m.code == op.ExpandLoad || m.code == 
 
 func (l *Legalizer) maskedAccess(v dag.Value) dag.Value {
 	g := l.g
-	if l.legalTypes(v) && l.selects(v) {
-		return v
-	}
 	x := l.operands(v)
 	m := masked{code: g.Code(v), access: g.Access(v), data: x[0], address: x[1], lanes: x[2]}
 	if g.Type(v) != prim.Void {
 		m.loads, m.address, m.lanes, m.data = true, x[0], x[1], x[2]
 	}
 	t := g.Type(m.data)
+	// The key of a gather or a scatter leaves out the mask.
+	if l.legalTypes(v) && l.selects(v) && (!m.scattered() || g.Type(m.lanes) == l.maskFor(t)) {
+		return v
+	}
 	if t.Width()%8 != 0 && !m.scattered() {
 		l.refuse(v)
 	}
 	if mask := g.Type(m.lanes); !isBool(mask) {
 		m.lanes = l.op(op.Slt, mask.Bool(), m.lanes, g.Int(mask, 0))
 	}
-	if part, mask := l.nativeTypes(&m); part != prim.Void && !(g.IsConstant(m.lanes) && m.scattered()) {
+	if part, mask := l.nativeTypes(&m); part != prim.Void {
 		return l.maskedInChunks(&m, part, mask)
 	}
 	return l.maskedByLane(v, &m)
+}
+
+// maskFor returns the type of mask that goes with a legal vector.
+func (l *Legalizer) maskFor(t prim.Type) prim.Type {
+	if l.m.IsLegal(t.Bool()) {
+		return t.Bool()
+	}
+	return t.AsInt()
 }
 
 // nativeTypes returns the longest data and mask for which the machine has the access, or void.
 func (l *Legalizer) nativeTypes(m *masked) (part, mask prim.Type) {
 	t := l.g.Type(m.data)
 	for _, legal := range l.m.LegalTypes {
-		if !legal.IsVector() || legal.Elem() != t.Elem() || t.Lanes() == 1 ||
-			m.scattered() && !l.m.IsLegal(legal.WithElem(l.g.Type(m.address))) {
+		if !legal.IsVector() || legal.Elem() != t.Elem() || t.Lanes() == 1 {
 			continue
 		}
-		for _, candidate := range [...]prim.Type{legal.AsInt(), legal.Bool()} {
-			if l.m.IsLegal(candidate) && l.m.Selects(m.code, legal, candidate) {
-				part, mask = legal, candidate
-			}
+		lanes := l.maskFor(legal)
+		second := lanes
+		if m.scattered() {
+			second = legal.WithElem(l.g.Type(m.address))
+		}
+		if l.m.IsLegal(lanes) && l.m.IsLegal(second) && l.m.Selects(m.code, legal, second) {
+			part, mask = legal, lanes
 		}
 		if part.Lanes() >= t.Lanes() {
 			break

@@ -97,32 +97,9 @@ func (l *Legalizer) movedLanes(v dag.Value, x []dag.Value, index int) []lane {
 			lanes[i] = l.scalarLane(x[i%len(x)])
 		}
 	case op.Insert:
-		lanes = l.lanesOf(x[0])
-		step := l.partType(t).Lanes()
-		first := index / step * step
-		part := lanes[first:min(first+step, len(lanes))]
-		if from := part[0].from; step > 1 && g.Type(from).IsVector() {
-			// Only the part that holds the lane changes.
-			changed := g.Op(op.Insert, g.Type(from), from, x[1], l.index(index-first))
-			for i := range part {
-				if part[i].from = changed; l.isOpenBuild(from) {
-					part[i] = l.trace(lane{from, int32(i)})
-				}
-			}
-			if !l.isOpenBuild(from) {
-				break
-			}
-		}
-		lanes[index] = l.scalarLane(x[1])
+		lanes = l.insertedLanes(x[0], x[1], index)
 	case op.Shuffle:
-		from := append(l.lanesOf(x[0]), l.lanesOf(x[1])...)
-		for i, at := range g.Mask(v, nil) {
-			if at >= 0 {
-				lanes[i] = from[at]
-			} else if at == dag.UndefLane {
-				lanes[i].from = g.Undef(t.Elem())
-			}
-		}
+		lanes = l.pickedLanes(x[0], x[1], g.Mask(v, nil))
 	case op.Concat:
 		copy(lanes, append(l.lanesOf(x[0]), l.lanesOf(x[1])...))
 	default:
@@ -131,7 +108,27 @@ func (l *Legalizer) movedLanes(v dag.Value, x []dag.Value, index int) []lane {
 	return lanes
 }
 
+// insertedLanes lists the lanes of v with one replaced. Only the part that holds it changes.
+func (l *Legalizer) insertedLanes(v, scalar dag.Value, index int) []lane {
+	g, lanes, step := l.g, l.lanesOf(v), l.partType(l.g.Type(v)).Lanes()
+	first := index / step * step
+	part := lanes[first:min(first+step, len(lanes))]
+	if from := part[0].from; g.Type(from).IsVector() && !l.isOpenBuild(from) {
+		changed := g.Op(op.Insert, g.Type(from), from, scalar, l.index(index-first))
+		for i := range part {
+			part[i].from = changed
+		}
+		return lanes
+	}
+	for i := range part {
+		part[i] = l.trace(part[i])
+	}
+	lanes[index] = l.scalarLane(scalar)
+	return lanes
+}
+
 // isOpenBuild reports whether an insert into v is best made part of one build with it.
+// Its other user may be a bundle.
 func (l *Legalizer) isOpenBuild(v dag.Value) bool {
 	return l.g.IsConstant(v) || l.g.Code(v) == op.Build && l.g.Nodes[v].Uses <= 2
 }

@@ -153,7 +153,7 @@ func (l *Legalizer) dispatch(v dag.Value) dag.Value {
 	switch info, legal := l.g.Info(v), l.legalTypes(v); {
 	case legal && (code == op.Freeze || info.Is(op.Pinned|op.Ends) || code == op.Call || l.selects(v)):
 		return v
-	case code == op.Opaque || code < op.FirstTarget && info.Is(op.Lanewise):
+	case code == op.Opaque || info.Is(op.Lanewise) && info.Static == 0:
 		return l.lanewise(v, l.g.Type(v).Lanes())
 	case l.tryRules(v):
 		return l.g.Resolve(v)

@@ -1,0 +1,152 @@
+// Conversions between vectors. Where one side would not fill a register, it is the low
+// lanes of one, and an operation of ours says so.
+
+// Extensions
+
+foreach kind = [zext, sext]<Op> in
+  foreach pair = [[i8, i16], [i8, i32], [i8, i64], [i16, i32], [i16, i64], [i32, i64]] in
+    foreach size = [128, 256, 512] in {
+      defvar to = Filling<size, pair[1]>.T;
+      defvar from = VectorOf<pair[0], to.Lanes>.T;
+      defvar low = Filling<128, pair[0]>.T;
+      defvar text = "pmov" # !substr(!cast<string>(kind), 0, 1) # "x" # Letters<from>.S # Letters<to>.S;
+      defvar since = Needs<to, [SSE41]>.Features;
+      defvar short = !lt(from.Bits, 128);
+      defvar name = kind # "_" # low # "_" # to;
+      if short then {
+        def name : CrossLaneOp<to, (ins low:$a), (kind (from (subvector $a, 0)))>;
+        let Requires = since in
+          def : Expansion<(to (kind from:$a)), (!cast<Op>(name) (widen $a))>;
+      }
+      foreach s = !filter(s, Sizes, !eq(s.Bits, size)) in
+      let Requires = s.Requires # since, Forbids = s.Forbids in {
+        defvar extended = !if(short, (!cast<Op>(name) VR128:$a), (kind (from !cast<RegisterClass>("VR" # from.Bits):$a)));
+        def !toupper(text)#_#s#rr : Inst<s.E.Prefix # text # " $a, $d", [(set s.Regs:$d, (to extended))]>;
+        def !toupper(text)#_#s#rm : Inst<s.E.Prefix # text # " $p, $d", [(set s.Regs:$d, (to (!cast<Op>(kind # "load") from, addr:$p)))]>;
+      }
+    }
+
+// Truncations
+
+// Within each 128 bits, the lanes of $a and then those of $b, clamped to half their width.
+class PackedLanes<ValueType to> {
+  defvar group = !div(64, to.Width);
+  list<int> Lanes = !foreach(i, !range(to.Lanes), !add(!mul(!div(i, !mul(2, group)), group), !and(i, !sub(group, 1)),
+                                                       !if(!and(i, group), !div(to.Lanes, 2), 0)));
+}
+class Pack<ValueType to, ValueType from, int least, int greatest>
+    : CrossLaneOp<to, (ins from:$a, from:$b),
+                  (shuffle (VectorOf<to, from.Lanes>.T (trunc (smin (smax $a, least), greatest))),
+                           (trunc (smin (smax $b, least), greatest)), IndexVector<PackedLanes<to>.Lanes>.Term)>;
+
+foreach size = [128, 256, 512] in
+  foreach pair = [[i8, i16], [i16, i32]] in {
+    defvar to = Filling<size, pair[0]>.T;
+    defvar from = Filling<size, pair[1]>.T;
+    defvar limit = !shl(1, to.Width);
+    def pack_signed_#to : Pack<to, from, !div(limit, -2), !sub(!div(limit, 2), 1)>;
+    def pack_unsigned_#to : Pack<to, from, 0, !sub(limit, 1)>;
+
+    // For each lane of a truncation, where a pack leaves it.
+    defvar packed = PackedLanes<to>.Lanes;
+    defvar order = !foreach(i, !range(to.Lanes), !head(!filter(j, !range(to.Lanes), !eq(packed[j], i))));
+    foreach sign = ["signed", "unsigned"] in {
+      defvar pack = !cast<Op>("pack_" # sign # "_" # to);
+      defvar text = !if(!eq(sign, "signed"), "packss", "packus") # Letters<from>.S # Letters<to>.S;
+      foreach s = !filter(s, Sizes, !eq(s.Bits, size)) in
+        defm !toupper(text) : BinaryForms<s, text, to, from, (pack $a, $b), Needs<to, !if(!eq(text, "packusdw"), [SSE41], []<Feature>)>.Features>;
+
+      defvar result = !if(!eq(size, 128), (legal (pack $a, $b)), (reordered (legal (pack $a, $b)), (poison), IndexVector<order>.Term));
+      def : Expansion<(to (trunc (concat from:$a, $b))), result>,
+            When<!if(!eq(sign, "signed"), BothFit<!add(to.Width, 1)>.Condition, BothBelow<to.Width>.Condition)>;
+    }
+  }
+
+foreach pair = [[v16i8, v16i16], [v32i8, v32i16], [v16i8, v16i32], [v8i16, v8i32], [v16i16, v16i32], [v8i16, v8i64],
+                [v4i32, v4i64], [v8i32, v8i64]] in
+let Requires = AVX512 in {
+  defvar text = "vpmov" # Letters<pair[1]>.S # Letters<pair[0]>.S;
+  def !toupper(text)#_#pair[1].Bits : Inst<text # " $a, $d", [(set !cast<RegisterClass>("VR" # pair[0].Bits):$d,
+                                                                   (pair[0] (trunc (pair[1] !cast<RegisterClass>("VR" # pair[1].Bits):$a))))]>;
+}
+
+// Floats
+
+// What is out of range gives the least integer if that is signed, and else the greatest.
+def signed_or_least : Fragment<IntShapedAsFloat, (ins AnyFloat:$a, AnyFloat:$limit, IntShapedAsFloat:$least),
+                               (select (folt (fabs $a), $limit), (fptosi $a), $least)>;
+def unsigned_or_greatest : Fragment<IntShapedAsFloat, (ins AnyFloat:$a, AnyFloat:$limit),
+                                    (select (and (fogt $a, -1), (folt $a, $limit)), (fptoui $a), -1)>;
+class Converted<Op op, ValueType to, dag operand> {
+  defvar least = !shl(-1, !sub(to.Width, 1));
+  dag Term = !cond(!eq(op, fptosi) : (signed_or_least operand, (fneg least), least),
+                   !eq(op, fptoui) : (unsigned_or_greatest operand, (fmul least, -2)),
+                   true : (op operand));
+}
+
+class Conversion<string mnemonic, Op op, ValueType to, ValueType from, list<Feature> since = []> {
+  string Mnemonic = mnemonic;
+  Op Op = op;
+  ValueType To = to;
+  ValueType From = from;
+  list<Feature> Since = since;
+}
+def : Conversion<"cvtps2pd", fpext, f64, f32>;
+def : Conversion<"cvtpd2ps", fptrunc, f32, f64>;
+multiclass IntConversions<string ints, ValueType element, Op toFloat, Op toInt, list<Feature> since = []> {
+  foreach e = FloatElements in {
+    def : Conversion<"cvt" # ints # "2" # Letters<e>.S, toFloat, e, element, since>;
+    def : Conversion<"cvtt" # Letters<e>.S # "2" # ints, toInt, element, e, since>;
+  }
+}
+defm : IntConversions<"dq", i32, sitofp, fptosi>;
+defm : IntConversions<"udq", i32, uitofp, fptoui, AVX512>;
+defm : IntConversions<"qq", i64, sitofp, fptosi, AVX512>;
+defm : IntConversions<"uqq", i64, uitofp, fptoui, AVX512>;
+
+// The size is that of the wider side.
+foreach c = !instances<Conversion>() in
+  foreach size = [128, 256, 512] in {
+    defvar op = c.Op;
+    defvar name = !toupper(c.Mnemonic);
+    defvar lanes = !div(size, !if(!gt(c.To.Width, c.From.Width), c.To.Width, c.From.Width));
+    defvar to = VectorOf<c.To, lanes>.T;
+    defvar from = VectorOf<c.From, lanes>.T;
+    defvar result = !if(!lt(to.Bits, 128), Filling<128, to>.T, to);
+    defvar operand = !if(!lt(from.Bits, 128), Filling<128, from>.T, from);
+    defvar converted = (to Converted<op, to, !if(!eq(operand, from), (just $a), (from (subvector $a, 0)))>.Term);
+    defvar sizes = !filter(s, !if(!empty(c.Since), Sizes, VexSizes), !eq(s.Bits, size));
+
+    if !and(!eq(result, to), !eq(operand, from)) then {
+      foreach s = sizes in {
+        // A letter tells the size of a source in memory where the result's does not.
+        let Selected = false in
+          defm name : UnaryForms<s, c.Mnemonic, to, from, converted, c.Since, !if(!and(!eq(from.Bits, 256), !eq(to.Bits, 128)), "y", "")>;
+        def : Pat<(to (op from:$a)), (Sized<name, s, "rr">.I $a)>;
+        def : Pat<(to (op (from (load $p)))), (Sized<name, s, "rm">.I $p)>;
+      }
+    } else {
+      def op#_#operand#_#result : CrossLaneOp<result, (ins operand:$a), !if(!eq(result, to), converted, (concat converted, 0))>;
+      defvar low = !cast<Op>(op # "_" # operand # "_" # result);
+      let Requires = c.Since in
+        def : Expansion<(to (op from:$a)), !if(!eq(result, to), (low (widen $a)), (subvector (low $a), 0))>;
+      foreach s = sizes in
+        let Requires = s.Requires # c.Since, Forbids = s.Forbids in
+          def name#_#s#rr : Inst<s.E.Prefix # c.Mnemonic # " $a, $d", [(set VR128:$d, (low VR128:$a))]>;
+    }
+  }
+
+foreach s = SizesBefore512 in
+  def : Pat<(truncate_to_int Filling<s.Bits, f32>.T:$a), (Sized<"CVTTPS2DQ", s, "rr">.I $a)>;
+
+foreach lanes = [4, 8] in {
+  defvar ints = VectorOf<i32, lanes>.T;
+  defvar floats = VectorOf<f32, lanes>.T;
+  // Both halves convert exactly, so only their sum is rounded.
+  def : Expansion<(floats (uitofp ints:$a)), (fadd (fmul (sitofp (lshr $a, 16)), 65536), (sitofp (and $a, 0xFFFF)))>;
+  // A number past the signed range gives the top bit, and its excess the others.
+  def : Expansion<(ints (fptoui floats:$a)), (or (truncate_to_int:$small $a), (and (truncate_to_int (fsub $a, 0x80000000)), (sign_fill $small)))>;
+}
+foreach lanes = [2, 4] in
+  let Forbids = AVX512 in
+    def : Expansion<(VectorOf<f64, lanes>.T (uitofp VectorOf<i32, lanes>.T:$a)), (fadd (sitofp (xor $a, (signed_min $a))), 0x80000000)>;

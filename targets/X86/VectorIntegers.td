@@ -1,0 +1,201 @@
+// Arithmetic on vectors of integers.
+
+defm PADD : BinaryLanes<"padd", IntElements, (add $a, $b)>;
+defm PSUB : BinaryLanes<"psub", IntElements, (sub $a, $b)>;
+defm PADDS : BinaryLanes<"padds", [i8, i16], (sadd_sat $a, $b)>;
+defm PADDUS : BinaryLanes<"paddus", [i8, i16], (uadd_sat $a, $b)>;
+defm PSUBS : BinaryLanes<"psubs", [i8, i16], (ssub_sat $a, $b)>;
+defm PSUBUS : BinaryLanes<"psubus", [i8, i16], (usub_sat $a, $b)>;
+defm PABS : UnaryLanes<"pabs", [i8, i16, i32], (abs $a), [SSSE3]>;
+defm PABS : UnaryLanes<"pabs", [i64], (abs $a), AVX512, VexSizes>;
+
+foreach op = [smin, smax, umin, umax]<Op> in {
+  defvar sign = !substr(!cast<string>(op), 0, 1);
+  defvar stem = "p" # !substr(!cast<string>(op), 1) # sign;
+  defvar first = !if(!eq(sign, "s"), i16, i8);
+  defm !toupper(stem) : BinaryLanes<stem, [first], (op $a, $b)>;
+  defm !toupper(stem) : BinaryLanes<stem, !filter(e, [i8, i16, i32], !ne(e, first)), (op $a, $b), [SSE41]>;
+  defm !toupper(stem) : BinaryLanes<stem, [i64], (op $a, $b), AVX512, VexSizes>;
+}
+def : Expansion<(umin v8i16:$a, $b), (sub $a, (usub_sat $a, $b))>;
+def : Expansion<(umax v8i16:$a, $b), (add $b, (usub_sat $a, $b))>;
+def : Expansion<(abs v16i8:$a), (umin $a, (neg $a))>;
+foreach t = [v4i32, v2i64] in
+  def : Expansion<(abs t:$a), (sub (xor $a, (sign_fill:$sign $a)), $sign)>;
+
+// Half the sum, rounded up.
+def average : Op<AnyInt, TwoInts, (sub (or $a, $b), (lshr (xor $a, $b), 1))> { let Commutative = true; }
+defm PAVG : BinaryLanes<"pavg", [i8, i16], (average $a, $b)>;
+let After = false in
+  foreach t = VectorsOfSize<128, [i8, i16]>.Types # VectorsOfSize<256, [i8, i16]>.Types # [v8i8, v4i16] in {
+    def : Combine<(t (trunc (lshr (add (add (zext t:$a), 1), (zext t:$b)), 1))), (average $a, $b)>;
+    def : Combine<(t (trunc (lshr (add (add (zext t:$a), (zext t:$b)), 1), 1))), (average $a, $b)>;
+  }
+
+// Bitwise operations. Those for floats serve where there are none for integers of the size.
+
+multiclass Bitwise<string name, dag body> {
+  foreach s = Sizes in
+    foreach t = VectorsOfSize<s.Bits, IntElements>.Types in
+      defm !toupper(Letters<t>.S) : BinaryForms<s, !if(!eq(s.Bits, 128), "p" # name, name # "ps"), t, t, body>;
+}
+defm PAND : Bitwise<"and", (and $a, $b)>;
+defm POR : Bitwise<"or", (or $a, $b)>;
+defm PXOR : Bitwise<"xor", (xor $a, $b)>;
+defm PANDN : Bitwise<"andn", (and (not $a), $b)>;
+
+// Shifts. An amount past the width shifts everything out.
+
+def shl_fully : Fragment<AnyInt, TwoInts, (select (ult $b, (width $a)), (shl $a, $b), 0)>;
+def lshr_fully : Fragment<AnyInt, TwoInts, (select (ult $b, (width $a)), (lshr $a, $b), 0)>;
+def ashr_fully : Fragment<AnyInt, TwoInts, (ashr $a, (umin $b, (top_bit_index $a)))>;
+
+foreach row = [["shl", "psll"], ["lshr", "psrl"], ["ashr", "psra"]] in {
+  defvar op = !cast<Op>(row[0]);
+  defvar fully = !cast<Fragment>(row[0] # "_fully");
+  // By a constant that is the same in all lanes.
+  def op#_by_constant : CrossLaneOp<IntVector, (ins IntVector:$a, IntVector:$i), (fully $a, $i)> { let Static = ["i"]; }
+  // By the first lane of $n.
+  def op#_by_count : CrossLaneOp<IntVector, (ins IntVector:$a, v2i64:$n), (fully $a, (splat (trunc (umin (extract $n, 0), 64))))>;
+  defvar by_constant = !cast<Op>(op # "_by_constant");
+  defvar by_count = !cast<Op>(op # "_by_count");
+
+  foreach e = [i16, i32, i64] in
+    foreach s = Sizes in {
+      defvar t = Filling<s.Bits, e>.T;
+      defvar late = !and(!eq(op, ashr), !eq(e, i64));
+      defvar text = row[1] # Letters<e>.S;
+      defvar name = !toupper(text);
+      defvar a = (t First<s.E, s.Regs>.Term);
+      let Requires = s.Requires # Needs<t, !if(late, AVX512, []<Feature>)>.Features, Forbids = s.Forbids in {
+        def name#_#s#ri : Inst<s.E.Prefix # text # " $$$i, " # s.E.Rest, [(set s.Regs:$d, (by_constant a, uimm8:$i))]> { let Selected = false; }
+        def name#_#s#rr : Inst<s.E.Prefix # text # " $n, " # s.E.Rest, [(set s.Regs:$d, (by_count a, VR128:$n))]>;
+        def : Pat<(by_constant t:$a, imm:$i), (Sized<name, s, "ri">.I $a, (umin $i, 255))>;
+      }
+      if s.E.IsVex then {
+        defvar since = Needs<t, !if(!or(late, !eq(e, i16)), AVX512, [AVX2])>.Features;
+        defvar each = row[1] # "v" # Letters<e>.S;
+        let Selected = false in
+          defm !toupper(each) : BinaryForms<s, each, t, t, (fully $a, $b), since>;
+        let Requires = since in {
+          def : Pat<(op t:$a, $b), (Sized<!toupper(each), s, "rr">.I $a, $b)>;
+          def : Pat<(op t:$a, uimm8:$i), (Sized<name, s, "ri">.I $a, $i)>;
+        }
+      }
+    }
+
+  let Priority = 1 in
+    def op#_uniformly : Expansion<(op $a, imm:$i), (legal (by_constant $a, $i))>;
+  def op#_by_splat : Expansion<(op $a, (splat $n)), (legal (by_count $a, (into_first_lane (i64 (zext $n)))))>;
+}
+
+// Bytes are shifted as words, and then lose what came in from their neighbours.
+foreach size = [128, 256, 512] in {
+  defvar bytes = Filling<size, i8>.T;
+  defvar words = Filling<size, i16>.T;
+  let Requires = Needs<bytes>.Features in {
+    foreach op = [shl, lshr]<Op> in
+      def : Expansion<(op bytes:$a, imm:$i), (and (bitcast (op (words (recast $a)), (splat (i16 (zext (extract $i, 0)))))), (op -1, $i))>;
+    def : Expansion<(shl bytes:$a, 1), (add $a, $a)>;
+    def : Expansion<(ashr bytes:$a, 7), (mask_slt $a, 0)>;
+  }
+}
+foreach t = [v16i8, v32i8, v64i8, v2i64, v4i64] in
+  let Requires = Needs<t>.Features in {
+    defvar shifted = (sub (xor (lshr $a, $n), (lshr:$sign (signed_min $a), $n)), $sign);
+    def : Expansion<(ashr t:$a, imm:$n), shifted>;
+    if !eq(t.Width, 64) then
+      def : Expansion<(ashr t:$a, $n), shifted>;
+  }
+def : Expansion<(ashr v2i64:$a, 63), (bitcast (reordered (ashr:$signs (v4i32 (bitcast $a)), 31), $signs, IndexVector<[1, 1, 3, 3]>.Term))>;
+foreach op = [shl, lshr]<Op> in {
+  defvar by_count = !cast<Op>(op # "_by_count");
+  def : Expansion<(op v2i64:$a, $n), (reordered (by_count $a, $n), (by_count $a, (reordered $n, $n, IndexVector<[1, 1]>.Term)),
+                                              IndexVector<[0, 3]>.Term)>;
+}
+foreach t = [v8i16, v16i16, v4i32] in
+  let Requires = Needs<t>.Features in
+    def : Expansion<(shl t:$a, const:$n), (mul $a, (shl 1, $n))>;
+// The amount becomes the exponent of a float. Out of range, that converts to the least integer.
+def truncate_to_int : Op<IntOf<AnyFloat>, OneFloat,
+                         (select (folt (fabs $a), (uitofp (sign_bit:$least $a))), (fptosi $a), $least)>;
+def : Expansion<(shl v4i32:$a, $n), (mul $a, (truncate_to_int (v4f32 (bitcast (add (shl $n, 23), 0x3F800000)))))>;
+
+foreach op = [rotl, rotr]<Op> in
+  defm !if(!eq(op, rotl), "PROLV", "PRORV") : BinaryLanes<!if(!eq(op, rotl), "prolv", "prorv"), [i32, i64], (op $a, $b), AVX512, VexSizes>;
+
+// Products
+
+defm PMULL : BinaryLanes<"pmull", [i16], (mul $a, $b)>;
+defm PMULL : BinaryLanes<"pmull", [i32], (mul $a, $b), [SSE41]>;
+defm PMULL : BinaryLanes<"pmull", [i64], (mul $a, $b), AVX512, VexSizes>;
+defm PMULH : BinaryLanes<"pmulh", [i16], (mulhs $a, $b)>;
+defm PMULHU : BinaryLanes<"pmulhu", [i16], (mulhu $a, $b)>;
+
+def half_width : Fragment<AnyInt, OneInt, (lshr (width $a), 1)>;
+def upper_unsigned : Fragment<AnyInt, OneInt, (lshr $a, (half_width $a))>;
+def upper_signed : Fragment<AnyInt, OneInt, (ashr $a, (half_width $a))>;
+def raised : Fragment<AnyInt, OneInt, (shl $a, (half_width $a))>;
+def lower_unsigned : Fragment<AnyInt, OneInt, (and $a, (upper_unsigned -1))>;
+def lower_signed : Fragment<AnyInt, OneInt, (upper_signed (raised $a))>;
+let Commutative = true in {
+  def mul_lower_unsigned : Op<AnyInt, TwoInts, (mul (lower_unsigned $a), (lower_unsigned $b))>;
+  def mul_lower_signed : Op<AnyInt, TwoInts, (mul (lower_signed $a), (lower_signed $b))>;
+  def mul_halves_add : Op<AnyInt, TwoInts, (add (mul (lower_signed $a), (lower_signed $b)), (mul (upper_signed $a), (upper_signed $b)))>;
+}
+defm PMULUD : BinaryLanes<"pmulud", [i64], (mul_lower_unsigned $a, $b)>;
+defm PMULD : BinaryLanes<"pmuld", [i64], (mul_lower_signed $a, $b), [SSE41]>;
+defm PMADDW : BinaryLanes<"pmaddw", [i32], (mul_halves_add $a, $b)>;
+
+class BothBelow<int size> : When<(eq (lshr (not (and (known_zeros $a), (known_zeros $b))), size), 0)>;
+class BothFit<int signBits> : When<(uge (umin (sign_bits $a), (sign_bits $b)), signBits)>;
+
+foreach size = [128, 256, 512] in {
+  defvar bytes = Filling<size, i8>.T;
+  defvar words = Filling<size, i16>.T;
+  defvar doubles = Filling<size, i32>.T;
+  defvar quads = Filling<size, i64>.T;
+  defvar n = doubles.Lanes;
+  // The products of the even and of the odd lanes, and from those the halves that start at a lane.
+  foreach row = [(mul mul_lower_unsigned, 0), (mulhu mul_lower_unsigned, 1), (mulhs mul_lower_signed, 1)] in {
+    defvar multiply = !getdagarg<Op>(row, 0);
+    defvar halves = !foreach(i, !range(n), !add(!and(i, -2), !mul(!and(i, 1), n), !getdagarg<int>(row, 1)));
+    def : Expansion<!setdagop((ins doubles:$a, $b), !getdagop(row)),
+                    (reordered (doubles (bitcast (legal (multiply (quads:$x (recast $a)), (quads:$y (recast $b)))))),
+                             (bitcast (multiply (upper_unsigned $x), (upper_unsigned $y))), IndexVector<halves>.Term)>;
+  }
+  let Requires = Needs<bytes>.Features in {
+    def : Expansion<(mul bytes:$a, $b), (bitcast (or (lower_unsigned (mul (words:$x (recast $a)), (words:$y (recast $b)))),
+                                                     (mul (and $x, -256), (upper_unsigned $y))))>;
+    def : Expansion<(mul quads:$a, $b), (add (mul_lower_unsigned $a, $b), (raised (add (mul_lower_unsigned (upper_unsigned $a), $b),
+                                                                                       (mul_lower_unsigned $a, (upper_unsigned $b)))))>;
+    def : Expansion<(mul quads:$a, $b), (add (mul_lower_unsigned $a, $b), (raised (mul_lower_unsigned (upper_unsigned $a), $b)))>,
+          When<(eq (upper_unsigned (not (known_zeros $b))), 0)>;
+  }
+  // Short factors need less, whether or not there is an instruction for long ones.
+  foreach row = [(mul_lower_unsigned quads, BothBelow<32>.Condition), (mul_lower_signed quads, BothFit<33>.Condition),
+                 (mul_halves_add doubles, BothBelow<15>.Condition)] in {
+    defvar source = (mul !getdagarg<ValueType>(row, 0):$a, $b);
+    defvar result = (legal !setdagop((ins $a, $b), !getdagop(row)));
+    let Priority = 2 in
+      def : Expansion<source, result>, When<!getdagarg<dag>(row, 1)>;
+    def : Combine<source, result>, When<!getdagarg<dag>(row, 1)> { let Before = false; }
+  }
+}
+let Priority = 1 in
+  def : Expansion<(mul v4i32:$a, $b), (mul_halves_add $a, (lower_unsigned $b))>, BothFit<17>;
+let Forbids = [SSE41] in
+  def : Expansion<(mulhs v4i32:$a, $b), (sub (mulhu $a, $b), (add (and (sign_fill $a), $b), (and (sign_fill $b), $a)))>;
+
+// Counting bits
+
+foreach size = [128, 256, 512] in
+  foreach t = VectorsOfSize<size, IntElements>.Types in
+  let Requires = Needs<t>.Features in {
+    defvar byte_steps = !filter(n, [8, 16, 32], !lt(n, t.Width));
+    def : Expansion<(ctpop t:$a), (and !foldl((byte_counts $a), byte_steps, sum, n, (add_shifted sum, n)), 127)>;
+    def : Expansion<(cttz t:$a), (ctpop (trailing_run $a))>;
+    def : Expansion<(bitreverse t:$a), (swap_runs (swap_runs (swap_runs !if(!empty(byte_steps), (just $a), (bswap $a)), 4), 2), 1)>;
+    if !gt(t.Lanes, 4) then
+      def : Expansion<(ctlz t:$a), (ctpop (not !foldl((just $a), [1, 2, 4] # byte_steps, ones, n, (or_shifted ones, n))))>;
+  }

@@ -1,0 +1,96 @@
+// AVX-512's mask registers, which hold vectors of i1. The bits past a vector's lanes are undefined.
+
+// An instruction that names k0 as its mask has none, so that register is left out.
+foreach n = 1...7 in
+  def K#n : Register;
+defvar MaskRegisters = !foreach(n, !range(1, 8), !cast<Register>("K" # n));
+def VK : RegisterClass<[v64i1, v32i1, v16i1, v8i1, v4i1, v2i1], MaskRegisters, !foreach(n, !range(1, 8), "%k" # n)>;
+
+let Requires = AVX512 in {
+  def : LegalTypes<VK.Types, VK>;
+
+  def KMOVkk : Inst<"kmovq $a, $d", [(set VK:$d, VK:$a)]>;
+  foreach w = AllWidths in {
+    defvar t = VectorOf<i1, w.Bits>.T;
+    defvar S = !toupper(Letters<w.Type>.S);
+    defvar text = "kmov" # Letters<w.Type>.S;
+    defvar R = !if(!eq(w.Bits, 64), GR64, GR32);
+    defvar narrow = !lt(w.Bits, 32);
+    def KMOV#S#km : Inst<text # " $p, $d", [(set VK:$d, (t (load addr:$p)))]>;
+    def KMOV#S#mk : Inst<text # " $a, $p", [(store (t VK:$a), addr:$p)]>;
+    let Selected = false in {
+      def KMOV#S#kr : Inst<text # " $a, $d", [(set VK:$d, (t (bitcast !if(narrow, (w.Type (trunc R:$a)), (just R:$a)))))]>;
+      def KMOV#S#rk : Inst<text # " $a, $d", [(set R:$d, !if(narrow, (zext (w.Type (bitcast (t VK:$a)))), (bitcast (t VK:$a))))]>;
+    }
+    def : Pat<(t (bitcast w.Type:$a)), (!cast<Inst>("KMOV" # S # "kr") $a)>;
+    def : Pat<(w.Type (bitcast t:$a)), (!cast<Inst>("KMOV" # S # "rk") $a)>;
+    if !gt(w.Bits, 8) then {
+      defvar half = VectorOf<i1, !div(w.Bits, 2)>.T;
+      def KUNPCK#S : Inst<"kunpck" # Letters<IntElement<half.Lanes>.T>.S # Letters<w.Type>.S # " $a, $b, $d", [(set VK:$d, (t (concat (half VK:$a), VK:$b)))]>;
+    }
+  }
+  def : Moves<VK, KMOVkk, KMOVQkm, KMOVQmk>;
+
+  foreach t = [v2i1, v4i1] in {
+    def : Expansion<(IntType<t.Lanes> (bitcast t:$a)), (trunc (i8 (recast (v8i1 (widen $a)))))>;
+    def : Expansion<(t (bitcast IntType<t.Lanes>:$a)), (subvector (v8i1 (bitcast (i8 (anyext $a)))), 0)>;
+  }
+
+  let Selected = false in {
+    def KSHIFTR : Inst<"kshiftrq $$$i, $a, $d", [(set VK:$d, (bitcast (lshr_fully (i64 (bitcast VK:$a)), uimm8:$i)))]>;
+    def KNOT : Inst<"knotq $a, $d", [(set VK:$d, (not VK:$a))]>;
+    def KANDN : Inst<"kandnq $b, $a, $d", [(set VK:$d, (and (not VK:$a), VK:$b))]>;
+    foreach op = [and, or, xor]<Op> in
+      def K#!toupper(!cast<string>(op)) : Inst<"k" # op # "q $b, $a, $d", [(set VK:$d, (op VK:$a, VK:$b))]>;
+  }
+  foreach t = VK.Types in {
+    def : Pat<(t const:$c), (KMOVQkr (i64 (recast !if(!eq(t, v64i1), (just $c), (v64i1 (widen $c))))))>;
+    def : Pat<(not t:$a), (KNOT $a)>;
+    def : Pat<(and (not t:$a), $b), (KANDN $a, $b)>;
+    foreach op = [and, or, xor]<Op> in
+      def : Pat<(op t:$a, $b), (!cast<Inst>("K" # !toupper(!cast<string>(op))) $a, $b)>;
+    foreach part = !filter(u, VK.Types, !lt(u.Lanes, t.Lanes)) in {
+      def : Pat<(t (widen part:$a)), (just $a)>;
+      def : Pat<(part (subvector t:$a, 0)), (just $a)>;
+      def : Pat<(part (subvector t:$a, imm:$i)), (KSHIFTR $a, $i)>;
+    }
+  }
+
+  foreach s = VexSizes in
+    foreach t = s.Regs.Types in {
+      defvar R = s.Regs;
+      defvar letters = Letters<t>.S;
+      defvar isInt = !eq(t.Kind, "int");
+      defvar p = !if(isInt, "vp", "v");
+      defvar m = (VectorOf<i1, t.Lanes>.T VK:$m);
+
+      foreach row = !if(isInt, [(eq 0), (slt 1), (sle 2), (ne 4), (sge 5), (sgt 6), (ult 1), (ule 2), (uge 5), (ugt 6)], FloatConditions) in {
+        defvar compare = !getdagop<Op>(row);
+        defvar text = p # "cmp" # !if(!eq(!substr(!cast<string>(compare), 0, 1), "u"), "u", "") # letters;
+        def KCMP_#compare#_#t : Inst<text # " $$" # !getdagarg<int>(row, 0) # ", $b, $a, $d", [(set VK:$d, (compare (t R:$a), R:$b))]>;
+      }
+      def BLENDM_#t : Inst<p # "blendm" # letters # " $a, $b, $d {$m}", [(set R:$d, (select m, (t R:$a), R:$b))]>;
+      if isInt then {
+        def MOVM2_#t : Inst<"vpmovm2" # letters # " $m, $d", [(set R:$d, (t (sext m)))]>;
+        def MOV2M_#t : Inst<"vpmov" # letters # "2m $a, $d", [(set VK:$d, (slt (t R:$a), 0))]>;
+        def TESTM_#t : Inst<"vptestm" # letters # " $b, $a, $d", [(set VK:$d, (ne (and (t R:$a), R:$b), 0))]>;
+      }
+
+      defvar move = !if(isInt, "vmovdqu" # t.Width, "vmovu" # letters);
+      def MASKED_#t#rm : Inst<move # " $p, $d {$m}", [(set R:$d, (masked_load addr:$p, m, (t (tied R:$a))))]>;
+      def MASKED_#t#rmz : Inst<move # " $p, $d {$m}{z}", [(set R:$d, (t (masked_load addr:$p, m, 0)))]>;
+      def MASKED_#t#mr : Inst<move # " $a, $p {$m}", [(masked_store (t R:$a), addr:$p, m)]>;
+      if !ge(t.Width, 32) then {
+        def EXPAND_#t : Inst<p # "expand" # letters # " $p, $d {$m}", [(set R:$d, (expand_load addr:$p, m, (t (tied R:$a))))]>;
+        def COMPRESS_#t : Inst<p # "compress" # letters # " $a, $p {$m}", [(compress_store (t R:$a), addr:$p, m)]>;
+      }
+      // These clear their mask as they go.
+      if !and(!ge(t.Width, 32), !le(t.Lanes, 8)) then {
+        defvar pointers = (VectorOf<i64, t.Lanes>.T !cast<RegisterClass>("VR" # !mul(64, t.Lanes)):$p);
+        def KGATHER_#t : Inst<"vmovaps $a, $d\nkmovw $m, $left\n" # p # "gatherq" # letters # " (,$p), $d {$left}",
+                              [(set (early R:$d), (gather pointers, m, (t R:$a))), (set (early VK:$left), 0)]>;
+        def KSCATTER_#t : Inst<"kmovw $m, $left\n" # p # "scatterq" # letters # " $a, (,$p) {$left}",
+                               [(scatter (t R:$a), pointers, m), (set (early VK:$left), 0)]>;
+      }
+    }
+}
