@@ -145,6 +145,7 @@ func execute(c *rewrite.Context, input []byte, legal bool) ([]interp.Byte, error
 }
 
 func TestMeaningIsKept(t *testing.T) {
+	t.Parallel()
 	for i, s := range []*sketch{bare(), plain(), narrow()} {
 		t.Run(s.Name, func(t *testing.T) {
 			t.Parallel()
@@ -207,6 +208,38 @@ func TestWidestIntegers(t *testing.T) {
 		}
 		if err := compare(t, new(passes), before, after, &c, random); err != nil {
 			t.Fatalf("%v: %v", &c, err)
+		}
+	}
+}
+
+// TestScalarsAndVectors has what the vector legalizer leaves: legal vectors beside illegal scalars.
+func TestScalarsAndVectors(t *testing.T) {
+	words, bytes, four, eight := prim.Vector(prim.I64, 2), prim.Vector(prim.I8, 16), prim.Vector(prim.I1, 4), prim.Vector(prim.I1, 8)
+	const storeBytes = "store <16 x i8> %w, ptr %out\n"
+	cases := []testCase{
+		{name: "to vector", width: 128, body: "%w = bitcast i128 %a to <16 x i8>\n" + storeBytes},
+		{name: "from vector", width: 128, body: "%v = load <16 x i8>, ptr %pa\n%x = bitcast <16 x i8> %v to i128\n%r = add i128 %x, %b\n"},
+		{name: "extract", width: 8, body: "%v = load <16 x i8>, ptr %pa\n%r = extractelement <16 x i8> %v, i32 13\n"},
+		{name: "insert", width: 8, body: "%v = load <16 x i8>, ptr %pa\n%w = insertelement <16 x i8> %v, i8 %b, i32 5\n" + storeBytes},
+		{name: "bits", width: 4, body: "%v = bitcast i4 %a to <4 x i1>\n%w = xor <4 x i1> %v, <i1 1, i1 1, i1 0, i1 1>\n%r = bitcast <4 x i1> %w to i4\n"},
+	}
+	for _, s := range []*sketch{bare(), plain(), narrow()} {
+		for _, vector := range []prim.Type{words, bytes, four, eight} {
+			s.Types = append(s.Types, target.LegalType{Type: vector, Class: 1})
+			s.has(vector, prim.Void, op.Xor, op.Freeze, op.Extract, op.Insert, op.Build)
+		}
+		s.has(bytes, prim.Void, op.Load, op.Store)
+		for _, pair := range [][2]prim.Type{{words, bytes}, {eight, prim.I8}} {
+			s.has(pair[0], pair[1], op.Bitcast)
+			s.has(pair[1], pair[0], op.Bitcast)
+		}
+		s.has(eight, four, op.Widen)
+		s.has(four, eight, op.Subvector)
+		m, random := s.machine(), rand.New(rand.NewPCG(*seed, 4))
+		for _, c := range cases {
+			if err := compare(t, new(passes), newContext(m, false), newContext(m, true), &c, random); err != nil {
+				t.Errorf("%v for %s: %v", &c, s.Name, err)
+			}
 		}
 	}
 }
