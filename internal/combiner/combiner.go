@@ -42,8 +42,9 @@ type Combiner struct {
 	built   int     // the nodes from this one on were built by it
 
 	budget  int
-	changed bool
 	suspect []target.RuleID
+	// dropped is set once a rewrite has left out some computation, rather than restated it.
+	dropped bool
 
 	flow   flow
 	memory memory
@@ -56,7 +57,7 @@ type Combiner struct {
 func (c *Combiner) Run(ctx *rewrite.Context) {
 	c.ctx, c.g, c.early = ctx, ctx.Graph, ctx.Phase == rewrite.BeforeLegalizing
 	c.natives.prepare(ctx)
-	c.Warnings, c.suspect, c.changed = nil, c.suspect[:0], false
+	c.Warnings, c.suspect, c.dropped = nil, c.suspect[:0], false
 	c.budget = rewritesPerNode*len(c.g.Nodes) + spareRewrites
 	for range maxWalks {
 		c.flow.reset(c.g)
@@ -65,9 +66,10 @@ func (c *Combiner) Run(ctx *rewrite.Context) {
 			break
 		}
 		c.flow.finish(c.g)
+		c.dropped = true
 	}
 	// Counting uses finds all that is dead but for cycles, and those pass through phis.
-	if c.flow.hasPhis && c.changed {
+	if c.flow.hasPhis && c.dropped {
 		c.g.Sweep()
 	}
 	if c.budget <= 0 {
@@ -89,8 +91,9 @@ func (c *Combiner) visit(v dag.Value) {
 	if c.budget <= 0 {
 		return
 	}
-	if rules := c.ctx.Matchers.Combine; rules != nil && c.ctx.Try(rules, v) {
+	if rules, old := c.ctx.Matchers.Combine, len(g.Nodes); rules != nil && c.ctx.Try(rules, v) {
 		c.spend()
+		c.noteReplacement(g.Resolve(v), old)
 		return
 	}
 	for set := c.natives.rootedAt[code]; set != 0; set &= set - 1 {
@@ -140,11 +143,18 @@ func (c *Combiner) commit(v dag.Value) bool {
 
 // replace commits an attempt whose result is a value for v.
 func (c *Combiner) replace(v, with dag.Value) bool {
+	old := c.built
 	if with == 0 || with == v || !c.commit(v) {
 		return false
 	}
 	c.g.Replace(v, with)
+	c.noteReplacement(with, old)
 	return true
+}
+
+// noteReplacement is given how many nodes there were before the rewrite.
+func (c *Combiner) noteReplacement(with dag.Value, old int) {
+	c.dropped = c.dropped || int(with) < old || c.g.Nodes[with].Block == 0 || c.g.Type(with).IsVector()
 }
 
 // remove commits an attempt whose result is that v goes.
@@ -153,6 +163,7 @@ func (c *Combiner) remove(v dag.Value) bool {
 		return false
 	}
 	c.g.Remove(v)
+	c.dropped = true
 	return true
 }
 
@@ -183,7 +194,6 @@ func (c *Combiner) sole(v dag.Value) bool { return c.g.Nodes[v].Uses == 1 }
 func (c *Combiner) local(v dag.Value) bool { return c.g.Nodes[v].Block == c.flow.block }
 
 func (c *Combiner) spend() {
-	c.changed = true
 	if c.budget--; c.budget < blamed && !slices.Contains(c.suspect, c.ctx.Last) {
 		c.suspect = append(c.suspect, c.ctx.Last)
 	}

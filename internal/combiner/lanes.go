@@ -38,6 +38,7 @@ func (c *Combiner) setOperands(v dag.Value, args ...dag.Value) bool {
 	for i, a := range args {
 		c.g.SetArg(v, i, a)
 	}
+	c.dropped = true
 	return true
 }
 
