@@ -143,17 +143,21 @@ func (l *Lowerer) stackAccess(t prim.Type, offset int64) dag.Access {
 	return dag.NewAccess(t, l.m.Frame.Align).Part(t, offset)
 }
 
-// inMemory calls visit with the access and offset of each result that is returned through
-// memory, and returns their size.
-func (l *Lowerer) inMemory(results []dag.Param, visit func(i int, a dag.Access, offset int64)) (bytes int64) {
+// inMemory lays out results as a struct would hold them, and returns its size and alignment.
+// Visit, unless it is nil, is called with the access and offset of each.
+func (l *Lowerer) inMemory(results []dag.Param, visit func(i int, a dag.Access, offset int64)) (bytes int64, most int) {
+	most = 1
 	for i, r := range results {
-		// The other side may be another compiler's, which promises less for a wide integer.
-		align := min(naturalAlign(r.Type), l.m.Frame.Align)
-		bytes = roundUp(bytes, int64(align))
+		align := naturalAlign(r.Type)
+		if !r.Type.IsVector() {
+			align = min(align, l.m.Frame.Align)
+		}
+		bytes, most = roundUp(bytes, int64(align)), max(most, align)
 		if visit != nil {
+			// The other side may be another compiler's, which promises less for a wide integer.
 			visit(i, dag.NewAccess(r.Type, min(align, l.m.Pointer.Bytes())), bytes)
 		}
 		bytes += roundUp(int64(r.Type.Bytes()), int64(align))
 	}
-	return bytes
+	return bytes, most
 }

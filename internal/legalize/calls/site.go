@@ -46,15 +46,7 @@ func (l *Lowerer) resultRoom(s *dag.Signature) dag.Value {
 	if !l.site.indirect {
 		return 0
 	}
-	// Another compiler's callee may count on a vector's full alignment.
-	align := 1
-	for _, r := range s.Results {
-		align = max(align, min(naturalAlign(r.Type), l.m.Frame.Align))
-		if r.Type.IsVector() {
-			align = max(align, naturalAlign(r.Type))
-		}
-	}
-	return l.alignedSlot(l.inMemory(s.Results, nil), align)
+	return l.alignedSlot(l.inMemory(s.Results, nil))
 }
 
 // pass stores the arguments that go on the stack, and leaves the callee and the others in
