@@ -38,11 +38,16 @@ func (p *parser) checkAggregate(t irType, at int) {
 	}
 }
 
-// checkGrowth keeps a short text with large aggregates or vectors from using up the memory.
+// checkGrowth keeps a short text with large aggregates or vectors from using up the
+// memory. It counts nodes and parts; the caller tells it of more operands or parameters.
 func (p *parser) checkGrowth(more int) {
-	if len(p.g.Nodes)+len(p.parts)+more > maxExpansion+p.length {
-		p.unsupported(p.start, fmt.Sprintf("a function that expands to more than %d values", maxExpansion))
+	if p.expanded += more; len(p.g.Nodes)+len(p.parts)+p.expanded > maxExpansion+p.length {
+		p.tooManyValues()
 	}
+}
+
+func (p *parser) tooManyValues() {
+	p.unsupported(p.start, fmt.Sprintf("text that expands to more than %d values", maxExpansion))
 }
 
 // newParts returns the value of an aggregate whose leaves the caller appends to p.parts.

@@ -236,6 +236,7 @@ func (p *parser) appendParams(list []dag.Param, t irType, a *paramAttributes, at
 	if !t.isSimple() {
 		if t != voidType {
 			p.checkAggregate(t, at)
+			p.checkGrowth(p.types.leafCount(t))
 			for _, l := range p.leaves(t) {
 				list = append(list, plainParam(l.typ))
 			}

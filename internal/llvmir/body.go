@@ -1,6 +1,8 @@
 package llvmir
 
 import (
+	"slices"
+
 	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/internal/dominance"
 	"github.com/tdgen/tdgen/runtime/op"
@@ -13,7 +15,6 @@ type BodyReader struct{ p parser }
 // body is the state of the function that is being read.
 type body struct {
 	function *function // nil outside bodies
-	length   int       // of its text
 	block    dag.BlockID
 	blocks   []blockState // by BlockID
 	inPhis   bool         // the block has had nothing but phis
@@ -92,7 +93,11 @@ func (p *parser) reset(u *Unit, g *dag.Graph, f *dag.Function) {
 	}
 	g.Reset(u.Module, f)
 	p.function = u.globals[f.Symbol].function
-	p.length = p.function.bodyEnd - p.function.bodyStart
+	p.length, p.expanded = p.function.bodyEnd-p.function.bodyStart, 0
+	// Growing step by step would copy a large function's arrays several times.
+	const bytesPerNode, mostReserved = 32, 1 << 20
+	expected := min(p.length/bytesPerNode, mostReserved)
+	g.Nodes, p.locals = slices.Grow(g.Nodes, expected), slices.Grow(p.locals[:0], expected)
 	p.depth, p.inConstant, p.nextNumber, p.pending, p.newSyntax = 0, 0, 0, 0, false
 	p.layingOut, p.typeStack, p.valueStack, p.parts = p.layingOut[:0], p.typeStack[:0], p.valueStack[:0], p.parts[:0]
 	p.blocks, p.locals = append(p.blocks[:0], blockState{}), append(p.locals[:0], local{})
@@ -154,7 +159,7 @@ func (p *parser) basicBlock(entry bool) {
 		if p.tok == tAttachment {
 			p.attachments()
 		}
-		if x.typ != voidType {
+		if p.checkGrowth(0); x.typ != voidType {
 			p.define(target, x, at, first)
 		} else if target != noName {
 			p.fail(at, "an instruction without a result cannot have a name")
@@ -201,6 +206,10 @@ func (p *parser) instruction() operand {
 		p.switchOn()
 	case tIndirectBr:
 		p.indirectBr()
+	case tResume: // no exception can be in flight, since landingpad is refused
+		p.next()
+		p.typed()
+		p.effect(op.Unreachable)
 	case tUnreachable:
 		p.next()
 		p.effect(op.Unreachable)

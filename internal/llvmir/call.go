@@ -1,7 +1,6 @@
 package llvmir
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -9,13 +8,6 @@ import (
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
-
-// maxArguments bounds the leaves that one signature passes.
-const maxArguments = 1 << 20
-
-func (p *parser) tooManyArguments(at int) {
-	p.unsupported(at, fmt.Sprintf("passing more than %d values", maxArguments))
-}
 
 type argument struct {
 	operand
@@ -216,6 +208,9 @@ func (p *parser) addCall(c *callSite) dag.Value {
 	if c.declared != nil {
 		p.inherit(c)
 	}
+	if room := 2*len(p.arguments) + 1; cap(p.params)-len(p.params) < room { // earlier calls keep the old array
+		p.params = make([]dag.Param, 0, 2*cap(p.params)+room)
+	}
 	first, fixed := len(p.params), 0
 	p.values = append(p.values[:0], c.address)
 	for i := range p.arguments {
@@ -224,9 +219,6 @@ func (p *parser) addCall(c *callSite) dag.Value {
 		p.values = p.appendParts(p.values, a.operand)
 		if i < c.fixed {
 			fixed = len(p.params) - first
-		}
-		if !a.typ.isSimple() {
-			p.checkGrowth(len(p.params))
 		}
 	}
 	last := len(p.params)
@@ -245,7 +237,6 @@ func (p *parser) addCall(c *callSite) dag.Value {
 
 // callRoutine calls a function of the C library. Its integer arguments are signed.
 func (p *parser) callRoutine(name string, result irType, args ...operand) dag.Value {
-	p.checkGrowth(0)
 	p.arguments = p.arguments[:0]
 	for _, x := range args {
 		p.arguments = append(p.arguments, argument{operand: x, paramAttributes: paramAttributes{flags: signExtended}})

@@ -257,7 +257,8 @@ func (p *parser) shuffleVector() operand {
 	b := p.typedAs(a.typ)
 	p.expect(tComma)
 	at := p.start
-	mask := p.typed()
+	mask := operand{typ: p.valueType()}
+	mask.value = p.onlyConstant(mask.typ)
 	if !mask.typ.isVector() || mask.typ.elem() != irType(prim.I32) || !g.IsConstant(mask.value) {
 		p.fail(at, "a shuffle's mask must be a constant vector of i32")
 	}

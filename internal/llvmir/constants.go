@@ -56,6 +56,14 @@ func (p *parser) value(t irType) (v dag.Value) {
 	return v
 }
 
+// onlyConstant reads a value where the IR allows no local, not even one that has folded to a constant.
+func (p *parser) onlyConstant(t irType) dag.Value {
+	if p.tok == tLocal {
+		p.expected("a constant")
+	}
+	return p.value(t)
+}
+
 func (p *parser) constant(t irType) (v dag.Value) {
 	g, at := p.g, p.start
 	fits := true
@@ -91,7 +99,7 @@ func (p *parser) constant(t irType) (v dag.Value) {
 		p.inConstant++
 		v = p.compoundConstant(t)
 		p.inConstant--
-		p.depth--
+		p.leave()
 		return v
 	}
 	if !fits {
@@ -278,7 +286,7 @@ func (p *parser) members(t irType, read func(member irType, offset int64)) {
 	if p.expect(closing); packed {
 		p.expect(tGreater)
 	}
-	p.depth--
+	p.leave()
 }
 
 func (p *parser) startsExpression() bool {

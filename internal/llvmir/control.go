@@ -21,6 +21,7 @@ func (p *parser) ret() {
 	if t != voidType {
 		x := operand{t, p.value(t)}
 		p.values = p.appendParts(p.values, x)
+		p.checkGrowth(len(p.values))
 	}
 	p.effect(op.Ret, p.values...)
 }
@@ -88,7 +89,8 @@ func (p *parser) switchOn() {
 	p.caseKeys = p.caseKeys[:0]
 	for !p.accept(tCloseBracket) {
 		at := p.start
-		v := p.typedAs(x.typ)
+		p.expectType(x.typ)
+		v := p.onlyConstant(x.typ)
 		if p.g.Code(v) != op.Const {
 			p.fail(at, "a case must be an integer constant")
 		}

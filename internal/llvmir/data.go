@@ -51,7 +51,9 @@ func (d *dataBuilder) addInt(bits uint64, size int, bigEndian bool) {
 		d.zeros += int64(size)
 		return
 	}
-	d.settle()
+	if d.settle(); cap(d.bytes) < size { // short runs share an array
+		d.bytes = append(make([]byte, 0, 4096), d.bytes...)
+	}
 	d.bytes = appendInt(d.bytes, bits, size, bigEndian)
 }
 
@@ -168,6 +170,8 @@ func (m *moduleParser) simpleDatum(v dag.Value, at int) {
 
 // laneOf extracts a lane from a constant expression.
 func (m *moduleParser) laneOf(v dag.Value, i int) dag.Value {
+	m.enter()
+	defer m.leave()
 	switch g := m.g; g.Code(v) {
 	case op.Build:
 		return g.Arg(v, i)
@@ -193,6 +197,8 @@ func (m *moduleParser) relocation(v dag.Value, at int) dag.Datum {
 }
 
 func (m *moduleParser) addTerms(r *dag.Datum, v dag.Value, sign int64) bool {
+	m.enter()
+	defer m.leave()
 	switch g := m.g; g.Code(v) {
 	case op.Const, op.Undef, op.Poison:
 		r.Addend += sign * g.Lane(v, 0).Int()

@@ -50,7 +50,7 @@ func TestInvalidBodies(t *testing.T) {
 		{"%a = →bitcast ptr %p to i64", "bitcast cannot turn ptr into i64"},
 		{"%a = select →i32 %i, i8 1, i8 2", "expected a condition for i8, found i32"},
 		{"%a = shufflevector <2 x i32> %v, <2 x i32> %v, →<1 x i32> <i32 4>", "the operands have no lane 4"},
-		{"%a = shufflevector <2 x i32> %v, <2 x i32> %v, →<2 x i32> %v", "a shuffle's mask must be a constant vector of i32"},
+		{"%a = shufflevector <2 x i32> %v, <2 x i32> %v, →<2 x i8> undef", "a shuffle's mask must be a constant vector of i32"},
 		{"%a = add <2 x i32> %v, <i32 1, i32 →%i>", "expected a constant, found '%i'"},
 		{"%a = add <2 x i32> %v, →<i32 1>", "expected 2 lanes, found 1"},
 		{"%a = extractvalue {i8} zeroinitializer, →1", "{ i8 } has no member 1"},
@@ -78,7 +78,8 @@ func TestInvalidBodies(t *testing.T) {
 		{"store i8 0, ptr %p\n→next: ret void", "the block before this has no terminator"},
 		{"store i8 0, ptr %p", "the block before this has no terminator"},
 		{"switch i8 0, label %a [i8 -1, label %a →i8 255, label %a] a: ret void", "the switch has this case twice"},
-		{"switch i32 0, label %a [→i32 %i, label %a] a: ret void", "a case must be an integer constant"},
+		{"switch i32 0, label %a [→i32 undef, label %a] a: ret void", "a case must be an integer constant"},
+		{"%k = add i32 1, 1 switch i32 0, label %a [i32 →%k, label %a] a: ret void", "expected a constant, found '%k'"},
 
 		{"%a = add i32 →%a, 1 ret void", "the definition of '%a' does not dominate this use"},
 		{"br label %b b: %a = add i32 →%d, 1 %d = add i32 1, 1 br label %b", "the definition of '%d' does not dominate this use"},
@@ -144,7 +145,9 @@ func TestUnsupported(t *testing.T) {
 		{"@a = external global <→1025 x i8>", "a vector of more than 1024 lanes"},
 		{"→@a = global [4000000000 x [4000000000 x i8]] zeroinitializer", "an object of more than 2^60 bytes"},
 		{inFunction("%a = load →[4097 x i8], ptr %p"), "a value with more than 4096 fields and elements"},
-		{inFunction(strings.Repeat("freeze [4096 x i8] undef\n", 600)), "a function that expands to more than 4194304 values"},
+		{inFunction(strings.Repeat("freeze [4096 x i8] undef\n", 600)), "text that expands to more than 4194304 values"},
+		{"define [4096 x i8] @f([4096 x i8] %a) {" + strings.Repeat("ret [4096 x i8] %a\n", 1100) + "}", "text that expands to more than 4194304 values"},
+		{"@a = global ptr getelementptr (i8, ptr @a, i64 ptrtoint (ptr @a to i64))", "this arithmetic on addresses in an initializer"},
 		{"@a = external global " + strings.Repeat("{", 1e6), "nesting deeper than 1000"},
 		{"@a = external global " + strings.Repeat("i8(", 1e6), "nesting deeper than 1000"},
 		{"@a = global i8 " + strings.Repeat("add (i8 ", 1e6), "nesting deeper than 1000"},
@@ -153,18 +156,4 @@ func TestUnsupported(t *testing.T) {
 	} {
 		checkError(t, c[0], c[1]+" is not supported")
 	}
-}
-
-// FuzzRead checks that any text gives an error with a place, or graphs that are valid and can be printed.
-func FuzzRead(f *testing.F) {
-	for _, path := range corpusFiles(f) {
-		f.Add([]byte(readFile(f, path)))
-	}
-	f.Fuzz(func(t *testing.T, src []byte) {
-		Triple(src)
-		_, err := readAll(src, Options{Pointer: wide.Pointer, KeepNames: true}, func(u *Unit, g *dag.Graph) { PrintFunction(u, g) })
-		if fault, ok := errors.AsType[*dag.Error](err); err != nil && (!ok || fault.Pos == 0 || int(fault.Pos) > len(src)+1) {
-			t.Fatal(err)
-		}
-	})
 }

@@ -138,6 +138,7 @@ func (m *moduleParser) finishFunction(d *dag.Function) {
 	d.NoImplicitFloat, d.NoRedZone = flags&noImplicitFloat != 0, flags&noRedZone != 0
 	d.NoJumpTables, d.NoTailCalls = flags&noJumpTables != 0, flags&noTailCalls != 0
 	d.KeepFramePointer, d.OptimizeForSize = flags&keepFramePointer != 0, flags&optimizeForSize != 0
+	m.start = g.at
 	d.Signature = m.signature(f)
 
 	if len(f.labels) == 0 {
@@ -161,9 +162,6 @@ func (p *parser) signature(f *function) dag.Signature {
 	for i := range f.params {
 		param := &f.params[i]
 		s.Params = p.appendParams(s.Params, param.typ, &param.paramAttributes, int(param.at))
-		if len(s.Params) > maxArguments {
-			p.tooManyArguments(int(param.at))
-		}
 	}
 	s.Fixed = len(s.Params)
 	s.Results = p.appendParams(nil, f.result.typ, &f.result.paramAttributes, int(f.result.at))

@@ -89,6 +89,7 @@ func (p *parser) index(sum *addressSum, t irType, first bool, typeAt int) irType
 	var v dag.Value
 	var n int64
 	known := p.tok == tInteger && indexType.isSmallInt()
+	local := p.tok == tLocal
 	if known { // most indices need no node
 		n = prim.FromBits(indexType.prim(), p.number).Int()
 		p.next()
@@ -104,7 +105,7 @@ func (p *parser) index(sum *addressSum, t irType, first bool, typeAt int) irType
 		t = p.types.at(t).elem
 	case p.types.is(t, structForm):
 		c := p.laidOut(t, typeAt)
-		if !known || uint64(n) >= uint64(len(c.fields)) {
+		if local || !known || uint64(n) >= uint64(len(c.fields)) {
 			p.fail(at, "expected the number of a field of %s", p.types.spell(t))
 		}
 		sum.constant += c.places[n].offset

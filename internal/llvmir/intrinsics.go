@@ -70,7 +70,6 @@ func spellsType(s string) bool {
 func (p *parser) expandIntrinsic(c *callSite) dag.Value {
 	for signature := range strings.SplitSeq(c.intrinsic.signature, " ") {
 		if p.fits(c, signature) {
-			p.checkGrowth(0)
 			return c.intrinsic.expand(p, c)
 		}
 	}

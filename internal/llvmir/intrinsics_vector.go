@@ -13,6 +13,7 @@ func vectorIntrinsics() []intrinsic {
 		{"vector.extract", "V.k", 0, extractLanes}, {"vector.insert", "VV.k", 0, insertLanes},
 		{"vector.interleave2", ".VV", 0, interleave}, {"vector.deinterleave2", ".V", 0, deinterleave},
 		{"stepvector", "I", 0, steps}, {"get.active.lane.mask", "Inn", 0, activeLanes},
+		{"cttz.elts", "nIk", 0, firstSetLane}, {"vector.extract.last.active", "eVme", 0, lastActive},
 	}
 	for _, r := range []intrinsic{
 		{"add", "eI", op.Add, reduce}, {"mul", "eI", op.Mul, reduce},
@@ -177,4 +178,30 @@ func activeLanes(p *parser, c *callSite) dag.Value {
 	}
 	t := c.result.prim().WithElem(g.Type(left))
 	return p.test(op.Ult, p.laneNumbers(t), g.Op(op.Splat, t, left))
+}
+
+// clearLanes counts the lanes of a mask that are clear at its start or end. The count has at least 32 bits.
+func (p *parser) clearLanes(mask dag.Value, atStart bool) dag.Value {
+	g, code := p.g, op.Ctlz
+	if atStart != g.Module.BigEndian {
+		code = op.Cttz
+	}
+	t := prim.Int(g.Type(mask).Lanes())
+	return g.Op(op.Zext, max(t, prim.I32), g.Op(code, t, g.Op(op.Bitcast, t, mask)))
+}
+
+func firstSetLane(p *parser, c *callSite) dag.Value {
+	set := p.arg(0)
+	if t := p.g.Type(set); t.Width() > 1 {
+		set = p.test(op.Ne, set, p.g.Int(t, 0))
+	}
+	return p.g.Resize(p.clearLanes(set, true), c.result.prim(), op.ZeroBits)
+}
+
+func lastActive(p *parser, _ *callSite) dag.Value {
+	g := p.g
+	last := g.Int(prim.I32, int64(g.Type(p.arg(0)).Lanes()-1))
+	after := p.freeze(g.Resize(p.clearLanes(p.arg(1), false), prim.I32, op.ZeroBits))
+	lane := g.Op(op.Extract, g.Type(p.arg(2)), p.arg(0), p.binaryOp(op.UsubSat, last, after))
+	return p.pick(p.test(op.Ule, after, last), lane, p.arg(2))
 }

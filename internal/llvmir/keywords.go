@@ -106,6 +106,7 @@ const (
 	tBr
 	tSwitch
 	tIndirectBr
+	tResume
 	tUnreachable
 	tForeignInstruction
 
@@ -214,7 +215,8 @@ var keywordGroups = []keyword{
 	{"fence", tFence, 0}, {"cmpxchg", tCmpxchg, 0}, {"atomicrmw", tAtomicRMW, 0},
 	{"call", tCall, 0}, {"notail", tTail, noTail}, {"tail", tTail, mayTail}, {"musttail", tTail, mustTail}, {"va_arg", tVaArg, 0},
 	{"ret", tRet, 0}, {"br", tBr, 0}, {"switch", tSwitch, 0}, {"indirectbr", tIndirectBr, 0}, {"unreachable", tUnreachable, 0},
-	{"invoke resume landingpad catchswitch catchpad catchret cleanuppad cleanupret callbr", tForeignInstruction, 0},
+	{"resume", tResume, 0},
+	{"invoke landingpad catchswitch catchpad catchret cleanuppad cleanupret callbr", tForeignInstruction, 0},
 
 	{"nsw", tFlag, uint32(prim.NSW)}, {"nuw", tFlag, uint32(prim.NUW)}, {"exact", tFlag, uint32(prim.Exact)},
 	{"disjoint", tFlag, uint32(prim.Disjoint)}, {"nneg", tFlag, uint32(prim.NonNeg)}, {"samesign", tFlag, uint32(sameSign)},
@@ -271,34 +273,49 @@ var keywordGroups = []keyword{
 	{"personality", tPersonality, 0}, {"gc prefix prologue", tForeignProperty, 0},
 }
 
-const keywordBits = 11
+const keywordBits = 10
 
-func keywordHash(s string) uint32 {
-	n := len(s)
-	return (uint32(s[0]) | uint32(s[n/2])<<8 | uint32(s[n-1])<<16 | uint32(n)<<24) * 0x9E3779B1 >> (32 - keywordBits)
+// keywordSlot is a place in a hash table whose keys are the first eight bytes of keywords.
+type keywordSlot struct {
+	packed uint64
+	value  uint32
+	index  uint16 // in keywords
+	kind   kind
 }
 
-// keywordSlots is a hash table of indices into keywords, whose first entry stands for all other words.
-var keywords, keywordSlots = func() (list []keyword, slots [1 << keywordBits]uint16) {
-	list = append(make([]keyword, 0, 4*len(keywordGroups)), keyword{kind: tWord})
+func keywordHash(packed uint64) uint64 { return packed * 0x9E3779B97F4A7C15 >> (64 - keywordBits) }
+
+var keywords, keywordSlots = func() (list []keyword, slots [1 << keywordBits]keywordSlot) {
+	for i := range slots {
+		slots[i].kind = tWord
+	}
 	for _, group := range keywordGroups {
 		for text := range strings.FieldsSeq(group.text) {
-			i := keywordHash(text)
-			for slots[i] != 0 {
-				i = (i + 1) % uint32(len(slots))
+			i := keywordHash(pack(text))
+			for slots[i].packed != 0 {
+				i = (i + 1) % uint64(len(slots))
 			}
-			slots[i] = uint16(len(list))
+			slots[i] = keywordSlot{pack(text), group.value, uint16(len(list)), group.kind}
 			list = append(list, keyword{text, group.kind, group.value})
 		}
 	}
 	return list, slots
 }()
 
-func findKeyword(s string) *keyword {
-	for i := keywordHash(s); ; i++ {
-		index := keywordSlots[i%uint32(len(keywordSlots))]
-		if k := &keywords[index]; index == 0 || k.text == s {
-			return k
+// findShortKeyword looks up a word of less than eight bytes. One that is no keyword has the kind tWord.
+func findShortKeyword(packed uint64) *keywordSlot {
+	for i := keywordHash(packed); ; i++ {
+		if slot := &keywordSlots[i%uint64(len(keywordSlots))]; slot.packed == packed || slot.packed == 0 {
+			return slot
+		}
+	}
+}
+
+func findKeyword(s string) *keywordSlot {
+	packed := pack(s)
+	for i := keywordHash(packed); ; i++ {
+		if slot := &keywordSlots[i%uint64(len(keywordSlots))]; slot.packed == 0 || slot.packed == packed && keywords[slot.index].text == s {
+			return slot
 		}
 	}
 }

@@ -71,8 +71,14 @@ func (l *lexer) next() {
 	src, i := l.src, l.end
 	for uint(i) < uint(len(src)) {
 		c := src[i]
-		if c == ' ' || c == '\n' {
-			i++
+		if c == ' ' {
+			if i++; l.byteAt(i) == ' ' {
+				i = pastBlanks(src, i)
+			}
+			continue
+		}
+		if c == '\n' {
+			i = pastBlanks(src, i+1)
 			continue
 		}
 		tok := starts[c]
@@ -82,7 +88,9 @@ func (l *lexer) next() {
 			i = l.pastSpace(i)
 			continue
 		case tWord:
-			l.word(i)
+			if c != 'i' || !l.intType(i) {
+				l.word(i)
+			}
 		case tLocal, tGlobal, tComdatName:
 			l.sigilName(i + 1)
 		case tInteger:
@@ -110,7 +118,7 @@ func (l *lexer) next() {
 func (l *lexer) pastSpace(i int) int {
 	switch l.src[i] {
 	case ';':
-		return l.find(i, '\n')
+		return l.lineEnd(i)
 	case '/':
 		if l.byteAt(i+1) != '*' {
 			l.fail(i, `unexpected character "/"`)
@@ -147,14 +155,20 @@ func pastDigits(src string, i int) (end int, number uint64) {
 	return i, number
 }
 
+func (l *lexer) intType(i int) bool {
+	end, width := pastDigits(l.src, i+1)
+	l.tok, l.number, l.end = tIntType, width, end
+	return end > i+1 && end <= i+safeDigits && endsWord(l.byteAt(end))
+}
+
+func endsWord(c byte) bool { return !nameChars[c] && c != ':' }
+
 func (l *lexer) word(i int) {
 	src := l.src
-	if src[i] == 'i' {
-		end, width := pastDigits(src, i+1)
-		if c := l.byteAt(end); end > i+1 && end <= i+safeDigits && !nameChars[c] && c != ':' {
-			l.tok, l.number, l.end = tIntType, width, end
-			return
-		}
+	if packed, length := shortWord(src, i); length > 0 {
+		k := findShortKeyword(packed)
+		l.tok, l.number, l.end = k.kind, uint64(k.value), i+length
+		return
 	}
 	end := pastName(src, i+1)
 	if l.byteAt(end) == ':' {
@@ -205,7 +219,7 @@ func (l *lexer) integer(i int) {
 		number = -number
 	}
 	l.number, l.end = number, end
-	if c := l.byteAt(end); end > digits && !nameChars[c] && c != ':' {
+	if end > digits && endsWord(l.byteAt(end)) {
 		return
 	}
 	last := pastName(l.src, end)

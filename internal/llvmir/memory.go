@@ -112,7 +112,6 @@ func (p *parser) store() {
 	case clears:
 		g.Make(op.Memset, prim.Void, 0, uint64(a), address.value, g.Bits(prim.I8, 0), g.Int(address.typ.prim(), p.types.at(x.typ).size))
 	default:
-		p.checkGrowth(0)
 		for i, l := range p.leaves(x.typ) {
 			g.Store(a.Part(l.typ.prim(), l.offset), p.part(x, i), g.Offset(address.value, l.offset))
 		}

@@ -18,7 +18,13 @@ func newName(text string, numbered bool) name {
 	return n
 }
 
-func (l *lexer) name() name { return newName(l.text(), l.numbered) }
+func (l *lexer) name() name {
+	text := l.text()
+	for l.numbered && len(text) > 1 && text[0] == '0' {
+		text = text[1:]
+	}
+	return newName(text, l.numbered)
+}
 
 // nameTable maps names to numbers other than zero. It is emptied in constant time.
 type nameTable struct {

@@ -67,12 +67,14 @@ func (p *parser) addressSpace() int {
 	return int(space)
 }
 
-// enter guards a recursion; the caller lowers p.depth again.
+// enter and leave guard a recursion.
 func (p *parser) enter() {
 	if p.depth++; p.depth > maxNesting {
 		p.tooDeep(p.start)
 	}
 }
+
+func (p *parser) leave() { p.depth-- }
 
 func (p *parser) tooDeep(at int) {
 	p.unsupported(at, fmt.Sprintf("nesting deeper than %d", maxNesting))
@@ -116,7 +118,7 @@ func (p *parser) compoundType() (t irType) {
 	default:
 		p.expected("a type")
 	}
-	p.depth--
+	p.leave()
 	return t
 }
 
@@ -238,7 +240,7 @@ func (p *parser) functionType(result irType) irType {
 	p.expect(tCloseParen)
 	t := p.types.literal(&composite{form: functionForm, elem: result, variadic: variadic, fields: p.typeStack[first:]})
 	p.typeStack = p.typeStack[:first]
-	p.depth--
+	p.leave()
 	return t
 }
 

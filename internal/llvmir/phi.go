@@ -61,7 +61,7 @@ func (p *parser) phi() operand {
 
 // fillPhis gives each phi its operands, in the order of its block's predecessors.
 func (p *parser) fillPhis() {
-	g, operands := p.g, 0
+	g := p.g
 	for i := range p.phis {
 		f := &p.phis[i]
 		p.indexEntries(f, int32(i+1))
@@ -79,9 +79,8 @@ func (p *parser) fillPhis() {
 			}
 		}
 		if !f.typ.isSimple() {
-			operands += len(preds) * p.types.leafCount(f.typ)
 			p.start = int(f.at)
-			p.checkGrowth(operands)
+			p.checkGrowth(len(preds) * p.types.leafCount(f.typ))
 		}
 		for part := range p.types.leafCount(f.typ) {
 			p.values = p.values[:0]

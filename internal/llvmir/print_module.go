@@ -111,7 +111,7 @@ func (u *Unit) linkageWords(id dag.SymbolID) string {
 	words := [...]string{dag.Internal: "internal ", dag.Private: "private ", dag.Weak: "weak ", dag.Common: "common "}[s.Linkage]
 	if g.linkage == externalWeak {
 		words = "extern_weak "
-	} else if !s.Defined && !s.IsFunction {
+	} else if !s.Defined {
 		words = "external "
 	}
 	if g.dsoLocal {
@@ -242,7 +242,7 @@ func (w *modulePrinter) declaration(id dag.SymbolID) {
 	switch {
 	case s.Defined || u.globals[id].owner != 0 || strings.HasPrefix(s.Name, intrinsicPrefix):
 	case s.IsFunction:
-		w.printf("declare %s%s\n", u.linkageWords(id), u.prototype(id))
+		w.printf("declare %s%s\n", strings.TrimPrefix(u.linkageWords(id), "external "), u.prototype(id))
 	default:
 		w.variableStart(id)
 		w.printf("[0 x i8]%s\n", placementClauses(dag.Placement{Align: s.Align}, ", "))

@@ -13,7 +13,7 @@ import (
 // The printer's tables are the reader's, turned round.
 
 var instructionWords = sync.OnceValue(func() map[op.Code]keyword {
-	words := map[op.Code]keyword{op.Anyext: *findKeyword("zext")}
+	words := map[op.Code]keyword{op.Anyext: operation("zext", tCast, op.Zext)}
 	for _, k := range keywords {
 		if k.kind == tIntBinary || k.kind == tFloatBinary || k.kind == tCast {
 			words[op.Code(k.value)] = k

@@ -70,6 +70,8 @@ type parser struct {
 	pointee irType // see parseType
 	g       *dag.Graph
 
+	length     int // of the body or module
+	expanded   int // see checkGrowth
 	depth      int
 	inConstant int
 	layingOut  []irType
@@ -131,7 +133,7 @@ func Read(src []byte, options Options) (_ *Unit, err error) {
 		Executable: options.Executable || options.Static, Symbols: make([]dag.Symbol, 1)}
 	u := &Unit{Module: module, src: view(src), options: options, layout: naturalLayout(options),
 		globals: make([]*global, 1), labels: map[labelKey]dag.SymbolID{}, weights: map[uint64][]uint32{}}
-	m := &moduleParser{module: module, comdats: map[string]bool{}, parser: parser{lexer: lexer{src: u.src}, unit: u,
+	m := &moduleParser{module: module, comdats: map[string]bool{}, parser: parser{lexer: lexer{src: u.src}, unit: u, length: len(src),
 		layout: &u.layout, types: newTypeTable(), pointer: pointerType(options.Pointer, 0), g: dag.New(op.Table(nil))}}
 	switch {
 	case len(src) > MaxSource:

@@ -30,6 +30,7 @@ func TestLayoutOfTextChangesNothing(t *testing.T) {
 	for name, variant := range map[string]string{
 		"byte order mark":  byteOrderMark + src,
 		"CRLF":             strings.ReplaceAll(src, "\n", "\r\n"),
+		"CR":               strings.ReplaceAll(src, "\n", "\r"),
 		"no final newline": strings.TrimSpace(src),
 		"a final comment":  src + "; \"",
 		"tabs":             strings.NewReplacer("  ", "\t", ", !", " ,\t!").Replace(src),

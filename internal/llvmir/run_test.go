@@ -215,6 +215,11 @@ func TestVectorIntrinsicsAgreeWithLLVM(t *testing.T) {
 		e.add(of("i8"), "double", fmt.Sprintf("%%x = sitofp T %%a to %s %%r = call reassoc double @llvm.vector.reduce.fadd(double 0.5, %[1]s %%x)", of("double")))
 		e.addFloat(of("double"), "double", "i1", "%f = call double @llvm.vector.reduce.fminimum(T %a)")
 		e.add(of("i32"), "T", "%r = call T @llvm.vector.reverse(T %a)")
+		mask := "%m = icmp ult T %a, %b "
+		if lanes == 2 || lanes == 8 {
+			e.add(of("i8"), "i64", mask+"%r = call i64 @llvm.experimental.cttz.elts("+of("i1")+" %m, i1 false)")
+			e.add(of("i8"), "i8", mask+"%r = call i8 @llvm.experimental.vector.extract.last.active(T %c, "+of("i1")+" %m, i8 99)")
+		}
 	}
 	for _, instructions := range []string{
 		"%r = call T @llvm.vector.splice.left(T %a, T %b, i32 3)",

@@ -65,7 +65,7 @@ func (s *bodySkipper) skip(l *lexer, addresses []int) (end int, _ []int) {
 		}
 		switch {
 		case inComment(src[code:at]):
-			i = l.find(at, '\n')
+			i = l.lineEnd(at)
 		case src[at] == '{':
 			depth++
 		case src[at] == '}':
@@ -88,7 +88,7 @@ func (s *bodySkipper) skip(l *lexer, addresses []int) (end int, _ []int) {
 
 // inComment reports whether the last line of code, which holds no string, has a comment.
 func inComment(code string) bool {
-	for i := len(code) - 1; i >= 0 && code[i] != '\n'; i-- {
+	for i := len(code) - 1; i >= 0 && code[i] != '\n' && code[i] != '\r'; i-- {
 		if code[i] == ';' {
 			return true
 		}

@@ -22,6 +22,7 @@ $pair = comdat any
 @second = internal alias i8, getelementptr (i8, ptr @late, i64 1)
 @mine = thread_local(initialexec) global i32 41
 @nan = global float 0x7FF4000000000000
+@note = private constant [2 x i8] c"a\00", section "llvm.metadata"
 @room = global %unused zeroinitializer
 @elsewhere = extern_weak global %hidden
 @steps = internal constant [2 x ptr] [ptr blockaddress(@threaded, %double), ptr blockaddress(@threaded, %done)]
@@ -90,7 +91,7 @@ two:
   ret i64 %r
 }
 
-define internal void @branches(i128 %0) {
+define internal void @branches(i128 %0) personality ptr @early {
   switch i128 %0, label %9 [
     i128 1, label %5
     i128 18446744073709551617, label %5
@@ -113,6 +114,8 @@ define internal void @branches(i128 %0) {
 dead:
   %self = add i32 %self, 1
   br label %dead
+cleanup:
+  resume { ptr, i32 } poison
 }
 
 define internal i64 @sum(ptr byval(%inner) align 8 %copy, ...) {
