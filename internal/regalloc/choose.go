@@ -38,8 +38,7 @@ func (a *Allocator) choose(id valueID, candidates regSet, at position, liked reg
 	if paid := free &^ a.unpaid; paid != 0 {
 		return paid.first()
 	}
-	// Saving a register costs about as much as a spill in the entry block.
-	if free != 0 && (candidates == free || 2*a.here.frequency > a.blocks[a.f.Order[0]].frequency) {
+	if free != 0 && (candidates == free || a.isWorthSaving(a.hereID)) {
 		return free.first()
 	}
 	return a.victim(candidates&a.occupied, at)

@@ -120,7 +120,7 @@ func (p *processor) compute(inst *mir.Inst, in []contents) contents {
 		return contents{uint64(uint32(in[0][0] + in[1][0]))}
 	case lane:
 		return contents{mix(in[0][0], in[0][1])}
-	case compare:
+	case compare, subtract:
 		p.flag = hash&16 != 0
 	case choose:
 		if p.flag == (in[0][0] == 0) {

@@ -114,7 +114,7 @@ func newMachine(extraRegisters int, bigEndian bool) *machine.Machine {
 	in := func(o target.Operand, r target.Reg) target.Operand { o.Fixed = r; return o }
 	address, either := target.Operand{Kind: target.Address}, [2]uint8{1, 2}
 	d.Insts = []target.Inst{
-		move:        {Name: "move", Operands: operands{def(word), use(word)}},
+		move:        {Name: "move", Operands: operands{def(word), use(word)}, Folds: []target.Fold{{Operand: 1, Inst: load, Bytes: 8, Align: 1}}},
 		load:        {Name: "load", Operands: operands{def(word), address}, Traits: target.Loads},
 		store:       {Name: "store", Operands: operands{use(word), address}, Traits: target.Stores},
 		moveScalar:  {Name: "move.s", Operands: operands{def(scalar), use(scalar)}},
@@ -127,7 +127,7 @@ func newMachine(extraRegisters int, bigEndian bool) *machine.Machine {
 		add: {Name: "add", Operands: operands{def(word), tied(word), use(word)}, Commutes: either,
 			Folds: []target.Fold{{Operand: 2, Inst: addMemory, Bytes: 8, Align: 1}}},
 		addMemory: {Name: "add.m", Operands: operands{def(word), tied(word), address}, Traits: target.Loads},
-		subtract:  {Name: "subtract", Operands: operands{def(word), tied(word), use(word)}},
+		subtract:  {Name: "subtract", Operands: operands{def(word), tied(word), use(word)}, Traits: target.WritesFlags},
 		sum: {Name: "sum", Operands: operands{def(word), use(half), use(half)}, Commutes: either,
 			Folds:   []target.Fold{{Operand: 2, Inst: sumMemory, Bytes: 4, Align: 1}},
 			Shorter: []target.Shorter{{Inst: add, From: []uint8{0, 1, 2}}}},

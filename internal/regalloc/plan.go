@@ -6,6 +6,8 @@ package regalloc
 import (
 	"math"
 	"slices"
+
+	"github.com/tdgen/tdgen/internal/mir"
 )
 
 const (
@@ -14,7 +16,7 @@ const (
 	// foldCost is that of reading an operand from memory.
 	foldCost = 0.6
 	// saveCost is that of saving and restoring a preserved register. It is set low, as later webs share it.
-	saveCost = 1.5
+	saveCost = 1.1
 	// idleShare is the part of a conflict's cost that counts in a loop which the web can be stored around.
 	idleShare = 0.1
 	// maxRegions is how many registers a web may have, each in another region.
@@ -75,9 +77,9 @@ func (a *Allocator) plan() {
 			break
 		}
 		id := webID(r.id())
-		a.withdrawDemand(id)
+		a.addUseDemand(id, -1)
 		a.planWeb(id)
-		a.restoreDemand(id)
+		a.addUseDemand(id, 1)
 	}
 }
 
@@ -137,7 +139,11 @@ func (a *Allocator) planWeb(id webID) {
 		a.claimWhole(id, a.cheapest(paid, &costs))
 		return
 	}
-	entry := a.blocks[a.f.Order[0]].frequency
+	entry := a.blocks[0].frequency
+	if free != 0 && a.isSqueezed(w) {
+		a.claimWhole(id, a.cheapest(free, &costs))
+		return
+	}
 	candidates := w.suits &^ free
 	for round := 0; round < maxRegions && candidates != 0; round++ {
 		total := costs
@@ -170,6 +176,27 @@ func (a *Allocator) planWeb(id webID) {
 	}
 }
 
+// isSqueezed reports whether a web lacks registers only because there are too few, and not because of calls.
+func (a *Allocator) isSqueezed(w *web) bool {
+	squeezed := false
+	pieces := a.piecesOf(w)
+	for i := range pieces {
+		p := &pieces[i]
+		if b := &a.blocks[p.block]; b.hasCall && w.suits&^a.preserved&^a.conflicts[i].whole == 0 {
+			return false
+		} else if p.first != 0 && a.isWorthSaving(p.block) {
+			squeezed = true
+		}
+	}
+	return squeezed
+}
+
+// isWorthSaving reports whether a block that runs out of registers should have a preserved one.
+// That costs little, whereas spills in a loop cost much if it is not as cold as it seems.
+func (a *Allocator) isWorthSaving(id mir.BlockID) bool {
+	return a.blocks[id].loop != 0 || 8*a.blocks[id].frequency > a.blocks[0].frequency
+}
+
 // cheapest breaks ties toward the registers that calls destroy, which fewer webs can use.
 func (a *Allocator) cheapest(among regSet, costs *[maxUnits]float32) unit {
 	best := among.prefer(^a.preserved).first()
@@ -186,7 +213,7 @@ func (a *Allocator) findConflicts(w *web) regSet {
 	pieces := a.piecesOf(w)
 	a.conflicts = slices.Grow(a.conflicts[:0], len(pieces))[:len(pieces)]
 	a.effort -= len(pieces)
-	bank := a.bankOf[a.values[w.members].class]
+	bank := &a.byBank[w.bank]
 	var all regSet
 	for i := range pieces {
 		p, c := &pieces[i], &a.conflicts[i]
@@ -196,7 +223,7 @@ func (a *Allocator) findConflicts(w *web) regSet {
 		} else {
 			c.whole, c.named = a.busy(b, p.from, p.to, w.suits)
 		}
-		if a.isCrowded(bank, p, p.from, p.to) || p.is(idle) && a.isWanted(bank, p, w.suits&^c.whole) {
+		if p.is(idle) && bank.room[p.block] <= 0 || a.isCrowded(bank, p, p.from, p.to) {
 			c.whole = allRegs
 		}
 		c.head, c.tail = c.whole, c.whole
@@ -322,7 +349,7 @@ func (a *Allocator) addClaim(id webID, u unit, p *piece, from, to position, ends
 			a.taken[at] |= u.set()
 		}
 	}
-	a.addDemand(a.bankOf[a.values[w.members].class], p.block, from, to)
+	a.addDemand(w.bank, p, from, to)
 	a.unpaid &^= u.set()
 	if w.unit == noUnit {
 		w.unit = u

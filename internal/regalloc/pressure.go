@@ -1,9 +1,13 @@
 package regalloc
 
 // The plan must leave room for the values that it does not place, and in each loop
-// for the webs which are used there and have yet to take their turn.
+// for the webs that are used there.
 
-import "github.com/tdgen/tdgen/internal/mir"
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/mir"
+)
 
 // A web is idle in a loop if it is used in less than this share of the iterations.
 const activeShare = 0.125
@@ -14,8 +18,8 @@ type bankPressure struct {
 	crowded []bool
 	// demand is how many registers are spoken for at each position of those blocks.
 	demand []int32
-	// waiting counts for each block the webs still to be planned that its loop uses.
-	waiting []int32
+	// room is how many more idle pieces each block of a loop can keep in registers.
+	room []int32
 }
 
 type pressure struct {
@@ -30,59 +34,77 @@ func (a *Allocator) measurePressure() {
 	}
 	var webs [maxUnits]int32
 	for id := 1; id < len(a.webs); id++ {
-		webs[a.bankOfWeb(&a.webs[id])]++
-	}
-	for i, regs := range a.banks {
-		bank := &a.byBank[i]
-		bank.size, bank.crowded = int32(regs.count()), bank.crowded[:0]
-		if webs[i] > bank.size {
-			a.findCrowdedBlocks(uint8(i))
-		}
-		if a.hasLoops && webs[i] > 0 {
-			bank.waiting = zeroed(bank.waiting, len(a.blocks))
-		}
+		webs[a.webs[id].bank]++
 	}
 	if a.hasLoops {
 		a.loopUse = zeroed(a.loopUse, len(a.blocks))
 	}
-	for _, r := range a.queue {
-		id := webID(r.id())
-		a.addUseDemand(id, 1)
-		if a.hasLoops {
-			a.markIdlePieces(&a.webs[id])
-			a.addWaiting(&a.webs[id], 1)
+	for i, regs := range a.banks {
+		bank := &a.byBank[i]
+		bank.size, bank.crowded = int32(regs.count()), bank.crowded[:0]
+		if a.hasLoops && webs[i] > 0 {
+			a.findRoomAtCalls(uint8(i))
 		}
+		if webs[i] > bank.size {
+			a.findCrowdedBlocks(uint8(i))
+		}
+	}
+	for _, r := range a.queue {
+		a.addUseDemand(webID(r.id()), 1)
 	}
 }
 
-func (a *Allocator) bankOfWeb(w *web) uint8 { return a.bankOf[a.values[w.members].class] }
+// findRoomAtCalls marks a bank's idle pieces. Where a loop calls often, it leaves them
+// only the preserved registers that the others do not need.
+func (a *Allocator) findRoomAtCalls(index uint8) {
+	room := zeroed(a.byBank[index].room, len(a.blocks))
+	a.byBank[index].room = room
+	for _, r := range a.queue {
+		if w := &a.webs[r.id()]; w.bank == index {
+			a.markIdlePieces(w, room)
+		}
+	}
+	preserved := int32((a.banks[index] & a.preserved).count())
+	for _, id := range a.f.Order {
+		if b := &a.blocks[id]; b.hasCall && b.frequency >= activeShare*a.blocks[b.loop].frequency {
+			room[id] += preserved
+		} else {
+			room[id] = maxUnits
+		}
+	}
+}
 
 func (a *Allocator) findCrowdedBlocks(index uint8) {
 	bank := &a.byBank[index]
-	a.countLive(index, true)
+	a.countLive(index, true, 0)
 	for _, id := range a.f.Order {
-		b := &a.blocks[id]
-		for _, live := range bank.demand[b.start : b.end+1] {
-			if live > bank.size {
-				if len(bank.crowded) == 0 {
-					bank.crowded = zeroed(bank.crowded, len(a.blocks))
-				}
-				bank.crowded[id] = true
-				break
+		if b := &a.blocks[id]; slices.Max(bank.demand[b.start:b.end+1]) > bank.size {
+			if len(bank.crowded) == 0 {
+				bank.crowded = zeroed(bank.crowded, len(a.blocks))
+			}
+			bank.crowded[id] = true
+		}
+	}
+	if len(bank.crowded) == 0 {
+		return
+	}
+	if a.hasLoops {
+		a.countLive(index, true, idle)
+		for _, id := range a.f.Order {
+			if b := &a.blocks[id]; bank.crowded[id] {
+				bank.room[id] = min(bank.room[id], bank.size-slices.Max(bank.demand[b.start:b.end+1]))
 			}
 		}
 	}
-	if len(bank.crowded) > 0 {
-		a.countLive(index, false)
-	}
+	a.countLive(index, false, 0)
 }
 
 // countLive sets a bank's demand to the number of live webs, with or without the planned ones.
-func (a *Allocator) countLive(index uint8, planned bool) {
+func (a *Allocator) countLive(index uint8, planned bool, skipped pieceFlags) {
 	demand := zeroed(a.byBank[index].demand, len(a.fixed)+1)
 	for id := 1; id < len(a.webs); id++ {
 		w := &a.webs[id]
-		if w.planned && !planned || a.bankOfWeb(w) != index {
+		if w.planned && !planned || w.bank != index {
 			continue
 		}
 		pieces := a.piecesOf(w)
@@ -95,8 +117,10 @@ func (a *Allocator) countLive(index uint8, planned bool) {
 			continue
 		}
 		for i := range pieces {
-			demand[pieces[i].from]++
-			demand[pieces[i].to+1]--
+			if p := &pieces[i]; !p.is(skipped) {
+				demand[p.from]++
+				demand[p.to+1]--
+			}
 		}
 	}
 	var live int32
@@ -111,7 +135,7 @@ func (b *bankPressure) crowds(id mir.BlockID) bool { return len(b.crowded) > 0 &
 
 // addUseDemand counts the register that a web needs at each instruction even if it lives in memory.
 func (a *Allocator) addUseDemand(id webID, change int32) {
-	bank := &a.byBank[a.bankOfWeb(&a.webs[id])]
+	bank := &a.byBank[a.webs[id].bank]
 	if len(bank.crowded) == 0 {
 		return
 	}
@@ -142,19 +166,13 @@ func (a *Allocator) addUseDemand(id webID, change int32) {
 	}
 }
 
-// withdrawDemand forgets what was set aside for a web, whose turn has come.
-func (a *Allocator) withdrawDemand(id webID) {
-	a.addUseDemand(id, -1)
-	if a.hasLoops {
-		a.addWaiting(&a.webs[id], -1)
+// addDemand counts a claim.
+func (a *Allocator) addDemand(index uint8, p *piece, from, to position) {
+	bank := &a.byBank[index]
+	if p.is(idle) && from < to {
+		bank.room[p.block]--
 	}
-}
-
-// restoreDemand sets registers aside again for the uses that the web's claims leave out.
-func (a *Allocator) restoreDemand(id webID) { a.addUseDemand(id, 1) }
-
-func (a *Allocator) addDemand(index uint8, in mir.BlockID, from, to position) {
-	if bank := &a.byBank[index]; bank.crowds(in) {
+	if bank.crowds(p.block) {
 		for at := from; at <= to; at++ {
 			bank.demand[at]++
 		}
@@ -162,14 +180,12 @@ func (a *Allocator) addDemand(index uint8, in mir.BlockID, from, to position) {
 }
 
 // isCrowded reports whether every register is spoken for somewhere in a stretch of a piece.
-func (a *Allocator) isCrowded(index uint8, p *piece, from, to position) bool {
-	bank := &a.byBank[index]
-	return bank.crowds(p.block) && a.reaches(bank, from, to, bank.size)
-}
-
-func (a *Allocator) reaches(bank *bankPressure, from, to position, limit int32) bool {
+func (a *Allocator) isCrowded(bank *bankPressure, p *piece, from, to position) bool {
+	if !bank.crowds(p.block) {
+		return false
+	}
 	for i, demand := range bank.demand[from : to+1] {
-		if demand >= limit {
+		if demand >= bank.size {
 			a.effort -= i
 			return true
 		}
@@ -178,48 +194,25 @@ func (a *Allocator) reaches(bank *bankPressure, from, to position, limit int32) 
 	return false
 }
 
-// isWanted reports whether the webs that a loop uses need all the registers still free for an idle piece.
-func (a *Allocator) isWanted(index uint8, p *piece, free regSet) bool {
-	bank := &a.byBank[index]
-	waiting := bank.waiting[p.block]
-	if waiting == 0 {
-		return false
-	}
-	if b := &a.blocks[p.block]; b.hasCall && int32(free.count()) <= waiting &&
-		b.frequency >= activeShare*a.blocks[a.f.Blocks[p.block].Header].frequency {
-		return true
-	}
-	return bank.crowds(p.block) && a.reaches(bank, p.from, p.to, bank.size-waiting)
-}
-
-func (a *Allocator) markIdlePieces(w *web) {
+// markIdlePieces also takes one from the room of each block that the web is not idle in and may cross a call in.
+func (a *Allocator) markIdlePieces(w *web, room []int32) {
 	pieces := a.piecesOf(w)
 	for i := range pieces {
 		if p := &pieces[i]; p.first != 0 {
-			if code := &a.f.Blocks[p.block]; code.Depth > 0 {
-				a.loopUse[code.Header] += a.blocks[p.block].frequency
-			}
+			a.loopUse[a.blocks[p.block].loop] += a.blocks[p.block].frequency
 		}
 	}
 	for i := range pieces {
 		p := &pieces[i]
-		if code := &a.f.Blocks[p.block]; code.Depth > 0 && p.first == 0 &&
-			a.loopUse[code.Header] < activeShare*a.blocks[code.Header].frequency {
+		if loop := a.blocks[p.block].loop; loop != 0 && p.first == 0 && a.loopUse[loop] < activeShare*a.blocks[loop].frequency {
 			p.flags |= idle
+		} else if p.is(liveIn) && p.is(liveOut) || p.reloads > 0 {
+			room[p.block]--
 		}
 	}
 	for i := range pieces {
-		if p := &pieces[i]; p.first != 0 && a.f.Blocks[p.block].Depth > 0 {
-			a.loopUse[a.f.Blocks[p.block].Header] = 0
-		}
-	}
-}
-
-func (a *Allocator) addWaiting(w *web, change int32) {
-	waiting, pieces := a.byBank[a.bankOfWeb(w)].waiting, a.piecesOf(w)
-	for i := range pieces {
-		if p := &pieces[i]; p.flags&(liveIn|idle) == liveIn {
-			waiting[p.block] += change
+		if p := &pieces[i]; p.first != 0 {
+			a.loopUse[a.blocks[p.block].loop] = 0
 		}
 	}
 }

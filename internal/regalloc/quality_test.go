@@ -63,6 +63,25 @@ func TestLoopNeedsNoCopies(t *testing.T) {
 	b.expect(t, 0, "halve add add compare branch return")
 }
 
+func TestStepsSinkPastTheOldValuesUses(t *testing.T) {
+	for step, want := range map[target.Opcode]string{
+		add: "show compare add branch",
+		// It would spoil the flags.
+		subtract: "move subtract show compare branch move",
+	} {
+		b := newBuilder(machines[0], loop)
+		params := b.entry(2)
+		i, set := b.in(1).phi(word)
+		set(0, params[0])
+		set(1, b.value(step, i, params[1]))
+		b.do(show, i)
+		b.branch(i, params[1])
+		b.in(2).ret(params[1])
+		b.allocate(t)
+		b.expect(t, 2, want)
+	}
+}
+
 func TestColdCallCostsTheHotPathNothing(t *testing.T) {
 	b := newBuilder(machines[0], [][]mir.BlockID{{1, 2}, {2}, {}})
 	b.Blocks[0].Weights = []uint32{1, 1000}

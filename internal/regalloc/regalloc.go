@@ -26,6 +26,7 @@ type Allocator struct {
 	f   *mir.Function
 	err error
 
+	sinker
 	registers
 	program
 	liveness
@@ -39,6 +40,7 @@ type Allocator struct {
 // Run replaces the virtual registers of f, which package flow has prepared.
 // If verify is set, it proves the result right.
 func (a *Allocator) Run(f *mir.Function, verify bool) error {
+	a.sinkSteps(f)
 	if !verify {
 		return a.allocate(f)
 	}

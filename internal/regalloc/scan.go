@@ -91,6 +91,7 @@ type affinity struct {
 type block struct {
 	start, end position
 	frequency  float32
+	loop       mir.BlockID // the header of the innermost one, or zero
 	isJoin     bool
 	hasCall    bool
 	predIndex  int32 // among the predecessors of its successor, if that is a join
@@ -129,6 +130,9 @@ type program struct {
 	calls       int32
 	hasLoops    bool
 }
+
+// sizeWeight is added to each frequency, since even code that never runs takes room.
+const sizeWeight = 0.005
 
 // How much it is worth to coalesce, relative to how often the copy would run.
 const (
@@ -169,10 +173,12 @@ func (a *Allocator) numberBlocks() position {
 		b, code := &a.blocks[id], &f.Blocks[id]
 		b.start, b.end = at, at+1+2*position(len(code.Insts))
 		at = b.end + 1
-		b.frequency = min(max(code.Frequency, 1e-9), 1e18)
+		b.frequency = code.Frequency + sizeWeight
 		b.isJoin = len(code.Preds) > 1
 		b.entry, b.exit = 2*int32(id), 2*int32(id)+1
-		a.hasLoops = a.hasLoops || code.Depth > 0
+		if code.Depth > 0 {
+			b.loop, a.hasLoops = code.Header, true
+		}
 		if len(code.Preds) == 1 {
 			b.entry = 2*int32(code.Preds[0]) + 1
 			if pred := &a.blocks[code.Preds[0]]; pred.start == 0 || pred == b {

@@ -13,8 +13,9 @@ type walker struct {
 	out   []mir.Inst
 	saved []valueID
 
-	here *block
-	at   position // where the instruction at hand reads
+	here   *block
+	hereID mir.BlockID
+	at     position // where the instruction at hand reads
 	// holds has the value of each occupied register.
 	holds    [maxUnits]valueID
 	occupied regSet
@@ -70,7 +71,7 @@ func (a *Allocator) enter(id mir.BlockID) {
 	for s := a.occupied; s != 0; s = s.rest() {
 		a.values[a.holds[s.first()]].regs = 0
 	}
-	a.here, a.at, a.occupied = b, b.start, 0
+	a.here, a.hereID, a.at, a.occupied = b, id, b.start, 0
 	for _, live := range a.liveIn[b.firstLive:b.endLive] {
 		a.values[live.value].end = live.end
 	}
@@ -101,7 +102,7 @@ func (a *Allocator) enterJoin(id mir.BlockID, c *claim) {
 	b, v := a.here, &a.values[c.entering]
 	if v.block == id {
 		v.defAt = int32(len(a.out))
-		if a.f.Blocks[id].Depth > 0 && a.f.Blocks[id].Header == id {
+		if b.loop == id {
 			b.unstored |= c.unit.set() // the loop will change it
 		}
 	}

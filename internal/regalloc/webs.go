@@ -23,6 +23,7 @@ type web struct {
 	claims int32
 	// unit is the first register that the plan gave it.
 	unit unit
+	bank uint8
 	// planned webs leave their block or cross a call.
 	planned bool
 }
@@ -70,7 +71,7 @@ func (a *Allocator) growWeb(seed valueID) {
 		return
 	}
 	v.web, v.nextMember = webID(len(a.webs)), -1
-	a.webs = append(a.webs, web{suits: v.suits, members: seed, firstPiece: v.firstPiece, endPiece: v.endPiece, unit: noUnit})
+	a.webs = append(a.webs, web{suits: v.suits, members: seed, firstPiece: v.firstPiece, endPiece: v.endPiece, unit: noUnit, bank: a.bankOf[v.class]})
 	if v.affinities == 0 || !a.mayShare(v) {
 		return
 	}
