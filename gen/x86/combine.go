@@ -2370,6 +2370,17 @@ func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
 func combineZext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	switch r.Op(v_0) {
+	case op.Slt:
+		if r.HasOneUse(v_0) {
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const {
+				if r.IsNumber(v_0_1, 0) {
+					if with := applyZextNegative(r, v, r.Arg(v_0, 0)); with != 0 {
+						return with
+					}
+				}
+			}
+		}
 	case op.Trunc:
 		if r.HasFlags(v_0, prim.NUW) {
 			if with := applyZextTruncNuwWider(r, v, r.Arg(v_0, 0)); with != 0 {
@@ -2420,19 +2431,19 @@ func combineZext(r *match.Rewriter, v op.Value) op.Value {
 func combineSext(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	switch r.Op(v_0) {
+	case op.Slt:
+		if r.HasOneUse(v_0) {
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const {
+				if r.IsNumber(v_0_1, 0) {
+					if with := applySextNegative(r, v, r.Arg(v_0, 0)); with != 0 {
+						return with
+					}
+				}
+			}
+		}
 	case op.Trunc:
-		if r.HasFlags(v_0, prim.NSW) {
-			if with := applySextTruncNswWider(r, v, r.Arg(v_0, 0)); with != 0 {
-				return with
-			}
-			if with := applySextTruncNswNarrower(r, v, r.Arg(v_0, 0)); with != 0 {
-				return with
-			}
-		}
-		if with := applySextTruncWider(r, v, r.Arg(v_0, 0), v_0); with != 0 {
-			return with
-		}
-		if with := applySextTruncNarrower(r, v, r.Arg(v_0, 0), v_0); with != 0 {
+		if with := combineSextTrunc(r, v); with != 0 {
 			return with
 		}
 	case op.Sext:
@@ -2477,6 +2488,25 @@ func combineSext(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	if with := applySextPositive(r, v, v_0); with != 0 {
+		return with
+	}
+	return 0
+}
+
+func combineSextTrunc(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.HasFlags(v_0, prim.NSW) {
+		if with := applySextTruncNswWider(r, v, r.Arg(v_0, 0)); with != 0 {
+			return with
+		}
+		if with := applySextTruncNswNarrower(r, v, r.Arg(v_0, 0)); with != 0 {
+			return with
+		}
+	}
+	if with := applySextTruncWider(r, v, r.Arg(v_0, 0), v_0); with != 0 {
+		return with
+	}
+	if with := applySextTruncNarrower(r, v, r.Arg(v_0, 0), v_0); with != 0 {
 		return with
 	}
 	return 0
@@ -2835,6 +2865,22 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 	if r.Op(v_1) == op.Poison {
 		if with := applySelectPoisonOr(r, v, v_2); with != 0 {
 			return with
+		}
+	}
+	if r.Op(v_0) == op.Slt {
+		if r.HasOneUse(v_0) {
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const {
+				if r.IsNumber(v_0_1, 0) {
+					if r.Op(v_2) == op.Const {
+						if r.IsNumber(v_2, 0) {
+							if with := applySelectNegative(r, v, r.Arg(v_0, 0), v_1); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
 		}
 	}
 	return 0
@@ -3839,10 +3885,10 @@ func applyTrunc(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1783, v)
+		r.RefuseAsIllegal(1786, v)
 		return 0
 	}
-	if !(r.Fire(1783, v)) {
+	if !(r.Fire(1786, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+16*prim.Lane, 0, a, b)
@@ -3855,10 +3901,10 @@ func applyTrunc_2(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1784, v)
+		r.RefuseAsIllegal(1787, v)
 		return 0
 	}
-	if !(r.Fire(1784, v)) {
+	if !(r.Fire(1787, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+16*prim.Lane, 0, a, b)
@@ -3871,10 +3917,10 @@ func applyTrunc_3(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1785, v)
+		r.RefuseAsIllegal(1788, v)
 		return 0
 	}
-	if !(r.Fire(1785, v)) {
+	if !(r.Fire(1788, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+8*prim.Lane, 0, a, b)
@@ -3887,10 +3933,10 @@ func applyTrunc_4(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1786, v)
+		r.RefuseAsIllegal(1789, v)
 		return 0
 	}
-	if !(r.Fire(1786, v)) {
+	if !(r.Fire(1789, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+8*prim.Lane, 0, a, b)
@@ -3903,10 +3949,10 @@ func applyTrunc_5(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+32*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1787, v)
+		r.RefuseAsIllegal(1790, v)
 		return 0
 	}
-	if !(r.Fire(1787, v)) {
+	if !(r.Fire(1790, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+32*prim.Lane, 0, a, b)
@@ -3919,10 +3965,10 @@ func applyTrunc_6(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+32*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1788, v)
+		r.RefuseAsIllegal(1791, v)
 		return 0
 	}
-	if !(r.Fire(1788, v)) {
+	if !(r.Fire(1791, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+32*prim.Lane, 0, a, b)
@@ -3935,10 +3981,10 @@ func applyTrunc_7(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1789, v)
+		r.RefuseAsIllegal(1792, v)
 		return 0
 	}
-	if !(r.Fire(1789, v)) {
+	if !(r.Fire(1792, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+16*prim.Lane, 0, a, b)
@@ -3951,10 +3997,10 @@ func applyTrunc_8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1790, v)
+		r.RefuseAsIllegal(1793, v)
 		return 0
 	}
-	if !(r.Fire(1790, v)) {
+	if !(r.Fire(1793, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+16*prim.Lane, 0, a, b)
@@ -3967,10 +4013,10 @@ func applyTrunc_9(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1791, v)
+		r.RefuseAsIllegal(1794, v)
 		return 0
 	}
-	if !(r.Fire(1791, v)) {
+	if !(r.Fire(1794, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+8*prim.Lane, 0, a, b)
@@ -3983,10 +4029,10 @@ func applyTrunc_10(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1792, v)
+		r.RefuseAsIllegal(1795, v)
 		return 0
 	}
-	if !(r.Fire(1792, v)) {
+	if !(r.Fire(1795, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+8*prim.Lane, 0, a, b)
@@ -3999,10 +4045,10 @@ func applyTrunc_11(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1793, v)
+		r.RefuseAsIllegal(1796, v)
 		return 0
 	}
-	if !(r.Fire(1793, v)) {
+	if !(r.Fire(1796, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+4*prim.Lane, 0, a, b)
@@ -4015,10 +4061,10 @@ func applyTrunc_12(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1794, v)
+		r.RefuseAsIllegal(1797, v)
 		return 0
 	}
-	if !(r.Fire(1794, v)) {
+	if !(r.Fire(1797, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+4*prim.Lane, 0, a, b)
@@ -5074,17 +5120,49 @@ func applySelectNot(r *match.Rewriter, v, x, c, y, x_2 op.Value) op.Value {
 	return r.Build(op.Select, r.Type(v), 0, c, y, x_2)
 }
 
-// applyBlendNot is blend_not, from prelude/Combines.td:244:
+// applySextNegative is sext_negative, from prelude/Combines.td:229:
+// (sext (oneuse (slt $x, 0))) => (ashr $x, (sub (width $x), 1))
+func applySextNegative(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(x) == r.Type(v)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(297, v)
+		return 0
+	}
+	if !(r.Fire(297, v)) {
+		return 0
+	}
+	return r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))
+}
+
+// applyZextNegative is zext_negative, from prelude/Combines.td:230:
+// (zext (oneuse (slt $x, 0))) => (lshr $x, (sub (width $x), 1))
+func applyZextNegative(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(x) == r.Type(v)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(298, v)
+		return 0
+	}
+	if !(r.Fire(298, v)) {
+		return 0
+	}
+	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))
+}
+
+// applyBlendNot is blend_not, from prelude/Combines.td:249:
 // (blend (xor $mask, -1), $x, $y) => (blend $mask, $y, $x)
 func applyBlendNot(r *match.Rewriter, v, x, mask, y, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v).AsInt()) {
 		return 0
 	}
 	if !(r.MayBuild(op.Blend, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(311, v)
+		r.RefuseAsIllegal(314, v)
 		return 0
 	}
-	if !(r.Fire(311, v)) {
+	if !(r.Fire(314, v)) {
 		return 0
 	}
 	return r.Build(op.Blend, r.Type(v), 0, mask, y, x_2)
@@ -5425,10 +5503,10 @@ func applyAddConstantLast(r *match.Rewriter, v, x, y, c op.Value) op.Value {
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Add, r.Type(v), 0, x, y), c)
 }
 
-// applyFaddZero is fadd_zero, from prelude/Combines.td:249:
+// applyFaddZero is fadd_zero, from prelude/Combines.td:254:
 // (nsz (fadd $x, 0)) => $x
 func applyFaddZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(313, v)) {
+	if !(r.Fire(316, v)) {
 		return 0
 	}
 	return x
@@ -6042,105 +6120,105 @@ func applySgeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	return r.Build(op.Sge, r.Type(v), 0, x, y)
 }
 
-// applySelectIsAnd is select_is_and, from prelude/Combines.td:229:
+// applySelectIsAnd is select_is_and, from prelude/Combines.td:234:
 // (select $c, $x, 0) => (and $c, (freeze $x))
 func applySelectIsAnd(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
 	if !(r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(297, v)
-		return 0
-	}
-	if !(r.Fire(297, v)) {
-		return 0
-	}
-	return r.Build(op.And, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
-}
-
-// applySelectIsOr is select_is_or, from prelude/Combines.td:230:
-// (select $c, -1, $x) => (or $c, (freeze $x))
-func applySelectIsOr(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(298, v)
-		return 0
-	}
-	if !(r.Fire(298, v)) {
-		return 0
-	}
-	return r.Build(op.Or, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
-}
-
-// applySelectIsAndNot is select_is_and_not, from prelude/Combines.td:231:
-// (select $c, 0, $x) => (and (xor $c, -1), (freeze $x))
-func applySelectIsAndNot(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(299, v)
-		return 0
-	}
-	if !(r.Fire(299, v)) {
-		return 0
-	}
-	return r.Build(op.And, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
-}
-
-// applySelectIsOrNot is select_is_or_not, from prelude/Combines.td:232:
-// (select $c, $x, -1) => (or (xor $c, -1), (freeze $x))
-func applySelectIsOrNot(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(300, v)
 		return 0
 	}
 	if !(r.Fire(300, v)) {
 		return 0
 	}
+	return r.Build(op.And, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
+}
+
+// applySelectIsOr is select_is_or, from prelude/Combines.td:235:
+// (select $c, -1, $x) => (or $c, (freeze $x))
+func applySelectIsOr(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(301, v)
+		return 0
+	}
+	if !(r.Fire(301, v)) {
+		return 0
+	}
+	return r.Build(op.Or, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
+}
+
+// applySelectIsAndNot is select_is_and_not, from prelude/Combines.td:236:
+// (select $c, 0, $x) => (and (xor $c, -1), (freeze $x))
+func applySelectIsAndNot(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(302, v)
+		return 0
+	}
+	if !(r.Fire(302, v)) {
+		return 0
+	}
+	return r.Build(op.And, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
+}
+
+// applySelectIsOrNot is select_is_or_not, from prelude/Combines.td:237:
+// (select $c, $x, -1) => (or (xor $c, -1), (freeze $x))
+func applySelectIsOrNot(r *match.Rewriter, v, c, x op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(303, v)
+		return 0
+	}
+	if !(r.Fire(303, v)) {
+		return 0
+	}
 	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
 }
 
-// applyBlendTrue is blend_true, from prelude/Combines.td:242:
+// applyBlendTrue is blend_true, from prelude/Combines.td:247:
 // (blend -1, $x, $y) => $x
 func applyBlendTrue(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(309, v)) {
-		return 0
-	}
-	return x
-}
-
-// applyBlendFalse is blend_false, from prelude/Combines.td:243:
-// (blend 0, $x, $y) => $y
-func applyBlendFalse(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(310, v)) {
-		return 0
-	}
-	return y
-}
-
-// applyFsubZero is fsub_zero, from prelude/Combines.td:248:
-// (fsub $x, 0) => $x
-func applyFsubZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Fire(312, v)) {
 		return 0
 	}
 	return x
 }
 
-// applyFmulMinusOne is fmul_minus_one, from prelude/Combines.td:251:
+// applyBlendFalse is blend_false, from prelude/Combines.td:248:
+// (blend 0, $x, $y) => $y
+func applyBlendFalse(r *match.Rewriter, v, y op.Value) op.Value {
+	if !(r.Fire(313, v)) {
+		return 0
+	}
+	return y
+}
+
+// applyFsubZero is fsub_zero, from prelude/Combines.td:253:
+// (fsub $x, 0) => $x
+func applyFsubZero(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Fire(315, v)) {
+		return 0
+	}
+	return x
+}
+
+// applyFmulMinusOne is fmul_minus_one, from prelude/Combines.td:256:
 // (fmul $x, -1) => (fneg $x)
 func applyFmulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.MayBuild(op.Fneg, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(315, v)
+		r.RefuseAsIllegal(318, v)
 		return 0
 	}
-	if !(r.Fire(315, v)) {
+	if !(r.Fire(318, v)) {
 		return 0
 	}
 	return r.Build(op.Fneg, r.Type(v), 0, x)
@@ -6170,10 +6248,10 @@ func applyLesserOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2426, v)
+		r.RefuseAsIllegal(2429, v)
 		return 0
 	}
-	if !(r.Fire(2426, v)) {
+	if !(r.Fire(2429, v)) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, a, b)
@@ -6186,10 +6264,10 @@ func applyLesserOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value
 		return 0
 	}
 	if !(r.MayBuild(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2427, v)
+		r.RefuseAsIllegal(2430, v)
 		return 0
 	}
-	if !(r.Fire(2427, v)) {
+	if !(r.Fire(2430, v)) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, a, b)
@@ -6202,10 +6280,10 @@ func applyGreaterOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2430, v)
+		r.RefuseAsIllegal(2433, v)
 		return 0
 	}
-	if !(r.Fire(2430, v)) {
+	if !(r.Fire(2433, v)) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
@@ -6218,10 +6296,10 @@ func applyGreaterOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Valu
 		return 0
 	}
 	if !(r.MayBuild(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2431, v)
+		r.RefuseAsIllegal(2434, v)
 		return 0
 	}
-	if !(r.Fire(2431, v)) {
+	if !(r.Fire(2434, v)) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
@@ -6365,48 +6443,9 @@ func applyUgtNever(r *match.Rewriter, v, x, c op.Value) op.Value {
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
 }
 
-// applySltIsSmin is slt_is_smin, from prelude/Combines.td:238:
+// applySltIsSmin is slt_is_smin, from prelude/Combines.td:243:
 // (select (oneuse (slt $x, $y)), $x, $y) => (legal (smin $x, $y))
 func applySltIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(301, v)
-		return 0
-	}
-	if !(r.Fire(301, v)) {
-		return 0
-	}
-	return r.Build(op.Smin, r.Type(v), 0, x, y)
-}
-
-// applySltIsSmax is slt_is_smax, from prelude/Combines.td:239:
-// (select (oneuse (slt $x, $y)), $y, $x) => (legal (smax $x, $y))
-func applySltIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(302, v)
-		return 0
-	}
-	if !(r.Fire(302, v)) {
-		return 0
-	}
-	return r.Build(op.Smax, r.Type(v), 0, x, y)
-}
-
-// applySgtIsSmax is sgt_is_smax, from prelude/Combines.td:238:
-// (select (oneuse (sgt $x, $y)), $x, $y) => (legal (smax $x, $y))
-func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(303, v)
-		return 0
-	}
-	if !(r.Fire(303, v)) {
-		return 0
-	}
-	return r.Build(op.Smax, r.Type(v), 0, x, y)
-}
-
-// applySgtIsSmin is sgt_is_smin, from prelude/Combines.td:239:
-// (select (oneuse (sgt $x, $y)), $y, $x) => (legal (smin $x, $y))
-func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(304, v)
 		return 0
@@ -6417,48 +6456,48 @@ func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 	return r.Build(op.Smin, r.Type(v), 0, x, y)
 }
 
-// applyUltIsUmin is ult_is_umin, from prelude/Combines.td:238:
-// (select (oneuse (ult $x, $y)), $x, $y) => (legal (umin $x, $y))
-func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
+// applySltIsSmax is slt_is_smax, from prelude/Combines.td:244:
+// (select (oneuse (slt $x, $y)), $y, $x) => (legal (smax $x, $y))
+func applySltIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(305, v)
 		return 0
 	}
 	if !(r.Fire(305, v)) {
 		return 0
 	}
-	return r.Build(op.Umin, r.Type(v), 0, x, y)
+	return r.Build(op.Smax, r.Type(v), 0, x, y)
 }
 
-// applyUltIsUmax is ult_is_umax, from prelude/Combines.td:239:
-// (select (oneuse (ult $x, $y)), $y, $x) => (legal (umax $x, $y))
-func applyUltIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
+// applySgtIsSmax is sgt_is_smax, from prelude/Combines.td:243:
+// (select (oneuse (sgt $x, $y)), $x, $y) => (legal (smax $x, $y))
+func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(306, v)
 		return 0
 	}
 	if !(r.Fire(306, v)) {
 		return 0
 	}
-	return r.Build(op.Umax, r.Type(v), 0, x, y)
+	return r.Build(op.Smax, r.Type(v), 0, x, y)
 }
 
-// applyUgtIsUmax is ugt_is_umax, from prelude/Combines.td:238:
-// (select (oneuse (ugt $x, $y)), $x, $y) => (legal (umax $x, $y))
-func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
+// applySgtIsSmin is sgt_is_smin, from prelude/Combines.td:244:
+// (select (oneuse (sgt $x, $y)), $y, $x) => (legal (smin $x, $y))
+func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(307, v)
 		return 0
 	}
 	if !(r.Fire(307, v)) {
 		return 0
 	}
-	return r.Build(op.Umax, r.Type(v), 0, x, y)
+	return r.Build(op.Smin, r.Type(v), 0, x, y)
 }
 
-// applyUgtIsUmin is ugt_is_umin, from prelude/Combines.td:239:
-// (select (oneuse (ugt $x, $y)), $y, $x) => (legal (umin $x, $y))
-func applyUgtIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+// applyUltIsUmin is ult_is_umin, from prelude/Combines.td:243:
+// (select (oneuse (ult $x, $y)), $x, $y) => (legal (umin $x, $y))
+func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(308, v)
 		return 0
@@ -6469,17 +6508,56 @@ func applyUgtIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 	return r.Build(op.Umin, r.Type(v), 0, x, y)
 }
 
-// applyFaddMinusZero is fadd_minus_zero, from prelude/Combines.td:250:
+// applyUltIsUmax is ult_is_umax, from prelude/Combines.td:244:
+// (select (oneuse (ult $x, $y)), $y, $x) => (legal (umax $x, $y))
+func applyUltIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(309, v)
+		return 0
+	}
+	if !(r.Fire(309, v)) {
+		return 0
+	}
+	return r.Build(op.Umax, r.Type(v), 0, x, y)
+}
+
+// applyUgtIsUmax is ugt_is_umax, from prelude/Combines.td:243:
+// (select (oneuse (ugt $x, $y)), $x, $y) => (legal (umax $x, $y))
+func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(310, v)
+		return 0
+	}
+	if !(r.Fire(310, v)) {
+		return 0
+	}
+	return r.Build(op.Umax, r.Type(v), 0, x, y)
+}
+
+// applyUgtIsUmin is ugt_is_umin, from prelude/Combines.td:244:
+// (select (oneuse (ugt $x, $y)), $y, $x) => (legal (umin $x, $y))
+func applyUgtIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(311, v)
+		return 0
+	}
+	if !(r.Fire(311, v)) {
+		return 0
+	}
+	return r.Build(op.Umin, r.Type(v), 0, x, y)
+}
+
+// applyFaddMinusZero is fadd_minus_zero, from prelude/Combines.td:255:
 // (fadd $x, imm:$c) => $x
 func applyFaddMinusZero(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).AsInt().Bits() == r.Type(v).Bits() && r.Type(v).AsInt().SameShape(r.Type(v))) {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Bitcast.To(r.Type(v).AsInt(), r.Scalar(c)), prim.Shl.Of(prim.Number(r.Type(v).AsInt(), 1), prim.Sub.Of(prim.Number(r.Type(v).AsInt(), int64(r.Type(v).Width())), prim.Number(r.Type(v).AsInt(), 1)))).True()) {
-		r.Refuse(314, v)
+		r.Refuse(317, v)
 		return 0
 	}
-	if !(r.Fire(314, v)) {
+	if !(r.Fire(317, v)) {
 		return 0
 	}
 	return x
@@ -7307,65 +7385,65 @@ func applySelectPoisonOr(r *match.Rewriter, v, y op.Value) op.Value {
 	return y
 }
 
-// applyFaddFneg is fadd_fneg, from prelude/Combines.td:252:
+// applyFaddFneg is fadd_fneg, from prelude/Combines.td:257:
 // (fadd $x, (fneg $y)) => (fsub $x, $y)
 func applyFaddFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.Fsub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(316, v)
-		return 0
-	}
-	if !(r.Fire(316, v)) {
-		return 0
-	}
-	return r.Build(op.Fsub, r.Type(v), 0, x, y)
-}
-
-// applyFsubFneg is fsub_fneg, from prelude/Combines.td:253:
-// (fsub $x, (fneg $y)) => (fadd $x, $y)
-func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.MayBuild(op.Fadd, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(317, v)
-		return 0
-	}
-	if !(r.Fire(317, v)) {
-		return 0
-	}
-	return r.Build(op.Fadd, r.Type(v), 0, x, y)
-}
-
-// applyFabsFneg is fabs_fneg, from prelude/Combines.td:255:
-// (fabs (fneg $x)) => (fabs $x)
-func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(318, v)
-		return 0
-	}
-	if !(r.Fire(318, v)) {
-		return 0
-	}
-	return r.Build(op.Fabs, r.Type(v), 0, x)
-}
-
-// applyFabsFabs is fabs_fabs, from prelude/Combines.td:255:
-// (fabs (fabs $x)) => (fabs $x)
-func applyFabsFabs(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(319, v)
 		return 0
 	}
 	if !(r.Fire(319, v)) {
 		return 0
 	}
+	return r.Build(op.Fsub, r.Type(v), 0, x, y)
+}
+
+// applyFsubFneg is fsub_fneg, from prelude/Combines.td:258:
+// (fsub $x, (fneg $y)) => (fadd $x, $y)
+func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.MayBuild(op.Fadd, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(320, v)
+		return 0
+	}
+	if !(r.Fire(320, v)) {
+		return 0
+	}
+	return r.Build(op.Fadd, r.Type(v), 0, x, y)
+}
+
+// applyFabsFneg is fabs_fneg, from prelude/Combines.td:260:
+// (fabs (fneg $x)) => (fabs $x)
+func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(321, v)
+		return 0
+	}
+	if !(r.Fire(321, v)) {
+		return 0
+	}
 	return r.Build(op.Fabs, r.Type(v), 0, x)
 }
 
-// applyFptruncFpext is fptrunc_fpext, from prelude/Combines.td:256:
+// applyFabsFabs is fabs_fabs, from prelude/Combines.td:260:
+// (fabs (fabs $x)) => (fabs $x)
+func applyFabsFabs(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(322, v)
+		return 0
+	}
+	if !(r.Fire(322, v)) {
+		return 0
+	}
+	return r.Build(op.Fabs, r.Type(v), 0, x)
+}
+
+// applyFptruncFpext is fptrunc_fpext, from prelude/Combines.td:261:
 // (fptrunc (fpext $x)) => $x
 func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(320, v)) {
+	if !(r.Fire(323, v)) {
 		return 0
 	}
 	return x
@@ -7375,14 +7453,14 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
-		r.Refuse(2174, v)
+		r.Refuse(2177, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2174, v)
+		r.RefuseAsIllegal(2177, v)
 		return 0
 	}
-	if !(r.Fire(2174, v)) {
+	if !(r.Fire(2177, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
@@ -7392,14 +7470,14 @@ func applyMul(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
 func applyMul_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2176, v)
+		r.Refuse(2179, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2176, v)
+		r.RefuseAsIllegal(2179, v)
 		return 0
 	}
-	if !(r.Fire(2176, v)) {
+	if !(r.Fire(2179, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
@@ -7409,14 +7487,14 @@ func applyMul_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
 func applyMul_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2178, v)
+		r.Refuse(2181, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2178, v)
+		r.RefuseAsIllegal(2181, v)
 		return 0
 	}
-	if !(r.Fire(2178, v)) {
+	if !(r.Fire(2181, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
@@ -7426,14 +7504,14 @@ func applyMul_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
 func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
-		r.Refuse(2186, v)
+		r.Refuse(2189, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2186, v)
+		r.RefuseAsIllegal(2189, v)
 		return 0
 	}
-	if !(r.Fire(2186, v)) {
+	if !(r.Fire(2189, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
@@ -7443,14 +7521,14 @@ func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
 func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2188, v)
+		r.Refuse(2191, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2188, v)
+		r.RefuseAsIllegal(2191, v)
 		return 0
 	}
-	if !(r.Fire(2188, v)) {
+	if !(r.Fire(2191, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
@@ -7460,14 +7538,14 @@ func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
 func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
-		r.Refuse(2190, v)
+		r.Refuse(2193, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2190, v)
+		r.RefuseAsIllegal(2193, v)
 		return 0
 	}
-	if !(r.Fire(2190, v)) {
+	if !(r.Fire(2193, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
@@ -7477,14 +7555,14 @@ func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
 func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
-		r.Refuse(2198, v)
+		r.Refuse(2201, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2198, v)
+		r.RefuseAsIllegal(2201, v)
 		return 0
 	}
-	if !(r.Fire(2198, v)) {
+	if !(r.Fire(2201, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
@@ -7494,14 +7572,14 @@ func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
 func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2200, v)
+		r.Refuse(2203, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2200, v)
+		r.RefuseAsIllegal(2203, v)
 		return 0
 	}
-	if !(r.Fire(2200, v)) {
+	if !(r.Fire(2203, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
@@ -7511,14 +7589,14 @@ func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
 func applyMul_9(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
-		r.Refuse(2202, v)
+		r.Refuse(2205, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2202, v)
+		r.RefuseAsIllegal(2205, v)
 		return 0
 	}
-	if !(r.Fire(2202, v)) {
+	if !(r.Fire(2205, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+16*prim.Lane, 0, a, b)
@@ -7730,4 +7808,20 @@ func applySgtSelf(r *match.Rewriter, v op.Value) op.Value {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
+}
+
+// applySelectNegative is select_negative, from prelude/Combines.td:231:
+// (select (oneuse (slt $x, 0)), $y, 0) => (and (ashr $x, (sub (width $x), 1)), (freeze $y))
+func applySelectNegative(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.IntKind && r.Type(x) == r.Type(v)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(299, v)
+		return 0
+	}
+	if !(r.Fire(299, v)) {
+		return 0
+	}
+	return r.Build(op.And, r.Type(v), 0, r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)))), r.Build(op.Freeze, r.Type(v), 0, y))
 }

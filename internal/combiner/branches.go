@@ -91,6 +91,14 @@ func (c *Combiner) foldBranch(v dag.Value) bool {
 		c.flow.keepOnly(g, target)
 		return true
 	}
+	// From here on nothing concludes more from a branch on poison than that it goes either way.
+	if !c.early && g.Code(value) == op.Freeze && c.sole(value) {
+		if g.Code(v) != op.Brcond || !c.commit(v) {
+			return false
+		}
+		g.SetArg(v, 0, g.Arg(value, 0))
+		return true
+	}
 	if g.Code(v) != op.Brcond || g.Code(value) != op.Xor || !g.IsInt(g.Arg(value, 1), -1) || !c.commit(v) {
 		return false
 	}

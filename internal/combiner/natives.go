@@ -18,6 +18,8 @@ func algorithmNamed(name string) algorithm {
 	switch name {
 	case "fold_branches":
 		return (*Combiner).foldBranch
+	case "split_branches":
+		return (*Combiner).splitBranch
 	case "fold_phis":
 		return (*Combiner).foldPhi
 	case "forward_stores":

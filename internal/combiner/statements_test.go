@@ -271,6 +271,19 @@ func (p *program) maskedStore() {
 func (p *program) branch() {
 	t := p.anyType()
 	condition, skipped := p.mask(prim.I1), p.value(t, mayBeUndef)
+	for p.chance(2) {
+		// The second condition of a select may be poison where the first decides.
+		guard := p.value(prim.I1, clean)
+		switch p.IntN(3) {
+		case 0:
+			condition = p.define(prim.I1, clean, "%s %s, %s", oneOf(p, "and", "or"), guard, condition.name)
+		case 1:
+			poisoned := p.define(prim.I1, mayBePoison, "select %s, %s, i1 poison", guard, condition)
+			condition = p.define(prim.I1, clean, "select %s, %s, i1 false", guard, poisoned)
+		default:
+			condition = p.define(prim.I1, clean, "select %s, i1 true, %s", guard, condition)
+		}
+	}
 	from, then, join, visible := p.block, p.fresh("then"), p.fresh("join"), len(p.values)
 	p.line("br %s, label %%%s, label %%%s\n%[2]s:", condition, then, join)
 	p.block = then

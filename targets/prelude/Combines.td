@@ -225,6 +225,11 @@ def select_one_more : Combine<(select i1:$c, imm:$a, imm:$b), (add (zext $c), $b
 def select_one_less : Combine<(select i1:$c, imm:$a, imm:$b), (add (zext (not $c)), $a)>, When<(eq $b, (add $a, 1))>;
 def select_bit : Combine<(select i1:$c, imm:$a, 0), (shl (zext $c), (cttz $a))>, When<(is_power_of_two $a)>;
 
+// Where the value that is tested is as wide as the result, its sign is the mask.
+def sext_negative : Combine<(sext (oneuse (slt $x, 0))), (sign_fill $x)>;
+def zext_negative : Combine<(zext (oneuse (slt $x, 0))), (lshr $x, (top_bit_index $x))>;
+def select_negative : Combine<(select (oneuse (slt $x, 0)), $y, 0), (and (sign_fill $x), (freeze $y))> { let Priority = -1; }
+
 // Between truth values. The select hides the poison of the value that it does not choose.
 def select_is_and : Combine<(select $c, $x, 0), (and $c, (freeze $x))>;
 def select_is_or : Combine<(select $c, -1, $x), (or $c, (freeze $x))>;

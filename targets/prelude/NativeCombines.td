@@ -4,7 +4,14 @@
 // access, except that extend_shared_loads may give its result a wider register.
 
 // A branch on a constant becomes a jump, and one on (not $c) exchanges its successors.
+// After legalization a branch on poison may go either way, so its condition needs no freeze.
 def fold_branches : NativeCombine<[brcond, switch]>;
+
+// A branch on the and or the or of comparisons becomes a branch on each.
+def split_branches : NativeCombine<[brcond]> {
+  int Depth = 6;
+  let After = false;
+}
 
 // A phi that has one value to choose from is that value.
 def fold_phis : NativeCombine<[phi]>;

@@ -92,3 +92,29 @@ done:
 ;> brcond p0 -> b2 b3
 ;> b3: <- b2
 ;> ret 0
+
+define i32 @two_conditions(i32 %x, i32 %y) {
+entry:
+  %a = icmp ult i32 %x, 9
+  %bit = and i32 %y, 4
+  %b = icmp ne i32 %bit, 0
+  %both = select i1 %a, i1 %b, i1 false
+  br i1 %both, label %then, label %join
+then:
+  br label %join
+join:
+  %r = phi i32 [%x, %entry], [%y, %then]
+  ret i32 %r
+}
+;> v1 = ult i1 p0, 9
+;> brcond v1 -> b4 b3
+;> b4: <- b1
+;> v2 = and i32 p1, 4
+;> v3 = ne i1 v2, 0
+;> v4 = freeze i1 v3
+;> brcond v4 -> b2 b3
+;> b2: <- b4
+;> br -> b3
+;> b3: <- b1 b2 b4
+;> v5 = phi i32 p0, p1, p0
+;> ret v5

@@ -31,13 +31,11 @@ define void @zeros_widest_first(ptr %p) {
   store i8 0, ptr %p40
   ret void
 }
-;> store 0, p0 [v2f64 align 8]
-;> v1 = add i64 p0, 16
-;> store 0, v1 [v2f64 align 8]
-;> v2 = add i64 p0, 32
-;> store 0, v2 [i64 align 4]
-;> v3 = add i64 p0, 40
-;> store 0, v3 [i8 align 1]
+;> store 0, p0 [v4f64 align 8]
+;> v1 = add i64 p0, 32
+;> store 0, v1 [i64 align 4]
+;> v2 = add i64 p0, 40
+;> store 0, v2 [i8 align 1]
 ;> ret
 
 define void @no_vectors_where_forbidden(ptr %p) noimplicitfloat {
