@@ -182,9 +182,12 @@ func (v *verifier) table(id BlockID) error {
 	if b.Table < 0 || int(b.Table) > len(v.JumpTables) {
 		return errors.New("its jump table does not exist")
 	}
+	if v.LaidOut && len(b.Succs) == 0 {
+		return nil // a copy, whose table is checked at the original
+	}
 	succs := slices.Sorted(slices.Values(b.Succs))
 	for _, to := range v.JumpTables[b.Table-1].Targets {
-		if _, found := slices.BinarySearch(succs, to); !v.exists(to) || !found && !v.LaidOut {
+		if _, found := slices.BinarySearch(succs, to); !found {
 			return fmt.Errorf("its jump table leads to b%d, which is no successor", to)
 		}
 	}
