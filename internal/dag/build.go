@@ -131,8 +131,11 @@ func (g *Graph) newNode(code op.Code, t prim.Type, flags prim.Flags, aux uint64,
 		g.Nodes[a].Uses++
 		g.args = append(g.args, a)
 	}
-	g.Nodes = append(g.Nodes, Node{Op: code, Flags: flags, Type: t, Aux: aux, Pos: g.Pos,
-		first: int32(first), count: int32(len(args)), epoch: g.epoch})
+	// Filled in place: copying a node that was just written field by field stalls the processor.
+	g.Nodes = append(g.Nodes, Node{})
+	n := &g.Nodes[len(g.Nodes)-1]
+	n.Op, n.Flags, n.Type, n.Aux, n.Pos = code, flags, t, aux, g.Pos
+	n.first, n.count, n.epoch = int32(first), int32(len(args)), g.epoch
 	return Value(len(g.Nodes) - 1)
 }
 

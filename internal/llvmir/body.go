@@ -76,9 +76,24 @@ func (r *BodyReader) Read(u *Unit, g *dag.Graph, f *dag.Function) (err error) {
 		g.RemoveEdge(edge[0], edge[1])
 	}
 	g.Reorder()
-	g.Sweep()
+	p.dropUnused()
 	g.Pos = f.Pos
 	return nil
+}
+
+// dropUnused removes the nodes that nothing uses. One pass from the last node does that for
+// straight code. Where it drops a computation, whole loops of phis may have served only that.
+func (p *parser) dropUnused() {
+	g, computations := p.g, false
+	for v := dag.Value(len(g.Nodes) - 1); v > 0; v-- {
+		if n := &g.Nodes[v]; n.Uses == 0 && n.Block != 0 && n.Op != op.Invalid && !g.Essential(v) {
+			computations = computations || n.Op != op.Param && n.Op != op.Result
+			g.Remove(v)
+		}
+	}
+	if computations && len(p.phis) > 0 {
+		g.Sweep()
+	}
 }
 
 func (p *parser) reset(u *Unit, g *dag.Graph, f *dag.Function) {
