@@ -221,6 +221,9 @@ func (s *suite) function(name string) {
 	}
 
 	result := s.anyType(floatShare, false)
+	if result.lane == doubleType && result.lanes == 3 {
+		result = doubleType // clang returns the third lane on the x87 stack
+	}
 	define, check := s.value(result, "r")
 	prototype := func(name string) string {
 		return fmt.Sprintf("%s %s(%s)", result.name, name, strings.Join(params, ", "))
