@@ -75,6 +75,7 @@ type Symbol struct {
 	// Constant is set where nothing writes to the storage.
 	Constant bool
 	Align    int // known alignment of the address; 0 if unknown
+	Pos      Pos // of its declaration
 }
 
 // Placement says where a definition goes.

@@ -40,17 +40,12 @@ func checkData(module *dag.Module) {
 	namedFlags(module)
 	for i := range module.Variables {
 		v := &module.Variables[i]
-		var what string
+		s := &module.Symbols[v.Symbol]
 		if v.Section != "" && named(v.Section, dataSection).kind == nobits && !isZero(v) {
-			what = fmt.Sprintf("an initializer in the section %.200q", v.Section)
+			refuse(s, "an initializer in the section %.200q", v.Section)
 		}
-		for _, d := range v.Data {
-			if d.Symbol != 0 && valueDirective(d.Size) == "" {
-				what = fmt.Sprintf("an address of %d bytes", d.Size)
-			}
-		}
-		if what != "" {
-			panic(&dag.Error{Message: fmt.Sprintf("%s, as in %.200q, is not supported", what, module.Symbols[v.Symbol].Name)})
+		if slices.ContainsFunc(v.Data, func(d dag.Datum) bool { return d.Symbol != 0 && valueDirective(d.Size) == "" }) {
+			refuse(s, "an address in %.200q that is not 1, 2, 4 or 8 bytes long", s.Name)
 		}
 	}
 }
@@ -106,7 +101,7 @@ func namedFlags(module *dag.Module) map[string]string {
 		case others == "", others == readOnly && own != threadSection.flags:
 			flags[v.Section] = own
 		case own != others && (own != readOnly || others == threadSection.flags):
-			panic(&dag.Error{Message: fmt.Sprintf("mixing code, writable data or thread-local data in the section %.200q is not supported", v.Section)})
+			refuse(&module.Symbols[v.Symbol], "mixing code, writable data or thread-local data in the section %.200q", v.Section)
 		}
 	}
 	return flags

@@ -180,39 +180,35 @@ func appendOffset(out []byte, n int64) []byte {
 	return appendInt(out, n)
 }
 
-// refuse abandons the module, as dag.Graph.Unsupported abandons a function.
-func refuse(pos dag.Pos, kind, name string) {
-	panic(&dag.Error{Pos: pos, Message: fmt.Sprintf("the %s name %.200q is not supported: assembly cannot spell it", kind, name)})
+// refuse abandons the module at a symbol's declaration, as dag.Graph.Unsupported abandons a function.
+func refuse(s *dag.Symbol, format, name string) {
+	panic(&dag.Error{Pos: s.Pos, Message: fmt.Sprintf(format+" is not supported", name)})
 }
 
 // checkNames refuses the names that would not reach the object file as they are.
 func (p speller) checkNames() {
+	symbols := p.module.Symbols
+	for id := 1; id < len(symbols); id++ {
+		if s := &symbols[id]; !isLocal(s) && p.classify(s) == impossible {
+			refuse(s, "the symbol name %.200q, which assembly cannot spell,", s.Name)
+		}
+	}
 	for _, f := range p.module.Functions {
-		p.checkSymbol(f.Pos, f.Symbol)
-		checkPlacement(f.Pos, f.Placement)
+		checkPlacement(&symbols[f.Symbol], f.Placement)
 	}
-	for id := 1; id < len(p.module.Symbols); id++ {
-		p.checkSymbol(0, dag.SymbolID(id))
-	}
-	for i := range p.module.Variables {
-		checkPlacement(0, p.module.Variables[i].Placement)
+	for _, v := range p.module.Variables {
+		checkPlacement(&symbols[v.Symbol], v.Placement)
 	}
 	for _, i := range slices.Concat(p.module.Constructors, p.module.Destructors) {
-		checkPlacement(0, dag.Placement{Comdat: i.Comdat})
+		checkPlacement(&symbols[i.Function], dag.Placement{Comdat: i.Comdat})
 	}
 }
 
-func (p speller) checkSymbol(pos dag.Pos, id dag.SymbolID) {
-	if s := &p.module.Symbols[id]; !isLocal(s) && p.classify(s) == impossible {
-		refuse(pos, "symbol", s.Name)
-	}
-}
-
-func checkPlacement(pos dag.Pos, place dag.Placement) {
+func checkPlacement(s *dag.Symbol, place dag.Placement) {
 	if strings.Contains(place.Section, "\x00") {
-		refuse(pos, "section", place.Section)
+		refuse(s, "the section name %.200q, which assembly cannot spell,", place.Section)
 	}
 	if spellingOf(place.Comdat) == impossible {
-		refuse(pos, "comdat", place.Comdat)
+		refuse(s, "the comdat name %.200q, which assembly cannot spell,", place.Comdat)
 	}
 }

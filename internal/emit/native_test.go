@@ -1,6 +1,7 @@
 package emit_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -13,6 +14,13 @@ import (
 	"github.com/tdgen/tdgen/gen/x86"
 	"github.com/tdgen/tdgen/internal/testtool"
 )
+
+func TestRefusalHasItsPlace(t *testing.T) {
+	_, err := driver.Compile("a.ll", []byte("@a = global i8 0\n@\"a\\0Ab\" = global i8 0\n"), driver.Options{}, x86.Backend)
+	if fault, ok := errors.AsType[*driver.Error](err); !ok || fault.Line != 2 {
+		t.Errorf("got %v, want an error on line 2", err)
+	}
+}
 
 // TestPrograms links and runs our assembly, and compares with what clang makes of the same source.
 func TestPrograms(t *testing.T) {

@@ -92,6 +92,16 @@ func TestListings(t *testing.T) {
 	}
 }
 
+func TestFrameBeyondReach(t *testing.T) {
+	defer func() {
+		want := &dag.Error{Message: "a stack frame of more than 2047 bytes is not supported"}
+		if got, _ := recover().(*dag.Error); !cmp.Equal(want, got) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}()
+	listing(t, Style{}, graph{{}}, func(b Builder) { b.Slots[0].Size = MaxDisplacement; b.Add(0, Store, A, 0) })
+}
+
 func TestLabelsSurvive(t *testing.T) {
 	got := listing(t, Styles[0], graph{{1, 2}, {3}, {3}, {}}, func(b Builder) {
 		b.Add(0, Dispatch, A)

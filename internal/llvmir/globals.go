@@ -80,6 +80,7 @@ func (m *moduleParser) declare() (dag.SymbolID, *global) {
 	if g.declared {
 		m.fail(m.start, "'%s' is declared twice", m.spellingAt(m.start))
 	}
+	m.module.Symbols[id].Pos = dag.Pos(m.start + 1)
 	g.declared, g.at, g.typ = true, m.start, m.pointer
 	m.next()
 	return id, g
@@ -214,6 +215,9 @@ func (m *moduleParser) variable(id dag.SymbolID) {
 	g.content = m.parseType()
 	if g.content == voidType || m.types.is(g.content, functionForm) {
 		m.fail(at, "a variable cannot have the type %s", m.types.spell(g.content))
+	}
+	if name := m.module.Symbols[id].Name; g.linkage != appending && (name == "llvm.global_ctors" || name == "llvm.global_dtors") {
+		m.fail(g.at, "%s must have appending linkage", name)
 	}
 	switch g.linkage {
 	case external, externalWeak:
