@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/mir"
-	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // contents is what a register or slot holds: a word, or two lanes.
@@ -21,8 +20,6 @@ type processor struct {
 	slots map[int32]contents
 	flag  bool
 	shown []uint64
-	// counts has how often each opcode ran.
-	counts [opcodes]int
 }
 
 const (
@@ -59,7 +56,6 @@ func (p *processor) block(from, id mir.BlockID) mir.BlockID {
 	next := len(b.Succs) - 1
 	for i := range b.Insts {
 		inst := &b.Insts[i]
-		p.counts[inst.Op]++
 		if inst.Op == mir.Phi || inst.Op == mir.Nop {
 			continue
 		}
@@ -150,11 +146,4 @@ func (p *processor) write(inst *mir.Inst, result contents) {
 			p.regs[o.Reg()] = contents{result[0] + uint64(i), result[1]}
 		}
 	}
-}
-
-func (p *processor) ran(ops ...target.Opcode) (n int) {
-	for _, op := range ops {
-		n += p.counts[op]
-	}
-	return n
 }

@@ -4,6 +4,7 @@ package regalloc
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -27,6 +28,8 @@ type pieceFlags uint8
 const (
 	liveIn pieceFlags = 1 << iota // or defined by a phi
 	liveOut
+	// inherited pieces are those of a value outside the block that defines it.
+	inherited
 	feedsPhi
 	defines
 	// idle pieces are in a loop that hardly uses them.
@@ -97,12 +100,12 @@ func (a *Allocator) endsBlock(v *value) bool {
 func (a *Allocator) addUsedPieces(id valueID) {
 	v := &a.values[id]
 	p := a.addPiece(id, v.block)
-	p.from, p.to = v.def, v.def|1
-	if !v.isPhi {
-		p.flags = 0
-		if v.origin == computed {
-			p.first, p.last, p.flags = v.def, v.def|1, defines
-		}
+	p.from, p.to, p.flags = v.def, v.def|1, 0
+	a.blocks[v.block].endLive--
+	if v.isPhi {
+		p.flags = liveIn
+	} else if v.origin == computed {
+		p.first, p.last, p.flags = v.def, v.def|1, defines
 	}
 	calls := v.calls
 	for i := v.firstUse; i != 0; i = a.uses[i].next {
@@ -127,9 +130,14 @@ func (a *Allocator) addUsedPieces(id valueID) {
 
 func (a *Allocator) addPiece(id valueID, at mir.BlockID) *piece {
 	b := &a.blocks[at]
-	b.piece = int32(len(a.pieces))
-	a.pieces = append(withRoom(a.pieces), piece{block: at, from: b.start, entering: id, leaving: id, flags: liveIn})
-	return &a.pieces[b.piece]
+	n := len(a.pieces)
+	b.piece = int32(n)
+	b.endLive++ // a count, so far
+	a.pieces = withRoom(a.pieces)[:n+1]
+	p := &a.pieces[n]
+	*p = piece{}
+	p.block, p.from, p.entering, p.leaving, p.flags = at, b.start, id, id, liveIn|inherited
+	return p
 }
 
 // worthKeeping reports whether a value that can be made again is used more often than defined.
@@ -171,6 +179,7 @@ func (a *Allocator) connectPieces(id valueID, limit int) bool {
 func (a *Allocator) roam(v *value, used int) {
 	for _, p := range a.pieces[used:] {
 		a.blocks[p.block].piece = 0
+		a.blocks[p.block].endLive--
 	}
 	a.pieces = a.pieces[:used]
 	v.roaming = true
@@ -184,20 +193,14 @@ func (a *Allocator) roam(v *value, used int) {
 
 // listLiveValues sorts the pieces that enter a block by that block.
 func (a *Allocator) listLiveValues() {
-	enters := func(p *piece) bool { return p.is(liveIn) && p.block != a.values[p.entering].block }
-	for i := range a.pieces {
-		if p := &a.pieces[i]; enters(p) {
-			a.blocks[p.block].endLive++
-		}
-	}
 	var total int32
 	for i := range a.blocks {
 		b := &a.blocks[i]
 		b.firstLive, b.endLive, total = total, total, total+b.endLive
 	}
-	a.liveIn = zeroed(a.liveIn, int(total))
+	a.liveIn = slices.Grow(a.liveIn[:0], int(total))[:total]
 	for i := range a.pieces {
-		if p := &a.pieces[i]; enters(p) {
+		if p := &a.pieces[i]; p.is(inherited) {
 			b := &a.blocks[p.block]
 			a.liveIn[b.endLive] = liveValue{p.entering, p.death()}
 			b.endLive++

@@ -73,7 +73,6 @@ const (
 	call
 	tailCall
 	ret
-	opcodes
 )
 
 var preserved = []target.Reg{r5, r6, r7}

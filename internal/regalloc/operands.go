@@ -22,10 +22,15 @@ func (a *Allocator) rewrite(inst *mir.Inst) {
 		return // it is made where it is needed
 	}
 	s := a.shapeOf(inst.Op)
-	a.units = slices.Grow(a.units[:0], len(ops))[:len(ops)]
+	if len(ops) > len(a.units) {
+		a.units = make([]unit, 2*len(ops))
+	}
 	a.locked, a.doomed = a.fixed[a.at], a.fixed[a.at+1]
 	if s.commutes[1] != s.commutes[0] {
 		a.commute(inst, s, ops)
+	}
+	if s.plain && a.locked|a.doomed == 0 && a.rewritePlain(inst, s, ops) {
+		return
 	}
 	var fold *target.Fold
 	folded := -1
@@ -54,8 +59,58 @@ func (a *Allocator) rewrite(inst *mir.Inst) {
 	if fold != nil {
 		a.emitFolded(inst, fold, folded)
 	} else if inst.Op != mir.Copy && inst.Op != mir.Entry && inst.Op != mir.Undefined {
-		a.out = append(withRoom(a.out), *inst)
+		a.emit(*inst)
 	}
+}
+
+// rewritePlain is a short cut for most instructions. It does nothing and
+// reports that unless every input is in place, and a tied one dies.
+func (a *Allocator) rewritePlain(inst *mir.Inst, s *shape, ops []mir.Operand) bool {
+	var read, dying, shortens regSet
+	units := a.units[:len(ops)]
+	for i := range ops {
+		if o := &ops[i]; o.Kind == mir.Use && o.Reg().IsVirtual() {
+			v := &a.values[valueOf(o)]
+			present := v.regs & a.classRegs[o.Class]
+			if present == 0 {
+				return false
+			}
+			units[i] = present.first()
+			if read |= present & -present; v.end <= a.at {
+				if dying |= v.regs; s.shortens>>(i&31)&1 != 0 {
+					shortens |= v.regs
+				}
+			}
+		}
+	}
+	hasResult := len(ops) > 0 && ops[0].Kind == mir.Def
+	if hasResult && !ops[0].Reg().IsVirtual() {
+		return false
+	}
+	if s.tied != 0 {
+		regs := a.values[valueOf(&ops[s.tied])].regs
+		if regs.rest() != 0 || regs&dying&a.classRegs[ops[0].Class] == 0 {
+			return false
+		}
+	}
+	for i := range ops {
+		if o := &ops[i]; o.Kind == mir.Use && o.Reg().IsVirtual() {
+			a.values[valueOf(o)].regs &^= dying
+			o.ID = int32(a.regOf[units[i]])
+		}
+	}
+	a.occupied &^= dying
+	if a.locked = read; hasResult {
+		id, u := valueOf(&ops[0]), units[s.tied]
+		if s.tied == 0 {
+			u = a.placeResult(id, a.classRegs[ops[0].Class], shortens)
+		}
+		a.define(id, u)
+		a.finishDef(&a.values[id], inst)
+		ops[0].ID = int32(a.regOf[u])
+	}
+	a.emit(*inst)
+	return true
 }
 
 // finishDef notes where a store could follow the instruction that is about to be emitted.
@@ -308,15 +363,21 @@ func (a *Allocator) placeResults(s *shape, ops []mir.Operand) {
 		if o.Kind != mir.Def || !o.Reg().IsVirtual() || isPlaced(i) {
 			continue
 		}
-		u := a.choose(valueOf(o), a.classRegs[o.Class]&^(written|s.clobbers), a.at+1, shortens)
-		if a.doomed |= u.set(); a.occupied.has(u) {
-			a.keep(a.holds[u], 0)
-			a.vacate(u)
-		}
+		u := a.placeResult(valueOf(o), a.classRegs[o.Class]&^(written|s.clobbers), shortens)
 		a.units[i] = u
 		a.define(valueOf(o), u)
 		written |= u.set()
 	}
+}
+
+// placeResult frees a register for a result that is written after the inputs are read.
+func (a *Allocator) placeResult(id valueID, candidates, liked regSet) unit {
+	u := a.choose(id, candidates, a.at+1, liked)
+	if a.doomed |= u.set(); a.occupied.has(u) {
+		a.keep(a.holds[u], 0)
+		a.vacate(u)
+	}
+	return u
 }
 
 func (a *Allocator) define(id valueID, u unit) {

@@ -165,7 +165,7 @@ func (a *Allocator) planWeb(id webID) {
 			return
 		}
 		a.claimRegion(id, u)
-		if remaining < gain/64 {
+		if remaining < gain/64 || !a.isUsedInLoop(w) {
 			return
 		}
 		candidates &^= u.set()
@@ -174,6 +174,17 @@ func (a *Allocator) planWeb(id webID) {
 	if free != 0 {
 		a.claimWhole(id, a.cheapest(free, &costs))
 	}
+}
+
+// isUsedInLoop reports whether a loop uses an unsettled piece of a web. Another region seldom pays otherwise.
+func (a *Allocator) isUsedInLoop(w *web) bool {
+	pieces := a.piecesOf(w)
+	for i := range pieces {
+		if p := &pieces[i]; p.first != 0 && !p.is(settled) && a.blocks[p.block].loop != 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // isSqueezed reports whether a web lacks registers only because there are too few, and not because of calls.
@@ -223,15 +234,16 @@ func (a *Allocator) findConflicts(w *web) regSet {
 		} else {
 			c.whole, c.named = a.busy(b, p.from, p.to, w.suits)
 		}
-		if p.is(idle) && bank.room[p.block] <= 0 || a.isCrowded(bank, p, p.from, p.to) {
+		crowded := bank.crowds(p.block)
+		if p.is(idle) && bank.room[p.block] <= 0 || crowded && a.isCrowded(bank, p.from, p.to) {
 			c.whole = allRegs
 		}
 		c.head, c.tail = c.whole, c.whole
 		if p.first != 0 && c.whole&w.suits != 0 {
-			if p.is(liveIn) && !a.isCrowded(bank, p, p.from, p.first) {
+			if p.is(liveIn) && !(crowded && a.isCrowded(bank, p.from, p.first)) {
 				c.head, _ = a.busy(b, p.from, p.first, w.suits)
 			}
-			if p.is(liveOut) && !a.isCrowded(bank, p, p.last, p.to) {
+			if p.is(liveOut) && !(crowded && a.isCrowded(bank, p.last, p.to)) {
 				c.tail, _ = a.busy(b, p.last, p.to, w.suits)
 			}
 		}
@@ -319,6 +331,7 @@ func (a *Allocator) addConflictCosts(w *web, candidates regSet, costs *[maxUnits
 }
 
 func (a *Allocator) claimWhole(id webID, u unit) {
+	a.assign(&a.webs[id], u)
 	pieces := a.piecesOf(&a.webs[id])
 	for i := range pieces {
 		p := &pieces[i]
@@ -329,6 +342,20 @@ func (a *Allocator) claimWhole(id webID, u unit) {
 // addClaim reserves u for part of a piece. Ends says at which ends of the block the value is in it.
 func (a *Allocator) addClaim(id webID, u unit, p *piece, from, to position, ends pieceFlags) {
 	w, b := &a.webs[id], &a.blocks[p.block]
+	if from == b.start && to == b.end {
+		b.through |= u.set()
+	} else {
+		b.partly |= u.set()
+		for at := from; at <= to; at++ {
+			a.taken[at] |= u.set()
+		}
+	}
+	if bank := &a.byBank[w.bank]; p.is(idle) || len(bank.crowded) > 0 {
+		bank.addDemand(p, from, to)
+	}
+	if b.hollow {
+		return
+	}
 	c := claim{web: id, from: from, to: to, entering: -1, leaving: -1, next: b.claims, unit: u}
 	if ends&liveIn != 0 {
 		c.entering = p.entering
@@ -341,15 +368,10 @@ func (a *Allocator) addClaim(id webID, u unit, p *piece, from, to position, ends
 	}
 	b.claims = int32(len(a.claims))
 	a.claims = append(withRoom(a.claims), c)
-	if from == b.start && to == b.end {
-		b.through |= u.set()
-	} else {
-		b.partly |= u.set()
-		for at := from; at <= to; at++ {
-			a.taken[at] |= u.set()
-		}
-	}
-	a.addDemand(w.bank, p, from, to)
+}
+
+// assign notes that a web has claimed u.
+func (a *Allocator) assign(w *web, u unit) {
 	a.unpaid &^= u.set()
 	if w.unit == noUnit {
 		w.unit = u

@@ -167,23 +167,19 @@ func (a *Allocator) addUseDemand(id webID, change int32) {
 }
 
 // addDemand counts a claim.
-func (a *Allocator) addDemand(index uint8, p *piece, from, to position) {
-	bank := &a.byBank[index]
+func (b *bankPressure) addDemand(p *piece, from, to position) {
 	if p.is(idle) && from < to {
-		bank.room[p.block]--
+		b.room[p.block]--
 	}
-	if bank.crowds(p.block) {
+	if b.crowds(p.block) {
 		for at := from; at <= to; at++ {
-			bank.demand[at]++
+			b.demand[at]++
 		}
 	}
 }
 
-// isCrowded reports whether every register is spoken for somewhere in a stretch of a piece.
-func (a *Allocator) isCrowded(bank *bankPressure, p *piece, from, to position) bool {
-	if !bank.crowds(p.block) {
-		return false
-	}
+// isCrowded reports whether every register is spoken for somewhere in a stretch of a crowded block.
+func (a *Allocator) isCrowded(bank *bankPressure, from, to position) bool {
 	for i, demand := range bank.demand[from : to+1] {
 		if demand >= bank.size {
 			a.effort -= i

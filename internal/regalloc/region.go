@@ -157,6 +157,7 @@ func (a *Allocator) claimRegion(id webID, u unit) {
 		b.decided = b.decided || now
 		return now, b.decided
 	}
+	a.assign(&a.webs[id], u)
 	pieces := a.piecesOf(&a.webs[id])
 	for i := range pieces {
 		p, c := &pieces[i], &a.conflicts[i]

@@ -63,7 +63,9 @@ type registers struct {
 // shape is what allocation needs to know of an opcode. Indices count the parts of
 // addresses, and zero is none.
 type shape struct {
-	known    bool
+	known bool
+	// plain instructions are the target's, do not return, and have no early result and none but the first.
+	plain    bool
 	tied     uint8
 	commutes [2]uint8
 	negates  uint8
@@ -187,13 +189,16 @@ func (a *Allocator) shapeOf(op target.Opcode) *shape {
 func (a *Allocator) describeOpcode(s *shape, op target.Opcode) {
 	info := &a.machine.Insts[op]
 	index := func(declared uint8) uint8 { return uint8(mir.OperandIndex(info, int(declared))) }
-	*s = shape{known: true, clobbers: a.setOf(info.Clobbers)}
+	*s = shape{known: true, plain: op >= target.FirstOpcode && !info.Is(target.Returns), clobbers: a.setOf(info.Clobbers)}
 	if op == mir.Copy {
 		s.tied = 1
 	}
 	for i, o := range info.Operands {
 		if o.Tied {
 			s.tied = index(uint8(i))
+		}
+		if o.Kind == target.EarlyDef || o.Kind == target.Def && i > 0 {
+			s.plain = false
 		}
 	}
 	if info.Commutes != [2]uint8{} {

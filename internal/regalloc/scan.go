@@ -93,9 +93,11 @@ type block struct {
 	frequency  float32
 	loop       mir.BlockID // the header of the innermost one, or zero
 	isJoin     bool
-	hasCall    bool
-	predIndex  int32 // among the predecessors of its successor, if that is a join
-	phis       int32
+	// A hollow block has no instructions and one predecessor. It needs no list of claims.
+	hollow    bool
+	hasCall   bool
+	predIndex int32 // among the predecessors of its successor, if that is a join
+	phis      int32
 	// entry and exit name the sets of edges that must agree on where a value is.
 	entry, exit int32
 
@@ -175,6 +177,7 @@ func (a *Allocator) numberBlocks() position {
 		at = b.end + 1
 		b.frequency = code.Frequency + sizeWeight
 		b.isJoin = len(code.Preds) > 1
+		b.hollow = len(code.Insts) == 0 && len(code.Preds) == 1
 		b.entry, b.exit = 2*int32(id), 2*int32(id)+1
 		if code.Depth > 0 {
 			b.loop, a.hasLoops = code.Header, true
@@ -234,57 +237,45 @@ func (a *Allocator) scanInst(id mir.BlockID, index int32, at position) {
 	}
 	var named regSet
 	destroyed, inputs, results := s.clobbers, 0, 0
+	callsBefore := a.calls
+	if inst.Call != 0 {
+		destroyed |= a.scanCall(b, &f.Calls[inst.Call-1], at)
+	}
 	for i := range ops {
 		o := &ops[i]
-		if o.Kind != mir.Use {
+		if !o.IsReg() {
 			continue
 		}
-		inputs++
+		if o.Kind == mir.Use {
+			inputs++
+		} else {
+			results++
+		}
 		if !o.Reg().IsVirtual() {
+			if o.Kind != mir.Use {
+				destroyed |= a.unitOf[o.ID].set() & a.classRegs[o.Class]
+			}
 			continue
 		}
 		v := &a.values[valueOf(o)]
-		if o.Fixed != 0 {
-			named |= a.unitOf[o.Fixed].set()
-			if v.origin != computed {
+		if o.Fixed == 0 {
+			v.suits = v.suits.prefer(a.classRegs[o.Class])
+		} else {
+			u := a.unitOf[o.Fixed]
+			if o.Kind != mir.Use {
+				destroyed |= u.set()
+			} else if named |= u.set(); v.origin != computed {
 				continue // it is made where it must be
 			}
-			a.addAffinity(v, -1, a.unitOf[o.Fixed], b.frequency)
-		} else {
-			v.suits = v.suits.prefer(a.classRegs[o.Class])
+			a.addAffinity(v, -1, u, b.frequency)
 		}
-		a.addUse(v, id, at, o.Fixed == 0 && s.folds>>i&1 == 0)
-	}
-	if inst.Call != 0 {
-		a.calls++
-		b.hasCall = true
-		if call := &f.Calls[inst.Call-1]; call.ReturnsTwice {
-			destroyed = allRegs
-			a.resumptions = append(a.resumptions, at)
-		} else {
-			destroyed |= ^a.setOf(call.Preserved)
-		}
-	}
-	for i := range ops {
-		o := &ops[i]
-		if !o.IsDef() {
-			continue
-		}
-		results++
-		if !o.Reg().IsVirtual() {
-			destroyed |= a.unitOf[o.ID].set() & a.classRegs[o.Class]
-			continue
-		}
-		def := at + 1
-		if o.Kind == mir.EarlyDef && (i != 0 || s.tied == 0) {
-			def = at
-		}
-		v := a.scanDef(o, id, index, def)
-		if o.Fixed != 0 {
-			destroyed |= a.unitOf[o.Fixed].set()
-			a.addAffinity(v, -1, a.unitOf[o.Fixed], b.frequency)
-		} else {
-			v.suits = v.suits.prefer(a.classRegs[o.Class])
+		switch {
+		case o.Kind == mir.Use:
+			a.addUse(v, use{at: at, block: id, calls: callsBefore, needsReg: o.Fixed == 0 && s.folds>>i&1 == 0})
+		case o.Kind == mir.EarlyDef && (i != 0 || s.tied == 0):
+			a.scanDef(o, id, index, at)
+		default:
+			a.scanDef(o, id, index, at+1)
 		}
 	}
 	a.fixed[at], a.fixed[at+1] = named, destroyed
@@ -300,6 +291,17 @@ func (a *Allocator) scanInst(id mir.BlockID, index int32, at position) {
 			a.relate(&ops[other], &ops[0], b.frequency*commutedAffinity, backwardAffinity)
 		}
 	}
+}
+
+// scanCall returns the registers that a call destroys.
+func (a *Allocator) scanCall(b *block, call *mir.Call, at position) regSet {
+	a.calls++
+	b.hasCall = true
+	if call.ReturnsTwice {
+		a.resumptions = append(a.resumptions, at)
+		return allRegs
+	}
+	return ^a.setOf(call.Preserved)
 }
 
 // partner returns the operand that can change places with operand i, or zero.
@@ -323,7 +325,7 @@ func (a *Allocator) scanEdge(id, succ mir.BlockID) {
 		}
 		ops := a.f.OperandsOf(&phis[i])
 		if input := &ops[1+b.predIndex]; a.values[valueOf(input)].origin == computed {
-			a.addUse(&a.values[valueOf(input)], id, b.end, false)
+			a.addUse(&a.values[valueOf(input)], use{at: b.end, block: id, calls: a.calls})
 			a.relate(input, &ops[0], b.frequency*phiAffinity, 1)
 		}
 	}
@@ -352,15 +354,15 @@ func (a *Allocator) scanDef(o *mir.Operand, id mir.BlockID, index int32, at posi
 	return v
 }
 
-func (a *Allocator) addUse(v *value, id mir.BlockID, at position, needsReg bool) {
+func (a *Allocator) addUse(v *value, u use) {
 	if v.def == 0 {
-		a.fail("block %d uses a virtual register before its definition", id)
+		a.fail("block %d uses a virtual register before its definition", u.block)
 	}
 	if v.origin == undefined {
 		return
 	}
 	index := int32(len(a.uses))
-	a.uses = append(withRoom(a.uses), use{at: at, block: id, calls: a.calls, needsReg: needsReg})
+	a.uses = append(withRoom(a.uses), u)
 	if v.firstUse == 0 {
 		v.firstUse = index
 	} else {
