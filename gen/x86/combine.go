@@ -3772,7 +3772,7 @@ func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
 // applySelectTrue is select_true, from prelude/Combines.td:211:
 // (select -1, $x, $y) => $x
 func applySelectTrue(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(282, v)) {
+	if !(r.Fire(283, v)) {
 		return 0
 	}
 	return x
@@ -3781,7 +3781,7 @@ func applySelectTrue(r *match.Rewriter, v, x op.Value) op.Value {
 // applySelectFalse is select_false, from prelude/Combines.td:212:
 // (select 0, $x, $y) => $y
 func applySelectFalse(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(283, v)) {
+	if !(r.Fire(284, v)) {
 		return 0
 	}
 	return y
@@ -3790,7 +3790,7 @@ func applySelectFalse(r *match.Rewriter, v, y op.Value) op.Value {
 // applyLshrUndoesShl is lshr_undoes_shl, from prelude/Combines.td:88:
 // (lshr (nuw (shl $x, $n)), $n) => $x
 func applyLshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(144, v)) {
+	if !(r.Fire(145, v)) {
 		return 0
 	}
 	return x
@@ -3799,7 +3799,7 @@ func applyLshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAshrUndoesShl is ashr_undoes_shl, from prelude/Combines.td:89:
 // (ashr (nsw (shl $x, $n)), $n) => $x
 func applyAshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(145, v)) {
+	if !(r.Fire(146, v)) {
 		return 0
 	}
 	return x
@@ -3808,7 +3808,7 @@ func applyAshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
 // applyShlUndoesLshr is shl_undoes_lshr, from prelude/Combines.td:92:
 // (shl (exact (lshr $x, $n)), $n) => $x
 func applyShlUndoesLshr(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(147, v)) {
+	if !(r.Fire(148, v)) {
 		return 0
 	}
 	return x
@@ -3817,7 +3817,7 @@ func applyShlUndoesLshr(r *match.Rewriter, v, x op.Value) op.Value {
 // applyShlUndoesAshr is shl_undoes_ashr, from prelude/Combines.td:92:
 // (shl (exact (ashr $x, $n)), $n) => $x
 func applyShlUndoesAshr(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(149, v)) {
+	if !(r.Fire(150, v)) {
 		return 0
 	}
 	return x
@@ -3829,7 +3829,7 @@ func applyBitcastBack(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(98, v)) {
+	if !(r.Fire(99, v)) {
 		return 0
 	}
 	return x
@@ -3838,7 +3838,7 @@ func applyBitcastBack(r *match.Rewriter, v, x op.Value) op.Value {
 // applySelectSame is select_same, from prelude/Combines.td:213:
 // (select $c, $x, $x) => $x
 func applySelectSame(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(284, v)) {
+	if !(r.Fire(285, v)) {
 		return 0
 	}
 	return x
@@ -3848,14 +3848,14 @@ func applySelectSame(r *match.Rewriter, v, x op.Value) op.Value {
 // (or (shl $x, (and $n, imm:$m)), (lshr $x, (and (sub 0, $n), $m))) => (legal (rotl $x, $n))
 func applyRotlOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
-		r.Refuse(159, v)
+		r.Refuse(160, v)
 		return 0
 	}
 	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(159, v)
+		r.RefuseAsIllegal(160, v)
 		return 0
 	}
-	if !(r.Fire(159, v)) {
+	if !(r.Fire(160, v)) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
@@ -3865,38 +3865,22 @@ func applyRotlOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 // (or (lshr $x, (and $n, imm:$m)), (shl $x, (and (sub 0, $n), $m))) => (legal (rotr $x, $n))
 func applyRotrOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
-		r.Refuse(162, v)
+		r.Refuse(163, v)
 		return 0
 	}
 	if !(r.Selects(op.Rotr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(162, v)
+		r.RefuseAsIllegal(163, v)
 		return 0
 	}
-	if !(r.Fire(162, v)) {
+	if !(r.Fire(163, v)) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
 }
 
-// applyTrunc is (v16i8 (trunc (lshr (add (add (zext v16i8:$a), 1), (zext v16i8:$b)), 1))), from X86/VectorIntegers.td:31:
+// applyTrunc is (v16i8 (trunc (lshr (add (add (zext v16i8:$a), 1), (zext v16i8:$b)), 1))), from ../X86/VectorIntegers.td:31:
 // (trunc (lshr (add (add (zext v16i8:$a), 1), (zext v16i8:$b)), 1)) => (average v16i8:$a, v16i8:$b)
 func applyTrunc(r *match.Rewriter, v, x, a, b op.Value) op.Value {
-	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
-		return 0
-	}
-	if !(r.MayBuild(opAverage, prim.I8+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1786, v)
-		return 0
-	}
-	if !(r.Fire(1786, v)) {
-		return 0
-	}
-	return r.Build(opAverage, prim.I8+16*prim.Lane, 0, a, b)
-}
-
-// applyTrunc_2 is (v16i8 (trunc (lshr (add (add (zext v16i8:$a), (zext v16i8:$b)), 1), 1))), from X86/VectorIntegers.td:32:
-// (trunc (lshr (add (add (zext v16i8:$a), (zext v16i8:$b)), 1), 1)) => (average v16i8:$a, v16i8:$b)
-func applyTrunc_2(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -3910,25 +3894,25 @@ func applyTrunc_2(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I8+16*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_3 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1))), from X86/VectorIntegers.td:31:
-// (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1)) => (average v8i16:$a, v8i16:$b)
-func applyTrunc_3(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_2 is (v16i8 (trunc (lshr (add (add (zext v16i8:$a), (zext v16i8:$b)), 1), 1))), from ../X86/VectorIntegers.td:32:
+// (trunc (lshr (add (add (zext v16i8:$a), (zext v16i8:$b)), 1), 1)) => (average v16i8:$a, v16i8:$b)
+func applyTrunc_2(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I16+8*prim.Lane, prim.Void)) {
+	if !(r.MayBuild(opAverage, prim.I8+16*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(1788, v)
 		return 0
 	}
 	if !(r.Fire(1788, v)) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I16+8*prim.Lane, 0, a, b)
+	return r.Build(opAverage, prim.I8+16*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_4 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1))), from X86/VectorIntegers.td:32:
-// (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1)) => (average v8i16:$a, v8i16:$b)
-func applyTrunc_4(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_3 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1))), from ../X86/VectorIntegers.td:31:
+// (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1)) => (average v8i16:$a, v8i16:$b)
+func applyTrunc_3(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -3942,25 +3926,25 @@ func applyTrunc_4(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I16+8*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_5 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1))), from X86/VectorIntegers.td:31:
-// (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1)) => (average v32i8:$a, v32i8:$b)
-func applyTrunc_5(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_4 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1))), from ../X86/VectorIntegers.td:32:
+// (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1)) => (average v8i16:$a, v8i16:$b)
+func applyTrunc_4(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I8+32*prim.Lane, prim.Void)) {
+	if !(r.MayBuild(opAverage, prim.I16+8*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(1790, v)
 		return 0
 	}
 	if !(r.Fire(1790, v)) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I8+32*prim.Lane, 0, a, b)
+	return r.Build(opAverage, prim.I16+8*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_6 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1))), from X86/VectorIntegers.td:32:
-// (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1)) => (average v32i8:$a, v32i8:$b)
-func applyTrunc_6(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_5 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1))), from ../X86/VectorIntegers.td:31:
+// (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1)) => (average v32i8:$a, v32i8:$b)
+func applyTrunc_5(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -3974,25 +3958,25 @@ func applyTrunc_6(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I8+32*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_7 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1))), from X86/VectorIntegers.td:31:
-// (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1)) => (average v16i16:$a, v16i16:$b)
-func applyTrunc_7(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_6 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1))), from ../X86/VectorIntegers.td:32:
+// (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1)) => (average v32i8:$a, v32i8:$b)
+func applyTrunc_6(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I16+16*prim.Lane, prim.Void)) {
+	if !(r.MayBuild(opAverage, prim.I8+32*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(1792, v)
 		return 0
 	}
 	if !(r.Fire(1792, v)) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I16+16*prim.Lane, 0, a, b)
+	return r.Build(opAverage, prim.I8+32*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_8 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1))), from X86/VectorIntegers.td:32:
-// (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1)) => (average v16i16:$a, v16i16:$b)
-func applyTrunc_8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_7 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1))), from ../X86/VectorIntegers.td:31:
+// (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1)) => (average v16i16:$a, v16i16:$b)
+func applyTrunc_7(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -4006,25 +3990,25 @@ func applyTrunc_8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I16+16*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_9 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1))), from X86/VectorIntegers.td:31:
-// (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1)) => (average v8i8:$a, v8i8:$b)
-func applyTrunc_9(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_8 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1))), from ../X86/VectorIntegers.td:32:
+// (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1)) => (average v16i16:$a, v16i16:$b)
+func applyTrunc_8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I8+8*prim.Lane, prim.Void)) {
+	if !(r.MayBuild(opAverage, prim.I16+16*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(1794, v)
 		return 0
 	}
 	if !(r.Fire(1794, v)) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I8+8*prim.Lane, 0, a, b)
+	return r.Build(opAverage, prim.I16+16*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_10 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1))), from X86/VectorIntegers.td:32:
-// (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1)) => (average v8i8:$a, v8i8:$b)
-func applyTrunc_10(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_9 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1))), from ../X86/VectorIntegers.td:31:
+// (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1)) => (average v8i8:$a, v8i8:$b)
+func applyTrunc_9(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -4038,25 +4022,25 @@ func applyTrunc_10(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I8+8*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_11 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1))), from X86/VectorIntegers.td:31:
-// (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1)) => (average v4i16:$a, v4i16:$b)
-func applyTrunc_11(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_10 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1))), from ../X86/VectorIntegers.td:32:
+// (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1)) => (average v8i8:$a, v8i8:$b)
+func applyTrunc_10(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I16+4*prim.Lane, prim.Void)) {
+	if !(r.MayBuild(opAverage, prim.I8+8*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(1796, v)
 		return 0
 	}
 	if !(r.Fire(1796, v)) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I16+4*prim.Lane, 0, a, b)
+	return r.Build(opAverage, prim.I8+8*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_12 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), (zext v4i16:$b)), 1), 1))), from X86/VectorIntegers.td:32:
-// (trunc (lshr (add (add (zext v4i16:$a), (zext v4i16:$b)), 1), 1)) => (average v4i16:$a, v4i16:$b)
-func applyTrunc_12(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyTrunc_11 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1))), from ../X86/VectorIntegers.td:31:
+// (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1)) => (average v4i16:$a, v4i16:$b)
+func applyTrunc_11(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -4070,14 +4054,30 @@ func applyTrunc_12(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I16+4*prim.Lane, 0, a, b)
 }
 
+// applyTrunc_12 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), (zext v4i16:$b)), 1), 1))), from ../X86/VectorIntegers.td:32:
+// (trunc (lshr (add (add (zext v4i16:$a), (zext v4i16:$b)), 1), 1)) => (average v4i16:$a, v4i16:$b)
+func applyTrunc_12(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opAverage, prim.I16+4*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(1798, v)
+		return 0
+	}
+	if !(r.Fire(1798, v)) {
+		return 0
+	}
+	return r.Build(opAverage, prim.I16+4*prim.Lane, 0, a, b)
+}
+
 // applyAndOfNots is and_of_nots, from prelude/Combines.td:76:
 // (and (oneuse (xor $x, -1)), (oneuse (xor $y, -1))) => (xor (or $x, $y), -1)
 func applyAndOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.Or, r.Type(v), prim.Void) && r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(136, v)
+		r.RefuseAsIllegal(137, v)
 		return 0
 	}
-	if !(r.Fire(136, v)) {
+	if !(r.Fire(137, v)) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, r.Build(op.Or, r.Type(v), 0, x, y), r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -4087,10 +4087,10 @@ func applyAndOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (or (oneuse (xor $x, -1)), (oneuse (xor $y, -1))) => (xor (and $x, $y), -1)
 func applyOrOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.And, r.Type(v), prim.Void) && r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(137, v)
+		r.RefuseAsIllegal(138, v)
 		return 0
 	}
-	if !(r.Fire(137, v)) {
+	if !(r.Fire(138, v)) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, r.Build(op.And, r.Type(v), 0, x, y), r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -4100,10 +4100,10 @@ func applyOrOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (add (xor $x, -1), 1) => (sub 0, $x)
 func applyNotPlusOne(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(115, v)
+		r.RefuseAsIllegal(116, v)
 		return 0
 	}
-	if !(r.Fire(115, v)) {
+	if !(r.Fire(116, v)) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), x)
@@ -4113,23 +4113,6 @@ func applyNotPlusOne(r *match.Rewriter, v, x op.Value) op.Value {
 // (or (shl $x, imm:$a), (lshr $x, imm:$b)) => (legal (rotl $x, imm:$a))
 func applyRotateConstant(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(157, v)
-		return 0
-	}
-	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(157, v)
-		return 0
-	}
-	if !(r.Fire(157, v)) {
-		return 0
-	}
-	return r.Build(op.Rotl, r.Type(v), 0, x, a)
-}
-
-// applyRotlOfShifts is rotl_of_shifts, from prelude/Combines.td:109:
-// (or (shl $x, $n), (lshr $x, (sub imm:$computed0, $n))) => (legal (rotl $x, $n))
-func applyRotlOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value {
-	if !(prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
 		r.Refuse(158, v)
 		return 0
 	}
@@ -4140,6 +4123,23 @@ func applyRotlOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value 
 	if !(r.Fire(158, v)) {
 		return 0
 	}
+	return r.Build(op.Rotl, r.Type(v), 0, x, a)
+}
+
+// applyRotlOfShifts is rotl_of_shifts, from prelude/Combines.td:109:
+// (or (shl $x, $n), (lshr $x, (sub imm:$computed0, $n))) => (legal (rotl $x, $n))
+func applyRotlOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value {
+	if !(prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+		r.Refuse(159, v)
+		return 0
+	}
+	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(159, v)
+		return 0
+	}
+	if !(r.Fire(159, v)) {
+		return 0
+	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
 }
 
@@ -4147,14 +4147,14 @@ func applyRotlOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value 
 // (or (lshr $x, $n), (shl $x, (sub imm:$computed0, $n))) => (legal (rotr $x, $n))
 func applyRotrOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value {
 	if !(prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(161, v)
+		r.Refuse(162, v)
 		return 0
 	}
 	if !(r.Selects(op.Rotr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(161, v)
+		r.RefuseAsIllegal(162, v)
 		return 0
 	}
-	if !(r.Fire(161, v)) {
+	if !(r.Fire(162, v)) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
@@ -4167,10 +4167,10 @@ func applySelectOneZero(r *match.Rewriter, v, c op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(c) || r.MayBuild(op.Zext, r.Type(v), r.Type(c))) {
-		r.RefuseAsIllegal(290, v)
+		r.RefuseAsIllegal(291, v)
 		return 0
 	}
-	if !(r.Fire(290, v)) {
+	if !(r.Fire(291, v)) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, c)
@@ -4183,10 +4183,10 @@ func applySelectZeroOne(r *match.Rewriter, v, c op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(c), prim.Void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Zext, r.Type(v), r.Type(c)))) {
-		r.RefuseAsIllegal(291, v)
+		r.RefuseAsIllegal(292, v)
 		return 0
 	}
-	if !(r.Fire(291, v)) {
+	if !(r.Fire(292, v)) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, r.Type(c), 0, c, r.Const(r.Type(c), prim.Number(r.Type(c), -1))))
@@ -4199,10 +4199,10 @@ func applySelectOnesZero(r *match.Rewriter, v, c op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(c) || r.MayBuild(op.Sext, r.Type(v), r.Type(c))) {
-		r.RefuseAsIllegal(292, v)
+		r.RefuseAsIllegal(293, v)
 		return 0
 	}
-	if !(r.Fire(292, v)) {
+	if !(r.Fire(293, v)) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, c)
@@ -4215,10 +4215,10 @@ func applySelectZeroOnes(r *match.Rewriter, v, c op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(c), prim.Void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Sext, r.Type(v), r.Type(c)))) {
-		r.RefuseAsIllegal(293, v)
+		r.RefuseAsIllegal(294, v)
 		return 0
 	}
-	if !(r.Fire(293, v)) {
+	if !(r.Fire(294, v)) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, r.Build(op.Xor, r.Type(c), 0, c, r.Const(r.Type(c), prim.Number(r.Type(c), -1))))
@@ -4228,14 +4228,14 @@ func applySelectZeroOnes(r *match.Rewriter, v, c op.Value) op.Value {
 // (mul (oneuse (shl $x, imm:$n)), imm:$c) => (mul $x, (shl imm:$c, imm:$n))
 func applyMulOfShl(r *match.Rewriter, v, n, x, c op.Value) op.Value {
 	if !(prim.Ult.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(123, v)
+		r.Refuse(124, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Mul, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(123, v)
+		r.RefuseAsIllegal(124, v)
 		return 0
 	}
-	if !(r.Fire(123, v)) {
+	if !(r.Fire(124, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(r.Scalar(c), r.Scalar(n))))
@@ -4245,14 +4245,14 @@ func applyMulOfShl(r *match.Rewriter, v, n, x, c op.Value) op.Value {
 // (shl (shl $x, imm:$a), imm:$b) => (shl $x, (add imm:$a, imm:$b))
 func applyShlShl(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 	if !(prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(138, v)
+		r.Refuse(139, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Shl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(138, v)
+		r.RefuseAsIllegal(139, v)
 		return 0
 	}
-	if !(r.Fire(138, v)) {
+	if !(r.Fire(139, v)) {
 		return 0
 	}
 	return r.Build(op.Shl, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
@@ -4262,10 +4262,10 @@ func applyShlShl(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // (shl (shl $x, imm:$a), imm:$b) => 0
 func applyShlAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(139, v)
+		r.Refuse(140, v)
 		return 0
 	}
-	if !(r.Fire(139, v)) {
+	if !(r.Fire(140, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -4275,14 +4275,14 @@ func applyShlAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (lshr (lshr $x, imm:$a), imm:$b) => (lshr $x, (add imm:$a, imm:$b))
 func applyLshrLshr(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 	if !(prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(140, v)
+		r.Refuse(141, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(140, v)
+		r.RefuseAsIllegal(141, v)
 		return 0
 	}
-	if !(r.Fire(140, v)) {
+	if !(r.Fire(141, v)) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
@@ -4292,10 +4292,10 @@ func applyLshrLshr(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // (lshr (lshr $x, imm:$a), imm:$b) => 0
 func applyLshrAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(141, v)
+		r.Refuse(142, v)
 		return 0
 	}
-	if !(r.Fire(141, v)) {
+	if !(r.Fire(142, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -4308,14 +4308,14 @@ func applyShiftsAreSext(r *match.Rewriter, v, x, n op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Add.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
-		r.Refuse(189, v)
+		r.Refuse(190, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(189, v)
+		r.RefuseAsIllegal(190, v)
 		return 0
 	}
-	if !(r.Fire(189, v)) {
+	if !(r.Fire(190, v)) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -4325,10 +4325,10 @@ func applyShiftsAreSext(r *match.Rewriter, v, x, n op.Value) op.Value {
 // (add (add $x, imm:$a), imm:$b) => (add $x, (add imm:$a, imm:$b))
 func applyAddConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(100, v)
+		r.RefuseAsIllegal(101, v)
 		return 0
 	}
-	if !(r.Fire(100, v)) {
+	if !(r.Fire(101, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
@@ -4338,10 +4338,10 @@ func applyAddConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // (mul (mul $x, imm:$a), imm:$b) => (mul $x, (mul imm:$a, imm:$b))
 func applyMulConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Mul, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(101, v)
+		r.RefuseAsIllegal(102, v)
 		return 0
 	}
-	if !(r.Fire(101, v)) {
+	if !(r.Fire(102, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, r.Type(v), 0, x, r.Const(r.Type(v), prim.Mul.Of(r.Scalar(a), r.Scalar(b))))
@@ -4351,10 +4351,10 @@ func applyMulConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // (and (and $x, imm:$a), imm:$b) => (and $x, (and imm:$a, imm:$b))
 func applyAndConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(102, v)
+		r.RefuseAsIllegal(103, v)
 		return 0
 	}
-	if !(r.Fire(102, v)) {
+	if !(r.Fire(103, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.And.Of(r.Scalar(a), r.Scalar(b))))
@@ -4364,10 +4364,10 @@ func applyAndConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // (or (or $x, imm:$a), imm:$b) => (or $x, (or imm:$a, imm:$b))
 func applyOrConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Or, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(103, v)
+		r.RefuseAsIllegal(104, v)
 		return 0
 	}
-	if !(r.Fire(103, v)) {
+	if !(r.Fire(104, v)) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, x, r.Const(r.Type(v), prim.Or.Of(r.Scalar(a), r.Scalar(b))))
@@ -4377,10 +4377,10 @@ func applyOrConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // (xor (xor $x, imm:$a), imm:$b) => (xor $x, (xor imm:$a, imm:$b))
 func applyXorConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(104, v)
+		r.RefuseAsIllegal(105, v)
 		return 0
 	}
-	if !(r.Fire(104, v)) {
+	if !(r.Fire(105, v)) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, x, r.Const(r.Type(v), prim.Xor.Of(r.Scalar(a), r.Scalar(b))))
@@ -4393,10 +4393,10 @@ func applyShlOfOffset(r *match.Rewriter, v, x, b, a op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Shl, r.Type(v), prim.Void) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(108, v)
+		r.RefuseAsIllegal(109, v)
 		return 0
 	}
-	if !(r.Fire(108, v)) {
+	if !(r.Fire(109, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Shl, r.Type(v), 0, x, b), r.Const(r.Type(v), prim.Shl.Of(r.Scalar(a), r.Scalar(b))))
@@ -4409,10 +4409,10 @@ func applyMulOfOffset(r *match.Rewriter, v, x, b, a op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Mul, r.Type(v), prim.Void) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(109, v)
+		r.RefuseAsIllegal(110, v)
 		return 0
 	}
-	if !(r.Fire(109, v)) {
+	if !(r.Fire(110, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Mul, r.Type(v), 0, x, b), r.Const(r.Type(v), prim.Mul.Of(r.Scalar(a), r.Scalar(b))))
@@ -4422,10 +4422,10 @@ func applyMulOfOffset(r *match.Rewriter, v, x, b, a op.Value) op.Value {
 // (sub imm:$a, (add $x, imm:$b)) => (sub (sub imm:$a, imm:$b), $x)
 func applySubOfOffset(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(110, v)
+		r.RefuseAsIllegal(111, v)
 		return 0
 	}
-	if !(r.Fire(110, v)) {
+	if !(r.Fire(111, v)) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Sub.Of(r.Scalar(a), r.Scalar(b))), x)
@@ -4435,10 +4435,10 @@ func applySubOfOffset(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // (add (oneuse (sub imm:$a, $x)), imm:$b) => (sub (add imm:$a, imm:$b), $x)
 func applyOffsetOfSub(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(111, v)
+		r.RefuseAsIllegal(112, v)
 		return 0
 	}
-	if !(r.Fire(111, v)) {
+	if !(r.Fire(112, v)) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))), x)
@@ -4448,10 +4448,10 @@ func applyOffsetOfSub(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // (ashr (ashr $x, imm:$a), imm:$b) => (ashr $x, (umin (add imm:$a, imm:$b), (sub (width $x), 1)))
 func applyAshrAshr(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(142, v)
+		r.RefuseAsIllegal(143, v)
 		return 0
 	}
-	if !(r.Fire(142, v)) {
+	if !(r.Fire(143, v)) {
 		return 0
 	}
 	return r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), foldUmin(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)))))
@@ -4464,10 +4464,10 @@ func applyEqOffset(r *match.Rewriter, v, x, x_2, b, a op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(254, v)
+		r.RefuseAsIllegal(255, v)
 		return 0
 	}
-	if !(r.Fire(254, v)) {
+	if !(r.Fire(255, v)) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Sub.Of(r.Scalar(b), r.Scalar(a))))
@@ -4480,10 +4480,10 @@ func applyEqFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(255, v)
+		r.RefuseAsIllegal(256, v)
 		return 0
 	}
-	if !(r.Fire(255, v)) {
+	if !(r.Fire(256, v)) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Xor.Of(r.Scalar(a), r.Scalar(b))))
@@ -4496,10 +4496,10 @@ func applyNeOffset(r *match.Rewriter, v, x, x_2, b, a op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(259, v)
+		r.RefuseAsIllegal(260, v)
 		return 0
 	}
-	if !(r.Fire(259, v)) {
+	if !(r.Fire(260, v)) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Sub.Of(r.Scalar(b), r.Scalar(a))))
@@ -4512,10 +4512,10 @@ func applyNeFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(260, v)
+		r.RefuseAsIllegal(261, v)
 		return 0
 	}
-	if !(r.Fire(260, v)) {
+	if !(r.Fire(261, v)) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Xor.Of(r.Scalar(a), r.Scalar(b))))
@@ -4528,14 +4528,14 @@ func applySelectBit(r *match.Rewriter, v, a, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(a)), prim.Number(r.Type(v), 1)).True()) {
-		r.Refuse(296, v)
+		r.Refuse(297, v)
 		return 0
 	}
 	if !((r.Type(v) == prim.I1 || r.MayBuild(op.Zext, r.Type(v), prim.I1)) && r.MayBuild(op.Shl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(296, v)
+		r.RefuseAsIllegal(297, v)
 		return 0
 	}
-	if !(r.Fire(296, v)) {
+	if !(r.Fire(297, v)) {
 		return 0
 	}
 	return r.Build(op.Shl, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, c), r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(a))))
@@ -4544,7 +4544,7 @@ func applySelectBit(r *match.Rewriter, v, a, c op.Value) op.Value {
 // applyAndComplement is and_complement, from prelude/Combines.td:73:
 // (and $x, (xor $x, -1)) => 0
 func applyAndComplement(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(133, v)) {
+	if !(r.Fire(134, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -4553,7 +4553,7 @@ func applyAndComplement(r *match.Rewriter, v op.Value) op.Value {
 // applyOrComplement is or_complement, from prelude/Combines.td:74:
 // (or $x, (xor $x, -1)) => -1
 func applyOrComplement(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(134, v)) {
+	if !(r.Fire(135, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -4563,10 +4563,10 @@ func applyOrComplement(r *match.Rewriter, v op.Value) op.Value {
 // (add $x, (sub 0, $y)) => (sub $x, $y)
 func applyAddNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(112, v)
+		r.RefuseAsIllegal(113, v)
 		return 0
 	}
-	if !(r.Fire(112, v)) {
+	if !(r.Fire(113, v)) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, x, y)
@@ -4576,10 +4576,10 @@ func applyAddNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (sub $x, (sub 0, $y)) => (add $x, $y)
 func applySubNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(113, v)
+		r.RefuseAsIllegal(114, v)
 		return 0
 	}
-	if !(r.Fire(113, v)) {
+	if !(r.Fire(114, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, x, y)
@@ -4589,10 +4589,10 @@ func applySubNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (sub 0, (oneuse (sub $x, $y))) => (sub $y, $x)
 func applyNegSub(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(114, v)
+		r.RefuseAsIllegal(115, v)
 		return 0
 	}
-	if !(r.Fire(114, v)) {
+	if !(r.Fire(115, v)) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, y, x)
@@ -4602,10 +4602,10 @@ func applyNegSub(r *match.Rewriter, v, y, x op.Value) op.Value {
 // (udiv $x, (shl 1, $n)) => (lshr $x, $n)
 func applyUdivShiftedOne(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(126, v)
+		r.RefuseAsIllegal(127, v)
 		return 0
 	}
-	if !(r.Fire(126, v)) {
+	if !(r.Fire(127, v)) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, n)
@@ -4615,10 +4615,10 @@ func applyUdivShiftedOne(r *match.Rewriter, v, x, n op.Value) op.Value {
 // (urem $x, (shl:$power 1, $n)) => (and $x, (add (shl:$power 1, $n), -1))
 func applyUremShiftedOne(r *match.Rewriter, v, x, power op.Value) op.Value {
 	if !(r.MayBuild(op.Add, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(127, v)
+		r.RefuseAsIllegal(128, v)
 		return 0
 	}
-	if !(r.Fire(127, v)) {
+	if !(r.Fire(128, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Build(op.Add, r.Type(v), 0, power, r.Const(r.Type(v), prim.Number(r.Type(v), -1))))
@@ -4631,10 +4631,10 @@ func applyNotEq(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(206, v)
+		r.RefuseAsIllegal(207, v)
 		return 0
 	}
-	if !(r.Fire(206, v)) {
+	if !(r.Fire(207, v)) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, y)
@@ -4647,10 +4647,10 @@ func applyNotNe(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(207, v)
+		r.RefuseAsIllegal(208, v)
 		return 0
 	}
-	if !(r.Fire(207, v)) {
+	if !(r.Fire(208, v)) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, y)
@@ -4663,10 +4663,10 @@ func applyNotUlt(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Uge, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(208, v)
+		r.RefuseAsIllegal(209, v)
 		return 0
 	}
-	if !(r.Fire(208, v)) {
+	if !(r.Fire(209, v)) {
 		return 0
 	}
 	return r.Build(op.Uge, r.Type(v), 0, x, y)
@@ -4679,10 +4679,10 @@ func applyNotUge(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ult, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(209, v)
+		r.RefuseAsIllegal(210, v)
 		return 0
 	}
-	if !(r.Fire(209, v)) {
+	if !(r.Fire(210, v)) {
 		return 0
 	}
 	return r.Build(op.Ult, r.Type(v), 0, x, y)
@@ -4695,10 +4695,10 @@ func applyNotUle(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ugt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(210, v)
+		r.RefuseAsIllegal(211, v)
 		return 0
 	}
-	if !(r.Fire(210, v)) {
+	if !(r.Fire(211, v)) {
 		return 0
 	}
 	return r.Build(op.Ugt, r.Type(v), 0, x, y)
@@ -4711,10 +4711,10 @@ func applyNotUgt(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ule, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(211, v)
+		r.RefuseAsIllegal(212, v)
 		return 0
 	}
-	if !(r.Fire(211, v)) {
+	if !(r.Fire(212, v)) {
 		return 0
 	}
 	return r.Build(op.Ule, r.Type(v), 0, x, y)
@@ -4727,10 +4727,10 @@ func applyNotSlt(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Sge, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(212, v)
+		r.RefuseAsIllegal(213, v)
 		return 0
 	}
-	if !(r.Fire(212, v)) {
+	if !(r.Fire(213, v)) {
 		return 0
 	}
 	return r.Build(op.Sge, r.Type(v), 0, x, y)
@@ -4743,10 +4743,10 @@ func applyNotSge(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Slt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(213, v)
+		r.RefuseAsIllegal(214, v)
 		return 0
 	}
-	if !(r.Fire(213, v)) {
+	if !(r.Fire(214, v)) {
 		return 0
 	}
 	return r.Build(op.Slt, r.Type(v), 0, x, y)
@@ -4759,10 +4759,10 @@ func applyNotSle(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Sgt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(214, v)
+		r.RefuseAsIllegal(215, v)
 		return 0
 	}
-	if !(r.Fire(214, v)) {
+	if !(r.Fire(215, v)) {
 		return 0
 	}
 	return r.Build(op.Sgt, r.Type(v), 0, x, y)
@@ -4775,10 +4775,10 @@ func applyNotSgt(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Sle, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(215, v)
+		r.RefuseAsIllegal(216, v)
 		return 0
 	}
-	if !(r.Fire(215, v)) {
+	if !(r.Fire(216, v)) {
 		return 0
 	}
 	return r.Build(op.Sle, r.Type(v), 0, x, y)
@@ -4791,10 +4791,10 @@ func applyNotFoeq(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fune, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(216, v)
+		r.RefuseAsIllegal(217, v)
 		return 0
 	}
-	if !(r.Fire(216, v)) {
+	if !(r.Fire(217, v)) {
 		return 0
 	}
 	return r.Build(op.Fune, r.Type(v), 0, x, y)
@@ -4807,10 +4807,10 @@ func applyNotFune(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Foeq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(217, v)
+		r.RefuseAsIllegal(218, v)
 		return 0
 	}
-	if !(r.Fire(217, v)) {
+	if !(r.Fire(218, v)) {
 		return 0
 	}
 	return r.Build(op.Foeq, r.Type(v), 0, x, y)
@@ -4823,10 +4823,10 @@ func applyNotFone(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fueq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(218, v)
+		r.RefuseAsIllegal(219, v)
 		return 0
 	}
-	if !(r.Fire(218, v)) {
+	if !(r.Fire(219, v)) {
 		return 0
 	}
 	return r.Build(op.Fueq, r.Type(v), 0, x, y)
@@ -4839,10 +4839,10 @@ func applyNotFueq(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fone, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(219, v)
+		r.RefuseAsIllegal(220, v)
 		return 0
 	}
-	if !(r.Fire(219, v)) {
+	if !(r.Fire(220, v)) {
 		return 0
 	}
 	return r.Build(op.Fone, r.Type(v), 0, x, y)
@@ -4855,10 +4855,10 @@ func applyNotFord(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Funo, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(220, v)
+		r.RefuseAsIllegal(221, v)
 		return 0
 	}
-	if !(r.Fire(220, v)) {
+	if !(r.Fire(221, v)) {
 		return 0
 	}
 	return r.Build(op.Funo, r.Type(v), 0, x, y)
@@ -4871,10 +4871,10 @@ func applyNotFuno(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ford, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(221, v)
+		r.RefuseAsIllegal(222, v)
 		return 0
 	}
-	if !(r.Fire(221, v)) {
+	if !(r.Fire(222, v)) {
 		return 0
 	}
 	return r.Build(op.Ford, r.Type(v), 0, x, y)
@@ -4887,10 +4887,10 @@ func applyNotFolt(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fuge, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(222, v)
+		r.RefuseAsIllegal(223, v)
 		return 0
 	}
-	if !(r.Fire(222, v)) {
+	if !(r.Fire(223, v)) {
 		return 0
 	}
 	return r.Build(op.Fuge, r.Type(v), 0, x, y)
@@ -4903,10 +4903,10 @@ func applyNotFuge(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Folt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(223, v)
+		r.RefuseAsIllegal(224, v)
 		return 0
 	}
-	if !(r.Fire(223, v)) {
+	if !(r.Fire(224, v)) {
 		return 0
 	}
 	return r.Build(op.Folt, r.Type(v), 0, x, y)
@@ -4919,10 +4919,10 @@ func applyNotFole(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fugt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(224, v)
+		r.RefuseAsIllegal(225, v)
 		return 0
 	}
-	if !(r.Fire(224, v)) {
+	if !(r.Fire(225, v)) {
 		return 0
 	}
 	return r.Build(op.Fugt, r.Type(v), 0, x, y)
@@ -4935,10 +4935,10 @@ func applyNotFugt(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fole, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(225, v)
+		r.RefuseAsIllegal(226, v)
 		return 0
 	}
-	if !(r.Fire(225, v)) {
+	if !(r.Fire(226, v)) {
 		return 0
 	}
 	return r.Build(op.Fole, r.Type(v), 0, x, y)
@@ -4951,10 +4951,10 @@ func applyNotFogt(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fule, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(226, v)
+		r.RefuseAsIllegal(227, v)
 		return 0
 	}
-	if !(r.Fire(226, v)) {
+	if !(r.Fire(227, v)) {
 		return 0
 	}
 	return r.Build(op.Fule, r.Type(v), 0, x, y)
@@ -4967,10 +4967,10 @@ func applyNotFule(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fogt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(227, v)
+		r.RefuseAsIllegal(228, v)
 		return 0
 	}
-	if !(r.Fire(227, v)) {
+	if !(r.Fire(228, v)) {
 		return 0
 	}
 	return r.Build(op.Fogt, r.Type(v), 0, x, y)
@@ -4983,10 +4983,10 @@ func applyNotFoge(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Fult, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(228, v)
+		r.RefuseAsIllegal(229, v)
 		return 0
 	}
-	if !(r.Fire(228, v)) {
+	if !(r.Fire(229, v)) {
 		return 0
 	}
 	return r.Build(op.Fult, r.Type(v), 0, x, y)
@@ -4999,10 +4999,10 @@ func applyNotFult(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Foge, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(229, v)
+		r.RefuseAsIllegal(230, v)
 		return 0
 	}
-	if !(r.Fire(229, v)) {
+	if !(r.Fire(230, v)) {
 		return 0
 	}
 	return r.Build(op.Foge, r.Type(v), 0, x, y)
@@ -5011,22 +5011,6 @@ func applyNotFult(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyEqSubZero is eq_sub_zero, from prelude/Combines.td:194:
 // (eq (oneuse (sub $x, $y)), 0) => (eq $x, $y)
 func applyEqSubZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(252, v)
-		return 0
-	}
-	if !(r.Fire(252, v)) {
-		return 0
-	}
-	return r.Build(op.Eq, r.Type(v), 0, x_2, y)
-}
-
-// applyEqXorZero is eq_xor_zero, from prelude/Combines.td:194:
-// (eq (oneuse (xor $x, $y)), 0) => (eq $x, $y)
-func applyEqXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
@@ -5040,6 +5024,22 @@ func applyEqXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	return r.Build(op.Eq, r.Type(v), 0, x_2, y)
 }
 
+// applyEqXorZero is eq_xor_zero, from prelude/Combines.td:194:
+// (eq (oneuse (xor $x, $y)), 0) => (eq $x, $y)
+func applyEqXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(254, v)
+		return 0
+	}
+	if !(r.Fire(254, v)) {
+		return 0
+	}
+	return r.Build(op.Eq, r.Type(v), 0, x_2, y)
+}
+
 // applyEqSextZero is eq_sext_zero, from prelude/Combines.td:197:
 // (eq (oneuse (sext $x)), 0) => (eq $x, 0)
 func applyEqSextZero(r *match.Rewriter, v, x op.Value) op.Value {
@@ -5047,10 +5047,10 @@ func applyEqSextZero(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(256, v)
+		r.RefuseAsIllegal(257, v)
 		return 0
 	}
-	if !(r.Fire(256, v)) {
+	if !(r.Fire(257, v)) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -5059,22 +5059,6 @@ func applyEqSextZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyNeSubZero is ne_sub_zero, from prelude/Combines.td:194:
 // (ne (oneuse (sub $x, $y)), 0) => (ne $x, $y)
 func applyNeSubZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(257, v)
-		return 0
-	}
-	if !(r.Fire(257, v)) {
-		return 0
-	}
-	return r.Build(op.Ne, r.Type(v), 0, x_2, y)
-}
-
-// applyNeXorZero is ne_xor_zero, from prelude/Combines.td:194:
-// (ne (oneuse (xor $x, $y)), 0) => (ne $x, $y)
-func applyNeXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
@@ -5088,6 +5072,22 @@ func applyNeXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	return r.Build(op.Ne, r.Type(v), 0, x_2, y)
 }
 
+// applyNeXorZero is ne_xor_zero, from prelude/Combines.td:194:
+// (ne (oneuse (xor $x, $y)), 0) => (ne $x, $y)
+func applyNeXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(259, v)
+		return 0
+	}
+	if !(r.Fire(259, v)) {
+		return 0
+	}
+	return r.Build(op.Ne, r.Type(v), 0, x_2, y)
+}
+
 // applyNeSextZero is ne_sext_zero, from prelude/Combines.td:197:
 // (ne (oneuse (sext $x)), 0) => (ne $x, 0)
 func applyNeSextZero(r *match.Rewriter, v, x op.Value) op.Value {
@@ -5095,10 +5095,10 @@ func applyNeSextZero(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(261, v)
+		r.RefuseAsIllegal(262, v)
 		return 0
 	}
-	if !(r.Fire(261, v)) {
+	if !(r.Fire(262, v)) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -5111,10 +5111,10 @@ func applySelectNot(r *match.Rewriter, v, x, c, y, x_2 op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Select, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(287, v)
+		r.RefuseAsIllegal(288, v)
 		return 0
 	}
-	if !(r.Fire(287, v)) {
+	if !(r.Fire(288, v)) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, c, y, x_2)
@@ -5127,10 +5127,10 @@ func applySextNegative(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(297, v)
+		r.RefuseAsIllegal(298, v)
 		return 0
 	}
-	if !(r.Fire(297, v)) {
+	if !(r.Fire(298, v)) {
 		return 0
 	}
 	return r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))
@@ -5143,10 +5143,10 @@ func applyZextNegative(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(298, v)
+		r.RefuseAsIllegal(299, v)
 		return 0
 	}
-	if !(r.Fire(298, v)) {
+	if !(r.Fire(299, v)) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))
@@ -5159,10 +5159,10 @@ func applyBlendNot(r *match.Rewriter, v, x, mask, y, x_2 op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Blend, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(314, v)
+		r.RefuseAsIllegal(315, v)
 		return 0
 	}
-	if !(r.Fire(314, v)) {
+	if !(r.Fire(315, v)) {
 		return 0
 	}
 	return r.Build(op.Blend, r.Type(v), 0, mask, y, x_2)
@@ -5172,10 +5172,10 @@ func applyBlendNot(r *match.Rewriter, v, x, mask, y, x_2 op.Value) op.Value {
 // (ashr (shl $x, imm:$n), $n) => $x
 func applySignFilledAlready(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(foldUgt(r.Type(v).Bool(), r.SignBits(r.Type(v), x), r.Scalar(n)).True()) {
-		r.Refuse(151, v)
+		r.Refuse(152, v)
 		return 0
 	}
-	if !(r.Fire(151, v)) {
+	if !(r.Fire(152, v)) {
 		return 0
 	}
 	return x
@@ -5188,14 +5188,14 @@ func applyEqBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True()) {
-		r.Refuse(262, v)
+		r.Refuse(263, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Ne, r.Type(bit), prim.Void)) {
-		r.RefuseAsIllegal(262, v)
+		r.RefuseAsIllegal(263, v)
 		return 0
 	}
-	if !(r.Fire(262, v)) {
+	if !(r.Fire(263, v)) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, bit, r.Const(r.Type(bit), prim.Number(r.Type(bit), 0)))
@@ -5208,14 +5208,14 @@ func applyNeBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True()) {
-		r.Refuse(263, v)
+		r.Refuse(264, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Eq, r.Type(bit), prim.Void)) {
-		r.RefuseAsIllegal(263, v)
+		r.RefuseAsIllegal(264, v)
 		return 0
 	}
-	if !(r.Fire(263, v)) {
+	if !(r.Fire(264, v)) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, bit, r.Const(r.Type(bit), prim.Number(r.Type(bit), 0)))
@@ -5228,14 +5228,14 @@ func applySelectOneMore(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(r.Scalar(a), prim.Add.Of(r.Scalar(b), prim.Number(r.Type(v), 1))).True()) {
-		r.Refuse(294, v)
+		r.Refuse(295, v)
 		return 0
 	}
 	if !((r.Type(v) == prim.I1 || r.MayBuild(op.Zext, r.Type(v), prim.I1)) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(294, v)
+		r.RefuseAsIllegal(295, v)
 		return 0
 	}
-	if !(r.Fire(294, v)) {
+	if !(r.Fire(295, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, c), b)
@@ -5248,14 +5248,14 @@ func applySelectOneLess(r *match.Rewriter, v, b, a, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(r.Scalar(b), prim.Add.Of(r.Scalar(a), prim.Number(r.Type(v), 1))).True()) {
-		r.Refuse(295, v)
+		r.Refuse(296, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, prim.I1, prim.Void) && (r.Type(v) == prim.I1 || r.MayBuild(op.Zext, r.Type(v), prim.I1)) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(295, v)
+		r.RefuseAsIllegal(296, v)
 		return 0
 	}
-	if !(r.Fire(295, v)) {
+	if !(r.Fire(296, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, prim.I1, 0, c, r.Const(prim.I1, prim.Number(prim.I1, -1)))), a)
@@ -5265,10 +5265,10 @@ func applySelectOneLess(r *match.Rewriter, v, b, a, c op.Value) op.Value {
 // (lshr (zext $x), imm:$n) => 0
 func applyLshrPastZext(r *match.Rewriter, v, n, x op.Value) op.Value {
 	if !(foldUge(r.Type(v).Bool(), r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))).True()) {
-		r.Refuse(143, v)
+		r.Refuse(144, v)
 		return 0
 	}
-	if !(r.Fire(143, v)) {
+	if !(r.Fire(144, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -5278,10 +5278,10 @@ func applyLshrPastZext(r *match.Rewriter, v, n, x op.Value) op.Value {
 // (lshr (oneuse (shl $x, imm:$n)), $n) => (and $x, (lshr -1, imm:$n))
 func applyClearTop(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(146, v)
+		r.RefuseAsIllegal(147, v)
 		return 0
 	}
-	if !(r.Fire(146, v)) {
+	if !(r.Fire(147, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Lshr.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
@@ -5291,10 +5291,10 @@ func applyClearTop(r *match.Rewriter, v, x, n op.Value) op.Value {
 // (shl (oneuse (lshr $x, imm:$n)), $n) => (and $x, (shl -1, imm:$n))
 func applyClearBottomLshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(148, v)
+		r.RefuseAsIllegal(149, v)
 		return 0
 	}
-	if !(r.Fire(148, v)) {
+	if !(r.Fire(149, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
@@ -5304,10 +5304,10 @@ func applyClearBottomLshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 // (shl (oneuse (ashr $x, imm:$n)), $n) => (and $x, (shl -1, imm:$n))
 func applyClearBottomAshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(150, v)
+		r.RefuseAsIllegal(151, v)
 		return 0
 	}
-	if !(r.Fire(150, v)) {
+	if !(r.Fire(151, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
@@ -5317,14 +5317,14 @@ func applyClearBottomAshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 // (rotl $x, (and $n, imm:$m)) => (rotl $x, $n)
 func applyRotlMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
-		r.Refuse(160, v)
+		r.Refuse(161, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Rotl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(160, v)
+		r.RefuseAsIllegal(161, v)
 		return 0
 	}
-	if !(r.Fire(160, v)) {
+	if !(r.Fire(161, v)) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
@@ -5334,14 +5334,14 @@ func applyRotlMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 // (rotr $x, (and $n, imm:$m)) => (rotr $x, $n)
 func applyRotrMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
-		r.Refuse(163, v)
+		r.Refuse(164, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Rotr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(163, v)
+		r.RefuseAsIllegal(164, v)
 		return 0
 	}
-	if !(r.Fire(163, v)) {
+	if !(r.Fire(164, v)) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
@@ -5354,14 +5354,14 @@ func applyMaskIsZext(r *match.Rewriter, v, x, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(v), -1), prim.Number(r.Type(v), int64(r.Type(x).Width()))), prim.Number(r.Type(v), -1))).True()) {
-		r.Refuse(188, v)
+		r.Refuse(189, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(188, v)
+		r.RefuseAsIllegal(189, v)
 		return 0
 	}
-	if !(r.Fire(188, v)) {
+	if !(r.Fire(189, v)) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -5374,14 +5374,14 @@ func applyEqZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(265, v)
+		r.Refuse(266, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Eq, r.Type(x_2), prim.Void)) {
-		r.RefuseAsIllegal(265, v)
+		r.RefuseAsIllegal(266, v)
 		return 0
 	}
-	if !(r.Fire(265, v)) {
+	if !(r.Fire(266, v)) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -5394,14 +5394,14 @@ func applyNeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(267, v)
+		r.Refuse(268, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Ne, r.Type(x_2), prim.Void)) {
-		r.RefuseAsIllegal(267, v)
+		r.RefuseAsIllegal(268, v)
 		return 0
 	}
-	if !(r.Fire(267, v)) {
+	if !(r.Fire(268, v)) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -5414,14 +5414,14 @@ func applyUltZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(269, v)
+		r.Refuse(270, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Ult, r.Type(x_2), prim.Void)) {
-		r.RefuseAsIllegal(269, v)
+		r.RefuseAsIllegal(270, v)
 		return 0
 	}
-	if !(r.Fire(269, v)) {
+	if !(r.Fire(270, v)) {
 		return 0
 	}
 	return r.Build(op.Ult, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -5434,14 +5434,14 @@ func applyUleZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(271, v)
+		r.Refuse(272, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Ule, r.Type(x_2), prim.Void)) {
-		r.RefuseAsIllegal(271, v)
+		r.RefuseAsIllegal(272, v)
 		return 0
 	}
-	if !(r.Fire(271, v)) {
+	if !(r.Fire(272, v)) {
 		return 0
 	}
 	return r.Build(op.Ule, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -5454,14 +5454,14 @@ func applyUgtZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(273, v)
+		r.Refuse(274, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Ugt, r.Type(x_2), prim.Void)) {
-		r.RefuseAsIllegal(273, v)
+		r.RefuseAsIllegal(274, v)
 		return 0
 	}
-	if !(r.Fire(273, v)) {
+	if !(r.Fire(274, v)) {
 		return 0
 	}
 	return r.Build(op.Ugt, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -5474,14 +5474,14 @@ func applyUgeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(275, v)
+		r.Refuse(276, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Uge, r.Type(x_2), prim.Void)) {
-		r.RefuseAsIllegal(275, v)
+		r.RefuseAsIllegal(276, v)
 		return 0
 	}
-	if !(r.Fire(275, v)) {
+	if !(r.Fire(276, v)) {
 		return 0
 	}
 	return r.Build(op.Uge, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -5494,10 +5494,10 @@ func applyAddConstantLast(r *match.Rewriter, v, x, y, c op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(107, v)
+		r.RefuseAsIllegal(108, v)
 		return 0
 	}
-	if !(r.Fire(107, v)) {
+	if !(r.Fire(108, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Add, r.Type(v), 0, x, y), c)
@@ -5506,7 +5506,7 @@ func applyAddConstantLast(r *match.Rewriter, v, x, y, c op.Value) op.Value {
 // applyFaddZero is fadd_zero, from prelude/Combines.td:254:
 // (nsz (fadd $x, 0)) => $x
 func applyFaddZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(316, v)) {
+	if !(r.Fire(317, v)) {
 		return 0
 	}
 	return x
@@ -5515,7 +5515,7 @@ func applyFaddZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAddZero is add_zero, from prelude/Combines.td:8:
 // (add $x, 0) => $x
 func applyAddZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(60, v)) {
+	if !(r.Fire(61, v)) {
 		return 0
 	}
 	return x
@@ -5524,7 +5524,7 @@ func applyAddZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubZero is sub_zero, from prelude/Combines.td:8:
 // (sub $x, 0) => $x
 func applySubZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(61, v)) {
+	if !(r.Fire(62, v)) {
 		return 0
 	}
 	return x
@@ -5533,7 +5533,7 @@ func applySubZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrZero is or_zero, from prelude/Combines.td:8:
 // (or $x, 0) => $x
 func applyOrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(62, v)) {
+	if !(r.Fire(63, v)) {
 		return 0
 	}
 	return x
@@ -5542,7 +5542,7 @@ func applyOrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyXorZero is xor_zero, from prelude/Combines.td:8:
 // (xor $x, 0) => $x
 func applyXorZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(63, v)) {
+	if !(r.Fire(64, v)) {
 		return 0
 	}
 	return x
@@ -5551,7 +5551,7 @@ func applyXorZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyShlZero is shl_zero, from prelude/Combines.td:8:
 // (shl $x, 0) => $x
 func applyShlZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(64, v)) {
+	if !(r.Fire(65, v)) {
 		return 0
 	}
 	return x
@@ -5560,7 +5560,7 @@ func applyShlZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyLshrZero is lshr_zero, from prelude/Combines.td:8:
 // (lshr $x, 0) => $x
 func applyLshrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(65, v)) {
+	if !(r.Fire(66, v)) {
 		return 0
 	}
 	return x
@@ -5569,7 +5569,7 @@ func applyLshrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAshrZero is ashr_zero, from prelude/Combines.td:8:
 // (ashr $x, 0) => $x
 func applyAshrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(66, v)) {
+	if !(r.Fire(67, v)) {
 		return 0
 	}
 	return x
@@ -5578,7 +5578,7 @@ func applyAshrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyRotlZero is rotl_zero, from prelude/Combines.td:8:
 // (rotl $x, 0) => $x
 func applyRotlZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(67, v)) {
+	if !(r.Fire(68, v)) {
 		return 0
 	}
 	return x
@@ -5587,7 +5587,7 @@ func applyRotlZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyRotrZero is rotr_zero, from prelude/Combines.td:8:
 // (rotr $x, 0) => $x
 func applyRotrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(68, v)) {
+	if !(r.Fire(69, v)) {
 		return 0
 	}
 	return x
@@ -5596,7 +5596,7 @@ func applyRotrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyMulOne is mul_one, from prelude/Combines.td:10:
 // (mul $x, 1) => $x
 func applyMulOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(69, v)) {
+	if !(r.Fire(70, v)) {
 		return 0
 	}
 	return x
@@ -5605,7 +5605,7 @@ func applyMulOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyUdivOne is udiv_one, from prelude/Combines.td:10:
 // (udiv $x, 1) => $x
 func applyUdivOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(70, v)) {
+	if !(r.Fire(71, v)) {
 		return 0
 	}
 	return x
@@ -5614,7 +5614,7 @@ func applyUdivOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applySdivOne is sdiv_one, from prelude/Combines.td:10:
 // (sdiv $x, 1) => $x
 func applySdivOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(71, v)) {
+	if !(r.Fire(72, v)) {
 		return 0
 	}
 	return x
@@ -5623,7 +5623,7 @@ func applySdivOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFmulOne is fmul_one, from prelude/Combines.td:10:
 // (fmul $x, 1) => $x
 func applyFmulOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(72, v)) {
+	if !(r.Fire(73, v)) {
 		return 0
 	}
 	return x
@@ -5632,7 +5632,7 @@ func applyFmulOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFdivOne is fdiv_one, from prelude/Combines.td:10:
 // (fdiv $x, 1) => $x
 func applyFdivOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(73, v)) {
+	if !(r.Fire(74, v)) {
 		return 0
 	}
 	return x
@@ -5641,7 +5641,7 @@ func applyFdivOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyMulZero is mul_zero, from prelude/Combines.td:12:
 // (mul $x, 0) => 0
 func applyMulZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(74, v)) {
+	if !(r.Fire(75, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -5650,7 +5650,7 @@ func applyMulZero(r *match.Rewriter, v op.Value) op.Value {
 // applyAndZero is and_zero, from prelude/Combines.td:12:
 // (and $x, 0) => 0
 func applyAndZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(75, v)) {
+	if !(r.Fire(76, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -5659,7 +5659,7 @@ func applyAndZero(r *match.Rewriter, v op.Value) op.Value {
 // applyMulhuZero is mulhu_zero, from prelude/Combines.td:12:
 // (mulhu $x, 0) => 0
 func applyMulhuZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(76, v)) {
+	if !(r.Fire(77, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -5668,7 +5668,7 @@ func applyMulhuZero(r *match.Rewriter, v op.Value) op.Value {
 // applyMulhsZero is mulhs_zero, from prelude/Combines.td:12:
 // (mulhs $x, 0) => 0
 func applyMulhsZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(77, v)) {
+	if !(r.Fire(78, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -5677,7 +5677,7 @@ func applyMulhsZero(r *match.Rewriter, v op.Value) op.Value {
 // applyUremOne is urem_one, from prelude/Combines.td:14:
 // (urem $x, 1) => 0
 func applyUremOne(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(78, v)) {
+	if !(r.Fire(79, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -5686,7 +5686,7 @@ func applyUremOne(r *match.Rewriter, v op.Value) op.Value {
 // applySremOne is srem_one, from prelude/Combines.td:14:
 // (srem $x, 1) => 0
 func applySremOne(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(79, v)) {
+	if !(r.Fire(80, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -5695,7 +5695,7 @@ func applySremOne(r *match.Rewriter, v op.Value) op.Value {
 // applyShlOfZero is shl_of_zero, from prelude/Combines.td:16:
 // (shl 0, $n) => 0
 func applyShlOfZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(80, v)) {
+	if !(r.Fire(81, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -5704,7 +5704,7 @@ func applyShlOfZero(r *match.Rewriter, v op.Value) op.Value {
 // applyLshrOfZero is lshr_of_zero, from prelude/Combines.td:16:
 // (lshr 0, $n) => 0
 func applyLshrOfZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(81, v)) {
+	if !(r.Fire(82, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -5713,7 +5713,7 @@ func applyLshrOfZero(r *match.Rewriter, v op.Value) op.Value {
 // applyAshrOfZero is ashr_of_zero, from prelude/Combines.td:16:
 // (ashr 0, $n) => 0
 func applyAshrOfZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(82, v)) {
+	if !(r.Fire(83, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -5722,7 +5722,7 @@ func applyAshrOfZero(r *match.Rewriter, v op.Value) op.Value {
 // applyAndOnes is and_ones, from prelude/Combines.td:21:
 // (and $x, -1) => $x
 func applyAndOnes(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(91, v)) {
+	if !(r.Fire(92, v)) {
 		return 0
 	}
 	return x
@@ -5731,7 +5731,7 @@ func applyAndOnes(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrOnes is or_ones, from prelude/Combines.td:22:
 // (or $x, -1) => -1
 func applyOrOnes(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(92, v)) {
+	if !(r.Fire(93, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -5740,7 +5740,7 @@ func applyOrOnes(r *match.Rewriter, v op.Value) op.Value {
 // applyUaddoZero is uaddo_zero, from prelude/Combines.td:23:
 // (uaddo $x, 0) => 0
 func applyUaddoZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(93, v)) {
+	if !(r.Fire(94, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -5750,10 +5750,10 @@ func applyUaddoZero(r *match.Rewriter, v op.Value) op.Value {
 // (sub -1, $x) => (xor $x, -1)
 func applySubFromOnes(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(116, v)
+		r.RefuseAsIllegal(117, v)
 		return 0
 	}
-	if !(r.Fire(116, v)) {
+	if !(r.Fire(117, v)) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, x, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -5763,10 +5763,10 @@ func applySubFromOnes(r *match.Rewriter, v, x op.Value) op.Value {
 // (mul $x, -1) => (sub 0, $x)
 func applyMulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(121, v)
+		r.RefuseAsIllegal(122, v)
 		return 0
 	}
-	if !(r.Fire(121, v)) {
+	if !(r.Fire(122, v)) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), x)
@@ -5775,7 +5775,7 @@ func applyMulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFshlZero is fshl_zero, from prelude/Combines.td:98:
 // (fshl $x, $y, 0) => $x
 func applyFshlZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(153, v)) {
+	if !(r.Fire(154, v)) {
 		return 0
 	}
 	return x
@@ -5784,7 +5784,7 @@ func applyFshlZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFshrZero is fshr_zero, from prelude/Combines.td:99:
 // (fshr $x, $y, 0) => $y
 func applyFshrZero(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(154, v)) {
+	if !(r.Fire(155, v)) {
 		return 0
 	}
 	return y
@@ -5793,7 +5793,7 @@ func applyFshrZero(r *match.Rewriter, v, y op.Value) op.Value {
 // applyUltZero is ult_zero, from prelude/Combines.td:177:
 // (ult $x, 0) => 0
 func applyUltZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(240, v)) {
+	if !(r.Fire(241, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -5802,7 +5802,7 @@ func applyUltZero(r *match.Rewriter, v op.Value) op.Value {
 // applyUgeZero is uge_zero, from prelude/Combines.td:178:
 // (uge $x, 0) => -1
 func applyUgeZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(241, v)) {
+	if !(r.Fire(242, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -5811,22 +5811,6 @@ func applyUgeZero(r *match.Rewriter, v op.Value) op.Value {
 // applyUltOne is ult_one, from prelude/Combines.td:179:
 // (ult $x, 1) => (eq $x, 0)
 func applyUltOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Type(v) == r.Type(x).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(242, v)
-		return 0
-	}
-	if !(r.Fire(242, v)) {
-		return 0
-	}
-	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
-}
-
-// applyUleZero is ule_zero, from prelude/Combines.td:180:
-// (ule $x, 0) => (eq $x, 0)
-func applyUleZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
@@ -5840,25 +5824,25 @@ func applyUleZero(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
 }
 
-// applyUgtZero is ugt_zero, from prelude/Combines.td:181:
-// (ugt $x, 0) => (ne $x, 0)
-func applyUgtZero(r *match.Rewriter, v, x op.Value) op.Value {
+// applyUleZero is ule_zero, from prelude/Combines.td:180:
+// (ule $x, 0) => (eq $x, 0)
+func applyUleZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
 		r.RefuseAsIllegal(244, v)
 		return 0
 	}
 	if !(r.Fire(244, v)) {
 		return 0
 	}
-	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
+	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
 }
 
-// applyUgeOne is uge_one, from prelude/Combines.td:182:
-// (uge $x, 1) => (ne $x, 0)
-func applyUgeOne(r *match.Rewriter, v, x op.Value) op.Value {
+// applyUgtZero is ugt_zero, from prelude/Combines.td:181:
+// (ugt $x, 0) => (ne $x, 0)
+func applyUgtZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
@@ -5872,13 +5856,29 @@ func applyUgeOne(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
 }
 
+// applyUgeOne is uge_one, from prelude/Combines.td:182:
+// (uge $x, 1) => (ne $x, 0)
+func applyUgeOne(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.Type(v) == r.Type(x).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+		r.RefuseAsIllegal(246, v)
+		return 0
+	}
+	if !(r.Fire(246, v)) {
+		return 0
+	}
+	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
+}
+
 // applyBoolIsSet is bool_is_set, from prelude/Combines.td:187:
 // (ne $c, 0) => $c
 func applyBoolIsSet(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(248, v)) {
+	if !(r.Fire(249, v)) {
 		return 0
 	}
 	return c
@@ -5891,10 +5891,10 @@ func applyBoolIsClear(r *match.Rewriter, v, c op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(249, v)
+		r.RefuseAsIllegal(250, v)
 		return 0
 	}
-	if !(r.Fire(249, v)) {
+	if !(r.Fire(250, v)) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -5906,7 +5906,7 @@ func applyBoolIsTrue(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(250, v)) {
+	if !(r.Fire(251, v)) {
 		return 0
 	}
 	return c
@@ -5919,10 +5919,10 @@ func applyBoolIsFalse(r *match.Rewriter, v, c op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(251, v)
+		r.RefuseAsIllegal(252, v)
 		return 0
 	}
-	if !(r.Fire(251, v)) {
+	if !(r.Fire(252, v)) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -5935,10 +5935,10 @@ func applyEqZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(264, v)
+		r.RefuseAsIllegal(265, v)
 		return 0
 	}
-	if !(r.Fire(264, v)) {
+	if !(r.Fire(265, v)) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, y)
@@ -5951,10 +5951,10 @@ func applyNeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(266, v)
+		r.RefuseAsIllegal(267, v)
 		return 0
 	}
-	if !(r.Fire(266, v)) {
+	if !(r.Fire(267, v)) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, y)
@@ -5967,10 +5967,10 @@ func applyUltZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ult, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(268, v)
+		r.RefuseAsIllegal(269, v)
 		return 0
 	}
-	if !(r.Fire(268, v)) {
+	if !(r.Fire(269, v)) {
 		return 0
 	}
 	return r.Build(op.Ult, r.Type(v), 0, x, y)
@@ -5983,10 +5983,10 @@ func applyUleZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ule, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(270, v)
+		r.RefuseAsIllegal(271, v)
 		return 0
 	}
-	if !(r.Fire(270, v)) {
+	if !(r.Fire(271, v)) {
 		return 0
 	}
 	return r.Build(op.Ule, r.Type(v), 0, x, y)
@@ -5999,10 +5999,10 @@ func applyUgtZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ugt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(272, v)
+		r.RefuseAsIllegal(273, v)
 		return 0
 	}
-	if !(r.Fire(272, v)) {
+	if !(r.Fire(273, v)) {
 		return 0
 	}
 	return r.Build(op.Ugt, r.Type(v), 0, x, y)
@@ -6015,10 +6015,10 @@ func applyUgeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Uge, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(274, v)
+		r.RefuseAsIllegal(275, v)
 		return 0
 	}
-	if !(r.Fire(274, v)) {
+	if !(r.Fire(275, v)) {
 		return 0
 	}
 	return r.Build(op.Uge, r.Type(v), 0, x, y)
@@ -6031,10 +6031,10 @@ func applyEqSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(276, v)
+		r.RefuseAsIllegal(277, v)
 		return 0
 	}
-	if !(r.Fire(276, v)) {
+	if !(r.Fire(277, v)) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, y)
@@ -6047,10 +6047,10 @@ func applyNeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(277, v)
+		r.RefuseAsIllegal(278, v)
 		return 0
 	}
-	if !(r.Fire(277, v)) {
+	if !(r.Fire(278, v)) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, y)
@@ -6063,10 +6063,10 @@ func applySltSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Slt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(278, v)
+		r.RefuseAsIllegal(279, v)
 		return 0
 	}
-	if !(r.Fire(278, v)) {
+	if !(r.Fire(279, v)) {
 		return 0
 	}
 	return r.Build(op.Slt, r.Type(v), 0, x, y)
@@ -6079,10 +6079,10 @@ func applySleSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Sle, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(279, v)
+		r.RefuseAsIllegal(280, v)
 		return 0
 	}
-	if !(r.Fire(279, v)) {
+	if !(r.Fire(280, v)) {
 		return 0
 	}
 	return r.Build(op.Sle, r.Type(v), 0, x, y)
@@ -6095,10 +6095,10 @@ func applySgtSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Sgt, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(280, v)
+		r.RefuseAsIllegal(281, v)
 		return 0
 	}
-	if !(r.Fire(280, v)) {
+	if !(r.Fire(281, v)) {
 		return 0
 	}
 	return r.Build(op.Sgt, r.Type(v), 0, x, y)
@@ -6111,10 +6111,10 @@ func applySgeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Sge, r.Type(x), prim.Void)) {
-		r.RefuseAsIllegal(281, v)
+		r.RefuseAsIllegal(282, v)
 		return 0
 	}
-	if !(r.Fire(281, v)) {
+	if !(r.Fire(282, v)) {
 		return 0
 	}
 	return r.Build(op.Sge, r.Type(v), 0, x, y)
@@ -6127,10 +6127,10 @@ func applySelectIsAnd(r *match.Rewriter, v, c, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(300, v)
+		r.RefuseAsIllegal(301, v)
 		return 0
 	}
-	if !(r.Fire(300, v)) {
+	if !(r.Fire(301, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
@@ -6143,10 +6143,10 @@ func applySelectIsOr(r *match.Rewriter, v, c, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(301, v)
+		r.RefuseAsIllegal(302, v)
 		return 0
 	}
-	if !(r.Fire(301, v)) {
+	if !(r.Fire(302, v)) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
@@ -6159,10 +6159,10 @@ func applySelectIsAndNot(r *match.Rewriter, v, c, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(302, v)
+		r.RefuseAsIllegal(303, v)
 		return 0
 	}
-	if !(r.Fire(302, v)) {
+	if !(r.Fire(303, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
@@ -6175,10 +6175,10 @@ func applySelectIsOrNot(r *match.Rewriter, v, c, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(303, v)
+		r.RefuseAsIllegal(304, v)
 		return 0
 	}
-	if !(r.Fire(303, v)) {
+	if !(r.Fire(304, v)) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
@@ -6187,7 +6187,7 @@ func applySelectIsOrNot(r *match.Rewriter, v, c, x op.Value) op.Value {
 // applyBlendTrue is blend_true, from prelude/Combines.td:247:
 // (blend -1, $x, $y) => $x
 func applyBlendTrue(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(312, v)) {
+	if !(r.Fire(313, v)) {
 		return 0
 	}
 	return x
@@ -6196,7 +6196,7 @@ func applyBlendTrue(r *match.Rewriter, v, x op.Value) op.Value {
 // applyBlendFalse is blend_false, from prelude/Combines.td:248:
 // (blend 0, $x, $y) => $y
 func applyBlendFalse(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(313, v)) {
+	if !(r.Fire(314, v)) {
 		return 0
 	}
 	return y
@@ -6205,7 +6205,7 @@ func applyBlendFalse(r *match.Rewriter, v, y op.Value) op.Value {
 // applyFsubZero is fsub_zero, from prelude/Combines.td:253:
 // (fsub $x, 0) => $x
 func applyFsubZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(315, v)) {
+	if !(r.Fire(316, v)) {
 		return 0
 	}
 	return x
@@ -6215,10 +6215,10 @@ func applyFsubZero(r *match.Rewriter, v, x op.Value) op.Value {
 // (fmul $x, -1) => (fneg $x)
 func applyFmulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.MayBuild(op.Fneg, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(318, v)
+		r.RefuseAsIllegal(319, v)
 		return 0
 	}
-	if !(r.Fire(318, v)) {
+	if !(r.Fire(319, v)) {
 		return 0
 	}
 	return r.Build(op.Fneg, r.Type(v), 0, x)
@@ -6228,38 +6228,22 @@ func applyFmulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
 // (exact (sdiv $x, imm:$c)) => (exact (ashr $x, (cttz imm:$c)))
 func applySdivExactPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(prim.And.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)), foldSgt(r.Type(v).Bool(), r.Scalar(c), prim.Number(r.Type(v), 0))).True()) {
-		r.Refuse(128, v)
+		r.Refuse(129, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(128, v)
+		r.RefuseAsIllegal(129, v)
 		return 0
 	}
-	if !(r.Fire(128, v)) {
+	if !(r.Fire(129, v)) {
 		return 0
 	}
 	return r.Build(op.Ashr, r.Type(v), prim.Exact, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
 }
 
-// applyLesserOfSelect is lesser_of_select, from X86/VectorFloats.td:22:
+// applyLesserOfSelect is lesser_of_select, from ../X86/VectorFloats.td:22:
 // (select (folt $a, $b), $a, $b) => (lesser $a, $b)
 func applyLesserOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
-		return 0
-	}
-	if !(r.MayBuild(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2429, v)
-		return 0
-	}
-	if !(r.Fire(2429, v)) {
-		return 0
-	}
-	return r.Build(opLesser, r.Type(v), 0, a, b)
-}
-
-// applyLesserOfSwappedSelect is lesser_of_swapped_select, from X86/VectorFloats.td:23:
-// (select (fogt $b, $a), $a, $b) => (lesser $a, $b)
-func applyLesserOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -6273,25 +6257,25 @@ func applyLesserOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value
 	return r.Build(opLesser, r.Type(v), 0, a, b)
 }
 
-// applyGreaterOfSelect is greater_of_select, from X86/VectorFloats.td:22:
-// (select (fogt $a, $b), $a, $b) => (greater $a, $b)
-func applyGreaterOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyLesserOfSwappedSelect is lesser_of_swapped_select, from ../X86/VectorFloats.td:23:
+// (select (fogt $b, $a), $a, $b) => (lesser $a, $b)
+func applyLesserOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2433, v)
+	if !(r.MayBuild(opLesser, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(2431, v)
 		return 0
 	}
-	if !(r.Fire(2433, v)) {
+	if !(r.Fire(2431, v)) {
 		return 0
 	}
-	return r.Build(opGreater, r.Type(v), 0, a, b)
+	return r.Build(opLesser, r.Type(v), 0, a, b)
 }
 
-// applyGreaterOfSwappedSelect is greater_of_swapped_select, from X86/VectorFloats.td:23:
-// (select (folt $b, $a), $a, $b) => (greater $a, $b)
-func applyGreaterOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+// applyGreaterOfSelect is greater_of_select, from ../X86/VectorFloats.td:22:
+// (select (fogt $a, $b), $a, $b) => (greater $a, $b)
+func applyGreaterOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
@@ -6305,6 +6289,22 @@ func applyGreaterOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Valu
 	return r.Build(opGreater, r.Type(v), 0, a, b)
 }
 
+// applyGreaterOfSwappedSelect is greater_of_swapped_select, from ../X86/VectorFloats.td:23:
+// (select (folt $b, $a), $a, $b) => (greater $a, $b)
+func applyGreaterOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
+	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
+		return 0
+	}
+	if !(r.MayBuild(opGreater, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(2435, v)
+		return 0
+	}
+	if !(r.Fire(2435, v)) {
+		return 0
+	}
+	return r.Build(opGreater, r.Type(v), 0, a, b)
+}
+
 // applyOrIsAdd is or_is_add, from prelude/Combines.td:35:
 // (disjoint (or $x, imm:$c)) => (nuw (nsw (add $x, imm:$c)))
 func applyOrIsAdd(r *match.Rewriter, v, x, c op.Value) op.Value {
@@ -6312,10 +6312,10 @@ func applyOrIsAdd(r *match.Rewriter, v, x, c op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(106, v)
+		r.RefuseAsIllegal(107, v)
 		return 0
 	}
-	if !(r.Fire(106, v)) {
+	if !(r.Fire(107, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), prim.NSW|prim.NUW, x, c)
@@ -6325,14 +6325,14 @@ func applyOrIsAdd(r *match.Rewriter, v, x, c op.Value) op.Value {
 // (mul $x, imm:$c) => (shl $x, (cttz imm:$c))
 func applyMulPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True()) {
-		r.Refuse(122, v)
+		r.Refuse(123, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Shl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(122, v)
+		r.RefuseAsIllegal(123, v)
 		return 0
 	}
-	if !(r.Fire(122, v)) {
+	if !(r.Fire(123, v)) {
 		return 0
 	}
 	return r.Build(op.Shl, r.Type(v), 0, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
@@ -6342,14 +6342,14 @@ func applyMulPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 // (udiv $x, imm:$c) => (lshr $x, (cttz imm:$c))
 func applyUdivPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True()) {
-		r.Refuse(124, v)
+		r.Refuse(125, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(124, v)
+		r.RefuseAsIllegal(125, v)
 		return 0
 	}
-	if !(r.Fire(124, v)) {
+	if !(r.Fire(125, v)) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
@@ -6359,14 +6359,14 @@ func applyUdivPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 // (urem $x, imm:$c) => (and $x, (sub imm:$c, 1))
 func applyUremPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True()) {
-		r.Refuse(125, v)
+		r.Refuse(126, v)
 		return 0
 	}
 	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(125, v)
+		r.RefuseAsIllegal(126, v)
 		return 0
 	}
-	if !(r.Fire(125, v)) {
+	if !(r.Fire(126, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(r.Scalar(c), prim.Number(r.Type(v), 1))))
@@ -6376,10 +6376,10 @@ func applyUremPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 // (and $x, imm:$c) => $x
 func applyAndKeepsAll(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Or.Of(r.KnownZeros(x), r.Scalar(c)), prim.Number(r.Type(v), -1)).True()) {
-		r.Refuse(129, v)
+		r.Refuse(130, v)
 		return 0
 	}
-	if !(r.Fire(129, v)) {
+	if !(r.Fire(130, v)) {
 		return 0
 	}
 	return x
@@ -6389,10 +6389,10 @@ func applyAndKeepsAll(r *match.Rewriter, v, x, c op.Value) op.Value {
 // (and $x, imm:$c) => 0
 func applyAndKeepsNone(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(prim.Eq.Of(prim.And.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(v), -1)), r.Scalar(c)), prim.Number(r.Type(v), 0)).True()) {
-		r.Refuse(130, v)
+		r.Refuse(131, v)
 		return 0
 	}
-	if !(r.Fire(130, v)) {
+	if !(r.Fire(131, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -6402,10 +6402,10 @@ func applyAndKeepsNone(r *match.Rewriter, v, x, c op.Value) op.Value {
 // (ashr $x, imm:$n) => $x
 func applySignFillOfMask(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(prim.Eq.Of(r.SignBits(prim.I32, x), prim.Number(prim.I32, int64(r.Type(v).Width()))).True()) {
-		r.Refuse(152, v)
+		r.Refuse(153, v)
 		return 0
 	}
-	if !(r.Fire(152, v)) {
+	if !(r.Fire(153, v)) {
 		return 0
 	}
 	return x
@@ -6418,10 +6418,10 @@ func applyUltAlways(r *match.Rewriter, v, x, c op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Ult.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True()) {
-		r.Refuse(246, v)
+		r.Refuse(247, v)
 		return 0
 	}
-	if !(r.Fire(246, v)) {
+	if !(r.Fire(247, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -6434,10 +6434,10 @@ func applyUgtNever(r *match.Rewriter, v, x, c op.Value) op.Value {
 		return 0
 	}
 	if !(foldUle(r.Type(v), prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True()) {
-		r.Refuse(247, v)
+		r.Refuse(248, v)
 		return 0
 	}
-	if !(r.Fire(247, v)) {
+	if !(r.Fire(248, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -6447,10 +6447,10 @@ func applyUgtNever(r *match.Rewriter, v, x, c op.Value) op.Value {
 // (select (oneuse (slt $x, $y)), $x, $y) => (legal (smin $x, $y))
 func applySltIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(304, v)
+		r.RefuseAsIllegal(305, v)
 		return 0
 	}
-	if !(r.Fire(304, v)) {
+	if !(r.Fire(305, v)) {
 		return 0
 	}
 	return r.Build(op.Smin, r.Type(v), 0, x, y)
@@ -6459,19 +6459,6 @@ func applySltIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applySltIsSmax is slt_is_smax, from prelude/Combines.td:244:
 // (select (oneuse (slt $x, $y)), $y, $x) => (legal (smax $x, $y))
 func applySltIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(305, v)
-		return 0
-	}
-	if !(r.Fire(305, v)) {
-		return 0
-	}
-	return r.Build(op.Smax, r.Type(v), 0, x, y)
-}
-
-// applySgtIsSmax is sgt_is_smax, from prelude/Combines.td:243:
-// (select (oneuse (sgt $x, $y)), $x, $y) => (legal (smax $x, $y))
-func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(306, v)
 		return 0
@@ -6482,14 +6469,27 @@ func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 	return r.Build(op.Smax, r.Type(v), 0, x, y)
 }
 
-// applySgtIsSmin is sgt_is_smin, from prelude/Combines.td:244:
-// (select (oneuse (sgt $x, $y)), $y, $x) => (legal (smin $x, $y))
-func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
+// applySgtIsSmax is sgt_is_smax, from prelude/Combines.td:243:
+// (select (oneuse (sgt $x, $y)), $x, $y) => (legal (smax $x, $y))
+func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(307, v)
 		return 0
 	}
 	if !(r.Fire(307, v)) {
+		return 0
+	}
+	return r.Build(op.Smax, r.Type(v), 0, x, y)
+}
+
+// applySgtIsSmin is sgt_is_smin, from prelude/Combines.td:244:
+// (select (oneuse (sgt $x, $y)), $y, $x) => (legal (smin $x, $y))
+func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(308, v)
+		return 0
+	}
+	if !(r.Fire(308, v)) {
 		return 0
 	}
 	return r.Build(op.Smin, r.Type(v), 0, x, y)
@@ -6499,10 +6499,10 @@ func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (select (oneuse (ult $x, $y)), $x, $y) => (legal (umin $x, $y))
 func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(308, v)
+		r.RefuseAsIllegal(309, v)
 		return 0
 	}
-	if !(r.Fire(308, v)) {
+	if !(r.Fire(309, v)) {
 		return 0
 	}
 	return r.Build(op.Umin, r.Type(v), 0, x, y)
@@ -6511,19 +6511,6 @@ func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyUltIsUmax is ult_is_umax, from prelude/Combines.td:244:
 // (select (oneuse (ult $x, $y)), $y, $x) => (legal (umax $x, $y))
 func applyUltIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(309, v)
-		return 0
-	}
-	if !(r.Fire(309, v)) {
-		return 0
-	}
-	return r.Build(op.Umax, r.Type(v), 0, x, y)
-}
-
-// applyUgtIsUmax is ugt_is_umax, from prelude/Combines.td:243:
-// (select (oneuse (ugt $x, $y)), $x, $y) => (legal (umax $x, $y))
-func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(310, v)
 		return 0
@@ -6534,14 +6521,27 @@ func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 	return r.Build(op.Umax, r.Type(v), 0, x, y)
 }
 
-// applyUgtIsUmin is ugt_is_umin, from prelude/Combines.td:244:
-// (select (oneuse (ugt $x, $y)), $y, $x) => (legal (umin $x, $y))
-func applyUgtIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
+// applyUgtIsUmax is ugt_is_umax, from prelude/Combines.td:243:
+// (select (oneuse (ugt $x, $y)), $x, $y) => (legal (umax $x, $y))
+func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(311, v)
 		return 0
 	}
 	if !(r.Fire(311, v)) {
+		return 0
+	}
+	return r.Build(op.Umax, r.Type(v), 0, x, y)
+}
+
+// applyUgtIsUmin is ugt_is_umin, from prelude/Combines.td:244:
+// (select (oneuse (ugt $x, $y)), $y, $x) => (legal (umin $x, $y))
+func applyUgtIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(312, v)
+		return 0
+	}
+	if !(r.Fire(312, v)) {
 		return 0
 	}
 	return r.Build(op.Umin, r.Type(v), 0, x, y)
@@ -6554,10 +6554,10 @@ func applyFaddMinusZero(r *match.Rewriter, v, c, x op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Bitcast.To(r.Type(v).AsInt(), r.Scalar(c)), prim.Shl.Of(prim.Number(r.Type(v).AsInt(), 1), prim.Sub.Of(prim.Number(r.Type(v).AsInt(), int64(r.Type(v).Width())), prim.Number(r.Type(v).AsInt(), 1)))).True()) {
-		r.Refuse(317, v)
+		r.Refuse(318, v)
 		return 0
 	}
-	if !(r.Fire(317, v)) {
+	if !(r.Fire(318, v)) {
 		return 0
 	}
 	return x
@@ -6567,10 +6567,10 @@ func applyFaddMinusZero(r *match.Rewriter, v, c, x op.Value) op.Value {
 // (sub $x, imm:$c) => (add $x, (sub 0, imm:$c))
 func applySubConstant(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(105, v)
+		r.RefuseAsIllegal(106, v)
 		return 0
 	}
-	if !(r.Fire(105, v)) {
+	if !(r.Fire(106, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), 0), r.Scalar(c))))
@@ -6579,7 +6579,7 @@ func applySubConstant(r *match.Rewriter, v, x, c op.Value) op.Value {
 // applyAddThenSub is add_then_sub, from prelude/Combines.td:47:
 // (sub (add $x, $y), $y) => $x
 func applyAddThenSub(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(117, v)) {
+	if !(r.Fire(118, v)) {
 		return 0
 	}
 	return x
@@ -6588,7 +6588,7 @@ func applyAddThenSub(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubThenAdd is sub_then_add, from prelude/Combines.td:48:
 // (add (sub $x, $y), $y) => $x
 func applySubThenAdd(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(118, v)) {
+	if !(r.Fire(119, v)) {
 		return 0
 	}
 	return x
@@ -6597,7 +6597,7 @@ func applySubThenAdd(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubOwnDifference is sub_own_difference, from prelude/Combines.td:49:
 // (sub $x, (sub $x, $y)) => $y
 func applySubOwnDifference(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(119, v)) {
+	if !(r.Fire(120, v)) {
 		return 0
 	}
 	return y
@@ -6607,10 +6607,10 @@ func applySubOwnDifference(r *match.Rewriter, v, y op.Value) op.Value {
 // (sub $x, (add $x, $y)) => (sub 0, $y)
 func applySubOwnSum(r *match.Rewriter, v, y op.Value) op.Value {
 	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(120, v)
+		r.RefuseAsIllegal(121, v)
 		return 0
 	}
-	if !(r.Fire(120, v)) {
+	if !(r.Fire(121, v)) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), y)
@@ -6619,7 +6619,7 @@ func applySubOwnSum(r *match.Rewriter, v, y op.Value) op.Value {
 // applyAndAbsorbs is and_absorbs, from prelude/Combines.td:71:
 // (and $x, (or $x, $y)) => $x
 func applyAndAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(131, v)) {
+	if !(r.Fire(132, v)) {
 		return 0
 	}
 	return x
@@ -6628,7 +6628,7 @@ func applyAndAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrAbsorbs is or_absorbs, from prelude/Combines.td:72:
 // (or $x, (and $x, $y)) => $x
 func applyOrAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(132, v)) {
+	if !(r.Fire(133, v)) {
 		return 0
 	}
 	return x
@@ -6637,7 +6637,7 @@ func applyOrAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
 // applyXorTwice is xor_twice, from prelude/Combines.td:75:
 // (xor (xor $x, $y), $y) => $x
 func applyXorTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(135, v)) {
+	if !(r.Fire(136, v)) {
 		return 0
 	}
 	return x
@@ -6650,10 +6650,10 @@ func applyZextTruncNuwWider(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(180, v)
+		r.RefuseAsIllegal(181, v)
 		return 0
 	}
-	if !(r.Fire(180, v)) {
+	if !(r.Fire(181, v)) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -6666,10 +6666,10 @@ func applyZextTruncNuwNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(181, v)
+		r.RefuseAsIllegal(182, v)
 		return 0
 	}
-	if !(r.Fire(181, v)) {
+	if !(r.Fire(182, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -6682,10 +6682,10 @@ func applySextTruncNswWider(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(182, v)
+		r.RefuseAsIllegal(183, v)
 		return 0
 	}
-	if !(r.Fire(182, v)) {
+	if !(r.Fire(183, v)) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -6698,10 +6698,10 @@ func applySextTruncNswNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(183, v)
+		r.RefuseAsIllegal(184, v)
 		return 0
 	}
-	if !(r.Fire(183, v)) {
+	if !(r.Fire(184, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -6714,14 +6714,14 @@ func applyZextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(184, v)
+		r.Refuse(185, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(184, v)
+		r.RefuseAsIllegal(185, v)
 		return 0
 	}
-	if !(r.Fire(184, v)) {
+	if !(r.Fire(185, v)) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -6734,14 +6734,14 @@ func applyZextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(185, v)
+		r.Refuse(186, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(185, v)
+		r.RefuseAsIllegal(186, v)
 		return 0
 	}
-	if !(r.Fire(185, v)) {
+	if !(r.Fire(186, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -6754,14 +6754,14 @@ func applySextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
 		return 0
 	}
 	if !(foldUgt(prim.I1, r.SignBits(prim.I32, x), prim.Sub.Of(prim.Number(prim.I32, int64(r.Type(x).Width())), prim.Number(prim.I32, int64(r.Type(low).Width())))).True()) {
-		r.Refuse(186, v)
+		r.Refuse(187, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(186, v)
+		r.RefuseAsIllegal(187, v)
 		return 0
 	}
-	if !(r.Fire(186, v)) {
+	if !(r.Fire(187, v)) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -6774,14 +6774,14 @@ func applySextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 		return 0
 	}
 	if !(foldUgt(prim.I1, r.SignBits(prim.I32, x), prim.Sub.Of(prim.Number(prim.I32, int64(r.Type(x).Width())), prim.Number(prim.I32, int64(r.Type(low).Width())))).True()) {
-		r.Refuse(187, v)
+		r.Refuse(188, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(187, v)
+		r.RefuseAsIllegal(188, v)
 		return 0
 	}
-	if !(r.Fire(187, v)) {
+	if !(r.Fire(188, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -6790,22 +6790,6 @@ func applySextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 // applySelectAgainTrue is select_again_true, from prelude/Combines.td:217:
 // (select $c, (select $c, $x, $y), $z) => (select $c, $x, $z)
 func applySelectAgainTrue(r *match.Rewriter, v, c, x, z op.Value) op.Value {
-	if !(r.Type(c) == r.Type(v).Bool()) {
-		return 0
-	}
-	if !(r.MayBuild(op.Select, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(288, v)
-		return 0
-	}
-	if !(r.Fire(288, v)) {
-		return 0
-	}
-	return r.Build(op.Select, r.Type(v), 0, c, x, z)
-}
-
-// applySelectAgainFalse is select_again_false, from prelude/Combines.td:218:
-// (select $c, $x, (select $c, $y, $z)) => (select $c, $x, $z)
-func applySelectAgainFalse(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v).Bool()) {
 		return 0
 	}
@@ -6819,10 +6803,26 @@ func applySelectAgainFalse(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 	return r.Build(op.Select, r.Type(v), 0, c, x, z)
 }
 
+// applySelectAgainFalse is select_again_false, from prelude/Combines.td:218:
+// (select $c, $x, (select $c, $y, $z)) => (select $c, $x, $z)
+func applySelectAgainFalse(r *match.Rewriter, v, c, x, z op.Value) op.Value {
+	if !(r.Type(c) == r.Type(v).Bool()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Select, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(290, v)
+		return 0
+	}
+	if !(r.Fire(290, v)) {
+		return 0
+	}
+	return r.Build(op.Select, r.Type(v), 0, c, x, z)
+}
+
 // applyBswapTwice is bswap_twice, from prelude/Combines.td:25:
 // (bswap (bswap $x)) => $x
 func applyBswapTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(94, v)) {
+	if !(r.Fire(95, v)) {
 		return 0
 	}
 	return x
@@ -6831,7 +6831,7 @@ func applyBswapTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyBitreverseTwice is bitreverse_twice, from prelude/Combines.td:25:
 // (bitreverse (bitreverse $x)) => $x
 func applyBitreverseTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(95, v)) {
+	if !(r.Fire(96, v)) {
 		return 0
 	}
 	return x
@@ -6840,7 +6840,7 @@ func applyBitreverseTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFnegTwice is fneg_twice, from prelude/Combines.td:25:
 // (fneg (fneg $x)) => $x
 func applyFnegTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(96, v)) {
+	if !(r.Fire(97, v)) {
 		return 0
 	}
 	return x
@@ -6849,7 +6849,7 @@ func applyFnegTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFreezeTwice is freeze_twice, from prelude/Combines.td:26:
 // (freeze (freeze:$frozen $x)) => (freeze:$frozen $x)
 func applyFreezeTwice(r *match.Rewriter, v, frozen op.Value) op.Value {
-	if !(r.Fire(97, v)) {
+	if !(r.Fire(98, v)) {
 		return 0
 	}
 	return frozen
@@ -6862,10 +6862,10 @@ func applyBitcastTwice(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Bitcast, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(99, v)
+		r.RefuseAsIllegal(100, v)
 		return 0
 	}
-	if !(r.Fire(99, v)) {
+	if !(r.Fire(100, v)) {
 		return 0
 	}
 	return r.Build(op.Bitcast, r.Type(v), 0, x)
@@ -6878,10 +6878,10 @@ func applyZextZext(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(164, v)
+		r.RefuseAsIllegal(165, v)
 		return 0
 	}
-	if !(r.Fire(164, v)) {
+	if !(r.Fire(165, v)) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -6894,10 +6894,10 @@ func applySextSext(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(165, v)
+		r.RefuseAsIllegal(166, v)
 		return 0
 	}
-	if !(r.Fire(165, v)) {
+	if !(r.Fire(166, v)) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -6910,10 +6910,10 @@ func applyAnyextAnyext(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(166, v)
+		r.RefuseAsIllegal(167, v)
 		return 0
 	}
-	if !(r.Fire(166, v)) {
+	if !(r.Fire(167, v)) {
 		return 0
 	}
 	return r.Build(op.Anyext, r.Type(v), 0, x)
@@ -6926,10 +6926,10 @@ func applyTruncTrunc(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(167, v)
+		r.RefuseAsIllegal(168, v)
 		return 0
 	}
-	if !(r.Fire(167, v)) {
+	if !(r.Fire(168, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -6942,10 +6942,10 @@ func applyAnyextZext(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(168, v)
+		r.RefuseAsIllegal(169, v)
 		return 0
 	}
-	if !(r.Fire(168, v)) {
+	if !(r.Fire(169, v)) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -6958,10 +6958,10 @@ func applyAnyextSext(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(169, v)
+		r.RefuseAsIllegal(170, v)
 		return 0
 	}
-	if !(r.Fire(169, v)) {
+	if !(r.Fire(170, v)) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -6974,10 +6974,10 @@ func applySextZext(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(170, v)
+		r.RefuseAsIllegal(171, v)
 		return 0
 	}
-	if !(r.Fire(170, v)) {
+	if !(r.Fire(171, v)) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -6990,10 +6990,10 @@ func applyTruncZextWider(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(172, v)
+		r.RefuseAsIllegal(173, v)
 		return 0
 	}
-	if !(r.Fire(172, v)) {
+	if !(r.Fire(173, v)) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -7006,10 +7006,10 @@ func applyTruncZextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(173, v)
+		r.RefuseAsIllegal(174, v)
 		return 0
 	}
-	if !(r.Fire(173, v)) {
+	if !(r.Fire(174, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -7022,10 +7022,10 @@ func applyTruncSextWider(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Sext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(174, v)
+		r.RefuseAsIllegal(175, v)
 		return 0
 	}
-	if !(r.Fire(174, v)) {
+	if !(r.Fire(175, v)) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -7038,10 +7038,10 @@ func applyTruncSextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(175, v)
+		r.RefuseAsIllegal(176, v)
 		return 0
 	}
-	if !(r.Fire(175, v)) {
+	if !(r.Fire(176, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -7054,10 +7054,10 @@ func applyTruncAnyextWider(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(176, v)
+		r.RefuseAsIllegal(177, v)
 		return 0
 	}
-	if !(r.Fire(176, v)) {
+	if !(r.Fire(177, v)) {
 		return 0
 	}
 	return r.Build(op.Anyext, r.Type(v), 0, x)
@@ -7070,10 +7070,10 @@ func applyTruncAnyextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(177, v)
+		r.RefuseAsIllegal(178, v)
 		return 0
 	}
-	if !(r.Fire(177, v)) {
+	if !(r.Fire(178, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -7086,10 +7086,10 @@ func applyAnyextTruncWider(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Anyext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(178, v)
+		r.RefuseAsIllegal(179, v)
 		return 0
 	}
-	if !(r.Fire(178, v)) {
+	if !(r.Fire(179, v)) {
 		return 0
 	}
 	return r.Build(op.Anyext, r.Type(v), 0, x)
@@ -7102,10 +7102,10 @@ func applyAnyextTruncNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Trunc, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(179, v)
+		r.RefuseAsIllegal(180, v)
 		return 0
 	}
-	if !(r.Fire(179, v)) {
+	if !(r.Fire(180, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -7114,22 +7114,6 @@ func applyAnyextTruncNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAnyextLoad is anyext_load, from prelude/Combines.td:158:
 // (anyext (oneuse (load $address))) => (anyextload $address)
 func applyAnyextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x))) {
-		r.RefuseAsIllegal(190, v)
-		return 0
-	}
-	if !(r.Fire(190, v)) {
-		return 0
-	}
-	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
-}
-
-// applyAnyextAnyextload is anyext_anyextload, from prelude/Combines.td:158:
-// (anyext (oneuse (anyextload $address))) => (anyextload $address)
-func applyAnyextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !(r.Fits(r.Type(v), true, x)) {
 		return 0
 	}
@@ -7143,6 +7127,22 @@ func applyAnyextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
 }
 
+// applyAnyextAnyextload is anyext_anyextload, from prelude/Combines.td:158:
+// (anyext (oneuse (anyextload $address))) => (anyextload $address)
+func applyAnyextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(r.Fits(r.Type(v), true, x)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x))) {
+		r.RefuseAsIllegal(192, v)
+		return 0
+	}
+	if !(r.Fire(192, v)) {
+		return 0
+	}
+	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
+}
+
 // applyAnyextZextload is anyext_zextload, from prelude/Combines.td:158:
 // (anyext (oneuse (zextload $address))) => (zextload $address)
 func applyAnyextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
@@ -7150,10 +7150,10 @@ func applyAnyextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
-		r.RefuseAsIllegal(192, v)
+		r.RefuseAsIllegal(193, v)
 		return 0
 	}
-	if !(r.Fire(192, v)) {
+	if !(r.Fire(193, v)) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
@@ -7166,10 +7166,10 @@ func applyAnyextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
-		r.RefuseAsIllegal(193, v)
+		r.RefuseAsIllegal(194, v)
 		return 0
 	}
-	if !(r.Fire(193, v)) {
+	if !(r.Fire(194, v)) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
@@ -7178,22 +7178,6 @@ func applyAnyextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyZextLoad is zext_load, from prelude/Combines.td:158:
 // (zext (oneuse (load $address))) => (zextload $address)
 func applyZextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
-		return 0
-	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
-		r.RefuseAsIllegal(194, v)
-		return 0
-	}
-	if !(r.Fire(194, v)) {
-		return 0
-	}
-	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
-}
-
-// applyZextAnyextload is zext_anyextload, from prelude/Combines.td:158:
-// (zext (oneuse (anyextload $address))) => (zextload $address)
-func applyZextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !(r.Fits(r.Type(v), true, x)) {
 		return 0
 	}
@@ -7207,9 +7191,9 @@ func applyZextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
 }
 
-// applyZextZextload is zext_zextload, from prelude/Combines.td:158:
-// (zext (oneuse (zextload $address))) => (zextload $address)
-func applyZextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applyZextAnyextload is zext_anyextload, from prelude/Combines.td:158:
+// (zext (oneuse (anyextload $address))) => (zextload $address)
+func applyZextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !(r.Fits(r.Type(v), true, x)) {
 		return 0
 	}
@@ -7223,25 +7207,25 @@ func applyZextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
 }
 
-// applySextLoad is sext_load, from prelude/Combines.td:158:
-// (sext (oneuse (load $address))) => (sextload $address)
-func applySextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applyZextZextload is zext_zextload, from prelude/Combines.td:158:
+// (zext (oneuse (zextload $address))) => (zextload $address)
+func applyZextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !(r.Fits(r.Type(v), true, x)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
+	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
 		r.RefuseAsIllegal(197, v)
 		return 0
 	}
 	if !(r.Fire(197, v)) {
 		return 0
 	}
-	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
+	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
 }
 
-// applySextAnyextload is sext_anyextload, from prelude/Combines.td:158:
-// (sext (oneuse (anyextload $address))) => (sextload $address)
-func applySextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applySextLoad is sext_load, from prelude/Combines.td:158:
+// (sext (oneuse (load $address))) => (sextload $address)
+func applySextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !(r.Fits(r.Type(v), true, x)) {
 		return 0
 	}
@@ -7255,9 +7239,9 @@ func applySextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
 }
 
-// applySextSextload is sext_sextload, from prelude/Combines.td:158:
-// (sext (oneuse (sextload $address))) => (sextload $address)
-func applySextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+// applySextAnyextload is sext_anyextload, from prelude/Combines.td:158:
+// (sext (oneuse (anyextload $address))) => (sextload $address)
+func applySextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !(r.Fits(r.Type(v), true, x)) {
 		return 0
 	}
@@ -7271,6 +7255,22 @@ func applySextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
 }
 
+// applySextSextload is sext_sextload, from prelude/Combines.td:158:
+// (sext (oneuse (sextload $address))) => (sextload $address)
+func applySextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(r.Fits(r.Type(v), true, x)) {
+		return 0
+	}
+	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
+		r.RefuseAsIllegal(200, v)
+		return 0
+	}
+	if !(r.Fire(200, v)) {
+		return 0
+	}
+	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
+}
+
 // applySextZextload is sext_zextload, from prelude/Combines.td:158:
 // (sext (oneuse (zextload $address))) => (zextload $address)
 func applySextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
@@ -7278,10 +7278,10 @@ func applySextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
-		r.RefuseAsIllegal(200, v)
+		r.RefuseAsIllegal(201, v)
 		return 0
 	}
-	if !(r.Fire(200, v)) {
+	if !(r.Fire(201, v)) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
@@ -7294,10 +7294,10 @@ func applyTruncAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x))) {
-		r.RefuseAsIllegal(201, v)
+		r.RefuseAsIllegal(202, v)
 		return 0
 	}
-	if !(r.Fire(201, v)) {
+	if !(r.Fire(202, v)) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
@@ -7310,10 +7310,10 @@ func applyTruncZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
-		r.RefuseAsIllegal(202, v)
+		r.RefuseAsIllegal(203, v)
 		return 0
 	}
-	if !(r.Fire(202, v)) {
+	if !(r.Fire(203, v)) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
@@ -7326,10 +7326,10 @@ func applyTruncSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
-		r.RefuseAsIllegal(203, v)
+		r.RefuseAsIllegal(204, v)
 		return 0
 	}
-	if !(r.Fire(203, v)) {
+	if !(r.Fire(204, v)) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
@@ -7338,22 +7338,6 @@ func applyTruncSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyStoreTrunc is store_trunc, from prelude/Combines.td:162:
 // (store (oneuse (trunc $x)), $address) => (legal (truncstore $x, $address))
 func applyStoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(x), true, v)) {
-		return 0
-	}
-	if !(r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v))) {
-		r.RefuseAsIllegal(204, v)
-		return 0
-	}
-	if !(r.Fire(204, v)) {
-		return 0
-	}
-	return r.Access(v, r.MemoryType(v), op.Truncstore, prim.Void, x, address)
-}
-
-// applyTruncstoreTrunc is truncstore_trunc, from prelude/Combines.td:162:
-// (truncstore (oneuse (trunc $x)), $address) => (legal (truncstore $x, $address))
-func applyTruncstoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
 	if !(r.Fits(r.Type(x), true, v)) {
 		return 0
 	}
@@ -7367,10 +7351,26 @@ func applyTruncstoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
 	return r.Access(v, r.MemoryType(v), op.Truncstore, prim.Void, x, address)
 }
 
+// applyTruncstoreTrunc is truncstore_trunc, from prelude/Combines.td:162:
+// (truncstore (oneuse (trunc $x)), $address) => (legal (truncstore $x, $address))
+func applyTruncstoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
+	if !(r.Fits(r.Type(x), true, v)) {
+		return 0
+	}
+	if !(r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v))) {
+		r.RefuseAsIllegal(206, v)
+		return 0
+	}
+	if !(r.Fire(206, v)) {
+		return 0
+	}
+	return r.Access(v, r.MemoryType(v), op.Truncstore, prim.Void, x, address)
+}
+
 // applySelectOrPoison is select_or_poison, from prelude/Combines.td:214:
 // (select $c, $x, (poison)) => $x
 func applySelectOrPoison(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(285, v)) {
+	if !(r.Fire(286, v)) {
 		return 0
 	}
 	return x
@@ -7379,7 +7379,7 @@ func applySelectOrPoison(r *match.Rewriter, v, x op.Value) op.Value {
 // applySelectPoisonOr is select_poison_or, from prelude/Combines.td:215:
 // (select $c, (poison), $y) => $y
 func applySelectPoisonOr(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(286, v)) {
+	if !(r.Fire(287, v)) {
 		return 0
 	}
 	return y
@@ -7389,10 +7389,10 @@ func applySelectPoisonOr(r *match.Rewriter, v, y op.Value) op.Value {
 // (fadd $x, (fneg $y)) => (fsub $x, $y)
 func applyFaddFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.Fsub, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(319, v)
+		r.RefuseAsIllegal(320, v)
 		return 0
 	}
-	if !(r.Fire(319, v)) {
+	if !(r.Fire(320, v)) {
 		return 0
 	}
 	return r.Build(op.Fsub, r.Type(v), 0, x, y)
@@ -7402,10 +7402,10 @@ func applyFaddFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (fsub $x, (fneg $y)) => (fadd $x, $y)
 func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.Fadd, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(320, v)
+		r.RefuseAsIllegal(321, v)
 		return 0
 	}
-	if !(r.Fire(320, v)) {
+	if !(r.Fire(321, v)) {
 		return 0
 	}
 	return r.Build(op.Fadd, r.Type(v), 0, x, y)
@@ -7415,10 +7415,10 @@ func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // (fabs (fneg $x)) => (fabs $x)
 func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(321, v)
+		r.RefuseAsIllegal(322, v)
 		return 0
 	}
-	if !(r.Fire(321, v)) {
+	if !(r.Fire(322, v)) {
 		return 0
 	}
 	return r.Build(op.Fabs, r.Type(v), 0, x)
@@ -7428,10 +7428,10 @@ func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
 // (fabs (fabs $x)) => (fabs $x)
 func applyFabsFabs(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(322, v)
+		r.RefuseAsIllegal(323, v)
 		return 0
 	}
-	if !(r.Fire(322, v)) {
+	if !(r.Fire(323, v)) {
 		return 0
 	}
 	return r.Build(op.Fabs, r.Type(v), 0, x)
@@ -7443,160 +7443,160 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(323, v)) {
+	if !(r.Fire(324, v)) {
 		return 0
 	}
 	return x
 }
 
-// applyMul is (v2i64 (mul v2i64:$a, v2i64:$b))#4, from X86/VectorIntegers.td:182:
+// applyMul is (v2i64 (mul v2i64:$a, v2i64:$b))#4, from ../X86/VectorIntegers.td:182:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
-		r.Refuse(2177, v)
+		r.Refuse(2178, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2177, v)
+		r.RefuseAsIllegal(2178, v)
 		return 0
 	}
-	if !(r.Fire(2177, v)) {
+	if !(r.Fire(2178, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_2 is (v2i64 (mul v2i64:$a, v2i64:$b))#6, from X86/VectorIntegers.td:182:
+// applyMul_2 is (v2i64 (mul v2i64:$a, v2i64:$b))#6, from ../X86/VectorIntegers.td:182:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
 func applyMul_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2179, v)
+		r.Refuse(2180, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2179, v)
+		r.RefuseAsIllegal(2180, v)
 		return 0
 	}
-	if !(r.Fire(2179, v)) {
+	if !(r.Fire(2180, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_3 is (v4i32 (mul v4i32:$a, v4i32:$b))#3, from X86/VectorIntegers.td:182:
+// applyMul_3 is (v4i32 (mul v4i32:$a, v4i32:$b))#3, from ../X86/VectorIntegers.td:182:
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
 func applyMul_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2181, v)
+		r.Refuse(2182, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2181, v)
+		r.RefuseAsIllegal(2182, v)
 		return 0
 	}
-	if !(r.Fire(2181, v)) {
+	if !(r.Fire(2182, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_4 is (v4i64 (mul v4i64:$a, v4i64:$b))#4, from X86/VectorIntegers.td:182:
+// applyMul_4 is (v4i64 (mul v4i64:$a, v4i64:$b))#4, from ../X86/VectorIntegers.td:182:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
 func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
-		r.Refuse(2189, v)
+		r.Refuse(2190, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2189, v)
+		r.RefuseAsIllegal(2190, v)
 		return 0
 	}
-	if !(r.Fire(2189, v)) {
+	if !(r.Fire(2190, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_5 is (v4i64 (mul v4i64:$a, v4i64:$b))#6, from X86/VectorIntegers.td:182:
+// applyMul_5 is (v4i64 (mul v4i64:$a, v4i64:$b))#6, from ../X86/VectorIntegers.td:182:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
 func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2191, v)
+		r.Refuse(2192, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2191, v)
+		r.RefuseAsIllegal(2192, v)
 		return 0
 	}
-	if !(r.Fire(2191, v)) {
+	if !(r.Fire(2192, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_6 is (v8i32 (mul v8i32:$a, v8i32:$b))#3, from X86/VectorIntegers.td:182:
+// applyMul_6 is (v8i32 (mul v8i32:$a, v8i32:$b))#3, from ../X86/VectorIntegers.td:182:
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
 func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
-		r.Refuse(2193, v)
+		r.Refuse(2194, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2193, v)
+		r.RefuseAsIllegal(2194, v)
 		return 0
 	}
-	if !(r.Fire(2193, v)) {
+	if !(r.Fire(2194, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_7 is (v8i64 (mul v8i64:$a, v8i64:$b))#4, from X86/VectorIntegers.td:182:
+// applyMul_7 is (v8i64 (mul v8i64:$a, v8i64:$b))#4, from ../X86/VectorIntegers.td:182:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
 func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
-		r.Refuse(2201, v)
+		r.Refuse(2202, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2201, v)
+		r.RefuseAsIllegal(2202, v)
 		return 0
 	}
-	if !(r.Fire(2201, v)) {
+	if !(r.Fire(2202, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_8 is (v8i64 (mul v8i64:$a, v8i64:$b))#6, from X86/VectorIntegers.td:182:
+// applyMul_8 is (v8i64 (mul v8i64:$a, v8i64:$b))#6, from ../X86/VectorIntegers.td:182:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
 func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2203, v)
+		r.Refuse(2204, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2203, v)
+		r.RefuseAsIllegal(2204, v)
 		return 0
 	}
-	if !(r.Fire(2203, v)) {
+	if !(r.Fire(2204, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_9 is (v16i32 (mul v16i32:$a, v16i32:$b))#3, from X86/VectorIntegers.td:182:
+// applyMul_9 is (v16i32 (mul v16i32:$a, v16i32:$b))#3, from ../X86/VectorIntegers.td:182:
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
 func applyMul_9(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
-		r.Refuse(2205, v)
+		r.Refuse(2206, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2205, v)
+		r.RefuseAsIllegal(2206, v)
 		return 0
 	}
-	if !(r.Fire(2205, v)) {
+	if !(r.Fire(2206, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+16*prim.Lane, 0, a, b)
@@ -7605,7 +7605,7 @@ func applyMul_9(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyAndSelf is and_self, from prelude/Combines.td:18:
 // (and $x, $x) => $x
 func applyAndSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(83, v)) {
+	if !(r.Fire(84, v)) {
 		return 0
 	}
 	return x
@@ -7614,7 +7614,7 @@ func applyAndSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrSelf is or_self, from prelude/Combines.td:18:
 // (or $x, $x) => $x
 func applyOrSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(84, v)) {
+	if !(r.Fire(85, v)) {
 		return 0
 	}
 	return x
@@ -7623,7 +7623,7 @@ func applyOrSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applyUminSelf is umin_self, from prelude/Combines.td:18:
 // (umin $x, $x) => $x
 func applyUminSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(85, v)) {
+	if !(r.Fire(86, v)) {
 		return 0
 	}
 	return x
@@ -7632,7 +7632,7 @@ func applyUminSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applyUmaxSelf is umax_self, from prelude/Combines.td:18:
 // (umax $x, $x) => $x
 func applyUmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(86, v)) {
+	if !(r.Fire(87, v)) {
 		return 0
 	}
 	return x
@@ -7641,7 +7641,7 @@ func applyUmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applySminSelf is smin_self, from prelude/Combines.td:18:
 // (smin $x, $x) => $x
 func applySminSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(87, v)) {
+	if !(r.Fire(88, v)) {
 		return 0
 	}
 	return x
@@ -7650,7 +7650,7 @@ func applySminSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applySmaxSelf is smax_self, from prelude/Combines.td:18:
 // (smax $x, $x) => $x
 func applySmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(88, v)) {
+	if !(r.Fire(89, v)) {
 		return 0
 	}
 	return x
@@ -7659,7 +7659,7 @@ func applySmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubSelf is sub_self, from prelude/Combines.td:20:
 // (sub $x, $x) => 0
 func applySubSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(89, v)) {
+	if !(r.Fire(90, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -7668,7 +7668,7 @@ func applySubSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyXorSelf is xor_self, from prelude/Combines.td:20:
 // (xor $x, $x) => 0
 func applyXorSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(90, v)) {
+	if !(r.Fire(91, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -7678,10 +7678,10 @@ func applyXorSelf(r *match.Rewriter, v op.Value) op.Value {
 // (fshl $x, $x, $n) => (rotl $x, $n)
 func applyFshlSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.MayBuild(op.Rotl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(155, v)
+		r.RefuseAsIllegal(156, v)
 		return 0
 	}
-	if !(r.Fire(155, v)) {
+	if !(r.Fire(156, v)) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
@@ -7691,10 +7691,10 @@ func applyFshlSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
 // (fshr $x, $x, $n) => (rotr $x, $n)
 func applyFshrSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.MayBuild(op.Rotr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(156, v)
+		r.RefuseAsIllegal(157, v)
 		return 0
 	}
-	if !(r.Fire(156, v)) {
+	if !(r.Fire(157, v)) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
@@ -7707,14 +7707,14 @@ func applySextPositive(r *match.Rewriter, v, x op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Slt.Of(r.KnownZeros(x), prim.Number(r.Type(x), 0)).True()) {
-		r.Refuse(171, v)
+		r.Refuse(172, v)
 		return 0
 	}
 	if !(r.Type(v) == r.Type(x) || r.MayBuild(op.Zext, r.Type(v), r.Type(x))) {
-		r.RefuseAsIllegal(171, v)
+		r.RefuseAsIllegal(172, v)
 		return 0
 	}
-	if !(r.Fire(171, v)) {
+	if !(r.Fire(172, v)) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), prim.NonNeg, x)
@@ -7723,7 +7723,7 @@ func applySextPositive(r *match.Rewriter, v, x op.Value) op.Value {
 // applyEqSelf is eq_self, from prelude/Combines.td:173:
 // (eq $x, $x) => -1
 func applyEqSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(230, v)) {
+	if !(r.Fire(231, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -7732,7 +7732,7 @@ func applyEqSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUleSelf is ule_self, from prelude/Combines.td:173:
 // (ule $x, $x) => -1
 func applyUleSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(231, v)) {
+	if !(r.Fire(232, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -7741,7 +7741,7 @@ func applyUleSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUgeSelf is uge_self, from prelude/Combines.td:173:
 // (uge $x, $x) => -1
 func applyUgeSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(232, v)) {
+	if !(r.Fire(233, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -7750,7 +7750,7 @@ func applyUgeSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySleSelf is sle_self, from prelude/Combines.td:173:
 // (sle $x, $x) => -1
 func applySleSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(233, v)) {
+	if !(r.Fire(234, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -7759,7 +7759,7 @@ func applySleSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySgeSelf is sge_self, from prelude/Combines.td:173:
 // (sge $x, $x) => -1
 func applySgeSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(234, v)) {
+	if !(r.Fire(235, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -7768,7 +7768,7 @@ func applySgeSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyNeSelf is ne_self, from prelude/Combines.td:175:
 // (ne $x, $x) => 0
 func applyNeSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(235, v)) {
+	if !(r.Fire(236, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -7777,7 +7777,7 @@ func applyNeSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUltSelf is ult_self, from prelude/Combines.td:175:
 // (ult $x, $x) => 0
 func applyUltSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(236, v)) {
+	if !(r.Fire(237, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -7786,7 +7786,7 @@ func applyUltSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUgtSelf is ugt_self, from prelude/Combines.td:175:
 // (ugt $x, $x) => 0
 func applyUgtSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(237, v)) {
+	if !(r.Fire(238, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -7795,7 +7795,7 @@ func applyUgtSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySltSelf is slt_self, from prelude/Combines.td:175:
 // (slt $x, $x) => 0
 func applySltSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(238, v)) {
+	if !(r.Fire(239, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -7804,7 +7804,7 @@ func applySltSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySgtSelf is sgt_self, from prelude/Combines.td:175:
 // (sgt $x, $x) => 0
 func applySgtSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(239, v)) {
+	if !(r.Fire(240, v)) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -7817,10 +7817,10 @@ func applySelectNegative(r *match.Rewriter, v, x, y op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(299, v)
+		r.RefuseAsIllegal(300, v)
 		return 0
 	}
-	if !(r.Fire(299, v)) {
+	if !(r.Fire(300, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)))), r.Build(op.Freeze, r.Type(v), 0, y))

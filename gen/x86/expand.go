@@ -969,40 +969,22 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
 	case prim.I8 + 16*prim.Lane:
-		v_0 := r.Arg(v, 0)
-		if r.Op(v_0) == op.Concat {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == prim.I16+8*prim.Lane {
-				if with := applyTrunc_13(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
-				if with := applyTrunc_14(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
-			}
+		if with := expandTruncV16i8(r, v); with != 0 {
+			return with
+		}
+	case prim.I8 + 32*prim.Lane:
+		if with := expandTruncV32i8(r, v); with != 0 {
+			return with
 		}
 	case prim.I16 + 8*prim.Lane:
 		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == prim.I32+4*prim.Lane {
-				if with := applyTrunc_15(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_21(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTrunc_16(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
-			}
-		}
-	case prim.I8 + 32*prim.Lane:
-		v_0 := r.Arg(v, 0)
-		if r.Op(v_0) == op.Concat {
-			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == prim.I16+16*prim.Lane {
-				if with := applyTrunc_17(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
-				if with := applyTrunc_18(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_22(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -1012,10 +994,10 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == prim.I32+8*prim.Lane {
-				if with := applyTrunc_19(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_25(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTrunc_20(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_26(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -1025,10 +1007,10 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == prim.I16+32*prim.Lane {
-				if with := applyTrunc_21(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_27(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTrunc_22(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_28(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
 			}
@@ -1038,12 +1020,90 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
 			if r.Type(v_0_0) == prim.I32+16*prim.Lane {
-				if with := applyTrunc_23(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_29(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
-				if with := applyTrunc_24(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				if with := applyTrunc_30(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
+			}
+		}
+	}
+	return 0
+}
+
+func expandTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Concat {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Concat {
+			if r.Type(v_0_0) == prim.I32+8*prim.Lane {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				if r.Type(v_0_0_0) == prim.I32+4*prim.Lane {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Concat {
+						v_0_1_0 := r.Arg(v_0_1, 0)
+						if r.Type(v_0_1_0) == prim.I32+4*prim.Lane {
+							if with := applyTrunc_13(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+								return with
+							}
+							if with := applyTrunc_14(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+								return with
+							}
+							if with := applyTrunc_17(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+								return with
+							}
+						}
+					}
+				}
+			}
+		}
+		if r.Type(v_0_0) == prim.I16+8*prim.Lane {
+			if with := applyTrunc_19(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyTrunc_20(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+		}
+	}
+	return 0
+}
+
+func expandTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.Concat {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Concat {
+			if r.Type(v_0_0) == prim.I32+16*prim.Lane {
+				v_0_0_0 := r.Arg(v_0_0, 0)
+				if r.Type(v_0_0_0) == prim.I32+8*prim.Lane {
+					v_0_1 := r.Arg(v_0, 1)
+					if r.Op(v_0_1) == op.Concat {
+						v_0_1_0 := r.Arg(v_0_1, 0)
+						if r.Type(v_0_1_0) == prim.I32+8*prim.Lane {
+							if r.Supports(hasAvx2, 0) {
+								if with := applyTrunc_15(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+									return with
+								}
+								if with := applyTrunc_16(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+									return with
+								}
+								if with := applyTrunc_18(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+									return with
+								}
+							}
+						}
+					}
+				}
+			}
+		}
+		if r.Type(v_0_0) == prim.I16+16*prim.Lane {
+			if with := applyTrunc_23(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				return with
+			}
+			if with := applyTrunc_24(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1720,6 +1780,9 @@ func expandFmuladd(r *match.Rewriter, v op.Value) op.Value {
 	if with := applyFmuladdByFma(r, v, r.Arg(v, 0), r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
 		return with
 	}
+	if with := applyFmuladdByParts(r, v, r.Arg(v, 0), r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
+		return with
+	}
 	return 0
 }
 
@@ -2319,215 +2382,215 @@ func expandOddLanesV32i16(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
-// applyMul_10 is (v2i64 (mul v2i64:$a, v2i64:$b))#3, from X86/VectorIntegers.td:181:
+// applyMul_10 is (v2i64 (mul v2i64:$a, v2i64:$b))#3, from ../X86/VectorIntegers.td:181:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul_10(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
-		r.Refuse(2176, v)
+		r.Refuse(2177, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2176, v)
+		r.RefuseAsIllegal(2177, v)
 		return 0
 	}
-	if !(r.Fire(2176, v)) {
+	if !(r.Fire(2177, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_11 is (v2i64 (mul v2i64:$a, v2i64:$b))#5, from X86/VectorIntegers.td:181:
+// applyMul_11 is (v2i64 (mul v2i64:$a, v2i64:$b))#5, from ../X86/VectorIntegers.td:181:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
 func applyMul_11(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2178, v)
+		r.Refuse(2179, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2178, v)
+		r.RefuseAsIllegal(2179, v)
 		return 0
 	}
-	if !(r.Fire(2178, v)) {
+	if !(r.Fire(2179, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_12 is (v4i32 (mul v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:181:
+// applyMul_12 is (v4i32 (mul v4i32:$a, v4i32:$b))#2, from ../X86/VectorIntegers.td:181:
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
 func applyMul_12(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2180, v)
+		r.Refuse(2181, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2180, v)
+		r.RefuseAsIllegal(2181, v)
 		return 0
 	}
-	if !(r.Fire(2180, v)) {
+	if !(r.Fire(2181, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_13 is (v4i64 (mul v4i64:$a, v4i64:$b))#3, from X86/VectorIntegers.td:181:
+// applyMul_13 is (v4i64 (mul v4i64:$a, v4i64:$b))#3, from ../X86/VectorIntegers.td:181:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
 func applyMul_13(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
-		r.Refuse(2188, v)
+		r.Refuse(2189, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2188, v)
+		r.RefuseAsIllegal(2189, v)
 		return 0
 	}
-	if !(r.Fire(2188, v)) {
+	if !(r.Fire(2189, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_14 is (v4i64 (mul v4i64:$a, v4i64:$b))#5, from X86/VectorIntegers.td:181:
+// applyMul_14 is (v4i64 (mul v4i64:$a, v4i64:$b))#5, from ../X86/VectorIntegers.td:181:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
 func applyMul_14(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2190, v)
+		r.Refuse(2191, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2190, v)
+		r.RefuseAsIllegal(2191, v)
 		return 0
 	}
-	if !(r.Fire(2190, v)) {
+	if !(r.Fire(2191, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_15 is (v8i32 (mul v8i32:$a, v8i32:$b))#2, from X86/VectorIntegers.td:181:
+// applyMul_15 is (v8i32 (mul v8i32:$a, v8i32:$b))#2, from ../X86/VectorIntegers.td:181:
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
 func applyMul_15(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
-		r.Refuse(2192, v)
+		r.Refuse(2193, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2192, v)
+		r.RefuseAsIllegal(2193, v)
 		return 0
 	}
-	if !(r.Fire(2192, v)) {
+	if !(r.Fire(2193, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_16 is (v8i64 (mul v8i64:$a, v8i64:$b))#3, from X86/VectorIntegers.td:181:
+// applyMul_16 is (v8i64 (mul v8i64:$a, v8i64:$b))#3, from ../X86/VectorIntegers.td:181:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
 func applyMul_16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
-		r.Refuse(2200, v)
+		r.Refuse(2201, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2200, v)
+		r.RefuseAsIllegal(2201, v)
 		return 0
 	}
-	if !(r.Fire(2200, v)) {
+	if !(r.Fire(2201, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_17 is (v8i64 (mul v8i64:$a, v8i64:$b))#5, from X86/VectorIntegers.td:181:
+// applyMul_17 is (v8i64 (mul v8i64:$a, v8i64:$b))#5, from ../X86/VectorIntegers.td:181:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
 func applyMul_17(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2202, v)
+		r.Refuse(2203, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2202, v)
+		r.RefuseAsIllegal(2203, v)
 		return 0
 	}
-	if !(r.Fire(2202, v)) {
+	if !(r.Fire(2203, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_18 is (v16i32 (mul v16i32:$a, v16i32:$b))#2, from X86/VectorIntegers.td:181:
+// applyMul_18 is (v16i32 (mul v16i32:$a, v16i32:$b))#2, from ../X86/VectorIntegers.td:181:
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
 func applyMul_18(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
-		r.Refuse(2204, v)
+		r.Refuse(2205, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2204, v)
+		r.RefuseAsIllegal(2205, v)
 		return 0
 	}
-	if !(r.Fire(2204, v)) {
+	if !(r.Fire(2205, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+16*prim.Lane, 0, a, b)
 }
 
-// applyShlUniformly is shl_uniformly, from X86/VectorIntegers.td:88:
+// applyShlUniformly is shl_uniformly, from ../X86/VectorIntegers.td:88:
 // (shl $a, imm:$i) => (legal (shl_by_constant $a, imm:$i))
 func applyShlUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !(r.Selects(opShlByConstant, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(1968, v)
+		r.RefuseAsIllegal(1969, v)
 		return 0
 	}
-	if !(r.Fire(1968, v)) {
+	if !(r.Fire(1969, v)) {
 		return 0
 	}
 	return r.Build(opShlByConstant, r.Type(v), 0, a, i)
 }
 
-// applyLshrUniformly is lshr_uniformly, from X86/VectorIntegers.td:88:
+// applyLshrUniformly is lshr_uniformly, from ../X86/VectorIntegers.td:88:
 // (lshr $a, imm:$i) => (legal (lshr_by_constant $a, imm:$i))
 func applyLshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !(r.Selects(opLshrByConstant, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2012, v)
+		r.RefuseAsIllegal(2013, v)
 		return 0
 	}
-	if !(r.Fire(2012, v)) {
+	if !(r.Fire(2013, v)) {
 		return 0
 	}
 	return r.Build(opLshrByConstant, r.Type(v), 0, a, i)
 }
 
-// applyAshrUniformly is ashr_uniformly, from X86/VectorIntegers.td:88:
+// applyAshrUniformly is ashr_uniformly, from ../X86/VectorIntegers.td:88:
 // (ashr $a, imm:$i) => (legal (ashr_by_constant $a, imm:$i))
 func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !(r.Selects(opAshrByConstant, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2056, v)
+		r.RefuseAsIllegal(2057, v)
 		return 0
 	}
-	if !(r.Fire(2056, v)) {
+	if !(r.Fire(2057, v)) {
 		return 0
 	}
 	return r.Build(opAshrByConstant, r.Type(v), 0, a, i)
 }
 
-// applyMul_19 is (v4i32 (mul v4i32:$a, v4i32:$b))#4, from X86/VectorIntegers.td:186:
+// applyMul_19 is (v4i32 (mul v4i32:$a, v4i32:$b))#4, from ../X86/VectorIntegers.td:186:
 // (mul v4i32:$a, v4i32:$b) => (mul_halves_add v4i32:$a, (and v4i32:$b, (lshr -1, (lshr (width -1), 1))))
 func applyMul_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2206, v)
+		r.Refuse(2207, v)
 		return 0
 	}
-	if !(r.Fire(2206, v)) {
+	if !(r.Fire(2207, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, r.Build(op.And, prim.I32+4*prim.Lane, 0, b, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
@@ -2737,283 +2800,354 @@ func applyRotrByFshr(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Fshr, r.Type(v), 0, frozenA, frozenA, n)
 }
 
-// applyInsert is (v4f32 (insert (poison), f32:$a, 0)), from X86/VectorMoves.td:87:
+// applyTrunc_13 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d)))), from ../X86/VectorConversions.td:75:
+// (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_signed_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+func applyTrunc_13(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+	if !(foldUgt(prim.I1, foldUmin(prim.I32, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), foldUmin(prim.I32, r.SignBits(prim.I32, c), r.SignBits(prim.I32, d))), prim.Number(prim.I32, 24)).True()) {
+		r.Refuse(2656, v)
+		return 0
+	}
+	if !(r.Fire(2656, v)) {
+		return 0
+	}
+	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
+}
+
+// applyTrunc_14 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#2, from ../X86/VectorConversions.td:77:
+// (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+func applyTrunc_14(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 8)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
+		r.Refuse(2657, v)
+		return 0
+	}
+	if !(r.Fire(2657, v)) {
+		return 0
+	}
+	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
+}
+
+// applyTrunc_15 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d)))), from ../X86/VectorConversions.td:75:
+// (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_signed_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
+func applyTrunc_15(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+	if !(foldUgt(prim.I1, foldUmin(prim.I32, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), foldUmin(prim.I32, r.SignBits(prim.I32, c), r.SignBits(prim.I32, d))), prim.Number(prim.I32, 24)).True()) {
+		r.Refuse(2659, v)
+		return 0
+	}
+	if !(r.Fire(2659, v)) {
+		return 0
+	}
+	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
+}
+
+// applyTrunc_16 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#2, from ../X86/VectorConversions.td:77:
+// (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
+func applyTrunc_16(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 8)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
+		r.Refuse(2660, v)
+		return 0
+	}
+	if !(r.Fire(2660, v)) {
+		return 0
+	}
+	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
+}
+
+// applyInsert is (v4f32 (insert (poison), f32:$a, 0)), from ../X86/VectorMoves.td:87:
 // (insert (poison), f32:$a, 0) => (into_first_lane f32:$a)
 func applyInsert(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1325, v)) {
+	if !(r.Fire(1326, v)) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, prim.F32+4*prim.Lane, 0, a)
 }
 
-// applyInsert_2 is (v2f64 (insert (poison), f64:$a, 0)), from X86/VectorMoves.td:87:
+// applyInsert_2 is (v2f64 (insert (poison), f64:$a, 0)), from ../X86/VectorMoves.td:87:
 // (insert (poison), f64:$a, 0) => (into_first_lane f64:$a)
 func applyInsert_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1327, v)) {
+	if !(r.Fire(1328, v)) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, prim.F64+2*prim.Lane, 0, a)
 }
 
-// applyInsert_3 is (v16i8 (insert (poison), i8:$a, 0)), from X86/VectorMoves.td:87:
+// applyInsert_3 is (v16i8 (insert (poison), i8:$a, 0)), from ../X86/VectorMoves.td:87:
 // (insert (poison), i8:$a, 0) => (into_first_lane i8:$a)
 func applyInsert_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1329, v)) {
+	if !(r.Fire(1330, v)) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, prim.I8+16*prim.Lane, 0, a)
 }
 
-// applyInsert_4 is (v8i16 (insert (poison), i16:$a, 0)), from X86/VectorMoves.td:87:
+// applyInsert_4 is (v8i16 (insert (poison), i16:$a, 0)), from ../X86/VectorMoves.td:87:
 // (insert (poison), i16:$a, 0) => (into_first_lane i16:$a)
 func applyInsert_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1331, v)) {
+	if !(r.Fire(1332, v)) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, prim.I16+8*prim.Lane, 0, a)
 }
 
-// applyInsert_5 is (v4i32 (insert (poison), i32:$a, 0)), from X86/VectorMoves.td:87:
+// applyInsert_5 is (v4i32 (insert (poison), i32:$a, 0)), from ../X86/VectorMoves.td:87:
 // (insert (poison), i32:$a, 0) => (into_first_lane i32:$a)
 func applyInsert_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1333, v)) {
+	if !(r.Fire(1334, v)) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, prim.I32+4*prim.Lane, 0, a)
 }
 
-// applyInsert_6 is (v2i64 (insert (poison), i64:$a, 0)), from X86/VectorMoves.td:87:
+// applyInsert_6 is (v2i64 (insert (poison), i64:$a, 0)), from ../X86/VectorMoves.td:87:
 // (insert (poison), i64:$a, 0) => (into_first_lane i64:$a)
 func applyInsert_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1335, v)) {
+	if !(r.Fire(1336, v)) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, a)
 }
 
-// applyBitcast is (i16 (bitcast (slt v16i8:$a, 0))), from X86/VectorMasks.td:36:
+// applyTrunc_17 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#3, from ../X86/VectorConversions.td:79:
+// (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 (and v4i32:$a, 255), (and v4i32:$b, 255)), (pack_signed_v8i16 (and v4i32:$c, 255), (and v4i32:$d, 255))), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
+func applyTrunc_17(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+	if !(r.Fire(2658, v)) {
+		return 0
+	}
+	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, a, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))), r.Build(op.And, prim.I32+4*prim.Lane, 0, b, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255)))), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, c, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))), r.Build(op.And, prim.I32+4*prim.Lane, 0, d, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))))), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
+}
+
+// applyTrunc_18 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#3, from ../X86/VectorConversions.td:79:
+// (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 (and v8i32:$a, 255), (and v8i32:$b, 255)), (pack_signed_v16i16 (and v8i32:$c, 255), (and v8i32:$d, 255))), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
+func applyTrunc_18(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
+	if !(r.Fire(2661, v)) {
+		return 0
+	}
+	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, a, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))), r.Build(op.And, prim.I32+8*prim.Lane, 0, b, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255)))), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, c, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))), r.Build(op.And, prim.I32+8*prim.Lane, 0, d, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))))), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
+}
+
+// applyBitcast is (i16 (bitcast (slt v16i8:$a, 0))), from ../X86/VectorMasks.td:36:
 // (bitcast (slt v16i8:$a, 0)) => (trunc (legal (signs_of_v16i8 v16i8:$a)))
 func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3299, v)
+		r.RefuseAsIllegal(3306, v)
 		return 0
 	}
-	if !(r.Fire(3299, v)) {
+	if !(r.Fire(3306, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I16, 0, r.Build(opSignsOfV16i8, prim.I32, 0, a))
 }
 
-// applyBitcast_2 is (i4 (bitcast (slt v4i32:$a, 0))), from X86/VectorMasks.td:36:
+// applyBitcast_2 is (i4 (bitcast (slt v4i32:$a, 0))), from ../X86/VectorMasks.td:36:
 // (bitcast (slt v4i32:$a, 0)) => (trunc (legal (signs_of_v4i32 v4i32:$a)))
 func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV4i32, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3300, v)
+		r.RefuseAsIllegal(3307, v)
 		return 0
 	}
-	if !(r.Fire(3300, v)) {
+	if !(r.Fire(3307, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(opSignsOfV4i32, prim.I32, 0, a))
 }
 
-// applyBitcast_3 is (i2 (bitcast (slt v2i64:$a, 0))), from X86/VectorMasks.td:36:
+// applyBitcast_3 is (i2 (bitcast (slt v2i64:$a, 0))), from ../X86/VectorMasks.td:36:
 // (bitcast (slt v2i64:$a, 0)) => (trunc (legal (signs_of_v2i64 v2i64:$a)))
 func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV2i64, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3301, v)
+		r.RefuseAsIllegal(3308, v)
 		return 0
 	}
-	if !(r.Fire(3301, v)) {
+	if !(r.Fire(3308, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+2*prim.Bit, 0, r.Build(opSignsOfV2i64, prim.I32, 0, a))
 }
 
-// applyBitcast_4 is (i32 (bitcast (slt v32i8:$a, 0))), from X86/VectorMasks.td:36:
+// applyBitcast_4 is (i32 (bitcast (slt v32i8:$a, 0))), from ../X86/VectorMasks.td:36:
 // (bitcast (slt v32i8:$a, 0)) => (trunc (legal (signs_of_v32i8 v32i8:$a)))
 func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3302, v)
+		r.RefuseAsIllegal(3309, v)
 		return 0
 	}
-	if !(r.Fire(3302, v)) {
+	if !(r.Fire(3309, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I32, 0, r.Build(opSignsOfV32i8, prim.I32, 0, a))
 }
 
-// applyBitcast_5 is (i8 (bitcast (slt v8i32:$a, 0))), from X86/VectorMasks.td:36:
+// applyBitcast_5 is (i8 (bitcast (slt v8i32:$a, 0))), from ../X86/VectorMasks.td:36:
 // (bitcast (slt v8i32:$a, 0)) => (trunc (legal (signs_of_v8i32 v8i32:$a)))
 func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV8i32, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3303, v)
+		r.RefuseAsIllegal(3310, v)
 		return 0
 	}
-	if !(r.Fire(3303, v)) {
+	if !(r.Fire(3310, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8, 0, r.Build(opSignsOfV8i32, prim.I32, 0, a))
 }
 
-// applyBitcast_6 is (i4 (bitcast (slt v4i64:$a, 0))), from X86/VectorMasks.td:36:
+// applyBitcast_6 is (i4 (bitcast (slt v4i64:$a, 0))), from ../X86/VectorMasks.td:36:
 // (bitcast (slt v4i64:$a, 0)) => (trunc (legal (signs_of_v4i64 v4i64:$a)))
 func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV4i64, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3304, v)
+		r.RefuseAsIllegal(3311, v)
 		return 0
 	}
-	if !(r.Fire(3304, v)) {
+	if !(r.Fire(3311, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(opSignsOfV4i64, prim.I32, 0, a))
 }
 
-// applyBitcast_7 is (i8 (bitcast (slt v8i16:$a, 0))), from X86/VectorMasks.td:38:
+// applyBitcast_7 is (i8 (bitcast (slt v8i16:$a, 0))), from ../X86/VectorMasks.td:38:
 // (bitcast (slt v8i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 v8i16:$a, $a)))
 func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3305, v)) {
+	if !(r.Fire(3312, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Trunc, prim.I8, 0, r.Build(opSignsOfV16i8, prim.I32, 0, r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, frozenA, frozenA)))
 }
 
-// applyBitcast_8 is (i16 (bitcast (slt v16i16:$a, 0))), from X86/VectorMasks.td:39:
+// applyBitcast_8 is (i16 (bitcast (slt v16i16:$a, 0))), from ../X86/VectorMasks.td:39:
 // (bitcast (slt v16i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8))))
 func applyBitcast_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3306, v)) {
+	if !(r.Fire(3313, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Trunc, prim.I16, 0, r.Build(opSignsOfV16i8, prim.I32, 0, r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(op.Subvector, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 0))), r.Build(op.Subvector, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 8))))))
 }
 
-// applyExtract is (f32 (extract v4f32:$a, 0)), from X86/VectorMoves.td:88:
+// applyExtract is (f32 (extract v4f32:$a, 0)), from ../X86/VectorMoves.td:88:
 // (extract v4f32:$a, 0) => (from_first_lane v4f32:$a)
 func applyExtract(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1326, v)) {
+	if !(r.Fire(1327, v)) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, prim.F32, 0, a)
 }
 
-// applyExtract_2 is (f64 (extract v2f64:$a, 0)), from X86/VectorMoves.td:88:
+// applyExtract_2 is (f64 (extract v2f64:$a, 0)), from ../X86/VectorMoves.td:88:
 // (extract v2f64:$a, 0) => (from_first_lane v2f64:$a)
 func applyExtract_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1328, v)) {
+	if !(r.Fire(1329, v)) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, prim.F64, 0, a)
 }
 
-// applyExtract_3 is (i8 (extract v16i8:$a, 0)), from X86/VectorMoves.td:88:
+// applyExtract_3 is (i8 (extract v16i8:$a, 0)), from ../X86/VectorMoves.td:88:
 // (extract v16i8:$a, 0) => (from_first_lane v16i8:$a)
 func applyExtract_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1330, v)) {
+	if !(r.Fire(1331, v)) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, prim.I8, 0, a)
 }
 
-// applyExtract_4 is (i16 (extract v8i16:$a, 0)), from X86/VectorMoves.td:88:
+// applyExtract_4 is (i16 (extract v8i16:$a, 0)), from ../X86/VectorMoves.td:88:
 // (extract v8i16:$a, 0) => (from_first_lane v8i16:$a)
 func applyExtract_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1332, v)) {
+	if !(r.Fire(1333, v)) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, prim.I16, 0, a)
 }
 
-// applyExtract_5 is (i32 (extract v4i32:$a, 0)), from X86/VectorMoves.td:88:
+// applyExtract_5 is (i32 (extract v4i32:$a, 0)), from ../X86/VectorMoves.td:88:
 // (extract v4i32:$a, 0) => (from_first_lane v4i32:$a)
 func applyExtract_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1334, v)) {
+	if !(r.Fire(1335, v)) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, prim.I32, 0, a)
 }
 
-// applyExtract_6 is (i64 (extract v2i64:$a, 0)), from X86/VectorMoves.td:88:
+// applyExtract_6 is (i64 (extract v2i64:$a, 0)), from ../X86/VectorMoves.td:88:
 // (extract v2i64:$a, 0) => (from_first_lane v2i64:$a)
 func applyExtract_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1336, v)) {
+	if !(r.Fire(1337, v)) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, prim.I64, 0, a)
 }
 
-// applyShl is (v16i8 (shl v16i8:$a, 1)), from X86/VectorIntegers.td:99:
+// applyShl is (v16i8 (shl v16i8:$a, 1)), from ../X86/VectorIntegers.td:99:
 // (shl v16i8:$a, 1) => (add v16i8:$a, $a)
 func applyShl(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2060, v)) {
+	if !(r.Fire(2061, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Add, prim.I8+16*prim.Lane, 0, frozenA, frozenA)
 }
 
-// applyAshr is (v16i8 (ashr v16i8:$a, 7)), from X86/VectorIntegers.td:100:
+// applyAshr is (v16i8 (ashr v16i8:$a, 7)), from ../X86/VectorIntegers.td:100:
 // (ashr v16i8:$a, 7) => (mask_slt v16i8:$a, 0)
 func applyAshr(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2061, v)) {
+	if !(r.Fire(2062, v)) {
 		return 0
 	}
 	return r.Build(op.MaskSlt, prim.I8+16*prim.Lane, 0, a, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 0)))
 }
 
-// applyShl_2 is (v32i8 (shl v32i8:$a, 1)), from X86/VectorIntegers.td:99:
+// applyShl_2 is (v32i8 (shl v32i8:$a, 1)), from ../X86/VectorIntegers.td:99:
 // (shl v32i8:$a, 1) => (add v32i8:$a, $a)
 func applyShl_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2064, v)) {
+	if !(r.Fire(2065, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Add, prim.I8+32*prim.Lane, 0, frozenA, frozenA)
 }
 
-// applyAshr_2 is (v32i8 (ashr v32i8:$a, 7)), from X86/VectorIntegers.td:100:
+// applyAshr_2 is (v32i8 (ashr v32i8:$a, 7)), from ../X86/VectorIntegers.td:100:
 // (ashr v32i8:$a, 7) => (mask_slt v32i8:$a, 0)
 func applyAshr_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2065, v)) {
+	if !(r.Fire(2066, v)) {
 		return 0
 	}
 	return r.Build(op.MaskSlt, prim.I8+32*prim.Lane, 0, a, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 0)))
 }
 
-// applyShl_3 is (v64i8 (shl v64i8:$a, 1)), from X86/VectorIntegers.td:99:
+// applyShl_3 is (v64i8 (shl v64i8:$a, 1)), from ../X86/VectorIntegers.td:99:
 // (shl v64i8:$a, 1) => (add v64i8:$a, $a)
 func applyShl_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2068, v)) {
+	if !(r.Fire(2069, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Add, prim.I8+64*prim.Lane, 0, frozenA, frozenA)
 }
 
-// applyAshr_3 is (v64i8 (ashr v64i8:$a, 7)), from X86/VectorIntegers.td:100:
+// applyAshr_3 is (v64i8 (ashr v64i8:$a, 7)), from ../X86/VectorIntegers.td:100:
 // (ashr v64i8:$a, 7) => (mask_slt v64i8:$a, 0)
 func applyAshr_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2069, v)) {
+	if !(r.Fire(2070, v)) {
 		return 0
 	}
 	return r.Build(op.MaskSlt, prim.I8+64*prim.Lane, 0, a, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 0)))
 }
 
-// applyAshr_4 is (v2i64 (ashr v2i64:$a, 63)), from X86/VectorIntegers.td:110:
+// applyAshr_4 is (v2i64 (ashr v2i64:$a, 63)), from ../X86/VectorIntegers.td:110:
 // (ashr v2i64:$a, 63) => (bitcast (shuffle (ashr:$signs (bitcast v2i64:$a), 31), $signs, (build 1, 1, 3, 3)))
 func applyAshr_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2077, v)) {
+	if !(r.Fire(2078, v)) {
 		return 0
 	}
-	signs := r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, a), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 31)))
+	frozenA := r.Frozen(a)
+	signs := r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, frozenA), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 31)))
 	return r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, signs, signs, r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 3)))))
 }
 
-// applyMaskSlt is (v2i64 (mask_slt v2i64:$a, 0)), from X86/VectorMasks.td:15:
+// applyMaskSlt is (v2i64 (mask_slt v2i64:$a, 0)), from ../X86/VectorMasks.td:15:
 // (mask_slt v2i64:$a, 0) => (ashr v2i64:$a, (sub (width $a), 1))
 func applyMaskSlt(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3154, v)) {
+	if !(r.Fire(3161, v)) {
 		return 0
 	}
 	return r.Build(op.Ashr, prim.I64+2*prim.Lane, 0, a, r.Const(prim.I64+2*prim.Lane, prim.Sub.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))))
@@ -3109,64 +3243,64 @@ func applySleBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
 	return r.Build(op.Slt, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1))))
 }
 
-// applyShl_4 is (v16i8 (shl v16i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
+// applyShl_4 is (v16i8 (shl v16i8:$a, imm:$i)), from ../X86/VectorIntegers.td:98:
 // (shl v16i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_4(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2058, v)) {
+	if !(r.Fire(2059, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+8*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+16*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyLshr is (v16i8 (lshr v16i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
+// applyLshr is (v16i8 (lshr v16i8:$a, imm:$i)), from ../X86/VectorIntegers.td:98:
 // (lshr v16i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2059, v)) {
+	if !(r.Fire(2060, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+8*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+16*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyShl_5 is (v32i8 (shl v32i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
+// applyShl_5 is (v32i8 (shl v32i8:$a, imm:$i)), from ../X86/VectorIntegers.td:98:
 // (shl v32i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_5(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2062, v)) {
+	if !(r.Fire(2063, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+32*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyLshr_2 is (v32i8 (lshr v32i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
+// applyLshr_2 is (v32i8 (lshr v32i8:$a, imm:$i)), from ../X86/VectorIntegers.td:98:
 // (lshr v32i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_2(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2063, v)) {
+	if !(r.Fire(2064, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+32*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyShl_6 is (v64i8 (shl v64i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
+// applyShl_6 is (v64i8 (shl v64i8:$a, imm:$i)), from ../X86/VectorIntegers.td:98:
 // (shl v64i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_6(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2066, v)) {
+	if !(r.Fire(2067, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+64*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyLshr_3 is (v64i8 (lshr v64i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
+// applyLshr_3 is (v64i8 (lshr v64i8:$a, imm:$i)), from ../X86/VectorIntegers.td:98:
 // (lshr v64i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_3(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2067, v)) {
+	if !(r.Fire(2068, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+64*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+64*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyAshr_5 is (v16i8 (ashr v16i8:$a, imm:$n)), from X86/VectorIntegers.td:106:
+// applyAshr_5 is (v16i8 (ashr v16i8:$a, imm:$n)), from ../X86/VectorIntegers.td:106:
 // (ashr v16i8:$a, imm:$n) => (sub (xor (lshr v16i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2070, v)) {
+	if !(r.Fire(2071, v)) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I8+16*prim.Lane, 8), prim.Number(prim.I8+16*prim.Lane, 1))), r.Scalar(n))
@@ -3174,10 +3308,10 @@ func applyAshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_6 is (v32i8 (ashr v32i8:$a, imm:$n)), from X86/VectorIntegers.td:106:
+// applyAshr_6 is (v32i8 (ashr v32i8:$a, imm:$n)), from ../X86/VectorIntegers.td:106:
 // (ashr v32i8:$a, imm:$n) => (sub (xor (lshr v32i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2071, v)) {
+	if !(r.Fire(2072, v)) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I8+32*prim.Lane, 8), prim.Number(prim.I8+32*prim.Lane, 1))), r.Scalar(n))
@@ -3185,10 +3319,10 @@ func applyAshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_7 is (v64i8 (ashr v64i8:$a, imm:$n)), from X86/VectorIntegers.td:106:
+// applyAshr_7 is (v64i8 (ashr v64i8:$a, imm:$n)), from ../X86/VectorIntegers.td:106:
 // (ashr v64i8:$a, imm:$n) => (sub (xor (lshr v64i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2072, v)) {
+	if !(r.Fire(2073, v)) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I8+64*prim.Lane, 8), prim.Number(prim.I8+64*prim.Lane, 1))), r.Scalar(n))
@@ -3196,10 +3330,10 @@ func applyAshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_8 is (v2i64 (ashr v2i64:$a, imm:$n)), from X86/VectorIntegers.td:106:
+// applyAshr_8 is (v2i64 (ashr v2i64:$a, imm:$n)), from ../X86/VectorIntegers.td:106:
 // (ashr v2i64:$a, imm:$n) => (sub (xor (lshr v2i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2073, v)) {
+	if !(r.Fire(2074, v)) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))), r.Scalar(n))
@@ -3207,10 +3341,10 @@ func applyAshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_9 is (v4i64 (ashr v4i64:$a, imm:$n)), from X86/VectorIntegers.td:106:
+// applyAshr_9 is (v4i64 (ashr v4i64:$a, imm:$n)), from ../X86/VectorIntegers.td:106:
 // (ashr v4i64:$a, imm:$n) => (sub (xor (lshr v4i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2075, v)) {
+	if !(r.Fire(2076, v)) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1))), r.Scalar(n))
@@ -3218,294 +3352,294 @@ func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyTrunc_13 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b))), from X86/VectorConversions.td:60:
+// applyTrunc_19 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b))), from ../X86/VectorConversions.td:60:
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_signed_v16i8 v8i16:$a, v8i16:$b))
-func applyTrunc_13(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
-		r.Refuse(2615, v)
+		r.Refuse(2616, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2615, v)
+		r.RefuseAsIllegal(2616, v)
 		return 0
 	}
-	if !(r.Fire(2615, v)) {
+	if !(r.Fire(2616, v)) {
 		return 0
 	}
 	return r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_14 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b)))#2, from X86/VectorConversions.td:60:
+// applyTrunc_20 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b)))#2, from ../X86/VectorConversions.td:60:
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_unsigned_v16i8 v8i16:$a, v8i16:$b))
-func applyTrunc_14(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_20(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+8*prim.Lane, -1)), prim.Number(prim.I16+8*prim.Lane, 8)), prim.Number(prim.I16+8*prim.Lane, 0)).True()) {
-		r.Refuse(2620, v)
+		r.Refuse(2621, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2620, v)
+		r.RefuseAsIllegal(2621, v)
 		return 0
 	}
-	if !(r.Fire(2620, v)) {
+	if !(r.Fire(2621, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_15 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b))), from X86/VectorConversions.td:60:
+// applyTrunc_21 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b))), from ../X86/VectorConversions.td:60:
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_signed_v8i16 v4i32:$a, v4i32:$b))
-func applyTrunc_15(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_21(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2625, v)
+		r.Refuse(2626, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV8i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2625, v)
+		r.RefuseAsIllegal(2626, v)
 		return 0
 	}
-	if !(r.Fire(2625, v)) {
+	if !(r.Fire(2626, v)) {
 		return 0
 	}
 	return r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_16 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b)))#2, from X86/VectorConversions.td:60:
+// applyTrunc_22 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b)))#2, from ../X86/VectorConversions.td:60:
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_unsigned_v8i16 v4i32:$a, v4i32:$b))
-func applyTrunc_16(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_22(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 16)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2630, v)
+		r.Refuse(2631, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV8i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2630, v)
+		r.RefuseAsIllegal(2631, v)
 		return 0
 	}
-	if !(r.Fire(2630, v)) {
+	if !(r.Fire(2631, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV8i16, prim.I16+8*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_17 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b))), from X86/VectorConversions.td:60:
+// applyTrunc_23 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b))), from ../X86/VectorConversions.td:60:
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_signed_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
-func applyTrunc_17(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
-		r.Refuse(2633, v)
+		r.Refuse(2634, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2633, v)
+		r.RefuseAsIllegal(2634, v)
 		return 0
 	}
-	if !(r.Fire(2633, v)) {
+	if !(r.Fire(2634, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyTrunc_18 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b)))#2, from X86/VectorConversions.td:60:
+// applyTrunc_24 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b)))#2, from ../X86/VectorConversions.td:60:
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_unsigned_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
-func applyTrunc_18(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+16*prim.Lane, -1)), prim.Number(prim.I16+16*prim.Lane, 8)), prim.Number(prim.I16+16*prim.Lane, 0)).True()) {
-		r.Refuse(2636, v)
+		r.Refuse(2637, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2636, v)
+		r.RefuseAsIllegal(2637, v)
 		return 0
 	}
-	if !(r.Fire(2636, v)) {
+	if !(r.Fire(2637, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyTrunc_19 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b))), from X86/VectorConversions.td:60:
+// applyTrunc_25 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b))), from ../X86/VectorConversions.td:60:
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_signed_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
-func applyTrunc_19(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2639, v)
+		r.Refuse(2640, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV16i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2639, v)
+		r.RefuseAsIllegal(2640, v)
 		return 0
 	}
-	if !(r.Fire(2639, v)) {
+	if !(r.Fire(2640, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+16*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyTrunc_20 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b)))#2, from X86/VectorConversions.td:60:
+// applyTrunc_26 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b)))#2, from ../X86/VectorConversions.td:60:
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_unsigned_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
-func applyTrunc_20(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 16)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
-		r.Refuse(2642, v)
+		r.Refuse(2643, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV16i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2642, v)
+		r.RefuseAsIllegal(2643, v)
 		return 0
 	}
-	if !(r.Fire(2642, v)) {
+	if !(r.Fire(2643, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+16*prim.Lane, 0, r.Build(opPackUnsignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyTrunc_21 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b))), from X86/VectorConversions.td:60:
+// applyTrunc_27 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b))), from ../X86/VectorConversions.td:60:
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_signed_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
-func applyTrunc_21(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
-		r.Refuse(2645, v)
+		r.Refuse(2646, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV64i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2645, v)
+		r.RefuseAsIllegal(2646, v)
 		return 0
 	}
-	if !(r.Fire(2645, v)) {
+	if !(r.Fire(2646, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+64*prim.Lane, 0, r.Build(opPackSignedV64i8, prim.I8+64*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+64*prim.Lane, 0), r.Build(op.Build, prim.I32+64*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Const(prim.I32, prim.Number(prim.I32, 33)), r.Const(prim.I32, prim.Number(prim.I32, 34)), r.Const(prim.I32, prim.Number(prim.I32, 35)), r.Const(prim.I32, prim.Number(prim.I32, 36)), r.Const(prim.I32, prim.Number(prim.I32, 37)), r.Const(prim.I32, prim.Number(prim.I32, 38)), r.Const(prim.I32, prim.Number(prim.I32, 39)), r.Const(prim.I32, prim.Number(prim.I32, 48)), r.Const(prim.I32, prim.Number(prim.I32, 49)), r.Const(prim.I32, prim.Number(prim.I32, 50)), r.Const(prim.I32, prim.Number(prim.I32, 51)), r.Const(prim.I32, prim.Number(prim.I32, 52)), r.Const(prim.I32, prim.Number(prim.I32, 53)), r.Const(prim.I32, prim.Number(prim.I32, 54)), r.Const(prim.I32, prim.Number(prim.I32, 55)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31)), r.Const(prim.I32, prim.Number(prim.I32, 40)), r.Const(prim.I32, prim.Number(prim.I32, 41)), r.Const(prim.I32, prim.Number(prim.I32, 42)), r.Const(prim.I32, prim.Number(prim.I32, 43)), r.Const(prim.I32, prim.Number(prim.I32, 44)), r.Const(prim.I32, prim.Number(prim.I32, 45)), r.Const(prim.I32, prim.Number(prim.I32, 46)), r.Const(prim.I32, prim.Number(prim.I32, 47)), r.Const(prim.I32, prim.Number(prim.I32, 56)), r.Const(prim.I32, prim.Number(prim.I32, 57)), r.Const(prim.I32, prim.Number(prim.I32, 58)), r.Const(prim.I32, prim.Number(prim.I32, 59)), r.Const(prim.I32, prim.Number(prim.I32, 60)), r.Const(prim.I32, prim.Number(prim.I32, 61)), r.Const(prim.I32, prim.Number(prim.I32, 62)), r.Const(prim.I32, prim.Number(prim.I32, 63))))
 }
 
-// applyTrunc_22 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b)))#2, from X86/VectorConversions.td:60:
+// applyTrunc_28 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b)))#2, from ../X86/VectorConversions.td:60:
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_unsigned_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
-func applyTrunc_22(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+32*prim.Lane, -1)), prim.Number(prim.I16+32*prim.Lane, 8)), prim.Number(prim.I16+32*prim.Lane, 0)).True()) {
-		r.Refuse(2648, v)
+		r.Refuse(2649, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV64i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2648, v)
+		r.RefuseAsIllegal(2649, v)
 		return 0
 	}
-	if !(r.Fire(2648, v)) {
+	if !(r.Fire(2649, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+64*prim.Lane, 0, r.Build(opPackUnsignedV64i8, prim.I8+64*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+64*prim.Lane, 0), r.Build(op.Build, prim.I32+64*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Const(prim.I32, prim.Number(prim.I32, 33)), r.Const(prim.I32, prim.Number(prim.I32, 34)), r.Const(prim.I32, prim.Number(prim.I32, 35)), r.Const(prim.I32, prim.Number(prim.I32, 36)), r.Const(prim.I32, prim.Number(prim.I32, 37)), r.Const(prim.I32, prim.Number(prim.I32, 38)), r.Const(prim.I32, prim.Number(prim.I32, 39)), r.Const(prim.I32, prim.Number(prim.I32, 48)), r.Const(prim.I32, prim.Number(prim.I32, 49)), r.Const(prim.I32, prim.Number(prim.I32, 50)), r.Const(prim.I32, prim.Number(prim.I32, 51)), r.Const(prim.I32, prim.Number(prim.I32, 52)), r.Const(prim.I32, prim.Number(prim.I32, 53)), r.Const(prim.I32, prim.Number(prim.I32, 54)), r.Const(prim.I32, prim.Number(prim.I32, 55)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31)), r.Const(prim.I32, prim.Number(prim.I32, 40)), r.Const(prim.I32, prim.Number(prim.I32, 41)), r.Const(prim.I32, prim.Number(prim.I32, 42)), r.Const(prim.I32, prim.Number(prim.I32, 43)), r.Const(prim.I32, prim.Number(prim.I32, 44)), r.Const(prim.I32, prim.Number(prim.I32, 45)), r.Const(prim.I32, prim.Number(prim.I32, 46)), r.Const(prim.I32, prim.Number(prim.I32, 47)), r.Const(prim.I32, prim.Number(prim.I32, 56)), r.Const(prim.I32, prim.Number(prim.I32, 57)), r.Const(prim.I32, prim.Number(prim.I32, 58)), r.Const(prim.I32, prim.Number(prim.I32, 59)), r.Const(prim.I32, prim.Number(prim.I32, 60)), r.Const(prim.I32, prim.Number(prim.I32, 61)), r.Const(prim.I32, prim.Number(prim.I32, 62)), r.Const(prim.I32, prim.Number(prim.I32, 63))))
 }
 
-// applyTrunc_23 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b))), from X86/VectorConversions.td:60:
+// applyTrunc_29 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b))), from ../X86/VectorConversions.td:60:
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_signed_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
-func applyTrunc_23(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2651, v)
+		r.Refuse(2652, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV32i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2651, v)
+		r.RefuseAsIllegal(2652, v)
 		return 0
 	}
-	if !(r.Fire(2651, v)) {
+	if !(r.Fire(2652, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+32*prim.Lane, 0, r.Build(opPackSignedV32i16, prim.I16+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyTrunc_24 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b)))#2, from X86/VectorConversions.td:60:
+// applyTrunc_30 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b)))#2, from ../X86/VectorConversions.td:60:
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_unsigned_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
-func applyTrunc_24(r *match.Rewriter, v, a, b op.Value) op.Value {
+func applyTrunc_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 16)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
-		r.Refuse(2654, v)
+		r.Refuse(2655, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV32i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2654, v)
+		r.RefuseAsIllegal(2655, v)
 		return 0
 	}
-	if !(r.Fire(2654, v)) {
+	if !(r.Fire(2655, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+32*prim.Lane, 0, r.Build(opPackUnsignedV32i16, prim.I16+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyShlBySplat is shl_by_splat, from X86/VectorIntegers.td:89:
+// applyShlBySplat is shl_by_splat, from ../X86/VectorIntegers.td:89:
 // (shl $a, (splat $n)) => (legal (shl_by_count $a, (into_first_lane (zext $n))))
 func applyShlBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(prim.I64 == r.Type(n) || (prim.I64).Wider(r.Type(n))) {
 		return 0
 	}
 	if !(r.Selects(opShlByCount, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(1969, v)
+		r.RefuseAsIllegal(1970, v)
 		return 0
 	}
-	if !(r.Fire(1969, v)) {
+	if !(r.Fire(1970, v)) {
 		return 0
 	}
 	return r.Build(opShlByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
 }
 
-// applyLshrBySplat is lshr_by_splat, from X86/VectorIntegers.td:89:
+// applyLshrBySplat is lshr_by_splat, from ../X86/VectorIntegers.td:89:
 // (lshr $a, (splat $n)) => (legal (lshr_by_count $a, (into_first_lane (zext $n))))
 func applyLshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(prim.I64 == r.Type(n) || (prim.I64).Wider(r.Type(n))) {
 		return 0
 	}
 	if !(r.Selects(opLshrByCount, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2013, v)
+		r.RefuseAsIllegal(2014, v)
 		return 0
 	}
-	if !(r.Fire(2013, v)) {
+	if !(r.Fire(2014, v)) {
 		return 0
 	}
 	return r.Build(opLshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
 }
 
-// applyAshrBySplat is ashr_by_splat, from X86/VectorIntegers.td:89:
+// applyAshrBySplat is ashr_by_splat, from ../X86/VectorIntegers.td:89:
 // (ashr $a, (splat $n)) => (legal (ashr_by_count $a, (into_first_lane (zext $n))))
 func applyAshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(prim.I64 == r.Type(n) || (prim.I64).Wider(r.Type(n))) {
 		return 0
 	}
 	if !(r.Selects(opAshrByCount, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2057, v)
+		r.RefuseAsIllegal(2058, v)
 		return 0
 	}
-	if !(r.Fire(2057, v)) {
+	if !(r.Fire(2058, v)) {
 		return 0
 	}
 	return r.Build(opAshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
 }
 
-// applyShl_7 is (v8i16 (shl v8i16:$a, (const:$n))), from X86/VectorIntegers.td:118:
+// applyShl_7 is (v8i16 (shl v8i16:$a, (const:$n))), from ../X86/VectorIntegers.td:118:
 // (shl v8i16:$a, (const:$n)) => (mul v8i16:$a, (shl 1, (const:$n)))
 func applyShl_7(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2080, v)) {
+	if !(r.Fire(2081, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I16+8*prim.Lane, 0, a, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1)), n))
 }
 
-// applyShl_8 is (v16i16 (shl v16i16:$a, (const:$n))), from X86/VectorIntegers.td:118:
+// applyShl_8 is (v16i16 (shl v16i16:$a, (const:$n))), from ../X86/VectorIntegers.td:118:
 // (shl v16i16:$a, (const:$n)) => (mul v16i16:$a, (shl 1, (const:$n)))
 func applyShl_8(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2081, v)) {
+	if !(r.Fire(2082, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I16+16*prim.Lane, 0, a, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1)), n))
 }
 
-// applyShl_9 is (v4i32 (shl v4i32:$a, (const:$n))), from X86/VectorIntegers.td:118:
+// applyShl_9 is (v4i32 (shl v4i32:$a, (const:$n))), from ../X86/VectorIntegers.td:118:
 // (shl v4i32:$a, (const:$n)) => (mul v4i32:$a, (shl 1, (const:$n)))
 func applyShl_9(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2082, v)) {
+	if !(r.Fire(2083, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I32+4*prim.Lane, 0, a, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1)), n))
 }
 
-// applyMul_20 is (v2i64 (mul v2i64:$a, v2i64:$b))#2, from X86/VectorIntegers.td:172:
+// applyMul_20 is (v2i64 (mul v2i64:$a, v2i64:$b))#2, from ../X86/VectorIntegers.td:172:
 // (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_20(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+2*prim.Lane, -1))
 	if !(prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
-		r.Refuse(2175, v)
+		r.Refuse(2176, v)
 		return 0
 	}
-	if !(r.Fire(2175, v)) {
+	if !(r.Fire(2176, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3514,15 +3648,15 @@ func applyMul_20(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+2*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+2*prim.Lane, 0, n5, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))
 }
 
-// applyMul_21 is (v4i64 (mul v4i64:$a, v4i64:$b))#2, from X86/VectorIntegers.td:172:
+// applyMul_21 is (v4i64 (mul v4i64:$a, v4i64:$b))#2, from ../X86/VectorIntegers.td:172:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_21(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+4*prim.Lane, -1))
 	if !(prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1))), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
-		r.Refuse(2187, v)
+		r.Refuse(2188, v)
 		return 0
 	}
-	if !(r.Fire(2187, v)) {
+	if !(r.Fire(2188, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3531,15 +3665,15 @@ func applyMul_21(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+4*prim.Lane, 0, n5, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))
 }
 
-// applyMul_22 is (v8i64 (mul v8i64:$a, v8i64:$b))#2, from X86/VectorIntegers.td:172:
+// applyMul_22 is (v8i64 (mul v8i64:$a, v8i64:$b))#2, from ../X86/VectorIntegers.td:172:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_22(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+8*prim.Lane, -1))
 	if !(prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1))), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
-		r.Refuse(2199, v)
+		r.Refuse(2200, v)
 		return 0
 	}
-	if !(r.Fire(2199, v)) {
+	if !(r.Fire(2200, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3548,33 +3682,33 @@ func applyMul_22(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+8*prim.Lane, 0, n5, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))
 }
 
-// applyLesserWithoutNan is lesser_without_nan, from X86/VectorFloats.td:26:
+// applyLesserWithoutNan is lesser_without_nan, from ../X86/VectorFloats.td:26:
 // (nnan (minnum $a, $b)) => (legal (lesser $a, $b))
 func applyLesserWithoutNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !(r.Selects(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2432, v)
+		r.RefuseAsIllegal(2433, v)
 		return 0
 	}
-	if !(r.Fire(2432, v)) {
+	if !(r.Fire(2433, v)) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, a, b)
 }
 
-// applyGreaterWithoutNan is greater_without_nan, from X86/VectorFloats.td:26:
+// applyGreaterWithoutNan is greater_without_nan, from ../X86/VectorFloats.td:26:
 // (nnan (maxnum $a, $b)) => (legal (greater $a, $b))
 func applyGreaterWithoutNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !(r.Selects(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2436, v)
+		r.RefuseAsIllegal(2437, v)
 		return 0
 	}
-	if !(r.Fire(2436, v)) {
+	if !(r.Fire(2437, v)) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
@@ -3612,40 +3746,40 @@ func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Lshr, r.Type(v), 0, frozenA, r.Build(op.And, r.Type(v), 0, frozenN, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))), r.Build(op.Shl, r.Type(v), 0, frozenA, r.Build(op.And, r.Type(v), 0, n4, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))))
 }
 
-// applyUmin is (v8i16 (umin v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:20:
+// applyUmin is (v8i16 (umin v8i16:$a, v8i16:$b)), from ../X86/VectorIntegers.td:20:
 // (umin v8i16:$a, v8i16:$b) => (sub v8i16:$a, (usub_sat $a, v8i16:$b))
 func applyUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1765, v)) {
+	if !(r.Fire(1766, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Sub, prim.I16+8*prim.Lane, 0, frozenA, r.Build(op.UsubSat, prim.I16+8*prim.Lane, 0, frozenA, b))
 }
 
-// applyUmax is (v8i16 (umax v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:21:
+// applyUmax is (v8i16 (umax v8i16:$a, v8i16:$b)), from ../X86/VectorIntegers.td:21:
 // (umax v8i16:$a, v8i16:$b) => (add v8i16:$b, (usub_sat v8i16:$a, $b))
 func applyUmax(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1766, v)) {
+	if !(r.Fire(1767, v)) {
 		return 0
 	}
 	frozenB := r.Frozen(b)
 	return r.Build(op.Add, prim.I16+8*prim.Lane, 0, frozenB, r.Build(op.UsubSat, prim.I16+8*prim.Lane, 0, a, frozenB))
 }
 
-// applyAbs is (v16i8 (abs v16i8:$a)), from X86/VectorIntegers.td:22:
+// applyAbs is (v16i8 (abs v16i8:$a)), from ../X86/VectorIntegers.td:22:
 // (abs v16i8:$a) => (umin v16i8:$a, (sub 0, $a))
 func applyAbs(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1767, v)) {
+	if !(r.Fire(1768, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Umin, prim.I8+16*prim.Lane, 0, frozenA, r.Build(op.Sub, prim.I8+16*prim.Lane, 0, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 0)), frozenA))
 }
 
-// applyAbs_2 is (v4i32 (abs v4i32:$a)), from X86/VectorIntegers.td:24:
+// applyAbs_2 is (v4i32 (abs v4i32:$a)), from ../X86/VectorIntegers.td:24:
 // (abs v4i32:$a) => (sub (xor v4i32:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbs_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1768, v)) {
+	if !(r.Fire(1769, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3653,10 +3787,10 @@ func applyAbs_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Sub, prim.I32+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, frozenA, sign), sign)
 }
 
-// applyAbs_3 is (v2i64 (abs v2i64:$a)), from X86/VectorIntegers.td:24:
+// applyAbs_3 is (v2i64 (abs v2i64:$a)), from ../X86/VectorIntegers.td:24:
 // (abs v2i64:$a) => (sub (xor v2i64:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbs_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1769, v)) {
+	if !(r.Fire(1770, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3664,10 +3798,10 @@ func applyAbs_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, frozenA, sign), sign)
 }
 
-// applyAshr_10 is (v2i64 (ashr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:108:
+// applyAshr_10 is (v2i64 (ashr v2i64:$a, v2i64:$n)), from ../X86/VectorIntegers.td:108:
 // (ashr v2i64:$a, v2i64:$n) => (sub (xor (lshr v2i64:$a, v2i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_10(r *match.Rewriter, v, n, a op.Value) op.Value {
-	if !(r.Fire(2074, v)) {
+	if !(r.Fire(2075, v)) {
 		return 0
 	}
 	frozenN := r.Frozen(n)
@@ -3675,10 +3809,10 @@ func applyAshr_10(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, a, frozenN), sign), sign)
 }
 
-// applyAshr_11 is (v4i64 (ashr v4i64:$a, v4i64:$n)), from X86/VectorIntegers.td:108:
+// applyAshr_11 is (v4i64 (ashr v4i64:$a, v4i64:$n)), from ../X86/VectorIntegers.td:108:
 // (ashr v4i64:$a, v4i64:$n) => (sub (xor (lshr v4i64:$a, v4i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
-	if !(r.Fire(2076, v)) {
+	if !(r.Fire(2077, v)) {
 		return 0
 	}
 	frozenN := r.Frozen(n)
@@ -3686,10 +3820,10 @@ func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, a, frozenN), sign), sign)
 }
 
-// applyShl_10 is (v2i64 (shl v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:113:
+// applyShl_10 is (v2i64 (shl v2i64:$a, v2i64:$n)), from ../X86/VectorIntegers.td:113:
 // (shl v2i64:$a, v2i64:$n) => (shuffle (shl_by_count v2i64:$a, v2i64:$n), (shl_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2078, v)) {
+	if !(r.Fire(2079, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3697,10 +3831,10 @@ func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, r.Build(opShlByCount, prim.I64+2*prim.Lane, 0, frozenA, frozenN), r.Build(opShlByCount, prim.I64+2*prim.Lane, 0, frozenA, r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, frozenN, frozenN, r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1))))), r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3))))
 }
 
-// applyLshr_4 is (v2i64 (lshr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:113:
+// applyLshr_4 is (v2i64 (lshr v2i64:$a, v2i64:$n)), from ../X86/VectorIntegers.td:113:
 // (lshr v2i64:$a, v2i64:$n) => (shuffle (lshr_by_count v2i64:$a, v2i64:$n), (lshr_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2079, v)) {
+	if !(r.Fire(2080, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3708,33 +3842,18 @@ func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, r.Build(opLshrByCount, prim.I64+2*prim.Lane, 0, frozenA, frozenN), r.Build(opLshrByCount, prim.I64+2*prim.Lane, 0, frozenA, r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, frozenN, frozenN, r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1))))), r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3))))
 }
 
-// applyShl_11 is (v4i32 (shl v4i32:$a, v4i32:$n)), from X86/VectorIntegers.td:122:
+// applyShl_11 is (v4i32 (shl v4i32:$a, v4i32:$n)), from ../X86/VectorIntegers.td:122:
 // (shl v4i32:$a, v4i32:$n) => (mul v4i32:$a, (truncate_to_int (bitcast (add (shl v4i32:$n, 23), 1065353216))))
 func applyShl_11(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2083, v)) {
+	if !(r.Fire(2084, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I32+4*prim.Lane, 0, a, r.Build(opTruncateToInt, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.F32+4*prim.Lane, 0, r.Build(op.Add, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, n, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 23))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1065353216))))))
 }
 
-// applyMul_23 is (v4i32 (mul v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:163:
+// applyMul_23 is (v4i32 (mul v4i32:$a, v4i32:$b)), from ../X86/VectorIntegers.td:163:
 // (mul v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 4, 2, 6))
 func applyMul_23(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2170, v)
-		return 0
-	}
-	if !(r.Fire(2170, v)) {
-		return 0
-	}
-	x := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, a))
-	y := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, b))
-	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 6))))
-}
-
-// applyMulhu is (v4i32 (mulhu v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:163:
-// (mulhu v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
-func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2171, v)
 		return 0
@@ -3742,41 +3861,64 @@ func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2171, v)) {
 		return 0
 	}
-	x := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, a))
-	y := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, b))
-	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 7))))
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	x := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, frozenA))
+	y := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, frozenB))
+	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 6))))
 }
 
-// applyMulhs is (v4i32 (mulhs v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:163:
-// (mulhs v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
-func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
+// applyMulhu is (v4i32 (mulhu v4i32:$a, v4i32:$b)), from ../X86/VectorIntegers.td:163:
+// (mulhu v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
+func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2172, v)
 		return 0
 	}
 	if !(r.Fire(2172, v)) {
 		return 0
 	}
-	x := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, a))
-	y := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, b))
-	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 7))))
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	x := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, frozenA))
+	y := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, frozenB))
+	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 7))))
 }
 
-// applyMul_24 is (v16i8 (mul v16i8:$a, v16i8:$b)), from X86/VectorIntegers.td:168:
-// (mul v16i8:$a, v16i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v16i8:$a)), (bitcast:$y (freeze v16i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
-func applyMul_24(r *match.Rewriter, v, a, b op.Value) op.Value {
+// applyMulhs is (v4i32 (mulhs v4i32:$a, v4i32:$b)), from ../X86/VectorIntegers.td:163:
+// (mulhs v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
+func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2173, v)
+		return 0
+	}
 	if !(r.Fire(2173, v)) {
 		return 0
 	}
-	x := r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a))
-	y := r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, b))
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	x := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, frozenA))
+	y := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, frozenB))
+	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 7))))
+}
+
+// applyMul_24 is (v16i8 (mul v16i8:$a, v16i8:$b)), from ../X86/VectorIntegers.td:168:
+// (mul v16i8:$a, v16i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v16i8:$a)), (bitcast:$y (freeze v16i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
+func applyMul_24(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Fire(2174, v)) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	x := r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, frozenA))
+	y := r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, frozenB))
 	return r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Mul, prim.I16+8*prim.Lane, 0, x, y), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, x, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, y, r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1)))))))
 }
 
-// applyMul_25 is (v2i64 (mul v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:170:
+// applyMul_25 is (v2i64 (mul v2i64:$a, v2i64:$b)), from ../X86/VectorIntegers.td:170:
 // (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_25(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2174, v)) {
+	if !(r.Fire(2175, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3785,24 +3927,9 @@ func applyMul_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+2*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+2*prim.Lane, 0, n3, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))
 }
 
-// applyMul_26 is (v8i32 (mul v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:163:
+// applyMul_26 is (v8i32 (mul v8i32:$a, v8i32:$b)), from ../X86/VectorIntegers.td:163:
 // (mul v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 8, 2, 10, 4, 12, 6, 14))
 func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2182, v)
-		return 0
-	}
-	if !(r.Fire(2182, v)) {
-		return 0
-	}
-	x := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, a))
-	y := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, b))
-	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 14))))
-}
-
-// applyMulhu_2 is (v8i32 (mulhu v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:163:
-// (mulhu v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
-func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2183, v)
 		return 0
@@ -3810,41 +3937,64 @@ func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2183, v)) {
 		return 0
 	}
-	x := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, a))
-	y := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, b))
-	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	x := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, frozenA))
+	y := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, frozenB))
+	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 14))))
 }
 
-// applyMulhs_2 is (v8i32 (mulhs v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:163:
-// (mulhs v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
-func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
+// applyMulhu_2 is (v8i32 (mulhu v8i32:$a, v8i32:$b)), from ../X86/VectorIntegers.td:163:
+// (mulhu v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
+func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2184, v)
 		return 0
 	}
 	if !(r.Fire(2184, v)) {
 		return 0
 	}
-	x := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, a))
-	y := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, b))
-	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	x := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, frozenA))
+	y := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, frozenB))
+	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyMul_27 is (v32i8 (mul v32i8:$a, v32i8:$b)), from X86/VectorIntegers.td:168:
-// (mul v32i8:$a, v32i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v32i8:$a)), (bitcast:$y (freeze v32i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
-func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
+// applyMulhs_2 is (v8i32 (mulhs v8i32:$a, v8i32:$b)), from ../X86/VectorIntegers.td:163:
+// (mulhs v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
+func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2185, v)
+		return 0
+	}
 	if !(r.Fire(2185, v)) {
 		return 0
 	}
-	x := r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a))
-	y := r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, b))
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	x := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, frozenA))
+	y := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, frozenB))
+	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
+}
+
+// applyMul_27 is (v32i8 (mul v32i8:$a, v32i8:$b)), from ../X86/VectorIntegers.td:168:
+// (mul v32i8:$a, v32i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v32i8:$a)), (bitcast:$y (freeze v32i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
+func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Fire(2186, v)) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	x := r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, frozenA))
+	y := r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, frozenB))
 	return r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Mul, prim.I16+16*prim.Lane, 0, x, y), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, x, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, y, r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1)))))))
 }
 
-// applyMul_28 is (v4i64 (mul v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:170:
+// applyMul_28 is (v4i64 (mul v4i64:$a, v4i64:$b)), from ../X86/VectorIntegers.td:170:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2186, v)) {
+	if !(r.Fire(2187, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3853,24 +4003,9 @@ func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+4*prim.Lane, 0, n3, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))
 }
 
-// applyMul_29 is (v16i32 (mul v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:163:
+// applyMul_29 is (v16i32 (mul v16i32:$a, v16i32:$b)), from ../X86/VectorIntegers.td:163:
 // (mul v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 16, 2, 18, 4, 20, 6, 22, 8, 24, 10, 26, 12, 28, 14, 30))
 func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2194, v)
-		return 0
-	}
-	if !(r.Fire(2194, v)) {
-		return 0
-	}
-	x := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, a))
-	y := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, b))
-	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 30))))
-}
-
-// applyMulhu_3 is (v16i32 (mulhu v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:163:
-// (mulhu v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
-func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2195, v)
 		return 0
@@ -3878,41 +4013,64 @@ func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2195, v)) {
 		return 0
 	}
-	x := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, a))
-	y := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, b))
-	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	x := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, frozenA))
+	y := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, frozenB))
+	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 30))))
 }
 
-// applyMulhs_3 is (v16i32 (mulhs v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:163:
-// (mulhs v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
-func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
+// applyMulhu_3 is (v16i32 (mulhu v16i32:$a, v16i32:$b)), from ../X86/VectorIntegers.td:163:
+// (mulhu v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
+func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2196, v)
 		return 0
 	}
 	if !(r.Fire(2196, v)) {
 		return 0
 	}
-	x := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, a))
-	y := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, b))
-	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	x := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, frozenA))
+	y := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, frozenB))
+	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyMul_30 is (v64i8 (mul v64i8:$a, v64i8:$b)), from X86/VectorIntegers.td:168:
-// (mul v64i8:$a, v64i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v64i8:$a)), (bitcast:$y (freeze v64i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
-func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
+// applyMulhs_3 is (v16i32 (mulhs v16i32:$a, v16i32:$b)), from ../X86/VectorIntegers.td:163:
+// (mulhs v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
+func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2197, v)
+		return 0
+	}
 	if !(r.Fire(2197, v)) {
 		return 0
 	}
-	x := r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a))
-	y := r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, b))
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	x := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, frozenA))
+	y := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, frozenB))
+	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
+}
+
+// applyMul_30 is (v64i8 (mul v64i8:$a, v64i8:$b)), from ../X86/VectorIntegers.td:168:
+// (mul v64i8:$a, v64i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v64i8:$a)), (bitcast:$y (freeze v64i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
+func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(r.Fire(2198, v)) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	x := r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, frozenA))
+	y := r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, frozenB))
 	return r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Mul, prim.I16+32*prim.Lane, 0, x, y), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, x, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, y, r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1)))))))
 }
 
-// applyMul_31 is (v8i64 (mul v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:170:
+// applyMul_31 is (v8i64 (mul v8i64:$a, v8i64:$b)), from ../X86/VectorIntegers.td:170:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2198, v)) {
+	if !(r.Fire(2199, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3921,10 +4079,10 @@ func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+8*prim.Lane, 0, n3, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))
 }
 
-// applyMulhs_4 is (v4i32 (mulhs v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:188:
+// applyMulhs_4 is (v4i32 (mulhs v4i32:$a, v4i32:$b))#2, from ../X86/VectorIntegers.td:188:
 // (mulhs v4i32:$a, v4i32:$b) => (sub (mulhu v4i32:$a, v4i32:$b), (add (and (ashr $a, (sub (width $a), 1)), $b), (and (ashr $b, (sub (width $b), 1)), $a)))
 func applyMulhs_4(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2207, v)) {
+	if !(r.Fire(2208, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3932,10 +4090,10 @@ func applyMulhs_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Sub, prim.I32+4*prim.Lane, 0, r.Build(op.Mulhu, prim.I32+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Add, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), frozenB), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, frozenB, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), frozenA)))
 }
 
-// applyCtpop is (v16i8 (ctpop v16i8:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop is (v16i8 (ctpop v16i8:$a)), from ../X86/VectorIntegers.td:196:
 // (ctpop v16i8:$a) => (and (and (add (add (and (sub v16i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2208, v)) {
+	if !(r.Fire(2209, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3944,20 +4102,20 @@ func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Add, prim.I8+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 4)))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 4)), prim.Number(prim.I8+16*prim.Lane, 1))))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 127)))
 }
 
-// applyCttz is (v16i8 (cttz v16i8:$a)), from X86/VectorIntegers.td:197:
+// applyCttz is (v16i8 (cttz v16i8:$a)), from ../X86/VectorIntegers.td:197:
 // (cttz v16i8:$a) => (ctpop (and (xor v16i8:$a, -1), (add $a, -1)))
 func applyCttz(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2209, v)) {
+	if !(r.Fire(2210, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1))), r.Build(op.Add, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1)))))
 }
 
-// applyBitreverse is (v16i8 (bitreverse v16i8:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse is (v16i8 (bitreverse v16i8:$a)), from ../X86/VectorIntegers.td:198:
 // (bitreverse v16i8:$a) => (or (shl (and (or (shl (and (or (shl (and v16i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2210, v)) {
+	if !(r.Fire(2211, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3966,10 +4124,10 @@ func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 1)), prim.Number(prim.I8+16*prim.Lane, 1))))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1))), r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 1)), prim.Number(prim.I8+16*prim.Lane, 1))))))
 }
 
-// applyCtlz is (v16i8 (ctlz v16i8:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz is (v16i8 (ctlz v16i8:$a)), from ../X86/VectorIntegers.td:200:
 // (ctlz v16i8:$a) => (ctpop (xor (or (or (or v16i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2211, v)) {
+	if !(r.Fire(2212, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3978,10 +4136,10 @@ func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, r.Build(op.Or, prim.I8+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 4)))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1))))
 }
 
-// applyCtpop_2 is (v8i16 (ctpop v8i16:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_2 is (v8i16 (ctpop v8i16:$a)), from ../X86/VectorIntegers.td:196:
 // (ctpop v8i16:$a) => (and (add (and (add (add (and (sub v8i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2212, v)) {
+	if !(r.Fire(2213, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3991,32 +4149,33 @@ func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Add, prim.I16+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8)))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 127)))
 }
 
-// applyCttz_2 is (v8i16 (cttz v8i16:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_2 is (v8i16 (cttz v8i16:$a)), from ../X86/VectorIntegers.td:197:
 // (cttz v8i16:$a) => (ctpop (and (xor v8i16:$a, -1), (add $a, -1)))
 func applyCttz_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2213, v)) {
+	if !(r.Fire(2214, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Xor, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1))), r.Build(op.Add, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1)))))
 }
 
-// applyBitreverse_2 is (v8i16 (bitreverse v8i16:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_2 is (v8i16 (bitreverse v8i16:$a)), from ../X86/VectorIntegers.td:198:
 // (bitreverse v8i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2214, v)) {
+	if !(r.Fire(2215, v)) {
 		return 0
 	}
-	n1 := r.Build(op.Bswap, prim.I16+8*prim.Lane, 0, a)
-	n2 := r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, n1, r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 4)), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 4))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n1, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 4))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 4)), prim.Number(prim.I16+8*prim.Lane, 1))))))
-	n3 := r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, n2, r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 2)), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 2))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n2, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 2))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 2)), prim.Number(prim.I16+8*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, n3, r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 1)), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n3, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 1)), prim.Number(prim.I16+8*prim.Lane, 1))))))
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, prim.I16+8*prim.Lane, 0, frozenA)
+	n3 := r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, n2, r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 4)), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 4))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n2, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 4))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 4)), prim.Number(prim.I16+8*prim.Lane, 1))))))
+	n4 := r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, n3, r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 2)), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 2))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n3, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 2))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 2)), prim.Number(prim.I16+8*prim.Lane, 1))))))
+	return r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 1)), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 1)), prim.Number(prim.I16+8*prim.Lane, 1))))))
 }
 
-// applyCtlz_2 is (v8i16 (ctlz v8i16:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_2 is (v8i16 (ctlz v8i16:$a)), from ../X86/VectorIntegers.td:200:
 // (ctlz v8i16:$a) => (ctpop (xor (or (or (or (or v8i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2215, v)) {
+	if !(r.Fire(2216, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4026,10 +4185,10 @@ func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+8*prim.Lane, 0, r.Build(op.Xor, prim.I16+8*prim.Lane, 0, r.Build(op.Or, prim.I16+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8)))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1))))
 }
 
-// applyCtpop_3 is (v4i32 (ctpop v4i32:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_3 is (v4i32 (ctpop v4i32:$a)), from ../X86/VectorIntegers.td:196:
 // (ctpop v4i32:$a) => (and (add (add (and (add (add (and (sub v4i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2216, v)) {
+	if !(r.Fire(2217, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4040,32 +4199,33 @@ func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Add, prim.I32+4*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n5, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 16)))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 127)))
 }
 
-// applyCttz_3 is (v4i32 (cttz v4i32:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_3 is (v4i32 (cttz v4i32:$a)), from ../X86/VectorIntegers.td:197:
 // (cttz v4i32:$a) => (ctpop (and (xor v4i32:$a, -1), (add $a, -1)))
 func applyCttz_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2217, v)) {
+	if !(r.Fire(2218, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, -1))), r.Build(op.Add, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, -1)))))
 }
 
-// applyBitreverse_3 is (v4i32 (bitreverse v4i32:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_3 is (v4i32 (bitreverse v4i32:$a)), from ../X86/VectorIntegers.td:198:
 // (bitreverse v4i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2218, v)) {
+	if !(r.Fire(2219, v)) {
 		return 0
 	}
-	n1 := r.Build(op.Bswap, prim.I32+4*prim.Lane, 0, a)
-	n2 := r.Build(op.Or, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, n1, r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 4)), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 4))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n1, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 4))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 4)), prim.Number(prim.I32+4*prim.Lane, 1))))))
-	n3 := r.Build(op.Or, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, n2, r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 2)), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 2))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n2, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 2))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 2)), prim.Number(prim.I32+4*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, n3, r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 1)), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n3, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 1)), prim.Number(prim.I32+4*prim.Lane, 1))))))
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, prim.I32+4*prim.Lane, 0, frozenA)
+	n3 := r.Build(op.Or, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, n2, r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 4)), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 4))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n2, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 4))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 4)), prim.Number(prim.I32+4*prim.Lane, 1))))))
+	n4 := r.Build(op.Or, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, n3, r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 2)), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 2))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n3, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 2))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 2)), prim.Number(prim.I32+4*prim.Lane, 1))))))
+	return r.Build(op.Or, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, n4, r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 1)), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n4, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 1)), prim.Number(prim.I32+4*prim.Lane, 1))))))
 }
 
-// applyCtpop_4 is (v2i64 (ctpop v2i64:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_4 is (v2i64 (ctpop v2i64:$a)), from ../X86/VectorIntegers.td:196:
 // (ctpop v2i64:$a) => (and (add (add (add (and (add (add (and (sub v2i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2219, v)) {
+	if !(r.Fire(2220, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4077,32 +4237,33 @@ func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Add, prim.I64+2*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n6, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 32)))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 127)))
 }
 
-// applyCttz_4 is (v2i64 (cttz v2i64:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_4 is (v2i64 (cttz v2i64:$a)), from ../X86/VectorIntegers.td:197:
 // (cttz v2i64:$a) => (ctpop (and (xor v2i64:$a, -1), (add $a, -1)))
 func applyCttz_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2220, v)) {
+	if !(r.Fire(2221, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, -1))), r.Build(op.Add, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, -1)))))
 }
 
-// applyBitreverse_4 is (v2i64 (bitreverse v2i64:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_4 is (v2i64 (bitreverse v2i64:$a)), from ../X86/VectorIntegers.td:198:
 // (bitreverse v2i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v2i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2221, v)) {
+	if !(r.Fire(2222, v)) {
 		return 0
 	}
-	n1 := r.Build(op.Bswap, prim.I64+2*prim.Lane, 0, a)
-	n2 := r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Shl, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, n1, r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 4)), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4))), r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n1, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 4)), prim.Number(prim.I64+2*prim.Lane, 1))))))
-	n3 := r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Shl, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, n2, r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 2)), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 2))), r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n2, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 2))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 2)), prim.Number(prim.I64+2*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Shl, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, n3, r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 1)), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 1))), r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n3, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 1))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 1)), prim.Number(prim.I64+2*prim.Lane, 1))))))
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, prim.I64+2*prim.Lane, 0, frozenA)
+	n3 := r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Shl, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, n2, r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 4)), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4))), r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n2, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 4)), prim.Number(prim.I64+2*prim.Lane, 1))))))
+	n4 := r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Shl, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, n3, r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 2)), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 2))), r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n3, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 2))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 2)), prim.Number(prim.I64+2*prim.Lane, 1))))))
+	return r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Shl, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 1)), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 1))), r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 1))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 1)), prim.Number(prim.I64+2*prim.Lane, 1))))))
 }
 
-// applyCtpop_5 is (v32i8 (ctpop v32i8:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_5 is (v32i8 (ctpop v32i8:$a)), from ../X86/VectorIntegers.td:196:
 // (ctpop v32i8:$a) => (and (and (add (add (and (sub v32i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2222, v)) {
+	if !(r.Fire(2223, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4111,20 +4272,20 @@ func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Add, prim.I8+32*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 4)))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 4)), prim.Number(prim.I8+32*prim.Lane, 1))))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 127)))
 }
 
-// applyCttz_5 is (v32i8 (cttz v32i8:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_5 is (v32i8 (cttz v32i8:$a)), from ../X86/VectorIntegers.td:197:
 // (cttz v32i8:$a) => (ctpop (and (xor v32i8:$a, -1), (add $a, -1)))
 func applyCttz_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2223, v)) {
+	if !(r.Fire(2224, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1))), r.Build(op.Add, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1)))))
 }
 
-// applyBitreverse_5 is (v32i8 (bitreverse v32i8:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_5 is (v32i8 (bitreverse v32i8:$a)), from ../X86/VectorIntegers.td:198:
 // (bitreverse v32i8:$a) => (or (shl (and (or (shl (and (or (shl (and v32i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2224, v)) {
+	if !(r.Fire(2225, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4133,10 +4294,10 @@ func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 1)), prim.Number(prim.I8+32*prim.Lane, 1))))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1))), r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 1)), prim.Number(prim.I8+32*prim.Lane, 1))))))
 }
 
-// applyCtlz_3 is (v32i8 (ctlz v32i8:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_3 is (v32i8 (ctlz v32i8:$a)), from ../X86/VectorIntegers.td:200:
 // (ctlz v32i8:$a) => (ctpop (xor (or (or (or v32i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2225, v)) {
+	if !(r.Fire(2226, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4145,10 +4306,10 @@ func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, r.Build(op.Or, prim.I8+32*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 4)))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1))))
 }
 
-// applyCtpop_6 is (v16i16 (ctpop v16i16:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_6 is (v16i16 (ctpop v16i16:$a)), from ../X86/VectorIntegers.td:196:
 // (ctpop v16i16:$a) => (and (add (and (add (add (and (sub v16i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2226, v)) {
+	if !(r.Fire(2227, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4158,32 +4319,33 @@ func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Add, prim.I16+16*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 8)))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 127)))
 }
 
-// applyCttz_6 is (v16i16 (cttz v16i16:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_6 is (v16i16 (cttz v16i16:$a)), from ../X86/VectorIntegers.td:197:
 // (cttz v16i16:$a) => (ctpop (and (xor v16i16:$a, -1), (add $a, -1)))
 func applyCttz_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2227, v)) {
+	if !(r.Fire(2228, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Xor, prim.I16+16*prim.Lane, 0, frozenA, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1))), r.Build(op.Add, prim.I16+16*prim.Lane, 0, frozenA, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1)))))
 }
 
-// applyBitreverse_6 is (v16i16 (bitreverse v16i16:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_6 is (v16i16 (bitreverse v16i16:$a)), from ../X86/VectorIntegers.td:198:
 // (bitreverse v16i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2228, v)) {
+	if !(r.Fire(2229, v)) {
 		return 0
 	}
-	n1 := r.Build(op.Bswap, prim.I16+16*prim.Lane, 0, a)
-	n2 := r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, n1, r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 4)), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 4))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n1, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 4))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 4)), prim.Number(prim.I16+16*prim.Lane, 1))))))
-	n3 := r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, n2, r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 2)), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 2))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n2, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 2))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 2)), prim.Number(prim.I16+16*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, n3, r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 1)), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n3, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 1)), prim.Number(prim.I16+16*prim.Lane, 1))))))
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, prim.I16+16*prim.Lane, 0, frozenA)
+	n3 := r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, n2, r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 4)), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 4))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n2, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 4))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 4)), prim.Number(prim.I16+16*prim.Lane, 1))))))
+	n4 := r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, n3, r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 2)), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 2))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n3, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 2))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 2)), prim.Number(prim.I16+16*prim.Lane, 1))))))
+	return r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 1)), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 1)), prim.Number(prim.I16+16*prim.Lane, 1))))))
 }
 
-// applyCtlz_4 is (v16i16 (ctlz v16i16:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_4 is (v16i16 (ctlz v16i16:$a)), from ../X86/VectorIntegers.td:200:
 // (ctlz v16i16:$a) => (ctpop (xor (or (or (or (or v16i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2229, v)) {
+	if !(r.Fire(2230, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4193,10 +4355,10 @@ func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+16*prim.Lane, 0, r.Build(op.Xor, prim.I16+16*prim.Lane, 0, r.Build(op.Or, prim.I16+16*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 8)))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1))))
 }
 
-// applyCtpop_7 is (v8i32 (ctpop v8i32:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_7 is (v8i32 (ctpop v8i32:$a)), from ../X86/VectorIntegers.td:196:
 // (ctpop v8i32:$a) => (and (add (add (and (add (add (and (sub v8i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2230, v)) {
+	if !(r.Fire(2231, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4207,32 +4369,33 @@ func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Add, prim.I32+8*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n5, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 127)))
 }
 
-// applyCttz_7 is (v8i32 (cttz v8i32:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_7 is (v8i32 (cttz v8i32:$a)), from ../X86/VectorIntegers.td:197:
 // (cttz v8i32:$a) => (ctpop (and (xor v8i32:$a, -1), (add $a, -1)))
 func applyCttz_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2231, v)) {
+	if !(r.Fire(2232, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Xor, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1))), r.Build(op.Add, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1)))))
 }
 
-// applyBitreverse_7 is (v8i32 (bitreverse v8i32:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_7 is (v8i32 (bitreverse v8i32:$a)), from ../X86/VectorIntegers.td:198:
 // (bitreverse v8i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2232, v)) {
+	if !(r.Fire(2233, v)) {
 		return 0
 	}
-	n1 := r.Build(op.Bswap, prim.I32+8*prim.Lane, 0, a)
-	n2 := r.Build(op.Or, prim.I32+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, n1, r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 4)), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 4))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n1, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 4))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 4)), prim.Number(prim.I32+8*prim.Lane, 1))))))
-	n3 := r.Build(op.Or, prim.I32+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, n2, r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 2)), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 2))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n2, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 2))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 2)), prim.Number(prim.I32+8*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I32+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, n3, r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 1)), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n3, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 1)), prim.Number(prim.I32+8*prim.Lane, 1))))))
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, prim.I32+8*prim.Lane, 0, frozenA)
+	n3 := r.Build(op.Or, prim.I32+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, n2, r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 4)), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 4))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n2, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 4))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 4)), prim.Number(prim.I32+8*prim.Lane, 1))))))
+	n4 := r.Build(op.Or, prim.I32+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, n3, r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 2)), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 2))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n3, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 2))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 2)), prim.Number(prim.I32+8*prim.Lane, 1))))))
+	return r.Build(op.Or, prim.I32+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, n4, r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 1)), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n4, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 1)), prim.Number(prim.I32+8*prim.Lane, 1))))))
 }
 
-// applyCtlz_5 is (v8i32 (ctlz v8i32:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_5 is (v8i32 (ctlz v8i32:$a)), from ../X86/VectorIntegers.td:200:
 // (ctlz v8i32:$a) => (ctpop (xor (or (or (or (or (or v8i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2233, v)) {
+	if !(r.Fire(2234, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4243,10 +4406,10 @@ func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+8*prim.Lane, 0, r.Build(op.Xor, prim.I32+8*prim.Lane, 0, r.Build(op.Or, prim.I32+8*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n5, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1))))
 }
 
-// applyCtpop_8 is (v4i64 (ctpop v4i64:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_8 is (v4i64 (ctpop v4i64:$a)), from ../X86/VectorIntegers.td:196:
 // (ctpop v4i64:$a) => (and (add (add (add (and (add (add (and (sub v4i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2234, v)) {
+	if !(r.Fire(2235, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4258,32 +4421,33 @@ func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Add, prim.I64+4*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n6, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 32)))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 127)))
 }
 
-// applyCttz_8 is (v4i64 (cttz v4i64:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_8 is (v4i64 (cttz v4i64:$a)), from ../X86/VectorIntegers.td:197:
 // (cttz v4i64:$a) => (ctpop (and (xor v4i64:$a, -1), (add $a, -1)))
 func applyCttz_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2235, v)) {
+	if !(r.Fire(2236, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, -1))), r.Build(op.Add, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, -1)))))
 }
 
-// applyBitreverse_8 is (v4i64 (bitreverse v4i64:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_8 is (v4i64 (bitreverse v4i64:$a)), from ../X86/VectorIntegers.td:198:
 // (bitreverse v4i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2236, v)) {
+	if !(r.Fire(2237, v)) {
 		return 0
 	}
-	n1 := r.Build(op.Bswap, prim.I64+4*prim.Lane, 0, a)
-	n2 := r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Shl, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, n1, r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 4)), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4))), r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n1, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 4)), prim.Number(prim.I64+4*prim.Lane, 1))))))
-	n3 := r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Shl, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, n2, r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 2)), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 2))), r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n2, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 2))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 2)), prim.Number(prim.I64+4*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Shl, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, n3, r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 1)), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 1))), r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n3, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 1))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 1)), prim.Number(prim.I64+4*prim.Lane, 1))))))
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, prim.I64+4*prim.Lane, 0, frozenA)
+	n3 := r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Shl, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, n2, r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 4)), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4))), r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n2, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 4)), prim.Number(prim.I64+4*prim.Lane, 1))))))
+	n4 := r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Shl, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, n3, r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 2)), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 2))), r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n3, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 2))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 2)), prim.Number(prim.I64+4*prim.Lane, 1))))))
+	return r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Shl, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, n4, r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 1)), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 1))), r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n4, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 1))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 1)), prim.Number(prim.I64+4*prim.Lane, 1))))))
 }
 
-// applyCtpop_9 is (v64i8 (ctpop v64i8:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_9 is (v64i8 (ctpop v64i8:$a)), from ../X86/VectorIntegers.td:196:
 // (ctpop v64i8:$a) => (and (and (add (add (and (sub v64i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2237, v)) {
+	if !(r.Fire(2238, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4292,20 +4456,20 @@ func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Add, prim.I8+64*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 4)))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 4)), prim.Number(prim.I8+64*prim.Lane, 1))))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 127)))
 }
 
-// applyCttz_9 is (v64i8 (cttz v64i8:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_9 is (v64i8 (cttz v64i8:$a)), from ../X86/VectorIntegers.td:197:
 // (cttz v64i8:$a) => (ctpop (and (xor v64i8:$a, -1), (add $a, -1)))
 func applyCttz_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2238, v)) {
+	if !(r.Fire(2239, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1))), r.Build(op.Add, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1)))))
 }
 
-// applyBitreverse_9 is (v64i8 (bitreverse v64i8:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_9 is (v64i8 (bitreverse v64i8:$a)), from ../X86/VectorIntegers.td:198:
 // (bitreverse v64i8:$a) => (or (shl (and (or (shl (and (or (shl (and v64i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2239, v)) {
+	if !(r.Fire(2240, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4314,10 +4478,10 @@ func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I8+64*prim.Lane, 0, r.Build(op.Shl, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 1)), prim.Number(prim.I8+64*prim.Lane, 1))))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1))), r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 1)), prim.Number(prim.I8+64*prim.Lane, 1))))))
 }
 
-// applyCtlz_6 is (v64i8 (ctlz v64i8:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_6 is (v64i8 (ctlz v64i8:$a)), from ../X86/VectorIntegers.td:200:
 // (ctlz v64i8:$a) => (ctpop (xor (or (or (or v64i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2240, v)) {
+	if !(r.Fire(2241, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4326,10 +4490,10 @@ func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, r.Build(op.Or, prim.I8+64*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 4)))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1))))
 }
 
-// applyCtpop_10 is (v32i16 (ctpop v32i16:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_10 is (v32i16 (ctpop v32i16:$a)), from ../X86/VectorIntegers.td:196:
 // (ctpop v32i16:$a) => (and (add (and (add (add (and (sub v32i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2241, v)) {
+	if !(r.Fire(2242, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4339,32 +4503,33 @@ func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Add, prim.I16+32*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 8)))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 127)))
 }
 
-// applyCttz_10 is (v32i16 (cttz v32i16:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_10 is (v32i16 (cttz v32i16:$a)), from ../X86/VectorIntegers.td:197:
 // (cttz v32i16:$a) => (ctpop (and (xor v32i16:$a, -1), (add $a, -1)))
 func applyCttz_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2242, v)) {
+	if !(r.Fire(2243, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Xor, prim.I16+32*prim.Lane, 0, frozenA, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1))), r.Build(op.Add, prim.I16+32*prim.Lane, 0, frozenA, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1)))))
 }
 
-// applyBitreverse_10 is (v32i16 (bitreverse v32i16:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_10 is (v32i16 (bitreverse v32i16:$a)), from ../X86/VectorIntegers.td:198:
 // (bitreverse v32i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v32i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2243, v)) {
+	if !(r.Fire(2244, v)) {
 		return 0
 	}
-	n1 := r.Build(op.Bswap, prim.I16+32*prim.Lane, 0, a)
-	n2 := r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, n1, r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 4)), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 4))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n1, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 4))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 4)), prim.Number(prim.I16+32*prim.Lane, 1))))))
-	n3 := r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, n2, r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 2)), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 2))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n2, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 2))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 2)), prim.Number(prim.I16+32*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, n3, r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 1)), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n3, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 1)), prim.Number(prim.I16+32*prim.Lane, 1))))))
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, prim.I16+32*prim.Lane, 0, frozenA)
+	n3 := r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, n2, r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 4)), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 4))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n2, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 4))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 4)), prim.Number(prim.I16+32*prim.Lane, 1))))))
+	n4 := r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, n3, r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 2)), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 2))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n3, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 2))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 2)), prim.Number(prim.I16+32*prim.Lane, 1))))))
+	return r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 1)), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 1)), prim.Number(prim.I16+32*prim.Lane, 1))))))
 }
 
-// applyCtlz_7 is (v32i16 (ctlz v32i16:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_7 is (v32i16 (ctlz v32i16:$a)), from ../X86/VectorIntegers.td:200:
 // (ctlz v32i16:$a) => (ctpop (xor (or (or (or (or v32i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2244, v)) {
+	if !(r.Fire(2245, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4374,10 +4539,10 @@ func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+32*prim.Lane, 0, r.Build(op.Xor, prim.I16+32*prim.Lane, 0, r.Build(op.Or, prim.I16+32*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 8)))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1))))
 }
 
-// applyCtpop_11 is (v16i32 (ctpop v16i32:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_11 is (v16i32 (ctpop v16i32:$a)), from ../X86/VectorIntegers.td:196:
 // (ctpop v16i32:$a) => (and (add (add (and (add (add (and (sub v16i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2245, v)) {
+	if !(r.Fire(2246, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4388,32 +4553,33 @@ func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Add, prim.I32+16*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n5, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 16)))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 127)))
 }
 
-// applyCttz_11 is (v16i32 (cttz v16i32:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_11 is (v16i32 (cttz v16i32:$a)), from ../X86/VectorIntegers.td:197:
 // (cttz v16i32:$a) => (ctpop (and (xor v16i32:$a, -1), (add $a, -1)))
 func applyCttz_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2246, v)) {
+	if !(r.Fire(2247, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Xor, prim.I32+16*prim.Lane, 0, frozenA, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1))), r.Build(op.Add, prim.I32+16*prim.Lane, 0, frozenA, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1)))))
 }
 
-// applyBitreverse_11 is (v16i32 (bitreverse v16i32:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_11 is (v16i32 (bitreverse v16i32:$a)), from ../X86/VectorIntegers.td:198:
 // (bitreverse v16i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2247, v)) {
+	if !(r.Fire(2248, v)) {
 		return 0
 	}
-	n1 := r.Build(op.Bswap, prim.I32+16*prim.Lane, 0, a)
-	n2 := r.Build(op.Or, prim.I32+16*prim.Lane, 0, r.Build(op.Shl, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, n1, r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 4)), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 4))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n1, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 4))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 4)), prim.Number(prim.I32+16*prim.Lane, 1))))))
-	n3 := r.Build(op.Or, prim.I32+16*prim.Lane, 0, r.Build(op.Shl, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, n2, r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 2)), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 2))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n2, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 2))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 2)), prim.Number(prim.I32+16*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I32+16*prim.Lane, 0, r.Build(op.Shl, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, n3, r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 1)), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n3, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 1)), prim.Number(prim.I32+16*prim.Lane, 1))))))
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, prim.I32+16*prim.Lane, 0, frozenA)
+	n3 := r.Build(op.Or, prim.I32+16*prim.Lane, 0, r.Build(op.Shl, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, n2, r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 4)), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 4))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n2, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 4))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 4)), prim.Number(prim.I32+16*prim.Lane, 1))))))
+	n4 := r.Build(op.Or, prim.I32+16*prim.Lane, 0, r.Build(op.Shl, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, n3, r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 2)), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 2))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n3, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 2))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 2)), prim.Number(prim.I32+16*prim.Lane, 1))))))
+	return r.Build(op.Or, prim.I32+16*prim.Lane, 0, r.Build(op.Shl, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, n4, r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 1)), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n4, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 1)), prim.Number(prim.I32+16*prim.Lane, 1))))))
 }
 
-// applyCtlz_8 is (v16i32 (ctlz v16i32:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_8 is (v16i32 (ctlz v16i32:$a)), from ../X86/VectorIntegers.td:200:
 // (ctlz v16i32:$a) => (ctpop (xor (or (or (or (or (or v16i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2248, v)) {
+	if !(r.Fire(2249, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4424,10 +4590,10 @@ func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+16*prim.Lane, 0, r.Build(op.Xor, prim.I32+16*prim.Lane, 0, r.Build(op.Or, prim.I32+16*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n5, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 16)))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1))))
 }
 
-// applyCtpop_12 is (v8i64 (ctpop v8i64:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_12 is (v8i64 (ctpop v8i64:$a)), from ../X86/VectorIntegers.td:196:
 // (ctpop v8i64:$a) => (and (add (add (add (and (add (add (and (sub v8i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2249, v)) {
+	if !(r.Fire(2250, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4439,32 +4605,33 @@ func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Add, prim.I64+8*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n6, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 32)))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 127)))
 }
 
-// applyCttz_12 is (v8i64 (cttz v8i64:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_12 is (v8i64 (cttz v8i64:$a)), from ../X86/VectorIntegers.td:197:
 // (cttz v8i64:$a) => (ctpop (and (xor v8i64:$a, -1), (add $a, -1)))
 func applyCttz_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2250, v)) {
+	if !(r.Fire(2251, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Xor, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -1))), r.Build(op.Add, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -1)))))
 }
 
-// applyBitreverse_12 is (v8i64 (bitreverse v8i64:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_12 is (v8i64 (bitreverse v8i64:$a)), from ../X86/VectorIntegers.td:198:
 // (bitreverse v8i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2251, v)) {
+	if !(r.Fire(2252, v)) {
 		return 0
 	}
-	n1 := r.Build(op.Bswap, prim.I64+8*prim.Lane, 0, a)
-	n2 := r.Build(op.Or, prim.I64+8*prim.Lane, 0, r.Build(op.Shl, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, n1, r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 4)), prim.Number(prim.I64+8*prim.Lane, 1))))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 4))), r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n1, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 4))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 4)), prim.Number(prim.I64+8*prim.Lane, 1))))))
-	n3 := r.Build(op.Or, prim.I64+8*prim.Lane, 0, r.Build(op.Shl, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, n2, r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 2)), prim.Number(prim.I64+8*prim.Lane, 1))))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 2))), r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n2, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 2))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 2)), prim.Number(prim.I64+8*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I64+8*prim.Lane, 0, r.Build(op.Shl, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, n3, r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 1)), prim.Number(prim.I64+8*prim.Lane, 1))))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))), r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n3, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 1)), prim.Number(prim.I64+8*prim.Lane, 1))))))
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, prim.I64+8*prim.Lane, 0, frozenA)
+	n3 := r.Build(op.Or, prim.I64+8*prim.Lane, 0, r.Build(op.Shl, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, n2, r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 4)), prim.Number(prim.I64+8*prim.Lane, 1))))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 4))), r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n2, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 4))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 4)), prim.Number(prim.I64+8*prim.Lane, 1))))))
+	n4 := r.Build(op.Or, prim.I64+8*prim.Lane, 0, r.Build(op.Shl, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, n3, r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 2)), prim.Number(prim.I64+8*prim.Lane, 1))))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 2))), r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n3, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 2))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 2)), prim.Number(prim.I64+8*prim.Lane, 1))))))
+	return r.Build(op.Or, prim.I64+8*prim.Lane, 0, r.Build(op.Shl, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, n4, r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 1)), prim.Number(prim.I64+8*prim.Lane, 1))))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))), r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n4, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 1)), prim.Number(prim.I64+8*prim.Lane, 1))))))
 }
 
-// applyCtlz_9 is (v8i64 (ctlz v8i64:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_9 is (v8i64 (ctlz v8i64:$a)), from ../X86/VectorIntegers.td:200:
 // (ctlz v8i64:$a) => (ctpop (xor (or (or (or (or (or (or v8i64:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), (lshr (or (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), 32)), -1))
 func applyCtlz_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2252, v)) {
+	if !(r.Fire(2253, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4476,17 +4643,17 @@ func applyCtlz_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I64+8*prim.Lane, 0, r.Build(op.Xor, prim.I64+8*prim.Lane, 0, r.Build(op.Or, prim.I64+8*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n6, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 32)))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -1))))
 }
 
-// applyLesserUnlessNan is lesser_unless_nan, from X86/VectorFloats.td:25:
+// applyLesserUnlessNan is lesser_unless_nan, from ../X86/VectorFloats.td:25:
 // (minnum $a, $b) => (select (funo $a, $a), $b, (legal (lesser $b, $a)))
 func applyLesserUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !(r.Selects(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2431, v)
+		r.RefuseAsIllegal(2432, v)
 		return 0
 	}
-	if !(r.Fire(2431, v)) {
+	if !(r.Fire(2432, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4494,17 +4661,17 @@ func applyLesserUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Select, r.Type(v), 0, r.Build(op.Funo, r.Type(v).Bool(), 0, frozenA, frozenA), frozenB, r.Build(opLesser, r.Type(v), 0, frozenB, frozenA))
 }
 
-// applyGreaterUnlessNan is greater_unless_nan, from X86/VectorFloats.td:25:
+// applyGreaterUnlessNan is greater_unless_nan, from ../X86/VectorFloats.td:25:
 // (maxnum $a, $b) => (select (funo $a, $a), $b, (legal (greater $b, $a)))
 func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !(r.Selects(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2435, v)
+		r.RefuseAsIllegal(2436, v)
 		return 0
 	}
-	if !(r.Fire(2435, v)) {
+	if !(r.Fire(2436, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4512,24 +4679,10 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Select, r.Type(v), 0, r.Build(op.Funo, r.Type(v).Bool(), 0, frozenA, frozenA), frozenB, r.Build(opGreater, r.Type(v), 0, frozenB, frozenA))
 }
 
-// applyRound is (v4f32 (round v4f32:$a)), from X86/VectorFloats.td:43:
+// applyRound is (v4f32 (round v4f32:$a)), from ../X86/VectorFloats.td:43:
 // (round v4f32:$a) => (legal (ftrunc (fadd v4f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F32+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2453, v)
-		return 0
-	}
-	if !(r.Fire(2453, v)) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	return r.Build(op.Ftrunc, prim.F32+4*prim.Lane, 0, r.Build(op.Fadd, prim.F32+4*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F32+4*prim.Lane, 0, r.Const(prim.F32+4*prim.Lane, prim.Bitcast.To(prim.F32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1056964607))), frozenA)))
-}
-
-// applyRound_2 is (v2f64 (round v2f64:$a)), from X86/VectorFloats.td:43:
-// (round v2f64:$a) => (legal (ftrunc (fadd v2f64:$a, (copysign (bitcast 4602678819172646911), $a))))
-func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ftrunc, prim.F64+2*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2454, v)
 		return 0
 	}
@@ -4537,13 +4690,13 @@ func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ftrunc, prim.F64+2*prim.Lane, 0, r.Build(op.Fadd, prim.F64+2*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F64+2*prim.Lane, 0, r.Const(prim.F64+2*prim.Lane, prim.Bitcast.To(prim.F64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4602678819172646911))), frozenA)))
+	return r.Build(op.Ftrunc, prim.F32+4*prim.Lane, 0, r.Build(op.Fadd, prim.F32+4*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F32+4*prim.Lane, 0, r.Const(prim.F32+4*prim.Lane, prim.Bitcast.To(prim.F32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1056964607))), frozenA)))
 }
 
-// applyRound_3 is (v8f32 (round v8f32:$a)), from X86/VectorFloats.td:43:
-// (round v8f32:$a) => (legal (ftrunc (fadd v8f32:$a, (copysign (bitcast 1056964607), $a))))
-func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ftrunc, prim.F32+8*prim.Lane, prim.Void)) {
+// applyRound_2 is (v2f64 (round v2f64:$a)), from ../X86/VectorFloats.td:43:
+// (round v2f64:$a) => (legal (ftrunc (fadd v2f64:$a, (copysign (bitcast 4602678819172646911), $a))))
+func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.Selects(op.Ftrunc, prim.F64+2*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2455, v)
 		return 0
 	}
@@ -4551,13 +4704,13 @@ func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ftrunc, prim.F32+8*prim.Lane, 0, r.Build(op.Fadd, prim.F32+8*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F32+8*prim.Lane, 0, r.Const(prim.F32+8*prim.Lane, prim.Bitcast.To(prim.F32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1056964607))), frozenA)))
+	return r.Build(op.Ftrunc, prim.F64+2*prim.Lane, 0, r.Build(op.Fadd, prim.F64+2*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F64+2*prim.Lane, 0, r.Const(prim.F64+2*prim.Lane, prim.Bitcast.To(prim.F64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4602678819172646911))), frozenA)))
 }
 
-// applyRound_4 is (v4f64 (round v4f64:$a)), from X86/VectorFloats.td:43:
-// (round v4f64:$a) => (legal (ftrunc (fadd v4f64:$a, (copysign (bitcast 4602678819172646911), $a))))
-func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ftrunc, prim.F64+4*prim.Lane, prim.Void)) {
+// applyRound_3 is (v8f32 (round v8f32:$a)), from ../X86/VectorFloats.td:43:
+// (round v8f32:$a) => (legal (ftrunc (fadd v8f32:$a, (copysign (bitcast 1056964607), $a))))
+func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.Selects(op.Ftrunc, prim.F32+8*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2456, v)
 		return 0
 	}
@@ -4565,13 +4718,13 @@ func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ftrunc, prim.F64+4*prim.Lane, 0, r.Build(op.Fadd, prim.F64+4*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F64+4*prim.Lane, 0, r.Const(prim.F64+4*prim.Lane, prim.Bitcast.To(prim.F64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4602678819172646911))), frozenA)))
+	return r.Build(op.Ftrunc, prim.F32+8*prim.Lane, 0, r.Build(op.Fadd, prim.F32+8*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F32+8*prim.Lane, 0, r.Const(prim.F32+8*prim.Lane, prim.Bitcast.To(prim.F32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1056964607))), frozenA)))
 }
 
-// applyRound_5 is (v16f32 (round v16f32:$a)), from X86/VectorFloats.td:43:
-// (round v16f32:$a) => (legal (ftrunc (fadd v16f32:$a, (copysign (bitcast 1056964607), $a))))
-func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ftrunc, prim.F32+16*prim.Lane, prim.Void)) {
+// applyRound_4 is (v4f64 (round v4f64:$a)), from ../X86/VectorFloats.td:43:
+// (round v4f64:$a) => (legal (ftrunc (fadd v4f64:$a, (copysign (bitcast 4602678819172646911), $a))))
+func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.Selects(op.Ftrunc, prim.F64+4*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2457, v)
 		return 0
 	}
@@ -4579,13 +4732,13 @@ func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ftrunc, prim.F32+16*prim.Lane, 0, r.Build(op.Fadd, prim.F32+16*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F32+16*prim.Lane, 0, r.Const(prim.F32+16*prim.Lane, prim.Bitcast.To(prim.F32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1056964607))), frozenA)))
+	return r.Build(op.Ftrunc, prim.F64+4*prim.Lane, 0, r.Build(op.Fadd, prim.F64+4*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F64+4*prim.Lane, 0, r.Const(prim.F64+4*prim.Lane, prim.Bitcast.To(prim.F64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4602678819172646911))), frozenA)))
 }
 
-// applyRound_6 is (v8f64 (round v8f64:$a)), from X86/VectorFloats.td:43:
-// (round v8f64:$a) => (legal (ftrunc (fadd v8f64:$a, (copysign (bitcast 4602678819172646911), $a))))
-func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ftrunc, prim.F64+8*prim.Lane, prim.Void)) {
+// applyRound_5 is (v16f32 (round v16f32:$a)), from ../X86/VectorFloats.td:43:
+// (round v16f32:$a) => (legal (ftrunc (fadd v16f32:$a, (copysign (bitcast 1056964607), $a))))
+func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.Selects(op.Ftrunc, prim.F32+16*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2458, v)
 		return 0
 	}
@@ -4593,293 +4746,307 @@ func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
 		return 0
 	}
 	frozenA := r.Frozen(a)
+	return r.Build(op.Ftrunc, prim.F32+16*prim.Lane, 0, r.Build(op.Fadd, prim.F32+16*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F32+16*prim.Lane, 0, r.Const(prim.F32+16*prim.Lane, prim.Bitcast.To(prim.F32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1056964607))), frozenA)))
+}
+
+// applyRound_6 is (v8f64 (round v8f64:$a)), from ../X86/VectorFloats.td:43:
+// (round v8f64:$a) => (legal (ftrunc (fadd v8f64:$a, (copysign (bitcast 4602678819172646911), $a))))
+func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.Selects(op.Ftrunc, prim.F64+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2459, v)
+		return 0
+	}
+	if !(r.Fire(2459, v)) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
 	return r.Build(op.Ftrunc, prim.F64+8*prim.Lane, 0, r.Build(op.Fadd, prim.F64+8*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F64+8*prim.Lane, 0, r.Const(prim.F64+8*prim.Lane, prim.Bitcast.To(prim.F64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 4602678819172646911))), frozenA)))
 }
 
-// applyZext is (v8i16 (zext v8i8:$a)), from X86/VectorConversions.td:19:
+// applyZext is (v8i16 (zext v8i8:$a)), from ../X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i16 (widen v8i8:$a))
 func applyZext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2495, v)) {
+	if !(r.Fire(2496, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applyZext_2 is (v4i32 (zext v4i8:$a)), from X86/VectorConversions.td:19:
+// applyZext_2 is (v4i32 (zext v4i8:$a)), from ../X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i32 (widen v4i8:$a))
 func applyZext_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2504, v)) {
+	if !(r.Fire(2505, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applyZext_3 is (v8i32 (zext v8i8:$a)), from X86/VectorConversions.td:19:
+// applyZext_3 is (v8i32 (zext v8i8:$a)), from ../X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i32 (widen v8i8:$a))
 func applyZext_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2509, v)) {
+	if !(r.Fire(2510, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i32, prim.I32+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applyZext_4 is (v2i64 (zext v2i8:$a)), from X86/VectorConversions.td:19:
+// applyZext_4 is (v2i64 (zext v2i8:$a)), from ../X86/VectorConversions.td:19:
 // (zext v2i8:$a) => (zext_v16i8_v2i64 (widen v2i8:$a))
 func applyZext_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2514, v)) {
+	if !(r.Fire(2515, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applyZext_5 is (v4i64 (zext v4i8:$a)), from X86/VectorConversions.td:19:
+// applyZext_5 is (v4i64 (zext v4i8:$a)), from ../X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i64 (widen v4i8:$a))
 func applyZext_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2519, v)) {
+	if !(r.Fire(2520, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applyZext_6 is (v8i64 (zext v8i8:$a)), from X86/VectorConversions.td:19:
+// applyZext_6 is (v8i64 (zext v8i8:$a)), from ../X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i64 (widen v8i8:$a))
 func applyZext_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2522, v)) {
+	if !(r.Fire(2523, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i64, prim.I64+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applyZext_7 is (v4i32 (zext v4i16:$a)), from X86/VectorConversions.td:19:
+// applyZext_7 is (v4i32 (zext v4i16:$a)), from ../X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i32 (widen v4i16:$a))
 func applyZext_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2525, v)) {
+	if !(r.Fire(2526, v)) {
 		return 0
 	}
 	return r.Build(opZextV8i16V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
 }
 
-// applyZext_8 is (v2i64 (zext v2i16:$a)), from X86/VectorConversions.td:19:
+// applyZext_8 is (v2i64 (zext v2i16:$a)), from ../X86/VectorConversions.td:19:
 // (zext v2i16:$a) => (zext_v8i16_v2i64 (widen v2i16:$a))
 func applyZext_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2534, v)) {
+	if !(r.Fire(2535, v)) {
 		return 0
 	}
 	return r.Build(opZextV8i16V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
 }
 
-// applyZext_9 is (v4i64 (zext v4i16:$a)), from X86/VectorConversions.td:19:
+// applyZext_9 is (v4i64 (zext v4i16:$a)), from ../X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i64 (widen v4i16:$a))
 func applyZext_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2539, v)) {
+	if !(r.Fire(2540, v)) {
 		return 0
 	}
 	return r.Build(opZextV8i16V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
 }
 
-// applyZext_10 is (v2i64 (zext v2i32:$a)), from X86/VectorConversions.td:19:
+// applyZext_10 is (v2i64 (zext v2i32:$a)), from ../X86/VectorConversions.td:19:
 // (zext v2i32:$a) => (zext_v4i32_v2i64 (widen v2i32:$a))
 func applyZext_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2544, v)) {
+	if !(r.Fire(2545, v)) {
 		return 0
 	}
 	return r.Build(opZextV4i32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
 }
 
-// applySext is (v8i16 (sext v8i8:$a)), from X86/VectorConversions.td:19:
+// applySext is (v8i16 (sext v8i8:$a)), from ../X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i16 (widen v8i8:$a))
 func applySext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2553, v)) {
+	if !(r.Fire(2554, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applySext_2 is (v4i32 (sext v4i8:$a)), from X86/VectorConversions.td:19:
+// applySext_2 is (v4i32 (sext v4i8:$a)), from ../X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i32 (widen v4i8:$a))
 func applySext_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2562, v)) {
+	if !(r.Fire(2563, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applySext_3 is (v8i32 (sext v8i8:$a)), from X86/VectorConversions.td:19:
+// applySext_3 is (v8i32 (sext v8i8:$a)), from ../X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i32 (widen v8i8:$a))
 func applySext_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2567, v)) {
+	if !(r.Fire(2568, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i32, prim.I32+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applySext_4 is (v2i64 (sext v2i8:$a)), from X86/VectorConversions.td:19:
+// applySext_4 is (v2i64 (sext v2i8:$a)), from ../X86/VectorConversions.td:19:
 // (sext v2i8:$a) => (sext_v16i8_v2i64 (widen v2i8:$a))
 func applySext_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2572, v)) {
+	if !(r.Fire(2573, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applySext_5 is (v4i64 (sext v4i8:$a)), from X86/VectorConversions.td:19:
+// applySext_5 is (v4i64 (sext v4i8:$a)), from ../X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i64 (widen v4i8:$a))
 func applySext_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2577, v)) {
+	if !(r.Fire(2578, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applySext_6 is (v8i64 (sext v8i8:$a)), from X86/VectorConversions.td:19:
+// applySext_6 is (v8i64 (sext v8i8:$a)), from ../X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i64 (widen v8i8:$a))
 func applySext_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2580, v)) {
+	if !(r.Fire(2581, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i64, prim.I64+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applySext_7 is (v4i32 (sext v4i16:$a)), from X86/VectorConversions.td:19:
+// applySext_7 is (v4i32 (sext v4i16:$a)), from ../X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i32 (widen v4i16:$a))
 func applySext_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2583, v)) {
+	if !(r.Fire(2584, v)) {
 		return 0
 	}
 	return r.Build(opSextV8i16V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
 }
 
-// applySext_8 is (v2i64 (sext v2i16:$a)), from X86/VectorConversions.td:19:
+// applySext_8 is (v2i64 (sext v2i16:$a)), from ../X86/VectorConversions.td:19:
 // (sext v2i16:$a) => (sext_v8i16_v2i64 (widen v2i16:$a))
 func applySext_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2592, v)) {
+	if !(r.Fire(2593, v)) {
 		return 0
 	}
 	return r.Build(opSextV8i16V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
 }
 
-// applySext_9 is (v4i64 (sext v4i16:$a)), from X86/VectorConversions.td:19:
+// applySext_9 is (v4i64 (sext v4i16:$a)), from ../X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i64 (widen v4i16:$a))
 func applySext_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2597, v)) {
+	if !(r.Fire(2598, v)) {
 		return 0
 	}
 	return r.Build(opSextV8i16V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
 }
 
-// applySext_10 is (v2i64 (sext v2i32:$a)), from X86/VectorConversions.td:19:
+// applySext_10 is (v2i64 (sext v2i32:$a)), from ../X86/VectorConversions.td:19:
 // (sext v2i32:$a) => (sext_v4i32_v2i64 (widen v2i32:$a))
 func applySext_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2602, v)) {
+	if !(r.Fire(2603, v)) {
 		return 0
 	}
 	return r.Build(opSextV4i32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
 }
 
-// applyFpext is (v2f64 (fpext v2f32:$a)), from X86/VectorConversions.td:132:
+// applyFpext is (v2f64 (fpext v2f32:$a)), from ../X86/VectorConversions.td:150:
 // (fpext v2f32:$a) => (fpext_v4f32_v2f64 (widen v2f32:$a))
 func applyFpext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2663, v)) {
+	if !(r.Fire(2670, v)) {
 		return 0
 	}
 	return r.Build(opFpextV4f32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
 }
 
-// applyFptrunc is (v2f32 (fptrunc v2f64:$a)), from X86/VectorConversions.td:132:
+// applyFptrunc is (v2f32 (fptrunc v2f64:$a)), from ../X86/VectorConversions.td:150:
 // (fptrunc v2f64:$a) => (subvector (fptrunc_v2f64_v4f32 v2f64:$a), 0)
 func applyFptrunc(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2670, v)) {
+	if !(r.Fire(2677, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opFptruncV2f64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applySitofp is (v2f64 (sitofp v2i32:$a)), from X86/VectorConversions.td:132:
+// applySitofp is (v2f64 (sitofp v2i32:$a)), from ../X86/VectorConversions.td:150:
 // (sitofp v2i32:$a) => (sitofp_v4i32_v2f64 (widen v2i32:$a))
 func applySitofp(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2693, v)) {
+	if !(r.Fire(2700, v)) {
 		return 0
 	}
 	return r.Build(opSitofpV4i32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
 }
 
-// applyFptosi is (v2i32 (fptosi v2f64:$a)), from X86/VectorConversions.td:132:
+// applyFptosi is (v2i32 (fptosi v2f64:$a)), from ../X86/VectorConversions.td:150:
 // (fptosi v2f64:$a) => (subvector (fptosi_v2f64_v4i32 v2f64:$a), 0)
 func applyFptosi(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2700, v)) {
+	if !(r.Fire(2707, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I32+2*prim.Lane, 0, r.Build(opFptosiV2f64V4i32, prim.I32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applyUitofp is (v2f64 (uitofp v2i32:$a)), from X86/VectorConversions.td:132:
+// applyUitofp is (v2f64 (uitofp v2i32:$a)), from ../X86/VectorConversions.td:150:
 // (uitofp v2i32:$a) => (uitofp_v4i32_v2f64 (widen v2i32:$a))
 func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2719, v)) {
+	if !(r.Fire(2726, v)) {
 		return 0
 	}
 	return r.Build(opUitofpV4i32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
 }
 
-// applyFptoui is (v2i32 (fptoui v2f64:$a)), from X86/VectorConversions.td:132:
+// applyFptoui is (v2i32 (fptoui v2f64:$a)), from ../X86/VectorConversions.td:150:
 // (fptoui v2f64:$a) => (subvector (fptoui_v2f64_v4i32 v2f64:$a), 0)
 func applyFptoui(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2725, v)) {
+	if !(r.Fire(2732, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I32+2*prim.Lane, 0, r.Build(opFptouiV2f64V4i32, prim.I32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applySitofp_2 is (v2f32 (sitofp v2i64:$a)), from X86/VectorConversions.td:132:
+// applySitofp_2 is (v2f32 (sitofp v2i64:$a)), from ../X86/VectorConversions.td:150:
 // (sitofp v2i64:$a) => (subvector (sitofp_v2i64_v4f32 v2i64:$a), 0)
 func applySitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2731, v)) {
+	if !(r.Fire(2738, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opSitofpV2i64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applyFptosi_2 is (v2i64 (fptosi v2f32:$a)), from X86/VectorConversions.td:132:
+// applyFptosi_2 is (v2i64 (fptosi v2f32:$a)), from ../X86/VectorConversions.td:150:
 // (fptosi v2f32:$a) => (fptosi_v4f32_v2i64 (widen v2f32:$a))
 func applyFptosi_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2737, v)) {
+	if !(r.Fire(2744, v)) {
 		return 0
 	}
 	return r.Build(opFptosiV4f32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
 }
 
-// applyUitofp_2 is (v2f32 (uitofp v2i64:$a)), from X86/VectorConversions.td:132:
+// applyUitofp_2 is (v2f32 (uitofp v2i64:$a)), from ../X86/VectorConversions.td:150:
 // (uitofp v2i64:$a) => (subvector (uitofp_v2i64_v4f32 v2i64:$a), 0)
 func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2755, v)) {
+	if !(r.Fire(2762, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opUitofpV2i64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applyFptoui_2 is (v2i64 (fptoui v2f32:$a)), from X86/VectorConversions.td:132:
+// applyFptoui_2 is (v2i64 (fptoui v2f32:$a)), from ../X86/VectorConversions.td:150:
 // (fptoui v2f32:$a) => (fptoui_v4f32_v2i64 (widen v2f32:$a))
 func applyFptoui_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2761, v)) {
+	if !(r.Fire(2768, v)) {
 		return 0
 	}
 	return r.Build(opFptouiV4f32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
 }
 
-// applyUitofp_3 is (v4f32 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:146:
+// applyUitofp_3 is (v4f32 (uitofp v4i32:$a))#2, from ../X86/VectorConversions.td:164:
 // (uitofp v4i32:$a) => (fadd (fmul (sitofp (lshr v4i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2782, v)) {
+	if !(r.Fire(2789, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Fadd, prim.F32+4*prim.Lane, 0, r.Build(op.Fmul, prim.F32+4*prim.Lane, 0, r.Build(op.Sitofp, prim.F32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 16)))), r.Const(prim.F32+4*prim.Lane, prim.Number(prim.F32+4*prim.Lane, 65536))), r.Build(op.Sitofp, prim.F32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 65535)))))
 }
 
-// applyFptoui_3 is (v4i32 (fptoui v4f32:$a))#2, from X86/VectorConversions.td:148:
+// applyFptoui_3 is (v4i32 (fptoui v4f32:$a))#2, from ../X86/VectorConversions.td:166:
 // (fptoui v4f32:$a) => (or (truncate_to_int:$small v4f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2783, v)) {
+	if !(r.Fire(2790, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4887,20 +5054,20 @@ func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+4*prim.Lane, 0, small, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(opTruncateToInt, prim.I32+4*prim.Lane, 0, r.Build(op.Fsub, prim.F32+4*prim.Lane, 0, frozenA, r.Const(prim.F32+4*prim.Lane, prim.Number(prim.F32+4*prim.Lane, 2147483648)))), r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, small, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
 }
 
-// applyUitofp_4 is (v8f32 (uitofp v8i32:$a))#2, from X86/VectorConversions.td:146:
+// applyUitofp_4 is (v8f32 (uitofp v8i32:$a))#2, from ../X86/VectorConversions.td:164:
 // (uitofp v8i32:$a) => (fadd (fmul (sitofp (lshr v8i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2784, v)) {
+	if !(r.Fire(2791, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Fadd, prim.F32+8*prim.Lane, 0, r.Build(op.Fmul, prim.F32+8*prim.Lane, 0, r.Build(op.Sitofp, prim.F32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.F32+8*prim.Lane, prim.Number(prim.F32+8*prim.Lane, 65536))), r.Build(op.Sitofp, prim.F32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 65535)))))
 }
 
-// applyFptoui_4 is (v8i32 (fptoui v8f32:$a))#2, from X86/VectorConversions.td:148:
+// applyFptoui_4 is (v8i32 (fptoui v8f32:$a))#2, from ../X86/VectorConversions.td:166:
 // (fptoui v8f32:$a) => (or (truncate_to_int:$small v8f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2785, v)) {
+	if !(r.Fire(2792, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4908,28 +5075,28 @@ func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+8*prim.Lane, 0, small, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(opTruncateToInt, prim.I32+8*prim.Lane, 0, r.Build(op.Fsub, prim.F32+8*prim.Lane, 0, frozenA, r.Const(prim.F32+8*prim.Lane, prim.Number(prim.F32+8*prim.Lane, 2147483648)))), r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, small, r.Const(prim.I32+8*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))))
 }
 
-// applyUitofp_5 is (v2f64 (uitofp v2i32:$a))#2, from X86/VectorConversions.td:152:
+// applyUitofp_5 is (v2f64 (uitofp v2i32:$a))#2, from ../X86/VectorConversions.td:170:
 // (uitofp v2i32:$a) => (fadd (sitofp (xor v2i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
 func applyUitofp_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2786, v)) {
+	if !(r.Fire(2793, v)) {
 		return 0
 	}
 	return r.Build(op.Fadd, prim.F64+2*prim.Lane, 0, r.Build(op.Sitofp, prim.F64+2*prim.Lane, 0, r.Build(op.Xor, prim.I32+2*prim.Lane, 0, a, r.Const(prim.I32+2*prim.Lane, prim.Shl.Of(prim.Number(prim.I32+2*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I32+2*prim.Lane, 32), prim.Number(prim.I32+2*prim.Lane, 1)))))), r.Const(prim.F64+2*prim.Lane, prim.Number(prim.F64+2*prim.Lane, 2147483648)))
 }
 
-// applyUitofp_6 is (v4f64 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:152:
+// applyUitofp_6 is (v4f64 (uitofp v4i32:$a))#2, from ../X86/VectorConversions.td:170:
 // (uitofp v4i32:$a) => (fadd (sitofp (xor v4i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
 func applyUitofp_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2787, v)) {
+	if !(r.Fire(2794, v)) {
 		return 0
 	}
 	return r.Build(op.Fadd, prim.F64+4*prim.Lane, 0, r.Build(op.Sitofp, prim.F64+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, a, r.Const(prim.I32+4*prim.Lane, prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))))), r.Const(prim.F64+4*prim.Lane, prim.Number(prim.F64+4*prim.Lane, 2147483648)))
 }
 
-// applyOddLanesV16i8 is (v16i8 (odd_lanes_v16i8 v16i8:$a, v16i8:$b)), from X86/VectorShuffles.td:96:
+// applyOddLanesV16i8 is (v16i8 (odd_lanes_v16i8 v16i8:$a, v16i8:$b)), from ../X86/VectorShuffles.td:96:
 // (odd_lanes_v16i8 v16i8:$a, v16i8:$b) => (pack_signed_v16i8 (ashr (bitcast (freeze v16i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2800, v)) {
+	if !(r.Fire(2807, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a))
@@ -4937,23 +5104,23 @@ func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(op.Ashr, prim.I16+8*prim.Lane, 0, n1, r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1)))), r.Build(op.Ashr, prim.I16+8*prim.Lane, 0, n2, r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV16i8 is (v16i8 (even_lanes_v16i8 v16i8:$a, v16i8:$b)), from X86/VectorShuffles.td:97:
+// applyEvenLanesV16i8 is (v16i8 (even_lanes_v16i8 v16i8:$a, v16i8:$b)), from ../X86/VectorShuffles.td:97:
 // (even_lanes_v16i8 v16i8:$a, v16i8:$b) => (legal (pack_unsigned_v16i8 (and (bitcast (freeze v16i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2801, v)
+		r.RefuseAsIllegal(2808, v)
 		return 0
 	}
-	if !(r.Fire(2801, v)) {
+	if !(r.Fire(2808, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, b)), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))))
 }
 
-// applyOddLanesV8i16 is (v8i16 (odd_lanes_v8i16 v8i16:$a, v8i16:$b)), from X86/VectorShuffles.td:96:
+// applyOddLanesV8i16 is (v8i16 (odd_lanes_v8i16 v8i16:$a, v8i16:$b)), from ../X86/VectorShuffles.td:96:
 // (odd_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2802, v)) {
+	if !(r.Fire(2809, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a))
@@ -4961,23 +5128,23 @@ func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, n1, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, n2, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV8i16 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b)), from X86/VectorShuffles.td:97:
+// applyEvenLanesV8i16 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b)), from ../X86/VectorShuffles.td:97:
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (legal (pack_unsigned_v8i16 (and (bitcast (freeze v8i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v8i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV8i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2803, v)
+		r.RefuseAsIllegal(2810, v)
 		return 0
 	}
-	if !(r.Fire(2803, v)) {
+	if !(r.Fire(2810, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a)), r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, b)), r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
 }
 
-// applyOddLanesV32i8 is (v32i8 (odd_lanes_v32i8 v32i8:$a, v32i8:$b)), from X86/VectorShuffles.td:96:
+// applyOddLanesV32i8 is (v32i8 (odd_lanes_v32i8 v32i8:$a, v32i8:$b)), from ../X86/VectorShuffles.td:96:
 // (odd_lanes_v32i8 v32i8:$a, v32i8:$b) => (pack_signed_v32i8 (ashr (bitcast (freeze v32i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2822, v)) {
+	if !(r.Fire(2829, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a))
@@ -4985,23 +5152,23 @@ func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(op.Ashr, prim.I16+16*prim.Lane, 0, n1, r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1)))), r.Build(op.Ashr, prim.I16+16*prim.Lane, 0, n2, r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV32i8 is (v32i8 (even_lanes_v32i8 v32i8:$a, v32i8:$b)), from X86/VectorShuffles.td:97:
+// applyEvenLanesV32i8 is (v32i8 (even_lanes_v32i8 v32i8:$a, v32i8:$b)), from ../X86/VectorShuffles.td:97:
 // (even_lanes_v32i8 v32i8:$a, v32i8:$b) => (legal (pack_unsigned_v32i8 (and (bitcast (freeze v32i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2823, v)
+		r.RefuseAsIllegal(2830, v)
 		return 0
 	}
-	if !(r.Fire(2823, v)) {
+	if !(r.Fire(2830, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, b)), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))))
 }
 
-// applyOddLanesV16i16 is (v16i16 (odd_lanes_v16i16 v16i16:$a, v16i16:$b)), from X86/VectorShuffles.td:96:
+// applyOddLanesV16i16 is (v16i16 (odd_lanes_v16i16 v16i16:$a, v16i16:$b)), from ../X86/VectorShuffles.td:96:
 // (odd_lanes_v16i16 v16i16:$a, v16i16:$b) => (pack_signed_v16i16 (ashr (bitcast (freeze v16i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2824, v)) {
+	if !(r.Fire(2831, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, a))
@@ -5009,23 +5176,23 @@ func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, n1, r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1)))), r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, n2, r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV16i16 is (v16i16 (even_lanes_v16i16 v16i16:$a, v16i16:$b)), from X86/VectorShuffles.td:97:
+// applyEvenLanesV16i16 is (v16i16 (even_lanes_v16i16 v16i16:$a, v16i16:$b)), from ../X86/VectorShuffles.td:97:
 // (even_lanes_v16i16 v16i16:$a, v16i16:$b) => (legal (pack_unsigned_v16i16 (and (bitcast (freeze v16i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV16i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2825, v)
+		r.RefuseAsIllegal(2832, v)
 		return 0
 	}
-	if !(r.Fire(2825, v)) {
+	if !(r.Fire(2832, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, a)), r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, b)), r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))))
 }
 
-// applyOddLanesV64i8 is (v64i8 (odd_lanes_v64i8 v64i8:$a, v64i8:$b)), from X86/VectorShuffles.td:96:
+// applyOddLanesV64i8 is (v64i8 (odd_lanes_v64i8 v64i8:$a, v64i8:$b)), from ../X86/VectorShuffles.td:96:
 // (odd_lanes_v64i8 v64i8:$a, v64i8:$b) => (pack_signed_v64i8 (ashr (bitcast (freeze v64i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v64i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2843, v)) {
+	if !(r.Fire(2850, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a))
@@ -5033,23 +5200,23 @@ func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV64i8, prim.I8+64*prim.Lane, 0, r.Build(op.Ashr, prim.I16+32*prim.Lane, 0, n1, r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1)))), r.Build(op.Ashr, prim.I16+32*prim.Lane, 0, n2, r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV64i8 is (v64i8 (even_lanes_v64i8 v64i8:$a, v64i8:$b)), from X86/VectorShuffles.td:97:
+// applyEvenLanesV64i8 is (v64i8 (even_lanes_v64i8 v64i8:$a, v64i8:$b)), from ../X86/VectorShuffles.td:97:
 // (even_lanes_v64i8 v64i8:$a, v64i8:$b) => (legal (pack_unsigned_v64i8 (and (bitcast (freeze v64i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v64i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV64i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2844, v)
+		r.RefuseAsIllegal(2851, v)
 		return 0
 	}
-	if !(r.Fire(2844, v)) {
+	if !(r.Fire(2851, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV64i8, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, b)), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))))
 }
 
-// applyOddLanesV32i16 is (v32i16 (odd_lanes_v32i16 v32i16:$a, v32i16:$b)), from X86/VectorShuffles.td:96:
+// applyOddLanesV32i16 is (v32i16 (odd_lanes_v32i16 v32i16:$a, v32i16:$b)), from ../X86/VectorShuffles.td:96:
 // (odd_lanes_v32i16 v32i16:$a, v32i16:$b) => (pack_signed_v32i16 (ashr (bitcast (freeze v32i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2845, v)) {
+	if !(r.Fire(2852, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, a))
@@ -5057,59 +5224,61 @@ func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV32i16, prim.I16+32*prim.Lane, 0, r.Build(op.Ashr, prim.I32+16*prim.Lane, 0, n1, r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1)))), r.Build(op.Ashr, prim.I32+16*prim.Lane, 0, n2, r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV32i16 is (v32i16 (even_lanes_v32i16 v32i16:$a, v32i16:$b)), from X86/VectorShuffles.td:97:
+// applyEvenLanesV32i16 is (v32i16 (even_lanes_v32i16 v32i16:$a, v32i16:$b)), from ../X86/VectorShuffles.td:97:
 // (even_lanes_v32i16 v32i16:$a, v32i16:$b) => (legal (pack_unsigned_v32i16 (and (bitcast (freeze v32i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV32i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2846, v)
+		r.RefuseAsIllegal(2853, v)
 		return 0
 	}
-	if !(r.Fire(2846, v)) {
+	if !(r.Fire(2853, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV32i16, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, a)), r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, b)), r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1))))))
 }
 
-// applyMaskUleByUmin is mask_ule_by_umin, from X86/VectorMasks.td:8:
+// applyMaskUleByUmin is mask_ule_by_umin, from ../X86/VectorMasks.td:8:
 // (mask_ule $a, $b) => (legal (mask_eq (legal (umin $a, $b)), $a))
 func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !(r.Selects(op.Umin, r.Type(v), prim.Void) && r.Selects(op.MaskEq, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(3150, v)
+		r.RefuseAsIllegal(3157, v)
 		return 0
 	}
-	if !(r.Fire(3150, v)) {
+	if !(r.Fire(3157, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.MaskEq, r.Type(v), 0, r.Build(op.Umin, r.Type(v), 0, frozenA, b), frozenA)
 }
 
-// applyMaskUle is (v8i16 (mask_ule v8i16:$a, v8i16:$b)), from X86/VectorMasks.td:9:
+// applyMaskUle is (v8i16 (mask_ule v8i16:$a, v8i16:$b)), from ../X86/VectorMasks.td:9:
 // (mask_ule v8i16:$a, v8i16:$b) => (mask_eq (usub_sat v8i16:$a, v8i16:$b), 0)
 func applyMaskUle(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(3151, v)) {
+	if !(r.Fire(3158, v)) {
 		return 0
 	}
 	return r.Build(op.MaskEq, prim.I16+8*prim.Lane, 0, r.Build(op.UsubSat, prim.I16+8*prim.Lane, 0, a, b), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 0)))
 }
 
-// applyMaskEq is (v2i64 (mask_eq v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:10:
+// applyMaskEq is (v2i64 (mask_eq v2i64:$a, v2i64:$b)), from ../X86/VectorMasks.td:10:
 // (mask_eq v2i64:$a, v2i64:$b) => (bitcast (and (mask_eq:$halves (bitcast v2i64:$a), (bitcast v2i64:$b)), (shuffle $halves, $halves, (build 1, 0, 3, 2))))
 func applyMaskEq(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(3152, v)) {
+	if !(r.Fire(3159, v)) {
 		return 0
 	}
-	halves := r.Build(op.MaskEq, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, a), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, b))
+	frozenA := r.Frozen(a)
+	frozenB := r.Frozen(b)
+	halves := r.Build(op.MaskEq, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, frozenA), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, frozenB))
 	return r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, halves, r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, halves, halves, r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 2))))))
 }
 
-// applyMaskSgt is (v2i64 (mask_sgt v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:13:
+// applyMaskSgt is (v2i64 (mask_sgt v2i64:$a, v2i64:$b)), from ../X86/VectorMasks.td:13:
 // (mask_sgt v2i64:$a, v2i64:$b) => (ashr (xor (sub:$d v2i64:$b, v2i64:$a), (and (xor $b, $a), (xor $d, $b))), (sub (width (xor $d, (and (xor $b, $a), (xor $d, $b)))), 1))
 func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(3153, v)) {
+	if !(r.Fire(3160, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5119,37 +5288,37 @@ func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Ashr, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Sub.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))))
 }
 
-// applyBitcast_9 is (i2 (bitcast v2i1:$a)), from X86/VectorPredicates.td:35:
+// applyBitcast_9 is (i2 (bitcast v2i1:$a)), from ../X86/VectorPredicates.td:35:
 // (bitcast v2i1:$a) => (trunc (bitcast (freeze (widen v2i1:$a))))
 func applyBitcast_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3399, v)) {
+	if !(r.Fire(3406, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+2*prim.Bit, 0, r.Build(op.Bitcast, prim.I8, 0, r.Build(op.Freeze, prim.I1+8*prim.Lane, 0, r.Build(op.Widen, prim.I1+8*prim.Lane, 0, a))))
 }
 
-// applyBitcast_10 is (v2i1 (bitcast i2:$a)), from X86/VectorPredicates.td:36:
+// applyBitcast_10 is (v2i1 (bitcast i2:$a)), from ../X86/VectorPredicates.td:36:
 // (bitcast i2:$a) => (subvector (bitcast (anyext i2:$a)), 0)
 func applyBitcast_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3400, v)) {
+	if !(r.Fire(3407, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I1+2*prim.Lane, 0, r.Build(op.Bitcast, prim.I1+8*prim.Lane, 0, r.Build(op.Anyext, prim.I8, 0, a)), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applyBitcast_11 is (i4 (bitcast v4i1:$a)), from X86/VectorPredicates.td:35:
+// applyBitcast_11 is (i4 (bitcast v4i1:$a)), from ../X86/VectorPredicates.td:35:
 // (bitcast v4i1:$a) => (trunc (bitcast (freeze (widen v4i1:$a))))
 func applyBitcast_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3401, v)) {
+	if !(r.Fire(3408, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(op.Bitcast, prim.I8, 0, r.Build(op.Freeze, prim.I1+8*prim.Lane, 0, r.Build(op.Widen, prim.I1+8*prim.Lane, 0, a))))
 }
 
-// applyBitcast_12 is (v4i1 (bitcast i4:$a)), from X86/VectorPredicates.td:36:
+// applyBitcast_12 is (v4i1 (bitcast i4:$a)), from ../X86/VectorPredicates.td:36:
 // (bitcast i4:$a) => (subvector (bitcast (anyext i4:$a)), 0)
 func applyBitcast_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3402, v)) {
+	if !(r.Fire(3409, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I1+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I1+8*prim.Lane, 0, r.Build(op.Anyext, prim.I8, 0, a)), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5210,10 +5379,11 @@ func applyBitreverseByBswapI32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(8, v)) {
 		return 0
 	}
-	n1 := r.Build(op.Bswap, prim.I32, 0, a)
-	n2 := r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, n1, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 4)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 4))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n1, r.Const(prim.I32, prim.Number(prim.I32, 4))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 4)), prim.Number(prim.I32, 1))))))
-	n3 := r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, n2, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 2))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n2, r.Const(prim.I32, prim.Number(prim.I32, 2))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))))
-	return r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, n3, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 1)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 1))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n3, r.Const(prim.I32, prim.Number(prim.I32, 1))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 1)), prim.Number(prim.I32, 1))))))
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, prim.I32, 0, frozenA)
+	n3 := r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, n2, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 4)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 4))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n2, r.Const(prim.I32, prim.Number(prim.I32, 4))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 4)), prim.Number(prim.I32, 1))))))
+	n4 := r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, n3, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 2))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n3, r.Const(prim.I32, prim.Number(prim.I32, 2))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))))
+	return r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, n4, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 1)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 1))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n4, r.Const(prim.I32, prim.Number(prim.I32, 1))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 1)), prim.Number(prim.I32, 1))))))
 }
 
 // applyCtpopByShiftsI64 is ctpop_by_shifts_i64, from prelude/Expansions.td:29:
@@ -5274,10 +5444,11 @@ func applyBitreverseByBswapI64(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(17, v)) {
 		return 0
 	}
-	n1 := r.Build(op.Bswap, prim.I64, 0, a)
-	n2 := r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n1, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 4)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 4))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n1, r.Const(prim.I64, prim.Number(prim.I64, 4))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 4)), prim.Number(prim.I64, 1))))))
-	n3 := r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n2, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 2))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n2, r.Const(prim.I64, prim.Number(prim.I64, 2))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))))
-	return r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n3, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 1)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n3, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 1)), prim.Number(prim.I64, 1))))))
+	frozenA := r.Frozen(a)
+	n2 := r.Build(op.Bswap, prim.I64, 0, frozenA)
+	n3 := r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n2, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 4)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 4))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n2, r.Const(prim.I64, prim.Number(prim.I64, 4))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 4)), prim.Number(prim.I64, 1))))))
+	n4 := r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n3, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 2))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n3, r.Const(prim.I64, prim.Number(prim.I64, 2))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))))
+	return r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n4, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 1)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n4, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 1)), prim.Number(prim.I64, 1))))))
 }
 
 // applyBswapByRotl is bswap_by_rotl, from prelude/Expansions.td:37:
@@ -5491,60 +5662,69 @@ func applyFmuladdByFma(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 	return r.Build(op.Fma, r.Type(v), 0, a, b, c)
 }
 
-// applyRoundByFtruncF32 is round_by_ftrunc_f32, from prelude/Expansions.td:105:
+// applyFmuladdByParts is fmuladd_by_parts, from prelude/Expansions.td:101:
+// (fmuladd $a, $b, $c) => (fadd (fmul $a, $b), $c)
+func applyFmuladdByParts(r *match.Rewriter, v, a, b, c op.Value) op.Value {
+	if !(r.Fire(49, v)) {
+		return 0
+	}
+	return r.Build(op.Fadd, r.Type(v), 0, r.Build(op.Fmul, r.Type(v), 0, a, b), c)
+}
+
+// applyRoundByFtruncF32 is round_by_ftrunc_f32, from prelude/Expansions.td:106:
 // (round f32:$a) => (legal (ftrunc (fadd f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRoundByFtruncF32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F32, prim.Void)) {
-		r.RefuseAsIllegal(49, v)
+		r.RefuseAsIllegal(50, v)
 		return 0
 	}
-	if !(r.Fire(49, v)) {
+	if !(r.Fire(50, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ftrunc, prim.F32, 0, r.Build(op.Fadd, prim.F32, 0, frozenA, r.Build(op.Copysign, prim.F32, 0, r.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Number(prim.I32, 1056964607))), frozenA)))
 }
 
-// applySelectByBitsF32 is select_by_bits_f32, from prelude/Expansions.td:106:
+// applySelectByBitsF32 is select_by_bits_f32, from prelude/Expansions.td:107:
 // (select i1:$c, f32:$a, f32:$b) => (bitcast (select i1:$c, (bitcast f32:$a), (bitcast f32:$b)))
 func applySelectByBitsF32(r *match.Rewriter, v, c, a, b op.Value) op.Value {
-	if !(r.Fire(50, v)) {
+	if !(r.Fire(51, v)) {
 		return 0
 	}
 	return r.Build(op.Bitcast, prim.F32, 0, r.Build(op.Select, prim.I32, 0, c, r.Build(op.Bitcast, prim.I32, 0, a), r.Build(op.Bitcast, prim.I32, 0, b)))
 }
 
-// applyRoundByFtruncF64 is round_by_ftrunc_f64, from prelude/Expansions.td:105:
+// applyRoundByFtruncF64 is round_by_ftrunc_f64, from prelude/Expansions.td:106:
 // (round f64:$a) => (legal (ftrunc (fadd f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRoundByFtruncF64(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F64, prim.Void)) {
-		r.RefuseAsIllegal(51, v)
+		r.RefuseAsIllegal(52, v)
 		return 0
 	}
-	if !(r.Fire(51, v)) {
+	if !(r.Fire(52, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ftrunc, prim.F64, 0, r.Build(op.Fadd, prim.F64, 0, frozenA, r.Build(op.Copysign, prim.F64, 0, r.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Number(prim.I64, 4602678819172646911))), frozenA)))
 }
 
-// applySelectByBitsF64 is select_by_bits_f64, from prelude/Expansions.td:106:
+// applySelectByBitsF64 is select_by_bits_f64, from prelude/Expansions.td:107:
 // (select i1:$c, f64:$a, f64:$b) => (bitcast (select i1:$c, (bitcast f64:$a), (bitcast f64:$b)))
 func applySelectByBitsF64(r *match.Rewriter, v, c, a, b op.Value) op.Value {
-	if !(r.Fire(52, v)) {
+	if !(r.Fire(53, v)) {
 		return 0
 	}
 	return r.Build(op.Bitcast, prim.F64, 0, r.Build(op.Select, prim.I64, 0, c, r.Build(op.Bitcast, prim.I64, 0, a), r.Build(op.Bitcast, prim.I64, 0, b)))
 }
 
-// applyUitofpBySitofpI32F32 is uitofp_by_sitofp_i32_f32, from prelude/Expansions.td:111:
+// applyUitofpBySitofpI32F32 is uitofp_by_sitofp_i32_f32, from prelude/Expansions.td:112:
 // (uitofp i32:$a) => (select (slt:$large i32:$a, 0), (fadd (legal (sitofp:$converted (select $large, (or (lshr $a, 1), (and $a, 1)), $a))), $converted), $converted)
 func applyUitofpBySitofpI32F32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Sitofp, prim.F32, prim.I32)) {
-		r.RefuseAsIllegal(53, v)
+		r.RefuseAsIllegal(54, v)
 		return 0
 	}
-	if !(r.Fire(53, v)) {
+	if !(r.Fire(54, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5553,26 +5733,10 @@ func applyUitofpBySitofpI32F32(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Select, prim.F32, 0, large, r.Build(op.Fadd, prim.F32, 0, converted, converted), converted)
 }
 
-// applyUitofpBySitofpI64F32 is uitofp_by_sitofp_i64_f32, from prelude/Expansions.td:111:
+// applyUitofpBySitofpI64F32 is uitofp_by_sitofp_i64_f32, from prelude/Expansions.td:112:
 // (uitofp i64:$a) => (select (slt:$large i64:$a, 0), (fadd (legal (sitofp:$converted (select $large, (or (lshr $a, 1), (and $a, 1)), $a))), $converted), $converted)
 func applyUitofpBySitofpI64F32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Sitofp, prim.F32, prim.I64)) {
-		r.RefuseAsIllegal(54, v)
-		return 0
-	}
-	if !(r.Fire(54, v)) {
-		return 0
-	}
-	frozenA := r.Frozen(a)
-	large := r.Build(op.Slt, prim.I1, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 0)))
-	converted := r.Build(op.Sitofp, prim.F32, 0, r.Build(op.Select, prim.I64, 0, large, r.Build(op.Or, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1)))), frozenA))
-	return r.Build(op.Select, prim.F32, 0, large, r.Build(op.Fadd, prim.F32, 0, converted, converted), converted)
-}
-
-// applyUitofpBySitofpI64F64 is uitofp_by_sitofp_i64_f64, from prelude/Expansions.td:111:
-// (uitofp i64:$a) => (select (slt:$large i64:$a, 0), (fadd (legal (sitofp:$converted (select $large, (or (lshr $a, 1), (and $a, 1)), $a))), $converted), $converted)
-func applyUitofpBySitofpI64F64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Sitofp, prim.F64, prim.I64)) {
 		r.RefuseAsIllegal(55, v)
 		return 0
 	}
@@ -5581,14 +5745,14 @@ func applyUitofpBySitofpI64F64(r *match.Rewriter, v, a op.Value) op.Value {
 	}
 	frozenA := r.Frozen(a)
 	large := r.Build(op.Slt, prim.I1, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 0)))
-	converted := r.Build(op.Sitofp, prim.F64, 0, r.Build(op.Select, prim.I64, 0, large, r.Build(op.Or, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1)))), frozenA))
-	return r.Build(op.Select, prim.F64, 0, large, r.Build(op.Fadd, prim.F64, 0, converted, converted), converted)
+	converted := r.Build(op.Sitofp, prim.F32, 0, r.Build(op.Select, prim.I64, 0, large, r.Build(op.Or, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1)))), frozenA))
+	return r.Build(op.Select, prim.F32, 0, large, r.Build(op.Fadd, prim.F32, 0, converted, converted), converted)
 }
 
-// applyFptouiByFptosiF32I32 is fptoui_by_fptosi_f32_i32, from prelude/Expansions.td:124:
-// (fptoui f32:$a) => (select (folt (fadd:$moved f32:$a, -2147483648), 0), (legal (fptosi $a)), (xor (fptosi $moved), -2147483648))
-func applyFptouiByFptosiF32I32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Fptosi, prim.I32, prim.F32)) {
+// applyUitofpBySitofpI64F64 is uitofp_by_sitofp_i64_f64, from prelude/Expansions.td:112:
+// (uitofp i64:$a) => (select (slt:$large i64:$a, 0), (fadd (legal (sitofp:$converted (select $large, (or (lshr $a, 1), (and $a, 1)), $a))), $converted), $converted)
+func applyUitofpBySitofpI64F64(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.Selects(op.Sitofp, prim.F64, prim.I64)) {
 		r.RefuseAsIllegal(56, v)
 		return 0
 	}
@@ -5596,14 +5760,15 @@ func applyFptouiByFptosiF32I32(r *match.Rewriter, v, a op.Value) op.Value {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	moved := r.Build(op.Fadd, prim.F32, 0, frozenA, r.Const(prim.F32, prim.Number(prim.F32, -2147483648)))
-	return r.Build(op.Select, prim.I32, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F32, prim.Number(prim.F32, 0))), r.Build(op.Fptosi, prim.I32, 0, frozenA), r.Build(op.Xor, prim.I32, 0, r.Build(op.Fptosi, prim.I32, 0, moved), r.Const(prim.I32, prim.Number(prim.I32, -2147483648))))
+	large := r.Build(op.Slt, prim.I1, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 0)))
+	converted := r.Build(op.Sitofp, prim.F64, 0, r.Build(op.Select, prim.I64, 0, large, r.Build(op.Or, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1)))), frozenA))
+	return r.Build(op.Select, prim.F64, 0, large, r.Build(op.Fadd, prim.F64, 0, converted, converted), converted)
 }
 
-// applyFptouiByFptosiF64I32 is fptoui_by_fptosi_f64_i32, from prelude/Expansions.td:124:
-// (fptoui f64:$a) => (select (folt (fadd:$moved f64:$a, -2147483648), 0), (legal (fptosi $a)), (xor (fptosi $moved), -2147483648))
-func applyFptouiByFptosiF64I32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Fptosi, prim.I32, prim.F64)) {
+// applyFptouiByFptosiF32I32 is fptoui_by_fptosi_f32_i32, from prelude/Expansions.td:125:
+// (fptoui f32:$a) => (select (folt (fadd:$moved f32:$a, -2147483648), 0), (legal (fptosi $a)), (xor (fptosi $moved), -2147483648))
+func applyFptouiByFptosiF32I32(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.Selects(op.Fptosi, prim.I32, prim.F32)) {
 		r.RefuseAsIllegal(57, v)
 		return 0
 	}
@@ -5611,14 +5776,14 @@ func applyFptouiByFptosiF64I32(r *match.Rewriter, v, a op.Value) op.Value {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	moved := r.Build(op.Fadd, prim.F64, 0, frozenA, r.Const(prim.F64, prim.Number(prim.F64, -2147483648)))
-	return r.Build(op.Select, prim.I32, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F64, prim.Number(prim.F64, 0))), r.Build(op.Fptosi, prim.I32, 0, frozenA), r.Build(op.Xor, prim.I32, 0, r.Build(op.Fptosi, prim.I32, 0, moved), r.Const(prim.I32, prim.Number(prim.I32, -2147483648))))
+	moved := r.Build(op.Fadd, prim.F32, 0, frozenA, r.Const(prim.F32, prim.Number(prim.F32, -2147483648)))
+	return r.Build(op.Select, prim.I32, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F32, prim.Number(prim.F32, 0))), r.Build(op.Fptosi, prim.I32, 0, frozenA), r.Build(op.Xor, prim.I32, 0, r.Build(op.Fptosi, prim.I32, 0, moved), r.Const(prim.I32, prim.Number(prim.I32, -2147483648))))
 }
 
-// applyFptouiByFptosiF32I64 is fptoui_by_fptosi_f32_i64, from prelude/Expansions.td:124:
-// (fptoui f32:$a) => (select (folt (fadd:$moved f32:$a, -9223372036854775808), 0), (legal (fptosi $a)), (xor (fptosi $moved), -9223372036854775808))
-func applyFptouiByFptosiF32I64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Fptosi, prim.I64, prim.F32)) {
+// applyFptouiByFptosiF64I32 is fptoui_by_fptosi_f64_i32, from prelude/Expansions.td:125:
+// (fptoui f64:$a) => (select (folt (fadd:$moved f64:$a, -2147483648), 0), (legal (fptosi $a)), (xor (fptosi $moved), -2147483648))
+func applyFptouiByFptosiF64I32(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.Selects(op.Fptosi, prim.I32, prim.F64)) {
 		r.RefuseAsIllegal(58, v)
 		return 0
 	}
@@ -5626,14 +5791,14 @@ func applyFptouiByFptosiF32I64(r *match.Rewriter, v, a op.Value) op.Value {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	moved := r.Build(op.Fadd, prim.F32, 0, frozenA, r.Const(prim.F32, prim.Number(prim.F32, -9223372036854775808)))
-	return r.Build(op.Select, prim.I64, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F32, prim.Number(prim.F32, 0))), r.Build(op.Fptosi, prim.I64, 0, frozenA), r.Build(op.Xor, prim.I64, 0, r.Build(op.Fptosi, prim.I64, 0, moved), r.Const(prim.I64, prim.Number(prim.I64, -9223372036854775808))))
+	moved := r.Build(op.Fadd, prim.F64, 0, frozenA, r.Const(prim.F64, prim.Number(prim.F64, -2147483648)))
+	return r.Build(op.Select, prim.I32, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F64, prim.Number(prim.F64, 0))), r.Build(op.Fptosi, prim.I32, 0, frozenA), r.Build(op.Xor, prim.I32, 0, r.Build(op.Fptosi, prim.I32, 0, moved), r.Const(prim.I32, prim.Number(prim.I32, -2147483648))))
 }
 
-// applyFptouiByFptosiF64I64 is fptoui_by_fptosi_f64_i64, from prelude/Expansions.td:124:
-// (fptoui f64:$a) => (select (folt (fadd:$moved f64:$a, -9223372036854775808), 0), (legal (fptosi $a)), (xor (fptosi $moved), -9223372036854775808))
-func applyFptouiByFptosiF64I64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Fptosi, prim.I64, prim.F64)) {
+// applyFptouiByFptosiF32I64 is fptoui_by_fptosi_f32_i64, from prelude/Expansions.td:125:
+// (fptoui f32:$a) => (select (folt (fadd:$moved f32:$a, -9223372036854775808), 0), (legal (fptosi $a)), (xor (fptosi $moved), -9223372036854775808))
+func applyFptouiByFptosiF32I64(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.Selects(op.Fptosi, prim.I64, prim.F32)) {
 		r.RefuseAsIllegal(59, v)
 		return 0
 	}
@@ -5641,14 +5806,29 @@ func applyFptouiByFptosiF64I64(r *match.Rewriter, v, a op.Value) op.Value {
 		return 0
 	}
 	frozenA := r.Frozen(a)
+	moved := r.Build(op.Fadd, prim.F32, 0, frozenA, r.Const(prim.F32, prim.Number(prim.F32, -9223372036854775808)))
+	return r.Build(op.Select, prim.I64, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F32, prim.Number(prim.F32, 0))), r.Build(op.Fptosi, prim.I64, 0, frozenA), r.Build(op.Xor, prim.I64, 0, r.Build(op.Fptosi, prim.I64, 0, moved), r.Const(prim.I64, prim.Number(prim.I64, -9223372036854775808))))
+}
+
+// applyFptouiByFptosiF64I64 is fptoui_by_fptosi_f64_i64, from prelude/Expansions.td:125:
+// (fptoui f64:$a) => (select (folt (fadd:$moved f64:$a, -9223372036854775808), 0), (legal (fptosi $a)), (xor (fptosi $moved), -9223372036854775808))
+func applyFptouiByFptosiF64I64(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.Selects(op.Fptosi, prim.I64, prim.F64)) {
+		r.RefuseAsIllegal(60, v)
+		return 0
+	}
+	if !(r.Fire(60, v)) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
 	moved := r.Build(op.Fadd, prim.F64, 0, frozenA, r.Const(prim.F64, prim.Number(prim.F64, -9223372036854775808)))
 	return r.Build(op.Select, prim.I64, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F64, prim.Number(prim.F64, 0))), r.Build(op.Fptosi, prim.I64, 0, frozenA), r.Build(op.Xor, prim.I64, 0, r.Build(op.Fptosi, prim.I64, 0, moved), r.Const(prim.I64, prim.Number(prim.I64, -9223372036854775808))))
 }
 
-// applyEvenLanesV8i16_2 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b))#2, from X86/VectorShuffles.td:99:
+// applyEvenLanesV8i16_2 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b))#2, from ../X86/VectorShuffles.td:99:
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (shl (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (lshr (width (shl (bitcast (freeze $a)), (lshr (width (bitcast (freeze $a))), 1))), 1)), (ashr (shl (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)), (lshr (width (shl (bitcast (freeze $b)), (lshr (width (bitcast (freeze $b))), 1))), 1)))
 func applyEvenLanesV8i16_2(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2804, v)) {
+	if !(r.Fire(2811, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a))

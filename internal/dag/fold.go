@@ -7,6 +7,11 @@ import (
 
 // fold returns a simpler value for a pure operation, or zero. It builds only floating nodes.
 func (g *Graph) fold(code op.Code, t prim.Type, flags prim.Flags, args []Value) Value {
+	if code == op.Select {
+		if condition, ok := g.Uint(args[0]); ok {
+			return args[2-condition]
+		}
+	}
 	if len(args) == 0 || !g.IsConstant(args[len(args)-1]) {
 		return 0
 	}

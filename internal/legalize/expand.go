@@ -112,13 +112,6 @@ func (l *Legalizer) meaning(v dag.Value) dag.Value {
 	if info.Meaning == nil {
 		return 0
 	}
-	if code := g.Code(v); t == prim.I1 && (code == op.Fshl || code == op.Fshr) {
-		// Their meanings shift by one, which is too far for a single bit.
-		if code == op.Fshl {
-			return args[0]
-		}
-		return args[1]
-	}
 	operands := l.room(len(args))
 	for i, a := range args {
 		if operands[i] = a; info.Repeats>>i&1 != 0 {

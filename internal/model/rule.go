@@ -32,6 +32,7 @@ type Rule struct {
 	Access *Term
 	// Align is what a selection pattern needs of its accesses.
 	Align int
+	Wave  WaveChecks
 
 	When          target.Condition
 	Before, After bool
@@ -210,70 +211,6 @@ func (s *scope) takeSource(rule *Rule, source *Term) (computed [][2]*Term) {
 	return computed
 }
 
-// Builds returns the operations that the result adds to the graph, operands first.
-func (r *Rule) Builds() (built []*Term) {
-	seen := map[*Term]bool{}
-	for _, t := range r.Matched {
-		seen[t] = true
-	}
-	r.Result.walk(seen, func(t *Term) {
-		if t.Kind == Apply && !t.IsConstant() {
-			built = append(built, t)
-		}
-	})
-	return built
-}
-
-func (r *Rule) checkResult() {
-	if r.Source.Kind != Apply || r.Source.Op.Is(opdef.Floating|opdef.Pinned) {
-		failf("only a Pat can match %s at its root", r.Source)
-	}
-	if r.Result != r.Source && r.Result.Uses(r.Source) > 0 || r.Result == r.Source {
-		failf("the result cannot use the root that it replaces")
-	}
-	for _, t := range r.Builds() {
-		t.Legal = t.Legal || r.Kind == target.ExpansionRule && flag(r.Record, "IfSelectable")
-		switch {
-		case t.Op.Is(opdef.Accesses):
-			r.findAccess(t)
-		case len(t.Args) == 0 && t.Op.Is(opdef.Floating) || t.Op.Is(opdef.Pinned) || t.Op.Name == "call" || t.Op.Name == "tail_call" || t.Op.Name == "switch":
-			failf("a rule cannot build %s", t.Op.Name)
-		case !t.Op.Pure() && (t != r.Result || r.Source.Op.Pure() || t.Op.Is(opdef.Ends) && t.Op != r.Source.Op):
-			failf("%s can only take the place of a like effect, at the root of the result", t.Op.Name)
-		}
-	}
-	if r.Source.Op.Is(opdef.Ends) && (r.Result.Op != r.Source.Op || slices.Contains(r.Matched, r.Result)) {
-		failf("only another %s can take the place of %[1]s", r.Source.Op.Name)
-	}
-}
-
-func (r *Rule) findAccess(built *Term) {
-	at := slices.IndexFunc(r.Matched, func(t *Term) bool {
-		return t.Kind == Apply && t.Op.Is(opdef.Accesses) && t.Op.Is(opdef.Writes) == built.Op.Is(opdef.Writes) && t.Address() == built.Address()
-	})
-	switch {
-	case r.Access != nil:
-		failf("a result can access memory only once")
-	case at < 0:
-		failf("the source has no access like %s, at the same address, whose place it could take", built.brief())
-	case at > 0 && (built.Op.Is(opdef.Writes) || len(built.Args) > 1):
-		failf("%s can only take the place of the root", built.brief())
-	case built.Memory != prim.Void && built.Memory != r.Matched[at].Memory:
-		failf("the type in memory stays what it was; leave it out of the result")
-	}
-	r.Access = r.Matched[at]
-}
-
-// Address returns the operand that says where an access goes, or nil.
-func (t *Term) Address() *Term {
-	for i, name := range t.Op.signature.names {
-		if name == "address" || name == "addresses" || name == "to" {
-			return t.Args[i]
-		}
-	}
-	return nil
-}
-
 func (r *Rule) weigh() {
 	r.Specificity = len(r.Conditions)
 	for _, t := range r.Matched {
@@ -346,25 +283,4 @@ func (b *builder) readNatives() {
 		b.Tables.Natives = append(b.Tables.Natives, native)
 		b.addRule(&Rule{Rule: target.Rule{Kind: target.NativeRule}, Record: r, InPrelude: true}, fmt.Sprint(native.Name, native.Params))
 	})
-}
-
-// Frozen returns the operands that an expansion freezes, because its result uses them twice.
-func (r *Rule) Frozen() (frozen []*Term) {
-	if r.Kind != target.ExpansionRule {
-		return nil
-	}
-	for _, t := range r.Matched {
-		uses := 0
-		for _, user := range r.Builds() {
-			for _, a := range user.Args {
-				if a == t {
-					uses++
-				}
-			}
-		}
-		if uses > 1 && !t.IsConstant() {
-			frozen = append(frozen, t)
-		}
-	}
-	return frozen
 }

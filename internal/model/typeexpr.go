@@ -66,6 +66,14 @@ type TypeExpr struct {
 	Type prim.Type // if Concrete
 	Term *Term     // if OfTerm
 	From *TypeExpr // otherwise
+	// Kinds and Shapes are those that an OfTerm may have.
+	Kinds  Kinds
+	Shapes Shapes
+}
+
+// Allows reports whether an OfTerm may be t, as far as its kind and shape go.
+func (e *TypeExpr) Allows(t prim.Type) bool {
+	return e.Kinds>>t.Kind()&1 != 0 && e.Shapes&shapeOf(t) != 0
 }
 
 // TypeCheck is a test on types that is left for the time when they are known.
@@ -110,7 +118,8 @@ func (s *scope) derive(anchors []*Term) typeExprs {
 	e := typeExprs{}
 	for _, t := range anchors {
 		if e.of(t.tv) == nil {
-			e[t.tv.root()] = &TypeExpr{How: OfTerm, Term: t}
+			v := t.tv.root()
+			e[v] = &TypeExpr{How: OfTerm, Term: t, Kinds: v.kinds, Shapes: v.shapes}
 		}
 	}
 	for found := true; found; {

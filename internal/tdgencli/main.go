@@ -24,6 +24,7 @@ type command struct {
 
 var commands = []command{
 	{"gen", "check a description and write its Go package", gen},
+	{"prove", "show that each rule of a description is right", proveRules},
 	{"records", "evaluate a description and print its records, as llvm-tblgen does", records},
 }
 

@@ -217,6 +217,19 @@ const (
 	GetStack
 	SetStack
 	DynamicAlloca
+	LaunchValue
+	Window
+	LaneCopy
+	FirstLane
+	Ballot
+	ReadLane
+	WriteLane
+	GroupBarrier
+	Await
+	Idle
+	Displaced
+	Indexed
+	SharedAddress
 	FirstTarget
 )
 
@@ -871,17 +884,20 @@ var infos = [...]Info{
 	{
 		Name:    "fshl",
 		Traits:  Lanewise,
-		Repeats: 4,
+		Repeats: 5,
 		Key:     [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
-			n0 := b.Op(Urem, t, x[2], b.Int(t, int64(t.Width())))
-			n1 := b.Op(Shl, t, x[0], n0)
-			n2 := b.Op(Lshr, t, x[1], b.Int(t, 1))
-			n3 := b.Op(Sub, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
-			n4 := b.Op(Urem, t, x[2], b.Int(t, int64(t.Width())))
-			n5 := b.Op(Sub, t, n3, n4)
-			n6 := b.Op(Lshr, t, n2, n5)
-			return b.Op(Or, t, n1, n6)
+			n0 := b.Op(Sub, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n1 := b.Op(Eq, t.Bool(), n0, b.Int(t, 0))
+			n2 := b.Op(Urem, t, x[2], b.Int(t, int64(t.Width())))
+			n3 := b.Op(Shl, t, x[0], n2)
+			n4 := b.Op(Lshr, t, x[1], b.Int(t, 1))
+			n5 := b.Op(Sub, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n6 := b.Op(Urem, t, x[2], b.Int(t, int64(t.Width())))
+			n7 := b.Op(Sub, t, n5, n6)
+			n8 := b.Op(Lshr, t, n4, n7)
+			n9 := b.Op(Or, t, n3, n8)
+			return b.Op(Select, t, n1, x[0], n9)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 3 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t && x[2] == t
@@ -890,17 +906,20 @@ var infos = [...]Info{
 	{
 		Name:    "fshr",
 		Traits:  Lanewise,
-		Repeats: 4,
+		Repeats: 6,
 		Key:     [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
-			n0 := b.Op(Urem, t, x[2], b.Int(t, int64(t.Width())))
-			n1 := b.Op(Lshr, t, x[1], n0)
-			n2 := b.Op(Shl, t, x[0], b.Int(t, 1))
-			n3 := b.Op(Sub, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
-			n4 := b.Op(Urem, t, x[2], b.Int(t, int64(t.Width())))
-			n5 := b.Op(Sub, t, n3, n4)
-			n6 := b.Op(Shl, t, n2, n5)
-			return b.Op(Or, t, n1, n6)
+			n0 := b.Op(Sub, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n1 := b.Op(Eq, t.Bool(), n0, b.Int(t, 0))
+			n2 := b.Op(Urem, t, x[2], b.Int(t, int64(t.Width())))
+			n3 := b.Op(Lshr, t, x[1], n2)
+			n4 := b.Op(Shl, t, x[0], b.Int(t, 1))
+			n5 := b.Op(Sub, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
+			n6 := b.Op(Urem, t, x[2], b.Int(t, int64(t.Width())))
+			n7 := b.Op(Sub, t, n5, n6)
+			n8 := b.Op(Shl, t, n4, n7)
+			n9 := b.Op(Or, t, n3, n8)
+			return b.Op(Select, t, n1, x[1], n9)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 3 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t && x[2] == t
@@ -1167,12 +1186,15 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "fmuladd",
-		Traits: Commutative | Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name:    "fmuladd",
+		Traits:  Commutative | Lanewise,
+		Repeats: 7,
+		Key:     [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
-			n0 := b.Op(Fmul, t, x[0], x[1])
-			return b.Op(Fadd, t, n0, x[2])
+			n0 := b.Op(Fma, t, x[0], x[1], x[2])
+			n1 := b.Op(Fmul, t, x[0], x[1])
+			n2 := b.Op(Fadd, t, n1, x[2])
+			return b.Op(Select, t, b.Op(Undef, t.Bool()), n0, n2)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0] == t && x[1] == t && x[2] == t
@@ -2504,6 +2526,111 @@ var infos = [...]Info{
 		Static: 2,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && !t.IsVector() && x[0] == t && x[1] == prim.I32
+		},
+	},
+	{
+		Name:   "launch_value",
+		Static: 1,
+		Key:    [2]TypeSource{ResultType, NoType},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.IntKind && !t.IsVector() && x[0] == prim.I32
+		},
+	},
+	{
+		Name:   "window",
+		Static: 1,
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64 && x[0] == prim.I32
+		},
+	},
+	{
+		Name:   "lane_copy",
+		Traits: Pinned,
+		Key:    [2]TypeSource{ResultType, NoType},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t
+		},
+	},
+	{
+		Name:   "first_lane",
+		Traits: Pinned,
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32 && x[0] == prim.I32
+		},
+	},
+	{
+		Name:   "ballot",
+		Traits: Pinned,
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64 && x[0] == prim.I1
+		},
+	},
+	{
+		Name: "read_lane",
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32
+		},
+	},
+	{
+		Name: "write_lane",
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32 && x[2] == prim.I32
+		},
+	},
+	{
+		Name:   "group_barrier",
+		Traits: Reads | Writes,
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 0 && t == prim.Void
+		},
+	},
+	{
+		Name:   "await",
+		Traits: Reads | Writes,
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.Void && x[0] == prim.I32 && x[1] == prim.I32
+		},
+	},
+	{
+		Name:   "idle",
+		Traits: Reads | Writes,
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.Void && x[0] == prim.I32
+		},
+	},
+	{
+		Name:   "displaced",
+		Traits: Recomputed,
+		Meaning: func(b Builder, t prim.Type, x []Value) Value {
+			n0 := b.Op(Sext, t, x[1])
+			return b.Op(Add, t, x[0], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && !t.IsVector() && x[0] == t && x[1] == prim.I32
+		},
+	},
+	{
+		Name:   "indexed",
+		Traits: Recomputed,
+		Meaning: func(b Builder, t prim.Type, x []Value) Value {
+			n0 := b.Op(Zext, prim.I64, x[1])
+			n1 := b.Op(Add, prim.I64, x[0], n0)
+			n2 := b.Op(Sext, prim.I64, x[2])
+			return b.Op(Add, prim.I64, n1, n2)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I64 && x[0] == prim.I64 && x[1] == prim.I32 && x[2] == prim.I32
+		},
+	},
+	{
+		Name:   "shared_address",
+		Traits: Recomputed,
+		Meaning: func(b Builder, t prim.Type, x []Value) Value {
+			n0 := b.Op(Sext, prim.I64, x[1])
+			return b.Op(Add, prim.I64, x[0], n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I64 && x[0] == prim.I64 && x[1] == prim.I32
 		},
 	},
 }

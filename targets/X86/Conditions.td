@@ -24,7 +24,7 @@ foreach w = AllWidths in {
 }
 // A test needs no constant.
 def lower_not_negative : Lowering<(sgt ScalarInt:$a, -1), (holds IfNS, (sub_flags $a, 0))> { let Priority = 1; }
-def lower_not_positive : Lowering<(slt ScalarInt:$a, 1), (holds IfLE, (sub_flags $a, 0))> { let Priority = 1; }
+def lower_not_positive : Lowering<(slt ScalarInt:$a, 1), (holds IfLE, (sub_flags $a, 0))>, When<(not (is_one_bit $a))> { let Priority = 1; }
 def lower_not_holds : Lowering<(not (holds imm:$c, $flags)), (holds (xor $c, 1), $flags)>;
 
 foreach w = WideWidths in {

@@ -98,6 +98,7 @@ def sle_by_slt : Expansion<(sle ScalarInt:$a, imm:$c), (slt $a, (add $c, 1))>, W
 // Floats
 
 def fmuladd_by_fma : Expansion<(fmuladd $a, $b, $c), (legal (fma $a, $b, $c))>;
+def fmuladd_by_parts : Expansion<(fmuladd $a, $b, $c), (fadd (fmul $a, $b), $c)>;
 
 // The float below one half, since adding that half itself would round some numbers twice.
 foreach t = [f32, f64] in {

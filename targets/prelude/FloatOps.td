@@ -10,7 +10,7 @@ let Commutative = true in {
   def fmul : Primitive<AnyFloat, TwoFloats>;
   def fma : Primitive<AnyFloat, ThreeFloats>;
   // Fused or not, as the target prefers.
-  def fmuladd : Op<AnyFloat, ThreeFloats, (fadd (fmul $a, $b), $c)>;
+  def fmuladd : Op<AnyFloat, ThreeFloats, (select (undef), (fma $a, $b, $c), (fadd (fmul $a, $b), $c))>;
 }
 def fsub : Primitive<AnyFloat, TwoFloats>;
 def fdiv : Primitive<AnyFloat, TwoFloats>;

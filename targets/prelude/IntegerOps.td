@@ -102,8 +102,11 @@ def scmp : Op<IntShapedAsInt, TwoInts, (sub (zext (sgt $a, $b)), (zext (slt $a, 
 // The second shift is done in two steps because an amount of zero would make it too long.
 def shift_amount : Fragment<AnyInt, OneInt, (urem $a, (width $a))>;
 def other_amount : Fragment<AnyInt, OneInt, (sub (top_bit_index $a), (shift_amount $a))>;
-def fshl : Op<AnyInt, ThreeInts, (or (shl $a, (shift_amount $c)), (lshr (lshr $b, 1), (other_amount $c)))>;
-def fshr : Op<AnyInt, ThreeInts, (or (lshr $b, (shift_amount $c)), (shl (shl $a, 1), (other_amount $c)))>;
+def is_one_bit : Fragment<BoolOf<AnyInt>, OneInt, (eq (top_bit_index $a), 0)>;
+def fshl : Op<AnyInt, ThreeInts,
+              (select (is_one_bit $a), $a, (or (shl $a, (shift_amount $c)), (lshr (lshr $b, 1), (other_amount $c))))>;
+def fshr : Op<AnyInt, ThreeInts,
+              (select (is_one_bit $a), $b, (or (lshr $b, (shift_amount $c)), (shl (shl $a, 1), (other_amount $c))))>;
 def rotl : Op<AnyInt, TwoInts, (fshl $a, $a, $b)>;
 def rotr : Op<AnyInt, TwoInts, (fshr $a, $a, $b)>;
 

@@ -19,7 +19,8 @@ class Action<string how, ValueType type = void> {
 }
 // Selection takes it as it is.
 def Legal : Action<"Legal">;
-// Tries in turn: Expansion rules, the meaning, a LibCall, a wider type, single lanes.
+// Tries in turn: Expansion rules, a wider type in which it is legal, the inverse or swapped comparison,
+// the meaning, a LibCall, any wider type; for a vector, single lanes last.
 def Expand : Action<"Expand">;
 // Calls the routine that a LibCall names.
 def Call : Action<"Call">;

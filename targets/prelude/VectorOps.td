@@ -5,7 +5,7 @@ def build : Builtin<AnyVector, (ins ElementOf<AnyVector>:$lanes)> { let Variadic
 // A vector with its operand in every lane.
 def splat : Builtin<AnyVector, (ins ElementOf<AnyVector>:$a)>;
 
-// An index past the last lane gives poison.
+// An index past the last lane gives poison. Legalization leaves only constants that name a lane.
 let Static = ["index"] in {
   def extract : Builtin<ElementOf<AnyVector>, (ins AnyVector:$vector, i32:$index)>;
   def insert : Builtin<AnyVector, (ins AnyVector:$vector, ElementOf<AnyVector>:$lane, i32:$index)>;
@@ -20,6 +20,7 @@ def shuffle : Builtin<AnyVector, (ins SameElements:$a, SameElements:$b, IntShape
 // The lanes of $low, then as many of $high.
 def concat : Builtin<AnyVector, (ins SameElements:$low, SameElements:$high)>;
 // Consecutive lanes of a longer vector, from the constant $index on.
+// Legalization leaves only an index that is a multiple of their number.
 def subvector : Builtin<AnyVector, (ins SameElements:$vector, i32:$index)> { let Static = ["index"]; }
 // The lanes of a shorter vector, then poison.
 def widen : Builtin<AnyVector, (ins SameElements:$vector)>;

@@ -1,0 +1,273 @@
+// Package irtext writes the source of a rule as a function in LLVM IR.
+package irtext
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// Sample fixes what a rule leaves open.
+type Sample struct {
+	Type       func(*model.Term) prim.Type
+	MemoryType func(*model.Term) prim.Type
+	// Values holds the lanes of each constant of the pattern. Other leaves become parameters.
+	Values map[*model.Term][]prim.Scalar
+}
+
+type value struct {
+	typ  prim.Type
+	text string
+}
+
+func (v value) String() string { return Type(v.typ) + " " + v.text }
+
+type writer struct {
+	Sample
+	rule         *model.Rule
+	params, body []string
+	declarations map[string]bool
+	failed       bool
+}
+
+// Function returns a function that computes a rule's source, with the declarations that it
+// needs. It reports false if the source has an operation that IR cannot express.
+func Function(name string, rule *model.Rule, sample Sample) (string, bool) {
+	w := &writer{Sample: sample, rule: rule, declarations: map[string]bool{}}
+	result := w.term(rule.Source, map[*model.Term]value{}, sample.Type)
+	if result.typ == prim.Void {
+		w.line("ret void")
+	} else {
+		w.line("ret %s", result)
+	}
+	return fmt.Sprintf("define %s @%s(%s) {\n%s}\n%s", Type(result.typ), name, strings.Join(w.params, ", "),
+		strings.Join(w.body, ""), strings.Join(slices.Sorted(maps.Keys(w.declarations)), "")), !w.failed
+}
+
+// Type spells a type. Flags are an integer.
+func Type(t prim.Type) string {
+	elem := fmt.Sprint("i", t.Width())
+	if name, ok := map[prim.Type]string{prim.Void: "void", prim.F32: "float", prim.F64: "double"}[t.Elem()]; ok {
+		elem = name
+	}
+	if t.IsVector() {
+		return fmt.Sprintf("<%d x %s>", t.Lanes(), elem)
+	}
+	return elem
+}
+
+// Constant spells a constant without its type.
+func Constant(t prim.Type, lanes []prim.Scalar) string {
+	if t.IsVector() {
+		var parts []string
+		for i := range t.Lanes() {
+			parts = append(parts, Type(t.Elem())+" "+Constant(t.Elem(), lanes[i%len(lanes):]))
+		}
+		return "<" + strings.Join(parts, ", ") + ">"
+	}
+	switch s := lanes[0]; {
+	case s.State != prim.Defined || !t.IsFloat():
+		return s.String()
+	case t == prim.F32:
+		return fmt.Sprintf("0x%016X", math.Float64bits(float64(math.Float32frombits(uint32(s.Bits())))))
+	default:
+		return fmt.Sprintf("0x%016X", s.Bits())
+	}
+}
+
+func number(t prim.Type, n int64) value {
+	return value{t, Constant(t, []prim.Scalar{prim.Number(t, n)})}
+}
+
+func (w *writer) line(format string, args ...any) {
+	w.body = append(w.body, "  "+fmt.Sprintf(format, args...)+"\n")
+}
+
+func (w *writer) define(t prim.Type, format string, args ...any) value {
+	if t == prim.Void {
+		w.line(format, args...)
+		return value{}
+	}
+	v := value{t, fmt.Sprint("%t", len(w.body))}
+	w.line("%s = %s", v.text, fmt.Sprintf(format, args...))
+	return v
+}
+
+func (w *writer) term(t *model.Term, known map[*model.Term]value, typeOf func(*model.Term) prim.Type) value {
+	if v, ok := known[t]; ok {
+		return v
+	}
+	v := value{typ: typeOf(t)}
+	switch {
+	case t.Kind == model.Literal:
+		v = number(v.typ, t.Value)
+	case t.Kind == model.Width:
+		v = number(v.typ, int64(typeOf(t.Args[0]).Width()))
+	case t.IsConstant() && w.Values[t] != nil:
+		v.text = Constant(v.typ, w.Values[t])
+	case t.Kind == model.Variable || t.IsSymbol() || t.Op.Name == "slot":
+		v.text = fmt.Sprintf(`%%"%s.%d"`, t.Name, len(w.params))
+		w.params = append(w.params, v.String())
+	default:
+		var args []value
+		for _, a := range t.Args {
+			args = append(args, w.term(a, known, typeOf))
+		}
+		v = w.operation(t, v.typ, args)
+	}
+	known[t] = v
+	return v
+}
+
+var (
+	binaries    = strings.Fields("add sub mul udiv sdiv urem srem and or xor shl lshr ashr fadd fsub fmul fdiv frem")
+	conversions = strings.Fields("trunc zext sext bitcast fpext fptrunc fptosi fptoui sitofp uitofp")
+	intrinsics  = strings.Fields("ctpop bswap bitreverse fma fmuladd sqrt floor ceil round roundeven fabs copysign minnum maxnum minimum maximum " +
+		"umin umax smin smax fshl fshr uadd_sat sadd_sat usub_sat ssub_sat ushl_sat sshl_sat")
+)
+
+func (w *writer) operation(t *model.Term, typ prim.Type, x []value) value {
+	name, flags := t.Op.Name, ""
+	for i, flag := range model.FlagNames {
+		if t.Flags>>i&1 != 0 {
+			flags += " " + flag
+		}
+	}
+	switch {
+	case name == "undef" || name == "poison":
+		return value{typ, name}
+	case slices.Contains(binaries, name):
+		return w.define(typ, "%s%s %s, %s", name, flags, x[0], x[1].text)
+	case t.Op.IsConversion() && Type(x[0].typ) == Type(typ):
+		return value{typ, x[0].text}
+	case slices.Contains(conversions, name), name == "anyext":
+		return w.define(typ, "%s%s %s to %s", strings.Replace(name, "any", "z", 1), flags, x[0], Type(typ))
+	case t.Op.Mask != 0 && x[0].typ.IsFloat():
+		return w.define(typ, "fcmp%s %s %s, %s", flags, name[1:], x[0], x[1].text)
+	case t.Op.Mask != 0:
+		return w.define(typ, "icmp %s %s, %s", name, x[0], x[1].text)
+	case slices.Contains(intrinsics, name), name == "ftrunc":
+		return w.intrinsic(strings.NewReplacer("_", ".", "ftrunc", "trunc").Replace(name), typ, typ, x...)
+	case name == "rotl" || name == "rotr":
+		return w.intrinsic("fsh"+name[3:], typ, typ, x[0], x[0], x[1])
+	case name == "abs" || strings.HasPrefix(name, "ctlz") || strings.HasPrefix(name, "cttz"):
+		base, nonzero := strings.CutSuffix(name, "_nonzero")
+		return w.intrinsic(base, typ, typ, x[0], value{prim.I1, fmt.Sprint(nonzero)})
+	case name == "select" || name == "freeze" || name == "fneg" || name == "extract" || name == "insert":
+		instruction := strings.NewReplacer("extract", "extractelement", "insert", "insertelement").Replace(name)
+		return w.define(typ, "%s %s", instruction, list(x))
+	case t.Op.Body != nil:
+		known := map[*model.Term]value{t.Op.Result: {typ: typ}}
+		for i, p := range t.Op.Params {
+			known[p] = x[i]
+		}
+		return w.term(t.Op.Body, known, func(t *model.Term) prim.Type {
+			return t.Type.Eval(func(anchor *model.Term) prim.Type { return known[anchor].typ })
+		})
+	case t.Op.Pure():
+		return w.lanes(name, typ, x)
+	}
+	return w.effect(t, typ, x)
+}
+
+func list(values []value) string {
+	var parts []string
+	for _, v := range values {
+		parts = append(parts, v.String())
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (w *writer) intrinsic(name string, result, overloaded prim.Type, args ...value) value {
+	var types []string
+	for _, a := range args {
+		types = append(types, Type(a.typ))
+	}
+	callee := fmt.Sprintf("%s @llvm.%s.%s", Type(result), name, overloaded)
+	w.declarations[fmt.Sprintf("declare %s(%s)\n", callee, strings.Join(types, ", "))] = true
+	return w.define(result, "call %s(%s)", callee, list(args))
+}
+
+func isConstant(v value) bool { return !strings.HasPrefix(v.text, "%") }
+
+func (w *writer) lanes(name string, t prim.Type, x []value) value {
+	switch name {
+	case "splat", "build":
+		var lanes []value
+		for i := range t.Lanes() {
+			lanes = append(lanes, x[i%len(x)])
+		}
+		if !slices.ContainsFunc(lanes, func(v value) bool { return !isConstant(v) }) {
+			return value{t, "<" + list(lanes) + ">"}
+		}
+		v := value{t, "poison"}
+		for i, lane := range lanes {
+			v = w.define(t, "insertelement %s, %s, i32 %d", v, lane, i)
+		}
+		return v
+	case "shuffle":
+		w.failed = w.failed || !isConstant(x[2])
+		return w.define(t, "shufflevector %s", list(x))
+	case "concat", "widen", "subvector":
+		second, first := value{x[0].typ, "poison"}, 0
+		if name == "concat" {
+			second = x[1]
+		} else if name == "subvector" {
+			_, err := fmt.Sscan(x[1].text, &first)
+			w.failed = w.failed || err != nil
+		}
+		var mask []value
+		for i := range t.Lanes() {
+			mask = append(mask, number(prim.I32, int64(min(first+i, 2*x[0].typ.Lanes()-1))))
+		}
+		return w.define(t, "shufflevector %s, %s, <%d x i32> <%s>", x[0], second, t.Lanes(), list(mask))
+	}
+	w.failed = true
+	return value{t, "poison"}
+}
+
+func (w *writer) pointer(v value) string {
+	return "ptr " + w.define(v.typ, "inttoptr %s to ptr", v).text
+}
+
+func (w *writer) mask(v value) value {
+	if v.typ.Width() == 1 {
+		return v
+	}
+	return w.define(v.typ.Bool(), "icmp slt %s, zeroinitializer", v)
+}
+
+func (w *writer) effect(t *model.Term, typ prim.Type, x []value) value {
+	align := func(t prim.Type) int { return max(w.rule.Align, t.Elem().Bytes()&-t.Elem().Bytes()) }
+	switch name := t.Op.Name; name {
+	case "load":
+		return w.define(typ, "load %s, %s, align %d", Type(typ), w.pointer(x[0]), align(typ))
+	case "zextload", "sextload", "anyextload":
+		narrow := w.define(w.MemoryType(t), "load %s, %s", Type(w.MemoryType(t)), w.pointer(x[0]))
+		return w.define(typ, "%s %s to %s", strings.Replace(name[:len(name)-4], "any", "z", 1), narrow, Type(typ))
+	case "truncstore":
+		x[0] = w.define(w.MemoryType(t), "trunc %s to %s", x[0], Type(w.MemoryType(t)))
+		fallthrough
+	case "store":
+		return w.define(typ, "store %s, %s, align %d", x[0], w.pointer(x[1]), align(x[0].typ))
+	case "masked_load":
+		callee, mask := fmt.Sprintf("%s @llvm.masked.load.%s.p0", Type(typ), typ), w.mask(x[1])
+		w.declarations[fmt.Sprintf("declare %s(ptr, %s, %s)\n", callee, Type(mask.typ), Type(typ))] = true
+		return w.define(typ, "call %s(%s, %s, %s)", callee, w.pointer(x[0]), mask, x[2])
+	case "masked_store":
+		callee, mask := fmt.Sprintf("void @llvm.masked.store.%s.p0", x[0].typ), w.mask(x[2])
+		w.declarations[fmt.Sprintf("declare %s(%s, ptr, %s)\n", callee, Type(x[0].typ), Type(mask.typ))] = true
+		return w.define(typ, "call %s(%s, %s, %s)", callee, x[0], w.pointer(x[1]), mask)
+	case "brcond":
+		w.declarations["declare void @taken()\n"] = true
+		w.line("br %s, label %%taken, label %%done\ntaken:\n  call void @taken()\n  br label %%done\ndone:", x[0])
+		return value{}
+	}
+	w.failed = true
+	return value{typ, "poison"}
+}

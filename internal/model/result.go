@@ -1,0 +1,112 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/opdef"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// Builds returns the operations that the result adds to the graph, operands first.
+func (r *Rule) Builds() (built []*Term) {
+	seen := map[*Term]bool{}
+	for _, t := range r.Matched {
+		seen[t] = true
+	}
+	r.Result.walk(seen, func(t *Term) {
+		if t.Kind == Apply && !t.IsConstant() {
+			built = append(built, t)
+		}
+	})
+	return built
+}
+
+func (r *Rule) checkResult() {
+	if r.Source.Kind != Apply || r.Source.Op.Is(opdef.Floating|opdef.Pinned) {
+		failf("only a Pat can match %s at its root", r.Source)
+	}
+	if r.Result != r.Source && r.Result.Uses(r.Source) > 0 || r.Result == r.Source {
+		failf("the result cannot use the root that it replaces")
+	}
+	for _, t := range r.Builds() {
+		t.Legal = t.Legal || r.Kind == target.ExpansionRule && flag(r.Record, "IfSelectable")
+		switch {
+		case t.Op.Is(opdef.Accesses):
+			r.findAccess(t)
+		case len(t.Args) == 0 && t.Op.Is(opdef.Floating) || t.Op.Is(opdef.Pinned) || t.Op.Name == "call" || t.Op.Name == "tail_call" || t.Op.Name == "switch":
+			failf("a rule cannot build %s", t.Op.Name)
+		case !t.Op.Pure() && (t != r.Result || r.Source.Op.Pure() || t.Op.Is(opdef.Ends) && t.Op != r.Source.Op):
+			failf("%s can only take the place of a like effect, at the root of the result", t.Op.Name)
+		}
+	}
+	if r.Source.Op.Is(opdef.Ends) && (r.Result.Op != r.Source.Op || slices.Contains(r.Matched, r.Result)) {
+		failf("only another %s can take the place of %[1]s", r.Source.Op.Name)
+	}
+}
+
+func (r *Rule) findAccess(built *Term) {
+	at := slices.IndexFunc(r.Matched, func(t *Term) bool {
+		return t.Kind == Apply && t.Op.Is(opdef.Accesses) && t.Op.Is(opdef.Writes) == built.Op.Is(opdef.Writes) && t.Address() == built.Address()
+	})
+	switch {
+	case r.Access != nil:
+		failf("a result can access memory only once")
+	case at < 0:
+		failf("the source has no access like %s, at the same address, whose place it could take", built.brief())
+	case at > 0 && (built.Op.Is(opdef.Writes) || len(built.Args) > 1):
+		failf("%s can only take the place of the root", built.brief())
+	case built.Memory != prim.Void && built.Memory != r.Matched[at].Memory:
+		failf("the type in memory stays what it was; leave it out of the result")
+	}
+	r.Access = r.Matched[at]
+}
+
+// Address returns the operand that says where an access goes, or nil.
+func (t *Term) Address() *Term {
+	for i, name := range t.Op.signature.names {
+		if name == "address" || name == "addresses" || name == "to" {
+			return t.Args[i]
+		}
+	}
+	return nil
+}
+
+// IsAddress reports whether the source accesses memory at t.
+func (r *Rule) IsAddress(t *Term) bool {
+	return slices.ContainsFunc(r.Matched, func(user *Term) bool {
+		return user.Kind == Apply && user.Op.Is(opdef.Accesses) && user.Address() == t && user.Op.Name != "gather" && user.Op.Name != "scatter"
+	})
+}
+
+// TimesSeen counts the ways from the result to a term of the source, along each of which
+// an undef may take another value. It stops counting at a hundred.
+func (r *Rule) TimesSeen(t *Term) int {
+	ways := map[*Term]int{t: 1}
+	r.Result.Walk(func(user *Term) {
+		if user == t || user.Kind != Apply {
+			return
+		}
+		for _, a := range user.Args {
+			ways[user] = min(ways[user]+ways[a], 100)
+		}
+		if slices.Contains(r.Matched, user) && (user.Op.Prim == prim.Freeze || !user.Op.Pure()) {
+			ways[user] = 0
+		}
+	})
+	return ways[r.Result]
+}
+
+// Frozen returns the operands that an expansion freezes, because its result sees them twice.
+func (r *Rule) Frozen() (frozen []*Term) {
+	if r.Kind != target.ExpansionRule {
+		return nil
+	}
+	for _, t := range r.Matched {
+		isOperand := slices.ContainsFunc(r.Builds(), func(user *Term) bool { return slices.Contains(user.Args, t) })
+		if isOperand && !t.IsConstant() && r.TimesSeen(t) > 1 {
+			frozen = append(frozen, t)
+		}
+	}
+	return frozen
+}

@@ -1,0 +1,113 @@
+package formula
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"math/big"
+	"os/exec"
+	"strings"
+	"time"
+
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// Solver runs z3 as a process, which serves one query after another.
+type Solver struct {
+	Path    string
+	Timeout time.Duration
+
+	process *exec.Cmd
+	in      io.WriteCloser
+	out     *bufio.Reader
+}
+
+// Answer is what became of a query.
+type Answer uint8
+
+// The answers.
+const (
+	Never Answer = iota
+	Sometimes
+	Unknown
+)
+
+// solverMegabytes bounds the memory of each process.
+const solverMegabytes = 3000
+
+// Solve asks whether the condition can hold whatever is chosen. If so, it sets the other variables in model.
+func (s *Solver) Solve(b *Builder, condition *Node, model Values) (Answer, error) {
+	if condition.Is(0) {
+		return Never, nil
+	}
+	if err := s.start(); err != nil {
+		return Unknown, err
+	}
+	// z3 does not always heed a timeout of its own.
+	process := s.process.Process
+	watchdog := time.AfterFunc(s.Timeout, func() { _ = process.Kill() })
+	script, free := b.Script(condition)
+	line, err := s.ask("(reset)\n" + script + "(check-sat)\n")
+	for i := 0; line == "sat" && err == nil && i < len(free); i++ {
+		err = s.fetch(free[i], model)
+	}
+	if !watchdog.Stop() || err != nil || strings.Contains(line, "memory") {
+		s.Close()
+		return Unknown, nil
+	}
+	answer, ok := map[string]Answer{"unsat": Never, "sat": Sometimes, "unknown": Unknown}[line]
+	if !ok {
+		s.Close()
+		return Unknown, fmt.Errorf("z3 says: %.200s", line)
+	}
+	return answer, nil
+}
+
+func (s *Solver) start() (err error) {
+	if s.process != nil {
+		return nil
+	}
+	process := exec.Command(s.Path, "-in", fmt.Sprint("-memory:", solverMegabytes))
+	if s.in, err = process.StdinPipe(); err != nil {
+		return err
+	}
+	out, err := process.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := process.Start(); err != nil {
+		return err
+	}
+	s.process, s.out = process, bufio.NewReader(out)
+	return nil
+}
+
+func (s *Solver) ask(commands string) (string, error) {
+	if _, err := io.WriteString(s.in, commands); err != nil {
+		return "", err
+	}
+	line, err := s.out.ReadString('\n')
+	return strings.TrimSpace(line), err
+}
+
+func (s *Solver) fetch(variable *Node, model Values) error {
+	line, err := s.ask(fmt.Sprintf("(eval %s :completion true)\n", variable))
+	if err != nil {
+		return err
+	}
+	number, ok := new(big.Int).SetString(strings.Replace(line, "#", "0", 1), 0)
+	if !ok {
+		return fmt.Errorf("z3 says: %.200s", line)
+	}
+	model[variable.ID] = prim.FromBig(prim.Int(variable.Width), number)
+	return nil
+}
+
+// Close ends the process. The solver can still be used.
+func (s *Solver) Close() {
+	if s.process != nil {
+		_ = s.process.Process.Kill() // it may be dead already
+		_ = s.process.Wait()
+		s.process = nil
+	}
+}

@@ -1,0 +1,233 @@
+// Package prove shows that each rule's result refines its source: it is defined wherever the
+// source is, and then gives one of the source's values and effects.
+//
+// A rule is turned into a formula for each choice of its types. The formula is first tested,
+// which finds most faults at once and needs no solver, and then handed to z3.
+package prove
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/internal/prove/formula"
+	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// Verdict is what became of a rule.
+type Verdict string
+
+// The verdicts.
+const (
+	Proved  Verdict = "proved"
+	Tested  Verdict = "tested"
+	Refuted Verdict = "refuted"
+)
+
+// Result is the verdict on a rule.
+type Result struct {
+	Rule    *model.Rule
+	Verdict Verdict
+	// Reason says why a rule is only tested, or how it goes wrong.
+	Reason string
+	// NeverApplies is set where the rule's conditions cannot hold.
+	NeverApplies bool
+	Example      *Counterexample
+	Cached       bool
+}
+
+// Options steer a run.
+type Options struct {
+	// Solver is the path of z3. Without it, rules are only tested.
+	Solver  string
+	Timeout time.Duration // for each query
+	// Cache, unless it is nil, holds earlier verdicts and receives the new ones.
+	Cache *Cache
+	// Progress, unless it is nil, is called after each rule, by one goroutine at a time.
+	Progress func(done, total int)
+}
+
+// Rules judges rules side by side.
+func Rules(m *model.Model, rules []*model.Rule, options Options) ([]Result, error) {
+	results, faults := make([]Result, len(rules)), make([]error, len(rules))
+	var next atomic.Int64
+	var lock sync.Mutex
+	var group sync.WaitGroup
+	done := 0
+	for range runtime.GOMAXPROCS(0) {
+		group.Go(func() {
+			p := prover{model: m, cache: options.Cache, digests: digests{}}
+			if options.Solver != "" {
+				p.solver = &formula.Solver{Path: options.Solver, Timeout: options.Timeout}
+				defer p.solver.Close()
+			}
+			for i := int(next.Add(1) - 1); i < len(rules); i = int(next.Add(1) - 1) {
+				results[i], faults[i] = p.judge(rules[i])
+				lock.Lock()
+				if done++; options.Progress != nil {
+					options.Progress(done, len(rules))
+				}
+				lock.Unlock()
+			}
+		})
+	}
+	group.Wait()
+	for i, err := range faults {
+		if err != nil {
+			return nil, fmt.Errorf("proving %s: %w", rules[i].Name, err)
+		}
+	}
+	return results, nil
+}
+
+type prover struct {
+	model   *model.Model
+	solver  *formula.Solver
+	cache   *Cache
+	digests digests
+}
+
+func (p *prover) judge(rule *model.Rule) (r Result, err error) {
+	if rule.Kind == target.NativeRule {
+		return Result{Rule: rule, Verdict: Tested, Reason: "it is an algorithm in Go, which the runtime's own tests cover"}, nil
+	}
+	key := p.digests.rule(p.model, rule)
+	if r, ok := p.cache.lookup(key); ok {
+		r.Rule = rule
+		return r, nil
+	}
+	defer func() {
+		switch fault := recover().(type) {
+		case nil:
+		case unmodelled:
+			r = Result{Rule: rule, Verdict: Tested, Reason: "not even tested: the prover has no model of " + string(fault)}
+		default:
+			panic(fault)
+		}
+	}()
+	if r, err = p.decide(rule); err == nil && p.solver != nil && r.Verdict != Refuted {
+		p.cache.add(key, r)
+	}
+	return r, err
+}
+
+func (p *prover) decide(rule *model.Rule) (Result, error) {
+	r := Result{Rule: rule, Verdict: Proved, NeverApplies: true}
+	var open []*query
+	formed := false
+	for _, types := range instancesOf(p.model, rule) {
+		q := newQuery(p.model, rule, types, nil)
+		if formed = formed || q != nil; q == nil || q.applies.Is(0) {
+			continue
+		}
+		t := newTester(q)
+		if p.solver != nil && !types.onlyTested {
+			t.samples = fewSamples
+		}
+		if example := t.run(); example != nil {
+			return Result{Rule: rule, Verdict: Refuted, Reason: example.What, Example: example}, nil
+		}
+		r.NeverApplies = r.NeverApplies && !t.applied
+		if !t.settled && !types.onlyTested {
+			open = append(open, q)
+		}
+	}
+	if !formed {
+		return Result{Rule: rule, Verdict: Tested, Reason: "not even tested: no types were found at which it applies"}, nil
+	}
+	if p.solver == nil && len(open) > 0 {
+		r.Verdict, r.Reason, r.NeverApplies, open = Tested, "there is no solver", false, nil
+	}
+	for i, q := range open {
+		values := make(formula.Values, len(q.Nodes))
+		if r.NeverApplies {
+			answer, err := p.solver.Solve(&q.Builder, q.applies, values)
+			if r.NeverApplies = answer == formula.Never; err != nil {
+				return r, err
+			}
+		}
+		answer, example, err := p.solve(q)
+		if example != nil || err != nil {
+			return Result{Rule: rule, Verdict: Refuted, Reason: example.what(), Example: example}, err
+		}
+		if answer != formula.Never {
+			// Instances come narrowest first, so the later ones would take longer still.
+			return testOnly(rule, open[i:], "the solver gave up at "+q.instance.String()), nil
+		}
+	}
+	if r.Verdict == Proved && ordersThreads(rule) {
+		r.Verdict, r.Reason = Tested, "proved for one thread; ordering between threads is not modelled"
+	}
+	return r, nil
+}
+
+func testOnly(rule *model.Rule, queries []*query, reason string) Result {
+	for _, q := range queries {
+		t := newTester(q)
+		t.samples *= 10
+		if example := t.run(); example != nil {
+			return Result{Rule: rule, Verdict: Refuted, Reason: example.What, Example: example}
+		}
+	}
+	return Result{Rule: rule, Verdict: Tested, Reason: reason}
+}
+
+// solve first tries guesses for the source's choices, as quantifiers slow the solver down.
+func (p *prover) solve(q *query) (formula.Answer, *Counterexample, error) {
+	wrong := q.goesWrong()
+	if wrong.Chosen {
+		var guessed []*query
+		for _, guess := range []func(*side, int) *node{likeResultsChoice, likeResult} {
+			g := newQuery(p.model, q.rule, q.instance, guess)
+			if guessed = append(guessed, g); g.goesWrong().Is(0) {
+				return formula.Never, nil, nil
+			}
+		}
+		for _, g := range guessed {
+			condition := g.goesWrong()
+			if answer, err := p.solver.Solve(&g.Builder, condition, make(formula.Values, len(g.Nodes))); answer != formula.Sometimes {
+				return answer, nil, err
+			}
+		}
+	}
+	t := newTester(q)
+	answer, err := p.solver.Solve(&q.Builder, wrong, t.values)
+	if answer != formula.Sometimes {
+		return answer, nil, err
+	}
+	return formula.Unknown, t.confirm(), err
+}
+
+// likeResultsChoice guesses that the source's nth choice of a width is the result's nth.
+func likeResultsChoice(s *side, width int) *node {
+	ofWidth := func(choices []*node) []*node {
+		return slices.DeleteFunc(slices.Clone(choices), func(n *node) bool { return n.Width != width })
+	}
+	if theirs := ofWidth(s.result.choices); len(theirs) > 0 {
+		return theirs[len(ofWidth(s.choices))%len(theirs)]
+	}
+	return s.Int(width, 0)
+}
+
+// likeResult guesses that the source's choices show in the result, lane by lane.
+func likeResult(s *side, width int) *node {
+	if lanes := s.after.lanes; len(lanes) > 0 {
+		return s.Resize(prim.Zext, width, lanes[len(s.choices)%len(lanes)].bits)
+	}
+	return s.Int(width, 0)
+}
+
+// ordersThreads reports whether a rule turns an atomic operation into something else.
+func ordersThreads(rule *model.Rule) bool {
+	name := ""
+	if rule.Source.Kind == model.Apply {
+		name = rule.Source.Op.Name
+	}
+	return !rule.Record.IsA("Inst") && (strings.HasPrefix(name, "atomic_") || name == "fence" || name == "cmpxchg")
+}
