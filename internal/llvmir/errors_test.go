@@ -89,6 +89,7 @@ func TestInvalidBodies(t *testing.T) {
 		{"br i1 %c, label %a, label %b a: br label %b b: →phi i8 [1, %a] ret void", "the phi has no value for the predecessor %entry"},
 		{"br label %b 7: ret void b: phi i8 [1, %entry], [→2, %7] ret void", "%7 is not a predecessor of the phi's block"},
 		{"br i1 %c, label %b, label %b b: phi i8 [1, %entry], [→2, %entry] ret void", "the phi has two values for the predecessor %entry"},
+		{"br i1 %c, label %b, label %b b: phi ptr [getelementptr (i8, ptr @g, i8 1), %entry], [→getelementptr (i8, ptr @g, i8 2), %entry] ret void", "the phi has two values for the predecessor %entry"},
 		{"br label %b b: store i8 0, ptr %p →phi i8 [1, %entry] ret void", "a phi must come before the other instructions of its block"},
 	} {
 		checkError(t, inFunction(c[0]), c[1])
@@ -115,6 +116,7 @@ func TestInvalidModules(t *testing.T) {
 		{"→@a = alias i8, ptr @b @b = alias i8, ptr @a", "the alias refers to itself"},
 		{"@a = global ptr blockaddress(@f, →%b) define void @f() { ret void }", "'%b' is not defined"},
 		{"@a = global ptr blockaddress(@f, →%b) declare void @f()", "blockaddress needs a function that this module defines"},
+		{"→@llvm.global_ctors = global [0 x i8] undef", "llvm.global_ctors must have appending linkage"},
 		{`target datalayout = →"i64:7"`, "malformed datalayout"},
 	} {
 		checkError(t, c[0], c[1])

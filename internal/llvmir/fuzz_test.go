@@ -32,8 +32,8 @@ func FuzzRead(f *testing.F) {
 	for _, path := range corpusFiles(f) {
 		f.Add([]byte(readFile(f, path)))
 	}
-	for _, in := range intrinsics() {
-		f.Add([]byte(inFunction("call <2 x i32> @llvm." + in.name + "(<2 x i32> %v, ptr %p, i1 true) ret void")))
+	for _, shape := range shapes {
+		f.Add([]byte(largeModule(shape, 2)))
 	}
 	f.Fuzz(func(t *testing.T, src []byte) { checkSurvives(t, src) })
 }

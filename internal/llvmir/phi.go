@@ -99,24 +99,31 @@ func (p *parser) indexEntries(f *phi, stamp int32) {
 	for i := f.first; i < f.last; i++ {
 		in := &p.incoming[i]
 		if in.computed {
-			g.Pos = dag.Pos(in.at + 1)
 			g.AtEnd(in.block)
-			p.seek(int(in.at))
-			in.value = p.value(f.typ)
+			in.value = p.reread(in, f.typ)
 		}
 		from := &p.blocks[in.block]
 		if from.phi != stamp {
 			from.phi, from.entry = stamp, i
 			continue
 		}
-		other := &p.incoming[from.entry]
+		other := p.incoming[from.entry]
+		if in.computed && other.computed { // built side by side, equal expressions share their nodes
+			other.value = p.reread(&other, f.typ)
+		}
 		for part := range p.types.leafCount(f.typ) {
 			a, b := p.part(operand{f.typ, in.value}, part), p.part(operand{f.typ, other.value}, part)
-			if g.Resolve(a) != g.Resolve(b) && !(in.computed && other.computed) {
+			if g.Resolve(a) != g.Resolve(b) {
 				p.fail(int(in.at), "the phi has two values for the predecessor %s", p.blockName(in.block))
 			}
 		}
 	}
+}
+
+func (p *parser) reread(in *incoming, t irType) dag.Value {
+	p.g.Pos = dag.Pos(in.at + 1)
+	p.seek(int(in.at))
+	return p.value(t)
 }
 
 // blockName finds a block's name, for a message.
