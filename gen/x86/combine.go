@@ -3878,7 +3878,7 @@ func applyRotrOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
 }
 
-// applyTrunc is (v16i8 (trunc (lshr (add (add (zext v16i8:$a), 1), (zext v16i8:$b)), 1))), from ../X86/VectorIntegers.td:31:
+// applyTrunc is (v16i8 (trunc (lshr (add (add (zext v16i8:$a), 1), (zext v16i8:$b)), 1))), from X86/VectorIntegers.td:31:
 // (trunc (lshr (add (add (zext v16i8:$a), 1), (zext v16i8:$b)), 1)) => (average v16i8:$a, v16i8:$b)
 func applyTrunc(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -3894,7 +3894,7 @@ func applyTrunc(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I8+16*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_2 is (v16i8 (trunc (lshr (add (add (zext v16i8:$a), (zext v16i8:$b)), 1), 1))), from ../X86/VectorIntegers.td:32:
+// applyTrunc_2 is (v16i8 (trunc (lshr (add (add (zext v16i8:$a), (zext v16i8:$b)), 1), 1))), from X86/VectorIntegers.td:32:
 // (trunc (lshr (add (add (zext v16i8:$a), (zext v16i8:$b)), 1), 1)) => (average v16i8:$a, v16i8:$b)
 func applyTrunc_2(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -3910,7 +3910,7 @@ func applyTrunc_2(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I8+16*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_3 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1))), from ../X86/VectorIntegers.td:31:
+// applyTrunc_3 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1))), from X86/VectorIntegers.td:31:
 // (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1)) => (average v8i16:$a, v8i16:$b)
 func applyTrunc_3(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -3926,7 +3926,7 @@ func applyTrunc_3(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I16+8*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_4 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1))), from ../X86/VectorIntegers.td:32:
+// applyTrunc_4 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1))), from X86/VectorIntegers.td:32:
 // (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1)) => (average v8i16:$a, v8i16:$b)
 func applyTrunc_4(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -3942,7 +3942,7 @@ func applyTrunc_4(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I16+8*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_5 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1))), from ../X86/VectorIntegers.td:31:
+// applyTrunc_5 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1))), from X86/VectorIntegers.td:31:
 // (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1)) => (average v32i8:$a, v32i8:$b)
 func applyTrunc_5(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -3958,7 +3958,7 @@ func applyTrunc_5(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I8+32*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_6 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1))), from ../X86/VectorIntegers.td:32:
+// applyTrunc_6 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1))), from X86/VectorIntegers.td:32:
 // (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1)) => (average v32i8:$a, v32i8:$b)
 func applyTrunc_6(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -3974,7 +3974,7 @@ func applyTrunc_6(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I8+32*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_7 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1))), from ../X86/VectorIntegers.td:31:
+// applyTrunc_7 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1))), from X86/VectorIntegers.td:31:
 // (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1)) => (average v16i16:$a, v16i16:$b)
 func applyTrunc_7(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -3990,7 +3990,7 @@ func applyTrunc_7(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I16+16*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_8 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1))), from ../X86/VectorIntegers.td:32:
+// applyTrunc_8 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1))), from X86/VectorIntegers.td:32:
 // (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1)) => (average v16i16:$a, v16i16:$b)
 func applyTrunc_8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -4006,7 +4006,7 @@ func applyTrunc_8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I16+16*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_9 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1))), from ../X86/VectorIntegers.td:31:
+// applyTrunc_9 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1))), from X86/VectorIntegers.td:31:
 // (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1)) => (average v8i8:$a, v8i8:$b)
 func applyTrunc_9(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -4022,7 +4022,7 @@ func applyTrunc_9(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I8+8*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_10 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1))), from ../X86/VectorIntegers.td:32:
+// applyTrunc_10 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1))), from X86/VectorIntegers.td:32:
 // (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1)) => (average v8i8:$a, v8i8:$b)
 func applyTrunc_10(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -4038,7 +4038,7 @@ func applyTrunc_10(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I8+8*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_11 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1))), from ../X86/VectorIntegers.td:31:
+// applyTrunc_11 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1))), from X86/VectorIntegers.td:31:
 // (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1)) => (average v4i16:$a, v4i16:$b)
 func applyTrunc_11(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -4054,7 +4054,7 @@ func applyTrunc_11(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opAverage, prim.I16+4*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_12 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), (zext v4i16:$b)), 1), 1))), from ../X86/VectorIntegers.td:32:
+// applyTrunc_12 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), (zext v4i16:$b)), 1), 1))), from X86/VectorIntegers.td:32:
 // (trunc (lshr (add (add (zext v4i16:$a), (zext v4i16:$b)), 1), 1)) => (average v4i16:$a, v4i16:$b)
 func applyTrunc_12(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -6241,7 +6241,7 @@ func applySdivExactPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 	return r.Build(op.Ashr, r.Type(v), prim.Exact, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
 }
 
-// applyLesserOfSelect is lesser_of_select, from ../X86/VectorFloats.td:22:
+// applyLesserOfSelect is lesser_of_select, from X86/VectorFloats.td:22:
 // (select (folt $a, $b), $a, $b) => (lesser $a, $b)
 func applyLesserOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -6257,7 +6257,7 @@ func applyLesserOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opLesser, r.Type(v), 0, a, b)
 }
 
-// applyLesserOfSwappedSelect is lesser_of_swapped_select, from ../X86/VectorFloats.td:23:
+// applyLesserOfSwappedSelect is lesser_of_swapped_select, from X86/VectorFloats.td:23:
 // (select (fogt $b, $a), $a, $b) => (lesser $a, $b)
 func applyLesserOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -6273,7 +6273,7 @@ func applyLesserOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value
 	return r.Build(opLesser, r.Type(v), 0, a, b)
 }
 
-// applyGreaterOfSelect is greater_of_select, from ../X86/VectorFloats.td:22:
+// applyGreaterOfSelect is greater_of_select, from X86/VectorFloats.td:22:
 // (select (fogt $a, $b), $a, $b) => (greater $a, $b)
 func applyGreaterOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -6289,7 +6289,7 @@ func applyGreaterOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	return r.Build(opGreater, r.Type(v), 0, a, b)
 }
 
-// applyGreaterOfSwappedSelect is greater_of_swapped_select, from ../X86/VectorFloats.td:23:
+// applyGreaterOfSwappedSelect is greater_of_swapped_select, from X86/VectorFloats.td:23:
 // (select (folt $b, $a), $a, $b) => (greater $a, $b)
 func applyGreaterOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
@@ -7449,7 +7449,7 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 	return x
 }
 
-// applyMul is (v2i64 (mul v2i64:$a, v2i64:$b))#4, from ../X86/VectorIntegers.td:182:
+// applyMul is (v2i64 (mul v2i64:$a, v2i64:$b))#4, from X86/VectorIntegers.td:182:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
@@ -7466,7 +7466,7 @@ func applyMul(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_2 is (v2i64 (mul v2i64:$a, v2i64:$b))#6, from ../X86/VectorIntegers.td:182:
+// applyMul_2 is (v2i64 (mul v2i64:$a, v2i64:$b))#6, from X86/VectorIntegers.td:182:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
 func applyMul_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
@@ -7483,7 +7483,7 @@ func applyMul_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_3 is (v4i32 (mul v4i32:$a, v4i32:$b))#3, from ../X86/VectorIntegers.td:182:
+// applyMul_3 is (v4i32 (mul v4i32:$a, v4i32:$b))#3, from X86/VectorIntegers.td:182:
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
 func applyMul_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
@@ -7500,7 +7500,7 @@ func applyMul_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_4 is (v4i64 (mul v4i64:$a, v4i64:$b))#4, from ../X86/VectorIntegers.td:182:
+// applyMul_4 is (v4i64 (mul v4i64:$a, v4i64:$b))#4, from X86/VectorIntegers.td:182:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
 func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
@@ -7517,7 +7517,7 @@ func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_5 is (v4i64 (mul v4i64:$a, v4i64:$b))#6, from ../X86/VectorIntegers.td:182:
+// applyMul_5 is (v4i64 (mul v4i64:$a, v4i64:$b))#6, from X86/VectorIntegers.td:182:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
 func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
@@ -7534,7 +7534,7 @@ func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_6 is (v8i32 (mul v8i32:$a, v8i32:$b))#3, from ../X86/VectorIntegers.td:182:
+// applyMul_6 is (v8i32 (mul v8i32:$a, v8i32:$b))#3, from X86/VectorIntegers.td:182:
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
 func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
@@ -7551,7 +7551,7 @@ func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_7 is (v8i64 (mul v8i64:$a, v8i64:$b))#4, from ../X86/VectorIntegers.td:182:
+// applyMul_7 is (v8i64 (mul v8i64:$a, v8i64:$b))#4, from X86/VectorIntegers.td:182:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
 func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
@@ -7568,7 +7568,7 @@ func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_8 is (v8i64 (mul v8i64:$a, v8i64:$b))#6, from ../X86/VectorIntegers.td:182:
+// applyMul_8 is (v8i64 (mul v8i64:$a, v8i64:$b))#6, from X86/VectorIntegers.td:182:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
 func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
@@ -7585,7 +7585,7 @@ func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_9 is (v16i32 (mul v16i32:$a, v16i32:$b))#3, from ../X86/VectorIntegers.td:182:
+// applyMul_9 is (v16i32 (mul v16i32:$a, v16i32:$b))#3, from X86/VectorIntegers.td:182:
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
 func applyMul_9(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {

@@ -2382,7 +2382,7 @@ func expandOddLanesV32i16(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
-// applyMul_10 is (v2i64 (mul v2i64:$a, v2i64:$b))#3, from ../X86/VectorIntegers.td:181:
+// applyMul_10 is (v2i64 (mul v2i64:$a, v2i64:$b))#3, from X86/VectorIntegers.td:181:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul_10(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
@@ -2399,7 +2399,7 @@ func applyMul_10(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_11 is (v2i64 (mul v2i64:$a, v2i64:$b))#5, from ../X86/VectorIntegers.td:181:
+// applyMul_11 is (v2i64 (mul v2i64:$a, v2i64:$b))#5, from X86/VectorIntegers.td:181:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
 func applyMul_11(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
@@ -2416,7 +2416,7 @@ func applyMul_11(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_12 is (v4i32 (mul v4i32:$a, v4i32:$b))#2, from ../X86/VectorIntegers.td:181:
+// applyMul_12 is (v4i32 (mul v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:181:
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
 func applyMul_12(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
@@ -2433,7 +2433,7 @@ func applyMul_12(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_13 is (v4i64 (mul v4i64:$a, v4i64:$b))#3, from ../X86/VectorIntegers.td:181:
+// applyMul_13 is (v4i64 (mul v4i64:$a, v4i64:$b))#3, from X86/VectorIntegers.td:181:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
 func applyMul_13(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
@@ -2450,7 +2450,7 @@ func applyMul_13(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_14 is (v4i64 (mul v4i64:$a, v4i64:$b))#5, from ../X86/VectorIntegers.td:181:
+// applyMul_14 is (v4i64 (mul v4i64:$a, v4i64:$b))#5, from X86/VectorIntegers.td:181:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
 func applyMul_14(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
@@ -2467,7 +2467,7 @@ func applyMul_14(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_15 is (v8i32 (mul v8i32:$a, v8i32:$b))#2, from ../X86/VectorIntegers.td:181:
+// applyMul_15 is (v8i32 (mul v8i32:$a, v8i32:$b))#2, from X86/VectorIntegers.td:181:
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
 func applyMul_15(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
@@ -2484,7 +2484,7 @@ func applyMul_15(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_16 is (v8i64 (mul v8i64:$a, v8i64:$b))#3, from ../X86/VectorIntegers.td:181:
+// applyMul_16 is (v8i64 (mul v8i64:$a, v8i64:$b))#3, from X86/VectorIntegers.td:181:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
 func applyMul_16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
@@ -2501,7 +2501,7 @@ func applyMul_16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_17 is (v8i64 (mul v8i64:$a, v8i64:$b))#5, from ../X86/VectorIntegers.td:181:
+// applyMul_17 is (v8i64 (mul v8i64:$a, v8i64:$b))#5, from X86/VectorIntegers.td:181:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
 func applyMul_17(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
@@ -2518,7 +2518,7 @@ func applyMul_17(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_18 is (v16i32 (mul v16i32:$a, v16i32:$b))#2, from ../X86/VectorIntegers.td:181:
+// applyMul_18 is (v16i32 (mul v16i32:$a, v16i32:$b))#2, from X86/VectorIntegers.td:181:
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
 func applyMul_18(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
@@ -2535,7 +2535,7 @@ func applyMul_18(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulHalvesAdd, prim.I32+16*prim.Lane, 0, a, b)
 }
 
-// applyShlUniformly is shl_uniformly, from ../X86/VectorIntegers.td:88:
+// applyShlUniformly is shl_uniformly, from X86/VectorIntegers.td:88:
 // (shl $a, imm:$i) => (legal (shl_by_constant $a, imm:$i))
 func applyShlUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
@@ -2551,7 +2551,7 @@ func applyShlUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(opShlByConstant, r.Type(v), 0, a, i)
 }
 
-// applyLshrUniformly is lshr_uniformly, from ../X86/VectorIntegers.td:88:
+// applyLshrUniformly is lshr_uniformly, from X86/VectorIntegers.td:88:
 // (lshr $a, imm:$i) => (legal (lshr_by_constant $a, imm:$i))
 func applyLshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
@@ -2567,7 +2567,7 @@ func applyLshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(opLshrByConstant, r.Type(v), 0, a, i)
 }
 
-// applyAshrUniformly is ashr_uniformly, from ../X86/VectorIntegers.td:88:
+// applyAshrUniformly is ashr_uniformly, from X86/VectorIntegers.td:88:
 // (ashr $a, imm:$i) => (legal (ashr_by_constant $a, imm:$i))
 func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
@@ -2583,7 +2583,7 @@ func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(opAshrByConstant, r.Type(v), 0, a, i)
 }
 
-// applyMul_19 is (v4i32 (mul v4i32:$a, v4i32:$b))#4, from ../X86/VectorIntegers.td:186:
+// applyMul_19 is (v4i32 (mul v4i32:$a, v4i32:$b))#4, from X86/VectorIntegers.td:186:
 // (mul v4i32:$a, v4i32:$b) => (mul_halves_add v4i32:$a, (and v4i32:$b, (lshr -1, (lshr (width -1), 1))))
 func applyMul_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
@@ -2800,7 +2800,7 @@ func applyRotrByFshr(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Fshr, r.Type(v), 0, frozenA, frozenA, n)
 }
 
-// applyTrunc_13 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d)))), from ../X86/VectorConversions.td:75:
+// applyTrunc_13 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d)))), from X86/VectorConversions.td:75:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_signed_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_13(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(foldUgt(prim.I1, foldUmin(prim.I32, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), foldUmin(prim.I32, r.SignBits(prim.I32, c), r.SignBits(prim.I32, d))), prim.Number(prim.I32, 24)).True()) {
@@ -2813,7 +2813,7 @@ func applyTrunc_13(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyTrunc_14 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#2, from ../X86/VectorConversions.td:77:
+// applyTrunc_14 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#2, from X86/VectorConversions.td:77:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_14(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 8)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
@@ -2826,7 +2826,7 @@ func applyTrunc_14(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyTrunc_15 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d)))), from ../X86/VectorConversions.td:75:
+// applyTrunc_15 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d)))), from X86/VectorConversions.td:75:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_signed_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_15(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(foldUgt(prim.I1, foldUmin(prim.I32, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), foldUmin(prim.I32, r.SignBits(prim.I32, c), r.SignBits(prim.I32, d))), prim.Number(prim.I32, 24)).True()) {
@@ -2839,7 +2839,7 @@ func applyTrunc_15(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyTrunc_16 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#2, from ../X86/VectorConversions.td:77:
+// applyTrunc_16 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#2, from X86/VectorConversions.td:77:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_16(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 8)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
@@ -2852,7 +2852,7 @@ func applyTrunc_16(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyInsert is (v4f32 (insert (poison), f32:$a, 0)), from ../X86/VectorMoves.td:87:
+// applyInsert is (v4f32 (insert (poison), f32:$a, 0)), from X86/VectorMoves.td:87:
 // (insert (poison), f32:$a, 0) => (into_first_lane f32:$a)
 func applyInsert(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1326, v)) {
@@ -2861,7 +2861,7 @@ func applyInsert(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opIntoFirstLane, prim.F32+4*prim.Lane, 0, a)
 }
 
-// applyInsert_2 is (v2f64 (insert (poison), f64:$a, 0)), from ../X86/VectorMoves.td:87:
+// applyInsert_2 is (v2f64 (insert (poison), f64:$a, 0)), from X86/VectorMoves.td:87:
 // (insert (poison), f64:$a, 0) => (into_first_lane f64:$a)
 func applyInsert_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1328, v)) {
@@ -2870,7 +2870,7 @@ func applyInsert_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opIntoFirstLane, prim.F64+2*prim.Lane, 0, a)
 }
 
-// applyInsert_3 is (v16i8 (insert (poison), i8:$a, 0)), from ../X86/VectorMoves.td:87:
+// applyInsert_3 is (v16i8 (insert (poison), i8:$a, 0)), from X86/VectorMoves.td:87:
 // (insert (poison), i8:$a, 0) => (into_first_lane i8:$a)
 func applyInsert_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1330, v)) {
@@ -2879,7 +2879,7 @@ func applyInsert_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opIntoFirstLane, prim.I8+16*prim.Lane, 0, a)
 }
 
-// applyInsert_4 is (v8i16 (insert (poison), i16:$a, 0)), from ../X86/VectorMoves.td:87:
+// applyInsert_4 is (v8i16 (insert (poison), i16:$a, 0)), from X86/VectorMoves.td:87:
 // (insert (poison), i16:$a, 0) => (into_first_lane i16:$a)
 func applyInsert_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1332, v)) {
@@ -2888,7 +2888,7 @@ func applyInsert_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opIntoFirstLane, prim.I16+8*prim.Lane, 0, a)
 }
 
-// applyInsert_5 is (v4i32 (insert (poison), i32:$a, 0)), from ../X86/VectorMoves.td:87:
+// applyInsert_5 is (v4i32 (insert (poison), i32:$a, 0)), from X86/VectorMoves.td:87:
 // (insert (poison), i32:$a, 0) => (into_first_lane i32:$a)
 func applyInsert_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1334, v)) {
@@ -2897,7 +2897,7 @@ func applyInsert_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opIntoFirstLane, prim.I32+4*prim.Lane, 0, a)
 }
 
-// applyInsert_6 is (v2i64 (insert (poison), i64:$a, 0)), from ../X86/VectorMoves.td:87:
+// applyInsert_6 is (v2i64 (insert (poison), i64:$a, 0)), from X86/VectorMoves.td:87:
 // (insert (poison), i64:$a, 0) => (into_first_lane i64:$a)
 func applyInsert_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1336, v)) {
@@ -2906,7 +2906,7 @@ func applyInsert_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, a)
 }
 
-// applyTrunc_17 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#3, from ../X86/VectorConversions.td:79:
+// applyTrunc_17 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#3, from X86/VectorConversions.td:79:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 (and v4i32:$a, 255), (and v4i32:$b, 255)), (pack_signed_v8i16 (and v4i32:$c, 255), (and v4i32:$d, 255))), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_17(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(r.Fire(2658, v)) {
@@ -2915,7 +2915,7 @@ func applyTrunc_17(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, a, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))), r.Build(op.And, prim.I32+4*prim.Lane, 0, b, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255)))), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, c, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))), r.Build(op.And, prim.I32+4*prim.Lane, 0, d, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))))), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyTrunc_18 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#3, from ../X86/VectorConversions.td:79:
+// applyTrunc_18 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#3, from X86/VectorConversions.td:79:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 (and v8i32:$a, 255), (and v8i32:$b, 255)), (pack_signed_v16i16 (and v8i32:$c, 255), (and v8i32:$d, 255))), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_18(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(r.Fire(2661, v)) {
@@ -2924,7 +2924,7 @@ func applyTrunc_18(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, a, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))), r.Build(op.And, prim.I32+8*prim.Lane, 0, b, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255)))), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, c, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))), r.Build(op.And, prim.I32+8*prim.Lane, 0, d, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))))), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyBitcast is (i16 (bitcast (slt v16i8:$a, 0))), from ../X86/VectorMasks.td:36:
+// applyBitcast is (i16 (bitcast (slt v16i8:$a, 0))), from X86/VectorMasks.td:36:
 // (bitcast (slt v16i8:$a, 0)) => (trunc (legal (signs_of_v16i8 v16i8:$a)))
 func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV16i8, prim.Void, prim.Void)) {
@@ -2937,7 +2937,7 @@ func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I16, 0, r.Build(opSignsOfV16i8, prim.I32, 0, a))
 }
 
-// applyBitcast_2 is (i4 (bitcast (slt v4i32:$a, 0))), from ../X86/VectorMasks.td:36:
+// applyBitcast_2 is (i4 (bitcast (slt v4i32:$a, 0))), from X86/VectorMasks.td:36:
 // (bitcast (slt v4i32:$a, 0)) => (trunc (legal (signs_of_v4i32 v4i32:$a)))
 func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV4i32, prim.Void, prim.Void)) {
@@ -2950,7 +2950,7 @@ func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(opSignsOfV4i32, prim.I32, 0, a))
 }
 
-// applyBitcast_3 is (i2 (bitcast (slt v2i64:$a, 0))), from ../X86/VectorMasks.td:36:
+// applyBitcast_3 is (i2 (bitcast (slt v2i64:$a, 0))), from X86/VectorMasks.td:36:
 // (bitcast (slt v2i64:$a, 0)) => (trunc (legal (signs_of_v2i64 v2i64:$a)))
 func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV2i64, prim.Void, prim.Void)) {
@@ -2963,7 +2963,7 @@ func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.AnInt+2*prim.Bit, 0, r.Build(opSignsOfV2i64, prim.I32, 0, a))
 }
 
-// applyBitcast_4 is (i32 (bitcast (slt v32i8:$a, 0))), from ../X86/VectorMasks.td:36:
+// applyBitcast_4 is (i32 (bitcast (slt v32i8:$a, 0))), from X86/VectorMasks.td:36:
 // (bitcast (slt v32i8:$a, 0)) => (trunc (legal (signs_of_v32i8 v32i8:$a)))
 func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV32i8, prim.Void, prim.Void)) {
@@ -2976,7 +2976,7 @@ func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I32, 0, r.Build(opSignsOfV32i8, prim.I32, 0, a))
 }
 
-// applyBitcast_5 is (i8 (bitcast (slt v8i32:$a, 0))), from ../X86/VectorMasks.td:36:
+// applyBitcast_5 is (i8 (bitcast (slt v8i32:$a, 0))), from X86/VectorMasks.td:36:
 // (bitcast (slt v8i32:$a, 0)) => (trunc (legal (signs_of_v8i32 v8i32:$a)))
 func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV8i32, prim.Void, prim.Void)) {
@@ -2989,7 +2989,7 @@ func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I8, 0, r.Build(opSignsOfV8i32, prim.I32, 0, a))
 }
 
-// applyBitcast_6 is (i4 (bitcast (slt v4i64:$a, 0))), from ../X86/VectorMasks.td:36:
+// applyBitcast_6 is (i4 (bitcast (slt v4i64:$a, 0))), from X86/VectorMasks.td:36:
 // (bitcast (slt v4i64:$a, 0)) => (trunc (legal (signs_of_v4i64 v4i64:$a)))
 func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV4i64, prim.Void, prim.Void)) {
@@ -3002,7 +3002,7 @@ func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(opSignsOfV4i64, prim.I32, 0, a))
 }
 
-// applyBitcast_7 is (i8 (bitcast (slt v8i16:$a, 0))), from ../X86/VectorMasks.td:38:
+// applyBitcast_7 is (i8 (bitcast (slt v8i16:$a, 0))), from X86/VectorMasks.td:38:
 // (bitcast (slt v8i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 v8i16:$a, $a)))
 func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(3312, v)) {
@@ -3012,7 +3012,7 @@ func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I8, 0, r.Build(opSignsOfV16i8, prim.I32, 0, r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, frozenA, frozenA)))
 }
 
-// applyBitcast_8 is (i16 (bitcast (slt v16i16:$a, 0))), from ../X86/VectorMasks.td:39:
+// applyBitcast_8 is (i16 (bitcast (slt v16i16:$a, 0))), from X86/VectorMasks.td:39:
 // (bitcast (slt v16i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8))))
 func applyBitcast_8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(3313, v)) {
@@ -3022,7 +3022,7 @@ func applyBitcast_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I16, 0, r.Build(opSignsOfV16i8, prim.I32, 0, r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(op.Subvector, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 0))), r.Build(op.Subvector, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 8))))))
 }
 
-// applyExtract is (f32 (extract v4f32:$a, 0)), from ../X86/VectorMoves.td:88:
+// applyExtract is (f32 (extract v4f32:$a, 0)), from X86/VectorMoves.td:88:
 // (extract v4f32:$a, 0) => (from_first_lane v4f32:$a)
 func applyExtract(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1327, v)) {
@@ -3031,7 +3031,7 @@ func applyExtract(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFromFirstLane, prim.F32, 0, a)
 }
 
-// applyExtract_2 is (f64 (extract v2f64:$a, 0)), from ../X86/VectorMoves.td:88:
+// applyExtract_2 is (f64 (extract v2f64:$a, 0)), from X86/VectorMoves.td:88:
 // (extract v2f64:$a, 0) => (from_first_lane v2f64:$a)
 func applyExtract_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1329, v)) {
@@ -3040,7 +3040,7 @@ func applyExtract_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFromFirstLane, prim.F64, 0, a)
 }
 
-// applyExtract_3 is (i8 (extract v16i8:$a, 0)), from ../X86/VectorMoves.td:88:
+// applyExtract_3 is (i8 (extract v16i8:$a, 0)), from X86/VectorMoves.td:88:
 // (extract v16i8:$a, 0) => (from_first_lane v16i8:$a)
 func applyExtract_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1331, v)) {
@@ -3049,7 +3049,7 @@ func applyExtract_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFromFirstLane, prim.I8, 0, a)
 }
 
-// applyExtract_4 is (i16 (extract v8i16:$a, 0)), from ../X86/VectorMoves.td:88:
+// applyExtract_4 is (i16 (extract v8i16:$a, 0)), from X86/VectorMoves.td:88:
 // (extract v8i16:$a, 0) => (from_first_lane v8i16:$a)
 func applyExtract_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1333, v)) {
@@ -3058,7 +3058,7 @@ func applyExtract_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFromFirstLane, prim.I16, 0, a)
 }
 
-// applyExtract_5 is (i32 (extract v4i32:$a, 0)), from ../X86/VectorMoves.td:88:
+// applyExtract_5 is (i32 (extract v4i32:$a, 0)), from X86/VectorMoves.td:88:
 // (extract v4i32:$a, 0) => (from_first_lane v4i32:$a)
 func applyExtract_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1335, v)) {
@@ -3067,7 +3067,7 @@ func applyExtract_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFromFirstLane, prim.I32, 0, a)
 }
 
-// applyExtract_6 is (i64 (extract v2i64:$a, 0)), from ../X86/VectorMoves.td:88:
+// applyExtract_6 is (i64 (extract v2i64:$a, 0)), from X86/VectorMoves.td:88:
 // (extract v2i64:$a, 0) => (from_first_lane v2i64:$a)
 func applyExtract_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1337, v)) {
@@ -3076,7 +3076,7 @@ func applyExtract_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFromFirstLane, prim.I64, 0, a)
 }
 
-// applyShl is (v16i8 (shl v16i8:$a, 1)), from ../X86/VectorIntegers.td:99:
+// applyShl is (v16i8 (shl v16i8:$a, 1)), from X86/VectorIntegers.td:99:
 // (shl v16i8:$a, 1) => (add v16i8:$a, $a)
 func applyShl(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2061, v)) {
@@ -3086,7 +3086,7 @@ func applyShl(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I8+16*prim.Lane, 0, frozenA, frozenA)
 }
 
-// applyAshr is (v16i8 (ashr v16i8:$a, 7)), from ../X86/VectorIntegers.td:100:
+// applyAshr is (v16i8 (ashr v16i8:$a, 7)), from X86/VectorIntegers.td:100:
 // (ashr v16i8:$a, 7) => (mask_slt v16i8:$a, 0)
 func applyAshr(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2062, v)) {
@@ -3095,7 +3095,7 @@ func applyAshr(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.MaskSlt, prim.I8+16*prim.Lane, 0, a, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 0)))
 }
 
-// applyShl_2 is (v32i8 (shl v32i8:$a, 1)), from ../X86/VectorIntegers.td:99:
+// applyShl_2 is (v32i8 (shl v32i8:$a, 1)), from X86/VectorIntegers.td:99:
 // (shl v32i8:$a, 1) => (add v32i8:$a, $a)
 func applyShl_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2065, v)) {
@@ -3105,7 +3105,7 @@ func applyShl_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I8+32*prim.Lane, 0, frozenA, frozenA)
 }
 
-// applyAshr_2 is (v32i8 (ashr v32i8:$a, 7)), from ../X86/VectorIntegers.td:100:
+// applyAshr_2 is (v32i8 (ashr v32i8:$a, 7)), from X86/VectorIntegers.td:100:
 // (ashr v32i8:$a, 7) => (mask_slt v32i8:$a, 0)
 func applyAshr_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2066, v)) {
@@ -3114,7 +3114,7 @@ func applyAshr_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.MaskSlt, prim.I8+32*prim.Lane, 0, a, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 0)))
 }
 
-// applyShl_3 is (v64i8 (shl v64i8:$a, 1)), from ../X86/VectorIntegers.td:99:
+// applyShl_3 is (v64i8 (shl v64i8:$a, 1)), from X86/VectorIntegers.td:99:
 // (shl v64i8:$a, 1) => (add v64i8:$a, $a)
 func applyShl_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2069, v)) {
@@ -3124,7 +3124,7 @@ func applyShl_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I8+64*prim.Lane, 0, frozenA, frozenA)
 }
 
-// applyAshr_3 is (v64i8 (ashr v64i8:$a, 7)), from ../X86/VectorIntegers.td:100:
+// applyAshr_3 is (v64i8 (ashr v64i8:$a, 7)), from X86/VectorIntegers.td:100:
 // (ashr v64i8:$a, 7) => (mask_slt v64i8:$a, 0)
 func applyAshr_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2070, v)) {
@@ -3133,7 +3133,7 @@ func applyAshr_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.MaskSlt, prim.I8+64*prim.Lane, 0, a, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 0)))
 }
 
-// applyAshr_4 is (v2i64 (ashr v2i64:$a, 63)), from ../X86/VectorIntegers.td:110:
+// applyAshr_4 is (v2i64 (ashr v2i64:$a, 63)), from X86/VectorIntegers.td:110:
 // (ashr v2i64:$a, 63) => (bitcast (shuffle (ashr:$signs (bitcast v2i64:$a), 31), $signs, (build 1, 1, 3, 3)))
 func applyAshr_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2078, v)) {
@@ -3144,7 +3144,7 @@ func applyAshr_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, signs, signs, r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 3)))))
 }
 
-// applyMaskSlt is (v2i64 (mask_slt v2i64:$a, 0)), from ../X86/VectorMasks.td:15:
+// applyMaskSlt is (v2i64 (mask_slt v2i64:$a, 0)), from X86/VectorMasks.td:15:
 // (mask_slt v2i64:$a, 0) => (ashr v2i64:$a, (sub (width $a), 1))
 func applyMaskSlt(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(3161, v)) {
@@ -3243,7 +3243,7 @@ func applySleBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
 	return r.Build(op.Slt, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1))))
 }
 
-// applyShl_4 is (v16i8 (shl v16i8:$a, imm:$i)), from ../X86/VectorIntegers.td:98:
+// applyShl_4 is (v16i8 (shl v16i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
 // (shl v16i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_4(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Fire(2059, v)) {
@@ -3252,7 +3252,7 @@ func applyShl_4(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+8*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+16*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyLshr is (v16i8 (lshr v16i8:$a, imm:$i)), from ../X86/VectorIntegers.td:98:
+// applyLshr is (v16i8 (lshr v16i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
 // (lshr v16i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Fire(2060, v)) {
@@ -3261,7 +3261,7 @@ func applyLshr(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+8*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+16*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyShl_5 is (v32i8 (shl v32i8:$a, imm:$i)), from ../X86/VectorIntegers.td:98:
+// applyShl_5 is (v32i8 (shl v32i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
 // (shl v32i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_5(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Fire(2063, v)) {
@@ -3270,7 +3270,7 @@ func applyShl_5(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+32*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyLshr_2 is (v32i8 (lshr v32i8:$a, imm:$i)), from ../X86/VectorIntegers.td:98:
+// applyLshr_2 is (v32i8 (lshr v32i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
 // (lshr v32i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_2(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Fire(2064, v)) {
@@ -3279,7 +3279,7 @@ func applyLshr_2(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+32*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyShl_6 is (v64i8 (shl v64i8:$a, imm:$i)), from ../X86/VectorIntegers.td:98:
+// applyShl_6 is (v64i8 (shl v64i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
 // (shl v64i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_6(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Fire(2067, v)) {
@@ -3288,7 +3288,7 @@ func applyShl_6(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+64*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyLshr_3 is (v64i8 (lshr v64i8:$a, imm:$i)), from ../X86/VectorIntegers.td:98:
+// applyLshr_3 is (v64i8 (lshr v64i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
 // (lshr v64i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_3(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Fire(2068, v)) {
@@ -3297,7 +3297,7 @@ func applyLshr_3(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+64*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+64*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyAshr_5 is (v16i8 (ashr v16i8:$a, imm:$n)), from ../X86/VectorIntegers.td:106:
+// applyAshr_5 is (v16i8 (ashr v16i8:$a, imm:$n)), from X86/VectorIntegers.td:106:
 // (ashr v16i8:$a, imm:$n) => (sub (xor (lshr v16i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2071, v)) {
@@ -3308,7 +3308,7 @@ func applyAshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_6 is (v32i8 (ashr v32i8:$a, imm:$n)), from ../X86/VectorIntegers.td:106:
+// applyAshr_6 is (v32i8 (ashr v32i8:$a, imm:$n)), from X86/VectorIntegers.td:106:
 // (ashr v32i8:$a, imm:$n) => (sub (xor (lshr v32i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2072, v)) {
@@ -3319,7 +3319,7 @@ func applyAshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_7 is (v64i8 (ashr v64i8:$a, imm:$n)), from ../X86/VectorIntegers.td:106:
+// applyAshr_7 is (v64i8 (ashr v64i8:$a, imm:$n)), from X86/VectorIntegers.td:106:
 // (ashr v64i8:$a, imm:$n) => (sub (xor (lshr v64i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2073, v)) {
@@ -3330,7 +3330,7 @@ func applyAshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_8 is (v2i64 (ashr v2i64:$a, imm:$n)), from ../X86/VectorIntegers.td:106:
+// applyAshr_8 is (v2i64 (ashr v2i64:$a, imm:$n)), from X86/VectorIntegers.td:106:
 // (ashr v2i64:$a, imm:$n) => (sub (xor (lshr v2i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2074, v)) {
@@ -3341,7 +3341,7 @@ func applyAshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_9 is (v4i64 (ashr v4i64:$a, imm:$n)), from ../X86/VectorIntegers.td:106:
+// applyAshr_9 is (v4i64 (ashr v4i64:$a, imm:$n)), from X86/VectorIntegers.td:106:
 // (ashr v4i64:$a, imm:$n) => (sub (xor (lshr v4i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2076, v)) {
@@ -3352,7 +3352,7 @@ func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyTrunc_19 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b))), from ../X86/VectorConversions.td:60:
+// applyTrunc_19 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b))), from X86/VectorConversions.td:60:
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_signed_v16i8 v8i16:$a, v8i16:$b))
 func applyTrunc_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
@@ -3369,7 +3369,7 @@ func applyTrunc_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_20 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b)))#2, from ../X86/VectorConversions.td:60:
+// applyTrunc_20 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b)))#2, from X86/VectorConversions.td:60:
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_unsigned_v16i8 v8i16:$a, v8i16:$b))
 func applyTrunc_20(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+8*prim.Lane, -1)), prim.Number(prim.I16+8*prim.Lane, 8)), prim.Number(prim.I16+8*prim.Lane, 0)).True()) {
@@ -3386,7 +3386,7 @@ func applyTrunc_20(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_21 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b))), from ../X86/VectorConversions.td:60:
+// applyTrunc_21 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b))), from X86/VectorConversions.td:60:
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_signed_v8i16 v4i32:$a, v4i32:$b))
 func applyTrunc_21(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
@@ -3403,7 +3403,7 @@ func applyTrunc_21(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_22 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b)))#2, from ../X86/VectorConversions.td:60:
+// applyTrunc_22 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b)))#2, from X86/VectorConversions.td:60:
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_unsigned_v8i16 v4i32:$a, v4i32:$b))
 func applyTrunc_22(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 16)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
@@ -3420,7 +3420,7 @@ func applyTrunc_22(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV8i16, prim.I16+8*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_23 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b))), from ../X86/VectorConversions.td:60:
+// applyTrunc_23 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b))), from X86/VectorConversions.td:60:
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_signed_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
 func applyTrunc_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
@@ -3437,7 +3437,7 @@ func applyTrunc_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyTrunc_24 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b)))#2, from ../X86/VectorConversions.td:60:
+// applyTrunc_24 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b)))#2, from X86/VectorConversions.td:60:
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_unsigned_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
 func applyTrunc_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+16*prim.Lane, -1)), prim.Number(prim.I16+16*prim.Lane, 8)), prim.Number(prim.I16+16*prim.Lane, 0)).True()) {
@@ -3454,7 +3454,7 @@ func applyTrunc_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyTrunc_25 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b))), from ../X86/VectorConversions.td:60:
+// applyTrunc_25 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b))), from X86/VectorConversions.td:60:
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_signed_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
 func applyTrunc_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
@@ -3471,7 +3471,7 @@ func applyTrunc_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I16+16*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyTrunc_26 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b)))#2, from ../X86/VectorConversions.td:60:
+// applyTrunc_26 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b)))#2, from X86/VectorConversions.td:60:
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_unsigned_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
 func applyTrunc_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 16)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
@@ -3488,7 +3488,7 @@ func applyTrunc_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I16+16*prim.Lane, 0, r.Build(opPackUnsignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyTrunc_27 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b))), from ../X86/VectorConversions.td:60:
+// applyTrunc_27 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b))), from X86/VectorConversions.td:60:
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_signed_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
 func applyTrunc_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
@@ -3505,7 +3505,7 @@ func applyTrunc_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+64*prim.Lane, 0, r.Build(opPackSignedV64i8, prim.I8+64*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+64*prim.Lane, 0), r.Build(op.Build, prim.I32+64*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Const(prim.I32, prim.Number(prim.I32, 33)), r.Const(prim.I32, prim.Number(prim.I32, 34)), r.Const(prim.I32, prim.Number(prim.I32, 35)), r.Const(prim.I32, prim.Number(prim.I32, 36)), r.Const(prim.I32, prim.Number(prim.I32, 37)), r.Const(prim.I32, prim.Number(prim.I32, 38)), r.Const(prim.I32, prim.Number(prim.I32, 39)), r.Const(prim.I32, prim.Number(prim.I32, 48)), r.Const(prim.I32, prim.Number(prim.I32, 49)), r.Const(prim.I32, prim.Number(prim.I32, 50)), r.Const(prim.I32, prim.Number(prim.I32, 51)), r.Const(prim.I32, prim.Number(prim.I32, 52)), r.Const(prim.I32, prim.Number(prim.I32, 53)), r.Const(prim.I32, prim.Number(prim.I32, 54)), r.Const(prim.I32, prim.Number(prim.I32, 55)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31)), r.Const(prim.I32, prim.Number(prim.I32, 40)), r.Const(prim.I32, prim.Number(prim.I32, 41)), r.Const(prim.I32, prim.Number(prim.I32, 42)), r.Const(prim.I32, prim.Number(prim.I32, 43)), r.Const(prim.I32, prim.Number(prim.I32, 44)), r.Const(prim.I32, prim.Number(prim.I32, 45)), r.Const(prim.I32, prim.Number(prim.I32, 46)), r.Const(prim.I32, prim.Number(prim.I32, 47)), r.Const(prim.I32, prim.Number(prim.I32, 56)), r.Const(prim.I32, prim.Number(prim.I32, 57)), r.Const(prim.I32, prim.Number(prim.I32, 58)), r.Const(prim.I32, prim.Number(prim.I32, 59)), r.Const(prim.I32, prim.Number(prim.I32, 60)), r.Const(prim.I32, prim.Number(prim.I32, 61)), r.Const(prim.I32, prim.Number(prim.I32, 62)), r.Const(prim.I32, prim.Number(prim.I32, 63))))
 }
 
-// applyTrunc_28 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b)))#2, from ../X86/VectorConversions.td:60:
+// applyTrunc_28 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b)))#2, from X86/VectorConversions.td:60:
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_unsigned_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
 func applyTrunc_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+32*prim.Lane, -1)), prim.Number(prim.I16+32*prim.Lane, 8)), prim.Number(prim.I16+32*prim.Lane, 0)).True()) {
@@ -3522,7 +3522,7 @@ func applyTrunc_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+64*prim.Lane, 0, r.Build(opPackUnsignedV64i8, prim.I8+64*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+64*prim.Lane, 0), r.Build(op.Build, prim.I32+64*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Const(prim.I32, prim.Number(prim.I32, 33)), r.Const(prim.I32, prim.Number(prim.I32, 34)), r.Const(prim.I32, prim.Number(prim.I32, 35)), r.Const(prim.I32, prim.Number(prim.I32, 36)), r.Const(prim.I32, prim.Number(prim.I32, 37)), r.Const(prim.I32, prim.Number(prim.I32, 38)), r.Const(prim.I32, prim.Number(prim.I32, 39)), r.Const(prim.I32, prim.Number(prim.I32, 48)), r.Const(prim.I32, prim.Number(prim.I32, 49)), r.Const(prim.I32, prim.Number(prim.I32, 50)), r.Const(prim.I32, prim.Number(prim.I32, 51)), r.Const(prim.I32, prim.Number(prim.I32, 52)), r.Const(prim.I32, prim.Number(prim.I32, 53)), r.Const(prim.I32, prim.Number(prim.I32, 54)), r.Const(prim.I32, prim.Number(prim.I32, 55)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31)), r.Const(prim.I32, prim.Number(prim.I32, 40)), r.Const(prim.I32, prim.Number(prim.I32, 41)), r.Const(prim.I32, prim.Number(prim.I32, 42)), r.Const(prim.I32, prim.Number(prim.I32, 43)), r.Const(prim.I32, prim.Number(prim.I32, 44)), r.Const(prim.I32, prim.Number(prim.I32, 45)), r.Const(prim.I32, prim.Number(prim.I32, 46)), r.Const(prim.I32, prim.Number(prim.I32, 47)), r.Const(prim.I32, prim.Number(prim.I32, 56)), r.Const(prim.I32, prim.Number(prim.I32, 57)), r.Const(prim.I32, prim.Number(prim.I32, 58)), r.Const(prim.I32, prim.Number(prim.I32, 59)), r.Const(prim.I32, prim.Number(prim.I32, 60)), r.Const(prim.I32, prim.Number(prim.I32, 61)), r.Const(prim.I32, prim.Number(prim.I32, 62)), r.Const(prim.I32, prim.Number(prim.I32, 63))))
 }
 
-// applyTrunc_29 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b))), from ../X86/VectorConversions.td:60:
+// applyTrunc_29 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b))), from X86/VectorConversions.td:60:
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_signed_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
 func applyTrunc_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
@@ -3539,7 +3539,7 @@ func applyTrunc_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I16+32*prim.Lane, 0, r.Build(opPackSignedV32i16, prim.I16+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyTrunc_30 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b)))#2, from ../X86/VectorConversions.td:60:
+// applyTrunc_30 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b)))#2, from X86/VectorConversions.td:60:
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_unsigned_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
 func applyTrunc_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 16)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
@@ -3556,7 +3556,7 @@ func applyTrunc_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I16+32*prim.Lane, 0, r.Build(opPackUnsignedV32i16, prim.I16+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyShlBySplat is shl_by_splat, from ../X86/VectorIntegers.td:89:
+// applyShlBySplat is shl_by_splat, from X86/VectorIntegers.td:89:
 // (shl $a, (splat $n)) => (legal (shl_by_count $a, (into_first_lane (zext $n))))
 func applyShlBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(prim.I64 == r.Type(n) || (prim.I64).Wider(r.Type(n))) {
@@ -3572,7 +3572,7 @@ func applyShlBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(opShlByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
 }
 
-// applyLshrBySplat is lshr_by_splat, from ../X86/VectorIntegers.td:89:
+// applyLshrBySplat is lshr_by_splat, from X86/VectorIntegers.td:89:
 // (lshr $a, (splat $n)) => (legal (lshr_by_count $a, (into_first_lane (zext $n))))
 func applyLshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(prim.I64 == r.Type(n) || (prim.I64).Wider(r.Type(n))) {
@@ -3588,7 +3588,7 @@ func applyLshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(opLshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
 }
 
-// applyAshrBySplat is ashr_by_splat, from ../X86/VectorIntegers.td:89:
+// applyAshrBySplat is ashr_by_splat, from X86/VectorIntegers.td:89:
 // (ashr $a, (splat $n)) => (legal (ashr_by_count $a, (into_first_lane (zext $n))))
 func applyAshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(prim.I64 == r.Type(n) || (prim.I64).Wider(r.Type(n))) {
@@ -3604,7 +3604,7 @@ func applyAshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(opAshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
 }
 
-// applyShl_7 is (v8i16 (shl v8i16:$a, (const:$n))), from ../X86/VectorIntegers.td:118:
+// applyShl_7 is (v8i16 (shl v8i16:$a, (const:$n))), from X86/VectorIntegers.td:118:
 // (shl v8i16:$a, (const:$n)) => (mul v8i16:$a, (shl 1, (const:$n)))
 func applyShl_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2081, v)) {
@@ -3613,7 +3613,7 @@ func applyShl_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Mul, prim.I16+8*prim.Lane, 0, a, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1)), n))
 }
 
-// applyShl_8 is (v16i16 (shl v16i16:$a, (const:$n))), from ../X86/VectorIntegers.td:118:
+// applyShl_8 is (v16i16 (shl v16i16:$a, (const:$n))), from X86/VectorIntegers.td:118:
 // (shl v16i16:$a, (const:$n)) => (mul v16i16:$a, (shl 1, (const:$n)))
 func applyShl_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2082, v)) {
@@ -3622,7 +3622,7 @@ func applyShl_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Mul, prim.I16+16*prim.Lane, 0, a, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1)), n))
 }
 
-// applyShl_9 is (v4i32 (shl v4i32:$a, (const:$n))), from ../X86/VectorIntegers.td:118:
+// applyShl_9 is (v4i32 (shl v4i32:$a, (const:$n))), from X86/VectorIntegers.td:118:
 // (shl v4i32:$a, (const:$n)) => (mul v4i32:$a, (shl 1, (const:$n)))
 func applyShl_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2083, v)) {
@@ -3631,7 +3631,7 @@ func applyShl_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Mul, prim.I32+4*prim.Lane, 0, a, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1)), n))
 }
 
-// applyMul_20 is (v2i64 (mul v2i64:$a, v2i64:$b))#2, from ../X86/VectorIntegers.td:172:
+// applyMul_20 is (v2i64 (mul v2i64:$a, v2i64:$b))#2, from X86/VectorIntegers.td:172:
 // (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_20(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+2*prim.Lane, -1))
@@ -3648,7 +3648,7 @@ func applyMul_20(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+2*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+2*prim.Lane, 0, n5, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))
 }
 
-// applyMul_21 is (v4i64 (mul v4i64:$a, v4i64:$b))#2, from ../X86/VectorIntegers.td:172:
+// applyMul_21 is (v4i64 (mul v4i64:$a, v4i64:$b))#2, from X86/VectorIntegers.td:172:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_21(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+4*prim.Lane, -1))
@@ -3665,7 +3665,7 @@ func applyMul_21(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+4*prim.Lane, 0, n5, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))
 }
 
-// applyMul_22 is (v8i64 (mul v8i64:$a, v8i64:$b))#2, from ../X86/VectorIntegers.td:172:
+// applyMul_22 is (v8i64 (mul v8i64:$a, v8i64:$b))#2, from X86/VectorIntegers.td:172:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_22(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+8*prim.Lane, -1))
@@ -3682,7 +3682,7 @@ func applyMul_22(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+8*prim.Lane, 0, n5, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))
 }
 
-// applyLesserWithoutNan is lesser_without_nan, from ../X86/VectorFloats.td:26:
+// applyLesserWithoutNan is lesser_without_nan, from X86/VectorFloats.td:26:
 // (nnan (minnum $a, $b)) => (legal (lesser $a, $b))
 func applyLesserWithoutNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
@@ -3698,7 +3698,7 @@ func applyLesserWithoutNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opLesser, r.Type(v), 0, a, b)
 }
 
-// applyGreaterWithoutNan is greater_without_nan, from ../X86/VectorFloats.td:26:
+// applyGreaterWithoutNan is greater_without_nan, from X86/VectorFloats.td:26:
 // (nnan (maxnum $a, $b)) => (legal (greater $a, $b))
 func applyGreaterWithoutNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
@@ -3746,7 +3746,7 @@ func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Lshr, r.Type(v), 0, frozenA, r.Build(op.And, r.Type(v), 0, frozenN, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))), r.Build(op.Shl, r.Type(v), 0, frozenA, r.Build(op.And, r.Type(v), 0, n4, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))))
 }
 
-// applyUmin is (v8i16 (umin v8i16:$a, v8i16:$b)), from ../X86/VectorIntegers.td:20:
+// applyUmin is (v8i16 (umin v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:20:
 // (umin v8i16:$a, v8i16:$b) => (sub v8i16:$a, (usub_sat $a, v8i16:$b))
 func applyUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(1766, v)) {
@@ -3756,7 +3756,7 @@ func applyUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Sub, prim.I16+8*prim.Lane, 0, frozenA, r.Build(op.UsubSat, prim.I16+8*prim.Lane, 0, frozenA, b))
 }
 
-// applyUmax is (v8i16 (umax v8i16:$a, v8i16:$b)), from ../X86/VectorIntegers.td:21:
+// applyUmax is (v8i16 (umax v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:21:
 // (umax v8i16:$a, v8i16:$b) => (add v8i16:$b, (usub_sat v8i16:$a, $b))
 func applyUmax(r *match.Rewriter, v, b, a op.Value) op.Value {
 	if !(r.Fire(1767, v)) {
@@ -3766,7 +3766,7 @@ func applyUmax(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I16+8*prim.Lane, 0, frozenB, r.Build(op.UsubSat, prim.I16+8*prim.Lane, 0, a, frozenB))
 }
 
-// applyAbs is (v16i8 (abs v16i8:$a)), from ../X86/VectorIntegers.td:22:
+// applyAbs is (v16i8 (abs v16i8:$a)), from X86/VectorIntegers.td:22:
 // (abs v16i8:$a) => (umin v16i8:$a, (sub 0, $a))
 func applyAbs(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1768, v)) {
@@ -3776,7 +3776,7 @@ func applyAbs(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Umin, prim.I8+16*prim.Lane, 0, frozenA, r.Build(op.Sub, prim.I8+16*prim.Lane, 0, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 0)), frozenA))
 }
 
-// applyAbs_2 is (v4i32 (abs v4i32:$a)), from ../X86/VectorIntegers.td:24:
+// applyAbs_2 is (v4i32 (abs v4i32:$a)), from X86/VectorIntegers.td:24:
 // (abs v4i32:$a) => (sub (xor v4i32:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbs_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1769, v)) {
@@ -3787,7 +3787,7 @@ func applyAbs_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Sub, prim.I32+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, frozenA, sign), sign)
 }
 
-// applyAbs_3 is (v2i64 (abs v2i64:$a)), from ../X86/VectorIntegers.td:24:
+// applyAbs_3 is (v2i64 (abs v2i64:$a)), from X86/VectorIntegers.td:24:
 // (abs v2i64:$a) => (sub (xor v2i64:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbs_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1770, v)) {
@@ -3798,7 +3798,7 @@ func applyAbs_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, frozenA, sign), sign)
 }
 
-// applyAshr_10 is (v2i64 (ashr v2i64:$a, v2i64:$n)), from ../X86/VectorIntegers.td:108:
+// applyAshr_10 is (v2i64 (ashr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:108:
 // (ashr v2i64:$a, v2i64:$n) => (sub (xor (lshr v2i64:$a, v2i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_10(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(r.Fire(2075, v)) {
@@ -3809,7 +3809,7 @@ func applyAshr_10(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, a, frozenN), sign), sign)
 }
 
-// applyAshr_11 is (v4i64 (ashr v4i64:$a, v4i64:$n)), from ../X86/VectorIntegers.td:108:
+// applyAshr_11 is (v4i64 (ashr v4i64:$a, v4i64:$n)), from X86/VectorIntegers.td:108:
 // (ashr v4i64:$a, v4i64:$n) => (sub (xor (lshr v4i64:$a, v4i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(r.Fire(2077, v)) {
@@ -3820,7 +3820,7 @@ func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, a, frozenN), sign), sign)
 }
 
-// applyShl_10 is (v2i64 (shl v2i64:$a, v2i64:$n)), from ../X86/VectorIntegers.td:113:
+// applyShl_10 is (v2i64 (shl v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:113:
 // (shl v2i64:$a, v2i64:$n) => (shuffle (shl_by_count v2i64:$a, v2i64:$n), (shl_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2079, v)) {
@@ -3831,7 +3831,7 @@ func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, r.Build(opShlByCount, prim.I64+2*prim.Lane, 0, frozenA, frozenN), r.Build(opShlByCount, prim.I64+2*prim.Lane, 0, frozenA, r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, frozenN, frozenN, r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1))))), r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3))))
 }
 
-// applyLshr_4 is (v2i64 (lshr v2i64:$a, v2i64:$n)), from ../X86/VectorIntegers.td:113:
+// applyLshr_4 is (v2i64 (lshr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:113:
 // (lshr v2i64:$a, v2i64:$n) => (shuffle (lshr_by_count v2i64:$a, v2i64:$n), (lshr_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2080, v)) {
@@ -3842,7 +3842,7 @@ func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, r.Build(opLshrByCount, prim.I64+2*prim.Lane, 0, frozenA, frozenN), r.Build(opLshrByCount, prim.I64+2*prim.Lane, 0, frozenA, r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, frozenN, frozenN, r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1))))), r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3))))
 }
 
-// applyShl_11 is (v4i32 (shl v4i32:$a, v4i32:$n)), from ../X86/VectorIntegers.td:122:
+// applyShl_11 is (v4i32 (shl v4i32:$a, v4i32:$n)), from X86/VectorIntegers.td:122:
 // (shl v4i32:$a, v4i32:$n) => (mul v4i32:$a, (truncate_to_int (bitcast (add (shl v4i32:$n, 23), 1065353216))))
 func applyShl_11(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2084, v)) {
@@ -3851,7 +3851,7 @@ func applyShl_11(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Mul, prim.I32+4*prim.Lane, 0, a, r.Build(opTruncateToInt, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.F32+4*prim.Lane, 0, r.Build(op.Add, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, n, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 23))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1065353216))))))
 }
 
-// applyMul_23 is (v4i32 (mul v4i32:$a, v4i32:$b)), from ../X86/VectorIntegers.td:163:
+// applyMul_23 is (v4i32 (mul v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:163:
 // (mul v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 4, 2, 6))
 func applyMul_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
@@ -3868,7 +3868,7 @@ func applyMul_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 6))))
 }
 
-// applyMulhu is (v4i32 (mulhu v4i32:$a, v4i32:$b)), from ../X86/VectorIntegers.td:163:
+// applyMulhu is (v4i32 (mulhu v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:163:
 // (mulhu v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
@@ -3885,7 +3885,7 @@ func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 7))))
 }
 
-// applyMulhs is (v4i32 (mulhs v4i32:$a, v4i32:$b)), from ../X86/VectorIntegers.td:163:
+// applyMulhs is (v4i32 (mulhs v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:163:
 // (mulhs v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
@@ -3902,7 +3902,7 @@ func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 7))))
 }
 
-// applyMul_24 is (v16i8 (mul v16i8:$a, v16i8:$b)), from ../X86/VectorIntegers.td:168:
+// applyMul_24 is (v16i8 (mul v16i8:$a, v16i8:$b)), from X86/VectorIntegers.td:168:
 // (mul v16i8:$a, v16i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v16i8:$a)), (bitcast:$y (freeze v16i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2174, v)) {
@@ -3915,7 +3915,7 @@ func applyMul_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Mul, prim.I16+8*prim.Lane, 0, x, y), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, x, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, y, r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1)))))))
 }
 
-// applyMul_25 is (v2i64 (mul v2i64:$a, v2i64:$b)), from ../X86/VectorIntegers.td:170:
+// applyMul_25 is (v2i64 (mul v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:170:
 // (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2175, v)) {
@@ -3927,7 +3927,7 @@ func applyMul_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+2*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+2*prim.Lane, 0, n3, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))
 }
 
-// applyMul_26 is (v8i32 (mul v8i32:$a, v8i32:$b)), from ../X86/VectorIntegers.td:163:
+// applyMul_26 is (v8i32 (mul v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:163:
 // (mul v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 8, 2, 10, 4, 12, 6, 14))
 func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
@@ -3944,7 +3944,7 @@ func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 14))))
 }
 
-// applyMulhu_2 is (v8i32 (mulhu v8i32:$a, v8i32:$b)), from ../X86/VectorIntegers.td:163:
+// applyMulhu_2 is (v8i32 (mulhu v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:163:
 // (mulhu v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
@@ -3961,7 +3961,7 @@ func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyMulhs_2 is (v8i32 (mulhs v8i32:$a, v8i32:$b)), from ../X86/VectorIntegers.td:163:
+// applyMulhs_2 is (v8i32 (mulhs v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:163:
 // (mulhs v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
@@ -3978,7 +3978,7 @@ func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyMul_27 is (v32i8 (mul v32i8:$a, v32i8:$b)), from ../X86/VectorIntegers.td:168:
+// applyMul_27 is (v32i8 (mul v32i8:$a, v32i8:$b)), from X86/VectorIntegers.td:168:
 // (mul v32i8:$a, v32i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v32i8:$a)), (bitcast:$y (freeze v32i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2186, v)) {
@@ -3991,7 +3991,7 @@ func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Mul, prim.I16+16*prim.Lane, 0, x, y), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, x, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, y, r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1)))))))
 }
 
-// applyMul_28 is (v4i64 (mul v4i64:$a, v4i64:$b)), from ../X86/VectorIntegers.td:170:
+// applyMul_28 is (v4i64 (mul v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:170:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2187, v)) {
@@ -4003,7 +4003,7 @@ func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+4*prim.Lane, 0, n3, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))
 }
 
-// applyMul_29 is (v16i32 (mul v16i32:$a, v16i32:$b)), from ../X86/VectorIntegers.td:163:
+// applyMul_29 is (v16i32 (mul v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:163:
 // (mul v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 16, 2, 18, 4, 20, 6, 22, 8, 24, 10, 26, 12, 28, 14, 30))
 func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
@@ -4020,7 +4020,7 @@ func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 30))))
 }
 
-// applyMulhu_3 is (v16i32 (mulhu v16i32:$a, v16i32:$b)), from ../X86/VectorIntegers.td:163:
+// applyMulhu_3 is (v16i32 (mulhu v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:163:
 // (mulhu v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
@@ -4037,7 +4037,7 @@ func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyMulhs_3 is (v16i32 (mulhs v16i32:$a, v16i32:$b)), from ../X86/VectorIntegers.td:163:
+// applyMulhs_3 is (v16i32 (mulhs v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:163:
 // (mulhs v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
@@ -4054,7 +4054,7 @@ func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyMul_30 is (v64i8 (mul v64i8:$a, v64i8:$b)), from ../X86/VectorIntegers.td:168:
+// applyMul_30 is (v64i8 (mul v64i8:$a, v64i8:$b)), from X86/VectorIntegers.td:168:
 // (mul v64i8:$a, v64i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v64i8:$a)), (bitcast:$y (freeze v64i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2198, v)) {
@@ -4067,7 +4067,7 @@ func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Mul, prim.I16+32*prim.Lane, 0, x, y), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, x, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, y, r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1)))))))
 }
 
-// applyMul_31 is (v8i64 (mul v8i64:$a, v8i64:$b)), from ../X86/VectorIntegers.td:170:
+// applyMul_31 is (v8i64 (mul v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:170:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2199, v)) {
@@ -4079,7 +4079,7 @@ func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+8*prim.Lane, 0, n3, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))
 }
 
-// applyMulhs_4 is (v4i32 (mulhs v4i32:$a, v4i32:$b))#2, from ../X86/VectorIntegers.td:188:
+// applyMulhs_4 is (v4i32 (mulhs v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:188:
 // (mulhs v4i32:$a, v4i32:$b) => (sub (mulhu v4i32:$a, v4i32:$b), (add (and (ashr $a, (sub (width $a), 1)), $b), (and (ashr $b, (sub (width $b), 1)), $a)))
 func applyMulhs_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2208, v)) {
@@ -4090,7 +4090,7 @@ func applyMulhs_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Sub, prim.I32+4*prim.Lane, 0, r.Build(op.Mulhu, prim.I32+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Add, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), frozenB), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, frozenB, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), frozenA)))
 }
 
-// applyCtpop is (v16i8 (ctpop v16i8:$a)), from ../X86/VectorIntegers.td:196:
+// applyCtpop is (v16i8 (ctpop v16i8:$a)), from X86/VectorIntegers.td:196:
 // (ctpop v16i8:$a) => (and (and (add (add (and (sub v16i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2209, v)) {
@@ -4102,7 +4102,7 @@ func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Add, prim.I8+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 4)))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 4)), prim.Number(prim.I8+16*prim.Lane, 1))))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 127)))
 }
 
-// applyCttz is (v16i8 (cttz v16i8:$a)), from ../X86/VectorIntegers.td:197:
+// applyCttz is (v16i8 (cttz v16i8:$a)), from X86/VectorIntegers.td:197:
 // (cttz v16i8:$a) => (ctpop (and (xor v16i8:$a, -1), (add $a, -1)))
 func applyCttz(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2210, v)) {
@@ -4112,7 +4112,7 @@ func applyCttz(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1))), r.Build(op.Add, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1)))))
 }
 
-// applyBitreverse is (v16i8 (bitreverse v16i8:$a)), from ../X86/VectorIntegers.td:198:
+// applyBitreverse is (v16i8 (bitreverse v16i8:$a)), from X86/VectorIntegers.td:198:
 // (bitreverse v16i8:$a) => (or (shl (and (or (shl (and (or (shl (and v16i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2211, v)) {
@@ -4124,7 +4124,7 @@ func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 1)), prim.Number(prim.I8+16*prim.Lane, 1))))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1))), r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 1)), prim.Number(prim.I8+16*prim.Lane, 1))))))
 }
 
-// applyCtlz is (v16i8 (ctlz v16i8:$a)), from ../X86/VectorIntegers.td:200:
+// applyCtlz is (v16i8 (ctlz v16i8:$a)), from X86/VectorIntegers.td:200:
 // (ctlz v16i8:$a) => (ctpop (xor (or (or (or v16i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2212, v)) {
@@ -4136,7 +4136,7 @@ func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, r.Build(op.Or, prim.I8+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 4)))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1))))
 }
 
-// applyCtpop_2 is (v8i16 (ctpop v8i16:$a)), from ../X86/VectorIntegers.td:196:
+// applyCtpop_2 is (v8i16 (ctpop v8i16:$a)), from X86/VectorIntegers.td:196:
 // (ctpop v8i16:$a) => (and (add (and (add (add (and (sub v8i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2213, v)) {
@@ -4149,7 +4149,7 @@ func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Add, prim.I16+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8)))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 127)))
 }
 
-// applyCttz_2 is (v8i16 (cttz v8i16:$a)), from ../X86/VectorIntegers.td:197:
+// applyCttz_2 is (v8i16 (cttz v8i16:$a)), from X86/VectorIntegers.td:197:
 // (cttz v8i16:$a) => (ctpop (and (xor v8i16:$a, -1), (add $a, -1)))
 func applyCttz_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2214, v)) {
@@ -4159,7 +4159,7 @@ func applyCttz_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Xor, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1))), r.Build(op.Add, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1)))))
 }
 
-// applyBitreverse_2 is (v8i16 (bitreverse v8i16:$a)), from ../X86/VectorIntegers.td:198:
+// applyBitreverse_2 is (v8i16 (bitreverse v8i16:$a)), from X86/VectorIntegers.td:198:
 // (bitreverse v8i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2215, v)) {
@@ -4172,7 +4172,7 @@ func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 1)), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 1)), prim.Number(prim.I16+8*prim.Lane, 1))))))
 }
 
-// applyCtlz_2 is (v8i16 (ctlz v8i16:$a)), from ../X86/VectorIntegers.td:200:
+// applyCtlz_2 is (v8i16 (ctlz v8i16:$a)), from X86/VectorIntegers.td:200:
 // (ctlz v8i16:$a) => (ctpop (xor (or (or (or (or v8i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2216, v)) {
@@ -4185,7 +4185,7 @@ func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+8*prim.Lane, 0, r.Build(op.Xor, prim.I16+8*prim.Lane, 0, r.Build(op.Or, prim.I16+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8)))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1))))
 }
 
-// applyCtpop_3 is (v4i32 (ctpop v4i32:$a)), from ../X86/VectorIntegers.td:196:
+// applyCtpop_3 is (v4i32 (ctpop v4i32:$a)), from X86/VectorIntegers.td:196:
 // (ctpop v4i32:$a) => (and (add (add (and (add (add (and (sub v4i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2217, v)) {
@@ -4199,7 +4199,7 @@ func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Add, prim.I32+4*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n5, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 16)))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 127)))
 }
 
-// applyCttz_3 is (v4i32 (cttz v4i32:$a)), from ../X86/VectorIntegers.td:197:
+// applyCttz_3 is (v4i32 (cttz v4i32:$a)), from X86/VectorIntegers.td:197:
 // (cttz v4i32:$a) => (ctpop (and (xor v4i32:$a, -1), (add $a, -1)))
 func applyCttz_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2218, v)) {
@@ -4209,7 +4209,7 @@ func applyCttz_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, -1))), r.Build(op.Add, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, -1)))))
 }
 
-// applyBitreverse_3 is (v4i32 (bitreverse v4i32:$a)), from ../X86/VectorIntegers.td:198:
+// applyBitreverse_3 is (v4i32 (bitreverse v4i32:$a)), from X86/VectorIntegers.td:198:
 // (bitreverse v4i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2219, v)) {
@@ -4222,7 +4222,7 @@ func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, n4, r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 1)), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n4, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 1)), prim.Number(prim.I32+4*prim.Lane, 1))))))
 }
 
-// applyCtpop_4 is (v2i64 (ctpop v2i64:$a)), from ../X86/VectorIntegers.td:196:
+// applyCtpop_4 is (v2i64 (ctpop v2i64:$a)), from X86/VectorIntegers.td:196:
 // (ctpop v2i64:$a) => (and (add (add (add (and (add (add (and (sub v2i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2220, v)) {
@@ -4237,7 +4237,7 @@ func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Add, prim.I64+2*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n6, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 32)))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 127)))
 }
 
-// applyCttz_4 is (v2i64 (cttz v2i64:$a)), from ../X86/VectorIntegers.td:197:
+// applyCttz_4 is (v2i64 (cttz v2i64:$a)), from X86/VectorIntegers.td:197:
 // (cttz v2i64:$a) => (ctpop (and (xor v2i64:$a, -1), (add $a, -1)))
 func applyCttz_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2221, v)) {
@@ -4247,7 +4247,7 @@ func applyCttz_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, -1))), r.Build(op.Add, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, -1)))))
 }
 
-// applyBitreverse_4 is (v2i64 (bitreverse v2i64:$a)), from ../X86/VectorIntegers.td:198:
+// applyBitreverse_4 is (v2i64 (bitreverse v2i64:$a)), from X86/VectorIntegers.td:198:
 // (bitreverse v2i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v2i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2222, v)) {
@@ -4260,7 +4260,7 @@ func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Shl, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 1)), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 1))), r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 1))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 1)), prim.Number(prim.I64+2*prim.Lane, 1))))))
 }
 
-// applyCtpop_5 is (v32i8 (ctpop v32i8:$a)), from ../X86/VectorIntegers.td:196:
+// applyCtpop_5 is (v32i8 (ctpop v32i8:$a)), from X86/VectorIntegers.td:196:
 // (ctpop v32i8:$a) => (and (and (add (add (and (sub v32i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2223, v)) {
@@ -4272,7 +4272,7 @@ func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Add, prim.I8+32*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 4)))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 4)), prim.Number(prim.I8+32*prim.Lane, 1))))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 127)))
 }
 
-// applyCttz_5 is (v32i8 (cttz v32i8:$a)), from ../X86/VectorIntegers.td:197:
+// applyCttz_5 is (v32i8 (cttz v32i8:$a)), from X86/VectorIntegers.td:197:
 // (cttz v32i8:$a) => (ctpop (and (xor v32i8:$a, -1), (add $a, -1)))
 func applyCttz_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2224, v)) {
@@ -4282,7 +4282,7 @@ func applyCttz_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1))), r.Build(op.Add, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1)))))
 }
 
-// applyBitreverse_5 is (v32i8 (bitreverse v32i8:$a)), from ../X86/VectorIntegers.td:198:
+// applyBitreverse_5 is (v32i8 (bitreverse v32i8:$a)), from X86/VectorIntegers.td:198:
 // (bitreverse v32i8:$a) => (or (shl (and (or (shl (and (or (shl (and v32i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2225, v)) {
@@ -4294,7 +4294,7 @@ func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 1)), prim.Number(prim.I8+32*prim.Lane, 1))))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1))), r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 1)), prim.Number(prim.I8+32*prim.Lane, 1))))))
 }
 
-// applyCtlz_3 is (v32i8 (ctlz v32i8:$a)), from ../X86/VectorIntegers.td:200:
+// applyCtlz_3 is (v32i8 (ctlz v32i8:$a)), from X86/VectorIntegers.td:200:
 // (ctlz v32i8:$a) => (ctpop (xor (or (or (or v32i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2226, v)) {
@@ -4306,7 +4306,7 @@ func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, r.Build(op.Or, prim.I8+32*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 4)))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1))))
 }
 
-// applyCtpop_6 is (v16i16 (ctpop v16i16:$a)), from ../X86/VectorIntegers.td:196:
+// applyCtpop_6 is (v16i16 (ctpop v16i16:$a)), from X86/VectorIntegers.td:196:
 // (ctpop v16i16:$a) => (and (add (and (add (add (and (sub v16i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2227, v)) {
@@ -4319,7 +4319,7 @@ func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Add, prim.I16+16*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 8)))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 127)))
 }
 
-// applyCttz_6 is (v16i16 (cttz v16i16:$a)), from ../X86/VectorIntegers.td:197:
+// applyCttz_6 is (v16i16 (cttz v16i16:$a)), from X86/VectorIntegers.td:197:
 // (cttz v16i16:$a) => (ctpop (and (xor v16i16:$a, -1), (add $a, -1)))
 func applyCttz_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2228, v)) {
@@ -4329,7 +4329,7 @@ func applyCttz_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Xor, prim.I16+16*prim.Lane, 0, frozenA, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1))), r.Build(op.Add, prim.I16+16*prim.Lane, 0, frozenA, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1)))))
 }
 
-// applyBitreverse_6 is (v16i16 (bitreverse v16i16:$a)), from ../X86/VectorIntegers.td:198:
+// applyBitreverse_6 is (v16i16 (bitreverse v16i16:$a)), from X86/VectorIntegers.td:198:
 // (bitreverse v16i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2229, v)) {
@@ -4342,7 +4342,7 @@ func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 1)), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 1)), prim.Number(prim.I16+16*prim.Lane, 1))))))
 }
 
-// applyCtlz_4 is (v16i16 (ctlz v16i16:$a)), from ../X86/VectorIntegers.td:200:
+// applyCtlz_4 is (v16i16 (ctlz v16i16:$a)), from X86/VectorIntegers.td:200:
 // (ctlz v16i16:$a) => (ctpop (xor (or (or (or (or v16i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2230, v)) {
@@ -4355,7 +4355,7 @@ func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+16*prim.Lane, 0, r.Build(op.Xor, prim.I16+16*prim.Lane, 0, r.Build(op.Or, prim.I16+16*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 8)))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1))))
 }
 
-// applyCtpop_7 is (v8i32 (ctpop v8i32:$a)), from ../X86/VectorIntegers.td:196:
+// applyCtpop_7 is (v8i32 (ctpop v8i32:$a)), from X86/VectorIntegers.td:196:
 // (ctpop v8i32:$a) => (and (add (add (and (add (add (and (sub v8i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2231, v)) {
@@ -4369,7 +4369,7 @@ func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Add, prim.I32+8*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n5, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 127)))
 }
 
-// applyCttz_7 is (v8i32 (cttz v8i32:$a)), from ../X86/VectorIntegers.td:197:
+// applyCttz_7 is (v8i32 (cttz v8i32:$a)), from X86/VectorIntegers.td:197:
 // (cttz v8i32:$a) => (ctpop (and (xor v8i32:$a, -1), (add $a, -1)))
 func applyCttz_7(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2232, v)) {
@@ -4379,7 +4379,7 @@ func applyCttz_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Xor, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1))), r.Build(op.Add, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1)))))
 }
 
-// applyBitreverse_7 is (v8i32 (bitreverse v8i32:$a)), from ../X86/VectorIntegers.td:198:
+// applyBitreverse_7 is (v8i32 (bitreverse v8i32:$a)), from X86/VectorIntegers.td:198:
 // (bitreverse v8i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2233, v)) {
@@ -4392,7 +4392,7 @@ func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, n4, r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 1)), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n4, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 1)), prim.Number(prim.I32+8*prim.Lane, 1))))))
 }
 
-// applyCtlz_5 is (v8i32 (ctlz v8i32:$a)), from ../X86/VectorIntegers.td:200:
+// applyCtlz_5 is (v8i32 (ctlz v8i32:$a)), from X86/VectorIntegers.td:200:
 // (ctlz v8i32:$a) => (ctpop (xor (or (or (or (or (or v8i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2234, v)) {
@@ -4406,7 +4406,7 @@ func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+8*prim.Lane, 0, r.Build(op.Xor, prim.I32+8*prim.Lane, 0, r.Build(op.Or, prim.I32+8*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n5, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1))))
 }
 
-// applyCtpop_8 is (v4i64 (ctpop v4i64:$a)), from ../X86/VectorIntegers.td:196:
+// applyCtpop_8 is (v4i64 (ctpop v4i64:$a)), from X86/VectorIntegers.td:196:
 // (ctpop v4i64:$a) => (and (add (add (add (and (add (add (and (sub v4i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2235, v)) {
@@ -4421,7 +4421,7 @@ func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Add, prim.I64+4*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n6, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 32)))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 127)))
 }
 
-// applyCttz_8 is (v4i64 (cttz v4i64:$a)), from ../X86/VectorIntegers.td:197:
+// applyCttz_8 is (v4i64 (cttz v4i64:$a)), from X86/VectorIntegers.td:197:
 // (cttz v4i64:$a) => (ctpop (and (xor v4i64:$a, -1), (add $a, -1)))
 func applyCttz_8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2236, v)) {
@@ -4431,7 +4431,7 @@ func applyCttz_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, -1))), r.Build(op.Add, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, -1)))))
 }
 
-// applyBitreverse_8 is (v4i64 (bitreverse v4i64:$a)), from ../X86/VectorIntegers.td:198:
+// applyBitreverse_8 is (v4i64 (bitreverse v4i64:$a)), from X86/VectorIntegers.td:198:
 // (bitreverse v4i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2237, v)) {
@@ -4444,7 +4444,7 @@ func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Shl, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, n4, r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 1)), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 1))), r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n4, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 1))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 1)), prim.Number(prim.I64+4*prim.Lane, 1))))))
 }
 
-// applyCtpop_9 is (v64i8 (ctpop v64i8:$a)), from ../X86/VectorIntegers.td:196:
+// applyCtpop_9 is (v64i8 (ctpop v64i8:$a)), from X86/VectorIntegers.td:196:
 // (ctpop v64i8:$a) => (and (and (add (add (and (sub v64i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2238, v)) {
@@ -4456,7 +4456,7 @@ func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Add, prim.I8+64*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 4)))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 4)), prim.Number(prim.I8+64*prim.Lane, 1))))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 127)))
 }
 
-// applyCttz_9 is (v64i8 (cttz v64i8:$a)), from ../X86/VectorIntegers.td:197:
+// applyCttz_9 is (v64i8 (cttz v64i8:$a)), from X86/VectorIntegers.td:197:
 // (cttz v64i8:$a) => (ctpop (and (xor v64i8:$a, -1), (add $a, -1)))
 func applyCttz_9(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2239, v)) {
@@ -4466,7 +4466,7 @@ func applyCttz_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1))), r.Build(op.Add, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1)))))
 }
 
-// applyBitreverse_9 is (v64i8 (bitreverse v64i8:$a)), from ../X86/VectorIntegers.td:198:
+// applyBitreverse_9 is (v64i8 (bitreverse v64i8:$a)), from X86/VectorIntegers.td:198:
 // (bitreverse v64i8:$a) => (or (shl (and (or (shl (and (or (shl (and v64i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2240, v)) {
@@ -4478,7 +4478,7 @@ func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I8+64*prim.Lane, 0, r.Build(op.Shl, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 1)), prim.Number(prim.I8+64*prim.Lane, 1))))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1))), r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 1)), prim.Number(prim.I8+64*prim.Lane, 1))))))
 }
 
-// applyCtlz_6 is (v64i8 (ctlz v64i8:$a)), from ../X86/VectorIntegers.td:200:
+// applyCtlz_6 is (v64i8 (ctlz v64i8:$a)), from X86/VectorIntegers.td:200:
 // (ctlz v64i8:$a) => (ctpop (xor (or (or (or v64i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2241, v)) {
@@ -4490,7 +4490,7 @@ func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, r.Build(op.Or, prim.I8+64*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 4)))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1))))
 }
 
-// applyCtpop_10 is (v32i16 (ctpop v32i16:$a)), from ../X86/VectorIntegers.td:196:
+// applyCtpop_10 is (v32i16 (ctpop v32i16:$a)), from X86/VectorIntegers.td:196:
 // (ctpop v32i16:$a) => (and (add (and (add (add (and (sub v32i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2242, v)) {
@@ -4503,7 +4503,7 @@ func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Add, prim.I16+32*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 8)))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 127)))
 }
 
-// applyCttz_10 is (v32i16 (cttz v32i16:$a)), from ../X86/VectorIntegers.td:197:
+// applyCttz_10 is (v32i16 (cttz v32i16:$a)), from X86/VectorIntegers.td:197:
 // (cttz v32i16:$a) => (ctpop (and (xor v32i16:$a, -1), (add $a, -1)))
 func applyCttz_10(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2243, v)) {
@@ -4513,7 +4513,7 @@ func applyCttz_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Xor, prim.I16+32*prim.Lane, 0, frozenA, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1))), r.Build(op.Add, prim.I16+32*prim.Lane, 0, frozenA, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1)))))
 }
 
-// applyBitreverse_10 is (v32i16 (bitreverse v32i16:$a)), from ../X86/VectorIntegers.td:198:
+// applyBitreverse_10 is (v32i16 (bitreverse v32i16:$a)), from X86/VectorIntegers.td:198:
 // (bitreverse v32i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v32i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2244, v)) {
@@ -4526,7 +4526,7 @@ func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 1)), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 1)), prim.Number(prim.I16+32*prim.Lane, 1))))))
 }
 
-// applyCtlz_7 is (v32i16 (ctlz v32i16:$a)), from ../X86/VectorIntegers.td:200:
+// applyCtlz_7 is (v32i16 (ctlz v32i16:$a)), from X86/VectorIntegers.td:200:
 // (ctlz v32i16:$a) => (ctpop (xor (or (or (or (or v32i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2245, v)) {
@@ -4539,7 +4539,7 @@ func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+32*prim.Lane, 0, r.Build(op.Xor, prim.I16+32*prim.Lane, 0, r.Build(op.Or, prim.I16+32*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 8)))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1))))
 }
 
-// applyCtpop_11 is (v16i32 (ctpop v16i32:$a)), from ../X86/VectorIntegers.td:196:
+// applyCtpop_11 is (v16i32 (ctpop v16i32:$a)), from X86/VectorIntegers.td:196:
 // (ctpop v16i32:$a) => (and (add (add (and (add (add (and (sub v16i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2246, v)) {
@@ -4553,7 +4553,7 @@ func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Add, prim.I32+16*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n5, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 16)))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 127)))
 }
 
-// applyCttz_11 is (v16i32 (cttz v16i32:$a)), from ../X86/VectorIntegers.td:197:
+// applyCttz_11 is (v16i32 (cttz v16i32:$a)), from X86/VectorIntegers.td:197:
 // (cttz v16i32:$a) => (ctpop (and (xor v16i32:$a, -1), (add $a, -1)))
 func applyCttz_11(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2247, v)) {
@@ -4563,7 +4563,7 @@ func applyCttz_11(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Xor, prim.I32+16*prim.Lane, 0, frozenA, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1))), r.Build(op.Add, prim.I32+16*prim.Lane, 0, frozenA, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1)))))
 }
 
-// applyBitreverse_11 is (v16i32 (bitreverse v16i32:$a)), from ../X86/VectorIntegers.td:198:
+// applyBitreverse_11 is (v16i32 (bitreverse v16i32:$a)), from X86/VectorIntegers.td:198:
 // (bitreverse v16i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2248, v)) {
@@ -4576,7 +4576,7 @@ func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+16*prim.Lane, 0, r.Build(op.Shl, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, n4, r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 1)), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n4, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 1)), prim.Number(prim.I32+16*prim.Lane, 1))))))
 }
 
-// applyCtlz_8 is (v16i32 (ctlz v16i32:$a)), from ../X86/VectorIntegers.td:200:
+// applyCtlz_8 is (v16i32 (ctlz v16i32:$a)), from X86/VectorIntegers.td:200:
 // (ctlz v16i32:$a) => (ctpop (xor (or (or (or (or (or v16i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2249, v)) {
@@ -4590,7 +4590,7 @@ func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+16*prim.Lane, 0, r.Build(op.Xor, prim.I32+16*prim.Lane, 0, r.Build(op.Or, prim.I32+16*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n5, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 16)))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1))))
 }
 
-// applyCtpop_12 is (v8i64 (ctpop v8i64:$a)), from ../X86/VectorIntegers.td:196:
+// applyCtpop_12 is (v8i64 (ctpop v8i64:$a)), from X86/VectorIntegers.td:196:
 // (ctpop v8i64:$a) => (and (add (add (add (and (add (add (and (sub v8i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2250, v)) {
@@ -4605,7 +4605,7 @@ func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Add, prim.I64+8*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n6, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 32)))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 127)))
 }
 
-// applyCttz_12 is (v8i64 (cttz v8i64:$a)), from ../X86/VectorIntegers.td:197:
+// applyCttz_12 is (v8i64 (cttz v8i64:$a)), from X86/VectorIntegers.td:197:
 // (cttz v8i64:$a) => (ctpop (and (xor v8i64:$a, -1), (add $a, -1)))
 func applyCttz_12(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2251, v)) {
@@ -4615,7 +4615,7 @@ func applyCttz_12(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Xor, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -1))), r.Build(op.Add, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -1)))))
 }
 
-// applyBitreverse_12 is (v8i64 (bitreverse v8i64:$a)), from ../X86/VectorIntegers.td:198:
+// applyBitreverse_12 is (v8i64 (bitreverse v8i64:$a)), from X86/VectorIntegers.td:198:
 // (bitreverse v8i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2252, v)) {
@@ -4628,7 +4628,7 @@ func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I64+8*prim.Lane, 0, r.Build(op.Shl, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, n4, r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 1)), prim.Number(prim.I64+8*prim.Lane, 1))))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))), r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n4, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 1)), prim.Number(prim.I64+8*prim.Lane, 1))))))
 }
 
-// applyCtlz_9 is (v8i64 (ctlz v8i64:$a)), from ../X86/VectorIntegers.td:200:
+// applyCtlz_9 is (v8i64 (ctlz v8i64:$a)), from X86/VectorIntegers.td:200:
 // (ctlz v8i64:$a) => (ctpop (xor (or (or (or (or (or (or v8i64:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), (lshr (or (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), 32)), -1))
 func applyCtlz_9(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2253, v)) {
@@ -4643,7 +4643,7 @@ func applyCtlz_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I64+8*prim.Lane, 0, r.Build(op.Xor, prim.I64+8*prim.Lane, 0, r.Build(op.Or, prim.I64+8*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n6, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 32)))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -1))))
 }
 
-// applyLesserUnlessNan is lesser_unless_nan, from ../X86/VectorFloats.td:25:
+// applyLesserUnlessNan is lesser_unless_nan, from X86/VectorFloats.td:25:
 // (minnum $a, $b) => (select (funo $a, $a), $b, (legal (lesser $b, $a)))
 func applyLesserUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
@@ -4661,7 +4661,7 @@ func applyLesserUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Select, r.Type(v), 0, r.Build(op.Funo, r.Type(v).Bool(), 0, frozenA, frozenA), frozenB, r.Build(opLesser, r.Type(v), 0, frozenB, frozenA))
 }
 
-// applyGreaterUnlessNan is greater_unless_nan, from ../X86/VectorFloats.td:25:
+// applyGreaterUnlessNan is greater_unless_nan, from X86/VectorFloats.td:25:
 // (maxnum $a, $b) => (select (funo $a, $a), $b, (legal (greater $b, $a)))
 func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
@@ -4679,7 +4679,7 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Select, r.Type(v), 0, r.Build(op.Funo, r.Type(v).Bool(), 0, frozenA, frozenA), frozenB, r.Build(opGreater, r.Type(v), 0, frozenB, frozenA))
 }
 
-// applyRound is (v4f32 (round v4f32:$a)), from ../X86/VectorFloats.td:43:
+// applyRound is (v4f32 (round v4f32:$a)), from X86/VectorFloats.td:43:
 // (round v4f32:$a) => (legal (ftrunc (fadd v4f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F32+4*prim.Lane, prim.Void)) {
@@ -4693,7 +4693,7 @@ func applyRound(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ftrunc, prim.F32+4*prim.Lane, 0, r.Build(op.Fadd, prim.F32+4*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F32+4*prim.Lane, 0, r.Const(prim.F32+4*prim.Lane, prim.Bitcast.To(prim.F32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1056964607))), frozenA)))
 }
 
-// applyRound_2 is (v2f64 (round v2f64:$a)), from ../X86/VectorFloats.td:43:
+// applyRound_2 is (v2f64 (round v2f64:$a)), from X86/VectorFloats.td:43:
 // (round v2f64:$a) => (legal (ftrunc (fadd v2f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F64+2*prim.Lane, prim.Void)) {
@@ -4707,7 +4707,7 @@ func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ftrunc, prim.F64+2*prim.Lane, 0, r.Build(op.Fadd, prim.F64+2*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F64+2*prim.Lane, 0, r.Const(prim.F64+2*prim.Lane, prim.Bitcast.To(prim.F64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4602678819172646911))), frozenA)))
 }
 
-// applyRound_3 is (v8f32 (round v8f32:$a)), from ../X86/VectorFloats.td:43:
+// applyRound_3 is (v8f32 (round v8f32:$a)), from X86/VectorFloats.td:43:
 // (round v8f32:$a) => (legal (ftrunc (fadd v8f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F32+8*prim.Lane, prim.Void)) {
@@ -4721,7 +4721,7 @@ func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ftrunc, prim.F32+8*prim.Lane, 0, r.Build(op.Fadd, prim.F32+8*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F32+8*prim.Lane, 0, r.Const(prim.F32+8*prim.Lane, prim.Bitcast.To(prim.F32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1056964607))), frozenA)))
 }
 
-// applyRound_4 is (v4f64 (round v4f64:$a)), from ../X86/VectorFloats.td:43:
+// applyRound_4 is (v4f64 (round v4f64:$a)), from X86/VectorFloats.td:43:
 // (round v4f64:$a) => (legal (ftrunc (fadd v4f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F64+4*prim.Lane, prim.Void)) {
@@ -4735,7 +4735,7 @@ func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ftrunc, prim.F64+4*prim.Lane, 0, r.Build(op.Fadd, prim.F64+4*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F64+4*prim.Lane, 0, r.Const(prim.F64+4*prim.Lane, prim.Bitcast.To(prim.F64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4602678819172646911))), frozenA)))
 }
 
-// applyRound_5 is (v16f32 (round v16f32:$a)), from ../X86/VectorFloats.td:43:
+// applyRound_5 is (v16f32 (round v16f32:$a)), from X86/VectorFloats.td:43:
 // (round v16f32:$a) => (legal (ftrunc (fadd v16f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F32+16*prim.Lane, prim.Void)) {
@@ -4749,7 +4749,7 @@ func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ftrunc, prim.F32+16*prim.Lane, 0, r.Build(op.Fadd, prim.F32+16*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F32+16*prim.Lane, 0, r.Const(prim.F32+16*prim.Lane, prim.Bitcast.To(prim.F32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1056964607))), frozenA)))
 }
 
-// applyRound_6 is (v8f64 (round v8f64:$a)), from ../X86/VectorFloats.td:43:
+// applyRound_6 is (v8f64 (round v8f64:$a)), from X86/VectorFloats.td:43:
 // (round v8f64:$a) => (legal (ftrunc (fadd v8f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F64+8*prim.Lane, prim.Void)) {
@@ -4763,7 +4763,7 @@ func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ftrunc, prim.F64+8*prim.Lane, 0, r.Build(op.Fadd, prim.F64+8*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F64+8*prim.Lane, 0, r.Const(prim.F64+8*prim.Lane, prim.Bitcast.To(prim.F64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 4602678819172646911))), frozenA)))
 }
 
-// applyZext is (v8i16 (zext v8i8:$a)), from ../X86/VectorConversions.td:19:
+// applyZext is (v8i16 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i16 (widen v8i8:$a))
 func applyZext(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2496, v)) {
@@ -4772,7 +4772,7 @@ func applyZext(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opZextV16i8V8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applyZext_2 is (v4i32 (zext v4i8:$a)), from ../X86/VectorConversions.td:19:
+// applyZext_2 is (v4i32 (zext v4i8:$a)), from X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i32 (widen v4i8:$a))
 func applyZext_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2505, v)) {
@@ -4781,7 +4781,7 @@ func applyZext_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opZextV16i8V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applyZext_3 is (v8i32 (zext v8i8:$a)), from ../X86/VectorConversions.td:19:
+// applyZext_3 is (v8i32 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i32 (widen v8i8:$a))
 func applyZext_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2510, v)) {
@@ -4790,7 +4790,7 @@ func applyZext_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opZextV16i8V8i32, prim.I32+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applyZext_4 is (v2i64 (zext v2i8:$a)), from ../X86/VectorConversions.td:19:
+// applyZext_4 is (v2i64 (zext v2i8:$a)), from X86/VectorConversions.td:19:
 // (zext v2i8:$a) => (zext_v16i8_v2i64 (widen v2i8:$a))
 func applyZext_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2515, v)) {
@@ -4799,7 +4799,7 @@ func applyZext_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opZextV16i8V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applyZext_5 is (v4i64 (zext v4i8:$a)), from ../X86/VectorConversions.td:19:
+// applyZext_5 is (v4i64 (zext v4i8:$a)), from X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i64 (widen v4i8:$a))
 func applyZext_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2520, v)) {
@@ -4808,7 +4808,7 @@ func applyZext_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opZextV16i8V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applyZext_6 is (v8i64 (zext v8i8:$a)), from ../X86/VectorConversions.td:19:
+// applyZext_6 is (v8i64 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i64 (widen v8i8:$a))
 func applyZext_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2523, v)) {
@@ -4817,7 +4817,7 @@ func applyZext_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opZextV16i8V8i64, prim.I64+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applyZext_7 is (v4i32 (zext v4i16:$a)), from ../X86/VectorConversions.td:19:
+// applyZext_7 is (v4i32 (zext v4i16:$a)), from X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i32 (widen v4i16:$a))
 func applyZext_7(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2526, v)) {
@@ -4826,7 +4826,7 @@ func applyZext_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opZextV8i16V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
 }
 
-// applyZext_8 is (v2i64 (zext v2i16:$a)), from ../X86/VectorConversions.td:19:
+// applyZext_8 is (v2i64 (zext v2i16:$a)), from X86/VectorConversions.td:19:
 // (zext v2i16:$a) => (zext_v8i16_v2i64 (widen v2i16:$a))
 func applyZext_8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2535, v)) {
@@ -4835,7 +4835,7 @@ func applyZext_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opZextV8i16V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
 }
 
-// applyZext_9 is (v4i64 (zext v4i16:$a)), from ../X86/VectorConversions.td:19:
+// applyZext_9 is (v4i64 (zext v4i16:$a)), from X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i64 (widen v4i16:$a))
 func applyZext_9(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2540, v)) {
@@ -4844,7 +4844,7 @@ func applyZext_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opZextV8i16V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
 }
 
-// applyZext_10 is (v2i64 (zext v2i32:$a)), from ../X86/VectorConversions.td:19:
+// applyZext_10 is (v2i64 (zext v2i32:$a)), from X86/VectorConversions.td:19:
 // (zext v2i32:$a) => (zext_v4i32_v2i64 (widen v2i32:$a))
 func applyZext_10(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2545, v)) {
@@ -4853,7 +4853,7 @@ func applyZext_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opZextV4i32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
 }
 
-// applySext is (v8i16 (sext v8i8:$a)), from ../X86/VectorConversions.td:19:
+// applySext is (v8i16 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i16 (widen v8i8:$a))
 func applySext(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2554, v)) {
@@ -4862,7 +4862,7 @@ func applySext(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSextV16i8V8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applySext_2 is (v4i32 (sext v4i8:$a)), from ../X86/VectorConversions.td:19:
+// applySext_2 is (v4i32 (sext v4i8:$a)), from X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i32 (widen v4i8:$a))
 func applySext_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2563, v)) {
@@ -4871,7 +4871,7 @@ func applySext_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSextV16i8V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applySext_3 is (v8i32 (sext v8i8:$a)), from ../X86/VectorConversions.td:19:
+// applySext_3 is (v8i32 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i32 (widen v8i8:$a))
 func applySext_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2568, v)) {
@@ -4880,7 +4880,7 @@ func applySext_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSextV16i8V8i32, prim.I32+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applySext_4 is (v2i64 (sext v2i8:$a)), from ../X86/VectorConversions.td:19:
+// applySext_4 is (v2i64 (sext v2i8:$a)), from X86/VectorConversions.td:19:
 // (sext v2i8:$a) => (sext_v16i8_v2i64 (widen v2i8:$a))
 func applySext_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2573, v)) {
@@ -4889,7 +4889,7 @@ func applySext_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSextV16i8V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applySext_5 is (v4i64 (sext v4i8:$a)), from ../X86/VectorConversions.td:19:
+// applySext_5 is (v4i64 (sext v4i8:$a)), from X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i64 (widen v4i8:$a))
 func applySext_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2578, v)) {
@@ -4898,7 +4898,7 @@ func applySext_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSextV16i8V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applySext_6 is (v8i64 (sext v8i8:$a)), from ../X86/VectorConversions.td:19:
+// applySext_6 is (v8i64 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i64 (widen v8i8:$a))
 func applySext_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2581, v)) {
@@ -4907,7 +4907,7 @@ func applySext_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSextV16i8V8i64, prim.I64+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
 }
 
-// applySext_7 is (v4i32 (sext v4i16:$a)), from ../X86/VectorConversions.td:19:
+// applySext_7 is (v4i32 (sext v4i16:$a)), from X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i32 (widen v4i16:$a))
 func applySext_7(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2584, v)) {
@@ -4916,7 +4916,7 @@ func applySext_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSextV8i16V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
 }
 
-// applySext_8 is (v2i64 (sext v2i16:$a)), from ../X86/VectorConversions.td:19:
+// applySext_8 is (v2i64 (sext v2i16:$a)), from X86/VectorConversions.td:19:
 // (sext v2i16:$a) => (sext_v8i16_v2i64 (widen v2i16:$a))
 func applySext_8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2593, v)) {
@@ -4925,7 +4925,7 @@ func applySext_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSextV8i16V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
 }
 
-// applySext_9 is (v4i64 (sext v4i16:$a)), from ../X86/VectorConversions.td:19:
+// applySext_9 is (v4i64 (sext v4i16:$a)), from X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i64 (widen v4i16:$a))
 func applySext_9(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2598, v)) {
@@ -4934,7 +4934,7 @@ func applySext_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSextV8i16V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
 }
 
-// applySext_10 is (v2i64 (sext v2i32:$a)), from ../X86/VectorConversions.td:19:
+// applySext_10 is (v2i64 (sext v2i32:$a)), from X86/VectorConversions.td:19:
 // (sext v2i32:$a) => (sext_v4i32_v2i64 (widen v2i32:$a))
 func applySext_10(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2603, v)) {
@@ -4943,7 +4943,7 @@ func applySext_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSextV4i32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
 }
 
-// applyFpext is (v2f64 (fpext v2f32:$a)), from ../X86/VectorConversions.td:150:
+// applyFpext is (v2f64 (fpext v2f32:$a)), from X86/VectorConversions.td:150:
 // (fpext v2f32:$a) => (fpext_v4f32_v2f64 (widen v2f32:$a))
 func applyFpext(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2670, v)) {
@@ -4952,7 +4952,7 @@ func applyFpext(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFpextV4f32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
 }
 
-// applyFptrunc is (v2f32 (fptrunc v2f64:$a)), from ../X86/VectorConversions.td:150:
+// applyFptrunc is (v2f32 (fptrunc v2f64:$a)), from X86/VectorConversions.td:150:
 // (fptrunc v2f64:$a) => (subvector (fptrunc_v2f64_v4f32 v2f64:$a), 0)
 func applyFptrunc(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2677, v)) {
@@ -4961,7 +4961,7 @@ func applyFptrunc(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opFptruncV2f64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applySitofp is (v2f64 (sitofp v2i32:$a)), from ../X86/VectorConversions.td:150:
+// applySitofp is (v2f64 (sitofp v2i32:$a)), from X86/VectorConversions.td:150:
 // (sitofp v2i32:$a) => (sitofp_v4i32_v2f64 (widen v2i32:$a))
 func applySitofp(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2700, v)) {
@@ -4970,7 +4970,7 @@ func applySitofp(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSitofpV4i32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
 }
 
-// applyFptosi is (v2i32 (fptosi v2f64:$a)), from ../X86/VectorConversions.td:150:
+// applyFptosi is (v2i32 (fptosi v2f64:$a)), from X86/VectorConversions.td:150:
 // (fptosi v2f64:$a) => (subvector (fptosi_v2f64_v4i32 v2f64:$a), 0)
 func applyFptosi(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2707, v)) {
@@ -4979,7 +4979,7 @@ func applyFptosi(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, prim.I32+2*prim.Lane, 0, r.Build(opFptosiV2f64V4i32, prim.I32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applyUitofp is (v2f64 (uitofp v2i32:$a)), from ../X86/VectorConversions.td:150:
+// applyUitofp is (v2f64 (uitofp v2i32:$a)), from X86/VectorConversions.td:150:
 // (uitofp v2i32:$a) => (uitofp_v4i32_v2f64 (widen v2i32:$a))
 func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2726, v)) {
@@ -4988,7 +4988,7 @@ func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opUitofpV4i32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
 }
 
-// applyFptoui is (v2i32 (fptoui v2f64:$a)), from ../X86/VectorConversions.td:150:
+// applyFptoui is (v2i32 (fptoui v2f64:$a)), from X86/VectorConversions.td:150:
 // (fptoui v2f64:$a) => (subvector (fptoui_v2f64_v4i32 v2f64:$a), 0)
 func applyFptoui(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2732, v)) {
@@ -4997,7 +4997,7 @@ func applyFptoui(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, prim.I32+2*prim.Lane, 0, r.Build(opFptouiV2f64V4i32, prim.I32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applySitofp_2 is (v2f32 (sitofp v2i64:$a)), from ../X86/VectorConversions.td:150:
+// applySitofp_2 is (v2f32 (sitofp v2i64:$a)), from X86/VectorConversions.td:150:
 // (sitofp v2i64:$a) => (subvector (sitofp_v2i64_v4f32 v2i64:$a), 0)
 func applySitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2738, v)) {
@@ -5006,7 +5006,7 @@ func applySitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opSitofpV2i64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applyFptosi_2 is (v2i64 (fptosi v2f32:$a)), from ../X86/VectorConversions.td:150:
+// applyFptosi_2 is (v2i64 (fptosi v2f32:$a)), from X86/VectorConversions.td:150:
 // (fptosi v2f32:$a) => (fptosi_v4f32_v2i64 (widen v2f32:$a))
 func applyFptosi_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2744, v)) {
@@ -5015,7 +5015,7 @@ func applyFptosi_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFptosiV4f32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
 }
 
-// applyUitofp_2 is (v2f32 (uitofp v2i64:$a)), from ../X86/VectorConversions.td:150:
+// applyUitofp_2 is (v2f32 (uitofp v2i64:$a)), from X86/VectorConversions.td:150:
 // (uitofp v2i64:$a) => (subvector (uitofp_v2i64_v4f32 v2i64:$a), 0)
 func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2762, v)) {
@@ -5024,7 +5024,7 @@ func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opUitofpV2i64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applyFptoui_2 is (v2i64 (fptoui v2f32:$a)), from ../X86/VectorConversions.td:150:
+// applyFptoui_2 is (v2i64 (fptoui v2f32:$a)), from X86/VectorConversions.td:150:
 // (fptoui v2f32:$a) => (fptoui_v4f32_v2i64 (widen v2f32:$a))
 func applyFptoui_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2768, v)) {
@@ -5033,7 +5033,7 @@ func applyFptoui_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFptouiV4f32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
 }
 
-// applyUitofp_3 is (v4f32 (uitofp v4i32:$a))#2, from ../X86/VectorConversions.td:164:
+// applyUitofp_3 is (v4f32 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:164:
 // (uitofp v4i32:$a) => (fadd (fmul (sitofp (lshr v4i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2789, v)) {
@@ -5043,7 +5043,7 @@ func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Fadd, prim.F32+4*prim.Lane, 0, r.Build(op.Fmul, prim.F32+4*prim.Lane, 0, r.Build(op.Sitofp, prim.F32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 16)))), r.Const(prim.F32+4*prim.Lane, prim.Number(prim.F32+4*prim.Lane, 65536))), r.Build(op.Sitofp, prim.F32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 65535)))))
 }
 
-// applyFptoui_3 is (v4i32 (fptoui v4f32:$a))#2, from ../X86/VectorConversions.td:166:
+// applyFptoui_3 is (v4i32 (fptoui v4f32:$a))#2, from X86/VectorConversions.td:166:
 // (fptoui v4f32:$a) => (or (truncate_to_int:$small v4f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2790, v)) {
@@ -5054,7 +5054,7 @@ func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+4*prim.Lane, 0, small, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(opTruncateToInt, prim.I32+4*prim.Lane, 0, r.Build(op.Fsub, prim.F32+4*prim.Lane, 0, frozenA, r.Const(prim.F32+4*prim.Lane, prim.Number(prim.F32+4*prim.Lane, 2147483648)))), r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, small, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
 }
 
-// applyUitofp_4 is (v8f32 (uitofp v8i32:$a))#2, from ../X86/VectorConversions.td:164:
+// applyUitofp_4 is (v8f32 (uitofp v8i32:$a))#2, from X86/VectorConversions.td:164:
 // (uitofp v8i32:$a) => (fadd (fmul (sitofp (lshr v8i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2791, v)) {
@@ -5064,7 +5064,7 @@ func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Fadd, prim.F32+8*prim.Lane, 0, r.Build(op.Fmul, prim.F32+8*prim.Lane, 0, r.Build(op.Sitofp, prim.F32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.F32+8*prim.Lane, prim.Number(prim.F32+8*prim.Lane, 65536))), r.Build(op.Sitofp, prim.F32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 65535)))))
 }
 
-// applyFptoui_4 is (v8i32 (fptoui v8f32:$a))#2, from ../X86/VectorConversions.td:166:
+// applyFptoui_4 is (v8i32 (fptoui v8f32:$a))#2, from X86/VectorConversions.td:166:
 // (fptoui v8f32:$a) => (or (truncate_to_int:$small v8f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2792, v)) {
@@ -5075,7 +5075,7 @@ func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+8*prim.Lane, 0, small, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(opTruncateToInt, prim.I32+8*prim.Lane, 0, r.Build(op.Fsub, prim.F32+8*prim.Lane, 0, frozenA, r.Const(prim.F32+8*prim.Lane, prim.Number(prim.F32+8*prim.Lane, 2147483648)))), r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, small, r.Const(prim.I32+8*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))))
 }
 
-// applyUitofp_5 is (v2f64 (uitofp v2i32:$a))#2, from ../X86/VectorConversions.td:170:
+// applyUitofp_5 is (v2f64 (uitofp v2i32:$a))#2, from X86/VectorConversions.td:170:
 // (uitofp v2i32:$a) => (fadd (sitofp (xor v2i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
 func applyUitofp_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2793, v)) {
@@ -5084,7 +5084,7 @@ func applyUitofp_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Fadd, prim.F64+2*prim.Lane, 0, r.Build(op.Sitofp, prim.F64+2*prim.Lane, 0, r.Build(op.Xor, prim.I32+2*prim.Lane, 0, a, r.Const(prim.I32+2*prim.Lane, prim.Shl.Of(prim.Number(prim.I32+2*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I32+2*prim.Lane, 32), prim.Number(prim.I32+2*prim.Lane, 1)))))), r.Const(prim.F64+2*prim.Lane, prim.Number(prim.F64+2*prim.Lane, 2147483648)))
 }
 
-// applyUitofp_6 is (v4f64 (uitofp v4i32:$a))#2, from ../X86/VectorConversions.td:170:
+// applyUitofp_6 is (v4f64 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:170:
 // (uitofp v4i32:$a) => (fadd (sitofp (xor v4i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
 func applyUitofp_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2794, v)) {
@@ -5093,7 +5093,7 @@ func applyUitofp_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Fadd, prim.F64+4*prim.Lane, 0, r.Build(op.Sitofp, prim.F64+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, a, r.Const(prim.I32+4*prim.Lane, prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))))), r.Const(prim.F64+4*prim.Lane, prim.Number(prim.F64+4*prim.Lane, 2147483648)))
 }
 
-// applyOddLanesV16i8 is (v16i8 (odd_lanes_v16i8 v16i8:$a, v16i8:$b)), from ../X86/VectorShuffles.td:96:
+// applyOddLanesV16i8 is (v16i8 (odd_lanes_v16i8 v16i8:$a, v16i8:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v16i8 v16i8:$a, v16i8:$b) => (pack_signed_v16i8 (ashr (bitcast (freeze v16i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2807, v)) {
@@ -5104,7 +5104,7 @@ func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(op.Ashr, prim.I16+8*prim.Lane, 0, n1, r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1)))), r.Build(op.Ashr, prim.I16+8*prim.Lane, 0, n2, r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV16i8 is (v16i8 (even_lanes_v16i8 v16i8:$a, v16i8:$b)), from ../X86/VectorShuffles.td:97:
+// applyEvenLanesV16i8 is (v16i8 (even_lanes_v16i8 v16i8:$a, v16i8:$b)), from X86/VectorShuffles.td:97:
 // (even_lanes_v16i8 v16i8:$a, v16i8:$b) => (legal (pack_unsigned_v16i8 (and (bitcast (freeze v16i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV16i8, prim.Void, prim.Void)) {
@@ -5117,7 +5117,7 @@ func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, b)), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))))
 }
 
-// applyOddLanesV8i16 is (v8i16 (odd_lanes_v8i16 v8i16:$a, v8i16:$b)), from ../X86/VectorShuffles.td:96:
+// applyOddLanesV8i16 is (v8i16 (odd_lanes_v8i16 v8i16:$a, v8i16:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2809, v)) {
@@ -5128,7 +5128,7 @@ func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, n1, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, n2, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV8i16 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b)), from ../X86/VectorShuffles.td:97:
+// applyEvenLanesV8i16 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b)), from X86/VectorShuffles.td:97:
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (legal (pack_unsigned_v8i16 (and (bitcast (freeze v8i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v8i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV8i16, prim.Void, prim.Void)) {
@@ -5141,7 +5141,7 @@ func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a)), r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, b)), r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
 }
 
-// applyOddLanesV32i8 is (v32i8 (odd_lanes_v32i8 v32i8:$a, v32i8:$b)), from ../X86/VectorShuffles.td:96:
+// applyOddLanesV32i8 is (v32i8 (odd_lanes_v32i8 v32i8:$a, v32i8:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v32i8 v32i8:$a, v32i8:$b) => (pack_signed_v32i8 (ashr (bitcast (freeze v32i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2829, v)) {
@@ -5152,7 +5152,7 @@ func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(op.Ashr, prim.I16+16*prim.Lane, 0, n1, r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1)))), r.Build(op.Ashr, prim.I16+16*prim.Lane, 0, n2, r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV32i8 is (v32i8 (even_lanes_v32i8 v32i8:$a, v32i8:$b)), from ../X86/VectorShuffles.td:97:
+// applyEvenLanesV32i8 is (v32i8 (even_lanes_v32i8 v32i8:$a, v32i8:$b)), from X86/VectorShuffles.td:97:
 // (even_lanes_v32i8 v32i8:$a, v32i8:$b) => (legal (pack_unsigned_v32i8 (and (bitcast (freeze v32i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV32i8, prim.Void, prim.Void)) {
@@ -5165,7 +5165,7 @@ func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, b)), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))))
 }
 
-// applyOddLanesV16i16 is (v16i16 (odd_lanes_v16i16 v16i16:$a, v16i16:$b)), from ../X86/VectorShuffles.td:96:
+// applyOddLanesV16i16 is (v16i16 (odd_lanes_v16i16 v16i16:$a, v16i16:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v16i16 v16i16:$a, v16i16:$b) => (pack_signed_v16i16 (ashr (bitcast (freeze v16i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2831, v)) {
@@ -5176,7 +5176,7 @@ func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, n1, r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1)))), r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, n2, r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV16i16 is (v16i16 (even_lanes_v16i16 v16i16:$a, v16i16:$b)), from ../X86/VectorShuffles.td:97:
+// applyEvenLanesV16i16 is (v16i16 (even_lanes_v16i16 v16i16:$a, v16i16:$b)), from X86/VectorShuffles.td:97:
 // (even_lanes_v16i16 v16i16:$a, v16i16:$b) => (legal (pack_unsigned_v16i16 (and (bitcast (freeze v16i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV16i16, prim.Void, prim.Void)) {
@@ -5189,7 +5189,7 @@ func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, a)), r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, b)), r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))))
 }
 
-// applyOddLanesV64i8 is (v64i8 (odd_lanes_v64i8 v64i8:$a, v64i8:$b)), from ../X86/VectorShuffles.td:96:
+// applyOddLanesV64i8 is (v64i8 (odd_lanes_v64i8 v64i8:$a, v64i8:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v64i8 v64i8:$a, v64i8:$b) => (pack_signed_v64i8 (ashr (bitcast (freeze v64i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v64i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2850, v)) {
@@ -5200,7 +5200,7 @@ func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV64i8, prim.I8+64*prim.Lane, 0, r.Build(op.Ashr, prim.I16+32*prim.Lane, 0, n1, r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1)))), r.Build(op.Ashr, prim.I16+32*prim.Lane, 0, n2, r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV64i8 is (v64i8 (even_lanes_v64i8 v64i8:$a, v64i8:$b)), from ../X86/VectorShuffles.td:97:
+// applyEvenLanesV64i8 is (v64i8 (even_lanes_v64i8 v64i8:$a, v64i8:$b)), from X86/VectorShuffles.td:97:
 // (even_lanes_v64i8 v64i8:$a, v64i8:$b) => (legal (pack_unsigned_v64i8 (and (bitcast (freeze v64i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v64i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV64i8, prim.Void, prim.Void)) {
@@ -5213,7 +5213,7 @@ func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV64i8, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, b)), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))))
 }
 
-// applyOddLanesV32i16 is (v32i16 (odd_lanes_v32i16 v32i16:$a, v32i16:$b)), from ../X86/VectorShuffles.td:96:
+// applyOddLanesV32i16 is (v32i16 (odd_lanes_v32i16 v32i16:$a, v32i16:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v32i16 v32i16:$a, v32i16:$b) => (pack_signed_v32i16 (ashr (bitcast (freeze v32i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2852, v)) {
@@ -5224,7 +5224,7 @@ func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV32i16, prim.I16+32*prim.Lane, 0, r.Build(op.Ashr, prim.I32+16*prim.Lane, 0, n1, r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1)))), r.Build(op.Ashr, prim.I32+16*prim.Lane, 0, n2, r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV32i16 is (v32i16 (even_lanes_v32i16 v32i16:$a, v32i16:$b)), from ../X86/VectorShuffles.td:97:
+// applyEvenLanesV32i16 is (v32i16 (even_lanes_v32i16 v32i16:$a, v32i16:$b)), from X86/VectorShuffles.td:97:
 // (even_lanes_v32i16 v32i16:$a, v32i16:$b) => (legal (pack_unsigned_v32i16 (and (bitcast (freeze v32i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV32i16, prim.Void, prim.Void)) {
@@ -5237,7 +5237,7 @@ func applyEvenLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV32i16, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, a)), r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, b)), r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1))))))
 }
 
-// applyMaskUleByUmin is mask_ule_by_umin, from ../X86/VectorMasks.td:8:
+// applyMaskUleByUmin is mask_ule_by_umin, from X86/VectorMasks.td:8:
 // (mask_ule $a, $b) => (legal (mask_eq (legal (umin $a, $b)), $a))
 func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
@@ -5254,7 +5254,7 @@ func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.MaskEq, r.Type(v), 0, r.Build(op.Umin, r.Type(v), 0, frozenA, b), frozenA)
 }
 
-// applyMaskUle is (v8i16 (mask_ule v8i16:$a, v8i16:$b)), from ../X86/VectorMasks.td:9:
+// applyMaskUle is (v8i16 (mask_ule v8i16:$a, v8i16:$b)), from X86/VectorMasks.td:9:
 // (mask_ule v8i16:$a, v8i16:$b) => (mask_eq (usub_sat v8i16:$a, v8i16:$b), 0)
 func applyMaskUle(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(3158, v)) {
@@ -5263,7 +5263,7 @@ func applyMaskUle(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.MaskEq, prim.I16+8*prim.Lane, 0, r.Build(op.UsubSat, prim.I16+8*prim.Lane, 0, a, b), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 0)))
 }
 
-// applyMaskEq is (v2i64 (mask_eq v2i64:$a, v2i64:$b)), from ../X86/VectorMasks.td:10:
+// applyMaskEq is (v2i64 (mask_eq v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:10:
 // (mask_eq v2i64:$a, v2i64:$b) => (bitcast (and (mask_eq:$halves (bitcast v2i64:$a), (bitcast v2i64:$b)), (shuffle $halves, $halves, (build 1, 0, 3, 2))))
 func applyMaskEq(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(3159, v)) {
@@ -5275,7 +5275,7 @@ func applyMaskEq(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, halves, r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, halves, halves, r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 2))))))
 }
 
-// applyMaskSgt is (v2i64 (mask_sgt v2i64:$a, v2i64:$b)), from ../X86/VectorMasks.td:13:
+// applyMaskSgt is (v2i64 (mask_sgt v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:13:
 // (mask_sgt v2i64:$a, v2i64:$b) => (ashr (xor (sub:$d v2i64:$b, v2i64:$a), (and (xor $b, $a), (xor $d, $b))), (sub (width (xor $d, (and (xor $b, $a), (xor $d, $b)))), 1))
 func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(3160, v)) {
@@ -5288,7 +5288,7 @@ func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Ashr, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Sub.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))))
 }
 
-// applyBitcast_9 is (i2 (bitcast v2i1:$a)), from ../X86/VectorPredicates.td:35:
+// applyBitcast_9 is (i2 (bitcast v2i1:$a)), from X86/VectorPredicates.td:35:
 // (bitcast v2i1:$a) => (trunc (bitcast (freeze (widen v2i1:$a))))
 func applyBitcast_9(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(3406, v)) {
@@ -5297,7 +5297,7 @@ func applyBitcast_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.AnInt+2*prim.Bit, 0, r.Build(op.Bitcast, prim.I8, 0, r.Build(op.Freeze, prim.I1+8*prim.Lane, 0, r.Build(op.Widen, prim.I1+8*prim.Lane, 0, a))))
 }
 
-// applyBitcast_10 is (v2i1 (bitcast i2:$a)), from ../X86/VectorPredicates.td:36:
+// applyBitcast_10 is (v2i1 (bitcast i2:$a)), from X86/VectorPredicates.td:36:
 // (bitcast i2:$a) => (subvector (bitcast (anyext i2:$a)), 0)
 func applyBitcast_10(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(3407, v)) {
@@ -5306,7 +5306,7 @@ func applyBitcast_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, prim.I1+2*prim.Lane, 0, r.Build(op.Bitcast, prim.I1+8*prim.Lane, 0, r.Build(op.Anyext, prim.I8, 0, a)), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applyBitcast_11 is (i4 (bitcast v4i1:$a)), from ../X86/VectorPredicates.td:35:
+// applyBitcast_11 is (i4 (bitcast v4i1:$a)), from X86/VectorPredicates.td:35:
 // (bitcast v4i1:$a) => (trunc (bitcast (freeze (widen v4i1:$a))))
 func applyBitcast_11(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(3408, v)) {
@@ -5315,7 +5315,7 @@ func applyBitcast_11(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(op.Bitcast, prim.I8, 0, r.Build(op.Freeze, prim.I1+8*prim.Lane, 0, r.Build(op.Widen, prim.I1+8*prim.Lane, 0, a))))
 }
 
-// applyBitcast_12 is (v4i1 (bitcast i4:$a)), from ../X86/VectorPredicates.td:36:
+// applyBitcast_12 is (v4i1 (bitcast i4:$a)), from X86/VectorPredicates.td:36:
 // (bitcast i4:$a) => (subvector (bitcast (anyext i4:$a)), 0)
 func applyBitcast_12(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(3409, v)) {
@@ -5825,7 +5825,7 @@ func applyFptouiByFptosiF64I64(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Select, prim.I64, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F64, prim.Number(prim.F64, 0))), r.Build(op.Fptosi, prim.I64, 0, frozenA), r.Build(op.Xor, prim.I64, 0, r.Build(op.Fptosi, prim.I64, 0, moved), r.Const(prim.I64, prim.Number(prim.I64, -9223372036854775808))))
 }
 
-// applyEvenLanesV8i16_2 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b))#2, from ../X86/VectorShuffles.td:99:
+// applyEvenLanesV8i16_2 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b))#2, from X86/VectorShuffles.td:99:
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (shl (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (lshr (width (shl (bitcast (freeze $a)), (lshr (width (bitcast (freeze $a))), 1))), 1)), (ashr (shl (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)), (lshr (width (shl (bitcast (freeze $b)), (lshr (width (bitcast (freeze $b))), 1))), 1)))
 func applyEvenLanesV8i16_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2811, v)) {

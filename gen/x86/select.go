@@ -40234,7 +40234,7 @@ func applySBB64rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
 	return true
 }
 
-// applyMOVDSSErm is MOVD_SSErm, from ../X86/VectorMoves.td:100:
+// applyMOVDSSErm is MOVD_SSErm, from X86/VectorMoves.td:100:
 // (insert 0, (load i64:$p), 0) => (MOVD_SSErm i64:$p)
 func applyMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1339, v)) {
@@ -40244,7 +40244,7 @@ func applyMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyMOVQSSErm is MOVQ_SSErm, from ../X86/VectorMoves.td:100:
+// applyMOVQSSErm is MOVQ_SSErm, from X86/VectorMoves.td:100:
 // (insert 0, (load i64:$p), 0) => (MOVQ_SSErm i64:$p)
 func applyMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1346, v)) {
@@ -40254,7 +40254,7 @@ func applyMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyMOVDXMMrm is MOVD_XMMrm, from ../X86/VectorMoves.td:100:
+// applyMOVDXMMrm is MOVD_XMMrm, from X86/VectorMoves.td:100:
 // (insert 0, (load i64:$p), 0) => (MOVD_XMMrm i64:$p)
 func applyMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1385, v)) {
@@ -40264,7 +40264,7 @@ func applyMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyMOVQXMMrm is MOVQ_XMMrm, from ../X86/VectorMoves.td:100:
+// applyMOVQXMMrm is MOVQ_XMMrm, from X86/VectorMoves.td:100:
 // (insert 0, (load i64:$p), 0) => (MOVQ_XMMrm i64:$p)
 func applyMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1392, v)) {
@@ -40464,7 +40464,7 @@ func applyMFENCE(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyMOVDSSEri is MOVD_SSEri, from ../X86/VectorMoves.td:99:
+// applyMOVDSSEri is MOVD_SSEri, from X86/VectorMoves.td:99:
 // (insert 0, i32:$a, 0) => (MOVD_SSEri i32:$a)
 func applyMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1338, v)) {
@@ -40474,7 +40474,7 @@ func applyMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDSSErm is (v4i32 (insert (poison), (load i64:$p), 0)), from ../X86/VectorMoves.td:106:
+// applyInsertAsMOVDSSErm is (v4i32 (insert (poison), (load i64:$p), 0)), from X86/VectorMoves.td:106:
 // (insert (poison), (load i64:$p), 0) => (MOVD_SSErm i64:$p)
 func applyInsertAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1344, v)) {
@@ -40484,7 +40484,7 @@ func applyInsertAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyMOVQSSEri is MOVQ_SSEri, from ../X86/VectorMoves.td:99:
+// applyMOVQSSEri is MOVQ_SSEri, from X86/VectorMoves.td:99:
 // (insert 0, i64:$a, 0) => (MOVQ_SSEri i64:$a)
 func applyMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1345, v)) {
@@ -40494,7 +40494,7 @@ func applyMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVQSSErm is (v2i64 (insert (poison), (load i64:$p), 0)), from ../X86/VectorMoves.td:106:
+// applyInsertAsMOVQSSErm is (v2i64 (insert (poison), (load i64:$p), 0)), from X86/VectorMoves.td:106:
 // (insert (poison), (load i64:$p), 0) => (MOVQ_SSErm i64:$p)
 func applyInsertAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1351, v)) {
@@ -40504,7 +40504,7 @@ func applyInsertAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyMOVDXMMri is MOVD_XMMri, from ../X86/VectorMoves.td:99:
+// applyMOVDXMMri is MOVD_XMMri, from X86/VectorMoves.td:99:
 // (insert 0, i32:$a, 0) => (MOVD_XMMri i32:$a)
 func applyMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1384, v)) {
@@ -40514,7 +40514,7 @@ func applyMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDXMMrm is (v4i32 (insert (poison), (load i64:$p), 0))#2, from ../X86/VectorMoves.td:106:
+// applyInsertAsMOVDXMMrm is (v4i32 (insert (poison), (load i64:$p), 0))#2, from X86/VectorMoves.td:106:
 // (insert (poison), (load i64:$p), 0) => (MOVD_XMMrm i64:$p)
 func applyInsertAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1390, v)) {
@@ -40524,7 +40524,7 @@ func applyInsertAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyMOVQXMMri is MOVQ_XMMri, from ../X86/VectorMoves.td:99:
+// applyMOVQXMMri is MOVQ_XMMri, from X86/VectorMoves.td:99:
 // (insert 0, i64:$a, 0) => (MOVQ_XMMri i64:$a)
 func applyMOVQXMMri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1391, v)) {
@@ -40534,7 +40534,7 @@ func applyMOVQXMMri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVQXMMrm is (v2i64 (insert (poison), (load i64:$p), 0))#2, from ../X86/VectorMoves.td:106:
+// applyInsertAsMOVQXMMrm is (v2i64 (insert (poison), (load i64:$p), 0))#2, from X86/VectorMoves.td:106:
 // (insert (poison), (load i64:$p), 0) => (MOVQ_XMMrm i64:$p)
 func applyInsertAsMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1397, v)) {
@@ -41164,7 +41164,7 @@ func applyTEST64rr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT256128mr is (store (subvector v8f32:$a, 4), i64:$p), from ../X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT256128mr is (store (subvector v8f32:$a, 4), i64:$p), from X86/VectorMoves.td:74:
 // (store (subvector v8f32:$a, 4), i64:$p) => (VEXTRACT256_128mr v8f32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1239, v)) {
@@ -41174,7 +41174,7 @@ func applyStoreAsVEXTRACT256128mr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT256128mr_2 is (store (subvector v4f64:$a, 2), i64:$p), from ../X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT256128mr_2 is (store (subvector v4f64:$a, 2), i64:$p), from X86/VectorMoves.td:74:
 // (store (subvector v4f64:$a, 2), i64:$p) => (VEXTRACT256_128mr v4f64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_2(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1245, v)) {
@@ -41184,7 +41184,7 @@ func applyStoreAsVEXTRACT256128mr_2(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT256128mr_3 is (store (subvector v32i8:$a, 16), i64:$p), from ../X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT256128mr_3 is (store (subvector v32i8:$a, 16), i64:$p), from X86/VectorMoves.td:74:
 // (store (subvector v32i8:$a, 16), i64:$p) => (VEXTRACT256_128mr v32i8:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_3(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1251, v)) {
@@ -41194,7 +41194,7 @@ func applyStoreAsVEXTRACT256128mr_3(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT256128mr_4 is (store (subvector v16i16:$a, 8), i64:$p), from ../X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT256128mr_4 is (store (subvector v16i16:$a, 8), i64:$p), from X86/VectorMoves.td:74:
 // (store (subvector v16i16:$a, 8), i64:$p) => (VEXTRACT256_128mr v16i16:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_4(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1257, v)) {
@@ -41204,7 +41204,7 @@ func applyStoreAsVEXTRACT256128mr_4(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT256128mr_5 is (store (subvector v8i32:$a, 4), i64:$p), from ../X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT256128mr_5 is (store (subvector v8i32:$a, 4), i64:$p), from X86/VectorMoves.td:74:
 // (store (subvector v8i32:$a, 4), i64:$p) => (VEXTRACT256_128mr v8i32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_5(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1263, v)) {
@@ -41214,7 +41214,7 @@ func applyStoreAsVEXTRACT256128mr_5(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT256128mr_6 is (store (subvector v4i64:$a, 2), i64:$p), from ../X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT256128mr_6 is (store (subvector v4i64:$a, 2), i64:$p), from X86/VectorMoves.td:74:
 // (store (subvector v4i64:$a, 2), i64:$p) => (VEXTRACT256_128mr v4i64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_6(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1269, v)) {
@@ -41224,7 +41224,7 @@ func applyStoreAsVEXTRACT256128mr_6(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT512256mr is (store (subvector v16f32:$a, 8), i64:$p), from ../X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT512256mr is (store (subvector v16f32:$a, 8), i64:$p), from X86/VectorMoves.td:74:
 // (store (subvector v16f32:$a, 8), i64:$p) => (VEXTRACT512_256mr v16f32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1293, v)) {
@@ -41234,7 +41234,7 @@ func applyStoreAsVEXTRACT512256mr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT512256mr_2 is (store (subvector v8f64:$a, 4), i64:$p), from ../X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT512256mr_2 is (store (subvector v8f64:$a, 4), i64:$p), from X86/VectorMoves.td:74:
 // (store (subvector v8f64:$a, 4), i64:$p) => (VEXTRACT512_256mr v8f64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_2(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1299, v)) {
@@ -41244,7 +41244,7 @@ func applyStoreAsVEXTRACT512256mr_2(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT512256mr_3 is (store (subvector v64i8:$a, 32), i64:$p), from ../X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT512256mr_3 is (store (subvector v64i8:$a, 32), i64:$p), from X86/VectorMoves.td:74:
 // (store (subvector v64i8:$a, 32), i64:$p) => (VEXTRACT512_256mr v64i8:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_3(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1305, v)) {
@@ -41254,7 +41254,7 @@ func applyStoreAsVEXTRACT512256mr_3(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT512256mr_4 is (store (subvector v32i16:$a, 16), i64:$p), from ../X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT512256mr_4 is (store (subvector v32i16:$a, 16), i64:$p), from X86/VectorMoves.td:74:
 // (store (subvector v32i16:$a, 16), i64:$p) => (VEXTRACT512_256mr v32i16:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_4(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1311, v)) {
@@ -41264,7 +41264,7 @@ func applyStoreAsVEXTRACT512256mr_4(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT512256mr_5 is (store (subvector v16i32:$a, 8), i64:$p), from ../X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT512256mr_5 is (store (subvector v16i32:$a, 8), i64:$p), from X86/VectorMoves.td:74:
 // (store (subvector v16i32:$a, 8), i64:$p) => (VEXTRACT512_256mr v16i32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_5(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1317, v)) {
@@ -41274,7 +41274,7 @@ func applyStoreAsVEXTRACT512256mr_5(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT512256mr_6 is (store (subvector v8i64:$a, 4), i64:$p), from ../X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT512256mr_6 is (store (subvector v8i64:$a, 4), i64:$p), from X86/VectorMoves.td:74:
 // (store (subvector v8i64:$a, 4), i64:$p) => (VEXTRACT512_256mr v8i64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_6(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1323, v)) {
@@ -41284,7 +41284,7 @@ func applyStoreAsVEXTRACT512256mr_6(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyMOVDSSEmr is MOVD_SSEmr, from ../X86/VectorMoves.td:102:
+// applyMOVDSSEmr is MOVD_SSEmr, from X86/VectorMoves.td:102:
 // (store (extract v4i32:$a, 0), i64:$p) => (MOVD_SSEmr v4i32:$a, i64:$p)
 func applyMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1341, v)) {
@@ -41294,7 +41294,7 @@ func applyMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyMOVQSSEmr is MOVQ_SSEmr, from ../X86/VectorMoves.td:102:
+// applyMOVQSSEmr is MOVQ_SSEmr, from X86/VectorMoves.td:102:
 // (store (extract v2i64:$a, 0), i64:$p) => (MOVQ_SSEmr v2i64:$a, i64:$p)
 func applyMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1348, v)) {
@@ -41304,7 +41304,7 @@ func applyMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDSSEri is (v16i8 (insert (poison), i8:$a, 0))#2, from ../X86/VectorMoves.td:121:
+// applyInsertAsMOVDSSEri is (v16i8 (insert (poison), i8:$a, 0))#2, from X86/VectorMoves.td:121:
 // (insert (poison), i8:$a, 0) => (MOVD_SSEri i8:$a)
 func applyInsertAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1353, v)) {
@@ -41314,7 +41314,7 @@ func applyInsertAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDSSEri_2 is (v8i16 (insert (poison), i16:$a, 0))#2, from ../X86/VectorMoves.td:121:
+// applyInsertAsMOVDSSEri_2 is (v8i16 (insert (poison), i16:$a, 0))#2, from X86/VectorMoves.td:121:
 // (insert (poison), i16:$a, 0) => (MOVD_SSEri i16:$a)
 func applyInsertAsMOVDSSEri_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1362, v)) {
@@ -41324,7 +41324,7 @@ func applyInsertAsMOVDSSEri_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDSSEri_3 is (v4i32 (insert (poison), i32:$a, 0))#2, from ../X86/VectorMoves.td:121:
+// applyInsertAsMOVDSSEri_3 is (v4i32 (insert (poison), i32:$a, 0))#2, from X86/VectorMoves.td:121:
 // (insert (poison), i32:$a, 0) => (MOVD_SSEri i32:$a)
 func applyInsertAsMOVDSSEri_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1371, v)) {
@@ -41334,7 +41334,7 @@ func applyInsertAsMOVDSSEri_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVQSSEri is (v2i64 (insert (poison), i64:$a, 0))#2, from ../X86/VectorMoves.td:121:
+// applyInsertAsMOVQSSEri is (v2i64 (insert (poison), i64:$a, 0))#2, from X86/VectorMoves.td:121:
 // (insert (poison), i64:$a, 0) => (MOVQ_SSEri i64:$a)
 func applyInsertAsMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1378, v)) {
@@ -41344,7 +41344,7 @@ func applyInsertAsMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVDXMMmr is MOVD_XMMmr, from ../X86/VectorMoves.td:102:
+// applyMOVDXMMmr is MOVD_XMMmr, from X86/VectorMoves.td:102:
 // (store (extract v4i32:$a, 0), i64:$p) => (MOVD_XMMmr v4i32:$a, i64:$p)
 func applyMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1387, v)) {
@@ -41354,7 +41354,7 @@ func applyMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyMOVQXMMmr is MOVQ_XMMmr, from ../X86/VectorMoves.td:102:
+// applyMOVQXMMmr is MOVQ_XMMmr, from X86/VectorMoves.td:102:
 // (store (extract v2i64:$a, 0), i64:$p) => (MOVQ_XMMmr v2i64:$a, i64:$p)
 func applyMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1394, v)) {
@@ -41364,7 +41364,7 @@ func applyMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDXMMri is (v16i8 (insert (poison), i8:$a, 0))#3, from ../X86/VectorMoves.td:121:
+// applyInsertAsMOVDXMMri is (v16i8 (insert (poison), i8:$a, 0))#3, from X86/VectorMoves.td:121:
 // (insert (poison), i8:$a, 0) => (MOVD_XMMri i8:$a)
 func applyInsertAsMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1399, v)) {
@@ -41374,7 +41374,7 @@ func applyInsertAsMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDXMMri_2 is (v8i16 (insert (poison), i16:$a, 0))#3, from ../X86/VectorMoves.td:121:
+// applyInsertAsMOVDXMMri_2 is (v8i16 (insert (poison), i16:$a, 0))#3, from X86/VectorMoves.td:121:
 // (insert (poison), i16:$a, 0) => (MOVD_XMMri i16:$a)
 func applyInsertAsMOVDXMMri_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1408, v)) {
@@ -41384,7 +41384,7 @@ func applyInsertAsMOVDXMMri_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDXMMri_3 is (v4i32 (insert (poison), i32:$a, 0))#3, from ../X86/VectorMoves.td:121:
+// applyInsertAsMOVDXMMri_3 is (v4i32 (insert (poison), i32:$a, 0))#3, from X86/VectorMoves.td:121:
 // (insert (poison), i32:$a, 0) => (MOVD_XMMri i32:$a)
 func applyInsertAsMOVDXMMri_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1417, v)) {
@@ -41394,7 +41394,7 @@ func applyInsertAsMOVDXMMri_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVQXMMri is (v2i64 (insert (poison), i64:$a, 0))#3, from ../X86/VectorMoves.td:121:
+// applyInsertAsMOVQXMMri is (v2i64 (insert (poison), i64:$a, 0))#3, from X86/VectorMoves.td:121:
 // (insert (poison), i64:$a, 0) => (MOVQ_XMMri i64:$a)
 func applyInsertAsMOVQXMMri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1424, v)) {
@@ -41564,7 +41564,7 @@ func applyPANDNQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyAndAsKANDN is (v64i1 (and (xor v64i1:$a, -1), v64i1:$b)), from ../X86/VectorPredicates.td:49:
+// applyAndAsKANDN is (v64i1 (and (xor v64i1:$a, -1), v64i1:$b)), from X86/VectorPredicates.td:49:
 // (and (xor v64i1:$a, -1), v64i1:$b) => (KANDN v64i1:$a, v64i1:$b)
 func applyAndAsKANDN(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3412, v)) {
@@ -41574,7 +41574,7 @@ func applyAndAsKANDN(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyAndAsKANDN_2 is (v32i1 (and (xor v32i1:$a, -1), v32i1:$b)), from ../X86/VectorPredicates.td:49:
+// applyAndAsKANDN_2 is (v32i1 (and (xor v32i1:$a, -1), v32i1:$b)), from X86/VectorPredicates.td:49:
 // (and (xor v32i1:$a, -1), v32i1:$b) => (KANDN v32i1:$a, v32i1:$b)
 func applyAndAsKANDN_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3433, v)) {
@@ -41584,7 +41584,7 @@ func applyAndAsKANDN_2(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyAndAsKANDN_3 is (v16i1 (and (xor v16i1:$a, -1), v16i1:$b)), from ../X86/VectorPredicates.td:49:
+// applyAndAsKANDN_3 is (v16i1 (and (xor v16i1:$a, -1), v16i1:$b)), from X86/VectorPredicates.td:49:
 // (and (xor v16i1:$a, -1), v16i1:$b) => (KANDN v16i1:$a, v16i1:$b)
 func applyAndAsKANDN_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3451, v)) {
@@ -41594,7 +41594,7 @@ func applyAndAsKANDN_3(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyAndAsKANDN_4 is (v8i1 (and (xor v8i1:$a, -1), v8i1:$b)), from ../X86/VectorPredicates.td:49:
+// applyAndAsKANDN_4 is (v8i1 (and (xor v8i1:$a, -1), v8i1:$b)), from X86/VectorPredicates.td:49:
 // (and (xor v8i1:$a, -1), v8i1:$b) => (KANDN v8i1:$a, v8i1:$b)
 func applyAndAsKANDN_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3466, v)) {
@@ -41604,7 +41604,7 @@ func applyAndAsKANDN_4(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyAndAsKANDN_5 is (v4i1 (and (xor v4i1:$a, -1), v4i1:$b)), from ../X86/VectorPredicates.td:49:
+// applyAndAsKANDN_5 is (v4i1 (and (xor v4i1:$a, -1), v4i1:$b)), from X86/VectorPredicates.td:49:
 // (and (xor v4i1:$a, -1), v4i1:$b) => (KANDN v4i1:$a, v4i1:$b)
 func applyAndAsKANDN_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3478, v)) {
@@ -41614,7 +41614,7 @@ func applyAndAsKANDN_5(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyAndAsKANDN_6 is (v2i1 (and (xor v2i1:$a, -1), v2i1:$b)), from ../X86/VectorPredicates.td:49:
+// applyAndAsKANDN_6 is (v2i1 (and (xor v2i1:$a, -1), v2i1:$b)), from X86/VectorPredicates.td:49:
 // (and (xor v2i1:$a, -1), v2i1:$b) => (KANDN v2i1:$a, v2i1:$b)
 func applyAndAsKANDN_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3487, v)) {
@@ -41624,7 +41624,7 @@ func applyAndAsKANDN_6(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV16i8 is TESTM_v16i8, from ../X86/VectorPredicates.td:76:
+// applyTESTMV16i8 is TESTM_v16i8, from X86/VectorPredicates.td:76:
 // (ne (and v16i8:$a, v16i8:$b), 0) => (TESTM_v16i8 v16i8:$a, v16i8:$b)
 func applyTESTMV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3548, v)) {
@@ -41634,7 +41634,7 @@ func applyTESTMV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV8i16 is TESTM_v8i16, from ../X86/VectorPredicates.td:76:
+// applyTESTMV8i16 is TESTM_v8i16, from X86/VectorPredicates.td:76:
 // (ne (and v8i16:$a, v8i16:$b), 0) => (TESTM_v8i16 v8i16:$a, v8i16:$b)
 func applyTESTMV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3565, v)) {
@@ -41644,7 +41644,7 @@ func applyTESTMV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV4i32 is TESTM_v4i32, from ../X86/VectorPredicates.td:76:
+// applyTESTMV4i32 is TESTM_v4i32, from X86/VectorPredicates.td:76:
 // (ne (and v4i32:$a, v4i32:$b), 0) => (TESTM_v4i32 v4i32:$a, v4i32:$b)
 func applyTESTMV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3582, v)) {
@@ -41654,7 +41654,7 @@ func applyTESTMV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV2i64 is TESTM_v2i64, from ../X86/VectorPredicates.td:76:
+// applyTESTMV2i64 is TESTM_v2i64, from X86/VectorPredicates.td:76:
 // (ne (and v2i64:$a, v2i64:$b), 0) => (TESTM_v2i64 v2i64:$a, v2i64:$b)
 func applyTESTMV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3603, v)) {
@@ -41664,7 +41664,7 @@ func applyTESTMV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV32i8 is TESTM_v32i8, from ../X86/VectorPredicates.td:76:
+// applyTESTMV32i8 is TESTM_v32i8, from X86/VectorPredicates.td:76:
 // (ne (and v32i8:$a, v32i8:$b), 0) => (TESTM_v32i8 v32i8:$a, v32i8:$b)
 func applyTESTMV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3668, v)) {
@@ -41674,7 +41674,7 @@ func applyTESTMV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV16i16 is TESTM_v16i16, from ../X86/VectorPredicates.td:76:
+// applyTESTMV16i16 is TESTM_v16i16, from X86/VectorPredicates.td:76:
 // (ne (and v16i16:$a, v16i16:$b), 0) => (TESTM_v16i16 v16i16:$a, v16i16:$b)
 func applyTESTMV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3685, v)) {
@@ -41684,7 +41684,7 @@ func applyTESTMV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV8i32 is TESTM_v8i32, from ../X86/VectorPredicates.td:76:
+// applyTESTMV8i32 is TESTM_v8i32, from X86/VectorPredicates.td:76:
 // (ne (and v8i32:$a, v8i32:$b), 0) => (TESTM_v8i32 v8i32:$a, v8i32:$b)
 func applyTESTMV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3702, v)) {
@@ -41694,7 +41694,7 @@ func applyTESTMV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV4i64 is TESTM_v4i64, from ../X86/VectorPredicates.td:76:
+// applyTESTMV4i64 is TESTM_v4i64, from X86/VectorPredicates.td:76:
 // (ne (and v4i64:$a, v4i64:$b), 0) => (TESTM_v4i64 v4i64:$a, v4i64:$b)
 func applyTESTMV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3723, v)) {
@@ -41704,7 +41704,7 @@ func applyTESTMV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV64i8 is TESTM_v64i8, from ../X86/VectorPredicates.td:76:
+// applyTESTMV64i8 is TESTM_v64i8, from X86/VectorPredicates.td:76:
 // (ne (and v64i8:$a, v64i8:$b), 0) => (TESTM_v64i8 v64i8:$a, v64i8:$b)
 func applyTESTMV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3786, v)) {
@@ -41714,7 +41714,7 @@ func applyTESTMV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV32i16 is TESTM_v32i16, from ../X86/VectorPredicates.td:76:
+// applyTESTMV32i16 is TESTM_v32i16, from X86/VectorPredicates.td:76:
 // (ne (and v32i16:$a, v32i16:$b), 0) => (TESTM_v32i16 v32i16:$a, v32i16:$b)
 func applyTESTMV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3803, v)) {
@@ -41724,7 +41724,7 @@ func applyTESTMV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV16i32 is TESTM_v16i32, from ../X86/VectorPredicates.td:76:
+// applyTESTMV16i32 is TESTM_v16i32, from X86/VectorPredicates.td:76:
 // (ne (and v16i32:$a, v16i32:$b), 0) => (TESTM_v16i32 v16i32:$a, v16i32:$b)
 func applyTESTMV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3820, v)) {
@@ -41734,7 +41734,7 @@ func applyTESTMV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV8i64 is TESTM_v8i64, from ../X86/VectorPredicates.td:76:
+// applyTESTMV8i64 is TESTM_v8i64, from X86/VectorPredicates.td:76:
 // (ne (and v8i64:$a, v8i64:$b), 0) => (TESTM_v8i64 v8i64:$a, v8i64:$b)
 func applyTESTMV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3839, v)) {
@@ -42014,7 +42014,7 @@ func applyVSELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
 	return true
 }
 
-// applyPINSRBSSErm is PINSRB_SSErm, from ../X86/VectorMoves.td:132:
+// applyPINSRBSSErm is PINSRB_SSErm, from X86/VectorMoves.td:132:
 // (insert v16i8:$a, (load i64:$p), i32:$i) => (PINSRB_SSErm v16i8:$a, i64:$p, i32:$i)
 func applyPINSRBSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1356, v)) {
@@ -42024,7 +42024,7 @@ func applyPINSRBSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRBSSErr is PEXTRB_SSErr, from ../X86/VectorMoves.td:133:
+// applyPEXTRBSSErr is PEXTRB_SSErr, from X86/VectorMoves.td:133:
 // (zext (extract v16i8:$a, i32:$i)) => (PEXTRB_SSErr v16i8:$a, i32:$i)
 func applyPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1357, v)) {
@@ -42034,7 +42034,7 @@ func applyPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRBSSEmr is PEXTRB_SSEmr, from ../X86/VectorMoves.td:138:
+// applyPEXTRBSSEmr is PEXTRB_SSEmr, from X86/VectorMoves.td:138:
 // (store (extract v16i8:$a, i32:$i), i64:$p) => (PEXTRB_SSEmr v16i8:$a, i32:$i, i64:$p)
 func applyPEXTRBSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1360, v)) {
@@ -42044,7 +42044,7 @@ func applyPEXTRBSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPINSRWSSErm is PINSRW_SSErm, from ../X86/VectorMoves.td:132:
+// applyPINSRWSSErm is PINSRW_SSErm, from X86/VectorMoves.td:132:
 // (insert v8i16:$a, (load i64:$p), i32:$i) => (PINSRW_SSErm v8i16:$a, i64:$p, i32:$i)
 func applyPINSRWSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1365, v)) {
@@ -42054,7 +42054,7 @@ func applyPINSRWSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRWSSErr is PEXTRW_SSErr, from ../X86/VectorMoves.td:133:
+// applyPEXTRWSSErr is PEXTRW_SSErr, from X86/VectorMoves.td:133:
 // (zext (extract v8i16:$a, i32:$i)) => (PEXTRW_SSErr v8i16:$a, i32:$i)
 func applyPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1366, v)) {
@@ -42064,7 +42064,7 @@ func applyPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRWSSEmr is PEXTRW_SSEmr, from ../X86/VectorMoves.td:138:
+// applyPEXTRWSSEmr is PEXTRW_SSEmr, from X86/VectorMoves.td:138:
 // (store (extract v8i16:$a, i32:$i), i64:$p) => (PEXTRW_SSEmr v8i16:$a, i32:$i, i64:$p)
 func applyPEXTRWSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1369, v)) {
@@ -42074,7 +42074,7 @@ func applyPEXTRWSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPINSRDSSErm is PINSRD_SSErm, from ../X86/VectorMoves.td:132:
+// applyPINSRDSSErm is PINSRD_SSErm, from X86/VectorMoves.td:132:
 // (insert v4i32:$a, (load i64:$p), i32:$i) => (PINSRD_SSErm v4i32:$a, i64:$p, i32:$i)
 func applyPINSRDSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1373, v)) {
@@ -42084,7 +42084,7 @@ func applyPINSRDSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRDSSEmr is PEXTRD_SSEmr, from ../X86/VectorMoves.td:138:
+// applyPEXTRDSSEmr is PEXTRD_SSEmr, from X86/VectorMoves.td:138:
 // (store (extract v4i32:$a, i32:$i), i64:$p) => (PEXTRD_SSEmr v4i32:$a, i32:$i, i64:$p)
 func applyPEXTRDSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1376, v)) {
@@ -42094,7 +42094,7 @@ func applyPEXTRDSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPINSRQSSErm is PINSRQ_SSErm, from ../X86/VectorMoves.td:132:
+// applyPINSRQSSErm is PINSRQ_SSErm, from X86/VectorMoves.td:132:
 // (insert v2i64:$a, (load i64:$p), i32:$i) => (PINSRQ_SSErm v2i64:$a, i64:$p, i32:$i)
 func applyPINSRQSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1380, v)) {
@@ -42104,7 +42104,7 @@ func applyPINSRQSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRQSSEmr is PEXTRQ_SSEmr, from ../X86/VectorMoves.td:138:
+// applyPEXTRQSSEmr is PEXTRQ_SSEmr, from X86/VectorMoves.td:138:
 // (store (extract v2i64:$a, i32:$i), i64:$p) => (PEXTRQ_SSEmr v2i64:$a, i32:$i, i64:$p)
 func applyPEXTRQSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1383, v)) {
@@ -42114,7 +42114,7 @@ func applyPEXTRQSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPINSRBXMMrm is PINSRB_XMMrm, from ../X86/VectorMoves.td:132:
+// applyPINSRBXMMrm is PINSRB_XMMrm, from X86/VectorMoves.td:132:
 // (insert v16i8:$a, (load i64:$p), i32:$i) => (PINSRB_XMMrm v16i8:$a, i64:$p, i32:$i)
 func applyPINSRBXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1402, v)) {
@@ -42124,7 +42124,7 @@ func applyPINSRBXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRBXMMrr is PEXTRB_XMMrr, from ../X86/VectorMoves.td:133:
+// applyPEXTRBXMMrr is PEXTRB_XMMrr, from X86/VectorMoves.td:133:
 // (zext (extract v16i8:$a, i32:$i)) => (PEXTRB_XMMrr v16i8:$a, i32:$i)
 func applyPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1403, v)) {
@@ -42134,7 +42134,7 @@ func applyPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRBXMMmr is PEXTRB_XMMmr, from ../X86/VectorMoves.td:138:
+// applyPEXTRBXMMmr is PEXTRB_XMMmr, from X86/VectorMoves.td:138:
 // (store (extract v16i8:$a, i32:$i), i64:$p) => (PEXTRB_XMMmr v16i8:$a, i32:$i, i64:$p)
 func applyPEXTRBXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1406, v)) {
@@ -42144,7 +42144,7 @@ func applyPEXTRBXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPINSRWXMMrm is PINSRW_XMMrm, from ../X86/VectorMoves.td:132:
+// applyPINSRWXMMrm is PINSRW_XMMrm, from X86/VectorMoves.td:132:
 // (insert v8i16:$a, (load i64:$p), i32:$i) => (PINSRW_XMMrm v8i16:$a, i64:$p, i32:$i)
 func applyPINSRWXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1411, v)) {
@@ -42154,7 +42154,7 @@ func applyPINSRWXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRWXMMrr is PEXTRW_XMMrr, from ../X86/VectorMoves.td:133:
+// applyPEXTRWXMMrr is PEXTRW_XMMrr, from X86/VectorMoves.td:133:
 // (zext (extract v8i16:$a, i32:$i)) => (PEXTRW_XMMrr v8i16:$a, i32:$i)
 func applyPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1412, v)) {
@@ -42164,7 +42164,7 @@ func applyPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRWXMMmr is PEXTRW_XMMmr, from ../X86/VectorMoves.td:138:
+// applyPEXTRWXMMmr is PEXTRW_XMMmr, from X86/VectorMoves.td:138:
 // (store (extract v8i16:$a, i32:$i), i64:$p) => (PEXTRW_XMMmr v8i16:$a, i32:$i, i64:$p)
 func applyPEXTRWXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1415, v)) {
@@ -42174,7 +42174,7 @@ func applyPEXTRWXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPINSRDXMMrm is PINSRD_XMMrm, from ../X86/VectorMoves.td:132:
+// applyPINSRDXMMrm is PINSRD_XMMrm, from X86/VectorMoves.td:132:
 // (insert v4i32:$a, (load i64:$p), i32:$i) => (PINSRD_XMMrm v4i32:$a, i64:$p, i32:$i)
 func applyPINSRDXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1419, v)) {
@@ -42184,7 +42184,7 @@ func applyPINSRDXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRDXMMmr is PEXTRD_XMMmr, from ../X86/VectorMoves.td:138:
+// applyPEXTRDXMMmr is PEXTRD_XMMmr, from X86/VectorMoves.td:138:
 // (store (extract v4i32:$a, i32:$i), i64:$p) => (PEXTRD_XMMmr v4i32:$a, i32:$i, i64:$p)
 func applyPEXTRDXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1422, v)) {
@@ -42194,7 +42194,7 @@ func applyPEXTRDXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPINSRQXMMrm is PINSRQ_XMMrm, from ../X86/VectorMoves.td:132:
+// applyPINSRQXMMrm is PINSRQ_XMMrm, from X86/VectorMoves.td:132:
 // (insert v2i64:$a, (load i64:$p), i32:$i) => (PINSRQ_XMMrm v2i64:$a, i64:$p, i32:$i)
 func applyPINSRQXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1426, v)) {
@@ -42204,7 +42204,7 @@ func applyPINSRQXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRQXMMmr is PEXTRQ_XMMmr, from ../X86/VectorMoves.td:138:
+// applyPEXTRQXMMmr is PEXTRQ_XMMmr, from X86/VectorMoves.td:138:
 // (store (extract v2i64:$a, i32:$i), i64:$p) => (PEXTRQ_XMMmr v2i64:$a, i32:$i, i64:$p)
 func applyPEXTRQXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1429, v)) {
@@ -42214,7 +42214,7 @@ func applyPEXTRQXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPICKHALVESYMMrm is PICK_HALVES_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyPICKHALVESYMMrm is PICK_HALVES_YMMrm, from X86/VectorShuffles.td:176:
 // (pick_halves v4f64:$a, (load i64:$p), i8:$i) => (PICK_HALVES_YMMrm v4f64:$a, i64:$p, i8:$i)
 func applyPICKHALVESYMMrm(s *match.Selector, v, i, a, p op.Value) bool {
 	if !(prim.Eq.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 204)), prim.Number(prim.I8, 0)).True()) {
@@ -42228,7 +42228,7 @@ func applyPICKHALVESYMMrm(s *match.Selector, v, i, a, p op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV8I32YMMrm is SLIDE_ACROSS_V8I32_YMMrm, from ../X86/VectorShuffles.td:176:
+// applySLIDEACROSSV8I32YMMrm is SLIDE_ACROSS_V8I32_YMMrm, from X86/VectorShuffles.td:176:
 // (slide_across_v8i32 (load i64:$p), v8i32:$a, i8:$i) => (SLIDE_ACROSS_V8I32_YMMrm i64:$p, v8i32:$a, i8:$i)
 func applySLIDEACROSSV8I32YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3090, v)) {
@@ -42238,7 +42238,7 @@ func applySLIDEACROSSV8I32YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I8SSErm is SLIDE_ACROSS_V16I8_SSErm, from ../X86/VectorShuffles.td:176:
+// applySLIDEACROSSV16I8SSErm is SLIDE_ACROSS_V16I8_SSErm, from X86/VectorShuffles.td:176:
 // (slide_across_v16i8 (load i64:$p), v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_SSErm i64:$p, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8SSErm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3092, v)) {
@@ -42248,7 +42248,7 @@ func applySLIDEACROSSV16I8SSErm(s *match.Selector, v, p, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I8XMMrm is SLIDE_ACROSS_V16I8_XMMrm, from ../X86/VectorShuffles.td:176:
+// applySLIDEACROSSV16I8XMMrm is SLIDE_ACROSS_V16I8_XMMrm, from X86/VectorShuffles.td:176:
 // (slide_across_v16i8 (load i64:$p), v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_XMMrm i64:$p, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8XMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3094, v)) {
@@ -42258,7 +42258,7 @@ func applySLIDEACROSSV16I8XMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I32ZMMrm is SLIDE_ACROSS_V16I32_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applySLIDEACROSSV16I32ZMMrm is SLIDE_ACROSS_V16I32_ZMMrm, from X86/VectorShuffles.td:176:
 // (slide_across_v16i32 (load i64:$p), v16i32:$a, i8:$i) => (SLIDE_ACROSS_V16I32_ZMMrm i64:$p, v16i32:$a, i8:$i)
 func applySLIDEACROSSV16I32ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3096, v)) {
@@ -42268,7 +42268,7 @@ func applySLIDEACROSSV16I32ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV32I8YMMrm is SLIDE_ACROSS_V32I8_YMMrm, from ../X86/VectorShuffles.td:176:
+// applySLIDEACROSSV32I8YMMrm is SLIDE_ACROSS_V32I8_YMMrm, from X86/VectorShuffles.td:176:
 // (slide_across_v32i8 (load i64:$p), v32i8:$a, i8:$i) => (SLIDE_ACROSS_V32I8_YMMrm i64:$p, v32i8:$a, i8:$i)
 func applySLIDEACROSSV32I8YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3098, v)) {
@@ -42278,7 +42278,7 @@ func applySLIDEACROSSV32I8YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV64I8ZMMrm is SLIDE_ACROSS_V64I8_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applySLIDEACROSSV64I8ZMMrm is SLIDE_ACROSS_V64I8_ZMMrm, from X86/VectorShuffles.td:176:
 // (slide_across_v64i8 (load i64:$p), v64i8:$a, i8:$i) => (SLIDE_ACROSS_V64I8_ZMMrm i64:$p, v64i8:$a, i8:$i)
 func applySLIDEACROSSV64I8ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3100, v)) {
@@ -42488,7 +42488,7 @@ func applyXOR64mr(s *match.Selector, v, p, b op.Value) bool {
 	return true
 }
 
-// applyBLENDV2F64SSErm is BLEND_V2F64_SSErm, from ../X86/VectorShuffles.td:176:
+// applyBLENDV2F64SSErm is BLEND_V2F64_SSErm, from X86/VectorShuffles.td:176:
 // (blend_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (BLEND_V2F64_SSErm v2f64:$a, i64:$p, byte:$i)
 func applyBLENDV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2876, v)) {
@@ -42498,7 +42498,7 @@ func applyBLENDV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV2F64XMMrm is BLEND_V2F64_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyBLENDV2F64XMMrm is BLEND_V2F64_XMMrm, from X86/VectorShuffles.td:176:
 // (blend_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (BLEND_V2F64_XMMrm v2f64:$a, i64:$p, byte:$i)
 func applyBLENDV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2878, v)) {
@@ -42508,7 +42508,7 @@ func applyBLENDV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F32SSErm is BLEND_V4F32_SSErm, from ../X86/VectorShuffles.td:176:
+// applyBLENDV4F32SSErm is BLEND_V4F32_SSErm, from X86/VectorShuffles.td:176:
 // (blend_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (BLEND_V4F32_SSErm v4f32:$a, i64:$p, byte:$i)
 func applyBLENDV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2880, v)) {
@@ -42518,7 +42518,7 @@ func applyBLENDV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F32XMMrm is BLEND_V4F32_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyBLENDV4F32XMMrm is BLEND_V4F32_XMMrm, from X86/VectorShuffles.td:176:
 // (blend_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (BLEND_V4F32_XMMrm v4f32:$a, i64:$p, byte:$i)
 func applyBLENDV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2882, v)) {
@@ -42528,7 +42528,7 @@ func applyBLENDV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F64YMMrm is BLEND_V4F64_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyBLENDV4F64YMMrm is BLEND_V4F64_YMMrm, from X86/VectorShuffles.td:176:
 // (blend_v4f64 v4f64:$a, (load i64:$p), byte:$i) => (BLEND_V4F64_YMMrm v4f64:$a, i64:$p, byte:$i)
 func applyBLENDV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2884, v)) {
@@ -42538,7 +42538,7 @@ func applyBLENDV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4I32XMMrm is BLEND_V4I32_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyBLENDV4I32XMMrm is BLEND_V4I32_XMMrm, from X86/VectorShuffles.td:176:
 // (blend_v4i32 v4i32:$a, (load i64:$p), byte:$i) => (BLEND_V4I32_XMMrm v4i32:$a, i64:$p, byte:$i)
 func applyBLENDV4I32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2886, v)) {
@@ -42548,7 +42548,7 @@ func applyBLENDV4I32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8F32YMMrm is BLEND_V8F32_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyBLENDV8F32YMMrm is BLEND_V8F32_YMMrm, from X86/VectorShuffles.td:176:
 // (blend_v8f32 v8f32:$a, (load i64:$p), byte:$i) => (BLEND_V8F32_YMMrm v8f32:$a, i64:$p, byte:$i)
 func applyBLENDV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2888, v)) {
@@ -42558,7 +42558,7 @@ func applyBLENDV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I16SSErm is BLEND_V8I16_SSErm, from ../X86/VectorShuffles.td:176:
+// applyBLENDV8I16SSErm is BLEND_V8I16_SSErm, from X86/VectorShuffles.td:176:
 // (blend_v8i16 v8i16:$a, (load i64:$p), byte:$i) => (BLEND_V8I16_SSErm v8i16:$a, i64:$p, byte:$i)
 func applyBLENDV8I16SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2890, v)) {
@@ -42568,7 +42568,7 @@ func applyBLENDV8I16SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I16XMMrm is BLEND_V8I16_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyBLENDV8I16XMMrm is BLEND_V8I16_XMMrm, from X86/VectorShuffles.td:176:
 // (blend_v8i16 v8i16:$a, (load i64:$p), byte:$i) => (BLEND_V8I16_XMMrm v8i16:$a, i64:$p, byte:$i)
 func applyBLENDV8I16XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2892, v)) {
@@ -42578,7 +42578,7 @@ func applyBLENDV8I16XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I32YMMrm is BLEND_V8I32_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyBLENDV8I32YMMrm is BLEND_V8I32_YMMrm, from X86/VectorShuffles.td:176:
 // (blend_v8i32 v8i32:$a, (load i64:$p), byte:$i) => (BLEND_V8I32_YMMrm v8i32:$a, i64:$p, byte:$i)
 func applyBLENDV8I32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2894, v)) {
@@ -42588,7 +42588,7 @@ func applyBLENDV8I32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV16I16YMMrm is BLEND_V16I16_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyBLENDV16I16YMMrm is BLEND_V16I16_YMMrm, from X86/VectorShuffles.td:176:
 // (blend_v16i16 v16i16:$a, (load i64:$p), byte:$i) => (BLEND_V16I16_YMMrm v16i16:$a, i64:$p, byte:$i)
 func applyBLENDV16I16YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2896, v)) {
@@ -42598,7 +42598,7 @@ func applyBLENDV16I16YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV8I16SSErm is PERMUTE_HIGH_V8I16_SSErm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV8I16SSErm is PERMUTE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:176:
 // (permute_high_v8i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V8I16_SSErm i64:$p, byte:$i)
 func applyPERMUTEHIGHV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3028, v)) {
@@ -42608,7 +42608,7 @@ func applyPERMUTEHIGHV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV8I16XMMrm is PERMUTE_HIGH_V8I16_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV8I16XMMrm is PERMUTE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:176:
 // (permute_high_v8i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V8I16_XMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3030, v)) {
@@ -42618,7 +42618,7 @@ func applyPERMUTEHIGHV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV16I16YMMrm is PERMUTE_HIGH_V16I16_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV16I16YMMrm is PERMUTE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:176:
 // (permute_high_v16i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V16I16_YMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3032, v)) {
@@ -42628,7 +42628,7 @@ func applyPERMUTEHIGHV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV32I16ZMMrm is PERMUTE_HIGH_V32I16_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV32I16ZMMrm is PERMUTE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:176:
 // (permute_high_v32i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V32I16_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3034, v)) {
@@ -42638,7 +42638,7 @@ func applyPERMUTEHIGHV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV8I16SSErm is PERMUTE_LOW_V8I16_SSErm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTELOWV8I16SSErm is PERMUTE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:176:
 // (permute_low_v8i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V8I16_SSErm i64:$p, byte:$i)
 func applyPERMUTELOWV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3036, v)) {
@@ -42648,7 +42648,7 @@ func applyPERMUTELOWV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV8I16XMMrm is PERMUTE_LOW_V8I16_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTELOWV8I16XMMrm is PERMUTE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:176:
 // (permute_low_v8i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V8I16_XMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3038, v)) {
@@ -42658,7 +42658,7 @@ func applyPERMUTELOWV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV16I16YMMrm is PERMUTE_LOW_V16I16_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTELOWV16I16YMMrm is PERMUTE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:176:
 // (permute_low_v16i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V16I16_YMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3040, v)) {
@@ -42668,7 +42668,7 @@ func applyPERMUTELOWV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV32I16ZMMrm is PERMUTE_LOW_V32I16_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTELOWV32I16ZMMrm is PERMUTE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:176:
 // (permute_low_v32i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V32I16_ZMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3042, v)) {
@@ -42678,7 +42678,7 @@ func applyPERMUTELOWV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4F32XMMrm is PERMUTE_V4F32_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV4F32XMMrm is PERMUTE_V4F32_XMMrm, from X86/VectorShuffles.td:176:
 // (permute_v4f32 (load i64:$p), byte:$i) => (PERMUTE_V4F32_XMMrm i64:$p, byte:$i)
 func applyPERMUTEV4F32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3044, v)) {
@@ -42688,7 +42688,7 @@ func applyPERMUTEV4F32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4F64YMMrm is PERMUTE_V4F64_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV4F64YMMrm is PERMUTE_V4F64_YMMrm, from X86/VectorShuffles.td:176:
 // (permute_v4f64 (load i64:$p), byte:$i) => (PERMUTE_V4F64_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV4F64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3046, v)) {
@@ -42698,7 +42698,7 @@ func applyPERMUTEV4F64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I32SSErm is PERMUTE_V4I32_SSErm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV4I32SSErm is PERMUTE_V4I32_SSErm, from X86/VectorShuffles.td:176:
 // (permute_v4i32 (load i64:$p), byte:$i) => (PERMUTE_V4I32_SSErm i64:$p, byte:$i)
 func applyPERMUTEV4I32SSErm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3048, v)) {
@@ -42708,7 +42708,7 @@ func applyPERMUTEV4I32SSErm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I32XMMrm is PERMUTE_V4I32_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV4I32XMMrm is PERMUTE_V4I32_XMMrm, from X86/VectorShuffles.td:176:
 // (permute_v4i32 (load i64:$p), byte:$i) => (PERMUTE_V4I32_XMMrm i64:$p, byte:$i)
 func applyPERMUTEV4I32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3050, v)) {
@@ -42718,7 +42718,7 @@ func applyPERMUTEV4I32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I64YMMrm is PERMUTE_V4I64_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV4I64YMMrm is PERMUTE_V4I64_YMMrm, from X86/VectorShuffles.td:176:
 // (permute_v4i64 (load i64:$p), byte:$i) => (PERMUTE_V4I64_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV4I64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3052, v)) {
@@ -42728,7 +42728,7 @@ func applyPERMUTEV4I64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8F32YMMrm is PERMUTE_V8F32_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV8F32YMMrm is PERMUTE_V8F32_YMMrm, from X86/VectorShuffles.td:176:
 // (permute_v8f32 (load i64:$p), byte:$i) => (PERMUTE_V8F32_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV8F32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3054, v)) {
@@ -42738,7 +42738,7 @@ func applyPERMUTEV8F32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8F64ZMMrm is PERMUTE_V8F64_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV8F64ZMMrm is PERMUTE_V8F64_ZMMrm, from X86/VectorShuffles.td:176:
 // (permute_v8f64 (load i64:$p), byte:$i) => (PERMUTE_V8F64_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV8F64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3056, v)) {
@@ -42748,7 +42748,7 @@ func applyPERMUTEV8F64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8I32YMMrm is PERMUTE_V8I32_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV8I32YMMrm is PERMUTE_V8I32_YMMrm, from X86/VectorShuffles.td:176:
 // (permute_v8i32 (load i64:$p), byte:$i) => (PERMUTE_V8I32_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV8I32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3058, v)) {
@@ -42758,7 +42758,7 @@ func applyPERMUTEV8I32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8I64ZMMrm is PERMUTE_V8I64_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV8I64ZMMrm is PERMUTE_V8I64_ZMMrm, from X86/VectorShuffles.td:176:
 // (permute_v8i64 (load i64:$p), byte:$i) => (PERMUTE_V8I64_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV8I64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3060, v)) {
@@ -42768,7 +42768,7 @@ func applyPERMUTEV8I64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV16F32ZMMrm is PERMUTE_V16F32_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV16F32ZMMrm is PERMUTE_V16F32_ZMMrm, from X86/VectorShuffles.td:176:
 // (permute_v16f32 (load i64:$p), byte:$i) => (PERMUTE_V16F32_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV16F32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3062, v)) {
@@ -42778,7 +42778,7 @@ func applyPERMUTEV16F32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV16I32ZMMrm is PERMUTE_V16I32_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV16I32ZMMrm is PERMUTE_V16I32_ZMMrm, from X86/VectorShuffles.td:176:
 // (permute_v16i32 (load i64:$p), byte:$i) => (PERMUTE_V16I32_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV16I32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3064, v)) {
@@ -42788,7 +42788,7 @@ func applyPERMUTEV16I32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKQUARTERSZMMrm is PICK_QUARTERS_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyPICKQUARTERSZMMrm is PICK_QUARTERS_ZMMrm, from X86/VectorShuffles.td:176:
 // (pick_quarters v8f64:$a, (load i64:$p), byte:$i) => (PICK_QUARTERS_ZMMrm v8f64:$a, i64:$p, byte:$i)
 func applyPICKQUARTERSZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3068, v)) {
@@ -42798,7 +42798,7 @@ func applyPICKQUARTERSZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV2F64SSErm is PICK_V2F64_SSErm, from ../X86/VectorShuffles.td:176:
+// applyPICKV2F64SSErm is PICK_V2F64_SSErm, from X86/VectorShuffles.td:176:
 // (pick_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (PICK_V2F64_SSErm v2f64:$a, i64:$p, byte:$i)
 func applyPICKV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3070, v)) {
@@ -42808,7 +42808,7 @@ func applyPICKV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV2F64XMMrm is PICK_V2F64_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyPICKV2F64XMMrm is PICK_V2F64_XMMrm, from X86/VectorShuffles.td:176:
 // (pick_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (PICK_V2F64_XMMrm v2f64:$a, i64:$p, byte:$i)
 func applyPICKV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3072, v)) {
@@ -42818,7 +42818,7 @@ func applyPICKV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F32SSErm is PICK_V4F32_SSErm, from ../X86/VectorShuffles.td:176:
+// applyPICKV4F32SSErm is PICK_V4F32_SSErm, from X86/VectorShuffles.td:176:
 // (pick_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (PICK_V4F32_SSErm v4f32:$a, i64:$p, byte:$i)
 func applyPICKV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3074, v)) {
@@ -42828,7 +42828,7 @@ func applyPICKV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F32XMMrm is PICK_V4F32_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyPICKV4F32XMMrm is PICK_V4F32_XMMrm, from X86/VectorShuffles.td:176:
 // (pick_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (PICK_V4F32_XMMrm v4f32:$a, i64:$p, byte:$i)
 func applyPICKV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3076, v)) {
@@ -42838,7 +42838,7 @@ func applyPICKV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F64YMMrm is PICK_V4F64_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyPICKV4F64YMMrm is PICK_V4F64_YMMrm, from X86/VectorShuffles.td:176:
 // (pick_v4f64 v4f64:$a, (load i64:$p), byte:$i) => (PICK_V4F64_YMMrm v4f64:$a, i64:$p, byte:$i)
 func applyPICKV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3078, v)) {
@@ -42848,7 +42848,7 @@ func applyPICKV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV8F32YMMrm is PICK_V8F32_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyPICKV8F32YMMrm is PICK_V8F32_YMMrm, from X86/VectorShuffles.td:176:
 // (pick_v8f32 v8f32:$a, (load i64:$p), byte:$i) => (PICK_V8F32_YMMrm v8f32:$a, i64:$p, byte:$i)
 func applyPICKV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3080, v)) {
@@ -42858,7 +42858,7 @@ func applyPICKV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV8F64ZMMrm is PICK_V8F64_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyPICKV8F64ZMMrm is PICK_V8F64_ZMMrm, from X86/VectorShuffles.td:176:
 // (pick_v8f64 v8f64:$a, (load i64:$p), byte:$i) => (PICK_V8F64_ZMMrm v8f64:$a, i64:$p, byte:$i)
 func applyPICKV8F64ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3082, v)) {
@@ -42868,7 +42868,7 @@ func applyPICKV8F64ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV16F32ZMMrm is PICK_V16F32_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyPICKV16F32ZMMrm is PICK_V16F32_ZMMrm, from X86/VectorShuffles.td:176:
 // (pick_v16f32 v16f32:$a, (load i64:$p), byte:$i) => (PICK_V16F32_ZMMrm v16f32:$a, i64:$p, byte:$i)
 func applyPICKV16F32ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3084, v)) {
@@ -43108,7 +43108,7 @@ func applySubFlagsAsTEST64rr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector is (v4f32 (subvector v8f32:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector is (v4f32 (subvector v8f32:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v8f32:$a, 0) => v8f32:$a
 func applySubvector(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1237, v)) {
@@ -43118,7 +43118,7 @@ func applySubvector(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_2 is (v2f64 (subvector v4f64:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_2 is (v2f64 (subvector v4f64:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v4f64:$a, 0) => v4f64:$a
 func applySubvector_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1243, v)) {
@@ -43128,7 +43128,7 @@ func applySubvector_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_3 is (v16i8 (subvector v32i8:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_3 is (v16i8 (subvector v32i8:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v32i8:$a, 0) => v32i8:$a
 func applySubvector_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1249, v)) {
@@ -43138,7 +43138,7 @@ func applySubvector_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_4 is (v8i16 (subvector v16i16:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_4 is (v8i16 (subvector v16i16:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v16i16:$a, 0) => v16i16:$a
 func applySubvector_4(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1255, v)) {
@@ -43148,7 +43148,7 @@ func applySubvector_4(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_5 is (v4i32 (subvector v8i32:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_5 is (v4i32 (subvector v8i32:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v8i32:$a, 0) => v8i32:$a
 func applySubvector_5(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1261, v)) {
@@ -43158,7 +43158,7 @@ func applySubvector_5(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_6 is (v2i64 (subvector v4i64:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_6 is (v2i64 (subvector v4i64:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v4i64:$a, 0) => v4i64:$a
 func applySubvector_6(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1267, v)) {
@@ -43168,7 +43168,7 @@ func applySubvector_6(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_7 is (v4f32 (subvector v16f32:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_7 is (v4f32 (subvector v16f32:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v16f32:$a, 0) => v16f32:$a
 func applySubvector_7(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1273, v)) {
@@ -43178,7 +43178,7 @@ func applySubvector_7(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_8 is (v2f64 (subvector v8f64:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_8 is (v2f64 (subvector v8f64:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v8f64:$a, 0) => v8f64:$a
 func applySubvector_8(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1276, v)) {
@@ -43188,7 +43188,7 @@ func applySubvector_8(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_9 is (v16i8 (subvector v64i8:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_9 is (v16i8 (subvector v64i8:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v64i8:$a, 0) => v64i8:$a
 func applySubvector_9(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1279, v)) {
@@ -43198,7 +43198,7 @@ func applySubvector_9(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_10 is (v8i16 (subvector v32i16:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_10 is (v8i16 (subvector v32i16:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v32i16:$a, 0) => v32i16:$a
 func applySubvector_10(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1282, v)) {
@@ -43208,7 +43208,7 @@ func applySubvector_10(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_11 is (v4i32 (subvector v16i32:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_11 is (v4i32 (subvector v16i32:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v16i32:$a, 0) => v16i32:$a
 func applySubvector_11(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1285, v)) {
@@ -43218,7 +43218,7 @@ func applySubvector_11(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_12 is (v2i64 (subvector v8i64:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_12 is (v2i64 (subvector v8i64:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v8i64:$a, 0) => v8i64:$a
 func applySubvector_12(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1288, v)) {
@@ -43228,7 +43228,7 @@ func applySubvector_12(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_13 is (v8f32 (subvector v16f32:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_13 is (v8f32 (subvector v16f32:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v16f32:$a, 0) => v16f32:$a
 func applySubvector_13(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1291, v)) {
@@ -43238,7 +43238,7 @@ func applySubvector_13(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_14 is (v4f64 (subvector v8f64:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_14 is (v4f64 (subvector v8f64:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v8f64:$a, 0) => v8f64:$a
 func applySubvector_14(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1297, v)) {
@@ -43248,7 +43248,7 @@ func applySubvector_14(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_15 is (v32i8 (subvector v64i8:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_15 is (v32i8 (subvector v64i8:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v64i8:$a, 0) => v64i8:$a
 func applySubvector_15(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1303, v)) {
@@ -43258,7 +43258,7 @@ func applySubvector_15(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_16 is (v16i16 (subvector v32i16:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_16 is (v16i16 (subvector v32i16:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v32i16:$a, 0) => v32i16:$a
 func applySubvector_16(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1309, v)) {
@@ -43268,7 +43268,7 @@ func applySubvector_16(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_17 is (v8i32 (subvector v16i32:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_17 is (v8i32 (subvector v16i32:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v16i32:$a, 0) => v16i32:$a
 func applySubvector_17(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1315, v)) {
@@ -43278,7 +43278,7 @@ func applySubvector_17(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_18 is (v4i64 (subvector v8i64:$a, 0)), from ../X86/VectorMoves.td:70:
+// applySubvector_18 is (v4i64 (subvector v8i64:$a, 0)), from X86/VectorMoves.td:70:
 // (subvector v8i64:$a, 0) => v8i64:$a
 func applySubvector_18(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1321, v)) {
@@ -43288,7 +43288,7 @@ func applySubvector_18(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVDSSEir is MOVD_SSEir, from ../X86/VectorMoves.td:101:
+// applyMOVDSSEir is MOVD_SSEir, from X86/VectorMoves.td:101:
 // (extract v4i32:$a, 0) => (MOVD_SSEir v4i32:$a)
 func applyMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1340, v)) {
@@ -43298,7 +43298,7 @@ func applyMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVQSSEir is MOVQ_SSEir, from ../X86/VectorMoves.td:101:
+// applyMOVQSSEir is MOVQ_SSEir, from X86/VectorMoves.td:101:
 // (extract v2i64:$a, 0) => (MOVQ_SSEir v2i64:$a)
 func applyMOVQSSEir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1347, v)) {
@@ -43308,7 +43308,7 @@ func applyMOVQSSEir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyExtractAsMOVDSSEir is (i8 (extract v16i8:$a, 0))#2, from ../X86/VectorMoves.td:124:
+// applyExtractAsMOVDSSEir is (i8 (extract v16i8:$a, 0))#2, from X86/VectorMoves.td:124:
 // (extract v16i8:$a, 0) => (MOVD_SSEir v16i8:$a)
 func applyExtractAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1355, v)) {
@@ -43318,7 +43318,7 @@ func applyExtractAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyExtractAsMOVDSSEir_2 is (i16 (extract v8i16:$a, 0))#2, from ../X86/VectorMoves.td:124:
+// applyExtractAsMOVDSSEir_2 is (i16 (extract v8i16:$a, 0))#2, from X86/VectorMoves.td:124:
 // (extract v8i16:$a, 0) => (MOVD_SSEir v8i16:$a)
 func applyExtractAsMOVDSSEir_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1364, v)) {
@@ -43328,7 +43328,7 @@ func applyExtractAsMOVDSSEir_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVDXMMir is MOVD_XMMir, from ../X86/VectorMoves.td:101:
+// applyMOVDXMMir is MOVD_XMMir, from X86/VectorMoves.td:101:
 // (extract v4i32:$a, 0) => (MOVD_XMMir v4i32:$a)
 func applyMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1386, v)) {
@@ -43338,7 +43338,7 @@ func applyMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVQXMMir is MOVQ_XMMir, from ../X86/VectorMoves.td:101:
+// applyMOVQXMMir is MOVQ_XMMir, from X86/VectorMoves.td:101:
 // (extract v2i64:$a, 0) => (MOVQ_XMMir v2i64:$a)
 func applyMOVQXMMir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1393, v)) {
@@ -43348,7 +43348,7 @@ func applyMOVQXMMir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyExtractAsMOVDXMMir is (i8 (extract v16i8:$a, 0))#3, from ../X86/VectorMoves.td:124:
+// applyExtractAsMOVDXMMir is (i8 (extract v16i8:$a, 0))#3, from X86/VectorMoves.td:124:
 // (extract v16i8:$a, 0) => (MOVD_XMMir v16i8:$a)
 func applyExtractAsMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1401, v)) {
@@ -43358,7 +43358,7 @@ func applyExtractAsMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyExtractAsMOVDXMMir_2 is (i16 (extract v8i16:$a, 0))#3, from ../X86/VectorMoves.td:124:
+// applyExtractAsMOVDXMMir_2 is (i16 (extract v8i16:$a, 0))#3, from X86/VectorMoves.td:124:
 // (extract v8i16:$a, 0) => (MOVD_XMMir v8i16:$a)
 func applyExtractAsMOVDXMMir_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1410, v)) {
@@ -43368,7 +43368,7 @@ func applyExtractAsMOVDXMMir_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFMSUBPSXMMrm is FMSUBPS_XMMrm, from ../X86/VectorFloats.td:52:
+// applyFMSUBPSXMMrm is FMSUBPS_XMMrm, from X86/VectorFloats.td:52:
 // (fma v4f32:$a, (load i64:$p), (fneg v4f32:$c)) => (FMSUBPS_XMMrm v4f32:$a, i64:$p, v4f32:$c)
 func applyFMSUBPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2473, v)) {
@@ -43378,7 +43378,7 @@ func applyFMSUBPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPDXMMrm is FMSUBPD_XMMrm, from ../X86/VectorFloats.td:52:
+// applyFMSUBPDXMMrm is FMSUBPD_XMMrm, from X86/VectorFloats.td:52:
 // (fma v2f64:$a, (load i64:$p), (fneg v2f64:$c)) => (FMSUBPD_XMMrm v2f64:$a, i64:$p, v2f64:$c)
 func applyFMSUBPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2475, v)) {
@@ -43388,7 +43388,7 @@ func applyFMSUBPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPSYMMrm is FMSUBPS_YMMrm, from ../X86/VectorFloats.td:52:
+// applyFMSUBPSYMMrm is FMSUBPS_YMMrm, from X86/VectorFloats.td:52:
 // (fma v8f32:$a, (load i64:$p), (fneg v8f32:$c)) => (FMSUBPS_YMMrm v8f32:$a, i64:$p, v8f32:$c)
 func applyFMSUBPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2477, v)) {
@@ -43398,7 +43398,7 @@ func applyFMSUBPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPDYMMrm is FMSUBPD_YMMrm, from ../X86/VectorFloats.td:52:
+// applyFMSUBPDYMMrm is FMSUBPD_YMMrm, from X86/VectorFloats.td:52:
 // (fma v4f64:$a, (load i64:$p), (fneg v4f64:$c)) => (FMSUBPD_YMMrm v4f64:$a, i64:$p, v4f64:$c)
 func applyFMSUBPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2479, v)) {
@@ -43408,7 +43408,7 @@ func applyFMSUBPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPSZMMrm is FMSUBPS_ZMMrm, from ../X86/VectorFloats.td:52:
+// applyFMSUBPSZMMrm is FMSUBPS_ZMMrm, from X86/VectorFloats.td:52:
 // (fma v16f32:$a, (load i64:$p), (fneg v16f32:$c)) => (FMSUBPS_ZMMrm v16f32:$a, i64:$p, v16f32:$c)
 func applyFMSUBPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2481, v)) {
@@ -43418,7 +43418,7 @@ func applyFMSUBPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPDZMMrm is FMSUBPD_ZMMrm, from ../X86/VectorFloats.td:52:
+// applyFMSUBPDZMMrm is FMSUBPD_ZMMrm, from X86/VectorFloats.td:52:
 // (fma v8f64:$a, (load i64:$p), (fneg v8f64:$c)) => (FMSUBPD_ZMMrm v8f64:$a, i64:$p, v8f64:$c)
 func applyFMSUBPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2483, v)) {
@@ -43428,7 +43428,7 @@ func applyFMSUBPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPSXMMrm is FNMADDPS_XMMrm, from ../X86/VectorFloats.td:52:
+// applyFNMADDPSXMMrm is FNMADDPS_XMMrm, from X86/VectorFloats.td:52:
 // (fma (fneg v4f32:$a), (load i64:$p), v4f32:$c) => (FNMADDPS_XMMrm v4f32:$a, i64:$p, v4f32:$c)
 func applyFNMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2485, v)) {
@@ -43438,7 +43438,7 @@ func applyFNMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPDXMMrm is FNMADDPD_XMMrm, from ../X86/VectorFloats.td:52:
+// applyFNMADDPDXMMrm is FNMADDPD_XMMrm, from X86/VectorFloats.td:52:
 // (fma (fneg v2f64:$a), (load i64:$p), v2f64:$c) => (FNMADDPD_XMMrm v2f64:$a, i64:$p, v2f64:$c)
 func applyFNMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2487, v)) {
@@ -43448,7 +43448,7 @@ func applyFNMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPSYMMrm is FNMADDPS_YMMrm, from ../X86/VectorFloats.td:52:
+// applyFNMADDPSYMMrm is FNMADDPS_YMMrm, from X86/VectorFloats.td:52:
 // (fma (fneg v8f32:$a), (load i64:$p), v8f32:$c) => (FNMADDPS_YMMrm v8f32:$a, i64:$p, v8f32:$c)
 func applyFNMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2489, v)) {
@@ -43458,7 +43458,7 @@ func applyFNMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPDYMMrm is FNMADDPD_YMMrm, from ../X86/VectorFloats.td:52:
+// applyFNMADDPDYMMrm is FNMADDPD_YMMrm, from X86/VectorFloats.td:52:
 // (fma (fneg v4f64:$a), (load i64:$p), v4f64:$c) => (FNMADDPD_YMMrm v4f64:$a, i64:$p, v4f64:$c)
 func applyFNMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2491, v)) {
@@ -43468,7 +43468,7 @@ func applyFNMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPSZMMrm is FNMADDPS_ZMMrm, from ../X86/VectorFloats.td:52:
+// applyFNMADDPSZMMrm is FNMADDPS_ZMMrm, from X86/VectorFloats.td:52:
 // (fma (fneg v16f32:$a), (load i64:$p), v16f32:$c) => (FNMADDPS_ZMMrm v16f32:$a, i64:$p, v16f32:$c)
 func applyFNMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2493, v)) {
@@ -43478,7 +43478,7 @@ func applyFNMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPDZMMrm is FNMADDPD_ZMMrm, from ../X86/VectorFloats.td:52:
+// applyFNMADDPDZMMrm is FNMADDPD_ZMMrm, from X86/VectorFloats.td:52:
 // (fma (fneg v8f64:$a), (load i64:$p), v8f64:$c) => (FNMADDPD_ZMMrm v8f64:$a, i64:$p, v8f64:$c)
 func applyFNMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2495, v)) {
@@ -43488,7 +43488,7 @@ func applyFNMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm is (v4f32 (masked_load i64:$p, v4i32:$m, 0)), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSXMMrm is (v4f32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i32:$m, 0) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3332, v)) {
@@ -43498,7 +43498,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm_2 is (v4i32 (masked_load i64:$p, v4i32:$m, 0)), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSXMMrm_2 is (v4i32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i32:$m, 0) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_2(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3337, v)) {
@@ -43508,7 +43508,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_2(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm is (v2f64 (masked_load i64:$p, v2i64:$m, 0)), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDXMMrm is (v2f64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v2i64:$m, 0) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3342, v)) {
@@ -43518,7 +43518,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm_2 is (v2i64 (masked_load i64:$p, v2i64:$m, 0)), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDXMMrm_2 is (v2i64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v2i64:$m, 0) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_2(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3347, v)) {
@@ -43528,7 +43528,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_2(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm is (v8f32 (masked_load i64:$p, v8i32:$m, 0)), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSYMMrm is (v8f32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v8i32:$m, 0) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3361, v)) {
@@ -43538,7 +43538,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm_2 is (v8i32 (masked_load i64:$p, v8i32:$m, 0)), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSYMMrm_2 is (v8i32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v8i32:$m, 0) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_2(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3366, v)) {
@@ -43548,7 +43548,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_2(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm is (v4f64 (masked_load i64:$p, v4i64:$m, 0)), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDYMMrm is (v4f64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i64:$m, 0) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3371, v)) {
@@ -43558,7 +43558,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm_2 is (v4i64 (masked_load i64:$p, v4i64:$m, 0)), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDYMMrm_2 is (v4i64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i64:$m, 0) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_2(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3376, v)) {
@@ -43568,7 +43568,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm_2(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyXorAsKNOT is (v64i1 (xor v64i1:$a, -1)), from ../X86/VectorPredicates.td:48:
+// applyXorAsKNOT is (v64i1 (xor v64i1:$a, -1)), from X86/VectorPredicates.td:48:
 // (xor v64i1:$a, -1) => (KNOT v64i1:$a)
 func applyXorAsKNOT(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3411, v)) {
@@ -43578,7 +43578,7 @@ func applyXorAsKNOT(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_19 is (v32i1 (subvector v64i1:$a, 0)), from ../X86/VectorPredicates.td:54:
+// applySubvector_19 is (v32i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_19(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3417, v)) {
@@ -43588,7 +43588,7 @@ func applySubvector_19(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_20 is (v16i1 (subvector v64i1:$a, 0)), from ../X86/VectorPredicates.td:54:
+// applySubvector_20 is (v16i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_20(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3420, v)) {
@@ -43598,7 +43598,7 @@ func applySubvector_20(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_21 is (v8i1 (subvector v64i1:$a, 0)), from ../X86/VectorPredicates.td:54:
+// applySubvector_21 is (v8i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_21(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3423, v)) {
@@ -43608,7 +43608,7 @@ func applySubvector_21(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_22 is (v4i1 (subvector v64i1:$a, 0)), from ../X86/VectorPredicates.td:54:
+// applySubvector_22 is (v4i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_22(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3426, v)) {
@@ -43618,7 +43618,7 @@ func applySubvector_22(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_23 is (v2i1 (subvector v64i1:$a, 0)), from ../X86/VectorPredicates.td:54:
+// applySubvector_23 is (v2i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_23(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3429, v)) {
@@ -43628,7 +43628,7 @@ func applySubvector_23(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyXorAsKNOT_2 is (v32i1 (xor v32i1:$a, -1)), from ../X86/VectorPredicates.td:48:
+// applyXorAsKNOT_2 is (v32i1 (xor v32i1:$a, -1)), from X86/VectorPredicates.td:48:
 // (xor v32i1:$a, -1) => (KNOT v32i1:$a)
 func applyXorAsKNOT_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3432, v)) {
@@ -43638,7 +43638,7 @@ func applyXorAsKNOT_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_24 is (v16i1 (subvector v32i1:$a, 0)), from ../X86/VectorPredicates.td:54:
+// applySubvector_24 is (v16i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_24(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3438, v)) {
@@ -43648,7 +43648,7 @@ func applySubvector_24(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_25 is (v8i1 (subvector v32i1:$a, 0)), from ../X86/VectorPredicates.td:54:
+// applySubvector_25 is (v8i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_25(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3441, v)) {
@@ -43658,7 +43658,7 @@ func applySubvector_25(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_26 is (v4i1 (subvector v32i1:$a, 0)), from ../X86/VectorPredicates.td:54:
+// applySubvector_26 is (v4i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_26(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3444, v)) {
@@ -43668,7 +43668,7 @@ func applySubvector_26(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_27 is (v2i1 (subvector v32i1:$a, 0)), from ../X86/VectorPredicates.td:54:
+// applySubvector_27 is (v2i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_27(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3447, v)) {
@@ -43678,7 +43678,7 @@ func applySubvector_27(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyXorAsKNOT_3 is (v16i1 (xor v16i1:$a, -1)), from ../X86/VectorPredicates.td:48:
+// applyXorAsKNOT_3 is (v16i1 (xor v16i1:$a, -1)), from X86/VectorPredicates.td:48:
 // (xor v16i1:$a, -1) => (KNOT v16i1:$a)
 func applyXorAsKNOT_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3450, v)) {
@@ -43688,7 +43688,7 @@ func applyXorAsKNOT_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_28 is (v8i1 (subvector v16i1:$a, 0)), from ../X86/VectorPredicates.td:54:
+// applySubvector_28 is (v8i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_28(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3456, v)) {
@@ -43698,7 +43698,7 @@ func applySubvector_28(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_29 is (v4i1 (subvector v16i1:$a, 0)), from ../X86/VectorPredicates.td:54:
+// applySubvector_29 is (v4i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_29(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3459, v)) {
@@ -43708,7 +43708,7 @@ func applySubvector_29(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_30 is (v2i1 (subvector v16i1:$a, 0)), from ../X86/VectorPredicates.td:54:
+// applySubvector_30 is (v2i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_30(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3462, v)) {
@@ -43718,7 +43718,7 @@ func applySubvector_30(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyXorAsKNOT_4 is (v8i1 (xor v8i1:$a, -1)), from ../X86/VectorPredicates.td:48:
+// applyXorAsKNOT_4 is (v8i1 (xor v8i1:$a, -1)), from X86/VectorPredicates.td:48:
 // (xor v8i1:$a, -1) => (KNOT v8i1:$a)
 func applyXorAsKNOT_4(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3465, v)) {
@@ -43728,7 +43728,7 @@ func applyXorAsKNOT_4(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_31 is (v4i1 (subvector v8i1:$a, 0)), from ../X86/VectorPredicates.td:54:
+// applySubvector_31 is (v4i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v8i1:$a, 0) => v8i1:$a
 func applySubvector_31(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3471, v)) {
@@ -43738,7 +43738,7 @@ func applySubvector_31(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_32 is (v2i1 (subvector v8i1:$a, 0)), from ../X86/VectorPredicates.td:54:
+// applySubvector_32 is (v2i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v8i1:$a, 0) => v8i1:$a
 func applySubvector_32(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3474, v)) {
@@ -43748,7 +43748,7 @@ func applySubvector_32(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyXorAsKNOT_5 is (v4i1 (xor v4i1:$a, -1)), from ../X86/VectorPredicates.td:48:
+// applyXorAsKNOT_5 is (v4i1 (xor v4i1:$a, -1)), from X86/VectorPredicates.td:48:
 // (xor v4i1:$a, -1) => (KNOT v4i1:$a)
 func applyXorAsKNOT_5(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3477, v)) {
@@ -43758,7 +43758,7 @@ func applyXorAsKNOT_5(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_33 is (v2i1 (subvector v4i1:$a, 0)), from ../X86/VectorPredicates.td:54:
+// applySubvector_33 is (v2i1 (subvector v4i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v4i1:$a, 0) => v4i1:$a
 func applySubvector_33(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3483, v)) {
@@ -43768,7 +43768,7 @@ func applySubvector_33(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyXorAsKNOT_6 is (v2i1 (xor v2i1:$a, -1)), from ../X86/VectorPredicates.td:48:
+// applyXorAsKNOT_6 is (v2i1 (xor v2i1:$a, -1)), from X86/VectorPredicates.td:48:
 // (xor v2i1:$a, -1) => (KNOT v2i1:$a)
 func applyXorAsKNOT_6(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3486, v)) {
@@ -43778,7 +43778,7 @@ func applyXorAsKNOT_6(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4f32rmz is MASKED_v4f32rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV4f32rmz is MASKED_v4f32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4f32rmz i64:$p, v4i1:$m)
 func applyMASKEDV4f32rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3507, v)) {
@@ -43788,7 +43788,7 @@ func applyMASKEDV4f32rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV2f64rmz is MASKED_v2f64rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV2f64rmz is MASKED_v2f64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v2i1:$m, 0) => (MASKED_v2f64rmz i64:$p, v2i1:$m)
 func applyMASKEDV2f64rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3529, v)) {
@@ -43798,7 +43798,7 @@ func applyMASKEDV2f64rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV16i8 is MOV2M_v16i8, from ../X86/VectorPredicates.td:75:
+// applyMOV2MV16i8 is MOV2M_v16i8, from X86/VectorPredicates.td:75:
 // (slt v16i8:$a, 0) => (MOV2M_v16i8 v16i8:$a)
 func applyMOV2MV16i8(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3547, v)) {
@@ -43808,7 +43808,7 @@ func applyMOV2MV16i8(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i8rmz is MASKED_v16i8rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV16i8rmz is MASKED_v16i8rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i8rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i8rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3550, v)) {
@@ -43818,7 +43818,7 @@ func applyMASKEDV16i8rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV8i16 is MOV2M_v8i16, from ../X86/VectorPredicates.td:75:
+// applyMOV2MV8i16 is MOV2M_v8i16, from X86/VectorPredicates.td:75:
 // (slt v8i16:$a, 0) => (MOV2M_v8i16 v8i16:$a)
 func applyMOV2MV8i16(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3564, v)) {
@@ -43828,7 +43828,7 @@ func applyMOV2MV8i16(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i16rmz is MASKED_v8i16rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV8i16rmz is MASKED_v8i16rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i16rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i16rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3567, v)) {
@@ -43838,7 +43838,7 @@ func applyMASKEDV8i16rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV4i32 is MOV2M_v4i32, from ../X86/VectorPredicates.td:75:
+// applyMOV2MV4i32 is MOV2M_v4i32, from X86/VectorPredicates.td:75:
 // (slt v4i32:$a, 0) => (MOV2M_v4i32 v4i32:$a)
 func applyMOV2MV4i32(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3581, v)) {
@@ -43848,7 +43848,7 @@ func applyMOV2MV4i32(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4i32rmz is MASKED_v4i32rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV4i32rmz is MASKED_v4i32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4i32rmz i64:$p, v4i1:$m)
 func applyMASKEDV4i32rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3584, v)) {
@@ -43858,7 +43858,7 @@ func applyMASKEDV4i32rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV2i64 is MOV2M_v2i64, from ../X86/VectorPredicates.td:75:
+// applyMOV2MV2i64 is MOV2M_v2i64, from X86/VectorPredicates.td:75:
 // (slt v2i64:$a, 0) => (MOV2M_v2i64 v2i64:$a)
 func applyMOV2MV2i64(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3602, v)) {
@@ -43868,7 +43868,7 @@ func applyMOV2MV2i64(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV2i64rmz is MASKED_v2i64rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV2i64rmz is MASKED_v2i64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v2i1:$m, 0) => (MASKED_v2i64rmz i64:$p, v2i1:$m)
 func applyMASKEDV2i64rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3605, v)) {
@@ -43878,7 +43878,7 @@ func applyMASKEDV2i64rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8f32rmz is MASKED_v8f32rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV8f32rmz is MASKED_v8f32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8f32rmz i64:$p, v8i1:$m)
 func applyMASKEDV8f32rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3627, v)) {
@@ -43888,7 +43888,7 @@ func applyMASKEDV8f32rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4f64rmz is MASKED_v4f64rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV4f64rmz is MASKED_v4f64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4f64rmz i64:$p, v4i1:$m)
 func applyMASKEDV4f64rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3649, v)) {
@@ -43898,7 +43898,7 @@ func applyMASKEDV4f64rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV32i8 is MOV2M_v32i8, from ../X86/VectorPredicates.td:75:
+// applyMOV2MV32i8 is MOV2M_v32i8, from X86/VectorPredicates.td:75:
 // (slt v32i8:$a, 0) => (MOV2M_v32i8 v32i8:$a)
 func applyMOV2MV32i8(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3667, v)) {
@@ -43908,7 +43908,7 @@ func applyMOV2MV32i8(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV32i8rmz is MASKED_v32i8rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV32i8rmz is MASKED_v32i8rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v32i1:$m, 0) => (MASKED_v32i8rmz i64:$p, v32i1:$m)
 func applyMASKEDV32i8rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3670, v)) {
@@ -43918,7 +43918,7 @@ func applyMASKEDV32i8rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV16i16 is MOV2M_v16i16, from ../X86/VectorPredicates.td:75:
+// applyMOV2MV16i16 is MOV2M_v16i16, from X86/VectorPredicates.td:75:
 // (slt v16i16:$a, 0) => (MOV2M_v16i16 v16i16:$a)
 func applyMOV2MV16i16(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3684, v)) {
@@ -43928,7 +43928,7 @@ func applyMOV2MV16i16(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i16rmz is MASKED_v16i16rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV16i16rmz is MASKED_v16i16rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i16rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i16rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3687, v)) {
@@ -43938,7 +43938,7 @@ func applyMASKEDV16i16rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV8i32 is MOV2M_v8i32, from ../X86/VectorPredicates.td:75:
+// applyMOV2MV8i32 is MOV2M_v8i32, from X86/VectorPredicates.td:75:
 // (slt v8i32:$a, 0) => (MOV2M_v8i32 v8i32:$a)
 func applyMOV2MV8i32(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3701, v)) {
@@ -43948,7 +43948,7 @@ func applyMOV2MV8i32(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i32rmz is MASKED_v8i32rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV8i32rmz is MASKED_v8i32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i32rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i32rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3704, v)) {
@@ -43958,7 +43958,7 @@ func applyMASKEDV8i32rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV4i64 is MOV2M_v4i64, from ../X86/VectorPredicates.td:75:
+// applyMOV2MV4i64 is MOV2M_v4i64, from X86/VectorPredicates.td:75:
 // (slt v4i64:$a, 0) => (MOV2M_v4i64 v4i64:$a)
 func applyMOV2MV4i64(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3722, v)) {
@@ -43968,7 +43968,7 @@ func applyMOV2MV4i64(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4i64rmz is MASKED_v4i64rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV4i64rmz is MASKED_v4i64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4i64rmz i64:$p, v4i1:$m)
 func applyMASKEDV4i64rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3725, v)) {
@@ -43978,7 +43978,7 @@ func applyMASKEDV4i64rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16f32rmz is MASKED_v16f32rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV16f32rmz is MASKED_v16f32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16f32rmz i64:$p, v16i1:$m)
 func applyMASKEDV16f32rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3747, v)) {
@@ -43988,7 +43988,7 @@ func applyMASKEDV16f32rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8f64rmz is MASKED_v8f64rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV8f64rmz is MASKED_v8f64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8f64rmz i64:$p, v8i1:$m)
 func applyMASKEDV8f64rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3767, v)) {
@@ -43998,7 +43998,7 @@ func applyMASKEDV8f64rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV64i8 is MOV2M_v64i8, from ../X86/VectorPredicates.td:75:
+// applyMOV2MV64i8 is MOV2M_v64i8, from X86/VectorPredicates.td:75:
 // (slt v64i8:$a, 0) => (MOV2M_v64i8 v64i8:$a)
 func applyMOV2MV64i8(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3785, v)) {
@@ -44008,7 +44008,7 @@ func applyMOV2MV64i8(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV64i8rmz is MASKED_v64i8rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV64i8rmz is MASKED_v64i8rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v64i1:$m, 0) => (MASKED_v64i8rmz i64:$p, v64i1:$m)
 func applyMASKEDV64i8rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3788, v)) {
@@ -44018,7 +44018,7 @@ func applyMASKEDV64i8rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV32i16 is MOV2M_v32i16, from ../X86/VectorPredicates.td:75:
+// applyMOV2MV32i16 is MOV2M_v32i16, from X86/VectorPredicates.td:75:
 // (slt v32i16:$a, 0) => (MOV2M_v32i16 v32i16:$a)
 func applyMOV2MV32i16(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3802, v)) {
@@ -44028,7 +44028,7 @@ func applyMOV2MV32i16(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV32i16rmz is MASKED_v32i16rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV32i16rmz is MASKED_v32i16rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v32i1:$m, 0) => (MASKED_v32i16rmz i64:$p, v32i1:$m)
 func applyMASKEDV32i16rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3805, v)) {
@@ -44038,7 +44038,7 @@ func applyMASKEDV32i16rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV16i32 is MOV2M_v16i32, from ../X86/VectorPredicates.td:75:
+// applyMOV2MV16i32 is MOV2M_v16i32, from X86/VectorPredicates.td:75:
 // (slt v16i32:$a, 0) => (MOV2M_v16i32 v16i32:$a)
 func applyMOV2MV16i32(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3819, v)) {
@@ -44048,7 +44048,7 @@ func applyMOV2MV16i32(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i32rmz is MASKED_v16i32rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV16i32rmz is MASKED_v16i32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i32rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i32rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3822, v)) {
@@ -44058,7 +44058,7 @@ func applyMASKEDV16i32rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV8i64 is MOV2M_v8i64, from ../X86/VectorPredicates.td:75:
+// applyMOV2MV8i64 is MOV2M_v8i64, from X86/VectorPredicates.td:75:
 // (slt v8i64:$a, 0) => (MOV2M_v8i64 v8i64:$a)
 func applyMOV2MV8i64(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3838, v)) {
@@ -44068,7 +44068,7 @@ func applyMOV2MV8i64(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i64rmz is MASKED_v8i64rmz, from ../X86/VectorPredicates.td:81:
+// applyMASKEDV8i64rmz is MASKED_v8i64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i64rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i64rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3841, v)) {
@@ -44618,7 +44618,7 @@ func applyAtomicStoreAsMOV64mr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLWXMMri is (v8i16 (shl v8i16:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyShlAsPSLLWXMMri is (v8i16 (shl v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (shl v8i16:$a, uimm8:$i) => (PSLLW_XMMri v8i16:$a, uimm8:$i)
 func applyShlAsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1932, v)) {
@@ -44628,7 +44628,7 @@ func applyShlAsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLWYMMri is (v16i16 (shl v16i16:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyShlAsPSLLWYMMri is (v16i16 (shl v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (shl v16i16:$a, uimm8:$i) => (PSLLW_YMMri v16i16:$a, uimm8:$i)
 func applyShlAsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1936, v)) {
@@ -44638,7 +44638,7 @@ func applyShlAsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLWZMMri is (v32i16 (shl v32i16:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyShlAsPSLLWZMMri is (v32i16 (shl v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (shl v32i16:$a, uimm8:$i) => (PSLLW_ZMMri v32i16:$a, uimm8:$i)
 func applyShlAsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1940, v)) {
@@ -44648,7 +44648,7 @@ func applyShlAsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLDXMMri is (v4i32 (shl v4i32:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyShlAsPSLLDXMMri is (v4i32 (shl v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (shl v4i32:$a, uimm8:$i) => (PSLLD_XMMri v4i32:$a, uimm8:$i)
 func applyShlAsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1946, v)) {
@@ -44658,7 +44658,7 @@ func applyShlAsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLDYMMri is (v8i32 (shl v8i32:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyShlAsPSLLDYMMri is (v8i32 (shl v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (shl v8i32:$a, uimm8:$i) => (PSLLD_YMMri v8i32:$a, uimm8:$i)
 func applyShlAsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1950, v)) {
@@ -44668,7 +44668,7 @@ func applyShlAsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLDZMMri is (v16i32 (shl v16i32:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyShlAsPSLLDZMMri is (v16i32 (shl v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (shl v16i32:$a, uimm8:$i) => (PSLLD_ZMMri v16i32:$a, uimm8:$i)
 func applyShlAsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1954, v)) {
@@ -44678,7 +44678,7 @@ func applyShlAsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLQXMMri is (v2i64 (shl v2i64:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyShlAsPSLLQXMMri is (v2i64 (shl v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (shl v2i64:$a, uimm8:$i) => (PSLLQ_XMMri v2i64:$a, uimm8:$i)
 func applyShlAsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1960, v)) {
@@ -44688,7 +44688,7 @@ func applyShlAsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLQYMMri is (v4i64 (shl v4i64:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyShlAsPSLLQYMMri is (v4i64 (shl v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (shl v4i64:$a, uimm8:$i) => (PSLLQ_YMMri v4i64:$a, uimm8:$i)
 func applyShlAsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1964, v)) {
@@ -44698,7 +44698,7 @@ func applyShlAsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLQZMMri is (v8i64 (shl v8i64:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyShlAsPSLLQZMMri is (v8i64 (shl v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (shl v8i64:$a, uimm8:$i) => (PSLLQ_ZMMri v8i64:$a, uimm8:$i)
 func applyShlAsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1968, v)) {
@@ -44708,7 +44708,7 @@ func applyShlAsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLWXMMri is (v8i16 (lshr v8i16:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyLshrAsPSRLWXMMri is (v8i16 (lshr v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (lshr v8i16:$a, uimm8:$i) => (PSRLW_XMMri v8i16:$a, uimm8:$i)
 func applyLshrAsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1976, v)) {
@@ -44718,7 +44718,7 @@ func applyLshrAsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLWYMMri is (v16i16 (lshr v16i16:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyLshrAsPSRLWYMMri is (v16i16 (lshr v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (lshr v16i16:$a, uimm8:$i) => (PSRLW_YMMri v16i16:$a, uimm8:$i)
 func applyLshrAsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1980, v)) {
@@ -44728,7 +44728,7 @@ func applyLshrAsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLWZMMri is (v32i16 (lshr v32i16:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyLshrAsPSRLWZMMri is (v32i16 (lshr v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (lshr v32i16:$a, uimm8:$i) => (PSRLW_ZMMri v32i16:$a, uimm8:$i)
 func applyLshrAsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1984, v)) {
@@ -44738,7 +44738,7 @@ func applyLshrAsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLDXMMri is (v4i32 (lshr v4i32:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyLshrAsPSRLDXMMri is (v4i32 (lshr v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (lshr v4i32:$a, uimm8:$i) => (PSRLD_XMMri v4i32:$a, uimm8:$i)
 func applyLshrAsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1990, v)) {
@@ -44748,7 +44748,7 @@ func applyLshrAsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLDYMMri is (v8i32 (lshr v8i32:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyLshrAsPSRLDYMMri is (v8i32 (lshr v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (lshr v8i32:$a, uimm8:$i) => (PSRLD_YMMri v8i32:$a, uimm8:$i)
 func applyLshrAsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1994, v)) {
@@ -44758,7 +44758,7 @@ func applyLshrAsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLDZMMri is (v16i32 (lshr v16i32:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyLshrAsPSRLDZMMri is (v16i32 (lshr v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (lshr v16i32:$a, uimm8:$i) => (PSRLD_ZMMri v16i32:$a, uimm8:$i)
 func applyLshrAsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1998, v)) {
@@ -44768,7 +44768,7 @@ func applyLshrAsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLQXMMri is (v2i64 (lshr v2i64:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyLshrAsPSRLQXMMri is (v2i64 (lshr v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (lshr v2i64:$a, uimm8:$i) => (PSRLQ_XMMri v2i64:$a, uimm8:$i)
 func applyLshrAsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2004, v)) {
@@ -44778,7 +44778,7 @@ func applyLshrAsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLQYMMri is (v4i64 (lshr v4i64:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyLshrAsPSRLQYMMri is (v4i64 (lshr v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (lshr v4i64:$a, uimm8:$i) => (PSRLQ_YMMri v4i64:$a, uimm8:$i)
 func applyLshrAsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2008, v)) {
@@ -44788,7 +44788,7 @@ func applyLshrAsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLQZMMri is (v8i64 (lshr v8i64:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyLshrAsPSRLQZMMri is (v8i64 (lshr v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (lshr v8i64:$a, uimm8:$i) => (PSRLQ_ZMMri v8i64:$a, uimm8:$i)
 func applyLshrAsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2012, v)) {
@@ -44798,7 +44798,7 @@ func applyLshrAsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAWXMMri is (v8i16 (ashr v8i16:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyAshrAsPSRAWXMMri is (v8i16 (ashr v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (ashr v8i16:$a, uimm8:$i) => (PSRAW_XMMri v8i16:$a, uimm8:$i)
 func applyAshrAsPSRAWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2020, v)) {
@@ -44808,7 +44808,7 @@ func applyAshrAsPSRAWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAWYMMri is (v16i16 (ashr v16i16:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyAshrAsPSRAWYMMri is (v16i16 (ashr v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (ashr v16i16:$a, uimm8:$i) => (PSRAW_YMMri v16i16:$a, uimm8:$i)
 func applyAshrAsPSRAWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2024, v)) {
@@ -44818,7 +44818,7 @@ func applyAshrAsPSRAWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAWZMMri is (v32i16 (ashr v32i16:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyAshrAsPSRAWZMMri is (v32i16 (ashr v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (ashr v32i16:$a, uimm8:$i) => (PSRAW_ZMMri v32i16:$a, uimm8:$i)
 func applyAshrAsPSRAWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2028, v)) {
@@ -44828,7 +44828,7 @@ func applyAshrAsPSRAWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRADXMMri is (v4i32 (ashr v4i32:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyAshrAsPSRADXMMri is (v4i32 (ashr v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (ashr v4i32:$a, uimm8:$i) => (PSRAD_XMMri v4i32:$a, uimm8:$i)
 func applyAshrAsPSRADXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2034, v)) {
@@ -44838,7 +44838,7 @@ func applyAshrAsPSRADXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRADYMMri is (v8i32 (ashr v8i32:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyAshrAsPSRADYMMri is (v8i32 (ashr v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (ashr v8i32:$a, uimm8:$i) => (PSRAD_YMMri v8i32:$a, uimm8:$i)
 func applyAshrAsPSRADYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2038, v)) {
@@ -44848,7 +44848,7 @@ func applyAshrAsPSRADYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRADZMMri is (v16i32 (ashr v16i32:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyAshrAsPSRADZMMri is (v16i32 (ashr v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (ashr v16i32:$a, uimm8:$i) => (PSRAD_ZMMri v16i32:$a, uimm8:$i)
 func applyAshrAsPSRADZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2042, v)) {
@@ -44858,7 +44858,7 @@ func applyAshrAsPSRADZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAQXMMri is (v2i64 (ashr v2i64:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyAshrAsPSRAQXMMri is (v2i64 (ashr v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (ashr v2i64:$a, uimm8:$i) => (PSRAQ_XMMri v2i64:$a, uimm8:$i)
 func applyAshrAsPSRAQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2048, v)) {
@@ -44868,7 +44868,7 @@ func applyAshrAsPSRAQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAQYMMri is (v4i64 (ashr v4i64:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyAshrAsPSRAQYMMri is (v4i64 (ashr v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (ashr v4i64:$a, uimm8:$i) => (PSRAQ_YMMri v4i64:$a, uimm8:$i)
 func applyAshrAsPSRAQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2052, v)) {
@@ -44878,7 +44878,7 @@ func applyAshrAsPSRAQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAQZMMri is (v8i64 (ashr v8i64:$a, uimm8:$i)), from ../X86/VectorIntegers.td:82:
+// applyAshrAsPSRAQZMMri is (v8i64 (ashr v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
 // (ashr v8i64:$a, uimm8:$i) => (PSRAQ_ZMMri v8i64:$a, uimm8:$i)
 func applyAshrAsPSRAQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2056, v)) {
@@ -44888,7 +44888,7 @@ func applyAshrAsPSRAQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyPICKHALVESYMMrr is PICK_HALVES_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyPICKHALVESYMMrr is PICK_HALVES_YMMrr, from X86/VectorShuffles.td:176:
 // (pick_halves v4f64:$a, v4f64:$b, i8:$i) => (PICK_HALVES_YMMrr v4f64:$a, v4f64:$b, i8:$i)
 func applyPICKHALVESYMMrr(s *match.Selector, v, i, a, b op.Value) bool {
 	if !(prim.Eq.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 204)), prim.Number(prim.I8, 0)).True()) {
@@ -44902,7 +44902,7 @@ func applyPICKHALVESYMMrr(s *match.Selector, v, i, a, b op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV8I32YMMrr is SLIDE_ACROSS_V8I32_YMMrr, from ../X86/VectorShuffles.td:176:
+// applySLIDEACROSSV8I32YMMrr is SLIDE_ACROSS_V8I32_YMMrr, from X86/VectorShuffles.td:176:
 // (slide_across_v8i32 v8i32:$b, v8i32:$a, i8:$i) => (SLIDE_ACROSS_V8I32_YMMrr v8i32:$b, v8i32:$a, i8:$i)
 func applySLIDEACROSSV8I32YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3089, v)) {
@@ -44912,7 +44912,7 @@ func applySLIDEACROSSV8I32YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I8SSErr is SLIDE_ACROSS_V16I8_SSErr, from ../X86/VectorShuffles.td:176:
+// applySLIDEACROSSV16I8SSErr is SLIDE_ACROSS_V16I8_SSErr, from X86/VectorShuffles.td:176:
 // (slide_across_v16i8 v16i8:$b, v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_SSErr v16i8:$b, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8SSErr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3091, v)) {
@@ -44922,7 +44922,7 @@ func applySLIDEACROSSV16I8SSErr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I8XMMrr is SLIDE_ACROSS_V16I8_XMMrr, from ../X86/VectorShuffles.td:176:
+// applySLIDEACROSSV16I8XMMrr is SLIDE_ACROSS_V16I8_XMMrr, from X86/VectorShuffles.td:176:
 // (slide_across_v16i8 v16i8:$b, v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_XMMrr v16i8:$b, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8XMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3093, v)) {
@@ -44932,7 +44932,7 @@ func applySLIDEACROSSV16I8XMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I32ZMMrr is SLIDE_ACROSS_V16I32_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applySLIDEACROSSV16I32ZMMrr is SLIDE_ACROSS_V16I32_ZMMrr, from X86/VectorShuffles.td:176:
 // (slide_across_v16i32 v16i32:$b, v16i32:$a, i8:$i) => (SLIDE_ACROSS_V16I32_ZMMrr v16i32:$b, v16i32:$a, i8:$i)
 func applySLIDEACROSSV16I32ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3095, v)) {
@@ -44942,7 +44942,7 @@ func applySLIDEACROSSV16I32ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV32I8YMMrr is SLIDE_ACROSS_V32I8_YMMrr, from ../X86/VectorShuffles.td:176:
+// applySLIDEACROSSV32I8YMMrr is SLIDE_ACROSS_V32I8_YMMrr, from X86/VectorShuffles.td:176:
 // (slide_across_v32i8 v32i8:$b, v32i8:$a, i8:$i) => (SLIDE_ACROSS_V32I8_YMMrr v32i8:$b, v32i8:$a, i8:$i)
 func applySLIDEACROSSV32I8YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3097, v)) {
@@ -44952,7 +44952,7 @@ func applySLIDEACROSSV32I8YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV64I8ZMMrr is SLIDE_ACROSS_V64I8_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applySLIDEACROSSV64I8ZMMrr is SLIDE_ACROSS_V64I8_ZMMrr, from X86/VectorShuffles.td:176:
 // (slide_across_v64i8 v64i8:$b, v64i8:$a, i8:$i) => (SLIDE_ACROSS_V64I8_ZMMrr v64i8:$b, v64i8:$a, i8:$i)
 func applySLIDEACROSSV64I8ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3099, v)) {
@@ -44962,7 +44962,7 @@ func applySLIDEACROSSV64I8ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEDOWNV16I8SSErr is SLIDE_DOWN_V16I8_SSErr, from ../X86/VectorShuffles.td:176:
+// applySLIDEDOWNV16I8SSErr is SLIDE_DOWN_V16I8_SSErr, from X86/VectorShuffles.td:176:
 // (slide_down_v16i8 v16i8:$a, i8:$i) => (SLIDE_DOWN_V16I8_SSErr v16i8:$a, i8:$i)
 func applySLIDEDOWNV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3101, v)) {
@@ -44972,7 +44972,7 @@ func applySLIDEDOWNV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEDOWNV16I8XMMrr is SLIDE_DOWN_V16I8_XMMrr, from ../X86/VectorShuffles.td:176:
+// applySLIDEDOWNV16I8XMMrr is SLIDE_DOWN_V16I8_XMMrr, from X86/VectorShuffles.td:176:
 // (slide_down_v16i8 v16i8:$b, i8:$i) => (SLIDE_DOWN_V16I8_XMMrr v16i8:$b, i8:$i)
 func applySLIDEDOWNV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3102, v)) {
@@ -44982,7 +44982,7 @@ func applySLIDEDOWNV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applySLIDEDOWNV32I8YMMrr is SLIDE_DOWN_V32I8_YMMrr, from ../X86/VectorShuffles.td:176:
+// applySLIDEDOWNV32I8YMMrr is SLIDE_DOWN_V32I8_YMMrr, from X86/VectorShuffles.td:176:
 // (slide_down_v32i8 v32i8:$b, i8:$i) => (SLIDE_DOWN_V32I8_YMMrr v32i8:$b, i8:$i)
 func applySLIDEDOWNV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3103, v)) {
@@ -44992,7 +44992,7 @@ func applySLIDEDOWNV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applySLIDEDOWNV64I8ZMMrr is SLIDE_DOWN_V64I8_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applySLIDEDOWNV64I8ZMMrr is SLIDE_DOWN_V64I8_ZMMrr, from X86/VectorShuffles.td:176:
 // (slide_down_v64i8 v64i8:$b, i8:$i) => (SLIDE_DOWN_V64I8_ZMMrr v64i8:$b, i8:$i)
 func applySLIDEDOWNV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3104, v)) {
@@ -45002,7 +45002,7 @@ func applySLIDEDOWNV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applySLIDEUPV16I8SSErr is SLIDE_UP_V16I8_SSErr, from ../X86/VectorShuffles.td:176:
+// applySLIDEUPV16I8SSErr is SLIDE_UP_V16I8_SSErr, from X86/VectorShuffles.td:176:
 // (slide_up_v16i8 v16i8:$a, i8:$i) => (SLIDE_UP_V16I8_SSErr v16i8:$a, i8:$i)
 func applySLIDEUPV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3105, v)) {
@@ -45012,7 +45012,7 @@ func applySLIDEUPV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEUPV16I8XMMrr is SLIDE_UP_V16I8_XMMrr, from ../X86/VectorShuffles.td:176:
+// applySLIDEUPV16I8XMMrr is SLIDE_UP_V16I8_XMMrr, from X86/VectorShuffles.td:176:
 // (slide_up_v16i8 v16i8:$b, i8:$i) => (SLIDE_UP_V16I8_XMMrr v16i8:$b, i8:$i)
 func applySLIDEUPV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3106, v)) {
@@ -45022,7 +45022,7 @@ func applySLIDEUPV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applySLIDEUPV32I8YMMrr is SLIDE_UP_V32I8_YMMrr, from ../X86/VectorShuffles.td:176:
+// applySLIDEUPV32I8YMMrr is SLIDE_UP_V32I8_YMMrr, from X86/VectorShuffles.td:176:
 // (slide_up_v32i8 v32i8:$b, i8:$i) => (SLIDE_UP_V32I8_YMMrr v32i8:$b, i8:$i)
 func applySLIDEUPV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3107, v)) {
@@ -45032,7 +45032,7 @@ func applySLIDEUPV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applySLIDEUPV64I8ZMMrr is SLIDE_UP_V64I8_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applySLIDEUPV64I8ZMMrr is SLIDE_UP_V64I8_ZMMrr, from X86/VectorShuffles.td:176:
 // (slide_up_v64i8 v64i8:$b, i8:$i) => (SLIDE_UP_V64I8_ZMMrr v64i8:$b, i8:$i)
 func applySLIDEUPV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3108, v)) {
@@ -45462,7 +45462,7 @@ func applyCmpxchgAsCMPXCHG64(s *match.Selector, v, p, expected, a op.Value) bool
 	return true
 }
 
-// applySubvectorAsVEXTRACT256128rr is (v4f32 (subvector v8f32:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT256128rr is (v4f32 (subvector v8f32:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v8f32:$a, imm:$i) => (VEXTRACT256_128rr v8f32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT256128rr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1238, v)) {
@@ -45472,7 +45472,7 @@ func applySubvectorAsVEXTRACT256128rr(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySubvectorAsVEXTRACT256128rr_2 is (v2f64 (subvector v4f64:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT256128rr_2 is (v2f64 (subvector v4f64:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v4f64:$a, imm:$i) => (VEXTRACT256_128rr v4f64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT256128rr_2(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1244, v)) {
@@ -45482,7 +45482,7 @@ func applySubvectorAsVEXTRACT256128rr_2(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT256128rr_3 is (v16i8 (subvector v32i8:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT256128rr_3 is (v16i8 (subvector v32i8:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v32i8:$a, imm:$i) => (VEXTRACT256_128rr v32i8:$a, (udiv imm:$i, 16))
 func applySubvectorAsVEXTRACT256128rr_3(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1250, v)) {
@@ -45492,7 +45492,7 @@ func applySubvectorAsVEXTRACT256128rr_3(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT256128rr_4 is (v8i16 (subvector v16i16:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT256128rr_4 is (v8i16 (subvector v16i16:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v16i16:$a, imm:$i) => (VEXTRACT256_128rr v16i16:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT256128rr_4(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1256, v)) {
@@ -45502,7 +45502,7 @@ func applySubvectorAsVEXTRACT256128rr_4(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT256128rr_5 is (v4i32 (subvector v8i32:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT256128rr_5 is (v4i32 (subvector v8i32:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v8i32:$a, imm:$i) => (VEXTRACT256_128rr v8i32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT256128rr_5(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1262, v)) {
@@ -45512,7 +45512,7 @@ func applySubvectorAsVEXTRACT256128rr_5(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT256128rr_6 is (v2i64 (subvector v4i64:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT256128rr_6 is (v2i64 (subvector v4i64:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v4i64:$a, imm:$i) => (VEXTRACT256_128rr v4i64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT256128rr_6(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1268, v)) {
@@ -45522,7 +45522,7 @@ func applySubvectorAsVEXTRACT256128rr_6(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512128rr is (v4f32 (subvector v16f32:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512128rr is (v4f32 (subvector v16f32:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v16f32:$a, imm:$i) => (VEXTRACT512_128rr v16f32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512128rr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1274, v)) {
@@ -45532,7 +45532,7 @@ func applySubvectorAsVEXTRACT512128rr(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySubvectorAsVEXTRACT512128rr_2 is (v2f64 (subvector v8f64:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512128rr_2 is (v2f64 (subvector v8f64:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v8f64:$a, imm:$i) => (VEXTRACT512_128rr v8f64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT512128rr_2(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1277, v)) {
@@ -45542,7 +45542,7 @@ func applySubvectorAsVEXTRACT512128rr_2(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512128rr_3 is (v16i8 (subvector v64i8:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512128rr_3 is (v16i8 (subvector v64i8:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v64i8:$a, imm:$i) => (VEXTRACT512_128rr v64i8:$a, (udiv imm:$i, 16))
 func applySubvectorAsVEXTRACT512128rr_3(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1280, v)) {
@@ -45552,7 +45552,7 @@ func applySubvectorAsVEXTRACT512128rr_3(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512128rr_4 is (v8i16 (subvector v32i16:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512128rr_4 is (v8i16 (subvector v32i16:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v32i16:$a, imm:$i) => (VEXTRACT512_128rr v32i16:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT512128rr_4(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1283, v)) {
@@ -45562,7 +45562,7 @@ func applySubvectorAsVEXTRACT512128rr_4(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512128rr_5 is (v4i32 (subvector v16i32:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512128rr_5 is (v4i32 (subvector v16i32:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v16i32:$a, imm:$i) => (VEXTRACT512_128rr v16i32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512128rr_5(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1286, v)) {
@@ -45572,7 +45572,7 @@ func applySubvectorAsVEXTRACT512128rr_5(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512128rr_6 is (v2i64 (subvector v8i64:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512128rr_6 is (v2i64 (subvector v8i64:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v8i64:$a, imm:$i) => (VEXTRACT512_128rr v8i64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT512128rr_6(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1289, v)) {
@@ -45582,7 +45582,7 @@ func applySubvectorAsVEXTRACT512128rr_6(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512256rr is (v8f32 (subvector v16f32:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512256rr is (v8f32 (subvector v16f32:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v16f32:$a, imm:$i) => (VEXTRACT512_256rr v16f32:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT512256rr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1292, v)) {
@@ -45592,7 +45592,7 @@ func applySubvectorAsVEXTRACT512256rr(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySubvectorAsVEXTRACT512256rr_2 is (v4f64 (subvector v8f64:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512256rr_2 is (v4f64 (subvector v8f64:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v8f64:$a, imm:$i) => (VEXTRACT512_256rr v8f64:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512256rr_2(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1298, v)) {
@@ -45602,7 +45602,7 @@ func applySubvectorAsVEXTRACT512256rr_2(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512256rr_3 is (v32i8 (subvector v64i8:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512256rr_3 is (v32i8 (subvector v64i8:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v64i8:$a, imm:$i) => (VEXTRACT512_256rr v64i8:$a, (udiv imm:$i, 32))
 func applySubvectorAsVEXTRACT512256rr_3(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1304, v)) {
@@ -45612,7 +45612,7 @@ func applySubvectorAsVEXTRACT512256rr_3(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512256rr_4 is (v16i16 (subvector v32i16:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512256rr_4 is (v16i16 (subvector v32i16:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v32i16:$a, imm:$i) => (VEXTRACT512_256rr v32i16:$a, (udiv imm:$i, 16))
 func applySubvectorAsVEXTRACT512256rr_4(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1310, v)) {
@@ -45622,7 +45622,7 @@ func applySubvectorAsVEXTRACT512256rr_4(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512256rr_5 is (v8i32 (subvector v16i32:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512256rr_5 is (v8i32 (subvector v16i32:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v16i32:$a, imm:$i) => (VEXTRACT512_256rr v16i32:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT512256rr_5(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1316, v)) {
@@ -45632,7 +45632,7 @@ func applySubvectorAsVEXTRACT512256rr_5(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512256rr_6 is (v4i64 (subvector v8i64:$a, imm:$i)), from ../X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512256rr_6 is (v4i64 (subvector v8i64:$a, imm:$i)), from X86/VectorMoves.td:72:
 // (subvector v8i64:$a, imm:$i) => (VEXTRACT512_256rr v8i64:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512256rr_6(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1322, v)) {
@@ -45642,7 +45642,7 @@ func applySubvectorAsVEXTRACT512256rr_6(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applyInsertAsPINSRBSSErr is (v16i8 (insert v16i8:$a, i8:$b, imm:$i)), from ../X86/VectorMoves.td:136:
+// applyInsertAsPINSRBSSErr is (v16i8 (insert v16i8:$a, i8:$b, imm:$i)), from X86/VectorMoves.td:136:
 // (insert v16i8:$a, i8:$b, imm:$i) => (PINSRB_SSErr v16i8:$a, i8:$b, imm:$i)
 func applyInsertAsPINSRBSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1358, v)) {
@@ -45652,7 +45652,7 @@ func applyInsertAsPINSRBSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRBSSErr is (i8 (extract v16i8:$a, imm:$i)), from ../X86/VectorMoves.td:137:
+// applyExtractAsPEXTRBSSErr is (i8 (extract v16i8:$a, imm:$i)), from X86/VectorMoves.td:137:
 // (extract v16i8:$a, imm:$i) => (PEXTRB_SSErr v16i8:$a, imm:$i)
 func applyExtractAsPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1359, v)) {
@@ -45662,7 +45662,7 @@ func applyExtractAsPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyInsertAsPINSRWSSErr is (v8i16 (insert v8i16:$a, i16:$b, imm:$i)), from ../X86/VectorMoves.td:136:
+// applyInsertAsPINSRWSSErr is (v8i16 (insert v8i16:$a, i16:$b, imm:$i)), from X86/VectorMoves.td:136:
 // (insert v8i16:$a, i16:$b, imm:$i) => (PINSRW_SSErr v8i16:$a, i16:$b, imm:$i)
 func applyInsertAsPINSRWSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1367, v)) {
@@ -45672,7 +45672,7 @@ func applyInsertAsPINSRWSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRWSSErr is (i16 (extract v8i16:$a, imm:$i)), from ../X86/VectorMoves.td:137:
+// applyExtractAsPEXTRWSSErr is (i16 (extract v8i16:$a, imm:$i)), from X86/VectorMoves.td:137:
 // (extract v8i16:$a, imm:$i) => (PEXTRW_SSErr v8i16:$a, imm:$i)
 func applyExtractAsPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1368, v)) {
@@ -45682,7 +45682,7 @@ func applyExtractAsPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyInsertAsPINSRDSSErr is (v4i32 (insert v4i32:$a, i32:$b, imm:$i)), from ../X86/VectorMoves.td:136:
+// applyInsertAsPINSRDSSErr is (v4i32 (insert v4i32:$a, i32:$b, imm:$i)), from X86/VectorMoves.td:136:
 // (insert v4i32:$a, i32:$b, imm:$i) => (PINSRD_SSErr v4i32:$a, i32:$b, imm:$i)
 func applyInsertAsPINSRDSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1374, v)) {
@@ -45692,7 +45692,7 @@ func applyInsertAsPINSRDSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRDSSErr is (i32 (extract v4i32:$a, imm:$i)), from ../X86/VectorMoves.td:137:
+// applyExtractAsPEXTRDSSErr is (i32 (extract v4i32:$a, imm:$i)), from X86/VectorMoves.td:137:
 // (extract v4i32:$a, imm:$i) => (PEXTRD_SSErr v4i32:$a, imm:$i)
 func applyExtractAsPEXTRDSSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1375, v)) {
@@ -45702,7 +45702,7 @@ func applyExtractAsPEXTRDSSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyInsertAsPINSRQSSErr is (v2i64 (insert v2i64:$a, i64:$b, imm:$i)), from ../X86/VectorMoves.td:136:
+// applyInsertAsPINSRQSSErr is (v2i64 (insert v2i64:$a, i64:$b, imm:$i)), from X86/VectorMoves.td:136:
 // (insert v2i64:$a, i64:$b, imm:$i) => (PINSRQ_SSErr v2i64:$a, i64:$b, imm:$i)
 func applyInsertAsPINSRQSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1381, v)) {
@@ -45712,7 +45712,7 @@ func applyInsertAsPINSRQSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRQSSErr is (i64 (extract v2i64:$a, imm:$i)), from ../X86/VectorMoves.td:137:
+// applyExtractAsPEXTRQSSErr is (i64 (extract v2i64:$a, imm:$i)), from X86/VectorMoves.td:137:
 // (extract v2i64:$a, imm:$i) => (PEXTRQ_SSErr v2i64:$a, imm:$i)
 func applyExtractAsPEXTRQSSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1382, v)) {
@@ -45722,7 +45722,7 @@ func applyExtractAsPEXTRQSSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyInsertAsPINSRBXMMrr is (v16i8 (insert v16i8:$a, i8:$b, imm:$i))#2, from ../X86/VectorMoves.td:136:
+// applyInsertAsPINSRBXMMrr is (v16i8 (insert v16i8:$a, i8:$b, imm:$i))#2, from X86/VectorMoves.td:136:
 // (insert v16i8:$a, i8:$b, imm:$i) => (PINSRB_XMMrr v16i8:$a, i8:$b, imm:$i)
 func applyInsertAsPINSRBXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1404, v)) {
@@ -45732,7 +45732,7 @@ func applyInsertAsPINSRBXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRBXMMrr is (i8 (extract v16i8:$a, imm:$i))#2, from ../X86/VectorMoves.td:137:
+// applyExtractAsPEXTRBXMMrr is (i8 (extract v16i8:$a, imm:$i))#2, from X86/VectorMoves.td:137:
 // (extract v16i8:$a, imm:$i) => (PEXTRB_XMMrr v16i8:$a, imm:$i)
 func applyExtractAsPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1405, v)) {
@@ -45742,7 +45742,7 @@ func applyExtractAsPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyInsertAsPINSRWXMMrr is (v8i16 (insert v8i16:$a, i16:$b, imm:$i))#2, from ../X86/VectorMoves.td:136:
+// applyInsertAsPINSRWXMMrr is (v8i16 (insert v8i16:$a, i16:$b, imm:$i))#2, from X86/VectorMoves.td:136:
 // (insert v8i16:$a, i16:$b, imm:$i) => (PINSRW_XMMrr v8i16:$a, i16:$b, imm:$i)
 func applyInsertAsPINSRWXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1413, v)) {
@@ -45752,7 +45752,7 @@ func applyInsertAsPINSRWXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRWXMMrr is (i16 (extract v8i16:$a, imm:$i))#2, from ../X86/VectorMoves.td:137:
+// applyExtractAsPEXTRWXMMrr is (i16 (extract v8i16:$a, imm:$i))#2, from X86/VectorMoves.td:137:
 // (extract v8i16:$a, imm:$i) => (PEXTRW_XMMrr v8i16:$a, imm:$i)
 func applyExtractAsPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1414, v)) {
@@ -45762,7 +45762,7 @@ func applyExtractAsPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyInsertAsPINSRDXMMrr is (v4i32 (insert v4i32:$a, i32:$b, imm:$i))#2, from ../X86/VectorMoves.td:136:
+// applyInsertAsPINSRDXMMrr is (v4i32 (insert v4i32:$a, i32:$b, imm:$i))#2, from X86/VectorMoves.td:136:
 // (insert v4i32:$a, i32:$b, imm:$i) => (PINSRD_XMMrr v4i32:$a, i32:$b, imm:$i)
 func applyInsertAsPINSRDXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1420, v)) {
@@ -45772,7 +45772,7 @@ func applyInsertAsPINSRDXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRDXMMrr is (i32 (extract v4i32:$a, imm:$i))#2, from ../X86/VectorMoves.td:137:
+// applyExtractAsPEXTRDXMMrr is (i32 (extract v4i32:$a, imm:$i))#2, from X86/VectorMoves.td:137:
 // (extract v4i32:$a, imm:$i) => (PEXTRD_XMMrr v4i32:$a, imm:$i)
 func applyExtractAsPEXTRDXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1421, v)) {
@@ -45782,7 +45782,7 @@ func applyExtractAsPEXTRDXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyInsertAsPINSRQXMMrr is (v2i64 (insert v2i64:$a, i64:$b, imm:$i))#2, from ../X86/VectorMoves.td:136:
+// applyInsertAsPINSRQXMMrr is (v2i64 (insert v2i64:$a, i64:$b, imm:$i))#2, from X86/VectorMoves.td:136:
 // (insert v2i64:$a, i64:$b, imm:$i) => (PINSRQ_XMMrr v2i64:$a, i64:$b, imm:$i)
 func applyInsertAsPINSRQXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1427, v)) {
@@ -45792,7 +45792,7 @@ func applyInsertAsPINSRQXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRQXMMrr is (i64 (extract v2i64:$a, imm:$i))#2, from ../X86/VectorMoves.td:137:
+// applyExtractAsPEXTRQXMMrr is (i64 (extract v2i64:$a, imm:$i))#2, from X86/VectorMoves.td:137:
 // (extract v2i64:$a, imm:$i) => (PEXTRQ_XMMrr v2i64:$a, imm:$i)
 func applyExtractAsPEXTRQXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1428, v)) {
@@ -45802,7 +45802,7 @@ func applyExtractAsPEXTRQXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLWSSEri is (v8i16 (shl_by_constant v8i16:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLWSSEri is (v8i16 (shl_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (shl_by_constant v8i16:$a, imm:$i) => (PSLLW_SSEri v8i16:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1928, v)) {
@@ -45812,7 +45812,7 @@ func applyShlByConstantAsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLWXMMri is (v8i16 (shl_by_constant v8i16:$a, imm:$i))#2, from ../X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLWXMMri is (v8i16 (shl_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
 // (shl_by_constant v8i16:$a, imm:$i) => (PSLLW_XMMri v8i16:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1930, v)) {
@@ -45822,7 +45822,7 @@ func applyShlByConstantAsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLWYMMri is (v16i16 (shl_by_constant v16i16:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLWYMMri is (v16i16 (shl_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (shl_by_constant v16i16:$a, imm:$i) => (PSLLW_YMMri v16i16:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1934, v)) {
@@ -45832,7 +45832,7 @@ func applyShlByConstantAsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLWZMMri is (v32i16 (shl_by_constant v32i16:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLWZMMri is (v32i16 (shl_by_constant v32i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (shl_by_constant v32i16:$a, imm:$i) => (PSLLW_ZMMri v32i16:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1938, v)) {
@@ -45842,7 +45842,7 @@ func applyShlByConstantAsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLDSSEri is (v4i32 (shl_by_constant v4i32:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLDSSEri is (v4i32 (shl_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (shl_by_constant v4i32:$a, imm:$i) => (PSLLD_SSEri v4i32:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1942, v)) {
@@ -45852,7 +45852,7 @@ func applyShlByConstantAsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLDXMMri is (v4i32 (shl_by_constant v4i32:$a, imm:$i))#2, from ../X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLDXMMri is (v4i32 (shl_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
 // (shl_by_constant v4i32:$a, imm:$i) => (PSLLD_XMMri v4i32:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1944, v)) {
@@ -45862,7 +45862,7 @@ func applyShlByConstantAsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLDYMMri is (v8i32 (shl_by_constant v8i32:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLDYMMri is (v8i32 (shl_by_constant v8i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (shl_by_constant v8i32:$a, imm:$i) => (PSLLD_YMMri v8i32:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1948, v)) {
@@ -45872,7 +45872,7 @@ func applyShlByConstantAsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLDZMMri is (v16i32 (shl_by_constant v16i32:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLDZMMri is (v16i32 (shl_by_constant v16i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (shl_by_constant v16i32:$a, imm:$i) => (PSLLD_ZMMri v16i32:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1952, v)) {
@@ -45882,7 +45882,7 @@ func applyShlByConstantAsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLQSSEri is (v2i64 (shl_by_constant v2i64:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLQSSEri is (v2i64 (shl_by_constant v2i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (shl_by_constant v2i64:$a, imm:$i) => (PSLLQ_SSEri v2i64:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1956, v)) {
@@ -45892,7 +45892,7 @@ func applyShlByConstantAsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLQXMMri is (v2i64 (shl_by_constant v2i64:$a, imm:$i))#2, from ../X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLQXMMri is (v2i64 (shl_by_constant v2i64:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
 // (shl_by_constant v2i64:$a, imm:$i) => (PSLLQ_XMMri v2i64:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1958, v)) {
@@ -45902,7 +45902,7 @@ func applyShlByConstantAsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLQYMMri is (v4i64 (shl_by_constant v4i64:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLQYMMri is (v4i64 (shl_by_constant v4i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (shl_by_constant v4i64:$a, imm:$i) => (PSLLQ_YMMri v4i64:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1962, v)) {
@@ -45912,7 +45912,7 @@ func applyShlByConstantAsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLQZMMri is (v8i64 (shl_by_constant v8i64:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLQZMMri is (v8i64 (shl_by_constant v8i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (shl_by_constant v8i64:$a, imm:$i) => (PSLLQ_ZMMri v8i64:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1966, v)) {
@@ -45922,7 +45922,7 @@ func applyShlByConstantAsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLWSSEri is (v8i16 (lshr_by_constant v8i16:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLWSSEri is (v8i16 (lshr_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (lshr_by_constant v8i16:$a, imm:$i) => (PSRLW_SSEri v8i16:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLWSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1972, v)) {
@@ -45932,7 +45932,7 @@ func applyLshrByConstantAsPSRLWSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLWXMMri is (v8i16 (lshr_by_constant v8i16:$a, imm:$i))#2, from ../X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLWXMMri is (v8i16 (lshr_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
 // (lshr_by_constant v8i16:$a, imm:$i) => (PSRLW_XMMri v8i16:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1974, v)) {
@@ -45942,7 +45942,7 @@ func applyLshrByConstantAsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLWYMMri is (v16i16 (lshr_by_constant v16i16:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLWYMMri is (v16i16 (lshr_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (lshr_by_constant v16i16:$a, imm:$i) => (PSRLW_YMMri v16i16:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1978, v)) {
@@ -45952,7 +45952,7 @@ func applyLshrByConstantAsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLWZMMri is (v32i16 (lshr_by_constant v32i16:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLWZMMri is (v32i16 (lshr_by_constant v32i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (lshr_by_constant v32i16:$a, imm:$i) => (PSRLW_ZMMri v32i16:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1982, v)) {
@@ -45962,7 +45962,7 @@ func applyLshrByConstantAsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLDSSEri is (v4i32 (lshr_by_constant v4i32:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLDSSEri is (v4i32 (lshr_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (lshr_by_constant v4i32:$a, imm:$i) => (PSRLD_SSEri v4i32:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLDSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1986, v)) {
@@ -45972,7 +45972,7 @@ func applyLshrByConstantAsPSRLDSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLDXMMri is (v4i32 (lshr_by_constant v4i32:$a, imm:$i))#2, from ../X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLDXMMri is (v4i32 (lshr_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
 // (lshr_by_constant v4i32:$a, imm:$i) => (PSRLD_XMMri v4i32:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1988, v)) {
@@ -45982,7 +45982,7 @@ func applyLshrByConstantAsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLDYMMri is (v8i32 (lshr_by_constant v8i32:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLDYMMri is (v8i32 (lshr_by_constant v8i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (lshr_by_constant v8i32:$a, imm:$i) => (PSRLD_YMMri v8i32:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1992, v)) {
@@ -45992,7 +45992,7 @@ func applyLshrByConstantAsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLDZMMri is (v16i32 (lshr_by_constant v16i32:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLDZMMri is (v16i32 (lshr_by_constant v16i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (lshr_by_constant v16i32:$a, imm:$i) => (PSRLD_ZMMri v16i32:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1996, v)) {
@@ -46002,7 +46002,7 @@ func applyLshrByConstantAsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLQSSEri is (v2i64 (lshr_by_constant v2i64:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLQSSEri is (v2i64 (lshr_by_constant v2i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (lshr_by_constant v2i64:$a, imm:$i) => (PSRLQ_SSEri v2i64:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLQSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2000, v)) {
@@ -46012,7 +46012,7 @@ func applyLshrByConstantAsPSRLQSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLQXMMri is (v2i64 (lshr_by_constant v2i64:$a, imm:$i))#2, from ../X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLQXMMri is (v2i64 (lshr_by_constant v2i64:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
 // (lshr_by_constant v2i64:$a, imm:$i) => (PSRLQ_XMMri v2i64:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2002, v)) {
@@ -46022,7 +46022,7 @@ func applyLshrByConstantAsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLQYMMri is (v4i64 (lshr_by_constant v4i64:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLQYMMri is (v4i64 (lshr_by_constant v4i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (lshr_by_constant v4i64:$a, imm:$i) => (PSRLQ_YMMri v4i64:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2006, v)) {
@@ -46032,7 +46032,7 @@ func applyLshrByConstantAsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLQZMMri is (v8i64 (lshr_by_constant v8i64:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLQZMMri is (v8i64 (lshr_by_constant v8i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (lshr_by_constant v8i64:$a, imm:$i) => (PSRLQ_ZMMri v8i64:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2010, v)) {
@@ -46042,7 +46042,7 @@ func applyLshrByConstantAsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAWSSEri is (v8i16 (ashr_by_constant v8i16:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAWSSEri is (v8i16 (ashr_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (ashr_by_constant v8i16:$a, imm:$i) => (PSRAW_SSEri v8i16:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAWSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2016, v)) {
@@ -46052,7 +46052,7 @@ func applyAshrByConstantAsPSRAWSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAWXMMri is (v8i16 (ashr_by_constant v8i16:$a, imm:$i))#2, from ../X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAWXMMri is (v8i16 (ashr_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
 // (ashr_by_constant v8i16:$a, imm:$i) => (PSRAW_XMMri v8i16:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2018, v)) {
@@ -46062,7 +46062,7 @@ func applyAshrByConstantAsPSRAWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAWYMMri is (v16i16 (ashr_by_constant v16i16:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAWYMMri is (v16i16 (ashr_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (ashr_by_constant v16i16:$a, imm:$i) => (PSRAW_YMMri v16i16:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2022, v)) {
@@ -46072,7 +46072,7 @@ func applyAshrByConstantAsPSRAWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAWZMMri is (v32i16 (ashr_by_constant v32i16:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAWZMMri is (v32i16 (ashr_by_constant v32i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (ashr_by_constant v32i16:$a, imm:$i) => (PSRAW_ZMMri v32i16:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2026, v)) {
@@ -46082,7 +46082,7 @@ func applyAshrByConstantAsPSRAWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRADSSEri is (v4i32 (ashr_by_constant v4i32:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRADSSEri is (v4i32 (ashr_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (ashr_by_constant v4i32:$a, imm:$i) => (PSRAD_SSEri v4i32:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRADSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2030, v)) {
@@ -46092,7 +46092,7 @@ func applyAshrByConstantAsPSRADSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRADXMMri is (v4i32 (ashr_by_constant v4i32:$a, imm:$i))#2, from ../X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRADXMMri is (v4i32 (ashr_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
 // (ashr_by_constant v4i32:$a, imm:$i) => (PSRAD_XMMri v4i32:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRADXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2032, v)) {
@@ -46102,7 +46102,7 @@ func applyAshrByConstantAsPSRADXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRADYMMri is (v8i32 (ashr_by_constant v8i32:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRADYMMri is (v8i32 (ashr_by_constant v8i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (ashr_by_constant v8i32:$a, imm:$i) => (PSRAD_YMMri v8i32:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRADYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2036, v)) {
@@ -46112,7 +46112,7 @@ func applyAshrByConstantAsPSRADYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRADZMMri is (v16i32 (ashr_by_constant v16i32:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRADZMMri is (v16i32 (ashr_by_constant v16i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (ashr_by_constant v16i32:$a, imm:$i) => (PSRAD_ZMMri v16i32:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRADZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2040, v)) {
@@ -46122,7 +46122,7 @@ func applyAshrByConstantAsPSRADZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAQSSEri is (v2i64 (ashr_by_constant v2i64:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAQSSEri is (v2i64 (ashr_by_constant v2i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (ashr_by_constant v2i64:$a, imm:$i) => (PSRAQ_SSEri v2i64:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAQSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2044, v)) {
@@ -46132,7 +46132,7 @@ func applyAshrByConstantAsPSRAQSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAQXMMri is (v2i64 (ashr_by_constant v2i64:$a, imm:$i))#2, from ../X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAQXMMri is (v2i64 (ashr_by_constant v2i64:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
 // (ashr_by_constant v2i64:$a, imm:$i) => (PSRAQ_XMMri v2i64:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2046, v)) {
@@ -46142,7 +46142,7 @@ func applyAshrByConstantAsPSRAQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAQYMMri is (v4i64 (ashr_by_constant v4i64:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAQYMMri is (v4i64 (ashr_by_constant v4i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (ashr_by_constant v4i64:$a, imm:$i) => (PSRAQ_YMMri v4i64:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2050, v)) {
@@ -46152,7 +46152,7 @@ func applyAshrByConstantAsPSRAQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAQZMMri is (v8i64 (ashr_by_constant v8i64:$a, imm:$i)), from ../X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAQZMMri is (v8i64 (ashr_by_constant v8i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
 // (ashr_by_constant v8i64:$a, imm:$i) => (PSRAQ_ZMMri v8i64:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2054, v)) {
@@ -46162,7 +46162,7 @@ func applyAshrByConstantAsPSRAQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySlideDownI16V16i8AsPSRLWSSEri is (v16i8 (slide_down_i16_v16i8 v16i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideDownI16V16i8AsPSRLWSSEri is (v16i8 (slide_down_i16_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i16_v16i8 v16i8:$a, imm:$i) => (PSRLW_SSEri v16i8:$a, (shl imm:$i, 3))
 func applySlideDownI16V16i8AsPSRLWSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2795, v)) {
@@ -46172,7 +46172,7 @@ func applySlideDownI16V16i8AsPSRLWSSEri(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySlideDownI16V16i8AsPSRLWXMMri is (v16i8 (slide_down_i16_v16i8 v16i8:$a, imm:$i))#2, from ../X86/VectorShuffles.td:72:
+// applySlideDownI16V16i8AsPSRLWXMMri is (v16i8 (slide_down_i16_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
 // (slide_down_i16_v16i8 v16i8:$a, imm:$i) => (PSRLW_XMMri v16i8:$a, (shl imm:$i, 3))
 func applySlideDownI16V16i8AsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2796, v)) {
@@ -46182,7 +46182,7 @@ func applySlideDownI16V16i8AsPSRLWXMMri(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySlideDownI32V16i8AsPSRLDSSEri is (v16i8 (slide_down_i32_v16i8 v16i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideDownI32V16i8AsPSRLDSSEri is (v16i8 (slide_down_i32_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i32_v16i8 v16i8:$a, imm:$i) => (PSRLD_SSEri v16i8:$a, (shl imm:$i, 3))
 func applySlideDownI32V16i8AsPSRLDSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2797, v)) {
@@ -46192,7 +46192,7 @@ func applySlideDownI32V16i8AsPSRLDSSEri(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySlideDownI32V16i8AsPSRLDXMMri is (v16i8 (slide_down_i32_v16i8 v16i8:$a, imm:$i))#2, from ../X86/VectorShuffles.td:72:
+// applySlideDownI32V16i8AsPSRLDXMMri is (v16i8 (slide_down_i32_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
 // (slide_down_i32_v16i8 v16i8:$a, imm:$i) => (PSRLD_XMMri v16i8:$a, (shl imm:$i, 3))
 func applySlideDownI32V16i8AsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2798, v)) {
@@ -46202,7 +46202,7 @@ func applySlideDownI32V16i8AsPSRLDXMMri(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySlideDownI64V16i8AsPSRLQSSEri is (v16i8 (slide_down_i64_v16i8 v16i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideDownI64V16i8AsPSRLQSSEri is (v16i8 (slide_down_i64_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i64_v16i8 v16i8:$a, imm:$i) => (PSRLQ_SSEri v16i8:$a, (shl imm:$i, 3))
 func applySlideDownI64V16i8AsPSRLQSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2799, v)) {
@@ -46212,7 +46212,7 @@ func applySlideDownI64V16i8AsPSRLQSSEri(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySlideDownI64V16i8AsPSRLQXMMri is (v16i8 (slide_down_i64_v16i8 v16i8:$a, imm:$i))#2, from ../X86/VectorShuffles.td:72:
+// applySlideDownI64V16i8AsPSRLQXMMri is (v16i8 (slide_down_i64_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
 // (slide_down_i64_v16i8 v16i8:$a, imm:$i) => (PSRLQ_XMMri v16i8:$a, (shl imm:$i, 3))
 func applySlideDownI64V16i8AsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2800, v)) {
@@ -46222,7 +46222,7 @@ func applySlideDownI64V16i8AsPSRLQXMMri(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySlideUpI16V16i8AsPSLLWSSEri is (v16i8 (slide_up_i16_v16i8 v16i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideUpI16V16i8AsPSLLWSSEri is (v16i8 (slide_up_i16_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i16_v16i8 v16i8:$a, imm:$i) => (PSLLW_SSEri v16i8:$a, (shl imm:$i, 3))
 func applySlideUpI16V16i8AsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2801, v)) {
@@ -46232,7 +46232,7 @@ func applySlideUpI16V16i8AsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySlideUpI16V16i8AsPSLLWXMMri is (v16i8 (slide_up_i16_v16i8 v16i8:$a, imm:$i))#2, from ../X86/VectorShuffles.td:72:
+// applySlideUpI16V16i8AsPSLLWXMMri is (v16i8 (slide_up_i16_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
 // (slide_up_i16_v16i8 v16i8:$a, imm:$i) => (PSLLW_XMMri v16i8:$a, (shl imm:$i, 3))
 func applySlideUpI16V16i8AsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2802, v)) {
@@ -46242,7 +46242,7 @@ func applySlideUpI16V16i8AsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySlideUpI32V16i8AsPSLLDSSEri is (v16i8 (slide_up_i32_v16i8 v16i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideUpI32V16i8AsPSLLDSSEri is (v16i8 (slide_up_i32_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i32_v16i8 v16i8:$a, imm:$i) => (PSLLD_SSEri v16i8:$a, (shl imm:$i, 3))
 func applySlideUpI32V16i8AsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2803, v)) {
@@ -46252,7 +46252,7 @@ func applySlideUpI32V16i8AsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySlideUpI32V16i8AsPSLLDXMMri is (v16i8 (slide_up_i32_v16i8 v16i8:$a, imm:$i))#2, from ../X86/VectorShuffles.td:72:
+// applySlideUpI32V16i8AsPSLLDXMMri is (v16i8 (slide_up_i32_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
 // (slide_up_i32_v16i8 v16i8:$a, imm:$i) => (PSLLD_XMMri v16i8:$a, (shl imm:$i, 3))
 func applySlideUpI32V16i8AsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2804, v)) {
@@ -46262,7 +46262,7 @@ func applySlideUpI32V16i8AsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySlideUpI64V16i8AsPSLLQSSEri is (v16i8 (slide_up_i64_v16i8 v16i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideUpI64V16i8AsPSLLQSSEri is (v16i8 (slide_up_i64_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i64_v16i8 v16i8:$a, imm:$i) => (PSLLQ_SSEri v16i8:$a, (shl imm:$i, 3))
 func applySlideUpI64V16i8AsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2805, v)) {
@@ -46272,7 +46272,7 @@ func applySlideUpI64V16i8AsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySlideUpI64V16i8AsPSLLQXMMri is (v16i8 (slide_up_i64_v16i8 v16i8:$a, imm:$i))#2, from ../X86/VectorShuffles.td:72:
+// applySlideUpI64V16i8AsPSLLQXMMri is (v16i8 (slide_up_i64_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
 // (slide_up_i64_v16i8 v16i8:$a, imm:$i) => (PSLLQ_XMMri v16i8:$a, (shl imm:$i, 3))
 func applySlideUpI64V16i8AsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2806, v)) {
@@ -46282,7 +46282,7 @@ func applySlideUpI64V16i8AsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySlideDownI16V32i8AsPSRLWYMMri is (v32i8 (slide_down_i16_v32i8 v32i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideDownI16V32i8AsPSRLWYMMri is (v32i8 (slide_down_i16_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i16_v32i8 v32i8:$a, imm:$i) => (PSRLW_YMMri v32i8:$a, (shl imm:$i, 3))
 func applySlideDownI16V32i8AsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2823, v)) {
@@ -46292,7 +46292,7 @@ func applySlideDownI16V32i8AsPSRLWYMMri(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySlideDownI32V32i8AsPSRLDYMMri is (v32i8 (slide_down_i32_v32i8 v32i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideDownI32V32i8AsPSRLDYMMri is (v32i8 (slide_down_i32_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i32_v32i8 v32i8:$a, imm:$i) => (PSRLD_YMMri v32i8:$a, (shl imm:$i, 3))
 func applySlideDownI32V32i8AsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2824, v)) {
@@ -46302,7 +46302,7 @@ func applySlideDownI32V32i8AsPSRLDYMMri(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySlideDownI64V32i8AsPSRLQYMMri is (v32i8 (slide_down_i64_v32i8 v32i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideDownI64V32i8AsPSRLQYMMri is (v32i8 (slide_down_i64_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i64_v32i8 v32i8:$a, imm:$i) => (PSRLQ_YMMri v32i8:$a, (shl imm:$i, 3))
 func applySlideDownI64V32i8AsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2825, v)) {
@@ -46312,7 +46312,7 @@ func applySlideDownI64V32i8AsPSRLQYMMri(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySlideUpI16V32i8AsPSLLWYMMri is (v32i8 (slide_up_i16_v32i8 v32i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideUpI16V32i8AsPSLLWYMMri is (v32i8 (slide_up_i16_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i16_v32i8 v32i8:$a, imm:$i) => (PSLLW_YMMri v32i8:$a, (shl imm:$i, 3))
 func applySlideUpI16V32i8AsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2826, v)) {
@@ -46322,7 +46322,7 @@ func applySlideUpI16V32i8AsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySlideUpI32V32i8AsPSLLDYMMri is (v32i8 (slide_up_i32_v32i8 v32i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideUpI32V32i8AsPSLLDYMMri is (v32i8 (slide_up_i32_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i32_v32i8 v32i8:$a, imm:$i) => (PSLLD_YMMri v32i8:$a, (shl imm:$i, 3))
 func applySlideUpI32V32i8AsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2827, v)) {
@@ -46332,7 +46332,7 @@ func applySlideUpI32V32i8AsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySlideUpI64V32i8AsPSLLQYMMri is (v32i8 (slide_up_i64_v32i8 v32i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideUpI64V32i8AsPSLLQYMMri is (v32i8 (slide_up_i64_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i64_v32i8 v32i8:$a, imm:$i) => (PSLLQ_YMMri v32i8:$a, (shl imm:$i, 3))
 func applySlideUpI64V32i8AsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2828, v)) {
@@ -46342,7 +46342,7 @@ func applySlideUpI64V32i8AsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySlideDownI16V64i8AsPSRLWZMMri is (v64i8 (slide_down_i16_v64i8 v64i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideDownI16V64i8AsPSRLWZMMri is (v64i8 (slide_down_i16_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i16_v64i8 v64i8:$a, imm:$i) => (PSRLW_ZMMri v64i8:$a, (shl imm:$i, 3))
 func applySlideDownI16V64i8AsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2844, v)) {
@@ -46352,7 +46352,7 @@ func applySlideDownI16V64i8AsPSRLWZMMri(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySlideDownI32V64i8AsPSRLDZMMri is (v64i8 (slide_down_i32_v64i8 v64i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideDownI32V64i8AsPSRLDZMMri is (v64i8 (slide_down_i32_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i32_v64i8 v64i8:$a, imm:$i) => (PSRLD_ZMMri v64i8:$a, (shl imm:$i, 3))
 func applySlideDownI32V64i8AsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2845, v)) {
@@ -46362,7 +46362,7 @@ func applySlideDownI32V64i8AsPSRLDZMMri(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySlideDownI64V64i8AsPSRLQZMMri is (v64i8 (slide_down_i64_v64i8 v64i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideDownI64V64i8AsPSRLQZMMri is (v64i8 (slide_down_i64_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i64_v64i8 v64i8:$a, imm:$i) => (PSRLQ_ZMMri v64i8:$a, (shl imm:$i, 3))
 func applySlideDownI64V64i8AsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2846, v)) {
@@ -46372,7 +46372,7 @@ func applySlideDownI64V64i8AsPSRLQZMMri(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySlideUpI16V64i8AsPSLLWZMMri is (v64i8 (slide_up_i16_v64i8 v64i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideUpI16V64i8AsPSLLWZMMri is (v64i8 (slide_up_i16_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i16_v64i8 v64i8:$a, imm:$i) => (PSLLW_ZMMri v64i8:$a, (shl imm:$i, 3))
 func applySlideUpI16V64i8AsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2847, v)) {
@@ -46382,7 +46382,7 @@ func applySlideUpI16V64i8AsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySlideUpI32V64i8AsPSLLDZMMri is (v64i8 (slide_up_i32_v64i8 v64i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideUpI32V64i8AsPSLLDZMMri is (v64i8 (slide_up_i32_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i32_v64i8 v64i8:$a, imm:$i) => (PSLLD_ZMMri v64i8:$a, (shl imm:$i, 3))
 func applySlideUpI32V64i8AsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2848, v)) {
@@ -46392,7 +46392,7 @@ func applySlideUpI32V64i8AsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySlideUpI64V64i8AsPSLLQZMMri is (v64i8 (slide_up_i64_v64i8 v64i8:$a, imm:$i)), from ../X86/VectorShuffles.td:72:
+// applySlideUpI64V64i8AsPSLLQZMMri is (v64i8 (slide_up_i64_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i64_v64i8 v64i8:$a, imm:$i) => (PSLLQ_ZMMri v64i8:$a, (shl imm:$i, 3))
 func applySlideUpI64V64i8AsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2849, v)) {
@@ -46402,7 +46402,7 @@ func applySlideUpI64V64i8AsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applyReplaceLane0AsINSERTPSSSE is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i)), from ../X86/VectorShuffles.td:138:
+// applyReplaceLane0AsINSERTPSSSE is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:138:
 // (replace_lane0 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 0))
 func applyReplaceLane0AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2865, v)) {
@@ -46412,7 +46412,7 @@ func applyReplaceLane0AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane0AsINSERTPSXMM is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i))#2, from ../X86/VectorShuffles.td:138:
+// applyReplaceLane0AsINSERTPSXMM is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:138:
 // (replace_lane0 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 0))
 func applyReplaceLane0AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2866, v)) {
@@ -46422,7 +46422,7 @@ func applyReplaceLane0AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane1AsINSERTPSSSE is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i)), from ../X86/VectorShuffles.td:138:
+// applyReplaceLane1AsINSERTPSSSE is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:138:
 // (replace_lane1 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 16))
 func applyReplaceLane1AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2867, v)) {
@@ -46432,7 +46432,7 @@ func applyReplaceLane1AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane1AsINSERTPSXMM is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i))#2, from ../X86/VectorShuffles.td:138:
+// applyReplaceLane1AsINSERTPSXMM is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:138:
 // (replace_lane1 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 16))
 func applyReplaceLane1AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2868, v)) {
@@ -46442,7 +46442,7 @@ func applyReplaceLane1AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane2AsINSERTPSSSE is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i)), from ../X86/VectorShuffles.td:138:
+// applyReplaceLane2AsINSERTPSSSE is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:138:
 // (replace_lane2 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 32))
 func applyReplaceLane2AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2869, v)) {
@@ -46452,7 +46452,7 @@ func applyReplaceLane2AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane2AsINSERTPSXMM is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i))#2, from ../X86/VectorShuffles.td:138:
+// applyReplaceLane2AsINSERTPSXMM is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:138:
 // (replace_lane2 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 32))
 func applyReplaceLane2AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2870, v)) {
@@ -46462,7 +46462,7 @@ func applyReplaceLane2AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane3AsINSERTPSSSE is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i)), from ../X86/VectorShuffles.td:138:
+// applyReplaceLane3AsINSERTPSSSE is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:138:
 // (replace_lane3 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 48))
 func applyReplaceLane3AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2871, v)) {
@@ -46472,7 +46472,7 @@ func applyReplaceLane3AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane3AsINSERTPSXMM is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i))#2, from ../X86/VectorShuffles.td:138:
+// applyReplaceLane3AsINSERTPSXMM is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:138:
 // (replace_lane3 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 48))
 func applyReplaceLane3AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2872, v)) {
@@ -46482,7 +46482,7 @@ func applyReplaceLane3AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyBLENDV2F64SSErr is BLEND_V2F64_SSErr, from ../X86/VectorShuffles.td:176:
+// applyBLENDV2F64SSErr is BLEND_V2F64_SSErr, from X86/VectorShuffles.td:176:
 // (blend_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (BLEND_V2F64_SSErr v2f64:$a, v2f64:$b, byte:$i)
 func applyBLENDV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2875, v)) {
@@ -46492,7 +46492,7 @@ func applyBLENDV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV2F64XMMrr is BLEND_V2F64_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyBLENDV2F64XMMrr is BLEND_V2F64_XMMrr, from X86/VectorShuffles.td:176:
 // (blend_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (BLEND_V2F64_XMMrr v2f64:$a, v2f64:$b, byte:$i)
 func applyBLENDV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2877, v)) {
@@ -46502,7 +46502,7 @@ func applyBLENDV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F32SSErr is BLEND_V4F32_SSErr, from ../X86/VectorShuffles.td:176:
+// applyBLENDV4F32SSErr is BLEND_V4F32_SSErr, from X86/VectorShuffles.td:176:
 // (blend_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (BLEND_V4F32_SSErr v4f32:$a, v4f32:$b, byte:$i)
 func applyBLENDV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2879, v)) {
@@ -46512,7 +46512,7 @@ func applyBLENDV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F32XMMrr is BLEND_V4F32_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyBLENDV4F32XMMrr is BLEND_V4F32_XMMrr, from X86/VectorShuffles.td:176:
 // (blend_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (BLEND_V4F32_XMMrr v4f32:$a, v4f32:$b, byte:$i)
 func applyBLENDV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2881, v)) {
@@ -46522,7 +46522,7 @@ func applyBLENDV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F64YMMrr is BLEND_V4F64_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyBLENDV4F64YMMrr is BLEND_V4F64_YMMrr, from X86/VectorShuffles.td:176:
 // (blend_v4f64 v4f64:$a, v4f64:$b, byte:$i) => (BLEND_V4F64_YMMrr v4f64:$a, v4f64:$b, byte:$i)
 func applyBLENDV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2883, v)) {
@@ -46532,7 +46532,7 @@ func applyBLENDV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4I32XMMrr is BLEND_V4I32_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyBLENDV4I32XMMrr is BLEND_V4I32_XMMrr, from X86/VectorShuffles.td:176:
 // (blend_v4i32 v4i32:$a, v4i32:$b, byte:$i) => (BLEND_V4I32_XMMrr v4i32:$a, v4i32:$b, byte:$i)
 func applyBLENDV4I32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2885, v)) {
@@ -46542,7 +46542,7 @@ func applyBLENDV4I32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8F32YMMrr is BLEND_V8F32_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyBLENDV8F32YMMrr is BLEND_V8F32_YMMrr, from X86/VectorShuffles.td:176:
 // (blend_v8f32 v8f32:$a, v8f32:$b, byte:$i) => (BLEND_V8F32_YMMrr v8f32:$a, v8f32:$b, byte:$i)
 func applyBLENDV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2887, v)) {
@@ -46552,7 +46552,7 @@ func applyBLENDV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I16SSErr is BLEND_V8I16_SSErr, from ../X86/VectorShuffles.td:176:
+// applyBLENDV8I16SSErr is BLEND_V8I16_SSErr, from X86/VectorShuffles.td:176:
 // (blend_v8i16 v8i16:$a, v8i16:$b, byte:$i) => (BLEND_V8I16_SSErr v8i16:$a, v8i16:$b, byte:$i)
 func applyBLENDV8I16SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2889, v)) {
@@ -46562,7 +46562,7 @@ func applyBLENDV8I16SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I16XMMrr is BLEND_V8I16_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyBLENDV8I16XMMrr is BLEND_V8I16_XMMrr, from X86/VectorShuffles.td:176:
 // (blend_v8i16 v8i16:$a, v8i16:$b, byte:$i) => (BLEND_V8I16_XMMrr v8i16:$a, v8i16:$b, byte:$i)
 func applyBLENDV8I16XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2891, v)) {
@@ -46572,7 +46572,7 @@ func applyBLENDV8I16XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I32YMMrr is BLEND_V8I32_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyBLENDV8I32YMMrr is BLEND_V8I32_YMMrr, from X86/VectorShuffles.td:176:
 // (blend_v8i32 v8i32:$a, v8i32:$b, byte:$i) => (BLEND_V8I32_YMMrr v8i32:$a, v8i32:$b, byte:$i)
 func applyBLENDV8I32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2893, v)) {
@@ -46582,7 +46582,7 @@ func applyBLENDV8I32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV16I16YMMrr is BLEND_V16I16_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyBLENDV16I16YMMrr is BLEND_V16I16_YMMrr, from X86/VectorShuffles.td:176:
 // (blend_v16i16 v16i16:$a, v16i16:$b, byte:$i) => (BLEND_V16I16_YMMrr v16i16:$a, v16i16:$b, byte:$i)
 func applyBLENDV16I16YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2895, v)) {
@@ -46592,7 +46592,7 @@ func applyBLENDV16I16YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV8I16SSErr is PERMUTE_HIGH_V8I16_SSErr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV8I16SSErr is PERMUTE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:176:
 // (permute_high_v8i16 v8i16:$b, byte:$i) => (PERMUTE_HIGH_V8I16_SSErr v8i16:$b, byte:$i)
 func applyPERMUTEHIGHV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3027, v)) {
@@ -46602,7 +46602,7 @@ func applyPERMUTEHIGHV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV8I16XMMrr is PERMUTE_HIGH_V8I16_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV8I16XMMrr is PERMUTE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:176:
 // (permute_high_v8i16 v8i16:$b, byte:$i) => (PERMUTE_HIGH_V8I16_XMMrr v8i16:$b, byte:$i)
 func applyPERMUTEHIGHV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3029, v)) {
@@ -46612,7 +46612,7 @@ func applyPERMUTEHIGHV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV16I16YMMrr is PERMUTE_HIGH_V16I16_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV16I16YMMrr is PERMUTE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:176:
 // (permute_high_v16i16 v16i16:$b, byte:$i) => (PERMUTE_HIGH_V16I16_YMMrr v16i16:$b, byte:$i)
 func applyPERMUTEHIGHV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3031, v)) {
@@ -46622,7 +46622,7 @@ func applyPERMUTEHIGHV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV32I16ZMMrr is PERMUTE_HIGH_V32I16_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV32I16ZMMrr is PERMUTE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:176:
 // (permute_high_v32i16 v32i16:$b, byte:$i) => (PERMUTE_HIGH_V32I16_ZMMrr v32i16:$b, byte:$i)
 func applyPERMUTEHIGHV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3033, v)) {
@@ -46632,7 +46632,7 @@ func applyPERMUTEHIGHV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV8I16SSErr is PERMUTE_LOW_V8I16_SSErr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTELOWV8I16SSErr is PERMUTE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:176:
 // (permute_low_v8i16 v8i16:$b, byte:$i) => (PERMUTE_LOW_V8I16_SSErr v8i16:$b, byte:$i)
 func applyPERMUTELOWV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3035, v)) {
@@ -46642,7 +46642,7 @@ func applyPERMUTELOWV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV8I16XMMrr is PERMUTE_LOW_V8I16_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTELOWV8I16XMMrr is PERMUTE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:176:
 // (permute_low_v8i16 v8i16:$b, byte:$i) => (PERMUTE_LOW_V8I16_XMMrr v8i16:$b, byte:$i)
 func applyPERMUTELOWV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3037, v)) {
@@ -46652,7 +46652,7 @@ func applyPERMUTELOWV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV16I16YMMrr is PERMUTE_LOW_V16I16_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTELOWV16I16YMMrr is PERMUTE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:176:
 // (permute_low_v16i16 v16i16:$b, byte:$i) => (PERMUTE_LOW_V16I16_YMMrr v16i16:$b, byte:$i)
 func applyPERMUTELOWV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3039, v)) {
@@ -46662,7 +46662,7 @@ func applyPERMUTELOWV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV32I16ZMMrr is PERMUTE_LOW_V32I16_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTELOWV32I16ZMMrr is PERMUTE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:176:
 // (permute_low_v32i16 v32i16:$b, byte:$i) => (PERMUTE_LOW_V32I16_ZMMrr v32i16:$b, byte:$i)
 func applyPERMUTELOWV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3041, v)) {
@@ -46672,7 +46672,7 @@ func applyPERMUTELOWV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4F32XMMrr is PERMUTE_V4F32_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV4F32XMMrr is PERMUTE_V4F32_XMMrr, from X86/VectorShuffles.td:176:
 // (permute_v4f32 v4f32:$b, byte:$i) => (PERMUTE_V4F32_XMMrr v4f32:$b, byte:$i)
 func applyPERMUTEV4F32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3043, v)) {
@@ -46682,7 +46682,7 @@ func applyPERMUTEV4F32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4F64YMMrr is PERMUTE_V4F64_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV4F64YMMrr is PERMUTE_V4F64_YMMrr, from X86/VectorShuffles.td:176:
 // (permute_v4f64 v4f64:$b, byte:$i) => (PERMUTE_V4F64_YMMrr v4f64:$b, byte:$i)
 func applyPERMUTEV4F64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3045, v)) {
@@ -46692,7 +46692,7 @@ func applyPERMUTEV4F64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I32SSErr is PERMUTE_V4I32_SSErr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV4I32SSErr is PERMUTE_V4I32_SSErr, from X86/VectorShuffles.td:176:
 // (permute_v4i32 v4i32:$b, byte:$i) => (PERMUTE_V4I32_SSErr v4i32:$b, byte:$i)
 func applyPERMUTEV4I32SSErr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3047, v)) {
@@ -46702,7 +46702,7 @@ func applyPERMUTEV4I32SSErr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I32XMMrr is PERMUTE_V4I32_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV4I32XMMrr is PERMUTE_V4I32_XMMrr, from X86/VectorShuffles.td:176:
 // (permute_v4i32 v4i32:$b, byte:$i) => (PERMUTE_V4I32_XMMrr v4i32:$b, byte:$i)
 func applyPERMUTEV4I32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3049, v)) {
@@ -46712,7 +46712,7 @@ func applyPERMUTEV4I32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I64YMMrr is PERMUTE_V4I64_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV4I64YMMrr is PERMUTE_V4I64_YMMrr, from X86/VectorShuffles.td:176:
 // (permute_v4i64 v4i64:$b, byte:$i) => (PERMUTE_V4I64_YMMrr v4i64:$b, byte:$i)
 func applyPERMUTEV4I64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3051, v)) {
@@ -46722,7 +46722,7 @@ func applyPERMUTEV4I64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8F32YMMrr is PERMUTE_V8F32_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV8F32YMMrr is PERMUTE_V8F32_YMMrr, from X86/VectorShuffles.td:176:
 // (permute_v8f32 v8f32:$b, byte:$i) => (PERMUTE_V8F32_YMMrr v8f32:$b, byte:$i)
 func applyPERMUTEV8F32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3053, v)) {
@@ -46732,7 +46732,7 @@ func applyPERMUTEV8F32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8F64ZMMrr is PERMUTE_V8F64_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV8F64ZMMrr is PERMUTE_V8F64_ZMMrr, from X86/VectorShuffles.td:176:
 // (permute_v8f64 v8f64:$b, byte:$i) => (PERMUTE_V8F64_ZMMrr v8f64:$b, byte:$i)
 func applyPERMUTEV8F64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3055, v)) {
@@ -46742,7 +46742,7 @@ func applyPERMUTEV8F64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8I32YMMrr is PERMUTE_V8I32_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV8I32YMMrr is PERMUTE_V8I32_YMMrr, from X86/VectorShuffles.td:176:
 // (permute_v8i32 v8i32:$b, byte:$i) => (PERMUTE_V8I32_YMMrr v8i32:$b, byte:$i)
 func applyPERMUTEV8I32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3057, v)) {
@@ -46752,7 +46752,7 @@ func applyPERMUTEV8I32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8I64ZMMrr is PERMUTE_V8I64_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV8I64ZMMrr is PERMUTE_V8I64_ZMMrr, from X86/VectorShuffles.td:176:
 // (permute_v8i64 v8i64:$b, byte:$i) => (PERMUTE_V8I64_ZMMrr v8i64:$b, byte:$i)
 func applyPERMUTEV8I64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3059, v)) {
@@ -46762,7 +46762,7 @@ func applyPERMUTEV8I64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV16F32ZMMrr is PERMUTE_V16F32_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV16F32ZMMrr is PERMUTE_V16F32_ZMMrr, from X86/VectorShuffles.td:176:
 // (permute_v16f32 v16f32:$b, byte:$i) => (PERMUTE_V16F32_ZMMrr v16f32:$b, byte:$i)
 func applyPERMUTEV16F32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3061, v)) {
@@ -46772,7 +46772,7 @@ func applyPERMUTEV16F32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV16I32ZMMrr is PERMUTE_V16I32_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyPERMUTEV16I32ZMMrr is PERMUTE_V16I32_ZMMrr, from X86/VectorShuffles.td:176:
 // (permute_v16i32 v16i32:$b, byte:$i) => (PERMUTE_V16I32_ZMMrr v16i32:$b, byte:$i)
 func applyPERMUTEV16I32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3063, v)) {
@@ -46782,7 +46782,7 @@ func applyPERMUTEV16I32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKQUARTERSZMMrr is PICK_QUARTERS_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyPICKQUARTERSZMMrr is PICK_QUARTERS_ZMMrr, from X86/VectorShuffles.td:176:
 // (pick_quarters v8f64:$a, v8f64:$b, byte:$i) => (PICK_QUARTERS_ZMMrr v8f64:$a, v8f64:$b, byte:$i)
 func applyPICKQUARTERSZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3067, v)) {
@@ -46792,7 +46792,7 @@ func applyPICKQUARTERSZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV2F64SSErr is PICK_V2F64_SSErr, from ../X86/VectorShuffles.td:176:
+// applyPICKV2F64SSErr is PICK_V2F64_SSErr, from X86/VectorShuffles.td:176:
 // (pick_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (PICK_V2F64_SSErr v2f64:$a, v2f64:$b, byte:$i)
 func applyPICKV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3069, v)) {
@@ -46802,7 +46802,7 @@ func applyPICKV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV2F64XMMrr is PICK_V2F64_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyPICKV2F64XMMrr is PICK_V2F64_XMMrr, from X86/VectorShuffles.td:176:
 // (pick_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (PICK_V2F64_XMMrr v2f64:$a, v2f64:$b, byte:$i)
 func applyPICKV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3071, v)) {
@@ -46812,7 +46812,7 @@ func applyPICKV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F32SSErr is PICK_V4F32_SSErr, from ../X86/VectorShuffles.td:176:
+// applyPICKV4F32SSErr is PICK_V4F32_SSErr, from X86/VectorShuffles.td:176:
 // (pick_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (PICK_V4F32_SSErr v4f32:$a, v4f32:$b, byte:$i)
 func applyPICKV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3073, v)) {
@@ -46822,7 +46822,7 @@ func applyPICKV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F32XMMrr is PICK_V4F32_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyPICKV4F32XMMrr is PICK_V4F32_XMMrr, from X86/VectorShuffles.td:176:
 // (pick_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (PICK_V4F32_XMMrr v4f32:$a, v4f32:$b, byte:$i)
 func applyPICKV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3075, v)) {
@@ -46832,7 +46832,7 @@ func applyPICKV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F64YMMrr is PICK_V4F64_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyPICKV4F64YMMrr is PICK_V4F64_YMMrr, from X86/VectorShuffles.td:176:
 // (pick_v4f64 v4f64:$a, v4f64:$b, byte:$i) => (PICK_V4F64_YMMrr v4f64:$a, v4f64:$b, byte:$i)
 func applyPICKV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3077, v)) {
@@ -46842,7 +46842,7 @@ func applyPICKV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV8F32YMMrr is PICK_V8F32_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyPICKV8F32YMMrr is PICK_V8F32_YMMrr, from X86/VectorShuffles.td:176:
 // (pick_v8f32 v8f32:$a, v8f32:$b, byte:$i) => (PICK_V8F32_YMMrr v8f32:$a, v8f32:$b, byte:$i)
 func applyPICKV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3079, v)) {
@@ -46852,7 +46852,7 @@ func applyPICKV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV8F64ZMMrr is PICK_V8F64_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyPICKV8F64ZMMrr is PICK_V8F64_ZMMrr, from X86/VectorShuffles.td:176:
 // (pick_v8f64 v8f64:$a, v8f64:$b, byte:$i) => (PICK_V8F64_ZMMrr v8f64:$a, v8f64:$b, byte:$i)
 func applyPICKV8F64ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3081, v)) {
@@ -46862,7 +46862,7 @@ func applyPICKV8F64ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV16F32ZMMrr is PICK_V16F32_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyPICKV16F32ZMMrr is PICK_V16F32_ZMMrr, from X86/VectorShuffles.td:176:
 // (pick_v16f32 v16f32:$a, v16f32:$b, byte:$i) => (PICK_V16F32_ZMMrr v16f32:$a, v16f32:$b, byte:$i)
 func applyPICKV16F32ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3083, v)) {
@@ -46872,7 +46872,7 @@ func applyPICKV16F32ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR is (v32i1 (subvector v64i1:$a, imm:$i)), from ../X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR is (v32i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3418, v)) {
@@ -46882,7 +46882,7 @@ func applySubvectorAsKSHIFTR(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_2 is (v16i1 (subvector v64i1:$a, imm:$i)), from ../X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_2 is (v16i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_2(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3421, v)) {
@@ -46892,7 +46892,7 @@ func applySubvectorAsKSHIFTR_2(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_3 is (v8i1 (subvector v64i1:$a, imm:$i)), from ../X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_3 is (v8i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_3(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3424, v)) {
@@ -46902,7 +46902,7 @@ func applySubvectorAsKSHIFTR_3(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_4 is (v4i1 (subvector v64i1:$a, imm:$i)), from ../X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_4 is (v4i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_4(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3427, v)) {
@@ -46912,7 +46912,7 @@ func applySubvectorAsKSHIFTR_4(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_5 is (v2i1 (subvector v64i1:$a, imm:$i)), from ../X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_5 is (v2i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_5(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3430, v)) {
@@ -46922,7 +46922,7 @@ func applySubvectorAsKSHIFTR_5(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_6 is (v16i1 (subvector v32i1:$a, imm:$i)), from ../X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_6 is (v16i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_6(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3439, v)) {
@@ -46932,7 +46932,7 @@ func applySubvectorAsKSHIFTR_6(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_7 is (v8i1 (subvector v32i1:$a, imm:$i)), from ../X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_7 is (v8i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_7(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3442, v)) {
@@ -46942,7 +46942,7 @@ func applySubvectorAsKSHIFTR_7(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_8 is (v4i1 (subvector v32i1:$a, imm:$i)), from ../X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_8 is (v4i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_8(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3445, v)) {
@@ -46952,7 +46952,7 @@ func applySubvectorAsKSHIFTR_8(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_9 is (v2i1 (subvector v32i1:$a, imm:$i)), from ../X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_9 is (v2i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_9(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3448, v)) {
@@ -46962,7 +46962,7 @@ func applySubvectorAsKSHIFTR_9(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_10 is (v8i1 (subvector v16i1:$a, imm:$i)), from ../X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_10 is (v8i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_10(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3457, v)) {
@@ -46972,7 +46972,7 @@ func applySubvectorAsKSHIFTR_10(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_11 is (v4i1 (subvector v16i1:$a, imm:$i)), from ../X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_11 is (v4i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_11(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3460, v)) {
@@ -46982,7 +46982,7 @@ func applySubvectorAsKSHIFTR_11(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_12 is (v2i1 (subvector v16i1:$a, imm:$i)), from ../X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_12 is (v2i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_12(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3463, v)) {
@@ -46992,7 +46992,7 @@ func applySubvectorAsKSHIFTR_12(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_13 is (v4i1 (subvector v8i1:$a, imm:$i)), from ../X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_13 is (v4i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v8i1:$a, imm:$i) => (KSHIFTR v8i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_13(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3472, v)) {
@@ -47002,7 +47002,7 @@ func applySubvectorAsKSHIFTR_13(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_14 is (v2i1 (subvector v8i1:$a, imm:$i)), from ../X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_14 is (v2i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v8i1:$a, imm:$i) => (KSHIFTR v8i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_14(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3475, v)) {
@@ -47012,7 +47012,7 @@ func applySubvectorAsKSHIFTR_14(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_15 is (v2i1 (subvector v4i1:$a, imm:$i)), from ../X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_15 is (v2i1 (subvector v4i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v4i1:$a, imm:$i) => (KSHIFTR v4i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_15(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3484, v)) {
@@ -47712,7 +47712,7 @@ func applyVFMADDSDrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSSSE is (v4f32 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSSSE is (v4f32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1037, v)) {
@@ -47722,7 +47722,7 @@ func applyConstAsZEROSSSE(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSSSE_2 is (v2f64 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSSSE_2 is (v2f64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1041, v)) {
@@ -47732,7 +47732,7 @@ func applyConstAsZEROSSSE_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSSSE_3 is (v16i8 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSSSE_3 is (v16i8 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE_3(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1045, v)) {
@@ -47742,7 +47742,7 @@ func applyConstAsZEROSSSE_3(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESSSE is (v16i8 -1), from ../X86/VectorMoves.td:38:
+// applyConstAsONESSSE is (v16i8 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_SSE)
 func applyConstAsONESSSE(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1046, v)) {
@@ -47752,7 +47752,7 @@ func applyConstAsONESSSE(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSSSE_4 is (v8i16 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSSSE_4 is (v8i16 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE_4(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1050, v)) {
@@ -47762,7 +47762,7 @@ func applyConstAsZEROSSSE_4(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESSSE_2 is (v8i16 -1), from ../X86/VectorMoves.td:38:
+// applyConstAsONESSSE_2 is (v8i16 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_SSE)
 func applyConstAsONESSSE_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1051, v)) {
@@ -47772,7 +47772,7 @@ func applyConstAsONESSSE_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSSSE_5 is (v4i32 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSSSE_5 is (v4i32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE_5(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1055, v)) {
@@ -47782,7 +47782,7 @@ func applyConstAsZEROSSSE_5(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESSSE_3 is (v4i32 -1), from ../X86/VectorMoves.td:38:
+// applyConstAsONESSSE_3 is (v4i32 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_SSE)
 func applyConstAsONESSSE_3(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1056, v)) {
@@ -47792,7 +47792,7 @@ func applyConstAsONESSSE_3(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSSSE_6 is (v2i64 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSSSE_6 is (v2i64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_SSE)
 func applyConstAsZEROSSSE_6(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1060, v)) {
@@ -47802,7 +47802,7 @@ func applyConstAsZEROSSSE_6(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESSSE_4 is (v2i64 -1), from ../X86/VectorMoves.td:38:
+// applyConstAsONESSSE_4 is (v2i64 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_SSE)
 func applyConstAsONESSSE_4(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1061, v)) {
@@ -47812,7 +47812,7 @@ func applyConstAsONESSSE_4(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSXMM is (v4f32 0)#2, from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSXMM is (v4f32 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1065, v)) {
@@ -47822,7 +47822,7 @@ func applyConstAsZEROSXMM(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSXMM_2 is (v2f64 0)#2, from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSXMM_2 is (v2f64 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1069, v)) {
@@ -47832,7 +47832,7 @@ func applyConstAsZEROSXMM_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSXMM_3 is (v16i8 0)#2, from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSXMM_3 is (v16i8 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM_3(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1073, v)) {
@@ -47842,7 +47842,7 @@ func applyConstAsZEROSXMM_3(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESXMM is (v16i8 -1)#2, from ../X86/VectorMoves.td:38:
+// applyConstAsONESXMM is (v16i8 -1)#2, from X86/VectorMoves.td:38:
 // -1 => (ONES_XMM)
 func applyConstAsONESXMM(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1074, v)) {
@@ -47852,7 +47852,7 @@ func applyConstAsONESXMM(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSXMM_4 is (v8i16 0)#2, from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSXMM_4 is (v8i16 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM_4(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1078, v)) {
@@ -47862,7 +47862,7 @@ func applyConstAsZEROSXMM_4(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESXMM_2 is (v8i16 -1)#2, from ../X86/VectorMoves.td:38:
+// applyConstAsONESXMM_2 is (v8i16 -1)#2, from X86/VectorMoves.td:38:
 // -1 => (ONES_XMM)
 func applyConstAsONESXMM_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1079, v)) {
@@ -47872,7 +47872,7 @@ func applyConstAsONESXMM_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSXMM_5 is (v4i32 0)#2, from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSXMM_5 is (v4i32 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM_5(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1083, v)) {
@@ -47882,7 +47882,7 @@ func applyConstAsZEROSXMM_5(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESXMM_3 is (v4i32 -1)#2, from ../X86/VectorMoves.td:38:
+// applyConstAsONESXMM_3 is (v4i32 -1)#2, from X86/VectorMoves.td:38:
 // -1 => (ONES_XMM)
 func applyConstAsONESXMM_3(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1084, v)) {
@@ -47892,7 +47892,7 @@ func applyConstAsONESXMM_3(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSXMM_6 is (v2i64 0)#2, from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSXMM_6 is (v2i64 0)#2, from X86/VectorMoves.td:36:
 // 0 => (ZEROS_XMM)
 func applyConstAsZEROSXMM_6(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1088, v)) {
@@ -47902,7 +47902,7 @@ func applyConstAsZEROSXMM_6(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESXMM_4 is (v2i64 -1)#2, from ../X86/VectorMoves.td:38:
+// applyConstAsONESXMM_4 is (v2i64 -1)#2, from X86/VectorMoves.td:38:
 // -1 => (ONES_XMM)
 func applyConstAsONESXMM_4(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1089, v)) {
@@ -47912,7 +47912,7 @@ func applyConstAsONESXMM_4(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSYMM is (v8f32 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSYMM is (v8f32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1093, v)) {
@@ -47922,7 +47922,7 @@ func applyConstAsZEROSYMM(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSYMM_2 is (v4f64 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSYMM_2 is (v4f64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1097, v)) {
@@ -47932,7 +47932,7 @@ func applyConstAsZEROSYMM_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSYMM_3 is (v32i8 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSYMM_3 is (v32i8 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM_3(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1101, v)) {
@@ -47942,7 +47942,7 @@ func applyConstAsZEROSYMM_3(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESYMM is (v32i8 -1), from ../X86/VectorMoves.td:38:
+// applyConstAsONESYMM is (v32i8 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_YMM)
 func applyConstAsONESYMM(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1102, v)) {
@@ -47952,7 +47952,7 @@ func applyConstAsONESYMM(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSYMM_4 is (v16i16 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSYMM_4 is (v16i16 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM_4(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1106, v)) {
@@ -47962,7 +47962,7 @@ func applyConstAsZEROSYMM_4(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESYMM_2 is (v16i16 -1), from ../X86/VectorMoves.td:38:
+// applyConstAsONESYMM_2 is (v16i16 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_YMM)
 func applyConstAsONESYMM_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1107, v)) {
@@ -47972,7 +47972,7 @@ func applyConstAsONESYMM_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSYMM_5 is (v8i32 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSYMM_5 is (v8i32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM_5(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1111, v)) {
@@ -47982,7 +47982,7 @@ func applyConstAsZEROSYMM_5(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESYMM_3 is (v8i32 -1), from ../X86/VectorMoves.td:38:
+// applyConstAsONESYMM_3 is (v8i32 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_YMM)
 func applyConstAsONESYMM_3(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1112, v)) {
@@ -47992,7 +47992,7 @@ func applyConstAsONESYMM_3(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSYMM_6 is (v4i64 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSYMM_6 is (v4i64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_YMM)
 func applyConstAsZEROSYMM_6(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1116, v)) {
@@ -48002,7 +48002,7 @@ func applyConstAsZEROSYMM_6(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESYMM_4 is (v4i64 -1), from ../X86/VectorMoves.td:38:
+// applyConstAsONESYMM_4 is (v4i64 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_YMM)
 func applyConstAsONESYMM_4(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1117, v)) {
@@ -48012,7 +48012,7 @@ func applyConstAsONESYMM_4(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSZMM is (v16f32 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSZMM is (v16f32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1121, v)) {
@@ -48022,7 +48022,7 @@ func applyConstAsZEROSZMM(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSZMM_2 is (v8f64 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSZMM_2 is (v8f64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1125, v)) {
@@ -48032,7 +48032,7 @@ func applyConstAsZEROSZMM_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSZMM_3 is (v64i8 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSZMM_3 is (v64i8 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM_3(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1129, v)) {
@@ -48042,7 +48042,7 @@ func applyConstAsZEROSZMM_3(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESZMM is (v64i8 -1), from ../X86/VectorMoves.td:38:
+// applyConstAsONESZMM is (v64i8 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_ZMM)
 func applyConstAsONESZMM(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1130, v)) {
@@ -48052,7 +48052,7 @@ func applyConstAsONESZMM(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSZMM_4 is (v32i16 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSZMM_4 is (v32i16 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM_4(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1134, v)) {
@@ -48062,7 +48062,7 @@ func applyConstAsZEROSZMM_4(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESZMM_2 is (v32i16 -1), from ../X86/VectorMoves.td:38:
+// applyConstAsONESZMM_2 is (v32i16 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_ZMM)
 func applyConstAsONESZMM_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1135, v)) {
@@ -48072,7 +48072,7 @@ func applyConstAsONESZMM_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSZMM_5 is (v16i32 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSZMM_5 is (v16i32 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM_5(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1139, v)) {
@@ -48082,7 +48082,7 @@ func applyConstAsZEROSZMM_5(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESZMM_3 is (v16i32 -1), from ../X86/VectorMoves.td:38:
+// applyConstAsONESZMM_3 is (v16i32 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_ZMM)
 func applyConstAsONESZMM_3(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1140, v)) {
@@ -48092,7 +48092,7 @@ func applyConstAsONESZMM_3(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsZEROSZMM_6 is (v8i64 0), from ../X86/VectorMoves.td:36:
+// applyConstAsZEROSZMM_6 is (v8i64 0), from X86/VectorMoves.td:36:
 // 0 => (ZEROS_ZMM)
 func applyConstAsZEROSZMM_6(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1144, v)) {
@@ -48102,7 +48102,7 @@ func applyConstAsZEROSZMM_6(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConstAsONESZMM_4 is (v8i64 -1), from ../X86/VectorMoves.td:38:
+// applyConstAsONESZMM_4 is (v8i64 -1), from X86/VectorMoves.td:38:
 // -1 => (ONES_ZMM)
 func applyConstAsONESZMM_4(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1145, v)) {
@@ -48112,7 +48112,7 @@ func applyConstAsONESZMM_4(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rm is (v8f32 (concat v4f32:$a, (load i64:$p))), from ../X86/VectorMoves.td:76:
+// applyConcatAsVINSERT256128rm is (v8f32 (concat v4f32:$a, (load i64:$p))), from X86/VectorMoves.td:76:
 // (concat v4f32:$a, (load i64:$p)) => (VINSERT256_128rm v4f32:$a, i64:$p)
 func applyConcatAsVINSERT256128rm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1241, v)) {
@@ -48122,7 +48122,7 @@ func applyConcatAsVINSERT256128rm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rm_2 is (v4f64 (concat v2f64:$a, (load i64:$p))), from ../X86/VectorMoves.td:76:
+// applyConcatAsVINSERT256128rm_2 is (v4f64 (concat v2f64:$a, (load i64:$p))), from X86/VectorMoves.td:76:
 // (concat v2f64:$a, (load i64:$p)) => (VINSERT256_128rm v2f64:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_2(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1247, v)) {
@@ -48132,7 +48132,7 @@ func applyConcatAsVINSERT256128rm_2(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rm_3 is (v32i8 (concat v16i8:$a, (load i64:$p))), from ../X86/VectorMoves.td:76:
+// applyConcatAsVINSERT256128rm_3 is (v32i8 (concat v16i8:$a, (load i64:$p))), from X86/VectorMoves.td:76:
 // (concat v16i8:$a, (load i64:$p)) => (VINSERT256_128rm v16i8:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_3(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1253, v)) {
@@ -48142,7 +48142,7 @@ func applyConcatAsVINSERT256128rm_3(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rm_4 is (v16i16 (concat v8i16:$a, (load i64:$p))), from ../X86/VectorMoves.td:76:
+// applyConcatAsVINSERT256128rm_4 is (v16i16 (concat v8i16:$a, (load i64:$p))), from X86/VectorMoves.td:76:
 // (concat v8i16:$a, (load i64:$p)) => (VINSERT256_128rm v8i16:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_4(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1259, v)) {
@@ -48152,7 +48152,7 @@ func applyConcatAsVINSERT256128rm_4(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rm_5 is (v8i32 (concat v4i32:$a, (load i64:$p))), from ../X86/VectorMoves.td:76:
+// applyConcatAsVINSERT256128rm_5 is (v8i32 (concat v4i32:$a, (load i64:$p))), from X86/VectorMoves.td:76:
 // (concat v4i32:$a, (load i64:$p)) => (VINSERT256_128rm v4i32:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_5(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1265, v)) {
@@ -48162,7 +48162,7 @@ func applyConcatAsVINSERT256128rm_5(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rm_6 is (v4i64 (concat v2i64:$a, (load i64:$p))), from ../X86/VectorMoves.td:76:
+// applyConcatAsVINSERT256128rm_6 is (v4i64 (concat v2i64:$a, (load i64:$p))), from X86/VectorMoves.td:76:
 // (concat v2i64:$a, (load i64:$p)) => (VINSERT256_128rm v2i64:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_6(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1271, v)) {
@@ -48172,7 +48172,7 @@ func applyConcatAsVINSERT256128rm_6(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rm is (v16f32 (concat v8f32:$a, (load i64:$p))), from ../X86/VectorMoves.td:76:
+// applyConcatAsVINSERT512256rm is (v16f32 (concat v8f32:$a, (load i64:$p))), from X86/VectorMoves.td:76:
 // (concat v8f32:$a, (load i64:$p)) => (VINSERT512_256rm v8f32:$a, i64:$p)
 func applyConcatAsVINSERT512256rm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1295, v)) {
@@ -48182,7 +48182,7 @@ func applyConcatAsVINSERT512256rm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rm_2 is (v8f64 (concat v4f64:$a, (load i64:$p))), from ../X86/VectorMoves.td:76:
+// applyConcatAsVINSERT512256rm_2 is (v8f64 (concat v4f64:$a, (load i64:$p))), from X86/VectorMoves.td:76:
 // (concat v4f64:$a, (load i64:$p)) => (VINSERT512_256rm v4f64:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_2(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1301, v)) {
@@ -48192,7 +48192,7 @@ func applyConcatAsVINSERT512256rm_2(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rm_3 is (v64i8 (concat v32i8:$a, (load i64:$p))), from ../X86/VectorMoves.td:76:
+// applyConcatAsVINSERT512256rm_3 is (v64i8 (concat v32i8:$a, (load i64:$p))), from X86/VectorMoves.td:76:
 // (concat v32i8:$a, (load i64:$p)) => (VINSERT512_256rm v32i8:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_3(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1307, v)) {
@@ -48202,7 +48202,7 @@ func applyConcatAsVINSERT512256rm_3(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rm_4 is (v32i16 (concat v16i16:$a, (load i64:$p))), from ../X86/VectorMoves.td:76:
+// applyConcatAsVINSERT512256rm_4 is (v32i16 (concat v16i16:$a, (load i64:$p))), from X86/VectorMoves.td:76:
 // (concat v16i16:$a, (load i64:$p)) => (VINSERT512_256rm v16i16:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_4(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1313, v)) {
@@ -48212,7 +48212,7 @@ func applyConcatAsVINSERT512256rm_4(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rm_5 is (v16i32 (concat v8i32:$a, (load i64:$p))), from ../X86/VectorMoves.td:76:
+// applyConcatAsVINSERT512256rm_5 is (v16i32 (concat v8i32:$a, (load i64:$p))), from X86/VectorMoves.td:76:
 // (concat v8i32:$a, (load i64:$p)) => (VINSERT512_256rm v8i32:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_5(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1319, v)) {
@@ -48222,7 +48222,7 @@ func applyConcatAsVINSERT512256rm_5(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rm_6 is (v8i64 (concat v4i64:$a, (load i64:$p))), from ../X86/VectorMoves.td:76:
+// applyConcatAsVINSERT512256rm_6 is (v8i64 (concat v4i64:$a, (load i64:$p))), from X86/VectorMoves.td:76:
 // (concat v4i64:$a, (load i64:$p)) => (VINSERT512_256rm v4i64:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_6(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1325, v)) {
@@ -48232,7 +48232,7 @@ func applyConcatAsVINSERT512256rm_6(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVDSSEmr is (store (from_first_lane v4i32:$a), i64:$p), from ../X86/VectorMoves.td:103:
+// applyStoreAsMOVDSSEmr is (store (from_first_lane v4i32:$a), i64:$p), from X86/VectorMoves.td:103:
 // (store (from_first_lane v4i32:$a), i64:$p) => (MOVD_SSEmr v4i32:$a, i64:$p)
 func applyStoreAsMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1342, v)) {
@@ -48242,7 +48242,7 @@ func applyStoreAsMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDSSErm is (v4i32 (into_first_lane (load i64:$p))), from ../X86/VectorMoves.td:106:
+// applyIntoFirstLaneAsMOVDSSErm is (v4i32 (into_first_lane (load i64:$p))), from X86/VectorMoves.td:106:
 // (into_first_lane (load i64:$p)) => (MOVD_SSErm i64:$p)
 func applyIntoFirstLaneAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1343, v)) {
@@ -48252,7 +48252,7 @@ func applyIntoFirstLaneAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVQSSEmr is (store (from_first_lane v2i64:$a), i64:$p), from ../X86/VectorMoves.td:103:
+// applyStoreAsMOVQSSEmr is (store (from_first_lane v2i64:$a), i64:$p), from X86/VectorMoves.td:103:
 // (store (from_first_lane v2i64:$a), i64:$p) => (MOVQ_SSEmr v2i64:$a, i64:$p)
 func applyStoreAsMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1349, v)) {
@@ -48262,7 +48262,7 @@ func applyStoreAsMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVQSSErm is (v2i64 (into_first_lane (load i64:$p))), from ../X86/VectorMoves.td:106:
+// applyIntoFirstLaneAsMOVQSSErm is (v2i64 (into_first_lane (load i64:$p))), from X86/VectorMoves.td:106:
 // (into_first_lane (load i64:$p)) => (MOVQ_SSErm i64:$p)
 func applyIntoFirstLaneAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1350, v)) {
@@ -48272,7 +48272,7 @@ func applyIntoFirstLaneAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVDXMMmr is (store (from_first_lane v4i32:$a), i64:$p)#2, from ../X86/VectorMoves.td:103:
+// applyStoreAsMOVDXMMmr is (store (from_first_lane v4i32:$a), i64:$p)#2, from X86/VectorMoves.td:103:
 // (store (from_first_lane v4i32:$a), i64:$p) => (MOVD_XMMmr v4i32:$a, i64:$p)
 func applyStoreAsMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1388, v)) {
@@ -48282,7 +48282,7 @@ func applyStoreAsMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDXMMrm is (v4i32 (into_first_lane (load i64:$p)))#2, from ../X86/VectorMoves.td:106:
+// applyIntoFirstLaneAsMOVDXMMrm is (v4i32 (into_first_lane (load i64:$p)))#2, from X86/VectorMoves.td:106:
 // (into_first_lane (load i64:$p)) => (MOVD_XMMrm i64:$p)
 func applyIntoFirstLaneAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1389, v)) {
@@ -48292,7 +48292,7 @@ func applyIntoFirstLaneAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVQXMMmr is (store (from_first_lane v2i64:$a), i64:$p)#2, from ../X86/VectorMoves.td:103:
+// applyStoreAsMOVQXMMmr is (store (from_first_lane v2i64:$a), i64:$p)#2, from X86/VectorMoves.td:103:
 // (store (from_first_lane v2i64:$a), i64:$p) => (MOVQ_XMMmr v2i64:$a, i64:$p)
 func applyStoreAsMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1395, v)) {
@@ -48302,7 +48302,7 @@ func applyStoreAsMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVQXMMrm is (v2i64 (into_first_lane (load i64:$p)))#2, from ../X86/VectorMoves.td:106:
+// applyIntoFirstLaneAsMOVQXMMrm is (v2i64 (into_first_lane (load i64:$p)))#2, from X86/VectorMoves.td:106:
 // (into_first_lane (load i64:$p)) => (MOVQ_XMMrm i64:$p)
 func applyIntoFirstLaneAsMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1396, v)) {
@@ -48312,7 +48312,7 @@ func applyIntoFirstLaneAsMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPSXMMrr is BROADCASTPS_XMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTPSXMMrr is BROADCASTPS_XMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v4f32:$a)) => (BROADCASTPS_XMMrr v4f32:$a)
 func applyBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1434, v)) {
@@ -48322,7 +48322,7 @@ func applyBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPSXMMrm is BROADCASTPS_XMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTPSXMMrm is BROADCASTPS_XMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTPS_XMMrm i64:$p)
 func applyBROADCASTPSXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1435, v)) {
@@ -48332,7 +48332,7 @@ func applyBROADCASTPSXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPDXMMrr is BROADCASTPD_XMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTPDXMMrr is BROADCASTPD_XMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v2f64:$a)) => (BROADCASTPD_XMMrr v2f64:$a)
 func applyBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1437, v)) {
@@ -48342,7 +48342,7 @@ func applyBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPDXMMrm is BROADCASTPD_XMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTPDXMMrm is BROADCASTPD_XMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTPD_XMMrm i64:$p)
 func applyBROADCASTPDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1438, v)) {
@@ -48352,7 +48352,7 @@ func applyBROADCASTPDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTBXMMrr is BROADCASTB_XMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTBXMMrr is BROADCASTB_XMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v16i8:$a)) => (BROADCASTB_XMMrr v16i8:$a)
 func applyBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1440, v)) {
@@ -48362,7 +48362,7 @@ func applyBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTBXMMrm is BROADCASTB_XMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTBXMMrm is BROADCASTB_XMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTB_XMMrm i64:$p)
 func applyBROADCASTBXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1441, v)) {
@@ -48372,7 +48372,7 @@ func applyBROADCASTBXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTWXMMrr is BROADCASTW_XMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTWXMMrr is BROADCASTW_XMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v8i16:$a)) => (BROADCASTW_XMMrr v8i16:$a)
 func applyBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1443, v)) {
@@ -48382,7 +48382,7 @@ func applyBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTWXMMrm is BROADCASTW_XMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTWXMMrm is BROADCASTW_XMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTW_XMMrm i64:$p)
 func applyBROADCASTWXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1444, v)) {
@@ -48392,7 +48392,7 @@ func applyBROADCASTWXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTDXMMrr is BROADCASTD_XMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTDXMMrr is BROADCASTD_XMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v4i32:$a)) => (BROADCASTD_XMMrr v4i32:$a)
 func applyBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1446, v)) {
@@ -48402,7 +48402,7 @@ func applyBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTDXMMrm is BROADCASTD_XMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTDXMMrm is BROADCASTD_XMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTD_XMMrm i64:$p)
 func applyBROADCASTDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1447, v)) {
@@ -48412,7 +48412,7 @@ func applyBROADCASTDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTQXMMrr is BROADCASTQ_XMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTQXMMrr is BROADCASTQ_XMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v2i64:$a)) => (BROADCASTQ_XMMrr v2i64:$a)
 func applyBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1449, v)) {
@@ -48422,7 +48422,7 @@ func applyBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTQXMMrm is BROADCASTQ_XMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTQXMMrm is BROADCASTQ_XMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTQ_XMMrm i64:$p)
 func applyBROADCASTQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1450, v)) {
@@ -48432,7 +48432,7 @@ func applyBROADCASTQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPSYMMrr is BROADCASTPS_YMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTPSYMMrr is BROADCASTPS_YMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v4f32:$a)) => (BROADCASTPS_YMMrr v4f32:$a)
 func applyBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1452, v)) {
@@ -48442,7 +48442,7 @@ func applyBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPSYMMrm is BROADCASTPS_YMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTPSYMMrm is BROADCASTPS_YMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTPS_YMMrm i64:$p)
 func applyBROADCASTPSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1453, v)) {
@@ -48452,7 +48452,7 @@ func applyBROADCASTPSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPDYMMrr is BROADCASTPD_YMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTPDYMMrr is BROADCASTPD_YMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v2f64:$a)) => (BROADCASTPD_YMMrr v2f64:$a)
 func applyBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1455, v)) {
@@ -48462,7 +48462,7 @@ func applyBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPDYMMrm is BROADCASTPD_YMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTPDYMMrm is BROADCASTPD_YMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTPD_YMMrm i64:$p)
 func applyBROADCASTPDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1456, v)) {
@@ -48472,7 +48472,7 @@ func applyBROADCASTPDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTBYMMrr is BROADCASTB_YMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTBYMMrr is BROADCASTB_YMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v16i8:$a)) => (BROADCASTB_YMMrr v16i8:$a)
 func applyBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1458, v)) {
@@ -48482,7 +48482,7 @@ func applyBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTBYMMrm is BROADCASTB_YMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTBYMMrm is BROADCASTB_YMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTB_YMMrm i64:$p)
 func applyBROADCASTBYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1459, v)) {
@@ -48492,7 +48492,7 @@ func applyBROADCASTBYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTWYMMrr is BROADCASTW_YMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTWYMMrr is BROADCASTW_YMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v8i16:$a)) => (BROADCASTW_YMMrr v8i16:$a)
 func applyBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1461, v)) {
@@ -48502,7 +48502,7 @@ func applyBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTWYMMrm is BROADCASTW_YMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTWYMMrm is BROADCASTW_YMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTW_YMMrm i64:$p)
 func applyBROADCASTWYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1462, v)) {
@@ -48512,7 +48512,7 @@ func applyBROADCASTWYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTDYMMrr is BROADCASTD_YMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTDYMMrr is BROADCASTD_YMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v4i32:$a)) => (BROADCASTD_YMMrr v4i32:$a)
 func applyBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1464, v)) {
@@ -48522,7 +48522,7 @@ func applyBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTDYMMrm is BROADCASTD_YMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTDYMMrm is BROADCASTD_YMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTD_YMMrm i64:$p)
 func applyBROADCASTDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1465, v)) {
@@ -48532,7 +48532,7 @@ func applyBROADCASTDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTQYMMrr is BROADCASTQ_YMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTQYMMrr is BROADCASTQ_YMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v2i64:$a)) => (BROADCASTQ_YMMrr v2i64:$a)
 func applyBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1467, v)) {
@@ -48542,7 +48542,7 @@ func applyBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTQYMMrm is BROADCASTQ_YMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTQYMMrm is BROADCASTQ_YMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTQ_YMMrm i64:$p)
 func applyBROADCASTQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1468, v)) {
@@ -48552,7 +48552,7 @@ func applyBROADCASTQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPSZMMrr is BROADCASTPS_ZMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTPSZMMrr is BROADCASTPS_ZMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v4f32:$a)) => (BROADCASTPS_ZMMrr v4f32:$a)
 func applyBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1470, v)) {
@@ -48562,7 +48562,7 @@ func applyBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPSZMMrm is BROADCASTPS_ZMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTPSZMMrm is BROADCASTPS_ZMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTPS_ZMMrm i64:$p)
 func applyBROADCASTPSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1471, v)) {
@@ -48572,7 +48572,7 @@ func applyBROADCASTPSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPDZMMrr is BROADCASTPD_ZMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTPDZMMrr is BROADCASTPD_ZMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v2f64:$a)) => (BROADCASTPD_ZMMrr v2f64:$a)
 func applyBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1473, v)) {
@@ -48582,7 +48582,7 @@ func applyBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPDZMMrm is BROADCASTPD_ZMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTPDZMMrm is BROADCASTPD_ZMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTPD_ZMMrm i64:$p)
 func applyBROADCASTPDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1474, v)) {
@@ -48592,7 +48592,7 @@ func applyBROADCASTPDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTBZMMrr is BROADCASTB_ZMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTBZMMrr is BROADCASTB_ZMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v16i8:$a)) => (BROADCASTB_ZMMrr v16i8:$a)
 func applyBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1476, v)) {
@@ -48602,7 +48602,7 @@ func applyBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTBZMMrm is BROADCASTB_ZMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTBZMMrm is BROADCASTB_ZMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTB_ZMMrm i64:$p)
 func applyBROADCASTBZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1477, v)) {
@@ -48612,7 +48612,7 @@ func applyBROADCASTBZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTWZMMrr is BROADCASTW_ZMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTWZMMrr is BROADCASTW_ZMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v8i16:$a)) => (BROADCASTW_ZMMrr v8i16:$a)
 func applyBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1479, v)) {
@@ -48622,7 +48622,7 @@ func applyBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTWZMMrm is BROADCASTW_ZMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTWZMMrm is BROADCASTW_ZMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTW_ZMMrm i64:$p)
 func applyBROADCASTWZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1480, v)) {
@@ -48632,7 +48632,7 @@ func applyBROADCASTWZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTDZMMrr is BROADCASTD_ZMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTDZMMrr is BROADCASTD_ZMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v4i32:$a)) => (BROADCASTD_ZMMrr v4i32:$a)
 func applyBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1482, v)) {
@@ -48642,7 +48642,7 @@ func applyBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTDZMMrm is BROADCASTD_ZMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTDZMMrm is BROADCASTD_ZMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTD_ZMMrm i64:$p)
 func applyBROADCASTDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1483, v)) {
@@ -48652,7 +48652,7 @@ func applyBROADCASTDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTQZMMrr is BROADCASTQ_ZMMrr, from ../X86/VectorMoves.td:161:
+// applyBROADCASTQZMMrr is BROADCASTQ_ZMMrr, from X86/VectorMoves.td:161:
 // (splat (from_first_lane v2i64:$a)) => (BROADCASTQ_ZMMrr v2i64:$a)
 func applyBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1485, v)) {
@@ -48662,7 +48662,7 @@ func applyBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTQZMMrm is BROADCASTQ_ZMMrm, from ../X86/VectorMoves.td:162:
+// applyBROADCASTQZMMrm is BROADCASTQ_ZMMrm, from X86/VectorMoves.td:162:
 // (splat (load i64:$p)) => (BROADCASTQ_ZMMrm i64:$p)
 func applyBROADCASTQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1486, v)) {
@@ -51932,7 +51932,7 @@ func applyMAXPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyFMADDPSXMMrm is FMADDPS_XMMrm, from ../X86/VectorFloats.td:52:
+// applyFMADDPSXMMrm is FMADDPS_XMMrm, from X86/VectorFloats.td:52:
 // (fma v4f32:$a, (load i64:$p), v4f32:$c) => (FMADDPS_XMMrm v4f32:$a, i64:$p, v4f32:$c)
 func applyFMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2461, v)) {
@@ -51942,7 +51942,7 @@ func applyFMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPDXMMrm is FMADDPD_XMMrm, from ../X86/VectorFloats.td:52:
+// applyFMADDPDXMMrm is FMADDPD_XMMrm, from X86/VectorFloats.td:52:
 // (fma v2f64:$a, (load i64:$p), v2f64:$c) => (FMADDPD_XMMrm v2f64:$a, i64:$p, v2f64:$c)
 func applyFMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2463, v)) {
@@ -51952,7 +51952,7 @@ func applyFMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPSYMMrm is FMADDPS_YMMrm, from ../X86/VectorFloats.td:52:
+// applyFMADDPSYMMrm is FMADDPS_YMMrm, from X86/VectorFloats.td:52:
 // (fma v8f32:$a, (load i64:$p), v8f32:$c) => (FMADDPS_YMMrm v8f32:$a, i64:$p, v8f32:$c)
 func applyFMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2465, v)) {
@@ -51962,7 +51962,7 @@ func applyFMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPDYMMrm is FMADDPD_YMMrm, from ../X86/VectorFloats.td:52:
+// applyFMADDPDYMMrm is FMADDPD_YMMrm, from X86/VectorFloats.td:52:
 // (fma v4f64:$a, (load i64:$p), v4f64:$c) => (FMADDPD_YMMrm v4f64:$a, i64:$p, v4f64:$c)
 func applyFMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2467, v)) {
@@ -51972,7 +51972,7 @@ func applyFMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPSZMMrm is FMADDPS_ZMMrm, from ../X86/VectorFloats.td:52:
+// applyFMADDPSZMMrm is FMADDPS_ZMMrm, from X86/VectorFloats.td:52:
 // (fma v16f32:$a, (load i64:$p), v16f32:$c) => (FMADDPS_ZMMrm v16f32:$a, i64:$p, v16f32:$c)
 func applyFMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2469, v)) {
@@ -51982,7 +51982,7 @@ func applyFMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPDZMMrm is FMADDPD_ZMMrm, from ../X86/VectorFloats.td:52:
+// applyFMADDPDZMMrm is FMADDPD_ZMMrm, from X86/VectorFloats.td:52:
 // (fma v8f64:$a, (load i64:$p), v8f64:$c) => (FMADDPD_ZMMrm v8f64:$a, i64:$p, v8f64:$c)
 func applyFMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2471, v)) {
@@ -51992,7 +51992,7 @@ func applyFMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPSXMMrr is FMSUBPS_XMMrr, from ../X86/VectorFloats.td:51:
+// applyFMSUBPSXMMrr is FMSUBPS_XMMrr, from X86/VectorFloats.td:51:
 // (fma v4f32:$a, v4f32:$b, (fneg v4f32:$c)) => (FMSUBPS_XMMrr v4f32:$a, v4f32:$b, v4f32:$c)
 func applyFMSUBPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2472, v)) {
@@ -52002,7 +52002,7 @@ func applyFMSUBPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPDXMMrr is FMSUBPD_XMMrr, from ../X86/VectorFloats.td:51:
+// applyFMSUBPDXMMrr is FMSUBPD_XMMrr, from X86/VectorFloats.td:51:
 // (fma v2f64:$a, v2f64:$b, (fneg v2f64:$c)) => (FMSUBPD_XMMrr v2f64:$a, v2f64:$b, v2f64:$c)
 func applyFMSUBPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2474, v)) {
@@ -52012,7 +52012,7 @@ func applyFMSUBPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPSYMMrr is FMSUBPS_YMMrr, from ../X86/VectorFloats.td:51:
+// applyFMSUBPSYMMrr is FMSUBPS_YMMrr, from X86/VectorFloats.td:51:
 // (fma v8f32:$a, v8f32:$b, (fneg v8f32:$c)) => (FMSUBPS_YMMrr v8f32:$a, v8f32:$b, v8f32:$c)
 func applyFMSUBPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2476, v)) {
@@ -52022,7 +52022,7 @@ func applyFMSUBPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPDYMMrr is FMSUBPD_YMMrr, from ../X86/VectorFloats.td:51:
+// applyFMSUBPDYMMrr is FMSUBPD_YMMrr, from X86/VectorFloats.td:51:
 // (fma v4f64:$a, v4f64:$b, (fneg v4f64:$c)) => (FMSUBPD_YMMrr v4f64:$a, v4f64:$b, v4f64:$c)
 func applyFMSUBPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2478, v)) {
@@ -52032,7 +52032,7 @@ func applyFMSUBPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPSZMMrr is FMSUBPS_ZMMrr, from ../X86/VectorFloats.td:51:
+// applyFMSUBPSZMMrr is FMSUBPS_ZMMrr, from X86/VectorFloats.td:51:
 // (fma v16f32:$a, v16f32:$b, (fneg v16f32:$c)) => (FMSUBPS_ZMMrr v16f32:$a, v16f32:$b, v16f32:$c)
 func applyFMSUBPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2480, v)) {
@@ -52042,7 +52042,7 @@ func applyFMSUBPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPDZMMrr is FMSUBPD_ZMMrr, from ../X86/VectorFloats.td:51:
+// applyFMSUBPDZMMrr is FMSUBPD_ZMMrr, from X86/VectorFloats.td:51:
 // (fma v8f64:$a, v8f64:$b, (fneg v8f64:$c)) => (FMSUBPD_ZMMrr v8f64:$a, v8f64:$b, v8f64:$c)
 func applyFMSUBPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2482, v)) {
@@ -52052,7 +52052,7 @@ func applyFMSUBPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPSXMMrr is FNMADDPS_XMMrr, from ../X86/VectorFloats.td:51:
+// applyFNMADDPSXMMrr is FNMADDPS_XMMrr, from X86/VectorFloats.td:51:
 // (fma (fneg v4f32:$a), v4f32:$b, v4f32:$c) => (FNMADDPS_XMMrr v4f32:$a, v4f32:$b, v4f32:$c)
 func applyFNMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2484, v)) {
@@ -52062,7 +52062,7 @@ func applyFNMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPDXMMrr is FNMADDPD_XMMrr, from ../X86/VectorFloats.td:51:
+// applyFNMADDPDXMMrr is FNMADDPD_XMMrr, from X86/VectorFloats.td:51:
 // (fma (fneg v2f64:$a), v2f64:$b, v2f64:$c) => (FNMADDPD_XMMrr v2f64:$a, v2f64:$b, v2f64:$c)
 func applyFNMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2486, v)) {
@@ -52072,7 +52072,7 @@ func applyFNMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPSYMMrr is FNMADDPS_YMMrr, from ../X86/VectorFloats.td:51:
+// applyFNMADDPSYMMrr is FNMADDPS_YMMrr, from X86/VectorFloats.td:51:
 // (fma (fneg v8f32:$a), v8f32:$b, v8f32:$c) => (FNMADDPS_YMMrr v8f32:$a, v8f32:$b, v8f32:$c)
 func applyFNMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2488, v)) {
@@ -52082,7 +52082,7 @@ func applyFNMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPDYMMrr is FNMADDPD_YMMrr, from ../X86/VectorFloats.td:51:
+// applyFNMADDPDYMMrr is FNMADDPD_YMMrr, from X86/VectorFloats.td:51:
 // (fma (fneg v4f64:$a), v4f64:$b, v4f64:$c) => (FNMADDPD_YMMrr v4f64:$a, v4f64:$b, v4f64:$c)
 func applyFNMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2490, v)) {
@@ -52092,7 +52092,7 @@ func applyFNMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPSZMMrr is FNMADDPS_ZMMrr, from ../X86/VectorFloats.td:51:
+// applyFNMADDPSZMMrr is FNMADDPS_ZMMrr, from X86/VectorFloats.td:51:
 // (fma (fneg v16f32:$a), v16f32:$b, v16f32:$c) => (FNMADDPS_ZMMrr v16f32:$a, v16f32:$b, v16f32:$c)
 func applyFNMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2492, v)) {
@@ -52102,7 +52102,7 @@ func applyFNMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPDZMMrr is FNMADDPD_ZMMrr, from ../X86/VectorFloats.td:51:
+// applyFNMADDPDZMMrr is FNMADDPD_ZMMrr, from X86/VectorFloats.td:51:
 // (fma (fneg v8f64:$a), v8f64:$b, v8f64:$c) => (FNMADDPD_ZMMrr v8f64:$a, v8f64:$b, v8f64:$c)
 func applyFNMADDPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2494, v)) {
@@ -52272,7 +52272,7 @@ func applyPACKUSDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyFpextAsCVTPS2PDYMMrm is (v4f64 (fpext (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFpextAsCVTPS2PDYMMrm is (v4f64 (fpext (load i64:$p))), from X86/VectorConversions.td:144:
 // (fpext (load i64:$p)) => (CVTPS2PD_YMMrm i64:$p)
 func applyFpextAsCVTPS2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2674, v)) {
@@ -52282,7 +52282,7 @@ func applyFpextAsCVTPS2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFpextAsCVTPS2PDZMMrm is (v8f64 (fpext (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFpextAsCVTPS2PDZMMrm is (v8f64 (fpext (load i64:$p))), from X86/VectorConversions.td:144:
 // (fpext (load i64:$p)) => (CVTPS2PD_ZMMrm i64:$p)
 func applyFpextAsCVTPS2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2676, v)) {
@@ -52292,7 +52292,7 @@ func applyFpextAsCVTPS2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptruncAsCVTPD2PSYMMrm is (v4f32 (fptrunc (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFptruncAsCVTPD2PSYMMrm is (v4f32 (fptrunc (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptrunc (load i64:$p)) => (CVTPD2PS_YMMrm i64:$p)
 func applyFptruncAsCVTPD2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2681, v)) {
@@ -52302,7 +52302,7 @@ func applyFptruncAsCVTPD2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptruncAsCVTPD2PSZMMrm is (v8f32 (fptrunc (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFptruncAsCVTPD2PSZMMrm is (v8f32 (fptrunc (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptrunc (load i64:$p)) => (CVTPD2PS_ZMMrm i64:$p)
 func applyFptruncAsCVTPD2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2683, v)) {
@@ -52312,7 +52312,7 @@ func applyFptruncAsCVTPD2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSSSErm is (v4f32 (sitofp (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applySitofpAsCVTDQ2PSSSErm is (v4f32 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_SSErm i64:$p)
 func applySitofpAsCVTDQ2PSSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2685, v)) {
@@ -52322,7 +52322,7 @@ func applySitofpAsCVTDQ2PSSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSXMMrm is (v4f32 (sitofp (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applySitofpAsCVTDQ2PSXMMrm is (v4f32 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_XMMrm i64:$p)
 func applySitofpAsCVTDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2687, v)) {
@@ -52332,7 +52332,7 @@ func applySitofpAsCVTDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSYMMrm is (v8f32 (sitofp (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applySitofpAsCVTDQ2PSYMMrm is (v8f32 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_YMMrm i64:$p)
 func applySitofpAsCVTDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2689, v)) {
@@ -52342,7 +52342,7 @@ func applySitofpAsCVTDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSZMMrm is (v16f32 (sitofp (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applySitofpAsCVTDQ2PSZMMrm is (v16f32 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_ZMMrm i64:$p)
 func applySitofpAsCVTDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2691, v)) {
@@ -52352,7 +52352,7 @@ func applySitofpAsCVTDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQSSErm is (v4i32 (fptosi (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPS2DQSSErm is (v4i32 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_SSErm i64:$p)
 func applyFptosiAsCVTTPS2DQSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2693, v)) {
@@ -52362,7 +52362,7 @@ func applyFptosiAsCVTTPS2DQSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQXMMrm is (v4i32 (fptosi (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPS2DQXMMrm is (v4i32 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_XMMrm i64:$p)
 func applyFptosiAsCVTTPS2DQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2695, v)) {
@@ -52372,7 +52372,7 @@ func applyFptosiAsCVTTPS2DQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQYMMrm is (v8i32 (fptosi (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPS2DQYMMrm is (v8i32 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPS2DQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2697, v)) {
@@ -52382,7 +52382,7 @@ func applyFptosiAsCVTTPS2DQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQZMMrm is (v16i32 (fptosi (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPS2DQZMMrm is (v16i32 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPS2DQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2699, v)) {
@@ -52392,7 +52392,7 @@ func applyFptosiAsCVTTPS2DQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PDYMMrm is (v4f64 (sitofp (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applySitofpAsCVTDQ2PDYMMrm is (v4f64 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTDQ2PD_YMMrm i64:$p)
 func applySitofpAsCVTDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2704, v)) {
@@ -52402,7 +52402,7 @@ func applySitofpAsCVTDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PDZMMrm is (v8f64 (sitofp (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applySitofpAsCVTDQ2PDZMMrm is (v8f64 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTDQ2PD_ZMMrm i64:$p)
 func applySitofpAsCVTDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2706, v)) {
@@ -52412,7 +52412,7 @@ func applySitofpAsCVTDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2DQYMMrm is (v4i32 (fptosi (load i64:$p)))#3, from ../X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPD2DQYMMrm is (v4i32 (fptosi (load i64:$p)))#3, from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPD2DQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPD2DQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2711, v)) {
@@ -52422,7 +52422,7 @@ func applyFptosiAsCVTTPD2DQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2DQZMMrm is (v8i32 (fptosi (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPD2DQZMMrm is (v8i32 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPD2DQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPD2DQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2713, v)) {
@@ -52432,7 +52432,7 @@ func applyFptosiAsCVTTPD2DQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PSXMMrm is (v4f32 (uitofp (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyUitofpAsCVTUDQ2PSXMMrm is (v4f32 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUDQ2PS_XMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2715, v)) {
@@ -52442,7 +52442,7 @@ func applyUitofpAsCVTUDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PSYMMrm is (v8f32 (uitofp (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyUitofpAsCVTUDQ2PSYMMrm is (v8f32 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUDQ2PS_YMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2717, v)) {
@@ -52452,7 +52452,7 @@ func applyUitofpAsCVTUDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PSZMMrm is (v16f32 (uitofp (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyUitofpAsCVTUDQ2PSZMMrm is (v16f32 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUDQ2PS_ZMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2719, v)) {
@@ -52462,7 +52462,7 @@ func applyUitofpAsCVTUDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UDQXMMrm is (v4i32 (fptoui (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPS2UDQXMMrm is (v4i32 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPS2UDQ_XMMrm i64:$p)
 func applyFptouiAsCVTTPS2UDQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2721, v)) {
@@ -52472,7 +52472,7 @@ func applyFptouiAsCVTTPS2UDQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UDQYMMrm is (v8i32 (fptoui (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPS2UDQYMMrm is (v8i32 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPS2UDQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPS2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2723, v)) {
@@ -52482,7 +52482,7 @@ func applyFptouiAsCVTTPS2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UDQZMMrm is (v16i32 (fptoui (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPS2UDQZMMrm is (v16i32 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPS2UDQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPS2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2725, v)) {
@@ -52492,7 +52492,7 @@ func applyFptouiAsCVTTPS2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PDYMMrm is (v4f64 (uitofp (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyUitofpAsCVTUDQ2PDYMMrm is (v4f64 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUDQ2PD_YMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2729, v)) {
@@ -52502,7 +52502,7 @@ func applyUitofpAsCVTUDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PDZMMrm is (v8f64 (uitofp (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyUitofpAsCVTUDQ2PDZMMrm is (v8f64 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUDQ2PD_ZMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2731, v)) {
@@ -52512,7 +52512,7 @@ func applyUitofpAsCVTUDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UDQYMMrm is (v4i32 (fptoui (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPD2UDQYMMrm is (v4i32 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPD2UDQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPD2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2735, v)) {
@@ -52522,7 +52522,7 @@ func applyFptouiAsCVTTPD2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UDQZMMrm is (v8i32 (fptoui (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPD2UDQZMMrm is (v8i32 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPD2UDQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPD2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2737, v)) {
@@ -52532,7 +52532,7 @@ func applyFptouiAsCVTTPD2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PSYMMrm is (v4f32 (sitofp (load i64:$p)))#3, from ../X86/VectorConversions.td:144:
+// applySitofpAsCVTQQ2PSYMMrm is (v4f32 (sitofp (load i64:$p)))#3, from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTQQ2PS_YMMrm i64:$p)
 func applySitofpAsCVTQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2741, v)) {
@@ -52542,7 +52542,7 @@ func applySitofpAsCVTQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PSZMMrm is (v8f32 (sitofp (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applySitofpAsCVTQQ2PSZMMrm is (v8f32 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTQQ2PS_ZMMrm i64:$p)
 func applySitofpAsCVTQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2743, v)) {
@@ -52552,7 +52552,7 @@ func applySitofpAsCVTQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2QQYMMrm is (v4i64 (fptosi (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPS2QQYMMrm is (v4i64 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPS2QQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPS2QQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2747, v)) {
@@ -52562,7 +52562,7 @@ func applyFptosiAsCVTTPS2QQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2QQZMMrm is (v8i64 (fptosi (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPS2QQZMMrm is (v8i64 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPS2QQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPS2QQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2749, v)) {
@@ -52572,7 +52572,7 @@ func applyFptosiAsCVTTPS2QQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PDXMMrm is (v2f64 (sitofp (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applySitofpAsCVTQQ2PDXMMrm is (v2f64 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTQQ2PD_XMMrm i64:$p)
 func applySitofpAsCVTQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2751, v)) {
@@ -52582,7 +52582,7 @@ func applySitofpAsCVTQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PDYMMrm is (v4f64 (sitofp (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applySitofpAsCVTQQ2PDYMMrm is (v4f64 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTQQ2PD_YMMrm i64:$p)
 func applySitofpAsCVTQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2753, v)) {
@@ -52592,7 +52592,7 @@ func applySitofpAsCVTQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PDZMMrm is (v8f64 (sitofp (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applySitofpAsCVTQQ2PDZMMrm is (v8f64 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTQQ2PD_ZMMrm i64:$p)
 func applySitofpAsCVTQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2755, v)) {
@@ -52602,7 +52602,7 @@ func applySitofpAsCVTQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2QQXMMrm is (v2i64 (fptosi (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPD2QQXMMrm is (v2i64 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPD2QQ_XMMrm i64:$p)
 func applyFptosiAsCVTTPD2QQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2757, v)) {
@@ -52612,7 +52612,7 @@ func applyFptosiAsCVTTPD2QQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2QQYMMrm is (v4i64 (fptosi (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPD2QQYMMrm is (v4i64 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPD2QQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPD2QQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2759, v)) {
@@ -52622,7 +52622,7 @@ func applyFptosiAsCVTTPD2QQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2QQZMMrm is (v8i64 (fptosi (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPD2QQZMMrm is (v8i64 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPD2QQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPD2QQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2761, v)) {
@@ -52632,7 +52632,7 @@ func applyFptosiAsCVTTPD2QQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PSYMMrm is (v4f32 (uitofp (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applyUitofpAsCVTUQQ2PSYMMrm is (v4f32 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUQQ2PS_YMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2765, v)) {
@@ -52642,7 +52642,7 @@ func applyUitofpAsCVTUQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PSZMMrm is (v8f32 (uitofp (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applyUitofpAsCVTUQQ2PSZMMrm is (v8f32 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUQQ2PS_ZMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2767, v)) {
@@ -52652,7 +52652,7 @@ func applyUitofpAsCVTUQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UQQYMMrm is (v4i64 (fptoui (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPS2UQQYMMrm is (v4i64 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPS2UQQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPS2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2771, v)) {
@@ -52662,7 +52662,7 @@ func applyFptouiAsCVTTPS2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UQQZMMrm is (v8i64 (fptoui (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPS2UQQZMMrm is (v8i64 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPS2UQQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPS2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2773, v)) {
@@ -52672,7 +52672,7 @@ func applyFptouiAsCVTTPS2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PDXMMrm is (v2f64 (uitofp (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyUitofpAsCVTUQQ2PDXMMrm is (v2f64 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUQQ2PD_XMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2775, v)) {
@@ -52682,7 +52682,7 @@ func applyUitofpAsCVTUQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PDYMMrm is (v4f64 (uitofp (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applyUitofpAsCVTUQQ2PDYMMrm is (v4f64 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUQQ2PD_YMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2777, v)) {
@@ -52692,7 +52692,7 @@ func applyUitofpAsCVTUQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PDZMMrm is (v8f64 (uitofp (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applyUitofpAsCVTUQQ2PDZMMrm is (v8f64 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUQQ2PD_ZMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2779, v)) {
@@ -52702,7 +52702,7 @@ func applyUitofpAsCVTUQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UQQXMMrm is (v2i64 (fptoui (load i64:$p))), from ../X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPD2UQQXMMrm is (v2i64 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPD2UQQ_XMMrm i64:$p)
 func applyFptouiAsCVTTPD2UQQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2781, v)) {
@@ -52712,7 +52712,7 @@ func applyFptouiAsCVTTPD2UQQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UQQYMMrm is (v4i64 (fptoui (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPD2UQQYMMrm is (v4i64 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPD2UQQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPD2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2783, v)) {
@@ -52722,7 +52722,7 @@ func applyFptouiAsCVTTPD2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UQQZMMrm is (v8i64 (fptoui (load i64:$p)))#2, from ../X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPD2UQQZMMrm is (v8i64 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPD2UQQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPD2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2785, v)) {
@@ -52732,7 +52732,7 @@ func applyFptouiAsCVTTPD2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64SSErm is INTERLEAVE_HIGH_V2F64_SSErm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2F64SSErm is INTERLEAVE_HIGH_V2F64_SSErm, from X86/VectorShuffles.td:176:
 // (interleave_high_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2F64_SSErm v2f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2898, v)) {
@@ -52742,7 +52742,7 @@ func applyINTERLEAVEHIGHV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64XMMrm is INTERLEAVE_HIGH_V2F64_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2F64XMMrm is INTERLEAVE_HIGH_V2F64_XMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2F64_XMMrm v2f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2900, v)) {
@@ -52752,7 +52752,7 @@ func applyINTERLEAVEHIGHV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64SSErm is INTERLEAVE_HIGH_V2I64_SSErm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2I64SSErm is INTERLEAVE_HIGH_V2I64_SSErm, from X86/VectorShuffles.td:176:
 // (interleave_high_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2I64_SSErm v2i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2902, v)) {
@@ -52762,7 +52762,7 @@ func applyINTERLEAVEHIGHV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64XMMrm is INTERLEAVE_HIGH_V2I64_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2I64XMMrm is INTERLEAVE_HIGH_V2I64_XMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2I64_XMMrm v2i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2904, v)) {
@@ -52772,7 +52772,7 @@ func applyINTERLEAVEHIGHV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32SSErm is INTERLEAVE_HIGH_V4F32_SSErm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4F32SSErm is INTERLEAVE_HIGH_V4F32_SSErm, from X86/VectorShuffles.td:176:
 // (interleave_high_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4F32_SSErm v4f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2906, v)) {
@@ -52782,7 +52782,7 @@ func applyINTERLEAVEHIGHV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32XMMrm is INTERLEAVE_HIGH_V4F32_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4F32XMMrm is INTERLEAVE_HIGH_V4F32_XMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4F32_XMMrm v4f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2908, v)) {
@@ -52792,7 +52792,7 @@ func applyINTERLEAVEHIGHV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F64YMMrm is INTERLEAVE_HIGH_V4F64_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4F64YMMrm is INTERLEAVE_HIGH_V4F64_YMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v4f64 v4f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4F64_YMMrm v4f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2910, v)) {
@@ -52802,7 +52802,7 @@ func applyINTERLEAVEHIGHV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32SSErm is INTERLEAVE_HIGH_V4I32_SSErm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4I32SSErm is INTERLEAVE_HIGH_V4I32_SSErm, from X86/VectorShuffles.td:176:
 // (interleave_high_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4I32_SSErm v4i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2912, v)) {
@@ -52812,7 +52812,7 @@ func applyINTERLEAVEHIGHV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32XMMrm is INTERLEAVE_HIGH_V4I32_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4I32XMMrm is INTERLEAVE_HIGH_V4I32_XMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4I32_XMMrm v4i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2914, v)) {
@@ -52822,7 +52822,7 @@ func applyINTERLEAVEHIGHV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I64YMMrm is INTERLEAVE_HIGH_V4I64_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4I64YMMrm is INTERLEAVE_HIGH_V4I64_YMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v4i64 v4i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4I64_YMMrm v4i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2916, v)) {
@@ -52832,7 +52832,7 @@ func applyINTERLEAVEHIGHV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F32YMMrm is INTERLEAVE_HIGH_V8F32_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8F32YMMrm is INTERLEAVE_HIGH_V8F32_YMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v8f32 v8f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8F32_YMMrm v8f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2918, v)) {
@@ -52842,7 +52842,7 @@ func applyINTERLEAVEHIGHV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F64ZMMrm is INTERLEAVE_HIGH_V8F64_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8F64ZMMrm is INTERLEAVE_HIGH_V8F64_ZMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v8f64 v8f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8F64_ZMMrm v8f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2920, v)) {
@@ -52852,7 +52852,7 @@ func applyINTERLEAVEHIGHV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16SSErm is INTERLEAVE_HIGH_V8I16_SSErm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I16SSErm is INTERLEAVE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:176:
 // (interleave_high_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I16_SSErm v8i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2922, v)) {
@@ -52862,7 +52862,7 @@ func applyINTERLEAVEHIGHV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16XMMrm is INTERLEAVE_HIGH_V8I16_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I16XMMrm is INTERLEAVE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I16_XMMrm v8i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2924, v)) {
@@ -52872,7 +52872,7 @@ func applyINTERLEAVEHIGHV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I32YMMrm is INTERLEAVE_HIGH_V8I32_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I32YMMrm is INTERLEAVE_HIGH_V8I32_YMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v8i32 v8i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I32_YMMrm v8i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2926, v)) {
@@ -52882,7 +52882,7 @@ func applyINTERLEAVEHIGHV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I64ZMMrm is INTERLEAVE_HIGH_V8I64_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I64ZMMrm is INTERLEAVE_HIGH_V8I64_ZMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v8i64 v8i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I64_ZMMrm v8i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2928, v)) {
@@ -52892,7 +52892,7 @@ func applyINTERLEAVEHIGHV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16F32ZMMrm is INTERLEAVE_HIGH_V16F32_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16F32ZMMrm is INTERLEAVE_HIGH_V16F32_ZMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v16f32 v16f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16F32_ZMMrm v16f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2930, v)) {
@@ -52902,7 +52902,7 @@ func applyINTERLEAVEHIGHV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8SSErm is INTERLEAVE_HIGH_V16I8_SSErm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I8SSErm is INTERLEAVE_HIGH_V16I8_SSErm, from X86/VectorShuffles.td:176:
 // (interleave_high_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I8_SSErm v16i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2932, v)) {
@@ -52912,7 +52912,7 @@ func applyINTERLEAVEHIGHV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8XMMrm is INTERLEAVE_HIGH_V16I8_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I8XMMrm is INTERLEAVE_HIGH_V16I8_XMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I8_XMMrm v16i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2934, v)) {
@@ -52922,7 +52922,7 @@ func applyINTERLEAVEHIGHV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I16YMMrm is INTERLEAVE_HIGH_V16I16_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I16YMMrm is INTERLEAVE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v16i16 v16i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I16_YMMrm v16i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2936, v)) {
@@ -52932,7 +52932,7 @@ func applyINTERLEAVEHIGHV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I32ZMMrm is INTERLEAVE_HIGH_V16I32_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I32ZMMrm is INTERLEAVE_HIGH_V16I32_ZMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v16i32 v16i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I32_ZMMrm v16i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2938, v)) {
@@ -52942,7 +52942,7 @@ func applyINTERLEAVEHIGHV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I8YMMrm is INTERLEAVE_HIGH_V32I8_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV32I8YMMrm is INTERLEAVE_HIGH_V32I8_YMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v32i8 v32i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V32I8_YMMrm v32i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2940, v)) {
@@ -52952,7 +52952,7 @@ func applyINTERLEAVEHIGHV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I16ZMMrm is INTERLEAVE_HIGH_V32I16_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV32I16ZMMrm is INTERLEAVE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v32i16 v32i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V32I16_ZMMrm v32i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2942, v)) {
@@ -52962,7 +52962,7 @@ func applyINTERLEAVEHIGHV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV64I8ZMMrm is INTERLEAVE_HIGH_V64I8_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV64I8ZMMrm is INTERLEAVE_HIGH_V64I8_ZMMrm, from X86/VectorShuffles.td:176:
 // (interleave_high_v64i8 v64i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V64I8_ZMMrm v64i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2944, v)) {
@@ -52972,7 +52972,7 @@ func applyINTERLEAVEHIGHV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2F64SSErm is INTERLEAVE_LOW_V2F64_SSErm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2F64SSErm is INTERLEAVE_LOW_V2F64_SSErm, from X86/VectorShuffles.td:176:
 // (interleave_low_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2F64_SSErm v2f64:$a, i64:$p)
 func applyINTERLEAVELOWV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2946, v)) {
@@ -52982,7 +52982,7 @@ func applyINTERLEAVELOWV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2F64XMMrm is INTERLEAVE_LOW_V2F64_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2F64XMMrm is INTERLEAVE_LOW_V2F64_XMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2F64_XMMrm v2f64:$a, i64:$p)
 func applyINTERLEAVELOWV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2948, v)) {
@@ -52992,7 +52992,7 @@ func applyINTERLEAVELOWV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2I64SSErm is INTERLEAVE_LOW_V2I64_SSErm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2I64SSErm is INTERLEAVE_LOW_V2I64_SSErm, from X86/VectorShuffles.td:176:
 // (interleave_low_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2I64_SSErm v2i64:$a, i64:$p)
 func applyINTERLEAVELOWV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2950, v)) {
@@ -53002,7 +53002,7 @@ func applyINTERLEAVELOWV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2I64XMMrm is INTERLEAVE_LOW_V2I64_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2I64XMMrm is INTERLEAVE_LOW_V2I64_XMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2I64_XMMrm v2i64:$a, i64:$p)
 func applyINTERLEAVELOWV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2952, v)) {
@@ -53012,7 +53012,7 @@ func applyINTERLEAVELOWV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F32SSErm is INTERLEAVE_LOW_V4F32_SSErm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4F32SSErm is INTERLEAVE_LOW_V4F32_SSErm, from X86/VectorShuffles.td:176:
 // (interleave_low_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4F32_SSErm v4f32:$a, i64:$p)
 func applyINTERLEAVELOWV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2954, v)) {
@@ -53022,7 +53022,7 @@ func applyINTERLEAVELOWV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F32XMMrm is INTERLEAVE_LOW_V4F32_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4F32XMMrm is INTERLEAVE_LOW_V4F32_XMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4F32_XMMrm v4f32:$a, i64:$p)
 func applyINTERLEAVELOWV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2956, v)) {
@@ -53032,7 +53032,7 @@ func applyINTERLEAVELOWV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F64YMMrm is INTERLEAVE_LOW_V4F64_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4F64YMMrm is INTERLEAVE_LOW_V4F64_YMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v4f64 v4f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4F64_YMMrm v4f64:$a, i64:$p)
 func applyINTERLEAVELOWV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2958, v)) {
@@ -53042,7 +53042,7 @@ func applyINTERLEAVELOWV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I32SSErm is INTERLEAVE_LOW_V4I32_SSErm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4I32SSErm is INTERLEAVE_LOW_V4I32_SSErm, from X86/VectorShuffles.td:176:
 // (interleave_low_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4I32_SSErm v4i32:$a, i64:$p)
 func applyINTERLEAVELOWV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2960, v)) {
@@ -53052,7 +53052,7 @@ func applyINTERLEAVELOWV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I32XMMrm is INTERLEAVE_LOW_V4I32_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4I32XMMrm is INTERLEAVE_LOW_V4I32_XMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4I32_XMMrm v4i32:$a, i64:$p)
 func applyINTERLEAVELOWV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2962, v)) {
@@ -53062,7 +53062,7 @@ func applyINTERLEAVELOWV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I64YMMrm is INTERLEAVE_LOW_V4I64_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4I64YMMrm is INTERLEAVE_LOW_V4I64_YMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v4i64 v4i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4I64_YMMrm v4i64:$a, i64:$p)
 func applyINTERLEAVELOWV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2964, v)) {
@@ -53072,7 +53072,7 @@ func applyINTERLEAVELOWV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8F32YMMrm is INTERLEAVE_LOW_V8F32_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8F32YMMrm is INTERLEAVE_LOW_V8F32_YMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v8f32 v8f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8F32_YMMrm v8f32:$a, i64:$p)
 func applyINTERLEAVELOWV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2966, v)) {
@@ -53082,7 +53082,7 @@ func applyINTERLEAVELOWV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8F64ZMMrm is INTERLEAVE_LOW_V8F64_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8F64ZMMrm is INTERLEAVE_LOW_V8F64_ZMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v8f64 v8f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8F64_ZMMrm v8f64:$a, i64:$p)
 func applyINTERLEAVELOWV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2968, v)) {
@@ -53092,7 +53092,7 @@ func applyINTERLEAVELOWV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I16SSErm is INTERLEAVE_LOW_V8I16_SSErm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I16SSErm is INTERLEAVE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:176:
 // (interleave_low_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I16_SSErm v8i16:$a, i64:$p)
 func applyINTERLEAVELOWV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2970, v)) {
@@ -53102,7 +53102,7 @@ func applyINTERLEAVELOWV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I16XMMrm is INTERLEAVE_LOW_V8I16_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I16XMMrm is INTERLEAVE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I16_XMMrm v8i16:$a, i64:$p)
 func applyINTERLEAVELOWV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2972, v)) {
@@ -53112,7 +53112,7 @@ func applyINTERLEAVELOWV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I32YMMrm is INTERLEAVE_LOW_V8I32_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I32YMMrm is INTERLEAVE_LOW_V8I32_YMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v8i32 v8i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I32_YMMrm v8i32:$a, i64:$p)
 func applyINTERLEAVELOWV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2974, v)) {
@@ -53122,7 +53122,7 @@ func applyINTERLEAVELOWV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I64ZMMrm is INTERLEAVE_LOW_V8I64_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I64ZMMrm is INTERLEAVE_LOW_V8I64_ZMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v8i64 v8i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I64_ZMMrm v8i64:$a, i64:$p)
 func applyINTERLEAVELOWV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2976, v)) {
@@ -53132,7 +53132,7 @@ func applyINTERLEAVELOWV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16F32ZMMrm is INTERLEAVE_LOW_V16F32_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16F32ZMMrm is INTERLEAVE_LOW_V16F32_ZMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v16f32 v16f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16F32_ZMMrm v16f32:$a, i64:$p)
 func applyINTERLEAVELOWV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2978, v)) {
@@ -53142,7 +53142,7 @@ func applyINTERLEAVELOWV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I8SSErm is INTERLEAVE_LOW_V16I8_SSErm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I8SSErm is INTERLEAVE_LOW_V16I8_SSErm, from X86/VectorShuffles.td:176:
 // (interleave_low_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I8_SSErm v16i8:$a, i64:$p)
 func applyINTERLEAVELOWV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2980, v)) {
@@ -53152,7 +53152,7 @@ func applyINTERLEAVELOWV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I8XMMrm is INTERLEAVE_LOW_V16I8_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I8XMMrm is INTERLEAVE_LOW_V16I8_XMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I8_XMMrm v16i8:$a, i64:$p)
 func applyINTERLEAVELOWV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2982, v)) {
@@ -53162,7 +53162,7 @@ func applyINTERLEAVELOWV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I16YMMrm is INTERLEAVE_LOW_V16I16_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I16YMMrm is INTERLEAVE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v16i16 v16i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I16_YMMrm v16i16:$a, i64:$p)
 func applyINTERLEAVELOWV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2984, v)) {
@@ -53172,7 +53172,7 @@ func applyINTERLEAVELOWV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I32ZMMrm is INTERLEAVE_LOW_V16I32_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I32ZMMrm is INTERLEAVE_LOW_V16I32_ZMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v16i32 v16i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I32_ZMMrm v16i32:$a, i64:$p)
 func applyINTERLEAVELOWV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2986, v)) {
@@ -53182,7 +53182,7 @@ func applyINTERLEAVELOWV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV32I8YMMrm is INTERLEAVE_LOW_V32I8_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV32I8YMMrm is INTERLEAVE_LOW_V32I8_YMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v32i8 v32i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V32I8_YMMrm v32i8:$a, i64:$p)
 func applyINTERLEAVELOWV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2988, v)) {
@@ -53192,7 +53192,7 @@ func applyINTERLEAVELOWV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV32I16ZMMrm is INTERLEAVE_LOW_V32I16_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV32I16ZMMrm is INTERLEAVE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v32i16 v32i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V32I16_ZMMrm v32i16:$a, i64:$p)
 func applyINTERLEAVELOWV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2990, v)) {
@@ -53202,7 +53202,7 @@ func applyINTERLEAVELOWV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV64I8ZMMrm is INTERLEAVE_LOW_V64I8_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV64I8ZMMrm is INTERLEAVE_LOW_V64I8_ZMMrm, from X86/VectorShuffles.td:176:
 // (interleave_low_v64i8 v64i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V64I8_ZMMrm v64i8:$a, i64:$p)
 func applyINTERLEAVELOWV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2992, v)) {
@@ -53212,7 +53212,7 @@ func applyINTERLEAVELOWV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8F32YMMrm is LOOK_UP_V8F32_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV8F32YMMrm is LOOK_UP_V8F32_YMMrm, from X86/VectorShuffles.td:176:
 // (look_up_v8f32 (load i64:$p), v8i32:$a) => (LOOK_UP_V8F32_YMMrm i64:$p, v8i32:$a)
 func applyLOOKUPV8F32YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(2996, v)) {
@@ -53222,7 +53222,7 @@ func applyLOOKUPV8F32YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8F64ZMMrm is LOOK_UP_V8F64_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV8F64ZMMrm is LOOK_UP_V8F64_ZMMrm, from X86/VectorShuffles.td:176:
 // (look_up_v8f64 (load i64:$p), v8i64:$a) => (LOOK_UP_V8F64_ZMMrm i64:$p, v8i64:$a)
 func applyLOOKUPV8F64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(2998, v)) {
@@ -53232,7 +53232,7 @@ func applyLOOKUPV8F64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I16XMMrm is LOOK_UP_V8I16_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV8I16XMMrm is LOOK_UP_V8I16_XMMrm, from X86/VectorShuffles.td:176:
 // (look_up_v8i16 (load i64:$p), v8i16:$a) => (LOOK_UP_V8I16_XMMrm i64:$p, v8i16:$a)
 func applyLOOKUPV8I16XMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3000, v)) {
@@ -53242,7 +53242,7 @@ func applyLOOKUPV8I16XMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I32YMMrm is LOOK_UP_V8I32_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV8I32YMMrm is LOOK_UP_V8I32_YMMrm, from X86/VectorShuffles.td:176:
 // (look_up_v8i32 (load i64:$p), v8i32:$a) => (LOOK_UP_V8I32_YMMrm i64:$p, v8i32:$a)
 func applyLOOKUPV8I32YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3002, v)) {
@@ -53252,7 +53252,7 @@ func applyLOOKUPV8I32YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I64ZMMrm is LOOK_UP_V8I64_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV8I64ZMMrm is LOOK_UP_V8I64_ZMMrm, from X86/VectorShuffles.td:176:
 // (look_up_v8i64 (load i64:$p), v8i64:$a) => (LOOK_UP_V8I64_ZMMrm i64:$p, v8i64:$a)
 func applyLOOKUPV8I64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3004, v)) {
@@ -53262,7 +53262,7 @@ func applyLOOKUPV8I64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16F32ZMMrm is LOOK_UP_V16F32_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV16F32ZMMrm is LOOK_UP_V16F32_ZMMrm, from X86/VectorShuffles.td:176:
 // (look_up_v16f32 (load i64:$p), v16i32:$a) => (LOOK_UP_V16F32_ZMMrm i64:$p, v16i32:$a)
 func applyLOOKUPV16F32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3006, v)) {
@@ -53272,7 +53272,7 @@ func applyLOOKUPV16F32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16I16YMMrm is LOOK_UP_V16I16_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV16I16YMMrm is LOOK_UP_V16I16_YMMrm, from X86/VectorShuffles.td:176:
 // (look_up_v16i16 (load i64:$p), v16i16:$a) => (LOOK_UP_V16I16_YMMrm i64:$p, v16i16:$a)
 func applyLOOKUPV16I16YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3008, v)) {
@@ -53282,7 +53282,7 @@ func applyLOOKUPV16I16YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16I32ZMMrm is LOOK_UP_V16I32_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV16I32ZMMrm is LOOK_UP_V16I32_ZMMrm, from X86/VectorShuffles.td:176:
 // (look_up_v16i32 (load i64:$p), v16i32:$a) => (LOOK_UP_V16I32_ZMMrm i64:$p, v16i32:$a)
 func applyLOOKUPV16I32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3010, v)) {
@@ -53292,7 +53292,7 @@ func applyLOOKUPV16I32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV32I16ZMMrm is LOOK_UP_V32I16_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV32I16ZMMrm is LOOK_UP_V32I16_ZMMrm, from X86/VectorShuffles.td:176:
 // (look_up_v32i16 (load i64:$p), v32i16:$a) => (LOOK_UP_V32I16_ZMMrm i64:$p, v32i16:$a)
 func applyLOOKUPV32I16ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3012, v)) {
@@ -53302,7 +53302,7 @@ func applyLOOKUPV32I16ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV4F32XMMrm is LOOK_UP_WITHIN_V4F32_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV4F32XMMrm is LOOK_UP_WITHIN_V4F32_XMMrm, from X86/VectorShuffles.td:176:
 // (look_up_within_v4f32 v4f32:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V4F32_XMMrm v4f32:$a, i64:$p)
 func applyLOOKUPWITHINV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3014, v)) {
@@ -53312,7 +53312,7 @@ func applyLOOKUPWITHINV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV8F32YMMrm is LOOK_UP_WITHIN_V8F32_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV8F32YMMrm is LOOK_UP_WITHIN_V8F32_YMMrm, from X86/VectorShuffles.td:176:
 // (look_up_within_v8f32 v8f32:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V8F32_YMMrm v8f32:$a, i64:$p)
 func applyLOOKUPWITHINV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3016, v)) {
@@ -53322,7 +53322,7 @@ func applyLOOKUPWITHINV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16F32ZMMrm is LOOK_UP_WITHIN_V16F32_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV16F32ZMMrm is LOOK_UP_WITHIN_V16F32_ZMMrm, from X86/VectorShuffles.td:176:
 // (look_up_within_v16f32 v16f32:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V16F32_ZMMrm v16f32:$a, i64:$p)
 func applyLOOKUPWITHINV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3018, v)) {
@@ -53332,7 +53332,7 @@ func applyLOOKUPWITHINV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16I8SSErm is LOOK_UP_WITHIN_V16I8_SSErm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV16I8SSErm is LOOK_UP_WITHIN_V16I8_SSErm, from X86/VectorShuffles.td:176:
 // (look_up_within_v16i8 v16i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V16I8_SSErm v16i8:$a, i64:$p)
 func applyLOOKUPWITHINV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3020, v)) {
@@ -53342,7 +53342,7 @@ func applyLOOKUPWITHINV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16I8XMMrm is LOOK_UP_WITHIN_V16I8_XMMrm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV16I8XMMrm is LOOK_UP_WITHIN_V16I8_XMMrm, from X86/VectorShuffles.td:176:
 // (look_up_within_v16i8 v16i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V16I8_XMMrm v16i8:$a, i64:$p)
 func applyLOOKUPWITHINV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3022, v)) {
@@ -53352,7 +53352,7 @@ func applyLOOKUPWITHINV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV32I8YMMrm is LOOK_UP_WITHIN_V32I8_YMMrm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV32I8YMMrm is LOOK_UP_WITHIN_V32I8_YMMrm, from X86/VectorShuffles.td:176:
 // (look_up_within_v32i8 v32i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V32I8_YMMrm v32i8:$a, i64:$p)
 func applyLOOKUPWITHINV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3024, v)) {
@@ -53362,7 +53362,7 @@ func applyLOOKUPWITHINV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV64I8ZMMrm is LOOK_UP_WITHIN_V64I8_ZMMrm, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV64I8ZMMrm is LOOK_UP_WITHIN_V64I8_ZMMrm, from X86/VectorShuffles.td:176:
 // (look_up_within_v64i8 v64i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V64I8_ZMMrm v64i8:$a, i64:$p)
 func applyLOOKUPWITHINV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3026, v)) {
@@ -54332,7 +54332,7 @@ func applyCMPFOGTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm_3 is (v4f32 (masked_load i64:$p, v4i32:$m, (poison))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSXMMrm_3 is (v4f32 (masked_load i64:$p, v4i32:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i32:$m, (poison)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_3(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3333, v)) {
@@ -54342,7 +54342,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_3(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm_4 is (v4f32 (masked_load i64:$p, v4i32:$m, (undef))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSXMMrm_4 is (v4f32 (masked_load i64:$p, v4i32:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i32:$m, (undef)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_4(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3334, v)) {
@@ -54352,7 +54352,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_4(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm_5 is (v4i32 (masked_load i64:$p, v4i32:$m, (poison))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSXMMrm_5 is (v4i32 (masked_load i64:$p, v4i32:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i32:$m, (poison)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_5(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3338, v)) {
@@ -54362,7 +54362,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_5(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm_6 is (v4i32 (masked_load i64:$p, v4i32:$m, (undef))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSXMMrm_6 is (v4i32 (masked_load i64:$p, v4i32:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i32:$m, (undef)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_6(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3339, v)) {
@@ -54372,7 +54372,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_6(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm_3 is (v2f64 (masked_load i64:$p, v2i64:$m, (poison))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDXMMrm_3 is (v2f64 (masked_load i64:$p, v2i64:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v2i64:$m, (poison)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_3(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3343, v)) {
@@ -54382,7 +54382,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_3(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm_4 is (v2f64 (masked_load i64:$p, v2i64:$m, (undef))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDXMMrm_4 is (v2f64 (masked_load i64:$p, v2i64:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v2i64:$m, (undef)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_4(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3344, v)) {
@@ -54392,7 +54392,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_4(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm_5 is (v2i64 (masked_load i64:$p, v2i64:$m, (poison))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDXMMrm_5 is (v2i64 (masked_load i64:$p, v2i64:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v2i64:$m, (poison)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_5(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3348, v)) {
@@ -54402,7 +54402,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_5(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm_6 is (v2i64 (masked_load i64:$p, v2i64:$m, (undef))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDXMMrm_6 is (v2i64 (masked_load i64:$p, v2i64:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v2i64:$m, (undef)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_6(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3349, v)) {
@@ -54412,7 +54412,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_6(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm_3 is (v8f32 (masked_load i64:$p, v8i32:$m, (poison))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSYMMrm_3 is (v8f32 (masked_load i64:$p, v8i32:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v8i32:$m, (poison)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_3(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3362, v)) {
@@ -54422,7 +54422,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_3(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm_4 is (v8f32 (masked_load i64:$p, v8i32:$m, (undef))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSYMMrm_4 is (v8f32 (masked_load i64:$p, v8i32:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v8i32:$m, (undef)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_4(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3363, v)) {
@@ -54432,7 +54432,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_4(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm_5 is (v8i32 (masked_load i64:$p, v8i32:$m, (poison))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSYMMrm_5 is (v8i32 (masked_load i64:$p, v8i32:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v8i32:$m, (poison)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_5(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3367, v)) {
@@ -54442,7 +54442,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_5(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm_6 is (v8i32 (masked_load i64:$p, v8i32:$m, (undef))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSYMMrm_6 is (v8i32 (masked_load i64:$p, v8i32:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v8i32:$m, (undef)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_6(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3368, v)) {
@@ -54452,7 +54452,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_6(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm_3 is (v4f64 (masked_load i64:$p, v4i64:$m, (poison))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDYMMrm_3 is (v4f64 (masked_load i64:$p, v4i64:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i64:$m, (poison)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_3(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3372, v)) {
@@ -54462,7 +54462,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm_3(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm_4 is (v4f64 (masked_load i64:$p, v4i64:$m, (undef))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDYMMrm_4 is (v4f64 (masked_load i64:$p, v4i64:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i64:$m, (undef)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_4(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3373, v)) {
@@ -54472,7 +54472,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm_4(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm_5 is (v4i64 (masked_load i64:$p, v4i64:$m, (poison))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDYMMrm_5 is (v4i64 (masked_load i64:$p, v4i64:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i64:$m, (poison)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_5(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3377, v)) {
@@ -54482,7 +54482,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm_5(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm_6 is (v4i64 (masked_load i64:$p, v4i64:$m, (undef))), from ../X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDYMMrm_6 is (v4i64 (masked_load i64:$p, v4i64:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i64:$m, (undef)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_6(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3378, v)) {
@@ -57492,7 +57492,7 @@ func applyVFMADDSDrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSSSErm is (v4f32 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSSSErm is (v4f32 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_SSErm i64:$p)
 func applyLoadAsMOVUPSSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1034, v)) {
@@ -57502,7 +57502,7 @@ func applyLoadAsMOVUPSSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSSSEmr is (store v4f32:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSSSEmr is (store v4f32:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v4f32:$a, i64:$p) => (MOVUPS_SSEmr v4f32:$a, i64:$p)
 func applyStoreAsMOVUPSSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1035, v)) {
@@ -57512,7 +57512,7 @@ func applyStoreAsMOVUPSSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSSSErm is (v4f32 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSSSErm is (v4f32 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_SSErm (pooled (const:$c)))
 func applyConstAsMOVUPSSSErm(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1036, v)) {
@@ -57522,7 +57522,7 @@ func applyConstAsMOVUPSSSErm(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSSSErm_2 is (v2f64 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSSSErm_2 is (v2f64 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_SSErm i64:$p)
 func applyLoadAsMOVUPSSSErm_2(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1038, v)) {
@@ -57532,7 +57532,7 @@ func applyLoadAsMOVUPSSSErm_2(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSSSEmr_2 is (store v2f64:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSSSEmr_2 is (store v2f64:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v2f64:$a, i64:$p) => (MOVUPS_SSEmr v2f64:$a, i64:$p)
 func applyStoreAsMOVUPSSSEmr_2(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1039, v)) {
@@ -57542,7 +57542,7 @@ func applyStoreAsMOVUPSSSEmr_2(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSSSErm_2 is (v2f64 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSSSErm_2 is (v2f64 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_SSErm (pooled (const:$c)))
 func applyConstAsMOVUPSSSErm_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1040, v)) {
@@ -57552,7 +57552,7 @@ func applyConstAsMOVUPSSSErm_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSSSErm_3 is (v16i8 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSSSErm_3 is (v16i8 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_SSErm i64:$p)
 func applyLoadAsMOVUPSSSErm_3(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1042, v)) {
@@ -57562,7 +57562,7 @@ func applyLoadAsMOVUPSSSErm_3(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSSSEmr_3 is (store v16i8:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSSSEmr_3 is (store v16i8:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v16i8:$a, i64:$p) => (MOVUPS_SSEmr v16i8:$a, i64:$p)
 func applyStoreAsMOVUPSSSEmr_3(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1043, v)) {
@@ -57572,7 +57572,7 @@ func applyStoreAsMOVUPSSSEmr_3(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSSSErm_3 is (v16i8 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSSSErm_3 is (v16i8 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_SSErm (pooled (const:$c)))
 func applyConstAsMOVUPSSSErm_3(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1044, v)) {
@@ -57582,7 +57582,7 @@ func applyConstAsMOVUPSSSErm_3(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSSSErm_4 is (v8i16 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSSSErm_4 is (v8i16 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_SSErm i64:$p)
 func applyLoadAsMOVUPSSSErm_4(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1047, v)) {
@@ -57592,7 +57592,7 @@ func applyLoadAsMOVUPSSSErm_4(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSSSEmr_4 is (store v8i16:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSSSEmr_4 is (store v8i16:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v8i16:$a, i64:$p) => (MOVUPS_SSEmr v8i16:$a, i64:$p)
 func applyStoreAsMOVUPSSSEmr_4(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1048, v)) {
@@ -57602,7 +57602,7 @@ func applyStoreAsMOVUPSSSEmr_4(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSSSErm_4 is (v8i16 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSSSErm_4 is (v8i16 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_SSErm (pooled (const:$c)))
 func applyConstAsMOVUPSSSErm_4(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1049, v)) {
@@ -57612,7 +57612,7 @@ func applyConstAsMOVUPSSSErm_4(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSSSErm_5 is (v4i32 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSSSErm_5 is (v4i32 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_SSErm i64:$p)
 func applyLoadAsMOVUPSSSErm_5(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1052, v)) {
@@ -57622,7 +57622,7 @@ func applyLoadAsMOVUPSSSErm_5(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSSSEmr_5 is (store v4i32:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSSSEmr_5 is (store v4i32:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v4i32:$a, i64:$p) => (MOVUPS_SSEmr v4i32:$a, i64:$p)
 func applyStoreAsMOVUPSSSEmr_5(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1053, v)) {
@@ -57632,7 +57632,7 @@ func applyStoreAsMOVUPSSSEmr_5(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSSSErm_5 is (v4i32 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSSSErm_5 is (v4i32 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_SSErm (pooled (const:$c)))
 func applyConstAsMOVUPSSSErm_5(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1054, v)) {
@@ -57642,7 +57642,7 @@ func applyConstAsMOVUPSSSErm_5(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSSSErm_6 is (v2i64 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSSSErm_6 is (v2i64 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_SSErm i64:$p)
 func applyLoadAsMOVUPSSSErm_6(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1057, v)) {
@@ -57652,7 +57652,7 @@ func applyLoadAsMOVUPSSSErm_6(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSSSEmr_6 is (store v2i64:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSSSEmr_6 is (store v2i64:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v2i64:$a, i64:$p) => (MOVUPS_SSEmr v2i64:$a, i64:$p)
 func applyStoreAsMOVUPSSSEmr_6(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1058, v)) {
@@ -57662,7 +57662,7 @@ func applyStoreAsMOVUPSSSEmr_6(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSSSErm_6 is (v2i64 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSSSErm_6 is (v2i64 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_SSErm (pooled (const:$c)))
 func applyConstAsMOVUPSSSErm_6(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1059, v)) {
@@ -57672,7 +57672,7 @@ func applyConstAsMOVUPSSSErm_6(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSXMMrm is (v4f32 (load i64:$p))#2, from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSXMMrm is (v4f32 (load i64:$p))#2, from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_XMMrm i64:$p)
 func applyLoadAsMOVUPSXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1062, v)) {
@@ -57682,7 +57682,7 @@ func applyLoadAsMOVUPSXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSXMMmr is (store v4f32:$a, i64:$p)#2, from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSXMMmr is (store v4f32:$a, i64:$p)#2, from X86/VectorMoves.td:34:
 // (store v4f32:$a, i64:$p) => (MOVUPS_XMMmr v4f32:$a, i64:$p)
 func applyStoreAsMOVUPSXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1063, v)) {
@@ -57692,7 +57692,7 @@ func applyStoreAsMOVUPSXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSXMMrm is (v4f32 (const:$c))#2, from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSXMMrm is (v4f32 (const:$c))#2, from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_XMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSXMMrm(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1064, v)) {
@@ -57702,7 +57702,7 @@ func applyConstAsMOVUPSXMMrm(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSXMMrm_2 is (v2f64 (load i64:$p))#2, from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSXMMrm_2 is (v2f64 (load i64:$p))#2, from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_XMMrm i64:$p)
 func applyLoadAsMOVUPSXMMrm_2(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1066, v)) {
@@ -57712,7 +57712,7 @@ func applyLoadAsMOVUPSXMMrm_2(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSXMMmr_2 is (store v2f64:$a, i64:$p)#2, from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSXMMmr_2 is (store v2f64:$a, i64:$p)#2, from X86/VectorMoves.td:34:
 // (store v2f64:$a, i64:$p) => (MOVUPS_XMMmr v2f64:$a, i64:$p)
 func applyStoreAsMOVUPSXMMmr_2(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1067, v)) {
@@ -57722,7 +57722,7 @@ func applyStoreAsMOVUPSXMMmr_2(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSXMMrm_2 is (v2f64 (const:$c))#2, from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSXMMrm_2 is (v2f64 (const:$c))#2, from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_XMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSXMMrm_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1068, v)) {
@@ -57732,7 +57732,7 @@ func applyConstAsMOVUPSXMMrm_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSXMMrm_3 is (v16i8 (load i64:$p))#2, from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSXMMrm_3 is (v16i8 (load i64:$p))#2, from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_XMMrm i64:$p)
 func applyLoadAsMOVUPSXMMrm_3(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1070, v)) {
@@ -57742,7 +57742,7 @@ func applyLoadAsMOVUPSXMMrm_3(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSXMMmr_3 is (store v16i8:$a, i64:$p)#2, from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSXMMmr_3 is (store v16i8:$a, i64:$p)#2, from X86/VectorMoves.td:34:
 // (store v16i8:$a, i64:$p) => (MOVUPS_XMMmr v16i8:$a, i64:$p)
 func applyStoreAsMOVUPSXMMmr_3(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1071, v)) {
@@ -57752,7 +57752,7 @@ func applyStoreAsMOVUPSXMMmr_3(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSXMMrm_3 is (v16i8 (const:$c))#2, from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSXMMrm_3 is (v16i8 (const:$c))#2, from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_XMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSXMMrm_3(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1072, v)) {
@@ -57762,7 +57762,7 @@ func applyConstAsMOVUPSXMMrm_3(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSXMMrm_4 is (v8i16 (load i64:$p))#2, from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSXMMrm_4 is (v8i16 (load i64:$p))#2, from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_XMMrm i64:$p)
 func applyLoadAsMOVUPSXMMrm_4(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1075, v)) {
@@ -57772,7 +57772,7 @@ func applyLoadAsMOVUPSXMMrm_4(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSXMMmr_4 is (store v8i16:$a, i64:$p)#2, from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSXMMmr_4 is (store v8i16:$a, i64:$p)#2, from X86/VectorMoves.td:34:
 // (store v8i16:$a, i64:$p) => (MOVUPS_XMMmr v8i16:$a, i64:$p)
 func applyStoreAsMOVUPSXMMmr_4(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1076, v)) {
@@ -57782,7 +57782,7 @@ func applyStoreAsMOVUPSXMMmr_4(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSXMMrm_4 is (v8i16 (const:$c))#2, from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSXMMrm_4 is (v8i16 (const:$c))#2, from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_XMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSXMMrm_4(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1077, v)) {
@@ -57792,7 +57792,7 @@ func applyConstAsMOVUPSXMMrm_4(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSXMMrm_5 is (v4i32 (load i64:$p))#2, from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSXMMrm_5 is (v4i32 (load i64:$p))#2, from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_XMMrm i64:$p)
 func applyLoadAsMOVUPSXMMrm_5(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1080, v)) {
@@ -57802,7 +57802,7 @@ func applyLoadAsMOVUPSXMMrm_5(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSXMMmr_5 is (store v4i32:$a, i64:$p)#2, from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSXMMmr_5 is (store v4i32:$a, i64:$p)#2, from X86/VectorMoves.td:34:
 // (store v4i32:$a, i64:$p) => (MOVUPS_XMMmr v4i32:$a, i64:$p)
 func applyStoreAsMOVUPSXMMmr_5(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1081, v)) {
@@ -57812,7 +57812,7 @@ func applyStoreAsMOVUPSXMMmr_5(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSXMMrm_5 is (v4i32 (const:$c))#2, from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSXMMrm_5 is (v4i32 (const:$c))#2, from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_XMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSXMMrm_5(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1082, v)) {
@@ -57822,7 +57822,7 @@ func applyConstAsMOVUPSXMMrm_5(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSXMMrm_6 is (v2i64 (load i64:$p))#2, from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSXMMrm_6 is (v2i64 (load i64:$p))#2, from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_XMMrm i64:$p)
 func applyLoadAsMOVUPSXMMrm_6(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1085, v)) {
@@ -57832,7 +57832,7 @@ func applyLoadAsMOVUPSXMMrm_6(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSXMMmr_6 is (store v2i64:$a, i64:$p)#2, from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSXMMmr_6 is (store v2i64:$a, i64:$p)#2, from X86/VectorMoves.td:34:
 // (store v2i64:$a, i64:$p) => (MOVUPS_XMMmr v2i64:$a, i64:$p)
 func applyStoreAsMOVUPSXMMmr_6(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1086, v)) {
@@ -57842,7 +57842,7 @@ func applyStoreAsMOVUPSXMMmr_6(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSXMMrm_6 is (v2i64 (const:$c))#2, from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSXMMrm_6 is (v2i64 (const:$c))#2, from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_XMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSXMMrm_6(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1087, v)) {
@@ -57852,7 +57852,7 @@ func applyConstAsMOVUPSXMMrm_6(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSYMMrm is (v8f32 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSYMMrm is (v8f32 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_YMMrm i64:$p)
 func applyLoadAsMOVUPSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1090, v)) {
@@ -57862,7 +57862,7 @@ func applyLoadAsMOVUPSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSYMMmr is (store v8f32:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSYMMmr is (store v8f32:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v8f32:$a, i64:$p) => (MOVUPS_YMMmr v8f32:$a, i64:$p)
 func applyStoreAsMOVUPSYMMmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1091, v)) {
@@ -57872,7 +57872,7 @@ func applyStoreAsMOVUPSYMMmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSYMMrm is (v8f32 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSYMMrm is (v8f32 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_YMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSYMMrm(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1092, v)) {
@@ -57882,7 +57882,7 @@ func applyConstAsMOVUPSYMMrm(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSYMMrm_2 is (v4f64 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSYMMrm_2 is (v4f64 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_YMMrm i64:$p)
 func applyLoadAsMOVUPSYMMrm_2(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1094, v)) {
@@ -57892,7 +57892,7 @@ func applyLoadAsMOVUPSYMMrm_2(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSYMMmr_2 is (store v4f64:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSYMMmr_2 is (store v4f64:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v4f64:$a, i64:$p) => (MOVUPS_YMMmr v4f64:$a, i64:$p)
 func applyStoreAsMOVUPSYMMmr_2(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1095, v)) {
@@ -57902,7 +57902,7 @@ func applyStoreAsMOVUPSYMMmr_2(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSYMMrm_2 is (v4f64 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSYMMrm_2 is (v4f64 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_YMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSYMMrm_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1096, v)) {
@@ -57912,7 +57912,7 @@ func applyConstAsMOVUPSYMMrm_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSYMMrm_3 is (v32i8 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSYMMrm_3 is (v32i8 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_YMMrm i64:$p)
 func applyLoadAsMOVUPSYMMrm_3(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1098, v)) {
@@ -57922,7 +57922,7 @@ func applyLoadAsMOVUPSYMMrm_3(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSYMMmr_3 is (store v32i8:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSYMMmr_3 is (store v32i8:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v32i8:$a, i64:$p) => (MOVUPS_YMMmr v32i8:$a, i64:$p)
 func applyStoreAsMOVUPSYMMmr_3(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1099, v)) {
@@ -57932,7 +57932,7 @@ func applyStoreAsMOVUPSYMMmr_3(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSYMMrm_3 is (v32i8 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSYMMrm_3 is (v32i8 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_YMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSYMMrm_3(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1100, v)) {
@@ -57942,7 +57942,7 @@ func applyConstAsMOVUPSYMMrm_3(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSYMMrm_4 is (v16i16 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSYMMrm_4 is (v16i16 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_YMMrm i64:$p)
 func applyLoadAsMOVUPSYMMrm_4(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1103, v)) {
@@ -57952,7 +57952,7 @@ func applyLoadAsMOVUPSYMMrm_4(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSYMMmr_4 is (store v16i16:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSYMMmr_4 is (store v16i16:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v16i16:$a, i64:$p) => (MOVUPS_YMMmr v16i16:$a, i64:$p)
 func applyStoreAsMOVUPSYMMmr_4(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1104, v)) {
@@ -57962,7 +57962,7 @@ func applyStoreAsMOVUPSYMMmr_4(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSYMMrm_4 is (v16i16 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSYMMrm_4 is (v16i16 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_YMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSYMMrm_4(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1105, v)) {
@@ -57972,7 +57972,7 @@ func applyConstAsMOVUPSYMMrm_4(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSYMMrm_5 is (v8i32 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSYMMrm_5 is (v8i32 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_YMMrm i64:$p)
 func applyLoadAsMOVUPSYMMrm_5(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1108, v)) {
@@ -57982,7 +57982,7 @@ func applyLoadAsMOVUPSYMMrm_5(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSYMMmr_5 is (store v8i32:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSYMMmr_5 is (store v8i32:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v8i32:$a, i64:$p) => (MOVUPS_YMMmr v8i32:$a, i64:$p)
 func applyStoreAsMOVUPSYMMmr_5(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1109, v)) {
@@ -57992,7 +57992,7 @@ func applyStoreAsMOVUPSYMMmr_5(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSYMMrm_5 is (v8i32 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSYMMrm_5 is (v8i32 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_YMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSYMMrm_5(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1110, v)) {
@@ -58002,7 +58002,7 @@ func applyConstAsMOVUPSYMMrm_5(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSYMMrm_6 is (v4i64 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSYMMrm_6 is (v4i64 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_YMMrm i64:$p)
 func applyLoadAsMOVUPSYMMrm_6(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1113, v)) {
@@ -58012,7 +58012,7 @@ func applyLoadAsMOVUPSYMMrm_6(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSYMMmr_6 is (store v4i64:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSYMMmr_6 is (store v4i64:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v4i64:$a, i64:$p) => (MOVUPS_YMMmr v4i64:$a, i64:$p)
 func applyStoreAsMOVUPSYMMmr_6(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1114, v)) {
@@ -58022,7 +58022,7 @@ func applyStoreAsMOVUPSYMMmr_6(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSYMMrm_6 is (v4i64 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSYMMrm_6 is (v4i64 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_YMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSYMMrm_6(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1115, v)) {
@@ -58032,7 +58032,7 @@ func applyConstAsMOVUPSYMMrm_6(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSZMMrm is (v16f32 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSZMMrm is (v16f32 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_ZMMrm i64:$p)
 func applyLoadAsMOVUPSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1118, v)) {
@@ -58042,7 +58042,7 @@ func applyLoadAsMOVUPSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSZMMmr is (store v16f32:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSZMMmr is (store v16f32:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v16f32:$a, i64:$p) => (MOVUPS_ZMMmr v16f32:$a, i64:$p)
 func applyStoreAsMOVUPSZMMmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1119, v)) {
@@ -58052,7 +58052,7 @@ func applyStoreAsMOVUPSZMMmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSZMMrm is (v16f32 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSZMMrm is (v16f32 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_ZMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSZMMrm(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1120, v)) {
@@ -58062,7 +58062,7 @@ func applyConstAsMOVUPSZMMrm(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSZMMrm_2 is (v8f64 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSZMMrm_2 is (v8f64 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_ZMMrm i64:$p)
 func applyLoadAsMOVUPSZMMrm_2(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1122, v)) {
@@ -58072,7 +58072,7 @@ func applyLoadAsMOVUPSZMMrm_2(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSZMMmr_2 is (store v8f64:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSZMMmr_2 is (store v8f64:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v8f64:$a, i64:$p) => (MOVUPS_ZMMmr v8f64:$a, i64:$p)
 func applyStoreAsMOVUPSZMMmr_2(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1123, v)) {
@@ -58082,7 +58082,7 @@ func applyStoreAsMOVUPSZMMmr_2(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSZMMrm_2 is (v8f64 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSZMMrm_2 is (v8f64 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_ZMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSZMMrm_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1124, v)) {
@@ -58092,7 +58092,7 @@ func applyConstAsMOVUPSZMMrm_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSZMMrm_3 is (v64i8 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSZMMrm_3 is (v64i8 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_ZMMrm i64:$p)
 func applyLoadAsMOVUPSZMMrm_3(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1126, v)) {
@@ -58102,7 +58102,7 @@ func applyLoadAsMOVUPSZMMrm_3(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSZMMmr_3 is (store v64i8:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSZMMmr_3 is (store v64i8:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v64i8:$a, i64:$p) => (MOVUPS_ZMMmr v64i8:$a, i64:$p)
 func applyStoreAsMOVUPSZMMmr_3(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1127, v)) {
@@ -58112,7 +58112,7 @@ func applyStoreAsMOVUPSZMMmr_3(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSZMMrm_3 is (v64i8 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSZMMrm_3 is (v64i8 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_ZMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSZMMrm_3(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1128, v)) {
@@ -58122,7 +58122,7 @@ func applyConstAsMOVUPSZMMrm_3(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSZMMrm_4 is (v32i16 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSZMMrm_4 is (v32i16 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_ZMMrm i64:$p)
 func applyLoadAsMOVUPSZMMrm_4(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1131, v)) {
@@ -58132,7 +58132,7 @@ func applyLoadAsMOVUPSZMMrm_4(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSZMMmr_4 is (store v32i16:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSZMMmr_4 is (store v32i16:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v32i16:$a, i64:$p) => (MOVUPS_ZMMmr v32i16:$a, i64:$p)
 func applyStoreAsMOVUPSZMMmr_4(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1132, v)) {
@@ -58142,7 +58142,7 @@ func applyStoreAsMOVUPSZMMmr_4(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSZMMrm_4 is (v32i16 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSZMMrm_4 is (v32i16 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_ZMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSZMMrm_4(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1133, v)) {
@@ -58152,7 +58152,7 @@ func applyConstAsMOVUPSZMMrm_4(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSZMMrm_5 is (v16i32 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSZMMrm_5 is (v16i32 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_ZMMrm i64:$p)
 func applyLoadAsMOVUPSZMMrm_5(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1136, v)) {
@@ -58162,7 +58162,7 @@ func applyLoadAsMOVUPSZMMrm_5(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSZMMmr_5 is (store v16i32:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSZMMmr_5 is (store v16i32:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v16i32:$a, i64:$p) => (MOVUPS_ZMMmr v16i32:$a, i64:$p)
 func applyStoreAsMOVUPSZMMmr_5(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1137, v)) {
@@ -58172,7 +58172,7 @@ func applyStoreAsMOVUPSZMMmr_5(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSZMMrm_5 is (v16i32 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSZMMrm_5 is (v16i32 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_ZMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSZMMrm_5(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1138, v)) {
@@ -58182,7 +58182,7 @@ func applyConstAsMOVUPSZMMrm_5(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyLoadAsMOVUPSZMMrm_6 is (v8i64 (load i64:$p)), from ../X86/VectorMoves.td:33:
+// applyLoadAsMOVUPSZMMrm_6 is (v8i64 (load i64:$p)), from X86/VectorMoves.td:33:
 // (load i64:$p) => (MOVUPS_ZMMrm i64:$p)
 func applyLoadAsMOVUPSZMMrm_6(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1141, v)) {
@@ -58192,7 +58192,7 @@ func applyLoadAsMOVUPSZMMrm_6(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVUPSZMMmr_6 is (store v8i64:$a, i64:$p), from ../X86/VectorMoves.td:34:
+// applyStoreAsMOVUPSZMMmr_6 is (store v8i64:$a, i64:$p), from X86/VectorMoves.td:34:
 // (store v8i64:$a, i64:$p) => (MOVUPS_ZMMmr v8i64:$a, i64:$p)
 func applyStoreAsMOVUPSZMMmr_6(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1142, v)) {
@@ -58202,7 +58202,7 @@ func applyStoreAsMOVUPSZMMmr_6(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConstAsMOVUPSZMMrm_6 is (v8i64 (const:$c)), from ../X86/VectorMoves.td:35:
+// applyConstAsMOVUPSZMMrm_6 is (v8i64 (const:$c)), from X86/VectorMoves.td:35:
 // (const:$c) => (MOVUPS_ZMMrm (pooled (const:$c)))
 func applyConstAsMOVUPSZMMrm_6(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(1143, v)) {
@@ -58212,7 +58212,7 @@ func applyConstAsMOVUPSZMMrm_6(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyBitcast_13 is (v4f32 (bitcast v2f64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_13 is (v4f32 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_13(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1146, v)) {
@@ -58222,7 +58222,7 @@ func applyBitcast_13(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_14 is (v4f32 (bitcast v16i8:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_14 is (v4f32 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_14(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1147, v)) {
@@ -58232,7 +58232,7 @@ func applyBitcast_14(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_15 is (v4f32 (bitcast v8i16:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_15 is (v4f32 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_15(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1148, v)) {
@@ -58242,7 +58242,7 @@ func applyBitcast_15(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_16 is (v4f32 (bitcast v4i32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_16 is (v4f32 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_16(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1149, v)) {
@@ -58252,7 +58252,7 @@ func applyBitcast_16(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_17 is (v4f32 (bitcast v2i64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_17 is (v4f32 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_17(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1150, v)) {
@@ -58262,7 +58262,7 @@ func applyBitcast_17(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_18 is (v2f64 (bitcast v4f32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_18 is (v2f64 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_18(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1151, v)) {
@@ -58272,7 +58272,7 @@ func applyBitcast_18(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_19 is (v2f64 (bitcast v16i8:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_19 is (v2f64 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_19(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1152, v)) {
@@ -58282,7 +58282,7 @@ func applyBitcast_19(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_20 is (v2f64 (bitcast v8i16:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_20 is (v2f64 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_20(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1153, v)) {
@@ -58292,7 +58292,7 @@ func applyBitcast_20(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_21 is (v2f64 (bitcast v4i32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_21 is (v2f64 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_21(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1154, v)) {
@@ -58302,7 +58302,7 @@ func applyBitcast_21(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_22 is (v2f64 (bitcast v2i64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_22 is (v2f64 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_22(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1155, v)) {
@@ -58312,7 +58312,7 @@ func applyBitcast_22(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_23 is (v16i8 (bitcast v4f32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_23 is (v16i8 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_23(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1156, v)) {
@@ -58322,7 +58322,7 @@ func applyBitcast_23(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_24 is (v16i8 (bitcast v2f64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_24 is (v16i8 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_24(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1157, v)) {
@@ -58332,7 +58332,7 @@ func applyBitcast_24(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_25 is (v16i8 (bitcast v8i16:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_25 is (v16i8 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_25(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1158, v)) {
@@ -58342,7 +58342,7 @@ func applyBitcast_25(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_26 is (v16i8 (bitcast v4i32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_26 is (v16i8 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_26(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1159, v)) {
@@ -58352,7 +58352,7 @@ func applyBitcast_26(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_27 is (v16i8 (bitcast v2i64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_27 is (v16i8 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_27(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1160, v)) {
@@ -58362,7 +58362,7 @@ func applyBitcast_27(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_28 is (v8i16 (bitcast v4f32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_28 is (v8i16 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_28(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1161, v)) {
@@ -58372,7 +58372,7 @@ func applyBitcast_28(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_29 is (v8i16 (bitcast v2f64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_29 is (v8i16 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_29(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1162, v)) {
@@ -58382,7 +58382,7 @@ func applyBitcast_29(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_30 is (v8i16 (bitcast v16i8:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_30 is (v8i16 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_30(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1163, v)) {
@@ -58392,7 +58392,7 @@ func applyBitcast_30(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_31 is (v8i16 (bitcast v4i32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_31 is (v8i16 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_31(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1164, v)) {
@@ -58402,7 +58402,7 @@ func applyBitcast_31(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_32 is (v8i16 (bitcast v2i64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_32 is (v8i16 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_32(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1165, v)) {
@@ -58412,7 +58412,7 @@ func applyBitcast_32(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_33 is (v4i32 (bitcast v4f32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_33 is (v4i32 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_33(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1166, v)) {
@@ -58422,7 +58422,7 @@ func applyBitcast_33(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_34 is (v4i32 (bitcast v2f64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_34 is (v4i32 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_34(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1167, v)) {
@@ -58432,7 +58432,7 @@ func applyBitcast_34(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_35 is (v4i32 (bitcast v16i8:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_35 is (v4i32 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_35(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1168, v)) {
@@ -58442,7 +58442,7 @@ func applyBitcast_35(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_36 is (v4i32 (bitcast v8i16:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_36 is (v4i32 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_36(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1169, v)) {
@@ -58452,7 +58452,7 @@ func applyBitcast_36(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_37 is (v4i32 (bitcast v2i64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_37 is (v4i32 (bitcast v2i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2i64:$a) => v2i64:$a
 func applyBitcast_37(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1170, v)) {
@@ -58462,7 +58462,7 @@ func applyBitcast_37(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_38 is (v2i64 (bitcast v4f32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_38 is (v2i64 (bitcast v4f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f32:$a) => v4f32:$a
 func applyBitcast_38(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1171, v)) {
@@ -58472,7 +58472,7 @@ func applyBitcast_38(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_39 is (v2i64 (bitcast v2f64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_39 is (v2i64 (bitcast v2f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v2f64:$a) => v2f64:$a
 func applyBitcast_39(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1172, v)) {
@@ -58482,7 +58482,7 @@ func applyBitcast_39(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_40 is (v2i64 (bitcast v16i8:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_40 is (v2i64 (bitcast v16i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i8:$a) => v16i8:$a
 func applyBitcast_40(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1173, v)) {
@@ -58492,7 +58492,7 @@ func applyBitcast_40(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_41 is (v2i64 (bitcast v8i16:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_41 is (v2i64 (bitcast v8i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i16:$a) => v8i16:$a
 func applyBitcast_41(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1174, v)) {
@@ -58502,7 +58502,7 @@ func applyBitcast_41(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_42 is (v2i64 (bitcast v4i32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_42 is (v2i64 (bitcast v4i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i32:$a) => v4i32:$a
 func applyBitcast_42(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1175, v)) {
@@ -58512,7 +58512,7 @@ func applyBitcast_42(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_43 is (v8f32 (bitcast v4f64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_43 is (v8f32 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f64:$a) => v4f64:$a
 func applyBitcast_43(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1176, v)) {
@@ -58522,7 +58522,7 @@ func applyBitcast_43(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_44 is (v8f32 (bitcast v32i8:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_44 is (v8f32 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i8:$a) => v32i8:$a
 func applyBitcast_44(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1177, v)) {
@@ -58532,7 +58532,7 @@ func applyBitcast_44(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_45 is (v8f32 (bitcast v16i16:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_45 is (v8f32 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i16:$a) => v16i16:$a
 func applyBitcast_45(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1178, v)) {
@@ -58542,7 +58542,7 @@ func applyBitcast_45(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_46 is (v8f32 (bitcast v8i32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_46 is (v8f32 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i32:$a) => v8i32:$a
 func applyBitcast_46(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1179, v)) {
@@ -58552,7 +58552,7 @@ func applyBitcast_46(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_47 is (v8f32 (bitcast v4i64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_47 is (v8f32 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i64:$a) => v4i64:$a
 func applyBitcast_47(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1180, v)) {
@@ -58562,7 +58562,7 @@ func applyBitcast_47(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_48 is (v4f64 (bitcast v8f32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_48 is (v4f64 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f32:$a) => v8f32:$a
 func applyBitcast_48(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1181, v)) {
@@ -58572,7 +58572,7 @@ func applyBitcast_48(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_49 is (v4f64 (bitcast v32i8:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_49 is (v4f64 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i8:$a) => v32i8:$a
 func applyBitcast_49(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1182, v)) {
@@ -58582,7 +58582,7 @@ func applyBitcast_49(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_50 is (v4f64 (bitcast v16i16:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_50 is (v4f64 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i16:$a) => v16i16:$a
 func applyBitcast_50(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1183, v)) {
@@ -58592,7 +58592,7 @@ func applyBitcast_50(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_51 is (v4f64 (bitcast v8i32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_51 is (v4f64 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i32:$a) => v8i32:$a
 func applyBitcast_51(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1184, v)) {
@@ -58602,7 +58602,7 @@ func applyBitcast_51(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_52 is (v4f64 (bitcast v4i64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_52 is (v4f64 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i64:$a) => v4i64:$a
 func applyBitcast_52(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1185, v)) {
@@ -58612,7 +58612,7 @@ func applyBitcast_52(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_53 is (v32i8 (bitcast v8f32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_53 is (v32i8 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f32:$a) => v8f32:$a
 func applyBitcast_53(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1186, v)) {
@@ -58622,7 +58622,7 @@ func applyBitcast_53(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_54 is (v32i8 (bitcast v4f64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_54 is (v32i8 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f64:$a) => v4f64:$a
 func applyBitcast_54(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1187, v)) {
@@ -58632,7 +58632,7 @@ func applyBitcast_54(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_55 is (v32i8 (bitcast v16i16:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_55 is (v32i8 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i16:$a) => v16i16:$a
 func applyBitcast_55(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1188, v)) {
@@ -58642,7 +58642,7 @@ func applyBitcast_55(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_56 is (v32i8 (bitcast v8i32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_56 is (v32i8 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i32:$a) => v8i32:$a
 func applyBitcast_56(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1189, v)) {
@@ -58652,7 +58652,7 @@ func applyBitcast_56(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_57 is (v32i8 (bitcast v4i64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_57 is (v32i8 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i64:$a) => v4i64:$a
 func applyBitcast_57(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1190, v)) {
@@ -58662,7 +58662,7 @@ func applyBitcast_57(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_58 is (v16i16 (bitcast v8f32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_58 is (v16i16 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f32:$a) => v8f32:$a
 func applyBitcast_58(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1191, v)) {
@@ -58672,7 +58672,7 @@ func applyBitcast_58(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_59 is (v16i16 (bitcast v4f64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_59 is (v16i16 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f64:$a) => v4f64:$a
 func applyBitcast_59(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1192, v)) {
@@ -58682,7 +58682,7 @@ func applyBitcast_59(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_60 is (v16i16 (bitcast v32i8:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_60 is (v16i16 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i8:$a) => v32i8:$a
 func applyBitcast_60(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1193, v)) {
@@ -58692,7 +58692,7 @@ func applyBitcast_60(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_61 is (v16i16 (bitcast v8i32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_61 is (v16i16 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i32:$a) => v8i32:$a
 func applyBitcast_61(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1194, v)) {
@@ -58702,7 +58702,7 @@ func applyBitcast_61(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_62 is (v16i16 (bitcast v4i64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_62 is (v16i16 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i64:$a) => v4i64:$a
 func applyBitcast_62(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1195, v)) {
@@ -58712,7 +58712,7 @@ func applyBitcast_62(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_63 is (v8i32 (bitcast v8f32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_63 is (v8i32 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f32:$a) => v8f32:$a
 func applyBitcast_63(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1196, v)) {
@@ -58722,7 +58722,7 @@ func applyBitcast_63(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_64 is (v8i32 (bitcast v4f64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_64 is (v8i32 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f64:$a) => v4f64:$a
 func applyBitcast_64(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1197, v)) {
@@ -58732,7 +58732,7 @@ func applyBitcast_64(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_65 is (v8i32 (bitcast v32i8:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_65 is (v8i32 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i8:$a) => v32i8:$a
 func applyBitcast_65(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1198, v)) {
@@ -58742,7 +58742,7 @@ func applyBitcast_65(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_66 is (v8i32 (bitcast v16i16:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_66 is (v8i32 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i16:$a) => v16i16:$a
 func applyBitcast_66(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1199, v)) {
@@ -58752,7 +58752,7 @@ func applyBitcast_66(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_67 is (v8i32 (bitcast v4i64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_67 is (v8i32 (bitcast v4i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4i64:$a) => v4i64:$a
 func applyBitcast_67(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1200, v)) {
@@ -58762,7 +58762,7 @@ func applyBitcast_67(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_68 is (v4i64 (bitcast v8f32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_68 is (v4i64 (bitcast v8f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f32:$a) => v8f32:$a
 func applyBitcast_68(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1201, v)) {
@@ -58772,7 +58772,7 @@ func applyBitcast_68(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_69 is (v4i64 (bitcast v4f64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_69 is (v4i64 (bitcast v4f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v4f64:$a) => v4f64:$a
 func applyBitcast_69(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1202, v)) {
@@ -58782,7 +58782,7 @@ func applyBitcast_69(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_70 is (v4i64 (bitcast v32i8:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_70 is (v4i64 (bitcast v32i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i8:$a) => v32i8:$a
 func applyBitcast_70(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1203, v)) {
@@ -58792,7 +58792,7 @@ func applyBitcast_70(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_71 is (v4i64 (bitcast v16i16:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_71 is (v4i64 (bitcast v16i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i16:$a) => v16i16:$a
 func applyBitcast_71(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1204, v)) {
@@ -58802,7 +58802,7 @@ func applyBitcast_71(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_72 is (v4i64 (bitcast v8i32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_72 is (v4i64 (bitcast v8i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i32:$a) => v8i32:$a
 func applyBitcast_72(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1205, v)) {
@@ -58812,7 +58812,7 @@ func applyBitcast_72(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_73 is (v16f32 (bitcast v8f64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_73 is (v16f32 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f64:$a) => v8f64:$a
 func applyBitcast_73(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1206, v)) {
@@ -58822,7 +58822,7 @@ func applyBitcast_73(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_74 is (v16f32 (bitcast v64i8:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_74 is (v16f32 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v64i8:$a) => v64i8:$a
 func applyBitcast_74(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1207, v)) {
@@ -58832,7 +58832,7 @@ func applyBitcast_74(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_75 is (v16f32 (bitcast v32i16:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_75 is (v16f32 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i16:$a) => v32i16:$a
 func applyBitcast_75(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1208, v)) {
@@ -58842,7 +58842,7 @@ func applyBitcast_75(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_76 is (v16f32 (bitcast v16i32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_76 is (v16f32 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i32:$a) => v16i32:$a
 func applyBitcast_76(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1209, v)) {
@@ -58852,7 +58852,7 @@ func applyBitcast_76(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_77 is (v16f32 (bitcast v8i64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_77 is (v16f32 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i64:$a) => v8i64:$a
 func applyBitcast_77(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1210, v)) {
@@ -58862,7 +58862,7 @@ func applyBitcast_77(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_78 is (v8f64 (bitcast v16f32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_78 is (v8f64 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16f32:$a) => v16f32:$a
 func applyBitcast_78(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1211, v)) {
@@ -58872,7 +58872,7 @@ func applyBitcast_78(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_79 is (v8f64 (bitcast v64i8:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_79 is (v8f64 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v64i8:$a) => v64i8:$a
 func applyBitcast_79(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1212, v)) {
@@ -58882,7 +58882,7 @@ func applyBitcast_79(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_80 is (v8f64 (bitcast v32i16:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_80 is (v8f64 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i16:$a) => v32i16:$a
 func applyBitcast_80(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1213, v)) {
@@ -58892,7 +58892,7 @@ func applyBitcast_80(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_81 is (v8f64 (bitcast v16i32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_81 is (v8f64 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i32:$a) => v16i32:$a
 func applyBitcast_81(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1214, v)) {
@@ -58902,7 +58902,7 @@ func applyBitcast_81(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_82 is (v8f64 (bitcast v8i64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_82 is (v8f64 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i64:$a) => v8i64:$a
 func applyBitcast_82(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1215, v)) {
@@ -58912,7 +58912,7 @@ func applyBitcast_82(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_83 is (v64i8 (bitcast v16f32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_83 is (v64i8 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16f32:$a) => v16f32:$a
 func applyBitcast_83(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1216, v)) {
@@ -58922,7 +58922,7 @@ func applyBitcast_83(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_84 is (v64i8 (bitcast v8f64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_84 is (v64i8 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f64:$a) => v8f64:$a
 func applyBitcast_84(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1217, v)) {
@@ -58932,7 +58932,7 @@ func applyBitcast_84(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_85 is (v64i8 (bitcast v32i16:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_85 is (v64i8 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i16:$a) => v32i16:$a
 func applyBitcast_85(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1218, v)) {
@@ -58942,7 +58942,7 @@ func applyBitcast_85(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_86 is (v64i8 (bitcast v16i32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_86 is (v64i8 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i32:$a) => v16i32:$a
 func applyBitcast_86(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1219, v)) {
@@ -58952,7 +58952,7 @@ func applyBitcast_86(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_87 is (v64i8 (bitcast v8i64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_87 is (v64i8 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i64:$a) => v8i64:$a
 func applyBitcast_87(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1220, v)) {
@@ -58962,7 +58962,7 @@ func applyBitcast_87(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_88 is (v32i16 (bitcast v16f32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_88 is (v32i16 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16f32:$a) => v16f32:$a
 func applyBitcast_88(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1221, v)) {
@@ -58972,7 +58972,7 @@ func applyBitcast_88(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_89 is (v32i16 (bitcast v8f64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_89 is (v32i16 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f64:$a) => v8f64:$a
 func applyBitcast_89(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1222, v)) {
@@ -58982,7 +58982,7 @@ func applyBitcast_89(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_90 is (v32i16 (bitcast v64i8:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_90 is (v32i16 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v64i8:$a) => v64i8:$a
 func applyBitcast_90(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1223, v)) {
@@ -58992,7 +58992,7 @@ func applyBitcast_90(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_91 is (v32i16 (bitcast v16i32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_91 is (v32i16 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i32:$a) => v16i32:$a
 func applyBitcast_91(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1224, v)) {
@@ -59002,7 +59002,7 @@ func applyBitcast_91(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_92 is (v32i16 (bitcast v8i64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_92 is (v32i16 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i64:$a) => v8i64:$a
 func applyBitcast_92(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1225, v)) {
@@ -59012,7 +59012,7 @@ func applyBitcast_92(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_93 is (v16i32 (bitcast v16f32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_93 is (v16i32 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16f32:$a) => v16f32:$a
 func applyBitcast_93(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1226, v)) {
@@ -59022,7 +59022,7 @@ func applyBitcast_93(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_94 is (v16i32 (bitcast v8f64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_94 is (v16i32 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f64:$a) => v8f64:$a
 func applyBitcast_94(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1227, v)) {
@@ -59032,7 +59032,7 @@ func applyBitcast_94(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_95 is (v16i32 (bitcast v64i8:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_95 is (v16i32 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v64i8:$a) => v64i8:$a
 func applyBitcast_95(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1228, v)) {
@@ -59042,7 +59042,7 @@ func applyBitcast_95(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_96 is (v16i32 (bitcast v32i16:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_96 is (v16i32 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i16:$a) => v32i16:$a
 func applyBitcast_96(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1229, v)) {
@@ -59052,7 +59052,7 @@ func applyBitcast_96(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_97 is (v16i32 (bitcast v8i64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_97 is (v16i32 (bitcast v8i64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8i64:$a) => v8i64:$a
 func applyBitcast_97(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1230, v)) {
@@ -59062,7 +59062,7 @@ func applyBitcast_97(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_98 is (v8i64 (bitcast v16f32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_98 is (v8i64 (bitcast v16f32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16f32:$a) => v16f32:$a
 func applyBitcast_98(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1231, v)) {
@@ -59072,7 +59072,7 @@ func applyBitcast_98(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_99 is (v8i64 (bitcast v8f64:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_99 is (v8i64 (bitcast v8f64:$a)), from X86/VectorMoves.td:45:
 // (bitcast v8f64:$a) => v8f64:$a
 func applyBitcast_99(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1232, v)) {
@@ -59082,7 +59082,7 @@ func applyBitcast_99(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_100 is (v8i64 (bitcast v64i8:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_100 is (v8i64 (bitcast v64i8:$a)), from X86/VectorMoves.td:45:
 // (bitcast v64i8:$a) => v64i8:$a
 func applyBitcast_100(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1233, v)) {
@@ -59092,7 +59092,7 @@ func applyBitcast_100(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_101 is (v8i64 (bitcast v32i16:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_101 is (v8i64 (bitcast v32i16:$a)), from X86/VectorMoves.td:45:
 // (bitcast v32i16:$a) => v32i16:$a
 func applyBitcast_101(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1234, v)) {
@@ -59102,7 +59102,7 @@ func applyBitcast_101(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcast_102 is (v8i64 (bitcast v16i32:$a)), from ../X86/VectorMoves.td:45:
+// applyBitcast_102 is (v8i64 (bitcast v16i32:$a)), from X86/VectorMoves.td:45:
 // (bitcast v16i32:$a) => v16i32:$a
 func applyBitcast_102(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1235, v)) {
@@ -59112,7 +59112,7 @@ func applyBitcast_102(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden is (v8f32 (widen v4f32:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden is (v8f32 (widen v4f32:$a)), from X86/VectorMoves.td:69:
 // (widen v4f32:$a) => v4f32:$a
 func applyWiden(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1236, v)) {
@@ -59122,7 +59122,7 @@ func applyWiden(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rr is (v8f32 (concat v4f32:$a, v4f32:$b)), from ../X86/VectorMoves.td:75:
+// applyConcatAsVINSERT256128rr is (v8f32 (concat v4f32:$a, v4f32:$b)), from X86/VectorMoves.td:75:
 // (concat v4f32:$a, v4f32:$b) => (VINSERT256_128rr v4f32:$a, v4f32:$b)
 func applyConcatAsVINSERT256128rr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1240, v)) {
@@ -59132,7 +59132,7 @@ func applyConcatAsVINSERT256128rr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_2 is (v4f64 (widen v2f64:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_2 is (v4f64 (widen v2f64:$a)), from X86/VectorMoves.td:69:
 // (widen v2f64:$a) => v2f64:$a
 func applyWiden_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1242, v)) {
@@ -59142,7 +59142,7 @@ func applyWiden_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rr_2 is (v4f64 (concat v2f64:$a, v2f64:$b)), from ../X86/VectorMoves.td:75:
+// applyConcatAsVINSERT256128rr_2 is (v4f64 (concat v2f64:$a, v2f64:$b)), from X86/VectorMoves.td:75:
 // (concat v2f64:$a, v2f64:$b) => (VINSERT256_128rr v2f64:$a, v2f64:$b)
 func applyConcatAsVINSERT256128rr_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1246, v)) {
@@ -59152,7 +59152,7 @@ func applyConcatAsVINSERT256128rr_2(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_3 is (v32i8 (widen v16i8:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_3 is (v32i8 (widen v16i8:$a)), from X86/VectorMoves.td:69:
 // (widen v16i8:$a) => v16i8:$a
 func applyWiden_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1248, v)) {
@@ -59162,7 +59162,7 @@ func applyWiden_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rr_3 is (v32i8 (concat v16i8:$a, v16i8:$b)), from ../X86/VectorMoves.td:75:
+// applyConcatAsVINSERT256128rr_3 is (v32i8 (concat v16i8:$a, v16i8:$b)), from X86/VectorMoves.td:75:
 // (concat v16i8:$a, v16i8:$b) => (VINSERT256_128rr v16i8:$a, v16i8:$b)
 func applyConcatAsVINSERT256128rr_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1252, v)) {
@@ -59172,7 +59172,7 @@ func applyConcatAsVINSERT256128rr_3(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_4 is (v16i16 (widen v8i16:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_4 is (v16i16 (widen v8i16:$a)), from X86/VectorMoves.td:69:
 // (widen v8i16:$a) => v8i16:$a
 func applyWiden_4(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1254, v)) {
@@ -59182,7 +59182,7 @@ func applyWiden_4(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rr_4 is (v16i16 (concat v8i16:$a, v8i16:$b)), from ../X86/VectorMoves.td:75:
+// applyConcatAsVINSERT256128rr_4 is (v16i16 (concat v8i16:$a, v8i16:$b)), from X86/VectorMoves.td:75:
 // (concat v8i16:$a, v8i16:$b) => (VINSERT256_128rr v8i16:$a, v8i16:$b)
 func applyConcatAsVINSERT256128rr_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1258, v)) {
@@ -59192,7 +59192,7 @@ func applyConcatAsVINSERT256128rr_4(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_5 is (v8i32 (widen v4i32:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_5 is (v8i32 (widen v4i32:$a)), from X86/VectorMoves.td:69:
 // (widen v4i32:$a) => v4i32:$a
 func applyWiden_5(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1260, v)) {
@@ -59202,7 +59202,7 @@ func applyWiden_5(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rr_5 is (v8i32 (concat v4i32:$a, v4i32:$b)), from ../X86/VectorMoves.td:75:
+// applyConcatAsVINSERT256128rr_5 is (v8i32 (concat v4i32:$a, v4i32:$b)), from X86/VectorMoves.td:75:
 // (concat v4i32:$a, v4i32:$b) => (VINSERT256_128rr v4i32:$a, v4i32:$b)
 func applyConcatAsVINSERT256128rr_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1264, v)) {
@@ -59212,7 +59212,7 @@ func applyConcatAsVINSERT256128rr_5(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_6 is (v4i64 (widen v2i64:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_6 is (v4i64 (widen v2i64:$a)), from X86/VectorMoves.td:69:
 // (widen v2i64:$a) => v2i64:$a
 func applyWiden_6(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1266, v)) {
@@ -59222,7 +59222,7 @@ func applyWiden_6(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rr_6 is (v4i64 (concat v2i64:$a, v2i64:$b)), from ../X86/VectorMoves.td:75:
+// applyConcatAsVINSERT256128rr_6 is (v4i64 (concat v2i64:$a, v2i64:$b)), from X86/VectorMoves.td:75:
 // (concat v2i64:$a, v2i64:$b) => (VINSERT256_128rr v2i64:$a, v2i64:$b)
 func applyConcatAsVINSERT256128rr_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1270, v)) {
@@ -59232,7 +59232,7 @@ func applyConcatAsVINSERT256128rr_6(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_7 is (v16f32 (widen v4f32:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_7 is (v16f32 (widen v4f32:$a)), from X86/VectorMoves.td:69:
 // (widen v4f32:$a) => v4f32:$a
 func applyWiden_7(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1272, v)) {
@@ -59242,7 +59242,7 @@ func applyWiden_7(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_8 is (v8f64 (widen v2f64:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_8 is (v8f64 (widen v2f64:$a)), from X86/VectorMoves.td:69:
 // (widen v2f64:$a) => v2f64:$a
 func applyWiden_8(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1275, v)) {
@@ -59252,7 +59252,7 @@ func applyWiden_8(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_9 is (v64i8 (widen v16i8:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_9 is (v64i8 (widen v16i8:$a)), from X86/VectorMoves.td:69:
 // (widen v16i8:$a) => v16i8:$a
 func applyWiden_9(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1278, v)) {
@@ -59262,7 +59262,7 @@ func applyWiden_9(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_10 is (v32i16 (widen v8i16:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_10 is (v32i16 (widen v8i16:$a)), from X86/VectorMoves.td:69:
 // (widen v8i16:$a) => v8i16:$a
 func applyWiden_10(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1281, v)) {
@@ -59272,7 +59272,7 @@ func applyWiden_10(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_11 is (v16i32 (widen v4i32:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_11 is (v16i32 (widen v4i32:$a)), from X86/VectorMoves.td:69:
 // (widen v4i32:$a) => v4i32:$a
 func applyWiden_11(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1284, v)) {
@@ -59282,7 +59282,7 @@ func applyWiden_11(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_12 is (v8i64 (widen v2i64:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_12 is (v8i64 (widen v2i64:$a)), from X86/VectorMoves.td:69:
 // (widen v2i64:$a) => v2i64:$a
 func applyWiden_12(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1287, v)) {
@@ -59292,7 +59292,7 @@ func applyWiden_12(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_13 is (v16f32 (widen v8f32:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_13 is (v16f32 (widen v8f32:$a)), from X86/VectorMoves.td:69:
 // (widen v8f32:$a) => v8f32:$a
 func applyWiden_13(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1290, v)) {
@@ -59302,7 +59302,7 @@ func applyWiden_13(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rr is (v16f32 (concat v8f32:$a, v8f32:$b)), from ../X86/VectorMoves.td:75:
+// applyConcatAsVINSERT512256rr is (v16f32 (concat v8f32:$a, v8f32:$b)), from X86/VectorMoves.td:75:
 // (concat v8f32:$a, v8f32:$b) => (VINSERT512_256rr v8f32:$a, v8f32:$b)
 func applyConcatAsVINSERT512256rr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1294, v)) {
@@ -59312,7 +59312,7 @@ func applyConcatAsVINSERT512256rr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_14 is (v8f64 (widen v4f64:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_14 is (v8f64 (widen v4f64:$a)), from X86/VectorMoves.td:69:
 // (widen v4f64:$a) => v4f64:$a
 func applyWiden_14(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1296, v)) {
@@ -59322,7 +59322,7 @@ func applyWiden_14(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rr_2 is (v8f64 (concat v4f64:$a, v4f64:$b)), from ../X86/VectorMoves.td:75:
+// applyConcatAsVINSERT512256rr_2 is (v8f64 (concat v4f64:$a, v4f64:$b)), from X86/VectorMoves.td:75:
 // (concat v4f64:$a, v4f64:$b) => (VINSERT512_256rr v4f64:$a, v4f64:$b)
 func applyConcatAsVINSERT512256rr_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1300, v)) {
@@ -59332,7 +59332,7 @@ func applyConcatAsVINSERT512256rr_2(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_15 is (v64i8 (widen v32i8:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_15 is (v64i8 (widen v32i8:$a)), from X86/VectorMoves.td:69:
 // (widen v32i8:$a) => v32i8:$a
 func applyWiden_15(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1302, v)) {
@@ -59342,7 +59342,7 @@ func applyWiden_15(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rr_3 is (v64i8 (concat v32i8:$a, v32i8:$b)), from ../X86/VectorMoves.td:75:
+// applyConcatAsVINSERT512256rr_3 is (v64i8 (concat v32i8:$a, v32i8:$b)), from X86/VectorMoves.td:75:
 // (concat v32i8:$a, v32i8:$b) => (VINSERT512_256rr v32i8:$a, v32i8:$b)
 func applyConcatAsVINSERT512256rr_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1306, v)) {
@@ -59352,7 +59352,7 @@ func applyConcatAsVINSERT512256rr_3(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_16 is (v32i16 (widen v16i16:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_16 is (v32i16 (widen v16i16:$a)), from X86/VectorMoves.td:69:
 // (widen v16i16:$a) => v16i16:$a
 func applyWiden_16(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1308, v)) {
@@ -59362,7 +59362,7 @@ func applyWiden_16(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rr_4 is (v32i16 (concat v16i16:$a, v16i16:$b)), from ../X86/VectorMoves.td:75:
+// applyConcatAsVINSERT512256rr_4 is (v32i16 (concat v16i16:$a, v16i16:$b)), from X86/VectorMoves.td:75:
 // (concat v16i16:$a, v16i16:$b) => (VINSERT512_256rr v16i16:$a, v16i16:$b)
 func applyConcatAsVINSERT512256rr_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1312, v)) {
@@ -59372,7 +59372,7 @@ func applyConcatAsVINSERT512256rr_4(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_17 is (v16i32 (widen v8i32:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_17 is (v16i32 (widen v8i32:$a)), from X86/VectorMoves.td:69:
 // (widen v8i32:$a) => v8i32:$a
 func applyWiden_17(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1314, v)) {
@@ -59382,7 +59382,7 @@ func applyWiden_17(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rr_5 is (v16i32 (concat v8i32:$a, v8i32:$b)), from ../X86/VectorMoves.td:75:
+// applyConcatAsVINSERT512256rr_5 is (v16i32 (concat v8i32:$a, v8i32:$b)), from X86/VectorMoves.td:75:
 // (concat v8i32:$a, v8i32:$b) => (VINSERT512_256rr v8i32:$a, v8i32:$b)
 func applyConcatAsVINSERT512256rr_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1318, v)) {
@@ -59392,7 +59392,7 @@ func applyConcatAsVINSERT512256rr_5(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_18 is (v8i64 (widen v4i64:$a)), from ../X86/VectorMoves.td:69:
+// applyWiden_18 is (v8i64 (widen v4i64:$a)), from X86/VectorMoves.td:69:
 // (widen v4i64:$a) => v4i64:$a
 func applyWiden_18(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1320, v)) {
@@ -59402,7 +59402,7 @@ func applyWiden_18(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rr_6 is (v8i64 (concat v4i64:$a, v4i64:$b)), from ../X86/VectorMoves.td:75:
+// applyConcatAsVINSERT512256rr_6 is (v8i64 (concat v4i64:$a, v4i64:$b)), from X86/VectorMoves.td:75:
 // (concat v4i64:$a, v4i64:$b) => (VINSERT512_256rr v4i64:$a, v4i64:$b)
 func applyConcatAsVINSERT512256rr_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1324, v)) {
@@ -59412,7 +59412,7 @@ func applyConcatAsVINSERT512256rr_6(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDSSEri is (v16i8 (into_first_lane i8:$a)), from ../X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVDSSEri is (v16i8 (into_first_lane i8:$a)), from X86/VectorMoves.td:120:
 // (into_first_lane i8:$a) => (MOVD_SSEri i8:$a)
 func applyIntoFirstLaneAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1352, v)) {
@@ -59422,7 +59422,7 @@ func applyIntoFirstLaneAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVDSSEir is (i8 (from_first_lane v16i8:$a)), from ../X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVDSSEir is (i8 (from_first_lane v16i8:$a)), from X86/VectorMoves.td:122:
 // (from_first_lane v16i8:$a) => (MOVD_SSEir v16i8:$a)
 func applyFromFirstLaneAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1354, v)) {
@@ -59432,7 +59432,7 @@ func applyFromFirstLaneAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDSSEri_2 is (v8i16 (into_first_lane i16:$a)), from ../X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVDSSEri_2 is (v8i16 (into_first_lane i16:$a)), from X86/VectorMoves.td:120:
 // (into_first_lane i16:$a) => (MOVD_SSEri i16:$a)
 func applyIntoFirstLaneAsMOVDSSEri_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1361, v)) {
@@ -59442,7 +59442,7 @@ func applyIntoFirstLaneAsMOVDSSEri_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVDSSEir_2 is (i16 (from_first_lane v8i16:$a)), from ../X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVDSSEir_2 is (i16 (from_first_lane v8i16:$a)), from X86/VectorMoves.td:122:
 // (from_first_lane v8i16:$a) => (MOVD_SSEir v8i16:$a)
 func applyFromFirstLaneAsMOVDSSEir_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1363, v)) {
@@ -59452,7 +59452,7 @@ func applyFromFirstLaneAsMOVDSSEir_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDSSEri_3 is (v4i32 (into_first_lane i32:$a)), from ../X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVDSSEri_3 is (v4i32 (into_first_lane i32:$a)), from X86/VectorMoves.td:120:
 // (into_first_lane i32:$a) => (MOVD_SSEri i32:$a)
 func applyIntoFirstLaneAsMOVDSSEri_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1370, v)) {
@@ -59462,7 +59462,7 @@ func applyIntoFirstLaneAsMOVDSSEri_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVDSSEir_3 is (i32 (from_first_lane v4i32:$a)), from ../X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVDSSEir_3 is (i32 (from_first_lane v4i32:$a)), from X86/VectorMoves.td:122:
 // (from_first_lane v4i32:$a) => (MOVD_SSEir v4i32:$a)
 func applyFromFirstLaneAsMOVDSSEir_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1372, v)) {
@@ -59472,7 +59472,7 @@ func applyFromFirstLaneAsMOVDSSEir_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVQSSEri is (v2i64 (into_first_lane i64:$a)), from ../X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVQSSEri is (v2i64 (into_first_lane i64:$a)), from X86/VectorMoves.td:120:
 // (into_first_lane i64:$a) => (MOVQ_SSEri i64:$a)
 func applyIntoFirstLaneAsMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1377, v)) {
@@ -59482,7 +59482,7 @@ func applyIntoFirstLaneAsMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVQSSEir is (i64 (from_first_lane v2i64:$a)), from ../X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVQSSEir is (i64 (from_first_lane v2i64:$a)), from X86/VectorMoves.td:122:
 // (from_first_lane v2i64:$a) => (MOVQ_SSEir v2i64:$a)
 func applyFromFirstLaneAsMOVQSSEir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1379, v)) {
@@ -59492,7 +59492,7 @@ func applyFromFirstLaneAsMOVQSSEir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDXMMri is (v16i8 (into_first_lane i8:$a))#2, from ../X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVDXMMri is (v16i8 (into_first_lane i8:$a))#2, from X86/VectorMoves.td:120:
 // (into_first_lane i8:$a) => (MOVD_XMMri i8:$a)
 func applyIntoFirstLaneAsMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1398, v)) {
@@ -59502,7 +59502,7 @@ func applyIntoFirstLaneAsMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVDXMMir is (i8 (from_first_lane v16i8:$a))#2, from ../X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVDXMMir is (i8 (from_first_lane v16i8:$a))#2, from X86/VectorMoves.td:122:
 // (from_first_lane v16i8:$a) => (MOVD_XMMir v16i8:$a)
 func applyFromFirstLaneAsMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1400, v)) {
@@ -59512,7 +59512,7 @@ func applyFromFirstLaneAsMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDXMMri_2 is (v8i16 (into_first_lane i16:$a))#2, from ../X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVDXMMri_2 is (v8i16 (into_first_lane i16:$a))#2, from X86/VectorMoves.td:120:
 // (into_first_lane i16:$a) => (MOVD_XMMri i16:$a)
 func applyIntoFirstLaneAsMOVDXMMri_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1407, v)) {
@@ -59522,7 +59522,7 @@ func applyIntoFirstLaneAsMOVDXMMri_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVDXMMir_2 is (i16 (from_first_lane v8i16:$a))#2, from ../X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVDXMMir_2 is (i16 (from_first_lane v8i16:$a))#2, from X86/VectorMoves.td:122:
 // (from_first_lane v8i16:$a) => (MOVD_XMMir v8i16:$a)
 func applyFromFirstLaneAsMOVDXMMir_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1409, v)) {
@@ -59532,7 +59532,7 @@ func applyFromFirstLaneAsMOVDXMMir_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDXMMri_3 is (v4i32 (into_first_lane i32:$a))#2, from ../X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVDXMMri_3 is (v4i32 (into_first_lane i32:$a))#2, from X86/VectorMoves.td:120:
 // (into_first_lane i32:$a) => (MOVD_XMMri i32:$a)
 func applyIntoFirstLaneAsMOVDXMMri_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1416, v)) {
@@ -59542,7 +59542,7 @@ func applyIntoFirstLaneAsMOVDXMMri_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVDXMMir_3 is (i32 (from_first_lane v4i32:$a))#2, from ../X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVDXMMir_3 is (i32 (from_first_lane v4i32:$a))#2, from X86/VectorMoves.td:122:
 // (from_first_lane v4i32:$a) => (MOVD_XMMir v4i32:$a)
 func applyFromFirstLaneAsMOVDXMMir_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1418, v)) {
@@ -59552,7 +59552,7 @@ func applyFromFirstLaneAsMOVDXMMir_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVQXMMri is (v2i64 (into_first_lane i64:$a))#2, from ../X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVQXMMri is (v2i64 (into_first_lane i64:$a))#2, from X86/VectorMoves.td:120:
 // (into_first_lane i64:$a) => (MOVQ_XMMri i64:$a)
 func applyIntoFirstLaneAsMOVQXMMri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1423, v)) {
@@ -59562,7 +59562,7 @@ func applyIntoFirstLaneAsMOVQXMMri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVQXMMir is (i64 (from_first_lane v2i64:$a))#2, from ../X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVQXMMir is (i64 (from_first_lane v2i64:$a))#2, from X86/VectorMoves.td:122:
 // (from_first_lane v2i64:$a) => (MOVQ_XMMir v2i64:$a)
 func applyFromFirstLaneAsMOVQXMMir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1425, v)) {
@@ -59572,7 +59572,7 @@ func applyFromFirstLaneAsMOVQXMMir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLane is (v4f32 (into_first_lane f32:$a)), from ../X86/VectorMoves.td:147:
+// applyIntoFirstLane is (v4f32 (into_first_lane f32:$a)), from X86/VectorMoves.td:147:
 // (into_first_lane f32:$a) => f32:$a
 func applyIntoFirstLane(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1430, v)) {
@@ -59582,7 +59582,7 @@ func applyIntoFirstLane(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLane is (f32 (from_first_lane v4f32:$a)), from ../X86/VectorMoves.td:148:
+// applyFromFirstLane is (f32 (from_first_lane v4f32:$a)), from X86/VectorMoves.td:148:
 // (from_first_lane v4f32:$a) => v4f32:$a
 func applyFromFirstLane(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1431, v)) {
@@ -59592,7 +59592,7 @@ func applyFromFirstLane(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLane_2 is (v2f64 (into_first_lane f64:$a)), from ../X86/VectorMoves.td:147:
+// applyIntoFirstLane_2 is (v2f64 (into_first_lane f64:$a)), from X86/VectorMoves.td:147:
 // (into_first_lane f64:$a) => f64:$a
 func applyIntoFirstLane_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1432, v)) {
@@ -59602,7 +59602,7 @@ func applyIntoFirstLane_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLane_2 is (f64 (from_first_lane v2f64:$a)), from ../X86/VectorMoves.td:148:
+// applyFromFirstLane_2 is (f64 (from_first_lane v2f64:$a)), from X86/VectorMoves.td:148:
 // (from_first_lane v2f64:$a) => v2f64:$a
 func applyFromFirstLane_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1433, v)) {
@@ -59612,7 +59612,7 @@ func applyFromFirstLane_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTPSXMMrr is (v4f32 (splat f32:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTPSXMMrr is (v4f32 (splat f32:$a)), from X86/VectorMoves.td:163:
 // (splat f32:$a) => (BROADCASTPS_XMMrr f32:$a)
 func applySplatAsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1436, v)) {
@@ -59622,7 +59622,7 @@ func applySplatAsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTPDXMMrr is (v2f64 (splat f64:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTPDXMMrr is (v2f64 (splat f64:$a)), from X86/VectorMoves.td:163:
 // (splat f64:$a) => (BROADCASTPD_XMMrr f64:$a)
 func applySplatAsBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1439, v)) {
@@ -59632,7 +59632,7 @@ func applySplatAsBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTBXMMrr is (v16i8 (splat i8:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTBXMMrr is (v16i8 (splat i8:$a)), from X86/VectorMoves.td:163:
 // (splat i8:$a) => (BROADCASTB_XMMrr (MOVD_XMMri i8:$a))
 func applySplatAsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1442, v)) {
@@ -59642,7 +59642,7 @@ func applySplatAsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTWXMMrr is (v8i16 (splat i16:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTWXMMrr is (v8i16 (splat i16:$a)), from X86/VectorMoves.td:163:
 // (splat i16:$a) => (BROADCASTW_XMMrr (MOVD_XMMri i16:$a))
 func applySplatAsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1445, v)) {
@@ -59652,7 +59652,7 @@ func applySplatAsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTDXMMrr is (v4i32 (splat i32:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTDXMMrr is (v4i32 (splat i32:$a)), from X86/VectorMoves.td:163:
 // (splat i32:$a) => (BROADCASTD_XMMrr (MOVD_XMMri i32:$a))
 func applySplatAsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1448, v)) {
@@ -59662,7 +59662,7 @@ func applySplatAsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTQXMMrr is (v2i64 (splat i64:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTQXMMrr is (v2i64 (splat i64:$a)), from X86/VectorMoves.td:163:
 // (splat i64:$a) => (BROADCASTQ_XMMrr (MOVQ_XMMri i64:$a))
 func applySplatAsBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1451, v)) {
@@ -59672,7 +59672,7 @@ func applySplatAsBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTPSYMMrr is (v8f32 (splat f32:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTPSYMMrr is (v8f32 (splat f32:$a)), from X86/VectorMoves.td:163:
 // (splat f32:$a) => (BROADCASTPS_YMMrr f32:$a)
 func applySplatAsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1454, v)) {
@@ -59682,7 +59682,7 @@ func applySplatAsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTPDYMMrr is (v4f64 (splat f64:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTPDYMMrr is (v4f64 (splat f64:$a)), from X86/VectorMoves.td:163:
 // (splat f64:$a) => (BROADCASTPD_YMMrr f64:$a)
 func applySplatAsBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1457, v)) {
@@ -59692,7 +59692,7 @@ func applySplatAsBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTBYMMrr is (v32i8 (splat i8:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTBYMMrr is (v32i8 (splat i8:$a)), from X86/VectorMoves.td:163:
 // (splat i8:$a) => (BROADCASTB_YMMrr (MOVD_XMMri i8:$a))
 func applySplatAsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1460, v)) {
@@ -59702,7 +59702,7 @@ func applySplatAsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTWYMMrr is (v16i16 (splat i16:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTWYMMrr is (v16i16 (splat i16:$a)), from X86/VectorMoves.td:163:
 // (splat i16:$a) => (BROADCASTW_YMMrr (MOVD_XMMri i16:$a))
 func applySplatAsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1463, v)) {
@@ -59712,7 +59712,7 @@ func applySplatAsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTDYMMrr is (v8i32 (splat i32:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTDYMMrr is (v8i32 (splat i32:$a)), from X86/VectorMoves.td:163:
 // (splat i32:$a) => (BROADCASTD_YMMrr (MOVD_XMMri i32:$a))
 func applySplatAsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1466, v)) {
@@ -59722,7 +59722,7 @@ func applySplatAsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTQYMMrr is (v4i64 (splat i64:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTQYMMrr is (v4i64 (splat i64:$a)), from X86/VectorMoves.td:163:
 // (splat i64:$a) => (BROADCASTQ_YMMrr (MOVQ_XMMri i64:$a))
 func applySplatAsBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1469, v)) {
@@ -59732,7 +59732,7 @@ func applySplatAsBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTPSZMMrr is (v16f32 (splat f32:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTPSZMMrr is (v16f32 (splat f32:$a)), from X86/VectorMoves.td:163:
 // (splat f32:$a) => (BROADCASTPS_ZMMrr f32:$a)
 func applySplatAsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1472, v)) {
@@ -59742,7 +59742,7 @@ func applySplatAsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTPDZMMrr is (v8f64 (splat f64:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTPDZMMrr is (v8f64 (splat f64:$a)), from X86/VectorMoves.td:163:
 // (splat f64:$a) => (BROADCASTPD_ZMMrr f64:$a)
 func applySplatAsBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1475, v)) {
@@ -59752,7 +59752,7 @@ func applySplatAsBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTBZMMrr is (v64i8 (splat i8:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTBZMMrr is (v64i8 (splat i8:$a)), from X86/VectorMoves.td:163:
 // (splat i8:$a) => (BROADCASTB_ZMMrr (MOVD_XMMri i8:$a))
 func applySplatAsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1478, v)) {
@@ -59762,7 +59762,7 @@ func applySplatAsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTWZMMrr is (v32i16 (splat i16:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTWZMMrr is (v32i16 (splat i16:$a)), from X86/VectorMoves.td:163:
 // (splat i16:$a) => (BROADCASTW_ZMMrr (MOVD_XMMri i16:$a))
 func applySplatAsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1481, v)) {
@@ -59772,7 +59772,7 @@ func applySplatAsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTDZMMrr is (v16i32 (splat i32:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTDZMMrr is (v16i32 (splat i32:$a)), from X86/VectorMoves.td:163:
 // (splat i32:$a) => (BROADCASTD_ZMMrr (MOVD_XMMri i32:$a))
 func applySplatAsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1484, v)) {
@@ -59782,7 +59782,7 @@ func applySplatAsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTQZMMrr is (v8i64 (splat i64:$a)), from ../X86/VectorMoves.td:163:
+// applySplatAsBROADCASTQZMMrr is (v8i64 (splat i64:$a)), from X86/VectorMoves.td:163:
 // (splat i64:$a) => (BROADCASTQ_ZMMrr (MOVQ_XMMri i64:$a))
 func applySplatAsBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1487, v)) {
@@ -61742,7 +61742,7 @@ func applyPXORQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLWSSErr is PSLLW_SSErr, from ../X86/VectorIntegers.td:72:
+// applyPSLLWSSErr is PSLLW_SSErr, from X86/VectorIntegers.td:72:
 // (shl_by_count v8i16:$a, v2i64:$n) => (PSLLW_SSErr v8i16:$a, v2i64:$n)
 func applyPSLLWSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1927, v)) {
@@ -61752,7 +61752,7 @@ func applyPSLLWSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSLLWXMMrr is PSLLW_XMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSLLWXMMrr is PSLLW_XMMrr, from X86/VectorIntegers.td:72:
 // (shl_by_count v8i16:$a, v2i64:$n) => (PSLLW_XMMrr v8i16:$a, v2i64:$n)
 func applyPSLLWXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1929, v)) {
@@ -61762,7 +61762,7 @@ func applyPSLLWXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVWXMMrr is (v8i16 (shl v8i16:$a, v8i16:$b)), from ../X86/VectorIntegers.td:81:
+// applyShlAsPSLLVWXMMrr is (v8i16 (shl v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:81:
 // (shl v8i16:$a, v8i16:$b) => (PSLLVW_XMMrr v8i16:$a, v8i16:$b)
 func applyShlAsPSLLVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1931, v)) {
@@ -61772,7 +61772,7 @@ func applyShlAsPSLLVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLWYMMrr is PSLLW_YMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSLLWYMMrr is PSLLW_YMMrr, from X86/VectorIntegers.td:72:
 // (shl_by_count v16i16:$a, v2i64:$n) => (PSLLW_YMMrr v16i16:$a, v2i64:$n)
 func applyPSLLWYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1933, v)) {
@@ -61782,7 +61782,7 @@ func applyPSLLWYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVWYMMrr is (v16i16 (shl v16i16:$a, v16i16:$b)), from ../X86/VectorIntegers.td:81:
+// applyShlAsPSLLVWYMMrr is (v16i16 (shl v16i16:$a, v16i16:$b)), from X86/VectorIntegers.td:81:
 // (shl v16i16:$a, v16i16:$b) => (PSLLVW_YMMrr v16i16:$a, v16i16:$b)
 func applyShlAsPSLLVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1935, v)) {
@@ -61792,7 +61792,7 @@ func applyShlAsPSLLVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLWZMMrr is PSLLW_ZMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSLLWZMMrr is PSLLW_ZMMrr, from X86/VectorIntegers.td:72:
 // (shl_by_count v32i16:$a, v2i64:$n) => (PSLLW_ZMMrr v32i16:$a, v2i64:$n)
 func applyPSLLWZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1937, v)) {
@@ -61802,7 +61802,7 @@ func applyPSLLWZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVWZMMrr is (v32i16 (shl v32i16:$a, v32i16:$b)), from ../X86/VectorIntegers.td:81:
+// applyShlAsPSLLVWZMMrr is (v32i16 (shl v32i16:$a, v32i16:$b)), from X86/VectorIntegers.td:81:
 // (shl v32i16:$a, v32i16:$b) => (PSLLVW_ZMMrr v32i16:$a, v32i16:$b)
 func applyShlAsPSLLVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1939, v)) {
@@ -61812,7 +61812,7 @@ func applyShlAsPSLLVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLDSSErr is PSLLD_SSErr, from ../X86/VectorIntegers.td:72:
+// applyPSLLDSSErr is PSLLD_SSErr, from X86/VectorIntegers.td:72:
 // (shl_by_count v4i32:$a, v2i64:$n) => (PSLLD_SSErr v4i32:$a, v2i64:$n)
 func applyPSLLDSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1941, v)) {
@@ -61822,7 +61822,7 @@ func applyPSLLDSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSLLDXMMrr is PSLLD_XMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSLLDXMMrr is PSLLD_XMMrr, from X86/VectorIntegers.td:72:
 // (shl_by_count v4i32:$a, v2i64:$n) => (PSLLD_XMMrr v4i32:$a, v2i64:$n)
 func applyPSLLDXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1943, v)) {
@@ -61832,7 +61832,7 @@ func applyPSLLDXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVDXMMrr is (v4i32 (shl v4i32:$a, v4i32:$b)), from ../X86/VectorIntegers.td:81:
+// applyShlAsPSLLVDXMMrr is (v4i32 (shl v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:81:
 // (shl v4i32:$a, v4i32:$b) => (PSLLVD_XMMrr v4i32:$a, v4i32:$b)
 func applyShlAsPSLLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1945, v)) {
@@ -61842,7 +61842,7 @@ func applyShlAsPSLLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLDYMMrr is PSLLD_YMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSLLDYMMrr is PSLLD_YMMrr, from X86/VectorIntegers.td:72:
 // (shl_by_count v8i32:$a, v2i64:$n) => (PSLLD_YMMrr v8i32:$a, v2i64:$n)
 func applyPSLLDYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1947, v)) {
@@ -61852,7 +61852,7 @@ func applyPSLLDYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVDYMMrr is (v8i32 (shl v8i32:$a, v8i32:$b)), from ../X86/VectorIntegers.td:81:
+// applyShlAsPSLLVDYMMrr is (v8i32 (shl v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:81:
 // (shl v8i32:$a, v8i32:$b) => (PSLLVD_YMMrr v8i32:$a, v8i32:$b)
 func applyShlAsPSLLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1949, v)) {
@@ -61862,7 +61862,7 @@ func applyShlAsPSLLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLDZMMrr is PSLLD_ZMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSLLDZMMrr is PSLLD_ZMMrr, from X86/VectorIntegers.td:72:
 // (shl_by_count v16i32:$a, v2i64:$n) => (PSLLD_ZMMrr v16i32:$a, v2i64:$n)
 func applyPSLLDZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1951, v)) {
@@ -61872,7 +61872,7 @@ func applyPSLLDZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVDZMMrr is (v16i32 (shl v16i32:$a, v16i32:$b)), from ../X86/VectorIntegers.td:81:
+// applyShlAsPSLLVDZMMrr is (v16i32 (shl v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:81:
 // (shl v16i32:$a, v16i32:$b) => (PSLLVD_ZMMrr v16i32:$a, v16i32:$b)
 func applyShlAsPSLLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1953, v)) {
@@ -61882,7 +61882,7 @@ func applyShlAsPSLLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLQSSErr is PSLLQ_SSErr, from ../X86/VectorIntegers.td:72:
+// applyPSLLQSSErr is PSLLQ_SSErr, from X86/VectorIntegers.td:72:
 // (shl_by_count v2i64:$a, v2i64:$n) => (PSLLQ_SSErr v2i64:$a, v2i64:$n)
 func applyPSLLQSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1955, v)) {
@@ -61892,7 +61892,7 @@ func applyPSLLQSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSLLQXMMrr is PSLLQ_XMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSLLQXMMrr is PSLLQ_XMMrr, from X86/VectorIntegers.td:72:
 // (shl_by_count v2i64:$a, v2i64:$n) => (PSLLQ_XMMrr v2i64:$a, v2i64:$n)
 func applyPSLLQXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1957, v)) {
@@ -61902,7 +61902,7 @@ func applyPSLLQXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVQXMMrr is (v2i64 (shl v2i64:$a, v2i64:$b)), from ../X86/VectorIntegers.td:81:
+// applyShlAsPSLLVQXMMrr is (v2i64 (shl v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:81:
 // (shl v2i64:$a, v2i64:$b) => (PSLLVQ_XMMrr v2i64:$a, v2i64:$b)
 func applyShlAsPSLLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1959, v)) {
@@ -61912,7 +61912,7 @@ func applyShlAsPSLLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLQYMMrr is PSLLQ_YMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSLLQYMMrr is PSLLQ_YMMrr, from X86/VectorIntegers.td:72:
 // (shl_by_count v4i64:$a, v2i64:$n) => (PSLLQ_YMMrr v4i64:$a, v2i64:$n)
 func applyPSLLQYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1961, v)) {
@@ -61922,7 +61922,7 @@ func applyPSLLQYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVQYMMrr is (v4i64 (shl v4i64:$a, v4i64:$b)), from ../X86/VectorIntegers.td:81:
+// applyShlAsPSLLVQYMMrr is (v4i64 (shl v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:81:
 // (shl v4i64:$a, v4i64:$b) => (PSLLVQ_YMMrr v4i64:$a, v4i64:$b)
 func applyShlAsPSLLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1963, v)) {
@@ -61932,7 +61932,7 @@ func applyShlAsPSLLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLQZMMrr is PSLLQ_ZMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSLLQZMMrr is PSLLQ_ZMMrr, from X86/VectorIntegers.td:72:
 // (shl_by_count v8i64:$a, v2i64:$n) => (PSLLQ_ZMMrr v8i64:$a, v2i64:$n)
 func applyPSLLQZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1965, v)) {
@@ -61942,7 +61942,7 @@ func applyPSLLQZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVQZMMrr is (v8i64 (shl v8i64:$a, v8i64:$b)), from ../X86/VectorIntegers.td:81:
+// applyShlAsPSLLVQZMMrr is (v8i64 (shl v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:81:
 // (shl v8i64:$a, v8i64:$b) => (PSLLVQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyShlAsPSLLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1967, v)) {
@@ -61952,7 +61952,7 @@ func applyShlAsPSLLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLWSSErr is PSRLW_SSErr, from ../X86/VectorIntegers.td:72:
+// applyPSRLWSSErr is PSRLW_SSErr, from X86/VectorIntegers.td:72:
 // (lshr_by_count v8i16:$a, v2i64:$n) => (PSRLW_SSErr v8i16:$a, v2i64:$n)
 func applyPSRLWSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1971, v)) {
@@ -61962,7 +61962,7 @@ func applyPSRLWSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSRLWXMMrr is PSRLW_XMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRLWXMMrr is PSRLW_XMMrr, from X86/VectorIntegers.td:72:
 // (lshr_by_count v8i16:$a, v2i64:$n) => (PSRLW_XMMrr v8i16:$a, v2i64:$n)
 func applyPSRLWXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1973, v)) {
@@ -61972,7 +61972,7 @@ func applyPSRLWXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVWXMMrr is (v8i16 (lshr v8i16:$a, v8i16:$b)), from ../X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVWXMMrr is (v8i16 (lshr v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:81:
 // (lshr v8i16:$a, v8i16:$b) => (PSRLVW_XMMrr v8i16:$a, v8i16:$b)
 func applyLshrAsPSRLVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1975, v)) {
@@ -61982,7 +61982,7 @@ func applyLshrAsPSRLVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLWYMMrr is PSRLW_YMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRLWYMMrr is PSRLW_YMMrr, from X86/VectorIntegers.td:72:
 // (lshr_by_count v16i16:$a, v2i64:$n) => (PSRLW_YMMrr v16i16:$a, v2i64:$n)
 func applyPSRLWYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1977, v)) {
@@ -61992,7 +61992,7 @@ func applyPSRLWYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVWYMMrr is (v16i16 (lshr v16i16:$a, v16i16:$b)), from ../X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVWYMMrr is (v16i16 (lshr v16i16:$a, v16i16:$b)), from X86/VectorIntegers.td:81:
 // (lshr v16i16:$a, v16i16:$b) => (PSRLVW_YMMrr v16i16:$a, v16i16:$b)
 func applyLshrAsPSRLVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1979, v)) {
@@ -62002,7 +62002,7 @@ func applyLshrAsPSRLVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLWZMMrr is PSRLW_ZMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRLWZMMrr is PSRLW_ZMMrr, from X86/VectorIntegers.td:72:
 // (lshr_by_count v32i16:$a, v2i64:$n) => (PSRLW_ZMMrr v32i16:$a, v2i64:$n)
 func applyPSRLWZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1981, v)) {
@@ -62012,7 +62012,7 @@ func applyPSRLWZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVWZMMrr is (v32i16 (lshr v32i16:$a, v32i16:$b)), from ../X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVWZMMrr is (v32i16 (lshr v32i16:$a, v32i16:$b)), from X86/VectorIntegers.td:81:
 // (lshr v32i16:$a, v32i16:$b) => (PSRLVW_ZMMrr v32i16:$a, v32i16:$b)
 func applyLshrAsPSRLVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1983, v)) {
@@ -62022,7 +62022,7 @@ func applyLshrAsPSRLVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLDSSErr is PSRLD_SSErr, from ../X86/VectorIntegers.td:72:
+// applyPSRLDSSErr is PSRLD_SSErr, from X86/VectorIntegers.td:72:
 // (lshr_by_count v4i32:$a, v2i64:$n) => (PSRLD_SSErr v4i32:$a, v2i64:$n)
 func applyPSRLDSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1985, v)) {
@@ -62032,7 +62032,7 @@ func applyPSRLDSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSRLDXMMrr is PSRLD_XMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRLDXMMrr is PSRLD_XMMrr, from X86/VectorIntegers.td:72:
 // (lshr_by_count v4i32:$a, v2i64:$n) => (PSRLD_XMMrr v4i32:$a, v2i64:$n)
 func applyPSRLDXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1987, v)) {
@@ -62042,7 +62042,7 @@ func applyPSRLDXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVDXMMrr is (v4i32 (lshr v4i32:$a, v4i32:$b)), from ../X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVDXMMrr is (v4i32 (lshr v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:81:
 // (lshr v4i32:$a, v4i32:$b) => (PSRLVD_XMMrr v4i32:$a, v4i32:$b)
 func applyLshrAsPSRLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1989, v)) {
@@ -62052,7 +62052,7 @@ func applyLshrAsPSRLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLDYMMrr is PSRLD_YMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRLDYMMrr is PSRLD_YMMrr, from X86/VectorIntegers.td:72:
 // (lshr_by_count v8i32:$a, v2i64:$n) => (PSRLD_YMMrr v8i32:$a, v2i64:$n)
 func applyPSRLDYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1991, v)) {
@@ -62062,7 +62062,7 @@ func applyPSRLDYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVDYMMrr is (v8i32 (lshr v8i32:$a, v8i32:$b)), from ../X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVDYMMrr is (v8i32 (lshr v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:81:
 // (lshr v8i32:$a, v8i32:$b) => (PSRLVD_YMMrr v8i32:$a, v8i32:$b)
 func applyLshrAsPSRLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1993, v)) {
@@ -62072,7 +62072,7 @@ func applyLshrAsPSRLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLDZMMrr is PSRLD_ZMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRLDZMMrr is PSRLD_ZMMrr, from X86/VectorIntegers.td:72:
 // (lshr_by_count v16i32:$a, v2i64:$n) => (PSRLD_ZMMrr v16i32:$a, v2i64:$n)
 func applyPSRLDZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1995, v)) {
@@ -62082,7 +62082,7 @@ func applyPSRLDZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVDZMMrr is (v16i32 (lshr v16i32:$a, v16i32:$b)), from ../X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVDZMMrr is (v16i32 (lshr v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:81:
 // (lshr v16i32:$a, v16i32:$b) => (PSRLVD_ZMMrr v16i32:$a, v16i32:$b)
 func applyLshrAsPSRLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1997, v)) {
@@ -62092,7 +62092,7 @@ func applyLshrAsPSRLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLQSSErr is PSRLQ_SSErr, from ../X86/VectorIntegers.td:72:
+// applyPSRLQSSErr is PSRLQ_SSErr, from X86/VectorIntegers.td:72:
 // (lshr_by_count v2i64:$a, v2i64:$n) => (PSRLQ_SSErr v2i64:$a, v2i64:$n)
 func applyPSRLQSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1999, v)) {
@@ -62102,7 +62102,7 @@ func applyPSRLQSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSRLQXMMrr is PSRLQ_XMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRLQXMMrr is PSRLQ_XMMrr, from X86/VectorIntegers.td:72:
 // (lshr_by_count v2i64:$a, v2i64:$n) => (PSRLQ_XMMrr v2i64:$a, v2i64:$n)
 func applyPSRLQXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2001, v)) {
@@ -62112,7 +62112,7 @@ func applyPSRLQXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVQXMMrr is (v2i64 (lshr v2i64:$a, v2i64:$b)), from ../X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVQXMMrr is (v2i64 (lshr v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:81:
 // (lshr v2i64:$a, v2i64:$b) => (PSRLVQ_XMMrr v2i64:$a, v2i64:$b)
 func applyLshrAsPSRLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2003, v)) {
@@ -62122,7 +62122,7 @@ func applyLshrAsPSRLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLQYMMrr is PSRLQ_YMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRLQYMMrr is PSRLQ_YMMrr, from X86/VectorIntegers.td:72:
 // (lshr_by_count v4i64:$a, v2i64:$n) => (PSRLQ_YMMrr v4i64:$a, v2i64:$n)
 func applyPSRLQYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2005, v)) {
@@ -62132,7 +62132,7 @@ func applyPSRLQYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVQYMMrr is (v4i64 (lshr v4i64:$a, v4i64:$b)), from ../X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVQYMMrr is (v4i64 (lshr v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:81:
 // (lshr v4i64:$a, v4i64:$b) => (PSRLVQ_YMMrr v4i64:$a, v4i64:$b)
 func applyLshrAsPSRLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2007, v)) {
@@ -62142,7 +62142,7 @@ func applyLshrAsPSRLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLQZMMrr is PSRLQ_ZMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRLQZMMrr is PSRLQ_ZMMrr, from X86/VectorIntegers.td:72:
 // (lshr_by_count v8i64:$a, v2i64:$n) => (PSRLQ_ZMMrr v8i64:$a, v2i64:$n)
 func applyPSRLQZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2009, v)) {
@@ -62152,7 +62152,7 @@ func applyPSRLQZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVQZMMrr is (v8i64 (lshr v8i64:$a, v8i64:$b)), from ../X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVQZMMrr is (v8i64 (lshr v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:81:
 // (lshr v8i64:$a, v8i64:$b) => (PSRLVQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyLshrAsPSRLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2011, v)) {
@@ -62162,7 +62162,7 @@ func applyLshrAsPSRLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRAWSSErr is PSRAW_SSErr, from ../X86/VectorIntegers.td:72:
+// applyPSRAWSSErr is PSRAW_SSErr, from X86/VectorIntegers.td:72:
 // (ashr_by_count v8i16:$a, v2i64:$n) => (PSRAW_SSErr v8i16:$a, v2i64:$n)
 func applyPSRAWSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2015, v)) {
@@ -62172,7 +62172,7 @@ func applyPSRAWSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSRAWXMMrr is PSRAW_XMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRAWXMMrr is PSRAW_XMMrr, from X86/VectorIntegers.td:72:
 // (ashr_by_count v8i16:$a, v2i64:$n) => (PSRAW_XMMrr v8i16:$a, v2i64:$n)
 func applyPSRAWXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2017, v)) {
@@ -62182,7 +62182,7 @@ func applyPSRAWXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVWXMMrr is (v8i16 (ashr v8i16:$a, v8i16:$b)), from ../X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVWXMMrr is (v8i16 (ashr v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:81:
 // (ashr v8i16:$a, v8i16:$b) => (PSRAVW_XMMrr v8i16:$a, v8i16:$b)
 func applyAshrAsPSRAVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2019, v)) {
@@ -62192,7 +62192,7 @@ func applyAshrAsPSRAVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRAWYMMrr is PSRAW_YMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRAWYMMrr is PSRAW_YMMrr, from X86/VectorIntegers.td:72:
 // (ashr_by_count v16i16:$a, v2i64:$n) => (PSRAW_YMMrr v16i16:$a, v2i64:$n)
 func applyPSRAWYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2021, v)) {
@@ -62202,7 +62202,7 @@ func applyPSRAWYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVWYMMrr is (v16i16 (ashr v16i16:$a, v16i16:$b)), from ../X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVWYMMrr is (v16i16 (ashr v16i16:$a, v16i16:$b)), from X86/VectorIntegers.td:81:
 // (ashr v16i16:$a, v16i16:$b) => (PSRAVW_YMMrr v16i16:$a, v16i16:$b)
 func applyAshrAsPSRAVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2023, v)) {
@@ -62212,7 +62212,7 @@ func applyAshrAsPSRAVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRAWZMMrr is PSRAW_ZMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRAWZMMrr is PSRAW_ZMMrr, from X86/VectorIntegers.td:72:
 // (ashr_by_count v32i16:$a, v2i64:$n) => (PSRAW_ZMMrr v32i16:$a, v2i64:$n)
 func applyPSRAWZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2025, v)) {
@@ -62222,7 +62222,7 @@ func applyPSRAWZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVWZMMrr is (v32i16 (ashr v32i16:$a, v32i16:$b)), from ../X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVWZMMrr is (v32i16 (ashr v32i16:$a, v32i16:$b)), from X86/VectorIntegers.td:81:
 // (ashr v32i16:$a, v32i16:$b) => (PSRAVW_ZMMrr v32i16:$a, v32i16:$b)
 func applyAshrAsPSRAVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2027, v)) {
@@ -62232,7 +62232,7 @@ func applyAshrAsPSRAVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRADSSErr is PSRAD_SSErr, from ../X86/VectorIntegers.td:72:
+// applyPSRADSSErr is PSRAD_SSErr, from X86/VectorIntegers.td:72:
 // (ashr_by_count v4i32:$a, v2i64:$n) => (PSRAD_SSErr v4i32:$a, v2i64:$n)
 func applyPSRADSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2029, v)) {
@@ -62242,7 +62242,7 @@ func applyPSRADSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSRADXMMrr is PSRAD_XMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRADXMMrr is PSRAD_XMMrr, from X86/VectorIntegers.td:72:
 // (ashr_by_count v4i32:$a, v2i64:$n) => (PSRAD_XMMrr v4i32:$a, v2i64:$n)
 func applyPSRADXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2031, v)) {
@@ -62252,7 +62252,7 @@ func applyPSRADXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVDXMMrr is (v4i32 (ashr v4i32:$a, v4i32:$b)), from ../X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVDXMMrr is (v4i32 (ashr v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:81:
 // (ashr v4i32:$a, v4i32:$b) => (PSRAVD_XMMrr v4i32:$a, v4i32:$b)
 func applyAshrAsPSRAVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2033, v)) {
@@ -62262,7 +62262,7 @@ func applyAshrAsPSRAVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRADYMMrr is PSRAD_YMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRADYMMrr is PSRAD_YMMrr, from X86/VectorIntegers.td:72:
 // (ashr_by_count v8i32:$a, v2i64:$n) => (PSRAD_YMMrr v8i32:$a, v2i64:$n)
 func applyPSRADYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2035, v)) {
@@ -62272,7 +62272,7 @@ func applyPSRADYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVDYMMrr is (v8i32 (ashr v8i32:$a, v8i32:$b)), from ../X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVDYMMrr is (v8i32 (ashr v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:81:
 // (ashr v8i32:$a, v8i32:$b) => (PSRAVD_YMMrr v8i32:$a, v8i32:$b)
 func applyAshrAsPSRAVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2037, v)) {
@@ -62282,7 +62282,7 @@ func applyAshrAsPSRAVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRADZMMrr is PSRAD_ZMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRADZMMrr is PSRAD_ZMMrr, from X86/VectorIntegers.td:72:
 // (ashr_by_count v16i32:$a, v2i64:$n) => (PSRAD_ZMMrr v16i32:$a, v2i64:$n)
 func applyPSRADZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2039, v)) {
@@ -62292,7 +62292,7 @@ func applyPSRADZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVDZMMrr is (v16i32 (ashr v16i32:$a, v16i32:$b)), from ../X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVDZMMrr is (v16i32 (ashr v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:81:
 // (ashr v16i32:$a, v16i32:$b) => (PSRAVD_ZMMrr v16i32:$a, v16i32:$b)
 func applyAshrAsPSRAVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2041, v)) {
@@ -62302,7 +62302,7 @@ func applyAshrAsPSRAVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRAQSSErr is PSRAQ_SSErr, from ../X86/VectorIntegers.td:72:
+// applyPSRAQSSErr is PSRAQ_SSErr, from X86/VectorIntegers.td:72:
 // (ashr_by_count v2i64:$a, v2i64:$n) => (PSRAQ_SSErr v2i64:$a, v2i64:$n)
 func applyPSRAQSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2043, v)) {
@@ -62312,7 +62312,7 @@ func applyPSRAQSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSRAQXMMrr is PSRAQ_XMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRAQXMMrr is PSRAQ_XMMrr, from X86/VectorIntegers.td:72:
 // (ashr_by_count v2i64:$a, v2i64:$n) => (PSRAQ_XMMrr v2i64:$a, v2i64:$n)
 func applyPSRAQXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2045, v)) {
@@ -62322,7 +62322,7 @@ func applyPSRAQXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVQXMMrr is (v2i64 (ashr v2i64:$a, v2i64:$b)), from ../X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVQXMMrr is (v2i64 (ashr v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:81:
 // (ashr v2i64:$a, v2i64:$b) => (PSRAVQ_XMMrr v2i64:$a, v2i64:$b)
 func applyAshrAsPSRAVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2047, v)) {
@@ -62332,7 +62332,7 @@ func applyAshrAsPSRAVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRAQYMMrr is PSRAQ_YMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRAQYMMrr is PSRAQ_YMMrr, from X86/VectorIntegers.td:72:
 // (ashr_by_count v4i64:$a, v2i64:$n) => (PSRAQ_YMMrr v4i64:$a, v2i64:$n)
 func applyPSRAQYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2049, v)) {
@@ -62342,7 +62342,7 @@ func applyPSRAQYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVQYMMrr is (v4i64 (ashr v4i64:$a, v4i64:$b)), from ../X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVQYMMrr is (v4i64 (ashr v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:81:
 // (ashr v4i64:$a, v4i64:$b) => (PSRAVQ_YMMrr v4i64:$a, v4i64:$b)
 func applyAshrAsPSRAVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2051, v)) {
@@ -62352,7 +62352,7 @@ func applyAshrAsPSRAVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRAQZMMrr is PSRAQ_ZMMrr, from ../X86/VectorIntegers.td:72:
+// applyPSRAQZMMrr is PSRAQ_ZMMrr, from X86/VectorIntegers.td:72:
 // (ashr_by_count v8i64:$a, v2i64:$n) => (PSRAQ_ZMMrr v8i64:$a, v2i64:$n)
 func applyPSRAQZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2053, v)) {
@@ -62362,7 +62362,7 @@ func applyPSRAQZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVQZMMrr is (v8i64 (ashr v8i64:$a, v8i64:$b)), from ../X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVQZMMrr is (v8i64 (ashr v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:81:
 // (ashr v8i64:$a, v8i64:$b) => (PSRAVQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyAshrAsPSRAVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2055, v)) {
@@ -63682,7 +63682,7 @@ func applyMAXPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyFnegAsPXORDSSErr is (v4f32 (fneg v4f32:$a)), from ../X86/VectorFloats.td:36:
+// applyFnegAsPXORDSSErr is (v4f32 (fneg v4f32:$a)), from X86/VectorFloats.td:36:
 // (fneg v4f32:$a) => (PXORD_SSErr v4f32:$a, -2147483648)
 func applyFnegAsPXORDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2438, v)) {
@@ -63692,7 +63692,7 @@ func applyFnegAsPXORDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFabsAsPANDDSSErr is (v4f32 (fabs v4f32:$a)), from ../X86/VectorFloats.td:37:
+// applyFabsAsPANDDSSErr is (v4f32 (fabs v4f32:$a)), from X86/VectorFloats.td:37:
 // (fabs v4f32:$a) => (PANDD_SSErr v4f32:$a, 2147483647)
 func applyFabsAsPANDDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2439, v)) {
@@ -63702,7 +63702,7 @@ func applyFabsAsPANDDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFnegAsPXORDSSErr_2 is (v2f64 (fneg v2f64:$a)), from ../X86/VectorFloats.td:36:
+// applyFnegAsPXORDSSErr_2 is (v2f64 (fneg v2f64:$a)), from X86/VectorFloats.td:36:
 // (fneg v2f64:$a) => (PXORD_SSErr v2f64:$a, -9223372036854775808)
 func applyFnegAsPXORDSSErr_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2440, v)) {
@@ -63712,7 +63712,7 @@ func applyFnegAsPXORDSSErr_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFabsAsPANDDSSErr_2 is (v2f64 (fabs v2f64:$a)), from ../X86/VectorFloats.td:37:
+// applyFabsAsPANDDSSErr_2 is (v2f64 (fabs v2f64:$a)), from X86/VectorFloats.td:37:
 // (fabs v2f64:$a) => (PANDD_SSErr v2f64:$a, 9223372036854775807)
 func applyFabsAsPANDDSSErr_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2441, v)) {
@@ -63722,7 +63722,7 @@ func applyFabsAsPANDDSSErr_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFnegAsPXORDXMMrr is (v4f32 (fneg v4f32:$a))#2, from ../X86/VectorFloats.td:36:
+// applyFnegAsPXORDXMMrr is (v4f32 (fneg v4f32:$a))#2, from X86/VectorFloats.td:36:
 // (fneg v4f32:$a) => (PXORD_XMMrr v4f32:$a, -2147483648)
 func applyFnegAsPXORDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2442, v)) {
@@ -63732,7 +63732,7 @@ func applyFnegAsPXORDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFabsAsPANDDXMMrr is (v4f32 (fabs v4f32:$a))#2, from ../X86/VectorFloats.td:37:
+// applyFabsAsPANDDXMMrr is (v4f32 (fabs v4f32:$a))#2, from X86/VectorFloats.td:37:
 // (fabs v4f32:$a) => (PANDD_XMMrr v4f32:$a, 2147483647)
 func applyFabsAsPANDDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2443, v)) {
@@ -63742,7 +63742,7 @@ func applyFabsAsPANDDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFnegAsPXORDXMMrr_2 is (v2f64 (fneg v2f64:$a))#2, from ../X86/VectorFloats.td:36:
+// applyFnegAsPXORDXMMrr_2 is (v2f64 (fneg v2f64:$a))#2, from X86/VectorFloats.td:36:
 // (fneg v2f64:$a) => (PXORD_XMMrr v2f64:$a, -9223372036854775808)
 func applyFnegAsPXORDXMMrr_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2444, v)) {
@@ -63752,7 +63752,7 @@ func applyFnegAsPXORDXMMrr_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFabsAsPANDDXMMrr_2 is (v2f64 (fabs v2f64:$a))#2, from ../X86/VectorFloats.td:37:
+// applyFabsAsPANDDXMMrr_2 is (v2f64 (fabs v2f64:$a))#2, from X86/VectorFloats.td:37:
 // (fabs v2f64:$a) => (PANDD_XMMrr v2f64:$a, 9223372036854775807)
 func applyFabsAsPANDDXMMrr_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2445, v)) {
@@ -63762,7 +63762,7 @@ func applyFabsAsPANDDXMMrr_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFnegAsPXORDYMMrr is (v8f32 (fneg v8f32:$a)), from ../X86/VectorFloats.td:36:
+// applyFnegAsPXORDYMMrr is (v8f32 (fneg v8f32:$a)), from X86/VectorFloats.td:36:
 // (fneg v8f32:$a) => (PXORD_YMMrr v8f32:$a, -2147483648)
 func applyFnegAsPXORDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2446, v)) {
@@ -63772,7 +63772,7 @@ func applyFnegAsPXORDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFabsAsPANDDYMMrr is (v8f32 (fabs v8f32:$a)), from ../X86/VectorFloats.td:37:
+// applyFabsAsPANDDYMMrr is (v8f32 (fabs v8f32:$a)), from X86/VectorFloats.td:37:
 // (fabs v8f32:$a) => (PANDD_YMMrr v8f32:$a, 2147483647)
 func applyFabsAsPANDDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2447, v)) {
@@ -63782,7 +63782,7 @@ func applyFabsAsPANDDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFnegAsPXORDYMMrr_2 is (v4f64 (fneg v4f64:$a)), from ../X86/VectorFloats.td:36:
+// applyFnegAsPXORDYMMrr_2 is (v4f64 (fneg v4f64:$a)), from X86/VectorFloats.td:36:
 // (fneg v4f64:$a) => (PXORD_YMMrr v4f64:$a, -9223372036854775808)
 func applyFnegAsPXORDYMMrr_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2448, v)) {
@@ -63792,7 +63792,7 @@ func applyFnegAsPXORDYMMrr_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFabsAsPANDDYMMrr_2 is (v4f64 (fabs v4f64:$a)), from ../X86/VectorFloats.td:37:
+// applyFabsAsPANDDYMMrr_2 is (v4f64 (fabs v4f64:$a)), from X86/VectorFloats.td:37:
 // (fabs v4f64:$a) => (PANDD_YMMrr v4f64:$a, 9223372036854775807)
 func applyFabsAsPANDDYMMrr_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2449, v)) {
@@ -63802,7 +63802,7 @@ func applyFabsAsPANDDYMMrr_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFnegAsPXORDZMMrr is (v16f32 (fneg v16f32:$a)), from ../X86/VectorFloats.td:36:
+// applyFnegAsPXORDZMMrr is (v16f32 (fneg v16f32:$a)), from X86/VectorFloats.td:36:
 // (fneg v16f32:$a) => (PXORD_ZMMrr v16f32:$a, -2147483648)
 func applyFnegAsPXORDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2450, v)) {
@@ -63812,7 +63812,7 @@ func applyFnegAsPXORDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFabsAsPANDDZMMrr is (v16f32 (fabs v16f32:$a)), from ../X86/VectorFloats.td:37:
+// applyFabsAsPANDDZMMrr is (v16f32 (fabs v16f32:$a)), from X86/VectorFloats.td:37:
 // (fabs v16f32:$a) => (PANDD_ZMMrr v16f32:$a, 2147483647)
 func applyFabsAsPANDDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2451, v)) {
@@ -63822,7 +63822,7 @@ func applyFabsAsPANDDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFnegAsPXORDZMMrr_2 is (v8f64 (fneg v8f64:$a)), from ../X86/VectorFloats.td:36:
+// applyFnegAsPXORDZMMrr_2 is (v8f64 (fneg v8f64:$a)), from X86/VectorFloats.td:36:
 // (fneg v8f64:$a) => (PXORD_ZMMrr v8f64:$a, -9223372036854775808)
 func applyFnegAsPXORDZMMrr_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2452, v)) {
@@ -63832,7 +63832,7 @@ func applyFnegAsPXORDZMMrr_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFabsAsPANDDZMMrr_2 is (v8f64 (fabs v8f64:$a)), from ../X86/VectorFloats.td:37:
+// applyFabsAsPANDDZMMrr_2 is (v8f64 (fabs v8f64:$a)), from X86/VectorFloats.td:37:
 // (fabs v8f64:$a) => (PANDD_ZMMrr v8f64:$a, 9223372036854775807)
 func applyFabsAsPANDDZMMrr_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2453, v)) {
@@ -63842,7 +63842,7 @@ func applyFabsAsPANDDZMMrr_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFMADDPSXMMrr is FMADDPS_XMMrr, from ../X86/VectorFloats.td:51:
+// applyFMADDPSXMMrr is FMADDPS_XMMrr, from X86/VectorFloats.td:51:
 // (fma v4f32:$a, v4f32:$b, v4f32:$c) => (FMADDPS_XMMrr v4f32:$a, v4f32:$b, v4f32:$c)
 func applyFMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2460, v)) {
@@ -63852,7 +63852,7 @@ func applyFMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPDXMMrr is FMADDPD_XMMrr, from ../X86/VectorFloats.td:51:
+// applyFMADDPDXMMrr is FMADDPD_XMMrr, from X86/VectorFloats.td:51:
 // (fma v2f64:$a, v2f64:$b, v2f64:$c) => (FMADDPD_XMMrr v2f64:$a, v2f64:$b, v2f64:$c)
 func applyFMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2462, v)) {
@@ -63862,7 +63862,7 @@ func applyFMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPSYMMrr is FMADDPS_YMMrr, from ../X86/VectorFloats.td:51:
+// applyFMADDPSYMMrr is FMADDPS_YMMrr, from X86/VectorFloats.td:51:
 // (fma v8f32:$a, v8f32:$b, v8f32:$c) => (FMADDPS_YMMrr v8f32:$a, v8f32:$b, v8f32:$c)
 func applyFMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2464, v)) {
@@ -63872,7 +63872,7 @@ func applyFMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPDYMMrr is FMADDPD_YMMrr, from ../X86/VectorFloats.td:51:
+// applyFMADDPDYMMrr is FMADDPD_YMMrr, from X86/VectorFloats.td:51:
 // (fma v4f64:$a, v4f64:$b, v4f64:$c) => (FMADDPD_YMMrr v4f64:$a, v4f64:$b, v4f64:$c)
 func applyFMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2466, v)) {
@@ -63882,7 +63882,7 @@ func applyFMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPSZMMrr is FMADDPS_ZMMrr, from ../X86/VectorFloats.td:51:
+// applyFMADDPSZMMrr is FMADDPS_ZMMrr, from X86/VectorFloats.td:51:
 // (fma v16f32:$a, v16f32:$b, v16f32:$c) => (FMADDPS_ZMMrr v16f32:$a, v16f32:$b, v16f32:$c)
 func applyFMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2468, v)) {
@@ -63892,7 +63892,7 @@ func applyFMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPDZMMrr is FMADDPD_ZMMrr, from ../X86/VectorFloats.td:51:
+// applyFMADDPDZMMrr is FMADDPD_ZMMrr, from X86/VectorFloats.td:51:
 // (fma v8f64:$a, v8f64:$b, v8f64:$c) => (FMADDPD_ZMMrr v8f64:$a, v8f64:$b, v8f64:$c)
 func applyFMADDPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2470, v)) {
@@ -63902,7 +63902,7 @@ func applyFMADDPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBWSSErr is PMOVZXBW_SSErr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXBWSSErr is PMOVZXBW_SSErr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v8i16 v16i8:$a) => (PMOVZXBW_SSErr v16i8:$a)
 func applyPMOVZXBWSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2497, v)) {
@@ -63912,7 +63912,7 @@ func applyPMOVZXBWSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBWSSErm is PMOVZXBW_SSErm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXBWSSErm is PMOVZXBW_SSErm, from X86/VectorConversions.td:25:
 // (zextload v8i8, i64:$p) => (PMOVZXBW_SSErm i64:$p)
 func applyPMOVZXBWSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2498, v)) {
@@ -63922,7 +63922,7 @@ func applyPMOVZXBWSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBWXMMrr is PMOVZXBW_XMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXBWXMMrr is PMOVZXBW_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v8i16 v16i8:$a) => (PMOVZXBW_XMMrr v16i8:$a)
 func applyPMOVZXBWXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2499, v)) {
@@ -63932,7 +63932,7 @@ func applyPMOVZXBWXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBWXMMrm is PMOVZXBW_XMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXBWXMMrm is PMOVZXBW_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i8, i64:$p) => (PMOVZXBW_XMMrm i64:$p)
 func applyPMOVZXBWXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2500, v)) {
@@ -63942,7 +63942,7 @@ func applyPMOVZXBWXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBWYMMrr is PMOVZXBW_YMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXBWYMMrr is PMOVZXBW_YMMrr, from X86/VectorConversions.td:24:
 // (zext v16i8:$a) => (PMOVZXBW_YMMrr v16i8:$a)
 func applyPMOVZXBWYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2501, v)) {
@@ -63952,7 +63952,7 @@ func applyPMOVZXBWYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBWYMMrm is PMOVZXBW_YMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXBWYMMrm is PMOVZXBW_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v16i8, i64:$p) => (PMOVZXBW_YMMrm i64:$p)
 func applyPMOVZXBWYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2502, v)) {
@@ -63962,7 +63962,7 @@ func applyPMOVZXBWYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBWZMMrr is PMOVZXBW_ZMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXBWZMMrr is PMOVZXBW_ZMMrr, from X86/VectorConversions.td:24:
 // (zext v32i8:$a) => (PMOVZXBW_ZMMrr v32i8:$a)
 func applyPMOVZXBWZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2503, v)) {
@@ -63972,7 +63972,7 @@ func applyPMOVZXBWZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBWZMMrm is PMOVZXBW_ZMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXBWZMMrm is PMOVZXBW_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v32i8, i64:$p) => (PMOVZXBW_ZMMrm i64:$p)
 func applyPMOVZXBWZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2504, v)) {
@@ -63982,7 +63982,7 @@ func applyPMOVZXBWZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBDSSErr is PMOVZXBD_SSErr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXBDSSErr is PMOVZXBD_SSErr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v4i32 v16i8:$a) => (PMOVZXBD_SSErr v16i8:$a)
 func applyPMOVZXBDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2506, v)) {
@@ -63992,7 +63992,7 @@ func applyPMOVZXBDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBDSSErm is PMOVZXBD_SSErm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXBDSSErm is PMOVZXBD_SSErm, from X86/VectorConversions.td:25:
 // (zextload v4i8, i64:$p) => (PMOVZXBD_SSErm i64:$p)
 func applyPMOVZXBDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2507, v)) {
@@ -64002,7 +64002,7 @@ func applyPMOVZXBDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBDXMMrr is PMOVZXBD_XMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXBDXMMrr is PMOVZXBD_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v4i32 v16i8:$a) => (PMOVZXBD_XMMrr v16i8:$a)
 func applyPMOVZXBDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2508, v)) {
@@ -64012,7 +64012,7 @@ func applyPMOVZXBDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBDXMMrm is PMOVZXBD_XMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXBDXMMrm is PMOVZXBD_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v4i8, i64:$p) => (PMOVZXBD_XMMrm i64:$p)
 func applyPMOVZXBDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2509, v)) {
@@ -64022,7 +64022,7 @@ func applyPMOVZXBDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBDYMMrr is PMOVZXBD_YMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXBDYMMrr is PMOVZXBD_YMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v8i32 v16i8:$a) => (PMOVZXBD_YMMrr v16i8:$a)
 func applyPMOVZXBDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2511, v)) {
@@ -64032,7 +64032,7 @@ func applyPMOVZXBDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBDYMMrm is PMOVZXBD_YMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXBDYMMrm is PMOVZXBD_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i8, i64:$p) => (PMOVZXBD_YMMrm i64:$p)
 func applyPMOVZXBDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2512, v)) {
@@ -64042,7 +64042,7 @@ func applyPMOVZXBDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBDZMMrr is PMOVZXBD_ZMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXBDZMMrr is PMOVZXBD_ZMMrr, from X86/VectorConversions.td:24:
 // (zext v16i8:$a) => (PMOVZXBD_ZMMrr v16i8:$a)
 func applyPMOVZXBDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2513, v)) {
@@ -64052,7 +64052,7 @@ func applyPMOVZXBDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBDZMMrm is PMOVZXBD_ZMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXBDZMMrm is PMOVZXBD_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v16i8, i64:$p) => (PMOVZXBD_ZMMrm i64:$p)
 func applyPMOVZXBDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2514, v)) {
@@ -64062,7 +64062,7 @@ func applyPMOVZXBDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBQSSErr is PMOVZXBQ_SSErr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXBQSSErr is PMOVZXBQ_SSErr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v2i64 v16i8:$a) => (PMOVZXBQ_SSErr v16i8:$a)
 func applyPMOVZXBQSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2516, v)) {
@@ -64072,7 +64072,7 @@ func applyPMOVZXBQSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBQSSErm is PMOVZXBQ_SSErm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXBQSSErm is PMOVZXBQ_SSErm, from X86/VectorConversions.td:25:
 // (zextload v2i8, i64:$p) => (PMOVZXBQ_SSErm i64:$p)
 func applyPMOVZXBQSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2517, v)) {
@@ -64082,7 +64082,7 @@ func applyPMOVZXBQSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBQXMMrr is PMOVZXBQ_XMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXBQXMMrr is PMOVZXBQ_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v2i64 v16i8:$a) => (PMOVZXBQ_XMMrr v16i8:$a)
 func applyPMOVZXBQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2518, v)) {
@@ -64092,7 +64092,7 @@ func applyPMOVZXBQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBQXMMrm is PMOVZXBQ_XMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXBQXMMrm is PMOVZXBQ_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v2i8, i64:$p) => (PMOVZXBQ_XMMrm i64:$p)
 func applyPMOVZXBQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2519, v)) {
@@ -64102,7 +64102,7 @@ func applyPMOVZXBQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBQYMMrr is PMOVZXBQ_YMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXBQYMMrr is PMOVZXBQ_YMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v4i64 v16i8:$a) => (PMOVZXBQ_YMMrr v16i8:$a)
 func applyPMOVZXBQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2521, v)) {
@@ -64112,7 +64112,7 @@ func applyPMOVZXBQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBQYMMrm is PMOVZXBQ_YMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXBQYMMrm is PMOVZXBQ_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v4i8, i64:$p) => (PMOVZXBQ_YMMrm i64:$p)
 func applyPMOVZXBQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2522, v)) {
@@ -64122,7 +64122,7 @@ func applyPMOVZXBQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBQZMMrr is PMOVZXBQ_ZMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXBQZMMrr is PMOVZXBQ_ZMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v8i64 v16i8:$a) => (PMOVZXBQ_ZMMrr v16i8:$a)
 func applyPMOVZXBQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2524, v)) {
@@ -64132,7 +64132,7 @@ func applyPMOVZXBQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXBQZMMrm is PMOVZXBQ_ZMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXBQZMMrm is PMOVZXBQ_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i8, i64:$p) => (PMOVZXBQ_ZMMrm i64:$p)
 func applyPMOVZXBQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2525, v)) {
@@ -64142,7 +64142,7 @@ func applyPMOVZXBQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWDSSErr is PMOVZXWD_SSErr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXWDSSErr is PMOVZXWD_SSErr, from X86/VectorConversions.td:24:
 // (zext_v8i16_v4i32 v8i16:$a) => (PMOVZXWD_SSErr v8i16:$a)
 func applyPMOVZXWDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2527, v)) {
@@ -64152,7 +64152,7 @@ func applyPMOVZXWDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWDSSErm is PMOVZXWD_SSErm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXWDSSErm is PMOVZXWD_SSErm, from X86/VectorConversions.td:25:
 // (zextload v4i16, i64:$p) => (PMOVZXWD_SSErm i64:$p)
 func applyPMOVZXWDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2528, v)) {
@@ -64162,7 +64162,7 @@ func applyPMOVZXWDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWDXMMrr is PMOVZXWD_XMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXWDXMMrr is PMOVZXWD_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v8i16_v4i32 v8i16:$a) => (PMOVZXWD_XMMrr v8i16:$a)
 func applyPMOVZXWDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2529, v)) {
@@ -64172,7 +64172,7 @@ func applyPMOVZXWDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWDXMMrm is PMOVZXWD_XMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXWDXMMrm is PMOVZXWD_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v4i16, i64:$p) => (PMOVZXWD_XMMrm i64:$p)
 func applyPMOVZXWDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2530, v)) {
@@ -64182,7 +64182,7 @@ func applyPMOVZXWDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWDYMMrr is PMOVZXWD_YMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXWDYMMrr is PMOVZXWD_YMMrr, from X86/VectorConversions.td:24:
 // (zext v8i16:$a) => (PMOVZXWD_YMMrr v8i16:$a)
 func applyPMOVZXWDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2531, v)) {
@@ -64192,7 +64192,7 @@ func applyPMOVZXWDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWDYMMrm is PMOVZXWD_YMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXWDYMMrm is PMOVZXWD_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i16, i64:$p) => (PMOVZXWD_YMMrm i64:$p)
 func applyPMOVZXWDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2532, v)) {
@@ -64202,7 +64202,7 @@ func applyPMOVZXWDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWDZMMrr is PMOVZXWD_ZMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXWDZMMrr is PMOVZXWD_ZMMrr, from X86/VectorConversions.td:24:
 // (zext v16i16:$a) => (PMOVZXWD_ZMMrr v16i16:$a)
 func applyPMOVZXWDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2533, v)) {
@@ -64212,7 +64212,7 @@ func applyPMOVZXWDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWDZMMrm is PMOVZXWD_ZMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXWDZMMrm is PMOVZXWD_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v16i16, i64:$p) => (PMOVZXWD_ZMMrm i64:$p)
 func applyPMOVZXWDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2534, v)) {
@@ -64222,7 +64222,7 @@ func applyPMOVZXWDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWQSSErr is PMOVZXWQ_SSErr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXWQSSErr is PMOVZXWQ_SSErr, from X86/VectorConversions.td:24:
 // (zext_v8i16_v2i64 v8i16:$a) => (PMOVZXWQ_SSErr v8i16:$a)
 func applyPMOVZXWQSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2536, v)) {
@@ -64232,7 +64232,7 @@ func applyPMOVZXWQSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWQSSErm is PMOVZXWQ_SSErm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXWQSSErm is PMOVZXWQ_SSErm, from X86/VectorConversions.td:25:
 // (zextload v2i16, i64:$p) => (PMOVZXWQ_SSErm i64:$p)
 func applyPMOVZXWQSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2537, v)) {
@@ -64242,7 +64242,7 @@ func applyPMOVZXWQSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWQXMMrr is PMOVZXWQ_XMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXWQXMMrr is PMOVZXWQ_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v8i16_v2i64 v8i16:$a) => (PMOVZXWQ_XMMrr v8i16:$a)
 func applyPMOVZXWQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2538, v)) {
@@ -64252,7 +64252,7 @@ func applyPMOVZXWQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWQXMMrm is PMOVZXWQ_XMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXWQXMMrm is PMOVZXWQ_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v2i16, i64:$p) => (PMOVZXWQ_XMMrm i64:$p)
 func applyPMOVZXWQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2539, v)) {
@@ -64262,7 +64262,7 @@ func applyPMOVZXWQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWQYMMrr is PMOVZXWQ_YMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXWQYMMrr is PMOVZXWQ_YMMrr, from X86/VectorConversions.td:24:
 // (zext_v8i16_v4i64 v8i16:$a) => (PMOVZXWQ_YMMrr v8i16:$a)
 func applyPMOVZXWQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2541, v)) {
@@ -64272,7 +64272,7 @@ func applyPMOVZXWQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWQYMMrm is PMOVZXWQ_YMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXWQYMMrm is PMOVZXWQ_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v4i16, i64:$p) => (PMOVZXWQ_YMMrm i64:$p)
 func applyPMOVZXWQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2542, v)) {
@@ -64282,7 +64282,7 @@ func applyPMOVZXWQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWQZMMrr is PMOVZXWQ_ZMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXWQZMMrr is PMOVZXWQ_ZMMrr, from X86/VectorConversions.td:24:
 // (zext v8i16:$a) => (PMOVZXWQ_ZMMrr v8i16:$a)
 func applyPMOVZXWQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2543, v)) {
@@ -64292,7 +64292,7 @@ func applyPMOVZXWQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXWQZMMrm is PMOVZXWQ_ZMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXWQZMMrm is PMOVZXWQ_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i16, i64:$p) => (PMOVZXWQ_ZMMrm i64:$p)
 func applyPMOVZXWQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2544, v)) {
@@ -64302,7 +64302,7 @@ func applyPMOVZXWQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXDQSSErr is PMOVZXDQ_SSErr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXDQSSErr is PMOVZXDQ_SSErr, from X86/VectorConversions.td:24:
 // (zext_v4i32_v2i64 v4i32:$a) => (PMOVZXDQ_SSErr v4i32:$a)
 func applyPMOVZXDQSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2546, v)) {
@@ -64312,7 +64312,7 @@ func applyPMOVZXDQSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXDQSSErm is PMOVZXDQ_SSErm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXDQSSErm is PMOVZXDQ_SSErm, from X86/VectorConversions.td:25:
 // (zextload v2i32, i64:$p) => (PMOVZXDQ_SSErm i64:$p)
 func applyPMOVZXDQSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2547, v)) {
@@ -64322,7 +64322,7 @@ func applyPMOVZXDQSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXDQXMMrr is PMOVZXDQ_XMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXDQXMMrr is PMOVZXDQ_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v4i32_v2i64 v4i32:$a) => (PMOVZXDQ_XMMrr v4i32:$a)
 func applyPMOVZXDQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2548, v)) {
@@ -64332,7 +64332,7 @@ func applyPMOVZXDQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXDQXMMrm is PMOVZXDQ_XMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXDQXMMrm is PMOVZXDQ_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v2i32, i64:$p) => (PMOVZXDQ_XMMrm i64:$p)
 func applyPMOVZXDQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2549, v)) {
@@ -64342,7 +64342,7 @@ func applyPMOVZXDQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXDQYMMrr is PMOVZXDQ_YMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXDQYMMrr is PMOVZXDQ_YMMrr, from X86/VectorConversions.td:24:
 // (zext v4i32:$a) => (PMOVZXDQ_YMMrr v4i32:$a)
 func applyPMOVZXDQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2550, v)) {
@@ -64352,7 +64352,7 @@ func applyPMOVZXDQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXDQYMMrm is PMOVZXDQ_YMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXDQYMMrm is PMOVZXDQ_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v4i32, i64:$p) => (PMOVZXDQ_YMMrm i64:$p)
 func applyPMOVZXDQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2551, v)) {
@@ -64362,7 +64362,7 @@ func applyPMOVZXDQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVZXDQZMMrr is PMOVZXDQ_ZMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVZXDQZMMrr is PMOVZXDQ_ZMMrr, from X86/VectorConversions.td:24:
 // (zext v8i32:$a) => (PMOVZXDQ_ZMMrr v8i32:$a)
 func applyPMOVZXDQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2552, v)) {
@@ -64372,7 +64372,7 @@ func applyPMOVZXDQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVZXDQZMMrm is PMOVZXDQ_ZMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVZXDQZMMrm is PMOVZXDQ_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i32, i64:$p) => (PMOVZXDQ_ZMMrm i64:$p)
 func applyPMOVZXDQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2553, v)) {
@@ -64382,7 +64382,7 @@ func applyPMOVZXDQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBWSSErr is PMOVSXBW_SSErr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXBWSSErr is PMOVSXBW_SSErr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v8i16 v16i8:$a) => (PMOVSXBW_SSErr v16i8:$a)
 func applyPMOVSXBWSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2555, v)) {
@@ -64392,7 +64392,7 @@ func applyPMOVSXBWSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBWSSErm is PMOVSXBW_SSErm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXBWSSErm is PMOVSXBW_SSErm, from X86/VectorConversions.td:25:
 // (sextload v8i8, i64:$p) => (PMOVSXBW_SSErm i64:$p)
 func applyPMOVSXBWSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2556, v)) {
@@ -64402,7 +64402,7 @@ func applyPMOVSXBWSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBWXMMrr is PMOVSXBW_XMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXBWXMMrr is PMOVSXBW_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v8i16 v16i8:$a) => (PMOVSXBW_XMMrr v16i8:$a)
 func applyPMOVSXBWXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2557, v)) {
@@ -64412,7 +64412,7 @@ func applyPMOVSXBWXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBWXMMrm is PMOVSXBW_XMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXBWXMMrm is PMOVSXBW_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i8, i64:$p) => (PMOVSXBW_XMMrm i64:$p)
 func applyPMOVSXBWXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2558, v)) {
@@ -64422,7 +64422,7 @@ func applyPMOVSXBWXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBWYMMrr is PMOVSXBW_YMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXBWYMMrr is PMOVSXBW_YMMrr, from X86/VectorConversions.td:24:
 // (sext v16i8:$a) => (PMOVSXBW_YMMrr v16i8:$a)
 func applyPMOVSXBWYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2559, v)) {
@@ -64432,7 +64432,7 @@ func applyPMOVSXBWYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBWYMMrm is PMOVSXBW_YMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXBWYMMrm is PMOVSXBW_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v16i8, i64:$p) => (PMOVSXBW_YMMrm i64:$p)
 func applyPMOVSXBWYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2560, v)) {
@@ -64442,7 +64442,7 @@ func applyPMOVSXBWYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBWZMMrr is PMOVSXBW_ZMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXBWZMMrr is PMOVSXBW_ZMMrr, from X86/VectorConversions.td:24:
 // (sext v32i8:$a) => (PMOVSXBW_ZMMrr v32i8:$a)
 func applyPMOVSXBWZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2561, v)) {
@@ -64452,7 +64452,7 @@ func applyPMOVSXBWZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBWZMMrm is PMOVSXBW_ZMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXBWZMMrm is PMOVSXBW_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v32i8, i64:$p) => (PMOVSXBW_ZMMrm i64:$p)
 func applyPMOVSXBWZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2562, v)) {
@@ -64462,7 +64462,7 @@ func applyPMOVSXBWZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBDSSErr is PMOVSXBD_SSErr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXBDSSErr is PMOVSXBD_SSErr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v4i32 v16i8:$a) => (PMOVSXBD_SSErr v16i8:$a)
 func applyPMOVSXBDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2564, v)) {
@@ -64472,7 +64472,7 @@ func applyPMOVSXBDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBDSSErm is PMOVSXBD_SSErm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXBDSSErm is PMOVSXBD_SSErm, from X86/VectorConversions.td:25:
 // (sextload v4i8, i64:$p) => (PMOVSXBD_SSErm i64:$p)
 func applyPMOVSXBDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2565, v)) {
@@ -64482,7 +64482,7 @@ func applyPMOVSXBDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBDXMMrr is PMOVSXBD_XMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXBDXMMrr is PMOVSXBD_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v4i32 v16i8:$a) => (PMOVSXBD_XMMrr v16i8:$a)
 func applyPMOVSXBDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2566, v)) {
@@ -64492,7 +64492,7 @@ func applyPMOVSXBDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBDXMMrm is PMOVSXBD_XMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXBDXMMrm is PMOVSXBD_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v4i8, i64:$p) => (PMOVSXBD_XMMrm i64:$p)
 func applyPMOVSXBDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2567, v)) {
@@ -64502,7 +64502,7 @@ func applyPMOVSXBDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBDYMMrr is PMOVSXBD_YMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXBDYMMrr is PMOVSXBD_YMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v8i32 v16i8:$a) => (PMOVSXBD_YMMrr v16i8:$a)
 func applyPMOVSXBDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2569, v)) {
@@ -64512,7 +64512,7 @@ func applyPMOVSXBDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBDYMMrm is PMOVSXBD_YMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXBDYMMrm is PMOVSXBD_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i8, i64:$p) => (PMOVSXBD_YMMrm i64:$p)
 func applyPMOVSXBDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2570, v)) {
@@ -64522,7 +64522,7 @@ func applyPMOVSXBDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBDZMMrr is PMOVSXBD_ZMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXBDZMMrr is PMOVSXBD_ZMMrr, from X86/VectorConversions.td:24:
 // (sext v16i8:$a) => (PMOVSXBD_ZMMrr v16i8:$a)
 func applyPMOVSXBDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2571, v)) {
@@ -64532,7 +64532,7 @@ func applyPMOVSXBDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBDZMMrm is PMOVSXBD_ZMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXBDZMMrm is PMOVSXBD_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v16i8, i64:$p) => (PMOVSXBD_ZMMrm i64:$p)
 func applyPMOVSXBDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2572, v)) {
@@ -64542,7 +64542,7 @@ func applyPMOVSXBDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBQSSErr is PMOVSXBQ_SSErr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXBQSSErr is PMOVSXBQ_SSErr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v2i64 v16i8:$a) => (PMOVSXBQ_SSErr v16i8:$a)
 func applyPMOVSXBQSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2574, v)) {
@@ -64552,7 +64552,7 @@ func applyPMOVSXBQSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBQSSErm is PMOVSXBQ_SSErm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXBQSSErm is PMOVSXBQ_SSErm, from X86/VectorConversions.td:25:
 // (sextload v2i8, i64:$p) => (PMOVSXBQ_SSErm i64:$p)
 func applyPMOVSXBQSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2575, v)) {
@@ -64562,7 +64562,7 @@ func applyPMOVSXBQSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBQXMMrr is PMOVSXBQ_XMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXBQXMMrr is PMOVSXBQ_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v2i64 v16i8:$a) => (PMOVSXBQ_XMMrr v16i8:$a)
 func applyPMOVSXBQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2576, v)) {
@@ -64572,7 +64572,7 @@ func applyPMOVSXBQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBQXMMrm is PMOVSXBQ_XMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXBQXMMrm is PMOVSXBQ_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v2i8, i64:$p) => (PMOVSXBQ_XMMrm i64:$p)
 func applyPMOVSXBQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2577, v)) {
@@ -64582,7 +64582,7 @@ func applyPMOVSXBQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBQYMMrr is PMOVSXBQ_YMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXBQYMMrr is PMOVSXBQ_YMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v4i64 v16i8:$a) => (PMOVSXBQ_YMMrr v16i8:$a)
 func applyPMOVSXBQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2579, v)) {
@@ -64592,7 +64592,7 @@ func applyPMOVSXBQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBQYMMrm is PMOVSXBQ_YMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXBQYMMrm is PMOVSXBQ_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v4i8, i64:$p) => (PMOVSXBQ_YMMrm i64:$p)
 func applyPMOVSXBQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2580, v)) {
@@ -64602,7 +64602,7 @@ func applyPMOVSXBQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBQZMMrr is PMOVSXBQ_ZMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXBQZMMrr is PMOVSXBQ_ZMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v8i64 v16i8:$a) => (PMOVSXBQ_ZMMrr v16i8:$a)
 func applyPMOVSXBQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2582, v)) {
@@ -64612,7 +64612,7 @@ func applyPMOVSXBQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXBQZMMrm is PMOVSXBQ_ZMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXBQZMMrm is PMOVSXBQ_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i8, i64:$p) => (PMOVSXBQ_ZMMrm i64:$p)
 func applyPMOVSXBQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2583, v)) {
@@ -64622,7 +64622,7 @@ func applyPMOVSXBQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWDSSErr is PMOVSXWD_SSErr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXWDSSErr is PMOVSXWD_SSErr, from X86/VectorConversions.td:24:
 // (sext_v8i16_v4i32 v8i16:$a) => (PMOVSXWD_SSErr v8i16:$a)
 func applyPMOVSXWDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2585, v)) {
@@ -64632,7 +64632,7 @@ func applyPMOVSXWDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWDSSErm is PMOVSXWD_SSErm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXWDSSErm is PMOVSXWD_SSErm, from X86/VectorConversions.td:25:
 // (sextload v4i16, i64:$p) => (PMOVSXWD_SSErm i64:$p)
 func applyPMOVSXWDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2586, v)) {
@@ -64642,7 +64642,7 @@ func applyPMOVSXWDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWDXMMrr is PMOVSXWD_XMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXWDXMMrr is PMOVSXWD_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v8i16_v4i32 v8i16:$a) => (PMOVSXWD_XMMrr v8i16:$a)
 func applyPMOVSXWDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2587, v)) {
@@ -64652,7 +64652,7 @@ func applyPMOVSXWDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWDXMMrm is PMOVSXWD_XMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXWDXMMrm is PMOVSXWD_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v4i16, i64:$p) => (PMOVSXWD_XMMrm i64:$p)
 func applyPMOVSXWDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2588, v)) {
@@ -64662,7 +64662,7 @@ func applyPMOVSXWDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWDYMMrr is PMOVSXWD_YMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXWDYMMrr is PMOVSXWD_YMMrr, from X86/VectorConversions.td:24:
 // (sext v8i16:$a) => (PMOVSXWD_YMMrr v8i16:$a)
 func applyPMOVSXWDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2589, v)) {
@@ -64672,7 +64672,7 @@ func applyPMOVSXWDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWDYMMrm is PMOVSXWD_YMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXWDYMMrm is PMOVSXWD_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i16, i64:$p) => (PMOVSXWD_YMMrm i64:$p)
 func applyPMOVSXWDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2590, v)) {
@@ -64682,7 +64682,7 @@ func applyPMOVSXWDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWDZMMrr is PMOVSXWD_ZMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXWDZMMrr is PMOVSXWD_ZMMrr, from X86/VectorConversions.td:24:
 // (sext v16i16:$a) => (PMOVSXWD_ZMMrr v16i16:$a)
 func applyPMOVSXWDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2591, v)) {
@@ -64692,7 +64692,7 @@ func applyPMOVSXWDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWDZMMrm is PMOVSXWD_ZMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXWDZMMrm is PMOVSXWD_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v16i16, i64:$p) => (PMOVSXWD_ZMMrm i64:$p)
 func applyPMOVSXWDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2592, v)) {
@@ -64702,7 +64702,7 @@ func applyPMOVSXWDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWQSSErr is PMOVSXWQ_SSErr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXWQSSErr is PMOVSXWQ_SSErr, from X86/VectorConversions.td:24:
 // (sext_v8i16_v2i64 v8i16:$a) => (PMOVSXWQ_SSErr v8i16:$a)
 func applyPMOVSXWQSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2594, v)) {
@@ -64712,7 +64712,7 @@ func applyPMOVSXWQSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWQSSErm is PMOVSXWQ_SSErm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXWQSSErm is PMOVSXWQ_SSErm, from X86/VectorConversions.td:25:
 // (sextload v2i16, i64:$p) => (PMOVSXWQ_SSErm i64:$p)
 func applyPMOVSXWQSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2595, v)) {
@@ -64722,7 +64722,7 @@ func applyPMOVSXWQSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWQXMMrr is PMOVSXWQ_XMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXWQXMMrr is PMOVSXWQ_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v8i16_v2i64 v8i16:$a) => (PMOVSXWQ_XMMrr v8i16:$a)
 func applyPMOVSXWQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2596, v)) {
@@ -64732,7 +64732,7 @@ func applyPMOVSXWQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWQXMMrm is PMOVSXWQ_XMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXWQXMMrm is PMOVSXWQ_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v2i16, i64:$p) => (PMOVSXWQ_XMMrm i64:$p)
 func applyPMOVSXWQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2597, v)) {
@@ -64742,7 +64742,7 @@ func applyPMOVSXWQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWQYMMrr is PMOVSXWQ_YMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXWQYMMrr is PMOVSXWQ_YMMrr, from X86/VectorConversions.td:24:
 // (sext_v8i16_v4i64 v8i16:$a) => (PMOVSXWQ_YMMrr v8i16:$a)
 func applyPMOVSXWQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2599, v)) {
@@ -64752,7 +64752,7 @@ func applyPMOVSXWQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWQYMMrm is PMOVSXWQ_YMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXWQYMMrm is PMOVSXWQ_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v4i16, i64:$p) => (PMOVSXWQ_YMMrm i64:$p)
 func applyPMOVSXWQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2600, v)) {
@@ -64762,7 +64762,7 @@ func applyPMOVSXWQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWQZMMrr is PMOVSXWQ_ZMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXWQZMMrr is PMOVSXWQ_ZMMrr, from X86/VectorConversions.td:24:
 // (sext v8i16:$a) => (PMOVSXWQ_ZMMrr v8i16:$a)
 func applyPMOVSXWQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2601, v)) {
@@ -64772,7 +64772,7 @@ func applyPMOVSXWQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXWQZMMrm is PMOVSXWQ_ZMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXWQZMMrm is PMOVSXWQ_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i16, i64:$p) => (PMOVSXWQ_ZMMrm i64:$p)
 func applyPMOVSXWQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2602, v)) {
@@ -64782,7 +64782,7 @@ func applyPMOVSXWQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXDQSSErr is PMOVSXDQ_SSErr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXDQSSErr is PMOVSXDQ_SSErr, from X86/VectorConversions.td:24:
 // (sext_v4i32_v2i64 v4i32:$a) => (PMOVSXDQ_SSErr v4i32:$a)
 func applyPMOVSXDQSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2604, v)) {
@@ -64792,7 +64792,7 @@ func applyPMOVSXDQSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXDQSSErm is PMOVSXDQ_SSErm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXDQSSErm is PMOVSXDQ_SSErm, from X86/VectorConversions.td:25:
 // (sextload v2i32, i64:$p) => (PMOVSXDQ_SSErm i64:$p)
 func applyPMOVSXDQSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2605, v)) {
@@ -64802,7 +64802,7 @@ func applyPMOVSXDQSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXDQXMMrr is PMOVSXDQ_XMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXDQXMMrr is PMOVSXDQ_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v4i32_v2i64 v4i32:$a) => (PMOVSXDQ_XMMrr v4i32:$a)
 func applyPMOVSXDQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2606, v)) {
@@ -64812,7 +64812,7 @@ func applyPMOVSXDQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXDQXMMrm is PMOVSXDQ_XMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXDQXMMrm is PMOVSXDQ_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v2i32, i64:$p) => (PMOVSXDQ_XMMrm i64:$p)
 func applyPMOVSXDQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2607, v)) {
@@ -64822,7 +64822,7 @@ func applyPMOVSXDQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXDQYMMrr is PMOVSXDQ_YMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXDQYMMrr is PMOVSXDQ_YMMrr, from X86/VectorConversions.td:24:
 // (sext v4i32:$a) => (PMOVSXDQ_YMMrr v4i32:$a)
 func applyPMOVSXDQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2608, v)) {
@@ -64832,7 +64832,7 @@ func applyPMOVSXDQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXDQYMMrm is PMOVSXDQ_YMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXDQYMMrm is PMOVSXDQ_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v4i32, i64:$p) => (PMOVSXDQ_YMMrm i64:$p)
 func applyPMOVSXDQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2609, v)) {
@@ -64842,7 +64842,7 @@ func applyPMOVSXDQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPMOVSXDQZMMrr is PMOVSXDQ_ZMMrr, from ../X86/VectorConversions.td:24:
+// applyPMOVSXDQZMMrr is PMOVSXDQ_ZMMrr, from X86/VectorConversions.td:24:
 // (sext v8i32:$a) => (PMOVSXDQ_ZMMrr v8i32:$a)
 func applyPMOVSXDQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2610, v)) {
@@ -64852,7 +64852,7 @@ func applyPMOVSXDQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPMOVSXDQZMMrm is PMOVSXDQ_ZMMrm, from ../X86/VectorConversions.td:25:
+// applyPMOVSXDQZMMrm is PMOVSXDQ_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i32, i64:$p) => (PMOVSXDQ_ZMMrm i64:$p)
 func applyPMOVSXDQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2611, v)) {
@@ -65022,7 +65022,7 @@ func applyPACKUSDWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyVPMOVWB256 is VPMOVWB_256, from ../X86/VectorConversions.td:87:
+// applyVPMOVWB256 is VPMOVWB_256, from X86/VectorConversions.td:87:
 // (trunc v16i16:$a) => (VPMOVWB_256 v16i16:$a)
 func applyVPMOVWB256(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2662, v)) {
@@ -65032,7 +65032,7 @@ func applyVPMOVWB256(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyVPMOVWB512 is VPMOVWB_512, from ../X86/VectorConversions.td:87:
+// applyVPMOVWB512 is VPMOVWB_512, from X86/VectorConversions.td:87:
 // (trunc v32i16:$a) => (VPMOVWB_512 v32i16:$a)
 func applyVPMOVWB512(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2663, v)) {
@@ -65042,7 +65042,7 @@ func applyVPMOVWB512(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyVPMOVDB512 is VPMOVDB_512, from ../X86/VectorConversions.td:87:
+// applyVPMOVDB512 is VPMOVDB_512, from X86/VectorConversions.td:87:
 // (trunc v16i32:$a) => (VPMOVDB_512 v16i32:$a)
 func applyVPMOVDB512(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2664, v)) {
@@ -65052,7 +65052,7 @@ func applyVPMOVDB512(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyVPMOVDW256 is VPMOVDW_256, from ../X86/VectorConversions.td:87:
+// applyVPMOVDW256 is VPMOVDW_256, from X86/VectorConversions.td:87:
 // (trunc v8i32:$a) => (VPMOVDW_256 v8i32:$a)
 func applyVPMOVDW256(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2665, v)) {
@@ -65062,7 +65062,7 @@ func applyVPMOVDW256(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyVPMOVDW512 is VPMOVDW_512, from ../X86/VectorConversions.td:87:
+// applyVPMOVDW512 is VPMOVDW_512, from X86/VectorConversions.td:87:
 // (trunc v16i32:$a) => (VPMOVDW_512 v16i32:$a)
 func applyVPMOVDW512(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2666, v)) {
@@ -65072,7 +65072,7 @@ func applyVPMOVDW512(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyVPMOVQW512 is VPMOVQW_512, from ../X86/VectorConversions.td:87:
+// applyVPMOVQW512 is VPMOVQW_512, from X86/VectorConversions.td:87:
 // (trunc v8i64:$a) => (VPMOVQW_512 v8i64:$a)
 func applyVPMOVQW512(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2667, v)) {
@@ -65082,7 +65082,7 @@ func applyVPMOVQW512(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyVPMOVQD256 is VPMOVQD_256, from ../X86/VectorConversions.td:87:
+// applyVPMOVQD256 is VPMOVQD_256, from X86/VectorConversions.td:87:
 // (trunc v4i64:$a) => (VPMOVQD_256 v4i64:$a)
 func applyVPMOVQD256(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2668, v)) {
@@ -65092,7 +65092,7 @@ func applyVPMOVQD256(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyVPMOVQD512 is VPMOVQD_512, from ../X86/VectorConversions.td:87:
+// applyVPMOVQD512 is VPMOVQD_512, from X86/VectorConversions.td:87:
 // (trunc v8i64:$a) => (VPMOVQD_512 v8i64:$a)
 func applyVPMOVQD512(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2669, v)) {
@@ -65102,7 +65102,7 @@ func applyVPMOVQD512(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTPS2PDSSErr is CVTPS2PD_SSErr, from ../X86/VectorConversions.td:153:
+// applyCVTPS2PDSSErr is CVTPS2PD_SSErr, from X86/VectorConversions.td:153:
 // (fpext_v4f32_v2f64 v4f32:$a) => (CVTPS2PD_SSErr v4f32:$a)
 func applyCVTPS2PDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2671, v)) {
@@ -65112,7 +65112,7 @@ func applyCVTPS2PDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTPS2PDXMMrr is CVTPS2PD_XMMrr, from ../X86/VectorConversions.td:153:
+// applyCVTPS2PDXMMrr is CVTPS2PD_XMMrr, from X86/VectorConversions.td:153:
 // (fpext_v4f32_v2f64 v4f32:$a) => (CVTPS2PD_XMMrr v4f32:$a)
 func applyCVTPS2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2672, v)) {
@@ -65122,7 +65122,7 @@ func applyCVTPS2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFpextAsCVTPS2PDYMMrr is (v4f64 (fpext v4f32:$a)), from ../X86/VectorConversions.td:143:
+// applyFpextAsCVTPS2PDYMMrr is (v4f64 (fpext v4f32:$a)), from X86/VectorConversions.td:143:
 // (fpext v4f32:$a) => (CVTPS2PD_YMMrr v4f32:$a)
 func applyFpextAsCVTPS2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2673, v)) {
@@ -65132,7 +65132,7 @@ func applyFpextAsCVTPS2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFpextAsCVTPS2PDZMMrr is (v8f64 (fpext v8f32:$a)), from ../X86/VectorConversions.td:143:
+// applyFpextAsCVTPS2PDZMMrr is (v8f64 (fpext v8f32:$a)), from X86/VectorConversions.td:143:
 // (fpext v8f32:$a) => (CVTPS2PD_ZMMrr v8f32:$a)
 func applyFpextAsCVTPS2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2675, v)) {
@@ -65142,7 +65142,7 @@ func applyFpextAsCVTPS2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTPD2PSSSErr is CVTPD2PS_SSErr, from ../X86/VectorConversions.td:153:
+// applyCVTPD2PSSSErr is CVTPD2PS_SSErr, from X86/VectorConversions.td:153:
 // (fptrunc_v2f64_v4f32 v2f64:$a) => (CVTPD2PS_SSErr v2f64:$a)
 func applyCVTPD2PSSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2678, v)) {
@@ -65152,7 +65152,7 @@ func applyCVTPD2PSSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTPD2PSXMMrr is CVTPD2PS_XMMrr, from ../X86/VectorConversions.td:153:
+// applyCVTPD2PSXMMrr is CVTPD2PS_XMMrr, from X86/VectorConversions.td:153:
 // (fptrunc_v2f64_v4f32 v2f64:$a) => (CVTPD2PS_XMMrr v2f64:$a)
 func applyCVTPD2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2679, v)) {
@@ -65162,7 +65162,7 @@ func applyCVTPD2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptruncAsCVTPD2PSYMMrr is (v4f32 (fptrunc v4f64:$a)), from ../X86/VectorConversions.td:143:
+// applyFptruncAsCVTPD2PSYMMrr is (v4f32 (fptrunc v4f64:$a)), from X86/VectorConversions.td:143:
 // (fptrunc v4f64:$a) => (CVTPD2PS_YMMrr v4f64:$a)
 func applyFptruncAsCVTPD2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2680, v)) {
@@ -65172,7 +65172,7 @@ func applyFptruncAsCVTPD2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptruncAsCVTPD2PSZMMrr is (v8f32 (fptrunc v8f64:$a)), from ../X86/VectorConversions.td:143:
+// applyFptruncAsCVTPD2PSZMMrr is (v8f32 (fptrunc v8f64:$a)), from X86/VectorConversions.td:143:
 // (fptrunc v8f64:$a) => (CVTPD2PS_ZMMrr v8f64:$a)
 func applyFptruncAsCVTPD2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2682, v)) {
@@ -65182,7 +65182,7 @@ func applyFptruncAsCVTPD2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSSSErr is (v4f32 (sitofp v4i32:$a)), from ../X86/VectorConversions.td:143:
+// applySitofpAsCVTDQ2PSSSErr is (v4f32 (sitofp v4i32:$a)), from X86/VectorConversions.td:143:
 // (sitofp v4i32:$a) => (CVTDQ2PS_SSErr v4i32:$a)
 func applySitofpAsCVTDQ2PSSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2684, v)) {
@@ -65192,7 +65192,7 @@ func applySitofpAsCVTDQ2PSSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSXMMrr is (v4f32 (sitofp v4i32:$a))#2, from ../X86/VectorConversions.td:143:
+// applySitofpAsCVTDQ2PSXMMrr is (v4f32 (sitofp v4i32:$a))#2, from X86/VectorConversions.td:143:
 // (sitofp v4i32:$a) => (CVTDQ2PS_XMMrr v4i32:$a)
 func applySitofpAsCVTDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2686, v)) {
@@ -65202,7 +65202,7 @@ func applySitofpAsCVTDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSYMMrr is (v8f32 (sitofp v8i32:$a)), from ../X86/VectorConversions.td:143:
+// applySitofpAsCVTDQ2PSYMMrr is (v8f32 (sitofp v8i32:$a)), from X86/VectorConversions.td:143:
 // (sitofp v8i32:$a) => (CVTDQ2PS_YMMrr v8i32:$a)
 func applySitofpAsCVTDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2688, v)) {
@@ -65212,7 +65212,7 @@ func applySitofpAsCVTDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSZMMrr is (v16f32 (sitofp v16i32:$a)), from ../X86/VectorConversions.td:143:
+// applySitofpAsCVTDQ2PSZMMrr is (v16f32 (sitofp v16i32:$a)), from X86/VectorConversions.td:143:
 // (sitofp v16i32:$a) => (CVTDQ2PS_ZMMrr v16i32:$a)
 func applySitofpAsCVTDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2690, v)) {
@@ -65222,7 +65222,7 @@ func applySitofpAsCVTDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQSSErr is (v4i32 (fptosi v4f32:$a)), from ../X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPS2DQSSErr is (v4i32 (fptosi v4f32:$a)), from X86/VectorConversions.td:143:
 // (fptosi v4f32:$a) => (CVTTPS2DQ_SSErr v4f32:$a)
 func applyFptosiAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2692, v)) {
@@ -65232,7 +65232,7 @@ func applyFptosiAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQXMMrr is (v4i32 (fptosi v4f32:$a))#2, from ../X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPS2DQXMMrr is (v4i32 (fptosi v4f32:$a))#2, from X86/VectorConversions.td:143:
 // (fptosi v4f32:$a) => (CVTTPS2DQ_XMMrr v4f32:$a)
 func applyFptosiAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2694, v)) {
@@ -65242,7 +65242,7 @@ func applyFptosiAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQYMMrr is (v8i32 (fptosi v8f32:$a)), from ../X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPS2DQYMMrr is (v8i32 (fptosi v8f32:$a)), from X86/VectorConversions.td:143:
 // (fptosi v8f32:$a) => (CVTTPS2DQ_YMMrr v8f32:$a)
 func applyFptosiAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2696, v)) {
@@ -65252,7 +65252,7 @@ func applyFptosiAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQZMMrr is (v16i32 (fptosi v16f32:$a)), from ../X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPS2DQZMMrr is (v16i32 (fptosi v16f32:$a)), from X86/VectorConversions.td:143:
 // (fptosi v16f32:$a) => (CVTTPS2DQ_ZMMrr v16f32:$a)
 func applyFptosiAsCVTTPS2DQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2698, v)) {
@@ -65262,7 +65262,7 @@ func applyFptosiAsCVTTPS2DQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTDQ2PDSSErr is CVTDQ2PD_SSErr, from ../X86/VectorConversions.td:153:
+// applyCVTDQ2PDSSErr is CVTDQ2PD_SSErr, from X86/VectorConversions.td:153:
 // (sitofp_v4i32_v2f64 v4i32:$a) => (CVTDQ2PD_SSErr v4i32:$a)
 func applyCVTDQ2PDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2701, v)) {
@@ -65272,7 +65272,7 @@ func applyCVTDQ2PDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTDQ2PDXMMrr is CVTDQ2PD_XMMrr, from ../X86/VectorConversions.td:153:
+// applyCVTDQ2PDXMMrr is CVTDQ2PD_XMMrr, from X86/VectorConversions.td:153:
 // (sitofp_v4i32_v2f64 v4i32:$a) => (CVTDQ2PD_XMMrr v4i32:$a)
 func applyCVTDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2702, v)) {
@@ -65282,7 +65282,7 @@ func applyCVTDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PDYMMrr is (v4f64 (sitofp v4i32:$a)), from ../X86/VectorConversions.td:143:
+// applySitofpAsCVTDQ2PDYMMrr is (v4f64 (sitofp v4i32:$a)), from X86/VectorConversions.td:143:
 // (sitofp v4i32:$a) => (CVTDQ2PD_YMMrr v4i32:$a)
 func applySitofpAsCVTDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2703, v)) {
@@ -65292,7 +65292,7 @@ func applySitofpAsCVTDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PDZMMrr is (v8f64 (sitofp v8i32:$a)), from ../X86/VectorConversions.td:143:
+// applySitofpAsCVTDQ2PDZMMrr is (v8f64 (sitofp v8i32:$a)), from X86/VectorConversions.td:143:
 // (sitofp v8i32:$a) => (CVTDQ2PD_ZMMrr v8i32:$a)
 func applySitofpAsCVTDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2705, v)) {
@@ -65302,7 +65302,7 @@ func applySitofpAsCVTDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTTPD2DQSSErr is CVTTPD2DQ_SSErr, from ../X86/VectorConversions.td:153:
+// applyCVTTPD2DQSSErr is CVTTPD2DQ_SSErr, from X86/VectorConversions.td:153:
 // (fptosi_v2f64_v4i32 v2f64:$a) => (CVTTPD2DQ_SSErr v2f64:$a)
 func applyCVTTPD2DQSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2708, v)) {
@@ -65312,7 +65312,7 @@ func applyCVTTPD2DQSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTTPD2DQXMMrr is CVTTPD2DQ_XMMrr, from ../X86/VectorConversions.td:153:
+// applyCVTTPD2DQXMMrr is CVTTPD2DQ_XMMrr, from X86/VectorConversions.td:153:
 // (fptosi_v2f64_v4i32 v2f64:$a) => (CVTTPD2DQ_XMMrr v2f64:$a)
 func applyCVTTPD2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2709, v)) {
@@ -65322,7 +65322,7 @@ func applyCVTTPD2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2DQYMMrr is (v4i32 (fptosi v4f64:$a)), from ../X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPD2DQYMMrr is (v4i32 (fptosi v4f64:$a)), from X86/VectorConversions.td:143:
 // (fptosi v4f64:$a) => (CVTTPD2DQ_YMMrr v4f64:$a)
 func applyFptosiAsCVTTPD2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2710, v)) {
@@ -65332,7 +65332,7 @@ func applyFptosiAsCVTTPD2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2DQZMMrr is (v8i32 (fptosi v8f64:$a)), from ../X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPD2DQZMMrr is (v8i32 (fptosi v8f64:$a)), from X86/VectorConversions.td:143:
 // (fptosi v8f64:$a) => (CVTTPD2DQ_ZMMrr v8f64:$a)
 func applyFptosiAsCVTTPD2DQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2712, v)) {
@@ -65342,7 +65342,7 @@ func applyFptosiAsCVTTPD2DQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PSXMMrr is (v4f32 (uitofp v4i32:$a)), from ../X86/VectorConversions.td:143:
+// applyUitofpAsCVTUDQ2PSXMMrr is (v4f32 (uitofp v4i32:$a)), from X86/VectorConversions.td:143:
 // (uitofp v4i32:$a) => (CVTUDQ2PS_XMMrr v4i32:$a)
 func applyUitofpAsCVTUDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2714, v)) {
@@ -65352,7 +65352,7 @@ func applyUitofpAsCVTUDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PSYMMrr is (v8f32 (uitofp v8i32:$a)), from ../X86/VectorConversions.td:143:
+// applyUitofpAsCVTUDQ2PSYMMrr is (v8f32 (uitofp v8i32:$a)), from X86/VectorConversions.td:143:
 // (uitofp v8i32:$a) => (CVTUDQ2PS_YMMrr v8i32:$a)
 func applyUitofpAsCVTUDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2716, v)) {
@@ -65362,7 +65362,7 @@ func applyUitofpAsCVTUDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PSZMMrr is (v16f32 (uitofp v16i32:$a)), from ../X86/VectorConversions.td:143:
+// applyUitofpAsCVTUDQ2PSZMMrr is (v16f32 (uitofp v16i32:$a)), from X86/VectorConversions.td:143:
 // (uitofp v16i32:$a) => (CVTUDQ2PS_ZMMrr v16i32:$a)
 func applyUitofpAsCVTUDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2718, v)) {
@@ -65372,7 +65372,7 @@ func applyUitofpAsCVTUDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UDQXMMrr is (v4i32 (fptoui v4f32:$a)), from ../X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPS2UDQXMMrr is (v4i32 (fptoui v4f32:$a)), from X86/VectorConversions.td:143:
 // (fptoui v4f32:$a) => (CVTTPS2UDQ_XMMrr v4f32:$a)
 func applyFptouiAsCVTTPS2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2720, v)) {
@@ -65382,7 +65382,7 @@ func applyFptouiAsCVTTPS2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UDQYMMrr is (v8i32 (fptoui v8f32:$a)), from ../X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPS2UDQYMMrr is (v8i32 (fptoui v8f32:$a)), from X86/VectorConversions.td:143:
 // (fptoui v8f32:$a) => (CVTTPS2UDQ_YMMrr v8f32:$a)
 func applyFptouiAsCVTTPS2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2722, v)) {
@@ -65392,7 +65392,7 @@ func applyFptouiAsCVTTPS2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UDQZMMrr is (v16i32 (fptoui v16f32:$a)), from ../X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPS2UDQZMMrr is (v16i32 (fptoui v16f32:$a)), from X86/VectorConversions.td:143:
 // (fptoui v16f32:$a) => (CVTTPS2UDQ_ZMMrr v16f32:$a)
 func applyFptouiAsCVTTPS2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2724, v)) {
@@ -65402,7 +65402,7 @@ func applyFptouiAsCVTTPS2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTUDQ2PDXMMrr is CVTUDQ2PD_XMMrr, from ../X86/VectorConversions.td:153:
+// applyCVTUDQ2PDXMMrr is CVTUDQ2PD_XMMrr, from X86/VectorConversions.td:153:
 // (uitofp_v4i32_v2f64 v4i32:$a) => (CVTUDQ2PD_XMMrr v4i32:$a)
 func applyCVTUDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2727, v)) {
@@ -65412,7 +65412,7 @@ func applyCVTUDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PDYMMrr is (v4f64 (uitofp v4i32:$a)), from ../X86/VectorConversions.td:143:
+// applyUitofpAsCVTUDQ2PDYMMrr is (v4f64 (uitofp v4i32:$a)), from X86/VectorConversions.td:143:
 // (uitofp v4i32:$a) => (CVTUDQ2PD_YMMrr v4i32:$a)
 func applyUitofpAsCVTUDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2728, v)) {
@@ -65422,7 +65422,7 @@ func applyUitofpAsCVTUDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PDZMMrr is (v8f64 (uitofp v8i32:$a)), from ../X86/VectorConversions.td:143:
+// applyUitofpAsCVTUDQ2PDZMMrr is (v8f64 (uitofp v8i32:$a)), from X86/VectorConversions.td:143:
 // (uitofp v8i32:$a) => (CVTUDQ2PD_ZMMrr v8i32:$a)
 func applyUitofpAsCVTUDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2730, v)) {
@@ -65432,7 +65432,7 @@ func applyUitofpAsCVTUDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTTPD2UDQXMMrr is CVTTPD2UDQ_XMMrr, from ../X86/VectorConversions.td:153:
+// applyCVTTPD2UDQXMMrr is CVTTPD2UDQ_XMMrr, from X86/VectorConversions.td:153:
 // (fptoui_v2f64_v4i32 v2f64:$a) => (CVTTPD2UDQ_XMMrr v2f64:$a)
 func applyCVTTPD2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2733, v)) {
@@ -65442,7 +65442,7 @@ func applyCVTTPD2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UDQYMMrr is (v4i32 (fptoui v4f64:$a)), from ../X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPD2UDQYMMrr is (v4i32 (fptoui v4f64:$a)), from X86/VectorConversions.td:143:
 // (fptoui v4f64:$a) => (CVTTPD2UDQ_YMMrr v4f64:$a)
 func applyFptouiAsCVTTPD2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2734, v)) {
@@ -65452,7 +65452,7 @@ func applyFptouiAsCVTTPD2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UDQZMMrr is (v8i32 (fptoui v8f64:$a)), from ../X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPD2UDQZMMrr is (v8i32 (fptoui v8f64:$a)), from X86/VectorConversions.td:143:
 // (fptoui v8f64:$a) => (CVTTPD2UDQ_ZMMrr v8f64:$a)
 func applyFptouiAsCVTTPD2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2736, v)) {
@@ -65462,7 +65462,7 @@ func applyFptouiAsCVTTPD2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTQQ2PSXMMrr is CVTQQ2PS_XMMrr, from ../X86/VectorConversions.td:153:
+// applyCVTQQ2PSXMMrr is CVTQQ2PS_XMMrr, from X86/VectorConversions.td:153:
 // (sitofp_v2i64_v4f32 v2i64:$a) => (CVTQQ2PS_XMMrr v2i64:$a)
 func applyCVTQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2739, v)) {
@@ -65472,7 +65472,7 @@ func applyCVTQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PSYMMrr is (v4f32 (sitofp v4i64:$a)), from ../X86/VectorConversions.td:143:
+// applySitofpAsCVTQQ2PSYMMrr is (v4f32 (sitofp v4i64:$a)), from X86/VectorConversions.td:143:
 // (sitofp v4i64:$a) => (CVTQQ2PS_YMMrr v4i64:$a)
 func applySitofpAsCVTQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2740, v)) {
@@ -65482,7 +65482,7 @@ func applySitofpAsCVTQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PSZMMrr is (v8f32 (sitofp v8i64:$a)), from ../X86/VectorConversions.td:143:
+// applySitofpAsCVTQQ2PSZMMrr is (v8f32 (sitofp v8i64:$a)), from X86/VectorConversions.td:143:
 // (sitofp v8i64:$a) => (CVTQQ2PS_ZMMrr v8i64:$a)
 func applySitofpAsCVTQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2742, v)) {
@@ -65492,7 +65492,7 @@ func applySitofpAsCVTQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTTPS2QQXMMrr is CVTTPS2QQ_XMMrr, from ../X86/VectorConversions.td:153:
+// applyCVTTPS2QQXMMrr is CVTTPS2QQ_XMMrr, from X86/VectorConversions.td:153:
 // (fptosi_v4f32_v2i64 v4f32:$a) => (CVTTPS2QQ_XMMrr v4f32:$a)
 func applyCVTTPS2QQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2745, v)) {
@@ -65502,7 +65502,7 @@ func applyCVTTPS2QQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2QQYMMrr is (v4i64 (fptosi v4f32:$a)), from ../X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPS2QQYMMrr is (v4i64 (fptosi v4f32:$a)), from X86/VectorConversions.td:143:
 // (fptosi v4f32:$a) => (CVTTPS2QQ_YMMrr v4f32:$a)
 func applyFptosiAsCVTTPS2QQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2746, v)) {
@@ -65512,7 +65512,7 @@ func applyFptosiAsCVTTPS2QQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2QQZMMrr is (v8i64 (fptosi v8f32:$a)), from ../X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPS2QQZMMrr is (v8i64 (fptosi v8f32:$a)), from X86/VectorConversions.td:143:
 // (fptosi v8f32:$a) => (CVTTPS2QQ_ZMMrr v8f32:$a)
 func applyFptosiAsCVTTPS2QQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2748, v)) {
@@ -65522,7 +65522,7 @@ func applyFptosiAsCVTTPS2QQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PDXMMrr is (v2f64 (sitofp v2i64:$a)), from ../X86/VectorConversions.td:143:
+// applySitofpAsCVTQQ2PDXMMrr is (v2f64 (sitofp v2i64:$a)), from X86/VectorConversions.td:143:
 // (sitofp v2i64:$a) => (CVTQQ2PD_XMMrr v2i64:$a)
 func applySitofpAsCVTQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2750, v)) {
@@ -65532,7 +65532,7 @@ func applySitofpAsCVTQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PDYMMrr is (v4f64 (sitofp v4i64:$a)), from ../X86/VectorConversions.td:143:
+// applySitofpAsCVTQQ2PDYMMrr is (v4f64 (sitofp v4i64:$a)), from X86/VectorConversions.td:143:
 // (sitofp v4i64:$a) => (CVTQQ2PD_YMMrr v4i64:$a)
 func applySitofpAsCVTQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2752, v)) {
@@ -65542,7 +65542,7 @@ func applySitofpAsCVTQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PDZMMrr is (v8f64 (sitofp v8i64:$a)), from ../X86/VectorConversions.td:143:
+// applySitofpAsCVTQQ2PDZMMrr is (v8f64 (sitofp v8i64:$a)), from X86/VectorConversions.td:143:
 // (sitofp v8i64:$a) => (CVTQQ2PD_ZMMrr v8i64:$a)
 func applySitofpAsCVTQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2754, v)) {
@@ -65552,7 +65552,7 @@ func applySitofpAsCVTQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2QQXMMrr is (v2i64 (fptosi v2f64:$a)), from ../X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPD2QQXMMrr is (v2i64 (fptosi v2f64:$a)), from X86/VectorConversions.td:143:
 // (fptosi v2f64:$a) => (CVTTPD2QQ_XMMrr v2f64:$a)
 func applyFptosiAsCVTTPD2QQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2756, v)) {
@@ -65562,7 +65562,7 @@ func applyFptosiAsCVTTPD2QQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2QQYMMrr is (v4i64 (fptosi v4f64:$a)), from ../X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPD2QQYMMrr is (v4i64 (fptosi v4f64:$a)), from X86/VectorConversions.td:143:
 // (fptosi v4f64:$a) => (CVTTPD2QQ_YMMrr v4f64:$a)
 func applyFptosiAsCVTTPD2QQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2758, v)) {
@@ -65572,7 +65572,7 @@ func applyFptosiAsCVTTPD2QQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2QQZMMrr is (v8i64 (fptosi v8f64:$a)), from ../X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPD2QQZMMrr is (v8i64 (fptosi v8f64:$a)), from X86/VectorConversions.td:143:
 // (fptosi v8f64:$a) => (CVTTPD2QQ_ZMMrr v8f64:$a)
 func applyFptosiAsCVTTPD2QQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2760, v)) {
@@ -65582,7 +65582,7 @@ func applyFptosiAsCVTTPD2QQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTUQQ2PSXMMrr is CVTUQQ2PS_XMMrr, from ../X86/VectorConversions.td:153:
+// applyCVTUQQ2PSXMMrr is CVTUQQ2PS_XMMrr, from X86/VectorConversions.td:153:
 // (uitofp_v2i64_v4f32 v2i64:$a) => (CVTUQQ2PS_XMMrr v2i64:$a)
 func applyCVTUQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2763, v)) {
@@ -65592,7 +65592,7 @@ func applyCVTUQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PSYMMrr is (v4f32 (uitofp v4i64:$a)), from ../X86/VectorConversions.td:143:
+// applyUitofpAsCVTUQQ2PSYMMrr is (v4f32 (uitofp v4i64:$a)), from X86/VectorConversions.td:143:
 // (uitofp v4i64:$a) => (CVTUQQ2PS_YMMrr v4i64:$a)
 func applyUitofpAsCVTUQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2764, v)) {
@@ -65602,7 +65602,7 @@ func applyUitofpAsCVTUQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PSZMMrr is (v8f32 (uitofp v8i64:$a)), from ../X86/VectorConversions.td:143:
+// applyUitofpAsCVTUQQ2PSZMMrr is (v8f32 (uitofp v8i64:$a)), from X86/VectorConversions.td:143:
 // (uitofp v8i64:$a) => (CVTUQQ2PS_ZMMrr v8i64:$a)
 func applyUitofpAsCVTUQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2766, v)) {
@@ -65612,7 +65612,7 @@ func applyUitofpAsCVTUQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTTPS2UQQXMMrr is CVTTPS2UQQ_XMMrr, from ../X86/VectorConversions.td:153:
+// applyCVTTPS2UQQXMMrr is CVTTPS2UQQ_XMMrr, from X86/VectorConversions.td:153:
 // (fptoui_v4f32_v2i64 v4f32:$a) => (CVTTPS2UQQ_XMMrr v4f32:$a)
 func applyCVTTPS2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2769, v)) {
@@ -65622,7 +65622,7 @@ func applyCVTTPS2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UQQYMMrr is (v4i64 (fptoui v4f32:$a)), from ../X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPS2UQQYMMrr is (v4i64 (fptoui v4f32:$a)), from X86/VectorConversions.td:143:
 // (fptoui v4f32:$a) => (CVTTPS2UQQ_YMMrr v4f32:$a)
 func applyFptouiAsCVTTPS2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2770, v)) {
@@ -65632,7 +65632,7 @@ func applyFptouiAsCVTTPS2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UQQZMMrr is (v8i64 (fptoui v8f32:$a)), from ../X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPS2UQQZMMrr is (v8i64 (fptoui v8f32:$a)), from X86/VectorConversions.td:143:
 // (fptoui v8f32:$a) => (CVTTPS2UQQ_ZMMrr v8f32:$a)
 func applyFptouiAsCVTTPS2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2772, v)) {
@@ -65642,7 +65642,7 @@ func applyFptouiAsCVTTPS2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PDXMMrr is (v2f64 (uitofp v2i64:$a)), from ../X86/VectorConversions.td:143:
+// applyUitofpAsCVTUQQ2PDXMMrr is (v2f64 (uitofp v2i64:$a)), from X86/VectorConversions.td:143:
 // (uitofp v2i64:$a) => (CVTUQQ2PD_XMMrr v2i64:$a)
 func applyUitofpAsCVTUQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2774, v)) {
@@ -65652,7 +65652,7 @@ func applyUitofpAsCVTUQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PDYMMrr is (v4f64 (uitofp v4i64:$a)), from ../X86/VectorConversions.td:143:
+// applyUitofpAsCVTUQQ2PDYMMrr is (v4f64 (uitofp v4i64:$a)), from X86/VectorConversions.td:143:
 // (uitofp v4i64:$a) => (CVTUQQ2PD_YMMrr v4i64:$a)
 func applyUitofpAsCVTUQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2776, v)) {
@@ -65662,7 +65662,7 @@ func applyUitofpAsCVTUQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PDZMMrr is (v8f64 (uitofp v8i64:$a)), from ../X86/VectorConversions.td:143:
+// applyUitofpAsCVTUQQ2PDZMMrr is (v8f64 (uitofp v8i64:$a)), from X86/VectorConversions.td:143:
 // (uitofp v8i64:$a) => (CVTUQQ2PD_ZMMrr v8i64:$a)
 func applyUitofpAsCVTUQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2778, v)) {
@@ -65672,7 +65672,7 @@ func applyUitofpAsCVTUQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UQQXMMrr is (v2i64 (fptoui v2f64:$a)), from ../X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPD2UQQXMMrr is (v2i64 (fptoui v2f64:$a)), from X86/VectorConversions.td:143:
 // (fptoui v2f64:$a) => (CVTTPD2UQQ_XMMrr v2f64:$a)
 func applyFptouiAsCVTTPD2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2780, v)) {
@@ -65682,7 +65682,7 @@ func applyFptouiAsCVTTPD2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UQQYMMrr is (v4i64 (fptoui v4f64:$a)), from ../X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPD2UQQYMMrr is (v4i64 (fptoui v4f64:$a)), from X86/VectorConversions.td:143:
 // (fptoui v4f64:$a) => (CVTTPD2UQQ_YMMrr v4f64:$a)
 func applyFptouiAsCVTTPD2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2782, v)) {
@@ -65692,7 +65692,7 @@ func applyFptouiAsCVTTPD2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UQQZMMrr is (v8i64 (fptoui v8f64:$a)), from ../X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPD2UQQZMMrr is (v8i64 (fptoui v8f64:$a)), from X86/VectorConversions.td:143:
 // (fptoui v8f64:$a) => (CVTTPD2UQQ_ZMMrr v8f64:$a)
 func applyFptouiAsCVTTPD2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2784, v)) {
@@ -65702,7 +65702,7 @@ func applyFptouiAsCVTTPD2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyTruncateToIntAsCVTTPS2DQSSErr is (v4i32 (truncate_to_int v4f32:$a)), from ../X86/VectorConversions.td:158:
+// applyTruncateToIntAsCVTTPS2DQSSErr is (v4i32 (truncate_to_int v4f32:$a)), from X86/VectorConversions.td:158:
 // (truncate_to_int v4f32:$a) => (CVTTPS2DQ_SSErr v4f32:$a)
 func applyTruncateToIntAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2786, v)) {
@@ -65712,7 +65712,7 @@ func applyTruncateToIntAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyTruncateToIntAsCVTTPS2DQXMMrr is (v4i32 (truncate_to_int v4f32:$a))#2, from ../X86/VectorConversions.td:158:
+// applyTruncateToIntAsCVTTPS2DQXMMrr is (v4i32 (truncate_to_int v4f32:$a))#2, from X86/VectorConversions.td:158:
 // (truncate_to_int v4f32:$a) => (CVTTPS2DQ_XMMrr v4f32:$a)
 func applyTruncateToIntAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2787, v)) {
@@ -65722,7 +65722,7 @@ func applyTruncateToIntAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyTruncateToIntAsCVTTPS2DQYMMrr is (v8i32 (truncate_to_int v8f32:$a)), from ../X86/VectorConversions.td:158:
+// applyTruncateToIntAsCVTTPS2DQYMMrr is (v8i32 (truncate_to_int v8f32:$a)), from X86/VectorConversions.td:158:
 // (truncate_to_int v8f32:$a) => (CVTTPS2DQ_YMMrr v8f32:$a)
 func applyTruncateToIntAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2788, v)) {
@@ -65732,7 +65732,7 @@ func applyTruncateToIntAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBroadcastV4f32AsBROADCASTPSXMMrr is (v4f32 (broadcast_v4f32 v4f32:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV4f32AsBROADCASTPSXMMrr is (v4f32 (broadcast_v4f32 v4f32:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v4f32 v4f32:$a) => (BROADCASTPS_XMMrr v4f32:$a)
 func applyBroadcastV4f32AsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2812, v)) {
@@ -65742,7 +65742,7 @@ func applyBroadcastV4f32AsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V4f32 is VPERMT2_v4f32, from ../X86/VectorShuffles.td:116:
+// applyVPERMT2V4f32 is VPERMT2_v4f32, from X86/VectorShuffles.td:116:
 // (look_up_both_v4f32 v4f32:$a, v4f32:$b, v4i32:$i) => (VPERMT2_v4f32 v4f32:$a, v4f32:$b, v4i32:$i)
 func applyVPERMT2V4f32(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2813, v)) {
@@ -65752,7 +65752,7 @@ func applyVPERMT2V4f32(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV2f64AsBROADCASTPDXMMrr is (v2f64 (broadcast_v2f64 v2f64:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV2f64AsBROADCASTPDXMMrr is (v2f64 (broadcast_v2f64 v2f64:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v2f64 v2f64:$a) => (BROADCASTPD_XMMrr v2f64:$a)
 func applyBroadcastV2f64AsBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2814, v)) {
@@ -65762,7 +65762,7 @@ func applyBroadcastV2f64AsBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V2f64 is VPERMT2_v2f64, from ../X86/VectorShuffles.td:116:
+// applyVPERMT2V2f64 is VPERMT2_v2f64, from X86/VectorShuffles.td:116:
 // (look_up_both_v2f64 v2f64:$a, v2f64:$b, v2i64:$i) => (VPERMT2_v2f64 v2f64:$a, v2f64:$b, v2i64:$i)
 func applyVPERMT2V2f64(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2815, v)) {
@@ -65772,7 +65772,7 @@ func applyVPERMT2V2f64(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV16i8AsBROADCASTBXMMrr is (v16i8 (broadcast_v16i8 v16i8:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV16i8AsBROADCASTBXMMrr is (v16i8 (broadcast_v16i8 v16i8:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v16i8 v16i8:$a) => (BROADCASTB_XMMrr v16i8:$a)
 func applyBroadcastV16i8AsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2816, v)) {
@@ -65782,7 +65782,7 @@ func applyBroadcastV16i8AsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyBroadcastV8i16AsBROADCASTWXMMrr is (v8i16 (broadcast_v8i16 v8i16:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV8i16AsBROADCASTWXMMrr is (v8i16 (broadcast_v8i16 v8i16:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v8i16 v8i16:$a) => (BROADCASTW_XMMrr v8i16:$a)
 func applyBroadcastV8i16AsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2817, v)) {
@@ -65792,7 +65792,7 @@ func applyBroadcastV8i16AsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyVPERMT2V8i16 is VPERMT2_v8i16, from ../X86/VectorShuffles.td:116:
+// applyVPERMT2V8i16 is VPERMT2_v8i16, from X86/VectorShuffles.td:116:
 // (look_up_both_v8i16 v8i16:$a, v8i16:$b, v8i16:$i) => (VPERMT2_v8i16 v8i16:$a, v8i16:$b, v8i16:$i)
 func applyVPERMT2V8i16(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2818, v)) {
@@ -65802,7 +65802,7 @@ func applyVPERMT2V8i16(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV4i32AsBROADCASTDXMMrr is (v4i32 (broadcast_v4i32 v4i32:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV4i32AsBROADCASTDXMMrr is (v4i32 (broadcast_v4i32 v4i32:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v4i32 v4i32:$a) => (BROADCASTD_XMMrr v4i32:$a)
 func applyBroadcastV4i32AsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2819, v)) {
@@ -65812,7 +65812,7 @@ func applyBroadcastV4i32AsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyVPERMT2V4i32 is VPERMT2_v4i32, from ../X86/VectorShuffles.td:116:
+// applyVPERMT2V4i32 is VPERMT2_v4i32, from X86/VectorShuffles.td:116:
 // (look_up_both_v4i32 v4i32:$a, v4i32:$b, v4i32:$i) => (VPERMT2_v4i32 v4i32:$a, v4i32:$b, v4i32:$i)
 func applyVPERMT2V4i32(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2820, v)) {
@@ -65822,7 +65822,7 @@ func applyVPERMT2V4i32(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV2i64AsBROADCASTQXMMrr is (v2i64 (broadcast_v2i64 v2i64:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV2i64AsBROADCASTQXMMrr is (v2i64 (broadcast_v2i64 v2i64:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v2i64 v2i64:$a) => (BROADCASTQ_XMMrr v2i64:$a)
 func applyBroadcastV2i64AsBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2821, v)) {
@@ -65832,7 +65832,7 @@ func applyBroadcastV2i64AsBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyVPERMT2V2i64 is VPERMT2_v2i64, from ../X86/VectorShuffles.td:116:
+// applyVPERMT2V2i64 is VPERMT2_v2i64, from X86/VectorShuffles.td:116:
 // (look_up_both_v2i64 v2i64:$a, v2i64:$b, v2i64:$i) => (VPERMT2_v2i64 v2i64:$a, v2i64:$b, v2i64:$i)
 func applyVPERMT2V2i64(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2822, v)) {
@@ -65842,7 +65842,7 @@ func applyVPERMT2V2i64(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV8f32AsBROADCASTPSYMMrr is (v8f32 (broadcast_v8f32 v8f32:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV8f32AsBROADCASTPSYMMrr is (v8f32 (broadcast_v8f32 v8f32:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v8f32 v8f32:$a) => (BROADCASTPS_YMMrr v8f32:$a)
 func applyBroadcastV8f32AsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2833, v)) {
@@ -65852,7 +65852,7 @@ func applyBroadcastV8f32AsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V8f32 is VPERMT2_v8f32, from ../X86/VectorShuffles.td:116:
+// applyVPERMT2V8f32 is VPERMT2_v8f32, from X86/VectorShuffles.td:116:
 // (look_up_both_v8f32 v8f32:$a, v8f32:$b, v8i32:$i) => (VPERMT2_v8f32 v8f32:$a, v8f32:$b, v8i32:$i)
 func applyVPERMT2V8f32(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2834, v)) {
@@ -65862,7 +65862,7 @@ func applyVPERMT2V8f32(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV4f64AsBROADCASTPDYMMrr is (v4f64 (broadcast_v4f64 v4f64:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV4f64AsBROADCASTPDYMMrr is (v4f64 (broadcast_v4f64 v4f64:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v4f64 v4f64:$a) => (BROADCASTPD_YMMrr v4f64:$a)
 func applyBroadcastV4f64AsBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2835, v)) {
@@ -65872,7 +65872,7 @@ func applyBroadcastV4f64AsBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V4f64 is VPERMT2_v4f64, from ../X86/VectorShuffles.td:116:
+// applyVPERMT2V4f64 is VPERMT2_v4f64, from X86/VectorShuffles.td:116:
 // (look_up_both_v4f64 v4f64:$a, v4f64:$b, v4i64:$i) => (VPERMT2_v4f64 v4f64:$a, v4f64:$b, v4i64:$i)
 func applyVPERMT2V4f64(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2836, v)) {
@@ -65882,7 +65882,7 @@ func applyVPERMT2V4f64(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV32i8AsBROADCASTBYMMrr is (v32i8 (broadcast_v32i8 v32i8:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV32i8AsBROADCASTBYMMrr is (v32i8 (broadcast_v32i8 v32i8:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v32i8 v32i8:$a) => (BROADCASTB_YMMrr v32i8:$a)
 func applyBroadcastV32i8AsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2837, v)) {
@@ -65892,7 +65892,7 @@ func applyBroadcastV32i8AsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyBroadcastV16i16AsBROADCASTWYMMrr is (v16i16 (broadcast_v16i16 v16i16:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV16i16AsBROADCASTWYMMrr is (v16i16 (broadcast_v16i16 v16i16:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v16i16 v16i16:$a) => (BROADCASTW_YMMrr v16i16:$a)
 func applyBroadcastV16i16AsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2838, v)) {
@@ -65902,7 +65902,7 @@ func applyBroadcastV16i16AsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V16i16 is VPERMT2_v16i16, from ../X86/VectorShuffles.td:116:
+// applyVPERMT2V16i16 is VPERMT2_v16i16, from X86/VectorShuffles.td:116:
 // (look_up_both_v16i16 v16i16:$a, v16i16:$b, v16i16:$i) => (VPERMT2_v16i16 v16i16:$a, v16i16:$b, v16i16:$i)
 func applyVPERMT2V16i16(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2839, v)) {
@@ -65912,7 +65912,7 @@ func applyVPERMT2V16i16(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV8i32AsBROADCASTDYMMrr is (v8i32 (broadcast_v8i32 v8i32:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV8i32AsBROADCASTDYMMrr is (v8i32 (broadcast_v8i32 v8i32:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v8i32 v8i32:$a) => (BROADCASTD_YMMrr v8i32:$a)
 func applyBroadcastV8i32AsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2840, v)) {
@@ -65922,7 +65922,7 @@ func applyBroadcastV8i32AsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyVPERMT2V8i32 is VPERMT2_v8i32, from ../X86/VectorShuffles.td:116:
+// applyVPERMT2V8i32 is VPERMT2_v8i32, from X86/VectorShuffles.td:116:
 // (look_up_both_v8i32 v8i32:$a, v8i32:$b, v8i32:$i) => (VPERMT2_v8i32 v8i32:$a, v8i32:$b, v8i32:$i)
 func applyVPERMT2V8i32(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2841, v)) {
@@ -65932,7 +65932,7 @@ func applyVPERMT2V8i32(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV4i64AsBROADCASTQYMMrr is (v4i64 (broadcast_v4i64 v4i64:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV4i64AsBROADCASTQYMMrr is (v4i64 (broadcast_v4i64 v4i64:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v4i64 v4i64:$a) => (BROADCASTQ_YMMrr v4i64:$a)
 func applyBroadcastV4i64AsBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2842, v)) {
@@ -65942,7 +65942,7 @@ func applyBroadcastV4i64AsBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyVPERMT2V4i64 is VPERMT2_v4i64, from ../X86/VectorShuffles.td:116:
+// applyVPERMT2V4i64 is VPERMT2_v4i64, from X86/VectorShuffles.td:116:
 // (look_up_both_v4i64 v4i64:$a, v4i64:$b, v4i64:$i) => (VPERMT2_v4i64 v4i64:$a, v4i64:$b, v4i64:$i)
 func applyVPERMT2V4i64(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2843, v)) {
@@ -65952,7 +65952,7 @@ func applyVPERMT2V4i64(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV16f32AsBROADCASTPSZMMrr is (v16f32 (broadcast_v16f32 v16f32:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV16f32AsBROADCASTPSZMMrr is (v16f32 (broadcast_v16f32 v16f32:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v16f32 v16f32:$a) => (BROADCASTPS_ZMMrr v16f32:$a)
 func applyBroadcastV16f32AsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2854, v)) {
@@ -65962,7 +65962,7 @@ func applyBroadcastV16f32AsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bo
 	return true
 }
 
-// applyVPERMT2V16f32 is VPERMT2_v16f32, from ../X86/VectorShuffles.td:116:
+// applyVPERMT2V16f32 is VPERMT2_v16f32, from X86/VectorShuffles.td:116:
 // (look_up_both_v16f32 v16f32:$a, v16f32:$b, v16i32:$i) => (VPERMT2_v16f32 v16f32:$a, v16f32:$b, v16i32:$i)
 func applyVPERMT2V16f32(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2855, v)) {
@@ -65972,7 +65972,7 @@ func applyVPERMT2V16f32(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV8f64AsBROADCASTPDZMMrr is (v8f64 (broadcast_v8f64 v8f64:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV8f64AsBROADCASTPDZMMrr is (v8f64 (broadcast_v8f64 v8f64:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v8f64 v8f64:$a) => (BROADCASTPD_ZMMrr v8f64:$a)
 func applyBroadcastV8f64AsBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2856, v)) {
@@ -65982,7 +65982,7 @@ func applyBroadcastV8f64AsBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V8f64 is VPERMT2_v8f64, from ../X86/VectorShuffles.td:116:
+// applyVPERMT2V8f64 is VPERMT2_v8f64, from X86/VectorShuffles.td:116:
 // (look_up_both_v8f64 v8f64:$a, v8f64:$b, v8i64:$i) => (VPERMT2_v8f64 v8f64:$a, v8f64:$b, v8i64:$i)
 func applyVPERMT2V8f64(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2857, v)) {
@@ -65992,7 +65992,7 @@ func applyVPERMT2V8f64(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV64i8AsBROADCASTBZMMrr is (v64i8 (broadcast_v64i8 v64i8:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV64i8AsBROADCASTBZMMrr is (v64i8 (broadcast_v64i8 v64i8:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v64i8 v64i8:$a) => (BROADCASTB_ZMMrr v64i8:$a)
 func applyBroadcastV64i8AsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2858, v)) {
@@ -66002,7 +66002,7 @@ func applyBroadcastV64i8AsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyBroadcastV32i16AsBROADCASTWZMMrr is (v32i16 (broadcast_v32i16 v32i16:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV32i16AsBROADCASTWZMMrr is (v32i16 (broadcast_v32i16 v32i16:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v32i16 v32i16:$a) => (BROADCASTW_ZMMrr v32i16:$a)
 func applyBroadcastV32i16AsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2859, v)) {
@@ -66012,7 +66012,7 @@ func applyBroadcastV32i16AsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V32i16 is VPERMT2_v32i16, from ../X86/VectorShuffles.td:116:
+// applyVPERMT2V32i16 is VPERMT2_v32i16, from X86/VectorShuffles.td:116:
 // (look_up_both_v32i16 v32i16:$a, v32i16:$b, v32i16:$i) => (VPERMT2_v32i16 v32i16:$a, v32i16:$b, v32i16:$i)
 func applyVPERMT2V32i16(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2860, v)) {
@@ -66022,7 +66022,7 @@ func applyVPERMT2V32i16(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV16i32AsBROADCASTDZMMrr is (v16i32 (broadcast_v16i32 v16i32:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV16i32AsBROADCASTDZMMrr is (v16i32 (broadcast_v16i32 v16i32:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v16i32 v16i32:$a) => (BROADCASTD_ZMMrr v16i32:$a)
 func applyBroadcastV16i32AsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2861, v)) {
@@ -66032,7 +66032,7 @@ func applyBroadcastV16i32AsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V16i32 is VPERMT2_v16i32, from ../X86/VectorShuffles.td:116:
+// applyVPERMT2V16i32 is VPERMT2_v16i32, from X86/VectorShuffles.td:116:
 // (look_up_both_v16i32 v16i32:$a, v16i32:$b, v16i32:$i) => (VPERMT2_v16i32 v16i32:$a, v16i32:$b, v16i32:$i)
 func applyVPERMT2V16i32(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2862, v)) {
@@ -66042,7 +66042,7 @@ func applyVPERMT2V16i32(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV8i64AsBROADCASTQZMMrr is (v8i64 (broadcast_v8i64 v8i64:$a)), from ../X86/VectorShuffles.td:105:
+// applyBroadcastV8i64AsBROADCASTQZMMrr is (v8i64 (broadcast_v8i64 v8i64:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v8i64 v8i64:$a) => (BROADCASTQ_ZMMrr v8i64:$a)
 func applyBroadcastV8i64AsBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2863, v)) {
@@ -66052,7 +66052,7 @@ func applyBroadcastV8i64AsBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyVPERMT2V8i64 is VPERMT2_v8i64, from ../X86/VectorShuffles.td:116:
+// applyVPERMT2V8i64 is VPERMT2_v8i64, from X86/VectorShuffles.td:116:
 // (look_up_both_v8i64 v8i64:$a, v8i64:$b, v8i64:$i) => (VPERMT2_v8i64 v8i64:$a, v8i64:$b, v8i64:$i)
 func applyVPERMT2V8i64(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2864, v)) {
@@ -66062,7 +66062,7 @@ func applyVPERMT2V8i64(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyLowHalvesV4f64AsVINSERT256128rr is (v4f64 (low_halves_v4f64 v4f64:$a, v4f64:$b)), from ../X86/VectorShuffles.td:147:
+// applyLowHalvesV4f64AsVINSERT256128rr is (v4f64 (low_halves_v4f64 v4f64:$a, v4f64:$b)), from X86/VectorShuffles.td:147:
 // (low_halves_v4f64 v4f64:$a, v4f64:$b) => (VINSERT256_128rr v4f64:$a, v4f64:$b)
 func applyLowHalvesV4f64AsVINSERT256128rr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2873, v)) {
@@ -66072,7 +66072,7 @@ func applyLowHalvesV4f64AsVINSERT256128rr(s *match.Selector, v, a, b op.Value) b
 	return true
 }
 
-// applyLowHalvesV8f64AsVINSERT512256rr is (v8f64 (low_halves_v8f64 v8f64:$a, v8f64:$b)), from ../X86/VectorShuffles.td:148:
+// applyLowHalvesV8f64AsVINSERT512256rr is (v8f64 (low_halves_v8f64 v8f64:$a, v8f64:$b)), from X86/VectorShuffles.td:148:
 // (low_halves_v8f64 v8f64:$a, v8f64:$b) => (VINSERT512_256rr v8f64:$a, v8f64:$b)
 func applyLowHalvesV8f64AsVINSERT512256rr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2874, v)) {
@@ -66082,7 +66082,7 @@ func applyLowHalvesV8f64AsVINSERT512256rr(s *match.Selector, v, a, b op.Value) b
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64SSErr is INTERLEAVE_HIGH_V2F64_SSErr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2F64SSErr is INTERLEAVE_HIGH_V2F64_SSErr, from X86/VectorShuffles.td:176:
 // (interleave_high_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_HIGH_V2F64_SSErr v2f64:$a, v2f64:$b)
 func applyINTERLEAVEHIGHV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2897, v)) {
@@ -66092,7 +66092,7 @@ func applyINTERLEAVEHIGHV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64XMMrr is INTERLEAVE_HIGH_V2F64_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2F64XMMrr is INTERLEAVE_HIGH_V2F64_XMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_HIGH_V2F64_XMMrr v2f64:$a, v2f64:$b)
 func applyINTERLEAVEHIGHV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2899, v)) {
@@ -66102,7 +66102,7 @@ func applyINTERLEAVEHIGHV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64SSErr is INTERLEAVE_HIGH_V2I64_SSErr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2I64SSErr is INTERLEAVE_HIGH_V2I64_SSErr, from X86/VectorShuffles.td:176:
 // (interleave_high_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_HIGH_V2I64_SSErr v2i64:$a, v2i64:$b)
 func applyINTERLEAVEHIGHV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2901, v)) {
@@ -66112,7 +66112,7 @@ func applyINTERLEAVEHIGHV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64XMMrr is INTERLEAVE_HIGH_V2I64_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2I64XMMrr is INTERLEAVE_HIGH_V2I64_XMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_HIGH_V2I64_XMMrr v2i64:$a, v2i64:$b)
 func applyINTERLEAVEHIGHV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2903, v)) {
@@ -66122,7 +66122,7 @@ func applyINTERLEAVEHIGHV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32SSErr is INTERLEAVE_HIGH_V4F32_SSErr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4F32SSErr is INTERLEAVE_HIGH_V4F32_SSErr, from X86/VectorShuffles.td:176:
 // (interleave_high_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_HIGH_V4F32_SSErr v4f32:$a, v4f32:$b)
 func applyINTERLEAVEHIGHV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2905, v)) {
@@ -66132,7 +66132,7 @@ func applyINTERLEAVEHIGHV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32XMMrr is INTERLEAVE_HIGH_V4F32_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4F32XMMrr is INTERLEAVE_HIGH_V4F32_XMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_HIGH_V4F32_XMMrr v4f32:$a, v4f32:$b)
 func applyINTERLEAVEHIGHV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2907, v)) {
@@ -66142,7 +66142,7 @@ func applyINTERLEAVEHIGHV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F64YMMrr is INTERLEAVE_HIGH_V4F64_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4F64YMMrr is INTERLEAVE_HIGH_V4F64_YMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v4f64 v4f64:$a, v4f64:$b) => (INTERLEAVE_HIGH_V4F64_YMMrr v4f64:$a, v4f64:$b)
 func applyINTERLEAVEHIGHV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2909, v)) {
@@ -66152,7 +66152,7 @@ func applyINTERLEAVEHIGHV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32SSErr is INTERLEAVE_HIGH_V4I32_SSErr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4I32SSErr is INTERLEAVE_HIGH_V4I32_SSErr, from X86/VectorShuffles.td:176:
 // (interleave_high_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_HIGH_V4I32_SSErr v4i32:$a, v4i32:$b)
 func applyINTERLEAVEHIGHV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2911, v)) {
@@ -66162,7 +66162,7 @@ func applyINTERLEAVEHIGHV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32XMMrr is INTERLEAVE_HIGH_V4I32_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4I32XMMrr is INTERLEAVE_HIGH_V4I32_XMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_HIGH_V4I32_XMMrr v4i32:$a, v4i32:$b)
 func applyINTERLEAVEHIGHV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2913, v)) {
@@ -66172,7 +66172,7 @@ func applyINTERLEAVEHIGHV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I64YMMrr is INTERLEAVE_HIGH_V4I64_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4I64YMMrr is INTERLEAVE_HIGH_V4I64_YMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v4i64 v4i64:$a, v4i64:$b) => (INTERLEAVE_HIGH_V4I64_YMMrr v4i64:$a, v4i64:$b)
 func applyINTERLEAVEHIGHV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2915, v)) {
@@ -66182,7 +66182,7 @@ func applyINTERLEAVEHIGHV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F32YMMrr is INTERLEAVE_HIGH_V8F32_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8F32YMMrr is INTERLEAVE_HIGH_V8F32_YMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v8f32 v8f32:$a, v8f32:$b) => (INTERLEAVE_HIGH_V8F32_YMMrr v8f32:$a, v8f32:$b)
 func applyINTERLEAVEHIGHV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2917, v)) {
@@ -66192,7 +66192,7 @@ func applyINTERLEAVEHIGHV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F64ZMMrr is INTERLEAVE_HIGH_V8F64_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8F64ZMMrr is INTERLEAVE_HIGH_V8F64_ZMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v8f64 v8f64:$a, v8f64:$b) => (INTERLEAVE_HIGH_V8F64_ZMMrr v8f64:$a, v8f64:$b)
 func applyINTERLEAVEHIGHV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2919, v)) {
@@ -66202,7 +66202,7 @@ func applyINTERLEAVEHIGHV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16SSErr is INTERLEAVE_HIGH_V8I16_SSErr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I16SSErr is INTERLEAVE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:176:
 // (interleave_high_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_HIGH_V8I16_SSErr v8i16:$a, v8i16:$b)
 func applyINTERLEAVEHIGHV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2921, v)) {
@@ -66212,7 +66212,7 @@ func applyINTERLEAVEHIGHV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16XMMrr is INTERLEAVE_HIGH_V8I16_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I16XMMrr is INTERLEAVE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_HIGH_V8I16_XMMrr v8i16:$a, v8i16:$b)
 func applyINTERLEAVEHIGHV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2923, v)) {
@@ -66222,7 +66222,7 @@ func applyINTERLEAVEHIGHV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I32YMMrr is INTERLEAVE_HIGH_V8I32_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I32YMMrr is INTERLEAVE_HIGH_V8I32_YMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v8i32 v8i32:$a, v8i32:$b) => (INTERLEAVE_HIGH_V8I32_YMMrr v8i32:$a, v8i32:$b)
 func applyINTERLEAVEHIGHV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2925, v)) {
@@ -66232,7 +66232,7 @@ func applyINTERLEAVEHIGHV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I64ZMMrr is INTERLEAVE_HIGH_V8I64_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I64ZMMrr is INTERLEAVE_HIGH_V8I64_ZMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v8i64 v8i64:$a, v8i64:$b) => (INTERLEAVE_HIGH_V8I64_ZMMrr v8i64:$a, v8i64:$b)
 func applyINTERLEAVEHIGHV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2927, v)) {
@@ -66242,7 +66242,7 @@ func applyINTERLEAVEHIGHV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16F32ZMMrr is INTERLEAVE_HIGH_V16F32_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16F32ZMMrr is INTERLEAVE_HIGH_V16F32_ZMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v16f32 v16f32:$a, v16f32:$b) => (INTERLEAVE_HIGH_V16F32_ZMMrr v16f32:$a, v16f32:$b)
 func applyINTERLEAVEHIGHV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2929, v)) {
@@ -66252,7 +66252,7 @@ func applyINTERLEAVEHIGHV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8SSErr is INTERLEAVE_HIGH_V16I8_SSErr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I8SSErr is INTERLEAVE_HIGH_V16I8_SSErr, from X86/VectorShuffles.td:176:
 // (interleave_high_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_HIGH_V16I8_SSErr v16i8:$a, v16i8:$b)
 func applyINTERLEAVEHIGHV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2931, v)) {
@@ -66262,7 +66262,7 @@ func applyINTERLEAVEHIGHV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8XMMrr is INTERLEAVE_HIGH_V16I8_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I8XMMrr is INTERLEAVE_HIGH_V16I8_XMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_HIGH_V16I8_XMMrr v16i8:$a, v16i8:$b)
 func applyINTERLEAVEHIGHV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2933, v)) {
@@ -66272,7 +66272,7 @@ func applyINTERLEAVEHIGHV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I16YMMrr is INTERLEAVE_HIGH_V16I16_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I16YMMrr is INTERLEAVE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v16i16 v16i16:$a, v16i16:$b) => (INTERLEAVE_HIGH_V16I16_YMMrr v16i16:$a, v16i16:$b)
 func applyINTERLEAVEHIGHV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2935, v)) {
@@ -66282,7 +66282,7 @@ func applyINTERLEAVEHIGHV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I32ZMMrr is INTERLEAVE_HIGH_V16I32_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I32ZMMrr is INTERLEAVE_HIGH_V16I32_ZMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v16i32 v16i32:$a, v16i32:$b) => (INTERLEAVE_HIGH_V16I32_ZMMrr v16i32:$a, v16i32:$b)
 func applyINTERLEAVEHIGHV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2937, v)) {
@@ -66292,7 +66292,7 @@ func applyINTERLEAVEHIGHV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I8YMMrr is INTERLEAVE_HIGH_V32I8_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV32I8YMMrr is INTERLEAVE_HIGH_V32I8_YMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v32i8 v32i8:$a, v32i8:$b) => (INTERLEAVE_HIGH_V32I8_YMMrr v32i8:$a, v32i8:$b)
 func applyINTERLEAVEHIGHV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2939, v)) {
@@ -66302,7 +66302,7 @@ func applyINTERLEAVEHIGHV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I16ZMMrr is INTERLEAVE_HIGH_V32I16_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV32I16ZMMrr is INTERLEAVE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v32i16 v32i16:$a, v32i16:$b) => (INTERLEAVE_HIGH_V32I16_ZMMrr v32i16:$a, v32i16:$b)
 func applyINTERLEAVEHIGHV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2941, v)) {
@@ -66312,7 +66312,7 @@ func applyINTERLEAVEHIGHV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV64I8ZMMrr is INTERLEAVE_HIGH_V64I8_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV64I8ZMMrr is INTERLEAVE_HIGH_V64I8_ZMMrr, from X86/VectorShuffles.td:176:
 // (interleave_high_v64i8 v64i8:$a, v64i8:$b) => (INTERLEAVE_HIGH_V64I8_ZMMrr v64i8:$a, v64i8:$b)
 func applyINTERLEAVEHIGHV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2943, v)) {
@@ -66322,7 +66322,7 @@ func applyINTERLEAVEHIGHV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2F64SSErr is INTERLEAVE_LOW_V2F64_SSErr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2F64SSErr is INTERLEAVE_LOW_V2F64_SSErr, from X86/VectorShuffles.td:176:
 // (interleave_low_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_LOW_V2F64_SSErr v2f64:$a, v2f64:$b)
 func applyINTERLEAVELOWV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2945, v)) {
@@ -66332,7 +66332,7 @@ func applyINTERLEAVELOWV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2F64XMMrr is INTERLEAVE_LOW_V2F64_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2F64XMMrr is INTERLEAVE_LOW_V2F64_XMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_LOW_V2F64_XMMrr v2f64:$a, v2f64:$b)
 func applyINTERLEAVELOWV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2947, v)) {
@@ -66342,7 +66342,7 @@ func applyINTERLEAVELOWV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2I64SSErr is INTERLEAVE_LOW_V2I64_SSErr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2I64SSErr is INTERLEAVE_LOW_V2I64_SSErr, from X86/VectorShuffles.td:176:
 // (interleave_low_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_LOW_V2I64_SSErr v2i64:$a, v2i64:$b)
 func applyINTERLEAVELOWV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2949, v)) {
@@ -66352,7 +66352,7 @@ func applyINTERLEAVELOWV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2I64XMMrr is INTERLEAVE_LOW_V2I64_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2I64XMMrr is INTERLEAVE_LOW_V2I64_XMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_LOW_V2I64_XMMrr v2i64:$a, v2i64:$b)
 func applyINTERLEAVELOWV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2951, v)) {
@@ -66362,7 +66362,7 @@ func applyINTERLEAVELOWV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F32SSErr is INTERLEAVE_LOW_V4F32_SSErr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4F32SSErr is INTERLEAVE_LOW_V4F32_SSErr, from X86/VectorShuffles.td:176:
 // (interleave_low_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_LOW_V4F32_SSErr v4f32:$a, v4f32:$b)
 func applyINTERLEAVELOWV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2953, v)) {
@@ -66372,7 +66372,7 @@ func applyINTERLEAVELOWV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F32XMMrr is INTERLEAVE_LOW_V4F32_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4F32XMMrr is INTERLEAVE_LOW_V4F32_XMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_LOW_V4F32_XMMrr v4f32:$a, v4f32:$b)
 func applyINTERLEAVELOWV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2955, v)) {
@@ -66382,7 +66382,7 @@ func applyINTERLEAVELOWV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F64YMMrr is INTERLEAVE_LOW_V4F64_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4F64YMMrr is INTERLEAVE_LOW_V4F64_YMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v4f64 v4f64:$a, v4f64:$b) => (INTERLEAVE_LOW_V4F64_YMMrr v4f64:$a, v4f64:$b)
 func applyINTERLEAVELOWV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2957, v)) {
@@ -66392,7 +66392,7 @@ func applyINTERLEAVELOWV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I32SSErr is INTERLEAVE_LOW_V4I32_SSErr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4I32SSErr is INTERLEAVE_LOW_V4I32_SSErr, from X86/VectorShuffles.td:176:
 // (interleave_low_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_LOW_V4I32_SSErr v4i32:$a, v4i32:$b)
 func applyINTERLEAVELOWV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2959, v)) {
@@ -66402,7 +66402,7 @@ func applyINTERLEAVELOWV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I32XMMrr is INTERLEAVE_LOW_V4I32_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4I32XMMrr is INTERLEAVE_LOW_V4I32_XMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_LOW_V4I32_XMMrr v4i32:$a, v4i32:$b)
 func applyINTERLEAVELOWV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2961, v)) {
@@ -66412,7 +66412,7 @@ func applyINTERLEAVELOWV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I64YMMrr is INTERLEAVE_LOW_V4I64_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4I64YMMrr is INTERLEAVE_LOW_V4I64_YMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v4i64 v4i64:$a, v4i64:$b) => (INTERLEAVE_LOW_V4I64_YMMrr v4i64:$a, v4i64:$b)
 func applyINTERLEAVELOWV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2963, v)) {
@@ -66422,7 +66422,7 @@ func applyINTERLEAVELOWV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8F32YMMrr is INTERLEAVE_LOW_V8F32_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8F32YMMrr is INTERLEAVE_LOW_V8F32_YMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v8f32 v8f32:$a, v8f32:$b) => (INTERLEAVE_LOW_V8F32_YMMrr v8f32:$a, v8f32:$b)
 func applyINTERLEAVELOWV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2965, v)) {
@@ -66432,7 +66432,7 @@ func applyINTERLEAVELOWV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8F64ZMMrr is INTERLEAVE_LOW_V8F64_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8F64ZMMrr is INTERLEAVE_LOW_V8F64_ZMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v8f64 v8f64:$a, v8f64:$b) => (INTERLEAVE_LOW_V8F64_ZMMrr v8f64:$a, v8f64:$b)
 func applyINTERLEAVELOWV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2967, v)) {
@@ -66442,7 +66442,7 @@ func applyINTERLEAVELOWV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I16SSErr is INTERLEAVE_LOW_V8I16_SSErr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I16SSErr is INTERLEAVE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:176:
 // (interleave_low_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_LOW_V8I16_SSErr v8i16:$a, v8i16:$b)
 func applyINTERLEAVELOWV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2969, v)) {
@@ -66452,7 +66452,7 @@ func applyINTERLEAVELOWV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I16XMMrr is INTERLEAVE_LOW_V8I16_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I16XMMrr is INTERLEAVE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_LOW_V8I16_XMMrr v8i16:$a, v8i16:$b)
 func applyINTERLEAVELOWV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2971, v)) {
@@ -66462,7 +66462,7 @@ func applyINTERLEAVELOWV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I32YMMrr is INTERLEAVE_LOW_V8I32_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I32YMMrr is INTERLEAVE_LOW_V8I32_YMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v8i32 v8i32:$a, v8i32:$b) => (INTERLEAVE_LOW_V8I32_YMMrr v8i32:$a, v8i32:$b)
 func applyINTERLEAVELOWV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2973, v)) {
@@ -66472,7 +66472,7 @@ func applyINTERLEAVELOWV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I64ZMMrr is INTERLEAVE_LOW_V8I64_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I64ZMMrr is INTERLEAVE_LOW_V8I64_ZMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v8i64 v8i64:$a, v8i64:$b) => (INTERLEAVE_LOW_V8I64_ZMMrr v8i64:$a, v8i64:$b)
 func applyINTERLEAVELOWV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2975, v)) {
@@ -66482,7 +66482,7 @@ func applyINTERLEAVELOWV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16F32ZMMrr is INTERLEAVE_LOW_V16F32_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16F32ZMMrr is INTERLEAVE_LOW_V16F32_ZMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v16f32 v16f32:$a, v16f32:$b) => (INTERLEAVE_LOW_V16F32_ZMMrr v16f32:$a, v16f32:$b)
 func applyINTERLEAVELOWV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2977, v)) {
@@ -66492,7 +66492,7 @@ func applyINTERLEAVELOWV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I8SSErr is INTERLEAVE_LOW_V16I8_SSErr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I8SSErr is INTERLEAVE_LOW_V16I8_SSErr, from X86/VectorShuffles.td:176:
 // (interleave_low_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_LOW_V16I8_SSErr v16i8:$a, v16i8:$b)
 func applyINTERLEAVELOWV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2979, v)) {
@@ -66502,7 +66502,7 @@ func applyINTERLEAVELOWV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I8XMMrr is INTERLEAVE_LOW_V16I8_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I8XMMrr is INTERLEAVE_LOW_V16I8_XMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_LOW_V16I8_XMMrr v16i8:$a, v16i8:$b)
 func applyINTERLEAVELOWV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2981, v)) {
@@ -66512,7 +66512,7 @@ func applyINTERLEAVELOWV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I16YMMrr is INTERLEAVE_LOW_V16I16_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I16YMMrr is INTERLEAVE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v16i16 v16i16:$a, v16i16:$b) => (INTERLEAVE_LOW_V16I16_YMMrr v16i16:$a, v16i16:$b)
 func applyINTERLEAVELOWV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2983, v)) {
@@ -66522,7 +66522,7 @@ func applyINTERLEAVELOWV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I32ZMMrr is INTERLEAVE_LOW_V16I32_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I32ZMMrr is INTERLEAVE_LOW_V16I32_ZMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v16i32 v16i32:$a, v16i32:$b) => (INTERLEAVE_LOW_V16I32_ZMMrr v16i32:$a, v16i32:$b)
 func applyINTERLEAVELOWV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2985, v)) {
@@ -66532,7 +66532,7 @@ func applyINTERLEAVELOWV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV32I8YMMrr is INTERLEAVE_LOW_V32I8_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV32I8YMMrr is INTERLEAVE_LOW_V32I8_YMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v32i8 v32i8:$a, v32i8:$b) => (INTERLEAVE_LOW_V32I8_YMMrr v32i8:$a, v32i8:$b)
 func applyINTERLEAVELOWV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2987, v)) {
@@ -66542,7 +66542,7 @@ func applyINTERLEAVELOWV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV32I16ZMMrr is INTERLEAVE_LOW_V32I16_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV32I16ZMMrr is INTERLEAVE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v32i16 v32i16:$a, v32i16:$b) => (INTERLEAVE_LOW_V32I16_ZMMrr v32i16:$a, v32i16:$b)
 func applyINTERLEAVELOWV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2989, v)) {
@@ -66552,7 +66552,7 @@ func applyINTERLEAVELOWV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV64I8ZMMrr is INTERLEAVE_LOW_V64I8_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV64I8ZMMrr is INTERLEAVE_LOW_V64I8_ZMMrr, from X86/VectorShuffles.td:176:
 // (interleave_low_v64i8 v64i8:$a, v64i8:$b) => (INTERLEAVE_LOW_V64I8_ZMMrr v64i8:$a, v64i8:$b)
 func applyINTERLEAVELOWV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2991, v)) {
@@ -66562,7 +66562,7 @@ func applyINTERLEAVELOWV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKEEPFIRSTV2I64SSErr is KEEP_FIRST_V2I64_SSErr, from ../X86/VectorShuffles.td:176:
+// applyKEEPFIRSTV2I64SSErr is KEEP_FIRST_V2I64_SSErr, from X86/VectorShuffles.td:176:
 // (keep_first_v2i64 v2i64:$b) => (KEEP_FIRST_V2I64_SSErr v2i64:$b)
 func applyKEEPFIRSTV2I64SSErr(s *match.Selector, v, b op.Value) bool {
 	if !(s.Fire(2993, v)) {
@@ -66572,7 +66572,7 @@ func applyKEEPFIRSTV2I64SSErr(s *match.Selector, v, b op.Value) bool {
 	return true
 }
 
-// applyKEEPFIRSTV2I64XMMrr is KEEP_FIRST_V2I64_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyKEEPFIRSTV2I64XMMrr is KEEP_FIRST_V2I64_XMMrr, from X86/VectorShuffles.td:176:
 // (keep_first_v2i64 v2i64:$b) => (KEEP_FIRST_V2I64_XMMrr v2i64:$b)
 func applyKEEPFIRSTV2I64XMMrr(s *match.Selector, v, b op.Value) bool {
 	if !(s.Fire(2994, v)) {
@@ -66582,7 +66582,7 @@ func applyKEEPFIRSTV2I64XMMrr(s *match.Selector, v, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8F32YMMrr is LOOK_UP_V8F32_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV8F32YMMrr is LOOK_UP_V8F32_YMMrr, from X86/VectorShuffles.td:176:
 // (look_up_v8f32 v8f32:$b, v8i32:$a) => (LOOK_UP_V8F32_YMMrr v8f32:$b, v8i32:$a)
 func applyLOOKUPV8F32YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(2995, v)) {
@@ -66592,7 +66592,7 @@ func applyLOOKUPV8F32YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8F64ZMMrr is LOOK_UP_V8F64_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV8F64ZMMrr is LOOK_UP_V8F64_ZMMrr, from X86/VectorShuffles.td:176:
 // (look_up_v8f64 v8f64:$b, v8i64:$a) => (LOOK_UP_V8F64_ZMMrr v8f64:$b, v8i64:$a)
 func applyLOOKUPV8F64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(2997, v)) {
@@ -66602,7 +66602,7 @@ func applyLOOKUPV8F64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I16XMMrr is LOOK_UP_V8I16_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV8I16XMMrr is LOOK_UP_V8I16_XMMrr, from X86/VectorShuffles.td:176:
 // (look_up_v8i16 v8i16:$b, v8i16:$a) => (LOOK_UP_V8I16_XMMrr v8i16:$b, v8i16:$a)
 func applyLOOKUPV8I16XMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(2999, v)) {
@@ -66612,7 +66612,7 @@ func applyLOOKUPV8I16XMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I32YMMrr is LOOK_UP_V8I32_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV8I32YMMrr is LOOK_UP_V8I32_YMMrr, from X86/VectorShuffles.td:176:
 // (look_up_v8i32 v8i32:$b, v8i32:$a) => (LOOK_UP_V8I32_YMMrr v8i32:$b, v8i32:$a)
 func applyLOOKUPV8I32YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3001, v)) {
@@ -66622,7 +66622,7 @@ func applyLOOKUPV8I32YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I64ZMMrr is LOOK_UP_V8I64_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV8I64ZMMrr is LOOK_UP_V8I64_ZMMrr, from X86/VectorShuffles.td:176:
 // (look_up_v8i64 v8i64:$b, v8i64:$a) => (LOOK_UP_V8I64_ZMMrr v8i64:$b, v8i64:$a)
 func applyLOOKUPV8I64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3003, v)) {
@@ -66632,7 +66632,7 @@ func applyLOOKUPV8I64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16F32ZMMrr is LOOK_UP_V16F32_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV16F32ZMMrr is LOOK_UP_V16F32_ZMMrr, from X86/VectorShuffles.td:176:
 // (look_up_v16f32 v16f32:$b, v16i32:$a) => (LOOK_UP_V16F32_ZMMrr v16f32:$b, v16i32:$a)
 func applyLOOKUPV16F32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3005, v)) {
@@ -66642,7 +66642,7 @@ func applyLOOKUPV16F32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16I16YMMrr is LOOK_UP_V16I16_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV16I16YMMrr is LOOK_UP_V16I16_YMMrr, from X86/VectorShuffles.td:176:
 // (look_up_v16i16 v16i16:$b, v16i16:$a) => (LOOK_UP_V16I16_YMMrr v16i16:$b, v16i16:$a)
 func applyLOOKUPV16I16YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3007, v)) {
@@ -66652,7 +66652,7 @@ func applyLOOKUPV16I16YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16I32ZMMrr is LOOK_UP_V16I32_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV16I32ZMMrr is LOOK_UP_V16I32_ZMMrr, from X86/VectorShuffles.td:176:
 // (look_up_v16i32 v16i32:$b, v16i32:$a) => (LOOK_UP_V16I32_ZMMrr v16i32:$b, v16i32:$a)
 func applyLOOKUPV16I32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3009, v)) {
@@ -66662,7 +66662,7 @@ func applyLOOKUPV16I32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV32I16ZMMrr is LOOK_UP_V32I16_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPV32I16ZMMrr is LOOK_UP_V32I16_ZMMrr, from X86/VectorShuffles.td:176:
 // (look_up_v32i16 v32i16:$b, v32i16:$a) => (LOOK_UP_V32I16_ZMMrr v32i16:$b, v32i16:$a)
 func applyLOOKUPV32I16ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3011, v)) {
@@ -66672,7 +66672,7 @@ func applyLOOKUPV32I16ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV4F32XMMrr is LOOK_UP_WITHIN_V4F32_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV4F32XMMrr is LOOK_UP_WITHIN_V4F32_XMMrr, from X86/VectorShuffles.td:176:
 // (look_up_within_v4f32 v4f32:$a, v4i32:$b) => (LOOK_UP_WITHIN_V4F32_XMMrr v4f32:$a, v4i32:$b)
 func applyLOOKUPWITHINV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3013, v)) {
@@ -66682,7 +66682,7 @@ func applyLOOKUPWITHINV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV8F32YMMrr is LOOK_UP_WITHIN_V8F32_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV8F32YMMrr is LOOK_UP_WITHIN_V8F32_YMMrr, from X86/VectorShuffles.td:176:
 // (look_up_within_v8f32 v8f32:$a, v8i32:$b) => (LOOK_UP_WITHIN_V8F32_YMMrr v8f32:$a, v8i32:$b)
 func applyLOOKUPWITHINV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3015, v)) {
@@ -66692,7 +66692,7 @@ func applyLOOKUPWITHINV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16F32ZMMrr is LOOK_UP_WITHIN_V16F32_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV16F32ZMMrr is LOOK_UP_WITHIN_V16F32_ZMMrr, from X86/VectorShuffles.td:176:
 // (look_up_within_v16f32 v16f32:$a, v16i32:$b) => (LOOK_UP_WITHIN_V16F32_ZMMrr v16f32:$a, v16i32:$b)
 func applyLOOKUPWITHINV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3017, v)) {
@@ -66702,7 +66702,7 @@ func applyLOOKUPWITHINV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16I8SSErr is LOOK_UP_WITHIN_V16I8_SSErr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV16I8SSErr is LOOK_UP_WITHIN_V16I8_SSErr, from X86/VectorShuffles.td:176:
 // (look_up_within_v16i8 v16i8:$a, v16i8:$b) => (LOOK_UP_WITHIN_V16I8_SSErr v16i8:$a, v16i8:$b)
 func applyLOOKUPWITHINV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3019, v)) {
@@ -66712,7 +66712,7 @@ func applyLOOKUPWITHINV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16I8XMMrr is LOOK_UP_WITHIN_V16I8_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV16I8XMMrr is LOOK_UP_WITHIN_V16I8_XMMrr, from X86/VectorShuffles.td:176:
 // (look_up_within_v16i8 v16i8:$a, v16i8:$b) => (LOOK_UP_WITHIN_V16I8_XMMrr v16i8:$a, v16i8:$b)
 func applyLOOKUPWITHINV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3021, v)) {
@@ -66722,7 +66722,7 @@ func applyLOOKUPWITHINV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV32I8YMMrr is LOOK_UP_WITHIN_V32I8_YMMrr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV32I8YMMrr is LOOK_UP_WITHIN_V32I8_YMMrr, from X86/VectorShuffles.td:176:
 // (look_up_within_v32i8 v32i8:$a, v32i8:$b) => (LOOK_UP_WITHIN_V32I8_YMMrr v32i8:$a, v32i8:$b)
 func applyLOOKUPWITHINV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3023, v)) {
@@ -66732,7 +66732,7 @@ func applyLOOKUPWITHINV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV64I8ZMMrr is LOOK_UP_WITHIN_V64I8_ZMMrr, from ../X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV64I8ZMMrr is LOOK_UP_WITHIN_V64I8_ZMMrr, from X86/VectorShuffles.td:176:
 // (look_up_within_v64i8 v64i8:$a, v64i8:$b) => (LOOK_UP_WITHIN_V64I8_ZMMrr v64i8:$a, v64i8:$b)
 func applyLOOKUPWITHINV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3025, v)) {
@@ -66742,7 +66742,7 @@ func applyLOOKUPWITHINV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyREPLACEFIRSTV2F64SSErr is REPLACE_FIRST_V2F64_SSErr, from ../X86/VectorShuffles.td:176:
+// applyREPLACEFIRSTV2F64SSErr is REPLACE_FIRST_V2F64_SSErr, from X86/VectorShuffles.td:176:
 // (replace_first_v2f64 v2f64:$a, v2f64:$b) => (REPLACE_FIRST_V2F64_SSErr v2f64:$a, v2f64:$b)
 func applyREPLACEFIRSTV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3085, v)) {
@@ -66752,7 +66752,7 @@ func applyREPLACEFIRSTV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyREPLACEFIRSTV2F64XMMrr is REPLACE_FIRST_V2F64_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyREPLACEFIRSTV2F64XMMrr is REPLACE_FIRST_V2F64_XMMrr, from X86/VectorShuffles.td:176:
 // (replace_first_v2f64 v2f64:$a, v2f64:$b) => (REPLACE_FIRST_V2F64_XMMrr v2f64:$a, v2f64:$b)
 func applyREPLACEFIRSTV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3086, v)) {
@@ -66762,7 +66762,7 @@ func applyREPLACEFIRSTV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyREPLACEFIRSTV4F32SSErr is REPLACE_FIRST_V4F32_SSErr, from ../X86/VectorShuffles.td:176:
+// applyREPLACEFIRSTV4F32SSErr is REPLACE_FIRST_V4F32_SSErr, from X86/VectorShuffles.td:176:
 // (replace_first_v4f32 v4f32:$a, v4f32:$b) => (REPLACE_FIRST_V4F32_SSErr v4f32:$a, v4f32:$b)
 func applyREPLACEFIRSTV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3087, v)) {
@@ -66772,7 +66772,7 @@ func applyREPLACEFIRSTV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyREPLACEFIRSTV4F32XMMrr is REPLACE_FIRST_V4F32_XMMrr, from ../X86/VectorShuffles.td:176:
+// applyREPLACEFIRSTV4F32XMMrr is REPLACE_FIRST_V4F32_XMMrr, from X86/VectorShuffles.td:176:
 // (replace_first_v4f32 v4f32:$a, v4f32:$b) => (REPLACE_FIRST_V4F32_XMMrr v4f32:$a, v4f32:$b)
 func applyREPLACEFIRSTV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3088, v)) {
@@ -67742,7 +67742,7 @@ func applyCMPFOGTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVMSKBSSE is MOVMSKB_SSE, from ../X86/VectorMasks.td:53:
+// applyMOVMSKBSSE is MOVMSKB_SSE, from X86/VectorMasks.td:53:
 // (signs_of_v16i8 v16i8:$a) => (MOVMSKB_SSE v16i8:$a)
 func applyMOVMSKBSSE(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3314, v)) {
@@ -67752,7 +67752,7 @@ func applyMOVMSKBSSE(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVMSKPSSSE is MOVMSKPS_SSE, from ../X86/VectorMasks.td:53:
+// applyMOVMSKPSSSE is MOVMSKPS_SSE, from X86/VectorMasks.td:53:
 // (signs_of_v4i32 v4i32:$a) => (MOVMSKPS_SSE v4i32:$a)
 func applyMOVMSKPSSSE(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3315, v)) {
@@ -67762,7 +67762,7 @@ func applyMOVMSKPSSSE(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVMSKPDSSE is MOVMSKPD_SSE, from ../X86/VectorMasks.td:53:
+// applyMOVMSKPDSSE is MOVMSKPD_SSE, from X86/VectorMasks.td:53:
 // (signs_of_v2i64 v2i64:$a) => (MOVMSKPD_SSE v2i64:$a)
 func applyMOVMSKPDSSE(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3316, v)) {
@@ -67772,7 +67772,7 @@ func applyMOVMSKPDSSE(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSSSE is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b)), from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPSSSE is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b)), from X86/VectorMasks.td:57:
 // (blend v4i32:$m, v4f32:$a, v4f32:$b) => (BLENDVPS_SSE v4i32:$m, v4f32:$a, v4f32:$b)
 func applyBlendAsBLENDVPSSSE(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3317, v)) {
@@ -67782,7 +67782,7 @@ func applyBlendAsBLENDVPSSSE(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDSSE is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b)), from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPDSSE is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b)), from X86/VectorMasks.td:57:
 // (blend v2i64:$m, v2f64:$a, v2f64:$b) => (BLENDVPD_SSE v2i64:$m, v2f64:$a, v2f64:$b)
 func applyBlendAsBLENDVPDSSE(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3318, v)) {
@@ -67792,7 +67792,7 @@ func applyBlendAsBLENDVPDSSE(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVBSSE is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b)), from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVBSSE is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b)), from X86/VectorMasks.td:57:
 // (blend v16i8:$m, v16i8:$a, v16i8:$b) => (BLENDVB_SSE v16i8:$m, v16i8:$a, v16i8:$b)
 func applyBlendAsBLENDVBSSE(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3319, v)) {
@@ -67802,7 +67802,7 @@ func applyBlendAsBLENDVBSSE(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVBSSE_2 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b)), from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVBSSE_2 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b)), from X86/VectorMasks.td:57:
 // (blend v8i16:$m, v8i16:$a, v8i16:$b) => (BLENDVB_SSE v8i16:$m, v8i16:$a, v8i16:$b)
 func applyBlendAsBLENDVBSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3320, v)) {
@@ -67812,7 +67812,7 @@ func applyBlendAsBLENDVBSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSSSE_2 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b)), from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPSSSE_2 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b)), from X86/VectorMasks.td:57:
 // (blend v4i32:$m, v4i32:$a, v4i32:$b) => (BLENDVPS_SSE v4i32:$m, v4i32:$a, v4i32:$b)
 func applyBlendAsBLENDVPSSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3321, v)) {
@@ -67822,7 +67822,7 @@ func applyBlendAsBLENDVPSSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDSSE_2 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b)), from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPDSSE_2 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:57:
 // (blend v2i64:$m, v2i64:$a, v2i64:$b) => (BLENDVPD_SSE v2i64:$m, v2i64:$a, v2i64:$b)
 func applyBlendAsBLENDVPDSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3322, v)) {
@@ -67832,7 +67832,7 @@ func applyBlendAsBLENDVPDSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVMSKBXMM is MOVMSKB_XMM, from ../X86/VectorMasks.td:53:
+// applyMOVMSKBXMM is MOVMSKB_XMM, from X86/VectorMasks.td:53:
 // (signs_of_v16i8 v16i8:$a) => (MOVMSKB_XMM v16i8:$a)
 func applyMOVMSKBXMM(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3323, v)) {
@@ -67842,7 +67842,7 @@ func applyMOVMSKBXMM(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVMSKPSXMM is MOVMSKPS_XMM, from ../X86/VectorMasks.td:53:
+// applyMOVMSKPSXMM is MOVMSKPS_XMM, from X86/VectorMasks.td:53:
 // (signs_of_v4i32 v4i32:$a) => (MOVMSKPS_XMM v4i32:$a)
 func applyMOVMSKPSXMM(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3324, v)) {
@@ -67852,7 +67852,7 @@ func applyMOVMSKPSXMM(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVMSKPDXMM is MOVMSKPD_XMM, from ../X86/VectorMasks.td:53:
+// applyMOVMSKPDXMM is MOVMSKPD_XMM, from X86/VectorMasks.td:53:
 // (signs_of_v2i64 v2i64:$a) => (MOVMSKPD_XMM v2i64:$a)
 func applyMOVMSKPDXMM(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3325, v)) {
@@ -67862,7 +67862,7 @@ func applyMOVMSKPDXMM(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSXMM is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b))#2, from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPSXMM is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b))#2, from X86/VectorMasks.td:57:
 // (blend v4i32:$m, v4f32:$a, v4f32:$b) => (BLENDVPS_XMM v4i32:$m, v4f32:$a, v4f32:$b)
 func applyBlendAsBLENDVPSXMM(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3326, v)) {
@@ -67872,7 +67872,7 @@ func applyBlendAsBLENDVPSXMM(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDXMM is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b))#2, from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPDXMM is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b))#2, from X86/VectorMasks.td:57:
 // (blend v2i64:$m, v2f64:$a, v2f64:$b) => (BLENDVPD_XMM v2i64:$m, v2f64:$a, v2f64:$b)
 func applyBlendAsBLENDVPDXMM(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3327, v)) {
@@ -67882,7 +67882,7 @@ func applyBlendAsBLENDVPDXMM(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVBXMM is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b))#2, from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVBXMM is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b))#2, from X86/VectorMasks.td:57:
 // (blend v16i8:$m, v16i8:$a, v16i8:$b) => (BLENDVB_XMM v16i8:$m, v16i8:$a, v16i8:$b)
 func applyBlendAsBLENDVBXMM(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3328, v)) {
@@ -67892,7 +67892,7 @@ func applyBlendAsBLENDVBXMM(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVBXMM_2 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b))#2, from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVBXMM_2 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b))#2, from X86/VectorMasks.td:57:
 // (blend v8i16:$m, v8i16:$a, v8i16:$b) => (BLENDVB_XMM v8i16:$m, v8i16:$a, v8i16:$b)
 func applyBlendAsBLENDVBXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3329, v)) {
@@ -67902,7 +67902,7 @@ func applyBlendAsBLENDVBXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSXMM_2 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b))#2, from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPSXMM_2 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b))#2, from X86/VectorMasks.td:57:
 // (blend v4i32:$m, v4i32:$a, v4i32:$b) => (BLENDVPS_XMM v4i32:$m, v4i32:$a, v4i32:$b)
 func applyBlendAsBLENDVPSXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3330, v)) {
@@ -67912,7 +67912,7 @@ func applyBlendAsBLENDVPSXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDXMM_2 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b))#2, from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPDXMM_2 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b))#2, from X86/VectorMasks.td:57:
 // (blend v2i64:$m, v2i64:$a, v2i64:$b) => (BLENDVPD_XMM v2i64:$m, v2i64:$a, v2i64:$b)
 func applyBlendAsBLENDVPDXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3331, v)) {
@@ -67922,7 +67922,7 @@ func applyBlendAsBLENDVPDXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPSXMM is (v4f32 (masked_load i64:$p, v4i32:$m, v4f32:$a)), from ../X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPSXMM is (v4f32 (masked_load i64:$p, v4i32:$m, v4f32:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v4i32:$m, v4f32:$a) => (BLENDVPS_XMM v4i32:$m, (MASKMOVPS_XMMrm i64:$p, $m), v4f32:$a)
 func applyMaskedLoadAsBLENDVPSXMM(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3335, v)) {
@@ -67932,7 +67932,7 @@ func applyMaskedLoadAsBLENDVPSXMM(s *match.Selector, v, m, p, a op.Value) bool {
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPSXMMmr is (masked_store v4f32:$a, i64:$p, v4i32:$m), from ../X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPSXMMmr is (masked_store v4f32:$a, i64:$p, v4i32:$m), from X86/VectorMasks.td:74:
 // (masked_store v4f32:$a, i64:$p, v4i32:$m) => (MASKMOVPS_XMMmr v4f32:$a, i64:$p, v4i32:$m)
 func applyMaskedStoreAsMASKMOVPSXMMmr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3336, v)) {
@@ -67942,7 +67942,7 @@ func applyMaskedStoreAsMASKMOVPSXMMmr(s *match.Selector, v, a, p, m op.Value) bo
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPSXMM_2 is (v4i32 (masked_load i64:$p, v4i32:$m, v4i32:$a)), from ../X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPSXMM_2 is (v4i32 (masked_load i64:$p, v4i32:$m, v4i32:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v4i32:$m, v4i32:$a) => (BLENDVPS_XMM v4i32:$m, (MASKMOVPS_XMMrm i64:$p, $m), v4i32:$a)
 func applyMaskedLoadAsBLENDVPSXMM_2(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3340, v)) {
@@ -67952,7 +67952,7 @@ func applyMaskedLoadAsBLENDVPSXMM_2(s *match.Selector, v, m, p, a op.Value) bool
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPSXMMmr_2 is (masked_store v4i32:$a, i64:$p, v4i32:$m), from ../X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPSXMMmr_2 is (masked_store v4i32:$a, i64:$p, v4i32:$m), from X86/VectorMasks.td:74:
 // (masked_store v4i32:$a, i64:$p, v4i32:$m) => (MASKMOVPS_XMMmr v4i32:$a, i64:$p, v4i32:$m)
 func applyMaskedStoreAsMASKMOVPSXMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3341, v)) {
@@ -67962,7 +67962,7 @@ func applyMaskedStoreAsMASKMOVPSXMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPDXMM is (v2f64 (masked_load i64:$p, v2i64:$m, v2f64:$a)), from ../X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPDXMM is (v2f64 (masked_load i64:$p, v2i64:$m, v2f64:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v2i64:$m, v2f64:$a) => (BLENDVPD_XMM v2i64:$m, (MASKMOVPD_XMMrm i64:$p, $m), v2f64:$a)
 func applyMaskedLoadAsBLENDVPDXMM(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3345, v)) {
@@ -67972,7 +67972,7 @@ func applyMaskedLoadAsBLENDVPDXMM(s *match.Selector, v, m, p, a op.Value) bool {
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPDXMMmr is (masked_store v2f64:$a, i64:$p, v2i64:$m), from ../X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPDXMMmr is (masked_store v2f64:$a, i64:$p, v2i64:$m), from X86/VectorMasks.td:74:
 // (masked_store v2f64:$a, i64:$p, v2i64:$m) => (MASKMOVPD_XMMmr v2f64:$a, i64:$p, v2i64:$m)
 func applyMaskedStoreAsMASKMOVPDXMMmr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3346, v)) {
@@ -67982,7 +67982,7 @@ func applyMaskedStoreAsMASKMOVPDXMMmr(s *match.Selector, v, a, p, m op.Value) bo
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPDXMM_2 is (v2i64 (masked_load i64:$p, v2i64:$m, v2i64:$a)), from ../X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPDXMM_2 is (v2i64 (masked_load i64:$p, v2i64:$m, v2i64:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v2i64:$m, v2i64:$a) => (BLENDVPD_XMM v2i64:$m, (MASKMOVPD_XMMrm i64:$p, $m), v2i64:$a)
 func applyMaskedLoadAsBLENDVPDXMM_2(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3350, v)) {
@@ -67992,7 +67992,7 @@ func applyMaskedLoadAsBLENDVPDXMM_2(s *match.Selector, v, m, p, a op.Value) bool
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPDXMMmr_2 is (masked_store v2i64:$a, i64:$p, v2i64:$m), from ../X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPDXMMmr_2 is (masked_store v2i64:$a, i64:$p, v2i64:$m), from X86/VectorMasks.td:74:
 // (masked_store v2i64:$a, i64:$p, v2i64:$m) => (MASKMOVPD_XMMmr v2i64:$a, i64:$p, v2i64:$m)
 func applyMaskedStoreAsMASKMOVPDXMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3351, v)) {
@@ -68002,7 +68002,7 @@ func applyMaskedStoreAsMASKMOVPDXMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 	return true
 }
 
-// applyMOVMSKBYMM is MOVMSKB_YMM, from ../X86/VectorMasks.td:53:
+// applyMOVMSKBYMM is MOVMSKB_YMM, from X86/VectorMasks.td:53:
 // (signs_of_v32i8 v32i8:$a) => (MOVMSKB_YMM v32i8:$a)
 func applyMOVMSKBYMM(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3352, v)) {
@@ -68012,7 +68012,7 @@ func applyMOVMSKBYMM(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVMSKPSYMM is MOVMSKPS_YMM, from ../X86/VectorMasks.td:53:
+// applyMOVMSKPSYMM is MOVMSKPS_YMM, from X86/VectorMasks.td:53:
 // (signs_of_v8i32 v8i32:$a) => (MOVMSKPS_YMM v8i32:$a)
 func applyMOVMSKPSYMM(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3353, v)) {
@@ -68022,7 +68022,7 @@ func applyMOVMSKPSYMM(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVMSKPDYMM is MOVMSKPD_YMM, from ../X86/VectorMasks.td:53:
+// applyMOVMSKPDYMM is MOVMSKPD_YMM, from X86/VectorMasks.td:53:
 // (signs_of_v4i64 v4i64:$a) => (MOVMSKPD_YMM v4i64:$a)
 func applyMOVMSKPDYMM(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3354, v)) {
@@ -68032,7 +68032,7 @@ func applyMOVMSKPDYMM(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSYMM is (v8f32 (blend v8i32:$m, v8f32:$a, v8f32:$b)), from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPSYMM is (v8f32 (blend v8i32:$m, v8f32:$a, v8f32:$b)), from X86/VectorMasks.td:57:
 // (blend v8i32:$m, v8f32:$a, v8f32:$b) => (BLENDVPS_YMM v8i32:$m, v8f32:$a, v8f32:$b)
 func applyBlendAsBLENDVPSYMM(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3355, v)) {
@@ -68042,7 +68042,7 @@ func applyBlendAsBLENDVPSYMM(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDYMM is (v4f64 (blend v4i64:$m, v4f64:$a, v4f64:$b)), from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPDYMM is (v4f64 (blend v4i64:$m, v4f64:$a, v4f64:$b)), from X86/VectorMasks.td:57:
 // (blend v4i64:$m, v4f64:$a, v4f64:$b) => (BLENDVPD_YMM v4i64:$m, v4f64:$a, v4f64:$b)
 func applyBlendAsBLENDVPDYMM(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3356, v)) {
@@ -68052,7 +68052,7 @@ func applyBlendAsBLENDVPDYMM(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVBYMM is (v32i8 (blend v32i8:$m, v32i8:$a, v32i8:$b)), from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVBYMM is (v32i8 (blend v32i8:$m, v32i8:$a, v32i8:$b)), from X86/VectorMasks.td:57:
 // (blend v32i8:$m, v32i8:$a, v32i8:$b) => (BLENDVB_YMM v32i8:$m, v32i8:$a, v32i8:$b)
 func applyBlendAsBLENDVBYMM(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3357, v)) {
@@ -68062,7 +68062,7 @@ func applyBlendAsBLENDVBYMM(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVBYMM_2 is (v16i16 (blend v16i16:$m, v16i16:$a, v16i16:$b)), from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVBYMM_2 is (v16i16 (blend v16i16:$m, v16i16:$a, v16i16:$b)), from X86/VectorMasks.td:57:
 // (blend v16i16:$m, v16i16:$a, v16i16:$b) => (BLENDVB_YMM v16i16:$m, v16i16:$a, v16i16:$b)
 func applyBlendAsBLENDVBYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3358, v)) {
@@ -68072,7 +68072,7 @@ func applyBlendAsBLENDVBYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSYMM_2 is (v8i32 (blend v8i32:$m, v8i32:$a, v8i32:$b)), from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPSYMM_2 is (v8i32 (blend v8i32:$m, v8i32:$a, v8i32:$b)), from X86/VectorMasks.td:57:
 // (blend v8i32:$m, v8i32:$a, v8i32:$b) => (BLENDVPS_YMM v8i32:$m, v8i32:$a, v8i32:$b)
 func applyBlendAsBLENDVPSYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3359, v)) {
@@ -68082,7 +68082,7 @@ func applyBlendAsBLENDVPSYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDYMM_2 is (v4i64 (blend v4i64:$m, v4i64:$a, v4i64:$b)), from ../X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPDYMM_2 is (v4i64 (blend v4i64:$m, v4i64:$a, v4i64:$b)), from X86/VectorMasks.td:57:
 // (blend v4i64:$m, v4i64:$a, v4i64:$b) => (BLENDVPD_YMM v4i64:$m, v4i64:$a, v4i64:$b)
 func applyBlendAsBLENDVPDYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3360, v)) {
@@ -68092,7 +68092,7 @@ func applyBlendAsBLENDVPDYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPSYMM is (v8f32 (masked_load i64:$p, v8i32:$m, v8f32:$a)), from ../X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPSYMM is (v8f32 (masked_load i64:$p, v8i32:$m, v8f32:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v8i32:$m, v8f32:$a) => (BLENDVPS_YMM v8i32:$m, (MASKMOVPS_YMMrm i64:$p, $m), v8f32:$a)
 func applyMaskedLoadAsBLENDVPSYMM(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3364, v)) {
@@ -68102,7 +68102,7 @@ func applyMaskedLoadAsBLENDVPSYMM(s *match.Selector, v, m, p, a op.Value) bool {
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPSYMMmr is (masked_store v8f32:$a, i64:$p, v8i32:$m), from ../X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPSYMMmr is (masked_store v8f32:$a, i64:$p, v8i32:$m), from X86/VectorMasks.td:74:
 // (masked_store v8f32:$a, i64:$p, v8i32:$m) => (MASKMOVPS_YMMmr v8f32:$a, i64:$p, v8i32:$m)
 func applyMaskedStoreAsMASKMOVPSYMMmr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3365, v)) {
@@ -68112,7 +68112,7 @@ func applyMaskedStoreAsMASKMOVPSYMMmr(s *match.Selector, v, a, p, m op.Value) bo
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPSYMM_2 is (v8i32 (masked_load i64:$p, v8i32:$m, v8i32:$a)), from ../X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPSYMM_2 is (v8i32 (masked_load i64:$p, v8i32:$m, v8i32:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v8i32:$m, v8i32:$a) => (BLENDVPS_YMM v8i32:$m, (MASKMOVPS_YMMrm i64:$p, $m), v8i32:$a)
 func applyMaskedLoadAsBLENDVPSYMM_2(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3369, v)) {
@@ -68122,7 +68122,7 @@ func applyMaskedLoadAsBLENDVPSYMM_2(s *match.Selector, v, m, p, a op.Value) bool
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPSYMMmr_2 is (masked_store v8i32:$a, i64:$p, v8i32:$m), from ../X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPSYMMmr_2 is (masked_store v8i32:$a, i64:$p, v8i32:$m), from X86/VectorMasks.td:74:
 // (masked_store v8i32:$a, i64:$p, v8i32:$m) => (MASKMOVPS_YMMmr v8i32:$a, i64:$p, v8i32:$m)
 func applyMaskedStoreAsMASKMOVPSYMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3370, v)) {
@@ -68132,7 +68132,7 @@ func applyMaskedStoreAsMASKMOVPSYMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPDYMM is (v4f64 (masked_load i64:$p, v4i64:$m, v4f64:$a)), from ../X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPDYMM is (v4f64 (masked_load i64:$p, v4i64:$m, v4f64:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v4i64:$m, v4f64:$a) => (BLENDVPD_YMM v4i64:$m, (MASKMOVPD_YMMrm i64:$p, $m), v4f64:$a)
 func applyMaskedLoadAsBLENDVPDYMM(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3374, v)) {
@@ -68142,7 +68142,7 @@ func applyMaskedLoadAsBLENDVPDYMM(s *match.Selector, v, m, p, a op.Value) bool {
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPDYMMmr is (masked_store v4f64:$a, i64:$p, v4i64:$m), from ../X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPDYMMmr is (masked_store v4f64:$a, i64:$p, v4i64:$m), from X86/VectorMasks.td:74:
 // (masked_store v4f64:$a, i64:$p, v4i64:$m) => (MASKMOVPD_YMMmr v4f64:$a, i64:$p, v4i64:$m)
 func applyMaskedStoreAsMASKMOVPDYMMmr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3375, v)) {
@@ -68152,7 +68152,7 @@ func applyMaskedStoreAsMASKMOVPDYMMmr(s *match.Selector, v, a, p, m op.Value) bo
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPDYMM_2 is (v4i64 (masked_load i64:$p, v4i64:$m, v4i64:$a)), from ../X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPDYMM_2 is (v4i64 (masked_load i64:$p, v4i64:$m, v4i64:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v4i64:$m, v4i64:$a) => (BLENDVPD_YMM v4i64:$m, (MASKMOVPD_YMMrm i64:$p, $m), v4i64:$a)
 func applyMaskedLoadAsBLENDVPDYMM_2(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3379, v)) {
@@ -68162,7 +68162,7 @@ func applyMaskedLoadAsBLENDVPDYMM_2(s *match.Selector, v, m, p, a op.Value) bool
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPDYMMmr_2 is (masked_store v4i64:$a, i64:$p, v4i64:$m), from ../X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPDYMMmr_2 is (masked_store v4i64:$a, i64:$p, v4i64:$m), from X86/VectorMasks.td:74:
 // (masked_store v4i64:$a, i64:$p, v4i64:$m) => (MASKMOVPD_YMMmr v4i64:$a, i64:$p, v4i64:$m)
 func applyMaskedStoreAsMASKMOVPDYMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3380, v)) {
@@ -68172,7 +68172,7 @@ func applyMaskedStoreAsMASKMOVPDYMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 	return true
 }
 
-// applyGATHERV2f64 is GATHER_v2f64, from ../X86/VectorMasks.td:84:
+// applyGATHERV2f64 is GATHER_v2f64, from X86/VectorMasks.td:84:
 // (gather v2i64:$p, v2i64:$m, v2f64:$a) => (GATHER_v2f64 v2i64:$p, v2i64:$m, v2f64:$a)
 func applyGATHERV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3381, v)) {
@@ -68182,7 +68182,7 @@ func applyGATHERV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyGATHERV2i64 is GATHER_v2i64, from ../X86/VectorMasks.td:84:
+// applyGATHERV2i64 is GATHER_v2i64, from X86/VectorMasks.td:84:
 // (gather v2i64:$p, v2i64:$m, v2i64:$a) => (GATHER_v2i64 v2i64:$p, v2i64:$m, v2i64:$a)
 func applyGATHERV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3382, v)) {
@@ -68192,7 +68192,7 @@ func applyGATHERV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyGATHERV4f64 is GATHER_v4f64, from ../X86/VectorMasks.td:84:
+// applyGATHERV4f64 is GATHER_v4f64, from X86/VectorMasks.td:84:
 // (gather v4i64:$p, v4i64:$m, v4f64:$a) => (GATHER_v4f64 v4i64:$p, v4i64:$m, v4f64:$a)
 func applyGATHERV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3383, v)) {
@@ -68202,7 +68202,7 @@ func applyGATHERV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyGATHERV4i64 is GATHER_v4i64, from ../X86/VectorMasks.td:84:
+// applyGATHERV4i64 is GATHER_v4i64, from X86/VectorMasks.td:84:
 // (gather v4i64:$p, v4i64:$m, v4i64:$a) => (GATHER_v4i64 v4i64:$p, v4i64:$m, v4i64:$a)
 func applyGATHERV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3384, v)) {
@@ -68212,7 +68212,7 @@ func applyGATHERV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyGATHERV4f32 is GATHER_v4f32, from ../X86/VectorMasks.td:84:
+// applyGATHERV4f32 is GATHER_v4f32, from X86/VectorMasks.td:84:
 // (gather v4i64:$p, v4i32:$m, v4f32:$a) => (GATHER_v4f32 v4i64:$p, v4i32:$m, v4f32:$a)
 func applyGATHERV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3385, v)) {
@@ -68222,7 +68222,7 @@ func applyGATHERV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyGATHERV4i32 is GATHER_v4i32, from ../X86/VectorMasks.td:84:
+// applyGATHERV4i32 is GATHER_v4i32, from X86/VectorMasks.td:84:
 // (gather v4i64:$p, v4i32:$m, v4i32:$a) => (GATHER_v4i32 v4i64:$p, v4i32:$m, v4i32:$a)
 func applyGATHERV4i32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3386, v)) {
@@ -68232,7 +68232,7 @@ func applyGATHERV4i32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKMOVBkm is KMOVBkm, from ../X86/VectorPredicates.td:19:
+// applyKMOVBkm is KMOVBkm, from X86/VectorPredicates.td:19:
 // (load i64:$p) => (KMOVBkm i64:$p)
 func applyKMOVBkm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(3387, v)) {
@@ -68242,7 +68242,7 @@ func applyKMOVBkm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyKMOVBmk is KMOVBmk, from ../X86/VectorPredicates.td:20:
+// applyKMOVBmk is KMOVBmk, from X86/VectorPredicates.td:20:
 // (store v8i1:$a, i64:$p) => (KMOVBmk v8i1:$a, i64:$p)
 func applyKMOVBmk(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3388, v)) {
@@ -68252,7 +68252,7 @@ func applyKMOVBmk(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVBkr is (v8i1 (bitcast i8:$a)), from ../X86/VectorPredicates.td:25:
+// applyBitcastAsKMOVBkr is (v8i1 (bitcast i8:$a)), from X86/VectorPredicates.td:25:
 // (bitcast i8:$a) => (KMOVBkr i8:$a)
 func applyBitcastAsKMOVBkr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3389, v)) {
@@ -68262,7 +68262,7 @@ func applyBitcastAsKMOVBkr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVBrk is (i8 (bitcast v8i1:$a)), from ../X86/VectorPredicates.td:26:
+// applyBitcastAsKMOVBrk is (i8 (bitcast v8i1:$a)), from X86/VectorPredicates.td:26:
 // (bitcast v8i1:$a) => (KMOVBrk v8i1:$a)
 func applyBitcastAsKMOVBrk(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3390, v)) {
@@ -68272,7 +68272,7 @@ func applyBitcastAsKMOVBrk(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyKMOVWkm is KMOVWkm, from ../X86/VectorPredicates.td:19:
+// applyKMOVWkm is KMOVWkm, from X86/VectorPredicates.td:19:
 // (load i64:$p) => (KMOVWkm i64:$p)
 func applyKMOVWkm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(3391, v)) {
@@ -68282,7 +68282,7 @@ func applyKMOVWkm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyKMOVWmk is KMOVWmk, from ../X86/VectorPredicates.td:20:
+// applyKMOVWmk is KMOVWmk, from X86/VectorPredicates.td:20:
 // (store v16i1:$a, i64:$p) => (KMOVWmk v16i1:$a, i64:$p)
 func applyKMOVWmk(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3392, v)) {
@@ -68292,7 +68292,7 @@ func applyKMOVWmk(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVWkr is (v16i1 (bitcast i16:$a)), from ../X86/VectorPredicates.td:25:
+// applyBitcastAsKMOVWkr is (v16i1 (bitcast i16:$a)), from X86/VectorPredicates.td:25:
 // (bitcast i16:$a) => (KMOVWkr i16:$a)
 func applyBitcastAsKMOVWkr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3393, v)) {
@@ -68302,7 +68302,7 @@ func applyBitcastAsKMOVWkr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVWrk is (i16 (bitcast v16i1:$a)), from ../X86/VectorPredicates.td:26:
+// applyBitcastAsKMOVWrk is (i16 (bitcast v16i1:$a)), from X86/VectorPredicates.td:26:
 // (bitcast v16i1:$a) => (KMOVWrk v16i1:$a)
 func applyBitcastAsKMOVWrk(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3394, v)) {
@@ -68312,7 +68312,7 @@ func applyBitcastAsKMOVWrk(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyKUNPCKW is KUNPCKW, from ../X86/VectorPredicates.td:29:
+// applyKUNPCKW is KUNPCKW, from X86/VectorPredicates.td:29:
 // (concat v8i1:$a, v8i1:$b) => (KUNPCKW v8i1:$a, v8i1:$b)
 func applyKUNPCKW(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3395, v)) {
@@ -68322,7 +68322,7 @@ func applyKUNPCKW(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKMOVDkm is KMOVDkm, from ../X86/VectorPredicates.td:19:
+// applyKMOVDkm is KMOVDkm, from X86/VectorPredicates.td:19:
 // (load i64:$p) => (KMOVDkm i64:$p)
 func applyKMOVDkm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(3396, v)) {
@@ -68332,7 +68332,7 @@ func applyKMOVDkm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyKMOVDmk is KMOVDmk, from ../X86/VectorPredicates.td:20:
+// applyKMOVDmk is KMOVDmk, from X86/VectorPredicates.td:20:
 // (store v32i1:$a, i64:$p) => (KMOVDmk v32i1:$a, i64:$p)
 func applyKMOVDmk(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3397, v)) {
@@ -68342,7 +68342,7 @@ func applyKMOVDmk(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVDkr is (v32i1 (bitcast i32:$a)), from ../X86/VectorPredicates.td:25:
+// applyBitcastAsKMOVDkr is (v32i1 (bitcast i32:$a)), from X86/VectorPredicates.td:25:
 // (bitcast i32:$a) => (KMOVDkr i32:$a)
 func applyBitcastAsKMOVDkr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3398, v)) {
@@ -68352,7 +68352,7 @@ func applyBitcastAsKMOVDkr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVDrk is (i32 (bitcast v32i1:$a)), from ../X86/VectorPredicates.td:26:
+// applyBitcastAsKMOVDrk is (i32 (bitcast v32i1:$a)), from X86/VectorPredicates.td:26:
 // (bitcast v32i1:$a) => (KMOVDrk v32i1:$a)
 func applyBitcastAsKMOVDrk(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3399, v)) {
@@ -68362,7 +68362,7 @@ func applyBitcastAsKMOVDrk(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyKUNPCKD is KUNPCKD, from ../X86/VectorPredicates.td:29:
+// applyKUNPCKD is KUNPCKD, from X86/VectorPredicates.td:29:
 // (concat v16i1:$a, v16i1:$b) => (KUNPCKD v16i1:$a, v16i1:$b)
 func applyKUNPCKD(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3400, v)) {
@@ -68372,7 +68372,7 @@ func applyKUNPCKD(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKMOVQkm is KMOVQkm, from ../X86/VectorPredicates.td:19:
+// applyKMOVQkm is KMOVQkm, from X86/VectorPredicates.td:19:
 // (load i64:$p) => (KMOVQkm i64:$p)
 func applyKMOVQkm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(3401, v)) {
@@ -68382,7 +68382,7 @@ func applyKMOVQkm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyKMOVQmk is KMOVQmk, from ../X86/VectorPredicates.td:20:
+// applyKMOVQmk is KMOVQmk, from X86/VectorPredicates.td:20:
 // (store v64i1:$a, i64:$p) => (KMOVQmk v64i1:$a, i64:$p)
 func applyKMOVQmk(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3402, v)) {
@@ -68392,7 +68392,7 @@ func applyKMOVQmk(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVQkr is (v64i1 (bitcast i64:$a)), from ../X86/VectorPredicates.td:25:
+// applyBitcastAsKMOVQkr is (v64i1 (bitcast i64:$a)), from X86/VectorPredicates.td:25:
 // (bitcast i64:$a) => (KMOVQkr i64:$a)
 func applyBitcastAsKMOVQkr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3403, v)) {
@@ -68402,7 +68402,7 @@ func applyBitcastAsKMOVQkr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVQrk is (i64 (bitcast v64i1:$a)), from ../X86/VectorPredicates.td:26:
+// applyBitcastAsKMOVQrk is (i64 (bitcast v64i1:$a)), from X86/VectorPredicates.td:26:
 // (bitcast v64i1:$a) => (KMOVQrk v64i1:$a)
 func applyBitcastAsKMOVQrk(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3404, v)) {
@@ -68412,7 +68412,7 @@ func applyBitcastAsKMOVQrk(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyKUNPCKQ is KUNPCKQ, from ../X86/VectorPredicates.td:29:
+// applyKUNPCKQ is KUNPCKQ, from X86/VectorPredicates.td:29:
 // (concat v32i1:$a, v32i1:$b) => (KUNPCKQ v32i1:$a, v32i1:$b)
 func applyKUNPCKQ(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3405, v)) {
@@ -68422,7 +68422,7 @@ func applyKUNPCKQ(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConstAsKMOVQkr is (v64i1 (const:$c)), from ../X86/VectorPredicates.td:47:
+// applyConstAsKMOVQkr is (v64i1 (const:$c)), from X86/VectorPredicates.td:47:
 // (const:$c) => (KMOVQkr (bitcast (freeze (const:$c))))
 func applyConstAsKMOVQkr(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(3410, v)) {
@@ -68432,7 +68432,7 @@ func applyConstAsKMOVQkr(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyAndAsKAND is (v64i1 (and v64i1:$a, v64i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyAndAsKAND is (v64i1 (and v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:51:
 // (and v64i1:$a, v64i1:$b) => (KAND v64i1:$a, v64i1:$b)
 func applyAndAsKAND(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3413, v)) {
@@ -68442,7 +68442,7 @@ func applyAndAsKAND(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyOrAsKOR is (v64i1 (or v64i1:$a, v64i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyOrAsKOR is (v64i1 (or v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:51:
 // (or v64i1:$a, v64i1:$b) => (KOR v64i1:$a, v64i1:$b)
 func applyOrAsKOR(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3414, v)) {
@@ -68452,7 +68452,7 @@ func applyOrAsKOR(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyXorAsKXOR is (v64i1 (xor v64i1:$a, v64i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyXorAsKXOR is (v64i1 (xor v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:51:
 // (xor v64i1:$a, v64i1:$b) => (KXOR v64i1:$a, v64i1:$b)
 func applyXorAsKXOR(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3415, v)) {
@@ -68462,7 +68462,7 @@ func applyXorAsKXOR(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_19 is (v64i1 (widen v32i1:$a)), from ../X86/VectorPredicates.td:53:
+// applyWiden_19 is (v64i1 (widen v32i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v32i1:$a) => v32i1:$a
 func applyWiden_19(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3416, v)) {
@@ -68472,7 +68472,7 @@ func applyWiden_19(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_20 is (v64i1 (widen v16i1:$a)), from ../X86/VectorPredicates.td:53:
+// applyWiden_20 is (v64i1 (widen v16i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v16i1:$a) => v16i1:$a
 func applyWiden_20(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3419, v)) {
@@ -68482,7 +68482,7 @@ func applyWiden_20(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_21 is (v64i1 (widen v8i1:$a)), from ../X86/VectorPredicates.td:53:
+// applyWiden_21 is (v64i1 (widen v8i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v8i1:$a) => v8i1:$a
 func applyWiden_21(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3422, v)) {
@@ -68492,7 +68492,7 @@ func applyWiden_21(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_22 is (v64i1 (widen v4i1:$a)), from ../X86/VectorPredicates.td:53:
+// applyWiden_22 is (v64i1 (widen v4i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_22(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3425, v)) {
@@ -68502,7 +68502,7 @@ func applyWiden_22(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_23 is (v64i1 (widen v2i1:$a)), from ../X86/VectorPredicates.td:53:
+// applyWiden_23 is (v64i1 (widen v2i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_23(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3428, v)) {
@@ -68512,7 +68512,7 @@ func applyWiden_23(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConstAsKMOVQkr_2 is (v32i1 (const:$c)), from ../X86/VectorPredicates.td:47:
+// applyConstAsKMOVQkr_2 is (v32i1 (const:$c)), from X86/VectorPredicates.td:47:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(3431, v)) {
@@ -68522,7 +68522,7 @@ func applyConstAsKMOVQkr_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyAndAsKAND_2 is (v32i1 (and v32i1:$a, v32i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyAndAsKAND_2 is (v32i1 (and v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:51:
 // (and v32i1:$a, v32i1:$b) => (KAND v32i1:$a, v32i1:$b)
 func applyAndAsKAND_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3434, v)) {
@@ -68532,7 +68532,7 @@ func applyAndAsKAND_2(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyOrAsKOR_2 is (v32i1 (or v32i1:$a, v32i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyOrAsKOR_2 is (v32i1 (or v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:51:
 // (or v32i1:$a, v32i1:$b) => (KOR v32i1:$a, v32i1:$b)
 func applyOrAsKOR_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3435, v)) {
@@ -68542,7 +68542,7 @@ func applyOrAsKOR_2(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyXorAsKXOR_2 is (v32i1 (xor v32i1:$a, v32i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyXorAsKXOR_2 is (v32i1 (xor v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:51:
 // (xor v32i1:$a, v32i1:$b) => (KXOR v32i1:$a, v32i1:$b)
 func applyXorAsKXOR_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3436, v)) {
@@ -68552,7 +68552,7 @@ func applyXorAsKXOR_2(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_24 is (v32i1 (widen v16i1:$a)), from ../X86/VectorPredicates.td:53:
+// applyWiden_24 is (v32i1 (widen v16i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v16i1:$a) => v16i1:$a
 func applyWiden_24(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3437, v)) {
@@ -68562,7 +68562,7 @@ func applyWiden_24(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_25 is (v32i1 (widen v8i1:$a)), from ../X86/VectorPredicates.td:53:
+// applyWiden_25 is (v32i1 (widen v8i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v8i1:$a) => v8i1:$a
 func applyWiden_25(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3440, v)) {
@@ -68572,7 +68572,7 @@ func applyWiden_25(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_26 is (v32i1 (widen v4i1:$a)), from ../X86/VectorPredicates.td:53:
+// applyWiden_26 is (v32i1 (widen v4i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_26(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3443, v)) {
@@ -68582,7 +68582,7 @@ func applyWiden_26(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_27 is (v32i1 (widen v2i1:$a)), from ../X86/VectorPredicates.td:53:
+// applyWiden_27 is (v32i1 (widen v2i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_27(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3446, v)) {
@@ -68592,7 +68592,7 @@ func applyWiden_27(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConstAsKMOVQkr_3 is (v16i1 (const:$c)), from ../X86/VectorPredicates.td:47:
+// applyConstAsKMOVQkr_3 is (v16i1 (const:$c)), from X86/VectorPredicates.td:47:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_3(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(3449, v)) {
@@ -68602,7 +68602,7 @@ func applyConstAsKMOVQkr_3(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyAndAsKAND_3 is (v16i1 (and v16i1:$a, v16i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyAndAsKAND_3 is (v16i1 (and v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:51:
 // (and v16i1:$a, v16i1:$b) => (KAND v16i1:$a, v16i1:$b)
 func applyAndAsKAND_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3452, v)) {
@@ -68612,7 +68612,7 @@ func applyAndAsKAND_3(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyOrAsKOR_3 is (v16i1 (or v16i1:$a, v16i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyOrAsKOR_3 is (v16i1 (or v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:51:
 // (or v16i1:$a, v16i1:$b) => (KOR v16i1:$a, v16i1:$b)
 func applyOrAsKOR_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3453, v)) {
@@ -68622,7 +68622,7 @@ func applyOrAsKOR_3(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyXorAsKXOR_3 is (v16i1 (xor v16i1:$a, v16i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyXorAsKXOR_3 is (v16i1 (xor v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:51:
 // (xor v16i1:$a, v16i1:$b) => (KXOR v16i1:$a, v16i1:$b)
 func applyXorAsKXOR_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3454, v)) {
@@ -68632,7 +68632,7 @@ func applyXorAsKXOR_3(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_28 is (v16i1 (widen v8i1:$a)), from ../X86/VectorPredicates.td:53:
+// applyWiden_28 is (v16i1 (widen v8i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v8i1:$a) => v8i1:$a
 func applyWiden_28(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3455, v)) {
@@ -68642,7 +68642,7 @@ func applyWiden_28(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_29 is (v16i1 (widen v4i1:$a)), from ../X86/VectorPredicates.td:53:
+// applyWiden_29 is (v16i1 (widen v4i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_29(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3458, v)) {
@@ -68652,7 +68652,7 @@ func applyWiden_29(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_30 is (v16i1 (widen v2i1:$a)), from ../X86/VectorPredicates.td:53:
+// applyWiden_30 is (v16i1 (widen v2i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_30(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3461, v)) {
@@ -68662,7 +68662,7 @@ func applyWiden_30(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConstAsKMOVQkr_4 is (v8i1 (const:$c)), from ../X86/VectorPredicates.td:47:
+// applyConstAsKMOVQkr_4 is (v8i1 (const:$c)), from X86/VectorPredicates.td:47:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_4(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(3464, v)) {
@@ -68672,7 +68672,7 @@ func applyConstAsKMOVQkr_4(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyAndAsKAND_4 is (v8i1 (and v8i1:$a, v8i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyAndAsKAND_4 is (v8i1 (and v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:51:
 // (and v8i1:$a, v8i1:$b) => (KAND v8i1:$a, v8i1:$b)
 func applyAndAsKAND_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3467, v)) {
@@ -68682,7 +68682,7 @@ func applyAndAsKAND_4(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyOrAsKOR_4 is (v8i1 (or v8i1:$a, v8i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyOrAsKOR_4 is (v8i1 (or v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:51:
 // (or v8i1:$a, v8i1:$b) => (KOR v8i1:$a, v8i1:$b)
 func applyOrAsKOR_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3468, v)) {
@@ -68692,7 +68692,7 @@ func applyOrAsKOR_4(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyXorAsKXOR_4 is (v8i1 (xor v8i1:$a, v8i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyXorAsKXOR_4 is (v8i1 (xor v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:51:
 // (xor v8i1:$a, v8i1:$b) => (KXOR v8i1:$a, v8i1:$b)
 func applyXorAsKXOR_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3469, v)) {
@@ -68702,7 +68702,7 @@ func applyXorAsKXOR_4(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_31 is (v8i1 (widen v4i1:$a)), from ../X86/VectorPredicates.td:53:
+// applyWiden_31 is (v8i1 (widen v4i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_31(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3470, v)) {
@@ -68712,7 +68712,7 @@ func applyWiden_31(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_32 is (v8i1 (widen v2i1:$a)), from ../X86/VectorPredicates.td:53:
+// applyWiden_32 is (v8i1 (widen v2i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_32(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3473, v)) {
@@ -68722,7 +68722,7 @@ func applyWiden_32(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConstAsKMOVQkr_5 is (v4i1 (const:$c)), from ../X86/VectorPredicates.td:47:
+// applyConstAsKMOVQkr_5 is (v4i1 (const:$c)), from X86/VectorPredicates.td:47:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_5(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(3476, v)) {
@@ -68732,7 +68732,7 @@ func applyConstAsKMOVQkr_5(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyAndAsKAND_5 is (v4i1 (and v4i1:$a, v4i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyAndAsKAND_5 is (v4i1 (and v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:51:
 // (and v4i1:$a, v4i1:$b) => (KAND v4i1:$a, v4i1:$b)
 func applyAndAsKAND_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3479, v)) {
@@ -68742,7 +68742,7 @@ func applyAndAsKAND_5(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyOrAsKOR_5 is (v4i1 (or v4i1:$a, v4i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyOrAsKOR_5 is (v4i1 (or v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:51:
 // (or v4i1:$a, v4i1:$b) => (KOR v4i1:$a, v4i1:$b)
 func applyOrAsKOR_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3480, v)) {
@@ -68752,7 +68752,7 @@ func applyOrAsKOR_5(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyXorAsKXOR_5 is (v4i1 (xor v4i1:$a, v4i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyXorAsKXOR_5 is (v4i1 (xor v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:51:
 // (xor v4i1:$a, v4i1:$b) => (KXOR v4i1:$a, v4i1:$b)
 func applyXorAsKXOR_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3481, v)) {
@@ -68762,7 +68762,7 @@ func applyXorAsKXOR_5(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyWiden_33 is (v4i1 (widen v2i1:$a)), from ../X86/VectorPredicates.td:53:
+// applyWiden_33 is (v4i1 (widen v2i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_33(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3482, v)) {
@@ -68772,7 +68772,7 @@ func applyWiden_33(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyConstAsKMOVQkr_6 is (v2i1 (const:$c)), from ../X86/VectorPredicates.td:47:
+// applyConstAsKMOVQkr_6 is (v2i1 (const:$c)), from X86/VectorPredicates.td:47:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_6(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(3485, v)) {
@@ -68782,7 +68782,7 @@ func applyConstAsKMOVQkr_6(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyAndAsKAND_6 is (v2i1 (and v2i1:$a, v2i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyAndAsKAND_6 is (v2i1 (and v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:51:
 // (and v2i1:$a, v2i1:$b) => (KAND v2i1:$a, v2i1:$b)
 func applyAndAsKAND_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3488, v)) {
@@ -68792,7 +68792,7 @@ func applyAndAsKAND_6(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyOrAsKOR_6 is (v2i1 (or v2i1:$a, v2i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyOrAsKOR_6 is (v2i1 (or v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:51:
 // (or v2i1:$a, v2i1:$b) => (KOR v2i1:$a, v2i1:$b)
 func applyOrAsKOR_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3489, v)) {
@@ -68802,7 +68802,7 @@ func applyOrAsKOR_6(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyXorAsKXOR_6 is (v2i1 (xor v2i1:$a, v2i1:$b)), from ../X86/VectorPredicates.td:51:
+// applyXorAsKXOR_6 is (v2i1 (xor v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:51:
 // (xor v2i1:$a, v2i1:$b) => (KXOR v2i1:$a, v2i1:$b)
 func applyXorAsKXOR_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3490, v)) {
@@ -68812,7 +68812,7 @@ func applyXorAsKXOR_6(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoeqV4f32 is KCMP_foeq_v4f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoeqV4f32 is KCMP_foeq_v4f32, from X86/VectorPredicates.td:70:
 // (foeq v4f32:$a, v4f32:$b) => (KCMP_foeq_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoeqV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3491, v)) {
@@ -68822,7 +68822,7 @@ func applyKCMPFoeqV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoltV4f32 is KCMP_folt_v4f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoltV4f32 is KCMP_folt_v4f32, from X86/VectorPredicates.td:70:
 // (folt v4f32:$a, v4f32:$b) => (KCMP_folt_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoltV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3492, v)) {
@@ -68832,7 +68832,7 @@ func applyKCMPFoltV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoleV4f32 is KCMP_fole_v4f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoleV4f32 is KCMP_fole_v4f32, from X86/VectorPredicates.td:70:
 // (fole v4f32:$a, v4f32:$b) => (KCMP_fole_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoleV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3493, v)) {
@@ -68842,7 +68842,7 @@ func applyKCMPFoleV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFunoV4f32 is KCMP_funo_v4f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFunoV4f32 is KCMP_funo_v4f32, from X86/VectorPredicates.td:70:
 // (funo v4f32:$a, v4f32:$b) => (KCMP_funo_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFunoV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3494, v)) {
@@ -68852,7 +68852,7 @@ func applyKCMPFunoV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuneV4f32 is KCMP_fune_v4f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFuneV4f32 is KCMP_fune_v4f32, from X86/VectorPredicates.td:70:
 // (fune v4f32:$a, v4f32:$b) => (KCMP_fune_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFuneV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3495, v)) {
@@ -68862,7 +68862,7 @@ func applyKCMPFuneV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugeV4f32 is KCMP_fuge_v4f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFugeV4f32 is KCMP_fuge_v4f32, from X86/VectorPredicates.td:70:
 // (fuge v4f32:$a, v4f32:$b) => (KCMP_fuge_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFugeV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3496, v)) {
@@ -68872,7 +68872,7 @@ func applyKCMPFugeV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugtV4f32 is KCMP_fugt_v4f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFugtV4f32 is KCMP_fugt_v4f32, from X86/VectorPredicates.td:70:
 // (fugt v4f32:$a, v4f32:$b) => (KCMP_fugt_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFugtV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3497, v)) {
@@ -68882,7 +68882,7 @@ func applyKCMPFugtV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFordV4f32 is KCMP_ford_v4f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFordV4f32 is KCMP_ford_v4f32, from X86/VectorPredicates.td:70:
 // (ford v4f32:$a, v4f32:$b) => (KCMP_ford_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFordV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3498, v)) {
@@ -68892,7 +68892,7 @@ func applyKCMPFordV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFueqV4f32 is KCMP_fueq_v4f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFueqV4f32 is KCMP_fueq_v4f32, from X86/VectorPredicates.td:70:
 // (fueq v4f32:$a, v4f32:$b) => (KCMP_fueq_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFueqV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3499, v)) {
@@ -68902,7 +68902,7 @@ func applyKCMPFueqV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFultV4f32 is KCMP_fult_v4f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFultV4f32 is KCMP_fult_v4f32, from X86/VectorPredicates.td:70:
 // (fult v4f32:$a, v4f32:$b) => (KCMP_fult_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFultV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3500, v)) {
@@ -68912,7 +68912,7 @@ func applyKCMPFultV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuleV4f32 is KCMP_fule_v4f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFuleV4f32 is KCMP_fule_v4f32, from X86/VectorPredicates.td:70:
 // (fule v4f32:$a, v4f32:$b) => (KCMP_fule_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFuleV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3501, v)) {
@@ -68922,7 +68922,7 @@ func applyKCMPFuleV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoneV4f32 is KCMP_fone_v4f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoneV4f32 is KCMP_fone_v4f32, from X86/VectorPredicates.td:70:
 // (fone v4f32:$a, v4f32:$b) => (KCMP_fone_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoneV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3502, v)) {
@@ -68932,7 +68932,7 @@ func applyKCMPFoneV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogeV4f32 is KCMP_foge_v4f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFogeV4f32 is KCMP_foge_v4f32, from X86/VectorPredicates.td:70:
 // (foge v4f32:$a, v4f32:$b) => (KCMP_foge_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFogeV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3503, v)) {
@@ -68942,7 +68942,7 @@ func applyKCMPFogeV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogtV4f32 is KCMP_fogt_v4f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFogtV4f32 is KCMP_fogt_v4f32, from X86/VectorPredicates.td:70:
 // (fogt v4f32:$a, v4f32:$b) => (KCMP_fogt_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFogtV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3504, v)) {
@@ -68952,7 +68952,7 @@ func applyKCMPFogtV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV4f32 is BLENDM_v4f32, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV4f32 is BLENDM_v4f32, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4f32:$a, v4f32:$b) => (BLENDM_v4f32 v4i1:$m, v4f32:$a, v4f32:$b)
 func applyBLENDMV4f32(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3505, v)) {
@@ -68962,7 +68962,7 @@ func applyBLENDMV4f32(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4f32rm is MASKED_v4f32rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV4f32rm is MASKED_v4f32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4f32:$a) => (MASKED_v4f32rm i64:$p, v4i1:$m, v4f32:$a)
 func applyMASKEDV4f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3506, v)) {
@@ -68972,7 +68972,7 @@ func applyMASKEDV4f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4f32mr is MASKED_v4f32mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV4f32mr is MASKED_v4f32mr, from X86/VectorPredicates.td:82:
 // (masked_store v4f32:$a, i64:$p, v4i1:$m) => (MASKED_v4f32mr v4f32:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3508, v)) {
@@ -68982,7 +68982,7 @@ func applyMASKEDV4f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV4f32 is EXPAND_v4f32, from ../X86/VectorPredicates.td:84:
+// applyEXPANDV4f32 is EXPAND_v4f32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4f32:$a) => (EXPAND_v4f32 i64:$p, v4i1:$m, v4f32:$a)
 func applyEXPANDV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3509, v)) {
@@ -68992,7 +68992,7 @@ func applyEXPANDV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV4f32 is COMPRESS_v4f32, from ../X86/VectorPredicates.td:85:
+// applyCOMPRESSV4f32 is COMPRESS_v4f32, from X86/VectorPredicates.td:85:
 // (compress_store v4f32:$a, i64:$p, v4i1:$m) => (COMPRESS_v4f32 v4f32:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4f32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3510, v)) {
@@ -69002,7 +69002,7 @@ func applyCOMPRESSV4f32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV4f32 is KGATHER_v4f32, from ../X86/VectorPredicates.td:90:
+// applyKGATHERV4f32 is KGATHER_v4f32, from X86/VectorPredicates.td:90:
 // (gather v4i64:$p, v4i1:$m, v4f32:$a) => (KGATHER_v4f32 v4i64:$p, v4i1:$m, v4f32:$a)
 func applyKGATHERV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3511, v)) {
@@ -69012,7 +69012,7 @@ func applyKGATHERV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV4f32 is KSCATTER_v4f32, from ../X86/VectorPredicates.td:92:
+// applyKSCATTERV4f32 is KSCATTER_v4f32, from X86/VectorPredicates.td:92:
 // (scatter v4f32:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4f32 v4f32:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4f32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3512, v)) {
@@ -69022,7 +69022,7 @@ func applyKSCATTERV4f32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPFoeqV2f64 is KCMP_foeq_v2f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoeqV2f64 is KCMP_foeq_v2f64, from X86/VectorPredicates.td:70:
 // (foeq v2f64:$a, v2f64:$b) => (KCMP_foeq_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoeqV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3513, v)) {
@@ -69032,7 +69032,7 @@ func applyKCMPFoeqV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoltV2f64 is KCMP_folt_v2f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoltV2f64 is KCMP_folt_v2f64, from X86/VectorPredicates.td:70:
 // (folt v2f64:$a, v2f64:$b) => (KCMP_folt_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoltV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3514, v)) {
@@ -69042,7 +69042,7 @@ func applyKCMPFoltV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoleV2f64 is KCMP_fole_v2f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoleV2f64 is KCMP_fole_v2f64, from X86/VectorPredicates.td:70:
 // (fole v2f64:$a, v2f64:$b) => (KCMP_fole_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoleV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3515, v)) {
@@ -69052,7 +69052,7 @@ func applyKCMPFoleV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFunoV2f64 is KCMP_funo_v2f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFunoV2f64 is KCMP_funo_v2f64, from X86/VectorPredicates.td:70:
 // (funo v2f64:$a, v2f64:$b) => (KCMP_funo_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFunoV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3516, v)) {
@@ -69062,7 +69062,7 @@ func applyKCMPFunoV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuneV2f64 is KCMP_fune_v2f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFuneV2f64 is KCMP_fune_v2f64, from X86/VectorPredicates.td:70:
 // (fune v2f64:$a, v2f64:$b) => (KCMP_fune_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFuneV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3517, v)) {
@@ -69072,7 +69072,7 @@ func applyKCMPFuneV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugeV2f64 is KCMP_fuge_v2f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFugeV2f64 is KCMP_fuge_v2f64, from X86/VectorPredicates.td:70:
 // (fuge v2f64:$a, v2f64:$b) => (KCMP_fuge_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFugeV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3518, v)) {
@@ -69082,7 +69082,7 @@ func applyKCMPFugeV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugtV2f64 is KCMP_fugt_v2f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFugtV2f64 is KCMP_fugt_v2f64, from X86/VectorPredicates.td:70:
 // (fugt v2f64:$a, v2f64:$b) => (KCMP_fugt_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFugtV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3519, v)) {
@@ -69092,7 +69092,7 @@ func applyKCMPFugtV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFordV2f64 is KCMP_ford_v2f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFordV2f64 is KCMP_ford_v2f64, from X86/VectorPredicates.td:70:
 // (ford v2f64:$a, v2f64:$b) => (KCMP_ford_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFordV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3520, v)) {
@@ -69102,7 +69102,7 @@ func applyKCMPFordV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFueqV2f64 is KCMP_fueq_v2f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFueqV2f64 is KCMP_fueq_v2f64, from X86/VectorPredicates.td:70:
 // (fueq v2f64:$a, v2f64:$b) => (KCMP_fueq_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFueqV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3521, v)) {
@@ -69112,7 +69112,7 @@ func applyKCMPFueqV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFultV2f64 is KCMP_fult_v2f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFultV2f64 is KCMP_fult_v2f64, from X86/VectorPredicates.td:70:
 // (fult v2f64:$a, v2f64:$b) => (KCMP_fult_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFultV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3522, v)) {
@@ -69122,7 +69122,7 @@ func applyKCMPFultV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuleV2f64 is KCMP_fule_v2f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFuleV2f64 is KCMP_fule_v2f64, from X86/VectorPredicates.td:70:
 // (fule v2f64:$a, v2f64:$b) => (KCMP_fule_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFuleV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3523, v)) {
@@ -69132,7 +69132,7 @@ func applyKCMPFuleV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoneV2f64 is KCMP_fone_v2f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoneV2f64 is KCMP_fone_v2f64, from X86/VectorPredicates.td:70:
 // (fone v2f64:$a, v2f64:$b) => (KCMP_fone_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoneV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3524, v)) {
@@ -69142,7 +69142,7 @@ func applyKCMPFoneV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogeV2f64 is KCMP_foge_v2f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFogeV2f64 is KCMP_foge_v2f64, from X86/VectorPredicates.td:70:
 // (foge v2f64:$a, v2f64:$b) => (KCMP_foge_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFogeV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3525, v)) {
@@ -69152,7 +69152,7 @@ func applyKCMPFogeV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogtV2f64 is KCMP_fogt_v2f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFogtV2f64 is KCMP_fogt_v2f64, from X86/VectorPredicates.td:70:
 // (fogt v2f64:$a, v2f64:$b) => (KCMP_fogt_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFogtV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3526, v)) {
@@ -69162,7 +69162,7 @@ func applyKCMPFogtV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV2f64 is BLENDM_v2f64, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV2f64 is BLENDM_v2f64, from X86/VectorPredicates.td:72:
 // (select v2i1:$m, v2f64:$a, v2f64:$b) => (BLENDM_v2f64 v2i1:$m, v2f64:$a, v2f64:$b)
 func applyBLENDMV2f64(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3527, v)) {
@@ -69172,7 +69172,7 @@ func applyBLENDMV2f64(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMASKEDV2f64rm is MASKED_v2f64rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV2f64rm is MASKED_v2f64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v2i1:$m, v2f64:$a) => (MASKED_v2f64rm i64:$p, v2i1:$m, v2f64:$a)
 func applyMASKEDV2f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3528, v)) {
@@ -69182,7 +69182,7 @@ func applyMASKEDV2f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV2f64mr is MASKED_v2f64mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV2f64mr is MASKED_v2f64mr, from X86/VectorPredicates.td:82:
 // (masked_store v2f64:$a, i64:$p, v2i1:$m) => (MASKED_v2f64mr v2f64:$a, i64:$p, v2i1:$m)
 func applyMASKEDV2f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3530, v)) {
@@ -69192,7 +69192,7 @@ func applyMASKEDV2f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV2f64 is EXPAND_v2f64, from ../X86/VectorPredicates.td:84:
+// applyEXPANDV2f64 is EXPAND_v2f64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v2i1:$m, v2f64:$a) => (EXPAND_v2f64 i64:$p, v2i1:$m, v2f64:$a)
 func applyEXPANDV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3531, v)) {
@@ -69202,7 +69202,7 @@ func applyEXPANDV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV2f64 is COMPRESS_v2f64, from ../X86/VectorPredicates.td:85:
+// applyCOMPRESSV2f64 is COMPRESS_v2f64, from X86/VectorPredicates.td:85:
 // (compress_store v2f64:$a, i64:$p, v2i1:$m) => (COMPRESS_v2f64 v2f64:$a, i64:$p, v2i1:$m)
 func applyCOMPRESSV2f64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3532, v)) {
@@ -69212,7 +69212,7 @@ func applyCOMPRESSV2f64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV2f64 is KGATHER_v2f64, from ../X86/VectorPredicates.td:90:
+// applyKGATHERV2f64 is KGATHER_v2f64, from X86/VectorPredicates.td:90:
 // (gather v2i64:$p, v2i1:$m, v2f64:$a) => (KGATHER_v2f64 v2i64:$p, v2i1:$m, v2f64:$a)
 func applyKGATHERV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3533, v)) {
@@ -69222,7 +69222,7 @@ func applyKGATHERV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV2f64 is KSCATTER_v2f64, from ../X86/VectorPredicates.td:92:
+// applyKSCATTERV2f64 is KSCATTER_v2f64, from X86/VectorPredicates.td:92:
 // (scatter v2f64:$a, v2i64:$p, v2i1:$m) => (KSCATTER_v2f64 v2f64:$a, v2i64:$p, v2i1:$m)
 func applyKSCATTERV2f64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3534, v)) {
@@ -69232,7 +69232,7 @@ func applyKSCATTERV2f64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV16i8 is KCMP_eq_v16i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPEqV16i8 is KCMP_eq_v16i8, from X86/VectorPredicates.td:70:
 // (eq v16i8:$a, v16i8:$b) => (KCMP_eq_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPEqV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3535, v)) {
@@ -69242,7 +69242,7 @@ func applyKCMPEqV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV16i8 is KCMP_slt_v16i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPSltV16i8 is KCMP_slt_v16i8, from X86/VectorPredicates.td:70:
 // (slt v16i8:$a, v16i8:$b) => (KCMP_slt_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSltV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3536, v)) {
@@ -69252,7 +69252,7 @@ func applyKCMPSltV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV16i8 is KCMP_sle_v16i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPSleV16i8 is KCMP_sle_v16i8, from X86/VectorPredicates.td:70:
 // (sle v16i8:$a, v16i8:$b) => (KCMP_sle_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSleV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3537, v)) {
@@ -69262,7 +69262,7 @@ func applyKCMPSleV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV16i8 is KCMP_ne_v16i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPNeV16i8 is KCMP_ne_v16i8, from X86/VectorPredicates.td:70:
 // (ne v16i8:$a, v16i8:$b) => (KCMP_ne_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPNeV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3538, v)) {
@@ -69272,7 +69272,7 @@ func applyKCMPNeV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV16i8 is KCMP_sge_v16i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgeV16i8 is KCMP_sge_v16i8, from X86/VectorPredicates.td:70:
 // (sge v16i8:$a, v16i8:$b) => (KCMP_sge_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSgeV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3539, v)) {
@@ -69282,7 +69282,7 @@ func applyKCMPSgeV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV16i8 is KCMP_sgt_v16i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgtV16i8 is KCMP_sgt_v16i8, from X86/VectorPredicates.td:70:
 // (sgt v16i8:$a, v16i8:$b) => (KCMP_sgt_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSgtV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3540, v)) {
@@ -69292,7 +69292,7 @@ func applyKCMPSgtV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV16i8 is KCMP_ult_v16i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPUltV16i8 is KCMP_ult_v16i8, from X86/VectorPredicates.td:70:
 // (ult v16i8:$a, v16i8:$b) => (KCMP_ult_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUltV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3541, v)) {
@@ -69302,7 +69302,7 @@ func applyKCMPUltV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV16i8 is KCMP_ule_v16i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPUleV16i8 is KCMP_ule_v16i8, from X86/VectorPredicates.td:70:
 // (ule v16i8:$a, v16i8:$b) => (KCMP_ule_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUleV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3542, v)) {
@@ -69312,7 +69312,7 @@ func applyKCMPUleV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV16i8 is KCMP_uge_v16i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgeV16i8 is KCMP_uge_v16i8, from X86/VectorPredicates.td:70:
 // (uge v16i8:$a, v16i8:$b) => (KCMP_uge_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUgeV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3543, v)) {
@@ -69322,7 +69322,7 @@ func applyKCMPUgeV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV16i8 is KCMP_ugt_v16i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgtV16i8 is KCMP_ugt_v16i8, from X86/VectorPredicates.td:70:
 // (ugt v16i8:$a, v16i8:$b) => (KCMP_ugt_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUgtV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3544, v)) {
@@ -69332,7 +69332,7 @@ func applyKCMPUgtV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV16i8 is BLENDM_v16i8, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV16i8 is BLENDM_v16i8, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16i8:$a, v16i8:$b) => (BLENDM_v16i8 v16i1:$m, v16i8:$a, v16i8:$b)
 func applyBLENDMV16i8(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3545, v)) {
@@ -69342,7 +69342,7 @@ func applyBLENDMV16i8(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V16i8 is MOVM2_v16i8, from ../X86/VectorPredicates.td:74:
+// applyMOVM2V16i8 is MOVM2_v16i8, from X86/VectorPredicates.td:74:
 // (sext v16i1:$m) => (MOVM2_v16i8 v16i1:$m)
 func applyMOVM2V16i8(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3546, v)) {
@@ -69352,7 +69352,7 @@ func applyMOVM2V16i8(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i8rm is MASKED_v16i8rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV16i8rm is MASKED_v16i8rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16i8:$a) => (MASKED_v16i8rm i64:$p, v16i1:$m, v16i8:$a)
 func applyMASKEDV16i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3549, v)) {
@@ -69362,7 +69362,7 @@ func applyMASKEDV16i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i8mr is MASKED_v16i8mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV16i8mr is MASKED_v16i8mr, from X86/VectorPredicates.td:82:
 // (masked_store v16i8:$a, i64:$p, v16i1:$m) => (MASKED_v16i8mr v16i8:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3551, v)) {
@@ -69372,7 +69372,7 @@ func applyMASKEDV16i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV8i16 is KCMP_eq_v8i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPEqV8i16 is KCMP_eq_v8i16, from X86/VectorPredicates.td:70:
 // (eq v8i16:$a, v8i16:$b) => (KCMP_eq_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPEqV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3552, v)) {
@@ -69382,7 +69382,7 @@ func applyKCMPEqV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV8i16 is KCMP_slt_v8i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPSltV8i16 is KCMP_slt_v8i16, from X86/VectorPredicates.td:70:
 // (slt v8i16:$a, v8i16:$b) => (KCMP_slt_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSltV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3553, v)) {
@@ -69392,7 +69392,7 @@ func applyKCMPSltV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV8i16 is KCMP_sle_v8i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPSleV8i16 is KCMP_sle_v8i16, from X86/VectorPredicates.td:70:
 // (sle v8i16:$a, v8i16:$b) => (KCMP_sle_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSleV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3554, v)) {
@@ -69402,7 +69402,7 @@ func applyKCMPSleV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV8i16 is KCMP_ne_v8i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPNeV8i16 is KCMP_ne_v8i16, from X86/VectorPredicates.td:70:
 // (ne v8i16:$a, v8i16:$b) => (KCMP_ne_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPNeV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3555, v)) {
@@ -69412,7 +69412,7 @@ func applyKCMPNeV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV8i16 is KCMP_sge_v8i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgeV8i16 is KCMP_sge_v8i16, from X86/VectorPredicates.td:70:
 // (sge v8i16:$a, v8i16:$b) => (KCMP_sge_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSgeV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3556, v)) {
@@ -69422,7 +69422,7 @@ func applyKCMPSgeV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV8i16 is KCMP_sgt_v8i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgtV8i16 is KCMP_sgt_v8i16, from X86/VectorPredicates.td:70:
 // (sgt v8i16:$a, v8i16:$b) => (KCMP_sgt_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSgtV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3557, v)) {
@@ -69432,7 +69432,7 @@ func applyKCMPSgtV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV8i16 is KCMP_ult_v8i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPUltV8i16 is KCMP_ult_v8i16, from X86/VectorPredicates.td:70:
 // (ult v8i16:$a, v8i16:$b) => (KCMP_ult_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUltV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3558, v)) {
@@ -69442,7 +69442,7 @@ func applyKCMPUltV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV8i16 is KCMP_ule_v8i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPUleV8i16 is KCMP_ule_v8i16, from X86/VectorPredicates.td:70:
 // (ule v8i16:$a, v8i16:$b) => (KCMP_ule_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUleV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3559, v)) {
@@ -69452,7 +69452,7 @@ func applyKCMPUleV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV8i16 is KCMP_uge_v8i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgeV8i16 is KCMP_uge_v8i16, from X86/VectorPredicates.td:70:
 // (uge v8i16:$a, v8i16:$b) => (KCMP_uge_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUgeV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3560, v)) {
@@ -69462,7 +69462,7 @@ func applyKCMPUgeV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV8i16 is KCMP_ugt_v8i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgtV8i16 is KCMP_ugt_v8i16, from X86/VectorPredicates.td:70:
 // (ugt v8i16:$a, v8i16:$b) => (KCMP_ugt_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUgtV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3561, v)) {
@@ -69472,7 +69472,7 @@ func applyKCMPUgtV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV8i16 is BLENDM_v8i16, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV8i16 is BLENDM_v8i16, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8i16:$a, v8i16:$b) => (BLENDM_v8i16 v8i1:$m, v8i16:$a, v8i16:$b)
 func applyBLENDMV8i16(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3562, v)) {
@@ -69482,7 +69482,7 @@ func applyBLENDMV8i16(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V8i16 is MOVM2_v8i16, from ../X86/VectorPredicates.td:74:
+// applyMOVM2V8i16 is MOVM2_v8i16, from X86/VectorPredicates.td:74:
 // (sext v8i1:$m) => (MOVM2_v8i16 v8i1:$m)
 func applyMOVM2V8i16(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3563, v)) {
@@ -69492,7 +69492,7 @@ func applyMOVM2V8i16(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i16rm is MASKED_v8i16rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV8i16rm is MASKED_v8i16rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8i16:$a) => (MASKED_v8i16rm i64:$p, v8i1:$m, v8i16:$a)
 func applyMASKEDV8i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3566, v)) {
@@ -69502,7 +69502,7 @@ func applyMASKEDV8i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i16mr is MASKED_v8i16mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV8i16mr is MASKED_v8i16mr, from X86/VectorPredicates.td:82:
 // (masked_store v8i16:$a, i64:$p, v8i1:$m) => (MASKED_v8i16mr v8i16:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3568, v)) {
@@ -69512,7 +69512,7 @@ func applyMASKEDV8i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV4i32 is KCMP_eq_v4i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPEqV4i32 is KCMP_eq_v4i32, from X86/VectorPredicates.td:70:
 // (eq v4i32:$a, v4i32:$b) => (KCMP_eq_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPEqV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3569, v)) {
@@ -69522,7 +69522,7 @@ func applyKCMPEqV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV4i32 is KCMP_slt_v4i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPSltV4i32 is KCMP_slt_v4i32, from X86/VectorPredicates.td:70:
 // (slt v4i32:$a, v4i32:$b) => (KCMP_slt_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSltV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3570, v)) {
@@ -69532,7 +69532,7 @@ func applyKCMPSltV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV4i32 is KCMP_sle_v4i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPSleV4i32 is KCMP_sle_v4i32, from X86/VectorPredicates.td:70:
 // (sle v4i32:$a, v4i32:$b) => (KCMP_sle_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSleV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3571, v)) {
@@ -69542,7 +69542,7 @@ func applyKCMPSleV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV4i32 is KCMP_ne_v4i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPNeV4i32 is KCMP_ne_v4i32, from X86/VectorPredicates.td:70:
 // (ne v4i32:$a, v4i32:$b) => (KCMP_ne_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPNeV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3572, v)) {
@@ -69552,7 +69552,7 @@ func applyKCMPNeV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV4i32 is KCMP_sge_v4i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgeV4i32 is KCMP_sge_v4i32, from X86/VectorPredicates.td:70:
 // (sge v4i32:$a, v4i32:$b) => (KCMP_sge_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSgeV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3573, v)) {
@@ -69562,7 +69562,7 @@ func applyKCMPSgeV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV4i32 is KCMP_sgt_v4i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgtV4i32 is KCMP_sgt_v4i32, from X86/VectorPredicates.td:70:
 // (sgt v4i32:$a, v4i32:$b) => (KCMP_sgt_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSgtV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3574, v)) {
@@ -69572,7 +69572,7 @@ func applyKCMPSgtV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV4i32 is KCMP_ult_v4i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPUltV4i32 is KCMP_ult_v4i32, from X86/VectorPredicates.td:70:
 // (ult v4i32:$a, v4i32:$b) => (KCMP_ult_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUltV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3575, v)) {
@@ -69582,7 +69582,7 @@ func applyKCMPUltV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV4i32 is KCMP_ule_v4i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPUleV4i32 is KCMP_ule_v4i32, from X86/VectorPredicates.td:70:
 // (ule v4i32:$a, v4i32:$b) => (KCMP_ule_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUleV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3576, v)) {
@@ -69592,7 +69592,7 @@ func applyKCMPUleV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV4i32 is KCMP_uge_v4i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgeV4i32 is KCMP_uge_v4i32, from X86/VectorPredicates.td:70:
 // (uge v4i32:$a, v4i32:$b) => (KCMP_uge_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUgeV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3577, v)) {
@@ -69602,7 +69602,7 @@ func applyKCMPUgeV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV4i32 is KCMP_ugt_v4i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgtV4i32 is KCMP_ugt_v4i32, from X86/VectorPredicates.td:70:
 // (ugt v4i32:$a, v4i32:$b) => (KCMP_ugt_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUgtV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3578, v)) {
@@ -69612,7 +69612,7 @@ func applyKCMPUgtV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV4i32 is BLENDM_v4i32, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV4i32 is BLENDM_v4i32, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4i32:$a, v4i32:$b) => (BLENDM_v4i32 v4i1:$m, v4i32:$a, v4i32:$b)
 func applyBLENDMV4i32(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3579, v)) {
@@ -69622,7 +69622,7 @@ func applyBLENDMV4i32(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V4i32 is MOVM2_v4i32, from ../X86/VectorPredicates.td:74:
+// applyMOVM2V4i32 is MOVM2_v4i32, from X86/VectorPredicates.td:74:
 // (sext v4i1:$m) => (MOVM2_v4i32 v4i1:$m)
 func applyMOVM2V4i32(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3580, v)) {
@@ -69632,7 +69632,7 @@ func applyMOVM2V4i32(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4i32rm is MASKED_v4i32rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV4i32rm is MASKED_v4i32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4i32:$a) => (MASKED_v4i32rm i64:$p, v4i1:$m, v4i32:$a)
 func applyMASKEDV4i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3583, v)) {
@@ -69642,7 +69642,7 @@ func applyMASKEDV4i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4i32mr is MASKED_v4i32mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV4i32mr is MASKED_v4i32mr, from X86/VectorPredicates.td:82:
 // (masked_store v4i32:$a, i64:$p, v4i1:$m) => (MASKED_v4i32mr v4i32:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3585, v)) {
@@ -69652,7 +69652,7 @@ func applyMASKEDV4i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV4i32 is EXPAND_v4i32, from ../X86/VectorPredicates.td:84:
+// applyEXPANDV4i32 is EXPAND_v4i32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4i32:$a) => (EXPAND_v4i32 i64:$p, v4i1:$m, v4i32:$a)
 func applyEXPANDV4i32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3586, v)) {
@@ -69662,7 +69662,7 @@ func applyEXPANDV4i32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV4i32 is COMPRESS_v4i32, from ../X86/VectorPredicates.td:85:
+// applyCOMPRESSV4i32 is COMPRESS_v4i32, from X86/VectorPredicates.td:85:
 // (compress_store v4i32:$a, i64:$p, v4i1:$m) => (COMPRESS_v4i32 v4i32:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4i32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3587, v)) {
@@ -69672,7 +69672,7 @@ func applyCOMPRESSV4i32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV4i32 is KGATHER_v4i32, from ../X86/VectorPredicates.td:90:
+// applyKGATHERV4i32 is KGATHER_v4i32, from X86/VectorPredicates.td:90:
 // (gather v4i64:$p, v4i1:$m, v4i32:$a) => (KGATHER_v4i32 v4i64:$p, v4i1:$m, v4i32:$a)
 func applyKGATHERV4i32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3588, v)) {
@@ -69682,7 +69682,7 @@ func applyKGATHERV4i32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV4i32 is KSCATTER_v4i32, from ../X86/VectorPredicates.td:92:
+// applyKSCATTERV4i32 is KSCATTER_v4i32, from X86/VectorPredicates.td:92:
 // (scatter v4i32:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4i32 v4i32:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4i32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3589, v)) {
@@ -69692,7 +69692,7 @@ func applyKSCATTERV4i32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV2i64 is KCMP_eq_v2i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPEqV2i64 is KCMP_eq_v2i64, from X86/VectorPredicates.td:70:
 // (eq v2i64:$a, v2i64:$b) => (KCMP_eq_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPEqV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3590, v)) {
@@ -69702,7 +69702,7 @@ func applyKCMPEqV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV2i64 is KCMP_slt_v2i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPSltV2i64 is KCMP_slt_v2i64, from X86/VectorPredicates.td:70:
 // (slt v2i64:$a, v2i64:$b) => (KCMP_slt_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSltV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3591, v)) {
@@ -69712,7 +69712,7 @@ func applyKCMPSltV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV2i64 is KCMP_sle_v2i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPSleV2i64 is KCMP_sle_v2i64, from X86/VectorPredicates.td:70:
 // (sle v2i64:$a, v2i64:$b) => (KCMP_sle_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSleV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3592, v)) {
@@ -69722,7 +69722,7 @@ func applyKCMPSleV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV2i64 is KCMP_ne_v2i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPNeV2i64 is KCMP_ne_v2i64, from X86/VectorPredicates.td:70:
 // (ne v2i64:$a, v2i64:$b) => (KCMP_ne_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPNeV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3593, v)) {
@@ -69732,7 +69732,7 @@ func applyKCMPNeV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV2i64 is KCMP_sge_v2i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgeV2i64 is KCMP_sge_v2i64, from X86/VectorPredicates.td:70:
 // (sge v2i64:$a, v2i64:$b) => (KCMP_sge_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSgeV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3594, v)) {
@@ -69742,7 +69742,7 @@ func applyKCMPSgeV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV2i64 is KCMP_sgt_v2i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgtV2i64 is KCMP_sgt_v2i64, from X86/VectorPredicates.td:70:
 // (sgt v2i64:$a, v2i64:$b) => (KCMP_sgt_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSgtV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3595, v)) {
@@ -69752,7 +69752,7 @@ func applyKCMPSgtV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV2i64 is KCMP_ult_v2i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPUltV2i64 is KCMP_ult_v2i64, from X86/VectorPredicates.td:70:
 // (ult v2i64:$a, v2i64:$b) => (KCMP_ult_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUltV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3596, v)) {
@@ -69762,7 +69762,7 @@ func applyKCMPUltV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV2i64 is KCMP_ule_v2i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPUleV2i64 is KCMP_ule_v2i64, from X86/VectorPredicates.td:70:
 // (ule v2i64:$a, v2i64:$b) => (KCMP_ule_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUleV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3597, v)) {
@@ -69772,7 +69772,7 @@ func applyKCMPUleV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV2i64 is KCMP_uge_v2i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgeV2i64 is KCMP_uge_v2i64, from X86/VectorPredicates.td:70:
 // (uge v2i64:$a, v2i64:$b) => (KCMP_uge_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUgeV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3598, v)) {
@@ -69782,7 +69782,7 @@ func applyKCMPUgeV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV2i64 is KCMP_ugt_v2i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgtV2i64 is KCMP_ugt_v2i64, from X86/VectorPredicates.td:70:
 // (ugt v2i64:$a, v2i64:$b) => (KCMP_ugt_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUgtV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3599, v)) {
@@ -69792,7 +69792,7 @@ func applyKCMPUgtV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV2i64 is BLENDM_v2i64, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV2i64 is BLENDM_v2i64, from X86/VectorPredicates.td:72:
 // (select v2i1:$m, v2i64:$a, v2i64:$b) => (BLENDM_v2i64 v2i1:$m, v2i64:$a, v2i64:$b)
 func applyBLENDMV2i64(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3600, v)) {
@@ -69802,7 +69802,7 @@ func applyBLENDMV2i64(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V2i64 is MOVM2_v2i64, from ../X86/VectorPredicates.td:74:
+// applyMOVM2V2i64 is MOVM2_v2i64, from X86/VectorPredicates.td:74:
 // (sext v2i1:$m) => (MOVM2_v2i64 v2i1:$m)
 func applyMOVM2V2i64(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3601, v)) {
@@ -69812,7 +69812,7 @@ func applyMOVM2V2i64(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV2i64rm is MASKED_v2i64rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV2i64rm is MASKED_v2i64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v2i1:$m, v2i64:$a) => (MASKED_v2i64rm i64:$p, v2i1:$m, v2i64:$a)
 func applyMASKEDV2i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3604, v)) {
@@ -69822,7 +69822,7 @@ func applyMASKEDV2i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV2i64mr is MASKED_v2i64mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV2i64mr is MASKED_v2i64mr, from X86/VectorPredicates.td:82:
 // (masked_store v2i64:$a, i64:$p, v2i1:$m) => (MASKED_v2i64mr v2i64:$a, i64:$p, v2i1:$m)
 func applyMASKEDV2i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3606, v)) {
@@ -69832,7 +69832,7 @@ func applyMASKEDV2i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV2i64 is EXPAND_v2i64, from ../X86/VectorPredicates.td:84:
+// applyEXPANDV2i64 is EXPAND_v2i64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v2i1:$m, v2i64:$a) => (EXPAND_v2i64 i64:$p, v2i1:$m, v2i64:$a)
 func applyEXPANDV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3607, v)) {
@@ -69842,7 +69842,7 @@ func applyEXPANDV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV2i64 is COMPRESS_v2i64, from ../X86/VectorPredicates.td:85:
+// applyCOMPRESSV2i64 is COMPRESS_v2i64, from X86/VectorPredicates.td:85:
 // (compress_store v2i64:$a, i64:$p, v2i1:$m) => (COMPRESS_v2i64 v2i64:$a, i64:$p, v2i1:$m)
 func applyCOMPRESSV2i64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3608, v)) {
@@ -69852,7 +69852,7 @@ func applyCOMPRESSV2i64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV2i64 is KGATHER_v2i64, from ../X86/VectorPredicates.td:90:
+// applyKGATHERV2i64 is KGATHER_v2i64, from X86/VectorPredicates.td:90:
 // (gather v2i64:$p, v2i1:$m, v2i64:$a) => (KGATHER_v2i64 v2i64:$p, v2i1:$m, v2i64:$a)
 func applyKGATHERV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3609, v)) {
@@ -69862,7 +69862,7 @@ func applyKGATHERV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV2i64 is KSCATTER_v2i64, from ../X86/VectorPredicates.td:92:
+// applyKSCATTERV2i64 is KSCATTER_v2i64, from X86/VectorPredicates.td:92:
 // (scatter v2i64:$a, v2i64:$p, v2i1:$m) => (KSCATTER_v2i64 v2i64:$a, v2i64:$p, v2i1:$m)
 func applyKSCATTERV2i64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3610, v)) {
@@ -69872,7 +69872,7 @@ func applyKSCATTERV2i64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPFoeqV8f32 is KCMP_foeq_v8f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoeqV8f32 is KCMP_foeq_v8f32, from X86/VectorPredicates.td:70:
 // (foeq v8f32:$a, v8f32:$b) => (KCMP_foeq_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoeqV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3611, v)) {
@@ -69882,7 +69882,7 @@ func applyKCMPFoeqV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoltV8f32 is KCMP_folt_v8f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoltV8f32 is KCMP_folt_v8f32, from X86/VectorPredicates.td:70:
 // (folt v8f32:$a, v8f32:$b) => (KCMP_folt_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoltV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3612, v)) {
@@ -69892,7 +69892,7 @@ func applyKCMPFoltV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoleV8f32 is KCMP_fole_v8f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoleV8f32 is KCMP_fole_v8f32, from X86/VectorPredicates.td:70:
 // (fole v8f32:$a, v8f32:$b) => (KCMP_fole_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoleV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3613, v)) {
@@ -69902,7 +69902,7 @@ func applyKCMPFoleV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFunoV8f32 is KCMP_funo_v8f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFunoV8f32 is KCMP_funo_v8f32, from X86/VectorPredicates.td:70:
 // (funo v8f32:$a, v8f32:$b) => (KCMP_funo_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFunoV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3614, v)) {
@@ -69912,7 +69912,7 @@ func applyKCMPFunoV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuneV8f32 is KCMP_fune_v8f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFuneV8f32 is KCMP_fune_v8f32, from X86/VectorPredicates.td:70:
 // (fune v8f32:$a, v8f32:$b) => (KCMP_fune_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFuneV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3615, v)) {
@@ -69922,7 +69922,7 @@ func applyKCMPFuneV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugeV8f32 is KCMP_fuge_v8f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFugeV8f32 is KCMP_fuge_v8f32, from X86/VectorPredicates.td:70:
 // (fuge v8f32:$a, v8f32:$b) => (KCMP_fuge_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFugeV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3616, v)) {
@@ -69932,7 +69932,7 @@ func applyKCMPFugeV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugtV8f32 is KCMP_fugt_v8f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFugtV8f32 is KCMP_fugt_v8f32, from X86/VectorPredicates.td:70:
 // (fugt v8f32:$a, v8f32:$b) => (KCMP_fugt_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFugtV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3617, v)) {
@@ -69942,7 +69942,7 @@ func applyKCMPFugtV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFordV8f32 is KCMP_ford_v8f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFordV8f32 is KCMP_ford_v8f32, from X86/VectorPredicates.td:70:
 // (ford v8f32:$a, v8f32:$b) => (KCMP_ford_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFordV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3618, v)) {
@@ -69952,7 +69952,7 @@ func applyKCMPFordV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFueqV8f32 is KCMP_fueq_v8f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFueqV8f32 is KCMP_fueq_v8f32, from X86/VectorPredicates.td:70:
 // (fueq v8f32:$a, v8f32:$b) => (KCMP_fueq_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFueqV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3619, v)) {
@@ -69962,7 +69962,7 @@ func applyKCMPFueqV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFultV8f32 is KCMP_fult_v8f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFultV8f32 is KCMP_fult_v8f32, from X86/VectorPredicates.td:70:
 // (fult v8f32:$a, v8f32:$b) => (KCMP_fult_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFultV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3620, v)) {
@@ -69972,7 +69972,7 @@ func applyKCMPFultV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuleV8f32 is KCMP_fule_v8f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFuleV8f32 is KCMP_fule_v8f32, from X86/VectorPredicates.td:70:
 // (fule v8f32:$a, v8f32:$b) => (KCMP_fule_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFuleV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3621, v)) {
@@ -69982,7 +69982,7 @@ func applyKCMPFuleV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoneV8f32 is KCMP_fone_v8f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoneV8f32 is KCMP_fone_v8f32, from X86/VectorPredicates.td:70:
 // (fone v8f32:$a, v8f32:$b) => (KCMP_fone_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoneV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3622, v)) {
@@ -69992,7 +69992,7 @@ func applyKCMPFoneV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogeV8f32 is KCMP_foge_v8f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFogeV8f32 is KCMP_foge_v8f32, from X86/VectorPredicates.td:70:
 // (foge v8f32:$a, v8f32:$b) => (KCMP_foge_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFogeV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3623, v)) {
@@ -70002,7 +70002,7 @@ func applyKCMPFogeV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogtV8f32 is KCMP_fogt_v8f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFogtV8f32 is KCMP_fogt_v8f32, from X86/VectorPredicates.td:70:
 // (fogt v8f32:$a, v8f32:$b) => (KCMP_fogt_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFogtV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3624, v)) {
@@ -70012,7 +70012,7 @@ func applyKCMPFogtV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV8f32 is BLENDM_v8f32, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV8f32 is BLENDM_v8f32, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8f32:$a, v8f32:$b) => (BLENDM_v8f32 v8i1:$m, v8f32:$a, v8f32:$b)
 func applyBLENDMV8f32(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3625, v)) {
@@ -70022,7 +70022,7 @@ func applyBLENDMV8f32(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8f32rm is MASKED_v8f32rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV8f32rm is MASKED_v8f32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8f32:$a) => (MASKED_v8f32rm i64:$p, v8i1:$m, v8f32:$a)
 func applyMASKEDV8f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3626, v)) {
@@ -70032,7 +70032,7 @@ func applyMASKEDV8f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8f32mr is MASKED_v8f32mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV8f32mr is MASKED_v8f32mr, from X86/VectorPredicates.td:82:
 // (masked_store v8f32:$a, i64:$p, v8i1:$m) => (MASKED_v8f32mr v8f32:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3628, v)) {
@@ -70042,7 +70042,7 @@ func applyMASKEDV8f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV8f32 is EXPAND_v8f32, from ../X86/VectorPredicates.td:84:
+// applyEXPANDV8f32 is EXPAND_v8f32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8f32:$a) => (EXPAND_v8f32 i64:$p, v8i1:$m, v8f32:$a)
 func applyEXPANDV8f32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3629, v)) {
@@ -70052,7 +70052,7 @@ func applyEXPANDV8f32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV8f32 is COMPRESS_v8f32, from ../X86/VectorPredicates.td:85:
+// applyCOMPRESSV8f32 is COMPRESS_v8f32, from X86/VectorPredicates.td:85:
 // (compress_store v8f32:$a, i64:$p, v8i1:$m) => (COMPRESS_v8f32 v8f32:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8f32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3630, v)) {
@@ -70062,7 +70062,7 @@ func applyCOMPRESSV8f32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV8f32 is KGATHER_v8f32, from ../X86/VectorPredicates.td:90:
+// applyKGATHERV8f32 is KGATHER_v8f32, from X86/VectorPredicates.td:90:
 // (gather v8i64:$p, v8i1:$m, v8f32:$a) => (KGATHER_v8f32 v8i64:$p, v8i1:$m, v8f32:$a)
 func applyKGATHERV8f32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3631, v)) {
@@ -70072,7 +70072,7 @@ func applyKGATHERV8f32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV8f32 is KSCATTER_v8f32, from ../X86/VectorPredicates.td:92:
+// applyKSCATTERV8f32 is KSCATTER_v8f32, from X86/VectorPredicates.td:92:
 // (scatter v8f32:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8f32 v8f32:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8f32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3632, v)) {
@@ -70082,7 +70082,7 @@ func applyKSCATTERV8f32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPFoeqV4f64 is KCMP_foeq_v4f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoeqV4f64 is KCMP_foeq_v4f64, from X86/VectorPredicates.td:70:
 // (foeq v4f64:$a, v4f64:$b) => (KCMP_foeq_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoeqV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3633, v)) {
@@ -70092,7 +70092,7 @@ func applyKCMPFoeqV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoltV4f64 is KCMP_folt_v4f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoltV4f64 is KCMP_folt_v4f64, from X86/VectorPredicates.td:70:
 // (folt v4f64:$a, v4f64:$b) => (KCMP_folt_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoltV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3634, v)) {
@@ -70102,7 +70102,7 @@ func applyKCMPFoltV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoleV4f64 is KCMP_fole_v4f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoleV4f64 is KCMP_fole_v4f64, from X86/VectorPredicates.td:70:
 // (fole v4f64:$a, v4f64:$b) => (KCMP_fole_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoleV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3635, v)) {
@@ -70112,7 +70112,7 @@ func applyKCMPFoleV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFunoV4f64 is KCMP_funo_v4f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFunoV4f64 is KCMP_funo_v4f64, from X86/VectorPredicates.td:70:
 // (funo v4f64:$a, v4f64:$b) => (KCMP_funo_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFunoV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3636, v)) {
@@ -70122,7 +70122,7 @@ func applyKCMPFunoV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuneV4f64 is KCMP_fune_v4f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFuneV4f64 is KCMP_fune_v4f64, from X86/VectorPredicates.td:70:
 // (fune v4f64:$a, v4f64:$b) => (KCMP_fune_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFuneV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3637, v)) {
@@ -70132,7 +70132,7 @@ func applyKCMPFuneV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugeV4f64 is KCMP_fuge_v4f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFugeV4f64 is KCMP_fuge_v4f64, from X86/VectorPredicates.td:70:
 // (fuge v4f64:$a, v4f64:$b) => (KCMP_fuge_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFugeV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3638, v)) {
@@ -70142,7 +70142,7 @@ func applyKCMPFugeV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugtV4f64 is KCMP_fugt_v4f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFugtV4f64 is KCMP_fugt_v4f64, from X86/VectorPredicates.td:70:
 // (fugt v4f64:$a, v4f64:$b) => (KCMP_fugt_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFugtV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3639, v)) {
@@ -70152,7 +70152,7 @@ func applyKCMPFugtV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFordV4f64 is KCMP_ford_v4f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFordV4f64 is KCMP_ford_v4f64, from X86/VectorPredicates.td:70:
 // (ford v4f64:$a, v4f64:$b) => (KCMP_ford_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFordV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3640, v)) {
@@ -70162,7 +70162,7 @@ func applyKCMPFordV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFueqV4f64 is KCMP_fueq_v4f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFueqV4f64 is KCMP_fueq_v4f64, from X86/VectorPredicates.td:70:
 // (fueq v4f64:$a, v4f64:$b) => (KCMP_fueq_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFueqV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3641, v)) {
@@ -70172,7 +70172,7 @@ func applyKCMPFueqV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFultV4f64 is KCMP_fult_v4f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFultV4f64 is KCMP_fult_v4f64, from X86/VectorPredicates.td:70:
 // (fult v4f64:$a, v4f64:$b) => (KCMP_fult_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFultV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3642, v)) {
@@ -70182,7 +70182,7 @@ func applyKCMPFultV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuleV4f64 is KCMP_fule_v4f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFuleV4f64 is KCMP_fule_v4f64, from X86/VectorPredicates.td:70:
 // (fule v4f64:$a, v4f64:$b) => (KCMP_fule_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFuleV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3643, v)) {
@@ -70192,7 +70192,7 @@ func applyKCMPFuleV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoneV4f64 is KCMP_fone_v4f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoneV4f64 is KCMP_fone_v4f64, from X86/VectorPredicates.td:70:
 // (fone v4f64:$a, v4f64:$b) => (KCMP_fone_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoneV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3644, v)) {
@@ -70202,7 +70202,7 @@ func applyKCMPFoneV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogeV4f64 is KCMP_foge_v4f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFogeV4f64 is KCMP_foge_v4f64, from X86/VectorPredicates.td:70:
 // (foge v4f64:$a, v4f64:$b) => (KCMP_foge_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFogeV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3645, v)) {
@@ -70212,7 +70212,7 @@ func applyKCMPFogeV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogtV4f64 is KCMP_fogt_v4f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFogtV4f64 is KCMP_fogt_v4f64, from X86/VectorPredicates.td:70:
 // (fogt v4f64:$a, v4f64:$b) => (KCMP_fogt_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFogtV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3646, v)) {
@@ -70222,7 +70222,7 @@ func applyKCMPFogtV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV4f64 is BLENDM_v4f64, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV4f64 is BLENDM_v4f64, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4f64:$a, v4f64:$b) => (BLENDM_v4f64 v4i1:$m, v4f64:$a, v4f64:$b)
 func applyBLENDMV4f64(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3647, v)) {
@@ -70232,7 +70232,7 @@ func applyBLENDMV4f64(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4f64rm is MASKED_v4f64rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV4f64rm is MASKED_v4f64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4f64:$a) => (MASKED_v4f64rm i64:$p, v4i1:$m, v4f64:$a)
 func applyMASKEDV4f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3648, v)) {
@@ -70242,7 +70242,7 @@ func applyMASKEDV4f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4f64mr is MASKED_v4f64mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV4f64mr is MASKED_v4f64mr, from X86/VectorPredicates.td:82:
 // (masked_store v4f64:$a, i64:$p, v4i1:$m) => (MASKED_v4f64mr v4f64:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3650, v)) {
@@ -70252,7 +70252,7 @@ func applyMASKEDV4f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV4f64 is EXPAND_v4f64, from ../X86/VectorPredicates.td:84:
+// applyEXPANDV4f64 is EXPAND_v4f64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4f64:$a) => (EXPAND_v4f64 i64:$p, v4i1:$m, v4f64:$a)
 func applyEXPANDV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3651, v)) {
@@ -70262,7 +70262,7 @@ func applyEXPANDV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV4f64 is COMPRESS_v4f64, from ../X86/VectorPredicates.td:85:
+// applyCOMPRESSV4f64 is COMPRESS_v4f64, from X86/VectorPredicates.td:85:
 // (compress_store v4f64:$a, i64:$p, v4i1:$m) => (COMPRESS_v4f64 v4f64:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4f64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3652, v)) {
@@ -70272,7 +70272,7 @@ func applyCOMPRESSV4f64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV4f64 is KGATHER_v4f64, from ../X86/VectorPredicates.td:90:
+// applyKGATHERV4f64 is KGATHER_v4f64, from X86/VectorPredicates.td:90:
 // (gather v4i64:$p, v4i1:$m, v4f64:$a) => (KGATHER_v4f64 v4i64:$p, v4i1:$m, v4f64:$a)
 func applyKGATHERV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3653, v)) {
@@ -70282,7 +70282,7 @@ func applyKGATHERV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV4f64 is KSCATTER_v4f64, from ../X86/VectorPredicates.td:92:
+// applyKSCATTERV4f64 is KSCATTER_v4f64, from X86/VectorPredicates.td:92:
 // (scatter v4f64:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4f64 v4f64:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4f64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3654, v)) {
@@ -70292,7 +70292,7 @@ func applyKSCATTERV4f64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV32i8 is KCMP_eq_v32i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPEqV32i8 is KCMP_eq_v32i8, from X86/VectorPredicates.td:70:
 // (eq v32i8:$a, v32i8:$b) => (KCMP_eq_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPEqV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3655, v)) {
@@ -70302,7 +70302,7 @@ func applyKCMPEqV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV32i8 is KCMP_slt_v32i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPSltV32i8 is KCMP_slt_v32i8, from X86/VectorPredicates.td:70:
 // (slt v32i8:$a, v32i8:$b) => (KCMP_slt_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSltV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3656, v)) {
@@ -70312,7 +70312,7 @@ func applyKCMPSltV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV32i8 is KCMP_sle_v32i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPSleV32i8 is KCMP_sle_v32i8, from X86/VectorPredicates.td:70:
 // (sle v32i8:$a, v32i8:$b) => (KCMP_sle_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSleV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3657, v)) {
@@ -70322,7 +70322,7 @@ func applyKCMPSleV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV32i8 is KCMP_ne_v32i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPNeV32i8 is KCMP_ne_v32i8, from X86/VectorPredicates.td:70:
 // (ne v32i8:$a, v32i8:$b) => (KCMP_ne_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPNeV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3658, v)) {
@@ -70332,7 +70332,7 @@ func applyKCMPNeV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV32i8 is KCMP_sge_v32i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgeV32i8 is KCMP_sge_v32i8, from X86/VectorPredicates.td:70:
 // (sge v32i8:$a, v32i8:$b) => (KCMP_sge_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSgeV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3659, v)) {
@@ -70342,7 +70342,7 @@ func applyKCMPSgeV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV32i8 is KCMP_sgt_v32i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgtV32i8 is KCMP_sgt_v32i8, from X86/VectorPredicates.td:70:
 // (sgt v32i8:$a, v32i8:$b) => (KCMP_sgt_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSgtV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3660, v)) {
@@ -70352,7 +70352,7 @@ func applyKCMPSgtV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV32i8 is KCMP_ult_v32i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPUltV32i8 is KCMP_ult_v32i8, from X86/VectorPredicates.td:70:
 // (ult v32i8:$a, v32i8:$b) => (KCMP_ult_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUltV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3661, v)) {
@@ -70362,7 +70362,7 @@ func applyKCMPUltV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV32i8 is KCMP_ule_v32i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPUleV32i8 is KCMP_ule_v32i8, from X86/VectorPredicates.td:70:
 // (ule v32i8:$a, v32i8:$b) => (KCMP_ule_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUleV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3662, v)) {
@@ -70372,7 +70372,7 @@ func applyKCMPUleV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV32i8 is KCMP_uge_v32i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgeV32i8 is KCMP_uge_v32i8, from X86/VectorPredicates.td:70:
 // (uge v32i8:$a, v32i8:$b) => (KCMP_uge_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUgeV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3663, v)) {
@@ -70382,7 +70382,7 @@ func applyKCMPUgeV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV32i8 is KCMP_ugt_v32i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgtV32i8 is KCMP_ugt_v32i8, from X86/VectorPredicates.td:70:
 // (ugt v32i8:$a, v32i8:$b) => (KCMP_ugt_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUgtV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3664, v)) {
@@ -70392,7 +70392,7 @@ func applyKCMPUgtV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV32i8 is BLENDM_v32i8, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV32i8 is BLENDM_v32i8, from X86/VectorPredicates.td:72:
 // (select v32i1:$m, v32i8:$a, v32i8:$b) => (BLENDM_v32i8 v32i1:$m, v32i8:$a, v32i8:$b)
 func applyBLENDMV32i8(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3665, v)) {
@@ -70402,7 +70402,7 @@ func applyBLENDMV32i8(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V32i8 is MOVM2_v32i8, from ../X86/VectorPredicates.td:74:
+// applyMOVM2V32i8 is MOVM2_v32i8, from X86/VectorPredicates.td:74:
 // (sext v32i1:$m) => (MOVM2_v32i8 v32i1:$m)
 func applyMOVM2V32i8(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3666, v)) {
@@ -70412,7 +70412,7 @@ func applyMOVM2V32i8(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV32i8rm is MASKED_v32i8rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV32i8rm is MASKED_v32i8rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v32i1:$m, v32i8:$a) => (MASKED_v32i8rm i64:$p, v32i1:$m, v32i8:$a)
 func applyMASKEDV32i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3669, v)) {
@@ -70422,7 +70422,7 @@ func applyMASKEDV32i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV32i8mr is MASKED_v32i8mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV32i8mr is MASKED_v32i8mr, from X86/VectorPredicates.td:82:
 // (masked_store v32i8:$a, i64:$p, v32i1:$m) => (MASKED_v32i8mr v32i8:$a, i64:$p, v32i1:$m)
 func applyMASKEDV32i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3671, v)) {
@@ -70432,7 +70432,7 @@ func applyMASKEDV32i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV16i16 is KCMP_eq_v16i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPEqV16i16 is KCMP_eq_v16i16, from X86/VectorPredicates.td:70:
 // (eq v16i16:$a, v16i16:$b) => (KCMP_eq_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPEqV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3672, v)) {
@@ -70442,7 +70442,7 @@ func applyKCMPEqV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV16i16 is KCMP_slt_v16i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPSltV16i16 is KCMP_slt_v16i16, from X86/VectorPredicates.td:70:
 // (slt v16i16:$a, v16i16:$b) => (KCMP_slt_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSltV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3673, v)) {
@@ -70452,7 +70452,7 @@ func applyKCMPSltV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV16i16 is KCMP_sle_v16i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPSleV16i16 is KCMP_sle_v16i16, from X86/VectorPredicates.td:70:
 // (sle v16i16:$a, v16i16:$b) => (KCMP_sle_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSleV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3674, v)) {
@@ -70462,7 +70462,7 @@ func applyKCMPSleV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV16i16 is KCMP_ne_v16i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPNeV16i16 is KCMP_ne_v16i16, from X86/VectorPredicates.td:70:
 // (ne v16i16:$a, v16i16:$b) => (KCMP_ne_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPNeV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3675, v)) {
@@ -70472,7 +70472,7 @@ func applyKCMPNeV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV16i16 is KCMP_sge_v16i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgeV16i16 is KCMP_sge_v16i16, from X86/VectorPredicates.td:70:
 // (sge v16i16:$a, v16i16:$b) => (KCMP_sge_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSgeV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3676, v)) {
@@ -70482,7 +70482,7 @@ func applyKCMPSgeV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV16i16 is KCMP_sgt_v16i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgtV16i16 is KCMP_sgt_v16i16, from X86/VectorPredicates.td:70:
 // (sgt v16i16:$a, v16i16:$b) => (KCMP_sgt_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSgtV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3677, v)) {
@@ -70492,7 +70492,7 @@ func applyKCMPSgtV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV16i16 is KCMP_ult_v16i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPUltV16i16 is KCMP_ult_v16i16, from X86/VectorPredicates.td:70:
 // (ult v16i16:$a, v16i16:$b) => (KCMP_ult_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUltV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3678, v)) {
@@ -70502,7 +70502,7 @@ func applyKCMPUltV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV16i16 is KCMP_ule_v16i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPUleV16i16 is KCMP_ule_v16i16, from X86/VectorPredicates.td:70:
 // (ule v16i16:$a, v16i16:$b) => (KCMP_ule_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUleV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3679, v)) {
@@ -70512,7 +70512,7 @@ func applyKCMPUleV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV16i16 is KCMP_uge_v16i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgeV16i16 is KCMP_uge_v16i16, from X86/VectorPredicates.td:70:
 // (uge v16i16:$a, v16i16:$b) => (KCMP_uge_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUgeV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3680, v)) {
@@ -70522,7 +70522,7 @@ func applyKCMPUgeV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV16i16 is KCMP_ugt_v16i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgtV16i16 is KCMP_ugt_v16i16, from X86/VectorPredicates.td:70:
 // (ugt v16i16:$a, v16i16:$b) => (KCMP_ugt_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUgtV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3681, v)) {
@@ -70532,7 +70532,7 @@ func applyKCMPUgtV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV16i16 is BLENDM_v16i16, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV16i16 is BLENDM_v16i16, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16i16:$a, v16i16:$b) => (BLENDM_v16i16 v16i1:$m, v16i16:$a, v16i16:$b)
 func applyBLENDMV16i16(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3682, v)) {
@@ -70542,7 +70542,7 @@ func applyBLENDMV16i16(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V16i16 is MOVM2_v16i16, from ../X86/VectorPredicates.td:74:
+// applyMOVM2V16i16 is MOVM2_v16i16, from X86/VectorPredicates.td:74:
 // (sext v16i1:$m) => (MOVM2_v16i16 v16i1:$m)
 func applyMOVM2V16i16(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3683, v)) {
@@ -70552,7 +70552,7 @@ func applyMOVM2V16i16(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i16rm is MASKED_v16i16rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV16i16rm is MASKED_v16i16rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16i16:$a) => (MASKED_v16i16rm i64:$p, v16i1:$m, v16i16:$a)
 func applyMASKEDV16i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3686, v)) {
@@ -70562,7 +70562,7 @@ func applyMASKEDV16i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i16mr is MASKED_v16i16mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV16i16mr is MASKED_v16i16mr, from X86/VectorPredicates.td:82:
 // (masked_store v16i16:$a, i64:$p, v16i1:$m) => (MASKED_v16i16mr v16i16:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3688, v)) {
@@ -70572,7 +70572,7 @@ func applyMASKEDV16i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV8i32 is KCMP_eq_v8i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPEqV8i32 is KCMP_eq_v8i32, from X86/VectorPredicates.td:70:
 // (eq v8i32:$a, v8i32:$b) => (KCMP_eq_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPEqV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3689, v)) {
@@ -70582,7 +70582,7 @@ func applyKCMPEqV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV8i32 is KCMP_slt_v8i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPSltV8i32 is KCMP_slt_v8i32, from X86/VectorPredicates.td:70:
 // (slt v8i32:$a, v8i32:$b) => (KCMP_slt_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSltV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3690, v)) {
@@ -70592,7 +70592,7 @@ func applyKCMPSltV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV8i32 is KCMP_sle_v8i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPSleV8i32 is KCMP_sle_v8i32, from X86/VectorPredicates.td:70:
 // (sle v8i32:$a, v8i32:$b) => (KCMP_sle_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSleV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3691, v)) {
@@ -70602,7 +70602,7 @@ func applyKCMPSleV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV8i32 is KCMP_ne_v8i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPNeV8i32 is KCMP_ne_v8i32, from X86/VectorPredicates.td:70:
 // (ne v8i32:$a, v8i32:$b) => (KCMP_ne_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPNeV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3692, v)) {
@@ -70612,7 +70612,7 @@ func applyKCMPNeV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV8i32 is KCMP_sge_v8i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgeV8i32 is KCMP_sge_v8i32, from X86/VectorPredicates.td:70:
 // (sge v8i32:$a, v8i32:$b) => (KCMP_sge_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSgeV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3693, v)) {
@@ -70622,7 +70622,7 @@ func applyKCMPSgeV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV8i32 is KCMP_sgt_v8i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgtV8i32 is KCMP_sgt_v8i32, from X86/VectorPredicates.td:70:
 // (sgt v8i32:$a, v8i32:$b) => (KCMP_sgt_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSgtV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3694, v)) {
@@ -70632,7 +70632,7 @@ func applyKCMPSgtV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV8i32 is KCMP_ult_v8i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPUltV8i32 is KCMP_ult_v8i32, from X86/VectorPredicates.td:70:
 // (ult v8i32:$a, v8i32:$b) => (KCMP_ult_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUltV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3695, v)) {
@@ -70642,7 +70642,7 @@ func applyKCMPUltV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV8i32 is KCMP_ule_v8i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPUleV8i32 is KCMP_ule_v8i32, from X86/VectorPredicates.td:70:
 // (ule v8i32:$a, v8i32:$b) => (KCMP_ule_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUleV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3696, v)) {
@@ -70652,7 +70652,7 @@ func applyKCMPUleV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV8i32 is KCMP_uge_v8i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgeV8i32 is KCMP_uge_v8i32, from X86/VectorPredicates.td:70:
 // (uge v8i32:$a, v8i32:$b) => (KCMP_uge_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUgeV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3697, v)) {
@@ -70662,7 +70662,7 @@ func applyKCMPUgeV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV8i32 is KCMP_ugt_v8i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgtV8i32 is KCMP_ugt_v8i32, from X86/VectorPredicates.td:70:
 // (ugt v8i32:$a, v8i32:$b) => (KCMP_ugt_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUgtV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3698, v)) {
@@ -70672,7 +70672,7 @@ func applyKCMPUgtV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV8i32 is BLENDM_v8i32, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV8i32 is BLENDM_v8i32, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8i32:$a, v8i32:$b) => (BLENDM_v8i32 v8i1:$m, v8i32:$a, v8i32:$b)
 func applyBLENDMV8i32(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3699, v)) {
@@ -70682,7 +70682,7 @@ func applyBLENDMV8i32(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V8i32 is MOVM2_v8i32, from ../X86/VectorPredicates.td:74:
+// applyMOVM2V8i32 is MOVM2_v8i32, from X86/VectorPredicates.td:74:
 // (sext v8i1:$m) => (MOVM2_v8i32 v8i1:$m)
 func applyMOVM2V8i32(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3700, v)) {
@@ -70692,7 +70692,7 @@ func applyMOVM2V8i32(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i32rm is MASKED_v8i32rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV8i32rm is MASKED_v8i32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8i32:$a) => (MASKED_v8i32rm i64:$p, v8i1:$m, v8i32:$a)
 func applyMASKEDV8i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3703, v)) {
@@ -70702,7 +70702,7 @@ func applyMASKEDV8i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i32mr is MASKED_v8i32mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV8i32mr is MASKED_v8i32mr, from X86/VectorPredicates.td:82:
 // (masked_store v8i32:$a, i64:$p, v8i1:$m) => (MASKED_v8i32mr v8i32:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3705, v)) {
@@ -70712,7 +70712,7 @@ func applyMASKEDV8i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV8i32 is EXPAND_v8i32, from ../X86/VectorPredicates.td:84:
+// applyEXPANDV8i32 is EXPAND_v8i32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8i32:$a) => (EXPAND_v8i32 i64:$p, v8i1:$m, v8i32:$a)
 func applyEXPANDV8i32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3706, v)) {
@@ -70722,7 +70722,7 @@ func applyEXPANDV8i32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV8i32 is COMPRESS_v8i32, from ../X86/VectorPredicates.td:85:
+// applyCOMPRESSV8i32 is COMPRESS_v8i32, from X86/VectorPredicates.td:85:
 // (compress_store v8i32:$a, i64:$p, v8i1:$m) => (COMPRESS_v8i32 v8i32:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8i32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3707, v)) {
@@ -70732,7 +70732,7 @@ func applyCOMPRESSV8i32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV8i32 is KGATHER_v8i32, from ../X86/VectorPredicates.td:90:
+// applyKGATHERV8i32 is KGATHER_v8i32, from X86/VectorPredicates.td:90:
 // (gather v8i64:$p, v8i1:$m, v8i32:$a) => (KGATHER_v8i32 v8i64:$p, v8i1:$m, v8i32:$a)
 func applyKGATHERV8i32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3708, v)) {
@@ -70742,7 +70742,7 @@ func applyKGATHERV8i32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV8i32 is KSCATTER_v8i32, from ../X86/VectorPredicates.td:92:
+// applyKSCATTERV8i32 is KSCATTER_v8i32, from X86/VectorPredicates.td:92:
 // (scatter v8i32:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8i32 v8i32:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8i32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3709, v)) {
@@ -70752,7 +70752,7 @@ func applyKSCATTERV8i32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV4i64 is KCMP_eq_v4i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPEqV4i64 is KCMP_eq_v4i64, from X86/VectorPredicates.td:70:
 // (eq v4i64:$a, v4i64:$b) => (KCMP_eq_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPEqV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3710, v)) {
@@ -70762,7 +70762,7 @@ func applyKCMPEqV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV4i64 is KCMP_slt_v4i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPSltV4i64 is KCMP_slt_v4i64, from X86/VectorPredicates.td:70:
 // (slt v4i64:$a, v4i64:$b) => (KCMP_slt_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSltV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3711, v)) {
@@ -70772,7 +70772,7 @@ func applyKCMPSltV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV4i64 is KCMP_sle_v4i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPSleV4i64 is KCMP_sle_v4i64, from X86/VectorPredicates.td:70:
 // (sle v4i64:$a, v4i64:$b) => (KCMP_sle_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSleV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3712, v)) {
@@ -70782,7 +70782,7 @@ func applyKCMPSleV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV4i64 is KCMP_ne_v4i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPNeV4i64 is KCMP_ne_v4i64, from X86/VectorPredicates.td:70:
 // (ne v4i64:$a, v4i64:$b) => (KCMP_ne_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPNeV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3713, v)) {
@@ -70792,7 +70792,7 @@ func applyKCMPNeV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV4i64 is KCMP_sge_v4i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgeV4i64 is KCMP_sge_v4i64, from X86/VectorPredicates.td:70:
 // (sge v4i64:$a, v4i64:$b) => (KCMP_sge_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSgeV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3714, v)) {
@@ -70802,7 +70802,7 @@ func applyKCMPSgeV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV4i64 is KCMP_sgt_v4i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgtV4i64 is KCMP_sgt_v4i64, from X86/VectorPredicates.td:70:
 // (sgt v4i64:$a, v4i64:$b) => (KCMP_sgt_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSgtV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3715, v)) {
@@ -70812,7 +70812,7 @@ func applyKCMPSgtV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV4i64 is KCMP_ult_v4i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPUltV4i64 is KCMP_ult_v4i64, from X86/VectorPredicates.td:70:
 // (ult v4i64:$a, v4i64:$b) => (KCMP_ult_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUltV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3716, v)) {
@@ -70822,7 +70822,7 @@ func applyKCMPUltV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV4i64 is KCMP_ule_v4i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPUleV4i64 is KCMP_ule_v4i64, from X86/VectorPredicates.td:70:
 // (ule v4i64:$a, v4i64:$b) => (KCMP_ule_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUleV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3717, v)) {
@@ -70832,7 +70832,7 @@ func applyKCMPUleV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV4i64 is KCMP_uge_v4i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgeV4i64 is KCMP_uge_v4i64, from X86/VectorPredicates.td:70:
 // (uge v4i64:$a, v4i64:$b) => (KCMP_uge_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUgeV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3718, v)) {
@@ -70842,7 +70842,7 @@ func applyKCMPUgeV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV4i64 is KCMP_ugt_v4i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgtV4i64 is KCMP_ugt_v4i64, from X86/VectorPredicates.td:70:
 // (ugt v4i64:$a, v4i64:$b) => (KCMP_ugt_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUgtV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3719, v)) {
@@ -70852,7 +70852,7 @@ func applyKCMPUgtV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV4i64 is BLENDM_v4i64, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV4i64 is BLENDM_v4i64, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4i64:$a, v4i64:$b) => (BLENDM_v4i64 v4i1:$m, v4i64:$a, v4i64:$b)
 func applyBLENDMV4i64(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3720, v)) {
@@ -70862,7 +70862,7 @@ func applyBLENDMV4i64(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V4i64 is MOVM2_v4i64, from ../X86/VectorPredicates.td:74:
+// applyMOVM2V4i64 is MOVM2_v4i64, from X86/VectorPredicates.td:74:
 // (sext v4i1:$m) => (MOVM2_v4i64 v4i1:$m)
 func applyMOVM2V4i64(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3721, v)) {
@@ -70872,7 +70872,7 @@ func applyMOVM2V4i64(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4i64rm is MASKED_v4i64rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV4i64rm is MASKED_v4i64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4i64:$a) => (MASKED_v4i64rm i64:$p, v4i1:$m, v4i64:$a)
 func applyMASKEDV4i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3724, v)) {
@@ -70882,7 +70882,7 @@ func applyMASKEDV4i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4i64mr is MASKED_v4i64mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV4i64mr is MASKED_v4i64mr, from X86/VectorPredicates.td:82:
 // (masked_store v4i64:$a, i64:$p, v4i1:$m) => (MASKED_v4i64mr v4i64:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3726, v)) {
@@ -70892,7 +70892,7 @@ func applyMASKEDV4i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV4i64 is EXPAND_v4i64, from ../X86/VectorPredicates.td:84:
+// applyEXPANDV4i64 is EXPAND_v4i64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4i64:$a) => (EXPAND_v4i64 i64:$p, v4i1:$m, v4i64:$a)
 func applyEXPANDV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3727, v)) {
@@ -70902,7 +70902,7 @@ func applyEXPANDV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV4i64 is COMPRESS_v4i64, from ../X86/VectorPredicates.td:85:
+// applyCOMPRESSV4i64 is COMPRESS_v4i64, from X86/VectorPredicates.td:85:
 // (compress_store v4i64:$a, i64:$p, v4i1:$m) => (COMPRESS_v4i64 v4i64:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4i64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3728, v)) {
@@ -70912,7 +70912,7 @@ func applyCOMPRESSV4i64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV4i64 is KGATHER_v4i64, from ../X86/VectorPredicates.td:90:
+// applyKGATHERV4i64 is KGATHER_v4i64, from X86/VectorPredicates.td:90:
 // (gather v4i64:$p, v4i1:$m, v4i64:$a) => (KGATHER_v4i64 v4i64:$p, v4i1:$m, v4i64:$a)
 func applyKGATHERV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3729, v)) {
@@ -70922,7 +70922,7 @@ func applyKGATHERV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV4i64 is KSCATTER_v4i64, from ../X86/VectorPredicates.td:92:
+// applyKSCATTERV4i64 is KSCATTER_v4i64, from X86/VectorPredicates.td:92:
 // (scatter v4i64:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4i64 v4i64:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4i64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3730, v)) {
@@ -70932,7 +70932,7 @@ func applyKSCATTERV4i64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPFoeqV16f32 is KCMP_foeq_v16f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoeqV16f32 is KCMP_foeq_v16f32, from X86/VectorPredicates.td:70:
 // (foeq v16f32:$a, v16f32:$b) => (KCMP_foeq_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoeqV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3731, v)) {
@@ -70942,7 +70942,7 @@ func applyKCMPFoeqV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoltV16f32 is KCMP_folt_v16f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoltV16f32 is KCMP_folt_v16f32, from X86/VectorPredicates.td:70:
 // (folt v16f32:$a, v16f32:$b) => (KCMP_folt_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoltV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3732, v)) {
@@ -70952,7 +70952,7 @@ func applyKCMPFoltV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoleV16f32 is KCMP_fole_v16f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoleV16f32 is KCMP_fole_v16f32, from X86/VectorPredicates.td:70:
 // (fole v16f32:$a, v16f32:$b) => (KCMP_fole_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoleV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3733, v)) {
@@ -70962,7 +70962,7 @@ func applyKCMPFoleV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFunoV16f32 is KCMP_funo_v16f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFunoV16f32 is KCMP_funo_v16f32, from X86/VectorPredicates.td:70:
 // (funo v16f32:$a, v16f32:$b) => (KCMP_funo_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFunoV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3734, v)) {
@@ -70972,7 +70972,7 @@ func applyKCMPFunoV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuneV16f32 is KCMP_fune_v16f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFuneV16f32 is KCMP_fune_v16f32, from X86/VectorPredicates.td:70:
 // (fune v16f32:$a, v16f32:$b) => (KCMP_fune_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFuneV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3735, v)) {
@@ -70982,7 +70982,7 @@ func applyKCMPFuneV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugeV16f32 is KCMP_fuge_v16f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFugeV16f32 is KCMP_fuge_v16f32, from X86/VectorPredicates.td:70:
 // (fuge v16f32:$a, v16f32:$b) => (KCMP_fuge_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFugeV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3736, v)) {
@@ -70992,7 +70992,7 @@ func applyKCMPFugeV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugtV16f32 is KCMP_fugt_v16f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFugtV16f32 is KCMP_fugt_v16f32, from X86/VectorPredicates.td:70:
 // (fugt v16f32:$a, v16f32:$b) => (KCMP_fugt_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFugtV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3737, v)) {
@@ -71002,7 +71002,7 @@ func applyKCMPFugtV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFordV16f32 is KCMP_ford_v16f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFordV16f32 is KCMP_ford_v16f32, from X86/VectorPredicates.td:70:
 // (ford v16f32:$a, v16f32:$b) => (KCMP_ford_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFordV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3738, v)) {
@@ -71012,7 +71012,7 @@ func applyKCMPFordV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFueqV16f32 is KCMP_fueq_v16f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFueqV16f32 is KCMP_fueq_v16f32, from X86/VectorPredicates.td:70:
 // (fueq v16f32:$a, v16f32:$b) => (KCMP_fueq_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFueqV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3739, v)) {
@@ -71022,7 +71022,7 @@ func applyKCMPFueqV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFultV16f32 is KCMP_fult_v16f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFultV16f32 is KCMP_fult_v16f32, from X86/VectorPredicates.td:70:
 // (fult v16f32:$a, v16f32:$b) => (KCMP_fult_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFultV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3740, v)) {
@@ -71032,7 +71032,7 @@ func applyKCMPFultV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuleV16f32 is KCMP_fule_v16f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFuleV16f32 is KCMP_fule_v16f32, from X86/VectorPredicates.td:70:
 // (fule v16f32:$a, v16f32:$b) => (KCMP_fule_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFuleV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3741, v)) {
@@ -71042,7 +71042,7 @@ func applyKCMPFuleV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoneV16f32 is KCMP_fone_v16f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoneV16f32 is KCMP_fone_v16f32, from X86/VectorPredicates.td:70:
 // (fone v16f32:$a, v16f32:$b) => (KCMP_fone_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoneV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3742, v)) {
@@ -71052,7 +71052,7 @@ func applyKCMPFoneV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogeV16f32 is KCMP_foge_v16f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFogeV16f32 is KCMP_foge_v16f32, from X86/VectorPredicates.td:70:
 // (foge v16f32:$a, v16f32:$b) => (KCMP_foge_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFogeV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3743, v)) {
@@ -71062,7 +71062,7 @@ func applyKCMPFogeV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogtV16f32 is KCMP_fogt_v16f32, from ../X86/VectorPredicates.td:70:
+// applyKCMPFogtV16f32 is KCMP_fogt_v16f32, from X86/VectorPredicates.td:70:
 // (fogt v16f32:$a, v16f32:$b) => (KCMP_fogt_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFogtV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3744, v)) {
@@ -71072,7 +71072,7 @@ func applyKCMPFogtV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV16f32 is BLENDM_v16f32, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV16f32 is BLENDM_v16f32, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16f32:$a, v16f32:$b) => (BLENDM_v16f32 v16i1:$m, v16f32:$a, v16f32:$b)
 func applyBLENDMV16f32(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3745, v)) {
@@ -71082,7 +71082,7 @@ func applyBLENDMV16f32(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16f32rm is MASKED_v16f32rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV16f32rm is MASKED_v16f32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16f32:$a) => (MASKED_v16f32rm i64:$p, v16i1:$m, v16f32:$a)
 func applyMASKEDV16f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3746, v)) {
@@ -71092,7 +71092,7 @@ func applyMASKEDV16f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16f32mr is MASKED_v16f32mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV16f32mr is MASKED_v16f32mr, from X86/VectorPredicates.td:82:
 // (masked_store v16f32:$a, i64:$p, v16i1:$m) => (MASKED_v16f32mr v16f32:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3748, v)) {
@@ -71102,7 +71102,7 @@ func applyMASKEDV16f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV16f32 is EXPAND_v16f32, from ../X86/VectorPredicates.td:84:
+// applyEXPANDV16f32 is EXPAND_v16f32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v16i1:$m, v16f32:$a) => (EXPAND_v16f32 i64:$p, v16i1:$m, v16f32:$a)
 func applyEXPANDV16f32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3749, v)) {
@@ -71112,7 +71112,7 @@ func applyEXPANDV16f32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV16f32 is COMPRESS_v16f32, from ../X86/VectorPredicates.td:85:
+// applyCOMPRESSV16f32 is COMPRESS_v16f32, from X86/VectorPredicates.td:85:
 // (compress_store v16f32:$a, i64:$p, v16i1:$m) => (COMPRESS_v16f32 v16f32:$a, i64:$p, v16i1:$m)
 func applyCOMPRESSV16f32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3750, v)) {
@@ -71122,7 +71122,7 @@ func applyCOMPRESSV16f32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPFoeqV8f64 is KCMP_foeq_v8f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoeqV8f64 is KCMP_foeq_v8f64, from X86/VectorPredicates.td:70:
 // (foeq v8f64:$a, v8f64:$b) => (KCMP_foeq_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoeqV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3751, v)) {
@@ -71132,7 +71132,7 @@ func applyKCMPFoeqV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoltV8f64 is KCMP_folt_v8f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoltV8f64 is KCMP_folt_v8f64, from X86/VectorPredicates.td:70:
 // (folt v8f64:$a, v8f64:$b) => (KCMP_folt_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoltV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3752, v)) {
@@ -71142,7 +71142,7 @@ func applyKCMPFoltV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoleV8f64 is KCMP_fole_v8f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoleV8f64 is KCMP_fole_v8f64, from X86/VectorPredicates.td:70:
 // (fole v8f64:$a, v8f64:$b) => (KCMP_fole_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoleV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3753, v)) {
@@ -71152,7 +71152,7 @@ func applyKCMPFoleV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFunoV8f64 is KCMP_funo_v8f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFunoV8f64 is KCMP_funo_v8f64, from X86/VectorPredicates.td:70:
 // (funo v8f64:$a, v8f64:$b) => (KCMP_funo_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFunoV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3754, v)) {
@@ -71162,7 +71162,7 @@ func applyKCMPFunoV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuneV8f64 is KCMP_fune_v8f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFuneV8f64 is KCMP_fune_v8f64, from X86/VectorPredicates.td:70:
 // (fune v8f64:$a, v8f64:$b) => (KCMP_fune_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFuneV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3755, v)) {
@@ -71172,7 +71172,7 @@ func applyKCMPFuneV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugeV8f64 is KCMP_fuge_v8f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFugeV8f64 is KCMP_fuge_v8f64, from X86/VectorPredicates.td:70:
 // (fuge v8f64:$a, v8f64:$b) => (KCMP_fuge_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFugeV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3756, v)) {
@@ -71182,7 +71182,7 @@ func applyKCMPFugeV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugtV8f64 is KCMP_fugt_v8f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFugtV8f64 is KCMP_fugt_v8f64, from X86/VectorPredicates.td:70:
 // (fugt v8f64:$a, v8f64:$b) => (KCMP_fugt_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFugtV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3757, v)) {
@@ -71192,7 +71192,7 @@ func applyKCMPFugtV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFordV8f64 is KCMP_ford_v8f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFordV8f64 is KCMP_ford_v8f64, from X86/VectorPredicates.td:70:
 // (ford v8f64:$a, v8f64:$b) => (KCMP_ford_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFordV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3758, v)) {
@@ -71202,7 +71202,7 @@ func applyKCMPFordV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFueqV8f64 is KCMP_fueq_v8f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFueqV8f64 is KCMP_fueq_v8f64, from X86/VectorPredicates.td:70:
 // (fueq v8f64:$a, v8f64:$b) => (KCMP_fueq_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFueqV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3759, v)) {
@@ -71212,7 +71212,7 @@ func applyKCMPFueqV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFultV8f64 is KCMP_fult_v8f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFultV8f64 is KCMP_fult_v8f64, from X86/VectorPredicates.td:70:
 // (fult v8f64:$a, v8f64:$b) => (KCMP_fult_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFultV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3760, v)) {
@@ -71222,7 +71222,7 @@ func applyKCMPFultV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuleV8f64 is KCMP_fule_v8f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFuleV8f64 is KCMP_fule_v8f64, from X86/VectorPredicates.td:70:
 // (fule v8f64:$a, v8f64:$b) => (KCMP_fule_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFuleV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3761, v)) {
@@ -71232,7 +71232,7 @@ func applyKCMPFuleV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoneV8f64 is KCMP_fone_v8f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFoneV8f64 is KCMP_fone_v8f64, from X86/VectorPredicates.td:70:
 // (fone v8f64:$a, v8f64:$b) => (KCMP_fone_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoneV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3762, v)) {
@@ -71242,7 +71242,7 @@ func applyKCMPFoneV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogeV8f64 is KCMP_foge_v8f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFogeV8f64 is KCMP_foge_v8f64, from X86/VectorPredicates.td:70:
 // (foge v8f64:$a, v8f64:$b) => (KCMP_foge_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFogeV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3763, v)) {
@@ -71252,7 +71252,7 @@ func applyKCMPFogeV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogtV8f64 is KCMP_fogt_v8f64, from ../X86/VectorPredicates.td:70:
+// applyKCMPFogtV8f64 is KCMP_fogt_v8f64, from X86/VectorPredicates.td:70:
 // (fogt v8f64:$a, v8f64:$b) => (KCMP_fogt_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFogtV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3764, v)) {
@@ -71262,7 +71262,7 @@ func applyKCMPFogtV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV8f64 is BLENDM_v8f64, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV8f64 is BLENDM_v8f64, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8f64:$a, v8f64:$b) => (BLENDM_v8f64 v8i1:$m, v8f64:$a, v8f64:$b)
 func applyBLENDMV8f64(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3765, v)) {
@@ -71272,7 +71272,7 @@ func applyBLENDMV8f64(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8f64rm is MASKED_v8f64rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV8f64rm is MASKED_v8f64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8f64:$a) => (MASKED_v8f64rm i64:$p, v8i1:$m, v8f64:$a)
 func applyMASKEDV8f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3766, v)) {
@@ -71282,7 +71282,7 @@ func applyMASKEDV8f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8f64mr is MASKED_v8f64mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV8f64mr is MASKED_v8f64mr, from X86/VectorPredicates.td:82:
 // (masked_store v8f64:$a, i64:$p, v8i1:$m) => (MASKED_v8f64mr v8f64:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3768, v)) {
@@ -71292,7 +71292,7 @@ func applyMASKEDV8f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV8f64 is EXPAND_v8f64, from ../X86/VectorPredicates.td:84:
+// applyEXPANDV8f64 is EXPAND_v8f64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8f64:$a) => (EXPAND_v8f64 i64:$p, v8i1:$m, v8f64:$a)
 func applyEXPANDV8f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3769, v)) {
@@ -71302,7 +71302,7 @@ func applyEXPANDV8f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV8f64 is COMPRESS_v8f64, from ../X86/VectorPredicates.td:85:
+// applyCOMPRESSV8f64 is COMPRESS_v8f64, from X86/VectorPredicates.td:85:
 // (compress_store v8f64:$a, i64:$p, v8i1:$m) => (COMPRESS_v8f64 v8f64:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8f64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3770, v)) {
@@ -71312,7 +71312,7 @@ func applyCOMPRESSV8f64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV8f64 is KGATHER_v8f64, from ../X86/VectorPredicates.td:90:
+// applyKGATHERV8f64 is KGATHER_v8f64, from X86/VectorPredicates.td:90:
 // (gather v8i64:$p, v8i1:$m, v8f64:$a) => (KGATHER_v8f64 v8i64:$p, v8i1:$m, v8f64:$a)
 func applyKGATHERV8f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3771, v)) {
@@ -71322,7 +71322,7 @@ func applyKGATHERV8f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV8f64 is KSCATTER_v8f64, from ../X86/VectorPredicates.td:92:
+// applyKSCATTERV8f64 is KSCATTER_v8f64, from X86/VectorPredicates.td:92:
 // (scatter v8f64:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8f64 v8f64:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8f64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3772, v)) {
@@ -71332,7 +71332,7 @@ func applyKSCATTERV8f64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV64i8 is KCMP_eq_v64i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPEqV64i8 is KCMP_eq_v64i8, from X86/VectorPredicates.td:70:
 // (eq v64i8:$a, v64i8:$b) => (KCMP_eq_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPEqV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3773, v)) {
@@ -71342,7 +71342,7 @@ func applyKCMPEqV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV64i8 is KCMP_slt_v64i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPSltV64i8 is KCMP_slt_v64i8, from X86/VectorPredicates.td:70:
 // (slt v64i8:$a, v64i8:$b) => (KCMP_slt_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSltV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3774, v)) {
@@ -71352,7 +71352,7 @@ func applyKCMPSltV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV64i8 is KCMP_sle_v64i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPSleV64i8 is KCMP_sle_v64i8, from X86/VectorPredicates.td:70:
 // (sle v64i8:$a, v64i8:$b) => (KCMP_sle_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSleV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3775, v)) {
@@ -71362,7 +71362,7 @@ func applyKCMPSleV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV64i8 is KCMP_ne_v64i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPNeV64i8 is KCMP_ne_v64i8, from X86/VectorPredicates.td:70:
 // (ne v64i8:$a, v64i8:$b) => (KCMP_ne_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPNeV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3776, v)) {
@@ -71372,7 +71372,7 @@ func applyKCMPNeV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV64i8 is KCMP_sge_v64i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgeV64i8 is KCMP_sge_v64i8, from X86/VectorPredicates.td:70:
 // (sge v64i8:$a, v64i8:$b) => (KCMP_sge_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSgeV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3777, v)) {
@@ -71382,7 +71382,7 @@ func applyKCMPSgeV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV64i8 is KCMP_sgt_v64i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgtV64i8 is KCMP_sgt_v64i8, from X86/VectorPredicates.td:70:
 // (sgt v64i8:$a, v64i8:$b) => (KCMP_sgt_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSgtV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3778, v)) {
@@ -71392,7 +71392,7 @@ func applyKCMPSgtV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV64i8 is KCMP_ult_v64i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPUltV64i8 is KCMP_ult_v64i8, from X86/VectorPredicates.td:70:
 // (ult v64i8:$a, v64i8:$b) => (KCMP_ult_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUltV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3779, v)) {
@@ -71402,7 +71402,7 @@ func applyKCMPUltV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV64i8 is KCMP_ule_v64i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPUleV64i8 is KCMP_ule_v64i8, from X86/VectorPredicates.td:70:
 // (ule v64i8:$a, v64i8:$b) => (KCMP_ule_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUleV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3780, v)) {
@@ -71412,7 +71412,7 @@ func applyKCMPUleV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV64i8 is KCMP_uge_v64i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgeV64i8 is KCMP_uge_v64i8, from X86/VectorPredicates.td:70:
 // (uge v64i8:$a, v64i8:$b) => (KCMP_uge_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUgeV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3781, v)) {
@@ -71422,7 +71422,7 @@ func applyKCMPUgeV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV64i8 is KCMP_ugt_v64i8, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgtV64i8 is KCMP_ugt_v64i8, from X86/VectorPredicates.td:70:
 // (ugt v64i8:$a, v64i8:$b) => (KCMP_ugt_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUgtV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3782, v)) {
@@ -71432,7 +71432,7 @@ func applyKCMPUgtV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV64i8 is BLENDM_v64i8, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV64i8 is BLENDM_v64i8, from X86/VectorPredicates.td:72:
 // (select v64i1:$m, v64i8:$a, v64i8:$b) => (BLENDM_v64i8 v64i1:$m, v64i8:$a, v64i8:$b)
 func applyBLENDMV64i8(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3783, v)) {
@@ -71442,7 +71442,7 @@ func applyBLENDMV64i8(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V64i8 is MOVM2_v64i8, from ../X86/VectorPredicates.td:74:
+// applyMOVM2V64i8 is MOVM2_v64i8, from X86/VectorPredicates.td:74:
 // (sext v64i1:$m) => (MOVM2_v64i8 v64i1:$m)
 func applyMOVM2V64i8(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3784, v)) {
@@ -71452,7 +71452,7 @@ func applyMOVM2V64i8(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV64i8rm is MASKED_v64i8rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV64i8rm is MASKED_v64i8rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v64i1:$m, v64i8:$a) => (MASKED_v64i8rm i64:$p, v64i1:$m, v64i8:$a)
 func applyMASKEDV64i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3787, v)) {
@@ -71462,7 +71462,7 @@ func applyMASKEDV64i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV64i8mr is MASKED_v64i8mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV64i8mr is MASKED_v64i8mr, from X86/VectorPredicates.td:82:
 // (masked_store v64i8:$a, i64:$p, v64i1:$m) => (MASKED_v64i8mr v64i8:$a, i64:$p, v64i1:$m)
 func applyMASKEDV64i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3789, v)) {
@@ -71472,7 +71472,7 @@ func applyMASKEDV64i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV32i16 is KCMP_eq_v32i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPEqV32i16 is KCMP_eq_v32i16, from X86/VectorPredicates.td:70:
 // (eq v32i16:$a, v32i16:$b) => (KCMP_eq_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPEqV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3790, v)) {
@@ -71482,7 +71482,7 @@ func applyKCMPEqV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV32i16 is KCMP_slt_v32i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPSltV32i16 is KCMP_slt_v32i16, from X86/VectorPredicates.td:70:
 // (slt v32i16:$a, v32i16:$b) => (KCMP_slt_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSltV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3791, v)) {
@@ -71492,7 +71492,7 @@ func applyKCMPSltV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV32i16 is KCMP_sle_v32i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPSleV32i16 is KCMP_sle_v32i16, from X86/VectorPredicates.td:70:
 // (sle v32i16:$a, v32i16:$b) => (KCMP_sle_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSleV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3792, v)) {
@@ -71502,7 +71502,7 @@ func applyKCMPSleV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV32i16 is KCMP_ne_v32i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPNeV32i16 is KCMP_ne_v32i16, from X86/VectorPredicates.td:70:
 // (ne v32i16:$a, v32i16:$b) => (KCMP_ne_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPNeV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3793, v)) {
@@ -71512,7 +71512,7 @@ func applyKCMPNeV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV32i16 is KCMP_sge_v32i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgeV32i16 is KCMP_sge_v32i16, from X86/VectorPredicates.td:70:
 // (sge v32i16:$a, v32i16:$b) => (KCMP_sge_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSgeV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3794, v)) {
@@ -71522,7 +71522,7 @@ func applyKCMPSgeV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV32i16 is KCMP_sgt_v32i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgtV32i16 is KCMP_sgt_v32i16, from X86/VectorPredicates.td:70:
 // (sgt v32i16:$a, v32i16:$b) => (KCMP_sgt_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSgtV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3795, v)) {
@@ -71532,7 +71532,7 @@ func applyKCMPSgtV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV32i16 is KCMP_ult_v32i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPUltV32i16 is KCMP_ult_v32i16, from X86/VectorPredicates.td:70:
 // (ult v32i16:$a, v32i16:$b) => (KCMP_ult_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUltV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3796, v)) {
@@ -71542,7 +71542,7 @@ func applyKCMPUltV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV32i16 is KCMP_ule_v32i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPUleV32i16 is KCMP_ule_v32i16, from X86/VectorPredicates.td:70:
 // (ule v32i16:$a, v32i16:$b) => (KCMP_ule_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUleV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3797, v)) {
@@ -71552,7 +71552,7 @@ func applyKCMPUleV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV32i16 is KCMP_uge_v32i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgeV32i16 is KCMP_uge_v32i16, from X86/VectorPredicates.td:70:
 // (uge v32i16:$a, v32i16:$b) => (KCMP_uge_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUgeV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3798, v)) {
@@ -71562,7 +71562,7 @@ func applyKCMPUgeV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV32i16 is KCMP_ugt_v32i16, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgtV32i16 is KCMP_ugt_v32i16, from X86/VectorPredicates.td:70:
 // (ugt v32i16:$a, v32i16:$b) => (KCMP_ugt_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUgtV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3799, v)) {
@@ -71572,7 +71572,7 @@ func applyKCMPUgtV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV32i16 is BLENDM_v32i16, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV32i16 is BLENDM_v32i16, from X86/VectorPredicates.td:72:
 // (select v32i1:$m, v32i16:$a, v32i16:$b) => (BLENDM_v32i16 v32i1:$m, v32i16:$a, v32i16:$b)
 func applyBLENDMV32i16(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3800, v)) {
@@ -71582,7 +71582,7 @@ func applyBLENDMV32i16(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V32i16 is MOVM2_v32i16, from ../X86/VectorPredicates.td:74:
+// applyMOVM2V32i16 is MOVM2_v32i16, from X86/VectorPredicates.td:74:
 // (sext v32i1:$m) => (MOVM2_v32i16 v32i1:$m)
 func applyMOVM2V32i16(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3801, v)) {
@@ -71592,7 +71592,7 @@ func applyMOVM2V32i16(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV32i16rm is MASKED_v32i16rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV32i16rm is MASKED_v32i16rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v32i1:$m, v32i16:$a) => (MASKED_v32i16rm i64:$p, v32i1:$m, v32i16:$a)
 func applyMASKEDV32i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3804, v)) {
@@ -71602,7 +71602,7 @@ func applyMASKEDV32i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV32i16mr is MASKED_v32i16mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV32i16mr is MASKED_v32i16mr, from X86/VectorPredicates.td:82:
 // (masked_store v32i16:$a, i64:$p, v32i1:$m) => (MASKED_v32i16mr v32i16:$a, i64:$p, v32i1:$m)
 func applyMASKEDV32i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3806, v)) {
@@ -71612,7 +71612,7 @@ func applyMASKEDV32i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV16i32 is KCMP_eq_v16i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPEqV16i32 is KCMP_eq_v16i32, from X86/VectorPredicates.td:70:
 // (eq v16i32:$a, v16i32:$b) => (KCMP_eq_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPEqV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3807, v)) {
@@ -71622,7 +71622,7 @@ func applyKCMPEqV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV16i32 is KCMP_slt_v16i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPSltV16i32 is KCMP_slt_v16i32, from X86/VectorPredicates.td:70:
 // (slt v16i32:$a, v16i32:$b) => (KCMP_slt_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSltV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3808, v)) {
@@ -71632,7 +71632,7 @@ func applyKCMPSltV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV16i32 is KCMP_sle_v16i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPSleV16i32 is KCMP_sle_v16i32, from X86/VectorPredicates.td:70:
 // (sle v16i32:$a, v16i32:$b) => (KCMP_sle_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSleV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3809, v)) {
@@ -71642,7 +71642,7 @@ func applyKCMPSleV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV16i32 is KCMP_ne_v16i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPNeV16i32 is KCMP_ne_v16i32, from X86/VectorPredicates.td:70:
 // (ne v16i32:$a, v16i32:$b) => (KCMP_ne_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPNeV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3810, v)) {
@@ -71652,7 +71652,7 @@ func applyKCMPNeV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV16i32 is KCMP_sge_v16i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgeV16i32 is KCMP_sge_v16i32, from X86/VectorPredicates.td:70:
 // (sge v16i32:$a, v16i32:$b) => (KCMP_sge_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSgeV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3811, v)) {
@@ -71662,7 +71662,7 @@ func applyKCMPSgeV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV16i32 is KCMP_sgt_v16i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgtV16i32 is KCMP_sgt_v16i32, from X86/VectorPredicates.td:70:
 // (sgt v16i32:$a, v16i32:$b) => (KCMP_sgt_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSgtV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3812, v)) {
@@ -71672,7 +71672,7 @@ func applyKCMPSgtV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV16i32 is KCMP_ult_v16i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPUltV16i32 is KCMP_ult_v16i32, from X86/VectorPredicates.td:70:
 // (ult v16i32:$a, v16i32:$b) => (KCMP_ult_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUltV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3813, v)) {
@@ -71682,7 +71682,7 @@ func applyKCMPUltV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV16i32 is KCMP_ule_v16i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPUleV16i32 is KCMP_ule_v16i32, from X86/VectorPredicates.td:70:
 // (ule v16i32:$a, v16i32:$b) => (KCMP_ule_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUleV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3814, v)) {
@@ -71692,7 +71692,7 @@ func applyKCMPUleV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV16i32 is KCMP_uge_v16i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgeV16i32 is KCMP_uge_v16i32, from X86/VectorPredicates.td:70:
 // (uge v16i32:$a, v16i32:$b) => (KCMP_uge_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUgeV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3815, v)) {
@@ -71702,7 +71702,7 @@ func applyKCMPUgeV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV16i32 is KCMP_ugt_v16i32, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgtV16i32 is KCMP_ugt_v16i32, from X86/VectorPredicates.td:70:
 // (ugt v16i32:$a, v16i32:$b) => (KCMP_ugt_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUgtV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3816, v)) {
@@ -71712,7 +71712,7 @@ func applyKCMPUgtV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV16i32 is BLENDM_v16i32, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV16i32 is BLENDM_v16i32, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16i32:$a, v16i32:$b) => (BLENDM_v16i32 v16i1:$m, v16i32:$a, v16i32:$b)
 func applyBLENDMV16i32(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3817, v)) {
@@ -71722,7 +71722,7 @@ func applyBLENDMV16i32(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V16i32 is MOVM2_v16i32, from ../X86/VectorPredicates.td:74:
+// applyMOVM2V16i32 is MOVM2_v16i32, from X86/VectorPredicates.td:74:
 // (sext v16i1:$m) => (MOVM2_v16i32 v16i1:$m)
 func applyMOVM2V16i32(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3818, v)) {
@@ -71732,7 +71732,7 @@ func applyMOVM2V16i32(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i32rm is MASKED_v16i32rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV16i32rm is MASKED_v16i32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16i32:$a) => (MASKED_v16i32rm i64:$p, v16i1:$m, v16i32:$a)
 func applyMASKEDV16i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3821, v)) {
@@ -71742,7 +71742,7 @@ func applyMASKEDV16i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i32mr is MASKED_v16i32mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV16i32mr is MASKED_v16i32mr, from X86/VectorPredicates.td:82:
 // (masked_store v16i32:$a, i64:$p, v16i1:$m) => (MASKED_v16i32mr v16i32:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3823, v)) {
@@ -71752,7 +71752,7 @@ func applyMASKEDV16i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV16i32 is EXPAND_v16i32, from ../X86/VectorPredicates.td:84:
+// applyEXPANDV16i32 is EXPAND_v16i32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v16i1:$m, v16i32:$a) => (EXPAND_v16i32 i64:$p, v16i1:$m, v16i32:$a)
 func applyEXPANDV16i32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3824, v)) {
@@ -71762,7 +71762,7 @@ func applyEXPANDV16i32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV16i32 is COMPRESS_v16i32, from ../X86/VectorPredicates.td:85:
+// applyCOMPRESSV16i32 is COMPRESS_v16i32, from X86/VectorPredicates.td:85:
 // (compress_store v16i32:$a, i64:$p, v16i1:$m) => (COMPRESS_v16i32 v16i32:$a, i64:$p, v16i1:$m)
 func applyCOMPRESSV16i32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3825, v)) {
@@ -71772,7 +71772,7 @@ func applyCOMPRESSV16i32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV8i64 is KCMP_eq_v8i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPEqV8i64 is KCMP_eq_v8i64, from X86/VectorPredicates.td:70:
 // (eq v8i64:$a, v8i64:$b) => (KCMP_eq_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPEqV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3826, v)) {
@@ -71782,7 +71782,7 @@ func applyKCMPEqV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV8i64 is KCMP_slt_v8i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPSltV8i64 is KCMP_slt_v8i64, from X86/VectorPredicates.td:70:
 // (slt v8i64:$a, v8i64:$b) => (KCMP_slt_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSltV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3827, v)) {
@@ -71792,7 +71792,7 @@ func applyKCMPSltV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV8i64 is KCMP_sle_v8i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPSleV8i64 is KCMP_sle_v8i64, from X86/VectorPredicates.td:70:
 // (sle v8i64:$a, v8i64:$b) => (KCMP_sle_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSleV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3828, v)) {
@@ -71802,7 +71802,7 @@ func applyKCMPSleV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV8i64 is KCMP_ne_v8i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPNeV8i64 is KCMP_ne_v8i64, from X86/VectorPredicates.td:70:
 // (ne v8i64:$a, v8i64:$b) => (KCMP_ne_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPNeV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3829, v)) {
@@ -71812,7 +71812,7 @@ func applyKCMPNeV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV8i64 is KCMP_sge_v8i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgeV8i64 is KCMP_sge_v8i64, from X86/VectorPredicates.td:70:
 // (sge v8i64:$a, v8i64:$b) => (KCMP_sge_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSgeV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3830, v)) {
@@ -71822,7 +71822,7 @@ func applyKCMPSgeV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV8i64 is KCMP_sgt_v8i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPSgtV8i64 is KCMP_sgt_v8i64, from X86/VectorPredicates.td:70:
 // (sgt v8i64:$a, v8i64:$b) => (KCMP_sgt_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSgtV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3831, v)) {
@@ -71832,7 +71832,7 @@ func applyKCMPSgtV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV8i64 is KCMP_ult_v8i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPUltV8i64 is KCMP_ult_v8i64, from X86/VectorPredicates.td:70:
 // (ult v8i64:$a, v8i64:$b) => (KCMP_ult_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUltV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3832, v)) {
@@ -71842,7 +71842,7 @@ func applyKCMPUltV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV8i64 is KCMP_ule_v8i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPUleV8i64 is KCMP_ule_v8i64, from X86/VectorPredicates.td:70:
 // (ule v8i64:$a, v8i64:$b) => (KCMP_ule_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUleV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3833, v)) {
@@ -71852,7 +71852,7 @@ func applyKCMPUleV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV8i64 is KCMP_uge_v8i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgeV8i64 is KCMP_uge_v8i64, from X86/VectorPredicates.td:70:
 // (uge v8i64:$a, v8i64:$b) => (KCMP_uge_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUgeV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3834, v)) {
@@ -71862,7 +71862,7 @@ func applyKCMPUgeV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV8i64 is KCMP_ugt_v8i64, from ../X86/VectorPredicates.td:70:
+// applyKCMPUgtV8i64 is KCMP_ugt_v8i64, from X86/VectorPredicates.td:70:
 // (ugt v8i64:$a, v8i64:$b) => (KCMP_ugt_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUgtV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3835, v)) {
@@ -71872,7 +71872,7 @@ func applyKCMPUgtV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV8i64 is BLENDM_v8i64, from ../X86/VectorPredicates.td:72:
+// applyBLENDMV8i64 is BLENDM_v8i64, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8i64:$a, v8i64:$b) => (BLENDM_v8i64 v8i1:$m, v8i64:$a, v8i64:$b)
 func applyBLENDMV8i64(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3836, v)) {
@@ -71882,7 +71882,7 @@ func applyBLENDMV8i64(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V8i64 is MOVM2_v8i64, from ../X86/VectorPredicates.td:74:
+// applyMOVM2V8i64 is MOVM2_v8i64, from X86/VectorPredicates.td:74:
 // (sext v8i1:$m) => (MOVM2_v8i64 v8i1:$m)
 func applyMOVM2V8i64(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3837, v)) {
@@ -71892,7 +71892,7 @@ func applyMOVM2V8i64(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i64rm is MASKED_v8i64rm, from ../X86/VectorPredicates.td:80:
+// applyMASKEDV8i64rm is MASKED_v8i64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8i64:$a) => (MASKED_v8i64rm i64:$p, v8i1:$m, v8i64:$a)
 func applyMASKEDV8i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3840, v)) {
@@ -71902,7 +71902,7 @@ func applyMASKEDV8i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i64mr is MASKED_v8i64mr, from ../X86/VectorPredicates.td:82:
+// applyMASKEDV8i64mr is MASKED_v8i64mr, from X86/VectorPredicates.td:82:
 // (masked_store v8i64:$a, i64:$p, v8i1:$m) => (MASKED_v8i64mr v8i64:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3842, v)) {
@@ -71912,7 +71912,7 @@ func applyMASKEDV8i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV8i64 is EXPAND_v8i64, from ../X86/VectorPredicates.td:84:
+// applyEXPANDV8i64 is EXPAND_v8i64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8i64:$a) => (EXPAND_v8i64 i64:$p, v8i1:$m, v8i64:$a)
 func applyEXPANDV8i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3843, v)) {
@@ -71922,7 +71922,7 @@ func applyEXPANDV8i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV8i64 is COMPRESS_v8i64, from ../X86/VectorPredicates.td:85:
+// applyCOMPRESSV8i64 is COMPRESS_v8i64, from X86/VectorPredicates.td:85:
 // (compress_store v8i64:$a, i64:$p, v8i1:$m) => (COMPRESS_v8i64 v8i64:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8i64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3844, v)) {
@@ -71932,7 +71932,7 @@ func applyCOMPRESSV8i64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV8i64 is KGATHER_v8i64, from ../X86/VectorPredicates.td:90:
+// applyKGATHERV8i64 is KGATHER_v8i64, from X86/VectorPredicates.td:90:
 // (gather v8i64:$p, v8i1:$m, v8i64:$a) => (KGATHER_v8i64 v8i64:$p, v8i1:$m, v8i64:$a)
 func applyKGATHERV8i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3845, v)) {
@@ -71942,7 +71942,7 @@ func applyKGATHERV8i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV8i64 is KSCATTER_v8i64, from ../X86/VectorPredicates.td:92:
+// applyKSCATTERV8i64 is KSCATTER_v8i64, from X86/VectorPredicates.td:92:
 // (scatter v8i64:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8i64 v8i64:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8i64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3846, v)) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/runtime/op"
+	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 const (
@@ -212,6 +213,8 @@ func ofOperation(g *dag.Graph, v dag.Value, width, depth int) facts {
 		return arg(0).zeroExtended(g.Type(g.Arg(v, 0)).Width())
 	case op.Sext:
 		return arg(0).signExtended(g.Type(g.Arg(v, 0)).Width())
+	case op.Bitcast:
+		return ofJoinedLanes(g, g.Arg(v, 0), width, depth)
 	case op.Phi:
 		return ofAll(g, phiSources(g, v), min(depth, 1))
 	case op.Smax:
@@ -221,6 +224,30 @@ func ofOperation(g *dag.Graph, v dag.Value, width, depth int) facts {
 		return f
 	}
 	return ofAll(g, sources(g, v), depth)
+}
+
+// ofJoinedLanes describes lanes of the width that are made of a shuffle's, as a legalized extension is.
+func ofJoinedLanes(g *dag.Graph, v dag.Value, width, depth int) (f facts) {
+	narrow := g.Type(v).Width()
+	if g.Code(v) != op.Shuffle || width%narrow != 0 || hasUndefLane(g, g.Arg(v, 2)) {
+		return f
+	}
+	ratio, count := width/narrow, uint64(g.Type(g.Arg(v, 0)).Lanes())
+	from := [2]facts{find(g, g.Arg(v, 0), depth), find(g, g.Arg(v, 1), depth)}
+	for piece := range ratio {
+		own := facts{Mask(narrow), Mask(narrow)}
+		for i := piece; i < g.Type(v).Lanes(); i += ratio {
+			if index := g.Lane(g.Arg(v, 2), i); index.State == prim.Defined && index.Bits() < 2*count {
+				own = own.either(from[index.Bits()/count])
+			}
+		}
+		shift := piece * narrow
+		if g.Module.BigEndian {
+			shift = width - narrow - shift
+		}
+		f.zeros, f.ones = f.zeros|own.zeros<<shift, f.ones|(own.ones&^own.zeros)<<shift
+	}
+	return f
 }
 
 func shifted(code op.Code, a, amount facts, width int) facts {

@@ -62,6 +62,24 @@ foreach size = [128, 256, 512] in
     }
   }
 
+// Four registers of doublewords into one of bytes.
+foreach size = [128, 256] in {
+  defvar bytes = Filling<size, i8>.T;
+  defvar half = VectorOf<i32, !div(size, 16)>.T;
+  defvar source = (bytes (trunc (concat (half (concat Filling<size, i32>.T:$a, $b)), (concat Filling<size, i32>.T:$c, $d))));
+  defvar order = IndexVector<!foreach(i, !range(bytes.Lanes), !if(!eq(size, 128), i, !add(!mul(!and(i, 4), 4), !and(!srl(i, 1), 12), !and(i, 3))))>;
+  defvar words = !cast<Op>("pack_signed_" # Filling<size, i16>.T);
+  defvar signed = !cast<Op>("pack_signed_" # bytes);
+  defvar unsigned = !cast<Op>("pack_unsigned_" # bytes);
+  let Requires = Needs<bytes>.Features in {
+    def : Expansion<source, (reordered (signed (words $a, $b), (words $c, $d)), (poison), order.Term)>,
+          When<(ugt (umin (umin (sign_bits $a), (sign_bits $b)), (umin (sign_bits $c), (sign_bits $d))), 24)>;
+    def : Expansion<source, (reordered (unsigned (words $a, $b), (words $c, $d)), (poison), order.Term)>,
+          When<(eq (lshr (not (and (and (known_zeros $a), (known_zeros $b)), (and (known_zeros $c), (known_zeros $d)))), 8), 0)>;
+    def : Expansion<source, (reordered (unsigned (words (and $a, 255), (and $b, 255)), (words (and $c, 255), (and $d, 255))), (poison), order.Term)>;
+  }
+}
+
 foreach pair = [[v16i8, v16i16], [v32i8, v32i16], [v16i8, v16i32], [v8i16, v8i32], [v16i16, v16i32], [v8i16, v8i64],
                 [v4i32, v4i64], [v8i32, v8i64]] in
 let Requires = AVX512 in {

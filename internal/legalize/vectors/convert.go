@@ -114,7 +114,7 @@ func (l *Legalizer) truncate(t prim.Type, v dag.Value) dag.Value {
 	if !l.canResize(t, from) {
 		return 0
 	}
-	if with := l.truncateInPairs(t, v); with != 0 {
+	if with := l.truncateTogether(t, v); with != 0 {
 		return with
 	}
 	if t.Twice() != from && from.Lanes() > l.partType(from).Lanes() || from.Bits()/t.Width() > maxLanes {
@@ -132,24 +132,32 @@ func (l *Legalizer) truncate(t prim.Type, v dag.Value) dag.Value {
 	return l.shuffle(pieces, pieces, mask)
 }
 
-// truncateInPairs lets the target's rules narrow two registers into one, or returns zero.
-func (l *Legalizer) truncateInPairs(t prim.Type, v dag.Value) dag.Value {
+// truncateTogether lets the target's rules narrow two or four registers into one, or returns zero.
+func (l *Legalizer) truncateTogether(t prim.Type, v dag.Value) dag.Value {
 	from := l.g.Type(v)
-	if t.Twice() != from {
-		return 0
-	}
-	part := l.partType(from)
-	if half := l.halves(part); half != prim.Void && (t.Lanes() <= part.Lanes() || !l.computes(part)) {
+	part, ratio := l.partType(from), from.Width()/t.Width()
+	if half := l.halves(part); half != prim.Void && (t.Lanes() <= part.Lanes()*ratio/2 || !l.computes(part)) {
 		part = half
 	}
-	var pieces []dag.Value
-	for at, n := 0, part.Lanes(); at < t.Lanes(); at += 2 * n {
-		low := l.slice(v, at, n, 0)
-		high := low
-		if at+n < t.Lanes() {
-			high = l.slice(v, at+n, n, 0)
+	n := part.Lanes()
+	if ratio > 4 || ratio > 2 && t.Lanes() <= n && l.plannerFor(part).hasTable(t.Width()) {
+		return 0
+	}
+	var joined func(at, count int) dag.Value
+	joined = func(at, count int) dag.Value {
+		if count == n {
+			return l.slice(v, at, n, 0)
 		}
-		piece := l.attempt(op.Trunc, prim.Vector(t, 2*n), l.g.Op(op.Concat, prim.Vector(from, 2*n), low, high))
+		low := joined(at, count/2)
+		high := low
+		if at+count/2 < t.Lanes() {
+			high = joined(at+count/2, count/2)
+		}
+		return l.g.Op(op.Concat, prim.Vector(from, count), low, high)
+	}
+	var pieces []dag.Value
+	for at := 0; at < t.Lanes(); at += ratio * n {
+		piece := l.attempt(op.Trunc, prim.Vector(t, ratio*n), joined(at, ratio*n))
 		if piece == 0 {
 			return 0
 		}

@@ -19,6 +19,11 @@ func (l *Legalizer) lanewise(v dag.Value, live int) dag.Value {
 		}
 		return l.scalarize(v, x, live)
 	}
+	if code == op.Udiv || code == op.Urem || code == op.Sdiv || code == op.Srem {
+		if with := l.divideByConstants(code, x[0], x[1]); with != 0 {
+			return with
+		}
+	}
 	widest := l.widestPart(t, x)
 	switch {
 	case !widest.IsVector():
@@ -99,9 +104,8 @@ func (l *Legalizer) expand(v dag.Value, x []dag.Value, widest prim.Type, live in
 	g := l.g
 	code, t, info, key := g.Code(v), g.Type(v), g.Info(v), g.KeyTypes(v)
 	isShift := code == op.Shl || code == op.Lshr || code == op.Ashr
-	if isShift && g.IsUniform(x[1]) && l.computes(t) && !l.secondWalk {
-		// Rules for its users can tell more from it than from what the target makes of it.
-		l.postponed = true
+	// Rules for their users can tell more from these than from what the target makes of them.
+	if l.computes(t) && (isShift && g.IsUniform(x[1]) && l.postpone(moves) || code == op.Mul && l.postpone(products)) {
 		return v
 	}
 	switch action := l.m.Action(code, key[0], key[1]); action.How {

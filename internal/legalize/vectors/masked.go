@@ -203,13 +203,14 @@ func (l *Legalizer) maskedByLane(v dag.Value, m *masked) dag.Value {
 // can, the lanes are moved to scalars all at once.
 func (l *Legalizer) conditions(lanes dag.Value) func(i int) dag.Value {
 	g := l.g
-	lanes = l.freeze(lanes)
 	var words []dag.Value
-	if !l.inScalars(g.Type(lanes)) {
-		words = l.packBools(lanes)
+	if t := g.Type(lanes); l.isMasked(t) { // only its top bits are read, so it may freeze to any
+		words = l.packBools(l.bundle(t, l.freeze(l.mask(lanes))))
+	} else if !l.inScalars(t) {
+		words = l.packBools(l.freeze(lanes))
 	}
 	if words == nil {
-		return func(i int) dag.Value { return l.scalarAt(lanes, i) }
+		return func(i int) dag.Value { return l.freeze(l.scalarAt(lanes, i)) }
 	}
 	step := g.Type(words[0]).Width()
 	return func(i int) dag.Value {

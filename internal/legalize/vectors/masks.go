@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/known"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -235,6 +236,14 @@ func (l *Legalizer) expandCompare(code op.Code, t prim.Type, a, b dag.Value) dag
 	}
 	compare := func(code op.Code, a, b dag.Value) dag.Value { return l.op(form(code), t, first(code, a), b) }
 
+	operand := g.Type(a)
+	if signed := signedForm[code]; signed != op.Invalid && operand.Width() <= 64 && l.computes(operand) {
+		zerosA, _ := known.Bits(g, a)
+		zerosB, _ := known.Bits(g, b)
+		if (zerosA&zerosB)>>(operand.Width()-1) != 0 {
+			return compare(signed, a, b)
+		}
+	}
 	swapped, inverse := ops[code].Swapped, ops[code].Inverse
 	if v := l.attempt(form(swapped), t, first(swapped, b), a); v != 0 {
 		return v
@@ -246,7 +255,6 @@ func (l *Legalizer) expandCompare(code op.Code, t prim.Type, a, b dag.Value) dag
 	if v := l.attempt(form(both), t, first(both, b), a); v != 0 {
 		return l.withInt(op.Xor, v, -1)
 	}
-	operand := g.Type(a)
 	if !l.computes(operand) {
 		return 0
 	}

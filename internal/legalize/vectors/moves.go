@@ -29,6 +29,8 @@ func (l *Legalizer) move(v dag.Value) dag.Value {
 		index = int(at)
 	}
 	switch {
+	case code == op.Extract && l.isMasked(vector):
+		return l.conditions(x[0])(index)
 	case code == op.Extract && l.illegal(vector):
 		return l.scalarAt(x[0], index)
 	case l.isMasked(vector) || vector.Lanes() == 1 && code != op.Build && l.isMasked(g.Type(x[0])):
@@ -39,18 +41,18 @@ func (l *Legalizer) move(v dag.Value) dag.Value {
 
 	switch code {
 	case op.Extract:
-		if own := (lane{x[0], int32(index)}); !l.secondWalk && l.trace(own) != own {
+		if own := (lane{x[0], int32(index)}); l.round < moves && l.trace(own) != own {
 			return l.scalar(t, own)
 		}
 	case op.Insert:
-		if !l.secondWalk && l.isOpenBuild(x[0]) {
+		if l.round < moves && l.isOpenBuild(x[0]) {
 			return l.assemble(t, l.movedLanes(v, x, index))
 		}
 	case op.Shuffle:
 		if g.Type(x[0]) != t {
 			return l.assemble(t, l.movedLanes(v, x, index))
 		}
-		if s := l.splatted(v); s != 0 && !l.secondWalk {
+		if s := l.splatted(v); s != 0 && l.round < moves {
 			return g.Op(op.Splat, t, s)
 		}
 	case op.Concat, op.Widen, op.Subvector:
@@ -65,10 +67,7 @@ func (l *Legalizer) move(v dag.Value) dag.Value {
 		return l.assemble(t, l.movedLanes(v, x, index))
 	}
 	switch {
-	case l.selects(v):
-		return v
-	case !l.secondWalk:
-		l.postponed = true
+	case l.selects(v) || l.postpone(moves):
 		return v
 	case l.tryRules(v):
 		return g.Resolve(v)

@@ -59,6 +59,13 @@ type planner struct {
 	known map[layout]*plan
 }
 
+// hasTable reports whether there is a shuffle by a table for lanes of the width. p may be nil.
+func (p *planner) hasTable(width int) bool {
+	return p != nil && slices.ContainsFunc(p.forms, func(form *target.Shuffle) bool {
+		return form.Kind == target.TableShuffle && form.Type.Width() <= width
+	})
+}
+
 // find returns the cheapest plan that the search reaches, or nil.
 func (p *planner) find(want *layout) *plan {
 	best, ok := p.known[*want]

@@ -90,10 +90,7 @@ func (l *Legalizer) shuffleBytes(p *planner, from [2]dag.Value, mask []int, want
 	if found := p.find(want); found != nil {
 		return l.cast(l.follow(found, from), t)
 	}
-	hasTable := slices.ContainsFunc(p.forms, func(form *target.Shuffle) bool {
-		return form.Kind == target.TableShuffle && form.Type.Width() <= t.Width()
-	})
-	if half == prim.Void || hasTable {
+	if half == prim.Void || p.hasTable(t.Width()) {
 		if v := l.shuffleInPieces(p, from, want); v != 0 {
 			return l.cast(v, t)
 		}

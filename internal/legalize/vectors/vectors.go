@@ -5,9 +5,9 @@
 // several vectors, or scalars as a last resort (layout.go). A bundle is a node that
 // only keeps its parts alive. Its users take the parts, so it dies with the last of them.
 //
-// The first walk removes illegal types and expands arithmetic. It keeps the operations
-// that only move lanes, so that later nodes and the target's rules can look through
-// them. The second walk turns those into what the machine has.
+// The first walk removes illegal types and expands most arithmetic. It keeps products,
+// shifts by constants and the operations that only move lanes, so that later nodes and the
+// target's rules can look through them. Further walks turn those into what the machine has.
 package vectors
 
 import (
@@ -32,10 +32,21 @@ type Legalizer struct {
 	spilled  spill
 	planners map[prim.Type]*planner
 
-	postponed, secondWalk bool
-	original              dag.Value // nodes from here on were made by this pass
-	steps, depth          int
+	round        round
+	pending      [rounds]bool
+	original     dag.Value // nodes from here on were made by this pass
+	steps, depth int
 }
+
+// A round is one walk over the function.
+type round uint8
+
+const (
+	types round = iota
+	products
+	moves // of lanes, and of bits by a constant
+	rounds
+)
 
 // These bound the work on one node of the input, in case a target's rules go round in circles.
 const (
@@ -53,14 +64,21 @@ func (l *Legalizer) Run(c *rewrite.Context) {
 	if l.m != c.Machine {
 		l.learn(c.Machine)
 	}
-	l.postponed, l.secondWalk, l.depth = false, false, 0
+	l.pending, l.depth = [rounds]bool{types: true}, 0
 	l.noteWantedWidths()
 	l.splitPhis()
-	l.walk()
-	if l.postponed {
-		l.secondWalk = true
-		l.walk()
+	for l.round = range rounds {
+		if l.pending[l.round] {
+			l.original, l.steps, l.spilled = dag.Value(len(g.Nodes)), 0, spill{}
+			g.Walk(l.visit)
+		}
 	}
+}
+
+// postpone reports whether a round is still to come, and makes sure that it does.
+func (l *Legalizer) postpone(until round) bool {
+	l.pending[until] = true
+	return l.round < until
 }
 
 func hasVectors(g *dag.Graph) bool {
@@ -88,11 +106,6 @@ func (l *Legalizer) learn(m *machine.Machine) {
 		}
 	}
 	l.planners = map[prim.Type]*planner{}
-}
-
-func (l *Legalizer) walk() {
-	l.original, l.steps, l.spilled = dag.Value(len(l.g.Nodes)), 0, spill{}
-	l.g.Walk(l.visit)
 }
 
 func (l *Legalizer) visit(v dag.Value) {
