@@ -29,13 +29,13 @@ func (f *frame) access(code op.Code, t prim.Type, a dag.Access, x []Lanes) Lanes
 		m.store(x[1][0], memory, a.Align(), f.applyPrimitive(prim.Trunc, memory, 0, []typed{{lanes: x[0]}}))
 	case op.MaskedLoad, op.Gather, op.ExpandLoad:
 		result := slices.Clone(x[2])
-		eachChosen(code, a, t.Elem(), x[0], x[1], func(i int, address prim.Scalar, align int) {
+		f.eachChosen(code, a, t.Elem(), x[0], x[1], func(i int, address prim.Scalar, align int) {
 			result[i] = m.load(address, t.Elem(), align)[0]
 		})
 		return result
 	case op.MaskedStore, op.Scatter, op.CompressStore:
 		elem := x[0][0].Type
-		eachChosen(code, a, elem, x[1], x[2], func(i int, address prim.Scalar, align int) {
+		f.eachChosen(code, a, elem, x[1], x[2], func(i int, address prim.Scalar, align int) {
 			m.store(address, elem, align, x[0][i:i+1])
 		})
 	case op.Memcpy, op.Memmove, op.Memset:
@@ -54,11 +54,11 @@ func (f *frame) access(code op.Code, t prim.Type, a dag.Access, x []Lanes) Lanes
 	return nil
 }
 
-// eachChosen visits the lanes whose mask is set, in order. It takes an undef lane as clear.
-func eachChosen(code op.Code, a dag.Access, elem prim.Type, addresses, mask Lanes, visit func(i int, address prim.Scalar, align int)) {
+// eachChosen visits the lanes whose mask is set, in order.
+func (f *frame) eachChosen(code op.Code, a dag.Access, elem prim.Type, addresses, mask Lanes, visit func(i int, address prim.Scalar, align int)) {
 	count := 0
-	for i, lane := range mask {
-		if lane.State == prim.Undef || defined(lane, "the mask").Int() >= 0 {
+	for i, lane := range f.settled(mask, prim.Undef) {
+		if defined(lane, "the mask").Int() >= 0 {
 			continue
 		}
 		address, offset := addresses[0], i*elem.Bytes()

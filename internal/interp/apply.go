@@ -19,7 +19,7 @@ func filled(t prim.Type, lane prim.Scalar) Lanes { return slices.Repeat(Lanes{la
 func (f *frame) apply(code op.Code, t prim.Type, flags prim.Flags, x []typed) Lanes {
 	switch info := &f.g.Ops[code]; {
 	case code == op.Bitcast:
-		return prim.Reinterpret(x[0].lanes, t, f.g.Module.BigEndian)
+		return f.reinterpret(x[0].lanes, t)
 	case info.Prim != prim.None:
 		return f.applyPrimitive(info.Prim, t, flags, x)
 	case info.Meaning != nil:
@@ -50,6 +50,9 @@ func (f *frame) applyPrimitive(o prim.Op, t prim.Type, flags prim.Flags, x []typ
 		if result[i] = o.Apply(t, flags, operands[:len(x)]...); result[i].State == prim.Trap {
 			fail(ErrUndefined, "%v of %v", o, operands[:len(x)])
 		}
+		if result[i].State == prim.Defined {
+			result[i] = o.Apply(t, flags, f.settled(operands[:len(x)], prim.Undef)...)
+		}
 		if o == prim.Anyext && result[i].State == prim.Defined {
 			noise := prim.Shl.Of(prim.FromBits(t, f.Noise), prim.FromBits(t, uint64(x[0].t.Width())))
 			result[i] = prim.Or.Of(result[i], noise)
@@ -58,11 +61,26 @@ func (f *frame) applyPrimitive(o prim.Op, t prim.Type, flags prim.Flags, x []typ
 	return result
 }
 
+// reinterpret fills the undef parts of lanes that are otherwise defined.
+func (f *frame) reinterpret(lanes Lanes, t prim.Type) Lanes {
+	result := prim.Reinterpret(lanes, t, f.g.Module.BigEndian)
+	for i, lane := range prim.Reinterpret(f.settled(lanes, prim.Undef), t, f.g.Module.BigEndian) {
+		if result[i].State == prim.Defined {
+			result[i] = lane
+		}
+	}
+	return result
+}
+
 // settled gives a value to each lane that is no less defined than worst.
 func (f *frame) settled(lanes Lanes, worst prim.State) Lanes {
+	open := func(lane prim.Scalar) bool { return lane.State != prim.Defined && lane.State <= worst }
+	if !slices.ContainsFunc(lanes, open) {
+		return lanes
+	}
 	lanes = slices.Clone(lanes)
 	for i, lane := range lanes {
-		if lane.State != prim.Defined && lane.State <= worst {
+		if open(lane) {
 			lanes[i] = prim.FromBits(lane.Type, f.Noise)
 		}
 	}

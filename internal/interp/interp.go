@@ -35,7 +35,8 @@ type Interpreter struct {
 	Call func(callee *dag.Symbol, call *dag.Call, args []Lanes) ([]Lanes, error)
 	// Incoming gives the value of type t that a register holds on entry, once calls are lowered.
 	Incoming func(r target.Reg, t prim.Type) Lanes
-	// Noise fills the bits that anyext and anyextload leave open, and frozen lanes that were not defined.
+	// Noise is used wherever any bits would do: for what anyext and anyextload leave open,
+	// for frozen poison, and for an undef operand that does not make the result undef.
 	Noise uint64
 	// Steps bounds the nodes that one Run executes. Zero stands for ten million.
 	Steps int

@@ -111,10 +111,11 @@ func TestFailures(t *testing.T) {
 
 func TestNoiseFillsOpenBits(t *testing.T) {
 	g, params := dagtest.Empty(prim.I8, prim.I8)
-	g.Make(op.Ret, prim.Void, 0, 0, g.Op(op.Anyext, prim.I16, params[0]), g.Op(op.Freeze, prim.I8, params[1]))
+	g.Make(op.Ret, prim.Void, 0, 0, g.Op(op.Anyext, prim.I16, params[0]), g.Op(op.Freeze, prim.I8, params[1]),
+		g.Op(op.Or, prim.I8, params[0], g.Undef(prim.I8)))
 	in := interp.Interpreter{Noise: 3}
 	results, err := in.Run(g, interp.Lanes{prim.Number(prim.I8, 1)}, interp.Lanes{prim.Undefined(prim.I8, prim.Poison)})
-	if diff := cmp.Diff("[[769] [3]]", fmt.Sprint(results)); err != nil || diff != "" {
+	if diff := cmp.Diff("[[769] [3] [3]]", fmt.Sprint(results)); err != nil || diff != "" {
 		t.Errorf("%v (-want +got):\n%s", err, diff)
 	}
 }
