@@ -135,6 +135,8 @@ func (e *Emitter) inst(out []byte, b *mir.Block, inst *mir.Inst) []byte {
 		switch p.hole {
 		case registerHole:
 			out = append(out, p.names[operands[p.at].ID]...)
+		case sourceHole:
+			out = appendSource(out, p, &operands[p.at])
 		case signedHole:
 			out = e.value(out, &operands[p.at])
 		case unsignedHole:

@@ -27,6 +27,7 @@ const (
 	addressHole
 	targetHole
 	uniqueHole
+	sourceHole // a register or a constant
 )
 
 // parseTemplate cuts an instruction's text into pieces. The result is never nil.
@@ -47,6 +48,9 @@ func parseTemplate(d *target.Description, info *target.Inst) []piece {
 			p.hole = uniqueHole
 		case '0' <= c && c <= '9':
 			p = operandPiece(d, info, int(c-'0'))
+			if d.Wave.Lanes != 0 && p.hole == registerHole {
+				rest = rest[wavePiece(d, info.Operands[c-'0'].Class, &p, rest[1:]):]
+			}
 		default:
 			text = append(text, c)
 			continue

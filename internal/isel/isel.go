@@ -52,6 +52,7 @@ type Selector struct {
 	// defined holds the fixed results of the call, or the entry, that is selected next.
 	defined []mir.Operand
 	scratch []uint8
+	vectors []bool // by dag.Value, on a machine with waves
 }
 
 type nodeState struct {
@@ -138,7 +139,9 @@ func (s *Selector) describe(v dag.Value) string {
 func (s *Selector) classOf(t prim.Type) target.ClassID {
 	class := s.c.Machine.ClassOf(t)
 	if class == 0 {
-		s.g.Unsupported(fmt.Sprintf("a value of type %s on this processor", t))
+		if class = s.tupleClass(t); class == 0 {
+			s.g.Unsupported(fmt.Sprintf("a value of type %s on this processor", t))
+		}
 	}
 	return class
 }

@@ -22,7 +22,10 @@ func (b *builder) readMachineTables() {
 	b.one("Frame", func(r *tdlang.Record) {
 		d.Frame = target.Frame{StackPointer: b.reg(ref(r, "StackPointer")), FramePointer: b.reg(ref(r, "FramePointer")),
 			Link: b.reg(optional(r, "Link")), Align: alignment(r, "Align"), RedZone: ranged(r, "RedZone", 0, 1<<16),
-			Add: b.role(r, "Add", target.Def, target.Use, target.Signed), Jump: b.role(r, "Jump")}
+			Jump: b.role(r, "Jump")}
+		if !b.hasWaves() {
+			d.Frame.Add = b.role(r, "Add", target.Def, target.Use, target.Signed)
+		}
 		if optional(r, "Push") != nil || optional(r, "Pop") != nil {
 			d.Frame.Push, d.Frame.Pop = b.role(r, "Push", target.Use), b.role(r, "Pop", target.Def)
 		}

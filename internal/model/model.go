@@ -54,7 +54,7 @@ func BuildPrelude(records *tdlang.Description, file string) (*Model, error) {
 func Build(records *tdlang.Description, file string) (*Model, error) {
 	return build(records, file,
 		(*builder).readOps, (*builder).readTarget, (*builder).readRegisters, (*builder).readInsts,
-		(*builder).readMachineTables, (*builder).readRules, (*builder).readLegality, (*builder).readShuffles)
+		(*builder).readMachineTables, (*builder).readRules, (*builder).readLegality, (*builder).readShuffles, (*builder).readWave)
 }
 
 // build stops after the first stage with faults, as later ones would only repeat them.

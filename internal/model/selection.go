@@ -125,6 +125,9 @@ func (s *scope) checkRegister(t *Term, want []target.ClassID, what string) {
 }
 
 func (b *builder) classesOf(t prim.Type) (classes []target.ClassID) {
+	if b.hasWaves() {
+		return b.classesHolding(t)
+	}
 	for _, row := range b.Tables.Types {
 		if row.Type == t {
 			classes = append(classes, row.Class)

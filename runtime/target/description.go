@@ -37,6 +37,7 @@ type Description struct {
 	Frame       Frame
 	Syntax      Syntax
 	Tuning      Tuning
+	Wave        Wave
 
 	Rules   []Rule // indexed by RuleID
 	Natives []Native

@@ -1,0 +1,40 @@
+// Operations of machines that run a wave of threads in lockstep, one in each lane. Waves.td describes such a machine.
+
+// Which threads a fence orders against, besides the scopes of MemoryOps.td.
+defvar GroupScope = 2;
+
+// An Input of the description, by its index.
+def launch_value : Builtin<ScalarInt, (ins i32:$input)> { let Static = ["input"]; }
+// Where an address space starts among flat addresses. The lower half is zero.
+def window : Builtin<i64, (ins i32:$space)> { let Static = ["space"]; }
+
+// These depend on which lanes are active.
+let Pinned = true in {
+  // Each active lane keeps the operand for itself, whatever the wave computes later.
+  def lane_copy : Builtin<Any, (ins Any:$a)>;
+  // The operand in the lowest active lane.
+  def first_lane : Builtin<i32, (ins i32:$a)>;
+  // A bit for each active lane in which the operand holds.
+  def ballot : Builtin<i64, (ins i1:$a)>;
+}
+// These two ignore the mask: $a in one lane, and $a with $value put into one lane.
+def read_lane : Builtin<i32, (ins i32:$a, i32:$lane)>;
+def write_lane : Builtin<i32, (ins i32:$a, i32:$value, i32:$lane)>;
+
+let Reads = true, Writes = true in {
+  // Waits for the other waves of the work-group.
+  def group_barrier : Builtin<void, (ins)>;
+  // Waits until at most $left operations of the Counter with that index are under way.
+  def await : Builtin<void, (ins i32:$counter, i32:$left)>;
+  // Lets wait states pass.
+  def idle : Builtin<void, (ins i32:$states)>;
+}
+
+// At selection, every access has one of these as its address. The offset is a constant in the range of its AddressSpace.
+let Recomputed = true, Lanewise = false in {
+  def displaced : Op<Pointer, (ins Pointer:$base, i32:$offset), (add $base, (sext $offset))>;
+  // The base is the same in all lanes.
+  def indexed : Op<i64, (ins i64:$base, i32:$index, i32:$offset), (add (add $base, (zext $index)), (sext $offset))>;
+  // So it is here, and the access is a load of one, two or four aligned words that nothing has written.
+  def shared_address : Op<i64, (ins i64:$base, i32:$offset), (add $base, (sext $offset))>;
+}

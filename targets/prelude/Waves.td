@@ -1,0 +1,194 @@
+// Machines that run a wave of threads in lockstep. A description that defines a Wave gets another pipeline.
+//
+// Registers hold 32-bit words: a scalar register one for the wave, and a vector register one for each
+// lane. A wider class lists the first register of each tuple, and the rest follow it in the order of
+// definition. In an instruction's text, $a.1 is word 1 of a tuple. An i1 is a mask with a bit for each lane.
+//
+// A pattern with a scalar result applies where the value and all operands are the same in every lane and
+// in scalar registers. Operands are copied between the banks as their classes need. Selection itself
+// takes constants, pair, high_half, trunc, anyext, bitcast, build and extract, which only regroup words.
+
+// A class of operands that may also be constants.
+class Constants<bit literal> {
+  // Any 32-bit number will do, and not only the Wave's inline ones. An instruction has room for one.
+  bit Literal = literal;
+}
+
+// Counts operations that are under way. Their results must not be touched before they are awaited.
+class Counter<int greatest> {
+  // The most that an instruction can wait for.
+  int Max = greatest;
+}
+// Waits for the counters, with an immediate for each. Every set of counters needs one.
+class Wait<list<Counter> counters, Inst inst> { list<Counter> Counters = counters; Inst Inst = inst; }
+
+// A group of instructions. A target has at most 32.
+class InstKind {
+  // Their meaning holds for each active lane. That of other instructions holds once for the wave.
+  bit PerLane = false;
+  list<Counter> Counters = [];
+  // They may finish before operations of the same counter that started earlier.
+  bit Unordered = false;
+  // Nothing may be under way when they start.
+  bit Drained = false;
+}
+
+// The second instruction must not start until some wait states after the first. Each instruction is one.
+class Hazard<list<InstKind> first, string how, list<InstKind> second, int states> {
+  list<InstKind> First = first;
+  list<InstKind> Second = second;
+  // "WriteRead" and "ReadWrite" say what the two do with one register. "Always" needs no such register.
+  string How = how;
+  int States = states;
+  // Only registers of this class count, if it is set.
+  RegisterClass Registers = ?;
+  // Instructions of the two kinds give no wait state, as they run as one clause.
+  bit Clause = false;
+}
+
+// Memory, by the numbers that the IR gives it.
+class AddressSpace<string role, list<int> numbers, int leastOffset, int greatestOffset> {
+  // "Flat" reaches all others, "Global" is shared by all, "Local" by a work-group, and "Private" by none.
+  string Role = role;
+  list<int> Numbers = numbers;
+  // Those of the numbers through which nothing is written while a kernel runs.
+  list<int> ReadOnly = [];
+  // For each number, the text of a kernel's argument that points there. See Kernels.
+  list<string> ArgumentTexts = [];
+  int MinOffset = leastOffset;
+  int MaxOffset = greatestOffset;
+  // The widest access. If Aligned is set, an access must be aligned to its size, rounded up to a power of two.
+  int MaxWords = 4;
+  bit Aligned = true;
+  // Instructions take indexed and shared_address.
+  bit Indexed = false;
+  // The size, if pointers are too narrow to be flat ones. The null pointer is then -1.
+  int Bytes = 0;
+}
+
+// What an instruction of such a machine has besides.
+class WaveInst<list<InstKind> kinds> {
+  list<InstKind> Kinds = kinds;
+  // Where its accesses go.
+  AddressSpace Space = ?;
+  // It is selected only for volatile accesses.
+  bit Coherent = false;
+  // It stands for its inputs side by side, and never reaches the output.
+  bit Joins = false;
+}
+
+// A value that a kernel is started with. Those in scalar registers follow each other from
+// Kernels.FirstInput on, in the order of definition, leaving out the ones that are not used.
+class Input<string intrinsic, int words> {
+  // Gives the value, unless it is empty. In the templates, the record's name is 1 if the input is used, and else 0.
+  string Intrinsic = intrinsic;
+  int Words = words;
+  // "Arguments" points at the kernel's arguments, and "Hidden" at what follows them; it takes no register in a
+  // kernel. "FlatScratch" and "ScratchOffset" go to the instructions that Kernels names, and the latter comes last.
+  string Role = "";
+  // The vector register, for a value that differs between lanes.
+  Register InKernels = ?;
+  // Where other functions get it: Bits bits, from Shift on.
+  Register InFunctions = ?;
+  int Shift = 0;
+  int Bits = 32;
+}
+
+// An intrinsic that is an operation with the same operands. Its name may be followed by types.
+class Intrinsic<string name, Op op> { string Name = name; Op Op = op; }
+
+// Something that the loader puts after a kernel's arguments.
+class HiddenArgument<int offset, int bytes, string name> { int Offset = offset; int Bytes = bytes; string Name = name; }
+
+// How kernels are started, and described to the loader.
+class Kernels<list<string> conventions> {
+  list<string> Conventions = conventions;
+  Register FirstInput;
+  // Of the code, and the least of the arguments.
+  int Align;
+  int ArgumentAlign;
+  int HiddenBytes;
+  int HiddenAlign;
+  // The attribute whose last number is the most threads in a work-group, and the most without it.
+  string GroupSizeAttribute;
+  int MaxGroupSize;
+  // A work-group's waves are spread over this many register files.
+  int RegisterFiles;
+  // The names of synchronization scopes that reach no further than the work-group.
+  list<string> GroupScopes;
+  // They take the inputs ScratchOffset, and FlatScratch and ScratchOffset.
+  Inst SetUpScratch;
+  Inst SetUpFlatScratch;
+  Inst End;
+
+  // After the module come the Descriptor of each kernel, then ListStart, each Entry, and ListEnd. They know
+  //   $symbol, $name          the kernel as the assembler spells it, and for a string in double quotes
+  //   $arguments              for each argument, its text with $offset and $bytes and, if it is hidden, $name
+  //   $argument_bytes, $argument_align, $local_bytes, $private_bytes, $group_size
+  //   $vector_registers, $scalar_registers, and $all_scalar_registers, which adds ExtraScalars
+  //   $uses_scratch, $dynamic_stack   1 or 0; $is_stack_dynamic is true or false
+  //   $last_lane_input        the index of the last vector register that brings an input
+  string Descriptor;
+  string ListStart;
+  string Entry;
+  string ListEnd;
+  string ValueArgumentText;
+  string HiddenArgumentText;
+  // What $arguments starts with, unless there are none.
+  string ArgumentsStart;
+  int ExtraScalars;
+}
+
+// A description defines at most one. Its Frame needs no Add, and its stack grows up: the stack pointer
+// counts the bytes of all lanes together, and a private pointer those of one.
+class Wave<int lanes, string layout> {
+  int Lanes = lanes;
+  // The IR's datalayout.
+  string Layout = layout;
+  // The classes of values of one to four words. A width that a bank lacks repeats a wider class.
+  list<RegisterClass> Vectors;
+  list<RegisterClass> Scalars;
+  // The scalar registers that are counted, in their order.
+  list<Register> Numbered;
+  // Has a bit for each active lane.
+  Register Mask;
+  // Two scalar registers that nothing is passed in or preserved: a mask and a word.
+  Register SpareMask;
+  Register SpareWord;
+  // Vectors with elements of this width are passed packed into words.
+  int PackedWidth = 0;
+
+  // The constants that take no room: a range of integers, and the bits of some floats.
+  list<int> InlineRange;
+  list<int> InlineWords;
+  list<int> InlinePairs;
+  // How many scalar registers and literals an instruction that runs for each lane can read.
+  int ScalarReads;
+  // How far a branch reaches, in instructions of the greatest size.
+  int BranchReach;
+
+  // (to, from)
+  Inst MoveVector;
+  Inst MoveScalar;
+  Inst MoveMask;
+  Inst FirstLane;
+  // (to, a, b); AndNot clears the bits of b
+  Inst And;
+  Inst AndNot;
+  Inst Or;
+  Inst AddScalar;
+  // (to, a) keep the mask in their result, and then combine a with it
+  Inst SaveAnd;
+  Inst SaveOr;
+  Inst BranchIfNone;
+  Inst BranchIfAny;
+  // (to, from, lane) and (to, tied, from, lane)
+  Inst ReadLane;
+  Inst WriteLane;
+  // (to, stack pointer, offset) and (from, stack pointer, offset)
+  Inst Reload;
+  Inst Spill;
+  // Takes the number of wait states less one, which is below MaxIdle.
+  Inst Idle;
+  int MaxIdle;
+}
