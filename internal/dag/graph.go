@@ -62,6 +62,7 @@ type Graph struct {
 	Switches   []Switch
 	JumpTables []JumpTable
 	Pool       []PoolEntry
+	Extended   []Extended
 	// Names holds the source's names for values, if it is not nil.
 	Names map[Value]string
 	// Pos is given to new nodes. Walk sets it.
@@ -88,7 +89,7 @@ func (g *Graph) Reset(m *Module, f *Function) {
 	g.Nodes = append(g.Nodes[:0], Node{})
 	g.Blocks = append(g.Blocks[:0], Block{})
 	g.Slots, g.Calls, g.Switches = g.Slots[:0], g.Calls[:0], g.Switches[:0]
-	g.JumpTables, g.Pool = g.JumpTables[:0], g.Pool[:0]
+	g.JumpTables, g.Pool, g.Extended = g.JumpTables[:0], g.Pool[:0], g.Extended[:0]
 	g.args, g.locals, g.dying = g.args[:0], g.locals[:0], g.dying[:0]
 	g.Entry, g.cursor, g.Pos, g.epoch, g.walk = 0, 0, f.Pos, 1, walk{}
 	g.floating.clear()

@@ -65,6 +65,13 @@ type PoolEntry struct {
 	Align  int
 }
 
+// Extended says that the other side of a call has extended what an incoming or result node holds.
+type Extended struct {
+	Value Value
+	From  prim.Type
+	How   op.Extension
+}
+
 // NewSlot adds a slot to the frame and returns its address.
 func (g *Graph) NewSlot(s Slot) Value {
 	g.Slots = append(g.Slots, s)

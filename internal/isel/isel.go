@@ -52,6 +52,7 @@ type Selector struct {
 	// defined holds the fixed results of the call, or the entry, that is selected next.
 	defined []mir.Operand
 	scratch []uint8
+	fills   fills
 	vectors []bool // by dag.Value, on a machine with waves
 }
 
@@ -72,6 +73,9 @@ func (p *Pass) Run(c *rewrite.Context, match Matcher, f *mir.Function) {
 		s.selectBlock(b)
 	}
 	s.dropZeroExtensions()
+	if c.Machine.Tuning.FollowsFills {
+		s.dropExtensions()
+	}
 	s.resolveAliases()
 }
 

@@ -63,7 +63,7 @@ func (b *builder) readConvention(r *tdlang.Record) {
 	c := target.Convention{Names: texts(r, "Names"), Arguments: listOf(r, "Arguments", pool), Results: listOf(r, "Results", pool),
 		Preserved: listOf(r, "Preserved", b.reg), SlotBytes: alignment(r, "SlotBytes"), ExtendTo: typeOf(ref(r, "ExtendTo")),
 		SplitWhole: flag(r, "SplitWhole"), ReturnsStructPointer: flag(r, "ReturnsStructPointer"),
-		CountRegister: b.reg(optional(r, "CountRegister")),
+		CountRegister: b.reg(optional(r, "CountRegister")), TrustsExtension: flag(r, "TrustsExtension"),
 		VaList: target.VaList{Bytes: ranged(r, "VaListBytes", 1, 1024), StackAt: ranged(r, "VaListStackAt", 0, 1024),
 			SavedAt: ranged(r, "VaListSavedAt", -1, 1024)}}
 	c.CountedPool = ranged(r, "CountedPool", 0, max(len(c.Arguments)-1, 0))

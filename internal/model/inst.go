@@ -57,6 +57,7 @@ func (b *builder) readInsts() {
 		return
 	}
 	b.relateInsts()
+	b.findFills()
 	b.Tables.Insts = make([]target.Inst, target.FirstOpcode)
 	for _, inst := range b.Insts {
 		b.Tables.Insts = append(b.Tables.Insts, inst.Inst)

@@ -148,6 +148,8 @@ func (b *builder) readClass(r *tdlang.Record) {
 		}
 		if row.Names[class.Members[i]] = names[i]; !flag(member, "Reserved") {
 			row.Regs = append(row.Regs, class.Members[i])
+		} else if member.IsA("ZeroRegister") {
+			row.Zero = class.Members[i]
 		}
 	}
 	if holder := optional(r, "Holder"); holder != nil {

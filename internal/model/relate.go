@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/opdef"
+	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/tdlang"
 )
@@ -114,7 +115,7 @@ func (b *builder) findNegation(inst *Inst) {
 		return
 	}
 	test, x, y := choice.Args[0].Args, choice.Args[1], choice.Args[2]
-	if len(test) != 2 || !test[1].IsFlags || x.Class == nil || x.Class != y.Class || x == y {
+	if len(test) < 2 || slices.Contains(test, x) || slices.Contains(test, y) || choice.Args[0].Op.Prim != prim.None || x.Class == nil || x.Class != y.Class || x == y {
 		return
 	}
 	c, i, j := slices.Index(variables, test[0]), slices.Index(variables, x), slices.Index(variables, y)

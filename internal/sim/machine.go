@@ -145,6 +145,9 @@ func (m *Machine) settle(v meaning.Value) meaning.Value {
 }
 
 func (m *Machine) read(r target.Reg, t prim.Type) meaning.Value {
+	if slices.ContainsFunc(m.tables.Classes, func(c target.Class) bool { return c.Zero == r }) {
+		clear(m.registers[r])
+	}
 	return fromBytes(m.registers[r][:t.Bytes()], t, false)
 }
 

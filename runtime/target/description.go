@@ -114,6 +114,7 @@ type Tuning struct {
 	MaxInlineStores   int  // for memcpy, memmove and memset
 	FunctionAlign     int
 	LoopAlign         int
+	FollowsFills      bool // instructions have a Fill
 }
 
 // Syntax holds what differs between ELF assemblers.

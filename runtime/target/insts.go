@@ -27,6 +27,7 @@ type Inst struct {
 	// Opposite is a conditional branch with the same operands that is taken when this
 	// one is not. If it is zero, an Enum operand with opposites may serve.
 	Opposite Opcode
+	Fill     Fill
 }
 
 // InstTraits are the yes-or-no properties of an instruction.

@@ -22,6 +22,8 @@ type Class struct {
 	Holder ClassID
 	// ZeroesHolder is set where writing a register clears the rest of its holder.
 	ZeroesHolder bool
+	// Zero is a member that always reads as zero, or is no register.
+	Zero Reg
 }
 
 // Moves names the instructions that move a holder class: Copy (to, from),
@@ -75,7 +77,9 @@ type Convention struct {
 	// A variadic call puts in CountRegister, unless that is zero, how many registers of Arguments[CountedPool] it uses.
 	CountRegister Reg
 	CountedPool   int
-	VaList        VaList
+	// TrustsExtension is set where a receiver may rely on zeroext and signext.
+	TrustsExtension bool
+	VaList          VaList
 }
 
 // Pool is a sequence of registers that values take in turn.

@@ -41,6 +41,8 @@ class Convention<list<Pool> arguments, list<Pool> results, list<Register> preser
   int SlotBytes = 8;
   // The type to which zeroext and signext extend.
   ValueType ExtendTo = i32;
+  // Whoever receives such a value relies on that, so that instructions with Extends can go.
+  bit TrustsExtension = false;
   // The parts of a wide integer all go on the stack unless all fit in registers.
   bit SplitWhole = false;
   // A function returns its sret argument.

@@ -28,6 +28,9 @@ class Inst<string asm, list<dag> meaning> : Rule {
   bit Calls = false;
   // It may leave the rest of a holder as it was, although its result's class has ZeroesHolder.
   bit KeepsHolder = false;
+  // It extends part of a register to all of it, and is dropped where the meanings of the
+  // instructions before it show that the register is extended already.
+  bit Extends = false;
   // The alignment that its memory operand needs. It is not selected for an access with less.
   int Align = 1;
   // Better forms, which replace it after allocation if their ties hold and the flags that they

@@ -6,6 +6,9 @@ class Register {
   bit Reserved = false;
 }
 
+// It always reads as zero, and stands for that constant in any operand whose class lists it.
+class ZeroRegister : Register { let Reserved = true; }
+
 // Registers seen at one width, best first. In a meaning, CLASS:$a is an operand in any of
 // them; where nothing else fixes its type, it has the first of the class's types.
 class RegisterClass<list<ValueType> types, list<Register> members, list<string> names> {

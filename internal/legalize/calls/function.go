@@ -91,6 +91,9 @@ func (l *Lowerer) receive(i int, p *dag.Param) dag.Value {
 }
 
 func (l *Lowerer) joinParam(c *convention, by *carriers, p *dag.Param, pieces []dag.Value) dag.Value {
+	if c.TrustsExtension && c.travelsAs(p) != p.Type && len(pieces) == 1 && l.g.Info(pieces[0]).Is(op.Pinned) {
+		l.g.Extended = append(l.g.Extended, dag.Extended{Value: pieces[0], From: p.Type, How: p.Extension})
+	}
 	return l.g.Op(op.Trunc, p.Type, l.join(by, c.travelsAs(p), pieces))
 }
 
