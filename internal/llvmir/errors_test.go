@@ -143,6 +143,7 @@ func TestUnsupported(t *testing.T) {
 		{"define void →@f() #0 { unreachable } attributes #0 = { naked }", "a naked function"},
 		{"@a = global i64 →xor (i64 ptrtoint (ptr @a to i64), i64 1)", "this arithmetic on addresses in an initializer"},
 
+		{inFunction("%a = load i8, ptr addrspace(→256) null"), "an address space above 255"},
 		{"@a = external global →i1025", "an integer of more than 1024 bits"},
 		{"@a = external global <→1025 x i8>", "a vector of more than 1024 lanes"},
 		{"→@a = global [4000000000 x [4000000000 x i8]] zeroinitializer", "an object of more than 2^60 bytes"},

@@ -23,7 +23,7 @@ const (
 	maxIntWidth = 1024
 	maxLanes    = 1024
 	maxLeaves   = 4096 // scalars and vectors in one value
-	maxSpace    = 1<<16 - 1
+	maxSpace    = 255  // front ends use higher ones for segments and the like, which no access here describes
 	maxAlign    = 1 << 32
 	maxSize     = 1 << 60
 )
