@@ -63,6 +63,8 @@ func (b *builder) readConvention(r *tdlang.Record) {
 	c := target.Convention{Names: texts(r, "Names"), Arguments: listOf(r, "Arguments", pool), Results: listOf(r, "Results", pool),
 		Preserved: listOf(r, "Preserved", b.reg), SlotBytes: alignment(r, "SlotBytes"), ExtendTo: typeOf(ref(r, "ExtendTo")),
 		SplitWhole: flag(r, "SplitWhole"), ReturnsStructPointer: flag(r, "ReturnsStructPointer"),
+		AlignsWide: flag(r, "AlignsWide"), MaxWords: ranged(r, "MaxWords", 0, 1024), MaxResults: ranged(r, "MaxResults", 0, 1024),
+		FloatsFallBack: flag(r, "FloatsFallBack"), SignExtendsI32: flag(r, "SignExtendsI32"),
 		CountRegister: b.reg(optional(r, "CountRegister")), TrustsExtension: flag(r, "TrustsExtension"),
 		VaList: target.VaList{Bytes: ranged(r, "VaListBytes", 1, 1024), StackAt: ranged(r, "VaListStackAt", 0, 1024),
 			SavedAt: ranged(r, "VaListSavedAt", -1, 1024)}}

@@ -96,7 +96,7 @@ func (p *placer) poolOf(t prim.Type) int {
 // each calls visit for the pieces of a t in the order of memory, with a register or else an address.
 func (p *placer) each(t prim.Type, visit func(piece prim.Type, shift int, r target.Reg, address uint64)) {
 	piece, count := t, 1
-	if p.poolOf(t) < 0 {
+	if own := p.poolOf(t); own < 0 || p.convention.FloatsFallBack && p.used[own] == len(p.pools[own].Regs) {
 		piece = p.m.tables.Pointer
 		count = (t.Width() + piece.Width() - 1) / piece.Width()
 	}
@@ -104,7 +104,10 @@ func (p *placer) each(t prim.Type, visit func(piece prim.Type, shift int, r targ
 	if pool >= 0 {
 		free = len(p.pools[pool].Regs) - p.used[pool]
 	}
-	if count > 1 && free < count && p.convention.SplitWhole {
+	if most := p.convention.MaxWords; most > 0 && count > most {
+		failf("passing an %s in or out is not supported by the simulator", t)
+	}
+	if count > 1 && (free < count && p.convention.SplitWhole || free == 0 && p.convention.AlignsWide) {
 		align := uint64(min(piece.Bytes()*count, p.m.tables.Frame.Align))
 		free, p.stack = 0, (p.stack+align-1)/align*align
 	}

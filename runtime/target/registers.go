@@ -72,6 +72,16 @@ type Convention struct {
 	ExtendTo prim.Type
 	// SplitWhole sends all parts of a wide integer to the stack unless all fit in registers.
 	SplitWhole bool
+	// AlignsWide aligns a wide integer as a whole: on the stack, and in registers if it is a variable argument.
+	AlignsWide bool
+	// MaxWords, unless it is zero, makes wider integers and byval arguments go by the address of a copy.
+	MaxWords int
+	// MaxResults, unless it is zero, bounds the registers of the results.
+	MaxResults int
+	// FloatsFallBack passes a float as an integer if it is a variable argument or its pool is used up.
+	FloatsFallBack bool
+	// SignExtendsI32 makes every i32 argument of the library signext.
+	SignExtendsI32 bool
 	// ReturnsStructPointer makes a function return its sret argument.
 	ReturnsStructPointer bool
 	// A variadic call puts in CountRegister, unless that is zero, how many registers of Arguments[CountedPool] it uses.

@@ -45,6 +45,17 @@ class Convention<list<Pool> arguments, list<Pool> results, list<Register> preser
   bit TrustsExtension = false;
   // The parts of a wide integer all go on the stack unless all fit in registers.
   bit SplitWhole = false;
+  // A wide integer that starts on the stack is aligned as a whole, and one that is a variable
+  // argument also skips registers to that alignment.
+  bit AlignsWide = false;
+  // Unless this is 0, an integer of more words, and a byval argument, is copied and passed by its address.
+  int MaxWords = 0;
+  // Unless this is 0, results that take more registers are returned in memory.
+  int MaxResults = 0;
+  // A float is passed as an integer if it is a variable argument, or finds its own pool used up.
+  bit FloatsFallBack = false;
+  // The library takes every i32 as signext, signed or not.
+  bit SignExtendsI32 = false;
   // A function returns its sret argument.
   bit ReturnsStructPointer = false;
   // A variadic call puts here how many registers it uses of Arguments[CountedPool].

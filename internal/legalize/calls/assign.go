@@ -18,10 +18,13 @@ type place struct {
 // layout gives places to a list of arguments or results.
 type layout struct {
 	places []place
-	ends   []int // for each value, where its places end
-	used   []int // registers of each pool
-	bytes  int64 // of stack
-	align  int   // that the stack needs
+	ends   []int       // for each value, where its places end
+	by     []*carriers // for each value, what it is cut for
+	used   []int       // registers of each pool
+	bytes  int64       // of stack
+	align  int         // that the stack needs
+	// copies is set where an argument is the address of a copy in the caller's frame.
+	copies bool
 }
 
 // signature says where a function's arguments and results travel.
@@ -34,7 +37,7 @@ type signature struct {
 }
 
 func (a *layout) reset(pools int) {
-	*a = layout{places: a.places[:0], ends: a.ends[:0], used: append(a.used[:0], make([]int, pools)...)}
+	*a = layout{places: a.places[:0], ends: a.ends[:0], by: a.by[:0], used: append(a.used[:0], make([]int, pools)...)}
 }
 
 // span returns the range of places that value i has.
@@ -50,16 +53,34 @@ func (l *Lowerer) assign(s *signature, from *dag.Signature) {
 	s.convention = c
 	s.results.reset(len(c.Results))
 	for i := range from.Results {
-		l.place(&s.results, c, &c.results, &from.Results[i], false)
+		l.place(&s.results, c, &c.results, &from.Results[i], false, false)
 	}
 	s.arguments.reset(len(c.Arguments))
-	if s.indirect = s.results.bytes > 0; s.indirect {
+	if s.indirect = s.results.bytes > 0 || c.MaxResults > 0 && len(s.results.places) > c.MaxResults; s.indirect {
 		s.results.reset(len(c.Results))
-		l.place(&s.arguments, c, &c.arguments, &dag.Param{Type: l.m.Pointer}, false)
+		l.place(&s.arguments, c, &c.arguments, &dag.Param{Type: l.m.Pointer}, false, false)
 	}
 	for i := range from.Params {
-		l.place(&s.arguments, c, &c.arguments, &from.Params[i], from.Variadic)
+		p, by, unnamed := &from.Params[i], &c.arguments, from.Variadic && i >= from.Fixed
+		if c.byReference(p) {
+			p, s.arguments.copies = &dag.Param{Type: l.m.Pointer}, true
+		} else if c.FloatsFallBack && p.Type.IsFloat() && (unnamed || !s.arguments.fits(by, p.Type) && s.arguments.fits(by, by.word)) {
+			by = &c.integers
+		}
+		l.place(&s.arguments, c, by, p, from.Variadic, unnamed)
 	}
+}
+
+// fits reports whether there are registers left for all of a t.
+func (a *layout) fits(by *carriers, t prim.Type) bool {
+	piece, count, _ := by.piecesOf(t)
+	pool := by.poolOf(piece)
+	return pool >= 0 && a.used[pool]+count <= len(by.pools[pool].Regs)
+}
+
+// byReference reports whether the address of a copy is passed in an argument's place.
+func (c *convention) byReference(p *dag.Param) bool {
+	return c.MaxWords > 0 && (p.ByValue || p.Type.IsInt() && !p.Type.IsVector() && p.Type.Width() > c.MaxWords*c.arguments.word.Width())
 }
 
 // hidden returns how many arguments come before those of the source.
@@ -78,7 +99,8 @@ func (c *convention) travelsAs(p *dag.Param) prim.Type {
 	return p.Type
 }
 
-func (l *Lowerer) place(a *layout, c *convention, by *carriers, p *dag.Param, variadic bool) {
+func (l *Lowerer) place(a *layout, c *convention, by *carriers, p *dag.Param, variadic, unnamed bool) {
+	a.by = append(a.by, by)
 	if p.ByValue {
 		a.places = append(a.places, place{offset: a.reserve(c, int64(p.Size), p.Align)})
 		a.ends = append(a.ends, len(a.places))
@@ -89,7 +111,12 @@ func (l *Lowerer) place(a *layout, c *convention, by *carriers, p *dag.Param, va
 	if pool >= 0 && (!variadic || saves(&by.pools[pool], t)) {
 		free = len(by.pools[pool].Regs) - a.used[pool]
 	}
-	if words && c.SplitWhole && free < count {
+	if words && c.AlignsWide && unnamed && free > 0 {
+		aligned := int(roundUp(int64(a.used[pool]), int64(l.wholeAlign(t, count)/t.Bytes())))
+		skipped := min(aligned-a.used[pool], free)
+		a.used[pool], free = a.used[pool]+skipped, free-skipped
+	}
+	if words && (c.SplitWhole && free < count || c.AlignsWide && free == 0) {
 		free = 0
 		a.reserve(c, 0, l.wholeAlign(t, count))
 	}

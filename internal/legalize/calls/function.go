@@ -75,7 +75,8 @@ func (l *Lowerer) callerSlot(offset, bytes int64) dag.Value {
 func (l *Lowerer) receive(i int, p *dag.Param) dag.Value {
 	g, f := l.g, &l.own
 	start, end := f.arguments.span(i)
-	if p.ByValue {
+	byReference := f.convention.byReference(p)
+	if p.ByValue && !byReference {
 		return l.callerSlot(f.arguments.places[start].offset, int64(p.Size))
 	}
 	for j := start; j < end; j++ {
@@ -87,7 +88,13 @@ func (l *Lowerer) receive(i int, p *dag.Param) dag.Value {
 			l.pieces[j] = g.Load(access, l.callerSlot(at.offset, int64(at.typ.Bytes())))
 		}
 	}
-	return l.joinParam(f.convention, &f.convention.arguments, p, l.pieces[start:end])
+	switch {
+	case byReference && p.ByValue:
+		return l.pieces[start]
+	case byReference:
+		return g.Load(l.copyAccess(p.Type), l.pieces[start])
+	}
+	return l.joinParam(f.convention, f.arguments.by[i], p, l.pieces[start:end])
 }
 
 func (l *Lowerer) joinParam(c *convention, by *carriers, p *dag.Param, pieces []dag.Value) dag.Value {

@@ -15,6 +15,7 @@ import (
 type convention struct {
 	*target.Convention
 	arguments, results carriers
+	integers           carriers // of arguments, without the floats
 }
 
 // carriers lists the types that travel in registers, from the fewest bits on.
@@ -29,14 +30,15 @@ func conventionsOf(m *machine.Machine) []convention {
 	var all []convention
 	for i := range m.Conventions {
 		c := &m.Conventions[i]
-		all = append(all, convention{c, carriersOf(m, c.Arguments), carriersOf(m, c.Results)})
+		integers := slices.DeleteFunc(slices.Clone(m.LegalTypes), prim.Type.IsFloat)
+		all = append(all, convention{c, carriersOf(m, c.Arguments, m.LegalTypes), carriersOf(m, c.Results, m.LegalTypes), carriersOf(m, c.Arguments, integers)})
 	}
 	return all
 }
 
-func carriersOf(m *machine.Machine, pools []target.Pool) carriers {
+func carriersOf(m *machine.Machine, pools []target.Pool, legal []prim.Type) carriers {
 	c := carriers{pools: pools, word: m.Pointer}
-	for _, t := range m.LegalTypes {
+	for _, t := range legal {
 		pool := slices.IndexFunc(pools, func(p target.Pool) bool { return slices.Contains(p.Types, t) })
 		// An i1 travels as a wider integer, so that it can have a place in memory.
 		if pool < 0 || t == prim.I1 {

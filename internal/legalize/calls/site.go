@@ -12,7 +12,11 @@ func (l *Lowerer) Library(name string, t prim.Type, e op.Extension, args ...dag.
 	g := l.g
 	l.params = l.params[:0]
 	for _, a := range args {
-		l.params = append(l.params, dag.Param{Type: g.Type(a), Extension: e})
+		p := dag.Param{Type: g.Type(a), Extension: e}
+		if p.Type == prim.I32 && l.conventionNamed("").SignExtendsI32 {
+			p.Extension = op.SignBits
+		}
+		l.params = append(l.params, p)
 	}
 	if t != prim.Void {
 		l.params = append(l.params, dag.Param{Type: t})
@@ -60,10 +64,12 @@ func (l *Lowerer) pass(call *dag.Call, s *dag.Signature, callee dag.Value, args 
 		l.cut(&c.arguments, room, op.AnyBits)
 	}
 	for i, a := range args {
-		if p := &s.Params[i]; p.ByValue {
+		if p := &s.Params[i]; c.byReference(p) {
+			l.pieces = append(l.pieces, l.copyOf(p, a))
+		} else if p.ByValue {
 			l.pieces = append(l.pieces, a)
 		} else {
-			l.cutParam(c, &c.arguments, p, a)
+			l.cutParam(c, layout.by[l.site.hidden()+i], p, a)
 		}
 	}
 	if layout.align > l.m.Frame.Align && !tail {
@@ -71,7 +77,7 @@ func (l *Lowerer) pass(call *dag.Call, s *dag.Signature, callee dag.Value, args 
 		g.Op(op.SetStack, prim.Void, g.Op(op.And, l.m.Pointer, stack, g.Int(l.m.Pointer, -int64(layout.align))))
 	}
 	for i := range args {
-		if p := &s.Params[i]; p.ByValue && !tail {
+		if p := &s.Params[i]; p.ByValue && !tail && c.MaxWords == 0 {
 			at, _ := layout.span(l.site.hidden() + i)
 			// The legalizer never makes a call of a copy to an outgoing address.
 			l.copyBytes(l.outgoing(layout.places[at].offset), l.pieces[at], g.Int(l.m.Pointer, int64(p.Size)), min(p.Align, l.m.Frame.Align))
@@ -102,6 +108,20 @@ func (l *Lowerer) pass(call *dag.Call, s *dag.Signature, callee dag.Value, args 
 	}
 	return stack
 }
+
+// copyOf returns the address of a copy of an argument.
+func (l *Lowerer) copyOf(p *dag.Param, v dag.Value) dag.Value {
+	if p.ByValue {
+		address := l.alignedSlot(int64(p.Size), max(p.Align, 1))
+		l.copyBytes(address, v, l.g.Int(l.m.Pointer, int64(p.Size)), max(p.Align, 1))
+		return address
+	}
+	address := l.alignedSlot(roundUp(int64(p.Type.Bytes()), int64(l.m.Frame.Align)), l.m.Frame.Align)
+	l.g.Store(l.copyAccess(p.Type), v, address)
+	return address
+}
+
+func (l *Lowerer) copyAccess(t prim.Type) dag.Access { return dag.NewAccess(t, l.m.Pointer.Bytes()) }
 
 func (l *Lowerer) outgoing(offset int64) dag.Value {
 	return l.g.Make(op.Outgoing, l.m.Pointer, 0, uint64(offset))

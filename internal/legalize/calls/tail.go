@@ -78,7 +78,7 @@ func (l *Lowerer) fitsFrame(v dag.Value) bool {
 	g, own, site := l.g, &l.own, &l.site
 	call := &g.Calls[g.Nodes[v].Aux]
 	sameType := func(a, b dag.Param) bool { return a.Type == b.Type }
-	if own.convention != site.convention || own.indirect != site.indirect || site.arguments.bytes > own.arguments.bytes ||
+	if own.convention != site.convention || own.indirect != site.indirect || site.arguments.copies || site.arguments.bytes > own.arguments.bytes ||
 		len(g.Function.Results) > 0 && !slices.EqualFunc(g.Function.Results, call.Results, sameType) {
 		return false
 	}

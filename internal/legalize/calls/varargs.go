@@ -92,16 +92,23 @@ func (l *Lowerer) vaStart(list dag.Value) {
 // vaArg reads the next variable argument.
 func (l *Lowerer) vaArg(list dag.Value, t prim.Type) dag.Value {
 	c := l.own.convention
-	piece, count, words := c.arguments.piecesOf(t)
+	if c.byReference(&dag.Param{Type: t}) {
+		return l.g.Load(l.copyAccess(t), l.vaArg(list, l.m.Pointer))
+	}
+	by := &c.arguments
+	if c.FloatsFallBack {
+		by = &c.integers
+	}
+	piece, count, words := by.piecesOf(t)
 	l.pieces = l.pieces[:0]
-	if words && c.SplitWhole {
+	if words && (c.SplitWhole || c.AlignsWide) {
 		l.nextPieces(list, piece, count, l.wholeAlign(piece, count))
 	} else {
 		for range count {
 			l.nextPieces(list, piece, 1, naturalAlign(piece))
 		}
 	}
-	return l.join(&c.arguments, t, l.pieces)
+	return l.join(by, t, l.pieces)
 }
 
 // nextPieces loads pieces that are either all among the saved registers or all on the stack.
