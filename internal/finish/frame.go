@@ -26,6 +26,8 @@ type frame struct {
 	entry, top, pushed, body int64
 	pointer                  int64 // the depth at which the frame pointer points
 	outgoing                 int64
+	// saving is the depth of the stack pointer while the registers that are not pushed are saved and restored.
+	saving int64
 }
 
 // save is a register that the prologue saves.
@@ -62,7 +64,11 @@ func (p *Finisher) buildFrame() {
 	for _, id := range f.Order {
 		p.blocks[id].needsFrame = p.survey(&f.Blocks[id])
 	}
-	p.placeSlots(p.placeSaves())
+	saved := p.placeSaves()
+	p.placeSlots(saved)
+	if fr.saving = fr.body; f.Machine.Frame.AddFar != 0 && fr.body > f.Machine.Frame.AddMax && saved > fr.pushed {
+		fr.saving = roundUp(saved, int64(f.Machine.Frame.Align))
+	}
 	for _, id := range f.Order {
 		if p.blocks[id].needsFrame {
 			p.resolve(&f.Blocks[id])
@@ -167,7 +173,7 @@ func (p *Finisher) placeSaves() int64 {
 	}
 	if f.UsesFramePointer {
 		place(m.Frame.FramePointer, pointers)
-		fr.pointer = depth
+		fr.pointer = depth - int64(m.Frame.FramePointerBias)
 	}
 	due := func(r target.Reg) bool { return fr.written.has(r) && fr.restored.has(r) && !placed.has(r) }
 	for _, r := range f.Convention.Preserved {
@@ -233,20 +239,23 @@ func (p *Finisher) placeSlots(depth int64) {
 	p.checkSize(fr.body)
 }
 
-// checkSize refuses a frame that the address mode of spills cannot span.
+// checkSize refuses a frame that neither the address mode of spills nor AddFar can span.
 func (p *Finisher) checkSize(bytes int64) {
 	m := p.f.Machine
 	address := m.Insts[m.MovesOf(m.ClassOf(m.Pointer)).Load].Operands[1]
-	if mode := &m.AddressModes[address.Table]; bytes > mode.Max {
-		p.f.Graph.Unsupported(fmt.Sprintf("a stack frame of more than %d bytes", mode.Max))
+	if most := max(m.AddressModes[address.Table].Max, m.Frame.FarReach); bytes > most {
+		p.f.Graph.Unsupported(fmt.Sprintf("a stack frame of more than %d bytes", most))
 	}
 }
 
 // resolve gives a block's addresses in the frame their base registers and displacements.
 func (p *Finisher) resolve(b *mir.Block) {
 	f, fr, m := p.f, &p.frame, p.f.Machine
+	// Once an address is out of reach, the block is built anew from the instruction copied on.
+	p.insts = p.insts[:0]
+	copied := 0
 	for i := range b.Insts {
-		operands := f.OperandsOf(&b.Insts[i])
+		operands, far := f.OperandsOf(&b.Insts[i]), false
 		for k := range operands {
 			o, base := &operands[k], m.Frame.StackPointer
 			switch o.Kind {
@@ -266,12 +275,32 @@ func (p *Finisher) resolve(b *mir.Block) {
 			first := k - (mir.AddressParts - 1)
 			mode := p.modeAt(&b.Insts[i], first)
 			if o.Imm < mode.Min || o.Imm > mode.Max {
-				f.Graph.Unsupported(fmt.Sprintf("an address %d bytes into the stack frame", o.Imm))
+				rest := remainder(o.Imm, mode)
+				if far || max(o.Imm-rest, rest-o.Imm) > m.Frame.FarReach {
+					f.Graph.Unsupported(fmt.Sprintf("an address %d bytes into the stack frame", o.Imm))
+				}
+				p.insts, copied, far = append(p.insts, b.Insts[copied:i]...), i, true
+				p.offset(m.Frame.Scratch, base, o.Imm-rest)
+				operands = f.OperandsOf(&b.Insts[i])
+				o = &operands[k]
+				base, o.Imm = m.Frame.Scratch, rest
 			}
 			operands[first] = mir.RegOperand(mir.Use, mir.Reg(base), mode.Class)
 			o.Kind, o.ID = mir.Imm, 0
 		}
 	}
+	if len(p.insts) > 0 {
+		b.Insts = slices.Concat(p.insts, b.Insts[copied:])
+	}
+}
+
+// remainder returns the part of an offset that is left to an address. The other part is small or else round, and so cheap to add.
+func remainder(offset int64, mode *target.AddressMode) int64 {
+	if offset > 0 && offset <= 2*mode.Max {
+		return offset - mode.Max
+	}
+	span := mode.Max - mode.Min + 1
+	return ((offset-mode.Min)%span+span)%span + mode.Min
 }
 
 // modeAt returns the mode of the address that starts at one of an instruction's operands.

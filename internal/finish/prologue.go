@@ -23,28 +23,31 @@ func (p *Finisher) prologue() []mir.Inst {
 			}
 		}
 	}
-	p.offset(stack, stack, fr.pushed-fr.body)
+	p.offset(stack, stack, fr.pushed-fr.saving)
 	for _, s := range fr.saves {
 		if !s.pushed {
-			p.insts = append(p.insts, p.newInst(m.MovesOf(s.class).Store, int64(s.reg), int64(stack), fr.body-s.depth))
+			p.insts = append(p.insts, p.newInst(m.MovesOf(s.class).Store, int64(s.reg), int64(stack), fr.saving-s.depth))
 		}
 	}
 	if p.f.UsesFramePointer && m.Frame.Push == 0 {
-		p.offset(pointer, stack, fr.body-fr.pointer)
+		p.offset(pointer, stack, fr.saving-fr.pointer)
 	}
+	p.offset(stack, stack, fr.saving-fr.body)
 	return p.insts
 }
 
 // epilogue returns the instructions that undo the prologue.
 func (p *Finisher) epilogue() []mir.Inst {
 	fr, m := &p.frame, p.f.Machine
-	stack, depth := m.Frame.StackPointer, fr.body
+	stack, depth := m.Frame.StackPointer, fr.saving
 	p.insts = p.insts[:0]
 	if p.f.MovesStack {
 		if fr.saves[len(fr.saves)-1].pushed {
 			depth = fr.pushed
 		}
 		p.offset(stack, m.Frame.FramePointer, fr.pointer-depth)
+	} else {
+		p.offset(stack, stack, fr.body-depth)
 	}
 	for _, s := range fr.saves {
 		if !s.pushed {
@@ -66,6 +69,8 @@ func (p *Finisher) epilogue() []mir.Inst {
 // offset adds to p.insts what sets one register to another plus some bytes.
 func (p *Finisher) offset(to, from target.Reg, bytes int64) {
 	switch m := p.f.Machine; {
+	case m.Frame.AddFar != 0 && (bytes < m.Frame.AddMin || bytes > m.Frame.AddMax):
+		p.insts = append(p.insts, p.newInst(m.Frame.AddFar, int64(to), int64(from), bytes))
 	case bytes != 0:
 		p.insts = append(p.insts, p.newInst(m.Frame.Add, int64(to), int64(from), bytes))
 	case to != from:

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -29,6 +30,12 @@ func (b *builder) readMachineTables() {
 		if optional(r, "Push") != nil || optional(r, "Pop") != nil {
 			d.Frame.Push, d.Frame.Pop = b.role(r, "Push", target.Use), b.role(r, "Pop", target.Def)
 		}
+		if d.Frame.FramePointerBias = ranged(r, "FramePointerBias", 0, 1024); d.Frame.FramePointerBias != 0 && d.Frame.Push != 0 {
+			failAt(r, "FramePointerBias", "a FramePointerBias is not supported together with Push")
+		}
+		if optional(r, "AddFar") != nil {
+			b.readFarFrames(r)
+		}
 		if !flag(ref(r, "StackPointer"), "Reserved") {
 			failf("the stack pointer must be Reserved")
 		}
@@ -37,6 +44,23 @@ func (b *builder) readMachineTables() {
 	if len(b.records.DerivedFrom("Convention")) == 0 {
 		failf("the description defines no Convention")
 	}
+}
+
+func (b *builder) readFarFrames(r *tdlang.Record) {
+	frame := &b.Tables.Frame
+	frame.AddFar, frame.Scratch = b.role(r, "AddFar", target.Def, target.Use, target.Signed), b.reg(ref(r, "Scratch"))
+	if !flag(ref(r, "Scratch"), "Reserved") {
+		failAt(r, "Scratch", "the scratch register must be Reserved")
+	}
+	reach := func(name string) (least, greatest int64) {
+		if amount := b.insts[ref(r, name)].Inputs[1].Immediate; amount.Ranged {
+			return amount.Min, amount.Max
+		}
+		return math.MinInt32, math.MaxInt32
+	}
+	frame.AddMin, frame.AddMax = reach("Add")
+	least, greatest := reach("AddFar")
+	frame.FarReach = min(-least, greatest)
 }
 
 // role returns the instruction in a field, which the runtime will give operands of the kinds.

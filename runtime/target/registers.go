@@ -57,6 +57,13 @@ type Frame struct {
 	Add Opcode
 	// Jump goes to $t.
 	Jump Opcode
+	// AddFar, unless it is zero, serves for amounts of up to FarReach that lie outside AddMin and AddMax.
+	// An address that is out of its mode's reach then gets Scratch for a base.
+	AddFar                   Opcode
+	AddMin, AddMax, FarReach int64
+	Scratch                  Reg
+	// FramePointerBias is how far the frame pointer points above its own saved value.
+	FramePointerBias int
 }
 
 // Convention is a calling convention.

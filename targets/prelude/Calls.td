@@ -17,6 +17,12 @@ class Frame<Register stackPointer, Register framePointer, Inst addImmediate, Ins
   // Save and restore a register. If they are unset, Moves are used.
   Inst Push = ?;
   Inst Pop = ?;
+  // Like Add, for amounts that are beyond it. With it a frame may be larger than the reach of an
+  // address, whose base is then put in Scratch, a Reserved register that AddFar may also use itself.
+  Inst AddFar = ?;
+  Register Scratch = ?;
+  // Where there is no Push, the frame pointer points this many bytes above its own saved value.
+  int FramePointerBias = 0;
 }
 
 // Registers that values of the types take in turn.
