@@ -6248,10 +6248,10 @@ func applyLesserOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2430, v)
+		r.RefuseAsIllegal(2444, v)
 		return 0
 	}
-	if !(r.Fire(2430, v)) {
+	if !(r.Fire(2444, v)) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, a, b)
@@ -6264,10 +6264,10 @@ func applyLesserOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value
 		return 0
 	}
 	if !(r.MayBuild(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2431, v)
+		r.RefuseAsIllegal(2445, v)
 		return 0
 	}
-	if !(r.Fire(2431, v)) {
+	if !(r.Fire(2445, v)) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, a, b)
@@ -6280,10 +6280,10 @@ func applyGreaterOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2434, v)
+		r.RefuseAsIllegal(2448, v)
 		return 0
 	}
-	if !(r.Fire(2434, v)) {
+	if !(r.Fire(2448, v)) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
@@ -6296,10 +6296,10 @@ func applyGreaterOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Valu
 		return 0
 	}
 	if !(r.MayBuild(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2435, v)
+		r.RefuseAsIllegal(2449, v)
 		return 0
 	}
-	if !(r.Fire(2435, v)) {
+	if !(r.Fire(2449, v)) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
@@ -7449,154 +7449,154 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 	return x
 }
 
-// applyMul is (v2i64 (mul v2i64:$a, v2i64:$b))#4, from X86/VectorIntegers.td:182:
+// applyMul is (v2i64 (mul v2i64:$a, v2i64:$b))#4, from X86/VectorIntegers.td:188:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
-		r.Refuse(2178, v)
-		return 0
-	}
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2178, v)
-		return 0
-	}
-	if !(r.Fire(2178, v)) {
-		return 0
-	}
-	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
-}
-
-// applyMul_2 is (v2i64 (mul v2i64:$a, v2i64:$b))#6, from X86/VectorIntegers.td:182:
-// (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
-func applyMul_2(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2180, v)
-		return 0
-	}
-	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2180, v)
-		return 0
-	}
-	if !(r.Fire(2180, v)) {
-		return 0
-	}
-	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
-}
-
-// applyMul_3 is (v4i32 (mul v4i32:$a, v4i32:$b))#3, from X86/VectorIntegers.td:182:
-// (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
-func applyMul_3(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2182, v)
-		return 0
-	}
-	if !(r.Selects(opMulHalvesAdd, prim.I32+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2182, v)
-		return 0
-	}
-	if !(r.Fire(2182, v)) {
-		return 0
-	}
-	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
-}
-
-// applyMul_4 is (v4i64 (mul v4i64:$a, v4i64:$b))#4, from X86/VectorIntegers.td:182:
-// (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
-func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
-		r.Refuse(2190, v)
-		return 0
-	}
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2190, v)
-		return 0
-	}
-	if !(r.Fire(2190, v)) {
-		return 0
-	}
-	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
-}
-
-// applyMul_5 is (v4i64 (mul v4i64:$a, v4i64:$b))#6, from X86/VectorIntegers.td:182:
-// (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
-func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
 		r.Refuse(2192, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
+	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2192, v)
 		return 0
 	}
 	if !(r.Fire(2192, v)) {
 		return 0
 	}
-	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_6 is (v8i32 (mul v8i32:$a, v8i32:$b))#3, from X86/VectorIntegers.td:182:
-// (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
-func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
+// applyMul_2 is (v2i64 (mul v2i64:$a, v2i64:$b))#6, from X86/VectorIntegers.td:188:
+// (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
+func applyMul_2(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
 		r.Refuse(2194, v)
 		return 0
 	}
-	if !(r.Selects(opMulHalvesAdd, prim.I32+8*prim.Lane, prim.Void)) {
+	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2194, v)
 		return 0
 	}
 	if !(r.Fire(2194, v)) {
 		return 0
 	}
-	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_7 is (v8i64 (mul v8i64:$a, v8i64:$b))#4, from X86/VectorIntegers.td:182:
-// (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
-func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
-		r.Refuse(2202, v)
+// applyMul_3 is (v4i32 (mul v4i32:$a, v4i32:$b))#3, from X86/VectorIntegers.td:188:
+// (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
+func applyMul_3(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
+		r.Refuse(2196, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2202, v)
+	if !(r.Selects(opMulHalvesAdd, prim.I32+4*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2196, v)
 		return 0
 	}
-	if !(r.Fire(2202, v)) {
+	if !(r.Fire(2196, v)) {
 		return 0
 	}
-	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
+	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_8 is (v8i64 (mul v8i64:$a, v8i64:$b))#6, from X86/VectorIntegers.td:182:
-// (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
-func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
+// applyMul_4 is (v4i64 (mul v4i64:$a, v4i64:$b))#4, from X86/VectorIntegers.td:188:
+// (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
+func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
 		r.Refuse(2204, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
+	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2204, v)
 		return 0
 	}
 	if !(r.Fire(2204, v)) {
 		return 0
 	}
-	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_9 is (v16i32 (mul v16i32:$a, v16i32:$b))#3, from X86/VectorIntegers.td:182:
-// (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
-func applyMul_9(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
+// applyMul_5 is (v4i64 (mul v4i64:$a, v4i64:$b))#6, from X86/VectorIntegers.td:188:
+// (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
+func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
 		r.Refuse(2206, v)
 		return 0
 	}
-	if !(r.Selects(opMulHalvesAdd, prim.I32+16*prim.Lane, prim.Void)) {
+	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2206, v)
 		return 0
 	}
 	if !(r.Fire(2206, v)) {
+		return 0
+	}
+	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
+}
+
+// applyMul_6 is (v8i32 (mul v8i32:$a, v8i32:$b))#3, from X86/VectorIntegers.td:188:
+// (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
+func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
+		r.Refuse(2208, v)
+		return 0
+	}
+	if !(r.Selects(opMulHalvesAdd, prim.I32+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2208, v)
+		return 0
+	}
+	if !(r.Fire(2208, v)) {
+		return 0
+	}
+	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
+}
+
+// applyMul_7 is (v8i64 (mul v8i64:$a, v8i64:$b))#4, from X86/VectorIntegers.td:188:
+// (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
+func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
+		r.Refuse(2216, v)
+		return 0
+	}
+	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2216, v)
+		return 0
+	}
+	if !(r.Fire(2216, v)) {
+		return 0
+	}
+	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
+}
+
+// applyMul_8 is (v8i64 (mul v8i64:$a, v8i64:$b))#6, from X86/VectorIntegers.td:188:
+// (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
+func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
+		r.Refuse(2218, v)
+		return 0
+	}
+	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2218, v)
+		return 0
+	}
+	if !(r.Fire(2218, v)) {
+		return 0
+	}
+	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
+}
+
+// applyMul_9 is (v16i32 (mul v16i32:$a, v16i32:$b))#3, from X86/VectorIntegers.td:188:
+// (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
+func applyMul_9(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
+		r.Refuse(2220, v)
+		return 0
+	}
+	if !(r.Selects(opMulHalvesAdd, prim.I32+16*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2220, v)
+		return 0
+	}
+	if !(r.Fire(2220, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+16*prim.Lane, 0, a, b)

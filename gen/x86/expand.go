@@ -138,6 +138,10 @@ func expand(r *match.Rewriter, v op.Value) op.Value {
 		return expandEvenLanesV32i16(r, v)
 	case opOddLanesV32i16:
 		return expandOddLanesV32i16(r, v)
+	case opSwapBytes:
+		return expandSwapBytes(r, v)
+	case opReverseWords:
+		return expandReverseWords(r, v)
 	}
 	return 0
 }
@@ -395,11 +399,23 @@ func expandShl(r *match.Rewriter, v op.Value) op.Value {
 	}
 	switch r.Type(v) {
 	case prim.I64 + 2*prim.Lane:
-		if with := applyShl_10(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShl_13(r, v, r.Arg(v, 0), v_1); with != 0 {
+			return with
+		}
+	case prim.I16 + 8*prim.Lane:
+		if with := applyShl_14(r, v, r.Arg(v, 0), v_1); with != 0 {
+			return with
+		}
+	case prim.I8 + 16*prim.Lane:
+		if with := applyShl_15(r, v, r.Arg(v, 0), v_1); with != 0 {
+			return with
+		}
+	case prim.I8 + 32*prim.Lane:
+		if with := applyShl_16(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
 	case prim.I32 + 4*prim.Lane:
-		if with := applyShl_11(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShl_17(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
 	}
@@ -415,57 +431,94 @@ func expandShlConst(r *match.Rewriter, v op.Value) op.Value {
 	}
 	switch r.Type(v) {
 	case prim.I8 + 16*prim.Lane:
-		if r.IsNumber(v_1, 1) {
-			if with := applyShl(r, v, r.Arg(v, 0)); with != 0 {
-				return with
-			}
-		}
-		if r.IsImmediate(v_1) {
-			if with := applyShl_4(r, v, r.Arg(v, 0), v_1); with != 0 {
-				return with
-			}
+		if with := expandShlConstV16i8(r, v); with != 0 {
+			return with
 		}
 	case prim.I8 + 32*prim.Lane:
-		if r.IsNumber(v_1, 1) {
-			if r.Supports(hasAvx2, 0) {
-				if with := applyShl_2(r, v, r.Arg(v, 0)); with != 0 {
-					return with
-				}
-			}
-		}
-		if r.IsImmediate(v_1) {
-			if r.Supports(hasAvx2, 0) {
-				if with := applyShl_5(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
-			}
+		if with := expandShlConstV32i8(r, v); with != 0 {
+			return with
 		}
 	case prim.I8 + 64*prim.Lane:
-		if r.IsNumber(v_1, 1) {
-			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyShl_3(r, v, r.Arg(v, 0)); with != 0 {
-					return with
-				}
-			}
-		}
-		if r.IsImmediate(v_1) {
-			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyShl_6(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
-			}
+		if with := expandShlConstV64i8(r, v); with != 0 {
+			return with
 		}
 	case prim.I16 + 8*prim.Lane:
-		if with := applyShl_7(r, v, r.Arg(v, 0), v_1); with != 0 {
+		if with := applyShl_10(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
 	case prim.I16 + 16*prim.Lane:
 		if r.Supports(hasAvx2, 0) {
-			if with := applyShl_8(r, v, r.Arg(v, 0), v_1); with != 0 {
+			if with := applyShl_11(r, v, r.Arg(v, 0), v_1); with != 0 {
 				return with
 			}
 		}
 	case prim.I32 + 4*prim.Lane:
+		if with := applyShl_12(r, v, r.Arg(v, 0), v_1); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func expandShlConstV16i8(r *match.Rewriter, v op.Value) op.Value {
+	v_1 := r.Arg(v, 1)
+	if r.IsNumber(v_1, 1) {
+		if with := applyShl(r, v, r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	}
+	if r.IsImmediate(v_1) {
+		if with := applyShl_4(r, v, r.Arg(v, 0), v_1); with != 0 {
+			return with
+		}
+	}
+	if with := applyShl_7(r, v, r.Arg(v, 0), v_1); with != 0 {
+		return with
+	}
+	return 0
+}
+
+func expandShlConstV32i8(r *match.Rewriter, v op.Value) op.Value {
+	v_1 := r.Arg(v, 1)
+	if r.IsNumber(v_1, 1) {
+		if r.Supports(hasAvx2, 0) {
+			if with := applyShl_2(r, v, r.Arg(v, 0)); with != 0 {
+				return with
+			}
+		}
+	}
+	if r.IsImmediate(v_1) {
+		if r.Supports(hasAvx2, 0) {
+			if with := applyShl_5(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
+			}
+		}
+	}
+	if r.Supports(hasAvx2, 0) {
+		if with := applyShl_8(r, v, r.Arg(v, 0), v_1); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func expandShlConstV64i8(r *match.Rewriter, v op.Value) op.Value {
+	v_1 := r.Arg(v, 1)
+	if r.IsNumber(v_1, 1) {
+		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyShl_3(r, v, r.Arg(v, 0)); with != 0 {
+				return with
+			}
+		}
+	}
+	if r.IsImmediate(v_1) {
+		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyShl_6(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
+			}
+		}
+	}
+	if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if with := applyShl_9(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
@@ -500,13 +553,38 @@ func expandLshr(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
+		switch r.Type(v) {
+		case prim.I16 + 8*prim.Lane:
+			if with := applyLshr_4(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
+			}
+		case prim.I16 + 16*prim.Lane:
+			if r.Supports(hasAvx2, 0) {
+				if with := applyLshr_5(r, v, r.Arg(v, 0), v_1); with != 0 {
+					return with
+				}
+			}
+		}
 	case op.Splat:
 		if with := applyLshrBySplat(r, v, r.Arg(v_1, 0), r.Arg(v, 0)); with != 0 {
 			return with
 		}
 	}
-	if r.Type(v) == prim.I64+2*prim.Lane {
-		if with := applyLshr_4(r, v, r.Arg(v, 0), v_1); with != 0 {
+	switch r.Type(v) {
+	case prim.I64 + 2*prim.Lane:
+		if with := applyLshr_6(r, v, r.Arg(v, 0), v_1); with != 0 {
+			return with
+		}
+	case prim.I16 + 8*prim.Lane:
+		if with := applyLshr_7(r, v, r.Arg(v, 0), v_1); with != 0 {
+			return with
+		}
+	case prim.I8 + 16*prim.Lane:
+		if with := applyLshr_8(r, v, r.Arg(v, 0), v_1); with != 0 {
+			return with
+		}
+	case prim.I8 + 32*prim.Lane:
+		if with := applyLshr_9(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
 	}
@@ -535,6 +613,18 @@ func expandAshr(r *match.Rewriter, v op.Value) op.Value {
 			if with := applyAshr_11(r, v, v_1, r.Arg(v, 0)); with != 0 {
 				return with
 			}
+		}
+	case prim.I16 + 8*prim.Lane:
+		if with := applyAshr_12(r, v, r.Arg(v, 0), v_1); with != 0 {
+			return with
+		}
+	case prim.I8 + 16*prim.Lane:
+		if with := applyAshr_13(r, v, r.Arg(v, 0), v_1); with != 0 {
+			return with
+		}
+	case prim.I8 + 32*prim.Lane:
+		if with := applyAshr_14(r, v, r.Arg(v, 0), v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -1957,18 +2047,8 @@ func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
 func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
 	case prim.F64 + 2*prim.Lane:
-		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32+2*prim.Lane {
-			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyUitofp(r, v, v_0); with != 0 {
-					return with
-				}
-			}
-			if r.Supports(0, hasAvx512vl|hasAvx512bw|hasAvx512dq) {
-				if with := applyUitofp_5(r, v, v_0); with != 0 {
-					return with
-				}
-			}
+		if with := expandUitofpV2f64(r, v); with != 0 {
+			return with
 		}
 	case prim.F32 + 2*prim.Lane:
 		v_0 := r.Arg(v, 0)
@@ -1995,11 +2075,16 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case prim.F64 + 4*prim.Lane:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32+4*prim.Lane {
-			if r.Supports(0, hasAvx512vl|hasAvx512bw|hasAvx512dq) {
-				if with := applyUitofp_6(r, v, v_0); with != 0 {
+		switch r.Type(v_0) {
+		case prim.I32 + 4*prim.Lane:
+			if r.Supports(0, hasAvx512vl) {
+				if with := applyUitofp_7(r, v, v_0); with != 0 {
 					return with
 				}
+			}
+		case prim.I64 + 4*prim.Lane:
+			if with := applyUitofp_8(r, v, v_0); with != 0 {
+				return with
 			}
 		}
 	case prim.F32:
@@ -2020,6 +2105,28 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 			if with := applyUitofpBySitofpI64F64(r, v, v_0); with != 0 {
 				return with
 			}
+		}
+	}
+	return 0
+}
+
+func expandUitofpV2f64(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	switch r.Type(v_0) {
+	case prim.I32 + 2*prim.Lane:
+		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyUitofp(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+		if r.Supports(0, hasAvx512vl) {
+			if with := applyUitofp_5(r, v, v_0); with != 0 {
+				return with
+			}
+		}
+	case prim.I64 + 2*prim.Lane:
+		if with := applyUitofp_6(r, v, v_0); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -2382,154 +2489,168 @@ func expandOddLanesV32i16(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
-// applyMul_10 is (v2i64 (mul v2i64:$a, v2i64:$b))#3, from X86/VectorIntegers.td:181:
+func expandSwapBytes(r *match.Rewriter, v op.Value) op.Value {
+	if with := applySwapBytes(r, v, r.Arg(v, 0)); with != 0 {
+		return with
+	}
+	return 0
+}
+
+func expandReverseWords(r *match.Rewriter, v op.Value) op.Value {
+	if with := applyReverseWords(r, v, r.Arg(v, 0)); with != 0 {
+		return with
+	}
+	return 0
+}
+
+// applyMul_10 is (v2i64 (mul v2i64:$a, v2i64:$b))#3, from X86/VectorIntegers.td:187:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul_10(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
-		r.Refuse(2177, v)
-		return 0
-	}
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2177, v)
-		return 0
-	}
-	if !(r.Fire(2177, v)) {
-		return 0
-	}
-	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
-}
-
-// applyMul_11 is (v2i64 (mul v2i64:$a, v2i64:$b))#5, from X86/VectorIntegers.td:181:
-// (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
-func applyMul_11(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2179, v)
-		return 0
-	}
-	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2179, v)
-		return 0
-	}
-	if !(r.Fire(2179, v)) {
-		return 0
-	}
-	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
-}
-
-// applyMul_12 is (v4i32 (mul v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:181:
-// (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
-func applyMul_12(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2181, v)
-		return 0
-	}
-	if !(r.Selects(opMulHalvesAdd, prim.I32+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2181, v)
-		return 0
-	}
-	if !(r.Fire(2181, v)) {
-		return 0
-	}
-	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
-}
-
-// applyMul_13 is (v4i64 (mul v4i64:$a, v4i64:$b))#3, from X86/VectorIntegers.td:181:
-// (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
-func applyMul_13(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
-		r.Refuse(2189, v)
-		return 0
-	}
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2189, v)
-		return 0
-	}
-	if !(r.Fire(2189, v)) {
-		return 0
-	}
-	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
-}
-
-// applyMul_14 is (v4i64 (mul v4i64:$a, v4i64:$b))#5, from X86/VectorIntegers.td:181:
-// (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
-func applyMul_14(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
 		r.Refuse(2191, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
+	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2191, v)
 		return 0
 	}
 	if !(r.Fire(2191, v)) {
 		return 0
 	}
-	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_15 is (v8i32 (mul v8i32:$a, v8i32:$b))#2, from X86/VectorIntegers.td:181:
-// (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
-func applyMul_15(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
+// applyMul_11 is (v2i64 (mul v2i64:$a, v2i64:$b))#5, from X86/VectorIntegers.td:187:
+// (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
+func applyMul_11(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
 		r.Refuse(2193, v)
 		return 0
 	}
-	if !(r.Selects(opMulHalvesAdd, prim.I32+8*prim.Lane, prim.Void)) {
+	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2193, v)
 		return 0
 	}
 	if !(r.Fire(2193, v)) {
 		return 0
 	}
-	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_16 is (v8i64 (mul v8i64:$a, v8i64:$b))#3, from X86/VectorIntegers.td:181:
-// (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
-func applyMul_16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
-		r.Refuse(2201, v)
+// applyMul_12 is (v4i32 (mul v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:187:
+// (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
+func applyMul_12(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
+		r.Refuse(2195, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2201, v)
+	if !(r.Selects(opMulHalvesAdd, prim.I32+4*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2195, v)
 		return 0
 	}
-	if !(r.Fire(2201, v)) {
+	if !(r.Fire(2195, v)) {
 		return 0
 	}
-	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
+	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_17 is (v8i64 (mul v8i64:$a, v8i64:$b))#5, from X86/VectorIntegers.td:181:
-// (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
-func applyMul_17(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
+// applyMul_13 is (v4i64 (mul v4i64:$a, v4i64:$b))#3, from X86/VectorIntegers.td:187:
+// (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
+func applyMul_13(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
 		r.Refuse(2203, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
+	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2203, v)
 		return 0
 	}
 	if !(r.Fire(2203, v)) {
 		return 0
 	}
-	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_18 is (v16i32 (mul v16i32:$a, v16i32:$b))#2, from X86/VectorIntegers.td:181:
-// (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
-func applyMul_18(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
+// applyMul_14 is (v4i64 (mul v4i64:$a, v4i64:$b))#5, from X86/VectorIntegers.td:187:
+// (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
+func applyMul_14(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
 		r.Refuse(2205, v)
 		return 0
 	}
-	if !(r.Selects(opMulHalvesAdd, prim.I32+16*prim.Lane, prim.Void)) {
+	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
 		r.RefuseAsIllegal(2205, v)
 		return 0
 	}
 	if !(r.Fire(2205, v)) {
+		return 0
+	}
+	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
+}
+
+// applyMul_15 is (v8i32 (mul v8i32:$a, v8i32:$b))#2, from X86/VectorIntegers.td:187:
+// (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
+func applyMul_15(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
+		r.Refuse(2207, v)
+		return 0
+	}
+	if !(r.Selects(opMulHalvesAdd, prim.I32+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2207, v)
+		return 0
+	}
+	if !(r.Fire(2207, v)) {
+		return 0
+	}
+	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
+}
+
+// applyMul_16 is (v8i64 (mul v8i64:$a, v8i64:$b))#3, from X86/VectorIntegers.td:187:
+// (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
+func applyMul_16(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
+		r.Refuse(2215, v)
+		return 0
+	}
+	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2215, v)
+		return 0
+	}
+	if !(r.Fire(2215, v)) {
+		return 0
+	}
+	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
+}
+
+// applyMul_17 is (v8i64 (mul v8i64:$a, v8i64:$b))#5, from X86/VectorIntegers.td:187:
+// (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
+func applyMul_17(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
+		r.Refuse(2217, v)
+		return 0
+	}
+	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2217, v)
+		return 0
+	}
+	if !(r.Fire(2217, v)) {
+		return 0
+	}
+	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
+}
+
+// applyMul_18 is (v16i32 (mul v16i32:$a, v16i32:$b))#2, from X86/VectorIntegers.td:187:
+// (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
+func applyMul_18(r *match.Rewriter, v, a, b op.Value) op.Value {
+	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
+		r.Refuse(2219, v)
+		return 0
+	}
+	if !(r.Selects(opMulHalvesAdd, prim.I32+16*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2219, v)
+		return 0
+	}
+	if !(r.Fire(2219, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+16*prim.Lane, 0, a, b)
@@ -2583,14 +2704,14 @@ func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(opAshrByConstant, r.Type(v), 0, a, i)
 }
 
-// applyMul_19 is (v4i32 (mul v4i32:$a, v4i32:$b))#4, from X86/VectorIntegers.td:186:
+// applyMul_19 is (v4i32 (mul v4i32:$a, v4i32:$b))#4, from X86/VectorIntegers.td:192:
 // (mul v4i32:$a, v4i32:$b) => (mul_halves_add v4i32:$a, (and v4i32:$b, (lshr -1, (lshr (width -1), 1))))
 func applyMul_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2207, v)
+		r.Refuse(2221, v)
 		return 0
 	}
-	if !(r.Fire(2207, v)) {
+	if !(r.Fire(2221, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, r.Build(op.And, prim.I32+4*prim.Lane, 0, b, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
@@ -2804,10 +2925,10 @@ func applyRotrByFshr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_signed_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_13(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(foldUgt(prim.I1, foldUmin(prim.I32, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), foldUmin(prim.I32, r.SignBits(prim.I32, c), r.SignBits(prim.I32, d))), prim.Number(prim.I32, 24)).True()) {
-		r.Refuse(2656, v)
+		r.Refuse(2670, v)
 		return 0
 	}
-	if !(r.Fire(2656, v)) {
+	if !(r.Fire(2670, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
@@ -2817,10 +2938,10 @@ func applyTrunc_13(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_14(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 8)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2657, v)
+		r.Refuse(2671, v)
 		return 0
 	}
-	if !(r.Fire(2657, v)) {
+	if !(r.Fire(2671, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
@@ -2830,10 +2951,10 @@ func applyTrunc_14(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_signed_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_15(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(foldUgt(prim.I1, foldUmin(prim.I32, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), foldUmin(prim.I32, r.SignBits(prim.I32, c), r.SignBits(prim.I32, d))), prim.Number(prim.I32, 24)).True()) {
-		r.Refuse(2659, v)
+		r.Refuse(2673, v)
 		return 0
 	}
-	if !(r.Fire(2659, v)) {
+	if !(r.Fire(2673, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -2843,10 +2964,10 @@ func applyTrunc_15(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_16(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 8)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
-		r.Refuse(2660, v)
+		r.Refuse(2674, v)
 		return 0
 	}
-	if !(r.Fire(2660, v)) {
+	if !(r.Fire(2674, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -2909,7 +3030,7 @@ func applyInsert_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyTrunc_17 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#3, from X86/VectorConversions.td:79:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 (and v4i32:$a, 255), (and v4i32:$b, 255)), (pack_signed_v8i16 (and v4i32:$c, 255), (and v4i32:$d, 255))), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_17(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !(r.Fire(2658, v)) {
+	if !(r.Fire(2672, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, a, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))), r.Build(op.And, prim.I32+4*prim.Lane, 0, b, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255)))), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, c, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))), r.Build(op.And, prim.I32+4*prim.Lane, 0, d, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))))), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
@@ -2918,7 +3039,7 @@ func applyTrunc_17(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // applyTrunc_18 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#3, from X86/VectorConversions.td:79:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 (and v8i32:$a, 255), (and v8i32:$b, 255)), (pack_signed_v16i16 (and v8i32:$c, 255), (and v8i32:$d, 255))), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_18(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !(r.Fire(2661, v)) {
+	if !(r.Fire(2675, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, a, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))), r.Build(op.And, prim.I32+8*prim.Lane, 0, b, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255)))), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, c, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))), r.Build(op.And, prim.I32+8*prim.Lane, 0, d, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))))), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -2928,10 +3049,10 @@ func applyTrunc_18(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (bitcast (slt v16i8:$a, 0)) => (trunc (legal (signs_of_v16i8 v16i8:$a)))
 func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3306, v)
+		r.RefuseAsIllegal(3324, v)
 		return 0
 	}
-	if !(r.Fire(3306, v)) {
+	if !(r.Fire(3324, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I16, 0, r.Build(opSignsOfV16i8, prim.I32, 0, a))
@@ -2941,10 +3062,10 @@ func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v4i32:$a, 0)) => (trunc (legal (signs_of_v4i32 v4i32:$a)))
 func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV4i32, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3307, v)
+		r.RefuseAsIllegal(3325, v)
 		return 0
 	}
-	if !(r.Fire(3307, v)) {
+	if !(r.Fire(3325, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(opSignsOfV4i32, prim.I32, 0, a))
@@ -2954,10 +3075,10 @@ func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v2i64:$a, 0)) => (trunc (legal (signs_of_v2i64 v2i64:$a)))
 func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV2i64, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3308, v)
+		r.RefuseAsIllegal(3326, v)
 		return 0
 	}
-	if !(r.Fire(3308, v)) {
+	if !(r.Fire(3326, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+2*prim.Bit, 0, r.Build(opSignsOfV2i64, prim.I32, 0, a))
@@ -2967,10 +3088,10 @@ func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v32i8:$a, 0)) => (trunc (legal (signs_of_v32i8 v32i8:$a)))
 func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3309, v)
+		r.RefuseAsIllegal(3327, v)
 		return 0
 	}
-	if !(r.Fire(3309, v)) {
+	if !(r.Fire(3327, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I32, 0, r.Build(opSignsOfV32i8, prim.I32, 0, a))
@@ -2980,10 +3101,10 @@ func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v8i32:$a, 0)) => (trunc (legal (signs_of_v8i32 v8i32:$a)))
 func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV8i32, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3310, v)
+		r.RefuseAsIllegal(3328, v)
 		return 0
 	}
-	if !(r.Fire(3310, v)) {
+	if !(r.Fire(3328, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8, 0, r.Build(opSignsOfV8i32, prim.I32, 0, a))
@@ -2993,10 +3114,10 @@ func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v4i64:$a, 0)) => (trunc (legal (signs_of_v4i64 v4i64:$a)))
 func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV4i64, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3311, v)
+		r.RefuseAsIllegal(3329, v)
 		return 0
 	}
-	if !(r.Fire(3311, v)) {
+	if !(r.Fire(3329, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(opSignsOfV4i64, prim.I32, 0, a))
@@ -3005,7 +3126,7 @@ func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_7 is (i8 (bitcast (slt v8i16:$a, 0))), from X86/VectorMasks.td:38:
 // (bitcast (slt v8i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 v8i16:$a, $a)))
 func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3312, v)) {
+	if !(r.Fire(3330, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3015,7 +3136,7 @@ func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_8 is (i16 (bitcast (slt v16i16:$a, 0))), from X86/VectorMasks.td:39:
 // (bitcast (slt v16i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8))))
 func applyBitcast_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3313, v)) {
+	if !(r.Fire(3331, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3147,7 +3268,7 @@ func applyAshr_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyMaskSlt is (v2i64 (mask_slt v2i64:$a, 0)), from X86/VectorMasks.td:15:
 // (mask_slt v2i64:$a, 0) => (ashr v2i64:$a, (sub (width $a), 1))
 func applyMaskSlt(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3161, v)) {
+	if !(r.Fire(3179, v)) {
 		return 0
 	}
 	return r.Build(op.Ashr, prim.I64+2*prim.Lane, 0, a, r.Const(prim.I64+2*prim.Lane, prim.Sub.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))))
@@ -3356,14 +3477,14 @@ func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_signed_v16i8 v8i16:$a, v8i16:$b))
 func applyTrunc_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
-		r.Refuse(2616, v)
+		r.Refuse(2630, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2616, v)
+		r.RefuseAsIllegal(2630, v)
 		return 0
 	}
-	if !(r.Fire(2616, v)) {
+	if !(r.Fire(2630, v)) {
 		return 0
 	}
 	return r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, a, b)
@@ -3373,14 +3494,14 @@ func applyTrunc_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_unsigned_v16i8 v8i16:$a, v8i16:$b))
 func applyTrunc_20(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+8*prim.Lane, -1)), prim.Number(prim.I16+8*prim.Lane, 8)), prim.Number(prim.I16+8*prim.Lane, 0)).True()) {
-		r.Refuse(2621, v)
+		r.Refuse(2635, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2621, v)
+		r.RefuseAsIllegal(2635, v)
 		return 0
 	}
-	if !(r.Fire(2621, v)) {
+	if !(r.Fire(2635, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, a, b)
@@ -3390,14 +3511,14 @@ func applyTrunc_20(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_signed_v8i16 v4i32:$a, v4i32:$b))
 func applyTrunc_21(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2626, v)
+		r.Refuse(2640, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV8i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2626, v)
+		r.RefuseAsIllegal(2640, v)
 		return 0
 	}
-	if !(r.Fire(2626, v)) {
+	if !(r.Fire(2640, v)) {
 		return 0
 	}
 	return r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b)
@@ -3407,14 +3528,14 @@ func applyTrunc_21(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_unsigned_v8i16 v4i32:$a, v4i32:$b))
 func applyTrunc_22(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 16)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2631, v)
+		r.Refuse(2645, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV8i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2631, v)
+		r.RefuseAsIllegal(2645, v)
 		return 0
 	}
-	if !(r.Fire(2631, v)) {
+	if !(r.Fire(2645, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV8i16, prim.I16+8*prim.Lane, 0, a, b)
@@ -3424,14 +3545,14 @@ func applyTrunc_22(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_signed_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
 func applyTrunc_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
-		r.Refuse(2634, v)
+		r.Refuse(2648, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2634, v)
+		r.RefuseAsIllegal(2648, v)
 		return 0
 	}
-	if !(r.Fire(2634, v)) {
+	if !(r.Fire(2648, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -3441,14 +3562,14 @@ func applyTrunc_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_unsigned_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
 func applyTrunc_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+16*prim.Lane, -1)), prim.Number(prim.I16+16*prim.Lane, 8)), prim.Number(prim.I16+16*prim.Lane, 0)).True()) {
-		r.Refuse(2637, v)
+		r.Refuse(2651, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2637, v)
+		r.RefuseAsIllegal(2651, v)
 		return 0
 	}
-	if !(r.Fire(2637, v)) {
+	if !(r.Fire(2651, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -3458,14 +3579,14 @@ func applyTrunc_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_signed_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
 func applyTrunc_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2640, v)
+		r.Refuse(2654, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV16i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2640, v)
+		r.RefuseAsIllegal(2654, v)
 		return 0
 	}
-	if !(r.Fire(2640, v)) {
+	if !(r.Fire(2654, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+16*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
@@ -3475,14 +3596,14 @@ func applyTrunc_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_unsigned_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
 func applyTrunc_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 16)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
-		r.Refuse(2643, v)
+		r.Refuse(2657, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV16i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2643, v)
+		r.RefuseAsIllegal(2657, v)
 		return 0
 	}
-	if !(r.Fire(2643, v)) {
+	if !(r.Fire(2657, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+16*prim.Lane, 0, r.Build(opPackUnsignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
@@ -3492,14 +3613,14 @@ func applyTrunc_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_signed_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
 func applyTrunc_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
-		r.Refuse(2646, v)
+		r.Refuse(2660, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV64i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2646, v)
+		r.RefuseAsIllegal(2660, v)
 		return 0
 	}
-	if !(r.Fire(2646, v)) {
+	if !(r.Fire(2660, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+64*prim.Lane, 0, r.Build(opPackSignedV64i8, prim.I8+64*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+64*prim.Lane, 0), r.Build(op.Build, prim.I32+64*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Const(prim.I32, prim.Number(prim.I32, 33)), r.Const(prim.I32, prim.Number(prim.I32, 34)), r.Const(prim.I32, prim.Number(prim.I32, 35)), r.Const(prim.I32, prim.Number(prim.I32, 36)), r.Const(prim.I32, prim.Number(prim.I32, 37)), r.Const(prim.I32, prim.Number(prim.I32, 38)), r.Const(prim.I32, prim.Number(prim.I32, 39)), r.Const(prim.I32, prim.Number(prim.I32, 48)), r.Const(prim.I32, prim.Number(prim.I32, 49)), r.Const(prim.I32, prim.Number(prim.I32, 50)), r.Const(prim.I32, prim.Number(prim.I32, 51)), r.Const(prim.I32, prim.Number(prim.I32, 52)), r.Const(prim.I32, prim.Number(prim.I32, 53)), r.Const(prim.I32, prim.Number(prim.I32, 54)), r.Const(prim.I32, prim.Number(prim.I32, 55)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31)), r.Const(prim.I32, prim.Number(prim.I32, 40)), r.Const(prim.I32, prim.Number(prim.I32, 41)), r.Const(prim.I32, prim.Number(prim.I32, 42)), r.Const(prim.I32, prim.Number(prim.I32, 43)), r.Const(prim.I32, prim.Number(prim.I32, 44)), r.Const(prim.I32, prim.Number(prim.I32, 45)), r.Const(prim.I32, prim.Number(prim.I32, 46)), r.Const(prim.I32, prim.Number(prim.I32, 47)), r.Const(prim.I32, prim.Number(prim.I32, 56)), r.Const(prim.I32, prim.Number(prim.I32, 57)), r.Const(prim.I32, prim.Number(prim.I32, 58)), r.Const(prim.I32, prim.Number(prim.I32, 59)), r.Const(prim.I32, prim.Number(prim.I32, 60)), r.Const(prim.I32, prim.Number(prim.I32, 61)), r.Const(prim.I32, prim.Number(prim.I32, 62)), r.Const(prim.I32, prim.Number(prim.I32, 63))))
@@ -3509,14 +3630,14 @@ func applyTrunc_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_unsigned_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
 func applyTrunc_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+32*prim.Lane, -1)), prim.Number(prim.I16+32*prim.Lane, 8)), prim.Number(prim.I16+32*prim.Lane, 0)).True()) {
-		r.Refuse(2649, v)
+		r.Refuse(2663, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV64i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2649, v)
+		r.RefuseAsIllegal(2663, v)
 		return 0
 	}
-	if !(r.Fire(2649, v)) {
+	if !(r.Fire(2663, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+64*prim.Lane, 0, r.Build(opPackUnsignedV64i8, prim.I8+64*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+64*prim.Lane, 0), r.Build(op.Build, prim.I32+64*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Const(prim.I32, prim.Number(prim.I32, 33)), r.Const(prim.I32, prim.Number(prim.I32, 34)), r.Const(prim.I32, prim.Number(prim.I32, 35)), r.Const(prim.I32, prim.Number(prim.I32, 36)), r.Const(prim.I32, prim.Number(prim.I32, 37)), r.Const(prim.I32, prim.Number(prim.I32, 38)), r.Const(prim.I32, prim.Number(prim.I32, 39)), r.Const(prim.I32, prim.Number(prim.I32, 48)), r.Const(prim.I32, prim.Number(prim.I32, 49)), r.Const(prim.I32, prim.Number(prim.I32, 50)), r.Const(prim.I32, prim.Number(prim.I32, 51)), r.Const(prim.I32, prim.Number(prim.I32, 52)), r.Const(prim.I32, prim.Number(prim.I32, 53)), r.Const(prim.I32, prim.Number(prim.I32, 54)), r.Const(prim.I32, prim.Number(prim.I32, 55)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31)), r.Const(prim.I32, prim.Number(prim.I32, 40)), r.Const(prim.I32, prim.Number(prim.I32, 41)), r.Const(prim.I32, prim.Number(prim.I32, 42)), r.Const(prim.I32, prim.Number(prim.I32, 43)), r.Const(prim.I32, prim.Number(prim.I32, 44)), r.Const(prim.I32, prim.Number(prim.I32, 45)), r.Const(prim.I32, prim.Number(prim.I32, 46)), r.Const(prim.I32, prim.Number(prim.I32, 47)), r.Const(prim.I32, prim.Number(prim.I32, 56)), r.Const(prim.I32, prim.Number(prim.I32, 57)), r.Const(prim.I32, prim.Number(prim.I32, 58)), r.Const(prim.I32, prim.Number(prim.I32, 59)), r.Const(prim.I32, prim.Number(prim.I32, 60)), r.Const(prim.I32, prim.Number(prim.I32, 61)), r.Const(prim.I32, prim.Number(prim.I32, 62)), r.Const(prim.I32, prim.Number(prim.I32, 63))))
@@ -3526,14 +3647,14 @@ func applyTrunc_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_signed_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
 func applyTrunc_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2652, v)
+		r.Refuse(2666, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV32i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2652, v)
+		r.RefuseAsIllegal(2666, v)
 		return 0
 	}
-	if !(r.Fire(2652, v)) {
+	if !(r.Fire(2666, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+32*prim.Lane, 0, r.Build(opPackSignedV32i16, prim.I16+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -3543,14 +3664,14 @@ func applyTrunc_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_unsigned_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
 func applyTrunc_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 16)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
-		r.Refuse(2655, v)
+		r.Refuse(2669, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV32i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2655, v)
+		r.RefuseAsIllegal(2669, v)
 		return 0
 	}
-	if !(r.Fire(2655, v)) {
+	if !(r.Fire(2669, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+32*prim.Lane, 0, r.Build(opPackUnsignedV32i16, prim.I16+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -3604,42 +3725,89 @@ func applyAshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(opAshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
 }
 
-// applyShl_7 is (v8i16 (shl v8i16:$a, (const:$n))), from X86/VectorIntegers.td:118:
-// (shl v8i16:$a, (const:$n)) => (mul v8i16:$a, (shl 1, (const:$n)))
+// applyShl_7 is (v16i8 (shl v16i8:$a, (const:$n))), from X86/VectorIntegers.td:118:
+// (shl v16i8:$a, (const:$n)) => (mul v16i8:$a, (shl 1, (const:$n)))
 func applyShl_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2081, v)) {
+		return 0
+	}
+	return r.Build(op.Mul, prim.I8+16*prim.Lane, 0, a, r.Build(op.Shl, prim.I8+16*prim.Lane, 0, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1)), n))
+}
+
+// applyShl_8 is (v32i8 (shl v32i8:$a, (const:$n))), from X86/VectorIntegers.td:118:
+// (shl v32i8:$a, (const:$n)) => (mul v32i8:$a, (shl 1, (const:$n)))
+func applyShl_8(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Fire(2082, v)) {
+		return 0
+	}
+	return r.Build(op.Mul, prim.I8+32*prim.Lane, 0, a, r.Build(op.Shl, prim.I8+32*prim.Lane, 0, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1)), n))
+}
+
+// applyShl_9 is (v64i8 (shl v64i8:$a, (const:$n))), from X86/VectorIntegers.td:118:
+// (shl v64i8:$a, (const:$n)) => (mul v64i8:$a, (shl 1, (const:$n)))
+func applyShl_9(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Fire(2083, v)) {
+		return 0
+	}
+	return r.Build(op.Mul, prim.I8+64*prim.Lane, 0, a, r.Build(op.Shl, prim.I8+64*prim.Lane, 0, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1)), n))
+}
+
+// applyShl_10 is (v8i16 (shl v8i16:$a, (const:$n))), from X86/VectorIntegers.td:118:
+// (shl v8i16:$a, (const:$n)) => (mul v8i16:$a, (shl 1, (const:$n)))
+func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Fire(2084, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I16+8*prim.Lane, 0, a, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1)), n))
 }
 
-// applyShl_8 is (v16i16 (shl v16i16:$a, (const:$n))), from X86/VectorIntegers.td:118:
+// applyShl_11 is (v16i16 (shl v16i16:$a, (const:$n))), from X86/VectorIntegers.td:118:
 // (shl v16i16:$a, (const:$n)) => (mul v16i16:$a, (shl 1, (const:$n)))
-func applyShl_8(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2082, v)) {
+func applyShl_11(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Fire(2085, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I16+16*prim.Lane, 0, a, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1)), n))
 }
 
-// applyShl_9 is (v4i32 (shl v4i32:$a, (const:$n))), from X86/VectorIntegers.td:118:
+// applyShl_12 is (v4i32 (shl v4i32:$a, (const:$n))), from X86/VectorIntegers.td:118:
 // (shl v4i32:$a, (const:$n)) => (mul v4i32:$a, (shl 1, (const:$n)))
-func applyShl_9(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2083, v)) {
+func applyShl_12(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Fire(2086, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I32+4*prim.Lane, 0, a, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1)), n))
 }
 
-// applyMul_20 is (v2i64 (mul v2i64:$a, v2i64:$b))#2, from X86/VectorIntegers.td:172:
+// applyLshr_4 is (v8i16 (lshr v8i16:$a, (const:$n))), from X86/VectorIntegers.td:121:
+// (lshr v8i16:$a, (const:$n)) => (or (mulhu v8i16:$a, (shl 2, (sub 15, (const:$n)))), (and $a, (mask_eq $n, 0)))
+func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Fire(2087, v)) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Mulhu, prim.I16+8*prim.Lane, 0, frozenA, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 2)), r.Build(op.Sub, prim.I16+8*prim.Lane, 0, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 15)), n))), r.Build(op.And, prim.I16+8*prim.Lane, 0, frozenA, r.Build(op.MaskEq, prim.I16+8*prim.Lane, 0, n, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 0)))))
+}
+
+// applyLshr_5 is (v16i16 (lshr v16i16:$a, (const:$n))), from X86/VectorIntegers.td:121:
+// (lshr v16i16:$a, (const:$n)) => (or (mulhu v16i16:$a, (shl 2, (sub 15, (const:$n)))), (and $a, (mask_eq $n, 0)))
+func applyLshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Fire(2088, v)) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Mulhu, prim.I16+16*prim.Lane, 0, frozenA, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 2)), r.Build(op.Sub, prim.I16+16*prim.Lane, 0, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 15)), n))), r.Build(op.And, prim.I16+16*prim.Lane, 0, frozenA, r.Build(op.MaskEq, prim.I16+16*prim.Lane, 0, n, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 0)))))
+}
+
+// applyMul_20 is (v2i64 (mul v2i64:$a, v2i64:$b))#2, from X86/VectorIntegers.td:178:
 // (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_20(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+2*prim.Lane, -1))
 	if !(prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
-		r.Refuse(2176, v)
+		r.Refuse(2190, v)
 		return 0
 	}
-	if !(r.Fire(2176, v)) {
+	if !(r.Fire(2190, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3648,15 +3816,15 @@ func applyMul_20(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+2*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+2*prim.Lane, 0, n5, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))
 }
 
-// applyMul_21 is (v4i64 (mul v4i64:$a, v4i64:$b))#2, from X86/VectorIntegers.td:172:
+// applyMul_21 is (v4i64 (mul v4i64:$a, v4i64:$b))#2, from X86/VectorIntegers.td:178:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_21(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+4*prim.Lane, -1))
 	if !(prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1))), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
-		r.Refuse(2188, v)
+		r.Refuse(2202, v)
 		return 0
 	}
-	if !(r.Fire(2188, v)) {
+	if !(r.Fire(2202, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3665,15 +3833,15 @@ func applyMul_21(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+4*prim.Lane, 0, n5, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))
 }
 
-// applyMul_22 is (v8i64 (mul v8i64:$a, v8i64:$b))#2, from X86/VectorIntegers.td:172:
+// applyMul_22 is (v8i64 (mul v8i64:$a, v8i64:$b))#2, from X86/VectorIntegers.td:178:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_22(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+8*prim.Lane, -1))
 	if !(prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1))), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
-		r.Refuse(2200, v)
+		r.Refuse(2214, v)
 		return 0
 	}
-	if !(r.Fire(2200, v)) {
+	if !(r.Fire(2214, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3689,10 +3857,10 @@ func applyLesserWithoutNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2433, v)
+		r.RefuseAsIllegal(2447, v)
 		return 0
 	}
-	if !(r.Fire(2433, v)) {
+	if !(r.Fire(2447, v)) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, a, b)
@@ -3705,10 +3873,10 @@ func applyGreaterWithoutNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2437, v)
+		r.RefuseAsIllegal(2451, v)
 		return 0
 	}
-	if !(r.Fire(2437, v)) {
+	if !(r.Fire(2451, v)) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
@@ -3820,9 +3988,9 @@ func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, a, frozenN), sign), sign)
 }
 
-// applyShl_10 is (v2i64 (shl v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:113:
+// applyShl_13 is (v2i64 (shl v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:113:
 // (shl v2i64:$a, v2i64:$n) => (shuffle (shl_by_count v2i64:$a, v2i64:$n), (shl_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
-func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
+func applyShl_13(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2079, v)) {
 		return 0
 	}
@@ -3831,9 +3999,9 @@ func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, r.Build(opShlByCount, prim.I64+2*prim.Lane, 0, frozenA, frozenN), r.Build(opShlByCount, prim.I64+2*prim.Lane, 0, frozenA, r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, frozenN, frozenN, r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1))))), r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3))))
 }
 
-// applyLshr_4 is (v2i64 (lshr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:113:
+// applyLshr_6 is (v2i64 (lshr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:113:
 // (lshr v2i64:$a, v2i64:$n) => (shuffle (lshr_by_count v2i64:$a, v2i64:$n), (lshr_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
-func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
+func applyLshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2080, v)) {
 		return 0
 	}
@@ -3842,23 +4010,140 @@ func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, r.Build(opLshrByCount, prim.I64+2*prim.Lane, 0, frozenA, frozenN), r.Build(opLshrByCount, prim.I64+2*prim.Lane, 0, frozenA, r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, frozenN, frozenN, r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1))))), r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3))))
 }
 
-// applyShl_11 is (v4i32 (shl v4i32:$a, v4i32:$n)), from X86/VectorIntegers.td:122:
+// applyShl_14 is (v8i16 (shl v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:124:
+// (shl v8i16:$a, v8i16:$n) => (trunc (legal (shl (zext v8i16:$a), (zext v8i16:$n))))
+func applyShl_14(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Selects(op.Shl, prim.I32+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2089, v)
+		return 0
+	}
+	if !(r.Fire(2089, v)) {
+		return 0
+	}
+	return r.Build(op.Trunc, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.Zext, prim.I32+8*prim.Lane, 0, a), r.Build(op.Zext, prim.I32+8*prim.Lane, 0, n)))
+}
+
+// applyLshr_7 is (v8i16 (lshr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:124:
+// (lshr v8i16:$a, v8i16:$n) => (trunc (legal (lshr (zext v8i16:$a), (zext v8i16:$n))))
+func applyLshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Selects(op.Lshr, prim.I32+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2090, v)
+		return 0
+	}
+	if !(r.Fire(2090, v)) {
+		return 0
+	}
+	return r.Build(op.Trunc, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, r.Build(op.Zext, prim.I32+8*prim.Lane, 0, a), r.Build(op.Zext, prim.I32+8*prim.Lane, 0, n)))
+}
+
+// applyAshr_12 is (v8i16 (ashr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:124:
+// (ashr v8i16:$a, v8i16:$n) => (trunc (legal (ashr (sext v8i16:$a), (zext v8i16:$n))))
+func applyAshr_12(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Selects(op.Ashr, prim.I32+8*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2091, v)
+		return 0
+	}
+	if !(r.Fire(2091, v)) {
+		return 0
+	}
+	return r.Build(op.Trunc, prim.I16+8*prim.Lane, 0, r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, r.Build(op.Sext, prim.I32+8*prim.Lane, 0, a), r.Build(op.Zext, prim.I32+8*prim.Lane, 0, n)))
+}
+
+// applyShl_15 is (v16i8 (shl v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:124:
+// (shl v16i8:$a, v16i8:$n) => (trunc (legal (shl (zext v16i8:$a), (zext v16i8:$n))))
+func applyShl_15(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Selects(op.Shl, prim.I16+16*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2092, v)
+		return 0
+	}
+	if !(r.Fire(2092, v)) {
+		return 0
+	}
+	return r.Build(op.Trunc, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16+16*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+16*prim.Lane, 0, n)))
+}
+
+// applyLshr_8 is (v16i8 (lshr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:124:
+// (lshr v16i8:$a, v16i8:$n) => (trunc (legal (lshr (zext v16i8:$a), (zext v16i8:$n))))
+func applyLshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Selects(op.Lshr, prim.I16+16*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2093, v)
+		return 0
+	}
+	if !(r.Fire(2093, v)) {
+		return 0
+	}
+	return r.Build(op.Trunc, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16+16*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+16*prim.Lane, 0, n)))
+}
+
+// applyAshr_13 is (v16i8 (ashr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:124:
+// (ashr v16i8:$a, v16i8:$n) => (trunc (legal (ashr (sext v16i8:$a), (zext v16i8:$n))))
+func applyAshr_13(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Selects(op.Ashr, prim.I16+16*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2094, v)
+		return 0
+	}
+	if !(r.Fire(2094, v)) {
+		return 0
+	}
+	return r.Build(op.Trunc, prim.I8+16*prim.Lane, 0, r.Build(op.Ashr, prim.I16+16*prim.Lane, 0, r.Build(op.Sext, prim.I16+16*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+16*prim.Lane, 0, n)))
+}
+
+// applyShl_16 is (v32i8 (shl v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:124:
+// (shl v32i8:$a, v32i8:$n) => (trunc (legal (shl (zext v32i8:$a), (zext v32i8:$n))))
+func applyShl_16(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Selects(op.Shl, prim.I16+32*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2095, v)
+		return 0
+	}
+	if !(r.Fire(2095, v)) {
+		return 0
+	}
+	return r.Build(op.Trunc, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16+32*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+32*prim.Lane, 0, n)))
+}
+
+// applyLshr_9 is (v32i8 (lshr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:124:
+// (lshr v32i8:$a, v32i8:$n) => (trunc (legal (lshr (zext v32i8:$a), (zext v32i8:$n))))
+func applyLshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Selects(op.Lshr, prim.I16+32*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2096, v)
+		return 0
+	}
+	if !(r.Fire(2096, v)) {
+		return 0
+	}
+	return r.Build(op.Trunc, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16+32*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+32*prim.Lane, 0, n)))
+}
+
+// applyAshr_14 is (v32i8 (ashr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:124:
+// (ashr v32i8:$a, v32i8:$n) => (trunc (legal (ashr (sext v32i8:$a), (zext v32i8:$n))))
+func applyAshr_14(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Selects(op.Ashr, prim.I16+32*prim.Lane, prim.Void)) {
+		r.RefuseAsIllegal(2097, v)
+		return 0
+	}
+	if !(r.Fire(2097, v)) {
+		return 0
+	}
+	return r.Build(op.Trunc, prim.I8+32*prim.Lane, 0, r.Build(op.Ashr, prim.I16+32*prim.Lane, 0, r.Build(op.Sext, prim.I16+32*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+32*prim.Lane, 0, n)))
+}
+
+// applyShl_17 is (v4i32 (shl v4i32:$a, v4i32:$n)), from X86/VectorIntegers.td:128:
 // (shl v4i32:$a, v4i32:$n) => (mul v4i32:$a, (truncate_to_int (bitcast (add (shl v4i32:$n, 23), 1065353216))))
-func applyShl_11(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2084, v)) {
+func applyShl_17(r *match.Rewriter, v, a, n op.Value) op.Value {
+	if !(r.Fire(2098, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I32+4*prim.Lane, 0, a, r.Build(opTruncateToInt, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.F32+4*prim.Lane, 0, r.Build(op.Add, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, n, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 23))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1065353216))))))
 }
 
-// applyMul_23 is (v4i32 (mul v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:163:
+// applyMul_23 is (v4i32 (mul v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:169:
 // (mul v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 4, 2, 6))
 func applyMul_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2171, v)
+		r.RefuseAsIllegal(2185, v)
 		return 0
 	}
-	if !(r.Fire(2171, v)) {
+	if !(r.Fire(2185, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3868,14 +4153,14 @@ func applyMul_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 6))))
 }
 
-// applyMulhu is (v4i32 (mulhu v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:163:
+// applyMulhu is (v4i32 (mulhu v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:169:
 // (mulhu v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2172, v)
+		r.RefuseAsIllegal(2186, v)
 		return 0
 	}
-	if !(r.Fire(2172, v)) {
+	if !(r.Fire(2186, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3885,14 +4170,14 @@ func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 7))))
 }
 
-// applyMulhs is (v4i32 (mulhs v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:163:
+// applyMulhs is (v4i32 (mulhs v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:169:
 // (mulhs v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2173, v)
+		r.RefuseAsIllegal(2187, v)
 		return 0
 	}
-	if !(r.Fire(2173, v)) {
+	if !(r.Fire(2187, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3902,10 +4187,10 @@ func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 7))))
 }
 
-// applyMul_24 is (v16i8 (mul v16i8:$a, v16i8:$b)), from X86/VectorIntegers.td:168:
+// applyMul_24 is (v16i8 (mul v16i8:$a, v16i8:$b)), from X86/VectorIntegers.td:174:
 // (mul v16i8:$a, v16i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v16i8:$a)), (bitcast:$y (freeze v16i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_24(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2174, v)) {
+	if !(r.Fire(2188, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3915,10 +4200,10 @@ func applyMul_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Mul, prim.I16+8*prim.Lane, 0, x, y), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, x, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, y, r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1)))))))
 }
 
-// applyMul_25 is (v2i64 (mul v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:170:
+// applyMul_25 is (v2i64 (mul v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:176:
 // (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_25(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2175, v)) {
+	if !(r.Fire(2189, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3927,14 +4212,14 @@ func applyMul_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+2*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+2*prim.Lane, 0, n3, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))
 }
 
-// applyMul_26 is (v8i32 (mul v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:163:
+// applyMul_26 is (v8i32 (mul v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:169:
 // (mul v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 8, 2, 10, 4, 12, 6, 14))
 func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2183, v)
+		r.RefuseAsIllegal(2197, v)
 		return 0
 	}
-	if !(r.Fire(2183, v)) {
+	if !(r.Fire(2197, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3944,14 +4229,14 @@ func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 14))))
 }
 
-// applyMulhu_2 is (v8i32 (mulhu v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:163:
+// applyMulhu_2 is (v8i32 (mulhu v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:169:
 // (mulhu v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2184, v)
+		r.RefuseAsIllegal(2198, v)
 		return 0
 	}
-	if !(r.Fire(2184, v)) {
+	if !(r.Fire(2198, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3961,14 +4246,14 @@ func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyMulhs_2 is (v8i32 (mulhs v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:163:
+// applyMulhs_2 is (v8i32 (mulhs v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:169:
 // (mulhs v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2185, v)
+		r.RefuseAsIllegal(2199, v)
 		return 0
 	}
-	if !(r.Fire(2185, v)) {
+	if !(r.Fire(2199, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3978,10 +4263,10 @@ func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyMul_27 is (v32i8 (mul v32i8:$a, v32i8:$b)), from X86/VectorIntegers.td:168:
+// applyMul_27 is (v32i8 (mul v32i8:$a, v32i8:$b)), from X86/VectorIntegers.td:174:
 // (mul v32i8:$a, v32i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v32i8:$a)), (bitcast:$y (freeze v32i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2186, v)) {
+	if !(r.Fire(2200, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3991,10 +4276,10 @@ func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Mul, prim.I16+16*prim.Lane, 0, x, y), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, x, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, y, r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1)))))))
 }
 
-// applyMul_28 is (v4i64 (mul v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:170:
+// applyMul_28 is (v4i64 (mul v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:176:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2187, v)) {
+	if !(r.Fire(2201, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4003,14 +4288,14 @@ func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+4*prim.Lane, 0, n3, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))
 }
 
-// applyMul_29 is (v16i32 (mul v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:163:
+// applyMul_29 is (v16i32 (mul v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:169:
 // (mul v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 16, 2, 18, 4, 20, 6, 22, 8, 24, 10, 26, 12, 28, 14, 30))
 func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2195, v)
+		r.RefuseAsIllegal(2209, v)
 		return 0
 	}
-	if !(r.Fire(2195, v)) {
+	if !(r.Fire(2209, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4020,14 +4305,14 @@ func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 30))))
 }
 
-// applyMulhu_3 is (v16i32 (mulhu v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:163:
+// applyMulhu_3 is (v16i32 (mulhu v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:169:
 // (mulhu v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2196, v)
+		r.RefuseAsIllegal(2210, v)
 		return 0
 	}
-	if !(r.Fire(2196, v)) {
+	if !(r.Fire(2210, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4037,14 +4322,14 @@ func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyMulhs_3 is (v16i32 (mulhs v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:163:
+// applyMulhs_3 is (v16i32 (mulhs v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:169:
 // (mulhs v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2197, v)
+		r.RefuseAsIllegal(2211, v)
 		return 0
 	}
-	if !(r.Fire(2197, v)) {
+	if !(r.Fire(2211, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4054,10 +4339,10 @@ func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyMul_30 is (v64i8 (mul v64i8:$a, v64i8:$b)), from X86/VectorIntegers.td:168:
+// applyMul_30 is (v64i8 (mul v64i8:$a, v64i8:$b)), from X86/VectorIntegers.td:174:
 // (mul v64i8:$a, v64i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v64i8:$a)), (bitcast:$y (freeze v64i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2198, v)) {
+	if !(r.Fire(2212, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4067,10 +4352,10 @@ func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Mul, prim.I16+32*prim.Lane, 0, x, y), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, x, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, y, r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1)))))))
 }
 
-// applyMul_31 is (v8i64 (mul v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:170:
+// applyMul_31 is (v8i64 (mul v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:176:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2199, v)) {
+	if !(r.Fire(2213, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4079,10 +4364,10 @@ func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+8*prim.Lane, 0, n3, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))
 }
 
-// applyMulhs_4 is (v4i32 (mulhs v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:188:
+// applyMulhs_4 is (v4i32 (mulhs v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:194:
 // (mulhs v4i32:$a, v4i32:$b) => (sub (mulhu v4i32:$a, v4i32:$b), (add (and (ashr $a, (sub (width $a), 1)), $b), (and (ashr $b, (sub (width $b), 1)), $a)))
 func applyMulhs_4(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2208, v)) {
+	if !(r.Fire(2222, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4090,10 +4375,10 @@ func applyMulhs_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Sub, prim.I32+4*prim.Lane, 0, r.Build(op.Mulhu, prim.I32+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Add, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), frozenB), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, frozenB, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), frozenA)))
 }
 
-// applyCtpop is (v16i8 (ctpop v16i8:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop is (v16i8 (ctpop v16i8:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v16i8:$a) => (and (and (add (add (and (sub v16i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2209, v)) {
+	if !(r.Fire(2223, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4102,20 +4387,20 @@ func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Add, prim.I8+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 4)))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 4)), prim.Number(prim.I8+16*prim.Lane, 1))))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 127)))
 }
 
-// applyCttz is (v16i8 (cttz v16i8:$a)), from X86/VectorIntegers.td:197:
+// applyCttz is (v16i8 (cttz v16i8:$a)), from X86/VectorIntegers.td:203:
 // (cttz v16i8:$a) => (ctpop (and (xor v16i8:$a, -1), (add $a, -1)))
 func applyCttz(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2210, v)) {
+	if !(r.Fire(2224, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1))), r.Build(op.Add, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1)))))
 }
 
-// applyBitreverse is (v16i8 (bitreverse v16i8:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse is (v16i8 (bitreverse v16i8:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v16i8:$a) => (or (shl (and (or (shl (and (or (shl (and v16i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2211, v)) {
+	if !(r.Fire(2225, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4124,10 +4409,10 @@ func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 1)), prim.Number(prim.I8+16*prim.Lane, 1))))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1))), r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 1)), prim.Number(prim.I8+16*prim.Lane, 1))))))
 }
 
-// applyCtlz is (v16i8 (ctlz v16i8:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz is (v16i8 (ctlz v16i8:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v16i8:$a) => (ctpop (xor (or (or (or v16i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2212, v)) {
+	if !(r.Fire(2226, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4136,10 +4421,10 @@ func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, r.Build(op.Or, prim.I8+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 4)))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1))))
 }
 
-// applyCtpop_2 is (v8i16 (ctpop v8i16:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_2 is (v8i16 (ctpop v8i16:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v8i16:$a) => (and (add (and (add (add (and (sub v8i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2213, v)) {
+	if !(r.Fire(2227, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4149,20 +4434,20 @@ func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Add, prim.I16+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8)))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 127)))
 }
 
-// applyCttz_2 is (v8i16 (cttz v8i16:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_2 is (v8i16 (cttz v8i16:$a)), from X86/VectorIntegers.td:203:
 // (cttz v8i16:$a) => (ctpop (and (xor v8i16:$a, -1), (add $a, -1)))
 func applyCttz_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2214, v)) {
+	if !(r.Fire(2228, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Xor, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1))), r.Build(op.Add, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1)))))
 }
 
-// applyBitreverse_2 is (v8i16 (bitreverse v8i16:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_2 is (v8i16 (bitreverse v8i16:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v8i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2215, v)) {
+	if !(r.Fire(2229, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4172,10 +4457,10 @@ func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 1)), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 1)), prim.Number(prim.I16+8*prim.Lane, 1))))))
 }
 
-// applyCtlz_2 is (v8i16 (ctlz v8i16:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_2 is (v8i16 (ctlz v8i16:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v8i16:$a) => (ctpop (xor (or (or (or (or v8i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2216, v)) {
+	if !(r.Fire(2230, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4185,10 +4470,10 @@ func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+8*prim.Lane, 0, r.Build(op.Xor, prim.I16+8*prim.Lane, 0, r.Build(op.Or, prim.I16+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8)))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1))))
 }
 
-// applyCtpop_3 is (v4i32 (ctpop v4i32:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_3 is (v4i32 (ctpop v4i32:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v4i32:$a) => (and (add (add (and (add (add (and (sub v4i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2217, v)) {
+	if !(r.Fire(2231, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4199,20 +4484,20 @@ func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Add, prim.I32+4*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n5, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 16)))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 127)))
 }
 
-// applyCttz_3 is (v4i32 (cttz v4i32:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_3 is (v4i32 (cttz v4i32:$a)), from X86/VectorIntegers.td:203:
 // (cttz v4i32:$a) => (ctpop (and (xor v4i32:$a, -1), (add $a, -1)))
 func applyCttz_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2218, v)) {
+	if !(r.Fire(2232, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, -1))), r.Build(op.Add, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, -1)))))
 }
 
-// applyBitreverse_3 is (v4i32 (bitreverse v4i32:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_3 is (v4i32 (bitreverse v4i32:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v4i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2219, v)) {
+	if !(r.Fire(2233, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4222,10 +4507,10 @@ func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, n4, r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 1)), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n4, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 1)), prim.Number(prim.I32+4*prim.Lane, 1))))))
 }
 
-// applyCtpop_4 is (v2i64 (ctpop v2i64:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_4 is (v2i64 (ctpop v2i64:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v2i64:$a) => (and (add (add (add (and (add (add (and (sub v2i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2220, v)) {
+	if !(r.Fire(2234, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4237,20 +4522,20 @@ func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Add, prim.I64+2*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n6, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 32)))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 127)))
 }
 
-// applyCttz_4 is (v2i64 (cttz v2i64:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_4 is (v2i64 (cttz v2i64:$a)), from X86/VectorIntegers.td:203:
 // (cttz v2i64:$a) => (ctpop (and (xor v2i64:$a, -1), (add $a, -1)))
 func applyCttz_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2221, v)) {
+	if !(r.Fire(2235, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, -1))), r.Build(op.Add, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, -1)))))
 }
 
-// applyBitreverse_4 is (v2i64 (bitreverse v2i64:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_4 is (v2i64 (bitreverse v2i64:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v2i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v2i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2222, v)) {
+	if !(r.Fire(2236, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4260,10 +4545,10 @@ func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Shl, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 1)), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 1))), r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 1))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 1)), prim.Number(prim.I64+2*prim.Lane, 1))))))
 }
 
-// applyCtpop_5 is (v32i8 (ctpop v32i8:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_5 is (v32i8 (ctpop v32i8:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v32i8:$a) => (and (and (add (add (and (sub v32i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2223, v)) {
+	if !(r.Fire(2237, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4272,20 +4557,20 @@ func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Add, prim.I8+32*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 4)))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 4)), prim.Number(prim.I8+32*prim.Lane, 1))))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 127)))
 }
 
-// applyCttz_5 is (v32i8 (cttz v32i8:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_5 is (v32i8 (cttz v32i8:$a)), from X86/VectorIntegers.td:203:
 // (cttz v32i8:$a) => (ctpop (and (xor v32i8:$a, -1), (add $a, -1)))
 func applyCttz_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2224, v)) {
+	if !(r.Fire(2238, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1))), r.Build(op.Add, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1)))))
 }
 
-// applyBitreverse_5 is (v32i8 (bitreverse v32i8:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_5 is (v32i8 (bitreverse v32i8:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v32i8:$a) => (or (shl (and (or (shl (and (or (shl (and v32i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2225, v)) {
+	if !(r.Fire(2239, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4294,10 +4579,10 @@ func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 1)), prim.Number(prim.I8+32*prim.Lane, 1))))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1))), r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 1)), prim.Number(prim.I8+32*prim.Lane, 1))))))
 }
 
-// applyCtlz_3 is (v32i8 (ctlz v32i8:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_3 is (v32i8 (ctlz v32i8:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v32i8:$a) => (ctpop (xor (or (or (or v32i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2226, v)) {
+	if !(r.Fire(2240, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4306,10 +4591,10 @@ func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, r.Build(op.Or, prim.I8+32*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 4)))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1))))
 }
 
-// applyCtpop_6 is (v16i16 (ctpop v16i16:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_6 is (v16i16 (ctpop v16i16:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v16i16:$a) => (and (add (and (add (add (and (sub v16i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2227, v)) {
+	if !(r.Fire(2241, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4319,20 +4604,20 @@ func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Add, prim.I16+16*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 8)))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 127)))
 }
 
-// applyCttz_6 is (v16i16 (cttz v16i16:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_6 is (v16i16 (cttz v16i16:$a)), from X86/VectorIntegers.td:203:
 // (cttz v16i16:$a) => (ctpop (and (xor v16i16:$a, -1), (add $a, -1)))
 func applyCttz_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2228, v)) {
+	if !(r.Fire(2242, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Xor, prim.I16+16*prim.Lane, 0, frozenA, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1))), r.Build(op.Add, prim.I16+16*prim.Lane, 0, frozenA, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1)))))
 }
 
-// applyBitreverse_6 is (v16i16 (bitreverse v16i16:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_6 is (v16i16 (bitreverse v16i16:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v16i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2229, v)) {
+	if !(r.Fire(2243, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4342,10 +4627,10 @@ func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 1)), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 1)), prim.Number(prim.I16+16*prim.Lane, 1))))))
 }
 
-// applyCtlz_4 is (v16i16 (ctlz v16i16:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_4 is (v16i16 (ctlz v16i16:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v16i16:$a) => (ctpop (xor (or (or (or (or v16i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2230, v)) {
+	if !(r.Fire(2244, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4355,10 +4640,10 @@ func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+16*prim.Lane, 0, r.Build(op.Xor, prim.I16+16*prim.Lane, 0, r.Build(op.Or, prim.I16+16*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 8)))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1))))
 }
 
-// applyCtpop_7 is (v8i32 (ctpop v8i32:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_7 is (v8i32 (ctpop v8i32:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v8i32:$a) => (and (add (add (and (add (add (and (sub v8i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2231, v)) {
+	if !(r.Fire(2245, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4369,20 +4654,20 @@ func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Add, prim.I32+8*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n5, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 127)))
 }
 
-// applyCttz_7 is (v8i32 (cttz v8i32:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_7 is (v8i32 (cttz v8i32:$a)), from X86/VectorIntegers.td:203:
 // (cttz v8i32:$a) => (ctpop (and (xor v8i32:$a, -1), (add $a, -1)))
 func applyCttz_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2232, v)) {
+	if !(r.Fire(2246, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Xor, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1))), r.Build(op.Add, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1)))))
 }
 
-// applyBitreverse_7 is (v8i32 (bitreverse v8i32:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_7 is (v8i32 (bitreverse v8i32:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v8i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2233, v)) {
+	if !(r.Fire(2247, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4392,10 +4677,10 @@ func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, n4, r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 1)), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n4, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 1)), prim.Number(prim.I32+8*prim.Lane, 1))))))
 }
 
-// applyCtlz_5 is (v8i32 (ctlz v8i32:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_5 is (v8i32 (ctlz v8i32:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v8i32:$a) => (ctpop (xor (or (or (or (or (or v8i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2234, v)) {
+	if !(r.Fire(2248, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4406,10 +4691,10 @@ func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+8*prim.Lane, 0, r.Build(op.Xor, prim.I32+8*prim.Lane, 0, r.Build(op.Or, prim.I32+8*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n5, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1))))
 }
 
-// applyCtpop_8 is (v4i64 (ctpop v4i64:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_8 is (v4i64 (ctpop v4i64:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v4i64:$a) => (and (add (add (add (and (add (add (and (sub v4i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2235, v)) {
+	if !(r.Fire(2249, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4421,20 +4706,20 @@ func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Add, prim.I64+4*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n6, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 32)))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 127)))
 }
 
-// applyCttz_8 is (v4i64 (cttz v4i64:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_8 is (v4i64 (cttz v4i64:$a)), from X86/VectorIntegers.td:203:
 // (cttz v4i64:$a) => (ctpop (and (xor v4i64:$a, -1), (add $a, -1)))
 func applyCttz_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2236, v)) {
+	if !(r.Fire(2250, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, -1))), r.Build(op.Add, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, -1)))))
 }
 
-// applyBitreverse_8 is (v4i64 (bitreverse v4i64:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_8 is (v4i64 (bitreverse v4i64:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v4i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2237, v)) {
+	if !(r.Fire(2251, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4444,10 +4729,10 @@ func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Shl, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, n4, r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 1)), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 1))), r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n4, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 1))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 1)), prim.Number(prim.I64+4*prim.Lane, 1))))))
 }
 
-// applyCtpop_9 is (v64i8 (ctpop v64i8:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_9 is (v64i8 (ctpop v64i8:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v64i8:$a) => (and (and (add (add (and (sub v64i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2238, v)) {
+	if !(r.Fire(2252, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4456,20 +4741,20 @@ func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Add, prim.I8+64*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 4)))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 4)), prim.Number(prim.I8+64*prim.Lane, 1))))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 127)))
 }
 
-// applyCttz_9 is (v64i8 (cttz v64i8:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_9 is (v64i8 (cttz v64i8:$a)), from X86/VectorIntegers.td:203:
 // (cttz v64i8:$a) => (ctpop (and (xor v64i8:$a, -1), (add $a, -1)))
 func applyCttz_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2239, v)) {
+	if !(r.Fire(2253, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1))), r.Build(op.Add, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1)))))
 }
 
-// applyBitreverse_9 is (v64i8 (bitreverse v64i8:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_9 is (v64i8 (bitreverse v64i8:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v64i8:$a) => (or (shl (and (or (shl (and (or (shl (and v64i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2240, v)) {
+	if !(r.Fire(2254, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4478,10 +4763,10 @@ func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I8+64*prim.Lane, 0, r.Build(op.Shl, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 1)), prim.Number(prim.I8+64*prim.Lane, 1))))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1))), r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 1)), prim.Number(prim.I8+64*prim.Lane, 1))))))
 }
 
-// applyCtlz_6 is (v64i8 (ctlz v64i8:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_6 is (v64i8 (ctlz v64i8:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v64i8:$a) => (ctpop (xor (or (or (or v64i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2241, v)) {
+	if !(r.Fire(2255, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4490,10 +4775,10 @@ func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, r.Build(op.Or, prim.I8+64*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 4)))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1))))
 }
 
-// applyCtpop_10 is (v32i16 (ctpop v32i16:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_10 is (v32i16 (ctpop v32i16:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v32i16:$a) => (and (add (and (add (add (and (sub v32i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2242, v)) {
+	if !(r.Fire(2256, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4503,20 +4788,20 @@ func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Add, prim.I16+32*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 8)))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 127)))
 }
 
-// applyCttz_10 is (v32i16 (cttz v32i16:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_10 is (v32i16 (cttz v32i16:$a)), from X86/VectorIntegers.td:203:
 // (cttz v32i16:$a) => (ctpop (and (xor v32i16:$a, -1), (add $a, -1)))
 func applyCttz_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2243, v)) {
+	if !(r.Fire(2257, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Xor, prim.I16+32*prim.Lane, 0, frozenA, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1))), r.Build(op.Add, prim.I16+32*prim.Lane, 0, frozenA, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1)))))
 }
 
-// applyBitreverse_10 is (v32i16 (bitreverse v32i16:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_10 is (v32i16 (bitreverse v32i16:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v32i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v32i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2244, v)) {
+	if !(r.Fire(2258, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4526,10 +4811,10 @@ func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 1)), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 1)), prim.Number(prim.I16+32*prim.Lane, 1))))))
 }
 
-// applyCtlz_7 is (v32i16 (ctlz v32i16:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_7 is (v32i16 (ctlz v32i16:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v32i16:$a) => (ctpop (xor (or (or (or (or v32i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2245, v)) {
+	if !(r.Fire(2259, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4539,10 +4824,10 @@ func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+32*prim.Lane, 0, r.Build(op.Xor, prim.I16+32*prim.Lane, 0, r.Build(op.Or, prim.I16+32*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 8)))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1))))
 }
 
-// applyCtpop_11 is (v16i32 (ctpop v16i32:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_11 is (v16i32 (ctpop v16i32:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v16i32:$a) => (and (add (add (and (add (add (and (sub v16i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2246, v)) {
+	if !(r.Fire(2260, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4553,20 +4838,20 @@ func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Add, prim.I32+16*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n5, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 16)))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 127)))
 }
 
-// applyCttz_11 is (v16i32 (cttz v16i32:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_11 is (v16i32 (cttz v16i32:$a)), from X86/VectorIntegers.td:203:
 // (cttz v16i32:$a) => (ctpop (and (xor v16i32:$a, -1), (add $a, -1)))
 func applyCttz_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2247, v)) {
+	if !(r.Fire(2261, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Xor, prim.I32+16*prim.Lane, 0, frozenA, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1))), r.Build(op.Add, prim.I32+16*prim.Lane, 0, frozenA, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1)))))
 }
 
-// applyBitreverse_11 is (v16i32 (bitreverse v16i32:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_11 is (v16i32 (bitreverse v16i32:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v16i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2248, v)) {
+	if !(r.Fire(2262, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4576,10 +4861,10 @@ func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+16*prim.Lane, 0, r.Build(op.Shl, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, n4, r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 1)), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n4, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 1)), prim.Number(prim.I32+16*prim.Lane, 1))))))
 }
 
-// applyCtlz_8 is (v16i32 (ctlz v16i32:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_8 is (v16i32 (ctlz v16i32:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v16i32:$a) => (ctpop (xor (or (or (or (or (or v16i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2249, v)) {
+	if !(r.Fire(2263, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4590,10 +4875,10 @@ func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+16*prim.Lane, 0, r.Build(op.Xor, prim.I32+16*prim.Lane, 0, r.Build(op.Or, prim.I32+16*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n5, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 16)))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1))))
 }
 
-// applyCtpop_12 is (v8i64 (ctpop v8i64:$a)), from X86/VectorIntegers.td:196:
+// applyCtpop_12 is (v8i64 (ctpop v8i64:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v8i64:$a) => (and (add (add (add (and (add (add (and (sub v8i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2250, v)) {
+	if !(r.Fire(2264, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4605,20 +4890,20 @@ func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Add, prim.I64+8*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n6, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 32)))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 127)))
 }
 
-// applyCttz_12 is (v8i64 (cttz v8i64:$a)), from X86/VectorIntegers.td:197:
+// applyCttz_12 is (v8i64 (cttz v8i64:$a)), from X86/VectorIntegers.td:203:
 // (cttz v8i64:$a) => (ctpop (and (xor v8i64:$a, -1), (add $a, -1)))
 func applyCttz_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2251, v)) {
+	if !(r.Fire(2265, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Xor, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -1))), r.Build(op.Add, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -1)))))
 }
 
-// applyBitreverse_12 is (v8i64 (bitreverse v8i64:$a)), from X86/VectorIntegers.td:198:
+// applyBitreverse_12 is (v8i64 (bitreverse v8i64:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v8i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2252, v)) {
+	if !(r.Fire(2266, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4628,10 +4913,10 @@ func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I64+8*prim.Lane, 0, r.Build(op.Shl, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, n4, r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 1)), prim.Number(prim.I64+8*prim.Lane, 1))))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))), r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n4, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 1)), prim.Number(prim.I64+8*prim.Lane, 1))))))
 }
 
-// applyCtlz_9 is (v8i64 (ctlz v8i64:$a)), from X86/VectorIntegers.td:200:
+// applyCtlz_9 is (v8i64 (ctlz v8i64:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v8i64:$a) => (ctpop (xor (or (or (or (or (or (or v8i64:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), (lshr (or (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), 32)), -1))
 func applyCtlz_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2253, v)) {
+	if !(r.Fire(2267, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4650,10 +4935,10 @@ func applyLesserUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2432, v)
+		r.RefuseAsIllegal(2446, v)
 		return 0
 	}
-	if !(r.Fire(2432, v)) {
+	if !(r.Fire(2446, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4668,10 +4953,10 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2436, v)
+		r.RefuseAsIllegal(2450, v)
 		return 0
 	}
-	if !(r.Fire(2436, v)) {
+	if !(r.Fire(2450, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4683,10 +4968,10 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (round v4f32:$a) => (legal (ftrunc (fadd v4f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F32+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2454, v)
+		r.RefuseAsIllegal(2468, v)
 		return 0
 	}
-	if !(r.Fire(2454, v)) {
+	if !(r.Fire(2468, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4697,10 +4982,10 @@ func applyRound(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v2f64:$a) => (legal (ftrunc (fadd v2f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2455, v)
+		r.RefuseAsIllegal(2469, v)
 		return 0
 	}
-	if !(r.Fire(2455, v)) {
+	if !(r.Fire(2469, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4711,10 +4996,10 @@ func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v8f32:$a) => (legal (ftrunc (fadd v8f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2456, v)
+		r.RefuseAsIllegal(2470, v)
 		return 0
 	}
-	if !(r.Fire(2456, v)) {
+	if !(r.Fire(2470, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4725,10 +5010,10 @@ func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v4f64:$a) => (legal (ftrunc (fadd v4f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2457, v)
+		r.RefuseAsIllegal(2471, v)
 		return 0
 	}
-	if !(r.Fire(2457, v)) {
+	if !(r.Fire(2471, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4739,10 +5024,10 @@ func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v16f32:$a) => (legal (ftrunc (fadd v16f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F32+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2458, v)
+		r.RefuseAsIllegal(2472, v)
 		return 0
 	}
-	if !(r.Fire(2458, v)) {
+	if !(r.Fire(2472, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4753,10 +5038,10 @@ func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v8f64:$a) => (legal (ftrunc (fadd v8f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2459, v)
+		r.RefuseAsIllegal(2473, v)
 		return 0
 	}
-	if !(r.Fire(2459, v)) {
+	if !(r.Fire(2473, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4766,7 +5051,7 @@ func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext is (v8i16 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i16 (widen v8i8:$a))
 func applyZext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2496, v)) {
+	if !(r.Fire(2510, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -4775,7 +5060,7 @@ func applyZext(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_2 is (v4i32 (zext v4i8:$a)), from X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i32 (widen v4i8:$a))
 func applyZext_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2505, v)) {
+	if !(r.Fire(2519, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -4784,7 +5069,7 @@ func applyZext_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_3 is (v8i32 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i32 (widen v8i8:$a))
 func applyZext_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2510, v)) {
+	if !(r.Fire(2524, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i32, prim.I32+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -4793,7 +5078,7 @@ func applyZext_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_4 is (v2i64 (zext v2i8:$a)), from X86/VectorConversions.td:19:
 // (zext v2i8:$a) => (zext_v16i8_v2i64 (widen v2i8:$a))
 func applyZext_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2515, v)) {
+	if !(r.Fire(2529, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -4802,7 +5087,7 @@ func applyZext_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_5 is (v4i64 (zext v4i8:$a)), from X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i64 (widen v4i8:$a))
 func applyZext_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2520, v)) {
+	if !(r.Fire(2534, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -4811,7 +5096,7 @@ func applyZext_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_6 is (v8i64 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i64 (widen v8i8:$a))
 func applyZext_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2523, v)) {
+	if !(r.Fire(2537, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i64, prim.I64+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -4820,7 +5105,7 @@ func applyZext_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_7 is (v4i32 (zext v4i16:$a)), from X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i32 (widen v4i16:$a))
 func applyZext_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2526, v)) {
+	if !(r.Fire(2540, v)) {
 		return 0
 	}
 	return r.Build(opZextV8i16V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -4829,7 +5114,7 @@ func applyZext_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_8 is (v2i64 (zext v2i16:$a)), from X86/VectorConversions.td:19:
 // (zext v2i16:$a) => (zext_v8i16_v2i64 (widen v2i16:$a))
 func applyZext_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2535, v)) {
+	if !(r.Fire(2549, v)) {
 		return 0
 	}
 	return r.Build(opZextV8i16V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -4838,7 +5123,7 @@ func applyZext_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_9 is (v4i64 (zext v4i16:$a)), from X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i64 (widen v4i16:$a))
 func applyZext_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2540, v)) {
+	if !(r.Fire(2554, v)) {
 		return 0
 	}
 	return r.Build(opZextV8i16V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -4847,7 +5132,7 @@ func applyZext_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_10 is (v2i64 (zext v2i32:$a)), from X86/VectorConversions.td:19:
 // (zext v2i32:$a) => (zext_v4i32_v2i64 (widen v2i32:$a))
 func applyZext_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2545, v)) {
+	if !(r.Fire(2559, v)) {
 		return 0
 	}
 	return r.Build(opZextV4i32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
@@ -4856,7 +5141,7 @@ func applyZext_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext is (v8i16 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i16 (widen v8i8:$a))
 func applySext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2554, v)) {
+	if !(r.Fire(2568, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -4865,7 +5150,7 @@ func applySext(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_2 is (v4i32 (sext v4i8:$a)), from X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i32 (widen v4i8:$a))
 func applySext_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2563, v)) {
+	if !(r.Fire(2577, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -4874,7 +5159,7 @@ func applySext_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_3 is (v8i32 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i32 (widen v8i8:$a))
 func applySext_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2568, v)) {
+	if !(r.Fire(2582, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i32, prim.I32+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -4883,7 +5168,7 @@ func applySext_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_4 is (v2i64 (sext v2i8:$a)), from X86/VectorConversions.td:19:
 // (sext v2i8:$a) => (sext_v16i8_v2i64 (widen v2i8:$a))
 func applySext_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2573, v)) {
+	if !(r.Fire(2587, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -4892,7 +5177,7 @@ func applySext_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_5 is (v4i64 (sext v4i8:$a)), from X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i64 (widen v4i8:$a))
 func applySext_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2578, v)) {
+	if !(r.Fire(2592, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -4901,7 +5186,7 @@ func applySext_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_6 is (v8i64 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i64 (widen v8i8:$a))
 func applySext_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2581, v)) {
+	if !(r.Fire(2595, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i64, prim.I64+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -4910,7 +5195,7 @@ func applySext_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_7 is (v4i32 (sext v4i16:$a)), from X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i32 (widen v4i16:$a))
 func applySext_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2584, v)) {
+	if !(r.Fire(2598, v)) {
 		return 0
 	}
 	return r.Build(opSextV8i16V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -4919,7 +5204,7 @@ func applySext_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_8 is (v2i64 (sext v2i16:$a)), from X86/VectorConversions.td:19:
 // (sext v2i16:$a) => (sext_v8i16_v2i64 (widen v2i16:$a))
 func applySext_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2593, v)) {
+	if !(r.Fire(2607, v)) {
 		return 0
 	}
 	return r.Build(opSextV8i16V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -4928,7 +5213,7 @@ func applySext_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_9 is (v4i64 (sext v4i16:$a)), from X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i64 (widen v4i16:$a))
 func applySext_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2598, v)) {
+	if !(r.Fire(2612, v)) {
 		return 0
 	}
 	return r.Build(opSextV8i16V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -4937,7 +5222,7 @@ func applySext_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_10 is (v2i64 (sext v2i32:$a)), from X86/VectorConversions.td:19:
 // (sext v2i32:$a) => (sext_v4i32_v2i64 (widen v2i32:$a))
 func applySext_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2603, v)) {
+	if !(r.Fire(2617, v)) {
 		return 0
 	}
 	return r.Build(opSextV4i32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
@@ -4946,7 +5231,7 @@ func applySext_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFpext is (v2f64 (fpext v2f32:$a)), from X86/VectorConversions.td:150:
 // (fpext v2f32:$a) => (fpext_v4f32_v2f64 (widen v2f32:$a))
 func applyFpext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2670, v)) {
+	if !(r.Fire(2684, v)) {
 		return 0
 	}
 	return r.Build(opFpextV4f32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
@@ -4955,7 +5240,7 @@ func applyFpext(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptrunc is (v2f32 (fptrunc v2f64:$a)), from X86/VectorConversions.td:150:
 // (fptrunc v2f64:$a) => (subvector (fptrunc_v2f64_v4f32 v2f64:$a), 0)
 func applyFptrunc(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2677, v)) {
+	if !(r.Fire(2691, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opFptruncV2f64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -4964,7 +5249,7 @@ func applyFptrunc(r *match.Rewriter, v, a op.Value) op.Value {
 // applySitofp is (v2f64 (sitofp v2i32:$a)), from X86/VectorConversions.td:150:
 // (sitofp v2i32:$a) => (sitofp_v4i32_v2f64 (widen v2i32:$a))
 func applySitofp(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2700, v)) {
+	if !(r.Fire(2714, v)) {
 		return 0
 	}
 	return r.Build(opSitofpV4i32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
@@ -4973,7 +5258,7 @@ func applySitofp(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptosi is (v2i32 (fptosi v2f64:$a)), from X86/VectorConversions.td:150:
 // (fptosi v2f64:$a) => (subvector (fptosi_v2f64_v4i32 v2f64:$a), 0)
 func applyFptosi(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2707, v)) {
+	if !(r.Fire(2721, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I32+2*prim.Lane, 0, r.Build(opFptosiV2f64V4i32, prim.I32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -4982,7 +5267,7 @@ func applyFptosi(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp is (v2f64 (uitofp v2i32:$a)), from X86/VectorConversions.td:150:
 // (uitofp v2i32:$a) => (uitofp_v4i32_v2f64 (widen v2i32:$a))
 func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2726, v)) {
+	if !(r.Fire(2740, v)) {
 		return 0
 	}
 	return r.Build(opUitofpV4i32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
@@ -4991,7 +5276,7 @@ func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui is (v2i32 (fptoui v2f64:$a)), from X86/VectorConversions.td:150:
 // (fptoui v2f64:$a) => (subvector (fptoui_v2f64_v4i32 v2f64:$a), 0)
 func applyFptoui(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2732, v)) {
+	if !(r.Fire(2746, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I32+2*prim.Lane, 0, r.Build(opFptouiV2f64V4i32, prim.I32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5000,7 +5285,7 @@ func applyFptoui(r *match.Rewriter, v, a op.Value) op.Value {
 // applySitofp_2 is (v2f32 (sitofp v2i64:$a)), from X86/VectorConversions.td:150:
 // (sitofp v2i64:$a) => (subvector (sitofp_v2i64_v4f32 v2i64:$a), 0)
 func applySitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2738, v)) {
+	if !(r.Fire(2752, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opSitofpV2i64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5009,7 +5294,7 @@ func applySitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptosi_2 is (v2i64 (fptosi v2f32:$a)), from X86/VectorConversions.td:150:
 // (fptosi v2f32:$a) => (fptosi_v4f32_v2i64 (widen v2f32:$a))
 func applyFptosi_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2744, v)) {
+	if !(r.Fire(2758, v)) {
 		return 0
 	}
 	return r.Build(opFptosiV4f32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
@@ -5018,7 +5303,7 @@ func applyFptosi_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_2 is (v2f32 (uitofp v2i64:$a)), from X86/VectorConversions.td:150:
 // (uitofp v2i64:$a) => (subvector (uitofp_v2i64_v4f32 v2i64:$a), 0)
 func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2762, v)) {
+	if !(r.Fire(2776, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opUitofpV2i64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5027,7 +5312,7 @@ func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui_2 is (v2i64 (fptoui v2f32:$a)), from X86/VectorConversions.td:150:
 // (fptoui v2f32:$a) => (fptoui_v4f32_v2i64 (widen v2f32:$a))
 func applyFptoui_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2768, v)) {
+	if !(r.Fire(2782, v)) {
 		return 0
 	}
 	return r.Build(opFptouiV4f32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
@@ -5036,7 +5321,7 @@ func applyFptoui_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_3 is (v4f32 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:164:
 // (uitofp v4i32:$a) => (fadd (fmul (sitofp (lshr v4i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2789, v)) {
+	if !(r.Fire(2803, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5046,7 +5331,7 @@ func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui_3 is (v4i32 (fptoui v4f32:$a))#2, from X86/VectorConversions.td:166:
 // (fptoui v4f32:$a) => (or (truncate_to_int:$small v4f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2790, v)) {
+	if !(r.Fire(2804, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5057,7 +5342,7 @@ func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_4 is (v8f32 (uitofp v8i32:$a))#2, from X86/VectorConversions.td:164:
 // (uitofp v8i32:$a) => (fadd (fmul (sitofp (lshr v8i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2791, v)) {
+	if !(r.Fire(2805, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5067,7 +5352,7 @@ func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui_4 is (v8i32 (fptoui v8f32:$a))#2, from X86/VectorConversions.td:166:
 // (fptoui v8f32:$a) => (or (truncate_to_int:$small v8f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2792, v)) {
+	if !(r.Fire(2806, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5075,28 +5360,48 @@ func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+8*prim.Lane, 0, small, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(opTruncateToInt, prim.I32+8*prim.Lane, 0, r.Build(op.Fsub, prim.F32+8*prim.Lane, 0, frozenA, r.Const(prim.F32+8*prim.Lane, prim.Number(prim.F32+8*prim.Lane, 2147483648)))), r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, small, r.Const(prim.I32+8*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))))
 }
 
-// applyUitofp_5 is (v2f64 (uitofp v2i32:$a))#2, from X86/VectorConversions.td:170:
+// applyUitofp_5 is (v2f64 (uitofp v2i32:$a))#2, from X86/VectorConversions.td:171:
 // (uitofp v2i32:$a) => (fadd (sitofp (xor v2i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
 func applyUitofp_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2793, v)) {
+	if !(r.Fire(2807, v)) {
 		return 0
 	}
 	return r.Build(op.Fadd, prim.F64+2*prim.Lane, 0, r.Build(op.Sitofp, prim.F64+2*prim.Lane, 0, r.Build(op.Xor, prim.I32+2*prim.Lane, 0, a, r.Const(prim.I32+2*prim.Lane, prim.Shl.Of(prim.Number(prim.I32+2*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I32+2*prim.Lane, 32), prim.Number(prim.I32+2*prim.Lane, 1)))))), r.Const(prim.F64+2*prim.Lane, prim.Number(prim.F64+2*prim.Lane, 2147483648)))
 }
 
-// applyUitofp_6 is (v4f64 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:170:
-// (uitofp v4i32:$a) => (fadd (sitofp (xor v4i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
+// applyUitofp_6 is (v2f64 (uitofp v2i64:$a))#2, from X86/VectorConversions.td:173:
+// (uitofp v2i64:$a) => (fadd (fsub (bitcast (or (lshr v2i64:$a, (lshr (width $a), 1)), 4985484787499139072)), (bitcast 4985484787500187648)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
 func applyUitofp_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2794, v)) {
+	if !(r.Fire(2808, v)) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Fadd, prim.F64+2*prim.Lane, 0, r.Build(op.Fsub, prim.F64+2*prim.Lane, 0, r.Build(op.Bitcast, prim.F64+2*prim.Lane, 0, r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4985484787499139072)))), r.Const(prim.F64+2*prim.Lane, prim.Bitcast.To(prim.F64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4985484787500187648)))), r.Build(op.Bitcast, prim.F64+2*prim.Lane, 0, r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4841369599423283200)))))
+}
+
+// applyUitofp_7 is (v4f64 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:171:
+// (uitofp v4i32:$a) => (fadd (sitofp (xor v4i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
+func applyUitofp_7(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.Fire(2809, v)) {
 		return 0
 	}
 	return r.Build(op.Fadd, prim.F64+4*prim.Lane, 0, r.Build(op.Sitofp, prim.F64+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, a, r.Const(prim.I32+4*prim.Lane, prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))))), r.Const(prim.F64+4*prim.Lane, prim.Number(prim.F64+4*prim.Lane, 2147483648)))
 }
 
+// applyUitofp_8 is (v4f64 (uitofp v4i64:$a))#2, from X86/VectorConversions.td:173:
+// (uitofp v4i64:$a) => (fadd (fsub (bitcast (or (lshr v4i64:$a, (lshr (width $a), 1)), 4985484787499139072)), (bitcast 4985484787500187648)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
+func applyUitofp_8(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.Fire(2810, v)) {
+		return 0
+	}
+	frozenA := r.Frozen(a)
+	return r.Build(op.Fadd, prim.F64+4*prim.Lane, 0, r.Build(op.Fsub, prim.F64+4*prim.Lane, 0, r.Build(op.Bitcast, prim.F64+4*prim.Lane, 0, r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4985484787499139072)))), r.Const(prim.F64+4*prim.Lane, prim.Bitcast.To(prim.F64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4985484787500187648)))), r.Build(op.Bitcast, prim.F64+4*prim.Lane, 0, r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4841369599423283200)))))
+}
+
 // applyOddLanesV16i8 is (v16i8 (odd_lanes_v16i8 v16i8:$a, v16i8:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v16i8 v16i8:$a, v16i8:$b) => (pack_signed_v16i8 (ashr (bitcast (freeze v16i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2807, v)) {
+	if !(r.Fire(2823, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a))
@@ -5108,10 +5413,10 @@ func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v16i8 v16i8:$a, v16i8:$b) => (legal (pack_unsigned_v16i8 (and (bitcast (freeze v16i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2808, v)
+		r.RefuseAsIllegal(2824, v)
 		return 0
 	}
-	if !(r.Fire(2808, v)) {
+	if !(r.Fire(2824, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, b)), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))))
@@ -5120,7 +5425,7 @@ func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV8i16 is (v8i16 (odd_lanes_v8i16 v8i16:$a, v8i16:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2809, v)) {
+	if !(r.Fire(2825, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a))
@@ -5132,10 +5437,10 @@ func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (legal (pack_unsigned_v8i16 (and (bitcast (freeze v8i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v8i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV8i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2810, v)
+		r.RefuseAsIllegal(2826, v)
 		return 0
 	}
-	if !(r.Fire(2810, v)) {
+	if !(r.Fire(2826, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a)), r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, b)), r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
@@ -5144,7 +5449,7 @@ func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV32i8 is (v32i8 (odd_lanes_v32i8 v32i8:$a, v32i8:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v32i8 v32i8:$a, v32i8:$b) => (pack_signed_v32i8 (ashr (bitcast (freeze v32i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2829, v)) {
+	if !(r.Fire(2845, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a))
@@ -5156,10 +5461,10 @@ func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v32i8 v32i8:$a, v32i8:$b) => (legal (pack_unsigned_v32i8 (and (bitcast (freeze v32i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2830, v)
+		r.RefuseAsIllegal(2846, v)
 		return 0
 	}
-	if !(r.Fire(2830, v)) {
+	if !(r.Fire(2846, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, b)), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))))
@@ -5168,7 +5473,7 @@ func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV16i16 is (v16i16 (odd_lanes_v16i16 v16i16:$a, v16i16:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v16i16 v16i16:$a, v16i16:$b) => (pack_signed_v16i16 (ashr (bitcast (freeze v16i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2831, v)) {
+	if !(r.Fire(2847, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, a))
@@ -5180,10 +5485,10 @@ func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v16i16 v16i16:$a, v16i16:$b) => (legal (pack_unsigned_v16i16 (and (bitcast (freeze v16i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV16i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2832, v)
+		r.RefuseAsIllegal(2848, v)
 		return 0
 	}
-	if !(r.Fire(2832, v)) {
+	if !(r.Fire(2848, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, a)), r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, b)), r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))))
@@ -5192,7 +5497,7 @@ func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV64i8 is (v64i8 (odd_lanes_v64i8 v64i8:$a, v64i8:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v64i8 v64i8:$a, v64i8:$b) => (pack_signed_v64i8 (ashr (bitcast (freeze v64i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v64i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2850, v)) {
+	if !(r.Fire(2866, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a))
@@ -5204,10 +5509,10 @@ func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v64i8 v64i8:$a, v64i8:$b) => (legal (pack_unsigned_v64i8 (and (bitcast (freeze v64i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v64i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV64i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2851, v)
+		r.RefuseAsIllegal(2867, v)
 		return 0
 	}
-	if !(r.Fire(2851, v)) {
+	if !(r.Fire(2867, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV64i8, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, b)), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))))
@@ -5216,7 +5521,7 @@ func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV32i16 is (v32i16 (odd_lanes_v32i16 v32i16:$a, v32i16:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v32i16 v32i16:$a, v32i16:$b) => (pack_signed_v32i16 (ashr (bitcast (freeze v32i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2852, v)) {
+	if !(r.Fire(2868, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, a))
@@ -5228,13 +5533,31 @@ func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v32i16 v32i16:$a, v32i16:$b) => (legal (pack_unsigned_v32i16 (and (bitcast (freeze v32i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV32i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2853, v)
+		r.RefuseAsIllegal(2869, v)
 		return 0
 	}
-	if !(r.Fire(2853, v)) {
+	if !(r.Fire(2869, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV32i16, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, a)), r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, b)), r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1))))))
+}
+
+// applySwapBytes is (v16i8 (swap_bytes v16i8:$a)), from X86/VectorShuffles.td:130:
+// (swap_bytes v16i8:$a) => (bitcast (rotl (bitcast (freeze v16i8:$a)), 8))
+func applySwapBytes(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.Fire(2881, v)) {
+		return 0
+	}
+	return r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Rotl, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8))))
+}
+
+// applyReverseWords is (v8i16 (reverse_words v8i16:$a)), from X86/VectorShuffles.td:131:
+// (reverse_words v8i16:$a) => (bitcast (permute_v4i32 (bitcast (freeze (permute_high_v8i16 (permute_low_v8i16 v8i16:$a, 27), 27))), 78))
+func applyReverseWords(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.Fire(2882, v)) {
+		return 0
+	}
+	return r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(opPermuteV4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, r.Build(opPermuteHighV8i16, prim.I16+8*prim.Lane, 0, r.Build(opPermuteLowV8i16, prim.I16+8*prim.Lane, 0, a, r.Const(prim.I8, prim.Number(prim.I8, 27))), r.Const(prim.I8, prim.Number(prim.I8, 27))))), r.Const(prim.I8, prim.Number(prim.I8, 78))))
 }
 
 // applyMaskUleByUmin is mask_ule_by_umin, from X86/VectorMasks.td:8:
@@ -5244,10 +5567,10 @@ func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(op.Umin, r.Type(v), prim.Void) && r.Selects(op.MaskEq, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(3157, v)
+		r.RefuseAsIllegal(3175, v)
 		return 0
 	}
-	if !(r.Fire(3157, v)) {
+	if !(r.Fire(3175, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5257,7 +5580,7 @@ func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskUle is (v8i16 (mask_ule v8i16:$a, v8i16:$b)), from X86/VectorMasks.td:9:
 // (mask_ule v8i16:$a, v8i16:$b) => (mask_eq (usub_sat v8i16:$a, v8i16:$b), 0)
 func applyMaskUle(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(3158, v)) {
+	if !(r.Fire(3176, v)) {
 		return 0
 	}
 	return r.Build(op.MaskEq, prim.I16+8*prim.Lane, 0, r.Build(op.UsubSat, prim.I16+8*prim.Lane, 0, a, b), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 0)))
@@ -5266,7 +5589,7 @@ func applyMaskUle(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskEq is (v2i64 (mask_eq v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:10:
 // (mask_eq v2i64:$a, v2i64:$b) => (bitcast (and (mask_eq:$halves (bitcast v2i64:$a), (bitcast v2i64:$b)), (shuffle $halves, $halves, (build 1, 0, 3, 2))))
 func applyMaskEq(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(3159, v)) {
+	if !(r.Fire(3177, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5278,7 +5601,7 @@ func applyMaskEq(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskSgt is (v2i64 (mask_sgt v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:13:
 // (mask_sgt v2i64:$a, v2i64:$b) => (ashr (xor (sub:$d v2i64:$b, v2i64:$a), (and (xor $b, $a), (xor $d, $b))), (sub (width (xor $d, (and (xor $b, $a), (xor $d, $b)))), 1))
 func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(3160, v)) {
+	if !(r.Fire(3178, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5291,7 +5614,7 @@ func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyBitcast_9 is (i2 (bitcast v2i1:$a)), from X86/VectorPredicates.td:35:
 // (bitcast v2i1:$a) => (trunc (bitcast (freeze (widen v2i1:$a))))
 func applyBitcast_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3406, v)) {
+	if !(r.Fire(3424, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+2*prim.Bit, 0, r.Build(op.Bitcast, prim.I8, 0, r.Build(op.Freeze, prim.I1+8*prim.Lane, 0, r.Build(op.Widen, prim.I1+8*prim.Lane, 0, a))))
@@ -5300,7 +5623,7 @@ func applyBitcast_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_10 is (v2i1 (bitcast i2:$a)), from X86/VectorPredicates.td:36:
 // (bitcast i2:$a) => (subvector (bitcast (anyext i2:$a)), 0)
 func applyBitcast_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3407, v)) {
+	if !(r.Fire(3425, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I1+2*prim.Lane, 0, r.Build(op.Bitcast, prim.I1+8*prim.Lane, 0, r.Build(op.Anyext, prim.I8, 0, a)), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5309,7 +5632,7 @@ func applyBitcast_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_11 is (i4 (bitcast v4i1:$a)), from X86/VectorPredicates.td:35:
 // (bitcast v4i1:$a) => (trunc (bitcast (freeze (widen v4i1:$a))))
 func applyBitcast_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3408, v)) {
+	if !(r.Fire(3426, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(op.Bitcast, prim.I8, 0, r.Build(op.Freeze, prim.I1+8*prim.Lane, 0, r.Build(op.Widen, prim.I1+8*prim.Lane, 0, a))))
@@ -5318,7 +5641,7 @@ func applyBitcast_11(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_12 is (v4i1 (bitcast i4:$a)), from X86/VectorPredicates.td:36:
 // (bitcast i4:$a) => (subvector (bitcast (anyext i4:$a)), 0)
 func applyBitcast_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3409, v)) {
+	if !(r.Fire(3427, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I1+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I1+8*prim.Lane, 0, r.Build(op.Anyext, prim.I8, 0, a)), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5828,7 +6151,7 @@ func applyFptouiByFptosiF64I64(r *match.Rewriter, v, a op.Value) op.Value {
 // applyEvenLanesV8i16_2 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b))#2, from X86/VectorShuffles.td:99:
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (shl (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (lshr (width (shl (bitcast (freeze $a)), (lshr (width (bitcast (freeze $a))), 1))), 1)), (ashr (shl (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)), (lshr (width (shl (bitcast (freeze $b)), (lshr (width (bitcast (freeze $b))), 1))), 1)))
 func applyEvenLanesV8i16_2(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2811, v)) {
+	if !(r.Fire(2827, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a))

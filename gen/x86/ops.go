@@ -228,6 +228,8 @@ const (
 	opReplaceFirstV4f32
 	opReplaceFirstV2f64
 	opKeepFirstV2i64
+	opSwapBytes
+	opReverseWords
 	opReplaceLane0
 	opReplaceLane1
 	opReplaceLane2
@@ -3500,6 +3502,26 @@ var ops = []op.Info{
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I64+2*prim.Lane
+		},
+	},
+	{
+		Name: "swap_bytes",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 0), b.Int(prim.I32, 3), b.Int(prim.I32, 2), b.Int(prim.I32, 5), b.Int(prim.I32, 4), b.Int(prim.I32, 7), b.Int(prim.I32, 6), b.Int(prim.I32, 9), b.Int(prim.I32, 8), b.Int(prim.I32, 11), b.Int(prim.I32, 10), b.Int(prim.I32, 13), b.Int(prim.I32, 12), b.Int(prim.I32, 15), b.Int(prim.I32, 14))
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane
+		},
+	},
+	{
+		Name: "reverse_words",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 7), b.Int(prim.I32, 6), b.Int(prim.I32, 5), b.Int(prim.I32, 4), b.Int(prim.I32, 3), b.Int(prim.I32, 2), b.Int(prim.I32, 1), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], b.Int(prim.I16+8*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane
 		},
 	},
 	{

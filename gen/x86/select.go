@@ -41567,7 +41567,7 @@ func applyPANDNQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN is (v64i1 (and (xor v64i1:$a, -1), v64i1:$b)), from X86/VectorPredicates.td:49:
 // (and (xor v64i1:$a, -1), v64i1:$b) => (KANDN v64i1:$a, v64i1:$b)
 func applyAndAsKANDN(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3412, v)) {
+	if !(s.Fire(3430, v)) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -41577,7 +41577,7 @@ func applyAndAsKANDN(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN_2 is (v32i1 (and (xor v32i1:$a, -1), v32i1:$b)), from X86/VectorPredicates.td:49:
 // (and (xor v32i1:$a, -1), v32i1:$b) => (KANDN v32i1:$a, v32i1:$b)
 func applyAndAsKANDN_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3433, v)) {
+	if !(s.Fire(3451, v)) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -41587,7 +41587,7 @@ func applyAndAsKANDN_2(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN_3 is (v16i1 (and (xor v16i1:$a, -1), v16i1:$b)), from X86/VectorPredicates.td:49:
 // (and (xor v16i1:$a, -1), v16i1:$b) => (KANDN v16i1:$a, v16i1:$b)
 func applyAndAsKANDN_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3451, v)) {
+	if !(s.Fire(3469, v)) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -41597,7 +41597,7 @@ func applyAndAsKANDN_3(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN_4 is (v8i1 (and (xor v8i1:$a, -1), v8i1:$b)), from X86/VectorPredicates.td:49:
 // (and (xor v8i1:$a, -1), v8i1:$b) => (KANDN v8i1:$a, v8i1:$b)
 func applyAndAsKANDN_4(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3466, v)) {
+	if !(s.Fire(3484, v)) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -41607,7 +41607,7 @@ func applyAndAsKANDN_4(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN_5 is (v4i1 (and (xor v4i1:$a, -1), v4i1:$b)), from X86/VectorPredicates.td:49:
 // (and (xor v4i1:$a, -1), v4i1:$b) => (KANDN v4i1:$a, v4i1:$b)
 func applyAndAsKANDN_5(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3478, v)) {
+	if !(s.Fire(3496, v)) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -41617,7 +41617,7 @@ func applyAndAsKANDN_5(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsKANDN_6 is (v2i1 (and (xor v2i1:$a, -1), v2i1:$b)), from X86/VectorPredicates.td:49:
 // (and (xor v2i1:$a, -1), v2i1:$b) => (KANDN v2i1:$a, v2i1:$b)
 func applyAndAsKANDN_6(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3487, v)) {
+	if !(s.Fire(3505, v)) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
@@ -41627,7 +41627,7 @@ func applyAndAsKANDN_6(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV16i8 is TESTM_v16i8, from X86/VectorPredicates.td:76:
 // (ne (and v16i8:$a, v16i8:$b), 0) => (TESTM_v16i8 v16i8:$a, v16i8:$b)
 func applyTESTMV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3548, v)) {
+	if !(s.Fire(3566, v)) {
 		return false
 	}
 	s.Finish(instTESTMV16i8, s.Reg(a), s.Reg(b))
@@ -41637,7 +41637,7 @@ func applyTESTMV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV8i16 is TESTM_v8i16, from X86/VectorPredicates.td:76:
 // (ne (and v8i16:$a, v8i16:$b), 0) => (TESTM_v8i16 v8i16:$a, v8i16:$b)
 func applyTESTMV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3565, v)) {
+	if !(s.Fire(3583, v)) {
 		return false
 	}
 	s.Finish(instTESTMV8i16, s.Reg(a), s.Reg(b))
@@ -41647,7 +41647,7 @@ func applyTESTMV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV4i32 is TESTM_v4i32, from X86/VectorPredicates.td:76:
 // (ne (and v4i32:$a, v4i32:$b), 0) => (TESTM_v4i32 v4i32:$a, v4i32:$b)
 func applyTESTMV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3582, v)) {
+	if !(s.Fire(3600, v)) {
 		return false
 	}
 	s.Finish(instTESTMV4i32, s.Reg(a), s.Reg(b))
@@ -41657,7 +41657,7 @@ func applyTESTMV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV2i64 is TESTM_v2i64, from X86/VectorPredicates.td:76:
 // (ne (and v2i64:$a, v2i64:$b), 0) => (TESTM_v2i64 v2i64:$a, v2i64:$b)
 func applyTESTMV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3603, v)) {
+	if !(s.Fire(3621, v)) {
 		return false
 	}
 	s.Finish(instTESTMV2i64, s.Reg(a), s.Reg(b))
@@ -41667,7 +41667,7 @@ func applyTESTMV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV32i8 is TESTM_v32i8, from X86/VectorPredicates.td:76:
 // (ne (and v32i8:$a, v32i8:$b), 0) => (TESTM_v32i8 v32i8:$a, v32i8:$b)
 func applyTESTMV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3668, v)) {
+	if !(s.Fire(3686, v)) {
 		return false
 	}
 	s.Finish(instTESTMV32i8, s.Reg(a), s.Reg(b))
@@ -41677,7 +41677,7 @@ func applyTESTMV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV16i16 is TESTM_v16i16, from X86/VectorPredicates.td:76:
 // (ne (and v16i16:$a, v16i16:$b), 0) => (TESTM_v16i16 v16i16:$a, v16i16:$b)
 func applyTESTMV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3685, v)) {
+	if !(s.Fire(3703, v)) {
 		return false
 	}
 	s.Finish(instTESTMV16i16, s.Reg(a), s.Reg(b))
@@ -41687,7 +41687,7 @@ func applyTESTMV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV8i32 is TESTM_v8i32, from X86/VectorPredicates.td:76:
 // (ne (and v8i32:$a, v8i32:$b), 0) => (TESTM_v8i32 v8i32:$a, v8i32:$b)
 func applyTESTMV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3702, v)) {
+	if !(s.Fire(3720, v)) {
 		return false
 	}
 	s.Finish(instTESTMV8i32, s.Reg(a), s.Reg(b))
@@ -41697,7 +41697,7 @@ func applyTESTMV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV4i64 is TESTM_v4i64, from X86/VectorPredicates.td:76:
 // (ne (and v4i64:$a, v4i64:$b), 0) => (TESTM_v4i64 v4i64:$a, v4i64:$b)
 func applyTESTMV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3723, v)) {
+	if !(s.Fire(3741, v)) {
 		return false
 	}
 	s.Finish(instTESTMV4i64, s.Reg(a), s.Reg(b))
@@ -41707,7 +41707,7 @@ func applyTESTMV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV64i8 is TESTM_v64i8, from X86/VectorPredicates.td:76:
 // (ne (and v64i8:$a, v64i8:$b), 0) => (TESTM_v64i8 v64i8:$a, v64i8:$b)
 func applyTESTMV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3786, v)) {
+	if !(s.Fire(3804, v)) {
 		return false
 	}
 	s.Finish(instTESTMV64i8, s.Reg(a), s.Reg(b))
@@ -41717,7 +41717,7 @@ func applyTESTMV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV32i16 is TESTM_v32i16, from X86/VectorPredicates.td:76:
 // (ne (and v32i16:$a, v32i16:$b), 0) => (TESTM_v32i16 v32i16:$a, v32i16:$b)
 func applyTESTMV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3803, v)) {
+	if !(s.Fire(3821, v)) {
 		return false
 	}
 	s.Finish(instTESTMV32i16, s.Reg(a), s.Reg(b))
@@ -41727,7 +41727,7 @@ func applyTESTMV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV16i32 is TESTM_v16i32, from X86/VectorPredicates.td:76:
 // (ne (and v16i32:$a, v16i32:$b), 0) => (TESTM_v16i32 v16i32:$a, v16i32:$b)
 func applyTESTMV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3820, v)) {
+	if !(s.Fire(3838, v)) {
 		return false
 	}
 	s.Finish(instTESTMV16i32, s.Reg(a), s.Reg(b))
@@ -41737,7 +41737,7 @@ func applyTESTMV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyTESTMV8i64 is TESTM_v8i64, from X86/VectorPredicates.td:76:
 // (ne (and v8i64:$a, v8i64:$b), 0) => (TESTM_v8i64 v8i64:$a, v8i64:$b)
 func applyTESTMV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3839, v)) {
+	if !(s.Fire(3857, v)) {
 		return false
 	}
 	s.Finish(instTESTMV8i64, s.Reg(a), s.Reg(b))
@@ -42214,74 +42214,74 @@ func applyPEXTRQXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPICKHALVESYMMrm is PICK_HALVES_YMMrm, from X86/VectorShuffles.td:176:
+// applyPICKHALVESYMMrm is PICK_HALVES_YMMrm, from X86/VectorShuffles.td:184:
 // (pick_halves v4f64:$a, (load i64:$p), i8:$i) => (PICK_HALVES_YMMrm v4f64:$a, i64:$p, i8:$i)
 func applyPICKHALVESYMMrm(s *match.Selector, v, i, a, p op.Value) bool {
 	if !(prim.Eq.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 204)), prim.Number(prim.I8, 0)).True()) {
-		s.Refuse(3066, v)
+		s.Refuse(3084, v)
 		return false
 	}
-	if !(s.Fire(3066, v)) {
+	if !(s.Fire(3084, v)) {
 		return false
 	}
 	s.Finish(instPICKHALVESYMMrm, s.Reg(a), s.Address(0, p), s.Imm(s.Scalar(i).Int()))
 	return true
 }
 
-// applySLIDEACROSSV8I32YMMrm is SLIDE_ACROSS_V8I32_YMMrm, from X86/VectorShuffles.td:176:
+// applySLIDEACROSSV8I32YMMrm is SLIDE_ACROSS_V8I32_YMMrm, from X86/VectorShuffles.td:184:
 // (slide_across_v8i32 (load i64:$p), v8i32:$a, i8:$i) => (SLIDE_ACROSS_V8I32_YMMrm i64:$p, v8i32:$a, i8:$i)
 func applySLIDEACROSSV8I32YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !(s.Fire(3090, v)) {
+	if !(s.Fire(3108, v)) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV8I32YMMrm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEACROSSV16I8SSErm is SLIDE_ACROSS_V16I8_SSErm, from X86/VectorShuffles.td:176:
+// applySLIDEACROSSV16I8SSErm is SLIDE_ACROSS_V16I8_SSErm, from X86/VectorShuffles.td:184:
 // (slide_across_v16i8 (load i64:$p), v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_SSErm i64:$p, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8SSErm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !(s.Fire(3092, v)) {
+	if !(s.Fire(3110, v)) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I8SSErm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEACROSSV16I8XMMrm is SLIDE_ACROSS_V16I8_XMMrm, from X86/VectorShuffles.td:176:
+// applySLIDEACROSSV16I8XMMrm is SLIDE_ACROSS_V16I8_XMMrm, from X86/VectorShuffles.td:184:
 // (slide_across_v16i8 (load i64:$p), v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_XMMrm i64:$p, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8XMMrm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !(s.Fire(3094, v)) {
+	if !(s.Fire(3112, v)) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I8XMMrm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEACROSSV16I32ZMMrm is SLIDE_ACROSS_V16I32_ZMMrm, from X86/VectorShuffles.td:176:
+// applySLIDEACROSSV16I32ZMMrm is SLIDE_ACROSS_V16I32_ZMMrm, from X86/VectorShuffles.td:184:
 // (slide_across_v16i32 (load i64:$p), v16i32:$a, i8:$i) => (SLIDE_ACROSS_V16I32_ZMMrm i64:$p, v16i32:$a, i8:$i)
 func applySLIDEACROSSV16I32ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !(s.Fire(3096, v)) {
+	if !(s.Fire(3114, v)) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I32ZMMrm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEACROSSV32I8YMMrm is SLIDE_ACROSS_V32I8_YMMrm, from X86/VectorShuffles.td:176:
+// applySLIDEACROSSV32I8YMMrm is SLIDE_ACROSS_V32I8_YMMrm, from X86/VectorShuffles.td:184:
 // (slide_across_v32i8 (load i64:$p), v32i8:$a, i8:$i) => (SLIDE_ACROSS_V32I8_YMMrm i64:$p, v32i8:$a, i8:$i)
 func applySLIDEACROSSV32I8YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !(s.Fire(3098, v)) {
+	if !(s.Fire(3116, v)) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV32I8YMMrm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEACROSSV64I8ZMMrm is SLIDE_ACROSS_V64I8_ZMMrm, from X86/VectorShuffles.td:176:
+// applySLIDEACROSSV64I8ZMMrm is SLIDE_ACROSS_V64I8_ZMMrm, from X86/VectorShuffles.td:184:
 // (slide_across_v64i8 (load i64:$p), v64i8:$a, i8:$i) => (SLIDE_ACROSS_V64I8_ZMMrm i64:$p, v64i8:$a, i8:$i)
 func applySLIDEACROSSV64I8ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
-	if !(s.Fire(3100, v)) {
+	if !(s.Fire(3118, v)) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV64I8ZMMrm, s.Address(0, p), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -42488,390 +42488,390 @@ func applyXOR64mr(s *match.Selector, v, p, b op.Value) bool {
 	return true
 }
 
-// applyBLENDV2F64SSErm is BLEND_V2F64_SSErm, from X86/VectorShuffles.td:176:
+// applyBLENDV2F64SSErm is BLEND_V2F64_SSErm, from X86/VectorShuffles.td:184:
 // (blend_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (BLEND_V2F64_SSErm v2f64:$a, i64:$p, byte:$i)
 func applyBLENDV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(2876, v)) {
+	if !(s.Fire(2894, v)) {
 		return false
 	}
 	s.Finish(instBLENDV2F64SSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV2F64XMMrm is BLEND_V2F64_XMMrm, from X86/VectorShuffles.td:176:
+// applyBLENDV2F64XMMrm is BLEND_V2F64_XMMrm, from X86/VectorShuffles.td:184:
 // (blend_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (BLEND_V2F64_XMMrm v2f64:$a, i64:$p, byte:$i)
 func applyBLENDV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(2878, v)) {
+	if !(s.Fire(2896, v)) {
 		return false
 	}
 	s.Finish(instBLENDV2F64XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV4F32SSErm is BLEND_V4F32_SSErm, from X86/VectorShuffles.td:176:
+// applyBLENDV4F32SSErm is BLEND_V4F32_SSErm, from X86/VectorShuffles.td:184:
 // (blend_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (BLEND_V4F32_SSErm v4f32:$a, i64:$p, byte:$i)
 func applyBLENDV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(2880, v)) {
+	if !(s.Fire(2898, v)) {
 		return false
 	}
 	s.Finish(instBLENDV4F32SSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV4F32XMMrm is BLEND_V4F32_XMMrm, from X86/VectorShuffles.td:176:
+// applyBLENDV4F32XMMrm is BLEND_V4F32_XMMrm, from X86/VectorShuffles.td:184:
 // (blend_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (BLEND_V4F32_XMMrm v4f32:$a, i64:$p, byte:$i)
 func applyBLENDV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(2882, v)) {
+	if !(s.Fire(2900, v)) {
 		return false
 	}
 	s.Finish(instBLENDV4F32XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV4F64YMMrm is BLEND_V4F64_YMMrm, from X86/VectorShuffles.td:176:
+// applyBLENDV4F64YMMrm is BLEND_V4F64_YMMrm, from X86/VectorShuffles.td:184:
 // (blend_v4f64 v4f64:$a, (load i64:$p), byte:$i) => (BLEND_V4F64_YMMrm v4f64:$a, i64:$p, byte:$i)
 func applyBLENDV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(2884, v)) {
+	if !(s.Fire(2902, v)) {
 		return false
 	}
 	s.Finish(instBLENDV4F64YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV4I32XMMrm is BLEND_V4I32_XMMrm, from X86/VectorShuffles.td:176:
+// applyBLENDV4I32XMMrm is BLEND_V4I32_XMMrm, from X86/VectorShuffles.td:184:
 // (blend_v4i32 v4i32:$a, (load i64:$p), byte:$i) => (BLEND_V4I32_XMMrm v4i32:$a, i64:$p, byte:$i)
 func applyBLENDV4I32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(2886, v)) {
+	if !(s.Fire(2904, v)) {
 		return false
 	}
 	s.Finish(instBLENDV4I32XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV8F32YMMrm is BLEND_V8F32_YMMrm, from X86/VectorShuffles.td:176:
+// applyBLENDV8F32YMMrm is BLEND_V8F32_YMMrm, from X86/VectorShuffles.td:184:
 // (blend_v8f32 v8f32:$a, (load i64:$p), byte:$i) => (BLEND_V8F32_YMMrm v8f32:$a, i64:$p, byte:$i)
 func applyBLENDV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(2888, v)) {
+	if !(s.Fire(2906, v)) {
 		return false
 	}
 	s.Finish(instBLENDV8F32YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV8I16SSErm is BLEND_V8I16_SSErm, from X86/VectorShuffles.td:176:
+// applyBLENDV8I16SSErm is BLEND_V8I16_SSErm, from X86/VectorShuffles.td:184:
 // (blend_v8i16 v8i16:$a, (load i64:$p), byte:$i) => (BLEND_V8I16_SSErm v8i16:$a, i64:$p, byte:$i)
 func applyBLENDV8I16SSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(2890, v)) {
+	if !(s.Fire(2908, v)) {
 		return false
 	}
 	s.Finish(instBLENDV8I16SSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV8I16XMMrm is BLEND_V8I16_XMMrm, from X86/VectorShuffles.td:176:
+// applyBLENDV8I16XMMrm is BLEND_V8I16_XMMrm, from X86/VectorShuffles.td:184:
 // (blend_v8i16 v8i16:$a, (load i64:$p), byte:$i) => (BLEND_V8I16_XMMrm v8i16:$a, i64:$p, byte:$i)
 func applyBLENDV8I16XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(2892, v)) {
+	if !(s.Fire(2910, v)) {
 		return false
 	}
 	s.Finish(instBLENDV8I16XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV8I32YMMrm is BLEND_V8I32_YMMrm, from X86/VectorShuffles.td:176:
+// applyBLENDV8I32YMMrm is BLEND_V8I32_YMMrm, from X86/VectorShuffles.td:184:
 // (blend_v8i32 v8i32:$a, (load i64:$p), byte:$i) => (BLEND_V8I32_YMMrm v8i32:$a, i64:$p, byte:$i)
 func applyBLENDV8I32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(2894, v)) {
+	if !(s.Fire(2912, v)) {
 		return false
 	}
 	s.Finish(instBLENDV8I32YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV16I16YMMrm is BLEND_V16I16_YMMrm, from X86/VectorShuffles.td:176:
+// applyBLENDV16I16YMMrm is BLEND_V16I16_YMMrm, from X86/VectorShuffles.td:184:
 // (blend_v16i16 v16i16:$a, (load i64:$p), byte:$i) => (BLEND_V16I16_YMMrm v16i16:$a, i64:$p, byte:$i)
 func applyBLENDV16I16YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(2896, v)) {
+	if !(s.Fire(2914, v)) {
 		return false
 	}
 	s.Finish(instBLENDV16I16YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEHIGHV8I16SSErm is PERMUTE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV8I16SSErm is PERMUTE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:184:
 // (permute_high_v8i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V8I16_SSErm i64:$p, byte:$i)
 func applyPERMUTEHIGHV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3028, v)) {
+	if !(s.Fire(3046, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV8I16SSErm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEHIGHV8I16XMMrm is PERMUTE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV8I16XMMrm is PERMUTE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:184:
 // (permute_high_v8i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V8I16_XMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3030, v)) {
+	if !(s.Fire(3048, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV8I16XMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEHIGHV16I16YMMrm is PERMUTE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV16I16YMMrm is PERMUTE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:184:
 // (permute_high_v16i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V16I16_YMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3032, v)) {
+	if !(s.Fire(3050, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV16I16YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEHIGHV32I16ZMMrm is PERMUTE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV32I16ZMMrm is PERMUTE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:184:
 // (permute_high_v32i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V32I16_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3034, v)) {
+	if !(s.Fire(3052, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV32I16ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTELOWV8I16SSErm is PERMUTE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:176:
+// applyPERMUTELOWV8I16SSErm is PERMUTE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:184:
 // (permute_low_v8i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V8I16_SSErm i64:$p, byte:$i)
 func applyPERMUTELOWV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3036, v)) {
+	if !(s.Fire(3054, v)) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV8I16SSErm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTELOWV8I16XMMrm is PERMUTE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTELOWV8I16XMMrm is PERMUTE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:184:
 // (permute_low_v8i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V8I16_XMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3038, v)) {
+	if !(s.Fire(3056, v)) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV8I16XMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTELOWV16I16YMMrm is PERMUTE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTELOWV16I16YMMrm is PERMUTE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:184:
 // (permute_low_v16i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V16I16_YMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3040, v)) {
+	if !(s.Fire(3058, v)) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV16I16YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTELOWV32I16ZMMrm is PERMUTE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTELOWV32I16ZMMrm is PERMUTE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:184:
 // (permute_low_v32i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V32I16_ZMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3042, v)) {
+	if !(s.Fire(3060, v)) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV32I16ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV4F32XMMrm is PERMUTE_V4F32_XMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTEV4F32XMMrm is PERMUTE_V4F32_XMMrm, from X86/VectorShuffles.td:184:
 // (permute_v4f32 (load i64:$p), byte:$i) => (PERMUTE_V4F32_XMMrm i64:$p, byte:$i)
 func applyPERMUTEV4F32XMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3044, v)) {
+	if !(s.Fire(3062, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV4F32XMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV4F64YMMrm is PERMUTE_V4F64_YMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTEV4F64YMMrm is PERMUTE_V4F64_YMMrm, from X86/VectorShuffles.td:184:
 // (permute_v4f64 (load i64:$p), byte:$i) => (PERMUTE_V4F64_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV4F64YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3046, v)) {
+	if !(s.Fire(3064, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV4F64YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV4I32SSErm is PERMUTE_V4I32_SSErm, from X86/VectorShuffles.td:176:
+// applyPERMUTEV4I32SSErm is PERMUTE_V4I32_SSErm, from X86/VectorShuffles.td:184:
 // (permute_v4i32 (load i64:$p), byte:$i) => (PERMUTE_V4I32_SSErm i64:$p, byte:$i)
 func applyPERMUTEV4I32SSErm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3048, v)) {
+	if !(s.Fire(3066, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I32SSErm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV4I32XMMrm is PERMUTE_V4I32_XMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTEV4I32XMMrm is PERMUTE_V4I32_XMMrm, from X86/VectorShuffles.td:184:
 // (permute_v4i32 (load i64:$p), byte:$i) => (PERMUTE_V4I32_XMMrm i64:$p, byte:$i)
 func applyPERMUTEV4I32XMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3050, v)) {
+	if !(s.Fire(3068, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I32XMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV4I64YMMrm is PERMUTE_V4I64_YMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTEV4I64YMMrm is PERMUTE_V4I64_YMMrm, from X86/VectorShuffles.td:184:
 // (permute_v4i64 (load i64:$p), byte:$i) => (PERMUTE_V4I64_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV4I64YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3052, v)) {
+	if !(s.Fire(3070, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I64YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV8F32YMMrm is PERMUTE_V8F32_YMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTEV8F32YMMrm is PERMUTE_V8F32_YMMrm, from X86/VectorShuffles.td:184:
 // (permute_v8f32 (load i64:$p), byte:$i) => (PERMUTE_V8F32_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV8F32YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3054, v)) {
+	if !(s.Fire(3072, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV8F32YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV8F64ZMMrm is PERMUTE_V8F64_ZMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTEV8F64ZMMrm is PERMUTE_V8F64_ZMMrm, from X86/VectorShuffles.td:184:
 // (permute_v8f64 (load i64:$p), byte:$i) => (PERMUTE_V8F64_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV8F64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3056, v)) {
+	if !(s.Fire(3074, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV8F64ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV8I32YMMrm is PERMUTE_V8I32_YMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTEV8I32YMMrm is PERMUTE_V8I32_YMMrm, from X86/VectorShuffles.td:184:
 // (permute_v8i32 (load i64:$p), byte:$i) => (PERMUTE_V8I32_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV8I32YMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3058, v)) {
+	if !(s.Fire(3076, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV8I32YMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV8I64ZMMrm is PERMUTE_V8I64_ZMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTEV8I64ZMMrm is PERMUTE_V8I64_ZMMrm, from X86/VectorShuffles.td:184:
 // (permute_v8i64 (load i64:$p), byte:$i) => (PERMUTE_V8I64_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV8I64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3060, v)) {
+	if !(s.Fire(3078, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV8I64ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV16F32ZMMrm is PERMUTE_V16F32_ZMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTEV16F32ZMMrm is PERMUTE_V16F32_ZMMrm, from X86/VectorShuffles.td:184:
 // (permute_v16f32 (load i64:$p), byte:$i) => (PERMUTE_V16F32_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV16F32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3062, v)) {
+	if !(s.Fire(3080, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV16F32ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV16I32ZMMrm is PERMUTE_V16I32_ZMMrm, from X86/VectorShuffles.td:176:
+// applyPERMUTEV16I32ZMMrm is PERMUTE_V16I32_ZMMrm, from X86/VectorShuffles.td:184:
 // (permute_v16i32 (load i64:$p), byte:$i) => (PERMUTE_V16I32_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV16I32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
-	if !(s.Fire(3064, v)) {
+	if !(s.Fire(3082, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV16I32ZMMrm, s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKQUARTERSZMMrm is PICK_QUARTERS_ZMMrm, from X86/VectorShuffles.td:176:
+// applyPICKQUARTERSZMMrm is PICK_QUARTERS_ZMMrm, from X86/VectorShuffles.td:184:
 // (pick_quarters v8f64:$a, (load i64:$p), byte:$i) => (PICK_QUARTERS_ZMMrm v8f64:$a, i64:$p, byte:$i)
 func applyPICKQUARTERSZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(3068, v)) {
+	if !(s.Fire(3086, v)) {
 		return false
 	}
 	s.Finish(instPICKQUARTERSZMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV2F64SSErm is PICK_V2F64_SSErm, from X86/VectorShuffles.td:176:
+// applyPICKV2F64SSErm is PICK_V2F64_SSErm, from X86/VectorShuffles.td:184:
 // (pick_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (PICK_V2F64_SSErm v2f64:$a, i64:$p, byte:$i)
 func applyPICKV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(3070, v)) {
+	if !(s.Fire(3088, v)) {
 		return false
 	}
 	s.Finish(instPICKV2F64SSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV2F64XMMrm is PICK_V2F64_XMMrm, from X86/VectorShuffles.td:176:
+// applyPICKV2F64XMMrm is PICK_V2F64_XMMrm, from X86/VectorShuffles.td:184:
 // (pick_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (PICK_V2F64_XMMrm v2f64:$a, i64:$p, byte:$i)
 func applyPICKV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(3072, v)) {
+	if !(s.Fire(3090, v)) {
 		return false
 	}
 	s.Finish(instPICKV2F64XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV4F32SSErm is PICK_V4F32_SSErm, from X86/VectorShuffles.td:176:
+// applyPICKV4F32SSErm is PICK_V4F32_SSErm, from X86/VectorShuffles.td:184:
 // (pick_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (PICK_V4F32_SSErm v4f32:$a, i64:$p, byte:$i)
 func applyPICKV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(3074, v)) {
+	if !(s.Fire(3092, v)) {
 		return false
 	}
 	s.Finish(instPICKV4F32SSErm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV4F32XMMrm is PICK_V4F32_XMMrm, from X86/VectorShuffles.td:176:
+// applyPICKV4F32XMMrm is PICK_V4F32_XMMrm, from X86/VectorShuffles.td:184:
 // (pick_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (PICK_V4F32_XMMrm v4f32:$a, i64:$p, byte:$i)
 func applyPICKV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(3076, v)) {
+	if !(s.Fire(3094, v)) {
 		return false
 	}
 	s.Finish(instPICKV4F32XMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV4F64YMMrm is PICK_V4F64_YMMrm, from X86/VectorShuffles.td:176:
+// applyPICKV4F64YMMrm is PICK_V4F64_YMMrm, from X86/VectorShuffles.td:184:
 // (pick_v4f64 v4f64:$a, (load i64:$p), byte:$i) => (PICK_V4F64_YMMrm v4f64:$a, i64:$p, byte:$i)
 func applyPICKV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(3078, v)) {
+	if !(s.Fire(3096, v)) {
 		return false
 	}
 	s.Finish(instPICKV4F64YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV8F32YMMrm is PICK_V8F32_YMMrm, from X86/VectorShuffles.td:176:
+// applyPICKV8F32YMMrm is PICK_V8F32_YMMrm, from X86/VectorShuffles.td:184:
 // (pick_v8f32 v8f32:$a, (load i64:$p), byte:$i) => (PICK_V8F32_YMMrm v8f32:$a, i64:$p, byte:$i)
 func applyPICKV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(3080, v)) {
+	if !(s.Fire(3098, v)) {
 		return false
 	}
 	s.Finish(instPICKV8F32YMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV8F64ZMMrm is PICK_V8F64_ZMMrm, from X86/VectorShuffles.td:176:
+// applyPICKV8F64ZMMrm is PICK_V8F64_ZMMrm, from X86/VectorShuffles.td:184:
 // (pick_v8f64 v8f64:$a, (load i64:$p), byte:$i) => (PICK_V8F64_ZMMrm v8f64:$a, i64:$p, byte:$i)
 func applyPICKV8F64ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(3082, v)) {
+	if !(s.Fire(3100, v)) {
 		return false
 	}
 	s.Finish(instPICKV8F64ZMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV16F32ZMMrm is PICK_V16F32_ZMMrm, from X86/VectorShuffles.td:176:
+// applyPICKV16F32ZMMrm is PICK_V16F32_ZMMrm, from X86/VectorShuffles.td:184:
 // (pick_v16f32 v16f32:$a, (load i64:$p), byte:$i) => (PICK_V16F32_ZMMrm v16f32:$a, i64:$p, byte:$i)
 func applyPICKV16F32ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
-	if !(s.Fire(3084, v)) {
+	if !(s.Fire(3102, v)) {
 		return false
 	}
 	s.Finish(instPICKV16F32ZMMrm, s.Reg(a), s.Address(0, p), s.Imm(int64(s.Scalar(i).Bits())))
@@ -43371,7 +43371,7 @@ func applyExtractAsMOVDXMMir_2(s *match.Selector, v, a op.Value) bool {
 // applyFMSUBPSXMMrm is FMSUBPS_XMMrm, from X86/VectorFloats.td:52:
 // (fma v4f32:$a, (load i64:$p), (fneg v4f32:$c)) => (FMSUBPS_XMMrm v4f32:$a, i64:$p, v4f32:$c)
 func applyFMSUBPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2473, v)) {
+	if !(s.Fire(2487, v)) {
 		return false
 	}
 	s.Finish(instFMSUBPSXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -43381,7 +43381,7 @@ func applyFMSUBPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPDXMMrm is FMSUBPD_XMMrm, from X86/VectorFloats.td:52:
 // (fma v2f64:$a, (load i64:$p), (fneg v2f64:$c)) => (FMSUBPD_XMMrm v2f64:$a, i64:$p, v2f64:$c)
 func applyFMSUBPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2475, v)) {
+	if !(s.Fire(2489, v)) {
 		return false
 	}
 	s.Finish(instFMSUBPDXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -43391,7 +43391,7 @@ func applyFMSUBPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPSYMMrm is FMSUBPS_YMMrm, from X86/VectorFloats.td:52:
 // (fma v8f32:$a, (load i64:$p), (fneg v8f32:$c)) => (FMSUBPS_YMMrm v8f32:$a, i64:$p, v8f32:$c)
 func applyFMSUBPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2477, v)) {
+	if !(s.Fire(2491, v)) {
 		return false
 	}
 	s.Finish(instFMSUBPSYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -43401,7 +43401,7 @@ func applyFMSUBPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPDYMMrm is FMSUBPD_YMMrm, from X86/VectorFloats.td:52:
 // (fma v4f64:$a, (load i64:$p), (fneg v4f64:$c)) => (FMSUBPD_YMMrm v4f64:$a, i64:$p, v4f64:$c)
 func applyFMSUBPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2479, v)) {
+	if !(s.Fire(2493, v)) {
 		return false
 	}
 	s.Finish(instFMSUBPDYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -43411,7 +43411,7 @@ func applyFMSUBPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPSZMMrm is FMSUBPS_ZMMrm, from X86/VectorFloats.td:52:
 // (fma v16f32:$a, (load i64:$p), (fneg v16f32:$c)) => (FMSUBPS_ZMMrm v16f32:$a, i64:$p, v16f32:$c)
 func applyFMSUBPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2481, v)) {
+	if !(s.Fire(2495, v)) {
 		return false
 	}
 	s.Finish(instFMSUBPSZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -43421,7 +43421,7 @@ func applyFMSUBPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPDZMMrm is FMSUBPD_ZMMrm, from X86/VectorFloats.td:52:
 // (fma v8f64:$a, (load i64:$p), (fneg v8f64:$c)) => (FMSUBPD_ZMMrm v8f64:$a, i64:$p, v8f64:$c)
 func applyFMSUBPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2483, v)) {
+	if !(s.Fire(2497, v)) {
 		return false
 	}
 	s.Finish(instFMSUBPDZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -43431,7 +43431,7 @@ func applyFMSUBPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPSXMMrm is FNMADDPS_XMMrm, from X86/VectorFloats.td:52:
 // (fma (fneg v4f32:$a), (load i64:$p), v4f32:$c) => (FNMADDPS_XMMrm v4f32:$a, i64:$p, v4f32:$c)
 func applyFNMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2485, v)) {
+	if !(s.Fire(2499, v)) {
 		return false
 	}
 	s.Finish(instFNMADDPSXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -43441,7 +43441,7 @@ func applyFNMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPDXMMrm is FNMADDPD_XMMrm, from X86/VectorFloats.td:52:
 // (fma (fneg v2f64:$a), (load i64:$p), v2f64:$c) => (FNMADDPD_XMMrm v2f64:$a, i64:$p, v2f64:$c)
 func applyFNMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2487, v)) {
+	if !(s.Fire(2501, v)) {
 		return false
 	}
 	s.Finish(instFNMADDPDXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -43451,7 +43451,7 @@ func applyFNMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPSYMMrm is FNMADDPS_YMMrm, from X86/VectorFloats.td:52:
 // (fma (fneg v8f32:$a), (load i64:$p), v8f32:$c) => (FNMADDPS_YMMrm v8f32:$a, i64:$p, v8f32:$c)
 func applyFNMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2489, v)) {
+	if !(s.Fire(2503, v)) {
 		return false
 	}
 	s.Finish(instFNMADDPSYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -43461,7 +43461,7 @@ func applyFNMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPDYMMrm is FNMADDPD_YMMrm, from X86/VectorFloats.td:52:
 // (fma (fneg v4f64:$a), (load i64:$p), v4f64:$c) => (FNMADDPD_YMMrm v4f64:$a, i64:$p, v4f64:$c)
 func applyFNMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2491, v)) {
+	if !(s.Fire(2505, v)) {
 		return false
 	}
 	s.Finish(instFNMADDPDYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -43471,7 +43471,7 @@ func applyFNMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPSZMMrm is FNMADDPS_ZMMrm, from X86/VectorFloats.td:52:
 // (fma (fneg v16f32:$a), (load i64:$p), v16f32:$c) => (FNMADDPS_ZMMrm v16f32:$a, i64:$p, v16f32:$c)
 func applyFNMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2493, v)) {
+	if !(s.Fire(2507, v)) {
 		return false
 	}
 	s.Finish(instFNMADDPSZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -43481,7 +43481,7 @@ func applyFNMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFNMADDPDZMMrm is FNMADDPD_ZMMrm, from X86/VectorFloats.td:52:
 // (fma (fneg v8f64:$a), (load i64:$p), v8f64:$c) => (FNMADDPD_ZMMrm v8f64:$a, i64:$p, v8f64:$c)
 func applyFNMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2495, v)) {
+	if !(s.Fire(2509, v)) {
 		return false
 	}
 	s.Finish(instFNMADDPDZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -43491,7 +43491,7 @@ func applyFNMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyMaskedLoadAsMASKMOVPSXMMrm is (v4f32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i32:$m, 0) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3332, v)) {
+	if !(s.Fire(3350, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
@@ -43501,7 +43501,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm(s *match.Selector, v, p, m op.Value) bool {
 // applyMaskedLoadAsMASKMOVPSXMMrm_2 is (v4i32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i32:$m, 0) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3337, v)) {
+	if !(s.Fire(3355, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
@@ -43511,7 +43511,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_2(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPDXMMrm is (v2f64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v2i64:$m, 0) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3342, v)) {
+	if !(s.Fire(3360, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
@@ -43521,7 +43521,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm(s *match.Selector, v, p, m op.Value) bool {
 // applyMaskedLoadAsMASKMOVPDXMMrm_2 is (v2i64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v2i64:$m, 0) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3347, v)) {
+	if !(s.Fire(3365, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
@@ -43531,7 +43531,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_2(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPSYMMrm is (v8f32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v8i32:$m, 0) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3361, v)) {
+	if !(s.Fire(3379, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
@@ -43541,7 +43541,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm(s *match.Selector, v, p, m op.Value) bool {
 // applyMaskedLoadAsMASKMOVPSYMMrm_2 is (v8i32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v8i32:$m, 0) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3366, v)) {
+	if !(s.Fire(3384, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
@@ -43551,7 +43551,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_2(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPDYMMrm is (v4f64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i64:$m, 0) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3371, v)) {
+	if !(s.Fire(3389, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
@@ -43561,7 +43561,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm(s *match.Selector, v, p, m op.Value) bool {
 // applyMaskedLoadAsMASKMOVPDYMMrm_2 is (v4i64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i64:$m, 0) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3376, v)) {
+	if !(s.Fire(3394, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
@@ -43571,7 +43571,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm_2(s *match.Selector, v, p, m op.Value) bool
 // applyXorAsKNOT is (v64i1 (xor v64i1:$a, -1)), from X86/VectorPredicates.td:48:
 // (xor v64i1:$a, -1) => (KNOT v64i1:$a)
 func applyXorAsKNOT(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3411, v)) {
+	if !(s.Fire(3429, v)) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -43581,7 +43581,7 @@ func applyXorAsKNOT(s *match.Selector, v, a op.Value) bool {
 // applySubvector_19 is (v32i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_19(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3417, v)) {
+	if !(s.Fire(3435, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43591,7 +43591,7 @@ func applySubvector_19(s *match.Selector, v, a op.Value) bool {
 // applySubvector_20 is (v16i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_20(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3420, v)) {
+	if !(s.Fire(3438, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43601,7 +43601,7 @@ func applySubvector_20(s *match.Selector, v, a op.Value) bool {
 // applySubvector_21 is (v8i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_21(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3423, v)) {
+	if !(s.Fire(3441, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43611,7 +43611,7 @@ func applySubvector_21(s *match.Selector, v, a op.Value) bool {
 // applySubvector_22 is (v4i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_22(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3426, v)) {
+	if !(s.Fire(3444, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43621,7 +43621,7 @@ func applySubvector_22(s *match.Selector, v, a op.Value) bool {
 // applySubvector_23 is (v2i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_23(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3429, v)) {
+	if !(s.Fire(3447, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43631,7 +43631,7 @@ func applySubvector_23(s *match.Selector, v, a op.Value) bool {
 // applyXorAsKNOT_2 is (v32i1 (xor v32i1:$a, -1)), from X86/VectorPredicates.td:48:
 // (xor v32i1:$a, -1) => (KNOT v32i1:$a)
 func applyXorAsKNOT_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3432, v)) {
+	if !(s.Fire(3450, v)) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -43641,7 +43641,7 @@ func applyXorAsKNOT_2(s *match.Selector, v, a op.Value) bool {
 // applySubvector_24 is (v16i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_24(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3438, v)) {
+	if !(s.Fire(3456, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43651,7 +43651,7 @@ func applySubvector_24(s *match.Selector, v, a op.Value) bool {
 // applySubvector_25 is (v8i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_25(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3441, v)) {
+	if !(s.Fire(3459, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43661,7 +43661,7 @@ func applySubvector_25(s *match.Selector, v, a op.Value) bool {
 // applySubvector_26 is (v4i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_26(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3444, v)) {
+	if !(s.Fire(3462, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43671,7 +43671,7 @@ func applySubvector_26(s *match.Selector, v, a op.Value) bool {
 // applySubvector_27 is (v2i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_27(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3447, v)) {
+	if !(s.Fire(3465, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43681,7 +43681,7 @@ func applySubvector_27(s *match.Selector, v, a op.Value) bool {
 // applyXorAsKNOT_3 is (v16i1 (xor v16i1:$a, -1)), from X86/VectorPredicates.td:48:
 // (xor v16i1:$a, -1) => (KNOT v16i1:$a)
 func applyXorAsKNOT_3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3450, v)) {
+	if !(s.Fire(3468, v)) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -43691,7 +43691,7 @@ func applyXorAsKNOT_3(s *match.Selector, v, a op.Value) bool {
 // applySubvector_28 is (v8i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_28(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3456, v)) {
+	if !(s.Fire(3474, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43701,7 +43701,7 @@ func applySubvector_28(s *match.Selector, v, a op.Value) bool {
 // applySubvector_29 is (v4i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_29(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3459, v)) {
+	if !(s.Fire(3477, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43711,7 +43711,7 @@ func applySubvector_29(s *match.Selector, v, a op.Value) bool {
 // applySubvector_30 is (v2i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_30(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3462, v)) {
+	if !(s.Fire(3480, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43721,7 +43721,7 @@ func applySubvector_30(s *match.Selector, v, a op.Value) bool {
 // applyXorAsKNOT_4 is (v8i1 (xor v8i1:$a, -1)), from X86/VectorPredicates.td:48:
 // (xor v8i1:$a, -1) => (KNOT v8i1:$a)
 func applyXorAsKNOT_4(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3465, v)) {
+	if !(s.Fire(3483, v)) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -43731,7 +43731,7 @@ func applyXorAsKNOT_4(s *match.Selector, v, a op.Value) bool {
 // applySubvector_31 is (v4i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v8i1:$a, 0) => v8i1:$a
 func applySubvector_31(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3471, v)) {
+	if !(s.Fire(3489, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43741,7 +43741,7 @@ func applySubvector_31(s *match.Selector, v, a op.Value) bool {
 // applySubvector_32 is (v2i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v8i1:$a, 0) => v8i1:$a
 func applySubvector_32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3474, v)) {
+	if !(s.Fire(3492, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43751,7 +43751,7 @@ func applySubvector_32(s *match.Selector, v, a op.Value) bool {
 // applyXorAsKNOT_5 is (v4i1 (xor v4i1:$a, -1)), from X86/VectorPredicates.td:48:
 // (xor v4i1:$a, -1) => (KNOT v4i1:$a)
 func applyXorAsKNOT_5(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3477, v)) {
+	if !(s.Fire(3495, v)) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -43761,7 +43761,7 @@ func applyXorAsKNOT_5(s *match.Selector, v, a op.Value) bool {
 // applySubvector_33 is (v2i1 (subvector v4i1:$a, 0)), from X86/VectorPredicates.td:54:
 // (subvector v4i1:$a, 0) => v4i1:$a
 func applySubvector_33(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3483, v)) {
+	if !(s.Fire(3501, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43771,7 +43771,7 @@ func applySubvector_33(s *match.Selector, v, a op.Value) bool {
 // applyXorAsKNOT_6 is (v2i1 (xor v2i1:$a, -1)), from X86/VectorPredicates.td:48:
 // (xor v2i1:$a, -1) => (KNOT v2i1:$a)
 func applyXorAsKNOT_6(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3486, v)) {
+	if !(s.Fire(3504, v)) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
@@ -43781,7 +43781,7 @@ func applyXorAsKNOT_6(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV4f32rmz is MASKED_v4f32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4f32rmz i64:$p, v4i1:$m)
 func applyMASKEDV4f32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3507, v)) {
+	if !(s.Fire(3525, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4f32rmz, s.Address(0, p), s.Reg(m))
@@ -43791,7 +43791,7 @@ func applyMASKEDV4f32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMASKEDV2f64rmz is MASKED_v2f64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v2i1:$m, 0) => (MASKED_v2f64rmz i64:$p, v2i1:$m)
 func applyMASKEDV2f64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3529, v)) {
+	if !(s.Fire(3547, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV2f64rmz, s.Address(0, p), s.Reg(m))
@@ -43801,7 +43801,7 @@ func applyMASKEDV2f64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV16i8 is MOV2M_v16i8, from X86/VectorPredicates.td:75:
 // (slt v16i8:$a, 0) => (MOV2M_v16i8 v16i8:$a)
 func applyMOV2MV16i8(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3547, v)) {
+	if !(s.Fire(3565, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV16i8, s.Reg(a))
@@ -43811,7 +43811,7 @@ func applyMOV2MV16i8(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV16i8rmz is MASKED_v16i8rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i8rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i8rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3550, v)) {
+	if !(s.Fire(3568, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i8rmz, s.Address(0, p), s.Reg(m))
@@ -43821,7 +43821,7 @@ func applyMASKEDV16i8rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV8i16 is MOV2M_v8i16, from X86/VectorPredicates.td:75:
 // (slt v8i16:$a, 0) => (MOV2M_v8i16 v8i16:$a)
 func applyMOV2MV8i16(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3564, v)) {
+	if !(s.Fire(3582, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV8i16, s.Reg(a))
@@ -43831,7 +43831,7 @@ func applyMOV2MV8i16(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV8i16rmz is MASKED_v8i16rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i16rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i16rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3567, v)) {
+	if !(s.Fire(3585, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i16rmz, s.Address(0, p), s.Reg(m))
@@ -43841,7 +43841,7 @@ func applyMASKEDV8i16rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV4i32 is MOV2M_v4i32, from X86/VectorPredicates.td:75:
 // (slt v4i32:$a, 0) => (MOV2M_v4i32 v4i32:$a)
 func applyMOV2MV4i32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3581, v)) {
+	if !(s.Fire(3599, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV4i32, s.Reg(a))
@@ -43851,7 +43851,7 @@ func applyMOV2MV4i32(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV4i32rmz is MASKED_v4i32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4i32rmz i64:$p, v4i1:$m)
 func applyMASKEDV4i32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3584, v)) {
+	if !(s.Fire(3602, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4i32rmz, s.Address(0, p), s.Reg(m))
@@ -43861,7 +43861,7 @@ func applyMASKEDV4i32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV2i64 is MOV2M_v2i64, from X86/VectorPredicates.td:75:
 // (slt v2i64:$a, 0) => (MOV2M_v2i64 v2i64:$a)
 func applyMOV2MV2i64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3602, v)) {
+	if !(s.Fire(3620, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV2i64, s.Reg(a))
@@ -43871,7 +43871,7 @@ func applyMOV2MV2i64(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV2i64rmz is MASKED_v2i64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v2i1:$m, 0) => (MASKED_v2i64rmz i64:$p, v2i1:$m)
 func applyMASKEDV2i64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3605, v)) {
+	if !(s.Fire(3623, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV2i64rmz, s.Address(0, p), s.Reg(m))
@@ -43881,7 +43881,7 @@ func applyMASKEDV2i64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMASKEDV8f32rmz is MASKED_v8f32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8f32rmz i64:$p, v8i1:$m)
 func applyMASKEDV8f32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3627, v)) {
+	if !(s.Fire(3645, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8f32rmz, s.Address(0, p), s.Reg(m))
@@ -43891,7 +43891,7 @@ func applyMASKEDV8f32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMASKEDV4f64rmz is MASKED_v4f64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4f64rmz i64:$p, v4i1:$m)
 func applyMASKEDV4f64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3649, v)) {
+	if !(s.Fire(3667, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4f64rmz, s.Address(0, p), s.Reg(m))
@@ -43901,7 +43901,7 @@ func applyMASKEDV4f64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV32i8 is MOV2M_v32i8, from X86/VectorPredicates.td:75:
 // (slt v32i8:$a, 0) => (MOV2M_v32i8 v32i8:$a)
 func applyMOV2MV32i8(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3667, v)) {
+	if !(s.Fire(3685, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV32i8, s.Reg(a))
@@ -43911,7 +43911,7 @@ func applyMOV2MV32i8(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV32i8rmz is MASKED_v32i8rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v32i1:$m, 0) => (MASKED_v32i8rmz i64:$p, v32i1:$m)
 func applyMASKEDV32i8rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3670, v)) {
+	if !(s.Fire(3688, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV32i8rmz, s.Address(0, p), s.Reg(m))
@@ -43921,7 +43921,7 @@ func applyMASKEDV32i8rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV16i16 is MOV2M_v16i16, from X86/VectorPredicates.td:75:
 // (slt v16i16:$a, 0) => (MOV2M_v16i16 v16i16:$a)
 func applyMOV2MV16i16(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3684, v)) {
+	if !(s.Fire(3702, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV16i16, s.Reg(a))
@@ -43931,7 +43931,7 @@ func applyMOV2MV16i16(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV16i16rmz is MASKED_v16i16rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i16rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i16rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3687, v)) {
+	if !(s.Fire(3705, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i16rmz, s.Address(0, p), s.Reg(m))
@@ -43941,7 +43941,7 @@ func applyMASKEDV16i16rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV8i32 is MOV2M_v8i32, from X86/VectorPredicates.td:75:
 // (slt v8i32:$a, 0) => (MOV2M_v8i32 v8i32:$a)
 func applyMOV2MV8i32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3701, v)) {
+	if !(s.Fire(3719, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV8i32, s.Reg(a))
@@ -43951,7 +43951,7 @@ func applyMOV2MV8i32(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV8i32rmz is MASKED_v8i32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i32rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3704, v)) {
+	if !(s.Fire(3722, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i32rmz, s.Address(0, p), s.Reg(m))
@@ -43961,7 +43961,7 @@ func applyMASKEDV8i32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV4i64 is MOV2M_v4i64, from X86/VectorPredicates.td:75:
 // (slt v4i64:$a, 0) => (MOV2M_v4i64 v4i64:$a)
 func applyMOV2MV4i64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3722, v)) {
+	if !(s.Fire(3740, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV4i64, s.Reg(a))
@@ -43971,7 +43971,7 @@ func applyMOV2MV4i64(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV4i64rmz is MASKED_v4i64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4i64rmz i64:$p, v4i1:$m)
 func applyMASKEDV4i64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3725, v)) {
+	if !(s.Fire(3743, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4i64rmz, s.Address(0, p), s.Reg(m))
@@ -43981,7 +43981,7 @@ func applyMASKEDV4i64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMASKEDV16f32rmz is MASKED_v16f32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16f32rmz i64:$p, v16i1:$m)
 func applyMASKEDV16f32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3747, v)) {
+	if !(s.Fire(3765, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16f32rmz, s.Address(0, p), s.Reg(m))
@@ -43991,7 +43991,7 @@ func applyMASKEDV16f32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMASKEDV8f64rmz is MASKED_v8f64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8f64rmz i64:$p, v8i1:$m)
 func applyMASKEDV8f64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3767, v)) {
+	if !(s.Fire(3785, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8f64rmz, s.Address(0, p), s.Reg(m))
@@ -44001,7 +44001,7 @@ func applyMASKEDV8f64rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV64i8 is MOV2M_v64i8, from X86/VectorPredicates.td:75:
 // (slt v64i8:$a, 0) => (MOV2M_v64i8 v64i8:$a)
 func applyMOV2MV64i8(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3785, v)) {
+	if !(s.Fire(3803, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV64i8, s.Reg(a))
@@ -44011,7 +44011,7 @@ func applyMOV2MV64i8(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV64i8rmz is MASKED_v64i8rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v64i1:$m, 0) => (MASKED_v64i8rmz i64:$p, v64i1:$m)
 func applyMASKEDV64i8rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3788, v)) {
+	if !(s.Fire(3806, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV64i8rmz, s.Address(0, p), s.Reg(m))
@@ -44021,7 +44021,7 @@ func applyMASKEDV64i8rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV32i16 is MOV2M_v32i16, from X86/VectorPredicates.td:75:
 // (slt v32i16:$a, 0) => (MOV2M_v32i16 v32i16:$a)
 func applyMOV2MV32i16(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3802, v)) {
+	if !(s.Fire(3820, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV32i16, s.Reg(a))
@@ -44031,7 +44031,7 @@ func applyMOV2MV32i16(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV32i16rmz is MASKED_v32i16rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v32i1:$m, 0) => (MASKED_v32i16rmz i64:$p, v32i1:$m)
 func applyMASKEDV32i16rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3805, v)) {
+	if !(s.Fire(3823, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV32i16rmz, s.Address(0, p), s.Reg(m))
@@ -44041,7 +44041,7 @@ func applyMASKEDV32i16rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV16i32 is MOV2M_v16i32, from X86/VectorPredicates.td:75:
 // (slt v16i32:$a, 0) => (MOV2M_v16i32 v16i32:$a)
 func applyMOV2MV16i32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3819, v)) {
+	if !(s.Fire(3837, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV16i32, s.Reg(a))
@@ -44051,7 +44051,7 @@ func applyMOV2MV16i32(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV16i32rmz is MASKED_v16i32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i32rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3822, v)) {
+	if !(s.Fire(3840, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i32rmz, s.Address(0, p), s.Reg(m))
@@ -44061,7 +44061,7 @@ func applyMASKEDV16i32rmz(s *match.Selector, v, p, m op.Value) bool {
 // applyMOV2MV8i64 is MOV2M_v8i64, from X86/VectorPredicates.td:75:
 // (slt v8i64:$a, 0) => (MOV2M_v8i64 v8i64:$a)
 func applyMOV2MV8i64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3838, v)) {
+	if !(s.Fire(3856, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV8i64, s.Reg(a))
@@ -44071,7 +44071,7 @@ func applyMOV2MV8i64(s *match.Selector, v, a op.Value) bool {
 // applyMASKEDV8i64rmz is MASKED_v8i64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i64rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3841, v)) {
+	if !(s.Fire(3859, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i64rmz, s.Address(0, p), s.Reg(m))
@@ -44888,154 +44888,154 @@ func applyAshrAsPSRAQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyPICKHALVESYMMrr is PICK_HALVES_YMMrr, from X86/VectorShuffles.td:176:
+// applyPICKHALVESYMMrr is PICK_HALVES_YMMrr, from X86/VectorShuffles.td:184:
 // (pick_halves v4f64:$a, v4f64:$b, i8:$i) => (PICK_HALVES_YMMrr v4f64:$a, v4f64:$b, i8:$i)
 func applyPICKHALVESYMMrr(s *match.Selector, v, i, a, b op.Value) bool {
 	if !(prim.Eq.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 204)), prim.Number(prim.I8, 0)).True()) {
-		s.Refuse(3065, v)
+		s.Refuse(3083, v)
 		return false
 	}
-	if !(s.Fire(3065, v)) {
+	if !(s.Fire(3083, v)) {
 		return false
 	}
 	s.Finish(instPICKHALVESYMMrr, s.Reg(a), s.Reg(b), s.Imm(s.Scalar(i).Int()))
 	return true
 }
 
-// applySLIDEACROSSV8I32YMMrr is SLIDE_ACROSS_V8I32_YMMrr, from X86/VectorShuffles.td:176:
+// applySLIDEACROSSV8I32YMMrr is SLIDE_ACROSS_V8I32_YMMrr, from X86/VectorShuffles.td:184:
 // (slide_across_v8i32 v8i32:$b, v8i32:$a, i8:$i) => (SLIDE_ACROSS_V8I32_YMMrr v8i32:$b, v8i32:$a, i8:$i)
 func applySLIDEACROSSV8I32YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !(s.Fire(3089, v)) {
+	if !(s.Fire(3107, v)) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV8I32YMMrr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEACROSSV16I8SSErr is SLIDE_ACROSS_V16I8_SSErr, from X86/VectorShuffles.td:176:
+// applySLIDEACROSSV16I8SSErr is SLIDE_ACROSS_V16I8_SSErr, from X86/VectorShuffles.td:184:
 // (slide_across_v16i8 v16i8:$b, v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_SSErr v16i8:$b, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8SSErr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !(s.Fire(3091, v)) {
+	if !(s.Fire(3109, v)) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I8SSErr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEACROSSV16I8XMMrr is SLIDE_ACROSS_V16I8_XMMrr, from X86/VectorShuffles.td:176:
+// applySLIDEACROSSV16I8XMMrr is SLIDE_ACROSS_V16I8_XMMrr, from X86/VectorShuffles.td:184:
 // (slide_across_v16i8 v16i8:$b, v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_XMMrr v16i8:$b, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8XMMrr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !(s.Fire(3093, v)) {
+	if !(s.Fire(3111, v)) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I8XMMrr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEACROSSV16I32ZMMrr is SLIDE_ACROSS_V16I32_ZMMrr, from X86/VectorShuffles.td:176:
+// applySLIDEACROSSV16I32ZMMrr is SLIDE_ACROSS_V16I32_ZMMrr, from X86/VectorShuffles.td:184:
 // (slide_across_v16i32 v16i32:$b, v16i32:$a, i8:$i) => (SLIDE_ACROSS_V16I32_ZMMrr v16i32:$b, v16i32:$a, i8:$i)
 func applySLIDEACROSSV16I32ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !(s.Fire(3095, v)) {
+	if !(s.Fire(3113, v)) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV16I32ZMMrr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEACROSSV32I8YMMrr is SLIDE_ACROSS_V32I8_YMMrr, from X86/VectorShuffles.td:176:
+// applySLIDEACROSSV32I8YMMrr is SLIDE_ACROSS_V32I8_YMMrr, from X86/VectorShuffles.td:184:
 // (slide_across_v32i8 v32i8:$b, v32i8:$a, i8:$i) => (SLIDE_ACROSS_V32I8_YMMrr v32i8:$b, v32i8:$a, i8:$i)
 func applySLIDEACROSSV32I8YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !(s.Fire(3097, v)) {
+	if !(s.Fire(3115, v)) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV32I8YMMrr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEACROSSV64I8ZMMrr is SLIDE_ACROSS_V64I8_ZMMrr, from X86/VectorShuffles.td:176:
+// applySLIDEACROSSV64I8ZMMrr is SLIDE_ACROSS_V64I8_ZMMrr, from X86/VectorShuffles.td:184:
 // (slide_across_v64i8 v64i8:$b, v64i8:$a, i8:$i) => (SLIDE_ACROSS_V64I8_ZMMrr v64i8:$b, v64i8:$a, i8:$i)
 func applySLIDEACROSSV64I8ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
-	if !(s.Fire(3099, v)) {
+	if !(s.Fire(3117, v)) {
 		return false
 	}
 	s.Finish(instSLIDEACROSSV64I8ZMMrr, s.Reg(b), s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEDOWNV16I8SSErr is SLIDE_DOWN_V16I8_SSErr, from X86/VectorShuffles.td:176:
+// applySLIDEDOWNV16I8SSErr is SLIDE_DOWN_V16I8_SSErr, from X86/VectorShuffles.td:184:
 // (slide_down_v16i8 v16i8:$a, i8:$i) => (SLIDE_DOWN_V16I8_SSErr v16i8:$a, i8:$i)
 func applySLIDEDOWNV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3101, v)) {
+	if !(s.Fire(3119, v)) {
 		return false
 	}
 	s.Finish(instSLIDEDOWNV16I8SSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEDOWNV16I8XMMrr is SLIDE_DOWN_V16I8_XMMrr, from X86/VectorShuffles.td:176:
+// applySLIDEDOWNV16I8XMMrr is SLIDE_DOWN_V16I8_XMMrr, from X86/VectorShuffles.td:184:
 // (slide_down_v16i8 v16i8:$b, i8:$i) => (SLIDE_DOWN_V16I8_XMMrr v16i8:$b, i8:$i)
 func applySLIDEDOWNV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3102, v)) {
+	if !(s.Fire(3120, v)) {
 		return false
 	}
 	s.Finish(instSLIDEDOWNV16I8XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEDOWNV32I8YMMrr is SLIDE_DOWN_V32I8_YMMrr, from X86/VectorShuffles.td:176:
+// applySLIDEDOWNV32I8YMMrr is SLIDE_DOWN_V32I8_YMMrr, from X86/VectorShuffles.td:184:
 // (slide_down_v32i8 v32i8:$b, i8:$i) => (SLIDE_DOWN_V32I8_YMMrr v32i8:$b, i8:$i)
 func applySLIDEDOWNV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3103, v)) {
+	if !(s.Fire(3121, v)) {
 		return false
 	}
 	s.Finish(instSLIDEDOWNV32I8YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEDOWNV64I8ZMMrr is SLIDE_DOWN_V64I8_ZMMrr, from X86/VectorShuffles.td:176:
+// applySLIDEDOWNV64I8ZMMrr is SLIDE_DOWN_V64I8_ZMMrr, from X86/VectorShuffles.td:184:
 // (slide_down_v64i8 v64i8:$b, i8:$i) => (SLIDE_DOWN_V64I8_ZMMrr v64i8:$b, i8:$i)
 func applySLIDEDOWNV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3104, v)) {
+	if !(s.Fire(3122, v)) {
 		return false
 	}
 	s.Finish(instSLIDEDOWNV64I8ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEUPV16I8SSErr is SLIDE_UP_V16I8_SSErr, from X86/VectorShuffles.td:176:
+// applySLIDEUPV16I8SSErr is SLIDE_UP_V16I8_SSErr, from X86/VectorShuffles.td:184:
 // (slide_up_v16i8 v16i8:$a, i8:$i) => (SLIDE_UP_V16I8_SSErr v16i8:$a, i8:$i)
 func applySLIDEUPV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3105, v)) {
+	if !(s.Fire(3123, v)) {
 		return false
 	}
 	s.Finish(instSLIDEUPV16I8SSErr, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEUPV16I8XMMrr is SLIDE_UP_V16I8_XMMrr, from X86/VectorShuffles.td:176:
+// applySLIDEUPV16I8XMMrr is SLIDE_UP_V16I8_XMMrr, from X86/VectorShuffles.td:184:
 // (slide_up_v16i8 v16i8:$b, i8:$i) => (SLIDE_UP_V16I8_XMMrr v16i8:$b, i8:$i)
 func applySLIDEUPV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3106, v)) {
+	if !(s.Fire(3124, v)) {
 		return false
 	}
 	s.Finish(instSLIDEUPV16I8XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEUPV32I8YMMrr is SLIDE_UP_V32I8_YMMrr, from X86/VectorShuffles.td:176:
+// applySLIDEUPV32I8YMMrr is SLIDE_UP_V32I8_YMMrr, from X86/VectorShuffles.td:184:
 // (slide_up_v32i8 v32i8:$b, i8:$i) => (SLIDE_UP_V32I8_YMMrr v32i8:$b, i8:$i)
 func applySLIDEUPV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3107, v)) {
+	if !(s.Fire(3125, v)) {
 		return false
 	}
 	s.Finish(instSLIDEUPV32I8YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySLIDEUPV64I8ZMMrr is SLIDE_UP_V64I8_ZMMrr, from X86/VectorShuffles.td:176:
+// applySLIDEUPV64I8ZMMrr is SLIDE_UP_V64I8_ZMMrr, from X86/VectorShuffles.td:184:
 // (slide_up_v64i8 v64i8:$b, i8:$i) => (SLIDE_UP_V64I8_ZMMrr v64i8:$b, i8:$i)
 func applySLIDEUPV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3108, v)) {
+	if !(s.Fire(3126, v)) {
 		return false
 	}
 	s.Finish(instSLIDEUPV64I8ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -46165,7 +46165,7 @@ func applyAshrByConstantAsPSRAQZMMri(s *match.Selector, v, a, i op.Value) bool {
 // applySlideDownI16V16i8AsPSRLWSSEri is (v16i8 (slide_down_i16_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i16_v16i8 v16i8:$a, imm:$i) => (PSRLW_SSEri v16i8:$a, (shl imm:$i, 3))
 func applySlideDownI16V16i8AsPSRLWSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2795, v)) {
+	if !(s.Fire(2811, v)) {
 		return false
 	}
 	s.Finish(instPSRLWSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46175,7 +46175,7 @@ func applySlideDownI16V16i8AsPSRLWSSEri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI16V16i8AsPSRLWXMMri is (v16i8 (slide_down_i16_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
 // (slide_down_i16_v16i8 v16i8:$a, imm:$i) => (PSRLW_XMMri v16i8:$a, (shl imm:$i, 3))
 func applySlideDownI16V16i8AsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2796, v)) {
+	if !(s.Fire(2812, v)) {
 		return false
 	}
 	s.Finish(instPSRLWXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46185,7 +46185,7 @@ func applySlideDownI16V16i8AsPSRLWXMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI32V16i8AsPSRLDSSEri is (v16i8 (slide_down_i32_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i32_v16i8 v16i8:$a, imm:$i) => (PSRLD_SSEri v16i8:$a, (shl imm:$i, 3))
 func applySlideDownI32V16i8AsPSRLDSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2797, v)) {
+	if !(s.Fire(2813, v)) {
 		return false
 	}
 	s.Finish(instPSRLDSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46195,7 +46195,7 @@ func applySlideDownI32V16i8AsPSRLDSSEri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI32V16i8AsPSRLDXMMri is (v16i8 (slide_down_i32_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
 // (slide_down_i32_v16i8 v16i8:$a, imm:$i) => (PSRLD_XMMri v16i8:$a, (shl imm:$i, 3))
 func applySlideDownI32V16i8AsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2798, v)) {
+	if !(s.Fire(2814, v)) {
 		return false
 	}
 	s.Finish(instPSRLDXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46205,7 +46205,7 @@ func applySlideDownI32V16i8AsPSRLDXMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI64V16i8AsPSRLQSSEri is (v16i8 (slide_down_i64_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i64_v16i8 v16i8:$a, imm:$i) => (PSRLQ_SSEri v16i8:$a, (shl imm:$i, 3))
 func applySlideDownI64V16i8AsPSRLQSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2799, v)) {
+	if !(s.Fire(2815, v)) {
 		return false
 	}
 	s.Finish(instPSRLQSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46215,7 +46215,7 @@ func applySlideDownI64V16i8AsPSRLQSSEri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI64V16i8AsPSRLQXMMri is (v16i8 (slide_down_i64_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
 // (slide_down_i64_v16i8 v16i8:$a, imm:$i) => (PSRLQ_XMMri v16i8:$a, (shl imm:$i, 3))
 func applySlideDownI64V16i8AsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2800, v)) {
+	if !(s.Fire(2816, v)) {
 		return false
 	}
 	s.Finish(instPSRLQXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46225,7 +46225,7 @@ func applySlideDownI64V16i8AsPSRLQXMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideUpI16V16i8AsPSLLWSSEri is (v16i8 (slide_up_i16_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i16_v16i8 v16i8:$a, imm:$i) => (PSLLW_SSEri v16i8:$a, (shl imm:$i, 3))
 func applySlideUpI16V16i8AsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2801, v)) {
+	if !(s.Fire(2817, v)) {
 		return false
 	}
 	s.Finish(instPSLLWSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46235,7 +46235,7 @@ func applySlideUpI16V16i8AsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI16V16i8AsPSLLWXMMri is (v16i8 (slide_up_i16_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
 // (slide_up_i16_v16i8 v16i8:$a, imm:$i) => (PSLLW_XMMri v16i8:$a, (shl imm:$i, 3))
 func applySlideUpI16V16i8AsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2802, v)) {
+	if !(s.Fire(2818, v)) {
 		return false
 	}
 	s.Finish(instPSLLWXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46245,7 +46245,7 @@ func applySlideUpI16V16i8AsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI32V16i8AsPSLLDSSEri is (v16i8 (slide_up_i32_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i32_v16i8 v16i8:$a, imm:$i) => (PSLLD_SSEri v16i8:$a, (shl imm:$i, 3))
 func applySlideUpI32V16i8AsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2803, v)) {
+	if !(s.Fire(2819, v)) {
 		return false
 	}
 	s.Finish(instPSLLDSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46255,7 +46255,7 @@ func applySlideUpI32V16i8AsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI32V16i8AsPSLLDXMMri is (v16i8 (slide_up_i32_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
 // (slide_up_i32_v16i8 v16i8:$a, imm:$i) => (PSLLD_XMMri v16i8:$a, (shl imm:$i, 3))
 func applySlideUpI32V16i8AsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2804, v)) {
+	if !(s.Fire(2820, v)) {
 		return false
 	}
 	s.Finish(instPSLLDXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46265,7 +46265,7 @@ func applySlideUpI32V16i8AsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI64V16i8AsPSLLQSSEri is (v16i8 (slide_up_i64_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i64_v16i8 v16i8:$a, imm:$i) => (PSLLQ_SSEri v16i8:$a, (shl imm:$i, 3))
 func applySlideUpI64V16i8AsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2805, v)) {
+	if !(s.Fire(2821, v)) {
 		return false
 	}
 	s.Finish(instPSLLQSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46275,7 +46275,7 @@ func applySlideUpI64V16i8AsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI64V16i8AsPSLLQXMMri is (v16i8 (slide_up_i64_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
 // (slide_up_i64_v16i8 v16i8:$a, imm:$i) => (PSLLQ_XMMri v16i8:$a, (shl imm:$i, 3))
 func applySlideUpI64V16i8AsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2806, v)) {
+	if !(s.Fire(2822, v)) {
 		return false
 	}
 	s.Finish(instPSLLQXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46285,7 +46285,7 @@ func applySlideUpI64V16i8AsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideDownI16V32i8AsPSRLWYMMri is (v32i8 (slide_down_i16_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i16_v32i8 v32i8:$a, imm:$i) => (PSRLW_YMMri v32i8:$a, (shl imm:$i, 3))
 func applySlideDownI16V32i8AsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2823, v)) {
+	if !(s.Fire(2839, v)) {
 		return false
 	}
 	s.Finish(instPSRLWYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46295,7 +46295,7 @@ func applySlideDownI16V32i8AsPSRLWYMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI32V32i8AsPSRLDYMMri is (v32i8 (slide_down_i32_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i32_v32i8 v32i8:$a, imm:$i) => (PSRLD_YMMri v32i8:$a, (shl imm:$i, 3))
 func applySlideDownI32V32i8AsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2824, v)) {
+	if !(s.Fire(2840, v)) {
 		return false
 	}
 	s.Finish(instPSRLDYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46305,7 +46305,7 @@ func applySlideDownI32V32i8AsPSRLDYMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI64V32i8AsPSRLQYMMri is (v32i8 (slide_down_i64_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i64_v32i8 v32i8:$a, imm:$i) => (PSRLQ_YMMri v32i8:$a, (shl imm:$i, 3))
 func applySlideDownI64V32i8AsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2825, v)) {
+	if !(s.Fire(2841, v)) {
 		return false
 	}
 	s.Finish(instPSRLQYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46315,7 +46315,7 @@ func applySlideDownI64V32i8AsPSRLQYMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideUpI16V32i8AsPSLLWYMMri is (v32i8 (slide_up_i16_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i16_v32i8 v32i8:$a, imm:$i) => (PSLLW_YMMri v32i8:$a, (shl imm:$i, 3))
 func applySlideUpI16V32i8AsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2826, v)) {
+	if !(s.Fire(2842, v)) {
 		return false
 	}
 	s.Finish(instPSLLWYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46325,7 +46325,7 @@ func applySlideUpI16V32i8AsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI32V32i8AsPSLLDYMMri is (v32i8 (slide_up_i32_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i32_v32i8 v32i8:$a, imm:$i) => (PSLLD_YMMri v32i8:$a, (shl imm:$i, 3))
 func applySlideUpI32V32i8AsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2827, v)) {
+	if !(s.Fire(2843, v)) {
 		return false
 	}
 	s.Finish(instPSLLDYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46335,7 +46335,7 @@ func applySlideUpI32V32i8AsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI64V32i8AsPSLLQYMMri is (v32i8 (slide_up_i64_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i64_v32i8 v32i8:$a, imm:$i) => (PSLLQ_YMMri v32i8:$a, (shl imm:$i, 3))
 func applySlideUpI64V32i8AsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2828, v)) {
+	if !(s.Fire(2844, v)) {
 		return false
 	}
 	s.Finish(instPSLLQYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46345,7 +46345,7 @@ func applySlideUpI64V32i8AsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideDownI16V64i8AsPSRLWZMMri is (v64i8 (slide_down_i16_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i16_v64i8 v64i8:$a, imm:$i) => (PSRLW_ZMMri v64i8:$a, (shl imm:$i, 3))
 func applySlideDownI16V64i8AsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2844, v)) {
+	if !(s.Fire(2860, v)) {
 		return false
 	}
 	s.Finish(instPSRLWZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46355,7 +46355,7 @@ func applySlideDownI16V64i8AsPSRLWZMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI32V64i8AsPSRLDZMMri is (v64i8 (slide_down_i32_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i32_v64i8 v64i8:$a, imm:$i) => (PSRLD_ZMMri v64i8:$a, (shl imm:$i, 3))
 func applySlideDownI32V64i8AsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2845, v)) {
+	if !(s.Fire(2861, v)) {
 		return false
 	}
 	s.Finish(instPSRLDZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46365,7 +46365,7 @@ func applySlideDownI32V64i8AsPSRLDZMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideDownI64V64i8AsPSRLQZMMri is (v64i8 (slide_down_i64_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_down_i64_v64i8 v64i8:$a, imm:$i) => (PSRLQ_ZMMri v64i8:$a, (shl imm:$i, 3))
 func applySlideDownI64V64i8AsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2846, v)) {
+	if !(s.Fire(2862, v)) {
 		return false
 	}
 	s.Finish(instPSRLQZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46375,7 +46375,7 @@ func applySlideDownI64V64i8AsPSRLQZMMri(s *match.Selector, v, a, i op.Value) boo
 // applySlideUpI16V64i8AsPSLLWZMMri is (v64i8 (slide_up_i16_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i16_v64i8 v64i8:$a, imm:$i) => (PSLLW_ZMMri v64i8:$a, (shl imm:$i, 3))
 func applySlideUpI16V64i8AsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2847, v)) {
+	if !(s.Fire(2863, v)) {
 		return false
 	}
 	s.Finish(instPSLLWZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46385,7 +46385,7 @@ func applySlideUpI16V64i8AsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI32V64i8AsPSLLDZMMri is (v64i8 (slide_up_i32_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i32_v64i8 v64i8:$a, imm:$i) => (PSLLD_ZMMri v64i8:$a, (shl imm:$i, 3))
 func applySlideUpI32V64i8AsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2848, v)) {
+	if !(s.Fire(2864, v)) {
 		return false
 	}
 	s.Finish(instPSLLDZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
@@ -46395,477 +46395,477 @@ func applySlideUpI32V64i8AsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool 
 // applySlideUpI64V64i8AsPSLLQZMMri is (v64i8 (slide_up_i64_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
 // (slide_up_i64_v64i8 v64i8:$a, imm:$i) => (PSLLQ_ZMMri v64i8:$a, (shl imm:$i, 3))
 func applySlideUpI64V64i8AsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2849, v)) {
+	if !(s.Fire(2865, v)) {
 		return false
 	}
 	s.Finish(instPSLLQZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
 	return true
 }
 
-// applyReplaceLane0AsINSERTPSSSE is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:138:
+// applyReplaceLane0AsINSERTPSSSE is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:146:
 // (replace_lane0 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 0))
 func applyReplaceLane0AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2865, v)) {
+	if !(s.Fire(2883, v)) {
 		return false
 	}
 	s.Finish(instINSERTPSSSE, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 192)), prim.Number(prim.I8, 0)).Bits())))
 	return true
 }
 
-// applyReplaceLane0AsINSERTPSXMM is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:138:
+// applyReplaceLane0AsINSERTPSXMM is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:146:
 // (replace_lane0 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 0))
 func applyReplaceLane0AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2866, v)) {
+	if !(s.Fire(2884, v)) {
 		return false
 	}
 	s.Finish(instINSERTPSXMM, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 192)), prim.Number(prim.I8, 0)).Bits())))
 	return true
 }
 
-// applyReplaceLane1AsINSERTPSSSE is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:138:
+// applyReplaceLane1AsINSERTPSSSE is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:146:
 // (replace_lane1 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 16))
 func applyReplaceLane1AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2867, v)) {
+	if !(s.Fire(2885, v)) {
 		return false
 	}
 	s.Finish(instINSERTPSSSE, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 192)), prim.Number(prim.I8, 16)).Bits())))
 	return true
 }
 
-// applyReplaceLane1AsINSERTPSXMM is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:138:
+// applyReplaceLane1AsINSERTPSXMM is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:146:
 // (replace_lane1 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 16))
 func applyReplaceLane1AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2868, v)) {
+	if !(s.Fire(2886, v)) {
 		return false
 	}
 	s.Finish(instINSERTPSXMM, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 192)), prim.Number(prim.I8, 16)).Bits())))
 	return true
 }
 
-// applyReplaceLane2AsINSERTPSSSE is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:138:
+// applyReplaceLane2AsINSERTPSSSE is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:146:
 // (replace_lane2 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 32))
 func applyReplaceLane2AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2869, v)) {
+	if !(s.Fire(2887, v)) {
 		return false
 	}
 	s.Finish(instINSERTPSSSE, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 192)), prim.Number(prim.I8, 32)).Bits())))
 	return true
 }
 
-// applyReplaceLane2AsINSERTPSXMM is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:138:
+// applyReplaceLane2AsINSERTPSXMM is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:146:
 // (replace_lane2 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 32))
 func applyReplaceLane2AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2870, v)) {
+	if !(s.Fire(2888, v)) {
 		return false
 	}
 	s.Finish(instINSERTPSXMM, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 192)), prim.Number(prim.I8, 32)).Bits())))
 	return true
 }
 
-// applyReplaceLane3AsINSERTPSSSE is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:138:
+// applyReplaceLane3AsINSERTPSSSE is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:146:
 // (replace_lane3 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 48))
 func applyReplaceLane3AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2871, v)) {
+	if !(s.Fire(2889, v)) {
 		return false
 	}
 	s.Finish(instINSERTPSSSE, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 192)), prim.Number(prim.I8, 48)).Bits())))
 	return true
 }
 
-// applyReplaceLane3AsINSERTPSXMM is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:138:
+// applyReplaceLane3AsINSERTPSXMM is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:146:
 // (replace_lane3 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 48))
 func applyReplaceLane3AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2872, v)) {
+	if !(s.Fire(2890, v)) {
 		return false
 	}
 	s.Finish(instINSERTPSXMM, s.Reg(a), s.Reg(b), s.Imm(int64(prim.Or.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 192)), prim.Number(prim.I8, 48)).Bits())))
 	return true
 }
 
-// applyBLENDV2F64SSErr is BLEND_V2F64_SSErr, from X86/VectorShuffles.td:176:
+// applyBLENDV2F64SSErr is BLEND_V2F64_SSErr, from X86/VectorShuffles.td:184:
 // (blend_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (BLEND_V2F64_SSErr v2f64:$a, v2f64:$b, byte:$i)
 func applyBLENDV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2875, v)) {
+	if !(s.Fire(2893, v)) {
 		return false
 	}
 	s.Finish(instBLENDV2F64SSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV2F64XMMrr is BLEND_V2F64_XMMrr, from X86/VectorShuffles.td:176:
+// applyBLENDV2F64XMMrr is BLEND_V2F64_XMMrr, from X86/VectorShuffles.td:184:
 // (blend_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (BLEND_V2F64_XMMrr v2f64:$a, v2f64:$b, byte:$i)
 func applyBLENDV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2877, v)) {
+	if !(s.Fire(2895, v)) {
 		return false
 	}
 	s.Finish(instBLENDV2F64XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV4F32SSErr is BLEND_V4F32_SSErr, from X86/VectorShuffles.td:176:
+// applyBLENDV4F32SSErr is BLEND_V4F32_SSErr, from X86/VectorShuffles.td:184:
 // (blend_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (BLEND_V4F32_SSErr v4f32:$a, v4f32:$b, byte:$i)
 func applyBLENDV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2879, v)) {
+	if !(s.Fire(2897, v)) {
 		return false
 	}
 	s.Finish(instBLENDV4F32SSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV4F32XMMrr is BLEND_V4F32_XMMrr, from X86/VectorShuffles.td:176:
+// applyBLENDV4F32XMMrr is BLEND_V4F32_XMMrr, from X86/VectorShuffles.td:184:
 // (blend_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (BLEND_V4F32_XMMrr v4f32:$a, v4f32:$b, byte:$i)
 func applyBLENDV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2881, v)) {
+	if !(s.Fire(2899, v)) {
 		return false
 	}
 	s.Finish(instBLENDV4F32XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV4F64YMMrr is BLEND_V4F64_YMMrr, from X86/VectorShuffles.td:176:
+// applyBLENDV4F64YMMrr is BLEND_V4F64_YMMrr, from X86/VectorShuffles.td:184:
 // (blend_v4f64 v4f64:$a, v4f64:$b, byte:$i) => (BLEND_V4F64_YMMrr v4f64:$a, v4f64:$b, byte:$i)
 func applyBLENDV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2883, v)) {
+	if !(s.Fire(2901, v)) {
 		return false
 	}
 	s.Finish(instBLENDV4F64YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV4I32XMMrr is BLEND_V4I32_XMMrr, from X86/VectorShuffles.td:176:
+// applyBLENDV4I32XMMrr is BLEND_V4I32_XMMrr, from X86/VectorShuffles.td:184:
 // (blend_v4i32 v4i32:$a, v4i32:$b, byte:$i) => (BLEND_V4I32_XMMrr v4i32:$a, v4i32:$b, byte:$i)
 func applyBLENDV4I32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2885, v)) {
+	if !(s.Fire(2903, v)) {
 		return false
 	}
 	s.Finish(instBLENDV4I32XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV8F32YMMrr is BLEND_V8F32_YMMrr, from X86/VectorShuffles.td:176:
+// applyBLENDV8F32YMMrr is BLEND_V8F32_YMMrr, from X86/VectorShuffles.td:184:
 // (blend_v8f32 v8f32:$a, v8f32:$b, byte:$i) => (BLEND_V8F32_YMMrr v8f32:$a, v8f32:$b, byte:$i)
 func applyBLENDV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2887, v)) {
+	if !(s.Fire(2905, v)) {
 		return false
 	}
 	s.Finish(instBLENDV8F32YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV8I16SSErr is BLEND_V8I16_SSErr, from X86/VectorShuffles.td:176:
+// applyBLENDV8I16SSErr is BLEND_V8I16_SSErr, from X86/VectorShuffles.td:184:
 // (blend_v8i16 v8i16:$a, v8i16:$b, byte:$i) => (BLEND_V8I16_SSErr v8i16:$a, v8i16:$b, byte:$i)
 func applyBLENDV8I16SSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2889, v)) {
+	if !(s.Fire(2907, v)) {
 		return false
 	}
 	s.Finish(instBLENDV8I16SSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV8I16XMMrr is BLEND_V8I16_XMMrr, from X86/VectorShuffles.td:176:
+// applyBLENDV8I16XMMrr is BLEND_V8I16_XMMrr, from X86/VectorShuffles.td:184:
 // (blend_v8i16 v8i16:$a, v8i16:$b, byte:$i) => (BLEND_V8I16_XMMrr v8i16:$a, v8i16:$b, byte:$i)
 func applyBLENDV8I16XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2891, v)) {
+	if !(s.Fire(2909, v)) {
 		return false
 	}
 	s.Finish(instBLENDV8I16XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV8I32YMMrr is BLEND_V8I32_YMMrr, from X86/VectorShuffles.td:176:
+// applyBLENDV8I32YMMrr is BLEND_V8I32_YMMrr, from X86/VectorShuffles.td:184:
 // (blend_v8i32 v8i32:$a, v8i32:$b, byte:$i) => (BLEND_V8I32_YMMrr v8i32:$a, v8i32:$b, byte:$i)
 func applyBLENDV8I32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2893, v)) {
+	if !(s.Fire(2911, v)) {
 		return false
 	}
 	s.Finish(instBLENDV8I32YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyBLENDV16I16YMMrr is BLEND_V16I16_YMMrr, from X86/VectorShuffles.td:176:
+// applyBLENDV16I16YMMrr is BLEND_V16I16_YMMrr, from X86/VectorShuffles.td:184:
 // (blend_v16i16 v16i16:$a, v16i16:$b, byte:$i) => (BLEND_V16I16_YMMrr v16i16:$a, v16i16:$b, byte:$i)
 func applyBLENDV16I16YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2895, v)) {
+	if !(s.Fire(2913, v)) {
 		return false
 	}
 	s.Finish(instBLENDV16I16YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEHIGHV8I16SSErr is PERMUTE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV8I16SSErr is PERMUTE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:184:
 // (permute_high_v8i16 v8i16:$b, byte:$i) => (PERMUTE_HIGH_V8I16_SSErr v8i16:$b, byte:$i)
 func applyPERMUTEHIGHV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3027, v)) {
+	if !(s.Fire(3045, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV8I16SSErr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEHIGHV8I16XMMrr is PERMUTE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV8I16XMMrr is PERMUTE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:184:
 // (permute_high_v8i16 v8i16:$b, byte:$i) => (PERMUTE_HIGH_V8I16_XMMrr v8i16:$b, byte:$i)
 func applyPERMUTEHIGHV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3029, v)) {
+	if !(s.Fire(3047, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV8I16XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEHIGHV16I16YMMrr is PERMUTE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV16I16YMMrr is PERMUTE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:184:
 // (permute_high_v16i16 v16i16:$b, byte:$i) => (PERMUTE_HIGH_V16I16_YMMrr v16i16:$b, byte:$i)
 func applyPERMUTEHIGHV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3031, v)) {
+	if !(s.Fire(3049, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV16I16YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEHIGHV32I16ZMMrr is PERMUTE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTEHIGHV32I16ZMMrr is PERMUTE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:184:
 // (permute_high_v32i16 v32i16:$b, byte:$i) => (PERMUTE_HIGH_V32I16_ZMMrr v32i16:$b, byte:$i)
 func applyPERMUTEHIGHV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3033, v)) {
+	if !(s.Fire(3051, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEHIGHV32I16ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTELOWV8I16SSErr is PERMUTE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:176:
+// applyPERMUTELOWV8I16SSErr is PERMUTE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:184:
 // (permute_low_v8i16 v8i16:$b, byte:$i) => (PERMUTE_LOW_V8I16_SSErr v8i16:$b, byte:$i)
 func applyPERMUTELOWV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3035, v)) {
+	if !(s.Fire(3053, v)) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV8I16SSErr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTELOWV8I16XMMrr is PERMUTE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTELOWV8I16XMMrr is PERMUTE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:184:
 // (permute_low_v8i16 v8i16:$b, byte:$i) => (PERMUTE_LOW_V8I16_XMMrr v8i16:$b, byte:$i)
 func applyPERMUTELOWV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3037, v)) {
+	if !(s.Fire(3055, v)) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV8I16XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTELOWV16I16YMMrr is PERMUTE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTELOWV16I16YMMrr is PERMUTE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:184:
 // (permute_low_v16i16 v16i16:$b, byte:$i) => (PERMUTE_LOW_V16I16_YMMrr v16i16:$b, byte:$i)
 func applyPERMUTELOWV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3039, v)) {
+	if !(s.Fire(3057, v)) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV16I16YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTELOWV32I16ZMMrr is PERMUTE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTELOWV32I16ZMMrr is PERMUTE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:184:
 // (permute_low_v32i16 v32i16:$b, byte:$i) => (PERMUTE_LOW_V32I16_ZMMrr v32i16:$b, byte:$i)
 func applyPERMUTELOWV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3041, v)) {
+	if !(s.Fire(3059, v)) {
 		return false
 	}
 	s.Finish(instPERMUTELOWV32I16ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV4F32XMMrr is PERMUTE_V4F32_XMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTEV4F32XMMrr is PERMUTE_V4F32_XMMrr, from X86/VectorShuffles.td:184:
 // (permute_v4f32 v4f32:$b, byte:$i) => (PERMUTE_V4F32_XMMrr v4f32:$b, byte:$i)
 func applyPERMUTEV4F32XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3043, v)) {
+	if !(s.Fire(3061, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV4F32XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV4F64YMMrr is PERMUTE_V4F64_YMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTEV4F64YMMrr is PERMUTE_V4F64_YMMrr, from X86/VectorShuffles.td:184:
 // (permute_v4f64 v4f64:$b, byte:$i) => (PERMUTE_V4F64_YMMrr v4f64:$b, byte:$i)
 func applyPERMUTEV4F64YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3045, v)) {
+	if !(s.Fire(3063, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV4F64YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV4I32SSErr is PERMUTE_V4I32_SSErr, from X86/VectorShuffles.td:176:
+// applyPERMUTEV4I32SSErr is PERMUTE_V4I32_SSErr, from X86/VectorShuffles.td:184:
 // (permute_v4i32 v4i32:$b, byte:$i) => (PERMUTE_V4I32_SSErr v4i32:$b, byte:$i)
 func applyPERMUTEV4I32SSErr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3047, v)) {
+	if !(s.Fire(3065, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I32SSErr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV4I32XMMrr is PERMUTE_V4I32_XMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTEV4I32XMMrr is PERMUTE_V4I32_XMMrr, from X86/VectorShuffles.td:184:
 // (permute_v4i32 v4i32:$b, byte:$i) => (PERMUTE_V4I32_XMMrr v4i32:$b, byte:$i)
 func applyPERMUTEV4I32XMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3049, v)) {
+	if !(s.Fire(3067, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I32XMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV4I64YMMrr is PERMUTE_V4I64_YMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTEV4I64YMMrr is PERMUTE_V4I64_YMMrr, from X86/VectorShuffles.td:184:
 // (permute_v4i64 v4i64:$b, byte:$i) => (PERMUTE_V4I64_YMMrr v4i64:$b, byte:$i)
 func applyPERMUTEV4I64YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3051, v)) {
+	if !(s.Fire(3069, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV4I64YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV8F32YMMrr is PERMUTE_V8F32_YMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTEV8F32YMMrr is PERMUTE_V8F32_YMMrr, from X86/VectorShuffles.td:184:
 // (permute_v8f32 v8f32:$b, byte:$i) => (PERMUTE_V8F32_YMMrr v8f32:$b, byte:$i)
 func applyPERMUTEV8F32YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3053, v)) {
+	if !(s.Fire(3071, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV8F32YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV8F64ZMMrr is PERMUTE_V8F64_ZMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTEV8F64ZMMrr is PERMUTE_V8F64_ZMMrr, from X86/VectorShuffles.td:184:
 // (permute_v8f64 v8f64:$b, byte:$i) => (PERMUTE_V8F64_ZMMrr v8f64:$b, byte:$i)
 func applyPERMUTEV8F64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3055, v)) {
+	if !(s.Fire(3073, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV8F64ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV8I32YMMrr is PERMUTE_V8I32_YMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTEV8I32YMMrr is PERMUTE_V8I32_YMMrr, from X86/VectorShuffles.td:184:
 // (permute_v8i32 v8i32:$b, byte:$i) => (PERMUTE_V8I32_YMMrr v8i32:$b, byte:$i)
 func applyPERMUTEV8I32YMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3057, v)) {
+	if !(s.Fire(3075, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV8I32YMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV8I64ZMMrr is PERMUTE_V8I64_ZMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTEV8I64ZMMrr is PERMUTE_V8I64_ZMMrr, from X86/VectorShuffles.td:184:
 // (permute_v8i64 v8i64:$b, byte:$i) => (PERMUTE_V8I64_ZMMrr v8i64:$b, byte:$i)
 func applyPERMUTEV8I64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3059, v)) {
+	if !(s.Fire(3077, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV8I64ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV16F32ZMMrr is PERMUTE_V16F32_ZMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTEV16F32ZMMrr is PERMUTE_V16F32_ZMMrr, from X86/VectorShuffles.td:184:
 // (permute_v16f32 v16f32:$b, byte:$i) => (PERMUTE_V16F32_ZMMrr v16f32:$b, byte:$i)
 func applyPERMUTEV16F32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3061, v)) {
+	if !(s.Fire(3079, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV16F32ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPERMUTEV16I32ZMMrr is PERMUTE_V16I32_ZMMrr, from X86/VectorShuffles.td:176:
+// applyPERMUTEV16I32ZMMrr is PERMUTE_V16I32_ZMMrr, from X86/VectorShuffles.td:184:
 // (permute_v16i32 v16i32:$b, byte:$i) => (PERMUTE_V16I32_ZMMrr v16i32:$b, byte:$i)
 func applyPERMUTEV16I32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
-	if !(s.Fire(3063, v)) {
+	if !(s.Fire(3081, v)) {
 		return false
 	}
 	s.Finish(instPERMUTEV16I32ZMMrr, s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKQUARTERSZMMrr is PICK_QUARTERS_ZMMrr, from X86/VectorShuffles.td:176:
+// applyPICKQUARTERSZMMrr is PICK_QUARTERS_ZMMrr, from X86/VectorShuffles.td:184:
 // (pick_quarters v8f64:$a, v8f64:$b, byte:$i) => (PICK_QUARTERS_ZMMrr v8f64:$a, v8f64:$b, byte:$i)
 func applyPICKQUARTERSZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(3067, v)) {
+	if !(s.Fire(3085, v)) {
 		return false
 	}
 	s.Finish(instPICKQUARTERSZMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV2F64SSErr is PICK_V2F64_SSErr, from X86/VectorShuffles.td:176:
+// applyPICKV2F64SSErr is PICK_V2F64_SSErr, from X86/VectorShuffles.td:184:
 // (pick_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (PICK_V2F64_SSErr v2f64:$a, v2f64:$b, byte:$i)
 func applyPICKV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(3069, v)) {
+	if !(s.Fire(3087, v)) {
 		return false
 	}
 	s.Finish(instPICKV2F64SSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV2F64XMMrr is PICK_V2F64_XMMrr, from X86/VectorShuffles.td:176:
+// applyPICKV2F64XMMrr is PICK_V2F64_XMMrr, from X86/VectorShuffles.td:184:
 // (pick_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (PICK_V2F64_XMMrr v2f64:$a, v2f64:$b, byte:$i)
 func applyPICKV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(3071, v)) {
+	if !(s.Fire(3089, v)) {
 		return false
 	}
 	s.Finish(instPICKV2F64XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV4F32SSErr is PICK_V4F32_SSErr, from X86/VectorShuffles.td:176:
+// applyPICKV4F32SSErr is PICK_V4F32_SSErr, from X86/VectorShuffles.td:184:
 // (pick_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (PICK_V4F32_SSErr v4f32:$a, v4f32:$b, byte:$i)
 func applyPICKV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(3073, v)) {
+	if !(s.Fire(3091, v)) {
 		return false
 	}
 	s.Finish(instPICKV4F32SSErr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV4F32XMMrr is PICK_V4F32_XMMrr, from X86/VectorShuffles.td:176:
+// applyPICKV4F32XMMrr is PICK_V4F32_XMMrr, from X86/VectorShuffles.td:184:
 // (pick_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (PICK_V4F32_XMMrr v4f32:$a, v4f32:$b, byte:$i)
 func applyPICKV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(3075, v)) {
+	if !(s.Fire(3093, v)) {
 		return false
 	}
 	s.Finish(instPICKV4F32XMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV4F64YMMrr is PICK_V4F64_YMMrr, from X86/VectorShuffles.td:176:
+// applyPICKV4F64YMMrr is PICK_V4F64_YMMrr, from X86/VectorShuffles.td:184:
 // (pick_v4f64 v4f64:$a, v4f64:$b, byte:$i) => (PICK_V4F64_YMMrr v4f64:$a, v4f64:$b, byte:$i)
 func applyPICKV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(3077, v)) {
+	if !(s.Fire(3095, v)) {
 		return false
 	}
 	s.Finish(instPICKV4F64YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV8F32YMMrr is PICK_V8F32_YMMrr, from X86/VectorShuffles.td:176:
+// applyPICKV8F32YMMrr is PICK_V8F32_YMMrr, from X86/VectorShuffles.td:184:
 // (pick_v8f32 v8f32:$a, v8f32:$b, byte:$i) => (PICK_V8F32_YMMrr v8f32:$a, v8f32:$b, byte:$i)
 func applyPICKV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(3079, v)) {
+	if !(s.Fire(3097, v)) {
 		return false
 	}
 	s.Finish(instPICKV8F32YMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV8F64ZMMrr is PICK_V8F64_ZMMrr, from X86/VectorShuffles.td:176:
+// applyPICKV8F64ZMMrr is PICK_V8F64_ZMMrr, from X86/VectorShuffles.td:184:
 // (pick_v8f64 v8f64:$a, v8f64:$b, byte:$i) => (PICK_V8F64_ZMMrr v8f64:$a, v8f64:$b, byte:$i)
 func applyPICKV8F64ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(3081, v)) {
+	if !(s.Fire(3099, v)) {
 		return false
 	}
 	s.Finish(instPICKV8F64ZMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applyPICKV16F32ZMMrr is PICK_V16F32_ZMMrr, from X86/VectorShuffles.td:176:
+// applyPICKV16F32ZMMrr is PICK_V16F32_ZMMrr, from X86/VectorShuffles.td:184:
 // (pick_v16f32 v16f32:$a, v16f32:$b, byte:$i) => (PICK_V16F32_ZMMrr v16f32:$a, v16f32:$b, byte:$i)
 func applyPICKV16F32ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(3083, v)) {
+	if !(s.Fire(3101, v)) {
 		return false
 	}
 	s.Finish(instPICKV16F32ZMMrr, s.Reg(a), s.Reg(b), s.Imm(int64(s.Scalar(i).Bits())))
@@ -46875,7 +46875,7 @@ func applyPICKV16F32ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 // applySubvectorAsKSHIFTR is (v32i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3418, v)) {
+	if !(s.Fire(3436, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -46885,7 +46885,7 @@ func applySubvectorAsKSHIFTR(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_2 is (v16i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_2(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3421, v)) {
+	if !(s.Fire(3439, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -46895,7 +46895,7 @@ func applySubvectorAsKSHIFTR_2(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_3 is (v8i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_3(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3424, v)) {
+	if !(s.Fire(3442, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -46905,7 +46905,7 @@ func applySubvectorAsKSHIFTR_3(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_4 is (v4i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_4(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3427, v)) {
+	if !(s.Fire(3445, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -46915,7 +46915,7 @@ func applySubvectorAsKSHIFTR_4(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_5 is (v2i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_5(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3430, v)) {
+	if !(s.Fire(3448, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -46925,7 +46925,7 @@ func applySubvectorAsKSHIFTR_5(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_6 is (v16i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_6(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3439, v)) {
+	if !(s.Fire(3457, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -46935,7 +46935,7 @@ func applySubvectorAsKSHIFTR_6(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_7 is (v8i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_7(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3442, v)) {
+	if !(s.Fire(3460, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -46945,7 +46945,7 @@ func applySubvectorAsKSHIFTR_7(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_8 is (v4i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_8(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3445, v)) {
+	if !(s.Fire(3463, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -46955,7 +46955,7 @@ func applySubvectorAsKSHIFTR_8(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_9 is (v2i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_9(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3448, v)) {
+	if !(s.Fire(3466, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -46965,7 +46965,7 @@ func applySubvectorAsKSHIFTR_9(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_10 is (v8i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_10(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3457, v)) {
+	if !(s.Fire(3475, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -46975,7 +46975,7 @@ func applySubvectorAsKSHIFTR_10(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_11 is (v4i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_11(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3460, v)) {
+	if !(s.Fire(3478, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -46985,7 +46985,7 @@ func applySubvectorAsKSHIFTR_11(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_12 is (v2i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_12(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3463, v)) {
+	if !(s.Fire(3481, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -46995,7 +46995,7 @@ func applySubvectorAsKSHIFTR_12(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_13 is (v4i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v8i1:$a, imm:$i) => (KSHIFTR v8i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_13(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3472, v)) {
+	if !(s.Fire(3490, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -47005,7 +47005,7 @@ func applySubvectorAsKSHIFTR_13(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_14 is (v2i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v8i1:$a, imm:$i) => (KSHIFTR v8i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_14(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3475, v)) {
+	if !(s.Fire(3493, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -47015,7 +47015,7 @@ func applySubvectorAsKSHIFTR_14(s *match.Selector, v, a, i op.Value) bool {
 // applySubvectorAsKSHIFTR_15 is (v2i1 (subvector v4i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
 // (subvector v4i1:$a, imm:$i) => (KSHIFTR v4i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_15(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3484, v)) {
+	if !(s.Fire(3502, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -50625,7 +50625,7 @@ func applyPXORQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPROLVDXMMrm is PROLVD_XMMrm, from X86/Vectors.td:64:
 // (rotl v4i32:$a, (load i64:$p)) => (PROLVD_XMMrm v4i32:$a, i64:$p)
 func applyPROLVDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2086, v)) {
+	if !(s.Fire(2100, v)) {
 		return false
 	}
 	s.Finish(instPROLVDXMMrm, s.Reg(a), s.Address(0, p))
@@ -50635,7 +50635,7 @@ func applyPROLVDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPROLVDYMMrm is PROLVD_YMMrm, from X86/Vectors.td:64:
 // (rotl v8i32:$a, (load i64:$p)) => (PROLVD_YMMrm v8i32:$a, i64:$p)
 func applyPROLVDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2088, v)) {
+	if !(s.Fire(2102, v)) {
 		return false
 	}
 	s.Finish(instPROLVDYMMrm, s.Reg(a), s.Address(0, p))
@@ -50645,7 +50645,7 @@ func applyPROLVDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPROLVDZMMrm is PROLVD_ZMMrm, from X86/Vectors.td:64:
 // (rotl v16i32:$a, (load i64:$p)) => (PROLVD_ZMMrm v16i32:$a, i64:$p)
 func applyPROLVDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2090, v)) {
+	if !(s.Fire(2104, v)) {
 		return false
 	}
 	s.Finish(instPROLVDZMMrm, s.Reg(a), s.Address(0, p))
@@ -50655,7 +50655,7 @@ func applyPROLVDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPROLVQXMMrm is PROLVQ_XMMrm, from X86/Vectors.td:64:
 // (rotl v2i64:$a, (load i64:$p)) => (PROLVQ_XMMrm v2i64:$a, i64:$p)
 func applyPROLVQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2092, v)) {
+	if !(s.Fire(2106, v)) {
 		return false
 	}
 	s.Finish(instPROLVQXMMrm, s.Reg(a), s.Address(0, p))
@@ -50665,7 +50665,7 @@ func applyPROLVQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPROLVQYMMrm is PROLVQ_YMMrm, from X86/Vectors.td:64:
 // (rotl v4i64:$a, (load i64:$p)) => (PROLVQ_YMMrm v4i64:$a, i64:$p)
 func applyPROLVQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2094, v)) {
+	if !(s.Fire(2108, v)) {
 		return false
 	}
 	s.Finish(instPROLVQYMMrm, s.Reg(a), s.Address(0, p))
@@ -50675,7 +50675,7 @@ func applyPROLVQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPROLVQZMMrm is PROLVQ_ZMMrm, from X86/Vectors.td:64:
 // (rotl v8i64:$a, (load i64:$p)) => (PROLVQ_ZMMrm v8i64:$a, i64:$p)
 func applyPROLVQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2096, v)) {
+	if !(s.Fire(2110, v)) {
 		return false
 	}
 	s.Finish(instPROLVQZMMrm, s.Reg(a), s.Address(0, p))
@@ -50685,7 +50685,7 @@ func applyPROLVQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPRORVDXMMrm is PRORVD_XMMrm, from X86/Vectors.td:64:
 // (rotr v4i32:$a, (load i64:$p)) => (PRORVD_XMMrm v4i32:$a, i64:$p)
 func applyPRORVDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2098, v)) {
+	if !(s.Fire(2112, v)) {
 		return false
 	}
 	s.Finish(instPRORVDXMMrm, s.Reg(a), s.Address(0, p))
@@ -50695,7 +50695,7 @@ func applyPRORVDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPRORVDYMMrm is PRORVD_YMMrm, from X86/Vectors.td:64:
 // (rotr v8i32:$a, (load i64:$p)) => (PRORVD_YMMrm v8i32:$a, i64:$p)
 func applyPRORVDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2100, v)) {
+	if !(s.Fire(2114, v)) {
 		return false
 	}
 	s.Finish(instPRORVDYMMrm, s.Reg(a), s.Address(0, p))
@@ -50705,7 +50705,7 @@ func applyPRORVDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPRORVDZMMrm is PRORVD_ZMMrm, from X86/Vectors.td:64:
 // (rotr v16i32:$a, (load i64:$p)) => (PRORVD_ZMMrm v16i32:$a, i64:$p)
 func applyPRORVDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2102, v)) {
+	if !(s.Fire(2116, v)) {
 		return false
 	}
 	s.Finish(instPRORVDZMMrm, s.Reg(a), s.Address(0, p))
@@ -50715,7 +50715,7 @@ func applyPRORVDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPRORVQXMMrm is PRORVQ_XMMrm, from X86/Vectors.td:64:
 // (rotr v2i64:$a, (load i64:$p)) => (PRORVQ_XMMrm v2i64:$a, i64:$p)
 func applyPRORVQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2104, v)) {
+	if !(s.Fire(2118, v)) {
 		return false
 	}
 	s.Finish(instPRORVQXMMrm, s.Reg(a), s.Address(0, p))
@@ -50725,7 +50725,7 @@ func applyPRORVQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPRORVQYMMrm is PRORVQ_YMMrm, from X86/Vectors.td:64:
 // (rotr v4i64:$a, (load i64:$p)) => (PRORVQ_YMMrm v4i64:$a, i64:$p)
 func applyPRORVQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2106, v)) {
+	if !(s.Fire(2120, v)) {
 		return false
 	}
 	s.Finish(instPRORVQYMMrm, s.Reg(a), s.Address(0, p))
@@ -50735,7 +50735,7 @@ func applyPRORVQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPRORVQZMMrm is PRORVQ_ZMMrm, from X86/Vectors.td:64:
 // (rotr v8i64:$a, (load i64:$p)) => (PRORVQ_ZMMrm v8i64:$a, i64:$p)
 func applyPRORVQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2108, v)) {
+	if !(s.Fire(2122, v)) {
 		return false
 	}
 	s.Finish(instPRORVQZMMrm, s.Reg(a), s.Address(0, p))
@@ -50745,7 +50745,7 @@ func applyPRORVQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLWSSErm is PMULLW_SSErm, from X86/Vectors.td:64:
 // (mul v8i16:$a, (load i64:$p)) => (PMULLW_SSErm v8i16:$a, i64:$p)
 func applyPMULLWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2110, v)) {
+	if !(s.Fire(2124, v)) {
 		return false
 	}
 	s.Finish(instPMULLWSSErm, s.Reg(a), s.Address(0, p))
@@ -50755,7 +50755,7 @@ func applyPMULLWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLWXMMrm is PMULLW_XMMrm, from X86/Vectors.td:64:
 // (mul v8i16:$a, (load i64:$p)) => (PMULLW_XMMrm v8i16:$a, i64:$p)
 func applyPMULLWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2112, v)) {
+	if !(s.Fire(2126, v)) {
 		return false
 	}
 	s.Finish(instPMULLWXMMrm, s.Reg(a), s.Address(0, p))
@@ -50765,7 +50765,7 @@ func applyPMULLWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLWYMMrm is PMULLW_YMMrm, from X86/Vectors.td:64:
 // (mul v16i16:$a, (load i64:$p)) => (PMULLW_YMMrm v16i16:$a, i64:$p)
 func applyPMULLWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2114, v)) {
+	if !(s.Fire(2128, v)) {
 		return false
 	}
 	s.Finish(instPMULLWYMMrm, s.Reg(a), s.Address(0, p))
@@ -50775,7 +50775,7 @@ func applyPMULLWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLWZMMrm is PMULLW_ZMMrm, from X86/Vectors.td:64:
 // (mul v32i16:$a, (load i64:$p)) => (PMULLW_ZMMrm v32i16:$a, i64:$p)
 func applyPMULLWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2116, v)) {
+	if !(s.Fire(2130, v)) {
 		return false
 	}
 	s.Finish(instPMULLWZMMrm, s.Reg(a), s.Address(0, p))
@@ -50785,7 +50785,7 @@ func applyPMULLWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLDSSErm is PMULLD_SSErm, from X86/Vectors.td:64:
 // (mul v4i32:$a, (load i64:$p)) => (PMULLD_SSErm v4i32:$a, i64:$p)
 func applyPMULLDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2118, v)) {
+	if !(s.Fire(2132, v)) {
 		return false
 	}
 	s.Finish(instPMULLDSSErm, s.Reg(a), s.Address(0, p))
@@ -50795,7 +50795,7 @@ func applyPMULLDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLDXMMrm is PMULLD_XMMrm, from X86/Vectors.td:64:
 // (mul v4i32:$a, (load i64:$p)) => (PMULLD_XMMrm v4i32:$a, i64:$p)
 func applyPMULLDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2120, v)) {
+	if !(s.Fire(2134, v)) {
 		return false
 	}
 	s.Finish(instPMULLDXMMrm, s.Reg(a), s.Address(0, p))
@@ -50805,7 +50805,7 @@ func applyPMULLDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLDYMMrm is PMULLD_YMMrm, from X86/Vectors.td:64:
 // (mul v8i32:$a, (load i64:$p)) => (PMULLD_YMMrm v8i32:$a, i64:$p)
 func applyPMULLDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2122, v)) {
+	if !(s.Fire(2136, v)) {
 		return false
 	}
 	s.Finish(instPMULLDYMMrm, s.Reg(a), s.Address(0, p))
@@ -50815,7 +50815,7 @@ func applyPMULLDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLDZMMrm is PMULLD_ZMMrm, from X86/Vectors.td:64:
 // (mul v16i32:$a, (load i64:$p)) => (PMULLD_ZMMrm v16i32:$a, i64:$p)
 func applyPMULLDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2124, v)) {
+	if !(s.Fire(2138, v)) {
 		return false
 	}
 	s.Finish(instPMULLDZMMrm, s.Reg(a), s.Address(0, p))
@@ -50825,7 +50825,7 @@ func applyPMULLDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLQXMMrm is PMULLQ_XMMrm, from X86/Vectors.td:64:
 // (mul v2i64:$a, (load i64:$p)) => (PMULLQ_XMMrm v2i64:$a, i64:$p)
 func applyPMULLQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2126, v)) {
+	if !(s.Fire(2140, v)) {
 		return false
 	}
 	s.Finish(instPMULLQXMMrm, s.Reg(a), s.Address(0, p))
@@ -50835,7 +50835,7 @@ func applyPMULLQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLQYMMrm is PMULLQ_YMMrm, from X86/Vectors.td:64:
 // (mul v4i64:$a, (load i64:$p)) => (PMULLQ_YMMrm v4i64:$a, i64:$p)
 func applyPMULLQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2128, v)) {
+	if !(s.Fire(2142, v)) {
 		return false
 	}
 	s.Finish(instPMULLQYMMrm, s.Reg(a), s.Address(0, p))
@@ -50845,7 +50845,7 @@ func applyPMULLQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULLQZMMrm is PMULLQ_ZMMrm, from X86/Vectors.td:64:
 // (mul v8i64:$a, (load i64:$p)) => (PMULLQ_ZMMrm v8i64:$a, i64:$p)
 func applyPMULLQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2130, v)) {
+	if !(s.Fire(2144, v)) {
 		return false
 	}
 	s.Finish(instPMULLQZMMrm, s.Reg(a), s.Address(0, p))
@@ -50855,7 +50855,7 @@ func applyPMULLQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHWSSErm is PMULHW_SSErm, from X86/Vectors.td:64:
 // (mulhs v8i16:$a, (load i64:$p)) => (PMULHW_SSErm v8i16:$a, i64:$p)
 func applyPMULHWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2132, v)) {
+	if !(s.Fire(2146, v)) {
 		return false
 	}
 	s.Finish(instPMULHWSSErm, s.Reg(a), s.Address(0, p))
@@ -50865,7 +50865,7 @@ func applyPMULHWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHWXMMrm is PMULHW_XMMrm, from X86/Vectors.td:64:
 // (mulhs v8i16:$a, (load i64:$p)) => (PMULHW_XMMrm v8i16:$a, i64:$p)
 func applyPMULHWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2134, v)) {
+	if !(s.Fire(2148, v)) {
 		return false
 	}
 	s.Finish(instPMULHWXMMrm, s.Reg(a), s.Address(0, p))
@@ -50875,7 +50875,7 @@ func applyPMULHWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHWYMMrm is PMULHW_YMMrm, from X86/Vectors.td:64:
 // (mulhs v16i16:$a, (load i64:$p)) => (PMULHW_YMMrm v16i16:$a, i64:$p)
 func applyPMULHWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2136, v)) {
+	if !(s.Fire(2150, v)) {
 		return false
 	}
 	s.Finish(instPMULHWYMMrm, s.Reg(a), s.Address(0, p))
@@ -50885,7 +50885,7 @@ func applyPMULHWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHWZMMrm is PMULHW_ZMMrm, from X86/Vectors.td:64:
 // (mulhs v32i16:$a, (load i64:$p)) => (PMULHW_ZMMrm v32i16:$a, i64:$p)
 func applyPMULHWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2138, v)) {
+	if !(s.Fire(2152, v)) {
 		return false
 	}
 	s.Finish(instPMULHWZMMrm, s.Reg(a), s.Address(0, p))
@@ -50895,7 +50895,7 @@ func applyPMULHWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHUWSSErm is PMULHUW_SSErm, from X86/Vectors.td:64:
 // (mulhu v8i16:$a, (load i64:$p)) => (PMULHUW_SSErm v8i16:$a, i64:$p)
 func applyPMULHUWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2140, v)) {
+	if !(s.Fire(2154, v)) {
 		return false
 	}
 	s.Finish(instPMULHUWSSErm, s.Reg(a), s.Address(0, p))
@@ -50905,7 +50905,7 @@ func applyPMULHUWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHUWXMMrm is PMULHUW_XMMrm, from X86/Vectors.td:64:
 // (mulhu v8i16:$a, (load i64:$p)) => (PMULHUW_XMMrm v8i16:$a, i64:$p)
 func applyPMULHUWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2142, v)) {
+	if !(s.Fire(2156, v)) {
 		return false
 	}
 	s.Finish(instPMULHUWXMMrm, s.Reg(a), s.Address(0, p))
@@ -50915,7 +50915,7 @@ func applyPMULHUWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHUWYMMrm is PMULHUW_YMMrm, from X86/Vectors.td:64:
 // (mulhu v16i16:$a, (load i64:$p)) => (PMULHUW_YMMrm v16i16:$a, i64:$p)
 func applyPMULHUWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2144, v)) {
+	if !(s.Fire(2158, v)) {
 		return false
 	}
 	s.Finish(instPMULHUWYMMrm, s.Reg(a), s.Address(0, p))
@@ -50925,7 +50925,7 @@ func applyPMULHUWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULHUWZMMrm is PMULHUW_ZMMrm, from X86/Vectors.td:64:
 // (mulhu v32i16:$a, (load i64:$p)) => (PMULHUW_ZMMrm v32i16:$a, i64:$p)
 func applyPMULHUWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2146, v)) {
+	if !(s.Fire(2160, v)) {
 		return false
 	}
 	s.Finish(instPMULHUWZMMrm, s.Reg(a), s.Address(0, p))
@@ -50935,7 +50935,7 @@ func applyPMULHUWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULUDQSSErm is PMULUDQ_SSErm, from X86/Vectors.td:64:
 // (mul_lower_unsigned v2i64:$a, (load i64:$p)) => (PMULUDQ_SSErm v2i64:$a, i64:$p)
 func applyPMULUDQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2148, v)) {
+	if !(s.Fire(2162, v)) {
 		return false
 	}
 	s.Finish(instPMULUDQSSErm, s.Reg(a), s.Address(0, p))
@@ -50945,7 +50945,7 @@ func applyPMULUDQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULUDQXMMrm is PMULUDQ_XMMrm, from X86/Vectors.td:64:
 // (mul_lower_unsigned v2i64:$a, (load i64:$p)) => (PMULUDQ_XMMrm v2i64:$a, i64:$p)
 func applyPMULUDQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2150, v)) {
+	if !(s.Fire(2164, v)) {
 		return false
 	}
 	s.Finish(instPMULUDQXMMrm, s.Reg(a), s.Address(0, p))
@@ -50955,7 +50955,7 @@ func applyPMULUDQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULUDQYMMrm is PMULUDQ_YMMrm, from X86/Vectors.td:64:
 // (mul_lower_unsigned v4i64:$a, (load i64:$p)) => (PMULUDQ_YMMrm v4i64:$a, i64:$p)
 func applyPMULUDQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2152, v)) {
+	if !(s.Fire(2166, v)) {
 		return false
 	}
 	s.Finish(instPMULUDQYMMrm, s.Reg(a), s.Address(0, p))
@@ -50965,7 +50965,7 @@ func applyPMULUDQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULUDQZMMrm is PMULUDQ_ZMMrm, from X86/Vectors.td:64:
 // (mul_lower_unsigned v8i64:$a, (load i64:$p)) => (PMULUDQ_ZMMrm v8i64:$a, i64:$p)
 func applyPMULUDQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2154, v)) {
+	if !(s.Fire(2168, v)) {
 		return false
 	}
 	s.Finish(instPMULUDQZMMrm, s.Reg(a), s.Address(0, p))
@@ -50975,7 +50975,7 @@ func applyPMULUDQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULDQSSErm is PMULDQ_SSErm, from X86/Vectors.td:64:
 // (mul_lower_signed v2i64:$a, (load i64:$p)) => (PMULDQ_SSErm v2i64:$a, i64:$p)
 func applyPMULDQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2156, v)) {
+	if !(s.Fire(2170, v)) {
 		return false
 	}
 	s.Finish(instPMULDQSSErm, s.Reg(a), s.Address(0, p))
@@ -50985,7 +50985,7 @@ func applyPMULDQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULDQXMMrm is PMULDQ_XMMrm, from X86/Vectors.td:64:
 // (mul_lower_signed v2i64:$a, (load i64:$p)) => (PMULDQ_XMMrm v2i64:$a, i64:$p)
 func applyPMULDQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2158, v)) {
+	if !(s.Fire(2172, v)) {
 		return false
 	}
 	s.Finish(instPMULDQXMMrm, s.Reg(a), s.Address(0, p))
@@ -50995,7 +50995,7 @@ func applyPMULDQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULDQYMMrm is PMULDQ_YMMrm, from X86/Vectors.td:64:
 // (mul_lower_signed v4i64:$a, (load i64:$p)) => (PMULDQ_YMMrm v4i64:$a, i64:$p)
 func applyPMULDQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2160, v)) {
+	if !(s.Fire(2174, v)) {
 		return false
 	}
 	s.Finish(instPMULDQYMMrm, s.Reg(a), s.Address(0, p))
@@ -51005,7 +51005,7 @@ func applyPMULDQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMULDQZMMrm is PMULDQ_ZMMrm, from X86/Vectors.td:64:
 // (mul_lower_signed v8i64:$a, (load i64:$p)) => (PMULDQ_ZMMrm v8i64:$a, i64:$p)
 func applyPMULDQZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2162, v)) {
+	if !(s.Fire(2176, v)) {
 		return false
 	}
 	s.Finish(instPMULDQZMMrm, s.Reg(a), s.Address(0, p))
@@ -51015,7 +51015,7 @@ func applyPMULDQZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMADDWDSSErm is PMADDWD_SSErm, from X86/Vectors.td:64:
 // (mul_halves_add v4i32:$a, (load i64:$p)) => (PMADDWD_SSErm v4i32:$a, i64:$p)
 func applyPMADDWDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2164, v)) {
+	if !(s.Fire(2178, v)) {
 		return false
 	}
 	s.Finish(instPMADDWDSSErm, s.Reg(a), s.Address(0, p))
@@ -51025,7 +51025,7 @@ func applyPMADDWDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMADDWDXMMrm is PMADDWD_XMMrm, from X86/Vectors.td:64:
 // (mul_halves_add v4i32:$a, (load i64:$p)) => (PMADDWD_XMMrm v4i32:$a, i64:$p)
 func applyPMADDWDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2166, v)) {
+	if !(s.Fire(2180, v)) {
 		return false
 	}
 	s.Finish(instPMADDWDXMMrm, s.Reg(a), s.Address(0, p))
@@ -51035,7 +51035,7 @@ func applyPMADDWDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMADDWDYMMrm is PMADDWD_YMMrm, from X86/Vectors.td:64:
 // (mul_halves_add v8i32:$a, (load i64:$p)) => (PMADDWD_YMMrm v8i32:$a, i64:$p)
 func applyPMADDWDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2168, v)) {
+	if !(s.Fire(2182, v)) {
 		return false
 	}
 	s.Finish(instPMADDWDYMMrm, s.Reg(a), s.Address(0, p))
@@ -51045,7 +51045,7 @@ func applyPMADDWDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPMADDWDZMMrm is PMADDWD_ZMMrm, from X86/Vectors.td:64:
 // (mul_halves_add v16i32:$a, (load i64:$p)) => (PMADDWD_ZMMrm v16i32:$a, i64:$p)
 func applyPMADDWDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2170, v)) {
+	if !(s.Fire(2184, v)) {
 		return false
 	}
 	s.Finish(instPMADDWDZMMrm, s.Reg(a), s.Address(0, p))
@@ -51055,7 +51055,7 @@ func applyPMADDWDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPSSSErm is ADDPS_SSErm, from X86/Vectors.td:64:
 // (fadd v4f32:$a, (load i64:$p)) => (ADDPS_SSErm v4f32:$a, i64:$p)
 func applyADDPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2255, v)) {
+	if !(s.Fire(2269, v)) {
 		return false
 	}
 	s.Finish(instADDPSSSErm, s.Reg(a), s.Address(0, p))
@@ -51065,7 +51065,7 @@ func applyADDPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPSXMMrm is ADDPS_XMMrm, from X86/Vectors.td:64:
 // (fadd v4f32:$a, (load i64:$p)) => (ADDPS_XMMrm v4f32:$a, i64:$p)
 func applyADDPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2257, v)) {
+	if !(s.Fire(2271, v)) {
 		return false
 	}
 	s.Finish(instADDPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -51075,7 +51075,7 @@ func applyADDPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPSYMMrm is ADDPS_YMMrm, from X86/Vectors.td:64:
 // (fadd v8f32:$a, (load i64:$p)) => (ADDPS_YMMrm v8f32:$a, i64:$p)
 func applyADDPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2259, v)) {
+	if !(s.Fire(2273, v)) {
 		return false
 	}
 	s.Finish(instADDPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -51085,7 +51085,7 @@ func applyADDPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPSZMMrm is ADDPS_ZMMrm, from X86/Vectors.td:64:
 // (fadd v16f32:$a, (load i64:$p)) => (ADDPS_ZMMrm v16f32:$a, i64:$p)
 func applyADDPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2261, v)) {
+	if !(s.Fire(2275, v)) {
 		return false
 	}
 	s.Finish(instADDPSZMMrm, s.Reg(a), s.Address(0, p))
@@ -51095,7 +51095,7 @@ func applyADDPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPDSSErm is ADDPD_SSErm, from X86/Vectors.td:64:
 // (fadd v2f64:$a, (load i64:$p)) => (ADDPD_SSErm v2f64:$a, i64:$p)
 func applyADDPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2263, v)) {
+	if !(s.Fire(2277, v)) {
 		return false
 	}
 	s.Finish(instADDPDSSErm, s.Reg(a), s.Address(0, p))
@@ -51105,7 +51105,7 @@ func applyADDPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPDXMMrm is ADDPD_XMMrm, from X86/Vectors.td:64:
 // (fadd v2f64:$a, (load i64:$p)) => (ADDPD_XMMrm v2f64:$a, i64:$p)
 func applyADDPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2265, v)) {
+	if !(s.Fire(2279, v)) {
 		return false
 	}
 	s.Finish(instADDPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -51115,7 +51115,7 @@ func applyADDPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPDYMMrm is ADDPD_YMMrm, from X86/Vectors.td:64:
 // (fadd v4f64:$a, (load i64:$p)) => (ADDPD_YMMrm v4f64:$a, i64:$p)
 func applyADDPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2267, v)) {
+	if !(s.Fire(2281, v)) {
 		return false
 	}
 	s.Finish(instADDPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -51125,7 +51125,7 @@ func applyADDPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyADDPDZMMrm is ADDPD_ZMMrm, from X86/Vectors.td:64:
 // (fadd v8f64:$a, (load i64:$p)) => (ADDPD_ZMMrm v8f64:$a, i64:$p)
 func applyADDPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2269, v)) {
+	if !(s.Fire(2283, v)) {
 		return false
 	}
 	s.Finish(instADDPDZMMrm, s.Reg(a), s.Address(0, p))
@@ -51135,7 +51135,7 @@ func applyADDPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPSSSErm is SUBPS_SSErm, from X86/Vectors.td:64:
 // (fsub v4f32:$a, (load i64:$p)) => (SUBPS_SSErm v4f32:$a, i64:$p)
 func applySUBPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2271, v)) {
+	if !(s.Fire(2285, v)) {
 		return false
 	}
 	s.Finish(instSUBPSSSErm, s.Reg(a), s.Address(0, p))
@@ -51145,7 +51145,7 @@ func applySUBPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPSXMMrm is SUBPS_XMMrm, from X86/Vectors.td:64:
 // (fsub v4f32:$a, (load i64:$p)) => (SUBPS_XMMrm v4f32:$a, i64:$p)
 func applySUBPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2273, v)) {
+	if !(s.Fire(2287, v)) {
 		return false
 	}
 	s.Finish(instSUBPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -51155,7 +51155,7 @@ func applySUBPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPSYMMrm is SUBPS_YMMrm, from X86/Vectors.td:64:
 // (fsub v8f32:$a, (load i64:$p)) => (SUBPS_YMMrm v8f32:$a, i64:$p)
 func applySUBPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2275, v)) {
+	if !(s.Fire(2289, v)) {
 		return false
 	}
 	s.Finish(instSUBPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -51165,7 +51165,7 @@ func applySUBPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPSZMMrm is SUBPS_ZMMrm, from X86/Vectors.td:64:
 // (fsub v16f32:$a, (load i64:$p)) => (SUBPS_ZMMrm v16f32:$a, i64:$p)
 func applySUBPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2277, v)) {
+	if !(s.Fire(2291, v)) {
 		return false
 	}
 	s.Finish(instSUBPSZMMrm, s.Reg(a), s.Address(0, p))
@@ -51175,7 +51175,7 @@ func applySUBPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPDSSErm is SUBPD_SSErm, from X86/Vectors.td:64:
 // (fsub v2f64:$a, (load i64:$p)) => (SUBPD_SSErm v2f64:$a, i64:$p)
 func applySUBPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2279, v)) {
+	if !(s.Fire(2293, v)) {
 		return false
 	}
 	s.Finish(instSUBPDSSErm, s.Reg(a), s.Address(0, p))
@@ -51185,7 +51185,7 @@ func applySUBPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPDXMMrm is SUBPD_XMMrm, from X86/Vectors.td:64:
 // (fsub v2f64:$a, (load i64:$p)) => (SUBPD_XMMrm v2f64:$a, i64:$p)
 func applySUBPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2281, v)) {
+	if !(s.Fire(2295, v)) {
 		return false
 	}
 	s.Finish(instSUBPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -51195,7 +51195,7 @@ func applySUBPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPDYMMrm is SUBPD_YMMrm, from X86/Vectors.td:64:
 // (fsub v4f64:$a, (load i64:$p)) => (SUBPD_YMMrm v4f64:$a, i64:$p)
 func applySUBPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2283, v)) {
+	if !(s.Fire(2297, v)) {
 		return false
 	}
 	s.Finish(instSUBPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -51205,7 +51205,7 @@ func applySUBPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applySUBPDZMMrm is SUBPD_ZMMrm, from X86/Vectors.td:64:
 // (fsub v8f64:$a, (load i64:$p)) => (SUBPD_ZMMrm v8f64:$a, i64:$p)
 func applySUBPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2285, v)) {
+	if !(s.Fire(2299, v)) {
 		return false
 	}
 	s.Finish(instSUBPDZMMrm, s.Reg(a), s.Address(0, p))
@@ -51215,7 +51215,7 @@ func applySUBPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPSSSErm is MULPS_SSErm, from X86/Vectors.td:64:
 // (fmul v4f32:$a, (load i64:$p)) => (MULPS_SSErm v4f32:$a, i64:$p)
 func applyMULPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2287, v)) {
+	if !(s.Fire(2301, v)) {
 		return false
 	}
 	s.Finish(instMULPSSSErm, s.Reg(a), s.Address(0, p))
@@ -51225,7 +51225,7 @@ func applyMULPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPSXMMrm is MULPS_XMMrm, from X86/Vectors.td:64:
 // (fmul v4f32:$a, (load i64:$p)) => (MULPS_XMMrm v4f32:$a, i64:$p)
 func applyMULPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2289, v)) {
+	if !(s.Fire(2303, v)) {
 		return false
 	}
 	s.Finish(instMULPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -51235,7 +51235,7 @@ func applyMULPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPSYMMrm is MULPS_YMMrm, from X86/Vectors.td:64:
 // (fmul v8f32:$a, (load i64:$p)) => (MULPS_YMMrm v8f32:$a, i64:$p)
 func applyMULPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2291, v)) {
+	if !(s.Fire(2305, v)) {
 		return false
 	}
 	s.Finish(instMULPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -51245,7 +51245,7 @@ func applyMULPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPSZMMrm is MULPS_ZMMrm, from X86/Vectors.td:64:
 // (fmul v16f32:$a, (load i64:$p)) => (MULPS_ZMMrm v16f32:$a, i64:$p)
 func applyMULPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2293, v)) {
+	if !(s.Fire(2307, v)) {
 		return false
 	}
 	s.Finish(instMULPSZMMrm, s.Reg(a), s.Address(0, p))
@@ -51255,7 +51255,7 @@ func applyMULPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPDSSErm is MULPD_SSErm, from X86/Vectors.td:64:
 // (fmul v2f64:$a, (load i64:$p)) => (MULPD_SSErm v2f64:$a, i64:$p)
 func applyMULPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2295, v)) {
+	if !(s.Fire(2309, v)) {
 		return false
 	}
 	s.Finish(instMULPDSSErm, s.Reg(a), s.Address(0, p))
@@ -51265,7 +51265,7 @@ func applyMULPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPDXMMrm is MULPD_XMMrm, from X86/Vectors.td:64:
 // (fmul v2f64:$a, (load i64:$p)) => (MULPD_XMMrm v2f64:$a, i64:$p)
 func applyMULPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2297, v)) {
+	if !(s.Fire(2311, v)) {
 		return false
 	}
 	s.Finish(instMULPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -51275,7 +51275,7 @@ func applyMULPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPDYMMrm is MULPD_YMMrm, from X86/Vectors.td:64:
 // (fmul v4f64:$a, (load i64:$p)) => (MULPD_YMMrm v4f64:$a, i64:$p)
 func applyMULPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2299, v)) {
+	if !(s.Fire(2313, v)) {
 		return false
 	}
 	s.Finish(instMULPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -51285,7 +51285,7 @@ func applyMULPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMULPDZMMrm is MULPD_ZMMrm, from X86/Vectors.td:64:
 // (fmul v8f64:$a, (load i64:$p)) => (MULPD_ZMMrm v8f64:$a, i64:$p)
 func applyMULPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2301, v)) {
+	if !(s.Fire(2315, v)) {
 		return false
 	}
 	s.Finish(instMULPDZMMrm, s.Reg(a), s.Address(0, p))
@@ -51295,7 +51295,7 @@ func applyMULPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPSSSErm is DIVPS_SSErm, from X86/Vectors.td:64:
 // (fdiv v4f32:$a, (load i64:$p)) => (DIVPS_SSErm v4f32:$a, i64:$p)
 func applyDIVPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2303, v)) {
+	if !(s.Fire(2317, v)) {
 		return false
 	}
 	s.Finish(instDIVPSSSErm, s.Reg(a), s.Address(0, p))
@@ -51305,7 +51305,7 @@ func applyDIVPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPSXMMrm is DIVPS_XMMrm, from X86/Vectors.td:64:
 // (fdiv v4f32:$a, (load i64:$p)) => (DIVPS_XMMrm v4f32:$a, i64:$p)
 func applyDIVPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2305, v)) {
+	if !(s.Fire(2319, v)) {
 		return false
 	}
 	s.Finish(instDIVPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -51315,7 +51315,7 @@ func applyDIVPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPSYMMrm is DIVPS_YMMrm, from X86/Vectors.td:64:
 // (fdiv v8f32:$a, (load i64:$p)) => (DIVPS_YMMrm v8f32:$a, i64:$p)
 func applyDIVPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2307, v)) {
+	if !(s.Fire(2321, v)) {
 		return false
 	}
 	s.Finish(instDIVPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -51325,7 +51325,7 @@ func applyDIVPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPSZMMrm is DIVPS_ZMMrm, from X86/Vectors.td:64:
 // (fdiv v16f32:$a, (load i64:$p)) => (DIVPS_ZMMrm v16f32:$a, i64:$p)
 func applyDIVPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2309, v)) {
+	if !(s.Fire(2323, v)) {
 		return false
 	}
 	s.Finish(instDIVPSZMMrm, s.Reg(a), s.Address(0, p))
@@ -51335,7 +51335,7 @@ func applyDIVPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPDSSErm is DIVPD_SSErm, from X86/Vectors.td:64:
 // (fdiv v2f64:$a, (load i64:$p)) => (DIVPD_SSErm v2f64:$a, i64:$p)
 func applyDIVPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2311, v)) {
+	if !(s.Fire(2325, v)) {
 		return false
 	}
 	s.Finish(instDIVPDSSErm, s.Reg(a), s.Address(0, p))
@@ -51345,7 +51345,7 @@ func applyDIVPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPDXMMrm is DIVPD_XMMrm, from X86/Vectors.td:64:
 // (fdiv v2f64:$a, (load i64:$p)) => (DIVPD_XMMrm v2f64:$a, i64:$p)
 func applyDIVPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2313, v)) {
+	if !(s.Fire(2327, v)) {
 		return false
 	}
 	s.Finish(instDIVPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -51355,7 +51355,7 @@ func applyDIVPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPDYMMrm is DIVPD_YMMrm, from X86/Vectors.td:64:
 // (fdiv v4f64:$a, (load i64:$p)) => (DIVPD_YMMrm v4f64:$a, i64:$p)
 func applyDIVPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2315, v)) {
+	if !(s.Fire(2329, v)) {
 		return false
 	}
 	s.Finish(instDIVPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -51365,7 +51365,7 @@ func applyDIVPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyDIVPDZMMrm is DIVPD_ZMMrm, from X86/Vectors.td:64:
 // (fdiv v8f64:$a, (load i64:$p)) => (DIVPD_ZMMrm v8f64:$a, i64:$p)
 func applyDIVPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2317, v)) {
+	if !(s.Fire(2331, v)) {
 		return false
 	}
 	s.Finish(instDIVPDZMMrm, s.Reg(a), s.Address(0, p))
@@ -51375,7 +51375,7 @@ func applyDIVPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applySQRTPSSSErm is SQRTPS_SSErm, from X86/Vectors.td:76:
 // (sqrt (load i64:$p)) => (SQRTPS_SSErm i64:$p)
 func applySQRTPSSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2319, v)) {
+	if !(s.Fire(2333, v)) {
 		return false
 	}
 	s.Finish(instSQRTPSSSErm, s.Address(0, p))
@@ -51385,7 +51385,7 @@ func applySQRTPSSSErm(s *match.Selector, v, p op.Value) bool {
 // applySQRTPSXMMrm is SQRTPS_XMMrm, from X86/Vectors.td:76:
 // (sqrt (load i64:$p)) => (SQRTPS_XMMrm i64:$p)
 func applySQRTPSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2321, v)) {
+	if !(s.Fire(2335, v)) {
 		return false
 	}
 	s.Finish(instSQRTPSXMMrm, s.Address(0, p))
@@ -51395,7 +51395,7 @@ func applySQRTPSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applySQRTPSYMMrm is SQRTPS_YMMrm, from X86/Vectors.td:76:
 // (sqrt (load i64:$p)) => (SQRTPS_YMMrm i64:$p)
 func applySQRTPSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2323, v)) {
+	if !(s.Fire(2337, v)) {
 		return false
 	}
 	s.Finish(instSQRTPSYMMrm, s.Address(0, p))
@@ -51405,7 +51405,7 @@ func applySQRTPSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applySQRTPSZMMrm is SQRTPS_ZMMrm, from X86/Vectors.td:76:
 // (sqrt (load i64:$p)) => (SQRTPS_ZMMrm i64:$p)
 func applySQRTPSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2325, v)) {
+	if !(s.Fire(2339, v)) {
 		return false
 	}
 	s.Finish(instSQRTPSZMMrm, s.Address(0, p))
@@ -51415,7 +51415,7 @@ func applySQRTPSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applySQRTPDSSErm is SQRTPD_SSErm, from X86/Vectors.td:76:
 // (sqrt (load i64:$p)) => (SQRTPD_SSErm i64:$p)
 func applySQRTPDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2327, v)) {
+	if !(s.Fire(2341, v)) {
 		return false
 	}
 	s.Finish(instSQRTPDSSErm, s.Address(0, p))
@@ -51425,7 +51425,7 @@ func applySQRTPDSSErm(s *match.Selector, v, p op.Value) bool {
 // applySQRTPDXMMrm is SQRTPD_XMMrm, from X86/Vectors.td:76:
 // (sqrt (load i64:$p)) => (SQRTPD_XMMrm i64:$p)
 func applySQRTPDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2329, v)) {
+	if !(s.Fire(2343, v)) {
 		return false
 	}
 	s.Finish(instSQRTPDXMMrm, s.Address(0, p))
@@ -51435,7 +51435,7 @@ func applySQRTPDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applySQRTPDYMMrm is SQRTPD_YMMrm, from X86/Vectors.td:76:
 // (sqrt (load i64:$p)) => (SQRTPD_YMMrm i64:$p)
 func applySQRTPDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2331, v)) {
+	if !(s.Fire(2345, v)) {
 		return false
 	}
 	s.Finish(instSQRTPDYMMrm, s.Address(0, p))
@@ -51445,7 +51445,7 @@ func applySQRTPDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applySQRTPDZMMrm is SQRTPD_ZMMrm, from X86/Vectors.td:76:
 // (sqrt (load i64:$p)) => (SQRTPD_ZMMrm i64:$p)
 func applySQRTPDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2333, v)) {
+	if !(s.Fire(2347, v)) {
 		return false
 	}
 	s.Finish(instSQRTPDZMMrm, s.Address(0, p))
@@ -51455,7 +51455,7 @@ func applySQRTPDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PSSSErm is ROUND0PS_SSErm, from X86/Vectors.td:76:
 // (roundeven (load i64:$p)) => (ROUND0PS_SSErm i64:$p)
 func applyROUND0PSSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2335, v)) {
+	if !(s.Fire(2349, v)) {
 		return false
 	}
 	s.Finish(instROUND0PSSSErm, s.Address(0, p))
@@ -51465,7 +51465,7 @@ func applyROUND0PSSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PSXMMrm is ROUND0PS_XMMrm, from X86/Vectors.td:76:
 // (roundeven (load i64:$p)) => (ROUND0PS_XMMrm i64:$p)
 func applyROUND0PSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2337, v)) {
+	if !(s.Fire(2351, v)) {
 		return false
 	}
 	s.Finish(instROUND0PSXMMrm, s.Address(0, p))
@@ -51475,7 +51475,7 @@ func applyROUND0PSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PSYMMrm is ROUND0PS_YMMrm, from X86/Vectors.td:76:
 // (roundeven (load i64:$p)) => (ROUND0PS_YMMrm i64:$p)
 func applyROUND0PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2339, v)) {
+	if !(s.Fire(2353, v)) {
 		return false
 	}
 	s.Finish(instROUND0PSYMMrm, s.Address(0, p))
@@ -51485,7 +51485,7 @@ func applyROUND0PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PDSSErm is ROUND0PD_SSErm, from X86/Vectors.td:76:
 // (roundeven (load i64:$p)) => (ROUND0PD_SSErm i64:$p)
 func applyROUND0PDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2341, v)) {
+	if !(s.Fire(2355, v)) {
 		return false
 	}
 	s.Finish(instROUND0PDSSErm, s.Address(0, p))
@@ -51495,7 +51495,7 @@ func applyROUND0PDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PDXMMrm is ROUND0PD_XMMrm, from X86/Vectors.td:76:
 // (roundeven (load i64:$p)) => (ROUND0PD_XMMrm i64:$p)
 func applyROUND0PDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2343, v)) {
+	if !(s.Fire(2357, v)) {
 		return false
 	}
 	s.Finish(instROUND0PDXMMrm, s.Address(0, p))
@@ -51505,7 +51505,7 @@ func applyROUND0PDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PDYMMrm is ROUND0PD_YMMrm, from X86/Vectors.td:76:
 // (roundeven (load i64:$p)) => (ROUND0PD_YMMrm i64:$p)
 func applyROUND0PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2345, v)) {
+	if !(s.Fire(2359, v)) {
 		return false
 	}
 	s.Finish(instROUND0PDYMMrm, s.Address(0, p))
@@ -51515,7 +51515,7 @@ func applyROUND0PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PSZMMrm is ROUND0PS_ZMMrm, from X86/Vectors.td:76:
 // (roundeven (load i64:$p)) => (ROUND0PS_ZMMrm i64:$p)
 func applyROUND0PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2347, v)) {
+	if !(s.Fire(2361, v)) {
 		return false
 	}
 	s.Finish(instROUND0PSZMMrm, s.Address(0, p))
@@ -51525,7 +51525,7 @@ func applyROUND0PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND0PDZMMrm is ROUND0PD_ZMMrm, from X86/Vectors.td:76:
 // (roundeven (load i64:$p)) => (ROUND0PD_ZMMrm i64:$p)
 func applyROUND0PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2349, v)) {
+	if !(s.Fire(2363, v)) {
 		return false
 	}
 	s.Finish(instROUND0PDZMMrm, s.Address(0, p))
@@ -51535,7 +51535,7 @@ func applyROUND0PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PSSSErm is ROUND1PS_SSErm, from X86/Vectors.td:76:
 // (floor (load i64:$p)) => (ROUND1PS_SSErm i64:$p)
 func applyROUND1PSSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2351, v)) {
+	if !(s.Fire(2365, v)) {
 		return false
 	}
 	s.Finish(instROUND1PSSSErm, s.Address(0, p))
@@ -51545,7 +51545,7 @@ func applyROUND1PSSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PSXMMrm is ROUND1PS_XMMrm, from X86/Vectors.td:76:
 // (floor (load i64:$p)) => (ROUND1PS_XMMrm i64:$p)
 func applyROUND1PSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2353, v)) {
+	if !(s.Fire(2367, v)) {
 		return false
 	}
 	s.Finish(instROUND1PSXMMrm, s.Address(0, p))
@@ -51555,7 +51555,7 @@ func applyROUND1PSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PSYMMrm is ROUND1PS_YMMrm, from X86/Vectors.td:76:
 // (floor (load i64:$p)) => (ROUND1PS_YMMrm i64:$p)
 func applyROUND1PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2355, v)) {
+	if !(s.Fire(2369, v)) {
 		return false
 	}
 	s.Finish(instROUND1PSYMMrm, s.Address(0, p))
@@ -51565,7 +51565,7 @@ func applyROUND1PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PDSSErm is ROUND1PD_SSErm, from X86/Vectors.td:76:
 // (floor (load i64:$p)) => (ROUND1PD_SSErm i64:$p)
 func applyROUND1PDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2357, v)) {
+	if !(s.Fire(2371, v)) {
 		return false
 	}
 	s.Finish(instROUND1PDSSErm, s.Address(0, p))
@@ -51575,7 +51575,7 @@ func applyROUND1PDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PDXMMrm is ROUND1PD_XMMrm, from X86/Vectors.td:76:
 // (floor (load i64:$p)) => (ROUND1PD_XMMrm i64:$p)
 func applyROUND1PDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2359, v)) {
+	if !(s.Fire(2373, v)) {
 		return false
 	}
 	s.Finish(instROUND1PDXMMrm, s.Address(0, p))
@@ -51585,7 +51585,7 @@ func applyROUND1PDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PDYMMrm is ROUND1PD_YMMrm, from X86/Vectors.td:76:
 // (floor (load i64:$p)) => (ROUND1PD_YMMrm i64:$p)
 func applyROUND1PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2361, v)) {
+	if !(s.Fire(2375, v)) {
 		return false
 	}
 	s.Finish(instROUND1PDYMMrm, s.Address(0, p))
@@ -51595,7 +51595,7 @@ func applyROUND1PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PSZMMrm is ROUND1PS_ZMMrm, from X86/Vectors.td:76:
 // (floor (load i64:$p)) => (ROUND1PS_ZMMrm i64:$p)
 func applyROUND1PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2363, v)) {
+	if !(s.Fire(2377, v)) {
 		return false
 	}
 	s.Finish(instROUND1PSZMMrm, s.Address(0, p))
@@ -51605,7 +51605,7 @@ func applyROUND1PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND1PDZMMrm is ROUND1PD_ZMMrm, from X86/Vectors.td:76:
 // (floor (load i64:$p)) => (ROUND1PD_ZMMrm i64:$p)
 func applyROUND1PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2365, v)) {
+	if !(s.Fire(2379, v)) {
 		return false
 	}
 	s.Finish(instROUND1PDZMMrm, s.Address(0, p))
@@ -51615,7 +51615,7 @@ func applyROUND1PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PSSSErm is ROUND2PS_SSErm, from X86/Vectors.td:76:
 // (ceil (load i64:$p)) => (ROUND2PS_SSErm i64:$p)
 func applyROUND2PSSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2367, v)) {
+	if !(s.Fire(2381, v)) {
 		return false
 	}
 	s.Finish(instROUND2PSSSErm, s.Address(0, p))
@@ -51625,7 +51625,7 @@ func applyROUND2PSSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PSXMMrm is ROUND2PS_XMMrm, from X86/Vectors.td:76:
 // (ceil (load i64:$p)) => (ROUND2PS_XMMrm i64:$p)
 func applyROUND2PSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2369, v)) {
+	if !(s.Fire(2383, v)) {
 		return false
 	}
 	s.Finish(instROUND2PSXMMrm, s.Address(0, p))
@@ -51635,7 +51635,7 @@ func applyROUND2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PSYMMrm is ROUND2PS_YMMrm, from X86/Vectors.td:76:
 // (ceil (load i64:$p)) => (ROUND2PS_YMMrm i64:$p)
 func applyROUND2PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2371, v)) {
+	if !(s.Fire(2385, v)) {
 		return false
 	}
 	s.Finish(instROUND2PSYMMrm, s.Address(0, p))
@@ -51645,7 +51645,7 @@ func applyROUND2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PDSSErm is ROUND2PD_SSErm, from X86/Vectors.td:76:
 // (ceil (load i64:$p)) => (ROUND2PD_SSErm i64:$p)
 func applyROUND2PDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2373, v)) {
+	if !(s.Fire(2387, v)) {
 		return false
 	}
 	s.Finish(instROUND2PDSSErm, s.Address(0, p))
@@ -51655,7 +51655,7 @@ func applyROUND2PDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PDXMMrm is ROUND2PD_XMMrm, from X86/Vectors.td:76:
 // (ceil (load i64:$p)) => (ROUND2PD_XMMrm i64:$p)
 func applyROUND2PDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2375, v)) {
+	if !(s.Fire(2389, v)) {
 		return false
 	}
 	s.Finish(instROUND2PDXMMrm, s.Address(0, p))
@@ -51665,7 +51665,7 @@ func applyROUND2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PDYMMrm is ROUND2PD_YMMrm, from X86/Vectors.td:76:
 // (ceil (load i64:$p)) => (ROUND2PD_YMMrm i64:$p)
 func applyROUND2PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2377, v)) {
+	if !(s.Fire(2391, v)) {
 		return false
 	}
 	s.Finish(instROUND2PDYMMrm, s.Address(0, p))
@@ -51675,7 +51675,7 @@ func applyROUND2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PSZMMrm is ROUND2PS_ZMMrm, from X86/Vectors.td:76:
 // (ceil (load i64:$p)) => (ROUND2PS_ZMMrm i64:$p)
 func applyROUND2PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2379, v)) {
+	if !(s.Fire(2393, v)) {
 		return false
 	}
 	s.Finish(instROUND2PSZMMrm, s.Address(0, p))
@@ -51685,7 +51685,7 @@ func applyROUND2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND2PDZMMrm is ROUND2PD_ZMMrm, from X86/Vectors.td:76:
 // (ceil (load i64:$p)) => (ROUND2PD_ZMMrm i64:$p)
 func applyROUND2PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2381, v)) {
+	if !(s.Fire(2395, v)) {
 		return false
 	}
 	s.Finish(instROUND2PDZMMrm, s.Address(0, p))
@@ -51695,7 +51695,7 @@ func applyROUND2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PSSSErm is ROUND3PS_SSErm, from X86/Vectors.td:76:
 // (ftrunc (load i64:$p)) => (ROUND3PS_SSErm i64:$p)
 func applyROUND3PSSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2383, v)) {
+	if !(s.Fire(2397, v)) {
 		return false
 	}
 	s.Finish(instROUND3PSSSErm, s.Address(0, p))
@@ -51705,7 +51705,7 @@ func applyROUND3PSSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PSXMMrm is ROUND3PS_XMMrm, from X86/Vectors.td:76:
 // (ftrunc (load i64:$p)) => (ROUND3PS_XMMrm i64:$p)
 func applyROUND3PSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2385, v)) {
+	if !(s.Fire(2399, v)) {
 		return false
 	}
 	s.Finish(instROUND3PSXMMrm, s.Address(0, p))
@@ -51715,7 +51715,7 @@ func applyROUND3PSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PSYMMrm is ROUND3PS_YMMrm, from X86/Vectors.td:76:
 // (ftrunc (load i64:$p)) => (ROUND3PS_YMMrm i64:$p)
 func applyROUND3PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2387, v)) {
+	if !(s.Fire(2401, v)) {
 		return false
 	}
 	s.Finish(instROUND3PSYMMrm, s.Address(0, p))
@@ -51725,7 +51725,7 @@ func applyROUND3PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PDSSErm is ROUND3PD_SSErm, from X86/Vectors.td:76:
 // (ftrunc (load i64:$p)) => (ROUND3PD_SSErm i64:$p)
 func applyROUND3PDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2389, v)) {
+	if !(s.Fire(2403, v)) {
 		return false
 	}
 	s.Finish(instROUND3PDSSErm, s.Address(0, p))
@@ -51735,7 +51735,7 @@ func applyROUND3PDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PDXMMrm is ROUND3PD_XMMrm, from X86/Vectors.td:76:
 // (ftrunc (load i64:$p)) => (ROUND3PD_XMMrm i64:$p)
 func applyROUND3PDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2391, v)) {
+	if !(s.Fire(2405, v)) {
 		return false
 	}
 	s.Finish(instROUND3PDXMMrm, s.Address(0, p))
@@ -51745,7 +51745,7 @@ func applyROUND3PDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PDYMMrm is ROUND3PD_YMMrm, from X86/Vectors.td:76:
 // (ftrunc (load i64:$p)) => (ROUND3PD_YMMrm i64:$p)
 func applyROUND3PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2393, v)) {
+	if !(s.Fire(2407, v)) {
 		return false
 	}
 	s.Finish(instROUND3PDYMMrm, s.Address(0, p))
@@ -51755,7 +51755,7 @@ func applyROUND3PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PSZMMrm is ROUND3PS_ZMMrm, from X86/Vectors.td:76:
 // (ftrunc (load i64:$p)) => (ROUND3PS_ZMMrm i64:$p)
 func applyROUND3PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2395, v)) {
+	if !(s.Fire(2409, v)) {
 		return false
 	}
 	s.Finish(instROUND3PSZMMrm, s.Address(0, p))
@@ -51765,7 +51765,7 @@ func applyROUND3PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyROUND3PDZMMrm is ROUND3PD_ZMMrm, from X86/Vectors.td:76:
 // (ftrunc (load i64:$p)) => (ROUND3PD_ZMMrm i64:$p)
 func applyROUND3PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2397, v)) {
+	if !(s.Fire(2411, v)) {
 		return false
 	}
 	s.Finish(instROUND3PDZMMrm, s.Address(0, p))
@@ -51775,7 +51775,7 @@ func applyROUND3PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyMINPSSSErm is MINPS_SSErm, from X86/Vectors.td:64:
 // (lesser v4f32:$a, (load i64:$p)) => (MINPS_SSErm v4f32:$a, i64:$p)
 func applyMINPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2399, v)) {
+	if !(s.Fire(2413, v)) {
 		return false
 	}
 	s.Finish(instMINPSSSErm, s.Reg(a), s.Address(0, p))
@@ -51785,7 +51785,7 @@ func applyMINPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyMINPSXMMrm is MINPS_XMMrm, from X86/Vectors.td:64:
 // (lesser v4f32:$a, (load i64:$p)) => (MINPS_XMMrm v4f32:$a, i64:$p)
 func applyMINPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2401, v)) {
+	if !(s.Fire(2415, v)) {
 		return false
 	}
 	s.Finish(instMINPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -51795,7 +51795,7 @@ func applyMINPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMINPSYMMrm is MINPS_YMMrm, from X86/Vectors.td:64:
 // (lesser v8f32:$a, (load i64:$p)) => (MINPS_YMMrm v8f32:$a, i64:$p)
 func applyMINPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2403, v)) {
+	if !(s.Fire(2417, v)) {
 		return false
 	}
 	s.Finish(instMINPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -51805,7 +51805,7 @@ func applyMINPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMINPSZMMrm is MINPS_ZMMrm, from X86/Vectors.td:64:
 // (lesser v16f32:$a, (load i64:$p)) => (MINPS_ZMMrm v16f32:$a, i64:$p)
 func applyMINPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2405, v)) {
+	if !(s.Fire(2419, v)) {
 		return false
 	}
 	s.Finish(instMINPSZMMrm, s.Reg(a), s.Address(0, p))
@@ -51815,7 +51815,7 @@ func applyMINPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMINPDSSErm is MINPD_SSErm, from X86/Vectors.td:64:
 // (lesser v2f64:$a, (load i64:$p)) => (MINPD_SSErm v2f64:$a, i64:$p)
 func applyMINPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2407, v)) {
+	if !(s.Fire(2421, v)) {
 		return false
 	}
 	s.Finish(instMINPDSSErm, s.Reg(a), s.Address(0, p))
@@ -51825,7 +51825,7 @@ func applyMINPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyMINPDXMMrm is MINPD_XMMrm, from X86/Vectors.td:64:
 // (lesser v2f64:$a, (load i64:$p)) => (MINPD_XMMrm v2f64:$a, i64:$p)
 func applyMINPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2409, v)) {
+	if !(s.Fire(2423, v)) {
 		return false
 	}
 	s.Finish(instMINPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -51835,7 +51835,7 @@ func applyMINPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMINPDYMMrm is MINPD_YMMrm, from X86/Vectors.td:64:
 // (lesser v4f64:$a, (load i64:$p)) => (MINPD_YMMrm v4f64:$a, i64:$p)
 func applyMINPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2411, v)) {
+	if !(s.Fire(2425, v)) {
 		return false
 	}
 	s.Finish(instMINPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -51845,7 +51845,7 @@ func applyMINPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMINPDZMMrm is MINPD_ZMMrm, from X86/Vectors.td:64:
 // (lesser v8f64:$a, (load i64:$p)) => (MINPD_ZMMrm v8f64:$a, i64:$p)
 func applyMINPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2413, v)) {
+	if !(s.Fire(2427, v)) {
 		return false
 	}
 	s.Finish(instMINPDZMMrm, s.Reg(a), s.Address(0, p))
@@ -51855,7 +51855,7 @@ func applyMINPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPSSSErm is MAXPS_SSErm, from X86/Vectors.td:64:
 // (greater v4f32:$a, (load i64:$p)) => (MAXPS_SSErm v4f32:$a, i64:$p)
 func applyMAXPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2415, v)) {
+	if !(s.Fire(2429, v)) {
 		return false
 	}
 	s.Finish(instMAXPSSSErm, s.Reg(a), s.Address(0, p))
@@ -51865,7 +51865,7 @@ func applyMAXPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPSXMMrm is MAXPS_XMMrm, from X86/Vectors.td:64:
 // (greater v4f32:$a, (load i64:$p)) => (MAXPS_XMMrm v4f32:$a, i64:$p)
 func applyMAXPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2417, v)) {
+	if !(s.Fire(2431, v)) {
 		return false
 	}
 	s.Finish(instMAXPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -51875,7 +51875,7 @@ func applyMAXPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPSYMMrm is MAXPS_YMMrm, from X86/Vectors.td:64:
 // (greater v8f32:$a, (load i64:$p)) => (MAXPS_YMMrm v8f32:$a, i64:$p)
 func applyMAXPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2419, v)) {
+	if !(s.Fire(2433, v)) {
 		return false
 	}
 	s.Finish(instMAXPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -51885,7 +51885,7 @@ func applyMAXPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPSZMMrm is MAXPS_ZMMrm, from X86/Vectors.td:64:
 // (greater v16f32:$a, (load i64:$p)) => (MAXPS_ZMMrm v16f32:$a, i64:$p)
 func applyMAXPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2421, v)) {
+	if !(s.Fire(2435, v)) {
 		return false
 	}
 	s.Finish(instMAXPSZMMrm, s.Reg(a), s.Address(0, p))
@@ -51895,7 +51895,7 @@ func applyMAXPSZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPDSSErm is MAXPD_SSErm, from X86/Vectors.td:64:
 // (greater v2f64:$a, (load i64:$p)) => (MAXPD_SSErm v2f64:$a, i64:$p)
 func applyMAXPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2423, v)) {
+	if !(s.Fire(2437, v)) {
 		return false
 	}
 	s.Finish(instMAXPDSSErm, s.Reg(a), s.Address(0, p))
@@ -51905,7 +51905,7 @@ func applyMAXPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPDXMMrm is MAXPD_XMMrm, from X86/Vectors.td:64:
 // (greater v2f64:$a, (load i64:$p)) => (MAXPD_XMMrm v2f64:$a, i64:$p)
 func applyMAXPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2425, v)) {
+	if !(s.Fire(2439, v)) {
 		return false
 	}
 	s.Finish(instMAXPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -51915,7 +51915,7 @@ func applyMAXPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPDYMMrm is MAXPD_YMMrm, from X86/Vectors.td:64:
 // (greater v4f64:$a, (load i64:$p)) => (MAXPD_YMMrm v4f64:$a, i64:$p)
 func applyMAXPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2427, v)) {
+	if !(s.Fire(2441, v)) {
 		return false
 	}
 	s.Finish(instMAXPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -51925,7 +51925,7 @@ func applyMAXPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMAXPDZMMrm is MAXPD_ZMMrm, from X86/Vectors.td:64:
 // (greater v8f64:$a, (load i64:$p)) => (MAXPD_ZMMrm v8f64:$a, i64:$p)
 func applyMAXPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2429, v)) {
+	if !(s.Fire(2443, v)) {
 		return false
 	}
 	s.Finish(instMAXPDZMMrm, s.Reg(a), s.Address(0, p))
@@ -51935,7 +51935,7 @@ func applyMAXPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyFMADDPSXMMrm is FMADDPS_XMMrm, from X86/VectorFloats.td:52:
 // (fma v4f32:$a, (load i64:$p), v4f32:$c) => (FMADDPS_XMMrm v4f32:$a, i64:$p, v4f32:$c)
 func applyFMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2461, v)) {
+	if !(s.Fire(2475, v)) {
 		return false
 	}
 	s.Finish(instFMADDPSXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -51945,7 +51945,7 @@ func applyFMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMADDPDXMMrm is FMADDPD_XMMrm, from X86/VectorFloats.td:52:
 // (fma v2f64:$a, (load i64:$p), v2f64:$c) => (FMADDPD_XMMrm v2f64:$a, i64:$p, v2f64:$c)
 func applyFMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2463, v)) {
+	if !(s.Fire(2477, v)) {
 		return false
 	}
 	s.Finish(instFMADDPDXMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -51955,7 +51955,7 @@ func applyFMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMADDPSYMMrm is FMADDPS_YMMrm, from X86/VectorFloats.td:52:
 // (fma v8f32:$a, (load i64:$p), v8f32:$c) => (FMADDPS_YMMrm v8f32:$a, i64:$p, v8f32:$c)
 func applyFMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2465, v)) {
+	if !(s.Fire(2479, v)) {
 		return false
 	}
 	s.Finish(instFMADDPSYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -51965,7 +51965,7 @@ func applyFMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMADDPDYMMrm is FMADDPD_YMMrm, from X86/VectorFloats.td:52:
 // (fma v4f64:$a, (load i64:$p), v4f64:$c) => (FMADDPD_YMMrm v4f64:$a, i64:$p, v4f64:$c)
 func applyFMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2467, v)) {
+	if !(s.Fire(2481, v)) {
 		return false
 	}
 	s.Finish(instFMADDPDYMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -51975,7 +51975,7 @@ func applyFMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMADDPSZMMrm is FMADDPS_ZMMrm, from X86/VectorFloats.td:52:
 // (fma v16f32:$a, (load i64:$p), v16f32:$c) => (FMADDPS_ZMMrm v16f32:$a, i64:$p, v16f32:$c)
 func applyFMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2469, v)) {
+	if !(s.Fire(2483, v)) {
 		return false
 	}
 	s.Finish(instFMADDPSZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -51985,7 +51985,7 @@ func applyFMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMADDPDZMMrm is FMADDPD_ZMMrm, from X86/VectorFloats.td:52:
 // (fma v8f64:$a, (load i64:$p), v8f64:$c) => (FMADDPD_ZMMrm v8f64:$a, i64:$p, v8f64:$c)
 func applyFMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
-	if !(s.Fire(2471, v)) {
+	if !(s.Fire(2485, v)) {
 		return false
 	}
 	s.Finish(instFMADDPDZMMrm, s.Reg(a), s.Address(0, p), s.Reg(c))
@@ -51995,7 +51995,7 @@ func applyFMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 // applyFMSUBPSXMMrr is FMSUBPS_XMMrr, from X86/VectorFloats.td:51:
 // (fma v4f32:$a, v4f32:$b, (fneg v4f32:$c)) => (FMSUBPS_XMMrr v4f32:$a, v4f32:$b, v4f32:$c)
 func applyFMSUBPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2472, v)) {
+	if !(s.Fire(2486, v)) {
 		return false
 	}
 	s.Finish(instFMSUBPSXMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -52005,7 +52005,7 @@ func applyFMSUBPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMSUBPDXMMrr is FMSUBPD_XMMrr, from X86/VectorFloats.td:51:
 // (fma v2f64:$a, v2f64:$b, (fneg v2f64:$c)) => (FMSUBPD_XMMrr v2f64:$a, v2f64:$b, v2f64:$c)
 func applyFMSUBPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2474, v)) {
+	if !(s.Fire(2488, v)) {
 		return false
 	}
 	s.Finish(instFMSUBPDXMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -52015,7 +52015,7 @@ func applyFMSUBPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMSUBPSYMMrr is FMSUBPS_YMMrr, from X86/VectorFloats.td:51:
 // (fma v8f32:$a, v8f32:$b, (fneg v8f32:$c)) => (FMSUBPS_YMMrr v8f32:$a, v8f32:$b, v8f32:$c)
 func applyFMSUBPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2476, v)) {
+	if !(s.Fire(2490, v)) {
 		return false
 	}
 	s.Finish(instFMSUBPSYMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -52025,7 +52025,7 @@ func applyFMSUBPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMSUBPDYMMrr is FMSUBPD_YMMrr, from X86/VectorFloats.td:51:
 // (fma v4f64:$a, v4f64:$b, (fneg v4f64:$c)) => (FMSUBPD_YMMrr v4f64:$a, v4f64:$b, v4f64:$c)
 func applyFMSUBPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2478, v)) {
+	if !(s.Fire(2492, v)) {
 		return false
 	}
 	s.Finish(instFMSUBPDYMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -52035,7 +52035,7 @@ func applyFMSUBPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMSUBPSZMMrr is FMSUBPS_ZMMrr, from X86/VectorFloats.td:51:
 // (fma v16f32:$a, v16f32:$b, (fneg v16f32:$c)) => (FMSUBPS_ZMMrr v16f32:$a, v16f32:$b, v16f32:$c)
 func applyFMSUBPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2480, v)) {
+	if !(s.Fire(2494, v)) {
 		return false
 	}
 	s.Finish(instFMSUBPSZMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -52045,7 +52045,7 @@ func applyFMSUBPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMSUBPDZMMrr is FMSUBPD_ZMMrr, from X86/VectorFloats.td:51:
 // (fma v8f64:$a, v8f64:$b, (fneg v8f64:$c)) => (FMSUBPD_ZMMrr v8f64:$a, v8f64:$b, v8f64:$c)
 func applyFMSUBPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2482, v)) {
+	if !(s.Fire(2496, v)) {
 		return false
 	}
 	s.Finish(instFMSUBPDZMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -52055,7 +52055,7 @@ func applyFMSUBPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFNMADDPSXMMrr is FNMADDPS_XMMrr, from X86/VectorFloats.td:51:
 // (fma (fneg v4f32:$a), v4f32:$b, v4f32:$c) => (FNMADDPS_XMMrr v4f32:$a, v4f32:$b, v4f32:$c)
 func applyFNMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2484, v)) {
+	if !(s.Fire(2498, v)) {
 		return false
 	}
 	s.Finish(instFNMADDPSXMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -52065,7 +52065,7 @@ func applyFNMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFNMADDPDXMMrr is FNMADDPD_XMMrr, from X86/VectorFloats.td:51:
 // (fma (fneg v2f64:$a), v2f64:$b, v2f64:$c) => (FNMADDPD_XMMrr v2f64:$a, v2f64:$b, v2f64:$c)
 func applyFNMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2486, v)) {
+	if !(s.Fire(2500, v)) {
 		return false
 	}
 	s.Finish(instFNMADDPDXMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -52075,7 +52075,7 @@ func applyFNMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFNMADDPSYMMrr is FNMADDPS_YMMrr, from X86/VectorFloats.td:51:
 // (fma (fneg v8f32:$a), v8f32:$b, v8f32:$c) => (FNMADDPS_YMMrr v8f32:$a, v8f32:$b, v8f32:$c)
 func applyFNMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2488, v)) {
+	if !(s.Fire(2502, v)) {
 		return false
 	}
 	s.Finish(instFNMADDPSYMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -52085,7 +52085,7 @@ func applyFNMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFNMADDPDYMMrr is FNMADDPD_YMMrr, from X86/VectorFloats.td:51:
 // (fma (fneg v4f64:$a), v4f64:$b, v4f64:$c) => (FNMADDPD_YMMrr v4f64:$a, v4f64:$b, v4f64:$c)
 func applyFNMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2490, v)) {
+	if !(s.Fire(2504, v)) {
 		return false
 	}
 	s.Finish(instFNMADDPDYMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -52095,7 +52095,7 @@ func applyFNMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFNMADDPSZMMrr is FNMADDPS_ZMMrr, from X86/VectorFloats.td:51:
 // (fma (fneg v16f32:$a), v16f32:$b, v16f32:$c) => (FNMADDPS_ZMMrr v16f32:$a, v16f32:$b, v16f32:$c)
 func applyFNMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2492, v)) {
+	if !(s.Fire(2506, v)) {
 		return false
 	}
 	s.Finish(instFNMADDPSZMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -52105,7 +52105,7 @@ func applyFNMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFNMADDPDZMMrr is FNMADDPD_ZMMrr, from X86/VectorFloats.td:51:
 // (fma (fneg v8f64:$a), v8f64:$b, v8f64:$c) => (FNMADDPD_ZMMrr v8f64:$a, v8f64:$b, v8f64:$c)
 func applyFNMADDPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2494, v)) {
+	if !(s.Fire(2508, v)) {
 		return false
 	}
 	s.Finish(instFNMADDPDZMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -52115,7 +52115,7 @@ func applyFNMADDPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyPACKSSWBSSErm is PACKSSWB_SSErm, from X86/Vectors.td:64:
 // (pack_signed_v16i8 v8i16:$a, (load i64:$p)) => (PACKSSWB_SSErm v8i16:$a, i64:$p)
 func applyPACKSSWBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2613, v)) {
+	if !(s.Fire(2627, v)) {
 		return false
 	}
 	s.Finish(instPACKSSWBSSErm, s.Reg(a), s.Address(0, p))
@@ -52125,7 +52125,7 @@ func applyPACKSSWBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKSSWBXMMrm is PACKSSWB_XMMrm, from X86/Vectors.td:64:
 // (pack_signed_v16i8 v8i16:$a, (load i64:$p)) => (PACKSSWB_XMMrm v8i16:$a, i64:$p)
 func applyPACKSSWBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2615, v)) {
+	if !(s.Fire(2629, v)) {
 		return false
 	}
 	s.Finish(instPACKSSWBXMMrm, s.Reg(a), s.Address(0, p))
@@ -52135,7 +52135,7 @@ func applyPACKSSWBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSWBSSErm is PACKUSWB_SSErm, from X86/Vectors.td:64:
 // (pack_unsigned_v16i8 v8i16:$a, (load i64:$p)) => (PACKUSWB_SSErm v8i16:$a, i64:$p)
 func applyPACKUSWBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2618, v)) {
+	if !(s.Fire(2632, v)) {
 		return false
 	}
 	s.Finish(instPACKUSWBSSErm, s.Reg(a), s.Address(0, p))
@@ -52145,7 +52145,7 @@ func applyPACKUSWBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSWBXMMrm is PACKUSWB_XMMrm, from X86/Vectors.td:64:
 // (pack_unsigned_v16i8 v8i16:$a, (load i64:$p)) => (PACKUSWB_XMMrm v8i16:$a, i64:$p)
 func applyPACKUSWBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2620, v)) {
+	if !(s.Fire(2634, v)) {
 		return false
 	}
 	s.Finish(instPACKUSWBXMMrm, s.Reg(a), s.Address(0, p))
@@ -52155,7 +52155,7 @@ func applyPACKUSWBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKSSDWSSErm is PACKSSDW_SSErm, from X86/Vectors.td:64:
 // (pack_signed_v8i16 v4i32:$a, (load i64:$p)) => (PACKSSDW_SSErm v4i32:$a, i64:$p)
 func applyPACKSSDWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2623, v)) {
+	if !(s.Fire(2637, v)) {
 		return false
 	}
 	s.Finish(instPACKSSDWSSErm, s.Reg(a), s.Address(0, p))
@@ -52165,7 +52165,7 @@ func applyPACKSSDWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKSSDWXMMrm is PACKSSDW_XMMrm, from X86/Vectors.td:64:
 // (pack_signed_v8i16 v4i32:$a, (load i64:$p)) => (PACKSSDW_XMMrm v4i32:$a, i64:$p)
 func applyPACKSSDWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2625, v)) {
+	if !(s.Fire(2639, v)) {
 		return false
 	}
 	s.Finish(instPACKSSDWXMMrm, s.Reg(a), s.Address(0, p))
@@ -52175,7 +52175,7 @@ func applyPACKSSDWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSDWSSErm is PACKUSDW_SSErm, from X86/Vectors.td:64:
 // (pack_unsigned_v8i16 v4i32:$a, (load i64:$p)) => (PACKUSDW_SSErm v4i32:$a, i64:$p)
 func applyPACKUSDWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2628, v)) {
+	if !(s.Fire(2642, v)) {
 		return false
 	}
 	s.Finish(instPACKUSDWSSErm, s.Reg(a), s.Address(0, p))
@@ -52185,7 +52185,7 @@ func applyPACKUSDWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSDWXMMrm is PACKUSDW_XMMrm, from X86/Vectors.td:64:
 // (pack_unsigned_v8i16 v4i32:$a, (load i64:$p)) => (PACKUSDW_XMMrm v4i32:$a, i64:$p)
 func applyPACKUSDWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2630, v)) {
+	if !(s.Fire(2644, v)) {
 		return false
 	}
 	s.Finish(instPACKUSDWXMMrm, s.Reg(a), s.Address(0, p))
@@ -52195,7 +52195,7 @@ func applyPACKUSDWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKSSWBYMMrm is PACKSSWB_YMMrm, from X86/Vectors.td:64:
 // (pack_signed_v32i8 v16i16:$a, (load i64:$p)) => (PACKSSWB_YMMrm v16i16:$a, i64:$p)
 func applyPACKSSWBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2633, v)) {
+	if !(s.Fire(2647, v)) {
 		return false
 	}
 	s.Finish(instPACKSSWBYMMrm, s.Reg(a), s.Address(0, p))
@@ -52205,7 +52205,7 @@ func applyPACKSSWBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSWBYMMrm is PACKUSWB_YMMrm, from X86/Vectors.td:64:
 // (pack_unsigned_v32i8 v16i16:$a, (load i64:$p)) => (PACKUSWB_YMMrm v16i16:$a, i64:$p)
 func applyPACKUSWBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2636, v)) {
+	if !(s.Fire(2650, v)) {
 		return false
 	}
 	s.Finish(instPACKUSWBYMMrm, s.Reg(a), s.Address(0, p))
@@ -52215,7 +52215,7 @@ func applyPACKUSWBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKSSDWYMMrm is PACKSSDW_YMMrm, from X86/Vectors.td:64:
 // (pack_signed_v16i16 v8i32:$a, (load i64:$p)) => (PACKSSDW_YMMrm v8i32:$a, i64:$p)
 func applyPACKSSDWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2639, v)) {
+	if !(s.Fire(2653, v)) {
 		return false
 	}
 	s.Finish(instPACKSSDWYMMrm, s.Reg(a), s.Address(0, p))
@@ -52225,7 +52225,7 @@ func applyPACKSSDWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSDWYMMrm is PACKUSDW_YMMrm, from X86/Vectors.td:64:
 // (pack_unsigned_v16i16 v8i32:$a, (load i64:$p)) => (PACKUSDW_YMMrm v8i32:$a, i64:$p)
 func applyPACKUSDWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2642, v)) {
+	if !(s.Fire(2656, v)) {
 		return false
 	}
 	s.Finish(instPACKUSDWYMMrm, s.Reg(a), s.Address(0, p))
@@ -52235,7 +52235,7 @@ func applyPACKUSDWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKSSWBZMMrm is PACKSSWB_ZMMrm, from X86/Vectors.td:64:
 // (pack_signed_v64i8 v32i16:$a, (load i64:$p)) => (PACKSSWB_ZMMrm v32i16:$a, i64:$p)
 func applyPACKSSWBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2645, v)) {
+	if !(s.Fire(2659, v)) {
 		return false
 	}
 	s.Finish(instPACKSSWBZMMrm, s.Reg(a), s.Address(0, p))
@@ -52245,7 +52245,7 @@ func applyPACKSSWBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSWBZMMrm is PACKUSWB_ZMMrm, from X86/Vectors.td:64:
 // (pack_unsigned_v64i8 v32i16:$a, (load i64:$p)) => (PACKUSWB_ZMMrm v32i16:$a, i64:$p)
 func applyPACKUSWBZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2648, v)) {
+	if !(s.Fire(2662, v)) {
 		return false
 	}
 	s.Finish(instPACKUSWBZMMrm, s.Reg(a), s.Address(0, p))
@@ -52255,7 +52255,7 @@ func applyPACKUSWBZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKSSDWZMMrm is PACKSSDW_ZMMrm, from X86/Vectors.td:64:
 // (pack_signed_v32i16 v16i32:$a, (load i64:$p)) => (PACKSSDW_ZMMrm v16i32:$a, i64:$p)
 func applyPACKSSDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2651, v)) {
+	if !(s.Fire(2665, v)) {
 		return false
 	}
 	s.Finish(instPACKSSDWZMMrm, s.Reg(a), s.Address(0, p))
@@ -52265,7 +52265,7 @@ func applyPACKSSDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPACKUSDWZMMrm is PACKUSDW_ZMMrm, from X86/Vectors.td:64:
 // (pack_unsigned_v32i16 v16i32:$a, (load i64:$p)) => (PACKUSDW_ZMMrm v16i32:$a, i64:$p)
 func applyPACKUSDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2654, v)) {
+	if !(s.Fire(2668, v)) {
 		return false
 	}
 	s.Finish(instPACKUSDWZMMrm, s.Reg(a), s.Address(0, p))
@@ -52275,7 +52275,7 @@ func applyPACKUSDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyFpextAsCVTPS2PDYMMrm is (v4f64 (fpext (load i64:$p))), from X86/VectorConversions.td:144:
 // (fpext (load i64:$p)) => (CVTPS2PD_YMMrm i64:$p)
 func applyFpextAsCVTPS2PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2674, v)) {
+	if !(s.Fire(2688, v)) {
 		return false
 	}
 	s.Finish(instCVTPS2PDYMMrm, s.Address(0, p))
@@ -52285,7 +52285,7 @@ func applyFpextAsCVTPS2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFpextAsCVTPS2PDZMMrm is (v8f64 (fpext (load i64:$p))), from X86/VectorConversions.td:144:
 // (fpext (load i64:$p)) => (CVTPS2PD_ZMMrm i64:$p)
 func applyFpextAsCVTPS2PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2676, v)) {
+	if !(s.Fire(2690, v)) {
 		return false
 	}
 	s.Finish(instCVTPS2PDZMMrm, s.Address(0, p))
@@ -52295,7 +52295,7 @@ func applyFpextAsCVTPS2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptruncAsCVTPD2PSYMMrm is (v4f32 (fptrunc (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptrunc (load i64:$p)) => (CVTPD2PS_YMMrm i64:$p)
 func applyFptruncAsCVTPD2PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2681, v)) {
+	if !(s.Fire(2695, v)) {
 		return false
 	}
 	s.Finish(instCVTPD2PSYMMrm, s.Address(0, p))
@@ -52305,7 +52305,7 @@ func applyFptruncAsCVTPD2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptruncAsCVTPD2PSZMMrm is (v8f32 (fptrunc (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptrunc (load i64:$p)) => (CVTPD2PS_ZMMrm i64:$p)
 func applyFptruncAsCVTPD2PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2683, v)) {
+	if !(s.Fire(2697, v)) {
 		return false
 	}
 	s.Finish(instCVTPD2PSZMMrm, s.Address(0, p))
@@ -52315,7 +52315,7 @@ func applyFptruncAsCVTPD2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTDQ2PSSSErm is (v4f32 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_SSErm i64:$p)
 func applySitofpAsCVTDQ2PSSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2685, v)) {
+	if !(s.Fire(2699, v)) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSSSErm, s.Address(0, p))
@@ -52325,7 +52325,7 @@ func applySitofpAsCVTDQ2PSSSErm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTDQ2PSXMMrm is (v4f32 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_XMMrm i64:$p)
 func applySitofpAsCVTDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2687, v)) {
+	if !(s.Fire(2701, v)) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSXMMrm, s.Address(0, p))
@@ -52335,7 +52335,7 @@ func applySitofpAsCVTDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTDQ2PSYMMrm is (v8f32 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_YMMrm i64:$p)
 func applySitofpAsCVTDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2689, v)) {
+	if !(s.Fire(2703, v)) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSYMMrm, s.Address(0, p))
@@ -52345,7 +52345,7 @@ func applySitofpAsCVTDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTDQ2PSZMMrm is (v16f32 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_ZMMrm i64:$p)
 func applySitofpAsCVTDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2691, v)) {
+	if !(s.Fire(2705, v)) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSZMMrm, s.Address(0, p))
@@ -52355,7 +52355,7 @@ func applySitofpAsCVTDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPS2DQSSErm is (v4i32 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_SSErm i64:$p)
 func applyFptosiAsCVTTPS2DQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2693, v)) {
+	if !(s.Fire(2707, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQSSErm, s.Address(0, p))
@@ -52365,7 +52365,7 @@ func applyFptosiAsCVTTPS2DQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPS2DQXMMrm is (v4i32 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_XMMrm i64:$p)
 func applyFptosiAsCVTTPS2DQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2695, v)) {
+	if !(s.Fire(2709, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQXMMrm, s.Address(0, p))
@@ -52375,7 +52375,7 @@ func applyFptosiAsCVTTPS2DQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPS2DQYMMrm is (v8i32 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPS2DQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2697, v)) {
+	if !(s.Fire(2711, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQYMMrm, s.Address(0, p))
@@ -52385,7 +52385,7 @@ func applyFptosiAsCVTTPS2DQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPS2DQZMMrm is (v16i32 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPS2DQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2699, v)) {
+	if !(s.Fire(2713, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQZMMrm, s.Address(0, p))
@@ -52395,7 +52395,7 @@ func applyFptosiAsCVTTPS2DQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTDQ2PDYMMrm is (v4f64 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTDQ2PD_YMMrm i64:$p)
 func applySitofpAsCVTDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2704, v)) {
+	if !(s.Fire(2718, v)) {
 		return false
 	}
 	s.Finish(instCVTDQ2PDYMMrm, s.Address(0, p))
@@ -52405,7 +52405,7 @@ func applySitofpAsCVTDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTDQ2PDZMMrm is (v8f64 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTDQ2PD_ZMMrm i64:$p)
 func applySitofpAsCVTDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2706, v)) {
+	if !(s.Fire(2720, v)) {
 		return false
 	}
 	s.Finish(instCVTDQ2PDZMMrm, s.Address(0, p))
@@ -52415,7 +52415,7 @@ func applySitofpAsCVTDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPD2DQYMMrm is (v4i32 (fptosi (load i64:$p)))#3, from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPD2DQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPD2DQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2711, v)) {
+	if !(s.Fire(2725, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2DQYMMrm, s.Address(0, p))
@@ -52425,7 +52425,7 @@ func applyFptosiAsCVTTPD2DQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPD2DQZMMrm is (v8i32 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPD2DQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPD2DQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2713, v)) {
+	if !(s.Fire(2727, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2DQZMMrm, s.Address(0, p))
@@ -52435,7 +52435,7 @@ func applyFptosiAsCVTTPD2DQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUDQ2PSXMMrm is (v4f32 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUDQ2PS_XMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2715, v)) {
+	if !(s.Fire(2729, v)) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PSXMMrm, s.Address(0, p))
@@ -52445,7 +52445,7 @@ func applyUitofpAsCVTUDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUDQ2PSYMMrm is (v8f32 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUDQ2PS_YMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2717, v)) {
+	if !(s.Fire(2731, v)) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PSYMMrm, s.Address(0, p))
@@ -52455,7 +52455,7 @@ func applyUitofpAsCVTUDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUDQ2PSZMMrm is (v16f32 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUDQ2PS_ZMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2719, v)) {
+	if !(s.Fire(2733, v)) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PSZMMrm, s.Address(0, p))
@@ -52465,7 +52465,7 @@ func applyUitofpAsCVTUDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPS2UDQXMMrm is (v4i32 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPS2UDQ_XMMrm i64:$p)
 func applyFptouiAsCVTTPS2UDQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2721, v)) {
+	if !(s.Fire(2735, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2UDQXMMrm, s.Address(0, p))
@@ -52475,7 +52475,7 @@ func applyFptouiAsCVTTPS2UDQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPS2UDQYMMrm is (v8i32 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPS2UDQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPS2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2723, v)) {
+	if !(s.Fire(2737, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2UDQYMMrm, s.Address(0, p))
@@ -52485,7 +52485,7 @@ func applyFptouiAsCVTTPS2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPS2UDQZMMrm is (v16i32 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPS2UDQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPS2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2725, v)) {
+	if !(s.Fire(2739, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2UDQZMMrm, s.Address(0, p))
@@ -52495,7 +52495,7 @@ func applyFptouiAsCVTTPS2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUDQ2PDYMMrm is (v4f64 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUDQ2PD_YMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2729, v)) {
+	if !(s.Fire(2743, v)) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PDYMMrm, s.Address(0, p))
@@ -52505,7 +52505,7 @@ func applyUitofpAsCVTUDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUDQ2PDZMMrm is (v8f64 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUDQ2PD_ZMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2731, v)) {
+	if !(s.Fire(2745, v)) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PDZMMrm, s.Address(0, p))
@@ -52515,7 +52515,7 @@ func applyUitofpAsCVTUDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPD2UDQYMMrm is (v4i32 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPD2UDQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPD2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2735, v)) {
+	if !(s.Fire(2749, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2UDQYMMrm, s.Address(0, p))
@@ -52525,7 +52525,7 @@ func applyFptouiAsCVTTPD2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPD2UDQZMMrm is (v8i32 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPD2UDQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPD2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2737, v)) {
+	if !(s.Fire(2751, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2UDQZMMrm, s.Address(0, p))
@@ -52535,7 +52535,7 @@ func applyFptouiAsCVTTPD2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTQQ2PSYMMrm is (v4f32 (sitofp (load i64:$p)))#3, from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTQQ2PS_YMMrm i64:$p)
 func applySitofpAsCVTQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2741, v)) {
+	if !(s.Fire(2755, v)) {
 		return false
 	}
 	s.Finish(instCVTQQ2PSYMMrm, s.Address(0, p))
@@ -52545,7 +52545,7 @@ func applySitofpAsCVTQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTQQ2PSZMMrm is (v8f32 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTQQ2PS_ZMMrm i64:$p)
 func applySitofpAsCVTQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2743, v)) {
+	if !(s.Fire(2757, v)) {
 		return false
 	}
 	s.Finish(instCVTQQ2PSZMMrm, s.Address(0, p))
@@ -52555,7 +52555,7 @@ func applySitofpAsCVTQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPS2QQYMMrm is (v4i64 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPS2QQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPS2QQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2747, v)) {
+	if !(s.Fire(2761, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2QQYMMrm, s.Address(0, p))
@@ -52565,7 +52565,7 @@ func applyFptosiAsCVTTPS2QQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPS2QQZMMrm is (v8i64 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPS2QQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPS2QQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2749, v)) {
+	if !(s.Fire(2763, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2QQZMMrm, s.Address(0, p))
@@ -52575,7 +52575,7 @@ func applyFptosiAsCVTTPS2QQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTQQ2PDXMMrm is (v2f64 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTQQ2PD_XMMrm i64:$p)
 func applySitofpAsCVTQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2751, v)) {
+	if !(s.Fire(2765, v)) {
 		return false
 	}
 	s.Finish(instCVTQQ2PDXMMrm, s.Address(0, p))
@@ -52585,7 +52585,7 @@ func applySitofpAsCVTQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTQQ2PDYMMrm is (v4f64 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTQQ2PD_YMMrm i64:$p)
 func applySitofpAsCVTQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2753, v)) {
+	if !(s.Fire(2767, v)) {
 		return false
 	}
 	s.Finish(instCVTQQ2PDYMMrm, s.Address(0, p))
@@ -52595,7 +52595,7 @@ func applySitofpAsCVTQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applySitofpAsCVTQQ2PDZMMrm is (v8f64 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (sitofp (load i64:$p)) => (CVTQQ2PD_ZMMrm i64:$p)
 func applySitofpAsCVTQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2755, v)) {
+	if !(s.Fire(2769, v)) {
 		return false
 	}
 	s.Finish(instCVTQQ2PDZMMrm, s.Address(0, p))
@@ -52605,7 +52605,7 @@ func applySitofpAsCVTQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPD2QQXMMrm is (v2i64 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPD2QQ_XMMrm i64:$p)
 func applyFptosiAsCVTTPD2QQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2757, v)) {
+	if !(s.Fire(2771, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2QQXMMrm, s.Address(0, p))
@@ -52615,7 +52615,7 @@ func applyFptosiAsCVTTPD2QQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPD2QQYMMrm is (v4i64 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPD2QQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPD2QQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2759, v)) {
+	if !(s.Fire(2773, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2QQYMMrm, s.Address(0, p))
@@ -52625,7 +52625,7 @@ func applyFptosiAsCVTTPD2QQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptosiAsCVTTPD2QQZMMrm is (v8i64 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptosi (load i64:$p)) => (CVTTPD2QQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPD2QQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2761, v)) {
+	if !(s.Fire(2775, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2QQZMMrm, s.Address(0, p))
@@ -52635,7 +52635,7 @@ func applyFptosiAsCVTTPD2QQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUQQ2PSYMMrm is (v4f32 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUQQ2PS_YMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2765, v)) {
+	if !(s.Fire(2779, v)) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PSYMMrm, s.Address(0, p))
@@ -52645,7 +52645,7 @@ func applyUitofpAsCVTUQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUQQ2PSZMMrm is (v8f32 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUQQ2PS_ZMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2767, v)) {
+	if !(s.Fire(2781, v)) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PSZMMrm, s.Address(0, p))
@@ -52655,7 +52655,7 @@ func applyUitofpAsCVTUQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPS2UQQYMMrm is (v4i64 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPS2UQQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPS2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2771, v)) {
+	if !(s.Fire(2785, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2UQQYMMrm, s.Address(0, p))
@@ -52665,7 +52665,7 @@ func applyFptouiAsCVTTPS2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPS2UQQZMMrm is (v8i64 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPS2UQQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPS2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2773, v)) {
+	if !(s.Fire(2787, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2UQQZMMrm, s.Address(0, p))
@@ -52675,7 +52675,7 @@ func applyFptouiAsCVTTPS2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUQQ2PDXMMrm is (v2f64 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUQQ2PD_XMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2775, v)) {
+	if !(s.Fire(2789, v)) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PDXMMrm, s.Address(0, p))
@@ -52685,7 +52685,7 @@ func applyUitofpAsCVTUQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUQQ2PDYMMrm is (v4f64 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUQQ2PD_YMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2777, v)) {
+	if !(s.Fire(2791, v)) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PDYMMrm, s.Address(0, p))
@@ -52695,7 +52695,7 @@ func applyUitofpAsCVTUQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyUitofpAsCVTUQQ2PDZMMrm is (v8f64 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (uitofp (load i64:$p)) => (CVTUQQ2PD_ZMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2779, v)) {
+	if !(s.Fire(2793, v)) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PDZMMrm, s.Address(0, p))
@@ -52705,7 +52705,7 @@ func applyUitofpAsCVTUQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPD2UQQXMMrm is (v2i64 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPD2UQQ_XMMrm i64:$p)
 func applyFptouiAsCVTTPD2UQQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2781, v)) {
+	if !(s.Fire(2795, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2UQQXMMrm, s.Address(0, p))
@@ -52715,7 +52715,7 @@ func applyFptouiAsCVTTPD2UQQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPD2UQQYMMrm is (v4i64 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPD2UQQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPD2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2783, v)) {
+	if !(s.Fire(2797, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2UQQYMMrm, s.Address(0, p))
@@ -52725,647 +52725,647 @@ func applyFptouiAsCVTTPD2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyFptouiAsCVTTPD2UQQZMMrm is (v8i64 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:144:
 // (fptoui (load i64:$p)) => (CVTTPD2UQQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPD2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2785, v)) {
+	if !(s.Fire(2799, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2UQQZMMrm, s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64SSErm is INTERLEAVE_HIGH_V2F64_SSErm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2F64SSErm is INTERLEAVE_HIGH_V2F64_SSErm, from X86/VectorShuffles.td:184:
 // (interleave_high_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2F64_SSErm v2f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2898, v)) {
+	if !(s.Fire(2916, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2F64SSErm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64XMMrm is INTERLEAVE_HIGH_V2F64_XMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2F64XMMrm is INTERLEAVE_HIGH_V2F64_XMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2F64_XMMrm v2f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2900, v)) {
+	if !(s.Fire(2918, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2F64XMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64SSErm is INTERLEAVE_HIGH_V2I64_SSErm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2I64SSErm is INTERLEAVE_HIGH_V2I64_SSErm, from X86/VectorShuffles.td:184:
 // (interleave_high_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2I64_SSErm v2i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2902, v)) {
+	if !(s.Fire(2920, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2I64SSErm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64XMMrm is INTERLEAVE_HIGH_V2I64_XMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2I64XMMrm is INTERLEAVE_HIGH_V2I64_XMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2I64_XMMrm v2i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2904, v)) {
+	if !(s.Fire(2922, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2I64XMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32SSErm is INTERLEAVE_HIGH_V4F32_SSErm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4F32SSErm is INTERLEAVE_HIGH_V4F32_SSErm, from X86/VectorShuffles.td:184:
 // (interleave_high_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4F32_SSErm v4f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2906, v)) {
+	if !(s.Fire(2924, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4F32SSErm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32XMMrm is INTERLEAVE_HIGH_V4F32_XMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4F32XMMrm is INTERLEAVE_HIGH_V4F32_XMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4F32_XMMrm v4f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2908, v)) {
+	if !(s.Fire(2926, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4F32XMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F64YMMrm is INTERLEAVE_HIGH_V4F64_YMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4F64YMMrm is INTERLEAVE_HIGH_V4F64_YMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v4f64 v4f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4F64_YMMrm v4f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2910, v)) {
+	if !(s.Fire(2928, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4F64YMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32SSErm is INTERLEAVE_HIGH_V4I32_SSErm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4I32SSErm is INTERLEAVE_HIGH_V4I32_SSErm, from X86/VectorShuffles.td:184:
 // (interleave_high_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4I32_SSErm v4i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2912, v)) {
+	if !(s.Fire(2930, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4I32SSErm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32XMMrm is INTERLEAVE_HIGH_V4I32_XMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4I32XMMrm is INTERLEAVE_HIGH_V4I32_XMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4I32_XMMrm v4i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2914, v)) {
+	if !(s.Fire(2932, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4I32XMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I64YMMrm is INTERLEAVE_HIGH_V4I64_YMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4I64YMMrm is INTERLEAVE_HIGH_V4I64_YMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v4i64 v4i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4I64_YMMrm v4i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2916, v)) {
+	if !(s.Fire(2934, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4I64YMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F32YMMrm is INTERLEAVE_HIGH_V8F32_YMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8F32YMMrm is INTERLEAVE_HIGH_V8F32_YMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v8f32 v8f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8F32_YMMrm v8f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2918, v)) {
+	if !(s.Fire(2936, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8F32YMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F64ZMMrm is INTERLEAVE_HIGH_V8F64_ZMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8F64ZMMrm is INTERLEAVE_HIGH_V8F64_ZMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v8f64 v8f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8F64_ZMMrm v8f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2920, v)) {
+	if !(s.Fire(2938, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8F64ZMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16SSErm is INTERLEAVE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I16SSErm is INTERLEAVE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:184:
 // (interleave_high_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I16_SSErm v8i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2922, v)) {
+	if !(s.Fire(2940, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I16SSErm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16XMMrm is INTERLEAVE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I16XMMrm is INTERLEAVE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I16_XMMrm v8i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2924, v)) {
+	if !(s.Fire(2942, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I16XMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I32YMMrm is INTERLEAVE_HIGH_V8I32_YMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I32YMMrm is INTERLEAVE_HIGH_V8I32_YMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v8i32 v8i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I32_YMMrm v8i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2926, v)) {
+	if !(s.Fire(2944, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I32YMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I64ZMMrm is INTERLEAVE_HIGH_V8I64_ZMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I64ZMMrm is INTERLEAVE_HIGH_V8I64_ZMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v8i64 v8i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I64_ZMMrm v8i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2928, v)) {
+	if !(s.Fire(2946, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I64ZMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV16F32ZMMrm is INTERLEAVE_HIGH_V16F32_ZMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16F32ZMMrm is INTERLEAVE_HIGH_V16F32_ZMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v16f32 v16f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16F32_ZMMrm v16f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2930, v)) {
+	if !(s.Fire(2948, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16F32ZMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8SSErm is INTERLEAVE_HIGH_V16I8_SSErm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I8SSErm is INTERLEAVE_HIGH_V16I8_SSErm, from X86/VectorShuffles.td:184:
 // (interleave_high_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I8_SSErm v16i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2932, v)) {
+	if !(s.Fire(2950, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I8SSErm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8XMMrm is INTERLEAVE_HIGH_V16I8_XMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I8XMMrm is INTERLEAVE_HIGH_V16I8_XMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I8_XMMrm v16i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2934, v)) {
+	if !(s.Fire(2952, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I8XMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I16YMMrm is INTERLEAVE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I16YMMrm is INTERLEAVE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v16i16 v16i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I16_YMMrm v16i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2936, v)) {
+	if !(s.Fire(2954, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I16YMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I32ZMMrm is INTERLEAVE_HIGH_V16I32_ZMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I32ZMMrm is INTERLEAVE_HIGH_V16I32_ZMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v16i32 v16i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I32_ZMMrm v16i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2938, v)) {
+	if !(s.Fire(2956, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I32ZMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I8YMMrm is INTERLEAVE_HIGH_V32I8_YMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV32I8YMMrm is INTERLEAVE_HIGH_V32I8_YMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v32i8 v32i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V32I8_YMMrm v32i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2940, v)) {
+	if !(s.Fire(2958, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV32I8YMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I16ZMMrm is INTERLEAVE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV32I16ZMMrm is INTERLEAVE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v32i16 v32i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V32I16_ZMMrm v32i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2942, v)) {
+	if !(s.Fire(2960, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV32I16ZMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVEHIGHV64I8ZMMrm is INTERLEAVE_HIGH_V64I8_ZMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV64I8ZMMrm is INTERLEAVE_HIGH_V64I8_ZMMrm, from X86/VectorShuffles.td:184:
 // (interleave_high_v64i8 v64i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V64I8_ZMMrm v64i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2944, v)) {
+	if !(s.Fire(2962, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV64I8ZMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV2F64SSErm is INTERLEAVE_LOW_V2F64_SSErm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2F64SSErm is INTERLEAVE_LOW_V2F64_SSErm, from X86/VectorShuffles.td:184:
 // (interleave_low_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2F64_SSErm v2f64:$a, i64:$p)
 func applyINTERLEAVELOWV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2946, v)) {
+	if !(s.Fire(2964, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2F64SSErm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV2F64XMMrm is INTERLEAVE_LOW_V2F64_XMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2F64XMMrm is INTERLEAVE_LOW_V2F64_XMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2F64_XMMrm v2f64:$a, i64:$p)
 func applyINTERLEAVELOWV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2948, v)) {
+	if !(s.Fire(2966, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2F64XMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV2I64SSErm is INTERLEAVE_LOW_V2I64_SSErm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2I64SSErm is INTERLEAVE_LOW_V2I64_SSErm, from X86/VectorShuffles.td:184:
 // (interleave_low_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2I64_SSErm v2i64:$a, i64:$p)
 func applyINTERLEAVELOWV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2950, v)) {
+	if !(s.Fire(2968, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2I64SSErm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV2I64XMMrm is INTERLEAVE_LOW_V2I64_XMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2I64XMMrm is INTERLEAVE_LOW_V2I64_XMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2I64_XMMrm v2i64:$a, i64:$p)
 func applyINTERLEAVELOWV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2952, v)) {
+	if !(s.Fire(2970, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2I64XMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV4F32SSErm is INTERLEAVE_LOW_V4F32_SSErm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4F32SSErm is INTERLEAVE_LOW_V4F32_SSErm, from X86/VectorShuffles.td:184:
 // (interleave_low_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4F32_SSErm v4f32:$a, i64:$p)
 func applyINTERLEAVELOWV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2954, v)) {
+	if !(s.Fire(2972, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4F32SSErm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV4F32XMMrm is INTERLEAVE_LOW_V4F32_XMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4F32XMMrm is INTERLEAVE_LOW_V4F32_XMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4F32_XMMrm v4f32:$a, i64:$p)
 func applyINTERLEAVELOWV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2956, v)) {
+	if !(s.Fire(2974, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4F32XMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV4F64YMMrm is INTERLEAVE_LOW_V4F64_YMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4F64YMMrm is INTERLEAVE_LOW_V4F64_YMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v4f64 v4f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4F64_YMMrm v4f64:$a, i64:$p)
 func applyINTERLEAVELOWV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2958, v)) {
+	if !(s.Fire(2976, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4F64YMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV4I32SSErm is INTERLEAVE_LOW_V4I32_SSErm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4I32SSErm is INTERLEAVE_LOW_V4I32_SSErm, from X86/VectorShuffles.td:184:
 // (interleave_low_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4I32_SSErm v4i32:$a, i64:$p)
 func applyINTERLEAVELOWV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2960, v)) {
+	if !(s.Fire(2978, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4I32SSErm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV4I32XMMrm is INTERLEAVE_LOW_V4I32_XMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4I32XMMrm is INTERLEAVE_LOW_V4I32_XMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4I32_XMMrm v4i32:$a, i64:$p)
 func applyINTERLEAVELOWV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2962, v)) {
+	if !(s.Fire(2980, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4I32XMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV4I64YMMrm is INTERLEAVE_LOW_V4I64_YMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4I64YMMrm is INTERLEAVE_LOW_V4I64_YMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v4i64 v4i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4I64_YMMrm v4i64:$a, i64:$p)
 func applyINTERLEAVELOWV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2964, v)) {
+	if !(s.Fire(2982, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4I64YMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV8F32YMMrm is INTERLEAVE_LOW_V8F32_YMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8F32YMMrm is INTERLEAVE_LOW_V8F32_YMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v8f32 v8f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8F32_YMMrm v8f32:$a, i64:$p)
 func applyINTERLEAVELOWV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2966, v)) {
+	if !(s.Fire(2984, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8F32YMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV8F64ZMMrm is INTERLEAVE_LOW_V8F64_ZMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8F64ZMMrm is INTERLEAVE_LOW_V8F64_ZMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v8f64 v8f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8F64_ZMMrm v8f64:$a, i64:$p)
 func applyINTERLEAVELOWV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2968, v)) {
+	if !(s.Fire(2986, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8F64ZMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV8I16SSErm is INTERLEAVE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I16SSErm is INTERLEAVE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:184:
 // (interleave_low_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I16_SSErm v8i16:$a, i64:$p)
 func applyINTERLEAVELOWV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2970, v)) {
+	if !(s.Fire(2988, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I16SSErm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV8I16XMMrm is INTERLEAVE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I16XMMrm is INTERLEAVE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I16_XMMrm v8i16:$a, i64:$p)
 func applyINTERLEAVELOWV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2972, v)) {
+	if !(s.Fire(2990, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I16XMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV8I32YMMrm is INTERLEAVE_LOW_V8I32_YMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I32YMMrm is INTERLEAVE_LOW_V8I32_YMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v8i32 v8i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I32_YMMrm v8i32:$a, i64:$p)
 func applyINTERLEAVELOWV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2974, v)) {
+	if !(s.Fire(2992, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I32YMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV8I64ZMMrm is INTERLEAVE_LOW_V8I64_ZMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I64ZMMrm is INTERLEAVE_LOW_V8I64_ZMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v8i64 v8i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I64_ZMMrm v8i64:$a, i64:$p)
 func applyINTERLEAVELOWV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2976, v)) {
+	if !(s.Fire(2994, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I64ZMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV16F32ZMMrm is INTERLEAVE_LOW_V16F32_ZMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16F32ZMMrm is INTERLEAVE_LOW_V16F32_ZMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v16f32 v16f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16F32_ZMMrm v16f32:$a, i64:$p)
 func applyINTERLEAVELOWV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2978, v)) {
+	if !(s.Fire(2996, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16F32ZMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV16I8SSErm is INTERLEAVE_LOW_V16I8_SSErm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I8SSErm is INTERLEAVE_LOW_V16I8_SSErm, from X86/VectorShuffles.td:184:
 // (interleave_low_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I8_SSErm v16i8:$a, i64:$p)
 func applyINTERLEAVELOWV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2980, v)) {
+	if !(s.Fire(2998, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I8SSErm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV16I8XMMrm is INTERLEAVE_LOW_V16I8_XMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I8XMMrm is INTERLEAVE_LOW_V16I8_XMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I8_XMMrm v16i8:$a, i64:$p)
 func applyINTERLEAVELOWV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2982, v)) {
+	if !(s.Fire(3000, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I8XMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV16I16YMMrm is INTERLEAVE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I16YMMrm is INTERLEAVE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v16i16 v16i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I16_YMMrm v16i16:$a, i64:$p)
 func applyINTERLEAVELOWV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2984, v)) {
+	if !(s.Fire(3002, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I16YMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV16I32ZMMrm is INTERLEAVE_LOW_V16I32_ZMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I32ZMMrm is INTERLEAVE_LOW_V16I32_ZMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v16i32 v16i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I32_ZMMrm v16i32:$a, i64:$p)
 func applyINTERLEAVELOWV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2986, v)) {
+	if !(s.Fire(3004, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I32ZMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV32I8YMMrm is INTERLEAVE_LOW_V32I8_YMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV32I8YMMrm is INTERLEAVE_LOW_V32I8_YMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v32i8 v32i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V32I8_YMMrm v32i8:$a, i64:$p)
 func applyINTERLEAVELOWV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2988, v)) {
+	if !(s.Fire(3006, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV32I8YMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV32I16ZMMrm is INTERLEAVE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV32I16ZMMrm is INTERLEAVE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v32i16 v32i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V32I16_ZMMrm v32i16:$a, i64:$p)
 func applyINTERLEAVELOWV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2990, v)) {
+	if !(s.Fire(3008, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV32I16ZMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyINTERLEAVELOWV64I8ZMMrm is INTERLEAVE_LOW_V64I8_ZMMrm, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV64I8ZMMrm is INTERLEAVE_LOW_V64I8_ZMMrm, from X86/VectorShuffles.td:184:
 // (interleave_low_v64i8 v64i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V64I8_ZMMrm v64i8:$a, i64:$p)
 func applyINTERLEAVELOWV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(2992, v)) {
+	if !(s.Fire(3010, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV64I8ZMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyLOOKUPV8F32YMMrm is LOOK_UP_V8F32_YMMrm, from X86/VectorShuffles.td:176:
+// applyLOOKUPV8F32YMMrm is LOOK_UP_V8F32_YMMrm, from X86/VectorShuffles.td:184:
 // (look_up_v8f32 (load i64:$p), v8i32:$a) => (LOOK_UP_V8F32_YMMrm i64:$p, v8i32:$a)
 func applyLOOKUPV8F32YMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(2996, v)) {
+	if !(s.Fire(3014, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV8F32YMMrm, s.Address(0, p), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV8F64ZMMrm is LOOK_UP_V8F64_ZMMrm, from X86/VectorShuffles.td:176:
+// applyLOOKUPV8F64ZMMrm is LOOK_UP_V8F64_ZMMrm, from X86/VectorShuffles.td:184:
 // (look_up_v8f64 (load i64:$p), v8i64:$a) => (LOOK_UP_V8F64_ZMMrm i64:$p, v8i64:$a)
 func applyLOOKUPV8F64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(2998, v)) {
+	if !(s.Fire(3016, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV8F64ZMMrm, s.Address(0, p), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV8I16XMMrm is LOOK_UP_V8I16_XMMrm, from X86/VectorShuffles.td:176:
+// applyLOOKUPV8I16XMMrm is LOOK_UP_V8I16_XMMrm, from X86/VectorShuffles.td:184:
 // (look_up_v8i16 (load i64:$p), v8i16:$a) => (LOOK_UP_V8I16_XMMrm i64:$p, v8i16:$a)
 func applyLOOKUPV8I16XMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(3000, v)) {
+	if !(s.Fire(3018, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV8I16XMMrm, s.Address(0, p), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV8I32YMMrm is LOOK_UP_V8I32_YMMrm, from X86/VectorShuffles.td:176:
+// applyLOOKUPV8I32YMMrm is LOOK_UP_V8I32_YMMrm, from X86/VectorShuffles.td:184:
 // (look_up_v8i32 (load i64:$p), v8i32:$a) => (LOOK_UP_V8I32_YMMrm i64:$p, v8i32:$a)
 func applyLOOKUPV8I32YMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(3002, v)) {
+	if !(s.Fire(3020, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV8I32YMMrm, s.Address(0, p), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV8I64ZMMrm is LOOK_UP_V8I64_ZMMrm, from X86/VectorShuffles.td:176:
+// applyLOOKUPV8I64ZMMrm is LOOK_UP_V8I64_ZMMrm, from X86/VectorShuffles.td:184:
 // (look_up_v8i64 (load i64:$p), v8i64:$a) => (LOOK_UP_V8I64_ZMMrm i64:$p, v8i64:$a)
 func applyLOOKUPV8I64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(3004, v)) {
+	if !(s.Fire(3022, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV8I64ZMMrm, s.Address(0, p), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV16F32ZMMrm is LOOK_UP_V16F32_ZMMrm, from X86/VectorShuffles.td:176:
+// applyLOOKUPV16F32ZMMrm is LOOK_UP_V16F32_ZMMrm, from X86/VectorShuffles.td:184:
 // (look_up_v16f32 (load i64:$p), v16i32:$a) => (LOOK_UP_V16F32_ZMMrm i64:$p, v16i32:$a)
 func applyLOOKUPV16F32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(3006, v)) {
+	if !(s.Fire(3024, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV16F32ZMMrm, s.Address(0, p), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV16I16YMMrm is LOOK_UP_V16I16_YMMrm, from X86/VectorShuffles.td:176:
+// applyLOOKUPV16I16YMMrm is LOOK_UP_V16I16_YMMrm, from X86/VectorShuffles.td:184:
 // (look_up_v16i16 (load i64:$p), v16i16:$a) => (LOOK_UP_V16I16_YMMrm i64:$p, v16i16:$a)
 func applyLOOKUPV16I16YMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(3008, v)) {
+	if !(s.Fire(3026, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV16I16YMMrm, s.Address(0, p), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV16I32ZMMrm is LOOK_UP_V16I32_ZMMrm, from X86/VectorShuffles.td:176:
+// applyLOOKUPV16I32ZMMrm is LOOK_UP_V16I32_ZMMrm, from X86/VectorShuffles.td:184:
 // (look_up_v16i32 (load i64:$p), v16i32:$a) => (LOOK_UP_V16I32_ZMMrm i64:$p, v16i32:$a)
 func applyLOOKUPV16I32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(3010, v)) {
+	if !(s.Fire(3028, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV16I32ZMMrm, s.Address(0, p), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV32I16ZMMrm is LOOK_UP_V32I16_ZMMrm, from X86/VectorShuffles.td:176:
+// applyLOOKUPV32I16ZMMrm is LOOK_UP_V32I16_ZMMrm, from X86/VectorShuffles.td:184:
 // (look_up_v32i16 (load i64:$p), v32i16:$a) => (LOOK_UP_V32I16_ZMMrm i64:$p, v32i16:$a)
 func applyLOOKUPV32I16ZMMrm(s *match.Selector, v, p, a op.Value) bool {
-	if !(s.Fire(3012, v)) {
+	if !(s.Fire(3030, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV32I16ZMMrm, s.Address(0, p), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPWITHINV4F32XMMrm is LOOK_UP_WITHIN_V4F32_XMMrm, from X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV4F32XMMrm is LOOK_UP_WITHIN_V4F32_XMMrm, from X86/VectorShuffles.td:184:
 // (look_up_within_v4f32 v4f32:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V4F32_XMMrm v4f32:$a, i64:$p)
 func applyLOOKUPWITHINV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3014, v)) {
+	if !(s.Fire(3032, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV4F32XMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyLOOKUPWITHINV8F32YMMrm is LOOK_UP_WITHIN_V8F32_YMMrm, from X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV8F32YMMrm is LOOK_UP_WITHIN_V8F32_YMMrm, from X86/VectorShuffles.td:184:
 // (look_up_within_v8f32 v8f32:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V8F32_YMMrm v8f32:$a, i64:$p)
 func applyLOOKUPWITHINV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3016, v)) {
+	if !(s.Fire(3034, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV8F32YMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyLOOKUPWITHINV16F32ZMMrm is LOOK_UP_WITHIN_V16F32_ZMMrm, from X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV16F32ZMMrm is LOOK_UP_WITHIN_V16F32_ZMMrm, from X86/VectorShuffles.td:184:
 // (look_up_within_v16f32 v16f32:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V16F32_ZMMrm v16f32:$a, i64:$p)
 func applyLOOKUPWITHINV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3018, v)) {
+	if !(s.Fire(3036, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV16F32ZMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyLOOKUPWITHINV16I8SSErm is LOOK_UP_WITHIN_V16I8_SSErm, from X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV16I8SSErm is LOOK_UP_WITHIN_V16I8_SSErm, from X86/VectorShuffles.td:184:
 // (look_up_within_v16i8 v16i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V16I8_SSErm v16i8:$a, i64:$p)
 func applyLOOKUPWITHINV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3020, v)) {
+	if !(s.Fire(3038, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV16I8SSErm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyLOOKUPWITHINV16I8XMMrm is LOOK_UP_WITHIN_V16I8_XMMrm, from X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV16I8XMMrm is LOOK_UP_WITHIN_V16I8_XMMrm, from X86/VectorShuffles.td:184:
 // (look_up_within_v16i8 v16i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V16I8_XMMrm v16i8:$a, i64:$p)
 func applyLOOKUPWITHINV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3022, v)) {
+	if !(s.Fire(3040, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV16I8XMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyLOOKUPWITHINV32I8YMMrm is LOOK_UP_WITHIN_V32I8_YMMrm, from X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV32I8YMMrm is LOOK_UP_WITHIN_V32I8_YMMrm, from X86/VectorShuffles.td:184:
 // (look_up_within_v32i8 v32i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V32I8_YMMrm v32i8:$a, i64:$p)
 func applyLOOKUPWITHINV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3024, v)) {
+	if !(s.Fire(3042, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV32I8YMMrm, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyLOOKUPWITHINV64I8ZMMrm is LOOK_UP_WITHIN_V64I8_ZMMrm, from X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV64I8ZMMrm is LOOK_UP_WITHIN_V64I8_ZMMrm, from X86/VectorShuffles.td:184:
 // (look_up_within_v64i8 v64i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V64I8_ZMMrm v64i8:$a, i64:$p)
 func applyLOOKUPWITHINV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3026, v)) {
+	if !(s.Fire(3044, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV64I8ZMMrm, s.Reg(a), s.Address(0, p))
@@ -53375,7 +53375,7 @@ func applyLOOKUPWITHINV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQBSSErm is PCMPEQB_SSErm, from X86/Vectors.td:64:
 // (mask_eq v16i8:$a, (load i64:$p)) => (PCMPEQB_SSErm v16i8:$a, i64:$p)
 func applyPCMPEQBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3110, v)) {
+	if !(s.Fire(3128, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQBSSErm, s.Reg(a), s.Address(0, p))
@@ -53385,7 +53385,7 @@ func applyPCMPEQBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQBXMMrm is PCMPEQB_XMMrm, from X86/Vectors.td:64:
 // (mask_eq v16i8:$a, (load i64:$p)) => (PCMPEQB_XMMrm v16i8:$a, i64:$p)
 func applyPCMPEQBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3112, v)) {
+	if !(s.Fire(3130, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQBXMMrm, s.Reg(a), s.Address(0, p))
@@ -53395,7 +53395,7 @@ func applyPCMPEQBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQBYMMrm is PCMPEQB_YMMrm, from X86/Vectors.td:64:
 // (mask_eq v32i8:$a, (load i64:$p)) => (PCMPEQB_YMMrm v32i8:$a, i64:$p)
 func applyPCMPEQBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3114, v)) {
+	if !(s.Fire(3132, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQBYMMrm, s.Reg(a), s.Address(0, p))
@@ -53405,7 +53405,7 @@ func applyPCMPEQBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQWSSErm is PCMPEQW_SSErm, from X86/Vectors.td:64:
 // (mask_eq v8i16:$a, (load i64:$p)) => (PCMPEQW_SSErm v8i16:$a, i64:$p)
 func applyPCMPEQWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3116, v)) {
+	if !(s.Fire(3134, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQWSSErm, s.Reg(a), s.Address(0, p))
@@ -53415,7 +53415,7 @@ func applyPCMPEQWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQWXMMrm is PCMPEQW_XMMrm, from X86/Vectors.td:64:
 // (mask_eq v8i16:$a, (load i64:$p)) => (PCMPEQW_XMMrm v8i16:$a, i64:$p)
 func applyPCMPEQWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3118, v)) {
+	if !(s.Fire(3136, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQWXMMrm, s.Reg(a), s.Address(0, p))
@@ -53425,7 +53425,7 @@ func applyPCMPEQWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQWYMMrm is PCMPEQW_YMMrm, from X86/Vectors.td:64:
 // (mask_eq v16i16:$a, (load i64:$p)) => (PCMPEQW_YMMrm v16i16:$a, i64:$p)
 func applyPCMPEQWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3120, v)) {
+	if !(s.Fire(3138, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQWYMMrm, s.Reg(a), s.Address(0, p))
@@ -53435,7 +53435,7 @@ func applyPCMPEQWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQDSSErm is PCMPEQD_SSErm, from X86/Vectors.td:64:
 // (mask_eq v4i32:$a, (load i64:$p)) => (PCMPEQD_SSErm v4i32:$a, i64:$p)
 func applyPCMPEQDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3122, v)) {
+	if !(s.Fire(3140, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQDSSErm, s.Reg(a), s.Address(0, p))
@@ -53445,7 +53445,7 @@ func applyPCMPEQDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQDXMMrm is PCMPEQD_XMMrm, from X86/Vectors.td:64:
 // (mask_eq v4i32:$a, (load i64:$p)) => (PCMPEQD_XMMrm v4i32:$a, i64:$p)
 func applyPCMPEQDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3124, v)) {
+	if !(s.Fire(3142, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQDXMMrm, s.Reg(a), s.Address(0, p))
@@ -53455,7 +53455,7 @@ func applyPCMPEQDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQDYMMrm is PCMPEQD_YMMrm, from X86/Vectors.td:64:
 // (mask_eq v8i32:$a, (load i64:$p)) => (PCMPEQD_YMMrm v8i32:$a, i64:$p)
 func applyPCMPEQDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3126, v)) {
+	if !(s.Fire(3144, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQDYMMrm, s.Reg(a), s.Address(0, p))
@@ -53465,7 +53465,7 @@ func applyPCMPEQDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQQSSErm is PCMPEQQ_SSErm, from X86/Vectors.td:64:
 // (mask_eq v2i64:$a, (load i64:$p)) => (PCMPEQQ_SSErm v2i64:$a, i64:$p)
 func applyPCMPEQQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3128, v)) {
+	if !(s.Fire(3146, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQQSSErm, s.Reg(a), s.Address(0, p))
@@ -53475,7 +53475,7 @@ func applyPCMPEQQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQQXMMrm is PCMPEQQ_XMMrm, from X86/Vectors.td:64:
 // (mask_eq v2i64:$a, (load i64:$p)) => (PCMPEQQ_XMMrm v2i64:$a, i64:$p)
 func applyPCMPEQQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3130, v)) {
+	if !(s.Fire(3148, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQQXMMrm, s.Reg(a), s.Address(0, p))
@@ -53485,7 +53485,7 @@ func applyPCMPEQQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPEQQYMMrm is PCMPEQQ_YMMrm, from X86/Vectors.td:64:
 // (mask_eq v4i64:$a, (load i64:$p)) => (PCMPEQQ_YMMrm v4i64:$a, i64:$p)
 func applyPCMPEQQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3132, v)) {
+	if !(s.Fire(3150, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQQYMMrm, s.Reg(a), s.Address(0, p))
@@ -53495,7 +53495,7 @@ func applyPCMPEQQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTBSSErm is PCMPGTB_SSErm, from X86/Vectors.td:64:
 // (mask_sgt v16i8:$a, (load i64:$p)) => (PCMPGTB_SSErm v16i8:$a, i64:$p)
 func applyPCMPGTBSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3134, v)) {
+	if !(s.Fire(3152, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTBSSErm, s.Reg(a), s.Address(0, p))
@@ -53505,7 +53505,7 @@ func applyPCMPGTBSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTBXMMrm is PCMPGTB_XMMrm, from X86/Vectors.td:64:
 // (mask_sgt v16i8:$a, (load i64:$p)) => (PCMPGTB_XMMrm v16i8:$a, i64:$p)
 func applyPCMPGTBXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3136, v)) {
+	if !(s.Fire(3154, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTBXMMrm, s.Reg(a), s.Address(0, p))
@@ -53515,7 +53515,7 @@ func applyPCMPGTBXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTBYMMrm is PCMPGTB_YMMrm, from X86/Vectors.td:64:
 // (mask_sgt v32i8:$a, (load i64:$p)) => (PCMPGTB_YMMrm v32i8:$a, i64:$p)
 func applyPCMPGTBYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3138, v)) {
+	if !(s.Fire(3156, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTBYMMrm, s.Reg(a), s.Address(0, p))
@@ -53525,7 +53525,7 @@ func applyPCMPGTBYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTWSSErm is PCMPGTW_SSErm, from X86/Vectors.td:64:
 // (mask_sgt v8i16:$a, (load i64:$p)) => (PCMPGTW_SSErm v8i16:$a, i64:$p)
 func applyPCMPGTWSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3140, v)) {
+	if !(s.Fire(3158, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTWSSErm, s.Reg(a), s.Address(0, p))
@@ -53535,7 +53535,7 @@ func applyPCMPGTWSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTWXMMrm is PCMPGTW_XMMrm, from X86/Vectors.td:64:
 // (mask_sgt v8i16:$a, (load i64:$p)) => (PCMPGTW_XMMrm v8i16:$a, i64:$p)
 func applyPCMPGTWXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3142, v)) {
+	if !(s.Fire(3160, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTWXMMrm, s.Reg(a), s.Address(0, p))
@@ -53545,7 +53545,7 @@ func applyPCMPGTWXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTWYMMrm is PCMPGTW_YMMrm, from X86/Vectors.td:64:
 // (mask_sgt v16i16:$a, (load i64:$p)) => (PCMPGTW_YMMrm v16i16:$a, i64:$p)
 func applyPCMPGTWYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3144, v)) {
+	if !(s.Fire(3162, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTWYMMrm, s.Reg(a), s.Address(0, p))
@@ -53555,7 +53555,7 @@ func applyPCMPGTWYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTDSSErm is PCMPGTD_SSErm, from X86/Vectors.td:64:
 // (mask_sgt v4i32:$a, (load i64:$p)) => (PCMPGTD_SSErm v4i32:$a, i64:$p)
 func applyPCMPGTDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3146, v)) {
+	if !(s.Fire(3164, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTDSSErm, s.Reg(a), s.Address(0, p))
@@ -53565,7 +53565,7 @@ func applyPCMPGTDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTDXMMrm is PCMPGTD_XMMrm, from X86/Vectors.td:64:
 // (mask_sgt v4i32:$a, (load i64:$p)) => (PCMPGTD_XMMrm v4i32:$a, i64:$p)
 func applyPCMPGTDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3148, v)) {
+	if !(s.Fire(3166, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTDXMMrm, s.Reg(a), s.Address(0, p))
@@ -53575,7 +53575,7 @@ func applyPCMPGTDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTDYMMrm is PCMPGTD_YMMrm, from X86/Vectors.td:64:
 // (mask_sgt v8i32:$a, (load i64:$p)) => (PCMPGTD_YMMrm v8i32:$a, i64:$p)
 func applyPCMPGTDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3150, v)) {
+	if !(s.Fire(3168, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTDYMMrm, s.Reg(a), s.Address(0, p))
@@ -53585,7 +53585,7 @@ func applyPCMPGTDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTQSSErm is PCMPGTQ_SSErm, from X86/Vectors.td:64:
 // (mask_sgt v2i64:$a, (load i64:$p)) => (PCMPGTQ_SSErm v2i64:$a, i64:$p)
 func applyPCMPGTQSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3152, v)) {
+	if !(s.Fire(3170, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTQSSErm, s.Reg(a), s.Address(0, p))
@@ -53595,7 +53595,7 @@ func applyPCMPGTQSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTQXMMrm is PCMPGTQ_XMMrm, from X86/Vectors.td:64:
 // (mask_sgt v2i64:$a, (load i64:$p)) => (PCMPGTQ_XMMrm v2i64:$a, i64:$p)
 func applyPCMPGTQXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3154, v)) {
+	if !(s.Fire(3172, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTQXMMrm, s.Reg(a), s.Address(0, p))
@@ -53605,7 +53605,7 @@ func applyPCMPGTQXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyPCMPGTQYMMrm is PCMPGTQ_YMMrm, from X86/Vectors.td:64:
 // (mask_sgt v4i64:$a, (load i64:$p)) => (PCMPGTQ_YMMrm v4i64:$a, i64:$p)
 func applyPCMPGTQYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3156, v)) {
+	if !(s.Fire(3174, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTQYMMrm, s.Reg(a), s.Address(0, p))
@@ -53615,7 +53615,7 @@ func applyPCMPGTQYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOEQPSSSErm is CMP_FOEQ_PS_SSErm, from X86/Vectors.td:64:
 // (mask_foeq v4f32:$a, (load i64:$p)) => (CMP_FOEQ_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFOEQPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3163, v)) {
+	if !(s.Fire(3181, v)) {
 		return false
 	}
 	s.Finish(instCMPFOEQPSSSErm, s.Reg(a), s.Address(0, p))
@@ -53625,7 +53625,7 @@ func applyCMPFOEQPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOEQPDSSErm is CMP_FOEQ_PD_SSErm, from X86/Vectors.td:64:
 // (mask_foeq v2f64:$a, (load i64:$p)) => (CMP_FOEQ_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFOEQPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3165, v)) {
+	if !(s.Fire(3183, v)) {
 		return false
 	}
 	s.Finish(instCMPFOEQPDSSErm, s.Reg(a), s.Address(0, p))
@@ -53635,7 +53635,7 @@ func applyCMPFOEQPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOEQPSXMMrm is CMP_FOEQ_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_foeq v4f32:$a, (load i64:$p)) => (CMP_FOEQ_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFOEQPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3167, v)) {
+	if !(s.Fire(3185, v)) {
 		return false
 	}
 	s.Finish(instCMPFOEQPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -53645,7 +53645,7 @@ func applyCMPFOEQPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOEQPDXMMrm is CMP_FOEQ_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_foeq v2f64:$a, (load i64:$p)) => (CMP_FOEQ_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFOEQPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3169, v)) {
+	if !(s.Fire(3187, v)) {
 		return false
 	}
 	s.Finish(instCMPFOEQPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -53655,7 +53655,7 @@ func applyCMPFOEQPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOEQPSYMMrm is CMP_FOEQ_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_foeq v8f32:$a, (load i64:$p)) => (CMP_FOEQ_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFOEQPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3171, v)) {
+	if !(s.Fire(3189, v)) {
 		return false
 	}
 	s.Finish(instCMPFOEQPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -53665,7 +53665,7 @@ func applyCMPFOEQPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOEQPDYMMrm is CMP_FOEQ_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_foeq v4f64:$a, (load i64:$p)) => (CMP_FOEQ_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFOEQPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3173, v)) {
+	if !(s.Fire(3191, v)) {
 		return false
 	}
 	s.Finish(instCMPFOEQPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -53675,7 +53675,7 @@ func applyCMPFOEQPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLTPSSSErm is CMP_FOLT_PS_SSErm, from X86/Vectors.td:64:
 // (mask_folt v4f32:$a, (load i64:$p)) => (CMP_FOLT_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFOLTPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3175, v)) {
+	if !(s.Fire(3193, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLTPSSSErm, s.Reg(a), s.Address(0, p))
@@ -53685,7 +53685,7 @@ func applyCMPFOLTPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLTPDSSErm is CMP_FOLT_PD_SSErm, from X86/Vectors.td:64:
 // (mask_folt v2f64:$a, (load i64:$p)) => (CMP_FOLT_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFOLTPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3177, v)) {
+	if !(s.Fire(3195, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLTPDSSErm, s.Reg(a), s.Address(0, p))
@@ -53695,7 +53695,7 @@ func applyCMPFOLTPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLTPSXMMrm is CMP_FOLT_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_folt v4f32:$a, (load i64:$p)) => (CMP_FOLT_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFOLTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3179, v)) {
+	if !(s.Fire(3197, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLTPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -53705,7 +53705,7 @@ func applyCMPFOLTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLTPDXMMrm is CMP_FOLT_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_folt v2f64:$a, (load i64:$p)) => (CMP_FOLT_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFOLTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3181, v)) {
+	if !(s.Fire(3199, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLTPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -53715,7 +53715,7 @@ func applyCMPFOLTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLTPSYMMrm is CMP_FOLT_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_folt v8f32:$a, (load i64:$p)) => (CMP_FOLT_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFOLTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3183, v)) {
+	if !(s.Fire(3201, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLTPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -53725,7 +53725,7 @@ func applyCMPFOLTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLTPDYMMrm is CMP_FOLT_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_folt v4f64:$a, (load i64:$p)) => (CMP_FOLT_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFOLTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3185, v)) {
+	if !(s.Fire(3203, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLTPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -53735,7 +53735,7 @@ func applyCMPFOLTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLEPSSSErm is CMP_FOLE_PS_SSErm, from X86/Vectors.td:64:
 // (mask_fole v4f32:$a, (load i64:$p)) => (CMP_FOLE_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFOLEPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3187, v)) {
+	if !(s.Fire(3205, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLEPSSSErm, s.Reg(a), s.Address(0, p))
@@ -53745,7 +53745,7 @@ func applyCMPFOLEPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLEPDSSErm is CMP_FOLE_PD_SSErm, from X86/Vectors.td:64:
 // (mask_fole v2f64:$a, (load i64:$p)) => (CMP_FOLE_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFOLEPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3189, v)) {
+	if !(s.Fire(3207, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLEPDSSErm, s.Reg(a), s.Address(0, p))
@@ -53755,7 +53755,7 @@ func applyCMPFOLEPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLEPSXMMrm is CMP_FOLE_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fole v4f32:$a, (load i64:$p)) => (CMP_FOLE_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFOLEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3191, v)) {
+	if !(s.Fire(3209, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLEPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -53765,7 +53765,7 @@ func applyCMPFOLEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLEPDXMMrm is CMP_FOLE_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fole v2f64:$a, (load i64:$p)) => (CMP_FOLE_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFOLEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3193, v)) {
+	if !(s.Fire(3211, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLEPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -53775,7 +53775,7 @@ func applyCMPFOLEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLEPSYMMrm is CMP_FOLE_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fole v8f32:$a, (load i64:$p)) => (CMP_FOLE_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFOLEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3195, v)) {
+	if !(s.Fire(3213, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLEPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -53785,7 +53785,7 @@ func applyCMPFOLEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOLEPDYMMrm is CMP_FOLE_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fole v4f64:$a, (load i64:$p)) => (CMP_FOLE_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFOLEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3197, v)) {
+	if !(s.Fire(3215, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLEPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -53795,7 +53795,7 @@ func applyCMPFOLEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNOPSSSErm is CMP_FUNO_PS_SSErm, from X86/Vectors.td:64:
 // (mask_funo v4f32:$a, (load i64:$p)) => (CMP_FUNO_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFUNOPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3199, v)) {
+	if !(s.Fire(3217, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNOPSSSErm, s.Reg(a), s.Address(0, p))
@@ -53805,7 +53805,7 @@ func applyCMPFUNOPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNOPDSSErm is CMP_FUNO_PD_SSErm, from X86/Vectors.td:64:
 // (mask_funo v2f64:$a, (load i64:$p)) => (CMP_FUNO_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFUNOPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3201, v)) {
+	if !(s.Fire(3219, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNOPDSSErm, s.Reg(a), s.Address(0, p))
@@ -53815,7 +53815,7 @@ func applyCMPFUNOPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNOPSXMMrm is CMP_FUNO_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_funo v4f32:$a, (load i64:$p)) => (CMP_FUNO_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFUNOPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3203, v)) {
+	if !(s.Fire(3221, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNOPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -53825,7 +53825,7 @@ func applyCMPFUNOPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNOPDXMMrm is CMP_FUNO_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_funo v2f64:$a, (load i64:$p)) => (CMP_FUNO_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFUNOPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3205, v)) {
+	if !(s.Fire(3223, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNOPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -53835,7 +53835,7 @@ func applyCMPFUNOPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNOPSYMMrm is CMP_FUNO_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_funo v8f32:$a, (load i64:$p)) => (CMP_FUNO_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFUNOPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3207, v)) {
+	if !(s.Fire(3225, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNOPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -53845,7 +53845,7 @@ func applyCMPFUNOPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNOPDYMMrm is CMP_FUNO_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_funo v4f64:$a, (load i64:$p)) => (CMP_FUNO_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFUNOPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3209, v)) {
+	if !(s.Fire(3227, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNOPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -53855,7 +53855,7 @@ func applyCMPFUNOPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNEPSSSErm is CMP_FUNE_PS_SSErm, from X86/Vectors.td:64:
 // (mask_fune v4f32:$a, (load i64:$p)) => (CMP_FUNE_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFUNEPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3211, v)) {
+	if !(s.Fire(3229, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNEPSSSErm, s.Reg(a), s.Address(0, p))
@@ -53865,7 +53865,7 @@ func applyCMPFUNEPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNEPDSSErm is CMP_FUNE_PD_SSErm, from X86/Vectors.td:64:
 // (mask_fune v2f64:$a, (load i64:$p)) => (CMP_FUNE_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFUNEPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3213, v)) {
+	if !(s.Fire(3231, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNEPDSSErm, s.Reg(a), s.Address(0, p))
@@ -53875,7 +53875,7 @@ func applyCMPFUNEPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNEPSXMMrm is CMP_FUNE_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fune v4f32:$a, (load i64:$p)) => (CMP_FUNE_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFUNEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3215, v)) {
+	if !(s.Fire(3233, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNEPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -53885,7 +53885,7 @@ func applyCMPFUNEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNEPDXMMrm is CMP_FUNE_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fune v2f64:$a, (load i64:$p)) => (CMP_FUNE_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFUNEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3217, v)) {
+	if !(s.Fire(3235, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNEPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -53895,7 +53895,7 @@ func applyCMPFUNEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNEPSYMMrm is CMP_FUNE_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fune v8f32:$a, (load i64:$p)) => (CMP_FUNE_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFUNEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3219, v)) {
+	if !(s.Fire(3237, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNEPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -53905,7 +53905,7 @@ func applyCMPFUNEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUNEPDYMMrm is CMP_FUNE_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fune v4f64:$a, (load i64:$p)) => (CMP_FUNE_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFUNEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3221, v)) {
+	if !(s.Fire(3239, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNEPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -53915,7 +53915,7 @@ func applyCMPFUNEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGEPSSSErm is CMP_FUGE_PS_SSErm, from X86/Vectors.td:64:
 // (mask_fuge v4f32:$a, (load i64:$p)) => (CMP_FUGE_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFUGEPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3223, v)) {
+	if !(s.Fire(3241, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGEPSSSErm, s.Reg(a), s.Address(0, p))
@@ -53925,7 +53925,7 @@ func applyCMPFUGEPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGEPDSSErm is CMP_FUGE_PD_SSErm, from X86/Vectors.td:64:
 // (mask_fuge v2f64:$a, (load i64:$p)) => (CMP_FUGE_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFUGEPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3225, v)) {
+	if !(s.Fire(3243, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGEPDSSErm, s.Reg(a), s.Address(0, p))
@@ -53935,7 +53935,7 @@ func applyCMPFUGEPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGEPSXMMrm is CMP_FUGE_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fuge v4f32:$a, (load i64:$p)) => (CMP_FUGE_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFUGEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3227, v)) {
+	if !(s.Fire(3245, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGEPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -53945,7 +53945,7 @@ func applyCMPFUGEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGEPDXMMrm is CMP_FUGE_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fuge v2f64:$a, (load i64:$p)) => (CMP_FUGE_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFUGEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3229, v)) {
+	if !(s.Fire(3247, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGEPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -53955,7 +53955,7 @@ func applyCMPFUGEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGEPSYMMrm is CMP_FUGE_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fuge v8f32:$a, (load i64:$p)) => (CMP_FUGE_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFUGEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3231, v)) {
+	if !(s.Fire(3249, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGEPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -53965,7 +53965,7 @@ func applyCMPFUGEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGEPDYMMrm is CMP_FUGE_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fuge v4f64:$a, (load i64:$p)) => (CMP_FUGE_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFUGEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3233, v)) {
+	if !(s.Fire(3251, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGEPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -53975,7 +53975,7 @@ func applyCMPFUGEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGTPSSSErm is CMP_FUGT_PS_SSErm, from X86/Vectors.td:64:
 // (mask_fugt v4f32:$a, (load i64:$p)) => (CMP_FUGT_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFUGTPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3235, v)) {
+	if !(s.Fire(3253, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGTPSSSErm, s.Reg(a), s.Address(0, p))
@@ -53985,7 +53985,7 @@ func applyCMPFUGTPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGTPDSSErm is CMP_FUGT_PD_SSErm, from X86/Vectors.td:64:
 // (mask_fugt v2f64:$a, (load i64:$p)) => (CMP_FUGT_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFUGTPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3237, v)) {
+	if !(s.Fire(3255, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGTPDSSErm, s.Reg(a), s.Address(0, p))
@@ -53995,7 +53995,7 @@ func applyCMPFUGTPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGTPSXMMrm is CMP_FUGT_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fugt v4f32:$a, (load i64:$p)) => (CMP_FUGT_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFUGTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3239, v)) {
+	if !(s.Fire(3257, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGTPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -54005,7 +54005,7 @@ func applyCMPFUGTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGTPDXMMrm is CMP_FUGT_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fugt v2f64:$a, (load i64:$p)) => (CMP_FUGT_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFUGTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3241, v)) {
+	if !(s.Fire(3259, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGTPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -54015,7 +54015,7 @@ func applyCMPFUGTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGTPSYMMrm is CMP_FUGT_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fugt v8f32:$a, (load i64:$p)) => (CMP_FUGT_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFUGTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3243, v)) {
+	if !(s.Fire(3261, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGTPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -54025,7 +54025,7 @@ func applyCMPFUGTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUGTPDYMMrm is CMP_FUGT_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fugt v4f64:$a, (load i64:$p)) => (CMP_FUGT_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFUGTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3245, v)) {
+	if !(s.Fire(3263, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGTPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -54035,7 +54035,7 @@ func applyCMPFUGTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFORDPSSSErm is CMP_FORD_PS_SSErm, from X86/Vectors.td:64:
 // (mask_ford v4f32:$a, (load i64:$p)) => (CMP_FORD_PS_SSErm v4f32:$a, i64:$p)
 func applyCMPFORDPSSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3247, v)) {
+	if !(s.Fire(3265, v)) {
 		return false
 	}
 	s.Finish(instCMPFORDPSSSErm, s.Reg(a), s.Address(0, p))
@@ -54045,7 +54045,7 @@ func applyCMPFORDPSSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFORDPDSSErm is CMP_FORD_PD_SSErm, from X86/Vectors.td:64:
 // (mask_ford v2f64:$a, (load i64:$p)) => (CMP_FORD_PD_SSErm v2f64:$a, i64:$p)
 func applyCMPFORDPDSSErm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3249, v)) {
+	if !(s.Fire(3267, v)) {
 		return false
 	}
 	s.Finish(instCMPFORDPDSSErm, s.Reg(a), s.Address(0, p))
@@ -54055,7 +54055,7 @@ func applyCMPFORDPDSSErm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFORDPSXMMrm is CMP_FORD_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_ford v4f32:$a, (load i64:$p)) => (CMP_FORD_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFORDPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3251, v)) {
+	if !(s.Fire(3269, v)) {
 		return false
 	}
 	s.Finish(instCMPFORDPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -54065,7 +54065,7 @@ func applyCMPFORDPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFORDPDXMMrm is CMP_FORD_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_ford v2f64:$a, (load i64:$p)) => (CMP_FORD_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFORDPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3253, v)) {
+	if !(s.Fire(3271, v)) {
 		return false
 	}
 	s.Finish(instCMPFORDPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -54075,7 +54075,7 @@ func applyCMPFORDPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFORDPSYMMrm is CMP_FORD_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_ford v8f32:$a, (load i64:$p)) => (CMP_FORD_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFORDPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3255, v)) {
+	if !(s.Fire(3273, v)) {
 		return false
 	}
 	s.Finish(instCMPFORDPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -54085,7 +54085,7 @@ func applyCMPFORDPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFORDPDYMMrm is CMP_FORD_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_ford v4f64:$a, (load i64:$p)) => (CMP_FORD_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFORDPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3257, v)) {
+	if !(s.Fire(3275, v)) {
 		return false
 	}
 	s.Finish(instCMPFORDPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -54095,7 +54095,7 @@ func applyCMPFORDPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUEQPSXMMrm is CMP_FUEQ_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fueq v4f32:$a, (load i64:$p)) => (CMP_FUEQ_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFUEQPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3259, v)) {
+	if !(s.Fire(3277, v)) {
 		return false
 	}
 	s.Finish(instCMPFUEQPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -54105,7 +54105,7 @@ func applyCMPFUEQPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUEQPDXMMrm is CMP_FUEQ_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fueq v2f64:$a, (load i64:$p)) => (CMP_FUEQ_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFUEQPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3261, v)) {
+	if !(s.Fire(3279, v)) {
 		return false
 	}
 	s.Finish(instCMPFUEQPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -54115,7 +54115,7 @@ func applyCMPFUEQPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUEQPSYMMrm is CMP_FUEQ_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fueq v8f32:$a, (load i64:$p)) => (CMP_FUEQ_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFUEQPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3263, v)) {
+	if !(s.Fire(3281, v)) {
 		return false
 	}
 	s.Finish(instCMPFUEQPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -54125,7 +54125,7 @@ func applyCMPFUEQPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFUEQPDYMMrm is CMP_FUEQ_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fueq v4f64:$a, (load i64:$p)) => (CMP_FUEQ_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFUEQPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3265, v)) {
+	if !(s.Fire(3283, v)) {
 		return false
 	}
 	s.Finish(instCMPFUEQPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -54135,7 +54135,7 @@ func applyCMPFUEQPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULTPSXMMrm is CMP_FULT_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fult v4f32:$a, (load i64:$p)) => (CMP_FULT_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFULTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3267, v)) {
+	if !(s.Fire(3285, v)) {
 		return false
 	}
 	s.Finish(instCMPFULTPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -54145,7 +54145,7 @@ func applyCMPFULTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULTPDXMMrm is CMP_FULT_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fult v2f64:$a, (load i64:$p)) => (CMP_FULT_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFULTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3269, v)) {
+	if !(s.Fire(3287, v)) {
 		return false
 	}
 	s.Finish(instCMPFULTPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -54155,7 +54155,7 @@ func applyCMPFULTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULTPSYMMrm is CMP_FULT_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fult v8f32:$a, (load i64:$p)) => (CMP_FULT_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFULTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3271, v)) {
+	if !(s.Fire(3289, v)) {
 		return false
 	}
 	s.Finish(instCMPFULTPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -54165,7 +54165,7 @@ func applyCMPFULTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULTPDYMMrm is CMP_FULT_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fult v4f64:$a, (load i64:$p)) => (CMP_FULT_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFULTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3273, v)) {
+	if !(s.Fire(3291, v)) {
 		return false
 	}
 	s.Finish(instCMPFULTPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -54175,7 +54175,7 @@ func applyCMPFULTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULEPSXMMrm is CMP_FULE_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fule v4f32:$a, (load i64:$p)) => (CMP_FULE_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFULEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3275, v)) {
+	if !(s.Fire(3293, v)) {
 		return false
 	}
 	s.Finish(instCMPFULEPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -54185,7 +54185,7 @@ func applyCMPFULEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULEPDXMMrm is CMP_FULE_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fule v2f64:$a, (load i64:$p)) => (CMP_FULE_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFULEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3277, v)) {
+	if !(s.Fire(3295, v)) {
 		return false
 	}
 	s.Finish(instCMPFULEPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -54195,7 +54195,7 @@ func applyCMPFULEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULEPSYMMrm is CMP_FULE_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fule v8f32:$a, (load i64:$p)) => (CMP_FULE_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFULEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3279, v)) {
+	if !(s.Fire(3297, v)) {
 		return false
 	}
 	s.Finish(instCMPFULEPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -54205,7 +54205,7 @@ func applyCMPFULEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFULEPDYMMrm is CMP_FULE_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fule v4f64:$a, (load i64:$p)) => (CMP_FULE_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFULEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3281, v)) {
+	if !(s.Fire(3299, v)) {
 		return false
 	}
 	s.Finish(instCMPFULEPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -54215,7 +54215,7 @@ func applyCMPFULEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFONEPSXMMrm is CMP_FONE_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fone v4f32:$a, (load i64:$p)) => (CMP_FONE_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFONEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3283, v)) {
+	if !(s.Fire(3301, v)) {
 		return false
 	}
 	s.Finish(instCMPFONEPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -54225,7 +54225,7 @@ func applyCMPFONEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFONEPDXMMrm is CMP_FONE_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fone v2f64:$a, (load i64:$p)) => (CMP_FONE_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFONEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3285, v)) {
+	if !(s.Fire(3303, v)) {
 		return false
 	}
 	s.Finish(instCMPFONEPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -54235,7 +54235,7 @@ func applyCMPFONEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFONEPSYMMrm is CMP_FONE_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fone v8f32:$a, (load i64:$p)) => (CMP_FONE_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFONEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3287, v)) {
+	if !(s.Fire(3305, v)) {
 		return false
 	}
 	s.Finish(instCMPFONEPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -54245,7 +54245,7 @@ func applyCMPFONEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFONEPDYMMrm is CMP_FONE_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fone v4f64:$a, (load i64:$p)) => (CMP_FONE_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFONEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3289, v)) {
+	if !(s.Fire(3307, v)) {
 		return false
 	}
 	s.Finish(instCMPFONEPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -54255,7 +54255,7 @@ func applyCMPFONEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGEPSXMMrm is CMP_FOGE_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_foge v4f32:$a, (load i64:$p)) => (CMP_FOGE_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFOGEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3291, v)) {
+	if !(s.Fire(3309, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGEPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -54265,7 +54265,7 @@ func applyCMPFOGEPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGEPDXMMrm is CMP_FOGE_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_foge v2f64:$a, (load i64:$p)) => (CMP_FOGE_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFOGEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3293, v)) {
+	if !(s.Fire(3311, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGEPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -54275,7 +54275,7 @@ func applyCMPFOGEPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGEPSYMMrm is CMP_FOGE_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_foge v8f32:$a, (load i64:$p)) => (CMP_FOGE_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFOGEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3295, v)) {
+	if !(s.Fire(3313, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGEPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -54285,7 +54285,7 @@ func applyCMPFOGEPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGEPDYMMrm is CMP_FOGE_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_foge v4f64:$a, (load i64:$p)) => (CMP_FOGE_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFOGEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3297, v)) {
+	if !(s.Fire(3315, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGEPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -54295,7 +54295,7 @@ func applyCMPFOGEPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGTPSXMMrm is CMP_FOGT_PS_XMMrm, from X86/Vectors.td:64:
 // (mask_fogt v4f32:$a, (load i64:$p)) => (CMP_FOGT_PS_XMMrm v4f32:$a, i64:$p)
 func applyCMPFOGTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3299, v)) {
+	if !(s.Fire(3317, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGTPSXMMrm, s.Reg(a), s.Address(0, p))
@@ -54305,7 +54305,7 @@ func applyCMPFOGTPSXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGTPDXMMrm is CMP_FOGT_PD_XMMrm, from X86/Vectors.td:64:
 // (mask_fogt v2f64:$a, (load i64:$p)) => (CMP_FOGT_PD_XMMrm v2f64:$a, i64:$p)
 func applyCMPFOGTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3301, v)) {
+	if !(s.Fire(3319, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGTPDXMMrm, s.Reg(a), s.Address(0, p))
@@ -54315,7 +54315,7 @@ func applyCMPFOGTPDXMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGTPSYMMrm is CMP_FOGT_PS_YMMrm, from X86/Vectors.td:64:
 // (mask_fogt v8f32:$a, (load i64:$p)) => (CMP_FOGT_PS_YMMrm v8f32:$a, i64:$p)
 func applyCMPFOGTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3303, v)) {
+	if !(s.Fire(3321, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGTPSYMMrm, s.Reg(a), s.Address(0, p))
@@ -54325,7 +54325,7 @@ func applyCMPFOGTPSYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyCMPFOGTPDYMMrm is CMP_FOGT_PD_YMMrm, from X86/Vectors.td:64:
 // (mask_fogt v4f64:$a, (load i64:$p)) => (CMP_FOGT_PD_YMMrm v4f64:$a, i64:$p)
 func applyCMPFOGTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3305, v)) {
+	if !(s.Fire(3323, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGTPDYMMrm, s.Reg(a), s.Address(0, p))
@@ -54335,7 +54335,7 @@ func applyCMPFOGTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 // applyMaskedLoadAsMASKMOVPSXMMrm_3 is (v4f32 (masked_load i64:$p, v4i32:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i32:$m, (poison)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_3(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3333, v)) {
+	if !(s.Fire(3351, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
@@ -54345,7 +54345,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_3(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPSXMMrm_4 is (v4f32 (masked_load i64:$p, v4i32:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i32:$m, (undef)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_4(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3334, v)) {
+	if !(s.Fire(3352, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
@@ -54355,7 +54355,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_4(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPSXMMrm_5 is (v4i32 (masked_load i64:$p, v4i32:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i32:$m, (poison)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_5(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3338, v)) {
+	if !(s.Fire(3356, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
@@ -54365,7 +54365,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_5(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPSXMMrm_6 is (v4i32 (masked_load i64:$p, v4i32:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i32:$m, (undef)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_6(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3339, v)) {
+	if !(s.Fire(3357, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
@@ -54375,7 +54375,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_6(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPDXMMrm_3 is (v2f64 (masked_load i64:$p, v2i64:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v2i64:$m, (poison)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_3(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3343, v)) {
+	if !(s.Fire(3361, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
@@ -54385,7 +54385,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_3(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPDXMMrm_4 is (v2f64 (masked_load i64:$p, v2i64:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v2i64:$m, (undef)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_4(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3344, v)) {
+	if !(s.Fire(3362, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
@@ -54395,7 +54395,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_4(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPDXMMrm_5 is (v2i64 (masked_load i64:$p, v2i64:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v2i64:$m, (poison)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_5(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3348, v)) {
+	if !(s.Fire(3366, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
@@ -54405,7 +54405,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_5(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPDXMMrm_6 is (v2i64 (masked_load i64:$p, v2i64:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v2i64:$m, (undef)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_6(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3349, v)) {
+	if !(s.Fire(3367, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
@@ -54415,7 +54415,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_6(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPSYMMrm_3 is (v8f32 (masked_load i64:$p, v8i32:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v8i32:$m, (poison)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_3(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3362, v)) {
+	if !(s.Fire(3380, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
@@ -54425,7 +54425,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_3(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPSYMMrm_4 is (v8f32 (masked_load i64:$p, v8i32:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v8i32:$m, (undef)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_4(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3363, v)) {
+	if !(s.Fire(3381, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
@@ -54435,7 +54435,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_4(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPSYMMrm_5 is (v8i32 (masked_load i64:$p, v8i32:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v8i32:$m, (poison)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_5(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3367, v)) {
+	if !(s.Fire(3385, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
@@ -54445,7 +54445,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_5(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPSYMMrm_6 is (v8i32 (masked_load i64:$p, v8i32:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v8i32:$m, (undef)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_6(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3368, v)) {
+	if !(s.Fire(3386, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
@@ -54455,7 +54455,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_6(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPDYMMrm_3 is (v4f64 (masked_load i64:$p, v4i64:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i64:$m, (poison)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_3(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3372, v)) {
+	if !(s.Fire(3390, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
@@ -54465,7 +54465,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm_3(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPDYMMrm_4 is (v4f64 (masked_load i64:$p, v4i64:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i64:$m, (undef)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_4(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3373, v)) {
+	if !(s.Fire(3391, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
@@ -54475,7 +54475,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm_4(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPDYMMrm_5 is (v4i64 (masked_load i64:$p, v4i64:$m, (poison))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i64:$m, (poison)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_5(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3377, v)) {
+	if !(s.Fire(3395, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
@@ -54485,7 +54485,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm_5(s *match.Selector, v, p, m op.Value) bool
 // applyMaskedLoadAsMASKMOVPDYMMrm_6 is (v4i64 (masked_load i64:$p, v4i64:$m, (undef))), from X86/VectorMasks.td:72:
 // (masked_load i64:$p, v4i64:$m, (undef)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_6(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3378, v)) {
+	if !(s.Fire(3396, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
@@ -62375,7 +62375,7 @@ func applyAshrAsPSRAVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPROLVDXMMrr is PROLVD_XMMrr, from X86/Vectors.td:63:
 // (rotl v4i32:$a, v4i32:$b) => (PROLVD_XMMrr v4i32:$a, v4i32:$b)
 func applyPROLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2085, v)) {
+	if !(s.Fire(2099, v)) {
 		return false
 	}
 	s.Finish(instPROLVDXMMrr, s.Reg(a), s.Reg(b))
@@ -62385,7 +62385,7 @@ func applyPROLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPROLVDYMMrr is PROLVD_YMMrr, from X86/Vectors.td:63:
 // (rotl v8i32:$a, v8i32:$b) => (PROLVD_YMMrr v8i32:$a, v8i32:$b)
 func applyPROLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2087, v)) {
+	if !(s.Fire(2101, v)) {
 		return false
 	}
 	s.Finish(instPROLVDYMMrr, s.Reg(a), s.Reg(b))
@@ -62395,7 +62395,7 @@ func applyPROLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPROLVDZMMrr is PROLVD_ZMMrr, from X86/Vectors.td:63:
 // (rotl v16i32:$a, v16i32:$b) => (PROLVD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPROLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2089, v)) {
+	if !(s.Fire(2103, v)) {
 		return false
 	}
 	s.Finish(instPROLVDZMMrr, s.Reg(a), s.Reg(b))
@@ -62405,7 +62405,7 @@ func applyPROLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPROLVQXMMrr is PROLVQ_XMMrr, from X86/Vectors.td:63:
 // (rotl v2i64:$a, v2i64:$b) => (PROLVQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPROLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2091, v)) {
+	if !(s.Fire(2105, v)) {
 		return false
 	}
 	s.Finish(instPROLVQXMMrr, s.Reg(a), s.Reg(b))
@@ -62415,7 +62415,7 @@ func applyPROLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPROLVQYMMrr is PROLVQ_YMMrr, from X86/Vectors.td:63:
 // (rotl v4i64:$a, v4i64:$b) => (PROLVQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPROLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2093, v)) {
+	if !(s.Fire(2107, v)) {
 		return false
 	}
 	s.Finish(instPROLVQYMMrr, s.Reg(a), s.Reg(b))
@@ -62425,7 +62425,7 @@ func applyPROLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPROLVQZMMrr is PROLVQ_ZMMrr, from X86/Vectors.td:63:
 // (rotl v8i64:$a, v8i64:$b) => (PROLVQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPROLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2095, v)) {
+	if !(s.Fire(2109, v)) {
 		return false
 	}
 	s.Finish(instPROLVQZMMrr, s.Reg(a), s.Reg(b))
@@ -62435,7 +62435,7 @@ func applyPROLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPRORVDXMMrr is PRORVD_XMMrr, from X86/Vectors.td:63:
 // (rotr v4i32:$a, v4i32:$b) => (PRORVD_XMMrr v4i32:$a, v4i32:$b)
 func applyPRORVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2097, v)) {
+	if !(s.Fire(2111, v)) {
 		return false
 	}
 	s.Finish(instPRORVDXMMrr, s.Reg(a), s.Reg(b))
@@ -62445,7 +62445,7 @@ func applyPRORVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPRORVDYMMrr is PRORVD_YMMrr, from X86/Vectors.td:63:
 // (rotr v8i32:$a, v8i32:$b) => (PRORVD_YMMrr v8i32:$a, v8i32:$b)
 func applyPRORVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2099, v)) {
+	if !(s.Fire(2113, v)) {
 		return false
 	}
 	s.Finish(instPRORVDYMMrr, s.Reg(a), s.Reg(b))
@@ -62455,7 +62455,7 @@ func applyPRORVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPRORVDZMMrr is PRORVD_ZMMrr, from X86/Vectors.td:63:
 // (rotr v16i32:$a, v16i32:$b) => (PRORVD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPRORVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2101, v)) {
+	if !(s.Fire(2115, v)) {
 		return false
 	}
 	s.Finish(instPRORVDZMMrr, s.Reg(a), s.Reg(b))
@@ -62465,7 +62465,7 @@ func applyPRORVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPRORVQXMMrr is PRORVQ_XMMrr, from X86/Vectors.td:63:
 // (rotr v2i64:$a, v2i64:$b) => (PRORVQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPRORVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2103, v)) {
+	if !(s.Fire(2117, v)) {
 		return false
 	}
 	s.Finish(instPRORVQXMMrr, s.Reg(a), s.Reg(b))
@@ -62475,7 +62475,7 @@ func applyPRORVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPRORVQYMMrr is PRORVQ_YMMrr, from X86/Vectors.td:63:
 // (rotr v4i64:$a, v4i64:$b) => (PRORVQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPRORVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2105, v)) {
+	if !(s.Fire(2119, v)) {
 		return false
 	}
 	s.Finish(instPRORVQYMMrr, s.Reg(a), s.Reg(b))
@@ -62485,7 +62485,7 @@ func applyPRORVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPRORVQZMMrr is PRORVQ_ZMMrr, from X86/Vectors.td:63:
 // (rotr v8i64:$a, v8i64:$b) => (PRORVQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPRORVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2107, v)) {
+	if !(s.Fire(2121, v)) {
 		return false
 	}
 	s.Finish(instPRORVQZMMrr, s.Reg(a), s.Reg(b))
@@ -62495,7 +62495,7 @@ func applyPRORVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLWSSErr is PMULLW_SSErr, from X86/Vectors.td:63:
 // (mul v8i16:$a, v8i16:$b) => (PMULLW_SSErr v8i16:$a, v8i16:$b)
 func applyPMULLWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2109, v)) {
+	if !(s.Fire(2123, v)) {
 		return false
 	}
 	s.Finish(instPMULLWSSErr, s.Reg(a), s.Reg(b))
@@ -62505,7 +62505,7 @@ func applyPMULLWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLWXMMrr is PMULLW_XMMrr, from X86/Vectors.td:63:
 // (mul v8i16:$a, v8i16:$b) => (PMULLW_XMMrr v8i16:$a, v8i16:$b)
 func applyPMULLWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2111, v)) {
+	if !(s.Fire(2125, v)) {
 		return false
 	}
 	s.Finish(instPMULLWXMMrr, s.Reg(a), s.Reg(b))
@@ -62515,7 +62515,7 @@ func applyPMULLWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLWYMMrr is PMULLW_YMMrr, from X86/Vectors.td:63:
 // (mul v16i16:$a, v16i16:$b) => (PMULLW_YMMrr v16i16:$a, v16i16:$b)
 func applyPMULLWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2113, v)) {
+	if !(s.Fire(2127, v)) {
 		return false
 	}
 	s.Finish(instPMULLWYMMrr, s.Reg(a), s.Reg(b))
@@ -62525,7 +62525,7 @@ func applyPMULLWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLWZMMrr is PMULLW_ZMMrr, from X86/Vectors.td:63:
 // (mul v32i16:$a, v32i16:$b) => (PMULLW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPMULLWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2115, v)) {
+	if !(s.Fire(2129, v)) {
 		return false
 	}
 	s.Finish(instPMULLWZMMrr, s.Reg(a), s.Reg(b))
@@ -62535,7 +62535,7 @@ func applyPMULLWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLDSSErr is PMULLD_SSErr, from X86/Vectors.td:63:
 // (mul v4i32:$a, v4i32:$b) => (PMULLD_SSErr v4i32:$a, v4i32:$b)
 func applyPMULLDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2117, v)) {
+	if !(s.Fire(2131, v)) {
 		return false
 	}
 	s.Finish(instPMULLDSSErr, s.Reg(a), s.Reg(b))
@@ -62545,7 +62545,7 @@ func applyPMULLDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLDXMMrr is PMULLD_XMMrr, from X86/Vectors.td:63:
 // (mul v4i32:$a, v4i32:$b) => (PMULLD_XMMrr v4i32:$a, v4i32:$b)
 func applyPMULLDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2119, v)) {
+	if !(s.Fire(2133, v)) {
 		return false
 	}
 	s.Finish(instPMULLDXMMrr, s.Reg(a), s.Reg(b))
@@ -62555,7 +62555,7 @@ func applyPMULLDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLDYMMrr is PMULLD_YMMrr, from X86/Vectors.td:63:
 // (mul v8i32:$a, v8i32:$b) => (PMULLD_YMMrr v8i32:$a, v8i32:$b)
 func applyPMULLDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2121, v)) {
+	if !(s.Fire(2135, v)) {
 		return false
 	}
 	s.Finish(instPMULLDYMMrr, s.Reg(a), s.Reg(b))
@@ -62565,7 +62565,7 @@ func applyPMULLDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLDZMMrr is PMULLD_ZMMrr, from X86/Vectors.td:63:
 // (mul v16i32:$a, v16i32:$b) => (PMULLD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPMULLDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2123, v)) {
+	if !(s.Fire(2137, v)) {
 		return false
 	}
 	s.Finish(instPMULLDZMMrr, s.Reg(a), s.Reg(b))
@@ -62575,7 +62575,7 @@ func applyPMULLDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLQXMMrr is PMULLQ_XMMrr, from X86/Vectors.td:63:
 // (mul v2i64:$a, v2i64:$b) => (PMULLQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPMULLQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2125, v)) {
+	if !(s.Fire(2139, v)) {
 		return false
 	}
 	s.Finish(instPMULLQXMMrr, s.Reg(a), s.Reg(b))
@@ -62585,7 +62585,7 @@ func applyPMULLQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLQYMMrr is PMULLQ_YMMrr, from X86/Vectors.td:63:
 // (mul v4i64:$a, v4i64:$b) => (PMULLQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPMULLQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2127, v)) {
+	if !(s.Fire(2141, v)) {
 		return false
 	}
 	s.Finish(instPMULLQYMMrr, s.Reg(a), s.Reg(b))
@@ -62595,7 +62595,7 @@ func applyPMULLQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULLQZMMrr is PMULLQ_ZMMrr, from X86/Vectors.td:63:
 // (mul v8i64:$a, v8i64:$b) => (PMULLQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPMULLQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2129, v)) {
+	if !(s.Fire(2143, v)) {
 		return false
 	}
 	s.Finish(instPMULLQZMMrr, s.Reg(a), s.Reg(b))
@@ -62605,7 +62605,7 @@ func applyPMULLQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHWSSErr is PMULHW_SSErr, from X86/Vectors.td:63:
 // (mulhs v8i16:$a, v8i16:$b) => (PMULHW_SSErr v8i16:$a, v8i16:$b)
 func applyPMULHWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2131, v)) {
+	if !(s.Fire(2145, v)) {
 		return false
 	}
 	s.Finish(instPMULHWSSErr, s.Reg(a), s.Reg(b))
@@ -62615,7 +62615,7 @@ func applyPMULHWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHWXMMrr is PMULHW_XMMrr, from X86/Vectors.td:63:
 // (mulhs v8i16:$a, v8i16:$b) => (PMULHW_XMMrr v8i16:$a, v8i16:$b)
 func applyPMULHWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2133, v)) {
+	if !(s.Fire(2147, v)) {
 		return false
 	}
 	s.Finish(instPMULHWXMMrr, s.Reg(a), s.Reg(b))
@@ -62625,7 +62625,7 @@ func applyPMULHWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHWYMMrr is PMULHW_YMMrr, from X86/Vectors.td:63:
 // (mulhs v16i16:$a, v16i16:$b) => (PMULHW_YMMrr v16i16:$a, v16i16:$b)
 func applyPMULHWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2135, v)) {
+	if !(s.Fire(2149, v)) {
 		return false
 	}
 	s.Finish(instPMULHWYMMrr, s.Reg(a), s.Reg(b))
@@ -62635,7 +62635,7 @@ func applyPMULHWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHWZMMrr is PMULHW_ZMMrr, from X86/Vectors.td:63:
 // (mulhs v32i16:$a, v32i16:$b) => (PMULHW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPMULHWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2137, v)) {
+	if !(s.Fire(2151, v)) {
 		return false
 	}
 	s.Finish(instPMULHWZMMrr, s.Reg(a), s.Reg(b))
@@ -62645,7 +62645,7 @@ func applyPMULHWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHUWSSErr is PMULHUW_SSErr, from X86/Vectors.td:63:
 // (mulhu v8i16:$a, v8i16:$b) => (PMULHUW_SSErr v8i16:$a, v8i16:$b)
 func applyPMULHUWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2139, v)) {
+	if !(s.Fire(2153, v)) {
 		return false
 	}
 	s.Finish(instPMULHUWSSErr, s.Reg(a), s.Reg(b))
@@ -62655,7 +62655,7 @@ func applyPMULHUWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHUWXMMrr is PMULHUW_XMMrr, from X86/Vectors.td:63:
 // (mulhu v8i16:$a, v8i16:$b) => (PMULHUW_XMMrr v8i16:$a, v8i16:$b)
 func applyPMULHUWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2141, v)) {
+	if !(s.Fire(2155, v)) {
 		return false
 	}
 	s.Finish(instPMULHUWXMMrr, s.Reg(a), s.Reg(b))
@@ -62665,7 +62665,7 @@ func applyPMULHUWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHUWYMMrr is PMULHUW_YMMrr, from X86/Vectors.td:63:
 // (mulhu v16i16:$a, v16i16:$b) => (PMULHUW_YMMrr v16i16:$a, v16i16:$b)
 func applyPMULHUWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2143, v)) {
+	if !(s.Fire(2157, v)) {
 		return false
 	}
 	s.Finish(instPMULHUWYMMrr, s.Reg(a), s.Reg(b))
@@ -62675,7 +62675,7 @@ func applyPMULHUWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULHUWZMMrr is PMULHUW_ZMMrr, from X86/Vectors.td:63:
 // (mulhu v32i16:$a, v32i16:$b) => (PMULHUW_ZMMrr v32i16:$a, v32i16:$b)
 func applyPMULHUWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2145, v)) {
+	if !(s.Fire(2159, v)) {
 		return false
 	}
 	s.Finish(instPMULHUWZMMrr, s.Reg(a), s.Reg(b))
@@ -62685,7 +62685,7 @@ func applyPMULHUWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULUDQSSErr is PMULUDQ_SSErr, from X86/Vectors.td:63:
 // (mul_lower_unsigned v2i64:$a, v2i64:$b) => (PMULUDQ_SSErr v2i64:$a, v2i64:$b)
 func applyPMULUDQSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2147, v)) {
+	if !(s.Fire(2161, v)) {
 		return false
 	}
 	s.Finish(instPMULUDQSSErr, s.Reg(a), s.Reg(b))
@@ -62695,7 +62695,7 @@ func applyPMULUDQSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULUDQXMMrr is PMULUDQ_XMMrr, from X86/Vectors.td:63:
 // (mul_lower_unsigned v2i64:$a, v2i64:$b) => (PMULUDQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPMULUDQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2149, v)) {
+	if !(s.Fire(2163, v)) {
 		return false
 	}
 	s.Finish(instPMULUDQXMMrr, s.Reg(a), s.Reg(b))
@@ -62705,7 +62705,7 @@ func applyPMULUDQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULUDQYMMrr is PMULUDQ_YMMrr, from X86/Vectors.td:63:
 // (mul_lower_unsigned v4i64:$a, v4i64:$b) => (PMULUDQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPMULUDQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2151, v)) {
+	if !(s.Fire(2165, v)) {
 		return false
 	}
 	s.Finish(instPMULUDQYMMrr, s.Reg(a), s.Reg(b))
@@ -62715,7 +62715,7 @@ func applyPMULUDQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULUDQZMMrr is PMULUDQ_ZMMrr, from X86/Vectors.td:63:
 // (mul_lower_unsigned v8i64:$a, v8i64:$b) => (PMULUDQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPMULUDQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2153, v)) {
+	if !(s.Fire(2167, v)) {
 		return false
 	}
 	s.Finish(instPMULUDQZMMrr, s.Reg(a), s.Reg(b))
@@ -62725,7 +62725,7 @@ func applyPMULUDQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULDQSSErr is PMULDQ_SSErr, from X86/Vectors.td:63:
 // (mul_lower_signed v2i64:$a, v2i64:$b) => (PMULDQ_SSErr v2i64:$a, v2i64:$b)
 func applyPMULDQSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2155, v)) {
+	if !(s.Fire(2169, v)) {
 		return false
 	}
 	s.Finish(instPMULDQSSErr, s.Reg(a), s.Reg(b))
@@ -62735,7 +62735,7 @@ func applyPMULDQSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULDQXMMrr is PMULDQ_XMMrr, from X86/Vectors.td:63:
 // (mul_lower_signed v2i64:$a, v2i64:$b) => (PMULDQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPMULDQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2157, v)) {
+	if !(s.Fire(2171, v)) {
 		return false
 	}
 	s.Finish(instPMULDQXMMrr, s.Reg(a), s.Reg(b))
@@ -62745,7 +62745,7 @@ func applyPMULDQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULDQYMMrr is PMULDQ_YMMrr, from X86/Vectors.td:63:
 // (mul_lower_signed v4i64:$a, v4i64:$b) => (PMULDQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPMULDQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2159, v)) {
+	if !(s.Fire(2173, v)) {
 		return false
 	}
 	s.Finish(instPMULDQYMMrr, s.Reg(a), s.Reg(b))
@@ -62755,7 +62755,7 @@ func applyPMULDQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMULDQZMMrr is PMULDQ_ZMMrr, from X86/Vectors.td:63:
 // (mul_lower_signed v8i64:$a, v8i64:$b) => (PMULDQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyPMULDQZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2161, v)) {
+	if !(s.Fire(2175, v)) {
 		return false
 	}
 	s.Finish(instPMULDQZMMrr, s.Reg(a), s.Reg(b))
@@ -62765,7 +62765,7 @@ func applyPMULDQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMADDWDSSErr is PMADDWD_SSErr, from X86/Vectors.td:63:
 // (mul_halves_add v4i32:$a, v4i32:$b) => (PMADDWD_SSErr v4i32:$a, v4i32:$b)
 func applyPMADDWDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2163, v)) {
+	if !(s.Fire(2177, v)) {
 		return false
 	}
 	s.Finish(instPMADDWDSSErr, s.Reg(a), s.Reg(b))
@@ -62775,7 +62775,7 @@ func applyPMADDWDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMADDWDXMMrr is PMADDWD_XMMrr, from X86/Vectors.td:63:
 // (mul_halves_add v4i32:$a, v4i32:$b) => (PMADDWD_XMMrr v4i32:$a, v4i32:$b)
 func applyPMADDWDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2165, v)) {
+	if !(s.Fire(2179, v)) {
 		return false
 	}
 	s.Finish(instPMADDWDXMMrr, s.Reg(a), s.Reg(b))
@@ -62785,7 +62785,7 @@ func applyPMADDWDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMADDWDYMMrr is PMADDWD_YMMrr, from X86/Vectors.td:63:
 // (mul_halves_add v8i32:$a, v8i32:$b) => (PMADDWD_YMMrr v8i32:$a, v8i32:$b)
 func applyPMADDWDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2167, v)) {
+	if !(s.Fire(2181, v)) {
 		return false
 	}
 	s.Finish(instPMADDWDYMMrr, s.Reg(a), s.Reg(b))
@@ -62795,7 +62795,7 @@ func applyPMADDWDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPMADDWDZMMrr is PMADDWD_ZMMrr, from X86/Vectors.td:63:
 // (mul_halves_add v16i32:$a, v16i32:$b) => (PMADDWD_ZMMrr v16i32:$a, v16i32:$b)
 func applyPMADDWDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2169, v)) {
+	if !(s.Fire(2183, v)) {
 		return false
 	}
 	s.Finish(instPMADDWDZMMrr, s.Reg(a), s.Reg(b))
@@ -62805,7 +62805,7 @@ func applyPMADDWDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPSSSErr is ADDPS_SSErr, from X86/Vectors.td:63:
 // (fadd v4f32:$a, v4f32:$b) => (ADDPS_SSErr v4f32:$a, v4f32:$b)
 func applyADDPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2254, v)) {
+	if !(s.Fire(2268, v)) {
 		return false
 	}
 	s.Finish(instADDPSSSErr, s.Reg(a), s.Reg(b))
@@ -62815,7 +62815,7 @@ func applyADDPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPSXMMrr is ADDPS_XMMrr, from X86/Vectors.td:63:
 // (fadd v4f32:$a, v4f32:$b) => (ADDPS_XMMrr v4f32:$a, v4f32:$b)
 func applyADDPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2256, v)) {
+	if !(s.Fire(2270, v)) {
 		return false
 	}
 	s.Finish(instADDPSXMMrr, s.Reg(a), s.Reg(b))
@@ -62825,7 +62825,7 @@ func applyADDPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPSYMMrr is ADDPS_YMMrr, from X86/Vectors.td:63:
 // (fadd v8f32:$a, v8f32:$b) => (ADDPS_YMMrr v8f32:$a, v8f32:$b)
 func applyADDPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2258, v)) {
+	if !(s.Fire(2272, v)) {
 		return false
 	}
 	s.Finish(instADDPSYMMrr, s.Reg(a), s.Reg(b))
@@ -62835,7 +62835,7 @@ func applyADDPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPSZMMrr is ADDPS_ZMMrr, from X86/Vectors.td:63:
 // (fadd v16f32:$a, v16f32:$b) => (ADDPS_ZMMrr v16f32:$a, v16f32:$b)
 func applyADDPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2260, v)) {
+	if !(s.Fire(2274, v)) {
 		return false
 	}
 	s.Finish(instADDPSZMMrr, s.Reg(a), s.Reg(b))
@@ -62845,7 +62845,7 @@ func applyADDPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPDSSErr is ADDPD_SSErr, from X86/Vectors.td:63:
 // (fadd v2f64:$a, v2f64:$b) => (ADDPD_SSErr v2f64:$a, v2f64:$b)
 func applyADDPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2262, v)) {
+	if !(s.Fire(2276, v)) {
 		return false
 	}
 	s.Finish(instADDPDSSErr, s.Reg(a), s.Reg(b))
@@ -62855,7 +62855,7 @@ func applyADDPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPDXMMrr is ADDPD_XMMrr, from X86/Vectors.td:63:
 // (fadd v2f64:$a, v2f64:$b) => (ADDPD_XMMrr v2f64:$a, v2f64:$b)
 func applyADDPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2264, v)) {
+	if !(s.Fire(2278, v)) {
 		return false
 	}
 	s.Finish(instADDPDXMMrr, s.Reg(a), s.Reg(b))
@@ -62865,7 +62865,7 @@ func applyADDPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPDYMMrr is ADDPD_YMMrr, from X86/Vectors.td:63:
 // (fadd v4f64:$a, v4f64:$b) => (ADDPD_YMMrr v4f64:$a, v4f64:$b)
 func applyADDPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2266, v)) {
+	if !(s.Fire(2280, v)) {
 		return false
 	}
 	s.Finish(instADDPDYMMrr, s.Reg(a), s.Reg(b))
@@ -62875,7 +62875,7 @@ func applyADDPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyADDPDZMMrr is ADDPD_ZMMrr, from X86/Vectors.td:63:
 // (fadd v8f64:$a, v8f64:$b) => (ADDPD_ZMMrr v8f64:$a, v8f64:$b)
 func applyADDPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2268, v)) {
+	if !(s.Fire(2282, v)) {
 		return false
 	}
 	s.Finish(instADDPDZMMrr, s.Reg(a), s.Reg(b))
@@ -62885,7 +62885,7 @@ func applyADDPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPSSSErr is SUBPS_SSErr, from X86/Vectors.td:63:
 // (fsub v4f32:$a, v4f32:$b) => (SUBPS_SSErr v4f32:$a, v4f32:$b)
 func applySUBPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2270, v)) {
+	if !(s.Fire(2284, v)) {
 		return false
 	}
 	s.Finish(instSUBPSSSErr, s.Reg(a), s.Reg(b))
@@ -62895,7 +62895,7 @@ func applySUBPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPSXMMrr is SUBPS_XMMrr, from X86/Vectors.td:63:
 // (fsub v4f32:$a, v4f32:$b) => (SUBPS_XMMrr v4f32:$a, v4f32:$b)
 func applySUBPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2272, v)) {
+	if !(s.Fire(2286, v)) {
 		return false
 	}
 	s.Finish(instSUBPSXMMrr, s.Reg(a), s.Reg(b))
@@ -62905,7 +62905,7 @@ func applySUBPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPSYMMrr is SUBPS_YMMrr, from X86/Vectors.td:63:
 // (fsub v8f32:$a, v8f32:$b) => (SUBPS_YMMrr v8f32:$a, v8f32:$b)
 func applySUBPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2274, v)) {
+	if !(s.Fire(2288, v)) {
 		return false
 	}
 	s.Finish(instSUBPSYMMrr, s.Reg(a), s.Reg(b))
@@ -62915,7 +62915,7 @@ func applySUBPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPSZMMrr is SUBPS_ZMMrr, from X86/Vectors.td:63:
 // (fsub v16f32:$a, v16f32:$b) => (SUBPS_ZMMrr v16f32:$a, v16f32:$b)
 func applySUBPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2276, v)) {
+	if !(s.Fire(2290, v)) {
 		return false
 	}
 	s.Finish(instSUBPSZMMrr, s.Reg(a), s.Reg(b))
@@ -62925,7 +62925,7 @@ func applySUBPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPDSSErr is SUBPD_SSErr, from X86/Vectors.td:63:
 // (fsub v2f64:$a, v2f64:$b) => (SUBPD_SSErr v2f64:$a, v2f64:$b)
 func applySUBPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2278, v)) {
+	if !(s.Fire(2292, v)) {
 		return false
 	}
 	s.Finish(instSUBPDSSErr, s.Reg(a), s.Reg(b))
@@ -62935,7 +62935,7 @@ func applySUBPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPDXMMrr is SUBPD_XMMrr, from X86/Vectors.td:63:
 // (fsub v2f64:$a, v2f64:$b) => (SUBPD_XMMrr v2f64:$a, v2f64:$b)
 func applySUBPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2280, v)) {
+	if !(s.Fire(2294, v)) {
 		return false
 	}
 	s.Finish(instSUBPDXMMrr, s.Reg(a), s.Reg(b))
@@ -62945,7 +62945,7 @@ func applySUBPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPDYMMrr is SUBPD_YMMrr, from X86/Vectors.td:63:
 // (fsub v4f64:$a, v4f64:$b) => (SUBPD_YMMrr v4f64:$a, v4f64:$b)
 func applySUBPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2282, v)) {
+	if !(s.Fire(2296, v)) {
 		return false
 	}
 	s.Finish(instSUBPDYMMrr, s.Reg(a), s.Reg(b))
@@ -62955,7 +62955,7 @@ func applySUBPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applySUBPDZMMrr is SUBPD_ZMMrr, from X86/Vectors.td:63:
 // (fsub v8f64:$a, v8f64:$b) => (SUBPD_ZMMrr v8f64:$a, v8f64:$b)
 func applySUBPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2284, v)) {
+	if !(s.Fire(2298, v)) {
 		return false
 	}
 	s.Finish(instSUBPDZMMrr, s.Reg(a), s.Reg(b))
@@ -62965,7 +62965,7 @@ func applySUBPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPSSSErr is MULPS_SSErr, from X86/Vectors.td:63:
 // (fmul v4f32:$a, v4f32:$b) => (MULPS_SSErr v4f32:$a, v4f32:$b)
 func applyMULPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2286, v)) {
+	if !(s.Fire(2300, v)) {
 		return false
 	}
 	s.Finish(instMULPSSSErr, s.Reg(a), s.Reg(b))
@@ -62975,7 +62975,7 @@ func applyMULPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPSXMMrr is MULPS_XMMrr, from X86/Vectors.td:63:
 // (fmul v4f32:$a, v4f32:$b) => (MULPS_XMMrr v4f32:$a, v4f32:$b)
 func applyMULPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2288, v)) {
+	if !(s.Fire(2302, v)) {
 		return false
 	}
 	s.Finish(instMULPSXMMrr, s.Reg(a), s.Reg(b))
@@ -62985,7 +62985,7 @@ func applyMULPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPSYMMrr is MULPS_YMMrr, from X86/Vectors.td:63:
 // (fmul v8f32:$a, v8f32:$b) => (MULPS_YMMrr v8f32:$a, v8f32:$b)
 func applyMULPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2290, v)) {
+	if !(s.Fire(2304, v)) {
 		return false
 	}
 	s.Finish(instMULPSYMMrr, s.Reg(a), s.Reg(b))
@@ -62995,7 +62995,7 @@ func applyMULPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPSZMMrr is MULPS_ZMMrr, from X86/Vectors.td:63:
 // (fmul v16f32:$a, v16f32:$b) => (MULPS_ZMMrr v16f32:$a, v16f32:$b)
 func applyMULPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2292, v)) {
+	if !(s.Fire(2306, v)) {
 		return false
 	}
 	s.Finish(instMULPSZMMrr, s.Reg(a), s.Reg(b))
@@ -63005,7 +63005,7 @@ func applyMULPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPDSSErr is MULPD_SSErr, from X86/Vectors.td:63:
 // (fmul v2f64:$a, v2f64:$b) => (MULPD_SSErr v2f64:$a, v2f64:$b)
 func applyMULPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2294, v)) {
+	if !(s.Fire(2308, v)) {
 		return false
 	}
 	s.Finish(instMULPDSSErr, s.Reg(a), s.Reg(b))
@@ -63015,7 +63015,7 @@ func applyMULPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPDXMMrr is MULPD_XMMrr, from X86/Vectors.td:63:
 // (fmul v2f64:$a, v2f64:$b) => (MULPD_XMMrr v2f64:$a, v2f64:$b)
 func applyMULPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2296, v)) {
+	if !(s.Fire(2310, v)) {
 		return false
 	}
 	s.Finish(instMULPDXMMrr, s.Reg(a), s.Reg(b))
@@ -63025,7 +63025,7 @@ func applyMULPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPDYMMrr is MULPD_YMMrr, from X86/Vectors.td:63:
 // (fmul v4f64:$a, v4f64:$b) => (MULPD_YMMrr v4f64:$a, v4f64:$b)
 func applyMULPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2298, v)) {
+	if !(s.Fire(2312, v)) {
 		return false
 	}
 	s.Finish(instMULPDYMMrr, s.Reg(a), s.Reg(b))
@@ -63035,7 +63035,7 @@ func applyMULPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMULPDZMMrr is MULPD_ZMMrr, from X86/Vectors.td:63:
 // (fmul v8f64:$a, v8f64:$b) => (MULPD_ZMMrr v8f64:$a, v8f64:$b)
 func applyMULPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2300, v)) {
+	if !(s.Fire(2314, v)) {
 		return false
 	}
 	s.Finish(instMULPDZMMrr, s.Reg(a), s.Reg(b))
@@ -63045,7 +63045,7 @@ func applyMULPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPSSSErr is DIVPS_SSErr, from X86/Vectors.td:63:
 // (fdiv v4f32:$a, v4f32:$b) => (DIVPS_SSErr v4f32:$a, v4f32:$b)
 func applyDIVPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2302, v)) {
+	if !(s.Fire(2316, v)) {
 		return false
 	}
 	s.Finish(instDIVPSSSErr, s.Reg(a), s.Reg(b))
@@ -63055,7 +63055,7 @@ func applyDIVPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPSXMMrr is DIVPS_XMMrr, from X86/Vectors.td:63:
 // (fdiv v4f32:$a, v4f32:$b) => (DIVPS_XMMrr v4f32:$a, v4f32:$b)
 func applyDIVPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2304, v)) {
+	if !(s.Fire(2318, v)) {
 		return false
 	}
 	s.Finish(instDIVPSXMMrr, s.Reg(a), s.Reg(b))
@@ -63065,7 +63065,7 @@ func applyDIVPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPSYMMrr is DIVPS_YMMrr, from X86/Vectors.td:63:
 // (fdiv v8f32:$a, v8f32:$b) => (DIVPS_YMMrr v8f32:$a, v8f32:$b)
 func applyDIVPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2306, v)) {
+	if !(s.Fire(2320, v)) {
 		return false
 	}
 	s.Finish(instDIVPSYMMrr, s.Reg(a), s.Reg(b))
@@ -63075,7 +63075,7 @@ func applyDIVPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPSZMMrr is DIVPS_ZMMrr, from X86/Vectors.td:63:
 // (fdiv v16f32:$a, v16f32:$b) => (DIVPS_ZMMrr v16f32:$a, v16f32:$b)
 func applyDIVPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2308, v)) {
+	if !(s.Fire(2322, v)) {
 		return false
 	}
 	s.Finish(instDIVPSZMMrr, s.Reg(a), s.Reg(b))
@@ -63085,7 +63085,7 @@ func applyDIVPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPDSSErr is DIVPD_SSErr, from X86/Vectors.td:63:
 // (fdiv v2f64:$a, v2f64:$b) => (DIVPD_SSErr v2f64:$a, v2f64:$b)
 func applyDIVPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2310, v)) {
+	if !(s.Fire(2324, v)) {
 		return false
 	}
 	s.Finish(instDIVPDSSErr, s.Reg(a), s.Reg(b))
@@ -63095,7 +63095,7 @@ func applyDIVPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPDXMMrr is DIVPD_XMMrr, from X86/Vectors.td:63:
 // (fdiv v2f64:$a, v2f64:$b) => (DIVPD_XMMrr v2f64:$a, v2f64:$b)
 func applyDIVPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2312, v)) {
+	if !(s.Fire(2326, v)) {
 		return false
 	}
 	s.Finish(instDIVPDXMMrr, s.Reg(a), s.Reg(b))
@@ -63105,7 +63105,7 @@ func applyDIVPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPDYMMrr is DIVPD_YMMrr, from X86/Vectors.td:63:
 // (fdiv v4f64:$a, v4f64:$b) => (DIVPD_YMMrr v4f64:$a, v4f64:$b)
 func applyDIVPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2314, v)) {
+	if !(s.Fire(2328, v)) {
 		return false
 	}
 	s.Finish(instDIVPDYMMrr, s.Reg(a), s.Reg(b))
@@ -63115,7 +63115,7 @@ func applyDIVPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyDIVPDZMMrr is DIVPD_ZMMrr, from X86/Vectors.td:63:
 // (fdiv v8f64:$a, v8f64:$b) => (DIVPD_ZMMrr v8f64:$a, v8f64:$b)
 func applyDIVPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2316, v)) {
+	if !(s.Fire(2330, v)) {
 		return false
 	}
 	s.Finish(instDIVPDZMMrr, s.Reg(a), s.Reg(b))
@@ -63125,7 +63125,7 @@ func applyDIVPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applySQRTPSSSErr is SQRTPS_SSErr, from X86/Vectors.td:75:
 // (sqrt v4f32:$a) => (SQRTPS_SSErr v4f32:$a)
 func applySQRTPSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2318, v)) {
+	if !(s.Fire(2332, v)) {
 		return false
 	}
 	s.Finish(instSQRTPSSSErr, s.Reg(a))
@@ -63135,7 +63135,7 @@ func applySQRTPSSSErr(s *match.Selector, v, a op.Value) bool {
 // applySQRTPSXMMrr is SQRTPS_XMMrr, from X86/Vectors.td:75:
 // (sqrt v4f32:$a) => (SQRTPS_XMMrr v4f32:$a)
 func applySQRTPSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2320, v)) {
+	if !(s.Fire(2334, v)) {
 		return false
 	}
 	s.Finish(instSQRTPSXMMrr, s.Reg(a))
@@ -63145,7 +63145,7 @@ func applySQRTPSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySQRTPSYMMrr is SQRTPS_YMMrr, from X86/Vectors.td:75:
 // (sqrt v8f32:$a) => (SQRTPS_YMMrr v8f32:$a)
 func applySQRTPSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2322, v)) {
+	if !(s.Fire(2336, v)) {
 		return false
 	}
 	s.Finish(instSQRTPSYMMrr, s.Reg(a))
@@ -63155,7 +63155,7 @@ func applySQRTPSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySQRTPSZMMrr is SQRTPS_ZMMrr, from X86/Vectors.td:75:
 // (sqrt v16f32:$a) => (SQRTPS_ZMMrr v16f32:$a)
 func applySQRTPSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2324, v)) {
+	if !(s.Fire(2338, v)) {
 		return false
 	}
 	s.Finish(instSQRTPSZMMrr, s.Reg(a))
@@ -63165,7 +63165,7 @@ func applySQRTPSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applySQRTPDSSErr is SQRTPD_SSErr, from X86/Vectors.td:75:
 // (sqrt v2f64:$a) => (SQRTPD_SSErr v2f64:$a)
 func applySQRTPDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2326, v)) {
+	if !(s.Fire(2340, v)) {
 		return false
 	}
 	s.Finish(instSQRTPDSSErr, s.Reg(a))
@@ -63175,7 +63175,7 @@ func applySQRTPDSSErr(s *match.Selector, v, a op.Value) bool {
 // applySQRTPDXMMrr is SQRTPD_XMMrr, from X86/Vectors.td:75:
 // (sqrt v2f64:$a) => (SQRTPD_XMMrr v2f64:$a)
 func applySQRTPDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2328, v)) {
+	if !(s.Fire(2342, v)) {
 		return false
 	}
 	s.Finish(instSQRTPDXMMrr, s.Reg(a))
@@ -63185,7 +63185,7 @@ func applySQRTPDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySQRTPDYMMrr is SQRTPD_YMMrr, from X86/Vectors.td:75:
 // (sqrt v4f64:$a) => (SQRTPD_YMMrr v4f64:$a)
 func applySQRTPDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2330, v)) {
+	if !(s.Fire(2344, v)) {
 		return false
 	}
 	s.Finish(instSQRTPDYMMrr, s.Reg(a))
@@ -63195,7 +63195,7 @@ func applySQRTPDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySQRTPDZMMrr is SQRTPD_ZMMrr, from X86/Vectors.td:75:
 // (sqrt v8f64:$a) => (SQRTPD_ZMMrr v8f64:$a)
 func applySQRTPDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2332, v)) {
+	if !(s.Fire(2346, v)) {
 		return false
 	}
 	s.Finish(instSQRTPDZMMrr, s.Reg(a))
@@ -63205,7 +63205,7 @@ func applySQRTPDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PSSSErr is ROUND0PS_SSErr, from X86/Vectors.td:75:
 // (roundeven v4f32:$a) => (ROUND0PS_SSErr v4f32:$a)
 func applyROUND0PSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2334, v)) {
+	if !(s.Fire(2348, v)) {
 		return false
 	}
 	s.Finish(instROUND0PSSSErr, s.Reg(a))
@@ -63215,7 +63215,7 @@ func applyROUND0PSSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PSXMMrr is ROUND0PS_XMMrr, from X86/Vectors.td:75:
 // (roundeven v4f32:$a) => (ROUND0PS_XMMrr v4f32:$a)
 func applyROUND0PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2336, v)) {
+	if !(s.Fire(2350, v)) {
 		return false
 	}
 	s.Finish(instROUND0PSXMMrr, s.Reg(a))
@@ -63225,7 +63225,7 @@ func applyROUND0PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PSYMMrr is ROUND0PS_YMMrr, from X86/Vectors.td:75:
 // (roundeven v8f32:$a) => (ROUND0PS_YMMrr v8f32:$a)
 func applyROUND0PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2338, v)) {
+	if !(s.Fire(2352, v)) {
 		return false
 	}
 	s.Finish(instROUND0PSYMMrr, s.Reg(a))
@@ -63235,7 +63235,7 @@ func applyROUND0PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PDSSErr is ROUND0PD_SSErr, from X86/Vectors.td:75:
 // (roundeven v2f64:$a) => (ROUND0PD_SSErr v2f64:$a)
 func applyROUND0PDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2340, v)) {
+	if !(s.Fire(2354, v)) {
 		return false
 	}
 	s.Finish(instROUND0PDSSErr, s.Reg(a))
@@ -63245,7 +63245,7 @@ func applyROUND0PDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PDXMMrr is ROUND0PD_XMMrr, from X86/Vectors.td:75:
 // (roundeven v2f64:$a) => (ROUND0PD_XMMrr v2f64:$a)
 func applyROUND0PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2342, v)) {
+	if !(s.Fire(2356, v)) {
 		return false
 	}
 	s.Finish(instROUND0PDXMMrr, s.Reg(a))
@@ -63255,7 +63255,7 @@ func applyROUND0PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PDYMMrr is ROUND0PD_YMMrr, from X86/Vectors.td:75:
 // (roundeven v4f64:$a) => (ROUND0PD_YMMrr v4f64:$a)
 func applyROUND0PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2344, v)) {
+	if !(s.Fire(2358, v)) {
 		return false
 	}
 	s.Finish(instROUND0PDYMMrr, s.Reg(a))
@@ -63265,7 +63265,7 @@ func applyROUND0PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PSZMMrr is ROUND0PS_ZMMrr, from X86/Vectors.td:75:
 // (roundeven v16f32:$a) => (ROUND0PS_ZMMrr v16f32:$a)
 func applyROUND0PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2346, v)) {
+	if !(s.Fire(2360, v)) {
 		return false
 	}
 	s.Finish(instROUND0PSZMMrr, s.Reg(a))
@@ -63275,7 +63275,7 @@ func applyROUND0PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND0PDZMMrr is ROUND0PD_ZMMrr, from X86/Vectors.td:75:
 // (roundeven v8f64:$a) => (ROUND0PD_ZMMrr v8f64:$a)
 func applyROUND0PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2348, v)) {
+	if !(s.Fire(2362, v)) {
 		return false
 	}
 	s.Finish(instROUND0PDZMMrr, s.Reg(a))
@@ -63285,7 +63285,7 @@ func applyROUND0PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PSSSErr is ROUND1PS_SSErr, from X86/Vectors.td:75:
 // (floor v4f32:$a) => (ROUND1PS_SSErr v4f32:$a)
 func applyROUND1PSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2350, v)) {
+	if !(s.Fire(2364, v)) {
 		return false
 	}
 	s.Finish(instROUND1PSSSErr, s.Reg(a))
@@ -63295,7 +63295,7 @@ func applyROUND1PSSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PSXMMrr is ROUND1PS_XMMrr, from X86/Vectors.td:75:
 // (floor v4f32:$a) => (ROUND1PS_XMMrr v4f32:$a)
 func applyROUND1PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2352, v)) {
+	if !(s.Fire(2366, v)) {
 		return false
 	}
 	s.Finish(instROUND1PSXMMrr, s.Reg(a))
@@ -63305,7 +63305,7 @@ func applyROUND1PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PSYMMrr is ROUND1PS_YMMrr, from X86/Vectors.td:75:
 // (floor v8f32:$a) => (ROUND1PS_YMMrr v8f32:$a)
 func applyROUND1PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2354, v)) {
+	if !(s.Fire(2368, v)) {
 		return false
 	}
 	s.Finish(instROUND1PSYMMrr, s.Reg(a))
@@ -63315,7 +63315,7 @@ func applyROUND1PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PDSSErr is ROUND1PD_SSErr, from X86/Vectors.td:75:
 // (floor v2f64:$a) => (ROUND1PD_SSErr v2f64:$a)
 func applyROUND1PDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2356, v)) {
+	if !(s.Fire(2370, v)) {
 		return false
 	}
 	s.Finish(instROUND1PDSSErr, s.Reg(a))
@@ -63325,7 +63325,7 @@ func applyROUND1PDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PDXMMrr is ROUND1PD_XMMrr, from X86/Vectors.td:75:
 // (floor v2f64:$a) => (ROUND1PD_XMMrr v2f64:$a)
 func applyROUND1PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2358, v)) {
+	if !(s.Fire(2372, v)) {
 		return false
 	}
 	s.Finish(instROUND1PDXMMrr, s.Reg(a))
@@ -63335,7 +63335,7 @@ func applyROUND1PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PDYMMrr is ROUND1PD_YMMrr, from X86/Vectors.td:75:
 // (floor v4f64:$a) => (ROUND1PD_YMMrr v4f64:$a)
 func applyROUND1PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2360, v)) {
+	if !(s.Fire(2374, v)) {
 		return false
 	}
 	s.Finish(instROUND1PDYMMrr, s.Reg(a))
@@ -63345,7 +63345,7 @@ func applyROUND1PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PSZMMrr is ROUND1PS_ZMMrr, from X86/Vectors.td:75:
 // (floor v16f32:$a) => (ROUND1PS_ZMMrr v16f32:$a)
 func applyROUND1PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2362, v)) {
+	if !(s.Fire(2376, v)) {
 		return false
 	}
 	s.Finish(instROUND1PSZMMrr, s.Reg(a))
@@ -63355,7 +63355,7 @@ func applyROUND1PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND1PDZMMrr is ROUND1PD_ZMMrr, from X86/Vectors.td:75:
 // (floor v8f64:$a) => (ROUND1PD_ZMMrr v8f64:$a)
 func applyROUND1PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2364, v)) {
+	if !(s.Fire(2378, v)) {
 		return false
 	}
 	s.Finish(instROUND1PDZMMrr, s.Reg(a))
@@ -63365,7 +63365,7 @@ func applyROUND1PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PSSSErr is ROUND2PS_SSErr, from X86/Vectors.td:75:
 // (ceil v4f32:$a) => (ROUND2PS_SSErr v4f32:$a)
 func applyROUND2PSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2366, v)) {
+	if !(s.Fire(2380, v)) {
 		return false
 	}
 	s.Finish(instROUND2PSSSErr, s.Reg(a))
@@ -63375,7 +63375,7 @@ func applyROUND2PSSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PSXMMrr is ROUND2PS_XMMrr, from X86/Vectors.td:75:
 // (ceil v4f32:$a) => (ROUND2PS_XMMrr v4f32:$a)
 func applyROUND2PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2368, v)) {
+	if !(s.Fire(2382, v)) {
 		return false
 	}
 	s.Finish(instROUND2PSXMMrr, s.Reg(a))
@@ -63385,7 +63385,7 @@ func applyROUND2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PSYMMrr is ROUND2PS_YMMrr, from X86/Vectors.td:75:
 // (ceil v8f32:$a) => (ROUND2PS_YMMrr v8f32:$a)
 func applyROUND2PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2370, v)) {
+	if !(s.Fire(2384, v)) {
 		return false
 	}
 	s.Finish(instROUND2PSYMMrr, s.Reg(a))
@@ -63395,7 +63395,7 @@ func applyROUND2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PDSSErr is ROUND2PD_SSErr, from X86/Vectors.td:75:
 // (ceil v2f64:$a) => (ROUND2PD_SSErr v2f64:$a)
 func applyROUND2PDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2372, v)) {
+	if !(s.Fire(2386, v)) {
 		return false
 	}
 	s.Finish(instROUND2PDSSErr, s.Reg(a))
@@ -63405,7 +63405,7 @@ func applyROUND2PDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PDXMMrr is ROUND2PD_XMMrr, from X86/Vectors.td:75:
 // (ceil v2f64:$a) => (ROUND2PD_XMMrr v2f64:$a)
 func applyROUND2PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2374, v)) {
+	if !(s.Fire(2388, v)) {
 		return false
 	}
 	s.Finish(instROUND2PDXMMrr, s.Reg(a))
@@ -63415,7 +63415,7 @@ func applyROUND2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PDYMMrr is ROUND2PD_YMMrr, from X86/Vectors.td:75:
 // (ceil v4f64:$a) => (ROUND2PD_YMMrr v4f64:$a)
 func applyROUND2PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2376, v)) {
+	if !(s.Fire(2390, v)) {
 		return false
 	}
 	s.Finish(instROUND2PDYMMrr, s.Reg(a))
@@ -63425,7 +63425,7 @@ func applyROUND2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PSZMMrr is ROUND2PS_ZMMrr, from X86/Vectors.td:75:
 // (ceil v16f32:$a) => (ROUND2PS_ZMMrr v16f32:$a)
 func applyROUND2PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2378, v)) {
+	if !(s.Fire(2392, v)) {
 		return false
 	}
 	s.Finish(instROUND2PSZMMrr, s.Reg(a))
@@ -63435,7 +63435,7 @@ func applyROUND2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND2PDZMMrr is ROUND2PD_ZMMrr, from X86/Vectors.td:75:
 // (ceil v8f64:$a) => (ROUND2PD_ZMMrr v8f64:$a)
 func applyROUND2PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2380, v)) {
+	if !(s.Fire(2394, v)) {
 		return false
 	}
 	s.Finish(instROUND2PDZMMrr, s.Reg(a))
@@ -63445,7 +63445,7 @@ func applyROUND2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PSSSErr is ROUND3PS_SSErr, from X86/Vectors.td:75:
 // (ftrunc v4f32:$a) => (ROUND3PS_SSErr v4f32:$a)
 func applyROUND3PSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2382, v)) {
+	if !(s.Fire(2396, v)) {
 		return false
 	}
 	s.Finish(instROUND3PSSSErr, s.Reg(a))
@@ -63455,7 +63455,7 @@ func applyROUND3PSSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PSXMMrr is ROUND3PS_XMMrr, from X86/Vectors.td:75:
 // (ftrunc v4f32:$a) => (ROUND3PS_XMMrr v4f32:$a)
 func applyROUND3PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2384, v)) {
+	if !(s.Fire(2398, v)) {
 		return false
 	}
 	s.Finish(instROUND3PSXMMrr, s.Reg(a))
@@ -63465,7 +63465,7 @@ func applyROUND3PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PSYMMrr is ROUND3PS_YMMrr, from X86/Vectors.td:75:
 // (ftrunc v8f32:$a) => (ROUND3PS_YMMrr v8f32:$a)
 func applyROUND3PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2386, v)) {
+	if !(s.Fire(2400, v)) {
 		return false
 	}
 	s.Finish(instROUND3PSYMMrr, s.Reg(a))
@@ -63475,7 +63475,7 @@ func applyROUND3PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PDSSErr is ROUND3PD_SSErr, from X86/Vectors.td:75:
 // (ftrunc v2f64:$a) => (ROUND3PD_SSErr v2f64:$a)
 func applyROUND3PDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2388, v)) {
+	if !(s.Fire(2402, v)) {
 		return false
 	}
 	s.Finish(instROUND3PDSSErr, s.Reg(a))
@@ -63485,7 +63485,7 @@ func applyROUND3PDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PDXMMrr is ROUND3PD_XMMrr, from X86/Vectors.td:75:
 // (ftrunc v2f64:$a) => (ROUND3PD_XMMrr v2f64:$a)
 func applyROUND3PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2390, v)) {
+	if !(s.Fire(2404, v)) {
 		return false
 	}
 	s.Finish(instROUND3PDXMMrr, s.Reg(a))
@@ -63495,7 +63495,7 @@ func applyROUND3PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PDYMMrr is ROUND3PD_YMMrr, from X86/Vectors.td:75:
 // (ftrunc v4f64:$a) => (ROUND3PD_YMMrr v4f64:$a)
 func applyROUND3PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2392, v)) {
+	if !(s.Fire(2406, v)) {
 		return false
 	}
 	s.Finish(instROUND3PDYMMrr, s.Reg(a))
@@ -63505,7 +63505,7 @@ func applyROUND3PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PSZMMrr is ROUND3PS_ZMMrr, from X86/Vectors.td:75:
 // (ftrunc v16f32:$a) => (ROUND3PS_ZMMrr v16f32:$a)
 func applyROUND3PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2394, v)) {
+	if !(s.Fire(2408, v)) {
 		return false
 	}
 	s.Finish(instROUND3PSZMMrr, s.Reg(a))
@@ -63515,7 +63515,7 @@ func applyROUND3PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyROUND3PDZMMrr is ROUND3PD_ZMMrr, from X86/Vectors.td:75:
 // (ftrunc v8f64:$a) => (ROUND3PD_ZMMrr v8f64:$a)
 func applyROUND3PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2396, v)) {
+	if !(s.Fire(2410, v)) {
 		return false
 	}
 	s.Finish(instROUND3PDZMMrr, s.Reg(a))
@@ -63525,7 +63525,7 @@ func applyROUND3PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyMINPSSSErr is MINPS_SSErr, from X86/Vectors.td:63:
 // (lesser v4f32:$a, v4f32:$b) => (MINPS_SSErr v4f32:$a, v4f32:$b)
 func applyMINPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2398, v)) {
+	if !(s.Fire(2412, v)) {
 		return false
 	}
 	s.Finish(instMINPSSSErr, s.Reg(a), s.Reg(b))
@@ -63535,7 +63535,7 @@ func applyMINPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyMINPSXMMrr is MINPS_XMMrr, from X86/Vectors.td:63:
 // (lesser v4f32:$a, v4f32:$b) => (MINPS_XMMrr v4f32:$a, v4f32:$b)
 func applyMINPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2400, v)) {
+	if !(s.Fire(2414, v)) {
 		return false
 	}
 	s.Finish(instMINPSXMMrr, s.Reg(a), s.Reg(b))
@@ -63545,7 +63545,7 @@ func applyMINPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMINPSYMMrr is MINPS_YMMrr, from X86/Vectors.td:63:
 // (lesser v8f32:$a, v8f32:$b) => (MINPS_YMMrr v8f32:$a, v8f32:$b)
 func applyMINPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2402, v)) {
+	if !(s.Fire(2416, v)) {
 		return false
 	}
 	s.Finish(instMINPSYMMrr, s.Reg(a), s.Reg(b))
@@ -63555,7 +63555,7 @@ func applyMINPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMINPSZMMrr is MINPS_ZMMrr, from X86/Vectors.td:63:
 // (lesser v16f32:$a, v16f32:$b) => (MINPS_ZMMrr v16f32:$a, v16f32:$b)
 func applyMINPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2404, v)) {
+	if !(s.Fire(2418, v)) {
 		return false
 	}
 	s.Finish(instMINPSZMMrr, s.Reg(a), s.Reg(b))
@@ -63565,7 +63565,7 @@ func applyMINPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMINPDSSErr is MINPD_SSErr, from X86/Vectors.td:63:
 // (lesser v2f64:$a, v2f64:$b) => (MINPD_SSErr v2f64:$a, v2f64:$b)
 func applyMINPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2406, v)) {
+	if !(s.Fire(2420, v)) {
 		return false
 	}
 	s.Finish(instMINPDSSErr, s.Reg(a), s.Reg(b))
@@ -63575,7 +63575,7 @@ func applyMINPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyMINPDXMMrr is MINPD_XMMrr, from X86/Vectors.td:63:
 // (lesser v2f64:$a, v2f64:$b) => (MINPD_XMMrr v2f64:$a, v2f64:$b)
 func applyMINPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2408, v)) {
+	if !(s.Fire(2422, v)) {
 		return false
 	}
 	s.Finish(instMINPDXMMrr, s.Reg(a), s.Reg(b))
@@ -63585,7 +63585,7 @@ func applyMINPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMINPDYMMrr is MINPD_YMMrr, from X86/Vectors.td:63:
 // (lesser v4f64:$a, v4f64:$b) => (MINPD_YMMrr v4f64:$a, v4f64:$b)
 func applyMINPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2410, v)) {
+	if !(s.Fire(2424, v)) {
 		return false
 	}
 	s.Finish(instMINPDYMMrr, s.Reg(a), s.Reg(b))
@@ -63595,7 +63595,7 @@ func applyMINPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMINPDZMMrr is MINPD_ZMMrr, from X86/Vectors.td:63:
 // (lesser v8f64:$a, v8f64:$b) => (MINPD_ZMMrr v8f64:$a, v8f64:$b)
 func applyMINPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2412, v)) {
+	if !(s.Fire(2426, v)) {
 		return false
 	}
 	s.Finish(instMINPDZMMrr, s.Reg(a), s.Reg(b))
@@ -63605,7 +63605,7 @@ func applyMINPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPSSSErr is MAXPS_SSErr, from X86/Vectors.td:63:
 // (greater v4f32:$a, v4f32:$b) => (MAXPS_SSErr v4f32:$a, v4f32:$b)
 func applyMAXPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2414, v)) {
+	if !(s.Fire(2428, v)) {
 		return false
 	}
 	s.Finish(instMAXPSSSErr, s.Reg(a), s.Reg(b))
@@ -63615,7 +63615,7 @@ func applyMAXPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPSXMMrr is MAXPS_XMMrr, from X86/Vectors.td:63:
 // (greater v4f32:$a, v4f32:$b) => (MAXPS_XMMrr v4f32:$a, v4f32:$b)
 func applyMAXPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2416, v)) {
+	if !(s.Fire(2430, v)) {
 		return false
 	}
 	s.Finish(instMAXPSXMMrr, s.Reg(a), s.Reg(b))
@@ -63625,7 +63625,7 @@ func applyMAXPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPSYMMrr is MAXPS_YMMrr, from X86/Vectors.td:63:
 // (greater v8f32:$a, v8f32:$b) => (MAXPS_YMMrr v8f32:$a, v8f32:$b)
 func applyMAXPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2418, v)) {
+	if !(s.Fire(2432, v)) {
 		return false
 	}
 	s.Finish(instMAXPSYMMrr, s.Reg(a), s.Reg(b))
@@ -63635,7 +63635,7 @@ func applyMAXPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPSZMMrr is MAXPS_ZMMrr, from X86/Vectors.td:63:
 // (greater v16f32:$a, v16f32:$b) => (MAXPS_ZMMrr v16f32:$a, v16f32:$b)
 func applyMAXPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2420, v)) {
+	if !(s.Fire(2434, v)) {
 		return false
 	}
 	s.Finish(instMAXPSZMMrr, s.Reg(a), s.Reg(b))
@@ -63645,7 +63645,7 @@ func applyMAXPSZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPDSSErr is MAXPD_SSErr, from X86/Vectors.td:63:
 // (greater v2f64:$a, v2f64:$b) => (MAXPD_SSErr v2f64:$a, v2f64:$b)
 func applyMAXPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2422, v)) {
+	if !(s.Fire(2436, v)) {
 		return false
 	}
 	s.Finish(instMAXPDSSErr, s.Reg(a), s.Reg(b))
@@ -63655,7 +63655,7 @@ func applyMAXPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPDXMMrr is MAXPD_XMMrr, from X86/Vectors.td:63:
 // (greater v2f64:$a, v2f64:$b) => (MAXPD_XMMrr v2f64:$a, v2f64:$b)
 func applyMAXPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2424, v)) {
+	if !(s.Fire(2438, v)) {
 		return false
 	}
 	s.Finish(instMAXPDXMMrr, s.Reg(a), s.Reg(b))
@@ -63665,7 +63665,7 @@ func applyMAXPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPDYMMrr is MAXPD_YMMrr, from X86/Vectors.td:63:
 // (greater v4f64:$a, v4f64:$b) => (MAXPD_YMMrr v4f64:$a, v4f64:$b)
 func applyMAXPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2426, v)) {
+	if !(s.Fire(2440, v)) {
 		return false
 	}
 	s.Finish(instMAXPDYMMrr, s.Reg(a), s.Reg(b))
@@ -63675,7 +63675,7 @@ func applyMAXPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMAXPDZMMrr is MAXPD_ZMMrr, from X86/Vectors.td:63:
 // (greater v8f64:$a, v8f64:$b) => (MAXPD_ZMMrr v8f64:$a, v8f64:$b)
 func applyMAXPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2428, v)) {
+	if !(s.Fire(2442, v)) {
 		return false
 	}
 	s.Finish(instMAXPDZMMrr, s.Reg(a), s.Reg(b))
@@ -63685,7 +63685,7 @@ func applyMAXPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyFnegAsPXORDSSErr is (v4f32 (fneg v4f32:$a)), from X86/VectorFloats.td:36:
 // (fneg v4f32:$a) => (PXORD_SSErr v4f32:$a, -2147483648)
 func applyFnegAsPXORDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2438, v)) {
+	if !(s.Fire(2452, v)) {
 		return false
 	}
 	s.Finish(instPXORDSSErr, s.Reg(a), s.Reg(s.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, -2147483648))))
@@ -63695,7 +63695,7 @@ func applyFnegAsPXORDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDSSErr is (v4f32 (fabs v4f32:$a)), from X86/VectorFloats.td:37:
 // (fabs v4f32:$a) => (PANDD_SSErr v4f32:$a, 2147483647)
 func applyFabsAsPANDDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2439, v)) {
+	if !(s.Fire(2453, v)) {
 		return false
 	}
 	s.Finish(instPANDDSSErr, s.Reg(a), s.Reg(s.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 2147483647))))
@@ -63705,7 +63705,7 @@ func applyFabsAsPANDDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsPXORDSSErr_2 is (v2f64 (fneg v2f64:$a)), from X86/VectorFloats.td:36:
 // (fneg v2f64:$a) => (PXORD_SSErr v2f64:$a, -9223372036854775808)
 func applyFnegAsPXORDSSErr_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2440, v)) {
+	if !(s.Fire(2454, v)) {
 		return false
 	}
 	s.Finish(instPXORDSSErr, s.Reg(a), s.Reg(s.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, -9223372036854775808))))
@@ -63715,7 +63715,7 @@ func applyFnegAsPXORDSSErr_2(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDSSErr_2 is (v2f64 (fabs v2f64:$a)), from X86/VectorFloats.td:37:
 // (fabs v2f64:$a) => (PANDD_SSErr v2f64:$a, 9223372036854775807)
 func applyFabsAsPANDDSSErr_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2441, v)) {
+	if !(s.Fire(2455, v)) {
 		return false
 	}
 	s.Finish(instPANDDSSErr, s.Reg(a), s.Reg(s.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 9223372036854775807))))
@@ -63725,7 +63725,7 @@ func applyFabsAsPANDDSSErr_2(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsPXORDXMMrr is (v4f32 (fneg v4f32:$a))#2, from X86/VectorFloats.td:36:
 // (fneg v4f32:$a) => (PXORD_XMMrr v4f32:$a, -2147483648)
 func applyFnegAsPXORDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2442, v)) {
+	if !(s.Fire(2456, v)) {
 		return false
 	}
 	s.Finish(instPXORDXMMrr, s.Reg(a), s.Reg(s.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, -2147483648))))
@@ -63735,7 +63735,7 @@ func applyFnegAsPXORDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDXMMrr is (v4f32 (fabs v4f32:$a))#2, from X86/VectorFloats.td:37:
 // (fabs v4f32:$a) => (PANDD_XMMrr v4f32:$a, 2147483647)
 func applyFabsAsPANDDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2443, v)) {
+	if !(s.Fire(2457, v)) {
 		return false
 	}
 	s.Finish(instPANDDXMMrr, s.Reg(a), s.Reg(s.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 2147483647))))
@@ -63745,7 +63745,7 @@ func applyFabsAsPANDDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsPXORDXMMrr_2 is (v2f64 (fneg v2f64:$a))#2, from X86/VectorFloats.td:36:
 // (fneg v2f64:$a) => (PXORD_XMMrr v2f64:$a, -9223372036854775808)
 func applyFnegAsPXORDXMMrr_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2444, v)) {
+	if !(s.Fire(2458, v)) {
 		return false
 	}
 	s.Finish(instPXORDXMMrr, s.Reg(a), s.Reg(s.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, -9223372036854775808))))
@@ -63755,7 +63755,7 @@ func applyFnegAsPXORDXMMrr_2(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDXMMrr_2 is (v2f64 (fabs v2f64:$a))#2, from X86/VectorFloats.td:37:
 // (fabs v2f64:$a) => (PANDD_XMMrr v2f64:$a, 9223372036854775807)
 func applyFabsAsPANDDXMMrr_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2445, v)) {
+	if !(s.Fire(2459, v)) {
 		return false
 	}
 	s.Finish(instPANDDXMMrr, s.Reg(a), s.Reg(s.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 9223372036854775807))))
@@ -63765,7 +63765,7 @@ func applyFabsAsPANDDXMMrr_2(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsPXORDYMMrr is (v8f32 (fneg v8f32:$a)), from X86/VectorFloats.td:36:
 // (fneg v8f32:$a) => (PXORD_YMMrr v8f32:$a, -2147483648)
 func applyFnegAsPXORDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2446, v)) {
+	if !(s.Fire(2460, v)) {
 		return false
 	}
 	s.Finish(instPXORDYMMrr, s.Reg(a), s.Reg(s.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -2147483648))))
@@ -63775,7 +63775,7 @@ func applyFnegAsPXORDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDYMMrr is (v8f32 (fabs v8f32:$a)), from X86/VectorFloats.td:37:
 // (fabs v8f32:$a) => (PANDD_YMMrr v8f32:$a, 2147483647)
 func applyFabsAsPANDDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2447, v)) {
+	if !(s.Fire(2461, v)) {
 		return false
 	}
 	s.Finish(instPANDDYMMrr, s.Reg(a), s.Reg(s.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 2147483647))))
@@ -63785,7 +63785,7 @@ func applyFabsAsPANDDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsPXORDYMMrr_2 is (v4f64 (fneg v4f64:$a)), from X86/VectorFloats.td:36:
 // (fneg v4f64:$a) => (PXORD_YMMrr v4f64:$a, -9223372036854775808)
 func applyFnegAsPXORDYMMrr_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2448, v)) {
+	if !(s.Fire(2462, v)) {
 		return false
 	}
 	s.Finish(instPXORDYMMrr, s.Reg(a), s.Reg(s.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, -9223372036854775808))))
@@ -63795,7 +63795,7 @@ func applyFnegAsPXORDYMMrr_2(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDYMMrr_2 is (v4f64 (fabs v4f64:$a)), from X86/VectorFloats.td:37:
 // (fabs v4f64:$a) => (PANDD_YMMrr v4f64:$a, 9223372036854775807)
 func applyFabsAsPANDDYMMrr_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2449, v)) {
+	if !(s.Fire(2463, v)) {
 		return false
 	}
 	s.Finish(instPANDDYMMrr, s.Reg(a), s.Reg(s.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 9223372036854775807))))
@@ -63805,7 +63805,7 @@ func applyFabsAsPANDDYMMrr_2(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsPXORDZMMrr is (v16f32 (fneg v16f32:$a)), from X86/VectorFloats.td:36:
 // (fneg v16f32:$a) => (PXORD_ZMMrr v16f32:$a, -2147483648)
 func applyFnegAsPXORDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2450, v)) {
+	if !(s.Fire(2464, v)) {
 		return false
 	}
 	s.Finish(instPXORDZMMrr, s.Reg(a), s.Reg(s.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -2147483648))))
@@ -63815,7 +63815,7 @@ func applyFnegAsPXORDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDZMMrr is (v16f32 (fabs v16f32:$a)), from X86/VectorFloats.td:37:
 // (fabs v16f32:$a) => (PANDD_ZMMrr v16f32:$a, 2147483647)
 func applyFabsAsPANDDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2451, v)) {
+	if !(s.Fire(2465, v)) {
 		return false
 	}
 	s.Finish(instPANDDZMMrr, s.Reg(a), s.Reg(s.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 2147483647))))
@@ -63825,7 +63825,7 @@ func applyFabsAsPANDDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFnegAsPXORDZMMrr_2 is (v8f64 (fneg v8f64:$a)), from X86/VectorFloats.td:36:
 // (fneg v8f64:$a) => (PXORD_ZMMrr v8f64:$a, -9223372036854775808)
 func applyFnegAsPXORDZMMrr_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2452, v)) {
+	if !(s.Fire(2466, v)) {
 		return false
 	}
 	s.Finish(instPXORDZMMrr, s.Reg(a), s.Reg(s.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -9223372036854775808))))
@@ -63835,7 +63835,7 @@ func applyFnegAsPXORDZMMrr_2(s *match.Selector, v, a op.Value) bool {
 // applyFabsAsPANDDZMMrr_2 is (v8f64 (fabs v8f64:$a)), from X86/VectorFloats.td:37:
 // (fabs v8f64:$a) => (PANDD_ZMMrr v8f64:$a, 9223372036854775807)
 func applyFabsAsPANDDZMMrr_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2453, v)) {
+	if !(s.Fire(2467, v)) {
 		return false
 	}
 	s.Finish(instPANDDZMMrr, s.Reg(a), s.Reg(s.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 9223372036854775807))))
@@ -63845,7 +63845,7 @@ func applyFabsAsPANDDZMMrr_2(s *match.Selector, v, a op.Value) bool {
 // applyFMADDPSXMMrr is FMADDPS_XMMrr, from X86/VectorFloats.td:51:
 // (fma v4f32:$a, v4f32:$b, v4f32:$c) => (FMADDPS_XMMrr v4f32:$a, v4f32:$b, v4f32:$c)
 func applyFMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2460, v)) {
+	if !(s.Fire(2474, v)) {
 		return false
 	}
 	s.Finish(instFMADDPSXMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -63855,7 +63855,7 @@ func applyFMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMADDPDXMMrr is FMADDPD_XMMrr, from X86/VectorFloats.td:51:
 // (fma v2f64:$a, v2f64:$b, v2f64:$c) => (FMADDPD_XMMrr v2f64:$a, v2f64:$b, v2f64:$c)
 func applyFMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2462, v)) {
+	if !(s.Fire(2476, v)) {
 		return false
 	}
 	s.Finish(instFMADDPDXMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -63865,7 +63865,7 @@ func applyFMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMADDPSYMMrr is FMADDPS_YMMrr, from X86/VectorFloats.td:51:
 // (fma v8f32:$a, v8f32:$b, v8f32:$c) => (FMADDPS_YMMrr v8f32:$a, v8f32:$b, v8f32:$c)
 func applyFMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2464, v)) {
+	if !(s.Fire(2478, v)) {
 		return false
 	}
 	s.Finish(instFMADDPSYMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -63875,7 +63875,7 @@ func applyFMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMADDPDYMMrr is FMADDPD_YMMrr, from X86/VectorFloats.td:51:
 // (fma v4f64:$a, v4f64:$b, v4f64:$c) => (FMADDPD_YMMrr v4f64:$a, v4f64:$b, v4f64:$c)
 func applyFMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2466, v)) {
+	if !(s.Fire(2480, v)) {
 		return false
 	}
 	s.Finish(instFMADDPDYMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -63885,7 +63885,7 @@ func applyFMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMADDPSZMMrr is FMADDPS_ZMMrr, from X86/VectorFloats.td:51:
 // (fma v16f32:$a, v16f32:$b, v16f32:$c) => (FMADDPS_ZMMrr v16f32:$a, v16f32:$b, v16f32:$c)
 func applyFMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2468, v)) {
+	if !(s.Fire(2482, v)) {
 		return false
 	}
 	s.Finish(instFMADDPSZMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -63895,7 +63895,7 @@ func applyFMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyFMADDPDZMMrr is FMADDPD_ZMMrr, from X86/VectorFloats.td:51:
 // (fma v8f64:$a, v8f64:$b, v8f64:$c) => (FMADDPD_ZMMrr v8f64:$a, v8f64:$b, v8f64:$c)
 func applyFMADDPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.Fire(2470, v)) {
+	if !(s.Fire(2484, v)) {
 		return false
 	}
 	s.Finish(instFMADDPDZMMrr, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -63905,7 +63905,7 @@ func applyFMADDPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 // applyPMOVZXBWSSErr is PMOVZXBW_SSErr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v8i16 v16i8:$a) => (PMOVZXBW_SSErr v16i8:$a)
 func applyPMOVZXBWSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2497, v)) {
+	if !(s.Fire(2511, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBWSSErr, s.Reg(a))
@@ -63915,7 +63915,7 @@ func applyPMOVZXBWSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBWSSErm is PMOVZXBW_SSErm, from X86/VectorConversions.td:25:
 // (zextload v8i8, i64:$p) => (PMOVZXBW_SSErm i64:$p)
 func applyPMOVZXBWSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2498, v)) {
+	if !(s.Fire(2512, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBWSSErm, s.Address(0, p))
@@ -63925,7 +63925,7 @@ func applyPMOVZXBWSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBWXMMrr is PMOVZXBW_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v8i16 v16i8:$a) => (PMOVZXBW_XMMrr v16i8:$a)
 func applyPMOVZXBWXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2499, v)) {
+	if !(s.Fire(2513, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBWXMMrr, s.Reg(a))
@@ -63935,7 +63935,7 @@ func applyPMOVZXBWXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBWXMMrm is PMOVZXBW_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i8, i64:$p) => (PMOVZXBW_XMMrm i64:$p)
 func applyPMOVZXBWXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2500, v)) {
+	if !(s.Fire(2514, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBWXMMrm, s.Address(0, p))
@@ -63945,7 +63945,7 @@ func applyPMOVZXBWXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBWYMMrr is PMOVZXBW_YMMrr, from X86/VectorConversions.td:24:
 // (zext v16i8:$a) => (PMOVZXBW_YMMrr v16i8:$a)
 func applyPMOVZXBWYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2501, v)) {
+	if !(s.Fire(2515, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBWYMMrr, s.Reg(a))
@@ -63955,7 +63955,7 @@ func applyPMOVZXBWYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBWYMMrm is PMOVZXBW_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v16i8, i64:$p) => (PMOVZXBW_YMMrm i64:$p)
 func applyPMOVZXBWYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2502, v)) {
+	if !(s.Fire(2516, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBWYMMrm, s.Address(0, p))
@@ -63965,7 +63965,7 @@ func applyPMOVZXBWYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBWZMMrr is PMOVZXBW_ZMMrr, from X86/VectorConversions.td:24:
 // (zext v32i8:$a) => (PMOVZXBW_ZMMrr v32i8:$a)
 func applyPMOVZXBWZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2503, v)) {
+	if !(s.Fire(2517, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBWZMMrr, s.Reg(a))
@@ -63975,7 +63975,7 @@ func applyPMOVZXBWZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBWZMMrm is PMOVZXBW_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v32i8, i64:$p) => (PMOVZXBW_ZMMrm i64:$p)
 func applyPMOVZXBWZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2504, v)) {
+	if !(s.Fire(2518, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBWZMMrm, s.Address(0, p))
@@ -63985,7 +63985,7 @@ func applyPMOVZXBWZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBDSSErr is PMOVZXBD_SSErr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v4i32 v16i8:$a) => (PMOVZXBD_SSErr v16i8:$a)
 func applyPMOVZXBDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2506, v)) {
+	if !(s.Fire(2520, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBDSSErr, s.Reg(a))
@@ -63995,7 +63995,7 @@ func applyPMOVZXBDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBDSSErm is PMOVZXBD_SSErm, from X86/VectorConversions.td:25:
 // (zextload v4i8, i64:$p) => (PMOVZXBD_SSErm i64:$p)
 func applyPMOVZXBDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2507, v)) {
+	if !(s.Fire(2521, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBDSSErm, s.Address(0, p))
@@ -64005,7 +64005,7 @@ func applyPMOVZXBDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBDXMMrr is PMOVZXBD_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v4i32 v16i8:$a) => (PMOVZXBD_XMMrr v16i8:$a)
 func applyPMOVZXBDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2508, v)) {
+	if !(s.Fire(2522, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBDXMMrr, s.Reg(a))
@@ -64015,7 +64015,7 @@ func applyPMOVZXBDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBDXMMrm is PMOVZXBD_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v4i8, i64:$p) => (PMOVZXBD_XMMrm i64:$p)
 func applyPMOVZXBDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2509, v)) {
+	if !(s.Fire(2523, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBDXMMrm, s.Address(0, p))
@@ -64025,7 +64025,7 @@ func applyPMOVZXBDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBDYMMrr is PMOVZXBD_YMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v8i32 v16i8:$a) => (PMOVZXBD_YMMrr v16i8:$a)
 func applyPMOVZXBDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2511, v)) {
+	if !(s.Fire(2525, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBDYMMrr, s.Reg(a))
@@ -64035,7 +64035,7 @@ func applyPMOVZXBDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBDYMMrm is PMOVZXBD_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i8, i64:$p) => (PMOVZXBD_YMMrm i64:$p)
 func applyPMOVZXBDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2512, v)) {
+	if !(s.Fire(2526, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBDYMMrm, s.Address(0, p))
@@ -64045,7 +64045,7 @@ func applyPMOVZXBDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBDZMMrr is PMOVZXBD_ZMMrr, from X86/VectorConversions.td:24:
 // (zext v16i8:$a) => (PMOVZXBD_ZMMrr v16i8:$a)
 func applyPMOVZXBDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2513, v)) {
+	if !(s.Fire(2527, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBDZMMrr, s.Reg(a))
@@ -64055,7 +64055,7 @@ func applyPMOVZXBDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBDZMMrm is PMOVZXBD_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v16i8, i64:$p) => (PMOVZXBD_ZMMrm i64:$p)
 func applyPMOVZXBDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2514, v)) {
+	if !(s.Fire(2528, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBDZMMrm, s.Address(0, p))
@@ -64065,7 +64065,7 @@ func applyPMOVZXBDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBQSSErr is PMOVZXBQ_SSErr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v2i64 v16i8:$a) => (PMOVZXBQ_SSErr v16i8:$a)
 func applyPMOVZXBQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2516, v)) {
+	if !(s.Fire(2530, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBQSSErr, s.Reg(a))
@@ -64075,7 +64075,7 @@ func applyPMOVZXBQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBQSSErm is PMOVZXBQ_SSErm, from X86/VectorConversions.td:25:
 // (zextload v2i8, i64:$p) => (PMOVZXBQ_SSErm i64:$p)
 func applyPMOVZXBQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2517, v)) {
+	if !(s.Fire(2531, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBQSSErm, s.Address(0, p))
@@ -64085,7 +64085,7 @@ func applyPMOVZXBQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBQXMMrr is PMOVZXBQ_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v2i64 v16i8:$a) => (PMOVZXBQ_XMMrr v16i8:$a)
 func applyPMOVZXBQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2518, v)) {
+	if !(s.Fire(2532, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBQXMMrr, s.Reg(a))
@@ -64095,7 +64095,7 @@ func applyPMOVZXBQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBQXMMrm is PMOVZXBQ_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v2i8, i64:$p) => (PMOVZXBQ_XMMrm i64:$p)
 func applyPMOVZXBQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2519, v)) {
+	if !(s.Fire(2533, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBQXMMrm, s.Address(0, p))
@@ -64105,7 +64105,7 @@ func applyPMOVZXBQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBQYMMrr is PMOVZXBQ_YMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v4i64 v16i8:$a) => (PMOVZXBQ_YMMrr v16i8:$a)
 func applyPMOVZXBQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2521, v)) {
+	if !(s.Fire(2535, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBQYMMrr, s.Reg(a))
@@ -64115,7 +64115,7 @@ func applyPMOVZXBQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBQYMMrm is PMOVZXBQ_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v4i8, i64:$p) => (PMOVZXBQ_YMMrm i64:$p)
 func applyPMOVZXBQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2522, v)) {
+	if !(s.Fire(2536, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBQYMMrm, s.Address(0, p))
@@ -64125,7 +64125,7 @@ func applyPMOVZXBQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXBQZMMrr is PMOVZXBQ_ZMMrr, from X86/VectorConversions.td:24:
 // (zext_v16i8_v8i64 v16i8:$a) => (PMOVZXBQ_ZMMrr v16i8:$a)
 func applyPMOVZXBQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2524, v)) {
+	if !(s.Fire(2538, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBQZMMrr, s.Reg(a))
@@ -64135,7 +64135,7 @@ func applyPMOVZXBQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXBQZMMrm is PMOVZXBQ_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i8, i64:$p) => (PMOVZXBQ_ZMMrm i64:$p)
 func applyPMOVZXBQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2525, v)) {
+	if !(s.Fire(2539, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXBQZMMrm, s.Address(0, p))
@@ -64145,7 +64145,7 @@ func applyPMOVZXBQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWDSSErr is PMOVZXWD_SSErr, from X86/VectorConversions.td:24:
 // (zext_v8i16_v4i32 v8i16:$a) => (PMOVZXWD_SSErr v8i16:$a)
 func applyPMOVZXWDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2527, v)) {
+	if !(s.Fire(2541, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWDSSErr, s.Reg(a))
@@ -64155,7 +64155,7 @@ func applyPMOVZXWDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWDSSErm is PMOVZXWD_SSErm, from X86/VectorConversions.td:25:
 // (zextload v4i16, i64:$p) => (PMOVZXWD_SSErm i64:$p)
 func applyPMOVZXWDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2528, v)) {
+	if !(s.Fire(2542, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWDSSErm, s.Address(0, p))
@@ -64165,7 +64165,7 @@ func applyPMOVZXWDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWDXMMrr is PMOVZXWD_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v8i16_v4i32 v8i16:$a) => (PMOVZXWD_XMMrr v8i16:$a)
 func applyPMOVZXWDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2529, v)) {
+	if !(s.Fire(2543, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWDXMMrr, s.Reg(a))
@@ -64175,7 +64175,7 @@ func applyPMOVZXWDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWDXMMrm is PMOVZXWD_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v4i16, i64:$p) => (PMOVZXWD_XMMrm i64:$p)
 func applyPMOVZXWDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2530, v)) {
+	if !(s.Fire(2544, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWDXMMrm, s.Address(0, p))
@@ -64185,7 +64185,7 @@ func applyPMOVZXWDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWDYMMrr is PMOVZXWD_YMMrr, from X86/VectorConversions.td:24:
 // (zext v8i16:$a) => (PMOVZXWD_YMMrr v8i16:$a)
 func applyPMOVZXWDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2531, v)) {
+	if !(s.Fire(2545, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWDYMMrr, s.Reg(a))
@@ -64195,7 +64195,7 @@ func applyPMOVZXWDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWDYMMrm is PMOVZXWD_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i16, i64:$p) => (PMOVZXWD_YMMrm i64:$p)
 func applyPMOVZXWDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2532, v)) {
+	if !(s.Fire(2546, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWDYMMrm, s.Address(0, p))
@@ -64205,7 +64205,7 @@ func applyPMOVZXWDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWDZMMrr is PMOVZXWD_ZMMrr, from X86/VectorConversions.td:24:
 // (zext v16i16:$a) => (PMOVZXWD_ZMMrr v16i16:$a)
 func applyPMOVZXWDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2533, v)) {
+	if !(s.Fire(2547, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWDZMMrr, s.Reg(a))
@@ -64215,7 +64215,7 @@ func applyPMOVZXWDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWDZMMrm is PMOVZXWD_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v16i16, i64:$p) => (PMOVZXWD_ZMMrm i64:$p)
 func applyPMOVZXWDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2534, v)) {
+	if !(s.Fire(2548, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWDZMMrm, s.Address(0, p))
@@ -64225,7 +64225,7 @@ func applyPMOVZXWDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWQSSErr is PMOVZXWQ_SSErr, from X86/VectorConversions.td:24:
 // (zext_v8i16_v2i64 v8i16:$a) => (PMOVZXWQ_SSErr v8i16:$a)
 func applyPMOVZXWQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2536, v)) {
+	if !(s.Fire(2550, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWQSSErr, s.Reg(a))
@@ -64235,7 +64235,7 @@ func applyPMOVZXWQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWQSSErm is PMOVZXWQ_SSErm, from X86/VectorConversions.td:25:
 // (zextload v2i16, i64:$p) => (PMOVZXWQ_SSErm i64:$p)
 func applyPMOVZXWQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2537, v)) {
+	if !(s.Fire(2551, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWQSSErm, s.Address(0, p))
@@ -64245,7 +64245,7 @@ func applyPMOVZXWQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWQXMMrr is PMOVZXWQ_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v8i16_v2i64 v8i16:$a) => (PMOVZXWQ_XMMrr v8i16:$a)
 func applyPMOVZXWQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2538, v)) {
+	if !(s.Fire(2552, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWQXMMrr, s.Reg(a))
@@ -64255,7 +64255,7 @@ func applyPMOVZXWQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWQXMMrm is PMOVZXWQ_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v2i16, i64:$p) => (PMOVZXWQ_XMMrm i64:$p)
 func applyPMOVZXWQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2539, v)) {
+	if !(s.Fire(2553, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWQXMMrm, s.Address(0, p))
@@ -64265,7 +64265,7 @@ func applyPMOVZXWQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWQYMMrr is PMOVZXWQ_YMMrr, from X86/VectorConversions.td:24:
 // (zext_v8i16_v4i64 v8i16:$a) => (PMOVZXWQ_YMMrr v8i16:$a)
 func applyPMOVZXWQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2541, v)) {
+	if !(s.Fire(2555, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWQYMMrr, s.Reg(a))
@@ -64275,7 +64275,7 @@ func applyPMOVZXWQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWQYMMrm is PMOVZXWQ_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v4i16, i64:$p) => (PMOVZXWQ_YMMrm i64:$p)
 func applyPMOVZXWQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2542, v)) {
+	if !(s.Fire(2556, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWQYMMrm, s.Address(0, p))
@@ -64285,7 +64285,7 @@ func applyPMOVZXWQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXWQZMMrr is PMOVZXWQ_ZMMrr, from X86/VectorConversions.td:24:
 // (zext v8i16:$a) => (PMOVZXWQ_ZMMrr v8i16:$a)
 func applyPMOVZXWQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2543, v)) {
+	if !(s.Fire(2557, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWQZMMrr, s.Reg(a))
@@ -64295,7 +64295,7 @@ func applyPMOVZXWQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXWQZMMrm is PMOVZXWQ_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i16, i64:$p) => (PMOVZXWQ_ZMMrm i64:$p)
 func applyPMOVZXWQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2544, v)) {
+	if !(s.Fire(2558, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXWQZMMrm, s.Address(0, p))
@@ -64305,7 +64305,7 @@ func applyPMOVZXWQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXDQSSErr is PMOVZXDQ_SSErr, from X86/VectorConversions.td:24:
 // (zext_v4i32_v2i64 v4i32:$a) => (PMOVZXDQ_SSErr v4i32:$a)
 func applyPMOVZXDQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2546, v)) {
+	if !(s.Fire(2560, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXDQSSErr, s.Reg(a))
@@ -64315,7 +64315,7 @@ func applyPMOVZXDQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXDQSSErm is PMOVZXDQ_SSErm, from X86/VectorConversions.td:25:
 // (zextload v2i32, i64:$p) => (PMOVZXDQ_SSErm i64:$p)
 func applyPMOVZXDQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2547, v)) {
+	if !(s.Fire(2561, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXDQSSErm, s.Address(0, p))
@@ -64325,7 +64325,7 @@ func applyPMOVZXDQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXDQXMMrr is PMOVZXDQ_XMMrr, from X86/VectorConversions.td:24:
 // (zext_v4i32_v2i64 v4i32:$a) => (PMOVZXDQ_XMMrr v4i32:$a)
 func applyPMOVZXDQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2548, v)) {
+	if !(s.Fire(2562, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXDQXMMrr, s.Reg(a))
@@ -64335,7 +64335,7 @@ func applyPMOVZXDQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXDQXMMrm is PMOVZXDQ_XMMrm, from X86/VectorConversions.td:25:
 // (zextload v2i32, i64:$p) => (PMOVZXDQ_XMMrm i64:$p)
 func applyPMOVZXDQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2549, v)) {
+	if !(s.Fire(2563, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXDQXMMrm, s.Address(0, p))
@@ -64345,7 +64345,7 @@ func applyPMOVZXDQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXDQYMMrr is PMOVZXDQ_YMMrr, from X86/VectorConversions.td:24:
 // (zext v4i32:$a) => (PMOVZXDQ_YMMrr v4i32:$a)
 func applyPMOVZXDQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2550, v)) {
+	if !(s.Fire(2564, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXDQYMMrr, s.Reg(a))
@@ -64355,7 +64355,7 @@ func applyPMOVZXDQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXDQYMMrm is PMOVZXDQ_YMMrm, from X86/VectorConversions.td:25:
 // (zextload v4i32, i64:$p) => (PMOVZXDQ_YMMrm i64:$p)
 func applyPMOVZXDQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2551, v)) {
+	if !(s.Fire(2565, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXDQYMMrm, s.Address(0, p))
@@ -64365,7 +64365,7 @@ func applyPMOVZXDQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVZXDQZMMrr is PMOVZXDQ_ZMMrr, from X86/VectorConversions.td:24:
 // (zext v8i32:$a) => (PMOVZXDQ_ZMMrr v8i32:$a)
 func applyPMOVZXDQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2552, v)) {
+	if !(s.Fire(2566, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXDQZMMrr, s.Reg(a))
@@ -64375,7 +64375,7 @@ func applyPMOVZXDQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVZXDQZMMrm is PMOVZXDQ_ZMMrm, from X86/VectorConversions.td:25:
 // (zextload v8i32, i64:$p) => (PMOVZXDQ_ZMMrm i64:$p)
 func applyPMOVZXDQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2553, v)) {
+	if !(s.Fire(2567, v)) {
 		return false
 	}
 	s.Finish(instPMOVZXDQZMMrm, s.Address(0, p))
@@ -64385,7 +64385,7 @@ func applyPMOVZXDQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBWSSErr is PMOVSXBW_SSErr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v8i16 v16i8:$a) => (PMOVSXBW_SSErr v16i8:$a)
 func applyPMOVSXBWSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2555, v)) {
+	if !(s.Fire(2569, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBWSSErr, s.Reg(a))
@@ -64395,7 +64395,7 @@ func applyPMOVSXBWSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBWSSErm is PMOVSXBW_SSErm, from X86/VectorConversions.td:25:
 // (sextload v8i8, i64:$p) => (PMOVSXBW_SSErm i64:$p)
 func applyPMOVSXBWSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2556, v)) {
+	if !(s.Fire(2570, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBWSSErm, s.Address(0, p))
@@ -64405,7 +64405,7 @@ func applyPMOVSXBWSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBWXMMrr is PMOVSXBW_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v8i16 v16i8:$a) => (PMOVSXBW_XMMrr v16i8:$a)
 func applyPMOVSXBWXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2557, v)) {
+	if !(s.Fire(2571, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBWXMMrr, s.Reg(a))
@@ -64415,7 +64415,7 @@ func applyPMOVSXBWXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBWXMMrm is PMOVSXBW_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i8, i64:$p) => (PMOVSXBW_XMMrm i64:$p)
 func applyPMOVSXBWXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2558, v)) {
+	if !(s.Fire(2572, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBWXMMrm, s.Address(0, p))
@@ -64425,7 +64425,7 @@ func applyPMOVSXBWXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBWYMMrr is PMOVSXBW_YMMrr, from X86/VectorConversions.td:24:
 // (sext v16i8:$a) => (PMOVSXBW_YMMrr v16i8:$a)
 func applyPMOVSXBWYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2559, v)) {
+	if !(s.Fire(2573, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBWYMMrr, s.Reg(a))
@@ -64435,7 +64435,7 @@ func applyPMOVSXBWYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBWYMMrm is PMOVSXBW_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v16i8, i64:$p) => (PMOVSXBW_YMMrm i64:$p)
 func applyPMOVSXBWYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2560, v)) {
+	if !(s.Fire(2574, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBWYMMrm, s.Address(0, p))
@@ -64445,7 +64445,7 @@ func applyPMOVSXBWYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBWZMMrr is PMOVSXBW_ZMMrr, from X86/VectorConversions.td:24:
 // (sext v32i8:$a) => (PMOVSXBW_ZMMrr v32i8:$a)
 func applyPMOVSXBWZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2561, v)) {
+	if !(s.Fire(2575, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBWZMMrr, s.Reg(a))
@@ -64455,7 +64455,7 @@ func applyPMOVSXBWZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBWZMMrm is PMOVSXBW_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v32i8, i64:$p) => (PMOVSXBW_ZMMrm i64:$p)
 func applyPMOVSXBWZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2562, v)) {
+	if !(s.Fire(2576, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBWZMMrm, s.Address(0, p))
@@ -64465,7 +64465,7 @@ func applyPMOVSXBWZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBDSSErr is PMOVSXBD_SSErr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v4i32 v16i8:$a) => (PMOVSXBD_SSErr v16i8:$a)
 func applyPMOVSXBDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2564, v)) {
+	if !(s.Fire(2578, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBDSSErr, s.Reg(a))
@@ -64475,7 +64475,7 @@ func applyPMOVSXBDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBDSSErm is PMOVSXBD_SSErm, from X86/VectorConversions.td:25:
 // (sextload v4i8, i64:$p) => (PMOVSXBD_SSErm i64:$p)
 func applyPMOVSXBDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2565, v)) {
+	if !(s.Fire(2579, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBDSSErm, s.Address(0, p))
@@ -64485,7 +64485,7 @@ func applyPMOVSXBDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBDXMMrr is PMOVSXBD_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v4i32 v16i8:$a) => (PMOVSXBD_XMMrr v16i8:$a)
 func applyPMOVSXBDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2566, v)) {
+	if !(s.Fire(2580, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBDXMMrr, s.Reg(a))
@@ -64495,7 +64495,7 @@ func applyPMOVSXBDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBDXMMrm is PMOVSXBD_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v4i8, i64:$p) => (PMOVSXBD_XMMrm i64:$p)
 func applyPMOVSXBDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2567, v)) {
+	if !(s.Fire(2581, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBDXMMrm, s.Address(0, p))
@@ -64505,7 +64505,7 @@ func applyPMOVSXBDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBDYMMrr is PMOVSXBD_YMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v8i32 v16i8:$a) => (PMOVSXBD_YMMrr v16i8:$a)
 func applyPMOVSXBDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2569, v)) {
+	if !(s.Fire(2583, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBDYMMrr, s.Reg(a))
@@ -64515,7 +64515,7 @@ func applyPMOVSXBDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBDYMMrm is PMOVSXBD_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i8, i64:$p) => (PMOVSXBD_YMMrm i64:$p)
 func applyPMOVSXBDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2570, v)) {
+	if !(s.Fire(2584, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBDYMMrm, s.Address(0, p))
@@ -64525,7 +64525,7 @@ func applyPMOVSXBDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBDZMMrr is PMOVSXBD_ZMMrr, from X86/VectorConversions.td:24:
 // (sext v16i8:$a) => (PMOVSXBD_ZMMrr v16i8:$a)
 func applyPMOVSXBDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2571, v)) {
+	if !(s.Fire(2585, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBDZMMrr, s.Reg(a))
@@ -64535,7 +64535,7 @@ func applyPMOVSXBDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBDZMMrm is PMOVSXBD_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v16i8, i64:$p) => (PMOVSXBD_ZMMrm i64:$p)
 func applyPMOVSXBDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2572, v)) {
+	if !(s.Fire(2586, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBDZMMrm, s.Address(0, p))
@@ -64545,7 +64545,7 @@ func applyPMOVSXBDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBQSSErr is PMOVSXBQ_SSErr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v2i64 v16i8:$a) => (PMOVSXBQ_SSErr v16i8:$a)
 func applyPMOVSXBQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2574, v)) {
+	if !(s.Fire(2588, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBQSSErr, s.Reg(a))
@@ -64555,7 +64555,7 @@ func applyPMOVSXBQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBQSSErm is PMOVSXBQ_SSErm, from X86/VectorConversions.td:25:
 // (sextload v2i8, i64:$p) => (PMOVSXBQ_SSErm i64:$p)
 func applyPMOVSXBQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2575, v)) {
+	if !(s.Fire(2589, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBQSSErm, s.Address(0, p))
@@ -64565,7 +64565,7 @@ func applyPMOVSXBQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBQXMMrr is PMOVSXBQ_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v2i64 v16i8:$a) => (PMOVSXBQ_XMMrr v16i8:$a)
 func applyPMOVSXBQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2576, v)) {
+	if !(s.Fire(2590, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBQXMMrr, s.Reg(a))
@@ -64575,7 +64575,7 @@ func applyPMOVSXBQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBQXMMrm is PMOVSXBQ_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v2i8, i64:$p) => (PMOVSXBQ_XMMrm i64:$p)
 func applyPMOVSXBQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2577, v)) {
+	if !(s.Fire(2591, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBQXMMrm, s.Address(0, p))
@@ -64585,7 +64585,7 @@ func applyPMOVSXBQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBQYMMrr is PMOVSXBQ_YMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v4i64 v16i8:$a) => (PMOVSXBQ_YMMrr v16i8:$a)
 func applyPMOVSXBQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2579, v)) {
+	if !(s.Fire(2593, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBQYMMrr, s.Reg(a))
@@ -64595,7 +64595,7 @@ func applyPMOVSXBQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBQYMMrm is PMOVSXBQ_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v4i8, i64:$p) => (PMOVSXBQ_YMMrm i64:$p)
 func applyPMOVSXBQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2580, v)) {
+	if !(s.Fire(2594, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBQYMMrm, s.Address(0, p))
@@ -64605,7 +64605,7 @@ func applyPMOVSXBQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXBQZMMrr is PMOVSXBQ_ZMMrr, from X86/VectorConversions.td:24:
 // (sext_v16i8_v8i64 v16i8:$a) => (PMOVSXBQ_ZMMrr v16i8:$a)
 func applyPMOVSXBQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2582, v)) {
+	if !(s.Fire(2596, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBQZMMrr, s.Reg(a))
@@ -64615,7 +64615,7 @@ func applyPMOVSXBQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXBQZMMrm is PMOVSXBQ_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i8, i64:$p) => (PMOVSXBQ_ZMMrm i64:$p)
 func applyPMOVSXBQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2583, v)) {
+	if !(s.Fire(2597, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXBQZMMrm, s.Address(0, p))
@@ -64625,7 +64625,7 @@ func applyPMOVSXBQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWDSSErr is PMOVSXWD_SSErr, from X86/VectorConversions.td:24:
 // (sext_v8i16_v4i32 v8i16:$a) => (PMOVSXWD_SSErr v8i16:$a)
 func applyPMOVSXWDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2585, v)) {
+	if !(s.Fire(2599, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWDSSErr, s.Reg(a))
@@ -64635,7 +64635,7 @@ func applyPMOVSXWDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWDSSErm is PMOVSXWD_SSErm, from X86/VectorConversions.td:25:
 // (sextload v4i16, i64:$p) => (PMOVSXWD_SSErm i64:$p)
 func applyPMOVSXWDSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2586, v)) {
+	if !(s.Fire(2600, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWDSSErm, s.Address(0, p))
@@ -64645,7 +64645,7 @@ func applyPMOVSXWDSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWDXMMrr is PMOVSXWD_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v8i16_v4i32 v8i16:$a) => (PMOVSXWD_XMMrr v8i16:$a)
 func applyPMOVSXWDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2587, v)) {
+	if !(s.Fire(2601, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWDXMMrr, s.Reg(a))
@@ -64655,7 +64655,7 @@ func applyPMOVSXWDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWDXMMrm is PMOVSXWD_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v4i16, i64:$p) => (PMOVSXWD_XMMrm i64:$p)
 func applyPMOVSXWDXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2588, v)) {
+	if !(s.Fire(2602, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWDXMMrm, s.Address(0, p))
@@ -64665,7 +64665,7 @@ func applyPMOVSXWDXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWDYMMrr is PMOVSXWD_YMMrr, from X86/VectorConversions.td:24:
 // (sext v8i16:$a) => (PMOVSXWD_YMMrr v8i16:$a)
 func applyPMOVSXWDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2589, v)) {
+	if !(s.Fire(2603, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWDYMMrr, s.Reg(a))
@@ -64675,7 +64675,7 @@ func applyPMOVSXWDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWDYMMrm is PMOVSXWD_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i16, i64:$p) => (PMOVSXWD_YMMrm i64:$p)
 func applyPMOVSXWDYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2590, v)) {
+	if !(s.Fire(2604, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWDYMMrm, s.Address(0, p))
@@ -64685,7 +64685,7 @@ func applyPMOVSXWDYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWDZMMrr is PMOVSXWD_ZMMrr, from X86/VectorConversions.td:24:
 // (sext v16i16:$a) => (PMOVSXWD_ZMMrr v16i16:$a)
 func applyPMOVSXWDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2591, v)) {
+	if !(s.Fire(2605, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWDZMMrr, s.Reg(a))
@@ -64695,7 +64695,7 @@ func applyPMOVSXWDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWDZMMrm is PMOVSXWD_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v16i16, i64:$p) => (PMOVSXWD_ZMMrm i64:$p)
 func applyPMOVSXWDZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2592, v)) {
+	if !(s.Fire(2606, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWDZMMrm, s.Address(0, p))
@@ -64705,7 +64705,7 @@ func applyPMOVSXWDZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWQSSErr is PMOVSXWQ_SSErr, from X86/VectorConversions.td:24:
 // (sext_v8i16_v2i64 v8i16:$a) => (PMOVSXWQ_SSErr v8i16:$a)
 func applyPMOVSXWQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2594, v)) {
+	if !(s.Fire(2608, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWQSSErr, s.Reg(a))
@@ -64715,7 +64715,7 @@ func applyPMOVSXWQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWQSSErm is PMOVSXWQ_SSErm, from X86/VectorConversions.td:25:
 // (sextload v2i16, i64:$p) => (PMOVSXWQ_SSErm i64:$p)
 func applyPMOVSXWQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2595, v)) {
+	if !(s.Fire(2609, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWQSSErm, s.Address(0, p))
@@ -64725,7 +64725,7 @@ func applyPMOVSXWQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWQXMMrr is PMOVSXWQ_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v8i16_v2i64 v8i16:$a) => (PMOVSXWQ_XMMrr v8i16:$a)
 func applyPMOVSXWQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2596, v)) {
+	if !(s.Fire(2610, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWQXMMrr, s.Reg(a))
@@ -64735,7 +64735,7 @@ func applyPMOVSXWQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWQXMMrm is PMOVSXWQ_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v2i16, i64:$p) => (PMOVSXWQ_XMMrm i64:$p)
 func applyPMOVSXWQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2597, v)) {
+	if !(s.Fire(2611, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWQXMMrm, s.Address(0, p))
@@ -64745,7 +64745,7 @@ func applyPMOVSXWQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWQYMMrr is PMOVSXWQ_YMMrr, from X86/VectorConversions.td:24:
 // (sext_v8i16_v4i64 v8i16:$a) => (PMOVSXWQ_YMMrr v8i16:$a)
 func applyPMOVSXWQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2599, v)) {
+	if !(s.Fire(2613, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWQYMMrr, s.Reg(a))
@@ -64755,7 +64755,7 @@ func applyPMOVSXWQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWQYMMrm is PMOVSXWQ_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v4i16, i64:$p) => (PMOVSXWQ_YMMrm i64:$p)
 func applyPMOVSXWQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2600, v)) {
+	if !(s.Fire(2614, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWQYMMrm, s.Address(0, p))
@@ -64765,7 +64765,7 @@ func applyPMOVSXWQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXWQZMMrr is PMOVSXWQ_ZMMrr, from X86/VectorConversions.td:24:
 // (sext v8i16:$a) => (PMOVSXWQ_ZMMrr v8i16:$a)
 func applyPMOVSXWQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2601, v)) {
+	if !(s.Fire(2615, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWQZMMrr, s.Reg(a))
@@ -64775,7 +64775,7 @@ func applyPMOVSXWQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXWQZMMrm is PMOVSXWQ_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i16, i64:$p) => (PMOVSXWQ_ZMMrm i64:$p)
 func applyPMOVSXWQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2602, v)) {
+	if !(s.Fire(2616, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXWQZMMrm, s.Address(0, p))
@@ -64785,7 +64785,7 @@ func applyPMOVSXWQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXDQSSErr is PMOVSXDQ_SSErr, from X86/VectorConversions.td:24:
 // (sext_v4i32_v2i64 v4i32:$a) => (PMOVSXDQ_SSErr v4i32:$a)
 func applyPMOVSXDQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2604, v)) {
+	if !(s.Fire(2618, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXDQSSErr, s.Reg(a))
@@ -64795,7 +64795,7 @@ func applyPMOVSXDQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXDQSSErm is PMOVSXDQ_SSErm, from X86/VectorConversions.td:25:
 // (sextload v2i32, i64:$p) => (PMOVSXDQ_SSErm i64:$p)
 func applyPMOVSXDQSSErm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2605, v)) {
+	if !(s.Fire(2619, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXDQSSErm, s.Address(0, p))
@@ -64805,7 +64805,7 @@ func applyPMOVSXDQSSErm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXDQXMMrr is PMOVSXDQ_XMMrr, from X86/VectorConversions.td:24:
 // (sext_v4i32_v2i64 v4i32:$a) => (PMOVSXDQ_XMMrr v4i32:$a)
 func applyPMOVSXDQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2606, v)) {
+	if !(s.Fire(2620, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXDQXMMrr, s.Reg(a))
@@ -64815,7 +64815,7 @@ func applyPMOVSXDQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXDQXMMrm is PMOVSXDQ_XMMrm, from X86/VectorConversions.td:25:
 // (sextload v2i32, i64:$p) => (PMOVSXDQ_XMMrm i64:$p)
 func applyPMOVSXDQXMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2607, v)) {
+	if !(s.Fire(2621, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXDQXMMrm, s.Address(0, p))
@@ -64825,7 +64825,7 @@ func applyPMOVSXDQXMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXDQYMMrr is PMOVSXDQ_YMMrr, from X86/VectorConversions.td:24:
 // (sext v4i32:$a) => (PMOVSXDQ_YMMrr v4i32:$a)
 func applyPMOVSXDQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2608, v)) {
+	if !(s.Fire(2622, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXDQYMMrr, s.Reg(a))
@@ -64835,7 +64835,7 @@ func applyPMOVSXDQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXDQYMMrm is PMOVSXDQ_YMMrm, from X86/VectorConversions.td:25:
 // (sextload v4i32, i64:$p) => (PMOVSXDQ_YMMrm i64:$p)
 func applyPMOVSXDQYMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2609, v)) {
+	if !(s.Fire(2623, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXDQYMMrm, s.Address(0, p))
@@ -64845,7 +64845,7 @@ func applyPMOVSXDQYMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPMOVSXDQZMMrr is PMOVSXDQ_ZMMrr, from X86/VectorConversions.td:24:
 // (sext v8i32:$a) => (PMOVSXDQ_ZMMrr v8i32:$a)
 func applyPMOVSXDQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2610, v)) {
+	if !(s.Fire(2624, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXDQZMMrr, s.Reg(a))
@@ -64855,7 +64855,7 @@ func applyPMOVSXDQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyPMOVSXDQZMMrm is PMOVSXDQ_ZMMrm, from X86/VectorConversions.td:25:
 // (sextload v8i32, i64:$p) => (PMOVSXDQ_ZMMrm i64:$p)
 func applyPMOVSXDQZMMrm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(2611, v)) {
+	if !(s.Fire(2625, v)) {
 		return false
 	}
 	s.Finish(instPMOVSXDQZMMrm, s.Address(0, p))
@@ -64865,7 +64865,7 @@ func applyPMOVSXDQZMMrm(s *match.Selector, v, p op.Value) bool {
 // applyPACKSSWBSSErr is PACKSSWB_SSErr, from X86/Vectors.td:63:
 // (pack_signed_v16i8 v8i16:$a, v8i16:$b) => (PACKSSWB_SSErr v8i16:$a, v8i16:$b)
 func applyPACKSSWBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2612, v)) {
+	if !(s.Fire(2626, v)) {
 		return false
 	}
 	s.Finish(instPACKSSWBSSErr, s.Reg(a), s.Reg(b))
@@ -64875,7 +64875,7 @@ func applyPACKSSWBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKSSWBXMMrr is PACKSSWB_XMMrr, from X86/Vectors.td:63:
 // (pack_signed_v16i8 v8i16:$a, v8i16:$b) => (PACKSSWB_XMMrr v8i16:$a, v8i16:$b)
 func applyPACKSSWBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2614, v)) {
+	if !(s.Fire(2628, v)) {
 		return false
 	}
 	s.Finish(instPACKSSWBXMMrr, s.Reg(a), s.Reg(b))
@@ -64885,7 +64885,7 @@ func applyPACKSSWBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSWBSSErr is PACKUSWB_SSErr, from X86/Vectors.td:63:
 // (pack_unsigned_v16i8 v8i16:$a, v8i16:$b) => (PACKUSWB_SSErr v8i16:$a, v8i16:$b)
 func applyPACKUSWBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2617, v)) {
+	if !(s.Fire(2631, v)) {
 		return false
 	}
 	s.Finish(instPACKUSWBSSErr, s.Reg(a), s.Reg(b))
@@ -64895,7 +64895,7 @@ func applyPACKUSWBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSWBXMMrr is PACKUSWB_XMMrr, from X86/Vectors.td:63:
 // (pack_unsigned_v16i8 v8i16:$a, v8i16:$b) => (PACKUSWB_XMMrr v8i16:$a, v8i16:$b)
 func applyPACKUSWBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2619, v)) {
+	if !(s.Fire(2633, v)) {
 		return false
 	}
 	s.Finish(instPACKUSWBXMMrr, s.Reg(a), s.Reg(b))
@@ -64905,7 +64905,7 @@ func applyPACKUSWBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKSSDWSSErr is PACKSSDW_SSErr, from X86/Vectors.td:63:
 // (pack_signed_v8i16 v4i32:$a, v4i32:$b) => (PACKSSDW_SSErr v4i32:$a, v4i32:$b)
 func applyPACKSSDWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2622, v)) {
+	if !(s.Fire(2636, v)) {
 		return false
 	}
 	s.Finish(instPACKSSDWSSErr, s.Reg(a), s.Reg(b))
@@ -64915,7 +64915,7 @@ func applyPACKSSDWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKSSDWXMMrr is PACKSSDW_XMMrr, from X86/Vectors.td:63:
 // (pack_signed_v8i16 v4i32:$a, v4i32:$b) => (PACKSSDW_XMMrr v4i32:$a, v4i32:$b)
 func applyPACKSSDWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2624, v)) {
+	if !(s.Fire(2638, v)) {
 		return false
 	}
 	s.Finish(instPACKSSDWXMMrr, s.Reg(a), s.Reg(b))
@@ -64925,7 +64925,7 @@ func applyPACKSSDWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSDWSSErr is PACKUSDW_SSErr, from X86/Vectors.td:63:
 // (pack_unsigned_v8i16 v4i32:$a, v4i32:$b) => (PACKUSDW_SSErr v4i32:$a, v4i32:$b)
 func applyPACKUSDWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2627, v)) {
+	if !(s.Fire(2641, v)) {
 		return false
 	}
 	s.Finish(instPACKUSDWSSErr, s.Reg(a), s.Reg(b))
@@ -64935,7 +64935,7 @@ func applyPACKUSDWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSDWXMMrr is PACKUSDW_XMMrr, from X86/Vectors.td:63:
 // (pack_unsigned_v8i16 v4i32:$a, v4i32:$b) => (PACKUSDW_XMMrr v4i32:$a, v4i32:$b)
 func applyPACKUSDWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2629, v)) {
+	if !(s.Fire(2643, v)) {
 		return false
 	}
 	s.Finish(instPACKUSDWXMMrr, s.Reg(a), s.Reg(b))
@@ -64945,7 +64945,7 @@ func applyPACKUSDWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKSSWBYMMrr is PACKSSWB_YMMrr, from X86/Vectors.td:63:
 // (pack_signed_v32i8 v16i16:$a, v16i16:$b) => (PACKSSWB_YMMrr v16i16:$a, v16i16:$b)
 func applyPACKSSWBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2632, v)) {
+	if !(s.Fire(2646, v)) {
 		return false
 	}
 	s.Finish(instPACKSSWBYMMrr, s.Reg(a), s.Reg(b))
@@ -64955,7 +64955,7 @@ func applyPACKSSWBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSWBYMMrr is PACKUSWB_YMMrr, from X86/Vectors.td:63:
 // (pack_unsigned_v32i8 v16i16:$a, v16i16:$b) => (PACKUSWB_YMMrr v16i16:$a, v16i16:$b)
 func applyPACKUSWBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2635, v)) {
+	if !(s.Fire(2649, v)) {
 		return false
 	}
 	s.Finish(instPACKUSWBYMMrr, s.Reg(a), s.Reg(b))
@@ -64965,7 +64965,7 @@ func applyPACKUSWBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKSSDWYMMrr is PACKSSDW_YMMrr, from X86/Vectors.td:63:
 // (pack_signed_v16i16 v8i32:$a, v8i32:$b) => (PACKSSDW_YMMrr v8i32:$a, v8i32:$b)
 func applyPACKSSDWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2638, v)) {
+	if !(s.Fire(2652, v)) {
 		return false
 	}
 	s.Finish(instPACKSSDWYMMrr, s.Reg(a), s.Reg(b))
@@ -64975,7 +64975,7 @@ func applyPACKSSDWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSDWYMMrr is PACKUSDW_YMMrr, from X86/Vectors.td:63:
 // (pack_unsigned_v16i16 v8i32:$a, v8i32:$b) => (PACKUSDW_YMMrr v8i32:$a, v8i32:$b)
 func applyPACKUSDWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2641, v)) {
+	if !(s.Fire(2655, v)) {
 		return false
 	}
 	s.Finish(instPACKUSDWYMMrr, s.Reg(a), s.Reg(b))
@@ -64985,7 +64985,7 @@ func applyPACKUSDWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKSSWBZMMrr is PACKSSWB_ZMMrr, from X86/Vectors.td:63:
 // (pack_signed_v64i8 v32i16:$a, v32i16:$b) => (PACKSSWB_ZMMrr v32i16:$a, v32i16:$b)
 func applyPACKSSWBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2644, v)) {
+	if !(s.Fire(2658, v)) {
 		return false
 	}
 	s.Finish(instPACKSSWBZMMrr, s.Reg(a), s.Reg(b))
@@ -64995,7 +64995,7 @@ func applyPACKSSWBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSWBZMMrr is PACKUSWB_ZMMrr, from X86/Vectors.td:63:
 // (pack_unsigned_v64i8 v32i16:$a, v32i16:$b) => (PACKUSWB_ZMMrr v32i16:$a, v32i16:$b)
 func applyPACKUSWBZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2647, v)) {
+	if !(s.Fire(2661, v)) {
 		return false
 	}
 	s.Finish(instPACKUSWBZMMrr, s.Reg(a), s.Reg(b))
@@ -65005,7 +65005,7 @@ func applyPACKUSWBZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKSSDWZMMrr is PACKSSDW_ZMMrr, from X86/Vectors.td:63:
 // (pack_signed_v32i16 v16i32:$a, v16i32:$b) => (PACKSSDW_ZMMrr v16i32:$a, v16i32:$b)
 func applyPACKSSDWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2650, v)) {
+	if !(s.Fire(2664, v)) {
 		return false
 	}
 	s.Finish(instPACKSSDWZMMrr, s.Reg(a), s.Reg(b))
@@ -65015,7 +65015,7 @@ func applyPACKSSDWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPACKUSDWZMMrr is PACKUSDW_ZMMrr, from X86/Vectors.td:63:
 // (pack_unsigned_v32i16 v16i32:$a, v16i32:$b) => (PACKUSDW_ZMMrr v16i32:$a, v16i32:$b)
 func applyPACKUSDWZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2653, v)) {
+	if !(s.Fire(2667, v)) {
 		return false
 	}
 	s.Finish(instPACKUSDWZMMrr, s.Reg(a), s.Reg(b))
@@ -65025,7 +65025,7 @@ func applyPACKUSDWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyVPMOVWB256 is VPMOVWB_256, from X86/VectorConversions.td:87:
 // (trunc v16i16:$a) => (VPMOVWB_256 v16i16:$a)
 func applyVPMOVWB256(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2662, v)) {
+	if !(s.Fire(2676, v)) {
 		return false
 	}
 	s.Finish(instVPMOVWB256, s.Reg(a))
@@ -65035,7 +65035,7 @@ func applyVPMOVWB256(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVWB512 is VPMOVWB_512, from X86/VectorConversions.td:87:
 // (trunc v32i16:$a) => (VPMOVWB_512 v32i16:$a)
 func applyVPMOVWB512(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2663, v)) {
+	if !(s.Fire(2677, v)) {
 		return false
 	}
 	s.Finish(instVPMOVWB512, s.Reg(a))
@@ -65045,7 +65045,7 @@ func applyVPMOVWB512(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVDB512 is VPMOVDB_512, from X86/VectorConversions.td:87:
 // (trunc v16i32:$a) => (VPMOVDB_512 v16i32:$a)
 func applyVPMOVDB512(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2664, v)) {
+	if !(s.Fire(2678, v)) {
 		return false
 	}
 	s.Finish(instVPMOVDB512, s.Reg(a))
@@ -65055,7 +65055,7 @@ func applyVPMOVDB512(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVDW256 is VPMOVDW_256, from X86/VectorConversions.td:87:
 // (trunc v8i32:$a) => (VPMOVDW_256 v8i32:$a)
 func applyVPMOVDW256(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2665, v)) {
+	if !(s.Fire(2679, v)) {
 		return false
 	}
 	s.Finish(instVPMOVDW256, s.Reg(a))
@@ -65065,7 +65065,7 @@ func applyVPMOVDW256(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVDW512 is VPMOVDW_512, from X86/VectorConversions.td:87:
 // (trunc v16i32:$a) => (VPMOVDW_512 v16i32:$a)
 func applyVPMOVDW512(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2666, v)) {
+	if !(s.Fire(2680, v)) {
 		return false
 	}
 	s.Finish(instVPMOVDW512, s.Reg(a))
@@ -65075,7 +65075,7 @@ func applyVPMOVDW512(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVQW512 is VPMOVQW_512, from X86/VectorConversions.td:87:
 // (trunc v8i64:$a) => (VPMOVQW_512 v8i64:$a)
 func applyVPMOVQW512(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2667, v)) {
+	if !(s.Fire(2681, v)) {
 		return false
 	}
 	s.Finish(instVPMOVQW512, s.Reg(a))
@@ -65085,7 +65085,7 @@ func applyVPMOVQW512(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVQD256 is VPMOVQD_256, from X86/VectorConversions.td:87:
 // (trunc v4i64:$a) => (VPMOVQD_256 v4i64:$a)
 func applyVPMOVQD256(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2668, v)) {
+	if !(s.Fire(2682, v)) {
 		return false
 	}
 	s.Finish(instVPMOVQD256, s.Reg(a))
@@ -65095,7 +65095,7 @@ func applyVPMOVQD256(s *match.Selector, v, a op.Value) bool {
 // applyVPMOVQD512 is VPMOVQD_512, from X86/VectorConversions.td:87:
 // (trunc v8i64:$a) => (VPMOVQD_512 v8i64:$a)
 func applyVPMOVQD512(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2669, v)) {
+	if !(s.Fire(2683, v)) {
 		return false
 	}
 	s.Finish(instVPMOVQD512, s.Reg(a))
@@ -65105,7 +65105,7 @@ func applyVPMOVQD512(s *match.Selector, v, a op.Value) bool {
 // applyCVTPS2PDSSErr is CVTPS2PD_SSErr, from X86/VectorConversions.td:153:
 // (fpext_v4f32_v2f64 v4f32:$a) => (CVTPS2PD_SSErr v4f32:$a)
 func applyCVTPS2PDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2671, v)) {
+	if !(s.Fire(2685, v)) {
 		return false
 	}
 	s.Finish(instCVTPS2PDSSErr, s.Reg(a))
@@ -65115,7 +65115,7 @@ func applyCVTPS2PDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyCVTPS2PDXMMrr is CVTPS2PD_XMMrr, from X86/VectorConversions.td:153:
 // (fpext_v4f32_v2f64 v4f32:$a) => (CVTPS2PD_XMMrr v4f32:$a)
 func applyCVTPS2PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2672, v)) {
+	if !(s.Fire(2686, v)) {
 		return false
 	}
 	s.Finish(instCVTPS2PDXMMrr, s.Reg(a))
@@ -65125,7 +65125,7 @@ func applyCVTPS2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFpextAsCVTPS2PDYMMrr is (v4f64 (fpext v4f32:$a)), from X86/VectorConversions.td:143:
 // (fpext v4f32:$a) => (CVTPS2PD_YMMrr v4f32:$a)
 func applyFpextAsCVTPS2PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2673, v)) {
+	if !(s.Fire(2687, v)) {
 		return false
 	}
 	s.Finish(instCVTPS2PDYMMrr, s.Reg(a))
@@ -65135,7 +65135,7 @@ func applyFpextAsCVTPS2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFpextAsCVTPS2PDZMMrr is (v8f64 (fpext v8f32:$a)), from X86/VectorConversions.td:143:
 // (fpext v8f32:$a) => (CVTPS2PD_ZMMrr v8f32:$a)
 func applyFpextAsCVTPS2PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2675, v)) {
+	if !(s.Fire(2689, v)) {
 		return false
 	}
 	s.Finish(instCVTPS2PDZMMrr, s.Reg(a))
@@ -65145,7 +65145,7 @@ func applyFpextAsCVTPS2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTPD2PSSSErr is CVTPD2PS_SSErr, from X86/VectorConversions.td:153:
 // (fptrunc_v2f64_v4f32 v2f64:$a) => (CVTPD2PS_SSErr v2f64:$a)
 func applyCVTPD2PSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2678, v)) {
+	if !(s.Fire(2692, v)) {
 		return false
 	}
 	s.Finish(instCVTPD2PSSSErr, s.Reg(a))
@@ -65155,7 +65155,7 @@ func applyCVTPD2PSSSErr(s *match.Selector, v, a op.Value) bool {
 // applyCVTPD2PSXMMrr is CVTPD2PS_XMMrr, from X86/VectorConversions.td:153:
 // (fptrunc_v2f64_v4f32 v2f64:$a) => (CVTPD2PS_XMMrr v2f64:$a)
 func applyCVTPD2PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2679, v)) {
+	if !(s.Fire(2693, v)) {
 		return false
 	}
 	s.Finish(instCVTPD2PSXMMrr, s.Reg(a))
@@ -65165,7 +65165,7 @@ func applyCVTPD2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptruncAsCVTPD2PSYMMrr is (v4f32 (fptrunc v4f64:$a)), from X86/VectorConversions.td:143:
 // (fptrunc v4f64:$a) => (CVTPD2PS_YMMrr v4f64:$a)
 func applyFptruncAsCVTPD2PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2680, v)) {
+	if !(s.Fire(2694, v)) {
 		return false
 	}
 	s.Finish(instCVTPD2PSYMMrr, s.Reg(a))
@@ -65175,7 +65175,7 @@ func applyFptruncAsCVTPD2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptruncAsCVTPD2PSZMMrr is (v8f32 (fptrunc v8f64:$a)), from X86/VectorConversions.td:143:
 // (fptrunc v8f64:$a) => (CVTPD2PS_ZMMrr v8f64:$a)
 func applyFptruncAsCVTPD2PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2682, v)) {
+	if !(s.Fire(2696, v)) {
 		return false
 	}
 	s.Finish(instCVTPD2PSZMMrr, s.Reg(a))
@@ -65185,7 +65185,7 @@ func applyFptruncAsCVTPD2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTDQ2PSSSErr is (v4f32 (sitofp v4i32:$a)), from X86/VectorConversions.td:143:
 // (sitofp v4i32:$a) => (CVTDQ2PS_SSErr v4i32:$a)
 func applySitofpAsCVTDQ2PSSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2684, v)) {
+	if !(s.Fire(2698, v)) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSSSErr, s.Reg(a))
@@ -65195,7 +65195,7 @@ func applySitofpAsCVTDQ2PSSSErr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTDQ2PSXMMrr is (v4f32 (sitofp v4i32:$a))#2, from X86/VectorConversions.td:143:
 // (sitofp v4i32:$a) => (CVTDQ2PS_XMMrr v4i32:$a)
 func applySitofpAsCVTDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2686, v)) {
+	if !(s.Fire(2700, v)) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSXMMrr, s.Reg(a))
@@ -65205,7 +65205,7 @@ func applySitofpAsCVTDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTDQ2PSYMMrr is (v8f32 (sitofp v8i32:$a)), from X86/VectorConversions.td:143:
 // (sitofp v8i32:$a) => (CVTDQ2PS_YMMrr v8i32:$a)
 func applySitofpAsCVTDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2688, v)) {
+	if !(s.Fire(2702, v)) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSYMMrr, s.Reg(a))
@@ -65215,7 +65215,7 @@ func applySitofpAsCVTDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTDQ2PSZMMrr is (v16f32 (sitofp v16i32:$a)), from X86/VectorConversions.td:143:
 // (sitofp v16i32:$a) => (CVTDQ2PS_ZMMrr v16i32:$a)
 func applySitofpAsCVTDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2690, v)) {
+	if !(s.Fire(2704, v)) {
 		return false
 	}
 	s.Finish(instCVTDQ2PSZMMrr, s.Reg(a))
@@ -65225,7 +65225,7 @@ func applySitofpAsCVTDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPS2DQSSErr is (v4i32 (fptosi v4f32:$a)), from X86/VectorConversions.td:143:
 // (fptosi v4f32:$a) => (CVTTPS2DQ_SSErr v4f32:$a)
 func applyFptosiAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2692, v)) {
+	if !(s.Fire(2706, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQSSErr, s.Reg(a))
@@ -65235,7 +65235,7 @@ func applyFptosiAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPS2DQXMMrr is (v4i32 (fptosi v4f32:$a))#2, from X86/VectorConversions.td:143:
 // (fptosi v4f32:$a) => (CVTTPS2DQ_XMMrr v4f32:$a)
 func applyFptosiAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2694, v)) {
+	if !(s.Fire(2708, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQXMMrr, s.Reg(a))
@@ -65245,7 +65245,7 @@ func applyFptosiAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPS2DQYMMrr is (v8i32 (fptosi v8f32:$a)), from X86/VectorConversions.td:143:
 // (fptosi v8f32:$a) => (CVTTPS2DQ_YMMrr v8f32:$a)
 func applyFptosiAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2696, v)) {
+	if !(s.Fire(2710, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQYMMrr, s.Reg(a))
@@ -65255,7 +65255,7 @@ func applyFptosiAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPS2DQZMMrr is (v16i32 (fptosi v16f32:$a)), from X86/VectorConversions.td:143:
 // (fptosi v16f32:$a) => (CVTTPS2DQ_ZMMrr v16f32:$a)
 func applyFptosiAsCVTTPS2DQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2698, v)) {
+	if !(s.Fire(2712, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQZMMrr, s.Reg(a))
@@ -65265,7 +65265,7 @@ func applyFptosiAsCVTTPS2DQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTDQ2PDSSErr is CVTDQ2PD_SSErr, from X86/VectorConversions.td:153:
 // (sitofp_v4i32_v2f64 v4i32:$a) => (CVTDQ2PD_SSErr v4i32:$a)
 func applyCVTDQ2PDSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2701, v)) {
+	if !(s.Fire(2715, v)) {
 		return false
 	}
 	s.Finish(instCVTDQ2PDSSErr, s.Reg(a))
@@ -65275,7 +65275,7 @@ func applyCVTDQ2PDSSErr(s *match.Selector, v, a op.Value) bool {
 // applyCVTDQ2PDXMMrr is CVTDQ2PD_XMMrr, from X86/VectorConversions.td:153:
 // (sitofp_v4i32_v2f64 v4i32:$a) => (CVTDQ2PD_XMMrr v4i32:$a)
 func applyCVTDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2702, v)) {
+	if !(s.Fire(2716, v)) {
 		return false
 	}
 	s.Finish(instCVTDQ2PDXMMrr, s.Reg(a))
@@ -65285,7 +65285,7 @@ func applyCVTDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTDQ2PDYMMrr is (v4f64 (sitofp v4i32:$a)), from X86/VectorConversions.td:143:
 // (sitofp v4i32:$a) => (CVTDQ2PD_YMMrr v4i32:$a)
 func applySitofpAsCVTDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2703, v)) {
+	if !(s.Fire(2717, v)) {
 		return false
 	}
 	s.Finish(instCVTDQ2PDYMMrr, s.Reg(a))
@@ -65295,7 +65295,7 @@ func applySitofpAsCVTDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTDQ2PDZMMrr is (v8f64 (sitofp v8i32:$a)), from X86/VectorConversions.td:143:
 // (sitofp v8i32:$a) => (CVTDQ2PD_ZMMrr v8i32:$a)
 func applySitofpAsCVTDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2705, v)) {
+	if !(s.Fire(2719, v)) {
 		return false
 	}
 	s.Finish(instCVTDQ2PDZMMrr, s.Reg(a))
@@ -65305,7 +65305,7 @@ func applySitofpAsCVTDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTTPD2DQSSErr is CVTTPD2DQ_SSErr, from X86/VectorConversions.td:153:
 // (fptosi_v2f64_v4i32 v2f64:$a) => (CVTTPD2DQ_SSErr v2f64:$a)
 func applyCVTTPD2DQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2708, v)) {
+	if !(s.Fire(2722, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2DQSSErr, s.Reg(a))
@@ -65315,7 +65315,7 @@ func applyCVTTPD2DQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyCVTTPD2DQXMMrr is CVTTPD2DQ_XMMrr, from X86/VectorConversions.td:153:
 // (fptosi_v2f64_v4i32 v2f64:$a) => (CVTTPD2DQ_XMMrr v2f64:$a)
 func applyCVTTPD2DQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2709, v)) {
+	if !(s.Fire(2723, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2DQXMMrr, s.Reg(a))
@@ -65325,7 +65325,7 @@ func applyCVTTPD2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPD2DQYMMrr is (v4i32 (fptosi v4f64:$a)), from X86/VectorConversions.td:143:
 // (fptosi v4f64:$a) => (CVTTPD2DQ_YMMrr v4f64:$a)
 func applyFptosiAsCVTTPD2DQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2710, v)) {
+	if !(s.Fire(2724, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2DQYMMrr, s.Reg(a))
@@ -65335,7 +65335,7 @@ func applyFptosiAsCVTTPD2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPD2DQZMMrr is (v8i32 (fptosi v8f64:$a)), from X86/VectorConversions.td:143:
 // (fptosi v8f64:$a) => (CVTTPD2DQ_ZMMrr v8f64:$a)
 func applyFptosiAsCVTTPD2DQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2712, v)) {
+	if !(s.Fire(2726, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2DQZMMrr, s.Reg(a))
@@ -65345,7 +65345,7 @@ func applyFptosiAsCVTTPD2DQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUDQ2PSXMMrr is (v4f32 (uitofp v4i32:$a)), from X86/VectorConversions.td:143:
 // (uitofp v4i32:$a) => (CVTUDQ2PS_XMMrr v4i32:$a)
 func applyUitofpAsCVTUDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2714, v)) {
+	if !(s.Fire(2728, v)) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PSXMMrr, s.Reg(a))
@@ -65355,7 +65355,7 @@ func applyUitofpAsCVTUDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUDQ2PSYMMrr is (v8f32 (uitofp v8i32:$a)), from X86/VectorConversions.td:143:
 // (uitofp v8i32:$a) => (CVTUDQ2PS_YMMrr v8i32:$a)
 func applyUitofpAsCVTUDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2716, v)) {
+	if !(s.Fire(2730, v)) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PSYMMrr, s.Reg(a))
@@ -65365,7 +65365,7 @@ func applyUitofpAsCVTUDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUDQ2PSZMMrr is (v16f32 (uitofp v16i32:$a)), from X86/VectorConversions.td:143:
 // (uitofp v16i32:$a) => (CVTUDQ2PS_ZMMrr v16i32:$a)
 func applyUitofpAsCVTUDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2718, v)) {
+	if !(s.Fire(2732, v)) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PSZMMrr, s.Reg(a))
@@ -65375,7 +65375,7 @@ func applyUitofpAsCVTUDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPS2UDQXMMrr is (v4i32 (fptoui v4f32:$a)), from X86/VectorConversions.td:143:
 // (fptoui v4f32:$a) => (CVTTPS2UDQ_XMMrr v4f32:$a)
 func applyFptouiAsCVTTPS2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2720, v)) {
+	if !(s.Fire(2734, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2UDQXMMrr, s.Reg(a))
@@ -65385,7 +65385,7 @@ func applyFptouiAsCVTTPS2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPS2UDQYMMrr is (v8i32 (fptoui v8f32:$a)), from X86/VectorConversions.td:143:
 // (fptoui v8f32:$a) => (CVTTPS2UDQ_YMMrr v8f32:$a)
 func applyFptouiAsCVTTPS2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2722, v)) {
+	if !(s.Fire(2736, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2UDQYMMrr, s.Reg(a))
@@ -65395,7 +65395,7 @@ func applyFptouiAsCVTTPS2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPS2UDQZMMrr is (v16i32 (fptoui v16f32:$a)), from X86/VectorConversions.td:143:
 // (fptoui v16f32:$a) => (CVTTPS2UDQ_ZMMrr v16f32:$a)
 func applyFptouiAsCVTTPS2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2724, v)) {
+	if !(s.Fire(2738, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2UDQZMMrr, s.Reg(a))
@@ -65405,7 +65405,7 @@ func applyFptouiAsCVTTPS2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTUDQ2PDXMMrr is CVTUDQ2PD_XMMrr, from X86/VectorConversions.td:153:
 // (uitofp_v4i32_v2f64 v4i32:$a) => (CVTUDQ2PD_XMMrr v4i32:$a)
 func applyCVTUDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2727, v)) {
+	if !(s.Fire(2741, v)) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PDXMMrr, s.Reg(a))
@@ -65415,7 +65415,7 @@ func applyCVTUDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUDQ2PDYMMrr is (v4f64 (uitofp v4i32:$a)), from X86/VectorConversions.td:143:
 // (uitofp v4i32:$a) => (CVTUDQ2PD_YMMrr v4i32:$a)
 func applyUitofpAsCVTUDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2728, v)) {
+	if !(s.Fire(2742, v)) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PDYMMrr, s.Reg(a))
@@ -65425,7 +65425,7 @@ func applyUitofpAsCVTUDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUDQ2PDZMMrr is (v8f64 (uitofp v8i32:$a)), from X86/VectorConversions.td:143:
 // (uitofp v8i32:$a) => (CVTUDQ2PD_ZMMrr v8i32:$a)
 func applyUitofpAsCVTUDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2730, v)) {
+	if !(s.Fire(2744, v)) {
 		return false
 	}
 	s.Finish(instCVTUDQ2PDZMMrr, s.Reg(a))
@@ -65435,7 +65435,7 @@ func applyUitofpAsCVTUDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTTPD2UDQXMMrr is CVTTPD2UDQ_XMMrr, from X86/VectorConversions.td:153:
 // (fptoui_v2f64_v4i32 v2f64:$a) => (CVTTPD2UDQ_XMMrr v2f64:$a)
 func applyCVTTPD2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2733, v)) {
+	if !(s.Fire(2747, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2UDQXMMrr, s.Reg(a))
@@ -65445,7 +65445,7 @@ func applyCVTTPD2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPD2UDQYMMrr is (v4i32 (fptoui v4f64:$a)), from X86/VectorConversions.td:143:
 // (fptoui v4f64:$a) => (CVTTPD2UDQ_YMMrr v4f64:$a)
 func applyFptouiAsCVTTPD2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2734, v)) {
+	if !(s.Fire(2748, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2UDQYMMrr, s.Reg(a))
@@ -65455,7 +65455,7 @@ func applyFptouiAsCVTTPD2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPD2UDQZMMrr is (v8i32 (fptoui v8f64:$a)), from X86/VectorConversions.td:143:
 // (fptoui v8f64:$a) => (CVTTPD2UDQ_ZMMrr v8f64:$a)
 func applyFptouiAsCVTTPD2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2736, v)) {
+	if !(s.Fire(2750, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2UDQZMMrr, s.Reg(a))
@@ -65465,7 +65465,7 @@ func applyFptouiAsCVTTPD2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTQQ2PSXMMrr is CVTQQ2PS_XMMrr, from X86/VectorConversions.td:153:
 // (sitofp_v2i64_v4f32 v2i64:$a) => (CVTQQ2PS_XMMrr v2i64:$a)
 func applyCVTQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2739, v)) {
+	if !(s.Fire(2753, v)) {
 		return false
 	}
 	s.Finish(instCVTQQ2PSXMMrr, s.Reg(a))
@@ -65475,7 +65475,7 @@ func applyCVTQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTQQ2PSYMMrr is (v4f32 (sitofp v4i64:$a)), from X86/VectorConversions.td:143:
 // (sitofp v4i64:$a) => (CVTQQ2PS_YMMrr v4i64:$a)
 func applySitofpAsCVTQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2740, v)) {
+	if !(s.Fire(2754, v)) {
 		return false
 	}
 	s.Finish(instCVTQQ2PSYMMrr, s.Reg(a))
@@ -65485,7 +65485,7 @@ func applySitofpAsCVTQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTQQ2PSZMMrr is (v8f32 (sitofp v8i64:$a)), from X86/VectorConversions.td:143:
 // (sitofp v8i64:$a) => (CVTQQ2PS_ZMMrr v8i64:$a)
 func applySitofpAsCVTQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2742, v)) {
+	if !(s.Fire(2756, v)) {
 		return false
 	}
 	s.Finish(instCVTQQ2PSZMMrr, s.Reg(a))
@@ -65495,7 +65495,7 @@ func applySitofpAsCVTQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTTPS2QQXMMrr is CVTTPS2QQ_XMMrr, from X86/VectorConversions.td:153:
 // (fptosi_v4f32_v2i64 v4f32:$a) => (CVTTPS2QQ_XMMrr v4f32:$a)
 func applyCVTTPS2QQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2745, v)) {
+	if !(s.Fire(2759, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2QQXMMrr, s.Reg(a))
@@ -65505,7 +65505,7 @@ func applyCVTTPS2QQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPS2QQYMMrr is (v4i64 (fptosi v4f32:$a)), from X86/VectorConversions.td:143:
 // (fptosi v4f32:$a) => (CVTTPS2QQ_YMMrr v4f32:$a)
 func applyFptosiAsCVTTPS2QQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2746, v)) {
+	if !(s.Fire(2760, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2QQYMMrr, s.Reg(a))
@@ -65515,7 +65515,7 @@ func applyFptosiAsCVTTPS2QQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPS2QQZMMrr is (v8i64 (fptosi v8f32:$a)), from X86/VectorConversions.td:143:
 // (fptosi v8f32:$a) => (CVTTPS2QQ_ZMMrr v8f32:$a)
 func applyFptosiAsCVTTPS2QQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2748, v)) {
+	if !(s.Fire(2762, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2QQZMMrr, s.Reg(a))
@@ -65525,7 +65525,7 @@ func applyFptosiAsCVTTPS2QQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTQQ2PDXMMrr is (v2f64 (sitofp v2i64:$a)), from X86/VectorConversions.td:143:
 // (sitofp v2i64:$a) => (CVTQQ2PD_XMMrr v2i64:$a)
 func applySitofpAsCVTQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2750, v)) {
+	if !(s.Fire(2764, v)) {
 		return false
 	}
 	s.Finish(instCVTQQ2PDXMMrr, s.Reg(a))
@@ -65535,7 +65535,7 @@ func applySitofpAsCVTQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTQQ2PDYMMrr is (v4f64 (sitofp v4i64:$a)), from X86/VectorConversions.td:143:
 // (sitofp v4i64:$a) => (CVTQQ2PD_YMMrr v4i64:$a)
 func applySitofpAsCVTQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2752, v)) {
+	if !(s.Fire(2766, v)) {
 		return false
 	}
 	s.Finish(instCVTQQ2PDYMMrr, s.Reg(a))
@@ -65545,7 +65545,7 @@ func applySitofpAsCVTQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applySitofpAsCVTQQ2PDZMMrr is (v8f64 (sitofp v8i64:$a)), from X86/VectorConversions.td:143:
 // (sitofp v8i64:$a) => (CVTQQ2PD_ZMMrr v8i64:$a)
 func applySitofpAsCVTQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2754, v)) {
+	if !(s.Fire(2768, v)) {
 		return false
 	}
 	s.Finish(instCVTQQ2PDZMMrr, s.Reg(a))
@@ -65555,7 +65555,7 @@ func applySitofpAsCVTQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPD2QQXMMrr is (v2i64 (fptosi v2f64:$a)), from X86/VectorConversions.td:143:
 // (fptosi v2f64:$a) => (CVTTPD2QQ_XMMrr v2f64:$a)
 func applyFptosiAsCVTTPD2QQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2756, v)) {
+	if !(s.Fire(2770, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2QQXMMrr, s.Reg(a))
@@ -65565,7 +65565,7 @@ func applyFptosiAsCVTTPD2QQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPD2QQYMMrr is (v4i64 (fptosi v4f64:$a)), from X86/VectorConversions.td:143:
 // (fptosi v4f64:$a) => (CVTTPD2QQ_YMMrr v4f64:$a)
 func applyFptosiAsCVTTPD2QQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2758, v)) {
+	if !(s.Fire(2772, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2QQYMMrr, s.Reg(a))
@@ -65575,7 +65575,7 @@ func applyFptosiAsCVTTPD2QQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsCVTTPD2QQZMMrr is (v8i64 (fptosi v8f64:$a)), from X86/VectorConversions.td:143:
 // (fptosi v8f64:$a) => (CVTTPD2QQ_ZMMrr v8f64:$a)
 func applyFptosiAsCVTTPD2QQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2760, v)) {
+	if !(s.Fire(2774, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2QQZMMrr, s.Reg(a))
@@ -65585,7 +65585,7 @@ func applyFptosiAsCVTTPD2QQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTUQQ2PSXMMrr is CVTUQQ2PS_XMMrr, from X86/VectorConversions.td:153:
 // (uitofp_v2i64_v4f32 v2i64:$a) => (CVTUQQ2PS_XMMrr v2i64:$a)
 func applyCVTUQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2763, v)) {
+	if !(s.Fire(2777, v)) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PSXMMrr, s.Reg(a))
@@ -65595,7 +65595,7 @@ func applyCVTUQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUQQ2PSYMMrr is (v4f32 (uitofp v4i64:$a)), from X86/VectorConversions.td:143:
 // (uitofp v4i64:$a) => (CVTUQQ2PS_YMMrr v4i64:$a)
 func applyUitofpAsCVTUQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2764, v)) {
+	if !(s.Fire(2778, v)) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PSYMMrr, s.Reg(a))
@@ -65605,7 +65605,7 @@ func applyUitofpAsCVTUQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUQQ2PSZMMrr is (v8f32 (uitofp v8i64:$a)), from X86/VectorConversions.td:143:
 // (uitofp v8i64:$a) => (CVTUQQ2PS_ZMMrr v8i64:$a)
 func applyUitofpAsCVTUQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2766, v)) {
+	if !(s.Fire(2780, v)) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PSZMMrr, s.Reg(a))
@@ -65615,7 +65615,7 @@ func applyUitofpAsCVTUQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyCVTTPS2UQQXMMrr is CVTTPS2UQQ_XMMrr, from X86/VectorConversions.td:153:
 // (fptoui_v4f32_v2i64 v4f32:$a) => (CVTTPS2UQQ_XMMrr v4f32:$a)
 func applyCVTTPS2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2769, v)) {
+	if !(s.Fire(2783, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2UQQXMMrr, s.Reg(a))
@@ -65625,7 +65625,7 @@ func applyCVTTPS2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPS2UQQYMMrr is (v4i64 (fptoui v4f32:$a)), from X86/VectorConversions.td:143:
 // (fptoui v4f32:$a) => (CVTTPS2UQQ_YMMrr v4f32:$a)
 func applyFptouiAsCVTTPS2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2770, v)) {
+	if !(s.Fire(2784, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2UQQYMMrr, s.Reg(a))
@@ -65635,7 +65635,7 @@ func applyFptouiAsCVTTPS2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPS2UQQZMMrr is (v8i64 (fptoui v8f32:$a)), from X86/VectorConversions.td:143:
 // (fptoui v8f32:$a) => (CVTTPS2UQQ_ZMMrr v8f32:$a)
 func applyFptouiAsCVTTPS2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2772, v)) {
+	if !(s.Fire(2786, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2UQQZMMrr, s.Reg(a))
@@ -65645,7 +65645,7 @@ func applyFptouiAsCVTTPS2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUQQ2PDXMMrr is (v2f64 (uitofp v2i64:$a)), from X86/VectorConversions.td:143:
 // (uitofp v2i64:$a) => (CVTUQQ2PD_XMMrr v2i64:$a)
 func applyUitofpAsCVTUQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2774, v)) {
+	if !(s.Fire(2788, v)) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PDXMMrr, s.Reg(a))
@@ -65655,7 +65655,7 @@ func applyUitofpAsCVTUQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUQQ2PDYMMrr is (v4f64 (uitofp v4i64:$a)), from X86/VectorConversions.td:143:
 // (uitofp v4i64:$a) => (CVTUQQ2PD_YMMrr v4i64:$a)
 func applyUitofpAsCVTUQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2776, v)) {
+	if !(s.Fire(2790, v)) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PDYMMrr, s.Reg(a))
@@ -65665,7 +65665,7 @@ func applyUitofpAsCVTUQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyUitofpAsCVTUQQ2PDZMMrr is (v8f64 (uitofp v8i64:$a)), from X86/VectorConversions.td:143:
 // (uitofp v8i64:$a) => (CVTUQQ2PD_ZMMrr v8i64:$a)
 func applyUitofpAsCVTUQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2778, v)) {
+	if !(s.Fire(2792, v)) {
 		return false
 	}
 	s.Finish(instCVTUQQ2PDZMMrr, s.Reg(a))
@@ -65675,7 +65675,7 @@ func applyUitofpAsCVTUQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPD2UQQXMMrr is (v2i64 (fptoui v2f64:$a)), from X86/VectorConversions.td:143:
 // (fptoui v2f64:$a) => (CVTTPD2UQQ_XMMrr v2f64:$a)
 func applyFptouiAsCVTTPD2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2780, v)) {
+	if !(s.Fire(2794, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2UQQXMMrr, s.Reg(a))
@@ -65685,7 +65685,7 @@ func applyFptouiAsCVTTPD2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPD2UQQYMMrr is (v4i64 (fptoui v4f64:$a)), from X86/VectorConversions.td:143:
 // (fptoui v4f64:$a) => (CVTTPD2UQQ_YMMrr v4f64:$a)
 func applyFptouiAsCVTTPD2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2782, v)) {
+	if !(s.Fire(2796, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2UQQYMMrr, s.Reg(a))
@@ -65695,7 +65695,7 @@ func applyFptouiAsCVTTPD2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsCVTTPD2UQQZMMrr is (v8i64 (fptoui v8f64:$a)), from X86/VectorConversions.td:143:
 // (fptoui v8f64:$a) => (CVTTPD2UQQ_ZMMrr v8f64:$a)
 func applyFptouiAsCVTTPD2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2784, v)) {
+	if !(s.Fire(2798, v)) {
 		return false
 	}
 	s.Finish(instCVTTPD2UQQZMMrr, s.Reg(a))
@@ -65705,7 +65705,7 @@ func applyFptouiAsCVTTPD2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
 // applyTruncateToIntAsCVTTPS2DQSSErr is (v4i32 (truncate_to_int v4f32:$a)), from X86/VectorConversions.td:158:
 // (truncate_to_int v4f32:$a) => (CVTTPS2DQ_SSErr v4f32:$a)
 func applyTruncateToIntAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2786, v)) {
+	if !(s.Fire(2800, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQSSErr, s.Reg(a))
@@ -65715,7 +65715,7 @@ func applyTruncateToIntAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
 // applyTruncateToIntAsCVTTPS2DQXMMrr is (v4i32 (truncate_to_int v4f32:$a))#2, from X86/VectorConversions.td:158:
 // (truncate_to_int v4f32:$a) => (CVTTPS2DQ_XMMrr v4f32:$a)
 func applyTruncateToIntAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2787, v)) {
+	if !(s.Fire(2801, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQXMMrr, s.Reg(a))
@@ -65725,7 +65725,7 @@ func applyTruncateToIntAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 // applyTruncateToIntAsCVTTPS2DQYMMrr is (v8i32 (truncate_to_int v8f32:$a)), from X86/VectorConversions.td:158:
 // (truncate_to_int v8f32:$a) => (CVTTPS2DQ_YMMrr v8f32:$a)
 func applyTruncateToIntAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2788, v)) {
+	if !(s.Fire(2802, v)) {
 		return false
 	}
 	s.Finish(instCVTTPS2DQYMMrr, s.Reg(a))
@@ -65735,7 +65735,7 @@ func applyTruncateToIntAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 // applyBroadcastV4f32AsBROADCASTPSXMMrr is (v4f32 (broadcast_v4f32 v4f32:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v4f32 v4f32:$a) => (BROADCASTPS_XMMrr v4f32:$a)
 func applyBroadcastV4f32AsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2812, v)) {
+	if !(s.Fire(2828, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTPSXMMrr, s.Reg(a))
@@ -65745,7 +65745,7 @@ func applyBroadcastV4f32AsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V4f32 is VPERMT2_v4f32, from X86/VectorShuffles.td:116:
 // (look_up_both_v4f32 v4f32:$a, v4f32:$b, v4i32:$i) => (VPERMT2_v4f32 v4f32:$a, v4f32:$b, v4i32:$i)
 func applyVPERMT2V4f32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2813, v)) {
+	if !(s.Fire(2829, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V4f32, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -65755,7 +65755,7 @@ func applyVPERMT2V4f32(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV2f64AsBROADCASTPDXMMrr is (v2f64 (broadcast_v2f64 v2f64:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v2f64 v2f64:$a) => (BROADCASTPD_XMMrr v2f64:$a)
 func applyBroadcastV2f64AsBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2814, v)) {
+	if !(s.Fire(2830, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTPDXMMrr, s.Reg(a))
@@ -65765,7 +65765,7 @@ func applyBroadcastV2f64AsBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V2f64 is VPERMT2_v2f64, from X86/VectorShuffles.td:116:
 // (look_up_both_v2f64 v2f64:$a, v2f64:$b, v2i64:$i) => (VPERMT2_v2f64 v2f64:$a, v2f64:$b, v2i64:$i)
 func applyVPERMT2V2f64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2815, v)) {
+	if !(s.Fire(2831, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V2f64, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -65775,7 +65775,7 @@ func applyVPERMT2V2f64(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV16i8AsBROADCASTBXMMrr is (v16i8 (broadcast_v16i8 v16i8:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v16i8 v16i8:$a) => (BROADCASTB_XMMrr v16i8:$a)
 func applyBroadcastV16i8AsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2816, v)) {
+	if !(s.Fire(2832, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTBXMMrr, s.Reg(a))
@@ -65785,7 +65785,7 @@ func applyBroadcastV16i8AsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool
 // applyBroadcastV8i16AsBROADCASTWXMMrr is (v8i16 (broadcast_v8i16 v8i16:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v8i16 v8i16:$a) => (BROADCASTW_XMMrr v8i16:$a)
 func applyBroadcastV8i16AsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2817, v)) {
+	if !(s.Fire(2833, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTWXMMrr, s.Reg(a))
@@ -65795,7 +65795,7 @@ func applyBroadcastV8i16AsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool
 // applyVPERMT2V8i16 is VPERMT2_v8i16, from X86/VectorShuffles.td:116:
 // (look_up_both_v8i16 v8i16:$a, v8i16:$b, v8i16:$i) => (VPERMT2_v8i16 v8i16:$a, v8i16:$b, v8i16:$i)
 func applyVPERMT2V8i16(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2818, v)) {
+	if !(s.Fire(2834, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V8i16, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -65805,7 +65805,7 @@ func applyVPERMT2V8i16(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV4i32AsBROADCASTDXMMrr is (v4i32 (broadcast_v4i32 v4i32:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v4i32 v4i32:$a) => (BROADCASTD_XMMrr v4i32:$a)
 func applyBroadcastV4i32AsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2819, v)) {
+	if !(s.Fire(2835, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTDXMMrr, s.Reg(a))
@@ -65815,7 +65815,7 @@ func applyBroadcastV4i32AsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool
 // applyVPERMT2V4i32 is VPERMT2_v4i32, from X86/VectorShuffles.td:116:
 // (look_up_both_v4i32 v4i32:$a, v4i32:$b, v4i32:$i) => (VPERMT2_v4i32 v4i32:$a, v4i32:$b, v4i32:$i)
 func applyVPERMT2V4i32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2820, v)) {
+	if !(s.Fire(2836, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V4i32, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -65825,7 +65825,7 @@ func applyVPERMT2V4i32(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV2i64AsBROADCASTQXMMrr is (v2i64 (broadcast_v2i64 v2i64:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v2i64 v2i64:$a) => (BROADCASTQ_XMMrr v2i64:$a)
 func applyBroadcastV2i64AsBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2821, v)) {
+	if !(s.Fire(2837, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTQXMMrr, s.Reg(a))
@@ -65835,7 +65835,7 @@ func applyBroadcastV2i64AsBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool
 // applyVPERMT2V2i64 is VPERMT2_v2i64, from X86/VectorShuffles.td:116:
 // (look_up_both_v2i64 v2i64:$a, v2i64:$b, v2i64:$i) => (VPERMT2_v2i64 v2i64:$a, v2i64:$b, v2i64:$i)
 func applyVPERMT2V2i64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2822, v)) {
+	if !(s.Fire(2838, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V2i64, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -65845,7 +65845,7 @@ func applyVPERMT2V2i64(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV8f32AsBROADCASTPSYMMrr is (v8f32 (broadcast_v8f32 v8f32:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v8f32 v8f32:$a) => (BROADCASTPS_YMMrr v8f32:$a)
 func applyBroadcastV8f32AsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2833, v)) {
+	if !(s.Fire(2849, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTPSYMMrr, s.Reg(a))
@@ -65855,7 +65855,7 @@ func applyBroadcastV8f32AsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V8f32 is VPERMT2_v8f32, from X86/VectorShuffles.td:116:
 // (look_up_both_v8f32 v8f32:$a, v8f32:$b, v8i32:$i) => (VPERMT2_v8f32 v8f32:$a, v8f32:$b, v8i32:$i)
 func applyVPERMT2V8f32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2834, v)) {
+	if !(s.Fire(2850, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V8f32, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -65865,7 +65865,7 @@ func applyVPERMT2V8f32(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV4f64AsBROADCASTPDYMMrr is (v4f64 (broadcast_v4f64 v4f64:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v4f64 v4f64:$a) => (BROADCASTPD_YMMrr v4f64:$a)
 func applyBroadcastV4f64AsBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2835, v)) {
+	if !(s.Fire(2851, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTPDYMMrr, s.Reg(a))
@@ -65875,7 +65875,7 @@ func applyBroadcastV4f64AsBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V4f64 is VPERMT2_v4f64, from X86/VectorShuffles.td:116:
 // (look_up_both_v4f64 v4f64:$a, v4f64:$b, v4i64:$i) => (VPERMT2_v4f64 v4f64:$a, v4f64:$b, v4i64:$i)
 func applyVPERMT2V4f64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2836, v)) {
+	if !(s.Fire(2852, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V4f64, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -65885,7 +65885,7 @@ func applyVPERMT2V4f64(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV32i8AsBROADCASTBYMMrr is (v32i8 (broadcast_v32i8 v32i8:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v32i8 v32i8:$a) => (BROADCASTB_YMMrr v32i8:$a)
 func applyBroadcastV32i8AsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2837, v)) {
+	if !(s.Fire(2853, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTBYMMrr, s.Reg(a))
@@ -65895,7 +65895,7 @@ func applyBroadcastV32i8AsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool
 // applyBroadcastV16i16AsBROADCASTWYMMrr is (v16i16 (broadcast_v16i16 v16i16:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v16i16 v16i16:$a) => (BROADCASTW_YMMrr v16i16:$a)
 func applyBroadcastV16i16AsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2838, v)) {
+	if !(s.Fire(2854, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTWYMMrr, s.Reg(a))
@@ -65905,7 +65905,7 @@ func applyBroadcastV16i16AsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V16i16 is VPERMT2_v16i16, from X86/VectorShuffles.td:116:
 // (look_up_both_v16i16 v16i16:$a, v16i16:$b, v16i16:$i) => (VPERMT2_v16i16 v16i16:$a, v16i16:$b, v16i16:$i)
 func applyVPERMT2V16i16(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2839, v)) {
+	if !(s.Fire(2855, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V16i16, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -65915,7 +65915,7 @@ func applyVPERMT2V16i16(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV8i32AsBROADCASTDYMMrr is (v8i32 (broadcast_v8i32 v8i32:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v8i32 v8i32:$a) => (BROADCASTD_YMMrr v8i32:$a)
 func applyBroadcastV8i32AsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2840, v)) {
+	if !(s.Fire(2856, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTDYMMrr, s.Reg(a))
@@ -65925,7 +65925,7 @@ func applyBroadcastV8i32AsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool
 // applyVPERMT2V8i32 is VPERMT2_v8i32, from X86/VectorShuffles.td:116:
 // (look_up_both_v8i32 v8i32:$a, v8i32:$b, v8i32:$i) => (VPERMT2_v8i32 v8i32:$a, v8i32:$b, v8i32:$i)
 func applyVPERMT2V8i32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2841, v)) {
+	if !(s.Fire(2857, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V8i32, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -65935,7 +65935,7 @@ func applyVPERMT2V8i32(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV4i64AsBROADCASTQYMMrr is (v4i64 (broadcast_v4i64 v4i64:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v4i64 v4i64:$a) => (BROADCASTQ_YMMrr v4i64:$a)
 func applyBroadcastV4i64AsBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2842, v)) {
+	if !(s.Fire(2858, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTQYMMrr, s.Reg(a))
@@ -65945,7 +65945,7 @@ func applyBroadcastV4i64AsBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool
 // applyVPERMT2V4i64 is VPERMT2_v4i64, from X86/VectorShuffles.td:116:
 // (look_up_both_v4i64 v4i64:$a, v4i64:$b, v4i64:$i) => (VPERMT2_v4i64 v4i64:$a, v4i64:$b, v4i64:$i)
 func applyVPERMT2V4i64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2843, v)) {
+	if !(s.Fire(2859, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V4i64, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -65955,7 +65955,7 @@ func applyVPERMT2V4i64(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV16f32AsBROADCASTPSZMMrr is (v16f32 (broadcast_v16f32 v16f32:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v16f32 v16f32:$a) => (BROADCASTPS_ZMMrr v16f32:$a)
 func applyBroadcastV16f32AsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2854, v)) {
+	if !(s.Fire(2870, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTPSZMMrr, s.Reg(a))
@@ -65965,7 +65965,7 @@ func applyBroadcastV16f32AsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bo
 // applyVPERMT2V16f32 is VPERMT2_v16f32, from X86/VectorShuffles.td:116:
 // (look_up_both_v16f32 v16f32:$a, v16f32:$b, v16i32:$i) => (VPERMT2_v16f32 v16f32:$a, v16f32:$b, v16i32:$i)
 func applyVPERMT2V16f32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2855, v)) {
+	if !(s.Fire(2871, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V16f32, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -65975,7 +65975,7 @@ func applyVPERMT2V16f32(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV8f64AsBROADCASTPDZMMrr is (v8f64 (broadcast_v8f64 v8f64:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v8f64 v8f64:$a) => (BROADCASTPD_ZMMrr v8f64:$a)
 func applyBroadcastV8f64AsBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2856, v)) {
+	if !(s.Fire(2872, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTPDZMMrr, s.Reg(a))
@@ -65985,7 +65985,7 @@ func applyBroadcastV8f64AsBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V8f64 is VPERMT2_v8f64, from X86/VectorShuffles.td:116:
 // (look_up_both_v8f64 v8f64:$a, v8f64:$b, v8i64:$i) => (VPERMT2_v8f64 v8f64:$a, v8f64:$b, v8i64:$i)
 func applyVPERMT2V8f64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2857, v)) {
+	if !(s.Fire(2873, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V8f64, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -65995,7 +65995,7 @@ func applyVPERMT2V8f64(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV64i8AsBROADCASTBZMMrr is (v64i8 (broadcast_v64i8 v64i8:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v64i8 v64i8:$a) => (BROADCASTB_ZMMrr v64i8:$a)
 func applyBroadcastV64i8AsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2858, v)) {
+	if !(s.Fire(2874, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTBZMMrr, s.Reg(a))
@@ -66005,7 +66005,7 @@ func applyBroadcastV64i8AsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool
 // applyBroadcastV32i16AsBROADCASTWZMMrr is (v32i16 (broadcast_v32i16 v32i16:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v32i16 v32i16:$a) => (BROADCASTW_ZMMrr v32i16:$a)
 func applyBroadcastV32i16AsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2859, v)) {
+	if !(s.Fire(2875, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTWZMMrr, s.Reg(a))
@@ -66015,7 +66015,7 @@ func applyBroadcastV32i16AsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V32i16 is VPERMT2_v32i16, from X86/VectorShuffles.td:116:
 // (look_up_both_v32i16 v32i16:$a, v32i16:$b, v32i16:$i) => (VPERMT2_v32i16 v32i16:$a, v32i16:$b, v32i16:$i)
 func applyVPERMT2V32i16(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2860, v)) {
+	if !(s.Fire(2876, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V32i16, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -66025,7 +66025,7 @@ func applyVPERMT2V32i16(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV16i32AsBROADCASTDZMMrr is (v16i32 (broadcast_v16i32 v16i32:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v16i32 v16i32:$a) => (BROADCASTD_ZMMrr v16i32:$a)
 func applyBroadcastV16i32AsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2861, v)) {
+	if !(s.Fire(2877, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTDZMMrr, s.Reg(a))
@@ -66035,7 +66035,7 @@ func applyBroadcastV16i32AsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) boo
 // applyVPERMT2V16i32 is VPERMT2_v16i32, from X86/VectorShuffles.td:116:
 // (look_up_both_v16i32 v16i32:$a, v16i32:$b, v16i32:$i) => (VPERMT2_v16i32 v16i32:$a, v16i32:$b, v16i32:$i)
 func applyVPERMT2V16i32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2862, v)) {
+	if !(s.Fire(2878, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V16i32, s.Reg(a), s.Reg(b), s.Reg(i))
@@ -66045,7 +66045,7 @@ func applyVPERMT2V16i32(s *match.Selector, v, a, b, i op.Value) bool {
 // applyBroadcastV8i64AsBROADCASTQZMMrr is (v8i64 (broadcast_v8i64 v8i64:$a)), from X86/VectorShuffles.td:105:
 // (broadcast_v8i64 v8i64:$a) => (BROADCASTQ_ZMMrr v8i64:$a)
 func applyBroadcastV8i64AsBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2863, v)) {
+	if !(s.Fire(2879, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTQZMMrr, s.Reg(a))
@@ -66055,727 +66055,727 @@ func applyBroadcastV8i64AsBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool
 // applyVPERMT2V8i64 is VPERMT2_v8i64, from X86/VectorShuffles.td:116:
 // (look_up_both_v8i64 v8i64:$a, v8i64:$b, v8i64:$i) => (VPERMT2_v8i64 v8i64:$a, v8i64:$b, v8i64:$i)
 func applyVPERMT2V8i64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2864, v)) {
+	if !(s.Fire(2880, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V8i64, s.Reg(a), s.Reg(b), s.Reg(i))
 	return true
 }
 
-// applyLowHalvesV4f64AsVINSERT256128rr is (v4f64 (low_halves_v4f64 v4f64:$a, v4f64:$b)), from X86/VectorShuffles.td:147:
+// applyLowHalvesV4f64AsVINSERT256128rr is (v4f64 (low_halves_v4f64 v4f64:$a, v4f64:$b)), from X86/VectorShuffles.td:155:
 // (low_halves_v4f64 v4f64:$a, v4f64:$b) => (VINSERT256_128rr v4f64:$a, v4f64:$b)
 func applyLowHalvesV4f64AsVINSERT256128rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2873, v)) {
+	if !(s.Fire(2891, v)) {
 		return false
 	}
 	s.Finish(instVINSERT256128rr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyLowHalvesV8f64AsVINSERT512256rr is (v8f64 (low_halves_v8f64 v8f64:$a, v8f64:$b)), from X86/VectorShuffles.td:148:
+// applyLowHalvesV8f64AsVINSERT512256rr is (v8f64 (low_halves_v8f64 v8f64:$a, v8f64:$b)), from X86/VectorShuffles.td:156:
 // (low_halves_v8f64 v8f64:$a, v8f64:$b) => (VINSERT512_256rr v8f64:$a, v8f64:$b)
 func applyLowHalvesV8f64AsVINSERT512256rr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2874, v)) {
+	if !(s.Fire(2892, v)) {
 		return false
 	}
 	s.Finish(instVINSERT512256rr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64SSErr is INTERLEAVE_HIGH_V2F64_SSErr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2F64SSErr is INTERLEAVE_HIGH_V2F64_SSErr, from X86/VectorShuffles.td:184:
 // (interleave_high_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_HIGH_V2F64_SSErr v2f64:$a, v2f64:$b)
 func applyINTERLEAVEHIGHV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2897, v)) {
+	if !(s.Fire(2915, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2F64SSErr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64XMMrr is INTERLEAVE_HIGH_V2F64_XMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2F64XMMrr is INTERLEAVE_HIGH_V2F64_XMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_HIGH_V2F64_XMMrr v2f64:$a, v2f64:$b)
 func applyINTERLEAVEHIGHV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2899, v)) {
+	if !(s.Fire(2917, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2F64XMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64SSErr is INTERLEAVE_HIGH_V2I64_SSErr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2I64SSErr is INTERLEAVE_HIGH_V2I64_SSErr, from X86/VectorShuffles.td:184:
 // (interleave_high_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_HIGH_V2I64_SSErr v2i64:$a, v2i64:$b)
 func applyINTERLEAVEHIGHV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2901, v)) {
+	if !(s.Fire(2919, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2I64SSErr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64XMMrr is INTERLEAVE_HIGH_V2I64_XMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV2I64XMMrr is INTERLEAVE_HIGH_V2I64_XMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_HIGH_V2I64_XMMrr v2i64:$a, v2i64:$b)
 func applyINTERLEAVEHIGHV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2903, v)) {
+	if !(s.Fire(2921, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV2I64XMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32SSErr is INTERLEAVE_HIGH_V4F32_SSErr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4F32SSErr is INTERLEAVE_HIGH_V4F32_SSErr, from X86/VectorShuffles.td:184:
 // (interleave_high_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_HIGH_V4F32_SSErr v4f32:$a, v4f32:$b)
 func applyINTERLEAVEHIGHV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2905, v)) {
+	if !(s.Fire(2923, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4F32SSErr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32XMMrr is INTERLEAVE_HIGH_V4F32_XMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4F32XMMrr is INTERLEAVE_HIGH_V4F32_XMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_HIGH_V4F32_XMMrr v4f32:$a, v4f32:$b)
 func applyINTERLEAVEHIGHV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2907, v)) {
+	if !(s.Fire(2925, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4F32XMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F64YMMrr is INTERLEAVE_HIGH_V4F64_YMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4F64YMMrr is INTERLEAVE_HIGH_V4F64_YMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v4f64 v4f64:$a, v4f64:$b) => (INTERLEAVE_HIGH_V4F64_YMMrr v4f64:$a, v4f64:$b)
 func applyINTERLEAVEHIGHV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2909, v)) {
+	if !(s.Fire(2927, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4F64YMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32SSErr is INTERLEAVE_HIGH_V4I32_SSErr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4I32SSErr is INTERLEAVE_HIGH_V4I32_SSErr, from X86/VectorShuffles.td:184:
 // (interleave_high_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_HIGH_V4I32_SSErr v4i32:$a, v4i32:$b)
 func applyINTERLEAVEHIGHV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2911, v)) {
+	if !(s.Fire(2929, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4I32SSErr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32XMMrr is INTERLEAVE_HIGH_V4I32_XMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4I32XMMrr is INTERLEAVE_HIGH_V4I32_XMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_HIGH_V4I32_XMMrr v4i32:$a, v4i32:$b)
 func applyINTERLEAVEHIGHV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2913, v)) {
+	if !(s.Fire(2931, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4I32XMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I64YMMrr is INTERLEAVE_HIGH_V4I64_YMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV4I64YMMrr is INTERLEAVE_HIGH_V4I64_YMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v4i64 v4i64:$a, v4i64:$b) => (INTERLEAVE_HIGH_V4I64_YMMrr v4i64:$a, v4i64:$b)
 func applyINTERLEAVEHIGHV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2915, v)) {
+	if !(s.Fire(2933, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV4I64YMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F32YMMrr is INTERLEAVE_HIGH_V8F32_YMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8F32YMMrr is INTERLEAVE_HIGH_V8F32_YMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v8f32 v8f32:$a, v8f32:$b) => (INTERLEAVE_HIGH_V8F32_YMMrr v8f32:$a, v8f32:$b)
 func applyINTERLEAVEHIGHV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2917, v)) {
+	if !(s.Fire(2935, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8F32YMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F64ZMMrr is INTERLEAVE_HIGH_V8F64_ZMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8F64ZMMrr is INTERLEAVE_HIGH_V8F64_ZMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v8f64 v8f64:$a, v8f64:$b) => (INTERLEAVE_HIGH_V8F64_ZMMrr v8f64:$a, v8f64:$b)
 func applyINTERLEAVEHIGHV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2919, v)) {
+	if !(s.Fire(2937, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8F64ZMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16SSErr is INTERLEAVE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I16SSErr is INTERLEAVE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:184:
 // (interleave_high_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_HIGH_V8I16_SSErr v8i16:$a, v8i16:$b)
 func applyINTERLEAVEHIGHV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2921, v)) {
+	if !(s.Fire(2939, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I16SSErr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16XMMrr is INTERLEAVE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I16XMMrr is INTERLEAVE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_HIGH_V8I16_XMMrr v8i16:$a, v8i16:$b)
 func applyINTERLEAVEHIGHV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2923, v)) {
+	if !(s.Fire(2941, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I16XMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I32YMMrr is INTERLEAVE_HIGH_V8I32_YMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I32YMMrr is INTERLEAVE_HIGH_V8I32_YMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v8i32 v8i32:$a, v8i32:$b) => (INTERLEAVE_HIGH_V8I32_YMMrr v8i32:$a, v8i32:$b)
 func applyINTERLEAVEHIGHV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2925, v)) {
+	if !(s.Fire(2943, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I32YMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I64ZMMrr is INTERLEAVE_HIGH_V8I64_ZMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV8I64ZMMrr is INTERLEAVE_HIGH_V8I64_ZMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v8i64 v8i64:$a, v8i64:$b) => (INTERLEAVE_HIGH_V8I64_ZMMrr v8i64:$a, v8i64:$b)
 func applyINTERLEAVEHIGHV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2927, v)) {
+	if !(s.Fire(2945, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV8I64ZMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV16F32ZMMrr is INTERLEAVE_HIGH_V16F32_ZMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16F32ZMMrr is INTERLEAVE_HIGH_V16F32_ZMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v16f32 v16f32:$a, v16f32:$b) => (INTERLEAVE_HIGH_V16F32_ZMMrr v16f32:$a, v16f32:$b)
 func applyINTERLEAVEHIGHV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2929, v)) {
+	if !(s.Fire(2947, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16F32ZMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8SSErr is INTERLEAVE_HIGH_V16I8_SSErr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I8SSErr is INTERLEAVE_HIGH_V16I8_SSErr, from X86/VectorShuffles.td:184:
 // (interleave_high_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_HIGH_V16I8_SSErr v16i8:$a, v16i8:$b)
 func applyINTERLEAVEHIGHV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2931, v)) {
+	if !(s.Fire(2949, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I8SSErr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8XMMrr is INTERLEAVE_HIGH_V16I8_XMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I8XMMrr is INTERLEAVE_HIGH_V16I8_XMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_HIGH_V16I8_XMMrr v16i8:$a, v16i8:$b)
 func applyINTERLEAVEHIGHV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2933, v)) {
+	if !(s.Fire(2951, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I8XMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I16YMMrr is INTERLEAVE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I16YMMrr is INTERLEAVE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v16i16 v16i16:$a, v16i16:$b) => (INTERLEAVE_HIGH_V16I16_YMMrr v16i16:$a, v16i16:$b)
 func applyINTERLEAVEHIGHV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2935, v)) {
+	if !(s.Fire(2953, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I16YMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I32ZMMrr is INTERLEAVE_HIGH_V16I32_ZMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV16I32ZMMrr is INTERLEAVE_HIGH_V16I32_ZMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v16i32 v16i32:$a, v16i32:$b) => (INTERLEAVE_HIGH_V16I32_ZMMrr v16i32:$a, v16i32:$b)
 func applyINTERLEAVEHIGHV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2937, v)) {
+	if !(s.Fire(2955, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV16I32ZMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I8YMMrr is INTERLEAVE_HIGH_V32I8_YMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV32I8YMMrr is INTERLEAVE_HIGH_V32I8_YMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v32i8 v32i8:$a, v32i8:$b) => (INTERLEAVE_HIGH_V32I8_YMMrr v32i8:$a, v32i8:$b)
 func applyINTERLEAVEHIGHV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2939, v)) {
+	if !(s.Fire(2957, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV32I8YMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I16ZMMrr is INTERLEAVE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV32I16ZMMrr is INTERLEAVE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v32i16 v32i16:$a, v32i16:$b) => (INTERLEAVE_HIGH_V32I16_ZMMrr v32i16:$a, v32i16:$b)
 func applyINTERLEAVEHIGHV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2941, v)) {
+	if !(s.Fire(2959, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV32I16ZMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVEHIGHV64I8ZMMrr is INTERLEAVE_HIGH_V64I8_ZMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVEHIGHV64I8ZMMrr is INTERLEAVE_HIGH_V64I8_ZMMrr, from X86/VectorShuffles.td:184:
 // (interleave_high_v64i8 v64i8:$a, v64i8:$b) => (INTERLEAVE_HIGH_V64I8_ZMMrr v64i8:$a, v64i8:$b)
 func applyINTERLEAVEHIGHV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2943, v)) {
+	if !(s.Fire(2961, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVEHIGHV64I8ZMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV2F64SSErr is INTERLEAVE_LOW_V2F64_SSErr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2F64SSErr is INTERLEAVE_LOW_V2F64_SSErr, from X86/VectorShuffles.td:184:
 // (interleave_low_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_LOW_V2F64_SSErr v2f64:$a, v2f64:$b)
 func applyINTERLEAVELOWV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2945, v)) {
+	if !(s.Fire(2963, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2F64SSErr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV2F64XMMrr is INTERLEAVE_LOW_V2F64_XMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2F64XMMrr is INTERLEAVE_LOW_V2F64_XMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_LOW_V2F64_XMMrr v2f64:$a, v2f64:$b)
 func applyINTERLEAVELOWV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2947, v)) {
+	if !(s.Fire(2965, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2F64XMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV2I64SSErr is INTERLEAVE_LOW_V2I64_SSErr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2I64SSErr is INTERLEAVE_LOW_V2I64_SSErr, from X86/VectorShuffles.td:184:
 // (interleave_low_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_LOW_V2I64_SSErr v2i64:$a, v2i64:$b)
 func applyINTERLEAVELOWV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2949, v)) {
+	if !(s.Fire(2967, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2I64SSErr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV2I64XMMrr is INTERLEAVE_LOW_V2I64_XMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV2I64XMMrr is INTERLEAVE_LOW_V2I64_XMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_LOW_V2I64_XMMrr v2i64:$a, v2i64:$b)
 func applyINTERLEAVELOWV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2951, v)) {
+	if !(s.Fire(2969, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV2I64XMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV4F32SSErr is INTERLEAVE_LOW_V4F32_SSErr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4F32SSErr is INTERLEAVE_LOW_V4F32_SSErr, from X86/VectorShuffles.td:184:
 // (interleave_low_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_LOW_V4F32_SSErr v4f32:$a, v4f32:$b)
 func applyINTERLEAVELOWV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2953, v)) {
+	if !(s.Fire(2971, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4F32SSErr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV4F32XMMrr is INTERLEAVE_LOW_V4F32_XMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4F32XMMrr is INTERLEAVE_LOW_V4F32_XMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_LOW_V4F32_XMMrr v4f32:$a, v4f32:$b)
 func applyINTERLEAVELOWV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2955, v)) {
+	if !(s.Fire(2973, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4F32XMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV4F64YMMrr is INTERLEAVE_LOW_V4F64_YMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4F64YMMrr is INTERLEAVE_LOW_V4F64_YMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v4f64 v4f64:$a, v4f64:$b) => (INTERLEAVE_LOW_V4F64_YMMrr v4f64:$a, v4f64:$b)
 func applyINTERLEAVELOWV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2957, v)) {
+	if !(s.Fire(2975, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4F64YMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV4I32SSErr is INTERLEAVE_LOW_V4I32_SSErr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4I32SSErr is INTERLEAVE_LOW_V4I32_SSErr, from X86/VectorShuffles.td:184:
 // (interleave_low_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_LOW_V4I32_SSErr v4i32:$a, v4i32:$b)
 func applyINTERLEAVELOWV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2959, v)) {
+	if !(s.Fire(2977, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4I32SSErr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV4I32XMMrr is INTERLEAVE_LOW_V4I32_XMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4I32XMMrr is INTERLEAVE_LOW_V4I32_XMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_LOW_V4I32_XMMrr v4i32:$a, v4i32:$b)
 func applyINTERLEAVELOWV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2961, v)) {
+	if !(s.Fire(2979, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4I32XMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV4I64YMMrr is INTERLEAVE_LOW_V4I64_YMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV4I64YMMrr is INTERLEAVE_LOW_V4I64_YMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v4i64 v4i64:$a, v4i64:$b) => (INTERLEAVE_LOW_V4I64_YMMrr v4i64:$a, v4i64:$b)
 func applyINTERLEAVELOWV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2963, v)) {
+	if !(s.Fire(2981, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV4I64YMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV8F32YMMrr is INTERLEAVE_LOW_V8F32_YMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8F32YMMrr is INTERLEAVE_LOW_V8F32_YMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v8f32 v8f32:$a, v8f32:$b) => (INTERLEAVE_LOW_V8F32_YMMrr v8f32:$a, v8f32:$b)
 func applyINTERLEAVELOWV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2965, v)) {
+	if !(s.Fire(2983, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8F32YMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV8F64ZMMrr is INTERLEAVE_LOW_V8F64_ZMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8F64ZMMrr is INTERLEAVE_LOW_V8F64_ZMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v8f64 v8f64:$a, v8f64:$b) => (INTERLEAVE_LOW_V8F64_ZMMrr v8f64:$a, v8f64:$b)
 func applyINTERLEAVELOWV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2967, v)) {
+	if !(s.Fire(2985, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8F64ZMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV8I16SSErr is INTERLEAVE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I16SSErr is INTERLEAVE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:184:
 // (interleave_low_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_LOW_V8I16_SSErr v8i16:$a, v8i16:$b)
 func applyINTERLEAVELOWV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2969, v)) {
+	if !(s.Fire(2987, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I16SSErr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV8I16XMMrr is INTERLEAVE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I16XMMrr is INTERLEAVE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_LOW_V8I16_XMMrr v8i16:$a, v8i16:$b)
 func applyINTERLEAVELOWV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2971, v)) {
+	if !(s.Fire(2989, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I16XMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV8I32YMMrr is INTERLEAVE_LOW_V8I32_YMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I32YMMrr is INTERLEAVE_LOW_V8I32_YMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v8i32 v8i32:$a, v8i32:$b) => (INTERLEAVE_LOW_V8I32_YMMrr v8i32:$a, v8i32:$b)
 func applyINTERLEAVELOWV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2973, v)) {
+	if !(s.Fire(2991, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I32YMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV8I64ZMMrr is INTERLEAVE_LOW_V8I64_ZMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV8I64ZMMrr is INTERLEAVE_LOW_V8I64_ZMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v8i64 v8i64:$a, v8i64:$b) => (INTERLEAVE_LOW_V8I64_ZMMrr v8i64:$a, v8i64:$b)
 func applyINTERLEAVELOWV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2975, v)) {
+	if !(s.Fire(2993, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV8I64ZMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV16F32ZMMrr is INTERLEAVE_LOW_V16F32_ZMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16F32ZMMrr is INTERLEAVE_LOW_V16F32_ZMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v16f32 v16f32:$a, v16f32:$b) => (INTERLEAVE_LOW_V16F32_ZMMrr v16f32:$a, v16f32:$b)
 func applyINTERLEAVELOWV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2977, v)) {
+	if !(s.Fire(2995, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16F32ZMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV16I8SSErr is INTERLEAVE_LOW_V16I8_SSErr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I8SSErr is INTERLEAVE_LOW_V16I8_SSErr, from X86/VectorShuffles.td:184:
 // (interleave_low_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_LOW_V16I8_SSErr v16i8:$a, v16i8:$b)
 func applyINTERLEAVELOWV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2979, v)) {
+	if !(s.Fire(2997, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I8SSErr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV16I8XMMrr is INTERLEAVE_LOW_V16I8_XMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I8XMMrr is INTERLEAVE_LOW_V16I8_XMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_LOW_V16I8_XMMrr v16i8:$a, v16i8:$b)
 func applyINTERLEAVELOWV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2981, v)) {
+	if !(s.Fire(2999, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I8XMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV16I16YMMrr is INTERLEAVE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I16YMMrr is INTERLEAVE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v16i16 v16i16:$a, v16i16:$b) => (INTERLEAVE_LOW_V16I16_YMMrr v16i16:$a, v16i16:$b)
 func applyINTERLEAVELOWV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2983, v)) {
+	if !(s.Fire(3001, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I16YMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV16I32ZMMrr is INTERLEAVE_LOW_V16I32_ZMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV16I32ZMMrr is INTERLEAVE_LOW_V16I32_ZMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v16i32 v16i32:$a, v16i32:$b) => (INTERLEAVE_LOW_V16I32_ZMMrr v16i32:$a, v16i32:$b)
 func applyINTERLEAVELOWV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2985, v)) {
+	if !(s.Fire(3003, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV16I32ZMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV32I8YMMrr is INTERLEAVE_LOW_V32I8_YMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV32I8YMMrr is INTERLEAVE_LOW_V32I8_YMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v32i8 v32i8:$a, v32i8:$b) => (INTERLEAVE_LOW_V32I8_YMMrr v32i8:$a, v32i8:$b)
 func applyINTERLEAVELOWV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2987, v)) {
+	if !(s.Fire(3005, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV32I8YMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV32I16ZMMrr is INTERLEAVE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV32I16ZMMrr is INTERLEAVE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v32i16 v32i16:$a, v32i16:$b) => (INTERLEAVE_LOW_V32I16_ZMMrr v32i16:$a, v32i16:$b)
 func applyINTERLEAVELOWV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2989, v)) {
+	if !(s.Fire(3007, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV32I16ZMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyINTERLEAVELOWV64I8ZMMrr is INTERLEAVE_LOW_V64I8_ZMMrr, from X86/VectorShuffles.td:176:
+// applyINTERLEAVELOWV64I8ZMMrr is INTERLEAVE_LOW_V64I8_ZMMrr, from X86/VectorShuffles.td:184:
 // (interleave_low_v64i8 v64i8:$a, v64i8:$b) => (INTERLEAVE_LOW_V64I8_ZMMrr v64i8:$a, v64i8:$b)
 func applyINTERLEAVELOWV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(2991, v)) {
+	if !(s.Fire(3009, v)) {
 		return false
 	}
 	s.Finish(instINTERLEAVELOWV64I8ZMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKEEPFIRSTV2I64SSErr is KEEP_FIRST_V2I64_SSErr, from X86/VectorShuffles.td:176:
+// applyKEEPFIRSTV2I64SSErr is KEEP_FIRST_V2I64_SSErr, from X86/VectorShuffles.td:184:
 // (keep_first_v2i64 v2i64:$b) => (KEEP_FIRST_V2I64_SSErr v2i64:$b)
 func applyKEEPFIRSTV2I64SSErr(s *match.Selector, v, b op.Value) bool {
-	if !(s.Fire(2993, v)) {
+	if !(s.Fire(3011, v)) {
 		return false
 	}
 	s.Finish(instKEEPFIRSTV2I64SSErr, s.Reg(b))
 	return true
 }
 
-// applyKEEPFIRSTV2I64XMMrr is KEEP_FIRST_V2I64_XMMrr, from X86/VectorShuffles.td:176:
+// applyKEEPFIRSTV2I64XMMrr is KEEP_FIRST_V2I64_XMMrr, from X86/VectorShuffles.td:184:
 // (keep_first_v2i64 v2i64:$b) => (KEEP_FIRST_V2I64_XMMrr v2i64:$b)
 func applyKEEPFIRSTV2I64XMMrr(s *match.Selector, v, b op.Value) bool {
-	if !(s.Fire(2994, v)) {
+	if !(s.Fire(3012, v)) {
 		return false
 	}
 	s.Finish(instKEEPFIRSTV2I64XMMrr, s.Reg(b))
 	return true
 }
 
-// applyLOOKUPV8F32YMMrr is LOOK_UP_V8F32_YMMrr, from X86/VectorShuffles.td:176:
+// applyLOOKUPV8F32YMMrr is LOOK_UP_V8F32_YMMrr, from X86/VectorShuffles.td:184:
 // (look_up_v8f32 v8f32:$b, v8i32:$a) => (LOOK_UP_V8F32_YMMrr v8f32:$b, v8i32:$a)
 func applyLOOKUPV8F32YMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !(s.Fire(2995, v)) {
+	if !(s.Fire(3013, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV8F32YMMrr, s.Reg(b), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV8F64ZMMrr is LOOK_UP_V8F64_ZMMrr, from X86/VectorShuffles.td:176:
+// applyLOOKUPV8F64ZMMrr is LOOK_UP_V8F64_ZMMrr, from X86/VectorShuffles.td:184:
 // (look_up_v8f64 v8f64:$b, v8i64:$a) => (LOOK_UP_V8F64_ZMMrr v8f64:$b, v8i64:$a)
 func applyLOOKUPV8F64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !(s.Fire(2997, v)) {
+	if !(s.Fire(3015, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV8F64ZMMrr, s.Reg(b), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV8I16XMMrr is LOOK_UP_V8I16_XMMrr, from X86/VectorShuffles.td:176:
+// applyLOOKUPV8I16XMMrr is LOOK_UP_V8I16_XMMrr, from X86/VectorShuffles.td:184:
 // (look_up_v8i16 v8i16:$b, v8i16:$a) => (LOOK_UP_V8I16_XMMrr v8i16:$b, v8i16:$a)
 func applyLOOKUPV8I16XMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !(s.Fire(2999, v)) {
+	if !(s.Fire(3017, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV8I16XMMrr, s.Reg(b), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV8I32YMMrr is LOOK_UP_V8I32_YMMrr, from X86/VectorShuffles.td:176:
+// applyLOOKUPV8I32YMMrr is LOOK_UP_V8I32_YMMrr, from X86/VectorShuffles.td:184:
 // (look_up_v8i32 v8i32:$b, v8i32:$a) => (LOOK_UP_V8I32_YMMrr v8i32:$b, v8i32:$a)
 func applyLOOKUPV8I32YMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !(s.Fire(3001, v)) {
+	if !(s.Fire(3019, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV8I32YMMrr, s.Reg(b), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV8I64ZMMrr is LOOK_UP_V8I64_ZMMrr, from X86/VectorShuffles.td:176:
+// applyLOOKUPV8I64ZMMrr is LOOK_UP_V8I64_ZMMrr, from X86/VectorShuffles.td:184:
 // (look_up_v8i64 v8i64:$b, v8i64:$a) => (LOOK_UP_V8I64_ZMMrr v8i64:$b, v8i64:$a)
 func applyLOOKUPV8I64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !(s.Fire(3003, v)) {
+	if !(s.Fire(3021, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV8I64ZMMrr, s.Reg(b), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV16F32ZMMrr is LOOK_UP_V16F32_ZMMrr, from X86/VectorShuffles.td:176:
+// applyLOOKUPV16F32ZMMrr is LOOK_UP_V16F32_ZMMrr, from X86/VectorShuffles.td:184:
 // (look_up_v16f32 v16f32:$b, v16i32:$a) => (LOOK_UP_V16F32_ZMMrr v16f32:$b, v16i32:$a)
 func applyLOOKUPV16F32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !(s.Fire(3005, v)) {
+	if !(s.Fire(3023, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV16F32ZMMrr, s.Reg(b), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV16I16YMMrr is LOOK_UP_V16I16_YMMrr, from X86/VectorShuffles.td:176:
+// applyLOOKUPV16I16YMMrr is LOOK_UP_V16I16_YMMrr, from X86/VectorShuffles.td:184:
 // (look_up_v16i16 v16i16:$b, v16i16:$a) => (LOOK_UP_V16I16_YMMrr v16i16:$b, v16i16:$a)
 func applyLOOKUPV16I16YMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !(s.Fire(3007, v)) {
+	if !(s.Fire(3025, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV16I16YMMrr, s.Reg(b), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV16I32ZMMrr is LOOK_UP_V16I32_ZMMrr, from X86/VectorShuffles.td:176:
+// applyLOOKUPV16I32ZMMrr is LOOK_UP_V16I32_ZMMrr, from X86/VectorShuffles.td:184:
 // (look_up_v16i32 v16i32:$b, v16i32:$a) => (LOOK_UP_V16I32_ZMMrr v16i32:$b, v16i32:$a)
 func applyLOOKUPV16I32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !(s.Fire(3009, v)) {
+	if !(s.Fire(3027, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV16I32ZMMrr, s.Reg(b), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPV32I16ZMMrr is LOOK_UP_V32I16_ZMMrr, from X86/VectorShuffles.td:176:
+// applyLOOKUPV32I16ZMMrr is LOOK_UP_V32I16_ZMMrr, from X86/VectorShuffles.td:184:
 // (look_up_v32i16 v32i16:$b, v32i16:$a) => (LOOK_UP_V32I16_ZMMrr v32i16:$b, v32i16:$a)
 func applyLOOKUPV32I16ZMMrr(s *match.Selector, v, b, a op.Value) bool {
-	if !(s.Fire(3011, v)) {
+	if !(s.Fire(3029, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPV32I16ZMMrr, s.Reg(b), s.Reg(a))
 	return true
 }
 
-// applyLOOKUPWITHINV4F32XMMrr is LOOK_UP_WITHIN_V4F32_XMMrr, from X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV4F32XMMrr is LOOK_UP_WITHIN_V4F32_XMMrr, from X86/VectorShuffles.td:184:
 // (look_up_within_v4f32 v4f32:$a, v4i32:$b) => (LOOK_UP_WITHIN_V4F32_XMMrr v4f32:$a, v4i32:$b)
 func applyLOOKUPWITHINV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3013, v)) {
+	if !(s.Fire(3031, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV4F32XMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyLOOKUPWITHINV8F32YMMrr is LOOK_UP_WITHIN_V8F32_YMMrr, from X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV8F32YMMrr is LOOK_UP_WITHIN_V8F32_YMMrr, from X86/VectorShuffles.td:184:
 // (look_up_within_v8f32 v8f32:$a, v8i32:$b) => (LOOK_UP_WITHIN_V8F32_YMMrr v8f32:$a, v8i32:$b)
 func applyLOOKUPWITHINV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3015, v)) {
+	if !(s.Fire(3033, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV8F32YMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyLOOKUPWITHINV16F32ZMMrr is LOOK_UP_WITHIN_V16F32_ZMMrr, from X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV16F32ZMMrr is LOOK_UP_WITHIN_V16F32_ZMMrr, from X86/VectorShuffles.td:184:
 // (look_up_within_v16f32 v16f32:$a, v16i32:$b) => (LOOK_UP_WITHIN_V16F32_ZMMrr v16f32:$a, v16i32:$b)
 func applyLOOKUPWITHINV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3017, v)) {
+	if !(s.Fire(3035, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV16F32ZMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyLOOKUPWITHINV16I8SSErr is LOOK_UP_WITHIN_V16I8_SSErr, from X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV16I8SSErr is LOOK_UP_WITHIN_V16I8_SSErr, from X86/VectorShuffles.td:184:
 // (look_up_within_v16i8 v16i8:$a, v16i8:$b) => (LOOK_UP_WITHIN_V16I8_SSErr v16i8:$a, v16i8:$b)
 func applyLOOKUPWITHINV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3019, v)) {
+	if !(s.Fire(3037, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV16I8SSErr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyLOOKUPWITHINV16I8XMMrr is LOOK_UP_WITHIN_V16I8_XMMrr, from X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV16I8XMMrr is LOOK_UP_WITHIN_V16I8_XMMrr, from X86/VectorShuffles.td:184:
 // (look_up_within_v16i8 v16i8:$a, v16i8:$b) => (LOOK_UP_WITHIN_V16I8_XMMrr v16i8:$a, v16i8:$b)
 func applyLOOKUPWITHINV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3021, v)) {
+	if !(s.Fire(3039, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV16I8XMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyLOOKUPWITHINV32I8YMMrr is LOOK_UP_WITHIN_V32I8_YMMrr, from X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV32I8YMMrr is LOOK_UP_WITHIN_V32I8_YMMrr, from X86/VectorShuffles.td:184:
 // (look_up_within_v32i8 v32i8:$a, v32i8:$b) => (LOOK_UP_WITHIN_V32I8_YMMrr v32i8:$a, v32i8:$b)
 func applyLOOKUPWITHINV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3023, v)) {
+	if !(s.Fire(3041, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV32I8YMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyLOOKUPWITHINV64I8ZMMrr is LOOK_UP_WITHIN_V64I8_ZMMrr, from X86/VectorShuffles.td:176:
+// applyLOOKUPWITHINV64I8ZMMrr is LOOK_UP_WITHIN_V64I8_ZMMrr, from X86/VectorShuffles.td:184:
 // (look_up_within_v64i8 v64i8:$a, v64i8:$b) => (LOOK_UP_WITHIN_V64I8_ZMMrr v64i8:$a, v64i8:$b)
 func applyLOOKUPWITHINV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3025, v)) {
+	if !(s.Fire(3043, v)) {
 		return false
 	}
 	s.Finish(instLOOKUPWITHINV64I8ZMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyREPLACEFIRSTV2F64SSErr is REPLACE_FIRST_V2F64_SSErr, from X86/VectorShuffles.td:176:
+// applyREPLACEFIRSTV2F64SSErr is REPLACE_FIRST_V2F64_SSErr, from X86/VectorShuffles.td:184:
 // (replace_first_v2f64 v2f64:$a, v2f64:$b) => (REPLACE_FIRST_V2F64_SSErr v2f64:$a, v2f64:$b)
 func applyREPLACEFIRSTV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3085, v)) {
+	if !(s.Fire(3103, v)) {
 		return false
 	}
 	s.Finish(instREPLACEFIRSTV2F64SSErr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyREPLACEFIRSTV2F64XMMrr is REPLACE_FIRST_V2F64_XMMrr, from X86/VectorShuffles.td:176:
+// applyREPLACEFIRSTV2F64XMMrr is REPLACE_FIRST_V2F64_XMMrr, from X86/VectorShuffles.td:184:
 // (replace_first_v2f64 v2f64:$a, v2f64:$b) => (REPLACE_FIRST_V2F64_XMMrr v2f64:$a, v2f64:$b)
 func applyREPLACEFIRSTV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3086, v)) {
+	if !(s.Fire(3104, v)) {
 		return false
 	}
 	s.Finish(instREPLACEFIRSTV2F64XMMrr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyREPLACEFIRSTV4F32SSErr is REPLACE_FIRST_V4F32_SSErr, from X86/VectorShuffles.td:176:
+// applyREPLACEFIRSTV4F32SSErr is REPLACE_FIRST_V4F32_SSErr, from X86/VectorShuffles.td:184:
 // (replace_first_v4f32 v4f32:$a, v4f32:$b) => (REPLACE_FIRST_V4F32_SSErr v4f32:$a, v4f32:$b)
 func applyREPLACEFIRSTV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3087, v)) {
+	if !(s.Fire(3105, v)) {
 		return false
 	}
 	s.Finish(instREPLACEFIRSTV4F32SSErr, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyREPLACEFIRSTV4F32XMMrr is REPLACE_FIRST_V4F32_XMMrr, from X86/VectorShuffles.td:176:
+// applyREPLACEFIRSTV4F32XMMrr is REPLACE_FIRST_V4F32_XMMrr, from X86/VectorShuffles.td:184:
 // (replace_first_v4f32 v4f32:$a, v4f32:$b) => (REPLACE_FIRST_V4F32_XMMrr v4f32:$a, v4f32:$b)
 func applyREPLACEFIRSTV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3088, v)) {
+	if !(s.Fire(3106, v)) {
 		return false
 	}
 	s.Finish(instREPLACEFIRSTV4F32XMMrr, s.Reg(a), s.Reg(b))
@@ -66785,7 +66785,7 @@ func applyREPLACEFIRSTV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQBSSErr is PCMPEQB_SSErr, from X86/Vectors.td:63:
 // (mask_eq v16i8:$a, v16i8:$b) => (PCMPEQB_SSErr v16i8:$a, v16i8:$b)
 func applyPCMPEQBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3109, v)) {
+	if !(s.Fire(3127, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQBSSErr, s.Reg(a), s.Reg(b))
@@ -66795,7 +66795,7 @@ func applyPCMPEQBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQBXMMrr is PCMPEQB_XMMrr, from X86/Vectors.td:63:
 // (mask_eq v16i8:$a, v16i8:$b) => (PCMPEQB_XMMrr v16i8:$a, v16i8:$b)
 func applyPCMPEQBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3111, v)) {
+	if !(s.Fire(3129, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQBXMMrr, s.Reg(a), s.Reg(b))
@@ -66805,7 +66805,7 @@ func applyPCMPEQBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQBYMMrr is PCMPEQB_YMMrr, from X86/Vectors.td:63:
 // (mask_eq v32i8:$a, v32i8:$b) => (PCMPEQB_YMMrr v32i8:$a, v32i8:$b)
 func applyPCMPEQBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3113, v)) {
+	if !(s.Fire(3131, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQBYMMrr, s.Reg(a), s.Reg(b))
@@ -66815,7 +66815,7 @@ func applyPCMPEQBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQWSSErr is PCMPEQW_SSErr, from X86/Vectors.td:63:
 // (mask_eq v8i16:$a, v8i16:$b) => (PCMPEQW_SSErr v8i16:$a, v8i16:$b)
 func applyPCMPEQWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3115, v)) {
+	if !(s.Fire(3133, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQWSSErr, s.Reg(a), s.Reg(b))
@@ -66825,7 +66825,7 @@ func applyPCMPEQWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQWXMMrr is PCMPEQW_XMMrr, from X86/Vectors.td:63:
 // (mask_eq v8i16:$a, v8i16:$b) => (PCMPEQW_XMMrr v8i16:$a, v8i16:$b)
 func applyPCMPEQWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3117, v)) {
+	if !(s.Fire(3135, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQWXMMrr, s.Reg(a), s.Reg(b))
@@ -66835,7 +66835,7 @@ func applyPCMPEQWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQWYMMrr is PCMPEQW_YMMrr, from X86/Vectors.td:63:
 // (mask_eq v16i16:$a, v16i16:$b) => (PCMPEQW_YMMrr v16i16:$a, v16i16:$b)
 func applyPCMPEQWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3119, v)) {
+	if !(s.Fire(3137, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQWYMMrr, s.Reg(a), s.Reg(b))
@@ -66845,7 +66845,7 @@ func applyPCMPEQWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQDSSErr is PCMPEQD_SSErr, from X86/Vectors.td:63:
 // (mask_eq v4i32:$a, v4i32:$b) => (PCMPEQD_SSErr v4i32:$a, v4i32:$b)
 func applyPCMPEQDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3121, v)) {
+	if !(s.Fire(3139, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQDSSErr, s.Reg(a), s.Reg(b))
@@ -66855,7 +66855,7 @@ func applyPCMPEQDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQDXMMrr is PCMPEQD_XMMrr, from X86/Vectors.td:63:
 // (mask_eq v4i32:$a, v4i32:$b) => (PCMPEQD_XMMrr v4i32:$a, v4i32:$b)
 func applyPCMPEQDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3123, v)) {
+	if !(s.Fire(3141, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQDXMMrr, s.Reg(a), s.Reg(b))
@@ -66865,7 +66865,7 @@ func applyPCMPEQDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQDYMMrr is PCMPEQD_YMMrr, from X86/Vectors.td:63:
 // (mask_eq v8i32:$a, v8i32:$b) => (PCMPEQD_YMMrr v8i32:$a, v8i32:$b)
 func applyPCMPEQDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3125, v)) {
+	if !(s.Fire(3143, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQDYMMrr, s.Reg(a), s.Reg(b))
@@ -66875,7 +66875,7 @@ func applyPCMPEQDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQQSSErr is PCMPEQQ_SSErr, from X86/Vectors.td:63:
 // (mask_eq v2i64:$a, v2i64:$b) => (PCMPEQQ_SSErr v2i64:$a, v2i64:$b)
 func applyPCMPEQQSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3127, v)) {
+	if !(s.Fire(3145, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQQSSErr, s.Reg(a), s.Reg(b))
@@ -66885,7 +66885,7 @@ func applyPCMPEQQSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQQXMMrr is PCMPEQQ_XMMrr, from X86/Vectors.td:63:
 // (mask_eq v2i64:$a, v2i64:$b) => (PCMPEQQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPCMPEQQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3129, v)) {
+	if !(s.Fire(3147, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQQXMMrr, s.Reg(a), s.Reg(b))
@@ -66895,7 +66895,7 @@ func applyPCMPEQQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPEQQYMMrr is PCMPEQQ_YMMrr, from X86/Vectors.td:63:
 // (mask_eq v4i64:$a, v4i64:$b) => (PCMPEQQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPCMPEQQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3131, v)) {
+	if !(s.Fire(3149, v)) {
 		return false
 	}
 	s.Finish(instPCMPEQQYMMrr, s.Reg(a), s.Reg(b))
@@ -66905,7 +66905,7 @@ func applyPCMPEQQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTBSSErr is PCMPGTB_SSErr, from X86/Vectors.td:63:
 // (mask_sgt v16i8:$a, v16i8:$b) => (PCMPGTB_SSErr v16i8:$a, v16i8:$b)
 func applyPCMPGTBSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3133, v)) {
+	if !(s.Fire(3151, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTBSSErr, s.Reg(a), s.Reg(b))
@@ -66915,7 +66915,7 @@ func applyPCMPGTBSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTBXMMrr is PCMPGTB_XMMrr, from X86/Vectors.td:63:
 // (mask_sgt v16i8:$a, v16i8:$b) => (PCMPGTB_XMMrr v16i8:$a, v16i8:$b)
 func applyPCMPGTBXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3135, v)) {
+	if !(s.Fire(3153, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTBXMMrr, s.Reg(a), s.Reg(b))
@@ -66925,7 +66925,7 @@ func applyPCMPGTBXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTBYMMrr is PCMPGTB_YMMrr, from X86/Vectors.td:63:
 // (mask_sgt v32i8:$a, v32i8:$b) => (PCMPGTB_YMMrr v32i8:$a, v32i8:$b)
 func applyPCMPGTBYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3137, v)) {
+	if !(s.Fire(3155, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTBYMMrr, s.Reg(a), s.Reg(b))
@@ -66935,7 +66935,7 @@ func applyPCMPGTBYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTWSSErr is PCMPGTW_SSErr, from X86/Vectors.td:63:
 // (mask_sgt v8i16:$a, v8i16:$b) => (PCMPGTW_SSErr v8i16:$a, v8i16:$b)
 func applyPCMPGTWSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3139, v)) {
+	if !(s.Fire(3157, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTWSSErr, s.Reg(a), s.Reg(b))
@@ -66945,7 +66945,7 @@ func applyPCMPGTWSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTWXMMrr is PCMPGTW_XMMrr, from X86/Vectors.td:63:
 // (mask_sgt v8i16:$a, v8i16:$b) => (PCMPGTW_XMMrr v8i16:$a, v8i16:$b)
 func applyPCMPGTWXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3141, v)) {
+	if !(s.Fire(3159, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTWXMMrr, s.Reg(a), s.Reg(b))
@@ -66955,7 +66955,7 @@ func applyPCMPGTWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTWYMMrr is PCMPGTW_YMMrr, from X86/Vectors.td:63:
 // (mask_sgt v16i16:$a, v16i16:$b) => (PCMPGTW_YMMrr v16i16:$a, v16i16:$b)
 func applyPCMPGTWYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3143, v)) {
+	if !(s.Fire(3161, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTWYMMrr, s.Reg(a), s.Reg(b))
@@ -66965,7 +66965,7 @@ func applyPCMPGTWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTDSSErr is PCMPGTD_SSErr, from X86/Vectors.td:63:
 // (mask_sgt v4i32:$a, v4i32:$b) => (PCMPGTD_SSErr v4i32:$a, v4i32:$b)
 func applyPCMPGTDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3145, v)) {
+	if !(s.Fire(3163, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTDSSErr, s.Reg(a), s.Reg(b))
@@ -66975,7 +66975,7 @@ func applyPCMPGTDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTDXMMrr is PCMPGTD_XMMrr, from X86/Vectors.td:63:
 // (mask_sgt v4i32:$a, v4i32:$b) => (PCMPGTD_XMMrr v4i32:$a, v4i32:$b)
 func applyPCMPGTDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3147, v)) {
+	if !(s.Fire(3165, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTDXMMrr, s.Reg(a), s.Reg(b))
@@ -66985,7 +66985,7 @@ func applyPCMPGTDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTDYMMrr is PCMPGTD_YMMrr, from X86/Vectors.td:63:
 // (mask_sgt v8i32:$a, v8i32:$b) => (PCMPGTD_YMMrr v8i32:$a, v8i32:$b)
 func applyPCMPGTDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3149, v)) {
+	if !(s.Fire(3167, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTDYMMrr, s.Reg(a), s.Reg(b))
@@ -66995,7 +66995,7 @@ func applyPCMPGTDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTQSSErr is PCMPGTQ_SSErr, from X86/Vectors.td:63:
 // (mask_sgt v2i64:$a, v2i64:$b) => (PCMPGTQ_SSErr v2i64:$a, v2i64:$b)
 func applyPCMPGTQSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3151, v)) {
+	if !(s.Fire(3169, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTQSSErr, s.Reg(a), s.Reg(b))
@@ -67005,7 +67005,7 @@ func applyPCMPGTQSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTQXMMrr is PCMPGTQ_XMMrr, from X86/Vectors.td:63:
 // (mask_sgt v2i64:$a, v2i64:$b) => (PCMPGTQ_XMMrr v2i64:$a, v2i64:$b)
 func applyPCMPGTQXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3153, v)) {
+	if !(s.Fire(3171, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTQXMMrr, s.Reg(a), s.Reg(b))
@@ -67015,7 +67015,7 @@ func applyPCMPGTQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyPCMPGTQYMMrr is PCMPGTQ_YMMrr, from X86/Vectors.td:63:
 // (mask_sgt v4i64:$a, v4i64:$b) => (PCMPGTQ_YMMrr v4i64:$a, v4i64:$b)
 func applyPCMPGTQYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3155, v)) {
+	if !(s.Fire(3173, v)) {
 		return false
 	}
 	s.Finish(instPCMPGTQYMMrr, s.Reg(a), s.Reg(b))
@@ -67025,7 +67025,7 @@ func applyPCMPGTQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOEQPSSSErr is CMP_FOEQ_PS_SSErr, from X86/Vectors.td:63:
 // (mask_foeq v4f32:$a, v4f32:$b) => (CMP_FOEQ_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFOEQPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3162, v)) {
+	if !(s.Fire(3180, v)) {
 		return false
 	}
 	s.Finish(instCMPFOEQPSSSErr, s.Reg(a), s.Reg(b))
@@ -67035,7 +67035,7 @@ func applyCMPFOEQPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOEQPDSSErr is CMP_FOEQ_PD_SSErr, from X86/Vectors.td:63:
 // (mask_foeq v2f64:$a, v2f64:$b) => (CMP_FOEQ_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFOEQPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3164, v)) {
+	if !(s.Fire(3182, v)) {
 		return false
 	}
 	s.Finish(instCMPFOEQPDSSErr, s.Reg(a), s.Reg(b))
@@ -67045,7 +67045,7 @@ func applyCMPFOEQPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOEQPSXMMrr is CMP_FOEQ_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_foeq v4f32:$a, v4f32:$b) => (CMP_FOEQ_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFOEQPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3166, v)) {
+	if !(s.Fire(3184, v)) {
 		return false
 	}
 	s.Finish(instCMPFOEQPSXMMrr, s.Reg(a), s.Reg(b))
@@ -67055,7 +67055,7 @@ func applyCMPFOEQPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOEQPDXMMrr is CMP_FOEQ_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_foeq v2f64:$a, v2f64:$b) => (CMP_FOEQ_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFOEQPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3168, v)) {
+	if !(s.Fire(3186, v)) {
 		return false
 	}
 	s.Finish(instCMPFOEQPDXMMrr, s.Reg(a), s.Reg(b))
@@ -67065,7 +67065,7 @@ func applyCMPFOEQPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOEQPSYMMrr is CMP_FOEQ_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_foeq v8f32:$a, v8f32:$b) => (CMP_FOEQ_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFOEQPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3170, v)) {
+	if !(s.Fire(3188, v)) {
 		return false
 	}
 	s.Finish(instCMPFOEQPSYMMrr, s.Reg(a), s.Reg(b))
@@ -67075,7 +67075,7 @@ func applyCMPFOEQPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOEQPDYMMrr is CMP_FOEQ_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_foeq v4f64:$a, v4f64:$b) => (CMP_FOEQ_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFOEQPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3172, v)) {
+	if !(s.Fire(3190, v)) {
 		return false
 	}
 	s.Finish(instCMPFOEQPDYMMrr, s.Reg(a), s.Reg(b))
@@ -67085,7 +67085,7 @@ func applyCMPFOEQPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLTPSSSErr is CMP_FOLT_PS_SSErr, from X86/Vectors.td:63:
 // (mask_folt v4f32:$a, v4f32:$b) => (CMP_FOLT_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFOLTPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3174, v)) {
+	if !(s.Fire(3192, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLTPSSSErr, s.Reg(a), s.Reg(b))
@@ -67095,7 +67095,7 @@ func applyCMPFOLTPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLTPDSSErr is CMP_FOLT_PD_SSErr, from X86/Vectors.td:63:
 // (mask_folt v2f64:$a, v2f64:$b) => (CMP_FOLT_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFOLTPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3176, v)) {
+	if !(s.Fire(3194, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLTPDSSErr, s.Reg(a), s.Reg(b))
@@ -67105,7 +67105,7 @@ func applyCMPFOLTPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLTPSXMMrr is CMP_FOLT_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_folt v4f32:$a, v4f32:$b) => (CMP_FOLT_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFOLTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3178, v)) {
+	if !(s.Fire(3196, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLTPSXMMrr, s.Reg(a), s.Reg(b))
@@ -67115,7 +67115,7 @@ func applyCMPFOLTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLTPDXMMrr is CMP_FOLT_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_folt v2f64:$a, v2f64:$b) => (CMP_FOLT_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFOLTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3180, v)) {
+	if !(s.Fire(3198, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLTPDXMMrr, s.Reg(a), s.Reg(b))
@@ -67125,7 +67125,7 @@ func applyCMPFOLTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLTPSYMMrr is CMP_FOLT_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_folt v8f32:$a, v8f32:$b) => (CMP_FOLT_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFOLTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3182, v)) {
+	if !(s.Fire(3200, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLTPSYMMrr, s.Reg(a), s.Reg(b))
@@ -67135,7 +67135,7 @@ func applyCMPFOLTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLTPDYMMrr is CMP_FOLT_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_folt v4f64:$a, v4f64:$b) => (CMP_FOLT_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFOLTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3184, v)) {
+	if !(s.Fire(3202, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLTPDYMMrr, s.Reg(a), s.Reg(b))
@@ -67145,7 +67145,7 @@ func applyCMPFOLTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLEPSSSErr is CMP_FOLE_PS_SSErr, from X86/Vectors.td:63:
 // (mask_fole v4f32:$a, v4f32:$b) => (CMP_FOLE_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFOLEPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3186, v)) {
+	if !(s.Fire(3204, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLEPSSSErr, s.Reg(a), s.Reg(b))
@@ -67155,7 +67155,7 @@ func applyCMPFOLEPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLEPDSSErr is CMP_FOLE_PD_SSErr, from X86/Vectors.td:63:
 // (mask_fole v2f64:$a, v2f64:$b) => (CMP_FOLE_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFOLEPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3188, v)) {
+	if !(s.Fire(3206, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLEPDSSErr, s.Reg(a), s.Reg(b))
@@ -67165,7 +67165,7 @@ func applyCMPFOLEPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLEPSXMMrr is CMP_FOLE_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fole v4f32:$a, v4f32:$b) => (CMP_FOLE_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFOLEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3190, v)) {
+	if !(s.Fire(3208, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLEPSXMMrr, s.Reg(a), s.Reg(b))
@@ -67175,7 +67175,7 @@ func applyCMPFOLEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLEPDXMMrr is CMP_FOLE_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fole v2f64:$a, v2f64:$b) => (CMP_FOLE_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFOLEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3192, v)) {
+	if !(s.Fire(3210, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLEPDXMMrr, s.Reg(a), s.Reg(b))
@@ -67185,7 +67185,7 @@ func applyCMPFOLEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLEPSYMMrr is CMP_FOLE_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fole v8f32:$a, v8f32:$b) => (CMP_FOLE_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFOLEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3194, v)) {
+	if !(s.Fire(3212, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLEPSYMMrr, s.Reg(a), s.Reg(b))
@@ -67195,7 +67195,7 @@ func applyCMPFOLEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOLEPDYMMrr is CMP_FOLE_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fole v4f64:$a, v4f64:$b) => (CMP_FOLE_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFOLEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3196, v)) {
+	if !(s.Fire(3214, v)) {
 		return false
 	}
 	s.Finish(instCMPFOLEPDYMMrr, s.Reg(a), s.Reg(b))
@@ -67205,7 +67205,7 @@ func applyCMPFOLEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNOPSSSErr is CMP_FUNO_PS_SSErr, from X86/Vectors.td:63:
 // (mask_funo v4f32:$a, v4f32:$b) => (CMP_FUNO_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFUNOPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3198, v)) {
+	if !(s.Fire(3216, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNOPSSSErr, s.Reg(a), s.Reg(b))
@@ -67215,7 +67215,7 @@ func applyCMPFUNOPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNOPDSSErr is CMP_FUNO_PD_SSErr, from X86/Vectors.td:63:
 // (mask_funo v2f64:$a, v2f64:$b) => (CMP_FUNO_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFUNOPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3200, v)) {
+	if !(s.Fire(3218, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNOPDSSErr, s.Reg(a), s.Reg(b))
@@ -67225,7 +67225,7 @@ func applyCMPFUNOPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNOPSXMMrr is CMP_FUNO_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_funo v4f32:$a, v4f32:$b) => (CMP_FUNO_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFUNOPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3202, v)) {
+	if !(s.Fire(3220, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNOPSXMMrr, s.Reg(a), s.Reg(b))
@@ -67235,7 +67235,7 @@ func applyCMPFUNOPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNOPDXMMrr is CMP_FUNO_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_funo v2f64:$a, v2f64:$b) => (CMP_FUNO_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFUNOPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3204, v)) {
+	if !(s.Fire(3222, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNOPDXMMrr, s.Reg(a), s.Reg(b))
@@ -67245,7 +67245,7 @@ func applyCMPFUNOPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNOPSYMMrr is CMP_FUNO_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_funo v8f32:$a, v8f32:$b) => (CMP_FUNO_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFUNOPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3206, v)) {
+	if !(s.Fire(3224, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNOPSYMMrr, s.Reg(a), s.Reg(b))
@@ -67255,7 +67255,7 @@ func applyCMPFUNOPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNOPDYMMrr is CMP_FUNO_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_funo v4f64:$a, v4f64:$b) => (CMP_FUNO_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFUNOPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3208, v)) {
+	if !(s.Fire(3226, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNOPDYMMrr, s.Reg(a), s.Reg(b))
@@ -67265,7 +67265,7 @@ func applyCMPFUNOPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNEPSSSErr is CMP_FUNE_PS_SSErr, from X86/Vectors.td:63:
 // (mask_fune v4f32:$a, v4f32:$b) => (CMP_FUNE_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFUNEPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3210, v)) {
+	if !(s.Fire(3228, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNEPSSSErr, s.Reg(a), s.Reg(b))
@@ -67275,7 +67275,7 @@ func applyCMPFUNEPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNEPDSSErr is CMP_FUNE_PD_SSErr, from X86/Vectors.td:63:
 // (mask_fune v2f64:$a, v2f64:$b) => (CMP_FUNE_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFUNEPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3212, v)) {
+	if !(s.Fire(3230, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNEPDSSErr, s.Reg(a), s.Reg(b))
@@ -67285,7 +67285,7 @@ func applyCMPFUNEPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNEPSXMMrr is CMP_FUNE_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fune v4f32:$a, v4f32:$b) => (CMP_FUNE_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFUNEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3214, v)) {
+	if !(s.Fire(3232, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNEPSXMMrr, s.Reg(a), s.Reg(b))
@@ -67295,7 +67295,7 @@ func applyCMPFUNEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNEPDXMMrr is CMP_FUNE_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fune v2f64:$a, v2f64:$b) => (CMP_FUNE_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFUNEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3216, v)) {
+	if !(s.Fire(3234, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNEPDXMMrr, s.Reg(a), s.Reg(b))
@@ -67305,7 +67305,7 @@ func applyCMPFUNEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNEPSYMMrr is CMP_FUNE_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fune v8f32:$a, v8f32:$b) => (CMP_FUNE_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFUNEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3218, v)) {
+	if !(s.Fire(3236, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNEPSYMMrr, s.Reg(a), s.Reg(b))
@@ -67315,7 +67315,7 @@ func applyCMPFUNEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUNEPDYMMrr is CMP_FUNE_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fune v4f64:$a, v4f64:$b) => (CMP_FUNE_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFUNEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3220, v)) {
+	if !(s.Fire(3238, v)) {
 		return false
 	}
 	s.Finish(instCMPFUNEPDYMMrr, s.Reg(a), s.Reg(b))
@@ -67325,7 +67325,7 @@ func applyCMPFUNEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGEPSSSErr is CMP_FUGE_PS_SSErr, from X86/Vectors.td:63:
 // (mask_fuge v4f32:$a, v4f32:$b) => (CMP_FUGE_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFUGEPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3222, v)) {
+	if !(s.Fire(3240, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGEPSSSErr, s.Reg(a), s.Reg(b))
@@ -67335,7 +67335,7 @@ func applyCMPFUGEPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGEPDSSErr is CMP_FUGE_PD_SSErr, from X86/Vectors.td:63:
 // (mask_fuge v2f64:$a, v2f64:$b) => (CMP_FUGE_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFUGEPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3224, v)) {
+	if !(s.Fire(3242, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGEPDSSErr, s.Reg(a), s.Reg(b))
@@ -67345,7 +67345,7 @@ func applyCMPFUGEPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGEPSXMMrr is CMP_FUGE_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fuge v4f32:$a, v4f32:$b) => (CMP_FUGE_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFUGEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3226, v)) {
+	if !(s.Fire(3244, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGEPSXMMrr, s.Reg(a), s.Reg(b))
@@ -67355,7 +67355,7 @@ func applyCMPFUGEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGEPDXMMrr is CMP_FUGE_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fuge v2f64:$a, v2f64:$b) => (CMP_FUGE_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFUGEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3228, v)) {
+	if !(s.Fire(3246, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGEPDXMMrr, s.Reg(a), s.Reg(b))
@@ -67365,7 +67365,7 @@ func applyCMPFUGEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGEPSYMMrr is CMP_FUGE_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fuge v8f32:$a, v8f32:$b) => (CMP_FUGE_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFUGEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3230, v)) {
+	if !(s.Fire(3248, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGEPSYMMrr, s.Reg(a), s.Reg(b))
@@ -67375,7 +67375,7 @@ func applyCMPFUGEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGEPDYMMrr is CMP_FUGE_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fuge v4f64:$a, v4f64:$b) => (CMP_FUGE_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFUGEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3232, v)) {
+	if !(s.Fire(3250, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGEPDYMMrr, s.Reg(a), s.Reg(b))
@@ -67385,7 +67385,7 @@ func applyCMPFUGEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGTPSSSErr is CMP_FUGT_PS_SSErr, from X86/Vectors.td:63:
 // (mask_fugt v4f32:$a, v4f32:$b) => (CMP_FUGT_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFUGTPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3234, v)) {
+	if !(s.Fire(3252, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGTPSSSErr, s.Reg(a), s.Reg(b))
@@ -67395,7 +67395,7 @@ func applyCMPFUGTPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGTPDSSErr is CMP_FUGT_PD_SSErr, from X86/Vectors.td:63:
 // (mask_fugt v2f64:$a, v2f64:$b) => (CMP_FUGT_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFUGTPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3236, v)) {
+	if !(s.Fire(3254, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGTPDSSErr, s.Reg(a), s.Reg(b))
@@ -67405,7 +67405,7 @@ func applyCMPFUGTPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGTPSXMMrr is CMP_FUGT_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fugt v4f32:$a, v4f32:$b) => (CMP_FUGT_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFUGTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3238, v)) {
+	if !(s.Fire(3256, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGTPSXMMrr, s.Reg(a), s.Reg(b))
@@ -67415,7 +67415,7 @@ func applyCMPFUGTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGTPDXMMrr is CMP_FUGT_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fugt v2f64:$a, v2f64:$b) => (CMP_FUGT_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFUGTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3240, v)) {
+	if !(s.Fire(3258, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGTPDXMMrr, s.Reg(a), s.Reg(b))
@@ -67425,7 +67425,7 @@ func applyCMPFUGTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGTPSYMMrr is CMP_FUGT_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fugt v8f32:$a, v8f32:$b) => (CMP_FUGT_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFUGTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3242, v)) {
+	if !(s.Fire(3260, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGTPSYMMrr, s.Reg(a), s.Reg(b))
@@ -67435,7 +67435,7 @@ func applyCMPFUGTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUGTPDYMMrr is CMP_FUGT_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fugt v4f64:$a, v4f64:$b) => (CMP_FUGT_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFUGTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3244, v)) {
+	if !(s.Fire(3262, v)) {
 		return false
 	}
 	s.Finish(instCMPFUGTPDYMMrr, s.Reg(a), s.Reg(b))
@@ -67445,7 +67445,7 @@ func applyCMPFUGTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFORDPSSSErr is CMP_FORD_PS_SSErr, from X86/Vectors.td:63:
 // (mask_ford v4f32:$a, v4f32:$b) => (CMP_FORD_PS_SSErr v4f32:$a, v4f32:$b)
 func applyCMPFORDPSSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3246, v)) {
+	if !(s.Fire(3264, v)) {
 		return false
 	}
 	s.Finish(instCMPFORDPSSSErr, s.Reg(a), s.Reg(b))
@@ -67455,7 +67455,7 @@ func applyCMPFORDPSSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFORDPDSSErr is CMP_FORD_PD_SSErr, from X86/Vectors.td:63:
 // (mask_ford v2f64:$a, v2f64:$b) => (CMP_FORD_PD_SSErr v2f64:$a, v2f64:$b)
 func applyCMPFORDPDSSErr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3248, v)) {
+	if !(s.Fire(3266, v)) {
 		return false
 	}
 	s.Finish(instCMPFORDPDSSErr, s.Reg(a), s.Reg(b))
@@ -67465,7 +67465,7 @@ func applyCMPFORDPDSSErr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFORDPSXMMrr is CMP_FORD_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_ford v4f32:$a, v4f32:$b) => (CMP_FORD_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFORDPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3250, v)) {
+	if !(s.Fire(3268, v)) {
 		return false
 	}
 	s.Finish(instCMPFORDPSXMMrr, s.Reg(a), s.Reg(b))
@@ -67475,7 +67475,7 @@ func applyCMPFORDPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFORDPDXMMrr is CMP_FORD_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_ford v2f64:$a, v2f64:$b) => (CMP_FORD_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFORDPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3252, v)) {
+	if !(s.Fire(3270, v)) {
 		return false
 	}
 	s.Finish(instCMPFORDPDXMMrr, s.Reg(a), s.Reg(b))
@@ -67485,7 +67485,7 @@ func applyCMPFORDPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFORDPSYMMrr is CMP_FORD_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_ford v8f32:$a, v8f32:$b) => (CMP_FORD_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFORDPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3254, v)) {
+	if !(s.Fire(3272, v)) {
 		return false
 	}
 	s.Finish(instCMPFORDPSYMMrr, s.Reg(a), s.Reg(b))
@@ -67495,7 +67495,7 @@ func applyCMPFORDPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFORDPDYMMrr is CMP_FORD_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_ford v4f64:$a, v4f64:$b) => (CMP_FORD_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFORDPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3256, v)) {
+	if !(s.Fire(3274, v)) {
 		return false
 	}
 	s.Finish(instCMPFORDPDYMMrr, s.Reg(a), s.Reg(b))
@@ -67505,7 +67505,7 @@ func applyCMPFORDPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUEQPSXMMrr is CMP_FUEQ_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fueq v4f32:$a, v4f32:$b) => (CMP_FUEQ_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFUEQPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3258, v)) {
+	if !(s.Fire(3276, v)) {
 		return false
 	}
 	s.Finish(instCMPFUEQPSXMMrr, s.Reg(a), s.Reg(b))
@@ -67515,7 +67515,7 @@ func applyCMPFUEQPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUEQPDXMMrr is CMP_FUEQ_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fueq v2f64:$a, v2f64:$b) => (CMP_FUEQ_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFUEQPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3260, v)) {
+	if !(s.Fire(3278, v)) {
 		return false
 	}
 	s.Finish(instCMPFUEQPDXMMrr, s.Reg(a), s.Reg(b))
@@ -67525,7 +67525,7 @@ func applyCMPFUEQPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUEQPSYMMrr is CMP_FUEQ_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fueq v8f32:$a, v8f32:$b) => (CMP_FUEQ_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFUEQPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3262, v)) {
+	if !(s.Fire(3280, v)) {
 		return false
 	}
 	s.Finish(instCMPFUEQPSYMMrr, s.Reg(a), s.Reg(b))
@@ -67535,7 +67535,7 @@ func applyCMPFUEQPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFUEQPDYMMrr is CMP_FUEQ_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fueq v4f64:$a, v4f64:$b) => (CMP_FUEQ_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFUEQPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3264, v)) {
+	if !(s.Fire(3282, v)) {
 		return false
 	}
 	s.Finish(instCMPFUEQPDYMMrr, s.Reg(a), s.Reg(b))
@@ -67545,7 +67545,7 @@ func applyCMPFUEQPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULTPSXMMrr is CMP_FULT_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fult v4f32:$a, v4f32:$b) => (CMP_FULT_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFULTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3266, v)) {
+	if !(s.Fire(3284, v)) {
 		return false
 	}
 	s.Finish(instCMPFULTPSXMMrr, s.Reg(a), s.Reg(b))
@@ -67555,7 +67555,7 @@ func applyCMPFULTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULTPDXMMrr is CMP_FULT_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fult v2f64:$a, v2f64:$b) => (CMP_FULT_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFULTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3268, v)) {
+	if !(s.Fire(3286, v)) {
 		return false
 	}
 	s.Finish(instCMPFULTPDXMMrr, s.Reg(a), s.Reg(b))
@@ -67565,7 +67565,7 @@ func applyCMPFULTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULTPSYMMrr is CMP_FULT_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fult v8f32:$a, v8f32:$b) => (CMP_FULT_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFULTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3270, v)) {
+	if !(s.Fire(3288, v)) {
 		return false
 	}
 	s.Finish(instCMPFULTPSYMMrr, s.Reg(a), s.Reg(b))
@@ -67575,7 +67575,7 @@ func applyCMPFULTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULTPDYMMrr is CMP_FULT_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fult v4f64:$a, v4f64:$b) => (CMP_FULT_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFULTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3272, v)) {
+	if !(s.Fire(3290, v)) {
 		return false
 	}
 	s.Finish(instCMPFULTPDYMMrr, s.Reg(a), s.Reg(b))
@@ -67585,7 +67585,7 @@ func applyCMPFULTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULEPSXMMrr is CMP_FULE_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fule v4f32:$a, v4f32:$b) => (CMP_FULE_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFULEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3274, v)) {
+	if !(s.Fire(3292, v)) {
 		return false
 	}
 	s.Finish(instCMPFULEPSXMMrr, s.Reg(a), s.Reg(b))
@@ -67595,7 +67595,7 @@ func applyCMPFULEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULEPDXMMrr is CMP_FULE_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fule v2f64:$a, v2f64:$b) => (CMP_FULE_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFULEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3276, v)) {
+	if !(s.Fire(3294, v)) {
 		return false
 	}
 	s.Finish(instCMPFULEPDXMMrr, s.Reg(a), s.Reg(b))
@@ -67605,7 +67605,7 @@ func applyCMPFULEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULEPSYMMrr is CMP_FULE_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fule v8f32:$a, v8f32:$b) => (CMP_FULE_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFULEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3278, v)) {
+	if !(s.Fire(3296, v)) {
 		return false
 	}
 	s.Finish(instCMPFULEPSYMMrr, s.Reg(a), s.Reg(b))
@@ -67615,7 +67615,7 @@ func applyCMPFULEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFULEPDYMMrr is CMP_FULE_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fule v4f64:$a, v4f64:$b) => (CMP_FULE_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFULEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3280, v)) {
+	if !(s.Fire(3298, v)) {
 		return false
 	}
 	s.Finish(instCMPFULEPDYMMrr, s.Reg(a), s.Reg(b))
@@ -67625,7 +67625,7 @@ func applyCMPFULEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFONEPSXMMrr is CMP_FONE_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fone v4f32:$a, v4f32:$b) => (CMP_FONE_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFONEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3282, v)) {
+	if !(s.Fire(3300, v)) {
 		return false
 	}
 	s.Finish(instCMPFONEPSXMMrr, s.Reg(a), s.Reg(b))
@@ -67635,7 +67635,7 @@ func applyCMPFONEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFONEPDXMMrr is CMP_FONE_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fone v2f64:$a, v2f64:$b) => (CMP_FONE_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFONEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3284, v)) {
+	if !(s.Fire(3302, v)) {
 		return false
 	}
 	s.Finish(instCMPFONEPDXMMrr, s.Reg(a), s.Reg(b))
@@ -67645,7 +67645,7 @@ func applyCMPFONEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFONEPSYMMrr is CMP_FONE_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fone v8f32:$a, v8f32:$b) => (CMP_FONE_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFONEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3286, v)) {
+	if !(s.Fire(3304, v)) {
 		return false
 	}
 	s.Finish(instCMPFONEPSYMMrr, s.Reg(a), s.Reg(b))
@@ -67655,7 +67655,7 @@ func applyCMPFONEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFONEPDYMMrr is CMP_FONE_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fone v4f64:$a, v4f64:$b) => (CMP_FONE_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFONEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3288, v)) {
+	if !(s.Fire(3306, v)) {
 		return false
 	}
 	s.Finish(instCMPFONEPDYMMrr, s.Reg(a), s.Reg(b))
@@ -67665,7 +67665,7 @@ func applyCMPFONEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGEPSXMMrr is CMP_FOGE_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_foge v4f32:$a, v4f32:$b) => (CMP_FOGE_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFOGEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3290, v)) {
+	if !(s.Fire(3308, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGEPSXMMrr, s.Reg(a), s.Reg(b))
@@ -67675,7 +67675,7 @@ func applyCMPFOGEPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGEPDXMMrr is CMP_FOGE_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_foge v2f64:$a, v2f64:$b) => (CMP_FOGE_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFOGEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3292, v)) {
+	if !(s.Fire(3310, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGEPDXMMrr, s.Reg(a), s.Reg(b))
@@ -67685,7 +67685,7 @@ func applyCMPFOGEPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGEPSYMMrr is CMP_FOGE_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_foge v8f32:$a, v8f32:$b) => (CMP_FOGE_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFOGEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3294, v)) {
+	if !(s.Fire(3312, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGEPSYMMrr, s.Reg(a), s.Reg(b))
@@ -67695,7 +67695,7 @@ func applyCMPFOGEPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGEPDYMMrr is CMP_FOGE_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_foge v4f64:$a, v4f64:$b) => (CMP_FOGE_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFOGEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3296, v)) {
+	if !(s.Fire(3314, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGEPDYMMrr, s.Reg(a), s.Reg(b))
@@ -67705,7 +67705,7 @@ func applyCMPFOGEPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGTPSXMMrr is CMP_FOGT_PS_XMMrr, from X86/Vectors.td:63:
 // (mask_fogt v4f32:$a, v4f32:$b) => (CMP_FOGT_PS_XMMrr v4f32:$a, v4f32:$b)
 func applyCMPFOGTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3298, v)) {
+	if !(s.Fire(3316, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGTPSXMMrr, s.Reg(a), s.Reg(b))
@@ -67715,7 +67715,7 @@ func applyCMPFOGTPSXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGTPDXMMrr is CMP_FOGT_PD_XMMrr, from X86/Vectors.td:63:
 // (mask_fogt v2f64:$a, v2f64:$b) => (CMP_FOGT_PD_XMMrr v2f64:$a, v2f64:$b)
 func applyCMPFOGTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3300, v)) {
+	if !(s.Fire(3318, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGTPDXMMrr, s.Reg(a), s.Reg(b))
@@ -67725,7 +67725,7 @@ func applyCMPFOGTPDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGTPSYMMrr is CMP_FOGT_PS_YMMrr, from X86/Vectors.td:63:
 // (mask_fogt v8f32:$a, v8f32:$b) => (CMP_FOGT_PS_YMMrr v8f32:$a, v8f32:$b)
 func applyCMPFOGTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3302, v)) {
+	if !(s.Fire(3320, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGTPSYMMrr, s.Reg(a), s.Reg(b))
@@ -67735,7 +67735,7 @@ func applyCMPFOGTPSYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyCMPFOGTPDYMMrr is CMP_FOGT_PD_YMMrr, from X86/Vectors.td:63:
 // (mask_fogt v4f64:$a, v4f64:$b) => (CMP_FOGT_PD_YMMrr v4f64:$a, v4f64:$b)
 func applyCMPFOGTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3304, v)) {
+	if !(s.Fire(3322, v)) {
 		return false
 	}
 	s.Finish(instCMPFOGTPDYMMrr, s.Reg(a), s.Reg(b))
@@ -67745,7 +67745,7 @@ func applyCMPFOGTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 // applyMOVMSKBSSE is MOVMSKB_SSE, from X86/VectorMasks.td:53:
 // (signs_of_v16i8 v16i8:$a) => (MOVMSKB_SSE v16i8:$a)
 func applyMOVMSKBSSE(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3314, v)) {
+	if !(s.Fire(3332, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKBSSE, s.Reg(a))
@@ -67755,7 +67755,7 @@ func applyMOVMSKBSSE(s *match.Selector, v, a op.Value) bool {
 // applyMOVMSKPSSSE is MOVMSKPS_SSE, from X86/VectorMasks.td:53:
 // (signs_of_v4i32 v4i32:$a) => (MOVMSKPS_SSE v4i32:$a)
 func applyMOVMSKPSSSE(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3315, v)) {
+	if !(s.Fire(3333, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKPSSSE, s.Reg(a))
@@ -67765,7 +67765,7 @@ func applyMOVMSKPSSSE(s *match.Selector, v, a op.Value) bool {
 // applyMOVMSKPDSSE is MOVMSKPD_SSE, from X86/VectorMasks.td:53:
 // (signs_of_v2i64 v2i64:$a) => (MOVMSKPD_SSE v2i64:$a)
 func applyMOVMSKPDSSE(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3316, v)) {
+	if !(s.Fire(3334, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKPDSSE, s.Reg(a))
@@ -67775,7 +67775,7 @@ func applyMOVMSKPDSSE(s *match.Selector, v, a op.Value) bool {
 // applyBlendAsBLENDVPSSSE is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b)), from X86/VectorMasks.td:57:
 // (blend v4i32:$m, v4f32:$a, v4f32:$b) => (BLENDVPS_SSE v4i32:$m, v4f32:$a, v4f32:$b)
 func applyBlendAsBLENDVPSSSE(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3317, v)) {
+	if !(s.Fire(3335, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -67785,7 +67785,7 @@ func applyBlendAsBLENDVPSSSE(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDSSE is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b)), from X86/VectorMasks.td:57:
 // (blend v2i64:$m, v2f64:$a, v2f64:$b) => (BLENDVPD_SSE v2i64:$m, v2f64:$a, v2f64:$b)
 func applyBlendAsBLENDVPDSSE(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3318, v)) {
+	if !(s.Fire(3336, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -67795,7 +67795,7 @@ func applyBlendAsBLENDVPDSSE(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBSSE is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b)), from X86/VectorMasks.td:57:
 // (blend v16i8:$m, v16i8:$a, v16i8:$b) => (BLENDVB_SSE v16i8:$m, v16i8:$a, v16i8:$b)
 func applyBlendAsBLENDVBSSE(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3319, v)) {
+	if !(s.Fire(3337, v)) {
 		return false
 	}
 	s.Finish(instBLENDVBSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -67805,7 +67805,7 @@ func applyBlendAsBLENDVBSSE(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBSSE_2 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b)), from X86/VectorMasks.td:57:
 // (blend v8i16:$m, v8i16:$a, v8i16:$b) => (BLENDVB_SSE v8i16:$m, v8i16:$a, v8i16:$b)
 func applyBlendAsBLENDVBSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3320, v)) {
+	if !(s.Fire(3338, v)) {
 		return false
 	}
 	s.Finish(instBLENDVBSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -67815,7 +67815,7 @@ func applyBlendAsBLENDVBSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSSSE_2 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b)), from X86/VectorMasks.td:57:
 // (blend v4i32:$m, v4i32:$a, v4i32:$b) => (BLENDVPS_SSE v4i32:$m, v4i32:$a, v4i32:$b)
 func applyBlendAsBLENDVPSSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3321, v)) {
+	if !(s.Fire(3339, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -67825,7 +67825,7 @@ func applyBlendAsBLENDVPSSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDSSE_2 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:57:
 // (blend v2i64:$m, v2i64:$a, v2i64:$b) => (BLENDVPD_SSE v2i64:$m, v2i64:$a, v2i64:$b)
 func applyBlendAsBLENDVPDSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3322, v)) {
+	if !(s.Fire(3340, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDSSE, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -67835,7 +67835,7 @@ func applyBlendAsBLENDVPDSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVMSKBXMM is MOVMSKB_XMM, from X86/VectorMasks.td:53:
 // (signs_of_v16i8 v16i8:$a) => (MOVMSKB_XMM v16i8:$a)
 func applyMOVMSKBXMM(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3323, v)) {
+	if !(s.Fire(3341, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKBXMM, s.Reg(a))
@@ -67845,7 +67845,7 @@ func applyMOVMSKBXMM(s *match.Selector, v, a op.Value) bool {
 // applyMOVMSKPSXMM is MOVMSKPS_XMM, from X86/VectorMasks.td:53:
 // (signs_of_v4i32 v4i32:$a) => (MOVMSKPS_XMM v4i32:$a)
 func applyMOVMSKPSXMM(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3324, v)) {
+	if !(s.Fire(3342, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKPSXMM, s.Reg(a))
@@ -67855,7 +67855,7 @@ func applyMOVMSKPSXMM(s *match.Selector, v, a op.Value) bool {
 // applyMOVMSKPDXMM is MOVMSKPD_XMM, from X86/VectorMasks.td:53:
 // (signs_of_v2i64 v2i64:$a) => (MOVMSKPD_XMM v2i64:$a)
 func applyMOVMSKPDXMM(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3325, v)) {
+	if !(s.Fire(3343, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKPDXMM, s.Reg(a))
@@ -67865,7 +67865,7 @@ func applyMOVMSKPDXMM(s *match.Selector, v, a op.Value) bool {
 // applyBlendAsBLENDVPSXMM is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b))#2, from X86/VectorMasks.td:57:
 // (blend v4i32:$m, v4f32:$a, v4f32:$b) => (BLENDVPS_XMM v4i32:$m, v4f32:$a, v4f32:$b)
 func applyBlendAsBLENDVPSXMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3326, v)) {
+	if !(s.Fire(3344, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -67875,7 +67875,7 @@ func applyBlendAsBLENDVPSXMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDXMM is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b))#2, from X86/VectorMasks.td:57:
 // (blend v2i64:$m, v2f64:$a, v2f64:$b) => (BLENDVPD_XMM v2i64:$m, v2f64:$a, v2f64:$b)
 func applyBlendAsBLENDVPDXMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3327, v)) {
+	if !(s.Fire(3345, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -67885,7 +67885,7 @@ func applyBlendAsBLENDVPDXMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBXMM is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b))#2, from X86/VectorMasks.td:57:
 // (blend v16i8:$m, v16i8:$a, v16i8:$b) => (BLENDVB_XMM v16i8:$m, v16i8:$a, v16i8:$b)
 func applyBlendAsBLENDVBXMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3328, v)) {
+	if !(s.Fire(3346, v)) {
 		return false
 	}
 	s.Finish(instBLENDVBXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -67895,7 +67895,7 @@ func applyBlendAsBLENDVBXMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBXMM_2 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b))#2, from X86/VectorMasks.td:57:
 // (blend v8i16:$m, v8i16:$a, v8i16:$b) => (BLENDVB_XMM v8i16:$m, v8i16:$a, v8i16:$b)
 func applyBlendAsBLENDVBXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3329, v)) {
+	if !(s.Fire(3347, v)) {
 		return false
 	}
 	s.Finish(instBLENDVBXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -67905,7 +67905,7 @@ func applyBlendAsBLENDVBXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSXMM_2 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b))#2, from X86/VectorMasks.td:57:
 // (blend v4i32:$m, v4i32:$a, v4i32:$b) => (BLENDVPS_XMM v4i32:$m, v4i32:$a, v4i32:$b)
 func applyBlendAsBLENDVPSXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3330, v)) {
+	if !(s.Fire(3348, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -67915,7 +67915,7 @@ func applyBlendAsBLENDVPSXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDXMM_2 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b))#2, from X86/VectorMasks.td:57:
 // (blend v2i64:$m, v2i64:$a, v2i64:$b) => (BLENDVPD_XMM v2i64:$m, v2i64:$a, v2i64:$b)
 func applyBlendAsBLENDVPDXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3331, v)) {
+	if !(s.Fire(3349, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -67925,7 +67925,7 @@ func applyBlendAsBLENDVPDXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMaskedLoadAsBLENDVPSXMM is (v4f32 (masked_load i64:$p, v4i32:$m, v4f32:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v4i32:$m, v4f32:$a) => (BLENDVPS_XMM v4i32:$m, (MASKMOVPS_XMMrm i64:$p, $m), v4f32:$a)
 func applyMaskedLoadAsBLENDVPSXMM(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3335, v)) {
+	if !(s.Fire(3353, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Emit(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -67935,7 +67935,7 @@ func applyMaskedLoadAsBLENDVPSXMM(s *match.Selector, v, m, p, a op.Value) bool {
 // applyMaskedStoreAsMASKMOVPSXMMmr is (masked_store v4f32:$a, i64:$p, v4i32:$m), from X86/VectorMasks.td:74:
 // (masked_store v4f32:$a, i64:$p, v4i32:$m) => (MASKMOVPS_XMMmr v4f32:$a, i64:$p, v4i32:$m)
 func applyMaskedStoreAsMASKMOVPSXMMmr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3336, v)) {
+	if !(s.Fire(3354, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -67945,7 +67945,7 @@ func applyMaskedStoreAsMASKMOVPSXMMmr(s *match.Selector, v, a, p, m op.Value) bo
 // applyMaskedLoadAsBLENDVPSXMM_2 is (v4i32 (masked_load i64:$p, v4i32:$m, v4i32:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v4i32:$m, v4i32:$a) => (BLENDVPS_XMM v4i32:$m, (MASKMOVPS_XMMrm i64:$p, $m), v4i32:$a)
 func applyMaskedLoadAsBLENDVPSXMM_2(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3340, v)) {
+	if !(s.Fire(3358, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Emit(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -67955,7 +67955,7 @@ func applyMaskedLoadAsBLENDVPSXMM_2(s *match.Selector, v, m, p, a op.Value) bool
 // applyMaskedStoreAsMASKMOVPSXMMmr_2 is (masked_store v4i32:$a, i64:$p, v4i32:$m), from X86/VectorMasks.td:74:
 // (masked_store v4i32:$a, i64:$p, v4i32:$m) => (MASKMOVPS_XMMmr v4i32:$a, i64:$p, v4i32:$m)
 func applyMaskedStoreAsMASKMOVPSXMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3341, v)) {
+	if !(s.Fire(3359, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -67965,7 +67965,7 @@ func applyMaskedStoreAsMASKMOVPSXMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 // applyMaskedLoadAsBLENDVPDXMM is (v2f64 (masked_load i64:$p, v2i64:$m, v2f64:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v2i64:$m, v2f64:$a) => (BLENDVPD_XMM v2i64:$m, (MASKMOVPD_XMMrm i64:$p, $m), v2f64:$a)
 func applyMaskedLoadAsBLENDVPDXMM(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3345, v)) {
+	if !(s.Fire(3363, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Emit(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -67975,7 +67975,7 @@ func applyMaskedLoadAsBLENDVPDXMM(s *match.Selector, v, m, p, a op.Value) bool {
 // applyMaskedStoreAsMASKMOVPDXMMmr is (masked_store v2f64:$a, i64:$p, v2i64:$m), from X86/VectorMasks.td:74:
 // (masked_store v2f64:$a, i64:$p, v2i64:$m) => (MASKMOVPD_XMMmr v2f64:$a, i64:$p, v2i64:$m)
 func applyMaskedStoreAsMASKMOVPDXMMmr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3346, v)) {
+	if !(s.Fire(3364, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -67985,7 +67985,7 @@ func applyMaskedStoreAsMASKMOVPDXMMmr(s *match.Selector, v, a, p, m op.Value) bo
 // applyMaskedLoadAsBLENDVPDXMM_2 is (v2i64 (masked_load i64:$p, v2i64:$m, v2i64:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v2i64:$m, v2i64:$a) => (BLENDVPD_XMM v2i64:$m, (MASKMOVPD_XMMrm i64:$p, $m), v2i64:$a)
 func applyMaskedLoadAsBLENDVPDXMM_2(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3350, v)) {
+	if !(s.Fire(3368, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Emit(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -67995,7 +67995,7 @@ func applyMaskedLoadAsBLENDVPDXMM_2(s *match.Selector, v, m, p, a op.Value) bool
 // applyMaskedStoreAsMASKMOVPDXMMmr_2 is (masked_store v2i64:$a, i64:$p, v2i64:$m), from X86/VectorMasks.td:74:
 // (masked_store v2i64:$a, i64:$p, v2i64:$m) => (MASKMOVPD_XMMmr v2i64:$a, i64:$p, v2i64:$m)
 func applyMaskedStoreAsMASKMOVPDXMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3351, v)) {
+	if !(s.Fire(3369, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -68005,7 +68005,7 @@ func applyMaskedStoreAsMASKMOVPDXMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 // applyMOVMSKBYMM is MOVMSKB_YMM, from X86/VectorMasks.td:53:
 // (signs_of_v32i8 v32i8:$a) => (MOVMSKB_YMM v32i8:$a)
 func applyMOVMSKBYMM(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3352, v)) {
+	if !(s.Fire(3370, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKBYMM, s.Reg(a))
@@ -68015,7 +68015,7 @@ func applyMOVMSKBYMM(s *match.Selector, v, a op.Value) bool {
 // applyMOVMSKPSYMM is MOVMSKPS_YMM, from X86/VectorMasks.td:53:
 // (signs_of_v8i32 v8i32:$a) => (MOVMSKPS_YMM v8i32:$a)
 func applyMOVMSKPSYMM(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3353, v)) {
+	if !(s.Fire(3371, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKPSYMM, s.Reg(a))
@@ -68025,7 +68025,7 @@ func applyMOVMSKPSYMM(s *match.Selector, v, a op.Value) bool {
 // applyMOVMSKPDYMM is MOVMSKPD_YMM, from X86/VectorMasks.td:53:
 // (signs_of_v4i64 v4i64:$a) => (MOVMSKPD_YMM v4i64:$a)
 func applyMOVMSKPDYMM(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3354, v)) {
+	if !(s.Fire(3372, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKPDYMM, s.Reg(a))
@@ -68035,7 +68035,7 @@ func applyMOVMSKPDYMM(s *match.Selector, v, a op.Value) bool {
 // applyBlendAsBLENDVPSYMM is (v8f32 (blend v8i32:$m, v8f32:$a, v8f32:$b)), from X86/VectorMasks.td:57:
 // (blend v8i32:$m, v8f32:$a, v8f32:$b) => (BLENDVPS_YMM v8i32:$m, v8f32:$a, v8f32:$b)
 func applyBlendAsBLENDVPSYMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3355, v)) {
+	if !(s.Fire(3373, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -68045,7 +68045,7 @@ func applyBlendAsBLENDVPSYMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDYMM is (v4f64 (blend v4i64:$m, v4f64:$a, v4f64:$b)), from X86/VectorMasks.td:57:
 // (blend v4i64:$m, v4f64:$a, v4f64:$b) => (BLENDVPD_YMM v4i64:$m, v4f64:$a, v4f64:$b)
 func applyBlendAsBLENDVPDYMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3356, v)) {
+	if !(s.Fire(3374, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -68055,7 +68055,7 @@ func applyBlendAsBLENDVPDYMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBYMM is (v32i8 (blend v32i8:$m, v32i8:$a, v32i8:$b)), from X86/VectorMasks.td:57:
 // (blend v32i8:$m, v32i8:$a, v32i8:$b) => (BLENDVB_YMM v32i8:$m, v32i8:$a, v32i8:$b)
 func applyBlendAsBLENDVBYMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3357, v)) {
+	if !(s.Fire(3375, v)) {
 		return false
 	}
 	s.Finish(instBLENDVBYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -68065,7 +68065,7 @@ func applyBlendAsBLENDVBYMM(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVBYMM_2 is (v16i16 (blend v16i16:$m, v16i16:$a, v16i16:$b)), from X86/VectorMasks.td:57:
 // (blend v16i16:$m, v16i16:$a, v16i16:$b) => (BLENDVB_YMM v16i16:$m, v16i16:$a, v16i16:$b)
 func applyBlendAsBLENDVBYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3358, v)) {
+	if !(s.Fire(3376, v)) {
 		return false
 	}
 	s.Finish(instBLENDVBYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -68075,7 +68075,7 @@ func applyBlendAsBLENDVBYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPSYMM_2 is (v8i32 (blend v8i32:$m, v8i32:$a, v8i32:$b)), from X86/VectorMasks.td:57:
 // (blend v8i32:$m, v8i32:$a, v8i32:$b) => (BLENDVPS_YMM v8i32:$m, v8i32:$a, v8i32:$b)
 func applyBlendAsBLENDVPSYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3359, v)) {
+	if !(s.Fire(3377, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -68085,7 +68085,7 @@ func applyBlendAsBLENDVPSYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyBlendAsBLENDVPDYMM_2 is (v4i64 (blend v4i64:$m, v4i64:$a, v4i64:$b)), from X86/VectorMasks.td:57:
 // (blend v4i64:$m, v4i64:$a, v4i64:$b) => (BLENDVPD_YMM v4i64:$m, v4i64:$a, v4i64:$b)
 func applyBlendAsBLENDVPDYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3360, v)) {
+	if !(s.Fire(3378, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -68095,7 +68095,7 @@ func applyBlendAsBLENDVPDYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMaskedLoadAsBLENDVPSYMM is (v8f32 (masked_load i64:$p, v8i32:$m, v8f32:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v8i32:$m, v8f32:$a) => (BLENDVPS_YMM v8i32:$m, (MASKMOVPS_YMMrm i64:$p, $m), v8f32:$a)
 func applyMaskedLoadAsBLENDVPSYMM(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3364, v)) {
+	if !(s.Fire(3382, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Emit(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -68105,7 +68105,7 @@ func applyMaskedLoadAsBLENDVPSYMM(s *match.Selector, v, m, p, a op.Value) bool {
 // applyMaskedStoreAsMASKMOVPSYMMmr is (masked_store v8f32:$a, i64:$p, v8i32:$m), from X86/VectorMasks.td:74:
 // (masked_store v8f32:$a, i64:$p, v8i32:$m) => (MASKMOVPS_YMMmr v8f32:$a, i64:$p, v8i32:$m)
 func applyMaskedStoreAsMASKMOVPSYMMmr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3365, v)) {
+	if !(s.Fire(3383, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -68115,7 +68115,7 @@ func applyMaskedStoreAsMASKMOVPSYMMmr(s *match.Selector, v, a, p, m op.Value) bo
 // applyMaskedLoadAsBLENDVPSYMM_2 is (v8i32 (masked_load i64:$p, v8i32:$m, v8i32:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v8i32:$m, v8i32:$a) => (BLENDVPS_YMM v8i32:$m, (MASKMOVPS_YMMrm i64:$p, $m), v8i32:$a)
 func applyMaskedLoadAsBLENDVPSYMM_2(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3369, v)) {
+	if !(s.Fire(3387, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Emit(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -68125,7 +68125,7 @@ func applyMaskedLoadAsBLENDVPSYMM_2(s *match.Selector, v, m, p, a op.Value) bool
 // applyMaskedStoreAsMASKMOVPSYMMmr_2 is (masked_store v8i32:$a, i64:$p, v8i32:$m), from X86/VectorMasks.td:74:
 // (masked_store v8i32:$a, i64:$p, v8i32:$m) => (MASKMOVPS_YMMmr v8i32:$a, i64:$p, v8i32:$m)
 func applyMaskedStoreAsMASKMOVPSYMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3370, v)) {
+	if !(s.Fire(3388, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -68135,7 +68135,7 @@ func applyMaskedStoreAsMASKMOVPSYMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 // applyMaskedLoadAsBLENDVPDYMM is (v4f64 (masked_load i64:$p, v4i64:$m, v4f64:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v4i64:$m, v4f64:$a) => (BLENDVPD_YMM v4i64:$m, (MASKMOVPD_YMMrm i64:$p, $m), v4f64:$a)
 func applyMaskedLoadAsBLENDVPDYMM(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3374, v)) {
+	if !(s.Fire(3392, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Emit(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -68145,7 +68145,7 @@ func applyMaskedLoadAsBLENDVPDYMM(s *match.Selector, v, m, p, a op.Value) bool {
 // applyMaskedStoreAsMASKMOVPDYMMmr is (masked_store v4f64:$a, i64:$p, v4i64:$m), from X86/VectorMasks.td:74:
 // (masked_store v4f64:$a, i64:$p, v4i64:$m) => (MASKMOVPD_YMMmr v4f64:$a, i64:$p, v4i64:$m)
 func applyMaskedStoreAsMASKMOVPDYMMmr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3375, v)) {
+	if !(s.Fire(3393, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -68155,7 +68155,7 @@ func applyMaskedStoreAsMASKMOVPDYMMmr(s *match.Selector, v, a, p, m op.Value) bo
 // applyMaskedLoadAsBLENDVPDYMM_2 is (v4i64 (masked_load i64:$p, v4i64:$m, v4i64:$a)), from X86/VectorMasks.td:73:
 // (masked_load i64:$p, v4i64:$m, v4i64:$a) => (BLENDVPD_YMM v4i64:$m, (MASKMOVPD_YMMrm i64:$p, $m), v4i64:$a)
 func applyMaskedLoadAsBLENDVPDYMM_2(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3379, v)) {
+	if !(s.Fire(3397, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Emit(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
@@ -68165,7 +68165,7 @@ func applyMaskedLoadAsBLENDVPDYMM_2(s *match.Selector, v, m, p, a op.Value) bool
 // applyMaskedStoreAsMASKMOVPDYMMmr_2 is (masked_store v4i64:$a, i64:$p, v4i64:$m), from X86/VectorMasks.td:74:
 // (masked_store v4i64:$a, i64:$p, v4i64:$m) => (MASKMOVPD_YMMmr v4i64:$a, i64:$p, v4i64:$m)
 func applyMaskedStoreAsMASKMOVPDYMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3380, v)) {
+	if !(s.Fire(3398, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -68175,7 +68175,7 @@ func applyMaskedStoreAsMASKMOVPDYMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 // applyGATHERV2f64 is GATHER_v2f64, from X86/VectorMasks.td:84:
 // (gather v2i64:$p, v2i64:$m, v2f64:$a) => (GATHER_v2f64 v2i64:$p, v2i64:$m, v2f64:$a)
 func applyGATHERV2f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3381, v)) {
+	if !(s.Fire(3399, v)) {
 		return false
 	}
 	s.Finish(instGATHERV2f64, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -68185,7 +68185,7 @@ func applyGATHERV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyGATHERV2i64 is GATHER_v2i64, from X86/VectorMasks.td:84:
 // (gather v2i64:$p, v2i64:$m, v2i64:$a) => (GATHER_v2i64 v2i64:$p, v2i64:$m, v2i64:$a)
 func applyGATHERV2i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3382, v)) {
+	if !(s.Fire(3400, v)) {
 		return false
 	}
 	s.Finish(instGATHERV2i64, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -68195,7 +68195,7 @@ func applyGATHERV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyGATHERV4f64 is GATHER_v4f64, from X86/VectorMasks.td:84:
 // (gather v4i64:$p, v4i64:$m, v4f64:$a) => (GATHER_v4f64 v4i64:$p, v4i64:$m, v4f64:$a)
 func applyGATHERV4f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3383, v)) {
+	if !(s.Fire(3401, v)) {
 		return false
 	}
 	s.Finish(instGATHERV4f64, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -68205,7 +68205,7 @@ func applyGATHERV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyGATHERV4i64 is GATHER_v4i64, from X86/VectorMasks.td:84:
 // (gather v4i64:$p, v4i64:$m, v4i64:$a) => (GATHER_v4i64 v4i64:$p, v4i64:$m, v4i64:$a)
 func applyGATHERV4i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3384, v)) {
+	if !(s.Fire(3402, v)) {
 		return false
 	}
 	s.Finish(instGATHERV4i64, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -68215,7 +68215,7 @@ func applyGATHERV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyGATHERV4f32 is GATHER_v4f32, from X86/VectorMasks.td:84:
 // (gather v4i64:$p, v4i32:$m, v4f32:$a) => (GATHER_v4f32 v4i64:$p, v4i32:$m, v4f32:$a)
 func applyGATHERV4f32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3385, v)) {
+	if !(s.Fire(3403, v)) {
 		return false
 	}
 	s.Finish(instGATHERV4f32, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -68225,7 +68225,7 @@ func applyGATHERV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyGATHERV4i32 is GATHER_v4i32, from X86/VectorMasks.td:84:
 // (gather v4i64:$p, v4i32:$m, v4i32:$a) => (GATHER_v4i32 v4i64:$p, v4i32:$m, v4i32:$a)
 func applyGATHERV4i32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3386, v)) {
+	if !(s.Fire(3404, v)) {
 		return false
 	}
 	s.Finish(instGATHERV4i32, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -68235,7 +68235,7 @@ func applyGATHERV4i32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyKMOVBkm is KMOVBkm, from X86/VectorPredicates.td:19:
 // (load i64:$p) => (KMOVBkm i64:$p)
 func applyKMOVBkm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(3387, v)) {
+	if !(s.Fire(3405, v)) {
 		return false
 	}
 	s.Finish(instKMOVBkm, s.Address(0, p))
@@ -68245,7 +68245,7 @@ func applyKMOVBkm(s *match.Selector, v, p op.Value) bool {
 // applyKMOVBmk is KMOVBmk, from X86/VectorPredicates.td:20:
 // (store v8i1:$a, i64:$p) => (KMOVBmk v8i1:$a, i64:$p)
 func applyKMOVBmk(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3388, v)) {
+	if !(s.Fire(3406, v)) {
 		return false
 	}
 	s.Finish(instKMOVBmk, s.Reg(a), s.Address(0, p))
@@ -68255,7 +68255,7 @@ func applyKMOVBmk(s *match.Selector, v, a, p op.Value) bool {
 // applyBitcastAsKMOVBkr is (v8i1 (bitcast i8:$a)), from X86/VectorPredicates.td:25:
 // (bitcast i8:$a) => (KMOVBkr i8:$a)
 func applyBitcastAsKMOVBkr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3389, v)) {
+	if !(s.Fire(3407, v)) {
 		return false
 	}
 	s.Finish(instKMOVBkr, s.Reg(a))
@@ -68265,7 +68265,7 @@ func applyBitcastAsKMOVBkr(s *match.Selector, v, a op.Value) bool {
 // applyBitcastAsKMOVBrk is (i8 (bitcast v8i1:$a)), from X86/VectorPredicates.td:26:
 // (bitcast v8i1:$a) => (KMOVBrk v8i1:$a)
 func applyBitcastAsKMOVBrk(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3390, v)) {
+	if !(s.Fire(3408, v)) {
 		return false
 	}
 	s.Finish(instKMOVBrk, s.Reg(a))
@@ -68275,7 +68275,7 @@ func applyBitcastAsKMOVBrk(s *match.Selector, v, a op.Value) bool {
 // applyKMOVWkm is KMOVWkm, from X86/VectorPredicates.td:19:
 // (load i64:$p) => (KMOVWkm i64:$p)
 func applyKMOVWkm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(3391, v)) {
+	if !(s.Fire(3409, v)) {
 		return false
 	}
 	s.Finish(instKMOVWkm, s.Address(0, p))
@@ -68285,7 +68285,7 @@ func applyKMOVWkm(s *match.Selector, v, p op.Value) bool {
 // applyKMOVWmk is KMOVWmk, from X86/VectorPredicates.td:20:
 // (store v16i1:$a, i64:$p) => (KMOVWmk v16i1:$a, i64:$p)
 func applyKMOVWmk(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3392, v)) {
+	if !(s.Fire(3410, v)) {
 		return false
 	}
 	s.Finish(instKMOVWmk, s.Reg(a), s.Address(0, p))
@@ -68295,7 +68295,7 @@ func applyKMOVWmk(s *match.Selector, v, a, p op.Value) bool {
 // applyBitcastAsKMOVWkr is (v16i1 (bitcast i16:$a)), from X86/VectorPredicates.td:25:
 // (bitcast i16:$a) => (KMOVWkr i16:$a)
 func applyBitcastAsKMOVWkr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3393, v)) {
+	if !(s.Fire(3411, v)) {
 		return false
 	}
 	s.Finish(instKMOVWkr, s.Reg(a))
@@ -68305,7 +68305,7 @@ func applyBitcastAsKMOVWkr(s *match.Selector, v, a op.Value) bool {
 // applyBitcastAsKMOVWrk is (i16 (bitcast v16i1:$a)), from X86/VectorPredicates.td:26:
 // (bitcast v16i1:$a) => (KMOVWrk v16i1:$a)
 func applyBitcastAsKMOVWrk(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3394, v)) {
+	if !(s.Fire(3412, v)) {
 		return false
 	}
 	s.Finish(instKMOVWrk, s.Reg(a))
@@ -68315,7 +68315,7 @@ func applyBitcastAsKMOVWrk(s *match.Selector, v, a op.Value) bool {
 // applyKUNPCKW is KUNPCKW, from X86/VectorPredicates.td:29:
 // (concat v8i1:$a, v8i1:$b) => (KUNPCKW v8i1:$a, v8i1:$b)
 func applyKUNPCKW(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3395, v)) {
+	if !(s.Fire(3413, v)) {
 		return false
 	}
 	s.Finish(instKUNPCKW, s.Reg(a), s.Reg(b))
@@ -68325,7 +68325,7 @@ func applyKUNPCKW(s *match.Selector, v, a, b op.Value) bool {
 // applyKMOVDkm is KMOVDkm, from X86/VectorPredicates.td:19:
 // (load i64:$p) => (KMOVDkm i64:$p)
 func applyKMOVDkm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(3396, v)) {
+	if !(s.Fire(3414, v)) {
 		return false
 	}
 	s.Finish(instKMOVDkm, s.Address(0, p))
@@ -68335,7 +68335,7 @@ func applyKMOVDkm(s *match.Selector, v, p op.Value) bool {
 // applyKMOVDmk is KMOVDmk, from X86/VectorPredicates.td:20:
 // (store v32i1:$a, i64:$p) => (KMOVDmk v32i1:$a, i64:$p)
 func applyKMOVDmk(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3397, v)) {
+	if !(s.Fire(3415, v)) {
 		return false
 	}
 	s.Finish(instKMOVDmk, s.Reg(a), s.Address(0, p))
@@ -68345,7 +68345,7 @@ func applyKMOVDmk(s *match.Selector, v, a, p op.Value) bool {
 // applyBitcastAsKMOVDkr is (v32i1 (bitcast i32:$a)), from X86/VectorPredicates.td:25:
 // (bitcast i32:$a) => (KMOVDkr i32:$a)
 func applyBitcastAsKMOVDkr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3398, v)) {
+	if !(s.Fire(3416, v)) {
 		return false
 	}
 	s.Finish(instKMOVDkr, s.Reg(a))
@@ -68355,7 +68355,7 @@ func applyBitcastAsKMOVDkr(s *match.Selector, v, a op.Value) bool {
 // applyBitcastAsKMOVDrk is (i32 (bitcast v32i1:$a)), from X86/VectorPredicates.td:26:
 // (bitcast v32i1:$a) => (KMOVDrk v32i1:$a)
 func applyBitcastAsKMOVDrk(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3399, v)) {
+	if !(s.Fire(3417, v)) {
 		return false
 	}
 	s.Finish(instKMOVDrk, s.Reg(a))
@@ -68365,7 +68365,7 @@ func applyBitcastAsKMOVDrk(s *match.Selector, v, a op.Value) bool {
 // applyKUNPCKD is KUNPCKD, from X86/VectorPredicates.td:29:
 // (concat v16i1:$a, v16i1:$b) => (KUNPCKD v16i1:$a, v16i1:$b)
 func applyKUNPCKD(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3400, v)) {
+	if !(s.Fire(3418, v)) {
 		return false
 	}
 	s.Finish(instKUNPCKD, s.Reg(a), s.Reg(b))
@@ -68375,7 +68375,7 @@ func applyKUNPCKD(s *match.Selector, v, a, b op.Value) bool {
 // applyKMOVQkm is KMOVQkm, from X86/VectorPredicates.td:19:
 // (load i64:$p) => (KMOVQkm i64:$p)
 func applyKMOVQkm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(3401, v)) {
+	if !(s.Fire(3419, v)) {
 		return false
 	}
 	s.Finish(instKMOVQkm, s.Address(0, p))
@@ -68385,7 +68385,7 @@ func applyKMOVQkm(s *match.Selector, v, p op.Value) bool {
 // applyKMOVQmk is KMOVQmk, from X86/VectorPredicates.td:20:
 // (store v64i1:$a, i64:$p) => (KMOVQmk v64i1:$a, i64:$p)
 func applyKMOVQmk(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3402, v)) {
+	if !(s.Fire(3420, v)) {
 		return false
 	}
 	s.Finish(instKMOVQmk, s.Reg(a), s.Address(0, p))
@@ -68395,7 +68395,7 @@ func applyKMOVQmk(s *match.Selector, v, a, p op.Value) bool {
 // applyBitcastAsKMOVQkr is (v64i1 (bitcast i64:$a)), from X86/VectorPredicates.td:25:
 // (bitcast i64:$a) => (KMOVQkr i64:$a)
 func applyBitcastAsKMOVQkr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3403, v)) {
+	if !(s.Fire(3421, v)) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(a))
@@ -68405,7 +68405,7 @@ func applyBitcastAsKMOVQkr(s *match.Selector, v, a op.Value) bool {
 // applyBitcastAsKMOVQrk is (i64 (bitcast v64i1:$a)), from X86/VectorPredicates.td:26:
 // (bitcast v64i1:$a) => (KMOVQrk v64i1:$a)
 func applyBitcastAsKMOVQrk(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3404, v)) {
+	if !(s.Fire(3422, v)) {
 		return false
 	}
 	s.Finish(instKMOVQrk, s.Reg(a))
@@ -68415,7 +68415,7 @@ func applyBitcastAsKMOVQrk(s *match.Selector, v, a op.Value) bool {
 // applyKUNPCKQ is KUNPCKQ, from X86/VectorPredicates.td:29:
 // (concat v32i1:$a, v32i1:$b) => (KUNPCKQ v32i1:$a, v32i1:$b)
 func applyKUNPCKQ(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3405, v)) {
+	if !(s.Fire(3423, v)) {
 		return false
 	}
 	s.Finish(instKUNPCKQ, s.Reg(a), s.Reg(b))
@@ -68425,7 +68425,7 @@ func applyKUNPCKQ(s *match.Selector, v, a, b op.Value) bool {
 // applyConstAsKMOVQkr is (v64i1 (const:$c)), from X86/VectorPredicates.td:47:
 // (const:$c) => (KMOVQkr (bitcast (freeze (const:$c))))
 func applyConstAsKMOVQkr(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(3410, v)) {
+	if !(s.Fire(3428, v)) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, prim.I64, 0, s.Build(op.Freeze, prim.I1+64*prim.Lane, 0, v))))
@@ -68435,7 +68435,7 @@ func applyConstAsKMOVQkr(s *match.Selector, v op.Value) bool {
 // applyAndAsKAND is (v64i1 (and v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:51:
 // (and v64i1:$a, v64i1:$b) => (KAND v64i1:$a, v64i1:$b)
 func applyAndAsKAND(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3413, v)) {
+	if !(s.Fire(3431, v)) {
 		return false
 	}
 	s.Finish(instKAND, s.Reg(a), s.Reg(b))
@@ -68445,7 +68445,7 @@ func applyAndAsKAND(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsKOR is (v64i1 (or v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:51:
 // (or v64i1:$a, v64i1:$b) => (KOR v64i1:$a, v64i1:$b)
 func applyOrAsKOR(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3414, v)) {
+	if !(s.Fire(3432, v)) {
 		return false
 	}
 	s.Finish(instKOR, s.Reg(a), s.Reg(b))
@@ -68455,7 +68455,7 @@ func applyOrAsKOR(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsKXOR is (v64i1 (xor v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:51:
 // (xor v64i1:$a, v64i1:$b) => (KXOR v64i1:$a, v64i1:$b)
 func applyXorAsKXOR(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3415, v)) {
+	if !(s.Fire(3433, v)) {
 		return false
 	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
@@ -68465,7 +68465,7 @@ func applyXorAsKXOR(s *match.Selector, v, a, b op.Value) bool {
 // applyWiden_19 is (v64i1 (widen v32i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v32i1:$a) => v32i1:$a
 func applyWiden_19(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3416, v)) {
+	if !(s.Fire(3434, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -68475,7 +68475,7 @@ func applyWiden_19(s *match.Selector, v, a op.Value) bool {
 // applyWiden_20 is (v64i1 (widen v16i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v16i1:$a) => v16i1:$a
 func applyWiden_20(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3419, v)) {
+	if !(s.Fire(3437, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -68485,7 +68485,7 @@ func applyWiden_20(s *match.Selector, v, a op.Value) bool {
 // applyWiden_21 is (v64i1 (widen v8i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v8i1:$a) => v8i1:$a
 func applyWiden_21(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3422, v)) {
+	if !(s.Fire(3440, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -68495,7 +68495,7 @@ func applyWiden_21(s *match.Selector, v, a op.Value) bool {
 // applyWiden_22 is (v64i1 (widen v4i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_22(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3425, v)) {
+	if !(s.Fire(3443, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -68505,7 +68505,7 @@ func applyWiden_22(s *match.Selector, v, a op.Value) bool {
 // applyWiden_23 is (v64i1 (widen v2i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_23(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3428, v)) {
+	if !(s.Fire(3446, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -68515,7 +68515,7 @@ func applyWiden_23(s *match.Selector, v, a op.Value) bool {
 // applyConstAsKMOVQkr_2 is (v32i1 (const:$c)), from X86/VectorPredicates.td:47:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_2(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(3431, v)) {
+	if !(s.Fire(3449, v)) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, prim.I64, 0, s.Build(op.Freeze, prim.I1+64*prim.Lane, 0, s.Build(op.Widen, prim.I1+64*prim.Lane, 0, v)))))
@@ -68525,7 +68525,7 @@ func applyConstAsKMOVQkr_2(s *match.Selector, v op.Value) bool {
 // applyAndAsKAND_2 is (v32i1 (and v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:51:
 // (and v32i1:$a, v32i1:$b) => (KAND v32i1:$a, v32i1:$b)
 func applyAndAsKAND_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3434, v)) {
+	if !(s.Fire(3452, v)) {
 		return false
 	}
 	s.Finish(instKAND, s.Reg(a), s.Reg(b))
@@ -68535,7 +68535,7 @@ func applyAndAsKAND_2(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsKOR_2 is (v32i1 (or v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:51:
 // (or v32i1:$a, v32i1:$b) => (KOR v32i1:$a, v32i1:$b)
 func applyOrAsKOR_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3435, v)) {
+	if !(s.Fire(3453, v)) {
 		return false
 	}
 	s.Finish(instKOR, s.Reg(a), s.Reg(b))
@@ -68545,7 +68545,7 @@ func applyOrAsKOR_2(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsKXOR_2 is (v32i1 (xor v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:51:
 // (xor v32i1:$a, v32i1:$b) => (KXOR v32i1:$a, v32i1:$b)
 func applyXorAsKXOR_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3436, v)) {
+	if !(s.Fire(3454, v)) {
 		return false
 	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
@@ -68555,7 +68555,7 @@ func applyXorAsKXOR_2(s *match.Selector, v, a, b op.Value) bool {
 // applyWiden_24 is (v32i1 (widen v16i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v16i1:$a) => v16i1:$a
 func applyWiden_24(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3437, v)) {
+	if !(s.Fire(3455, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -68565,7 +68565,7 @@ func applyWiden_24(s *match.Selector, v, a op.Value) bool {
 // applyWiden_25 is (v32i1 (widen v8i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v8i1:$a) => v8i1:$a
 func applyWiden_25(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3440, v)) {
+	if !(s.Fire(3458, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -68575,7 +68575,7 @@ func applyWiden_25(s *match.Selector, v, a op.Value) bool {
 // applyWiden_26 is (v32i1 (widen v4i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_26(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3443, v)) {
+	if !(s.Fire(3461, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -68585,7 +68585,7 @@ func applyWiden_26(s *match.Selector, v, a op.Value) bool {
 // applyWiden_27 is (v32i1 (widen v2i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_27(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3446, v)) {
+	if !(s.Fire(3464, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -68595,7 +68595,7 @@ func applyWiden_27(s *match.Selector, v, a op.Value) bool {
 // applyConstAsKMOVQkr_3 is (v16i1 (const:$c)), from X86/VectorPredicates.td:47:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_3(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(3449, v)) {
+	if !(s.Fire(3467, v)) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, prim.I64, 0, s.Build(op.Freeze, prim.I1+64*prim.Lane, 0, s.Build(op.Widen, prim.I1+64*prim.Lane, 0, v)))))
@@ -68605,7 +68605,7 @@ func applyConstAsKMOVQkr_3(s *match.Selector, v op.Value) bool {
 // applyAndAsKAND_3 is (v16i1 (and v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:51:
 // (and v16i1:$a, v16i1:$b) => (KAND v16i1:$a, v16i1:$b)
 func applyAndAsKAND_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3452, v)) {
+	if !(s.Fire(3470, v)) {
 		return false
 	}
 	s.Finish(instKAND, s.Reg(a), s.Reg(b))
@@ -68615,7 +68615,7 @@ func applyAndAsKAND_3(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsKOR_3 is (v16i1 (or v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:51:
 // (or v16i1:$a, v16i1:$b) => (KOR v16i1:$a, v16i1:$b)
 func applyOrAsKOR_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3453, v)) {
+	if !(s.Fire(3471, v)) {
 		return false
 	}
 	s.Finish(instKOR, s.Reg(a), s.Reg(b))
@@ -68625,7 +68625,7 @@ func applyOrAsKOR_3(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsKXOR_3 is (v16i1 (xor v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:51:
 // (xor v16i1:$a, v16i1:$b) => (KXOR v16i1:$a, v16i1:$b)
 func applyXorAsKXOR_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3454, v)) {
+	if !(s.Fire(3472, v)) {
 		return false
 	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
@@ -68635,7 +68635,7 @@ func applyXorAsKXOR_3(s *match.Selector, v, a, b op.Value) bool {
 // applyWiden_28 is (v16i1 (widen v8i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v8i1:$a) => v8i1:$a
 func applyWiden_28(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3455, v)) {
+	if !(s.Fire(3473, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -68645,7 +68645,7 @@ func applyWiden_28(s *match.Selector, v, a op.Value) bool {
 // applyWiden_29 is (v16i1 (widen v4i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_29(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3458, v)) {
+	if !(s.Fire(3476, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -68655,7 +68655,7 @@ func applyWiden_29(s *match.Selector, v, a op.Value) bool {
 // applyWiden_30 is (v16i1 (widen v2i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_30(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3461, v)) {
+	if !(s.Fire(3479, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -68665,7 +68665,7 @@ func applyWiden_30(s *match.Selector, v, a op.Value) bool {
 // applyConstAsKMOVQkr_4 is (v8i1 (const:$c)), from X86/VectorPredicates.td:47:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_4(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(3464, v)) {
+	if !(s.Fire(3482, v)) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, prim.I64, 0, s.Build(op.Freeze, prim.I1+64*prim.Lane, 0, s.Build(op.Widen, prim.I1+64*prim.Lane, 0, v)))))
@@ -68675,7 +68675,7 @@ func applyConstAsKMOVQkr_4(s *match.Selector, v op.Value) bool {
 // applyAndAsKAND_4 is (v8i1 (and v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:51:
 // (and v8i1:$a, v8i1:$b) => (KAND v8i1:$a, v8i1:$b)
 func applyAndAsKAND_4(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3467, v)) {
+	if !(s.Fire(3485, v)) {
 		return false
 	}
 	s.Finish(instKAND, s.Reg(a), s.Reg(b))
@@ -68685,7 +68685,7 @@ func applyAndAsKAND_4(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsKOR_4 is (v8i1 (or v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:51:
 // (or v8i1:$a, v8i1:$b) => (KOR v8i1:$a, v8i1:$b)
 func applyOrAsKOR_4(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3468, v)) {
+	if !(s.Fire(3486, v)) {
 		return false
 	}
 	s.Finish(instKOR, s.Reg(a), s.Reg(b))
@@ -68695,7 +68695,7 @@ func applyOrAsKOR_4(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsKXOR_4 is (v8i1 (xor v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:51:
 // (xor v8i1:$a, v8i1:$b) => (KXOR v8i1:$a, v8i1:$b)
 func applyXorAsKXOR_4(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3469, v)) {
+	if !(s.Fire(3487, v)) {
 		return false
 	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
@@ -68705,7 +68705,7 @@ func applyXorAsKXOR_4(s *match.Selector, v, a, b op.Value) bool {
 // applyWiden_31 is (v8i1 (widen v4i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_31(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3470, v)) {
+	if !(s.Fire(3488, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -68715,7 +68715,7 @@ func applyWiden_31(s *match.Selector, v, a op.Value) bool {
 // applyWiden_32 is (v8i1 (widen v2i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3473, v)) {
+	if !(s.Fire(3491, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -68725,7 +68725,7 @@ func applyWiden_32(s *match.Selector, v, a op.Value) bool {
 // applyConstAsKMOVQkr_5 is (v4i1 (const:$c)), from X86/VectorPredicates.td:47:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_5(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(3476, v)) {
+	if !(s.Fire(3494, v)) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, prim.I64, 0, s.Build(op.Freeze, prim.I1+64*prim.Lane, 0, s.Build(op.Widen, prim.I1+64*prim.Lane, 0, v)))))
@@ -68735,7 +68735,7 @@ func applyConstAsKMOVQkr_5(s *match.Selector, v op.Value) bool {
 // applyAndAsKAND_5 is (v4i1 (and v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:51:
 // (and v4i1:$a, v4i1:$b) => (KAND v4i1:$a, v4i1:$b)
 func applyAndAsKAND_5(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3479, v)) {
+	if !(s.Fire(3497, v)) {
 		return false
 	}
 	s.Finish(instKAND, s.Reg(a), s.Reg(b))
@@ -68745,7 +68745,7 @@ func applyAndAsKAND_5(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsKOR_5 is (v4i1 (or v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:51:
 // (or v4i1:$a, v4i1:$b) => (KOR v4i1:$a, v4i1:$b)
 func applyOrAsKOR_5(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3480, v)) {
+	if !(s.Fire(3498, v)) {
 		return false
 	}
 	s.Finish(instKOR, s.Reg(a), s.Reg(b))
@@ -68755,7 +68755,7 @@ func applyOrAsKOR_5(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsKXOR_5 is (v4i1 (xor v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:51:
 // (xor v4i1:$a, v4i1:$b) => (KXOR v4i1:$a, v4i1:$b)
 func applyXorAsKXOR_5(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3481, v)) {
+	if !(s.Fire(3499, v)) {
 		return false
 	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
@@ -68765,7 +68765,7 @@ func applyXorAsKXOR_5(s *match.Selector, v, a, b op.Value) bool {
 // applyWiden_33 is (v4i1 (widen v2i1:$a)), from X86/VectorPredicates.td:53:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_33(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3482, v)) {
+	if !(s.Fire(3500, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -68775,7 +68775,7 @@ func applyWiden_33(s *match.Selector, v, a op.Value) bool {
 // applyConstAsKMOVQkr_6 is (v2i1 (const:$c)), from X86/VectorPredicates.td:47:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_6(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(3485, v)) {
+	if !(s.Fire(3503, v)) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, prim.I64, 0, s.Build(op.Freeze, prim.I1+64*prim.Lane, 0, s.Build(op.Widen, prim.I1+64*prim.Lane, 0, v)))))
@@ -68785,7 +68785,7 @@ func applyConstAsKMOVQkr_6(s *match.Selector, v op.Value) bool {
 // applyAndAsKAND_6 is (v2i1 (and v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:51:
 // (and v2i1:$a, v2i1:$b) => (KAND v2i1:$a, v2i1:$b)
 func applyAndAsKAND_6(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3488, v)) {
+	if !(s.Fire(3506, v)) {
 		return false
 	}
 	s.Finish(instKAND, s.Reg(a), s.Reg(b))
@@ -68795,7 +68795,7 @@ func applyAndAsKAND_6(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsKOR_6 is (v2i1 (or v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:51:
 // (or v2i1:$a, v2i1:$b) => (KOR v2i1:$a, v2i1:$b)
 func applyOrAsKOR_6(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3489, v)) {
+	if !(s.Fire(3507, v)) {
 		return false
 	}
 	s.Finish(instKOR, s.Reg(a), s.Reg(b))
@@ -68805,7 +68805,7 @@ func applyOrAsKOR_6(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsKXOR_6 is (v2i1 (xor v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:51:
 // (xor v2i1:$a, v2i1:$b) => (KXOR v2i1:$a, v2i1:$b)
 func applyXorAsKXOR_6(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3490, v)) {
+	if !(s.Fire(3508, v)) {
 		return false
 	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
@@ -68815,7 +68815,7 @@ func applyXorAsKXOR_6(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoeqV4f32 is KCMP_foeq_v4f32, from X86/VectorPredicates.td:70:
 // (foeq v4f32:$a, v4f32:$b) => (KCMP_foeq_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoeqV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3491, v)) {
+	if !(s.Fire(3509, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV4f32, s.Reg(a), s.Reg(b))
@@ -68825,7 +68825,7 @@ func applyKCMPFoeqV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoltV4f32 is KCMP_folt_v4f32, from X86/VectorPredicates.td:70:
 // (folt v4f32:$a, v4f32:$b) => (KCMP_folt_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoltV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3492, v)) {
+	if !(s.Fire(3510, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoltV4f32, s.Reg(a), s.Reg(b))
@@ -68835,7 +68835,7 @@ func applyKCMPFoltV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoleV4f32 is KCMP_fole_v4f32, from X86/VectorPredicates.td:70:
 // (fole v4f32:$a, v4f32:$b) => (KCMP_fole_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoleV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3493, v)) {
+	if !(s.Fire(3511, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoleV4f32, s.Reg(a), s.Reg(b))
@@ -68845,7 +68845,7 @@ func applyKCMPFoleV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFunoV4f32 is KCMP_funo_v4f32, from X86/VectorPredicates.td:70:
 // (funo v4f32:$a, v4f32:$b) => (KCMP_funo_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFunoV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3494, v)) {
+	if !(s.Fire(3512, v)) {
 		return false
 	}
 	s.Finish(instKCMPFunoV4f32, s.Reg(a), s.Reg(b))
@@ -68855,7 +68855,7 @@ func applyKCMPFunoV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuneV4f32 is KCMP_fune_v4f32, from X86/VectorPredicates.td:70:
 // (fune v4f32:$a, v4f32:$b) => (KCMP_fune_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFuneV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3495, v)) {
+	if !(s.Fire(3513, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuneV4f32, s.Reg(a), s.Reg(b))
@@ -68865,7 +68865,7 @@ func applyKCMPFuneV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugeV4f32 is KCMP_fuge_v4f32, from X86/VectorPredicates.td:70:
 // (fuge v4f32:$a, v4f32:$b) => (KCMP_fuge_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFugeV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3496, v)) {
+	if !(s.Fire(3514, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugeV4f32, s.Reg(a), s.Reg(b))
@@ -68875,7 +68875,7 @@ func applyKCMPFugeV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugtV4f32 is KCMP_fugt_v4f32, from X86/VectorPredicates.td:70:
 // (fugt v4f32:$a, v4f32:$b) => (KCMP_fugt_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFugtV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3497, v)) {
+	if !(s.Fire(3515, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugtV4f32, s.Reg(a), s.Reg(b))
@@ -68885,7 +68885,7 @@ func applyKCMPFugtV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFordV4f32 is KCMP_ford_v4f32, from X86/VectorPredicates.td:70:
 // (ford v4f32:$a, v4f32:$b) => (KCMP_ford_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFordV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3498, v)) {
+	if !(s.Fire(3516, v)) {
 		return false
 	}
 	s.Finish(instKCMPFordV4f32, s.Reg(a), s.Reg(b))
@@ -68895,7 +68895,7 @@ func applyKCMPFordV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFueqV4f32 is KCMP_fueq_v4f32, from X86/VectorPredicates.td:70:
 // (fueq v4f32:$a, v4f32:$b) => (KCMP_fueq_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFueqV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3499, v)) {
+	if !(s.Fire(3517, v)) {
 		return false
 	}
 	s.Finish(instKCMPFueqV4f32, s.Reg(a), s.Reg(b))
@@ -68905,7 +68905,7 @@ func applyKCMPFueqV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFultV4f32 is KCMP_fult_v4f32, from X86/VectorPredicates.td:70:
 // (fult v4f32:$a, v4f32:$b) => (KCMP_fult_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFultV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3500, v)) {
+	if !(s.Fire(3518, v)) {
 		return false
 	}
 	s.Finish(instKCMPFultV4f32, s.Reg(a), s.Reg(b))
@@ -68915,7 +68915,7 @@ func applyKCMPFultV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuleV4f32 is KCMP_fule_v4f32, from X86/VectorPredicates.td:70:
 // (fule v4f32:$a, v4f32:$b) => (KCMP_fule_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFuleV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3501, v)) {
+	if !(s.Fire(3519, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuleV4f32, s.Reg(a), s.Reg(b))
@@ -68925,7 +68925,7 @@ func applyKCMPFuleV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoneV4f32 is KCMP_fone_v4f32, from X86/VectorPredicates.td:70:
 // (fone v4f32:$a, v4f32:$b) => (KCMP_fone_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoneV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3502, v)) {
+	if !(s.Fire(3520, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoneV4f32, s.Reg(a), s.Reg(b))
@@ -68935,7 +68935,7 @@ func applyKCMPFoneV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogeV4f32 is KCMP_foge_v4f32, from X86/VectorPredicates.td:70:
 // (foge v4f32:$a, v4f32:$b) => (KCMP_foge_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFogeV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3503, v)) {
+	if !(s.Fire(3521, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogeV4f32, s.Reg(a), s.Reg(b))
@@ -68945,7 +68945,7 @@ func applyKCMPFogeV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogtV4f32 is KCMP_fogt_v4f32, from X86/VectorPredicates.td:70:
 // (fogt v4f32:$a, v4f32:$b) => (KCMP_fogt_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFogtV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3504, v)) {
+	if !(s.Fire(3522, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogtV4f32, s.Reg(a), s.Reg(b))
@@ -68955,7 +68955,7 @@ func applyKCMPFogtV4f32(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV4f32 is BLENDM_v4f32, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4f32:$a, v4f32:$b) => (BLENDM_v4f32 v4i1:$m, v4f32:$a, v4f32:$b)
 func applyBLENDMV4f32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3505, v)) {
+	if !(s.Fire(3523, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV4f32, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -68965,7 +68965,7 @@ func applyBLENDMV4f32(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMASKEDV4f32rm is MASKED_v4f32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4f32:$a) => (MASKED_v4f32rm i64:$p, v4i1:$m, v4f32:$a)
 func applyMASKEDV4f32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3506, v)) {
+	if !(s.Fire(3524, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4f32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -68975,7 +68975,7 @@ func applyMASKEDV4f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV4f32mr is MASKED_v4f32mr, from X86/VectorPredicates.td:82:
 // (masked_store v4f32:$a, i64:$p, v4i1:$m) => (MASKED_v4f32mr v4f32:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4f32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3508, v)) {
+	if !(s.Fire(3526, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4f32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -68985,7 +68985,7 @@ func applyMASKEDV4f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV4f32 is EXPAND_v4f32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4f32:$a) => (EXPAND_v4f32 i64:$p, v4i1:$m, v4f32:$a)
 func applyEXPANDV4f32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3509, v)) {
+	if !(s.Fire(3527, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV4f32, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -68995,7 +68995,7 @@ func applyEXPANDV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV4f32 is COMPRESS_v4f32, from X86/VectorPredicates.td:85:
 // (compress_store v4f32:$a, i64:$p, v4i1:$m) => (COMPRESS_v4f32 v4f32:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4f32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3510, v)) {
+	if !(s.Fire(3528, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV4f32, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -69005,7 +69005,7 @@ func applyCOMPRESSV4f32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV4f32 is KGATHER_v4f32, from X86/VectorPredicates.td:90:
 // (gather v4i64:$p, v4i1:$m, v4f32:$a) => (KGATHER_v4f32 v4i64:$p, v4i1:$m, v4f32:$a)
 func applyKGATHERV4f32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3511, v)) {
+	if !(s.Fire(3529, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV4f32, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -69015,7 +69015,7 @@ func applyKGATHERV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyKSCATTERV4f32 is KSCATTER_v4f32, from X86/VectorPredicates.td:92:
 // (scatter v4f32:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4f32 v4f32:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4f32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3512, v)) {
+	if !(s.Fire(3530, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV4f32, s.Reg(a), s.Reg(p), s.Reg(m))
@@ -69025,7 +69025,7 @@ func applyKSCATTERV4f32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPFoeqV2f64 is KCMP_foeq_v2f64, from X86/VectorPredicates.td:70:
 // (foeq v2f64:$a, v2f64:$b) => (KCMP_foeq_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoeqV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3513, v)) {
+	if !(s.Fire(3531, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV2f64, s.Reg(a), s.Reg(b))
@@ -69035,7 +69035,7 @@ func applyKCMPFoeqV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoltV2f64 is KCMP_folt_v2f64, from X86/VectorPredicates.td:70:
 // (folt v2f64:$a, v2f64:$b) => (KCMP_folt_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoltV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3514, v)) {
+	if !(s.Fire(3532, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoltV2f64, s.Reg(a), s.Reg(b))
@@ -69045,7 +69045,7 @@ func applyKCMPFoltV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoleV2f64 is KCMP_fole_v2f64, from X86/VectorPredicates.td:70:
 // (fole v2f64:$a, v2f64:$b) => (KCMP_fole_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoleV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3515, v)) {
+	if !(s.Fire(3533, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoleV2f64, s.Reg(a), s.Reg(b))
@@ -69055,7 +69055,7 @@ func applyKCMPFoleV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFunoV2f64 is KCMP_funo_v2f64, from X86/VectorPredicates.td:70:
 // (funo v2f64:$a, v2f64:$b) => (KCMP_funo_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFunoV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3516, v)) {
+	if !(s.Fire(3534, v)) {
 		return false
 	}
 	s.Finish(instKCMPFunoV2f64, s.Reg(a), s.Reg(b))
@@ -69065,7 +69065,7 @@ func applyKCMPFunoV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuneV2f64 is KCMP_fune_v2f64, from X86/VectorPredicates.td:70:
 // (fune v2f64:$a, v2f64:$b) => (KCMP_fune_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFuneV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3517, v)) {
+	if !(s.Fire(3535, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuneV2f64, s.Reg(a), s.Reg(b))
@@ -69075,7 +69075,7 @@ func applyKCMPFuneV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugeV2f64 is KCMP_fuge_v2f64, from X86/VectorPredicates.td:70:
 // (fuge v2f64:$a, v2f64:$b) => (KCMP_fuge_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFugeV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3518, v)) {
+	if !(s.Fire(3536, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugeV2f64, s.Reg(a), s.Reg(b))
@@ -69085,7 +69085,7 @@ func applyKCMPFugeV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugtV2f64 is KCMP_fugt_v2f64, from X86/VectorPredicates.td:70:
 // (fugt v2f64:$a, v2f64:$b) => (KCMP_fugt_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFugtV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3519, v)) {
+	if !(s.Fire(3537, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugtV2f64, s.Reg(a), s.Reg(b))
@@ -69095,7 +69095,7 @@ func applyKCMPFugtV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFordV2f64 is KCMP_ford_v2f64, from X86/VectorPredicates.td:70:
 // (ford v2f64:$a, v2f64:$b) => (KCMP_ford_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFordV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3520, v)) {
+	if !(s.Fire(3538, v)) {
 		return false
 	}
 	s.Finish(instKCMPFordV2f64, s.Reg(a), s.Reg(b))
@@ -69105,7 +69105,7 @@ func applyKCMPFordV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFueqV2f64 is KCMP_fueq_v2f64, from X86/VectorPredicates.td:70:
 // (fueq v2f64:$a, v2f64:$b) => (KCMP_fueq_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFueqV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3521, v)) {
+	if !(s.Fire(3539, v)) {
 		return false
 	}
 	s.Finish(instKCMPFueqV2f64, s.Reg(a), s.Reg(b))
@@ -69115,7 +69115,7 @@ func applyKCMPFueqV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFultV2f64 is KCMP_fult_v2f64, from X86/VectorPredicates.td:70:
 // (fult v2f64:$a, v2f64:$b) => (KCMP_fult_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFultV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3522, v)) {
+	if !(s.Fire(3540, v)) {
 		return false
 	}
 	s.Finish(instKCMPFultV2f64, s.Reg(a), s.Reg(b))
@@ -69125,7 +69125,7 @@ func applyKCMPFultV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuleV2f64 is KCMP_fule_v2f64, from X86/VectorPredicates.td:70:
 // (fule v2f64:$a, v2f64:$b) => (KCMP_fule_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFuleV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3523, v)) {
+	if !(s.Fire(3541, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuleV2f64, s.Reg(a), s.Reg(b))
@@ -69135,7 +69135,7 @@ func applyKCMPFuleV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoneV2f64 is KCMP_fone_v2f64, from X86/VectorPredicates.td:70:
 // (fone v2f64:$a, v2f64:$b) => (KCMP_fone_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoneV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3524, v)) {
+	if !(s.Fire(3542, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoneV2f64, s.Reg(a), s.Reg(b))
@@ -69145,7 +69145,7 @@ func applyKCMPFoneV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogeV2f64 is KCMP_foge_v2f64, from X86/VectorPredicates.td:70:
 // (foge v2f64:$a, v2f64:$b) => (KCMP_foge_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFogeV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3525, v)) {
+	if !(s.Fire(3543, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogeV2f64, s.Reg(a), s.Reg(b))
@@ -69155,7 +69155,7 @@ func applyKCMPFogeV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogtV2f64 is KCMP_fogt_v2f64, from X86/VectorPredicates.td:70:
 // (fogt v2f64:$a, v2f64:$b) => (KCMP_fogt_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFogtV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3526, v)) {
+	if !(s.Fire(3544, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogtV2f64, s.Reg(a), s.Reg(b))
@@ -69165,7 +69165,7 @@ func applyKCMPFogtV2f64(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV2f64 is BLENDM_v2f64, from X86/VectorPredicates.td:72:
 // (select v2i1:$m, v2f64:$a, v2f64:$b) => (BLENDM_v2f64 v2i1:$m, v2f64:$a, v2f64:$b)
 func applyBLENDMV2f64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3527, v)) {
+	if !(s.Fire(3545, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV2f64, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -69175,7 +69175,7 @@ func applyBLENDMV2f64(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMASKEDV2f64rm is MASKED_v2f64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v2i1:$m, v2f64:$a) => (MASKED_v2f64rm i64:$p, v2i1:$m, v2f64:$a)
 func applyMASKEDV2f64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3528, v)) {
+	if !(s.Fire(3546, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV2f64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -69185,7 +69185,7 @@ func applyMASKEDV2f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV2f64mr is MASKED_v2f64mr, from X86/VectorPredicates.td:82:
 // (masked_store v2f64:$a, i64:$p, v2i1:$m) => (MASKED_v2f64mr v2f64:$a, i64:$p, v2i1:$m)
 func applyMASKEDV2f64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3530, v)) {
+	if !(s.Fire(3548, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV2f64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -69195,7 +69195,7 @@ func applyMASKEDV2f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV2f64 is EXPAND_v2f64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v2i1:$m, v2f64:$a) => (EXPAND_v2f64 i64:$p, v2i1:$m, v2f64:$a)
 func applyEXPANDV2f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3531, v)) {
+	if !(s.Fire(3549, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV2f64, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -69205,7 +69205,7 @@ func applyEXPANDV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV2f64 is COMPRESS_v2f64, from X86/VectorPredicates.td:85:
 // (compress_store v2f64:$a, i64:$p, v2i1:$m) => (COMPRESS_v2f64 v2f64:$a, i64:$p, v2i1:$m)
 func applyCOMPRESSV2f64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3532, v)) {
+	if !(s.Fire(3550, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV2f64, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -69215,7 +69215,7 @@ func applyCOMPRESSV2f64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV2f64 is KGATHER_v2f64, from X86/VectorPredicates.td:90:
 // (gather v2i64:$p, v2i1:$m, v2f64:$a) => (KGATHER_v2f64 v2i64:$p, v2i1:$m, v2f64:$a)
 func applyKGATHERV2f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3533, v)) {
+	if !(s.Fire(3551, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV2f64, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -69225,7 +69225,7 @@ func applyKGATHERV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyKSCATTERV2f64 is KSCATTER_v2f64, from X86/VectorPredicates.td:92:
 // (scatter v2f64:$a, v2i64:$p, v2i1:$m) => (KSCATTER_v2f64 v2f64:$a, v2i64:$p, v2i1:$m)
 func applyKSCATTERV2f64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3534, v)) {
+	if !(s.Fire(3552, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV2f64, s.Reg(a), s.Reg(p), s.Reg(m))
@@ -69235,7 +69235,7 @@ func applyKSCATTERV2f64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV16i8 is KCMP_eq_v16i8, from X86/VectorPredicates.td:70:
 // (eq v16i8:$a, v16i8:$b) => (KCMP_eq_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPEqV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3535, v)) {
+	if !(s.Fire(3553, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV16i8, s.Reg(a), s.Reg(b))
@@ -69245,7 +69245,7 @@ func applyKCMPEqV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV16i8 is KCMP_slt_v16i8, from X86/VectorPredicates.td:70:
 // (slt v16i8:$a, v16i8:$b) => (KCMP_slt_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSltV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3536, v)) {
+	if !(s.Fire(3554, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV16i8, s.Reg(a), s.Reg(b))
@@ -69255,7 +69255,7 @@ func applyKCMPSltV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV16i8 is KCMP_sle_v16i8, from X86/VectorPredicates.td:70:
 // (sle v16i8:$a, v16i8:$b) => (KCMP_sle_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSleV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3537, v)) {
+	if !(s.Fire(3555, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV16i8, s.Reg(a), s.Reg(b))
@@ -69265,7 +69265,7 @@ func applyKCMPSleV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV16i8 is KCMP_ne_v16i8, from X86/VectorPredicates.td:70:
 // (ne v16i8:$a, v16i8:$b) => (KCMP_ne_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPNeV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3538, v)) {
+	if !(s.Fire(3556, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV16i8, s.Reg(a), s.Reg(b))
@@ -69275,7 +69275,7 @@ func applyKCMPNeV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV16i8 is KCMP_sge_v16i8, from X86/VectorPredicates.td:70:
 // (sge v16i8:$a, v16i8:$b) => (KCMP_sge_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSgeV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3539, v)) {
+	if !(s.Fire(3557, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV16i8, s.Reg(a), s.Reg(b))
@@ -69285,7 +69285,7 @@ func applyKCMPSgeV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV16i8 is KCMP_sgt_v16i8, from X86/VectorPredicates.td:70:
 // (sgt v16i8:$a, v16i8:$b) => (KCMP_sgt_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSgtV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3540, v)) {
+	if !(s.Fire(3558, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV16i8, s.Reg(a), s.Reg(b))
@@ -69295,7 +69295,7 @@ func applyKCMPSgtV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV16i8 is KCMP_ult_v16i8, from X86/VectorPredicates.td:70:
 // (ult v16i8:$a, v16i8:$b) => (KCMP_ult_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUltV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3541, v)) {
+	if !(s.Fire(3559, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV16i8, s.Reg(a), s.Reg(b))
@@ -69305,7 +69305,7 @@ func applyKCMPUltV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV16i8 is KCMP_ule_v16i8, from X86/VectorPredicates.td:70:
 // (ule v16i8:$a, v16i8:$b) => (KCMP_ule_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUleV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3542, v)) {
+	if !(s.Fire(3560, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV16i8, s.Reg(a), s.Reg(b))
@@ -69315,7 +69315,7 @@ func applyKCMPUleV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV16i8 is KCMP_uge_v16i8, from X86/VectorPredicates.td:70:
 // (uge v16i8:$a, v16i8:$b) => (KCMP_uge_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUgeV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3543, v)) {
+	if !(s.Fire(3561, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV16i8, s.Reg(a), s.Reg(b))
@@ -69325,7 +69325,7 @@ func applyKCMPUgeV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV16i8 is KCMP_ugt_v16i8, from X86/VectorPredicates.td:70:
 // (ugt v16i8:$a, v16i8:$b) => (KCMP_ugt_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUgtV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3544, v)) {
+	if !(s.Fire(3562, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV16i8, s.Reg(a), s.Reg(b))
@@ -69335,7 +69335,7 @@ func applyKCMPUgtV16i8(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV16i8 is BLENDM_v16i8, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16i8:$a, v16i8:$b) => (BLENDM_v16i8 v16i1:$m, v16i8:$a, v16i8:$b)
 func applyBLENDMV16i8(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3545, v)) {
+	if !(s.Fire(3563, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV16i8, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -69345,7 +69345,7 @@ func applyBLENDMV16i8(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V16i8 is MOVM2_v16i8, from X86/VectorPredicates.td:74:
 // (sext v16i1:$m) => (MOVM2_v16i8 v16i1:$m)
 func applyMOVM2V16i8(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3546, v)) {
+	if !(s.Fire(3564, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V16i8, s.Reg(m))
@@ -69355,7 +69355,7 @@ func applyMOVM2V16i8(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV16i8rm is MASKED_v16i8rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16i8:$a) => (MASKED_v16i8rm i64:$p, v16i1:$m, v16i8:$a)
 func applyMASKEDV16i8rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3549, v)) {
+	if !(s.Fire(3567, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i8rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -69365,7 +69365,7 @@ func applyMASKEDV16i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV16i8mr is MASKED_v16i8mr, from X86/VectorPredicates.td:82:
 // (masked_store v16i8:$a, i64:$p, v16i1:$m) => (MASKED_v16i8mr v16i8:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16i8mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3551, v)) {
+	if !(s.Fire(3569, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i8mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -69375,7 +69375,7 @@ func applyMASKEDV16i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV8i16 is KCMP_eq_v8i16, from X86/VectorPredicates.td:70:
 // (eq v8i16:$a, v8i16:$b) => (KCMP_eq_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPEqV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3552, v)) {
+	if !(s.Fire(3570, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV8i16, s.Reg(a), s.Reg(b))
@@ -69385,7 +69385,7 @@ func applyKCMPEqV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV8i16 is KCMP_slt_v8i16, from X86/VectorPredicates.td:70:
 // (slt v8i16:$a, v8i16:$b) => (KCMP_slt_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSltV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3553, v)) {
+	if !(s.Fire(3571, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV8i16, s.Reg(a), s.Reg(b))
@@ -69395,7 +69395,7 @@ func applyKCMPSltV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV8i16 is KCMP_sle_v8i16, from X86/VectorPredicates.td:70:
 // (sle v8i16:$a, v8i16:$b) => (KCMP_sle_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSleV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3554, v)) {
+	if !(s.Fire(3572, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV8i16, s.Reg(a), s.Reg(b))
@@ -69405,7 +69405,7 @@ func applyKCMPSleV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV8i16 is KCMP_ne_v8i16, from X86/VectorPredicates.td:70:
 // (ne v8i16:$a, v8i16:$b) => (KCMP_ne_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPNeV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3555, v)) {
+	if !(s.Fire(3573, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV8i16, s.Reg(a), s.Reg(b))
@@ -69415,7 +69415,7 @@ func applyKCMPNeV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV8i16 is KCMP_sge_v8i16, from X86/VectorPredicates.td:70:
 // (sge v8i16:$a, v8i16:$b) => (KCMP_sge_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSgeV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3556, v)) {
+	if !(s.Fire(3574, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV8i16, s.Reg(a), s.Reg(b))
@@ -69425,7 +69425,7 @@ func applyKCMPSgeV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV8i16 is KCMP_sgt_v8i16, from X86/VectorPredicates.td:70:
 // (sgt v8i16:$a, v8i16:$b) => (KCMP_sgt_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSgtV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3557, v)) {
+	if !(s.Fire(3575, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV8i16, s.Reg(a), s.Reg(b))
@@ -69435,7 +69435,7 @@ func applyKCMPSgtV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV8i16 is KCMP_ult_v8i16, from X86/VectorPredicates.td:70:
 // (ult v8i16:$a, v8i16:$b) => (KCMP_ult_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUltV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3558, v)) {
+	if !(s.Fire(3576, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV8i16, s.Reg(a), s.Reg(b))
@@ -69445,7 +69445,7 @@ func applyKCMPUltV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV8i16 is KCMP_ule_v8i16, from X86/VectorPredicates.td:70:
 // (ule v8i16:$a, v8i16:$b) => (KCMP_ule_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUleV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3559, v)) {
+	if !(s.Fire(3577, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV8i16, s.Reg(a), s.Reg(b))
@@ -69455,7 +69455,7 @@ func applyKCMPUleV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV8i16 is KCMP_uge_v8i16, from X86/VectorPredicates.td:70:
 // (uge v8i16:$a, v8i16:$b) => (KCMP_uge_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUgeV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3560, v)) {
+	if !(s.Fire(3578, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV8i16, s.Reg(a), s.Reg(b))
@@ -69465,7 +69465,7 @@ func applyKCMPUgeV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV8i16 is KCMP_ugt_v8i16, from X86/VectorPredicates.td:70:
 // (ugt v8i16:$a, v8i16:$b) => (KCMP_ugt_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUgtV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3561, v)) {
+	if !(s.Fire(3579, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV8i16, s.Reg(a), s.Reg(b))
@@ -69475,7 +69475,7 @@ func applyKCMPUgtV8i16(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV8i16 is BLENDM_v8i16, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8i16:$a, v8i16:$b) => (BLENDM_v8i16 v8i1:$m, v8i16:$a, v8i16:$b)
 func applyBLENDMV8i16(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3562, v)) {
+	if !(s.Fire(3580, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV8i16, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -69485,7 +69485,7 @@ func applyBLENDMV8i16(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V8i16 is MOVM2_v8i16, from X86/VectorPredicates.td:74:
 // (sext v8i1:$m) => (MOVM2_v8i16 v8i1:$m)
 func applyMOVM2V8i16(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3563, v)) {
+	if !(s.Fire(3581, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V8i16, s.Reg(m))
@@ -69495,7 +69495,7 @@ func applyMOVM2V8i16(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV8i16rm is MASKED_v8i16rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8i16:$a) => (MASKED_v8i16rm i64:$p, v8i1:$m, v8i16:$a)
 func applyMASKEDV8i16rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3566, v)) {
+	if !(s.Fire(3584, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i16rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -69505,7 +69505,7 @@ func applyMASKEDV8i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV8i16mr is MASKED_v8i16mr, from X86/VectorPredicates.td:82:
 // (masked_store v8i16:$a, i64:$p, v8i1:$m) => (MASKED_v8i16mr v8i16:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8i16mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3568, v)) {
+	if !(s.Fire(3586, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i16mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -69515,7 +69515,7 @@ func applyMASKEDV8i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV4i32 is KCMP_eq_v4i32, from X86/VectorPredicates.td:70:
 // (eq v4i32:$a, v4i32:$b) => (KCMP_eq_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPEqV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3569, v)) {
+	if !(s.Fire(3587, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV4i32, s.Reg(a), s.Reg(b))
@@ -69525,7 +69525,7 @@ func applyKCMPEqV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV4i32 is KCMP_slt_v4i32, from X86/VectorPredicates.td:70:
 // (slt v4i32:$a, v4i32:$b) => (KCMP_slt_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSltV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3570, v)) {
+	if !(s.Fire(3588, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV4i32, s.Reg(a), s.Reg(b))
@@ -69535,7 +69535,7 @@ func applyKCMPSltV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV4i32 is KCMP_sle_v4i32, from X86/VectorPredicates.td:70:
 // (sle v4i32:$a, v4i32:$b) => (KCMP_sle_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSleV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3571, v)) {
+	if !(s.Fire(3589, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV4i32, s.Reg(a), s.Reg(b))
@@ -69545,7 +69545,7 @@ func applyKCMPSleV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV4i32 is KCMP_ne_v4i32, from X86/VectorPredicates.td:70:
 // (ne v4i32:$a, v4i32:$b) => (KCMP_ne_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPNeV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3572, v)) {
+	if !(s.Fire(3590, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV4i32, s.Reg(a), s.Reg(b))
@@ -69555,7 +69555,7 @@ func applyKCMPNeV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV4i32 is KCMP_sge_v4i32, from X86/VectorPredicates.td:70:
 // (sge v4i32:$a, v4i32:$b) => (KCMP_sge_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSgeV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3573, v)) {
+	if !(s.Fire(3591, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV4i32, s.Reg(a), s.Reg(b))
@@ -69565,7 +69565,7 @@ func applyKCMPSgeV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV4i32 is KCMP_sgt_v4i32, from X86/VectorPredicates.td:70:
 // (sgt v4i32:$a, v4i32:$b) => (KCMP_sgt_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSgtV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3574, v)) {
+	if !(s.Fire(3592, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV4i32, s.Reg(a), s.Reg(b))
@@ -69575,7 +69575,7 @@ func applyKCMPSgtV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV4i32 is KCMP_ult_v4i32, from X86/VectorPredicates.td:70:
 // (ult v4i32:$a, v4i32:$b) => (KCMP_ult_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUltV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3575, v)) {
+	if !(s.Fire(3593, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV4i32, s.Reg(a), s.Reg(b))
@@ -69585,7 +69585,7 @@ func applyKCMPUltV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV4i32 is KCMP_ule_v4i32, from X86/VectorPredicates.td:70:
 // (ule v4i32:$a, v4i32:$b) => (KCMP_ule_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUleV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3576, v)) {
+	if !(s.Fire(3594, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV4i32, s.Reg(a), s.Reg(b))
@@ -69595,7 +69595,7 @@ func applyKCMPUleV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV4i32 is KCMP_uge_v4i32, from X86/VectorPredicates.td:70:
 // (uge v4i32:$a, v4i32:$b) => (KCMP_uge_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUgeV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3577, v)) {
+	if !(s.Fire(3595, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV4i32, s.Reg(a), s.Reg(b))
@@ -69605,7 +69605,7 @@ func applyKCMPUgeV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV4i32 is KCMP_ugt_v4i32, from X86/VectorPredicates.td:70:
 // (ugt v4i32:$a, v4i32:$b) => (KCMP_ugt_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUgtV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3578, v)) {
+	if !(s.Fire(3596, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV4i32, s.Reg(a), s.Reg(b))
@@ -69615,7 +69615,7 @@ func applyKCMPUgtV4i32(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV4i32 is BLENDM_v4i32, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4i32:$a, v4i32:$b) => (BLENDM_v4i32 v4i1:$m, v4i32:$a, v4i32:$b)
 func applyBLENDMV4i32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3579, v)) {
+	if !(s.Fire(3597, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV4i32, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -69625,7 +69625,7 @@ func applyBLENDMV4i32(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V4i32 is MOVM2_v4i32, from X86/VectorPredicates.td:74:
 // (sext v4i1:$m) => (MOVM2_v4i32 v4i1:$m)
 func applyMOVM2V4i32(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3580, v)) {
+	if !(s.Fire(3598, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V4i32, s.Reg(m))
@@ -69635,7 +69635,7 @@ func applyMOVM2V4i32(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV4i32rm is MASKED_v4i32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4i32:$a) => (MASKED_v4i32rm i64:$p, v4i1:$m, v4i32:$a)
 func applyMASKEDV4i32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3583, v)) {
+	if !(s.Fire(3601, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4i32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -69645,7 +69645,7 @@ func applyMASKEDV4i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV4i32mr is MASKED_v4i32mr, from X86/VectorPredicates.td:82:
 // (masked_store v4i32:$a, i64:$p, v4i1:$m) => (MASKED_v4i32mr v4i32:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4i32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3585, v)) {
+	if !(s.Fire(3603, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4i32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -69655,7 +69655,7 @@ func applyMASKEDV4i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV4i32 is EXPAND_v4i32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4i32:$a) => (EXPAND_v4i32 i64:$p, v4i1:$m, v4i32:$a)
 func applyEXPANDV4i32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3586, v)) {
+	if !(s.Fire(3604, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV4i32, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -69665,7 +69665,7 @@ func applyEXPANDV4i32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV4i32 is COMPRESS_v4i32, from X86/VectorPredicates.td:85:
 // (compress_store v4i32:$a, i64:$p, v4i1:$m) => (COMPRESS_v4i32 v4i32:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4i32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3587, v)) {
+	if !(s.Fire(3605, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV4i32, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -69675,7 +69675,7 @@ func applyCOMPRESSV4i32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV4i32 is KGATHER_v4i32, from X86/VectorPredicates.td:90:
 // (gather v4i64:$p, v4i1:$m, v4i32:$a) => (KGATHER_v4i32 v4i64:$p, v4i1:$m, v4i32:$a)
 func applyKGATHERV4i32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3588, v)) {
+	if !(s.Fire(3606, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV4i32, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -69685,7 +69685,7 @@ func applyKGATHERV4i32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyKSCATTERV4i32 is KSCATTER_v4i32, from X86/VectorPredicates.td:92:
 // (scatter v4i32:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4i32 v4i32:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4i32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3589, v)) {
+	if !(s.Fire(3607, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV4i32, s.Reg(a), s.Reg(p), s.Reg(m))
@@ -69695,7 +69695,7 @@ func applyKSCATTERV4i32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV2i64 is KCMP_eq_v2i64, from X86/VectorPredicates.td:70:
 // (eq v2i64:$a, v2i64:$b) => (KCMP_eq_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPEqV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3590, v)) {
+	if !(s.Fire(3608, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV2i64, s.Reg(a), s.Reg(b))
@@ -69705,7 +69705,7 @@ func applyKCMPEqV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV2i64 is KCMP_slt_v2i64, from X86/VectorPredicates.td:70:
 // (slt v2i64:$a, v2i64:$b) => (KCMP_slt_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSltV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3591, v)) {
+	if !(s.Fire(3609, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV2i64, s.Reg(a), s.Reg(b))
@@ -69715,7 +69715,7 @@ func applyKCMPSltV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV2i64 is KCMP_sle_v2i64, from X86/VectorPredicates.td:70:
 // (sle v2i64:$a, v2i64:$b) => (KCMP_sle_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSleV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3592, v)) {
+	if !(s.Fire(3610, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV2i64, s.Reg(a), s.Reg(b))
@@ -69725,7 +69725,7 @@ func applyKCMPSleV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV2i64 is KCMP_ne_v2i64, from X86/VectorPredicates.td:70:
 // (ne v2i64:$a, v2i64:$b) => (KCMP_ne_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPNeV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3593, v)) {
+	if !(s.Fire(3611, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV2i64, s.Reg(a), s.Reg(b))
@@ -69735,7 +69735,7 @@ func applyKCMPNeV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV2i64 is KCMP_sge_v2i64, from X86/VectorPredicates.td:70:
 // (sge v2i64:$a, v2i64:$b) => (KCMP_sge_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSgeV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3594, v)) {
+	if !(s.Fire(3612, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV2i64, s.Reg(a), s.Reg(b))
@@ -69745,7 +69745,7 @@ func applyKCMPSgeV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV2i64 is KCMP_sgt_v2i64, from X86/VectorPredicates.td:70:
 // (sgt v2i64:$a, v2i64:$b) => (KCMP_sgt_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSgtV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3595, v)) {
+	if !(s.Fire(3613, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV2i64, s.Reg(a), s.Reg(b))
@@ -69755,7 +69755,7 @@ func applyKCMPSgtV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV2i64 is KCMP_ult_v2i64, from X86/VectorPredicates.td:70:
 // (ult v2i64:$a, v2i64:$b) => (KCMP_ult_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUltV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3596, v)) {
+	if !(s.Fire(3614, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV2i64, s.Reg(a), s.Reg(b))
@@ -69765,7 +69765,7 @@ func applyKCMPUltV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV2i64 is KCMP_ule_v2i64, from X86/VectorPredicates.td:70:
 // (ule v2i64:$a, v2i64:$b) => (KCMP_ule_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUleV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3597, v)) {
+	if !(s.Fire(3615, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV2i64, s.Reg(a), s.Reg(b))
@@ -69775,7 +69775,7 @@ func applyKCMPUleV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV2i64 is KCMP_uge_v2i64, from X86/VectorPredicates.td:70:
 // (uge v2i64:$a, v2i64:$b) => (KCMP_uge_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUgeV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3598, v)) {
+	if !(s.Fire(3616, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV2i64, s.Reg(a), s.Reg(b))
@@ -69785,7 +69785,7 @@ func applyKCMPUgeV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV2i64 is KCMP_ugt_v2i64, from X86/VectorPredicates.td:70:
 // (ugt v2i64:$a, v2i64:$b) => (KCMP_ugt_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUgtV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3599, v)) {
+	if !(s.Fire(3617, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV2i64, s.Reg(a), s.Reg(b))
@@ -69795,7 +69795,7 @@ func applyKCMPUgtV2i64(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV2i64 is BLENDM_v2i64, from X86/VectorPredicates.td:72:
 // (select v2i1:$m, v2i64:$a, v2i64:$b) => (BLENDM_v2i64 v2i1:$m, v2i64:$a, v2i64:$b)
 func applyBLENDMV2i64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3600, v)) {
+	if !(s.Fire(3618, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV2i64, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -69805,7 +69805,7 @@ func applyBLENDMV2i64(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V2i64 is MOVM2_v2i64, from X86/VectorPredicates.td:74:
 // (sext v2i1:$m) => (MOVM2_v2i64 v2i1:$m)
 func applyMOVM2V2i64(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3601, v)) {
+	if !(s.Fire(3619, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V2i64, s.Reg(m))
@@ -69815,7 +69815,7 @@ func applyMOVM2V2i64(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV2i64rm is MASKED_v2i64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v2i1:$m, v2i64:$a) => (MASKED_v2i64rm i64:$p, v2i1:$m, v2i64:$a)
 func applyMASKEDV2i64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3604, v)) {
+	if !(s.Fire(3622, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV2i64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -69825,7 +69825,7 @@ func applyMASKEDV2i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV2i64mr is MASKED_v2i64mr, from X86/VectorPredicates.td:82:
 // (masked_store v2i64:$a, i64:$p, v2i1:$m) => (MASKED_v2i64mr v2i64:$a, i64:$p, v2i1:$m)
 func applyMASKEDV2i64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3606, v)) {
+	if !(s.Fire(3624, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV2i64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -69835,7 +69835,7 @@ func applyMASKEDV2i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV2i64 is EXPAND_v2i64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v2i1:$m, v2i64:$a) => (EXPAND_v2i64 i64:$p, v2i1:$m, v2i64:$a)
 func applyEXPANDV2i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3607, v)) {
+	if !(s.Fire(3625, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV2i64, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -69845,7 +69845,7 @@ func applyEXPANDV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV2i64 is COMPRESS_v2i64, from X86/VectorPredicates.td:85:
 // (compress_store v2i64:$a, i64:$p, v2i1:$m) => (COMPRESS_v2i64 v2i64:$a, i64:$p, v2i1:$m)
 func applyCOMPRESSV2i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3608, v)) {
+	if !(s.Fire(3626, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV2i64, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -69855,7 +69855,7 @@ func applyCOMPRESSV2i64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV2i64 is KGATHER_v2i64, from X86/VectorPredicates.td:90:
 // (gather v2i64:$p, v2i1:$m, v2i64:$a) => (KGATHER_v2i64 v2i64:$p, v2i1:$m, v2i64:$a)
 func applyKGATHERV2i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3609, v)) {
+	if !(s.Fire(3627, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV2i64, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -69865,7 +69865,7 @@ func applyKGATHERV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyKSCATTERV2i64 is KSCATTER_v2i64, from X86/VectorPredicates.td:92:
 // (scatter v2i64:$a, v2i64:$p, v2i1:$m) => (KSCATTER_v2i64 v2i64:$a, v2i64:$p, v2i1:$m)
 func applyKSCATTERV2i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3610, v)) {
+	if !(s.Fire(3628, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV2i64, s.Reg(a), s.Reg(p), s.Reg(m))
@@ -69875,7 +69875,7 @@ func applyKSCATTERV2i64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPFoeqV8f32 is KCMP_foeq_v8f32, from X86/VectorPredicates.td:70:
 // (foeq v8f32:$a, v8f32:$b) => (KCMP_foeq_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoeqV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3611, v)) {
+	if !(s.Fire(3629, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV8f32, s.Reg(a), s.Reg(b))
@@ -69885,7 +69885,7 @@ func applyKCMPFoeqV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoltV8f32 is KCMP_folt_v8f32, from X86/VectorPredicates.td:70:
 // (folt v8f32:$a, v8f32:$b) => (KCMP_folt_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoltV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3612, v)) {
+	if !(s.Fire(3630, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoltV8f32, s.Reg(a), s.Reg(b))
@@ -69895,7 +69895,7 @@ func applyKCMPFoltV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoleV8f32 is KCMP_fole_v8f32, from X86/VectorPredicates.td:70:
 // (fole v8f32:$a, v8f32:$b) => (KCMP_fole_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoleV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3613, v)) {
+	if !(s.Fire(3631, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoleV8f32, s.Reg(a), s.Reg(b))
@@ -69905,7 +69905,7 @@ func applyKCMPFoleV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFunoV8f32 is KCMP_funo_v8f32, from X86/VectorPredicates.td:70:
 // (funo v8f32:$a, v8f32:$b) => (KCMP_funo_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFunoV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3614, v)) {
+	if !(s.Fire(3632, v)) {
 		return false
 	}
 	s.Finish(instKCMPFunoV8f32, s.Reg(a), s.Reg(b))
@@ -69915,7 +69915,7 @@ func applyKCMPFunoV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuneV8f32 is KCMP_fune_v8f32, from X86/VectorPredicates.td:70:
 // (fune v8f32:$a, v8f32:$b) => (KCMP_fune_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFuneV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3615, v)) {
+	if !(s.Fire(3633, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuneV8f32, s.Reg(a), s.Reg(b))
@@ -69925,7 +69925,7 @@ func applyKCMPFuneV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugeV8f32 is KCMP_fuge_v8f32, from X86/VectorPredicates.td:70:
 // (fuge v8f32:$a, v8f32:$b) => (KCMP_fuge_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFugeV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3616, v)) {
+	if !(s.Fire(3634, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugeV8f32, s.Reg(a), s.Reg(b))
@@ -69935,7 +69935,7 @@ func applyKCMPFugeV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugtV8f32 is KCMP_fugt_v8f32, from X86/VectorPredicates.td:70:
 // (fugt v8f32:$a, v8f32:$b) => (KCMP_fugt_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFugtV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3617, v)) {
+	if !(s.Fire(3635, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugtV8f32, s.Reg(a), s.Reg(b))
@@ -69945,7 +69945,7 @@ func applyKCMPFugtV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFordV8f32 is KCMP_ford_v8f32, from X86/VectorPredicates.td:70:
 // (ford v8f32:$a, v8f32:$b) => (KCMP_ford_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFordV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3618, v)) {
+	if !(s.Fire(3636, v)) {
 		return false
 	}
 	s.Finish(instKCMPFordV8f32, s.Reg(a), s.Reg(b))
@@ -69955,7 +69955,7 @@ func applyKCMPFordV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFueqV8f32 is KCMP_fueq_v8f32, from X86/VectorPredicates.td:70:
 // (fueq v8f32:$a, v8f32:$b) => (KCMP_fueq_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFueqV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3619, v)) {
+	if !(s.Fire(3637, v)) {
 		return false
 	}
 	s.Finish(instKCMPFueqV8f32, s.Reg(a), s.Reg(b))
@@ -69965,7 +69965,7 @@ func applyKCMPFueqV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFultV8f32 is KCMP_fult_v8f32, from X86/VectorPredicates.td:70:
 // (fult v8f32:$a, v8f32:$b) => (KCMP_fult_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFultV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3620, v)) {
+	if !(s.Fire(3638, v)) {
 		return false
 	}
 	s.Finish(instKCMPFultV8f32, s.Reg(a), s.Reg(b))
@@ -69975,7 +69975,7 @@ func applyKCMPFultV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuleV8f32 is KCMP_fule_v8f32, from X86/VectorPredicates.td:70:
 // (fule v8f32:$a, v8f32:$b) => (KCMP_fule_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFuleV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3621, v)) {
+	if !(s.Fire(3639, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuleV8f32, s.Reg(a), s.Reg(b))
@@ -69985,7 +69985,7 @@ func applyKCMPFuleV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoneV8f32 is KCMP_fone_v8f32, from X86/VectorPredicates.td:70:
 // (fone v8f32:$a, v8f32:$b) => (KCMP_fone_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoneV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3622, v)) {
+	if !(s.Fire(3640, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoneV8f32, s.Reg(a), s.Reg(b))
@@ -69995,7 +69995,7 @@ func applyKCMPFoneV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogeV8f32 is KCMP_foge_v8f32, from X86/VectorPredicates.td:70:
 // (foge v8f32:$a, v8f32:$b) => (KCMP_foge_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFogeV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3623, v)) {
+	if !(s.Fire(3641, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogeV8f32, s.Reg(a), s.Reg(b))
@@ -70005,7 +70005,7 @@ func applyKCMPFogeV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogtV8f32 is KCMP_fogt_v8f32, from X86/VectorPredicates.td:70:
 // (fogt v8f32:$a, v8f32:$b) => (KCMP_fogt_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFogtV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3624, v)) {
+	if !(s.Fire(3642, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogtV8f32, s.Reg(a), s.Reg(b))
@@ -70015,7 +70015,7 @@ func applyKCMPFogtV8f32(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV8f32 is BLENDM_v8f32, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8f32:$a, v8f32:$b) => (BLENDM_v8f32 v8i1:$m, v8f32:$a, v8f32:$b)
 func applyBLENDMV8f32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3625, v)) {
+	if !(s.Fire(3643, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV8f32, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -70025,7 +70025,7 @@ func applyBLENDMV8f32(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMASKEDV8f32rm is MASKED_v8f32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8f32:$a) => (MASKED_v8f32rm i64:$p, v8i1:$m, v8f32:$a)
 func applyMASKEDV8f32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3626, v)) {
+	if !(s.Fire(3644, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8f32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -70035,7 +70035,7 @@ func applyMASKEDV8f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV8f32mr is MASKED_v8f32mr, from X86/VectorPredicates.td:82:
 // (masked_store v8f32:$a, i64:$p, v8i1:$m) => (MASKED_v8f32mr v8f32:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8f32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3628, v)) {
+	if !(s.Fire(3646, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8f32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -70045,7 +70045,7 @@ func applyMASKEDV8f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV8f32 is EXPAND_v8f32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8f32:$a) => (EXPAND_v8f32 i64:$p, v8i1:$m, v8f32:$a)
 func applyEXPANDV8f32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3629, v)) {
+	if !(s.Fire(3647, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV8f32, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -70055,7 +70055,7 @@ func applyEXPANDV8f32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV8f32 is COMPRESS_v8f32, from X86/VectorPredicates.td:85:
 // (compress_store v8f32:$a, i64:$p, v8i1:$m) => (COMPRESS_v8f32 v8f32:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8f32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3630, v)) {
+	if !(s.Fire(3648, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV8f32, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -70065,7 +70065,7 @@ func applyCOMPRESSV8f32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV8f32 is KGATHER_v8f32, from X86/VectorPredicates.td:90:
 // (gather v8i64:$p, v8i1:$m, v8f32:$a) => (KGATHER_v8f32 v8i64:$p, v8i1:$m, v8f32:$a)
 func applyKGATHERV8f32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3631, v)) {
+	if !(s.Fire(3649, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV8f32, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -70075,7 +70075,7 @@ func applyKGATHERV8f32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyKSCATTERV8f32 is KSCATTER_v8f32, from X86/VectorPredicates.td:92:
 // (scatter v8f32:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8f32 v8f32:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8f32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3632, v)) {
+	if !(s.Fire(3650, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV8f32, s.Reg(a), s.Reg(p), s.Reg(m))
@@ -70085,7 +70085,7 @@ func applyKSCATTERV8f32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPFoeqV4f64 is KCMP_foeq_v4f64, from X86/VectorPredicates.td:70:
 // (foeq v4f64:$a, v4f64:$b) => (KCMP_foeq_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoeqV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3633, v)) {
+	if !(s.Fire(3651, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV4f64, s.Reg(a), s.Reg(b))
@@ -70095,7 +70095,7 @@ func applyKCMPFoeqV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoltV4f64 is KCMP_folt_v4f64, from X86/VectorPredicates.td:70:
 // (folt v4f64:$a, v4f64:$b) => (KCMP_folt_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoltV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3634, v)) {
+	if !(s.Fire(3652, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoltV4f64, s.Reg(a), s.Reg(b))
@@ -70105,7 +70105,7 @@ func applyKCMPFoltV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoleV4f64 is KCMP_fole_v4f64, from X86/VectorPredicates.td:70:
 // (fole v4f64:$a, v4f64:$b) => (KCMP_fole_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoleV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3635, v)) {
+	if !(s.Fire(3653, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoleV4f64, s.Reg(a), s.Reg(b))
@@ -70115,7 +70115,7 @@ func applyKCMPFoleV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFunoV4f64 is KCMP_funo_v4f64, from X86/VectorPredicates.td:70:
 // (funo v4f64:$a, v4f64:$b) => (KCMP_funo_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFunoV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3636, v)) {
+	if !(s.Fire(3654, v)) {
 		return false
 	}
 	s.Finish(instKCMPFunoV4f64, s.Reg(a), s.Reg(b))
@@ -70125,7 +70125,7 @@ func applyKCMPFunoV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuneV4f64 is KCMP_fune_v4f64, from X86/VectorPredicates.td:70:
 // (fune v4f64:$a, v4f64:$b) => (KCMP_fune_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFuneV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3637, v)) {
+	if !(s.Fire(3655, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuneV4f64, s.Reg(a), s.Reg(b))
@@ -70135,7 +70135,7 @@ func applyKCMPFuneV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugeV4f64 is KCMP_fuge_v4f64, from X86/VectorPredicates.td:70:
 // (fuge v4f64:$a, v4f64:$b) => (KCMP_fuge_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFugeV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3638, v)) {
+	if !(s.Fire(3656, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugeV4f64, s.Reg(a), s.Reg(b))
@@ -70145,7 +70145,7 @@ func applyKCMPFugeV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugtV4f64 is KCMP_fugt_v4f64, from X86/VectorPredicates.td:70:
 // (fugt v4f64:$a, v4f64:$b) => (KCMP_fugt_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFugtV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3639, v)) {
+	if !(s.Fire(3657, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugtV4f64, s.Reg(a), s.Reg(b))
@@ -70155,7 +70155,7 @@ func applyKCMPFugtV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFordV4f64 is KCMP_ford_v4f64, from X86/VectorPredicates.td:70:
 // (ford v4f64:$a, v4f64:$b) => (KCMP_ford_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFordV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3640, v)) {
+	if !(s.Fire(3658, v)) {
 		return false
 	}
 	s.Finish(instKCMPFordV4f64, s.Reg(a), s.Reg(b))
@@ -70165,7 +70165,7 @@ func applyKCMPFordV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFueqV4f64 is KCMP_fueq_v4f64, from X86/VectorPredicates.td:70:
 // (fueq v4f64:$a, v4f64:$b) => (KCMP_fueq_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFueqV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3641, v)) {
+	if !(s.Fire(3659, v)) {
 		return false
 	}
 	s.Finish(instKCMPFueqV4f64, s.Reg(a), s.Reg(b))
@@ -70175,7 +70175,7 @@ func applyKCMPFueqV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFultV4f64 is KCMP_fult_v4f64, from X86/VectorPredicates.td:70:
 // (fult v4f64:$a, v4f64:$b) => (KCMP_fult_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFultV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3642, v)) {
+	if !(s.Fire(3660, v)) {
 		return false
 	}
 	s.Finish(instKCMPFultV4f64, s.Reg(a), s.Reg(b))
@@ -70185,7 +70185,7 @@ func applyKCMPFultV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuleV4f64 is KCMP_fule_v4f64, from X86/VectorPredicates.td:70:
 // (fule v4f64:$a, v4f64:$b) => (KCMP_fule_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFuleV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3643, v)) {
+	if !(s.Fire(3661, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuleV4f64, s.Reg(a), s.Reg(b))
@@ -70195,7 +70195,7 @@ func applyKCMPFuleV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoneV4f64 is KCMP_fone_v4f64, from X86/VectorPredicates.td:70:
 // (fone v4f64:$a, v4f64:$b) => (KCMP_fone_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoneV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3644, v)) {
+	if !(s.Fire(3662, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoneV4f64, s.Reg(a), s.Reg(b))
@@ -70205,7 +70205,7 @@ func applyKCMPFoneV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogeV4f64 is KCMP_foge_v4f64, from X86/VectorPredicates.td:70:
 // (foge v4f64:$a, v4f64:$b) => (KCMP_foge_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFogeV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3645, v)) {
+	if !(s.Fire(3663, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogeV4f64, s.Reg(a), s.Reg(b))
@@ -70215,7 +70215,7 @@ func applyKCMPFogeV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogtV4f64 is KCMP_fogt_v4f64, from X86/VectorPredicates.td:70:
 // (fogt v4f64:$a, v4f64:$b) => (KCMP_fogt_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFogtV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3646, v)) {
+	if !(s.Fire(3664, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogtV4f64, s.Reg(a), s.Reg(b))
@@ -70225,7 +70225,7 @@ func applyKCMPFogtV4f64(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV4f64 is BLENDM_v4f64, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4f64:$a, v4f64:$b) => (BLENDM_v4f64 v4i1:$m, v4f64:$a, v4f64:$b)
 func applyBLENDMV4f64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3647, v)) {
+	if !(s.Fire(3665, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV4f64, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -70235,7 +70235,7 @@ func applyBLENDMV4f64(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMASKEDV4f64rm is MASKED_v4f64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4f64:$a) => (MASKED_v4f64rm i64:$p, v4i1:$m, v4f64:$a)
 func applyMASKEDV4f64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3648, v)) {
+	if !(s.Fire(3666, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4f64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -70245,7 +70245,7 @@ func applyMASKEDV4f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV4f64mr is MASKED_v4f64mr, from X86/VectorPredicates.td:82:
 // (masked_store v4f64:$a, i64:$p, v4i1:$m) => (MASKED_v4f64mr v4f64:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4f64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3650, v)) {
+	if !(s.Fire(3668, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4f64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -70255,7 +70255,7 @@ func applyMASKEDV4f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV4f64 is EXPAND_v4f64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4f64:$a) => (EXPAND_v4f64 i64:$p, v4i1:$m, v4f64:$a)
 func applyEXPANDV4f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3651, v)) {
+	if !(s.Fire(3669, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV4f64, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -70265,7 +70265,7 @@ func applyEXPANDV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV4f64 is COMPRESS_v4f64, from X86/VectorPredicates.td:85:
 // (compress_store v4f64:$a, i64:$p, v4i1:$m) => (COMPRESS_v4f64 v4f64:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4f64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3652, v)) {
+	if !(s.Fire(3670, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV4f64, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -70275,7 +70275,7 @@ func applyCOMPRESSV4f64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV4f64 is KGATHER_v4f64, from X86/VectorPredicates.td:90:
 // (gather v4i64:$p, v4i1:$m, v4f64:$a) => (KGATHER_v4f64 v4i64:$p, v4i1:$m, v4f64:$a)
 func applyKGATHERV4f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3653, v)) {
+	if !(s.Fire(3671, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV4f64, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -70285,7 +70285,7 @@ func applyKGATHERV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyKSCATTERV4f64 is KSCATTER_v4f64, from X86/VectorPredicates.td:92:
 // (scatter v4f64:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4f64 v4f64:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4f64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3654, v)) {
+	if !(s.Fire(3672, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV4f64, s.Reg(a), s.Reg(p), s.Reg(m))
@@ -70295,7 +70295,7 @@ func applyKSCATTERV4f64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV32i8 is KCMP_eq_v32i8, from X86/VectorPredicates.td:70:
 // (eq v32i8:$a, v32i8:$b) => (KCMP_eq_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPEqV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3655, v)) {
+	if !(s.Fire(3673, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV32i8, s.Reg(a), s.Reg(b))
@@ -70305,7 +70305,7 @@ func applyKCMPEqV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV32i8 is KCMP_slt_v32i8, from X86/VectorPredicates.td:70:
 // (slt v32i8:$a, v32i8:$b) => (KCMP_slt_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSltV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3656, v)) {
+	if !(s.Fire(3674, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV32i8, s.Reg(a), s.Reg(b))
@@ -70315,7 +70315,7 @@ func applyKCMPSltV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV32i8 is KCMP_sle_v32i8, from X86/VectorPredicates.td:70:
 // (sle v32i8:$a, v32i8:$b) => (KCMP_sle_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSleV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3657, v)) {
+	if !(s.Fire(3675, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV32i8, s.Reg(a), s.Reg(b))
@@ -70325,7 +70325,7 @@ func applyKCMPSleV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV32i8 is KCMP_ne_v32i8, from X86/VectorPredicates.td:70:
 // (ne v32i8:$a, v32i8:$b) => (KCMP_ne_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPNeV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3658, v)) {
+	if !(s.Fire(3676, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV32i8, s.Reg(a), s.Reg(b))
@@ -70335,7 +70335,7 @@ func applyKCMPNeV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV32i8 is KCMP_sge_v32i8, from X86/VectorPredicates.td:70:
 // (sge v32i8:$a, v32i8:$b) => (KCMP_sge_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSgeV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3659, v)) {
+	if !(s.Fire(3677, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV32i8, s.Reg(a), s.Reg(b))
@@ -70345,7 +70345,7 @@ func applyKCMPSgeV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV32i8 is KCMP_sgt_v32i8, from X86/VectorPredicates.td:70:
 // (sgt v32i8:$a, v32i8:$b) => (KCMP_sgt_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSgtV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3660, v)) {
+	if !(s.Fire(3678, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV32i8, s.Reg(a), s.Reg(b))
@@ -70355,7 +70355,7 @@ func applyKCMPSgtV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV32i8 is KCMP_ult_v32i8, from X86/VectorPredicates.td:70:
 // (ult v32i8:$a, v32i8:$b) => (KCMP_ult_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUltV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3661, v)) {
+	if !(s.Fire(3679, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV32i8, s.Reg(a), s.Reg(b))
@@ -70365,7 +70365,7 @@ func applyKCMPUltV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV32i8 is KCMP_ule_v32i8, from X86/VectorPredicates.td:70:
 // (ule v32i8:$a, v32i8:$b) => (KCMP_ule_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUleV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3662, v)) {
+	if !(s.Fire(3680, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV32i8, s.Reg(a), s.Reg(b))
@@ -70375,7 +70375,7 @@ func applyKCMPUleV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV32i8 is KCMP_uge_v32i8, from X86/VectorPredicates.td:70:
 // (uge v32i8:$a, v32i8:$b) => (KCMP_uge_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUgeV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3663, v)) {
+	if !(s.Fire(3681, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV32i8, s.Reg(a), s.Reg(b))
@@ -70385,7 +70385,7 @@ func applyKCMPUgeV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV32i8 is KCMP_ugt_v32i8, from X86/VectorPredicates.td:70:
 // (ugt v32i8:$a, v32i8:$b) => (KCMP_ugt_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUgtV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3664, v)) {
+	if !(s.Fire(3682, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV32i8, s.Reg(a), s.Reg(b))
@@ -70395,7 +70395,7 @@ func applyKCMPUgtV32i8(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV32i8 is BLENDM_v32i8, from X86/VectorPredicates.td:72:
 // (select v32i1:$m, v32i8:$a, v32i8:$b) => (BLENDM_v32i8 v32i1:$m, v32i8:$a, v32i8:$b)
 func applyBLENDMV32i8(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3665, v)) {
+	if !(s.Fire(3683, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV32i8, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -70405,7 +70405,7 @@ func applyBLENDMV32i8(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V32i8 is MOVM2_v32i8, from X86/VectorPredicates.td:74:
 // (sext v32i1:$m) => (MOVM2_v32i8 v32i1:$m)
 func applyMOVM2V32i8(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3666, v)) {
+	if !(s.Fire(3684, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V32i8, s.Reg(m))
@@ -70415,7 +70415,7 @@ func applyMOVM2V32i8(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV32i8rm is MASKED_v32i8rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v32i1:$m, v32i8:$a) => (MASKED_v32i8rm i64:$p, v32i1:$m, v32i8:$a)
 func applyMASKEDV32i8rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3669, v)) {
+	if !(s.Fire(3687, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV32i8rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -70425,7 +70425,7 @@ func applyMASKEDV32i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV32i8mr is MASKED_v32i8mr, from X86/VectorPredicates.td:82:
 // (masked_store v32i8:$a, i64:$p, v32i1:$m) => (MASKED_v32i8mr v32i8:$a, i64:$p, v32i1:$m)
 func applyMASKEDV32i8mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3671, v)) {
+	if !(s.Fire(3689, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV32i8mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -70435,7 +70435,7 @@ func applyMASKEDV32i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV16i16 is KCMP_eq_v16i16, from X86/VectorPredicates.td:70:
 // (eq v16i16:$a, v16i16:$b) => (KCMP_eq_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPEqV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3672, v)) {
+	if !(s.Fire(3690, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV16i16, s.Reg(a), s.Reg(b))
@@ -70445,7 +70445,7 @@ func applyKCMPEqV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV16i16 is KCMP_slt_v16i16, from X86/VectorPredicates.td:70:
 // (slt v16i16:$a, v16i16:$b) => (KCMP_slt_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSltV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3673, v)) {
+	if !(s.Fire(3691, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV16i16, s.Reg(a), s.Reg(b))
@@ -70455,7 +70455,7 @@ func applyKCMPSltV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV16i16 is KCMP_sle_v16i16, from X86/VectorPredicates.td:70:
 // (sle v16i16:$a, v16i16:$b) => (KCMP_sle_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSleV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3674, v)) {
+	if !(s.Fire(3692, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV16i16, s.Reg(a), s.Reg(b))
@@ -70465,7 +70465,7 @@ func applyKCMPSleV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV16i16 is KCMP_ne_v16i16, from X86/VectorPredicates.td:70:
 // (ne v16i16:$a, v16i16:$b) => (KCMP_ne_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPNeV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3675, v)) {
+	if !(s.Fire(3693, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV16i16, s.Reg(a), s.Reg(b))
@@ -70475,7 +70475,7 @@ func applyKCMPNeV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV16i16 is KCMP_sge_v16i16, from X86/VectorPredicates.td:70:
 // (sge v16i16:$a, v16i16:$b) => (KCMP_sge_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSgeV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3676, v)) {
+	if !(s.Fire(3694, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV16i16, s.Reg(a), s.Reg(b))
@@ -70485,7 +70485,7 @@ func applyKCMPSgeV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV16i16 is KCMP_sgt_v16i16, from X86/VectorPredicates.td:70:
 // (sgt v16i16:$a, v16i16:$b) => (KCMP_sgt_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSgtV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3677, v)) {
+	if !(s.Fire(3695, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV16i16, s.Reg(a), s.Reg(b))
@@ -70495,7 +70495,7 @@ func applyKCMPSgtV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV16i16 is KCMP_ult_v16i16, from X86/VectorPredicates.td:70:
 // (ult v16i16:$a, v16i16:$b) => (KCMP_ult_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUltV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3678, v)) {
+	if !(s.Fire(3696, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV16i16, s.Reg(a), s.Reg(b))
@@ -70505,7 +70505,7 @@ func applyKCMPUltV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV16i16 is KCMP_ule_v16i16, from X86/VectorPredicates.td:70:
 // (ule v16i16:$a, v16i16:$b) => (KCMP_ule_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUleV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3679, v)) {
+	if !(s.Fire(3697, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV16i16, s.Reg(a), s.Reg(b))
@@ -70515,7 +70515,7 @@ func applyKCMPUleV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV16i16 is KCMP_uge_v16i16, from X86/VectorPredicates.td:70:
 // (uge v16i16:$a, v16i16:$b) => (KCMP_uge_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUgeV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3680, v)) {
+	if !(s.Fire(3698, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV16i16, s.Reg(a), s.Reg(b))
@@ -70525,7 +70525,7 @@ func applyKCMPUgeV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV16i16 is KCMP_ugt_v16i16, from X86/VectorPredicates.td:70:
 // (ugt v16i16:$a, v16i16:$b) => (KCMP_ugt_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUgtV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3681, v)) {
+	if !(s.Fire(3699, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV16i16, s.Reg(a), s.Reg(b))
@@ -70535,7 +70535,7 @@ func applyKCMPUgtV16i16(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV16i16 is BLENDM_v16i16, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16i16:$a, v16i16:$b) => (BLENDM_v16i16 v16i1:$m, v16i16:$a, v16i16:$b)
 func applyBLENDMV16i16(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3682, v)) {
+	if !(s.Fire(3700, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV16i16, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -70545,7 +70545,7 @@ func applyBLENDMV16i16(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V16i16 is MOVM2_v16i16, from X86/VectorPredicates.td:74:
 // (sext v16i1:$m) => (MOVM2_v16i16 v16i1:$m)
 func applyMOVM2V16i16(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3683, v)) {
+	if !(s.Fire(3701, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V16i16, s.Reg(m))
@@ -70555,7 +70555,7 @@ func applyMOVM2V16i16(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV16i16rm is MASKED_v16i16rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16i16:$a) => (MASKED_v16i16rm i64:$p, v16i1:$m, v16i16:$a)
 func applyMASKEDV16i16rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3686, v)) {
+	if !(s.Fire(3704, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i16rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -70565,7 +70565,7 @@ func applyMASKEDV16i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV16i16mr is MASKED_v16i16mr, from X86/VectorPredicates.td:82:
 // (masked_store v16i16:$a, i64:$p, v16i1:$m) => (MASKED_v16i16mr v16i16:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16i16mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3688, v)) {
+	if !(s.Fire(3706, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i16mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -70575,7 +70575,7 @@ func applyMASKEDV16i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV8i32 is KCMP_eq_v8i32, from X86/VectorPredicates.td:70:
 // (eq v8i32:$a, v8i32:$b) => (KCMP_eq_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPEqV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3689, v)) {
+	if !(s.Fire(3707, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV8i32, s.Reg(a), s.Reg(b))
@@ -70585,7 +70585,7 @@ func applyKCMPEqV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV8i32 is KCMP_slt_v8i32, from X86/VectorPredicates.td:70:
 // (slt v8i32:$a, v8i32:$b) => (KCMP_slt_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSltV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3690, v)) {
+	if !(s.Fire(3708, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV8i32, s.Reg(a), s.Reg(b))
@@ -70595,7 +70595,7 @@ func applyKCMPSltV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV8i32 is KCMP_sle_v8i32, from X86/VectorPredicates.td:70:
 // (sle v8i32:$a, v8i32:$b) => (KCMP_sle_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSleV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3691, v)) {
+	if !(s.Fire(3709, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV8i32, s.Reg(a), s.Reg(b))
@@ -70605,7 +70605,7 @@ func applyKCMPSleV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV8i32 is KCMP_ne_v8i32, from X86/VectorPredicates.td:70:
 // (ne v8i32:$a, v8i32:$b) => (KCMP_ne_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPNeV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3692, v)) {
+	if !(s.Fire(3710, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV8i32, s.Reg(a), s.Reg(b))
@@ -70615,7 +70615,7 @@ func applyKCMPNeV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV8i32 is KCMP_sge_v8i32, from X86/VectorPredicates.td:70:
 // (sge v8i32:$a, v8i32:$b) => (KCMP_sge_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSgeV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3693, v)) {
+	if !(s.Fire(3711, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV8i32, s.Reg(a), s.Reg(b))
@@ -70625,7 +70625,7 @@ func applyKCMPSgeV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV8i32 is KCMP_sgt_v8i32, from X86/VectorPredicates.td:70:
 // (sgt v8i32:$a, v8i32:$b) => (KCMP_sgt_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSgtV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3694, v)) {
+	if !(s.Fire(3712, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV8i32, s.Reg(a), s.Reg(b))
@@ -70635,7 +70635,7 @@ func applyKCMPSgtV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV8i32 is KCMP_ult_v8i32, from X86/VectorPredicates.td:70:
 // (ult v8i32:$a, v8i32:$b) => (KCMP_ult_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUltV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3695, v)) {
+	if !(s.Fire(3713, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV8i32, s.Reg(a), s.Reg(b))
@@ -70645,7 +70645,7 @@ func applyKCMPUltV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV8i32 is KCMP_ule_v8i32, from X86/VectorPredicates.td:70:
 // (ule v8i32:$a, v8i32:$b) => (KCMP_ule_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUleV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3696, v)) {
+	if !(s.Fire(3714, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV8i32, s.Reg(a), s.Reg(b))
@@ -70655,7 +70655,7 @@ func applyKCMPUleV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV8i32 is KCMP_uge_v8i32, from X86/VectorPredicates.td:70:
 // (uge v8i32:$a, v8i32:$b) => (KCMP_uge_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUgeV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3697, v)) {
+	if !(s.Fire(3715, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV8i32, s.Reg(a), s.Reg(b))
@@ -70665,7 +70665,7 @@ func applyKCMPUgeV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV8i32 is KCMP_ugt_v8i32, from X86/VectorPredicates.td:70:
 // (ugt v8i32:$a, v8i32:$b) => (KCMP_ugt_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUgtV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3698, v)) {
+	if !(s.Fire(3716, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV8i32, s.Reg(a), s.Reg(b))
@@ -70675,7 +70675,7 @@ func applyKCMPUgtV8i32(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV8i32 is BLENDM_v8i32, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8i32:$a, v8i32:$b) => (BLENDM_v8i32 v8i1:$m, v8i32:$a, v8i32:$b)
 func applyBLENDMV8i32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3699, v)) {
+	if !(s.Fire(3717, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV8i32, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -70685,7 +70685,7 @@ func applyBLENDMV8i32(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V8i32 is MOVM2_v8i32, from X86/VectorPredicates.td:74:
 // (sext v8i1:$m) => (MOVM2_v8i32 v8i1:$m)
 func applyMOVM2V8i32(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3700, v)) {
+	if !(s.Fire(3718, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V8i32, s.Reg(m))
@@ -70695,7 +70695,7 @@ func applyMOVM2V8i32(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV8i32rm is MASKED_v8i32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8i32:$a) => (MASKED_v8i32rm i64:$p, v8i1:$m, v8i32:$a)
 func applyMASKEDV8i32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3703, v)) {
+	if !(s.Fire(3721, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -70705,7 +70705,7 @@ func applyMASKEDV8i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV8i32mr is MASKED_v8i32mr, from X86/VectorPredicates.td:82:
 // (masked_store v8i32:$a, i64:$p, v8i1:$m) => (MASKED_v8i32mr v8i32:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8i32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3705, v)) {
+	if !(s.Fire(3723, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -70715,7 +70715,7 @@ func applyMASKEDV8i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV8i32 is EXPAND_v8i32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8i32:$a) => (EXPAND_v8i32 i64:$p, v8i1:$m, v8i32:$a)
 func applyEXPANDV8i32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3706, v)) {
+	if !(s.Fire(3724, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV8i32, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -70725,7 +70725,7 @@ func applyEXPANDV8i32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV8i32 is COMPRESS_v8i32, from X86/VectorPredicates.td:85:
 // (compress_store v8i32:$a, i64:$p, v8i1:$m) => (COMPRESS_v8i32 v8i32:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8i32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3707, v)) {
+	if !(s.Fire(3725, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV8i32, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -70735,7 +70735,7 @@ func applyCOMPRESSV8i32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV8i32 is KGATHER_v8i32, from X86/VectorPredicates.td:90:
 // (gather v8i64:$p, v8i1:$m, v8i32:$a) => (KGATHER_v8i32 v8i64:$p, v8i1:$m, v8i32:$a)
 func applyKGATHERV8i32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3708, v)) {
+	if !(s.Fire(3726, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV8i32, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -70745,7 +70745,7 @@ func applyKGATHERV8i32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyKSCATTERV8i32 is KSCATTER_v8i32, from X86/VectorPredicates.td:92:
 // (scatter v8i32:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8i32 v8i32:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8i32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3709, v)) {
+	if !(s.Fire(3727, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV8i32, s.Reg(a), s.Reg(p), s.Reg(m))
@@ -70755,7 +70755,7 @@ func applyKSCATTERV8i32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV4i64 is KCMP_eq_v4i64, from X86/VectorPredicates.td:70:
 // (eq v4i64:$a, v4i64:$b) => (KCMP_eq_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPEqV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3710, v)) {
+	if !(s.Fire(3728, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV4i64, s.Reg(a), s.Reg(b))
@@ -70765,7 +70765,7 @@ func applyKCMPEqV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV4i64 is KCMP_slt_v4i64, from X86/VectorPredicates.td:70:
 // (slt v4i64:$a, v4i64:$b) => (KCMP_slt_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSltV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3711, v)) {
+	if !(s.Fire(3729, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV4i64, s.Reg(a), s.Reg(b))
@@ -70775,7 +70775,7 @@ func applyKCMPSltV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV4i64 is KCMP_sle_v4i64, from X86/VectorPredicates.td:70:
 // (sle v4i64:$a, v4i64:$b) => (KCMP_sle_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSleV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3712, v)) {
+	if !(s.Fire(3730, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV4i64, s.Reg(a), s.Reg(b))
@@ -70785,7 +70785,7 @@ func applyKCMPSleV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV4i64 is KCMP_ne_v4i64, from X86/VectorPredicates.td:70:
 // (ne v4i64:$a, v4i64:$b) => (KCMP_ne_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPNeV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3713, v)) {
+	if !(s.Fire(3731, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV4i64, s.Reg(a), s.Reg(b))
@@ -70795,7 +70795,7 @@ func applyKCMPNeV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV4i64 is KCMP_sge_v4i64, from X86/VectorPredicates.td:70:
 // (sge v4i64:$a, v4i64:$b) => (KCMP_sge_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSgeV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3714, v)) {
+	if !(s.Fire(3732, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV4i64, s.Reg(a), s.Reg(b))
@@ -70805,7 +70805,7 @@ func applyKCMPSgeV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV4i64 is KCMP_sgt_v4i64, from X86/VectorPredicates.td:70:
 // (sgt v4i64:$a, v4i64:$b) => (KCMP_sgt_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSgtV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3715, v)) {
+	if !(s.Fire(3733, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV4i64, s.Reg(a), s.Reg(b))
@@ -70815,7 +70815,7 @@ func applyKCMPSgtV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV4i64 is KCMP_ult_v4i64, from X86/VectorPredicates.td:70:
 // (ult v4i64:$a, v4i64:$b) => (KCMP_ult_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUltV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3716, v)) {
+	if !(s.Fire(3734, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV4i64, s.Reg(a), s.Reg(b))
@@ -70825,7 +70825,7 @@ func applyKCMPUltV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV4i64 is KCMP_ule_v4i64, from X86/VectorPredicates.td:70:
 // (ule v4i64:$a, v4i64:$b) => (KCMP_ule_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUleV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3717, v)) {
+	if !(s.Fire(3735, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV4i64, s.Reg(a), s.Reg(b))
@@ -70835,7 +70835,7 @@ func applyKCMPUleV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV4i64 is KCMP_uge_v4i64, from X86/VectorPredicates.td:70:
 // (uge v4i64:$a, v4i64:$b) => (KCMP_uge_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUgeV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3718, v)) {
+	if !(s.Fire(3736, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV4i64, s.Reg(a), s.Reg(b))
@@ -70845,7 +70845,7 @@ func applyKCMPUgeV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV4i64 is KCMP_ugt_v4i64, from X86/VectorPredicates.td:70:
 // (ugt v4i64:$a, v4i64:$b) => (KCMP_ugt_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUgtV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3719, v)) {
+	if !(s.Fire(3737, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV4i64, s.Reg(a), s.Reg(b))
@@ -70855,7 +70855,7 @@ func applyKCMPUgtV4i64(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV4i64 is BLENDM_v4i64, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4i64:$a, v4i64:$b) => (BLENDM_v4i64 v4i1:$m, v4i64:$a, v4i64:$b)
 func applyBLENDMV4i64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3720, v)) {
+	if !(s.Fire(3738, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV4i64, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -70865,7 +70865,7 @@ func applyBLENDMV4i64(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V4i64 is MOVM2_v4i64, from X86/VectorPredicates.td:74:
 // (sext v4i1:$m) => (MOVM2_v4i64 v4i1:$m)
 func applyMOVM2V4i64(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3721, v)) {
+	if !(s.Fire(3739, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V4i64, s.Reg(m))
@@ -70875,7 +70875,7 @@ func applyMOVM2V4i64(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV4i64rm is MASKED_v4i64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4i64:$a) => (MASKED_v4i64rm i64:$p, v4i1:$m, v4i64:$a)
 func applyMASKEDV4i64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3724, v)) {
+	if !(s.Fire(3742, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4i64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -70885,7 +70885,7 @@ func applyMASKEDV4i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV4i64mr is MASKED_v4i64mr, from X86/VectorPredicates.td:82:
 // (masked_store v4i64:$a, i64:$p, v4i1:$m) => (MASKED_v4i64mr v4i64:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4i64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3726, v)) {
+	if !(s.Fire(3744, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4i64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -70895,7 +70895,7 @@ func applyMASKEDV4i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV4i64 is EXPAND_v4i64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4i64:$a) => (EXPAND_v4i64 i64:$p, v4i1:$m, v4i64:$a)
 func applyEXPANDV4i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3727, v)) {
+	if !(s.Fire(3745, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV4i64, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -70905,7 +70905,7 @@ func applyEXPANDV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV4i64 is COMPRESS_v4i64, from X86/VectorPredicates.td:85:
 // (compress_store v4i64:$a, i64:$p, v4i1:$m) => (COMPRESS_v4i64 v4i64:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3728, v)) {
+	if !(s.Fire(3746, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV4i64, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -70915,7 +70915,7 @@ func applyCOMPRESSV4i64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV4i64 is KGATHER_v4i64, from X86/VectorPredicates.td:90:
 // (gather v4i64:$p, v4i1:$m, v4i64:$a) => (KGATHER_v4i64 v4i64:$p, v4i1:$m, v4i64:$a)
 func applyKGATHERV4i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3729, v)) {
+	if !(s.Fire(3747, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV4i64, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -70925,7 +70925,7 @@ func applyKGATHERV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyKSCATTERV4i64 is KSCATTER_v4i64, from X86/VectorPredicates.td:92:
 // (scatter v4i64:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4i64 v4i64:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3730, v)) {
+	if !(s.Fire(3748, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV4i64, s.Reg(a), s.Reg(p), s.Reg(m))
@@ -70935,7 +70935,7 @@ func applyKSCATTERV4i64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPFoeqV16f32 is KCMP_foeq_v16f32, from X86/VectorPredicates.td:70:
 // (foeq v16f32:$a, v16f32:$b) => (KCMP_foeq_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoeqV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3731, v)) {
+	if !(s.Fire(3749, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV16f32, s.Reg(a), s.Reg(b))
@@ -70945,7 +70945,7 @@ func applyKCMPFoeqV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoltV16f32 is KCMP_folt_v16f32, from X86/VectorPredicates.td:70:
 // (folt v16f32:$a, v16f32:$b) => (KCMP_folt_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoltV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3732, v)) {
+	if !(s.Fire(3750, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoltV16f32, s.Reg(a), s.Reg(b))
@@ -70955,7 +70955,7 @@ func applyKCMPFoltV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoleV16f32 is KCMP_fole_v16f32, from X86/VectorPredicates.td:70:
 // (fole v16f32:$a, v16f32:$b) => (KCMP_fole_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoleV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3733, v)) {
+	if !(s.Fire(3751, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoleV16f32, s.Reg(a), s.Reg(b))
@@ -70965,7 +70965,7 @@ func applyKCMPFoleV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFunoV16f32 is KCMP_funo_v16f32, from X86/VectorPredicates.td:70:
 // (funo v16f32:$a, v16f32:$b) => (KCMP_funo_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFunoV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3734, v)) {
+	if !(s.Fire(3752, v)) {
 		return false
 	}
 	s.Finish(instKCMPFunoV16f32, s.Reg(a), s.Reg(b))
@@ -70975,7 +70975,7 @@ func applyKCMPFunoV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuneV16f32 is KCMP_fune_v16f32, from X86/VectorPredicates.td:70:
 // (fune v16f32:$a, v16f32:$b) => (KCMP_fune_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFuneV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3735, v)) {
+	if !(s.Fire(3753, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuneV16f32, s.Reg(a), s.Reg(b))
@@ -70985,7 +70985,7 @@ func applyKCMPFuneV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugeV16f32 is KCMP_fuge_v16f32, from X86/VectorPredicates.td:70:
 // (fuge v16f32:$a, v16f32:$b) => (KCMP_fuge_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFugeV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3736, v)) {
+	if !(s.Fire(3754, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugeV16f32, s.Reg(a), s.Reg(b))
@@ -70995,7 +70995,7 @@ func applyKCMPFugeV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugtV16f32 is KCMP_fugt_v16f32, from X86/VectorPredicates.td:70:
 // (fugt v16f32:$a, v16f32:$b) => (KCMP_fugt_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFugtV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3737, v)) {
+	if !(s.Fire(3755, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugtV16f32, s.Reg(a), s.Reg(b))
@@ -71005,7 +71005,7 @@ func applyKCMPFugtV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFordV16f32 is KCMP_ford_v16f32, from X86/VectorPredicates.td:70:
 // (ford v16f32:$a, v16f32:$b) => (KCMP_ford_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFordV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3738, v)) {
+	if !(s.Fire(3756, v)) {
 		return false
 	}
 	s.Finish(instKCMPFordV16f32, s.Reg(a), s.Reg(b))
@@ -71015,7 +71015,7 @@ func applyKCMPFordV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFueqV16f32 is KCMP_fueq_v16f32, from X86/VectorPredicates.td:70:
 // (fueq v16f32:$a, v16f32:$b) => (KCMP_fueq_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFueqV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3739, v)) {
+	if !(s.Fire(3757, v)) {
 		return false
 	}
 	s.Finish(instKCMPFueqV16f32, s.Reg(a), s.Reg(b))
@@ -71025,7 +71025,7 @@ func applyKCMPFueqV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFultV16f32 is KCMP_fult_v16f32, from X86/VectorPredicates.td:70:
 // (fult v16f32:$a, v16f32:$b) => (KCMP_fult_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFultV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3740, v)) {
+	if !(s.Fire(3758, v)) {
 		return false
 	}
 	s.Finish(instKCMPFultV16f32, s.Reg(a), s.Reg(b))
@@ -71035,7 +71035,7 @@ func applyKCMPFultV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuleV16f32 is KCMP_fule_v16f32, from X86/VectorPredicates.td:70:
 // (fule v16f32:$a, v16f32:$b) => (KCMP_fule_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFuleV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3741, v)) {
+	if !(s.Fire(3759, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuleV16f32, s.Reg(a), s.Reg(b))
@@ -71045,7 +71045,7 @@ func applyKCMPFuleV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoneV16f32 is KCMP_fone_v16f32, from X86/VectorPredicates.td:70:
 // (fone v16f32:$a, v16f32:$b) => (KCMP_fone_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoneV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3742, v)) {
+	if !(s.Fire(3760, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoneV16f32, s.Reg(a), s.Reg(b))
@@ -71055,7 +71055,7 @@ func applyKCMPFoneV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogeV16f32 is KCMP_foge_v16f32, from X86/VectorPredicates.td:70:
 // (foge v16f32:$a, v16f32:$b) => (KCMP_foge_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFogeV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3743, v)) {
+	if !(s.Fire(3761, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogeV16f32, s.Reg(a), s.Reg(b))
@@ -71065,7 +71065,7 @@ func applyKCMPFogeV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogtV16f32 is KCMP_fogt_v16f32, from X86/VectorPredicates.td:70:
 // (fogt v16f32:$a, v16f32:$b) => (KCMP_fogt_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFogtV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3744, v)) {
+	if !(s.Fire(3762, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogtV16f32, s.Reg(a), s.Reg(b))
@@ -71075,7 +71075,7 @@ func applyKCMPFogtV16f32(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV16f32 is BLENDM_v16f32, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16f32:$a, v16f32:$b) => (BLENDM_v16f32 v16i1:$m, v16f32:$a, v16f32:$b)
 func applyBLENDMV16f32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3745, v)) {
+	if !(s.Fire(3763, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV16f32, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -71085,7 +71085,7 @@ func applyBLENDMV16f32(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMASKEDV16f32rm is MASKED_v16f32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16f32:$a) => (MASKED_v16f32rm i64:$p, v16i1:$m, v16f32:$a)
 func applyMASKEDV16f32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3746, v)) {
+	if !(s.Fire(3764, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16f32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -71095,7 +71095,7 @@ func applyMASKEDV16f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV16f32mr is MASKED_v16f32mr, from X86/VectorPredicates.td:82:
 // (masked_store v16f32:$a, i64:$p, v16i1:$m) => (MASKED_v16f32mr v16f32:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16f32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3748, v)) {
+	if !(s.Fire(3766, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16f32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -71105,7 +71105,7 @@ func applyMASKEDV16f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV16f32 is EXPAND_v16f32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v16i1:$m, v16f32:$a) => (EXPAND_v16f32 i64:$p, v16i1:$m, v16f32:$a)
 func applyEXPANDV16f32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3749, v)) {
+	if !(s.Fire(3767, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV16f32, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -71115,7 +71115,7 @@ func applyEXPANDV16f32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV16f32 is COMPRESS_v16f32, from X86/VectorPredicates.td:85:
 // (compress_store v16f32:$a, i64:$p, v16i1:$m) => (COMPRESS_v16f32 v16f32:$a, i64:$p, v16i1:$m)
 func applyCOMPRESSV16f32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3750, v)) {
+	if !(s.Fire(3768, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV16f32, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -71125,7 +71125,7 @@ func applyCOMPRESSV16f32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPFoeqV8f64 is KCMP_foeq_v8f64, from X86/VectorPredicates.td:70:
 // (foeq v8f64:$a, v8f64:$b) => (KCMP_foeq_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoeqV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3751, v)) {
+	if !(s.Fire(3769, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV8f64, s.Reg(a), s.Reg(b))
@@ -71135,7 +71135,7 @@ func applyKCMPFoeqV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoltV8f64 is KCMP_folt_v8f64, from X86/VectorPredicates.td:70:
 // (folt v8f64:$a, v8f64:$b) => (KCMP_folt_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoltV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3752, v)) {
+	if !(s.Fire(3770, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoltV8f64, s.Reg(a), s.Reg(b))
@@ -71145,7 +71145,7 @@ func applyKCMPFoltV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoleV8f64 is KCMP_fole_v8f64, from X86/VectorPredicates.td:70:
 // (fole v8f64:$a, v8f64:$b) => (KCMP_fole_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoleV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3753, v)) {
+	if !(s.Fire(3771, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoleV8f64, s.Reg(a), s.Reg(b))
@@ -71155,7 +71155,7 @@ func applyKCMPFoleV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFunoV8f64 is KCMP_funo_v8f64, from X86/VectorPredicates.td:70:
 // (funo v8f64:$a, v8f64:$b) => (KCMP_funo_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFunoV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3754, v)) {
+	if !(s.Fire(3772, v)) {
 		return false
 	}
 	s.Finish(instKCMPFunoV8f64, s.Reg(a), s.Reg(b))
@@ -71165,7 +71165,7 @@ func applyKCMPFunoV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuneV8f64 is KCMP_fune_v8f64, from X86/VectorPredicates.td:70:
 // (fune v8f64:$a, v8f64:$b) => (KCMP_fune_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFuneV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3755, v)) {
+	if !(s.Fire(3773, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuneV8f64, s.Reg(a), s.Reg(b))
@@ -71175,7 +71175,7 @@ func applyKCMPFuneV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugeV8f64 is KCMP_fuge_v8f64, from X86/VectorPredicates.td:70:
 // (fuge v8f64:$a, v8f64:$b) => (KCMP_fuge_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFugeV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3756, v)) {
+	if !(s.Fire(3774, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugeV8f64, s.Reg(a), s.Reg(b))
@@ -71185,7 +71185,7 @@ func applyKCMPFugeV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFugtV8f64 is KCMP_fugt_v8f64, from X86/VectorPredicates.td:70:
 // (fugt v8f64:$a, v8f64:$b) => (KCMP_fugt_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFugtV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3757, v)) {
+	if !(s.Fire(3775, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugtV8f64, s.Reg(a), s.Reg(b))
@@ -71195,7 +71195,7 @@ func applyKCMPFugtV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFordV8f64 is KCMP_ford_v8f64, from X86/VectorPredicates.td:70:
 // (ford v8f64:$a, v8f64:$b) => (KCMP_ford_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFordV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3758, v)) {
+	if !(s.Fire(3776, v)) {
 		return false
 	}
 	s.Finish(instKCMPFordV8f64, s.Reg(a), s.Reg(b))
@@ -71205,7 +71205,7 @@ func applyKCMPFordV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFueqV8f64 is KCMP_fueq_v8f64, from X86/VectorPredicates.td:70:
 // (fueq v8f64:$a, v8f64:$b) => (KCMP_fueq_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFueqV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3759, v)) {
+	if !(s.Fire(3777, v)) {
 		return false
 	}
 	s.Finish(instKCMPFueqV8f64, s.Reg(a), s.Reg(b))
@@ -71215,7 +71215,7 @@ func applyKCMPFueqV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFultV8f64 is KCMP_fult_v8f64, from X86/VectorPredicates.td:70:
 // (fult v8f64:$a, v8f64:$b) => (KCMP_fult_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFultV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3760, v)) {
+	if !(s.Fire(3778, v)) {
 		return false
 	}
 	s.Finish(instKCMPFultV8f64, s.Reg(a), s.Reg(b))
@@ -71225,7 +71225,7 @@ func applyKCMPFultV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFuleV8f64 is KCMP_fule_v8f64, from X86/VectorPredicates.td:70:
 // (fule v8f64:$a, v8f64:$b) => (KCMP_fule_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFuleV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3761, v)) {
+	if !(s.Fire(3779, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuleV8f64, s.Reg(a), s.Reg(b))
@@ -71235,7 +71235,7 @@ func applyKCMPFuleV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFoneV8f64 is KCMP_fone_v8f64, from X86/VectorPredicates.td:70:
 // (fone v8f64:$a, v8f64:$b) => (KCMP_fone_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoneV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3762, v)) {
+	if !(s.Fire(3780, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoneV8f64, s.Reg(a), s.Reg(b))
@@ -71245,7 +71245,7 @@ func applyKCMPFoneV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogeV8f64 is KCMP_foge_v8f64, from X86/VectorPredicates.td:70:
 // (foge v8f64:$a, v8f64:$b) => (KCMP_foge_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFogeV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3763, v)) {
+	if !(s.Fire(3781, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogeV8f64, s.Reg(a), s.Reg(b))
@@ -71255,7 +71255,7 @@ func applyKCMPFogeV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPFogtV8f64 is KCMP_fogt_v8f64, from X86/VectorPredicates.td:70:
 // (fogt v8f64:$a, v8f64:$b) => (KCMP_fogt_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFogtV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3764, v)) {
+	if !(s.Fire(3782, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogtV8f64, s.Reg(a), s.Reg(b))
@@ -71265,7 +71265,7 @@ func applyKCMPFogtV8f64(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV8f64 is BLENDM_v8f64, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8f64:$a, v8f64:$b) => (BLENDM_v8f64 v8i1:$m, v8f64:$a, v8f64:$b)
 func applyBLENDMV8f64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3765, v)) {
+	if !(s.Fire(3783, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV8f64, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -71275,7 +71275,7 @@ func applyBLENDMV8f64(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMASKEDV8f64rm is MASKED_v8f64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8f64:$a) => (MASKED_v8f64rm i64:$p, v8i1:$m, v8f64:$a)
 func applyMASKEDV8f64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3766, v)) {
+	if !(s.Fire(3784, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8f64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -71285,7 +71285,7 @@ func applyMASKEDV8f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV8f64mr is MASKED_v8f64mr, from X86/VectorPredicates.td:82:
 // (masked_store v8f64:$a, i64:$p, v8i1:$m) => (MASKED_v8f64mr v8f64:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8f64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3768, v)) {
+	if !(s.Fire(3786, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8f64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -71295,7 +71295,7 @@ func applyMASKEDV8f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV8f64 is EXPAND_v8f64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8f64:$a) => (EXPAND_v8f64 i64:$p, v8i1:$m, v8f64:$a)
 func applyEXPANDV8f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3769, v)) {
+	if !(s.Fire(3787, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV8f64, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -71305,7 +71305,7 @@ func applyEXPANDV8f64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV8f64 is COMPRESS_v8f64, from X86/VectorPredicates.td:85:
 // (compress_store v8f64:$a, i64:$p, v8i1:$m) => (COMPRESS_v8f64 v8f64:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8f64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3770, v)) {
+	if !(s.Fire(3788, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV8f64, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -71315,7 +71315,7 @@ func applyCOMPRESSV8f64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV8f64 is KGATHER_v8f64, from X86/VectorPredicates.td:90:
 // (gather v8i64:$p, v8i1:$m, v8f64:$a) => (KGATHER_v8f64 v8i64:$p, v8i1:$m, v8f64:$a)
 func applyKGATHERV8f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3771, v)) {
+	if !(s.Fire(3789, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV8f64, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -71325,7 +71325,7 @@ func applyKGATHERV8f64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyKSCATTERV8f64 is KSCATTER_v8f64, from X86/VectorPredicates.td:92:
 // (scatter v8f64:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8f64 v8f64:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8f64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3772, v)) {
+	if !(s.Fire(3790, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV8f64, s.Reg(a), s.Reg(p), s.Reg(m))
@@ -71335,7 +71335,7 @@ func applyKSCATTERV8f64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV64i8 is KCMP_eq_v64i8, from X86/VectorPredicates.td:70:
 // (eq v64i8:$a, v64i8:$b) => (KCMP_eq_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPEqV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3773, v)) {
+	if !(s.Fire(3791, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV64i8, s.Reg(a), s.Reg(b))
@@ -71345,7 +71345,7 @@ func applyKCMPEqV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV64i8 is KCMP_slt_v64i8, from X86/VectorPredicates.td:70:
 // (slt v64i8:$a, v64i8:$b) => (KCMP_slt_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSltV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3774, v)) {
+	if !(s.Fire(3792, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV64i8, s.Reg(a), s.Reg(b))
@@ -71355,7 +71355,7 @@ func applyKCMPSltV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV64i8 is KCMP_sle_v64i8, from X86/VectorPredicates.td:70:
 // (sle v64i8:$a, v64i8:$b) => (KCMP_sle_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSleV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3775, v)) {
+	if !(s.Fire(3793, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV64i8, s.Reg(a), s.Reg(b))
@@ -71365,7 +71365,7 @@ func applyKCMPSleV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV64i8 is KCMP_ne_v64i8, from X86/VectorPredicates.td:70:
 // (ne v64i8:$a, v64i8:$b) => (KCMP_ne_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPNeV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3776, v)) {
+	if !(s.Fire(3794, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV64i8, s.Reg(a), s.Reg(b))
@@ -71375,7 +71375,7 @@ func applyKCMPNeV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV64i8 is KCMP_sge_v64i8, from X86/VectorPredicates.td:70:
 // (sge v64i8:$a, v64i8:$b) => (KCMP_sge_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSgeV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3777, v)) {
+	if !(s.Fire(3795, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV64i8, s.Reg(a), s.Reg(b))
@@ -71385,7 +71385,7 @@ func applyKCMPSgeV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV64i8 is KCMP_sgt_v64i8, from X86/VectorPredicates.td:70:
 // (sgt v64i8:$a, v64i8:$b) => (KCMP_sgt_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSgtV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3778, v)) {
+	if !(s.Fire(3796, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV64i8, s.Reg(a), s.Reg(b))
@@ -71395,7 +71395,7 @@ func applyKCMPSgtV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV64i8 is KCMP_ult_v64i8, from X86/VectorPredicates.td:70:
 // (ult v64i8:$a, v64i8:$b) => (KCMP_ult_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUltV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3779, v)) {
+	if !(s.Fire(3797, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV64i8, s.Reg(a), s.Reg(b))
@@ -71405,7 +71405,7 @@ func applyKCMPUltV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV64i8 is KCMP_ule_v64i8, from X86/VectorPredicates.td:70:
 // (ule v64i8:$a, v64i8:$b) => (KCMP_ule_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUleV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3780, v)) {
+	if !(s.Fire(3798, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV64i8, s.Reg(a), s.Reg(b))
@@ -71415,7 +71415,7 @@ func applyKCMPUleV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV64i8 is KCMP_uge_v64i8, from X86/VectorPredicates.td:70:
 // (uge v64i8:$a, v64i8:$b) => (KCMP_uge_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUgeV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3781, v)) {
+	if !(s.Fire(3799, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV64i8, s.Reg(a), s.Reg(b))
@@ -71425,7 +71425,7 @@ func applyKCMPUgeV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV64i8 is KCMP_ugt_v64i8, from X86/VectorPredicates.td:70:
 // (ugt v64i8:$a, v64i8:$b) => (KCMP_ugt_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUgtV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3782, v)) {
+	if !(s.Fire(3800, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV64i8, s.Reg(a), s.Reg(b))
@@ -71435,7 +71435,7 @@ func applyKCMPUgtV64i8(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV64i8 is BLENDM_v64i8, from X86/VectorPredicates.td:72:
 // (select v64i1:$m, v64i8:$a, v64i8:$b) => (BLENDM_v64i8 v64i1:$m, v64i8:$a, v64i8:$b)
 func applyBLENDMV64i8(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3783, v)) {
+	if !(s.Fire(3801, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV64i8, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -71445,7 +71445,7 @@ func applyBLENDMV64i8(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V64i8 is MOVM2_v64i8, from X86/VectorPredicates.td:74:
 // (sext v64i1:$m) => (MOVM2_v64i8 v64i1:$m)
 func applyMOVM2V64i8(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3784, v)) {
+	if !(s.Fire(3802, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V64i8, s.Reg(m))
@@ -71455,7 +71455,7 @@ func applyMOVM2V64i8(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV64i8rm is MASKED_v64i8rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v64i1:$m, v64i8:$a) => (MASKED_v64i8rm i64:$p, v64i1:$m, v64i8:$a)
 func applyMASKEDV64i8rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3787, v)) {
+	if !(s.Fire(3805, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV64i8rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -71465,7 +71465,7 @@ func applyMASKEDV64i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV64i8mr is MASKED_v64i8mr, from X86/VectorPredicates.td:82:
 // (masked_store v64i8:$a, i64:$p, v64i1:$m) => (MASKED_v64i8mr v64i8:$a, i64:$p, v64i1:$m)
 func applyMASKEDV64i8mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3789, v)) {
+	if !(s.Fire(3807, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV64i8mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -71475,7 +71475,7 @@ func applyMASKEDV64i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV32i16 is KCMP_eq_v32i16, from X86/VectorPredicates.td:70:
 // (eq v32i16:$a, v32i16:$b) => (KCMP_eq_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPEqV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3790, v)) {
+	if !(s.Fire(3808, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV32i16, s.Reg(a), s.Reg(b))
@@ -71485,7 +71485,7 @@ func applyKCMPEqV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV32i16 is KCMP_slt_v32i16, from X86/VectorPredicates.td:70:
 // (slt v32i16:$a, v32i16:$b) => (KCMP_slt_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSltV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3791, v)) {
+	if !(s.Fire(3809, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV32i16, s.Reg(a), s.Reg(b))
@@ -71495,7 +71495,7 @@ func applyKCMPSltV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV32i16 is KCMP_sle_v32i16, from X86/VectorPredicates.td:70:
 // (sle v32i16:$a, v32i16:$b) => (KCMP_sle_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSleV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3792, v)) {
+	if !(s.Fire(3810, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV32i16, s.Reg(a), s.Reg(b))
@@ -71505,7 +71505,7 @@ func applyKCMPSleV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV32i16 is KCMP_ne_v32i16, from X86/VectorPredicates.td:70:
 // (ne v32i16:$a, v32i16:$b) => (KCMP_ne_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPNeV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3793, v)) {
+	if !(s.Fire(3811, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV32i16, s.Reg(a), s.Reg(b))
@@ -71515,7 +71515,7 @@ func applyKCMPNeV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV32i16 is KCMP_sge_v32i16, from X86/VectorPredicates.td:70:
 // (sge v32i16:$a, v32i16:$b) => (KCMP_sge_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSgeV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3794, v)) {
+	if !(s.Fire(3812, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV32i16, s.Reg(a), s.Reg(b))
@@ -71525,7 +71525,7 @@ func applyKCMPSgeV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV32i16 is KCMP_sgt_v32i16, from X86/VectorPredicates.td:70:
 // (sgt v32i16:$a, v32i16:$b) => (KCMP_sgt_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSgtV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3795, v)) {
+	if !(s.Fire(3813, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV32i16, s.Reg(a), s.Reg(b))
@@ -71535,7 +71535,7 @@ func applyKCMPSgtV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV32i16 is KCMP_ult_v32i16, from X86/VectorPredicates.td:70:
 // (ult v32i16:$a, v32i16:$b) => (KCMP_ult_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUltV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3796, v)) {
+	if !(s.Fire(3814, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV32i16, s.Reg(a), s.Reg(b))
@@ -71545,7 +71545,7 @@ func applyKCMPUltV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV32i16 is KCMP_ule_v32i16, from X86/VectorPredicates.td:70:
 // (ule v32i16:$a, v32i16:$b) => (KCMP_ule_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUleV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3797, v)) {
+	if !(s.Fire(3815, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV32i16, s.Reg(a), s.Reg(b))
@@ -71555,7 +71555,7 @@ func applyKCMPUleV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV32i16 is KCMP_uge_v32i16, from X86/VectorPredicates.td:70:
 // (uge v32i16:$a, v32i16:$b) => (KCMP_uge_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUgeV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3798, v)) {
+	if !(s.Fire(3816, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV32i16, s.Reg(a), s.Reg(b))
@@ -71565,7 +71565,7 @@ func applyKCMPUgeV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV32i16 is KCMP_ugt_v32i16, from X86/VectorPredicates.td:70:
 // (ugt v32i16:$a, v32i16:$b) => (KCMP_ugt_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUgtV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3799, v)) {
+	if !(s.Fire(3817, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV32i16, s.Reg(a), s.Reg(b))
@@ -71575,7 +71575,7 @@ func applyKCMPUgtV32i16(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV32i16 is BLENDM_v32i16, from X86/VectorPredicates.td:72:
 // (select v32i1:$m, v32i16:$a, v32i16:$b) => (BLENDM_v32i16 v32i1:$m, v32i16:$a, v32i16:$b)
 func applyBLENDMV32i16(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3800, v)) {
+	if !(s.Fire(3818, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV32i16, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -71585,7 +71585,7 @@ func applyBLENDMV32i16(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V32i16 is MOVM2_v32i16, from X86/VectorPredicates.td:74:
 // (sext v32i1:$m) => (MOVM2_v32i16 v32i1:$m)
 func applyMOVM2V32i16(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3801, v)) {
+	if !(s.Fire(3819, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V32i16, s.Reg(m))
@@ -71595,7 +71595,7 @@ func applyMOVM2V32i16(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV32i16rm is MASKED_v32i16rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v32i1:$m, v32i16:$a) => (MASKED_v32i16rm i64:$p, v32i1:$m, v32i16:$a)
 func applyMASKEDV32i16rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3804, v)) {
+	if !(s.Fire(3822, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV32i16rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -71605,7 +71605,7 @@ func applyMASKEDV32i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV32i16mr is MASKED_v32i16mr, from X86/VectorPredicates.td:82:
 // (masked_store v32i16:$a, i64:$p, v32i1:$m) => (MASKED_v32i16mr v32i16:$a, i64:$p, v32i1:$m)
 func applyMASKEDV32i16mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3806, v)) {
+	if !(s.Fire(3824, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV32i16mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -71615,7 +71615,7 @@ func applyMASKEDV32i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV16i32 is KCMP_eq_v16i32, from X86/VectorPredicates.td:70:
 // (eq v16i32:$a, v16i32:$b) => (KCMP_eq_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPEqV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3807, v)) {
+	if !(s.Fire(3825, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV16i32, s.Reg(a), s.Reg(b))
@@ -71625,7 +71625,7 @@ func applyKCMPEqV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV16i32 is KCMP_slt_v16i32, from X86/VectorPredicates.td:70:
 // (slt v16i32:$a, v16i32:$b) => (KCMP_slt_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSltV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3808, v)) {
+	if !(s.Fire(3826, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV16i32, s.Reg(a), s.Reg(b))
@@ -71635,7 +71635,7 @@ func applyKCMPSltV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV16i32 is KCMP_sle_v16i32, from X86/VectorPredicates.td:70:
 // (sle v16i32:$a, v16i32:$b) => (KCMP_sle_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSleV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3809, v)) {
+	if !(s.Fire(3827, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV16i32, s.Reg(a), s.Reg(b))
@@ -71645,7 +71645,7 @@ func applyKCMPSleV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV16i32 is KCMP_ne_v16i32, from X86/VectorPredicates.td:70:
 // (ne v16i32:$a, v16i32:$b) => (KCMP_ne_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPNeV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3810, v)) {
+	if !(s.Fire(3828, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV16i32, s.Reg(a), s.Reg(b))
@@ -71655,7 +71655,7 @@ func applyKCMPNeV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV16i32 is KCMP_sge_v16i32, from X86/VectorPredicates.td:70:
 // (sge v16i32:$a, v16i32:$b) => (KCMP_sge_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSgeV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3811, v)) {
+	if !(s.Fire(3829, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV16i32, s.Reg(a), s.Reg(b))
@@ -71665,7 +71665,7 @@ func applyKCMPSgeV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV16i32 is KCMP_sgt_v16i32, from X86/VectorPredicates.td:70:
 // (sgt v16i32:$a, v16i32:$b) => (KCMP_sgt_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSgtV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3812, v)) {
+	if !(s.Fire(3830, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV16i32, s.Reg(a), s.Reg(b))
@@ -71675,7 +71675,7 @@ func applyKCMPSgtV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV16i32 is KCMP_ult_v16i32, from X86/VectorPredicates.td:70:
 // (ult v16i32:$a, v16i32:$b) => (KCMP_ult_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUltV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3813, v)) {
+	if !(s.Fire(3831, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV16i32, s.Reg(a), s.Reg(b))
@@ -71685,7 +71685,7 @@ func applyKCMPUltV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV16i32 is KCMP_ule_v16i32, from X86/VectorPredicates.td:70:
 // (ule v16i32:$a, v16i32:$b) => (KCMP_ule_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUleV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3814, v)) {
+	if !(s.Fire(3832, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV16i32, s.Reg(a), s.Reg(b))
@@ -71695,7 +71695,7 @@ func applyKCMPUleV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV16i32 is KCMP_uge_v16i32, from X86/VectorPredicates.td:70:
 // (uge v16i32:$a, v16i32:$b) => (KCMP_uge_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUgeV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3815, v)) {
+	if !(s.Fire(3833, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV16i32, s.Reg(a), s.Reg(b))
@@ -71705,7 +71705,7 @@ func applyKCMPUgeV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV16i32 is KCMP_ugt_v16i32, from X86/VectorPredicates.td:70:
 // (ugt v16i32:$a, v16i32:$b) => (KCMP_ugt_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUgtV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3816, v)) {
+	if !(s.Fire(3834, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV16i32, s.Reg(a), s.Reg(b))
@@ -71715,7 +71715,7 @@ func applyKCMPUgtV16i32(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV16i32 is BLENDM_v16i32, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16i32:$a, v16i32:$b) => (BLENDM_v16i32 v16i1:$m, v16i32:$a, v16i32:$b)
 func applyBLENDMV16i32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3817, v)) {
+	if !(s.Fire(3835, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV16i32, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -71725,7 +71725,7 @@ func applyBLENDMV16i32(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V16i32 is MOVM2_v16i32, from X86/VectorPredicates.td:74:
 // (sext v16i1:$m) => (MOVM2_v16i32 v16i1:$m)
 func applyMOVM2V16i32(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3818, v)) {
+	if !(s.Fire(3836, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V16i32, s.Reg(m))
@@ -71735,7 +71735,7 @@ func applyMOVM2V16i32(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV16i32rm is MASKED_v16i32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16i32:$a) => (MASKED_v16i32rm i64:$p, v16i1:$m, v16i32:$a)
 func applyMASKEDV16i32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3821, v)) {
+	if !(s.Fire(3839, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -71745,7 +71745,7 @@ func applyMASKEDV16i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV16i32mr is MASKED_v16i32mr, from X86/VectorPredicates.td:82:
 // (masked_store v16i32:$a, i64:$p, v16i1:$m) => (MASKED_v16i32mr v16i32:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16i32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3823, v)) {
+	if !(s.Fire(3841, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -71755,7 +71755,7 @@ func applyMASKEDV16i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV16i32 is EXPAND_v16i32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v16i1:$m, v16i32:$a) => (EXPAND_v16i32 i64:$p, v16i1:$m, v16i32:$a)
 func applyEXPANDV16i32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3824, v)) {
+	if !(s.Fire(3842, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV16i32, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -71765,7 +71765,7 @@ func applyEXPANDV16i32(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV16i32 is COMPRESS_v16i32, from X86/VectorPredicates.td:85:
 // (compress_store v16i32:$a, i64:$p, v16i1:$m) => (COMPRESS_v16i32 v16i32:$a, i64:$p, v16i1:$m)
 func applyCOMPRESSV16i32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3825, v)) {
+	if !(s.Fire(3843, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV16i32, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -71775,7 +71775,7 @@ func applyCOMPRESSV16i32(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKCMPEqV8i64 is KCMP_eq_v8i64, from X86/VectorPredicates.td:70:
 // (eq v8i64:$a, v8i64:$b) => (KCMP_eq_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPEqV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3826, v)) {
+	if !(s.Fire(3844, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV8i64, s.Reg(a), s.Reg(b))
@@ -71785,7 +71785,7 @@ func applyKCMPEqV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSltV8i64 is KCMP_slt_v8i64, from X86/VectorPredicates.td:70:
 // (slt v8i64:$a, v8i64:$b) => (KCMP_slt_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSltV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3827, v)) {
+	if !(s.Fire(3845, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV8i64, s.Reg(a), s.Reg(b))
@@ -71795,7 +71795,7 @@ func applyKCMPSltV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSleV8i64 is KCMP_sle_v8i64, from X86/VectorPredicates.td:70:
 // (sle v8i64:$a, v8i64:$b) => (KCMP_sle_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSleV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3828, v)) {
+	if !(s.Fire(3846, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV8i64, s.Reg(a), s.Reg(b))
@@ -71805,7 +71805,7 @@ func applyKCMPSleV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPNeV8i64 is KCMP_ne_v8i64, from X86/VectorPredicates.td:70:
 // (ne v8i64:$a, v8i64:$b) => (KCMP_ne_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPNeV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3829, v)) {
+	if !(s.Fire(3847, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV8i64, s.Reg(a), s.Reg(b))
@@ -71815,7 +71815,7 @@ func applyKCMPNeV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgeV8i64 is KCMP_sge_v8i64, from X86/VectorPredicates.td:70:
 // (sge v8i64:$a, v8i64:$b) => (KCMP_sge_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSgeV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3830, v)) {
+	if !(s.Fire(3848, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV8i64, s.Reg(a), s.Reg(b))
@@ -71825,7 +71825,7 @@ func applyKCMPSgeV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPSgtV8i64 is KCMP_sgt_v8i64, from X86/VectorPredicates.td:70:
 // (sgt v8i64:$a, v8i64:$b) => (KCMP_sgt_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSgtV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3831, v)) {
+	if !(s.Fire(3849, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV8i64, s.Reg(a), s.Reg(b))
@@ -71835,7 +71835,7 @@ func applyKCMPSgtV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUltV8i64 is KCMP_ult_v8i64, from X86/VectorPredicates.td:70:
 // (ult v8i64:$a, v8i64:$b) => (KCMP_ult_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUltV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3832, v)) {
+	if !(s.Fire(3850, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV8i64, s.Reg(a), s.Reg(b))
@@ -71845,7 +71845,7 @@ func applyKCMPUltV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUleV8i64 is KCMP_ule_v8i64, from X86/VectorPredicates.td:70:
 // (ule v8i64:$a, v8i64:$b) => (KCMP_ule_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUleV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3833, v)) {
+	if !(s.Fire(3851, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV8i64, s.Reg(a), s.Reg(b))
@@ -71855,7 +71855,7 @@ func applyKCMPUleV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgeV8i64 is KCMP_uge_v8i64, from X86/VectorPredicates.td:70:
 // (uge v8i64:$a, v8i64:$b) => (KCMP_uge_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUgeV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3834, v)) {
+	if !(s.Fire(3852, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV8i64, s.Reg(a), s.Reg(b))
@@ -71865,7 +71865,7 @@ func applyKCMPUgeV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyKCMPUgtV8i64 is KCMP_ugt_v8i64, from X86/VectorPredicates.td:70:
 // (ugt v8i64:$a, v8i64:$b) => (KCMP_ugt_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUgtV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3835, v)) {
+	if !(s.Fire(3853, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV8i64, s.Reg(a), s.Reg(b))
@@ -71875,7 +71875,7 @@ func applyKCMPUgtV8i64(s *match.Selector, v, a, b op.Value) bool {
 // applyBLENDMV8i64 is BLENDM_v8i64, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8i64:$a, v8i64:$b) => (BLENDM_v8i64 v8i1:$m, v8i64:$a, v8i64:$b)
 func applyBLENDMV8i64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3836, v)) {
+	if !(s.Fire(3854, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV8i64, s.Reg(m), s.Reg(a), s.Reg(b))
@@ -71885,7 +71885,7 @@ func applyBLENDMV8i64(s *match.Selector, v, m, a, b op.Value) bool {
 // applyMOVM2V8i64 is MOVM2_v8i64, from X86/VectorPredicates.td:74:
 // (sext v8i1:$m) => (MOVM2_v8i64 v8i1:$m)
 func applyMOVM2V8i64(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3837, v)) {
+	if !(s.Fire(3855, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V8i64, s.Reg(m))
@@ -71895,7 +71895,7 @@ func applyMOVM2V8i64(s *match.Selector, v, m op.Value) bool {
 // applyMASKEDV8i64rm is MASKED_v8i64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8i64:$a) => (MASKED_v8i64rm i64:$p, v8i1:$m, v8i64:$a)
 func applyMASKEDV8i64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3840, v)) {
+	if !(s.Fire(3858, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -71905,7 +71905,7 @@ func applyMASKEDV8i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 // applyMASKEDV8i64mr is MASKED_v8i64mr, from X86/VectorPredicates.td:82:
 // (masked_store v8i64:$a, i64:$p, v8i1:$m) => (MASKED_v8i64mr v8i64:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8i64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3842, v)) {
+	if !(s.Fire(3860, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -71915,7 +71915,7 @@ func applyMASKEDV8i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 // applyEXPANDV8i64 is EXPAND_v8i64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8i64:$a) => (EXPAND_v8i64 i64:$p, v8i1:$m, v8i64:$a)
 func applyEXPANDV8i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3843, v)) {
+	if !(s.Fire(3861, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV8i64, s.Address(0, p), s.Reg(m), s.Reg(a))
@@ -71925,7 +71925,7 @@ func applyEXPANDV8i64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyCOMPRESSV8i64 is COMPRESS_v8i64, from X86/VectorPredicates.td:85:
 // (compress_store v8i64:$a, i64:$p, v8i1:$m) => (COMPRESS_v8i64 v8i64:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3844, v)) {
+	if !(s.Fire(3862, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV8i64, s.Reg(a), s.Address(0, p), s.Reg(m))
@@ -71935,7 +71935,7 @@ func applyCOMPRESSV8i64(s *match.Selector, v, a, p, m op.Value) bool {
 // applyKGATHERV8i64 is KGATHER_v8i64, from X86/VectorPredicates.td:90:
 // (gather v8i64:$p, v8i1:$m, v8i64:$a) => (KGATHER_v8i64 v8i64:$p, v8i1:$m, v8i64:$a)
 func applyKGATHERV8i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3845, v)) {
+	if !(s.Fire(3863, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV8i64, s.Reg(p), s.Reg(m), s.Reg(a))
@@ -71945,7 +71945,7 @@ func applyKGATHERV8i64(s *match.Selector, v, p, m, a op.Value) bool {
 // applyKSCATTERV8i64 is KSCATTER_v8i64, from X86/VectorPredicates.td:92:
 // (scatter v8i64:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8i64 v8i64:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3846, v)) {
+	if !(s.Fire(3864, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV8i64, s.Reg(a), s.Reg(p), s.Reg(m))

@@ -165,6 +165,12 @@ foreach lanes = [4, 8] in {
   // A number past the signed range gives the top bit, and its excess the others.
   def : Expansion<(ints (fptoui floats:$a)), (or (truncate_to_int:$small $a), (and (truncate_to_int (fsub $a, 0x80000000)), (sign_fill $small)))>;
 }
-foreach lanes = [2, 4] in
-  let Forbids = AVX512 in
-    def : Expansion<(VectorOf<f64, lanes>.T (uitofp VectorOf<i32, lanes>.T:$a)), (fadd (sitofp (xor $a, (signed_min $a))), 0x80000000)>;
+foreach lanes = [2, 4] in {
+  defvar doubles = VectorOf<f64, lanes>.T;
+  let Forbids = [AVX512VL] in
+    def : Expansion<(doubles (uitofp VectorOf<i32, lanes>.T:$a)), (fadd (sitofp (xor $a, (signed_min $a))), 0x80000000)>;
+  // The halves become the fractions of 2^84 and 2^52, and those two are taken off.
+  def : Expansion<(doubles (uitofp VectorOf<i64, lanes>.T:$a)),
+                  (fadd (fsub (bits_float (or (upper_unsigned $a), 0x4530000000000000)), (bits_float 0x4530000000100000)),
+                        (bits_float (or (lower_unsigned $a), 0x4330000000000000)))>;
+}

@@ -113,9 +113,15 @@ foreach op = [shl, lshr]<Op> in {
   def : Expansion<(op v2i64:$a, $n), (reordered (by_count $a, $n), (by_count $a, (reordered $n, $n, IndexVector<[1, 1]>.Term)),
                                               IndexVector<[0, 3]>.Term)>;
 }
-foreach t = [v8i16, v16i16, v4i32] in
+foreach t = [v16i8, v32i8, v64i8, v8i16, v16i16, v4i32] in
   let Requires = Needs<t>.Features in
     def : Expansion<(shl t:$a, const:$n), (mul $a, (shl 1, $n))>;
+foreach t = [v8i16, v16i16] in
+  let Requires = Needs<t>.Features in
+    def : Expansion<(lshr t:$a, const:$n), (or (mulhu $a, (shl 2, (sub 15, $n))), (and $a, (mask_eq $n, 0)))>;
+foreach pair = [[v8i16, v8i32], [v16i8, v16i16], [v32i8, v32i16]] in
+  foreach op = [shl, lshr, ashr]<Op> in
+    def : Expansion<(op pair[0]:$a, $n), (trunc (pair[1] (legal (op !if(!eq(op, ashr), (sext $a), (zext $a)), (zext $n)))))>;
 // The amount becomes the exponent of a float. Out of range, that converts to the least integer.
 def truncate_to_int : Op<IntOf<AnyFloat>, OneFloat,
                          (select (folt (fabs $a), (uitofp (sign_bit:$least $a))), (fptosi $a), $least)>;

@@ -122,6 +122,14 @@ def replace_first_v4f32 : FixedShuffle<v4f32, 2, [4, 1, 2, 3]>, By<"movss", fals
 def replace_first_v2f64 : FixedShuffle<v2f64, 2, [2, 1]>, By<"movsd", false>;
 def keep_first_v2i64 : FixedShuffle<v2i64, 1, [0, 2]>, By<"movq", false> { let Copies = true; }
 
+// Steps towards what a table does at once.
+let Forbids = [SSSE3], Cost = 6 in {
+  def swap_bytes : FixedShuffle<v16i8, 1, !foreach(i, !range(16), !xor(i, 1))>;
+  def reverse_words : FixedShuffle<v8i16, 1, [7, 6, 5, 4, 3, 2, 1, 0]>;
+}
+def : Expansion<(swap_bytes $a), (bitcast (rotl (v8i16 (recast $a)), 8))>;
+def : Expansion<(reverse_words $a), (bitcast (permute_v4i32 (recast (permute_high_v8i16 (permute_low_v8i16 $a, 0x1B), 0x1B)), 0x4E))>;
+
 // Any lane of $b into one lane of $a. The instruction can also clear lanes.
 def inserted_or_cleared : Fragment<v4f32, (ins v4f32:$a, v4f32:$b, i8:$i),
     (select (eq (and SpreadImmediate<v4f32>.Term, IndexVector<[1, 2, 4, 8]>.Term), 0),

@@ -92,17 +92,19 @@ func (l *Legalizer) bitsOf(x dag.Value) []dag.Value {
 
 // packBools makes an integer of each part of a vector of i1, if the machine can.
 func (l *Legalizer) packBools(x dag.Value) []dag.Value {
-	g, left := l.g, l.g.Type(x).Lanes()
-	if l.isMasked(g.Type(x)) {
+	if l.isMasked(l.g.Type(x)) {
 		x = l.mask(x)
 	}
-	step := l.partType(g.Type(x))
-	if half := l.halves(step); !isBool(step) && !l.computes(step) && half != prim.Void {
-		step = half
+	for step := l.partType(l.g.Type(x)); step.IsVector(); step = l.halves(step) {
+		if pieces := l.packBoolsBy(x, step); pieces != nil {
+			return pieces
+		}
 	}
-	if !step.IsVector() {
-		return nil
-	}
+	return nil
+}
+
+func (l *Legalizer) packBoolsBy(x dag.Value, step prim.Type) []dag.Value {
+	g, left := l.g, l.g.Type(x).Lanes()
 	var pieces []dag.Value
 	for at, n := 0, step.Lanes(); left > 0; at, left = at+n, left-n {
 		part := l.slice(x, at, n, 0)

@@ -138,7 +138,7 @@ func (l *Legalizer) expand(v dag.Value, x []dag.Value, widest prim.Type, live in
 		return l.expandCompare(l.compares[code], t, x[0], x[1])
 	case code == op.Blend && l.computes(t):
 		return l.expandBlend(t, x[0], x[1], x[2])
-	case isShift && !g.IsUniform(x[1]) && live >= t.Width()/2 && l.hasMasks && l.computes(t):
+	case isShift && !g.IsUniform(x[1]) && stagesPay(t, live) && l.computes(t):
 		return l.shiftByStages(code, x[0], x[1])
 	case code == op.Bswap:
 		return l.swapBytes(x[0])
@@ -208,14 +208,16 @@ func (l *Legalizer) onBits(code op.Code, t prim.Type, x []dag.Value) dag.Value {
 	return 0
 }
 
+func stagesPay(t prim.Type, live int) bool { return live >= t.Width()/2 }
+
 // shiftByStages shifts by each bit of the amounts in turn.
 func (l *Legalizer) shiftByStages(code op.Code, v, amounts dag.Value) dag.Value {
 	t := l.g.Type(v)
 	v, amounts = l.freeze(v), l.freeze(amounts)
 	for bit := 0; 1<<bit < t.Width(); bit++ {
-		chosen := l.signs(l.withInt(op.Shl, amounts, int64(t.Width()-1-bit)))
+		chosen := l.op(op.Slt, t.Bool(), l.withInt(op.Shl, amounts, int64(t.Width()-1-bit)), l.g.Int(t, 0))
 		if !l.g.IsInt(chosen, 0) {
-			v = l.op(op.Blend, t, chosen, l.withInt(code, v, 1<<bit), v)
+			v = l.op(op.Select, t, chosen, l.withInt(code, v, 1<<bit), v)
 		}
 	}
 	return v

@@ -162,6 +162,14 @@ func (l *Legalizer) onMasks(v dag.Value, x []dag.Value) dag.Value {
 		case l.inScalars(from) || !l.holdsMask(from, from.Width()):
 		case info.Mask != op.Invalid:
 			return l.fromMask(l.settle(g.Make(info.Mask, from.AsInt(), g.Nodes[v].Flags, 0, x...)))
+		case code == op.Select && g.IsConstant(x[0]) && l.canShuffle(l.partType(t)):
+			mask := make([]int, t.Lanes())
+			for i := range mask {
+				if mask[i] = i; !g.Lane(x[0], i).True() {
+					mask[i] += t.Lanes()
+				}
+			}
+			return l.shuffle(x[1], x[2], mask)
 		case code == op.Select:
 			return l.op(op.Blend, t, l.maskAt(x[0], t.Width()), x[1], x[2])
 		case code == op.Trunc:

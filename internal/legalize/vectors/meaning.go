@@ -101,6 +101,8 @@ func (e *estimator) Op(code op.Code, t prim.Type, x ...dag.Value) dag.Value {
 		cost = widest.Bits() / part.Bits()
 	case info.Mask != op.Invalid, code == op.Select, code == op.Mul, code == op.Trunc, code == op.Zext, code == op.Sext:
 		cost = 2 * widest.Bits() / part.Bits()
+	case (code == op.Shl || code == op.Lshr || code == op.Ashr) && stagesPay(t, t.Lanes()):
+		cost = 2 * t.Width()
 	case info.Meaning != nil:
 		return info.Meaning(e, t, x)
 	default:

@@ -185,7 +185,7 @@ func (l *Legalizer) shuffleInPieces(p *planner, from [2]dag.Value, want *layout)
 		}
 		t := l.g.Type(from[0])
 		blend := p.search(&choice, 1, tooCostly)
-		if a, b := p.search(&zeroed[0], 1, tooCostly), p.search(&zeroed[1], 1, tooCostly); blend == nil && a != nil && b != nil {
+		if a, b := p.search(&zeroed[0], 1, tooCostly), p.search(&zeroed[1], 1, tooCostly); blend == nil && a != nil && b != nil && choice != *want {
 			return l.g.Op(op.Or, t.AsInt(), l.recast(l.follow(a, from), t.AsInt()), l.recast(l.follow(b, from), t.AsInt()))
 		}
 		a := divide(&pieces[0], tests[1:]...)
