@@ -2594,19 +2594,6 @@ func combineFreeze(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func combineSelect(r *match.Rewriter, v op.Value) op.Value {
-	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Const {
-		if r.IsNumber(v_0, -1) {
-			if with := applySelectTrue(r, v, r.Arg(v, 1)); with != 0 {
-				return with
-			}
-		}
-		if r.IsNumber(v_0, 0) {
-			if with := applySelectFalse(r, v, r.Arg(v, 2)); with != 0 {
-				return with
-			}
-		}
-	}
 	v_1 := r.Arg(v, 1)
 	v_2 := r.Arg(v, 2)
 	if v_1 == v_2 {
@@ -2618,7 +2605,7 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 		if r.IsNumber(v_1, 1) {
 			if r.Op(v_2) == op.Const {
 				if r.IsNumber(v_2, 0) {
-					if with := applySelectOneZero(r, v, v_0); with != 0 {
+					if with := applySelectOneZero(r, v, r.Arg(v, 0)); with != 0 {
 						return with
 					}
 				}
@@ -2627,7 +2614,7 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 		if r.IsNumber(v_1, 0) {
 			if r.Op(v_2) == op.Const {
 				if r.IsNumber(v_2, 1) {
-					if with := applySelectZeroOne(r, v, v_0); with != 0 {
+					if with := applySelectZeroOne(r, v, r.Arg(v, 0)); with != 0 {
 						return with
 					}
 				}
@@ -2636,7 +2623,7 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 		if r.IsNumber(v_1, -1) {
 			if r.Op(v_2) == op.Const {
 				if r.IsNumber(v_2, 0) {
-					if with := applySelectOnesZero(r, v, v_0); with != 0 {
+					if with := applySelectOnesZero(r, v, r.Arg(v, 0)); with != 0 {
 						return with
 					}
 				}
@@ -2645,12 +2632,13 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 		if r.IsNumber(v_1, 0) {
 			if r.Op(v_2) == op.Const {
 				if r.IsNumber(v_2, -1) {
-					if with := applySelectZeroOnes(r, v, v_0); with != 0 {
+					if with := applySelectZeroOnes(r, v, r.Arg(v, 0)); with != 0 {
 						return with
 					}
 				}
 			}
 		}
+		v_0 := r.Arg(v, 0)
 		if r.Type(v_0) == prim.I1 {
 			if r.IsImmediate(v_1) {
 				if r.Op(v_2) == op.Const {
@@ -2663,6 +2651,7 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
+	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.Xor {
 		v_0_1 := r.Arg(v_0, 1)
 		if r.Op(v_0_1) == op.Const {
@@ -3769,24 +3758,6 @@ func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
-// applySelectTrue is select_true, from prelude/Combines.td:211:
-// (select -1, $x, $y) => $x
-func applySelectTrue(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(283, v)) {
-		return 0
-	}
-	return x
-}
-
-// applySelectFalse is select_false, from prelude/Combines.td:212:
-// (select 0, $x, $y) => $y
-func applySelectFalse(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(284, v)) {
-		return 0
-	}
-	return y
-}
-
 // applyLshrUndoesShl is lshr_undoes_shl, from prelude/Combines.td:88:
 // (lshr (nuw (shl $x, $n)), $n) => $x
 func applyLshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
@@ -3835,10 +3806,10 @@ func applyBitcastBack(r *match.Rewriter, v, x op.Value) op.Value {
 	return x
 }
 
-// applySelectSame is select_same, from prelude/Combines.td:213:
+// applySelectSame is select_same, from prelude/Combines.td:211:
 // (select $c, $x, $x) => $x
 func applySelectSame(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(285, v)) {
+	if !(r.Fire(283, v)) {
 		return 0
 	}
 	return x
@@ -3885,10 +3856,10 @@ func applyTrunc(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1787, v)
+		r.RefuseAsIllegal(1785, v)
 		return 0
 	}
-	if !(r.Fire(1787, v)) {
+	if !(r.Fire(1785, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+16*prim.Lane, 0, a, b)
@@ -3901,10 +3872,10 @@ func applyTrunc_2(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1788, v)
+		r.RefuseAsIllegal(1786, v)
 		return 0
 	}
-	if !(r.Fire(1788, v)) {
+	if !(r.Fire(1786, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+16*prim.Lane, 0, a, b)
@@ -3917,10 +3888,10 @@ func applyTrunc_3(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1789, v)
+		r.RefuseAsIllegal(1787, v)
 		return 0
 	}
-	if !(r.Fire(1789, v)) {
+	if !(r.Fire(1787, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+8*prim.Lane, 0, a, b)
@@ -3933,10 +3904,10 @@ func applyTrunc_4(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1790, v)
+		r.RefuseAsIllegal(1788, v)
 		return 0
 	}
-	if !(r.Fire(1790, v)) {
+	if !(r.Fire(1788, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+8*prim.Lane, 0, a, b)
@@ -3949,10 +3920,10 @@ func applyTrunc_5(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+32*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1791, v)
+		r.RefuseAsIllegal(1789, v)
 		return 0
 	}
-	if !(r.Fire(1791, v)) {
+	if !(r.Fire(1789, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+32*prim.Lane, 0, a, b)
@@ -3965,10 +3936,10 @@ func applyTrunc_6(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+32*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1792, v)
+		r.RefuseAsIllegal(1790, v)
 		return 0
 	}
-	if !(r.Fire(1792, v)) {
+	if !(r.Fire(1790, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+32*prim.Lane, 0, a, b)
@@ -3981,10 +3952,10 @@ func applyTrunc_7(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1793, v)
+		r.RefuseAsIllegal(1791, v)
 		return 0
 	}
-	if !(r.Fire(1793, v)) {
+	if !(r.Fire(1791, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+16*prim.Lane, 0, a, b)
@@ -3997,10 +3968,10 @@ func applyTrunc_8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1794, v)
+		r.RefuseAsIllegal(1792, v)
 		return 0
 	}
-	if !(r.Fire(1794, v)) {
+	if !(r.Fire(1792, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+16*prim.Lane, 0, a, b)
@@ -4013,10 +3984,10 @@ func applyTrunc_9(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1795, v)
+		r.RefuseAsIllegal(1793, v)
 		return 0
 	}
-	if !(r.Fire(1795, v)) {
+	if !(r.Fire(1793, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+8*prim.Lane, 0, a, b)
@@ -4029,10 +4000,10 @@ func applyTrunc_10(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1796, v)
+		r.RefuseAsIllegal(1794, v)
 		return 0
 	}
-	if !(r.Fire(1796, v)) {
+	if !(r.Fire(1794, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+8*prim.Lane, 0, a, b)
@@ -4045,10 +4016,10 @@ func applyTrunc_11(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1797, v)
+		r.RefuseAsIllegal(1795, v)
 		return 0
 	}
-	if !(r.Fire(1797, v)) {
+	if !(r.Fire(1795, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+4*prim.Lane, 0, a, b)
@@ -4061,10 +4032,10 @@ func applyTrunc_12(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1798, v)
+		r.RefuseAsIllegal(1796, v)
 		return 0
 	}
-	if !(r.Fire(1798, v)) {
+	if !(r.Fire(1796, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+4*prim.Lane, 0, a, b)
@@ -4160,65 +4131,65 @@ func applyRotrOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value 
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
 }
 
-// applySelectOneZero is select_one_zero, from prelude/Combines.td:220:
+// applySelectOneZero is select_one_zero, from prelude/Combines.td:218:
 // (select $c, 1, 0) => (zext $c)
 func applySelectOneZero(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(c) || r.MayBuild(op.Zext, r.Type(v), r.Type(c))) {
-		r.RefuseAsIllegal(291, v)
+		r.RefuseAsIllegal(289, v)
 		return 0
 	}
-	if !(r.Fire(291, v)) {
+	if !(r.Fire(289, v)) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, c)
 }
 
-// applySelectZeroOne is select_zero_one, from prelude/Combines.td:221:
+// applySelectZeroOne is select_zero_one, from prelude/Combines.td:219:
 // (select $c, 0, 1) => (zext (xor $c, -1))
 func applySelectZeroOne(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(c), prim.Void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Zext, r.Type(v), r.Type(c)))) {
-		r.RefuseAsIllegal(292, v)
+		r.RefuseAsIllegal(290, v)
 		return 0
 	}
-	if !(r.Fire(292, v)) {
+	if !(r.Fire(290, v)) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, r.Type(c), 0, c, r.Const(r.Type(c), prim.Number(r.Type(c), -1))))
 }
 
-// applySelectOnesZero is select_ones_zero, from prelude/Combines.td:222:
+// applySelectOnesZero is select_ones_zero, from prelude/Combines.td:220:
 // (select $c, -1, 0) => (sext $c)
 func applySelectOnesZero(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
 		return 0
 	}
 	if !(r.Type(v) == r.Type(c) || r.MayBuild(op.Sext, r.Type(v), r.Type(c))) {
-		r.RefuseAsIllegal(293, v)
+		r.RefuseAsIllegal(291, v)
 		return 0
 	}
-	if !(r.Fire(293, v)) {
+	if !(r.Fire(291, v)) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, c)
 }
 
-// applySelectZeroOnes is select_zero_ones, from prelude/Combines.td:223:
+// applySelectZeroOnes is select_zero_ones, from prelude/Combines.td:221:
 // (select $c, 0, -1) => (sext (xor $c, -1))
 func applySelectZeroOnes(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(c), prim.Void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Sext, r.Type(v), r.Type(c)))) {
-		r.RefuseAsIllegal(294, v)
+		r.RefuseAsIllegal(292, v)
 		return 0
 	}
-	if !(r.Fire(294, v)) {
+	if !(r.Fire(292, v)) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, r.Build(op.Xor, r.Type(c), 0, c, r.Const(r.Type(c), prim.Number(r.Type(c), -1))))
@@ -4521,21 +4492,21 @@ func applyNeFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Xor.Of(r.Scalar(a), r.Scalar(b))))
 }
 
-// applySelectBit is select_bit, from prelude/Combines.td:226:
+// applySelectBit is select_bit, from prelude/Combines.td:224:
 // (select i1:$c, imm:$a, 0) => (shl (zext i1:$c), (cttz imm:$a))
 func applySelectBit(r *match.Rewriter, v, a, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && prim.I1 == r.Type(v).Bool() && (r.Type(v) == prim.I1 || r.Type(v).Wider(prim.I1))) {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(a)), prim.Number(r.Type(v), 1)).True()) {
-		r.Refuse(297, v)
+		r.Refuse(295, v)
 		return 0
 	}
 	if !((r.Type(v) == prim.I1 || r.MayBuild(op.Zext, r.Type(v), prim.I1)) && r.MayBuild(op.Shl, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(297, v)
+		r.RefuseAsIllegal(295, v)
 		return 0
 	}
-	if !(r.Fire(297, v)) {
+	if !(r.Fire(295, v)) {
 		return 0
 	}
 	return r.Build(op.Shl, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, c), r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(a))))
@@ -5104,65 +5075,65 @@ func applyNeSextZero(r *match.Rewriter, v, x op.Value) op.Value {
 	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
 }
 
-// applySelectNot is select_not, from prelude/Combines.td:216:
+// applySelectNot is select_not, from prelude/Combines.td:214:
 // (select (xor $c, -1), $x, $y) => (select $c, $y, $x)
 func applySelectNot(r *match.Rewriter, v, x, c, y, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v).Bool()) {
 		return 0
 	}
 	if !(r.MayBuild(op.Select, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(288, v)
+		r.RefuseAsIllegal(286, v)
 		return 0
 	}
-	if !(r.Fire(288, v)) {
+	if !(r.Fire(286, v)) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, c, y, x_2)
 }
 
-// applySextNegative is sext_negative, from prelude/Combines.td:229:
+// applySextNegative is sext_negative, from prelude/Combines.td:227:
 // (sext (oneuse (slt $x, 0))) => (ashr $x, (sub (width $x), 1))
 func applySextNegative(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
 	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(298, v)
+		r.RefuseAsIllegal(296, v)
 		return 0
 	}
-	if !(r.Fire(298, v)) {
+	if !(r.Fire(296, v)) {
 		return 0
 	}
 	return r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))
 }
 
-// applyZextNegative is zext_negative, from prelude/Combines.td:230:
+// applyZextNegative is zext_negative, from prelude/Combines.td:228:
 // (zext (oneuse (slt $x, 0))) => (lshr $x, (sub (width $x), 1))
 func applyZextNegative(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
 	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(299, v)
+		r.RefuseAsIllegal(297, v)
 		return 0
 	}
-	if !(r.Fire(299, v)) {
+	if !(r.Fire(297, v)) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))
 }
 
-// applyBlendNot is blend_not, from prelude/Combines.td:249:
+// applyBlendNot is blend_not, from prelude/Combines.td:247:
 // (blend (xor $mask, -1), $x, $y) => (blend $mask, $y, $x)
 func applyBlendNot(r *match.Rewriter, v, x, mask, y, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v).AsInt()) {
 		return 0
 	}
 	if !(r.MayBuild(op.Blend, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(315, v)
+		r.RefuseAsIllegal(313, v)
 		return 0
 	}
-	if !(r.Fire(315, v)) {
+	if !(r.Fire(313, v)) {
 		return 0
 	}
 	return r.Build(op.Blend, r.Type(v), 0, mask, y, x_2)
@@ -5221,41 +5192,41 @@ func applyNeBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
 	return r.Build(op.Eq, r.Type(v), 0, bit, r.Const(r.Type(bit), prim.Number(r.Type(bit), 0)))
 }
 
-// applySelectOneMore is select_one_more, from prelude/Combines.td:224:
+// applySelectOneMore is select_one_more, from prelude/Combines.td:222:
 // (select i1:$c, imm:$a, imm:$b) => (add (zext i1:$c), imm:$b)
 func applySelectOneMore(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && prim.I1 == r.Type(v).Bool() && (r.Type(v) == prim.I1 || r.Type(v).Wider(prim.I1))) {
 		return 0
 	}
 	if !(prim.Eq.Of(r.Scalar(a), prim.Add.Of(r.Scalar(b), prim.Number(r.Type(v), 1))).True()) {
-		r.Refuse(295, v)
+		r.Refuse(293, v)
 		return 0
 	}
 	if !((r.Type(v) == prim.I1 || r.MayBuild(op.Zext, r.Type(v), prim.I1)) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(295, v)
+		r.RefuseAsIllegal(293, v)
 		return 0
 	}
-	if !(r.Fire(295, v)) {
+	if !(r.Fire(293, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, c), b)
 }
 
-// applySelectOneLess is select_one_less, from prelude/Combines.td:225:
+// applySelectOneLess is select_one_less, from prelude/Combines.td:223:
 // (select i1:$c, imm:$a, imm:$b) => (add (zext (xor i1:$c, -1)), imm:$a)
 func applySelectOneLess(r *match.Rewriter, v, b, a, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && prim.I1 == r.Type(v).Bool() && (r.Type(v) == prim.I1 || r.Type(v).Wider(prim.I1))) {
 		return 0
 	}
 	if !(prim.Eq.Of(r.Scalar(b), prim.Add.Of(r.Scalar(a), prim.Number(r.Type(v), 1))).True()) {
-		r.Refuse(296, v)
+		r.Refuse(294, v)
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, prim.I1, prim.Void) && (r.Type(v) == prim.I1 || r.MayBuild(op.Zext, r.Type(v), prim.I1)) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(296, v)
+		r.RefuseAsIllegal(294, v)
 		return 0
 	}
-	if !(r.Fire(296, v)) {
+	if !(r.Fire(294, v)) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, prim.I1, 0, c, r.Const(prim.I1, prim.Number(prim.I1, -1)))), a)
@@ -5503,10 +5474,10 @@ func applyAddConstantLast(r *match.Rewriter, v, x, y, c op.Value) op.Value {
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Add, r.Type(v), 0, x, y), c)
 }
 
-// applyFaddZero is fadd_zero, from prelude/Combines.td:254:
+// applyFaddZero is fadd_zero, from prelude/Combines.td:252:
 // (nsz (fadd $x, 0)) => $x
 func applyFaddZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(317, v)) {
+	if !(r.Fire(315, v)) {
 		return 0
 	}
 	return x
@@ -6120,105 +6091,105 @@ func applySgeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	return r.Build(op.Sge, r.Type(v), 0, x, y)
 }
 
-// applySelectIsAnd is select_is_and, from prelude/Combines.td:234:
+// applySelectIsAnd is select_is_and, from prelude/Combines.td:232:
 // (select $c, $x, 0) => (and $c, (freeze $x))
 func applySelectIsAnd(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
 	if !(r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(301, v)
+		r.RefuseAsIllegal(299, v)
 		return 0
 	}
-	if !(r.Fire(301, v)) {
+	if !(r.Fire(299, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
 }
 
-// applySelectIsOr is select_is_or, from prelude/Combines.td:235:
+// applySelectIsOr is select_is_or, from prelude/Combines.td:233:
 // (select $c, -1, $x) => (or $c, (freeze $x))
 func applySelectIsOr(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
 	if !(r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(302, v)
+		r.RefuseAsIllegal(300, v)
 		return 0
 	}
-	if !(r.Fire(302, v)) {
+	if !(r.Fire(300, v)) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
 }
 
-// applySelectIsAndNot is select_is_and_not, from prelude/Combines.td:236:
+// applySelectIsAndNot is select_is_and_not, from prelude/Combines.td:234:
 // (select $c, 0, $x) => (and (xor $c, -1), (freeze $x))
 func applySelectIsAndNot(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(303, v)
+		r.RefuseAsIllegal(301, v)
 		return 0
 	}
-	if !(r.Fire(303, v)) {
+	if !(r.Fire(301, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
 }
 
-// applySelectIsOrNot is select_is_or_not, from prelude/Combines.td:237:
+// applySelectIsOrNot is select_is_or_not, from prelude/Combines.td:235:
 // (select $c, $x, -1) => (or (xor $c, -1), (freeze $x))
 func applySelectIsOrNot(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
 	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(304, v)
+		r.RefuseAsIllegal(302, v)
 		return 0
 	}
-	if !(r.Fire(304, v)) {
+	if !(r.Fire(302, v)) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
 }
 
-// applyBlendTrue is blend_true, from prelude/Combines.td:247:
+// applyBlendTrue is blend_true, from prelude/Combines.td:245:
 // (blend -1, $x, $y) => $x
 func applyBlendTrue(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(313, v)) {
+	if !(r.Fire(311, v)) {
 		return 0
 	}
 	return x
 }
 
-// applyBlendFalse is blend_false, from prelude/Combines.td:248:
+// applyBlendFalse is blend_false, from prelude/Combines.td:246:
 // (blend 0, $x, $y) => $y
 func applyBlendFalse(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(314, v)) {
+	if !(r.Fire(312, v)) {
 		return 0
 	}
 	return y
 }
 
-// applyFsubZero is fsub_zero, from prelude/Combines.td:253:
+// applyFsubZero is fsub_zero, from prelude/Combines.td:251:
 // (fsub $x, 0) => $x
 func applyFsubZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(316, v)) {
+	if !(r.Fire(314, v)) {
 		return 0
 	}
 	return x
 }
 
-// applyFmulMinusOne is fmul_minus_one, from prelude/Combines.td:256:
+// applyFmulMinusOne is fmul_minus_one, from prelude/Combines.td:254:
 // (fmul $x, -1) => (fneg $x)
 func applyFmulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.MayBuild(op.Fneg, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(319, v)
+		r.RefuseAsIllegal(317, v)
 		return 0
 	}
-	if !(r.Fire(319, v)) {
+	if !(r.Fire(317, v)) {
 		return 0
 	}
 	return r.Build(op.Fneg, r.Type(v), 0, x)
@@ -6248,10 +6219,10 @@ func applyLesserOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2444, v)
+		r.RefuseAsIllegal(2442, v)
 		return 0
 	}
-	if !(r.Fire(2444, v)) {
+	if !(r.Fire(2442, v)) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, a, b)
@@ -6264,10 +6235,10 @@ func applyLesserOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value
 		return 0
 	}
 	if !(r.MayBuild(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2445, v)
+		r.RefuseAsIllegal(2443, v)
 		return 0
 	}
-	if !(r.Fire(2445, v)) {
+	if !(r.Fire(2443, v)) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, a, b)
@@ -6280,10 +6251,10 @@ func applyGreaterOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2448, v)
+		r.RefuseAsIllegal(2446, v)
 		return 0
 	}
-	if !(r.Fire(2448, v)) {
+	if !(r.Fire(2446, v)) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
@@ -6296,10 +6267,10 @@ func applyGreaterOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Valu
 		return 0
 	}
 	if !(r.MayBuild(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2449, v)
+		r.RefuseAsIllegal(2447, v)
 		return 0
 	}
-	if !(r.Fire(2449, v)) {
+	if !(r.Fire(2447, v)) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
@@ -6443,121 +6414,121 @@ func applyUgtNever(r *match.Rewriter, v, x, c op.Value) op.Value {
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
 }
 
-// applySltIsSmin is slt_is_smin, from prelude/Combines.td:243:
+// applySltIsSmin is slt_is_smin, from prelude/Combines.td:241:
 // (select (oneuse (slt $x, $y)), $x, $y) => (legal (smin $x, $y))
 func applySltIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(303, v)
+		return 0
+	}
+	if !(r.Fire(303, v)) {
+		return 0
+	}
+	return r.Build(op.Smin, r.Type(v), 0, x, y)
+}
+
+// applySltIsSmax is slt_is_smax, from prelude/Combines.td:242:
+// (select (oneuse (slt $x, $y)), $y, $x) => (legal (smax $x, $y))
+func applySltIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(304, v)
+		return 0
+	}
+	if !(r.Fire(304, v)) {
+		return 0
+	}
+	return r.Build(op.Smax, r.Type(v), 0, x, y)
+}
+
+// applySgtIsSmax is sgt_is_smax, from prelude/Combines.td:241:
+// (select (oneuse (sgt $x, $y)), $x, $y) => (legal (smax $x, $y))
+func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(305, v)
 		return 0
 	}
 	if !(r.Fire(305, v)) {
 		return 0
 	}
-	return r.Build(op.Smin, r.Type(v), 0, x, y)
+	return r.Build(op.Smax, r.Type(v), 0, x, y)
 }
 
-// applySltIsSmax is slt_is_smax, from prelude/Combines.td:244:
-// (select (oneuse (slt $x, $y)), $y, $x) => (legal (smax $x, $y))
-func applySltIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
+// applySgtIsSmin is sgt_is_smin, from prelude/Combines.td:242:
+// (select (oneuse (sgt $x, $y)), $y, $x) => (legal (smin $x, $y))
+func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(306, v)
 		return 0
 	}
 	if !(r.Fire(306, v)) {
 		return 0
 	}
-	return r.Build(op.Smax, r.Type(v), 0, x, y)
+	return r.Build(op.Smin, r.Type(v), 0, x, y)
 }
 
-// applySgtIsSmax is sgt_is_smax, from prelude/Combines.td:243:
-// (select (oneuse (sgt $x, $y)), $x, $y) => (legal (smax $x, $y))
-func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
+// applyUltIsUmin is ult_is_umin, from prelude/Combines.td:241:
+// (select (oneuse (ult $x, $y)), $x, $y) => (legal (umin $x, $y))
+func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(307, v)
 		return 0
 	}
 	if !(r.Fire(307, v)) {
 		return 0
 	}
-	return r.Build(op.Smax, r.Type(v), 0, x, y)
+	return r.Build(op.Umin, r.Type(v), 0, x, y)
 }
 
-// applySgtIsSmin is sgt_is_smin, from prelude/Combines.td:244:
-// (select (oneuse (sgt $x, $y)), $y, $x) => (legal (smin $x, $y))
-func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
+// applyUltIsUmax is ult_is_umax, from prelude/Combines.td:242:
+// (select (oneuse (ult $x, $y)), $y, $x) => (legal (umax $x, $y))
+func applyUltIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(308, v)
 		return 0
 	}
 	if !(r.Fire(308, v)) {
 		return 0
 	}
-	return r.Build(op.Smin, r.Type(v), 0, x, y)
+	return r.Build(op.Umax, r.Type(v), 0, x, y)
 }
 
-// applyUltIsUmin is ult_is_umin, from prelude/Combines.td:243:
-// (select (oneuse (ult $x, $y)), $x, $y) => (legal (umin $x, $y))
-func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
+// applyUgtIsUmax is ugt_is_umax, from prelude/Combines.td:241:
+// (select (oneuse (ugt $x, $y)), $x, $y) => (legal (umax $x, $y))
+func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(309, v)
 		return 0
 	}
 	if !(r.Fire(309, v)) {
 		return 0
 	}
-	return r.Build(op.Umin, r.Type(v), 0, x, y)
+	return r.Build(op.Umax, r.Type(v), 0, x, y)
 }
 
-// applyUltIsUmax is ult_is_umax, from prelude/Combines.td:244:
-// (select (oneuse (ult $x, $y)), $y, $x) => (legal (umax $x, $y))
-func applyUltIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
+// applyUgtIsUmin is ugt_is_umin, from prelude/Combines.td:242:
+// (select (oneuse (ugt $x, $y)), $y, $x) => (legal (umin $x, $y))
+func applyUgtIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(310, v)
 		return 0
 	}
 	if !(r.Fire(310, v)) {
 		return 0
 	}
-	return r.Build(op.Umax, r.Type(v), 0, x, y)
-}
-
-// applyUgtIsUmax is ugt_is_umax, from prelude/Combines.td:243:
-// (select (oneuse (ugt $x, $y)), $x, $y) => (legal (umax $x, $y))
-func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(311, v)
-		return 0
-	}
-	if !(r.Fire(311, v)) {
-		return 0
-	}
-	return r.Build(op.Umax, r.Type(v), 0, x, y)
-}
-
-// applyUgtIsUmin is ugt_is_umin, from prelude/Combines.td:244:
-// (select (oneuse (ugt $x, $y)), $y, $x) => (legal (umin $x, $y))
-func applyUgtIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(312, v)
-		return 0
-	}
-	if !(r.Fire(312, v)) {
-		return 0
-	}
 	return r.Build(op.Umin, r.Type(v), 0, x, y)
 }
 
-// applyFaddMinusZero is fadd_minus_zero, from prelude/Combines.td:255:
+// applyFaddMinusZero is fadd_minus_zero, from prelude/Combines.td:253:
 // (fadd $x, imm:$c) => $x
 func applyFaddMinusZero(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).AsInt().Bits() == r.Type(v).Bits() && r.Type(v).AsInt().SameShape(r.Type(v))) {
 		return 0
 	}
 	if !(prim.Eq.Of(prim.Bitcast.To(r.Type(v).AsInt(), r.Scalar(c)), prim.Shl.Of(prim.Number(r.Type(v).AsInt(), 1), prim.Sub.Of(prim.Number(r.Type(v).AsInt(), int64(r.Type(v).Width())), prim.Number(r.Type(v).AsInt(), 1)))).True()) {
-		r.Refuse(318, v)
+		r.Refuse(316, v)
 		return 0
 	}
-	if !(r.Fire(318, v)) {
+	if !(r.Fire(316, v)) {
 		return 0
 	}
 	return x
@@ -6787,33 +6758,33 @@ func applySextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 	return r.Build(op.Trunc, r.Type(v), 0, x)
 }
 
-// applySelectAgainTrue is select_again_true, from prelude/Combines.td:217:
+// applySelectAgainTrue is select_again_true, from prelude/Combines.td:215:
 // (select $c, (select $c, $x, $y), $z) => (select $c, $x, $z)
 func applySelectAgainTrue(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v).Bool()) {
 		return 0
 	}
 	if !(r.MayBuild(op.Select, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(289, v)
+		r.RefuseAsIllegal(287, v)
 		return 0
 	}
-	if !(r.Fire(289, v)) {
+	if !(r.Fire(287, v)) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, c, x, z)
 }
 
-// applySelectAgainFalse is select_again_false, from prelude/Combines.td:218:
+// applySelectAgainFalse is select_again_false, from prelude/Combines.td:216:
 // (select $c, $x, (select $c, $y, $z)) => (select $c, $x, $z)
 func applySelectAgainFalse(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v).Bool()) {
 		return 0
 	}
 	if !(r.MayBuild(op.Select, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(290, v)
+		r.RefuseAsIllegal(288, v)
 		return 0
 	}
-	if !(r.Fire(290, v)) {
+	if !(r.Fire(288, v)) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, c, x, z)
@@ -7367,83 +7338,83 @@ func applyTruncstoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
 	return r.Access(v, r.MemoryType(v), op.Truncstore, prim.Void, x, address)
 }
 
-// applySelectOrPoison is select_or_poison, from prelude/Combines.td:214:
+// applySelectOrPoison is select_or_poison, from prelude/Combines.td:212:
 // (select $c, $x, (poison)) => $x
 func applySelectOrPoison(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(286, v)) {
+	if !(r.Fire(284, v)) {
 		return 0
 	}
 	return x
 }
 
-// applySelectPoisonOr is select_poison_or, from prelude/Combines.td:215:
+// applySelectPoisonOr is select_poison_or, from prelude/Combines.td:213:
 // (select $c, (poison), $y) => $y
 func applySelectPoisonOr(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(287, v)) {
+	if !(r.Fire(285, v)) {
 		return 0
 	}
 	return y
 }
 
-// applyFaddFneg is fadd_fneg, from prelude/Combines.td:257:
+// applyFaddFneg is fadd_fneg, from prelude/Combines.td:255:
 // (fadd $x, (fneg $y)) => (fsub $x, $y)
 func applyFaddFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.MayBuild(op.Fsub, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(318, v)
+		return 0
+	}
+	if !(r.Fire(318, v)) {
+		return 0
+	}
+	return r.Build(op.Fsub, r.Type(v), 0, x, y)
+}
+
+// applyFsubFneg is fsub_fneg, from prelude/Combines.td:256:
+// (fsub $x, (fneg $y)) => (fadd $x, $y)
+func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
+	if !(r.MayBuild(op.Fadd, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(319, v)
+		return 0
+	}
+	if !(r.Fire(319, v)) {
+		return 0
+	}
+	return r.Build(op.Fadd, r.Type(v), 0, x, y)
+}
+
+// applyFabsFneg is fabs_fneg, from prelude/Combines.td:258:
+// (fabs (fneg $x)) => (fabs $x)
+func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(320, v)
 		return 0
 	}
 	if !(r.Fire(320, v)) {
 		return 0
 	}
-	return r.Build(op.Fsub, r.Type(v), 0, x, y)
+	return r.Build(op.Fabs, r.Type(v), 0, x)
 }
 
-// applyFsubFneg is fsub_fneg, from prelude/Combines.td:258:
-// (fsub $x, (fneg $y)) => (fadd $x, $y)
-func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.MayBuild(op.Fadd, r.Type(v), prim.Void)) {
+// applyFabsFabs is fabs_fabs, from prelude/Combines.td:258:
+// (fabs (fabs $x)) => (fabs $x)
+func applyFabsFabs(r *match.Rewriter, v, x op.Value) op.Value {
+	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
 		r.RefuseAsIllegal(321, v)
 		return 0
 	}
 	if !(r.Fire(321, v)) {
 		return 0
 	}
-	return r.Build(op.Fadd, r.Type(v), 0, x, y)
-}
-
-// applyFabsFneg is fabs_fneg, from prelude/Combines.td:260:
-// (fabs (fneg $x)) => (fabs $x)
-func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(322, v)
-		return 0
-	}
-	if !(r.Fire(322, v)) {
-		return 0
-	}
 	return r.Build(op.Fabs, r.Type(v), 0, x)
 }
 
-// applyFabsFabs is fabs_fabs, from prelude/Combines.td:260:
-// (fabs (fabs $x)) => (fabs $x)
-func applyFabsFabs(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(323, v)
-		return 0
-	}
-	if !(r.Fire(323, v)) {
-		return 0
-	}
-	return r.Build(op.Fabs, r.Type(v), 0, x)
-}
-
-// applyFptruncFpext is fptrunc_fpext, from prelude/Combines.td:261:
+// applyFptruncFpext is fptrunc_fpext, from prelude/Combines.td:259:
 // (fptrunc (fpext $x)) => $x
 func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(324, v)) {
+	if !(r.Fire(322, v)) {
 		return 0
 	}
 	return x
@@ -7453,14 +7424,14 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
-		r.Refuse(2192, v)
+		r.Refuse(2190, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2192, v)
+		r.RefuseAsIllegal(2190, v)
 		return 0
 	}
-	if !(r.Fire(2192, v)) {
+	if !(r.Fire(2190, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
@@ -7470,14 +7441,14 @@ func applyMul(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
 func applyMul_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2194, v)
+		r.Refuse(2192, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2194, v)
+		r.RefuseAsIllegal(2192, v)
 		return 0
 	}
-	if !(r.Fire(2194, v)) {
+	if !(r.Fire(2192, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
@@ -7487,14 +7458,14 @@ func applyMul_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
 func applyMul_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2196, v)
+		r.Refuse(2194, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2196, v)
+		r.RefuseAsIllegal(2194, v)
 		return 0
 	}
-	if !(r.Fire(2196, v)) {
+	if !(r.Fire(2194, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
@@ -7504,14 +7475,14 @@ func applyMul_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
 func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
-		r.Refuse(2204, v)
+		r.Refuse(2202, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2204, v)
+		r.RefuseAsIllegal(2202, v)
 		return 0
 	}
-	if !(r.Fire(2204, v)) {
+	if !(r.Fire(2202, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
@@ -7521,14 +7492,14 @@ func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
 func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2206, v)
+		r.Refuse(2204, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2206, v)
+		r.RefuseAsIllegal(2204, v)
 		return 0
 	}
-	if !(r.Fire(2206, v)) {
+	if !(r.Fire(2204, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
@@ -7538,14 +7509,14 @@ func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
 func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
-		r.Refuse(2208, v)
+		r.Refuse(2206, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2208, v)
+		r.RefuseAsIllegal(2206, v)
 		return 0
 	}
-	if !(r.Fire(2208, v)) {
+	if !(r.Fire(2206, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
@@ -7555,14 +7526,14 @@ func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
 func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
-		r.Refuse(2216, v)
+		r.Refuse(2214, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2216, v)
+		r.RefuseAsIllegal(2214, v)
 		return 0
 	}
-	if !(r.Fire(2216, v)) {
+	if !(r.Fire(2214, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
@@ -7572,14 +7543,14 @@ func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
 func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2218, v)
+		r.Refuse(2216, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2218, v)
+		r.RefuseAsIllegal(2216, v)
 		return 0
 	}
-	if !(r.Fire(2218, v)) {
+	if !(r.Fire(2216, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
@@ -7589,14 +7560,14 @@ func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
 func applyMul_9(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
-		r.Refuse(2220, v)
+		r.Refuse(2218, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2220, v)
+		r.RefuseAsIllegal(2218, v)
 		return 0
 	}
-	if !(r.Fire(2220, v)) {
+	if !(r.Fire(2218, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+16*prim.Lane, 0, a, b)
@@ -7810,17 +7781,17 @@ func applySgtSelf(r *match.Rewriter, v op.Value) op.Value {
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
 }
 
-// applySelectNegative is select_negative, from prelude/Combines.td:231:
+// applySelectNegative is select_negative, from prelude/Combines.td:229:
 // (select (oneuse (slt $x, 0)), $y, 0) => (and (ashr $x, (sub (width $x), 1)), (freeze $y))
 func applySelectNegative(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(x) == r.Type(v)) {
 		return 0
 	}
 	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(300, v)
+		r.RefuseAsIllegal(298, v)
 		return 0
 	}
-	if !(r.Fire(300, v)) {
+	if !(r.Fire(298, v)) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)))), r.Build(op.Freeze, r.Type(v), 0, y))

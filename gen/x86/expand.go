@@ -2507,14 +2507,14 @@ func expandReverseWords(r *match.Rewriter, v op.Value) op.Value {
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul_10(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
-		r.Refuse(2191, v)
+		r.Refuse(2189, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2191, v)
+		r.RefuseAsIllegal(2189, v)
 		return 0
 	}
-	if !(r.Fire(2191, v)) {
+	if !(r.Fire(2189, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
@@ -2524,14 +2524,14 @@ func applyMul_10(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
 func applyMul_11(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2193, v)
+		r.Refuse(2191, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2193, v)
+		r.RefuseAsIllegal(2191, v)
 		return 0
 	}
-	if !(r.Fire(2193, v)) {
+	if !(r.Fire(2191, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
@@ -2541,14 +2541,14 @@ func applyMul_11(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
 func applyMul_12(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2195, v)
+		r.Refuse(2193, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2195, v)
+		r.RefuseAsIllegal(2193, v)
 		return 0
 	}
-	if !(r.Fire(2195, v)) {
+	if !(r.Fire(2193, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
@@ -2558,14 +2558,14 @@ func applyMul_12(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
 func applyMul_13(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
-		r.Refuse(2203, v)
+		r.Refuse(2201, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2203, v)
+		r.RefuseAsIllegal(2201, v)
 		return 0
 	}
-	if !(r.Fire(2203, v)) {
+	if !(r.Fire(2201, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
@@ -2575,14 +2575,14 @@ func applyMul_13(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
 func applyMul_14(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2205, v)
+		r.Refuse(2203, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2205, v)
+		r.RefuseAsIllegal(2203, v)
 		return 0
 	}
-	if !(r.Fire(2205, v)) {
+	if !(r.Fire(2203, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
@@ -2592,14 +2592,14 @@ func applyMul_14(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
 func applyMul_15(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
-		r.Refuse(2207, v)
+		r.Refuse(2205, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2207, v)
+		r.RefuseAsIllegal(2205, v)
 		return 0
 	}
-	if !(r.Fire(2207, v)) {
+	if !(r.Fire(2205, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
@@ -2609,14 +2609,14 @@ func applyMul_15(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
 func applyMul_16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
-		r.Refuse(2215, v)
+		r.Refuse(2213, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2215, v)
+		r.RefuseAsIllegal(2213, v)
 		return 0
 	}
-	if !(r.Fire(2215, v)) {
+	if !(r.Fire(2213, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
@@ -2626,14 +2626,14 @@ func applyMul_16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
 func applyMul_17(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2217, v)
+		r.Refuse(2215, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2217, v)
+		r.RefuseAsIllegal(2215, v)
 		return 0
 	}
-	if !(r.Fire(2217, v)) {
+	if !(r.Fire(2215, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
@@ -2643,14 +2643,14 @@ func applyMul_17(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
 func applyMul_18(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
-		r.Refuse(2219, v)
+		r.Refuse(2217, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2219, v)
+		r.RefuseAsIllegal(2217, v)
 		return 0
 	}
-	if !(r.Fire(2219, v)) {
+	if !(r.Fire(2217, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+16*prim.Lane, 0, a, b)
@@ -2663,10 +2663,10 @@ func applyShlUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opShlByConstant, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(1969, v)
+		r.RefuseAsIllegal(1967, v)
 		return 0
 	}
-	if !(r.Fire(1969, v)) {
+	if !(r.Fire(1967, v)) {
 		return 0
 	}
 	return r.Build(opShlByConstant, r.Type(v), 0, a, i)
@@ -2679,10 +2679,10 @@ func applyLshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opLshrByConstant, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2013, v)
+		r.RefuseAsIllegal(2011, v)
 		return 0
 	}
-	if !(r.Fire(2013, v)) {
+	if !(r.Fire(2011, v)) {
 		return 0
 	}
 	return r.Build(opLshrByConstant, r.Type(v), 0, a, i)
@@ -2695,10 +2695,10 @@ func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opAshrByConstant, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2057, v)
+		r.RefuseAsIllegal(2055, v)
 		return 0
 	}
-	if !(r.Fire(2057, v)) {
+	if !(r.Fire(2055, v)) {
 		return 0
 	}
 	return r.Build(opAshrByConstant, r.Type(v), 0, a, i)
@@ -2708,10 +2708,10 @@ func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 // (mul v4i32:$a, v4i32:$b) => (mul_halves_add v4i32:$a, (and v4i32:$b, (lshr -1, (lshr (width -1), 1))))
 func applyMul_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2221, v)
+		r.Refuse(2219, v)
 		return 0
 	}
-	if !(r.Fire(2221, v)) {
+	if !(r.Fire(2219, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, r.Build(op.And, prim.I32+4*prim.Lane, 0, b, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
@@ -2925,10 +2925,10 @@ func applyRotrByFshr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_signed_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_13(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(foldUgt(prim.I1, foldUmin(prim.I32, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), foldUmin(prim.I32, r.SignBits(prim.I32, c), r.SignBits(prim.I32, d))), prim.Number(prim.I32, 24)).True()) {
-		r.Refuse(2670, v)
+		r.Refuse(2668, v)
 		return 0
 	}
-	if !(r.Fire(2670, v)) {
+	if !(r.Fire(2668, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
@@ -2938,10 +2938,10 @@ func applyTrunc_13(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_14(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 8)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2671, v)
+		r.Refuse(2669, v)
 		return 0
 	}
-	if !(r.Fire(2671, v)) {
+	if !(r.Fire(2669, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
@@ -2951,10 +2951,10 @@ func applyTrunc_14(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_signed_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_15(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(foldUgt(prim.I1, foldUmin(prim.I32, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), foldUmin(prim.I32, r.SignBits(prim.I32, c), r.SignBits(prim.I32, d))), prim.Number(prim.I32, 24)).True()) {
-		r.Refuse(2673, v)
+		r.Refuse(2671, v)
 		return 0
 	}
-	if !(r.Fire(2673, v)) {
+	if !(r.Fire(2671, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -2964,10 +2964,10 @@ func applyTrunc_15(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_16(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 8)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
-		r.Refuse(2674, v)
+		r.Refuse(2672, v)
 		return 0
 	}
-	if !(r.Fire(2674, v)) {
+	if !(r.Fire(2672, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -2976,7 +2976,7 @@ func applyTrunc_16(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // applyInsert is (v4f32 (insert (poison), f32:$a, 0)), from X86/VectorMoves.td:87:
 // (insert (poison), f32:$a, 0) => (into_first_lane f32:$a)
 func applyInsert(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1326, v)) {
+	if !(r.Fire(1324, v)) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, prim.F32+4*prim.Lane, 0, a)
@@ -2985,7 +2985,7 @@ func applyInsert(r *match.Rewriter, v, a op.Value) op.Value {
 // applyInsert_2 is (v2f64 (insert (poison), f64:$a, 0)), from X86/VectorMoves.td:87:
 // (insert (poison), f64:$a, 0) => (into_first_lane f64:$a)
 func applyInsert_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1328, v)) {
+	if !(r.Fire(1326, v)) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, prim.F64+2*prim.Lane, 0, a)
@@ -2994,7 +2994,7 @@ func applyInsert_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyInsert_3 is (v16i8 (insert (poison), i8:$a, 0)), from X86/VectorMoves.td:87:
 // (insert (poison), i8:$a, 0) => (into_first_lane i8:$a)
 func applyInsert_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1330, v)) {
+	if !(r.Fire(1328, v)) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, prim.I8+16*prim.Lane, 0, a)
@@ -3003,7 +3003,7 @@ func applyInsert_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyInsert_4 is (v8i16 (insert (poison), i16:$a, 0)), from X86/VectorMoves.td:87:
 // (insert (poison), i16:$a, 0) => (into_first_lane i16:$a)
 func applyInsert_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1332, v)) {
+	if !(r.Fire(1330, v)) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, prim.I16+8*prim.Lane, 0, a)
@@ -3012,7 +3012,7 @@ func applyInsert_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyInsert_5 is (v4i32 (insert (poison), i32:$a, 0)), from X86/VectorMoves.td:87:
 // (insert (poison), i32:$a, 0) => (into_first_lane i32:$a)
 func applyInsert_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1334, v)) {
+	if !(r.Fire(1332, v)) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, prim.I32+4*prim.Lane, 0, a)
@@ -3021,7 +3021,7 @@ func applyInsert_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyInsert_6 is (v2i64 (insert (poison), i64:$a, 0)), from X86/VectorMoves.td:87:
 // (insert (poison), i64:$a, 0) => (into_first_lane i64:$a)
 func applyInsert_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1336, v)) {
+	if !(r.Fire(1334, v)) {
 		return 0
 	}
 	return r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, a)
@@ -3030,7 +3030,7 @@ func applyInsert_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyTrunc_17 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#3, from X86/VectorConversions.td:79:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 (and v4i32:$a, 255), (and v4i32:$b, 255)), (pack_signed_v8i16 (and v4i32:$c, 255), (and v4i32:$d, 255))), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_17(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !(r.Fire(2672, v)) {
+	if !(r.Fire(2670, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, a, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))), r.Build(op.And, prim.I32+4*prim.Lane, 0, b, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255)))), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, c, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))), r.Build(op.And, prim.I32+4*prim.Lane, 0, d, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))))), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
@@ -3039,7 +3039,7 @@ func applyTrunc_17(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // applyTrunc_18 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#3, from X86/VectorConversions.td:79:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 (and v8i32:$a, 255), (and v8i32:$b, 255)), (pack_signed_v16i16 (and v8i32:$c, 255), (and v8i32:$d, 255))), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_18(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !(r.Fire(2675, v)) {
+	if !(r.Fire(2673, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, a, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))), r.Build(op.And, prim.I32+8*prim.Lane, 0, b, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255)))), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, c, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))), r.Build(op.And, prim.I32+8*prim.Lane, 0, d, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))))), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -3049,10 +3049,10 @@ func applyTrunc_18(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (bitcast (slt v16i8:$a, 0)) => (trunc (legal (signs_of_v16i8 v16i8:$a)))
 func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3324, v)
+		r.RefuseAsIllegal(3322, v)
 		return 0
 	}
-	if !(r.Fire(3324, v)) {
+	if !(r.Fire(3322, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I16, 0, r.Build(opSignsOfV16i8, prim.I32, 0, a))
@@ -3062,10 +3062,10 @@ func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v4i32:$a, 0)) => (trunc (legal (signs_of_v4i32 v4i32:$a)))
 func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV4i32, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3325, v)
+		r.RefuseAsIllegal(3323, v)
 		return 0
 	}
-	if !(r.Fire(3325, v)) {
+	if !(r.Fire(3323, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(opSignsOfV4i32, prim.I32, 0, a))
@@ -3075,10 +3075,10 @@ func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v2i64:$a, 0)) => (trunc (legal (signs_of_v2i64 v2i64:$a)))
 func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV2i64, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3326, v)
+		r.RefuseAsIllegal(3324, v)
 		return 0
 	}
-	if !(r.Fire(3326, v)) {
+	if !(r.Fire(3324, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+2*prim.Bit, 0, r.Build(opSignsOfV2i64, prim.I32, 0, a))
@@ -3088,10 +3088,10 @@ func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v32i8:$a, 0)) => (trunc (legal (signs_of_v32i8 v32i8:$a)))
 func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3327, v)
+		r.RefuseAsIllegal(3325, v)
 		return 0
 	}
-	if !(r.Fire(3327, v)) {
+	if !(r.Fire(3325, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I32, 0, r.Build(opSignsOfV32i8, prim.I32, 0, a))
@@ -3101,10 +3101,10 @@ func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v8i32:$a, 0)) => (trunc (legal (signs_of_v8i32 v8i32:$a)))
 func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV8i32, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3328, v)
+		r.RefuseAsIllegal(3326, v)
 		return 0
 	}
-	if !(r.Fire(3328, v)) {
+	if !(r.Fire(3326, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8, 0, r.Build(opSignsOfV8i32, prim.I32, 0, a))
@@ -3114,10 +3114,10 @@ func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v4i64:$a, 0)) => (trunc (legal (signs_of_v4i64 v4i64:$a)))
 func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV4i64, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3329, v)
+		r.RefuseAsIllegal(3327, v)
 		return 0
 	}
-	if !(r.Fire(3329, v)) {
+	if !(r.Fire(3327, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(opSignsOfV4i64, prim.I32, 0, a))
@@ -3126,7 +3126,7 @@ func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_7 is (i8 (bitcast (slt v8i16:$a, 0))), from X86/VectorMasks.td:38:
 // (bitcast (slt v8i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 v8i16:$a, $a)))
 func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3330, v)) {
+	if !(r.Fire(3328, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3136,7 +3136,7 @@ func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_8 is (i16 (bitcast (slt v16i16:$a, 0))), from X86/VectorMasks.td:39:
 // (bitcast (slt v16i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8))))
 func applyBitcast_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3331, v)) {
+	if !(r.Fire(3329, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3146,7 +3146,7 @@ func applyBitcast_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract is (f32 (extract v4f32:$a, 0)), from X86/VectorMoves.td:88:
 // (extract v4f32:$a, 0) => (from_first_lane v4f32:$a)
 func applyExtract(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1327, v)) {
+	if !(r.Fire(1325, v)) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, prim.F32, 0, a)
@@ -3155,7 +3155,7 @@ func applyExtract(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract_2 is (f64 (extract v2f64:$a, 0)), from X86/VectorMoves.td:88:
 // (extract v2f64:$a, 0) => (from_first_lane v2f64:$a)
 func applyExtract_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1329, v)) {
+	if !(r.Fire(1327, v)) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, prim.F64, 0, a)
@@ -3164,7 +3164,7 @@ func applyExtract_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract_3 is (i8 (extract v16i8:$a, 0)), from X86/VectorMoves.td:88:
 // (extract v16i8:$a, 0) => (from_first_lane v16i8:$a)
 func applyExtract_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1331, v)) {
+	if !(r.Fire(1329, v)) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, prim.I8, 0, a)
@@ -3173,7 +3173,7 @@ func applyExtract_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract_4 is (i16 (extract v8i16:$a, 0)), from X86/VectorMoves.td:88:
 // (extract v8i16:$a, 0) => (from_first_lane v8i16:$a)
 func applyExtract_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1333, v)) {
+	if !(r.Fire(1331, v)) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, prim.I16, 0, a)
@@ -3182,7 +3182,7 @@ func applyExtract_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract_5 is (i32 (extract v4i32:$a, 0)), from X86/VectorMoves.td:88:
 // (extract v4i32:$a, 0) => (from_first_lane v4i32:$a)
 func applyExtract_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1335, v)) {
+	if !(r.Fire(1333, v)) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, prim.I32, 0, a)
@@ -3191,7 +3191,7 @@ func applyExtract_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyExtract_6 is (i64 (extract v2i64:$a, 0)), from X86/VectorMoves.td:88:
 // (extract v2i64:$a, 0) => (from_first_lane v2i64:$a)
 func applyExtract_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1337, v)) {
+	if !(r.Fire(1335, v)) {
 		return 0
 	}
 	return r.Build(opFromFirstLane, prim.I64, 0, a)
@@ -3200,7 +3200,7 @@ func applyExtract_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyShl is (v16i8 (shl v16i8:$a, 1)), from X86/VectorIntegers.td:99:
 // (shl v16i8:$a, 1) => (add v16i8:$a, $a)
 func applyShl(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2061, v)) {
+	if !(r.Fire(2059, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3210,7 +3210,7 @@ func applyShl(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAshr is (v16i8 (ashr v16i8:$a, 7)), from X86/VectorIntegers.td:100:
 // (ashr v16i8:$a, 7) => (mask_slt v16i8:$a, 0)
 func applyAshr(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2062, v)) {
+	if !(r.Fire(2060, v)) {
 		return 0
 	}
 	return r.Build(op.MaskSlt, prim.I8+16*prim.Lane, 0, a, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 0)))
@@ -3219,7 +3219,7 @@ func applyAshr(r *match.Rewriter, v, a op.Value) op.Value {
 // applyShl_2 is (v32i8 (shl v32i8:$a, 1)), from X86/VectorIntegers.td:99:
 // (shl v32i8:$a, 1) => (add v32i8:$a, $a)
 func applyShl_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2065, v)) {
+	if !(r.Fire(2063, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3229,7 +3229,7 @@ func applyShl_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAshr_2 is (v32i8 (ashr v32i8:$a, 7)), from X86/VectorIntegers.td:100:
 // (ashr v32i8:$a, 7) => (mask_slt v32i8:$a, 0)
 func applyAshr_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2066, v)) {
+	if !(r.Fire(2064, v)) {
 		return 0
 	}
 	return r.Build(op.MaskSlt, prim.I8+32*prim.Lane, 0, a, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 0)))
@@ -3238,7 +3238,7 @@ func applyAshr_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyShl_3 is (v64i8 (shl v64i8:$a, 1)), from X86/VectorIntegers.td:99:
 // (shl v64i8:$a, 1) => (add v64i8:$a, $a)
 func applyShl_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2069, v)) {
+	if !(r.Fire(2067, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3248,7 +3248,7 @@ func applyShl_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAshr_3 is (v64i8 (ashr v64i8:$a, 7)), from X86/VectorIntegers.td:100:
 // (ashr v64i8:$a, 7) => (mask_slt v64i8:$a, 0)
 func applyAshr_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2070, v)) {
+	if !(r.Fire(2068, v)) {
 		return 0
 	}
 	return r.Build(op.MaskSlt, prim.I8+64*prim.Lane, 0, a, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 0)))
@@ -3257,7 +3257,7 @@ func applyAshr_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAshr_4 is (v2i64 (ashr v2i64:$a, 63)), from X86/VectorIntegers.td:110:
 // (ashr v2i64:$a, 63) => (bitcast (shuffle (ashr:$signs (bitcast v2i64:$a), 31), $signs, (build 1, 1, 3, 3)))
 func applyAshr_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2078, v)) {
+	if !(r.Fire(2076, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3268,7 +3268,7 @@ func applyAshr_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyMaskSlt is (v2i64 (mask_slt v2i64:$a, 0)), from X86/VectorMasks.td:15:
 // (mask_slt v2i64:$a, 0) => (ashr v2i64:$a, (sub (width $a), 1))
 func applyMaskSlt(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3179, v)) {
+	if !(r.Fire(3177, v)) {
 		return 0
 	}
 	return r.Build(op.Ashr, prim.I64+2*prim.Lane, 0, a, r.Const(prim.I64+2*prim.Lane, prim.Sub.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))))
@@ -3367,7 +3367,7 @@ func applySleBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
 // applyShl_4 is (v16i8 (shl v16i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
 // (shl v16i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_4(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2059, v)) {
+	if !(r.Fire(2057, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+8*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+16*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, -1), r.Scalar(i))))
@@ -3376,7 +3376,7 @@ func applyShl_4(r *match.Rewriter, v, a, i op.Value) op.Value {
 // applyLshr is (v16i8 (lshr v16i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
 // (lshr v16i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2060, v)) {
+	if !(r.Fire(2058, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+8*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+16*prim.Lane, -1), r.Scalar(i))))
@@ -3385,7 +3385,7 @@ func applyLshr(r *match.Rewriter, v, a, i op.Value) op.Value {
 // applyShl_5 is (v32i8 (shl v32i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
 // (shl v32i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_5(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2063, v)) {
+	if !(r.Fire(2061, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+32*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, -1), r.Scalar(i))))
@@ -3394,7 +3394,7 @@ func applyShl_5(r *match.Rewriter, v, a, i op.Value) op.Value {
 // applyLshr_2 is (v32i8 (lshr v32i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
 // (lshr v32i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_2(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2064, v)) {
+	if !(r.Fire(2062, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+32*prim.Lane, -1), r.Scalar(i))))
@@ -3403,7 +3403,7 @@ func applyLshr_2(r *match.Rewriter, v, a, i op.Value) op.Value {
 // applyShl_6 is (v64i8 (shl v64i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
 // (shl v64i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_6(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2067, v)) {
+	if !(r.Fire(2065, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+64*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, -1), r.Scalar(i))))
@@ -3412,7 +3412,7 @@ func applyShl_6(r *match.Rewriter, v, a, i op.Value) op.Value {
 // applyLshr_3 is (v64i8 (lshr v64i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
 // (lshr v64i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_3(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2068, v)) {
+	if !(r.Fire(2066, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+64*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+64*prim.Lane, -1), r.Scalar(i))))
@@ -3421,7 +3421,7 @@ func applyLshr_3(r *match.Rewriter, v, a, i op.Value) op.Value {
 // applyAshr_5 is (v16i8 (ashr v16i8:$a, imm:$n)), from X86/VectorIntegers.td:106:
 // (ashr v16i8:$a, imm:$n) => (sub (xor (lshr v16i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2071, v)) {
+	if !(r.Fire(2069, v)) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I8+16*prim.Lane, 8), prim.Number(prim.I8+16*prim.Lane, 1))), r.Scalar(n))
@@ -3432,7 +3432,7 @@ func applyAshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyAshr_6 is (v32i8 (ashr v32i8:$a, imm:$n)), from X86/VectorIntegers.td:106:
 // (ashr v32i8:$a, imm:$n) => (sub (xor (lshr v32i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2072, v)) {
+	if !(r.Fire(2070, v)) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I8+32*prim.Lane, 8), prim.Number(prim.I8+32*prim.Lane, 1))), r.Scalar(n))
@@ -3443,7 +3443,7 @@ func applyAshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyAshr_7 is (v64i8 (ashr v64i8:$a, imm:$n)), from X86/VectorIntegers.td:106:
 // (ashr v64i8:$a, imm:$n) => (sub (xor (lshr v64i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2073, v)) {
+	if !(r.Fire(2071, v)) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I8+64*prim.Lane, 8), prim.Number(prim.I8+64*prim.Lane, 1))), r.Scalar(n))
@@ -3454,7 +3454,7 @@ func applyAshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyAshr_8 is (v2i64 (ashr v2i64:$a, imm:$n)), from X86/VectorIntegers.td:106:
 // (ashr v2i64:$a, imm:$n) => (sub (xor (lshr v2i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2074, v)) {
+	if !(r.Fire(2072, v)) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))), r.Scalar(n))
@@ -3465,7 +3465,7 @@ func applyAshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyAshr_9 is (v4i64 (ashr v4i64:$a, imm:$n)), from X86/VectorIntegers.td:106:
 // (ashr v4i64:$a, imm:$n) => (sub (xor (lshr v4i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2076, v)) {
+	if !(r.Fire(2074, v)) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1))), r.Scalar(n))
@@ -3477,14 +3477,14 @@ func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_signed_v16i8 v8i16:$a, v8i16:$b))
 func applyTrunc_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
-		r.Refuse(2630, v)
+		r.Refuse(2628, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2630, v)
+		r.RefuseAsIllegal(2628, v)
 		return 0
 	}
-	if !(r.Fire(2630, v)) {
+	if !(r.Fire(2628, v)) {
 		return 0
 	}
 	return r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, a, b)
@@ -3494,14 +3494,14 @@ func applyTrunc_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_unsigned_v16i8 v8i16:$a, v8i16:$b))
 func applyTrunc_20(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+8*prim.Lane, -1)), prim.Number(prim.I16+8*prim.Lane, 8)), prim.Number(prim.I16+8*prim.Lane, 0)).True()) {
-		r.Refuse(2635, v)
+		r.Refuse(2633, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2635, v)
+		r.RefuseAsIllegal(2633, v)
 		return 0
 	}
-	if !(r.Fire(2635, v)) {
+	if !(r.Fire(2633, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, a, b)
@@ -3511,14 +3511,14 @@ func applyTrunc_20(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_signed_v8i16 v4i32:$a, v4i32:$b))
 func applyTrunc_21(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2640, v)
+		r.Refuse(2638, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV8i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2640, v)
+		r.RefuseAsIllegal(2638, v)
 		return 0
 	}
-	if !(r.Fire(2640, v)) {
+	if !(r.Fire(2638, v)) {
 		return 0
 	}
 	return r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b)
@@ -3528,14 +3528,14 @@ func applyTrunc_21(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_unsigned_v8i16 v4i32:$a, v4i32:$b))
 func applyTrunc_22(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 16)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2645, v)
+		r.Refuse(2643, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV8i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2645, v)
+		r.RefuseAsIllegal(2643, v)
 		return 0
 	}
-	if !(r.Fire(2645, v)) {
+	if !(r.Fire(2643, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV8i16, prim.I16+8*prim.Lane, 0, a, b)
@@ -3545,14 +3545,14 @@ func applyTrunc_22(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_signed_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
 func applyTrunc_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
-		r.Refuse(2648, v)
+		r.Refuse(2646, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2648, v)
+		r.RefuseAsIllegal(2646, v)
 		return 0
 	}
-	if !(r.Fire(2648, v)) {
+	if !(r.Fire(2646, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -3562,14 +3562,14 @@ func applyTrunc_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_unsigned_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
 func applyTrunc_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+16*prim.Lane, -1)), prim.Number(prim.I16+16*prim.Lane, 8)), prim.Number(prim.I16+16*prim.Lane, 0)).True()) {
-		r.Refuse(2651, v)
+		r.Refuse(2649, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2651, v)
+		r.RefuseAsIllegal(2649, v)
 		return 0
 	}
-	if !(r.Fire(2651, v)) {
+	if !(r.Fire(2649, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -3579,14 +3579,14 @@ func applyTrunc_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_signed_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
 func applyTrunc_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2654, v)
+		r.Refuse(2652, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV16i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2654, v)
+		r.RefuseAsIllegal(2652, v)
 		return 0
 	}
-	if !(r.Fire(2654, v)) {
+	if !(r.Fire(2652, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+16*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
@@ -3596,14 +3596,14 @@ func applyTrunc_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_unsigned_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
 func applyTrunc_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 16)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
-		r.Refuse(2657, v)
+		r.Refuse(2655, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV16i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2657, v)
+		r.RefuseAsIllegal(2655, v)
 		return 0
 	}
-	if !(r.Fire(2657, v)) {
+	if !(r.Fire(2655, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+16*prim.Lane, 0, r.Build(opPackUnsignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
@@ -3613,14 +3613,14 @@ func applyTrunc_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_signed_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
 func applyTrunc_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
-		r.Refuse(2660, v)
+		r.Refuse(2658, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV64i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2660, v)
+		r.RefuseAsIllegal(2658, v)
 		return 0
 	}
-	if !(r.Fire(2660, v)) {
+	if !(r.Fire(2658, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+64*prim.Lane, 0, r.Build(opPackSignedV64i8, prim.I8+64*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+64*prim.Lane, 0), r.Build(op.Build, prim.I32+64*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Const(prim.I32, prim.Number(prim.I32, 33)), r.Const(prim.I32, prim.Number(prim.I32, 34)), r.Const(prim.I32, prim.Number(prim.I32, 35)), r.Const(prim.I32, prim.Number(prim.I32, 36)), r.Const(prim.I32, prim.Number(prim.I32, 37)), r.Const(prim.I32, prim.Number(prim.I32, 38)), r.Const(prim.I32, prim.Number(prim.I32, 39)), r.Const(prim.I32, prim.Number(prim.I32, 48)), r.Const(prim.I32, prim.Number(prim.I32, 49)), r.Const(prim.I32, prim.Number(prim.I32, 50)), r.Const(prim.I32, prim.Number(prim.I32, 51)), r.Const(prim.I32, prim.Number(prim.I32, 52)), r.Const(prim.I32, prim.Number(prim.I32, 53)), r.Const(prim.I32, prim.Number(prim.I32, 54)), r.Const(prim.I32, prim.Number(prim.I32, 55)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31)), r.Const(prim.I32, prim.Number(prim.I32, 40)), r.Const(prim.I32, prim.Number(prim.I32, 41)), r.Const(prim.I32, prim.Number(prim.I32, 42)), r.Const(prim.I32, prim.Number(prim.I32, 43)), r.Const(prim.I32, prim.Number(prim.I32, 44)), r.Const(prim.I32, prim.Number(prim.I32, 45)), r.Const(prim.I32, prim.Number(prim.I32, 46)), r.Const(prim.I32, prim.Number(prim.I32, 47)), r.Const(prim.I32, prim.Number(prim.I32, 56)), r.Const(prim.I32, prim.Number(prim.I32, 57)), r.Const(prim.I32, prim.Number(prim.I32, 58)), r.Const(prim.I32, prim.Number(prim.I32, 59)), r.Const(prim.I32, prim.Number(prim.I32, 60)), r.Const(prim.I32, prim.Number(prim.I32, 61)), r.Const(prim.I32, prim.Number(prim.I32, 62)), r.Const(prim.I32, prim.Number(prim.I32, 63))))
@@ -3630,14 +3630,14 @@ func applyTrunc_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_unsigned_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
 func applyTrunc_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+32*prim.Lane, -1)), prim.Number(prim.I16+32*prim.Lane, 8)), prim.Number(prim.I16+32*prim.Lane, 0)).True()) {
-		r.Refuse(2663, v)
+		r.Refuse(2661, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV64i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2663, v)
+		r.RefuseAsIllegal(2661, v)
 		return 0
 	}
-	if !(r.Fire(2663, v)) {
+	if !(r.Fire(2661, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+64*prim.Lane, 0, r.Build(opPackUnsignedV64i8, prim.I8+64*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+64*prim.Lane, 0), r.Build(op.Build, prim.I32+64*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Const(prim.I32, prim.Number(prim.I32, 33)), r.Const(prim.I32, prim.Number(prim.I32, 34)), r.Const(prim.I32, prim.Number(prim.I32, 35)), r.Const(prim.I32, prim.Number(prim.I32, 36)), r.Const(prim.I32, prim.Number(prim.I32, 37)), r.Const(prim.I32, prim.Number(prim.I32, 38)), r.Const(prim.I32, prim.Number(prim.I32, 39)), r.Const(prim.I32, prim.Number(prim.I32, 48)), r.Const(prim.I32, prim.Number(prim.I32, 49)), r.Const(prim.I32, prim.Number(prim.I32, 50)), r.Const(prim.I32, prim.Number(prim.I32, 51)), r.Const(prim.I32, prim.Number(prim.I32, 52)), r.Const(prim.I32, prim.Number(prim.I32, 53)), r.Const(prim.I32, prim.Number(prim.I32, 54)), r.Const(prim.I32, prim.Number(prim.I32, 55)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31)), r.Const(prim.I32, prim.Number(prim.I32, 40)), r.Const(prim.I32, prim.Number(prim.I32, 41)), r.Const(prim.I32, prim.Number(prim.I32, 42)), r.Const(prim.I32, prim.Number(prim.I32, 43)), r.Const(prim.I32, prim.Number(prim.I32, 44)), r.Const(prim.I32, prim.Number(prim.I32, 45)), r.Const(prim.I32, prim.Number(prim.I32, 46)), r.Const(prim.I32, prim.Number(prim.I32, 47)), r.Const(prim.I32, prim.Number(prim.I32, 56)), r.Const(prim.I32, prim.Number(prim.I32, 57)), r.Const(prim.I32, prim.Number(prim.I32, 58)), r.Const(prim.I32, prim.Number(prim.I32, 59)), r.Const(prim.I32, prim.Number(prim.I32, 60)), r.Const(prim.I32, prim.Number(prim.I32, 61)), r.Const(prim.I32, prim.Number(prim.I32, 62)), r.Const(prim.I32, prim.Number(prim.I32, 63))))
@@ -3647,14 +3647,14 @@ func applyTrunc_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_signed_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
 func applyTrunc_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2666, v)
+		r.Refuse(2664, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV32i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2666, v)
+		r.RefuseAsIllegal(2664, v)
 		return 0
 	}
-	if !(r.Fire(2666, v)) {
+	if !(r.Fire(2664, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+32*prim.Lane, 0, r.Build(opPackSignedV32i16, prim.I16+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -3664,14 +3664,14 @@ func applyTrunc_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_unsigned_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
 func applyTrunc_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 16)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
-		r.Refuse(2669, v)
+		r.Refuse(2667, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV32i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2669, v)
+		r.RefuseAsIllegal(2667, v)
 		return 0
 	}
-	if !(r.Fire(2669, v)) {
+	if !(r.Fire(2667, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+32*prim.Lane, 0, r.Build(opPackUnsignedV32i16, prim.I16+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -3684,10 +3684,10 @@ func applyShlBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opShlByCount, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(1970, v)
+		r.RefuseAsIllegal(1968, v)
 		return 0
 	}
-	if !(r.Fire(1970, v)) {
+	if !(r.Fire(1968, v)) {
 		return 0
 	}
 	return r.Build(opShlByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
@@ -3700,10 +3700,10 @@ func applyLshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opLshrByCount, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2014, v)
+		r.RefuseAsIllegal(2012, v)
 		return 0
 	}
-	if !(r.Fire(2014, v)) {
+	if !(r.Fire(2012, v)) {
 		return 0
 	}
 	return r.Build(opLshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
@@ -3716,10 +3716,10 @@ func applyAshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opAshrByCount, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2058, v)
+		r.RefuseAsIllegal(2056, v)
 		return 0
 	}
-	if !(r.Fire(2058, v)) {
+	if !(r.Fire(2056, v)) {
 		return 0
 	}
 	return r.Build(opAshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
@@ -3728,7 +3728,7 @@ func applyAshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 // applyShl_7 is (v16i8 (shl v16i8:$a, (const:$n))), from X86/VectorIntegers.td:118:
 // (shl v16i8:$a, (const:$n)) => (mul v16i8:$a, (shl 1, (const:$n)))
 func applyShl_7(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2081, v)) {
+	if !(r.Fire(2079, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I8+16*prim.Lane, 0, a, r.Build(op.Shl, prim.I8+16*prim.Lane, 0, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1)), n))
@@ -3737,7 +3737,7 @@ func applyShl_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyShl_8 is (v32i8 (shl v32i8:$a, (const:$n))), from X86/VectorIntegers.td:118:
 // (shl v32i8:$a, (const:$n)) => (mul v32i8:$a, (shl 1, (const:$n)))
 func applyShl_8(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2082, v)) {
+	if !(r.Fire(2080, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I8+32*prim.Lane, 0, a, r.Build(op.Shl, prim.I8+32*prim.Lane, 0, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1)), n))
@@ -3746,7 +3746,7 @@ func applyShl_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyShl_9 is (v64i8 (shl v64i8:$a, (const:$n))), from X86/VectorIntegers.td:118:
 // (shl v64i8:$a, (const:$n)) => (mul v64i8:$a, (shl 1, (const:$n)))
 func applyShl_9(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2083, v)) {
+	if !(r.Fire(2081, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I8+64*prim.Lane, 0, a, r.Build(op.Shl, prim.I8+64*prim.Lane, 0, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1)), n))
@@ -3755,7 +3755,7 @@ func applyShl_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyShl_10 is (v8i16 (shl v8i16:$a, (const:$n))), from X86/VectorIntegers.td:118:
 // (shl v8i16:$a, (const:$n)) => (mul v8i16:$a, (shl 1, (const:$n)))
 func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2084, v)) {
+	if !(r.Fire(2082, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I16+8*prim.Lane, 0, a, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1)), n))
@@ -3764,7 +3764,7 @@ func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyShl_11 is (v16i16 (shl v16i16:$a, (const:$n))), from X86/VectorIntegers.td:118:
 // (shl v16i16:$a, (const:$n)) => (mul v16i16:$a, (shl 1, (const:$n)))
 func applyShl_11(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2085, v)) {
+	if !(r.Fire(2083, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I16+16*prim.Lane, 0, a, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1)), n))
@@ -3773,7 +3773,7 @@ func applyShl_11(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyShl_12 is (v4i32 (shl v4i32:$a, (const:$n))), from X86/VectorIntegers.td:118:
 // (shl v4i32:$a, (const:$n)) => (mul v4i32:$a, (shl 1, (const:$n)))
 func applyShl_12(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2086, v)) {
+	if !(r.Fire(2084, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I32+4*prim.Lane, 0, a, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1)), n))
@@ -3782,7 +3782,7 @@ func applyShl_12(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLshr_4 is (v8i16 (lshr v8i16:$a, (const:$n))), from X86/VectorIntegers.td:121:
 // (lshr v8i16:$a, (const:$n)) => (or (mulhu v8i16:$a, (shl 2, (sub 15, (const:$n)))), (and $a, (mask_eq $n, 0)))
 func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2087, v)) {
+	if !(r.Fire(2085, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3792,7 +3792,7 @@ func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLshr_5 is (v16i16 (lshr v16i16:$a, (const:$n))), from X86/VectorIntegers.td:121:
 // (lshr v16i16:$a, (const:$n)) => (or (mulhu v16i16:$a, (shl 2, (sub 15, (const:$n)))), (and $a, (mask_eq $n, 0)))
 func applyLshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2088, v)) {
+	if !(r.Fire(2086, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3804,10 +3804,10 @@ func applyLshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
 func applyMul_20(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+2*prim.Lane, -1))
 	if !(prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
-		r.Refuse(2190, v)
+		r.Refuse(2188, v)
 		return 0
 	}
-	if !(r.Fire(2190, v)) {
+	if !(r.Fire(2188, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3821,10 +3821,10 @@ func applyMul_20(r *match.Rewriter, v, b, a op.Value) op.Value {
 func applyMul_21(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+4*prim.Lane, -1))
 	if !(prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1))), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
-		r.Refuse(2202, v)
+		r.Refuse(2200, v)
 		return 0
 	}
-	if !(r.Fire(2202, v)) {
+	if !(r.Fire(2200, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3838,10 +3838,10 @@ func applyMul_21(r *match.Rewriter, v, b, a op.Value) op.Value {
 func applyMul_22(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+8*prim.Lane, -1))
 	if !(prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1))), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
-		r.Refuse(2214, v)
+		r.Refuse(2212, v)
 		return 0
 	}
-	if !(r.Fire(2214, v)) {
+	if !(r.Fire(2212, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3857,10 +3857,10 @@ func applyLesserWithoutNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2447, v)
+		r.RefuseAsIllegal(2445, v)
 		return 0
 	}
-	if !(r.Fire(2447, v)) {
+	if !(r.Fire(2445, v)) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, a, b)
@@ -3873,10 +3873,10 @@ func applyGreaterWithoutNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2451, v)
+		r.RefuseAsIllegal(2449, v)
 		return 0
 	}
-	if !(r.Fire(2451, v)) {
+	if !(r.Fire(2449, v)) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
@@ -3917,7 +3917,7 @@ func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyUmin is (v8i16 (umin v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:20:
 // (umin v8i16:$a, v8i16:$b) => (sub v8i16:$a, (usub_sat $a, v8i16:$b))
 func applyUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1766, v)) {
+	if !(r.Fire(1764, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3927,7 +3927,7 @@ func applyUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyUmax is (v8i16 (umax v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:21:
 // (umax v8i16:$a, v8i16:$b) => (add v8i16:$b, (usub_sat v8i16:$a, $b))
 func applyUmax(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1767, v)) {
+	if !(r.Fire(1765, v)) {
 		return 0
 	}
 	frozenB := r.Frozen(b)
@@ -3937,7 +3937,7 @@ func applyUmax(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyAbs is (v16i8 (abs v16i8:$a)), from X86/VectorIntegers.td:22:
 // (abs v16i8:$a) => (umin v16i8:$a, (sub 0, $a))
 func applyAbs(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1768, v)) {
+	if !(r.Fire(1766, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3947,7 +3947,7 @@ func applyAbs(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAbs_2 is (v4i32 (abs v4i32:$a)), from X86/VectorIntegers.td:24:
 // (abs v4i32:$a) => (sub (xor v4i32:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbs_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1769, v)) {
+	if !(r.Fire(1767, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3958,7 +3958,7 @@ func applyAbs_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAbs_3 is (v2i64 (abs v2i64:$a)), from X86/VectorIntegers.td:24:
 // (abs v2i64:$a) => (sub (xor v2i64:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbs_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1770, v)) {
+	if !(r.Fire(1768, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3969,7 +3969,7 @@ func applyAbs_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAshr_10 is (v2i64 (ashr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:108:
 // (ashr v2i64:$a, v2i64:$n) => (sub (xor (lshr v2i64:$a, v2i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_10(r *match.Rewriter, v, n, a op.Value) op.Value {
-	if !(r.Fire(2075, v)) {
+	if !(r.Fire(2073, v)) {
 		return 0
 	}
 	frozenN := r.Frozen(n)
@@ -3980,7 +3980,7 @@ func applyAshr_10(r *match.Rewriter, v, n, a op.Value) op.Value {
 // applyAshr_11 is (v4i64 (ashr v4i64:$a, v4i64:$n)), from X86/VectorIntegers.td:108:
 // (ashr v4i64:$a, v4i64:$n) => (sub (xor (lshr v4i64:$a, v4i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
-	if !(r.Fire(2077, v)) {
+	if !(r.Fire(2075, v)) {
 		return 0
 	}
 	frozenN := r.Frozen(n)
@@ -3991,7 +3991,7 @@ func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
 // applyShl_13 is (v2i64 (shl v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:113:
 // (shl v2i64:$a, v2i64:$n) => (shuffle (shl_by_count v2i64:$a, v2i64:$n), (shl_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyShl_13(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2079, v)) {
+	if !(r.Fire(2077, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4002,7 +4002,7 @@ func applyShl_13(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLshr_6 is (v2i64 (lshr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:113:
 // (lshr v2i64:$a, v2i64:$n) => (shuffle (lshr_by_count v2i64:$a, v2i64:$n), (lshr_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyLshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2080, v)) {
+	if !(r.Fire(2078, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4014,10 +4014,10 @@ func applyLshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (shl v8i16:$a, v8i16:$n) => (trunc (legal (shl (zext v8i16:$a), (zext v8i16:$n))))
 func applyShl_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Shl, prim.I32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2089, v)
+		r.RefuseAsIllegal(2087, v)
 		return 0
 	}
-	if !(r.Fire(2089, v)) {
+	if !(r.Fire(2087, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.Zext, prim.I32+8*prim.Lane, 0, a), r.Build(op.Zext, prim.I32+8*prim.Lane, 0, n)))
@@ -4027,10 +4027,10 @@ func applyShl_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (lshr v8i16:$a, v8i16:$n) => (trunc (legal (lshr (zext v8i16:$a), (zext v8i16:$n))))
 func applyLshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Lshr, prim.I32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2090, v)
+		r.RefuseAsIllegal(2088, v)
 		return 0
 	}
-	if !(r.Fire(2090, v)) {
+	if !(r.Fire(2088, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, r.Build(op.Zext, prim.I32+8*prim.Lane, 0, a), r.Build(op.Zext, prim.I32+8*prim.Lane, 0, n)))
@@ -4040,10 +4040,10 @@ func applyLshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (ashr v8i16:$a, v8i16:$n) => (trunc (legal (ashr (sext v8i16:$a), (zext v8i16:$n))))
 func applyAshr_12(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Ashr, prim.I32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2091, v)
+		r.RefuseAsIllegal(2089, v)
 		return 0
 	}
-	if !(r.Fire(2091, v)) {
+	if !(r.Fire(2089, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I16+8*prim.Lane, 0, r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, r.Build(op.Sext, prim.I32+8*prim.Lane, 0, a), r.Build(op.Zext, prim.I32+8*prim.Lane, 0, n)))
@@ -4053,10 +4053,10 @@ func applyAshr_12(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (shl v16i8:$a, v16i8:$n) => (trunc (legal (shl (zext v16i8:$a), (zext v16i8:$n))))
 func applyShl_15(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Shl, prim.I16+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2092, v)
+		r.RefuseAsIllegal(2090, v)
 		return 0
 	}
-	if !(r.Fire(2092, v)) {
+	if !(r.Fire(2090, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16+16*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+16*prim.Lane, 0, n)))
@@ -4066,10 +4066,10 @@ func applyShl_15(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (lshr v16i8:$a, v16i8:$n) => (trunc (legal (lshr (zext v16i8:$a), (zext v16i8:$n))))
 func applyLshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Lshr, prim.I16+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2093, v)
+		r.RefuseAsIllegal(2091, v)
 		return 0
 	}
-	if !(r.Fire(2093, v)) {
+	if !(r.Fire(2091, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16+16*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+16*prim.Lane, 0, n)))
@@ -4079,10 +4079,10 @@ func applyLshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (ashr v16i8:$a, v16i8:$n) => (trunc (legal (ashr (sext v16i8:$a), (zext v16i8:$n))))
 func applyAshr_13(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Ashr, prim.I16+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2094, v)
+		r.RefuseAsIllegal(2092, v)
 		return 0
 	}
-	if !(r.Fire(2094, v)) {
+	if !(r.Fire(2092, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8+16*prim.Lane, 0, r.Build(op.Ashr, prim.I16+16*prim.Lane, 0, r.Build(op.Sext, prim.I16+16*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+16*prim.Lane, 0, n)))
@@ -4092,10 +4092,10 @@ func applyAshr_13(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (shl v32i8:$a, v32i8:$n) => (trunc (legal (shl (zext v32i8:$a), (zext v32i8:$n))))
 func applyShl_16(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Shl, prim.I16+32*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2095, v)
+		r.RefuseAsIllegal(2093, v)
 		return 0
 	}
-	if !(r.Fire(2095, v)) {
+	if !(r.Fire(2093, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16+32*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+32*prim.Lane, 0, n)))
@@ -4105,10 +4105,10 @@ func applyShl_16(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (lshr v32i8:$a, v32i8:$n) => (trunc (legal (lshr (zext v32i8:$a), (zext v32i8:$n))))
 func applyLshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Lshr, prim.I16+32*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2096, v)
+		r.RefuseAsIllegal(2094, v)
 		return 0
 	}
-	if !(r.Fire(2096, v)) {
+	if !(r.Fire(2094, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16+32*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+32*prim.Lane, 0, n)))
@@ -4118,10 +4118,10 @@ func applyLshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (ashr v32i8:$a, v32i8:$n) => (trunc (legal (ashr (sext v32i8:$a), (zext v32i8:$n))))
 func applyAshr_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Ashr, prim.I16+32*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2097, v)
+		r.RefuseAsIllegal(2095, v)
 		return 0
 	}
-	if !(r.Fire(2097, v)) {
+	if !(r.Fire(2095, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8+32*prim.Lane, 0, r.Build(op.Ashr, prim.I16+32*prim.Lane, 0, r.Build(op.Sext, prim.I16+32*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+32*prim.Lane, 0, n)))
@@ -4130,7 +4130,7 @@ func applyAshr_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyShl_17 is (v4i32 (shl v4i32:$a, v4i32:$n)), from X86/VectorIntegers.td:128:
 // (shl v4i32:$a, v4i32:$n) => (mul v4i32:$a, (truncate_to_int (bitcast (add (shl v4i32:$n, 23), 1065353216))))
 func applyShl_17(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2098, v)) {
+	if !(r.Fire(2096, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I32+4*prim.Lane, 0, a, r.Build(opTruncateToInt, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.F32+4*prim.Lane, 0, r.Build(op.Add, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, n, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 23))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1065353216))))))
@@ -4140,10 +4140,10 @@ func applyShl_17(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (mul v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 4, 2, 6))
 func applyMul_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2185, v)
+		r.RefuseAsIllegal(2183, v)
 		return 0
 	}
-	if !(r.Fire(2185, v)) {
+	if !(r.Fire(2183, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4157,10 +4157,10 @@ func applyMul_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mulhu v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2186, v)
+		r.RefuseAsIllegal(2184, v)
 		return 0
 	}
-	if !(r.Fire(2186, v)) {
+	if !(r.Fire(2184, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4174,10 +4174,10 @@ func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mulhs v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2187, v)
+		r.RefuseAsIllegal(2185, v)
 		return 0
 	}
-	if !(r.Fire(2187, v)) {
+	if !(r.Fire(2185, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4190,7 +4190,7 @@ func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMul_24 is (v16i8 (mul v16i8:$a, v16i8:$b)), from X86/VectorIntegers.td:174:
 // (mul v16i8:$a, v16i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v16i8:$a)), (bitcast:$y (freeze v16i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_24(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2188, v)) {
+	if !(r.Fire(2186, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4203,7 +4203,7 @@ func applyMul_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMul_25 is (v2i64 (mul v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:176:
 // (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_25(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2189, v)) {
+	if !(r.Fire(2187, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4216,10 +4216,10 @@ func applyMul_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 8, 2, 10, 4, 12, 6, 14))
 func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2197, v)
+		r.RefuseAsIllegal(2195, v)
 		return 0
 	}
-	if !(r.Fire(2197, v)) {
+	if !(r.Fire(2195, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4233,10 +4233,10 @@ func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mulhu v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2198, v)
+		r.RefuseAsIllegal(2196, v)
 		return 0
 	}
-	if !(r.Fire(2198, v)) {
+	if !(r.Fire(2196, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4250,10 +4250,10 @@ func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mulhs v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2199, v)
+		r.RefuseAsIllegal(2197, v)
 		return 0
 	}
-	if !(r.Fire(2199, v)) {
+	if !(r.Fire(2197, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4266,7 +4266,7 @@ func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMul_27 is (v32i8 (mul v32i8:$a, v32i8:$b)), from X86/VectorIntegers.td:174:
 // (mul v32i8:$a, v32i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v32i8:$a)), (bitcast:$y (freeze v32i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2200, v)) {
+	if !(r.Fire(2198, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4279,7 +4279,7 @@ func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMul_28 is (v4i64 (mul v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:176:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2201, v)) {
+	if !(r.Fire(2199, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4292,10 +4292,10 @@ func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mul v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 16, 2, 18, 4, 20, 6, 22, 8, 24, 10, 26, 12, 28, 14, 30))
 func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2209, v)
+		r.RefuseAsIllegal(2207, v)
 		return 0
 	}
-	if !(r.Fire(2209, v)) {
+	if !(r.Fire(2207, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4309,10 +4309,10 @@ func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mulhu v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2210, v)
+		r.RefuseAsIllegal(2208, v)
 		return 0
 	}
-	if !(r.Fire(2210, v)) {
+	if !(r.Fire(2208, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4326,10 +4326,10 @@ func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (mulhs v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2211, v)
+		r.RefuseAsIllegal(2209, v)
 		return 0
 	}
-	if !(r.Fire(2211, v)) {
+	if !(r.Fire(2209, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4342,7 +4342,7 @@ func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMul_30 is (v64i8 (mul v64i8:$a, v64i8:$b)), from X86/VectorIntegers.td:174:
 // (mul v64i8:$a, v64i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v64i8:$a)), (bitcast:$y (freeze v64i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2212, v)) {
+	if !(r.Fire(2210, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4355,7 +4355,7 @@ func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMul_31 is (v8i64 (mul v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:176:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2213, v)) {
+	if !(r.Fire(2211, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4367,7 +4367,7 @@ func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMulhs_4 is (v4i32 (mulhs v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:194:
 // (mulhs v4i32:$a, v4i32:$b) => (sub (mulhu v4i32:$a, v4i32:$b), (add (and (ashr $a, (sub (width $a), 1)), $b), (and (ashr $b, (sub (width $b), 1)), $a)))
 func applyMulhs_4(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2222, v)) {
+	if !(r.Fire(2220, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4378,7 +4378,7 @@ func applyMulhs_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyCtpop is (v16i8 (ctpop v16i8:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v16i8:$a) => (and (and (add (add (and (sub v16i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2223, v)) {
+	if !(r.Fire(2221, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4390,7 +4390,7 @@ func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz is (v16i8 (cttz v16i8:$a)), from X86/VectorIntegers.td:203:
 // (cttz v16i8:$a) => (ctpop (and (xor v16i8:$a, -1), (add $a, -1)))
 func applyCttz(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2224, v)) {
+	if !(r.Fire(2222, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4400,7 +4400,7 @@ func applyCttz(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse is (v16i8 (bitreverse v16i8:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v16i8:$a) => (or (shl (and (or (shl (and (or (shl (and v16i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2225, v)) {
+	if !(r.Fire(2223, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4412,7 +4412,7 @@ func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz is (v16i8 (ctlz v16i8:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v16i8:$a) => (ctpop (xor (or (or (or v16i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2226, v)) {
+	if !(r.Fire(2224, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4424,7 +4424,7 @@ func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_2 is (v8i16 (ctpop v8i16:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v8i16:$a) => (and (add (and (add (add (and (sub v8i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2227, v)) {
+	if !(r.Fire(2225, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4437,7 +4437,7 @@ func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_2 is (v8i16 (cttz v8i16:$a)), from X86/VectorIntegers.td:203:
 // (cttz v8i16:$a) => (ctpop (and (xor v8i16:$a, -1), (add $a, -1)))
 func applyCttz_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2228, v)) {
+	if !(r.Fire(2226, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4447,7 +4447,7 @@ func applyCttz_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_2 is (v8i16 (bitreverse v8i16:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v8i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2229, v)) {
+	if !(r.Fire(2227, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4460,7 +4460,7 @@ func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_2 is (v8i16 (ctlz v8i16:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v8i16:$a) => (ctpop (xor (or (or (or (or v8i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2230, v)) {
+	if !(r.Fire(2228, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4473,7 +4473,7 @@ func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_3 is (v4i32 (ctpop v4i32:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v4i32:$a) => (and (add (add (and (add (add (and (sub v4i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2231, v)) {
+	if !(r.Fire(2229, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4487,7 +4487,7 @@ func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_3 is (v4i32 (cttz v4i32:$a)), from X86/VectorIntegers.td:203:
 // (cttz v4i32:$a) => (ctpop (and (xor v4i32:$a, -1), (add $a, -1)))
 func applyCttz_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2232, v)) {
+	if !(r.Fire(2230, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4497,7 +4497,7 @@ func applyCttz_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_3 is (v4i32 (bitreverse v4i32:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v4i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2233, v)) {
+	if !(r.Fire(2231, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4510,7 +4510,7 @@ func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_4 is (v2i64 (ctpop v2i64:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v2i64:$a) => (and (add (add (add (and (add (add (and (sub v2i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2234, v)) {
+	if !(r.Fire(2232, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4525,7 +4525,7 @@ func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_4 is (v2i64 (cttz v2i64:$a)), from X86/VectorIntegers.td:203:
 // (cttz v2i64:$a) => (ctpop (and (xor v2i64:$a, -1), (add $a, -1)))
 func applyCttz_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2235, v)) {
+	if !(r.Fire(2233, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4535,7 +4535,7 @@ func applyCttz_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_4 is (v2i64 (bitreverse v2i64:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v2i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v2i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2236, v)) {
+	if !(r.Fire(2234, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4548,7 +4548,7 @@ func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_5 is (v32i8 (ctpop v32i8:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v32i8:$a) => (and (and (add (add (and (sub v32i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2237, v)) {
+	if !(r.Fire(2235, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4560,7 +4560,7 @@ func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_5 is (v32i8 (cttz v32i8:$a)), from X86/VectorIntegers.td:203:
 // (cttz v32i8:$a) => (ctpop (and (xor v32i8:$a, -1), (add $a, -1)))
 func applyCttz_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2238, v)) {
+	if !(r.Fire(2236, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4570,7 +4570,7 @@ func applyCttz_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_5 is (v32i8 (bitreverse v32i8:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v32i8:$a) => (or (shl (and (or (shl (and (or (shl (and v32i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2239, v)) {
+	if !(r.Fire(2237, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4582,7 +4582,7 @@ func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_3 is (v32i8 (ctlz v32i8:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v32i8:$a) => (ctpop (xor (or (or (or v32i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2240, v)) {
+	if !(r.Fire(2238, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4594,7 +4594,7 @@ func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_6 is (v16i16 (ctpop v16i16:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v16i16:$a) => (and (add (and (add (add (and (sub v16i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2241, v)) {
+	if !(r.Fire(2239, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4607,7 +4607,7 @@ func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_6 is (v16i16 (cttz v16i16:$a)), from X86/VectorIntegers.td:203:
 // (cttz v16i16:$a) => (ctpop (and (xor v16i16:$a, -1), (add $a, -1)))
 func applyCttz_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2242, v)) {
+	if !(r.Fire(2240, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4617,7 +4617,7 @@ func applyCttz_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_6 is (v16i16 (bitreverse v16i16:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v16i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2243, v)) {
+	if !(r.Fire(2241, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4630,7 +4630,7 @@ func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_4 is (v16i16 (ctlz v16i16:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v16i16:$a) => (ctpop (xor (or (or (or (or v16i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2244, v)) {
+	if !(r.Fire(2242, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4643,7 +4643,7 @@ func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_7 is (v8i32 (ctpop v8i32:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v8i32:$a) => (and (add (add (and (add (add (and (sub v8i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2245, v)) {
+	if !(r.Fire(2243, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4657,7 +4657,7 @@ func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_7 is (v8i32 (cttz v8i32:$a)), from X86/VectorIntegers.td:203:
 // (cttz v8i32:$a) => (ctpop (and (xor v8i32:$a, -1), (add $a, -1)))
 func applyCttz_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2246, v)) {
+	if !(r.Fire(2244, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4667,7 +4667,7 @@ func applyCttz_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_7 is (v8i32 (bitreverse v8i32:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v8i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2247, v)) {
+	if !(r.Fire(2245, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4680,7 +4680,7 @@ func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_5 is (v8i32 (ctlz v8i32:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v8i32:$a) => (ctpop (xor (or (or (or (or (or v8i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2248, v)) {
+	if !(r.Fire(2246, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4694,7 +4694,7 @@ func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_8 is (v4i64 (ctpop v4i64:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v4i64:$a) => (and (add (add (add (and (add (add (and (sub v4i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2249, v)) {
+	if !(r.Fire(2247, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4709,7 +4709,7 @@ func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_8 is (v4i64 (cttz v4i64:$a)), from X86/VectorIntegers.td:203:
 // (cttz v4i64:$a) => (ctpop (and (xor v4i64:$a, -1), (add $a, -1)))
 func applyCttz_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2250, v)) {
+	if !(r.Fire(2248, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4719,7 +4719,7 @@ func applyCttz_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_8 is (v4i64 (bitreverse v4i64:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v4i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2251, v)) {
+	if !(r.Fire(2249, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4732,7 +4732,7 @@ func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_9 is (v64i8 (ctpop v64i8:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v64i8:$a) => (and (and (add (add (and (sub v64i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2252, v)) {
+	if !(r.Fire(2250, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4744,7 +4744,7 @@ func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_9 is (v64i8 (cttz v64i8:$a)), from X86/VectorIntegers.td:203:
 // (cttz v64i8:$a) => (ctpop (and (xor v64i8:$a, -1), (add $a, -1)))
 func applyCttz_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2253, v)) {
+	if !(r.Fire(2251, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4754,7 +4754,7 @@ func applyCttz_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_9 is (v64i8 (bitreverse v64i8:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v64i8:$a) => (or (shl (and (or (shl (and (or (shl (and v64i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2254, v)) {
+	if !(r.Fire(2252, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4766,7 +4766,7 @@ func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_6 is (v64i8 (ctlz v64i8:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v64i8:$a) => (ctpop (xor (or (or (or v64i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2255, v)) {
+	if !(r.Fire(2253, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4778,7 +4778,7 @@ func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_10 is (v32i16 (ctpop v32i16:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v32i16:$a) => (and (add (and (add (add (and (sub v32i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2256, v)) {
+	if !(r.Fire(2254, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4791,7 +4791,7 @@ func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_10 is (v32i16 (cttz v32i16:$a)), from X86/VectorIntegers.td:203:
 // (cttz v32i16:$a) => (ctpop (and (xor v32i16:$a, -1), (add $a, -1)))
 func applyCttz_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2257, v)) {
+	if !(r.Fire(2255, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4801,7 +4801,7 @@ func applyCttz_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_10 is (v32i16 (bitreverse v32i16:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v32i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v32i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2258, v)) {
+	if !(r.Fire(2256, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4814,7 +4814,7 @@ func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_7 is (v32i16 (ctlz v32i16:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v32i16:$a) => (ctpop (xor (or (or (or (or v32i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2259, v)) {
+	if !(r.Fire(2257, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4827,7 +4827,7 @@ func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_11 is (v16i32 (ctpop v16i32:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v16i32:$a) => (and (add (add (and (add (add (and (sub v16i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2260, v)) {
+	if !(r.Fire(2258, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4841,7 +4841,7 @@ func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_11 is (v16i32 (cttz v16i32:$a)), from X86/VectorIntegers.td:203:
 // (cttz v16i32:$a) => (ctpop (and (xor v16i32:$a, -1), (add $a, -1)))
 func applyCttz_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2261, v)) {
+	if !(r.Fire(2259, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4851,7 +4851,7 @@ func applyCttz_11(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_11 is (v16i32 (bitreverse v16i32:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v16i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2262, v)) {
+	if !(r.Fire(2260, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4864,7 +4864,7 @@ func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_8 is (v16i32 (ctlz v16i32:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v16i32:$a) => (ctpop (xor (or (or (or (or (or v16i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2263, v)) {
+	if !(r.Fire(2261, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4878,7 +4878,7 @@ func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpop_12 is (v8i64 (ctpop v8i64:$a)), from X86/VectorIntegers.td:202:
 // (ctpop v8i64:$a) => (and (add (add (add (and (add (add (and (sub v8i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2264, v)) {
+	if !(r.Fire(2262, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4893,7 +4893,7 @@ func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttz_12 is (v8i64 (cttz v8i64:$a)), from X86/VectorIntegers.td:203:
 // (cttz v8i64:$a) => (ctpop (and (xor v8i64:$a, -1), (add $a, -1)))
 func applyCttz_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2265, v)) {
+	if !(r.Fire(2263, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4903,7 +4903,7 @@ func applyCttz_12(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverse_12 is (v8i64 (bitreverse v8i64:$a)), from X86/VectorIntegers.td:204:
 // (bitreverse v8i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2266, v)) {
+	if !(r.Fire(2264, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4916,7 +4916,7 @@ func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlz_9 is (v8i64 (ctlz v8i64:$a)), from X86/VectorIntegers.td:206:
 // (ctlz v8i64:$a) => (ctpop (xor (or (or (or (or (or (or v8i64:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), (lshr (or (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), 32)), -1))
 func applyCtlz_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2267, v)) {
+	if !(r.Fire(2265, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4935,10 +4935,10 @@ func applyLesserUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2446, v)
+		r.RefuseAsIllegal(2444, v)
 		return 0
 	}
-	if !(r.Fire(2446, v)) {
+	if !(r.Fire(2444, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4953,10 +4953,10 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2450, v)
+		r.RefuseAsIllegal(2448, v)
 		return 0
 	}
-	if !(r.Fire(2450, v)) {
+	if !(r.Fire(2448, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4968,10 +4968,10 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (round v4f32:$a) => (legal (ftrunc (fadd v4f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F32+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2468, v)
+		r.RefuseAsIllegal(2466, v)
 		return 0
 	}
-	if !(r.Fire(2468, v)) {
+	if !(r.Fire(2466, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4982,10 +4982,10 @@ func applyRound(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v2f64:$a) => (legal (ftrunc (fadd v2f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2469, v)
+		r.RefuseAsIllegal(2467, v)
 		return 0
 	}
-	if !(r.Fire(2469, v)) {
+	if !(r.Fire(2467, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4996,10 +4996,10 @@ func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v8f32:$a) => (legal (ftrunc (fadd v8f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2470, v)
+		r.RefuseAsIllegal(2468, v)
 		return 0
 	}
-	if !(r.Fire(2470, v)) {
+	if !(r.Fire(2468, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5010,10 +5010,10 @@ func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v4f64:$a) => (legal (ftrunc (fadd v4f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2471, v)
+		r.RefuseAsIllegal(2469, v)
 		return 0
 	}
-	if !(r.Fire(2471, v)) {
+	if !(r.Fire(2469, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5024,10 +5024,10 @@ func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v16f32:$a) => (legal (ftrunc (fadd v16f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F32+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2472, v)
+		r.RefuseAsIllegal(2470, v)
 		return 0
 	}
-	if !(r.Fire(2472, v)) {
+	if !(r.Fire(2470, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5038,10 +5038,10 @@ func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v8f64:$a) => (legal (ftrunc (fadd v8f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2473, v)
+		r.RefuseAsIllegal(2471, v)
 		return 0
 	}
-	if !(r.Fire(2473, v)) {
+	if !(r.Fire(2471, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5051,7 +5051,7 @@ func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext is (v8i16 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i16 (widen v8i8:$a))
 func applyZext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2510, v)) {
+	if !(r.Fire(2508, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5060,7 +5060,7 @@ func applyZext(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_2 is (v4i32 (zext v4i8:$a)), from X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i32 (widen v4i8:$a))
 func applyZext_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2519, v)) {
+	if !(r.Fire(2517, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5069,7 +5069,7 @@ func applyZext_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_3 is (v8i32 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i32 (widen v8i8:$a))
 func applyZext_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2524, v)) {
+	if !(r.Fire(2522, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i32, prim.I32+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5078,7 +5078,7 @@ func applyZext_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_4 is (v2i64 (zext v2i8:$a)), from X86/VectorConversions.td:19:
 // (zext v2i8:$a) => (zext_v16i8_v2i64 (widen v2i8:$a))
 func applyZext_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2529, v)) {
+	if !(r.Fire(2527, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5087,7 +5087,7 @@ func applyZext_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_5 is (v4i64 (zext v4i8:$a)), from X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i64 (widen v4i8:$a))
 func applyZext_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2534, v)) {
+	if !(r.Fire(2532, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5096,7 +5096,7 @@ func applyZext_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_6 is (v8i64 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i64 (widen v8i8:$a))
 func applyZext_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2537, v)) {
+	if !(r.Fire(2535, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i64, prim.I64+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5105,7 +5105,7 @@ func applyZext_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_7 is (v4i32 (zext v4i16:$a)), from X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i32 (widen v4i16:$a))
 func applyZext_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2540, v)) {
+	if !(r.Fire(2538, v)) {
 		return 0
 	}
 	return r.Build(opZextV8i16V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -5114,7 +5114,7 @@ func applyZext_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_8 is (v2i64 (zext v2i16:$a)), from X86/VectorConversions.td:19:
 // (zext v2i16:$a) => (zext_v8i16_v2i64 (widen v2i16:$a))
 func applyZext_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2549, v)) {
+	if !(r.Fire(2547, v)) {
 		return 0
 	}
 	return r.Build(opZextV8i16V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -5123,7 +5123,7 @@ func applyZext_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_9 is (v4i64 (zext v4i16:$a)), from X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i64 (widen v4i16:$a))
 func applyZext_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2554, v)) {
+	if !(r.Fire(2552, v)) {
 		return 0
 	}
 	return r.Build(opZextV8i16V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -5132,7 +5132,7 @@ func applyZext_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_10 is (v2i64 (zext v2i32:$a)), from X86/VectorConversions.td:19:
 // (zext v2i32:$a) => (zext_v4i32_v2i64 (widen v2i32:$a))
 func applyZext_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2559, v)) {
+	if !(r.Fire(2557, v)) {
 		return 0
 	}
 	return r.Build(opZextV4i32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
@@ -5141,7 +5141,7 @@ func applyZext_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext is (v8i16 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i16 (widen v8i8:$a))
 func applySext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2568, v)) {
+	if !(r.Fire(2566, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5150,7 +5150,7 @@ func applySext(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_2 is (v4i32 (sext v4i8:$a)), from X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i32 (widen v4i8:$a))
 func applySext_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2577, v)) {
+	if !(r.Fire(2575, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5159,7 +5159,7 @@ func applySext_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_3 is (v8i32 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i32 (widen v8i8:$a))
 func applySext_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2582, v)) {
+	if !(r.Fire(2580, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i32, prim.I32+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5168,7 +5168,7 @@ func applySext_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_4 is (v2i64 (sext v2i8:$a)), from X86/VectorConversions.td:19:
 // (sext v2i8:$a) => (sext_v16i8_v2i64 (widen v2i8:$a))
 func applySext_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2587, v)) {
+	if !(r.Fire(2585, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5177,7 +5177,7 @@ func applySext_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_5 is (v4i64 (sext v4i8:$a)), from X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i64 (widen v4i8:$a))
 func applySext_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2592, v)) {
+	if !(r.Fire(2590, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5186,7 +5186,7 @@ func applySext_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_6 is (v8i64 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i64 (widen v8i8:$a))
 func applySext_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2595, v)) {
+	if !(r.Fire(2593, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i64, prim.I64+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5195,7 +5195,7 @@ func applySext_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_7 is (v4i32 (sext v4i16:$a)), from X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i32 (widen v4i16:$a))
 func applySext_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2598, v)) {
+	if !(r.Fire(2596, v)) {
 		return 0
 	}
 	return r.Build(opSextV8i16V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -5204,7 +5204,7 @@ func applySext_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_8 is (v2i64 (sext v2i16:$a)), from X86/VectorConversions.td:19:
 // (sext v2i16:$a) => (sext_v8i16_v2i64 (widen v2i16:$a))
 func applySext_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2607, v)) {
+	if !(r.Fire(2605, v)) {
 		return 0
 	}
 	return r.Build(opSextV8i16V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -5213,7 +5213,7 @@ func applySext_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_9 is (v4i64 (sext v4i16:$a)), from X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i64 (widen v4i16:$a))
 func applySext_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2612, v)) {
+	if !(r.Fire(2610, v)) {
 		return 0
 	}
 	return r.Build(opSextV8i16V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -5222,7 +5222,7 @@ func applySext_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_10 is (v2i64 (sext v2i32:$a)), from X86/VectorConversions.td:19:
 // (sext v2i32:$a) => (sext_v4i32_v2i64 (widen v2i32:$a))
 func applySext_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2617, v)) {
+	if !(r.Fire(2615, v)) {
 		return 0
 	}
 	return r.Build(opSextV4i32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
@@ -5231,7 +5231,7 @@ func applySext_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFpext is (v2f64 (fpext v2f32:$a)), from X86/VectorConversions.td:150:
 // (fpext v2f32:$a) => (fpext_v4f32_v2f64 (widen v2f32:$a))
 func applyFpext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2684, v)) {
+	if !(r.Fire(2682, v)) {
 		return 0
 	}
 	return r.Build(opFpextV4f32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
@@ -5240,7 +5240,7 @@ func applyFpext(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptrunc is (v2f32 (fptrunc v2f64:$a)), from X86/VectorConversions.td:150:
 // (fptrunc v2f64:$a) => (subvector (fptrunc_v2f64_v4f32 v2f64:$a), 0)
 func applyFptrunc(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2691, v)) {
+	if !(r.Fire(2689, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opFptruncV2f64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5249,7 +5249,7 @@ func applyFptrunc(r *match.Rewriter, v, a op.Value) op.Value {
 // applySitofp is (v2f64 (sitofp v2i32:$a)), from X86/VectorConversions.td:150:
 // (sitofp v2i32:$a) => (sitofp_v4i32_v2f64 (widen v2i32:$a))
 func applySitofp(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2714, v)) {
+	if !(r.Fire(2712, v)) {
 		return 0
 	}
 	return r.Build(opSitofpV4i32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
@@ -5258,7 +5258,7 @@ func applySitofp(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptosi is (v2i32 (fptosi v2f64:$a)), from X86/VectorConversions.td:150:
 // (fptosi v2f64:$a) => (subvector (fptosi_v2f64_v4i32 v2f64:$a), 0)
 func applyFptosi(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2721, v)) {
+	if !(r.Fire(2719, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I32+2*prim.Lane, 0, r.Build(opFptosiV2f64V4i32, prim.I32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5267,7 +5267,7 @@ func applyFptosi(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp is (v2f64 (uitofp v2i32:$a)), from X86/VectorConversions.td:150:
 // (uitofp v2i32:$a) => (uitofp_v4i32_v2f64 (widen v2i32:$a))
 func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2740, v)) {
+	if !(r.Fire(2738, v)) {
 		return 0
 	}
 	return r.Build(opUitofpV4i32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
@@ -5276,7 +5276,7 @@ func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui is (v2i32 (fptoui v2f64:$a)), from X86/VectorConversions.td:150:
 // (fptoui v2f64:$a) => (subvector (fptoui_v2f64_v4i32 v2f64:$a), 0)
 func applyFptoui(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2746, v)) {
+	if !(r.Fire(2744, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I32+2*prim.Lane, 0, r.Build(opFptouiV2f64V4i32, prim.I32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5285,7 +5285,7 @@ func applyFptoui(r *match.Rewriter, v, a op.Value) op.Value {
 // applySitofp_2 is (v2f32 (sitofp v2i64:$a)), from X86/VectorConversions.td:150:
 // (sitofp v2i64:$a) => (subvector (sitofp_v2i64_v4f32 v2i64:$a), 0)
 func applySitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2752, v)) {
+	if !(r.Fire(2750, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opSitofpV2i64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5294,7 +5294,7 @@ func applySitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptosi_2 is (v2i64 (fptosi v2f32:$a)), from X86/VectorConversions.td:150:
 // (fptosi v2f32:$a) => (fptosi_v4f32_v2i64 (widen v2f32:$a))
 func applyFptosi_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2758, v)) {
+	if !(r.Fire(2756, v)) {
 		return 0
 	}
 	return r.Build(opFptosiV4f32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
@@ -5303,7 +5303,7 @@ func applyFptosi_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_2 is (v2f32 (uitofp v2i64:$a)), from X86/VectorConversions.td:150:
 // (uitofp v2i64:$a) => (subvector (uitofp_v2i64_v4f32 v2i64:$a), 0)
 func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2776, v)) {
+	if !(r.Fire(2774, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opUitofpV2i64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5312,7 +5312,7 @@ func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui_2 is (v2i64 (fptoui v2f32:$a)), from X86/VectorConversions.td:150:
 // (fptoui v2f32:$a) => (fptoui_v4f32_v2i64 (widen v2f32:$a))
 func applyFptoui_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2782, v)) {
+	if !(r.Fire(2780, v)) {
 		return 0
 	}
 	return r.Build(opFptouiV4f32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
@@ -5321,7 +5321,7 @@ func applyFptoui_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_3 is (v4f32 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:164:
 // (uitofp v4i32:$a) => (fadd (fmul (sitofp (lshr v4i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2803, v)) {
+	if !(r.Fire(2801, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5331,7 +5331,7 @@ func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui_3 is (v4i32 (fptoui v4f32:$a))#2, from X86/VectorConversions.td:166:
 // (fptoui v4f32:$a) => (or (truncate_to_int:$small v4f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2804, v)) {
+	if !(r.Fire(2802, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5342,7 +5342,7 @@ func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_4 is (v8f32 (uitofp v8i32:$a))#2, from X86/VectorConversions.td:164:
 // (uitofp v8i32:$a) => (fadd (fmul (sitofp (lshr v8i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2805, v)) {
+	if !(r.Fire(2803, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5352,7 +5352,7 @@ func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui_4 is (v8i32 (fptoui v8f32:$a))#2, from X86/VectorConversions.td:166:
 // (fptoui v8f32:$a) => (or (truncate_to_int:$small v8f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2806, v)) {
+	if !(r.Fire(2804, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5363,7 +5363,7 @@ func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_5 is (v2f64 (uitofp v2i32:$a))#2, from X86/VectorConversions.td:171:
 // (uitofp v2i32:$a) => (fadd (sitofp (xor v2i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
 func applyUitofp_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2807, v)) {
+	if !(r.Fire(2805, v)) {
 		return 0
 	}
 	return r.Build(op.Fadd, prim.F64+2*prim.Lane, 0, r.Build(op.Sitofp, prim.F64+2*prim.Lane, 0, r.Build(op.Xor, prim.I32+2*prim.Lane, 0, a, r.Const(prim.I32+2*prim.Lane, prim.Shl.Of(prim.Number(prim.I32+2*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I32+2*prim.Lane, 32), prim.Number(prim.I32+2*prim.Lane, 1)))))), r.Const(prim.F64+2*prim.Lane, prim.Number(prim.F64+2*prim.Lane, 2147483648)))
@@ -5372,7 +5372,7 @@ func applyUitofp_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_6 is (v2f64 (uitofp v2i64:$a))#2, from X86/VectorConversions.td:173:
 // (uitofp v2i64:$a) => (fadd (fsub (bitcast (or (lshr v2i64:$a, (lshr (width $a), 1)), 4985484787499139072)), (bitcast 4985484787500187648)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
 func applyUitofp_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2808, v)) {
+	if !(r.Fire(2806, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5382,7 +5382,7 @@ func applyUitofp_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_7 is (v4f64 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:171:
 // (uitofp v4i32:$a) => (fadd (sitofp (xor v4i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
 func applyUitofp_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2809, v)) {
+	if !(r.Fire(2807, v)) {
 		return 0
 	}
 	return r.Build(op.Fadd, prim.F64+4*prim.Lane, 0, r.Build(op.Sitofp, prim.F64+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, a, r.Const(prim.I32+4*prim.Lane, prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))))), r.Const(prim.F64+4*prim.Lane, prim.Number(prim.F64+4*prim.Lane, 2147483648)))
@@ -5391,7 +5391,7 @@ func applyUitofp_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_8 is (v4f64 (uitofp v4i64:$a))#2, from X86/VectorConversions.td:173:
 // (uitofp v4i64:$a) => (fadd (fsub (bitcast (or (lshr v4i64:$a, (lshr (width $a), 1)), 4985484787499139072)), (bitcast 4985484787500187648)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
 func applyUitofp_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2810, v)) {
+	if !(r.Fire(2808, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5401,7 +5401,7 @@ func applyUitofp_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyOddLanesV16i8 is (v16i8 (odd_lanes_v16i8 v16i8:$a, v16i8:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v16i8 v16i8:$a, v16i8:$b) => (pack_signed_v16i8 (ashr (bitcast (freeze v16i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2823, v)) {
+	if !(r.Fire(2821, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a))
@@ -5413,10 +5413,10 @@ func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v16i8 v16i8:$a, v16i8:$b) => (legal (pack_unsigned_v16i8 (and (bitcast (freeze v16i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2824, v)
+		r.RefuseAsIllegal(2822, v)
 		return 0
 	}
-	if !(r.Fire(2824, v)) {
+	if !(r.Fire(2822, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, b)), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))))
@@ -5425,7 +5425,7 @@ func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV8i16 is (v8i16 (odd_lanes_v8i16 v8i16:$a, v8i16:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2825, v)) {
+	if !(r.Fire(2823, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a))
@@ -5437,10 +5437,10 @@ func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (legal (pack_unsigned_v8i16 (and (bitcast (freeze v8i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v8i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV8i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2826, v)
+		r.RefuseAsIllegal(2824, v)
 		return 0
 	}
-	if !(r.Fire(2826, v)) {
+	if !(r.Fire(2824, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a)), r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, b)), r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
@@ -5449,7 +5449,7 @@ func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV32i8 is (v32i8 (odd_lanes_v32i8 v32i8:$a, v32i8:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v32i8 v32i8:$a, v32i8:$b) => (pack_signed_v32i8 (ashr (bitcast (freeze v32i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2845, v)) {
+	if !(r.Fire(2843, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a))
@@ -5461,10 +5461,10 @@ func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v32i8 v32i8:$a, v32i8:$b) => (legal (pack_unsigned_v32i8 (and (bitcast (freeze v32i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2846, v)
+		r.RefuseAsIllegal(2844, v)
 		return 0
 	}
-	if !(r.Fire(2846, v)) {
+	if !(r.Fire(2844, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, b)), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))))
@@ -5473,7 +5473,7 @@ func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV16i16 is (v16i16 (odd_lanes_v16i16 v16i16:$a, v16i16:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v16i16 v16i16:$a, v16i16:$b) => (pack_signed_v16i16 (ashr (bitcast (freeze v16i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2847, v)) {
+	if !(r.Fire(2845, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, a))
@@ -5485,10 +5485,10 @@ func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v16i16 v16i16:$a, v16i16:$b) => (legal (pack_unsigned_v16i16 (and (bitcast (freeze v16i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV16i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2848, v)
+		r.RefuseAsIllegal(2846, v)
 		return 0
 	}
-	if !(r.Fire(2848, v)) {
+	if !(r.Fire(2846, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, a)), r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, b)), r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))))
@@ -5497,7 +5497,7 @@ func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV64i8 is (v64i8 (odd_lanes_v64i8 v64i8:$a, v64i8:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v64i8 v64i8:$a, v64i8:$b) => (pack_signed_v64i8 (ashr (bitcast (freeze v64i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v64i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2866, v)) {
+	if !(r.Fire(2864, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a))
@@ -5509,10 +5509,10 @@ func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v64i8 v64i8:$a, v64i8:$b) => (legal (pack_unsigned_v64i8 (and (bitcast (freeze v64i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v64i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV64i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2867, v)
+		r.RefuseAsIllegal(2865, v)
 		return 0
 	}
-	if !(r.Fire(2867, v)) {
+	if !(r.Fire(2865, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV64i8, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, b)), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))))
@@ -5521,7 +5521,7 @@ func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV32i16 is (v32i16 (odd_lanes_v32i16 v32i16:$a, v32i16:$b)), from X86/VectorShuffles.td:96:
 // (odd_lanes_v32i16 v32i16:$a, v32i16:$b) => (pack_signed_v32i16 (ashr (bitcast (freeze v32i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2868, v)) {
+	if !(r.Fire(2866, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, a))
@@ -5533,10 +5533,10 @@ func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v32i16 v32i16:$a, v32i16:$b) => (legal (pack_unsigned_v32i16 (and (bitcast (freeze v32i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV32i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2869, v)
+		r.RefuseAsIllegal(2867, v)
 		return 0
 	}
-	if !(r.Fire(2869, v)) {
+	if !(r.Fire(2867, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV32i16, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, a)), r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, b)), r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1))))))
@@ -5545,7 +5545,7 @@ func applyEvenLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applySwapBytes is (v16i8 (swap_bytes v16i8:$a)), from X86/VectorShuffles.td:130:
 // (swap_bytes v16i8:$a) => (bitcast (rotl (bitcast (freeze v16i8:$a)), 8))
 func applySwapBytes(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2881, v)) {
+	if !(r.Fire(2879, v)) {
 		return 0
 	}
 	return r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Rotl, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8))))
@@ -5554,7 +5554,7 @@ func applySwapBytes(r *match.Rewriter, v, a op.Value) op.Value {
 // applyReverseWords is (v8i16 (reverse_words v8i16:$a)), from X86/VectorShuffles.td:131:
 // (reverse_words v8i16:$a) => (bitcast (permute_v4i32 (bitcast (freeze (permute_high_v8i16 (permute_low_v8i16 v8i16:$a, 27), 27))), 78))
 func applyReverseWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2882, v)) {
+	if !(r.Fire(2880, v)) {
 		return 0
 	}
 	return r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(opPermuteV4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, r.Build(opPermuteHighV8i16, prim.I16+8*prim.Lane, 0, r.Build(opPermuteLowV8i16, prim.I16+8*prim.Lane, 0, a, r.Const(prim.I8, prim.Number(prim.I8, 27))), r.Const(prim.I8, prim.Number(prim.I8, 27))))), r.Const(prim.I8, prim.Number(prim.I8, 78))))
@@ -5567,10 +5567,10 @@ func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(op.Umin, r.Type(v), prim.Void) && r.Selects(op.MaskEq, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(3175, v)
+		r.RefuseAsIllegal(3173, v)
 		return 0
 	}
-	if !(r.Fire(3175, v)) {
+	if !(r.Fire(3173, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5580,7 +5580,7 @@ func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskUle is (v8i16 (mask_ule v8i16:$a, v8i16:$b)), from X86/VectorMasks.td:9:
 // (mask_ule v8i16:$a, v8i16:$b) => (mask_eq (usub_sat v8i16:$a, v8i16:$b), 0)
 func applyMaskUle(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(3176, v)) {
+	if !(r.Fire(3174, v)) {
 		return 0
 	}
 	return r.Build(op.MaskEq, prim.I16+8*prim.Lane, 0, r.Build(op.UsubSat, prim.I16+8*prim.Lane, 0, a, b), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 0)))
@@ -5589,7 +5589,7 @@ func applyMaskUle(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskEq is (v2i64 (mask_eq v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:10:
 // (mask_eq v2i64:$a, v2i64:$b) => (bitcast (and (mask_eq:$halves (bitcast v2i64:$a), (bitcast v2i64:$b)), (shuffle $halves, $halves, (build 1, 0, 3, 2))))
 func applyMaskEq(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(3177, v)) {
+	if !(r.Fire(3175, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5601,7 +5601,7 @@ func applyMaskEq(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskSgt is (v2i64 (mask_sgt v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:13:
 // (mask_sgt v2i64:$a, v2i64:$b) => (ashr (xor (sub:$d v2i64:$b, v2i64:$a), (and (xor $b, $a), (xor $d, $b))), (sub (width (xor $d, (and (xor $b, $a), (xor $d, $b)))), 1))
 func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(3178, v)) {
+	if !(r.Fire(3176, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5614,7 +5614,7 @@ func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyBitcast_9 is (i2 (bitcast v2i1:$a)), from X86/VectorPredicates.td:35:
 // (bitcast v2i1:$a) => (trunc (bitcast (freeze (widen v2i1:$a))))
 func applyBitcast_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3424, v)) {
+	if !(r.Fire(3422, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+2*prim.Bit, 0, r.Build(op.Bitcast, prim.I8, 0, r.Build(op.Freeze, prim.I1+8*prim.Lane, 0, r.Build(op.Widen, prim.I1+8*prim.Lane, 0, a))))
@@ -5623,7 +5623,7 @@ func applyBitcast_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_10 is (v2i1 (bitcast i2:$a)), from X86/VectorPredicates.td:36:
 // (bitcast i2:$a) => (subvector (bitcast (anyext i2:$a)), 0)
 func applyBitcast_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3425, v)) {
+	if !(r.Fire(3423, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I1+2*prim.Lane, 0, r.Build(op.Bitcast, prim.I1+8*prim.Lane, 0, r.Build(op.Anyext, prim.I8, 0, a)), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5632,7 +5632,7 @@ func applyBitcast_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_11 is (i4 (bitcast v4i1:$a)), from X86/VectorPredicates.td:35:
 // (bitcast v4i1:$a) => (trunc (bitcast (freeze (widen v4i1:$a))))
 func applyBitcast_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3426, v)) {
+	if !(r.Fire(3424, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(op.Bitcast, prim.I8, 0, r.Build(op.Freeze, prim.I1+8*prim.Lane, 0, r.Build(op.Widen, prim.I1+8*prim.Lane, 0, a))))
@@ -5641,7 +5641,7 @@ func applyBitcast_11(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_12 is (v4i1 (bitcast i4:$a)), from X86/VectorPredicates.td:36:
 // (bitcast i4:$a) => (subvector (bitcast (anyext i4:$a)), 0)
 func applyBitcast_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3427, v)) {
+	if !(r.Fire(3425, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I1+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I1+8*prim.Lane, 0, r.Build(op.Anyext, prim.I8, 0, a)), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -6151,7 +6151,7 @@ func applyFptouiByFptosiF64I64(r *match.Rewriter, v, a op.Value) op.Value {
 // applyEvenLanesV8i16_2 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b))#2, from X86/VectorShuffles.td:99:
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (shl (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (lshr (width (shl (bitcast (freeze $a)), (lshr (width (bitcast (freeze $a))), 1))), 1)), (ashr (shl (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)), (lshr (width (shl (bitcast (freeze $b)), (lshr (width (bitcast (freeze $b))), 1))), 1)))
 func applyEvenLanesV8i16_2(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2827, v)) {
+	if !(r.Fire(2825, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a))

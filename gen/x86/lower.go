@@ -1378,10 +1378,10 @@ func applyLowerNotPositive(r *match.Rewriter, v, a op.Value) op.Value {
 		return 0
 	}
 	if !(prim.Xor.Of(prim.Eq.Of(prim.Sub.Of(prim.Number(r.Type(a), int64(r.Type(a).Width())), prim.Number(r.Type(a), 1)), prim.Number(r.Type(a), 0)), prim.Number(prim.I1, -1)).True()) {
-		r.Refuse(764, v)
+		r.Refuse(762, v)
 		return 0
 	}
-	if !(r.Fire(764, v)) {
+	if !(r.Fire(762, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 14)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, r.Const(r.Type(a), prim.Number(r.Type(a), 0))))
@@ -1393,7 +1393,7 @@ func applyLowerNotNegative(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector()) {
 		return 0
 	}
-	if !(r.Fire(763, v)) {
+	if !(r.Fire(761, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 9)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, r.Const(r.Type(a), prim.Number(r.Type(a), 0))))
@@ -1402,7 +1402,7 @@ func applyLowerNotNegative(r *match.Rewriter, v, a op.Value) op.Value {
 // applyLowerWideLess2 is lower_wide_less_2, from X86/Conditions.td:70:
 // (or (holds 2, (sub_flags:$upper i64:$a1, i64:$b1)), (and (holds 4, $upper), (holds 2, (sub_flags i64:$a0, i64:$b0)))) => (holds 2, (wide_sub_flags i64:$a0, i64:$b0, i64:$a1, i64:$b1))
 func applyLowerWideLess2(r *match.Rewriter, v, a0, b0, a1, b1 op.Value) op.Value {
-	if !(r.Fire(801, v)) {
+	if !(r.Fire(799, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opWideSubFlags, prim.AFlags+8*prim.Bit, 0, a0, b0, a1, b1))
@@ -1411,7 +1411,7 @@ func applyLowerWideLess2(r *match.Rewriter, v, a0, b0, a1, b1 op.Value) op.Value
 // applyLowerWideLess12 is lower_wide_less_12, from X86/Conditions.td:70:
 // (or (holds 12, (sub_flags:$upper i64:$a1, i64:$b1)), (and (holds 4, $upper), (holds 2, (sub_flags i64:$a0, i64:$b0)))) => (holds 12, (wide_sub_flags i64:$a0, i64:$b0, i64:$a1, i64:$b1))
 func applyLowerWideLess12(r *match.Rewriter, v, a0, b0, a1, b1 op.Value) op.Value {
-	if !(r.Fire(802, v)) {
+	if !(r.Fire(800, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 12)), r.Build(opWideSubFlags, prim.AFlags+8*prim.Bit, 0, a0, b0, a1, b1))
@@ -1420,7 +1420,7 @@ func applyLowerWideLess12(r *match.Rewriter, v, a0, b0, a1, b1 op.Value) op.Valu
 // applyLowerMaskNeI32 is lower_mask_ne_i32, from X86/Conditions.td:46:
 // (ne (oneuse (and (shl 1, i32:$n), i32:$a)), 0) => (holds 2, (bit_flags i32:$a, i32:$n))
 func applyLowerMaskNeI32(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(775, v)) {
+	if !(r.Fire(773, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1429,7 +1429,7 @@ func applyLowerMaskNeI32(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerBitNeI32 is lower_bit_ne_i32, from X86/Conditions.td:47:
 // (ne (oneuse (and (oneuse (lshr i32:$a, i32:$n)), 1)), 0) => (holds 2, (bit_flags i32:$a, i32:$n))
 func applyLowerBitNeI32(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(776, v)) {
+	if !(r.Fire(774, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1438,7 +1438,7 @@ func applyLowerBitNeI32(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerMaskEqI32 is lower_mask_eq_i32, from X86/Conditions.td:46:
 // (eq (oneuse (and (shl 1, i32:$n), i32:$a)), 0) => (holds 3, (bit_flags i32:$a, i32:$n))
 func applyLowerMaskEqI32(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(777, v)) {
+	if !(r.Fire(775, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1447,7 +1447,7 @@ func applyLowerMaskEqI32(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerBitEqI32 is lower_bit_eq_i32, from X86/Conditions.td:47:
 // (eq (oneuse (and (oneuse (lshr i32:$a, i32:$n)), 1)), 0) => (holds 3, (bit_flags i32:$a, i32:$n))
 func applyLowerBitEqI32(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(778, v)) {
+	if !(r.Fire(776, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1456,7 +1456,7 @@ func applyLowerBitEqI32(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerMaskNeI64 is lower_mask_ne_i64, from X86/Conditions.td:46:
 // (ne (oneuse (and (shl 1, i64:$n), i64:$a)), 0) => (holds 2, (bit_flags i64:$a, i64:$n))
 func applyLowerMaskNeI64(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(792, v)) {
+	if !(r.Fire(790, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1465,7 +1465,7 @@ func applyLowerMaskNeI64(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerBitNeI64 is lower_bit_ne_i64, from X86/Conditions.td:47:
 // (ne (oneuse (and (oneuse (lshr i64:$a, i64:$n)), 1)), 0) => (holds 2, (bit_flags i64:$a, i64:$n))
 func applyLowerBitNeI64(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(793, v)) {
+	if !(r.Fire(791, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1474,7 +1474,7 @@ func applyLowerBitNeI64(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerMaskEqI64 is lower_mask_eq_i64, from X86/Conditions.td:46:
 // (eq (oneuse (and (shl 1, i64:$n), i64:$a)), 0) => (holds 3, (bit_flags i64:$a, i64:$n))
 func applyLowerMaskEqI64(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(794, v)) {
+	if !(r.Fire(792, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1483,7 +1483,7 @@ func applyLowerMaskEqI64(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerBitEqI64 is lower_bit_eq_i64, from X86/Conditions.td:47:
 // (eq (oneuse (and (oneuse (lshr i64:$a, i64:$n)), 1)), 0) => (holds 3, (bit_flags i64:$a, i64:$n))
 func applyLowerBitEqI64(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(795, v)) {
+	if !(r.Fire(793, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opBitFlags, prim.AFlags+8*prim.Bit, 0, a, n))
@@ -1492,7 +1492,7 @@ func applyLowerBitEqI64(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyLowerNotHolds is lower_not_holds, from X86/Conditions.td:28:
 // (xor (holds imm:$c, flags8:$flags), -1) => (holds (xor imm:$c, 1), flags8:$flags)
 func applyLowerNotHolds(r *match.Rewriter, v, c, flags op.Value) op.Value {
-	if !(r.Fire(765, v)) {
+	if !(r.Fire(763, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Xor.Of(r.Scalar(c), prim.Number(prim.I8, 1))), flags)
@@ -1501,7 +1501,7 @@ func applyLowerNotHolds(r *match.Rewriter, v, c, flags op.Value) op.Value {
 // applyLowerEqI8 is lower_eq_i8, from X86/Conditions.td:21:
 // (eq i8:$a, i8:$b) => (holds 4, (sub_flags i8:$a, i8:$b))
 func applyLowerEqI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(692, v)) {
+	if !(r.Fire(690, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 4)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1510,7 +1510,7 @@ func applyLowerEqI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerNeI8 is lower_ne_i8, from X86/Conditions.td:21:
 // (ne i8:$a, i8:$b) => (holds 5, (sub_flags i8:$a, i8:$b))
 func applyLowerNeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(693, v)) {
+	if !(r.Fire(691, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 5)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1519,7 +1519,7 @@ func applyLowerNeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUltI8 is lower_ult_i8, from X86/Conditions.td:21:
 // (ult i8:$a, i8:$b) => (holds 2, (sub_flags i8:$a, i8:$b))
 func applyLowerUltI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(694, v)) {
+	if !(r.Fire(692, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1528,7 +1528,7 @@ func applyLowerUltI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUleI8 is lower_ule_i8, from X86/Conditions.td:21:
 // (ule i8:$a, i8:$b) => (holds 6, (sub_flags i8:$a, i8:$b))
 func applyLowerUleI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(695, v)) {
+	if !(r.Fire(693, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1537,7 +1537,7 @@ func applyLowerUleI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgtI8 is lower_ugt_i8, from X86/Conditions.td:21:
 // (ugt i8:$a, i8:$b) => (holds 7, (sub_flags i8:$a, i8:$b))
 func applyLowerUgtI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(696, v)) {
+	if !(r.Fire(694, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1546,7 +1546,7 @@ func applyLowerUgtI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgeI8 is lower_uge_i8, from X86/Conditions.td:21:
 // (uge i8:$a, i8:$b) => (holds 3, (sub_flags i8:$a, i8:$b))
 func applyLowerUgeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(697, v)) {
+	if !(r.Fire(695, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1555,7 +1555,7 @@ func applyLowerUgeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSltI8 is lower_slt_i8, from X86/Conditions.td:21:
 // (slt i8:$a, i8:$b) => (holds 12, (sub_flags i8:$a, i8:$b))
 func applyLowerSltI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(698, v)) {
+	if !(r.Fire(696, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 12)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1564,7 +1564,7 @@ func applyLowerSltI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSleI8 is lower_sle_i8, from X86/Conditions.td:21:
 // (sle i8:$a, i8:$b) => (holds 14, (sub_flags i8:$a, i8:$b))
 func applyLowerSleI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(699, v)) {
+	if !(r.Fire(697, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 14)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1573,7 +1573,7 @@ func applyLowerSleI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgtI8 is lower_sgt_i8, from X86/Conditions.td:21:
 // (sgt i8:$a, i8:$b) => (holds 15, (sub_flags i8:$a, i8:$b))
 func applyLowerSgtI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(700, v)) {
+	if !(r.Fire(698, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 15)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1582,7 +1582,7 @@ func applyLowerSgtI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgeI8 is lower_sge_i8, from X86/Conditions.td:21:
 // (sge i8:$a, i8:$b) => (holds 13, (sub_flags i8:$a, i8:$b))
 func applyLowerSgeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(701, v)) {
+	if !(r.Fire(699, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 13)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1591,7 +1591,7 @@ func applyLowerSgeI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSsuboI8 is lower_ssubo_i8, from X86/Conditions.td:23:
 // (ssubo i8:$a, i8:$b) => (holds 0, (sub_flags i8:$a, i8:$b))
 func applyLowerSsuboI8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(702, v)) {
+	if !(r.Fire(700, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1600,7 +1600,7 @@ func applyLowerSsuboI8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerEqI16 is lower_eq_i16, from X86/Conditions.td:21:
 // (eq i16:$a, i16:$b) => (holds 4, (sub_flags i16:$a, i16:$b))
 func applyLowerEqI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(712, v)) {
+	if !(r.Fire(710, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 4)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1609,7 +1609,7 @@ func applyLowerEqI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerNeI16 is lower_ne_i16, from X86/Conditions.td:21:
 // (ne i16:$a, i16:$b) => (holds 5, (sub_flags i16:$a, i16:$b))
 func applyLowerNeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(713, v)) {
+	if !(r.Fire(711, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 5)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1618,7 +1618,7 @@ func applyLowerNeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUltI16 is lower_ult_i16, from X86/Conditions.td:21:
 // (ult i16:$a, i16:$b) => (holds 2, (sub_flags i16:$a, i16:$b))
 func applyLowerUltI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(714, v)) {
+	if !(r.Fire(712, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1627,7 +1627,7 @@ func applyLowerUltI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUleI16 is lower_ule_i16, from X86/Conditions.td:21:
 // (ule i16:$a, i16:$b) => (holds 6, (sub_flags i16:$a, i16:$b))
 func applyLowerUleI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(715, v)) {
+	if !(r.Fire(713, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1636,7 +1636,7 @@ func applyLowerUleI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgtI16 is lower_ugt_i16, from X86/Conditions.td:21:
 // (ugt i16:$a, i16:$b) => (holds 7, (sub_flags i16:$a, i16:$b))
 func applyLowerUgtI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(716, v)) {
+	if !(r.Fire(714, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1645,7 +1645,7 @@ func applyLowerUgtI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgeI16 is lower_uge_i16, from X86/Conditions.td:21:
 // (uge i16:$a, i16:$b) => (holds 3, (sub_flags i16:$a, i16:$b))
 func applyLowerUgeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(717, v)) {
+	if !(r.Fire(715, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1654,7 +1654,7 @@ func applyLowerUgeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSltI16 is lower_slt_i16, from X86/Conditions.td:21:
 // (slt i16:$a, i16:$b) => (holds 12, (sub_flags i16:$a, i16:$b))
 func applyLowerSltI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(718, v)) {
+	if !(r.Fire(716, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 12)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1663,7 +1663,7 @@ func applyLowerSltI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSleI16 is lower_sle_i16, from X86/Conditions.td:21:
 // (sle i16:$a, i16:$b) => (holds 14, (sub_flags i16:$a, i16:$b))
 func applyLowerSleI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(719, v)) {
+	if !(r.Fire(717, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 14)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1672,7 +1672,7 @@ func applyLowerSleI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgtI16 is lower_sgt_i16, from X86/Conditions.td:21:
 // (sgt i16:$a, i16:$b) => (holds 15, (sub_flags i16:$a, i16:$b))
 func applyLowerSgtI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(720, v)) {
+	if !(r.Fire(718, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 15)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1681,7 +1681,7 @@ func applyLowerSgtI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgeI16 is lower_sge_i16, from X86/Conditions.td:21:
 // (sge i16:$a, i16:$b) => (holds 13, (sub_flags i16:$a, i16:$b))
 func applyLowerSgeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(721, v)) {
+	if !(r.Fire(719, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 13)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1690,7 +1690,7 @@ func applyLowerSgeI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSsuboI16 is lower_ssubo_i16, from X86/Conditions.td:23:
 // (ssubo i16:$a, i16:$b) => (holds 0, (sub_flags i16:$a, i16:$b))
 func applyLowerSsuboI16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(722, v)) {
+	if !(r.Fire(720, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1699,7 +1699,7 @@ func applyLowerSsuboI16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerEqI32 is lower_eq_i32, from X86/Conditions.td:21:
 // (eq i32:$a, i32:$b) => (holds 4, (sub_flags i32:$a, i32:$b))
 func applyLowerEqI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(732, v)) {
+	if !(r.Fire(730, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 4)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1708,7 +1708,7 @@ func applyLowerEqI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerNeI32 is lower_ne_i32, from X86/Conditions.td:21:
 // (ne i32:$a, i32:$b) => (holds 5, (sub_flags i32:$a, i32:$b))
 func applyLowerNeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(733, v)) {
+	if !(r.Fire(731, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 5)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1717,7 +1717,7 @@ func applyLowerNeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUltI32 is lower_ult_i32, from X86/Conditions.td:21:
 // (ult i32:$a, i32:$b) => (holds 2, (sub_flags i32:$a, i32:$b))
 func applyLowerUltI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(734, v)) {
+	if !(r.Fire(732, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1726,7 +1726,7 @@ func applyLowerUltI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUleI32 is lower_ule_i32, from X86/Conditions.td:21:
 // (ule i32:$a, i32:$b) => (holds 6, (sub_flags i32:$a, i32:$b))
 func applyLowerUleI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(735, v)) {
+	if !(r.Fire(733, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1735,7 +1735,7 @@ func applyLowerUleI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgtI32 is lower_ugt_i32, from X86/Conditions.td:21:
 // (ugt i32:$a, i32:$b) => (holds 7, (sub_flags i32:$a, i32:$b))
 func applyLowerUgtI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(736, v)) {
+	if !(r.Fire(734, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1744,7 +1744,7 @@ func applyLowerUgtI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgeI32 is lower_uge_i32, from X86/Conditions.td:21:
 // (uge i32:$a, i32:$b) => (holds 3, (sub_flags i32:$a, i32:$b))
 func applyLowerUgeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(737, v)) {
+	if !(r.Fire(735, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1753,7 +1753,7 @@ func applyLowerUgeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSltI32 is lower_slt_i32, from X86/Conditions.td:21:
 // (slt i32:$a, i32:$b) => (holds 12, (sub_flags i32:$a, i32:$b))
 func applyLowerSltI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(738, v)) {
+	if !(r.Fire(736, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 12)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1762,7 +1762,7 @@ func applyLowerSltI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSleI32 is lower_sle_i32, from X86/Conditions.td:21:
 // (sle i32:$a, i32:$b) => (holds 14, (sub_flags i32:$a, i32:$b))
 func applyLowerSleI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(739, v)) {
+	if !(r.Fire(737, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 14)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1771,7 +1771,7 @@ func applyLowerSleI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgtI32 is lower_sgt_i32, from X86/Conditions.td:21:
 // (sgt i32:$a, i32:$b) => (holds 15, (sub_flags i32:$a, i32:$b))
 func applyLowerSgtI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(740, v)) {
+	if !(r.Fire(738, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 15)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1780,7 +1780,7 @@ func applyLowerSgtI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgeI32 is lower_sge_i32, from X86/Conditions.td:21:
 // (sge i32:$a, i32:$b) => (holds 13, (sub_flags i32:$a, i32:$b))
 func applyLowerSgeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(741, v)) {
+	if !(r.Fire(739, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 13)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1789,7 +1789,7 @@ func applyLowerSgeI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSsuboI32 is lower_ssubo_i32, from X86/Conditions.td:23:
 // (ssubo i32:$a, i32:$b) => (holds 0, (sub_flags i32:$a, i32:$b))
 func applyLowerSsuboI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(742, v)) {
+	if !(r.Fire(740, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1798,7 +1798,7 @@ func applyLowerSsuboI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerEqI64 is lower_eq_i64, from X86/Conditions.td:21:
 // (eq i64:$a, i64:$b) => (holds 4, (sub_flags i64:$a, i64:$b))
 func applyLowerEqI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(752, v)) {
+	if !(r.Fire(750, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 4)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1807,7 +1807,7 @@ func applyLowerEqI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerNeI64 is lower_ne_i64, from X86/Conditions.td:21:
 // (ne i64:$a, i64:$b) => (holds 5, (sub_flags i64:$a, i64:$b))
 func applyLowerNeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(753, v)) {
+	if !(r.Fire(751, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 5)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1816,7 +1816,7 @@ func applyLowerNeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUltI64 is lower_ult_i64, from X86/Conditions.td:21:
 // (ult i64:$a, i64:$b) => (holds 2, (sub_flags i64:$a, i64:$b))
 func applyLowerUltI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(754, v)) {
+	if !(r.Fire(752, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1825,7 +1825,7 @@ func applyLowerUltI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUleI64 is lower_ule_i64, from X86/Conditions.td:21:
 // (ule i64:$a, i64:$b) => (holds 6, (sub_flags i64:$a, i64:$b))
 func applyLowerUleI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(755, v)) {
+	if !(r.Fire(753, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1834,7 +1834,7 @@ func applyLowerUleI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgtI64 is lower_ugt_i64, from X86/Conditions.td:21:
 // (ugt i64:$a, i64:$b) => (holds 7, (sub_flags i64:$a, i64:$b))
 func applyLowerUgtI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(756, v)) {
+	if !(r.Fire(754, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1843,7 +1843,7 @@ func applyLowerUgtI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUgeI64 is lower_uge_i64, from X86/Conditions.td:21:
 // (uge i64:$a, i64:$b) => (holds 3, (sub_flags i64:$a, i64:$b))
 func applyLowerUgeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(757, v)) {
+	if !(r.Fire(755, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1852,7 +1852,7 @@ func applyLowerUgeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSltI64 is lower_slt_i64, from X86/Conditions.td:21:
 // (slt i64:$a, i64:$b) => (holds 12, (sub_flags i64:$a, i64:$b))
 func applyLowerSltI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(758, v)) {
+	if !(r.Fire(756, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 12)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1861,7 +1861,7 @@ func applyLowerSltI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSleI64 is lower_sle_i64, from X86/Conditions.td:21:
 // (sle i64:$a, i64:$b) => (holds 14, (sub_flags i64:$a, i64:$b))
 func applyLowerSleI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(759, v)) {
+	if !(r.Fire(757, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 14)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1870,7 +1870,7 @@ func applyLowerSleI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgtI64 is lower_sgt_i64, from X86/Conditions.td:21:
 // (sgt i64:$a, i64:$b) => (holds 15, (sub_flags i64:$a, i64:$b))
 func applyLowerSgtI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(760, v)) {
+	if !(r.Fire(758, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 15)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1879,7 +1879,7 @@ func applyLowerSgtI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSgeI64 is lower_sge_i64, from X86/Conditions.td:21:
 // (sge i64:$a, i64:$b) => (holds 13, (sub_flags i64:$a, i64:$b))
 func applyLowerSgeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(761, v)) {
+	if !(r.Fire(759, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 13)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1888,7 +1888,7 @@ func applyLowerSgeI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSsuboI64 is lower_ssubo_i64, from X86/Conditions.td:23:
 // (ssubo i64:$a, i64:$b) => (holds 0, (sub_flags i64:$a, i64:$b))
 func applyLowerSsuboI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(762, v)) {
+	if !(r.Fire(760, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opSubFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1897,7 +1897,7 @@ func applyLowerSsuboI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUaddoI32 is lower_uaddo_i32, from X86/Conditions.td:34:
 // (uaddo i32:$a, i32:$b) => (holds 2, (add_flags i32:$a, i32:$b))
 func applyLowerUaddoI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(766, v)) {
+	if !(r.Fire(764, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opAddFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1906,7 +1906,7 @@ func applyLowerUaddoI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSaddoI32 is lower_saddo_i32, from X86/Conditions.td:35:
 // (saddo i32:$a, i32:$b) => (holds 0, (add_flags i32:$a, i32:$b))
 func applyLowerSaddoI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(767, v)) {
+	if !(r.Fire(765, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opAddFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1915,7 +1915,7 @@ func applyLowerSaddoI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSmuloI32 is lower_smulo_i32, from X86/Conditions.td:36:
 // (smulo i32:$a, i32:$b) => (holds 0, (smul_flags i32:$a, i32:$b))
 func applyLowerSmuloI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(768, v)) {
+	if !(r.Fire(766, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opSmulFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1924,7 +1924,7 @@ func applyLowerSmuloI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUmuloI32 is lower_umulo_i32, from X86/Conditions.td:37:
 // (umulo i32:$a, i32:$b) => (holds 0, (umul_flags i32:$a, i32:$b))
 func applyLowerUmuloI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(769, v)) {
+	if !(r.Fire(767, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opUmulFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1933,7 +1933,7 @@ func applyLowerUmuloI32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUaddoI64 is lower_uaddo_i64, from X86/Conditions.td:34:
 // (uaddo i64:$a, i64:$b) => (holds 2, (add_flags i64:$a, i64:$b))
 func applyLowerUaddoI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(783, v)) {
+	if !(r.Fire(781, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opAddFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1942,7 +1942,7 @@ func applyLowerUaddoI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSaddoI64 is lower_saddo_i64, from X86/Conditions.td:35:
 // (saddo i64:$a, i64:$b) => (holds 0, (add_flags i64:$a, i64:$b))
 func applyLowerSaddoI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(784, v)) {
+	if !(r.Fire(782, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opAddFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1951,7 +1951,7 @@ func applyLowerSaddoI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerSmuloI64 is lower_smulo_i64, from X86/Conditions.td:36:
 // (smulo i64:$a, i64:$b) => (holds 0, (smul_flags i64:$a, i64:$b))
 func applyLowerSmuloI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(785, v)) {
+	if !(r.Fire(783, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opSmulFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1960,7 +1960,7 @@ func applyLowerSmuloI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerUmuloI64 is lower_umulo_i64, from X86/Conditions.td:37:
 // (umulo i64:$a, i64:$b) => (holds 0, (umul_flags i64:$a, i64:$b))
 func applyLowerUmuloI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(786, v)) {
+	if !(r.Fire(784, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), r.Build(opUmulFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1969,7 +1969,7 @@ func applyLowerUmuloI64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFmuladdF32 is lower_fmuladd_f32, from X86/Floats.td:118:
 // (fmuladd f32:$a, f32:$b, f32:$c) => (fma f32:$a, f32:$b, f32:$c)
 func applyLowerFmuladdF32(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Fire(1002, v)) {
+	if !(r.Fire(1000, v)) {
 		return 0
 	}
 	return r.Build(op.Fma, prim.F32, 0, a, b, c)
@@ -1978,7 +1978,7 @@ func applyLowerFmuladdF32(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyLowerFogtF32 is lower_fogt_f32, from X86/Floats.td:123:
 // (fogt f32:$a, f32:$b) => (holds 7, (float_flags f32:$a, f32:$b))
 func applyLowerFogtF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1003, v)) {
+	if !(r.Fire(1001, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1987,7 +1987,7 @@ func applyLowerFogtF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFogeF32 is lower_foge_f32, from X86/Floats.td:123:
 // (foge f32:$a, f32:$b) => (holds 3, (float_flags f32:$a, f32:$b))
 func applyLowerFogeF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1004, v)) {
+	if !(r.Fire(1002, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -1996,7 +1996,7 @@ func applyLowerFogeF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFultF32 is lower_fult_f32, from X86/Floats.td:123:
 // (fult f32:$a, f32:$b) => (holds 2, (float_flags f32:$a, f32:$b))
 func applyLowerFultF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1005, v)) {
+	if !(r.Fire(1003, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2005,7 +2005,7 @@ func applyLowerFultF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuleF32 is lower_fule_f32, from X86/Floats.td:123:
 // (fule f32:$a, f32:$b) => (holds 6, (float_flags f32:$a, f32:$b))
 func applyLowerFuleF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1006, v)) {
+	if !(r.Fire(1004, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2014,7 +2014,7 @@ func applyLowerFuleF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoneF32 is lower_fone_f32, from X86/Floats.td:123:
 // (fone f32:$a, f32:$b) => (holds 5, (float_flags f32:$a, f32:$b))
 func applyLowerFoneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1007, v)) {
+	if !(r.Fire(1005, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 5)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2023,7 +2023,7 @@ func applyLowerFoneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFueqF32 is lower_fueq_f32, from X86/Floats.td:123:
 // (fueq f32:$a, f32:$b) => (holds 4, (float_flags f32:$a, f32:$b))
 func applyLowerFueqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1008, v)) {
+	if !(r.Fire(1006, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 4)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2032,7 +2032,7 @@ func applyLowerFueqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFordF32 is lower_ford_f32, from X86/Floats.td:123:
 // (ford f32:$a, f32:$b) => (holds 11, (float_flags f32:$a, f32:$b))
 func applyLowerFordF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1009, v)) {
+	if !(r.Fire(1007, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 11)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2041,7 +2041,7 @@ func applyLowerFordF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFunoF32 is lower_funo_f32, from X86/Floats.td:123:
 // (funo f32:$a, f32:$b) => (holds 10, (float_flags f32:$a, f32:$b))
 func applyLowerFunoF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1010, v)) {
+	if !(r.Fire(1008, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 10)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2050,7 +2050,7 @@ func applyLowerFunoF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoltF32 is lower_folt_f32, from X86/Floats.td:125:
 // (folt f32:$a, f32:$b) => (holds 7, (float_flags f32:$b, f32:$a))
 func applyLowerFoltF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1011, v)) {
+	if !(r.Fire(1009, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -2059,7 +2059,7 @@ func applyLowerFoltF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoleF32 is lower_fole_f32, from X86/Floats.td:125:
 // (fole f32:$a, f32:$b) => (holds 3, (float_flags f32:$b, f32:$a))
 func applyLowerFoleF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1012, v)) {
+	if !(r.Fire(1010, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -2068,7 +2068,7 @@ func applyLowerFoleF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugtF32 is lower_fugt_f32, from X86/Floats.td:125:
 // (fugt f32:$a, f32:$b) => (holds 2, (float_flags f32:$b, f32:$a))
 func applyLowerFugtF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1013, v)) {
+	if !(r.Fire(1011, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -2077,7 +2077,7 @@ func applyLowerFugtF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugeF32 is lower_fuge_f32, from X86/Floats.td:125:
 // (fuge f32:$a, f32:$b) => (holds 6, (float_flags f32:$b, f32:$a))
 func applyLowerFugeF32(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1014, v)) {
+	if !(r.Fire(1012, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -2086,7 +2086,7 @@ func applyLowerFugeF32(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoeqF32 is lower_foeq_f32, from X86/Floats.td:126:
 // (foeq f32:$a, f32:$b) => (floats_equal (float_flags f32:$a, f32:$b))
 func applyLowerFoeqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1015, v)) {
+	if !(r.Fire(1013, v)) {
 		return 0
 	}
 	return r.Build(opFloatsEqual, prim.I1, 0, r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2095,7 +2095,7 @@ func applyLowerFoeqF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuneF32 is lower_fune_f32, from X86/Floats.td:127:
 // (fune f32:$a, f32:$b) => (floats_differ (float_flags f32:$a, f32:$b))
 func applyLowerFuneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1016, v)) {
+	if !(r.Fire(1014, v)) {
 		return 0
 	}
 	return r.Build(opFloatsDiffer, prim.I1, 0, r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2104,7 +2104,7 @@ func applyLowerFuneF32(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFmuladdF64 is lower_fmuladd_f64, from X86/Floats.td:118:
 // (fmuladd f64:$a, f64:$b, f64:$c) => (fma f64:$a, f64:$b, f64:$c)
 func applyLowerFmuladdF64(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Fire(1019, v)) {
+	if !(r.Fire(1017, v)) {
 		return 0
 	}
 	return r.Build(op.Fma, prim.F64, 0, a, b, c)
@@ -2113,7 +2113,7 @@ func applyLowerFmuladdF64(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyLowerFogtF64 is lower_fogt_f64, from X86/Floats.td:123:
 // (fogt f64:$a, f64:$b) => (holds 7, (float_flags f64:$a, f64:$b))
 func applyLowerFogtF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1020, v)) {
+	if !(r.Fire(1018, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2122,7 +2122,7 @@ func applyLowerFogtF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFogeF64 is lower_foge_f64, from X86/Floats.td:123:
 // (foge f64:$a, f64:$b) => (holds 3, (float_flags f64:$a, f64:$b))
 func applyLowerFogeF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1021, v)) {
+	if !(r.Fire(1019, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2131,7 +2131,7 @@ func applyLowerFogeF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFultF64 is lower_fult_f64, from X86/Floats.td:123:
 // (fult f64:$a, f64:$b) => (holds 2, (float_flags f64:$a, f64:$b))
 func applyLowerFultF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1022, v)) {
+	if !(r.Fire(1020, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2140,7 +2140,7 @@ func applyLowerFultF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuleF64 is lower_fule_f64, from X86/Floats.td:123:
 // (fule f64:$a, f64:$b) => (holds 6, (float_flags f64:$a, f64:$b))
 func applyLowerFuleF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1023, v)) {
+	if !(r.Fire(1021, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2149,7 +2149,7 @@ func applyLowerFuleF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoneF64 is lower_fone_f64, from X86/Floats.td:123:
 // (fone f64:$a, f64:$b) => (holds 5, (float_flags f64:$a, f64:$b))
 func applyLowerFoneF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1024, v)) {
+	if !(r.Fire(1022, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 5)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2158,7 +2158,7 @@ func applyLowerFoneF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFueqF64 is lower_fueq_f64, from X86/Floats.td:123:
 // (fueq f64:$a, f64:$b) => (holds 4, (float_flags f64:$a, f64:$b))
 func applyLowerFueqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1025, v)) {
+	if !(r.Fire(1023, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 4)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2167,7 +2167,7 @@ func applyLowerFueqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFordF64 is lower_ford_f64, from X86/Floats.td:123:
 // (ford f64:$a, f64:$b) => (holds 11, (float_flags f64:$a, f64:$b))
 func applyLowerFordF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1026, v)) {
+	if !(r.Fire(1024, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 11)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2176,7 +2176,7 @@ func applyLowerFordF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFunoF64 is lower_funo_f64, from X86/Floats.td:123:
 // (funo f64:$a, f64:$b) => (holds 10, (float_flags f64:$a, f64:$b))
 func applyLowerFunoF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1027, v)) {
+	if !(r.Fire(1025, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 10)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2185,7 +2185,7 @@ func applyLowerFunoF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFoltF64 is lower_folt_f64, from X86/Floats.td:125:
 // (folt f64:$a, f64:$b) => (holds 7, (float_flags f64:$b, f64:$a))
 func applyLowerFoltF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1028, v)) {
+	if !(r.Fire(1026, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -2194,7 +2194,7 @@ func applyLowerFoltF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoleF64 is lower_fole_f64, from X86/Floats.td:125:
 // (fole f64:$a, f64:$b) => (holds 3, (float_flags f64:$b, f64:$a))
 func applyLowerFoleF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1029, v)) {
+	if !(r.Fire(1027, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -2203,7 +2203,7 @@ func applyLowerFoleF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugtF64 is lower_fugt_f64, from X86/Floats.td:125:
 // (fugt f64:$a, f64:$b) => (holds 2, (float_flags f64:$b, f64:$a))
 func applyLowerFugtF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1030, v)) {
+	if !(r.Fire(1028, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -2212,7 +2212,7 @@ func applyLowerFugtF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFugeF64 is lower_fuge_f64, from X86/Floats.td:125:
 // (fuge f64:$a, f64:$b) => (holds 6, (float_flags f64:$b, f64:$a))
 func applyLowerFugeF64(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1031, v)) {
+	if !(r.Fire(1029, v)) {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, b, a))
@@ -2221,7 +2221,7 @@ func applyLowerFugeF64(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyLowerFoeqF64 is lower_foeq_f64, from X86/Floats.td:126:
 // (foeq f64:$a, f64:$b) => (floats_equal (float_flags f64:$a, f64:$b))
 func applyLowerFoeqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1032, v)) {
+	if !(r.Fire(1030, v)) {
 		return 0
 	}
 	return r.Build(opFloatsEqual, prim.I1, 0, r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))
@@ -2230,7 +2230,7 @@ func applyLowerFoeqF64(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLowerFuneF64 is lower_fune_f64, from X86/Floats.td:127:
 // (fune f64:$a, f64:$b) => (floats_differ (float_flags f64:$a, f64:$b))
 func applyLowerFuneF64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1033, v)) {
+	if !(r.Fire(1031, v)) {
 		return 0
 	}
 	return r.Build(opFloatsDiffer, prim.I1, 0, r.Build(opFloatFlags, prim.AFlags+8*prim.Bit, 0, a, b))

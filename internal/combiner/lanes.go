@@ -93,13 +93,13 @@ func (c *Combiner) coveringOperand(v dag.Value, demanded laneSet) dag.Value {
 			return g.Arg(v, 0)
 		}
 	case op.Select:
-		if set, clear := c.knownMask(g.Arg(v, 0), maskDepth); demanded&^set == 0 {
+		if set, unset := c.knownMask(g.Arg(v, 0), maskDepth); demanded&^set == 0 {
 			return g.Arg(v, 1)
-		} else if demanded&^clear == 0 {
+		} else if demanded&^unset == 0 {
 			return g.Arg(v, 2)
 		}
 	case op.MaskedLoad, op.Gather, op.ExpandLoad:
-		if _, clear := c.knownMask(g.Arg(v, 1), maskDepth); demanded&^clear == 0 {
+		if _, unset := c.knownMask(g.Arg(v, 1), maskDepth); demanded&^unset == 0 {
 			return g.Arg(v, 2)
 		}
 	case op.Shuffle:
@@ -139,9 +139,9 @@ func (c *Combiner) rebuiltForLanes(v dag.Value, demanded laneSet, depth int) dag
 		want(0, used[0])
 		want(1, used[1])
 	case n.Op == op.Select:
-		set, clear := c.knownMask(args[0], maskDepth)
+		set, unset := c.knownMask(args[0], maskDepth)
 		want(0, demanded)
-		want(1, demanded&^clear)
+		want(1, demanded&^unset)
 		want(2, demanded&^set)
 	case n.Op == op.Bitcast:
 		if from := g.Type(args[0]); from.IsVector() {

@@ -21,7 +21,7 @@ type maskedAccess struct {
 	stores          bool
 	scattered       bool // it has an address for each lane
 	packed          bool // the chosen lanes are consecutive in memory
-	all, set, clear laneSet
+	all, set, unset laneSet
 }
 
 func (c *Combiner) simplifyMasked(v dag.Value) bool {
@@ -40,19 +40,19 @@ func (c *Combiner) simplifyMasked(v dag.Value) bool {
 		return false
 	}
 	a.all = allLanes(t)
-	a.set, a.clear = c.knownMask(a.mask, maskDepth)
+	a.set, a.unset = c.knownMask(a.mask, maskDepth)
 	// An undef lane may be taken as either, provided that the mask then says so.
 	var free, poison laneSet
 	if g.IsConstant(a.mask) {
-		free = a.all &^ a.set &^ a.clear
+		free = a.all &^ a.set &^ a.unset
 	}
 	if a.stores && !a.packed && t.Lanes() <= maxLanes {
 		poison = c.lanesThatAre(op.Poison, a.value)
 	}
 	switch {
-	case a.clear|free|poison == a.all && a.stores:
+	case a.unset|free|poison == a.all && a.stores:
 		return c.remove(v)
-	case a.clear|free == a.all:
+	case a.unset|free == a.all:
 		return c.replace(v, a.value)
 	case a.set|free == a.all && !a.scattered && isBytes(t):
 		return c.replace(v, c.unmasked(&a))
@@ -60,14 +60,14 @@ func (c *Combiner) simplifyMasked(v dag.Value) bool {
 		return false
 	}
 	c.pruneMask(&a, free|poison)
-	if a.stores && a.set|a.clear == a.all && bits.OnesCount64(a.set) == 1 && isBytes(t) {
+	if a.stores && a.set|a.unset == a.all && bits.OnesCount64(a.set) == 1 && isBytes(t) {
 		return c.replace(v, c.storeOfLane(&a, bits.TrailingZeros64(a.set)))
 	}
 	if a.scattered {
-		a.address = c.forLanes(a.address, a.all&^a.clear, true, c.native.depth)
+		a.address = c.forLanes(a.address, a.all&^a.unset, true, c.native.depth)
 	}
 	if a.stores {
-		return c.setOperands(v, c.forLanes(a.value, a.all&^a.clear, true, c.native.depth), a.address, a.mask)
+		return c.setOperands(v, c.forLanes(a.value, a.all&^a.unset, true, c.native.depth), a.address, a.mask)
 	}
 	return c.setOperands(v, a.address, a.mask, c.forLanes(a.value, a.all&^a.set, true, c.native.depth))
 }
@@ -90,9 +90,9 @@ func (c *Combiner) pruneMask(a *maskedAccess, lanes laneSet) {
 		}
 		return g.Op(op.Build, t, c.values...)
 	}
-	lanes &^= a.clear
-	a.set, a.clear = a.set&^lanes, a.clear|lanes
-	if a.set|a.clear == a.all {
+	lanes &^= a.unset
+	a.set, a.unset = a.set&^lanes, a.unset|lanes
+	if a.set|a.unset == a.all {
 		a.mask = constant(a.set)
 	} else if lanes != 0 {
 		a.mask = g.Op(op.And, t, a.mask, constant(^lanes))

@@ -41,9 +41,14 @@ func (c *Combiner) gather(leader int32) []int32 {
 		}
 	}
 	if len(group) > 1 {
-		// A store leads a group of its own only if it would see much that this one does not.
+		// A store leads a group of its own only if it sees further than the leader: at all
+		// where something stops the leader, and by half a window where nothing does.
+		seen := limit
+		if int(limit) == c.windowEnd(int(leader)) {
+			seen += (limit - leader) / 2
+		}
 		for _, i := range group[1:] {
-			effects[i].tried = effects[i].tried || c.limitOf(i)-limit < (limit-leader+1)/2 && (c.limitOf(i) <= limit || int(limit) == c.windowEnd(int(leader)))
+			effects[i].tried = effects[i].tried || c.limitOf(i) <= seen
 		}
 		slices.SortFunc(group, func(a, b int32) int {
 			return cmp.Or(cmp.Compare(effects[a].offset, effects[b].offset), cmp.Compare(a, b))
@@ -85,7 +90,7 @@ type run struct {
 	address dag.Value
 }
 
-// newRun describes the stores, or with the member function of copies their loads.
+// newRun describes the effects that member gives for the stores: themselves, or their loads.
 func (c *Combiner) newRun(stores []int32, size int, member func(store int32) int32) run {
 	effects := c.memory.effects
 	lowest := &effects[member(stores[0])]

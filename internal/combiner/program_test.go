@@ -10,7 +10,7 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// A random function takes (ptr %a, ptr %b, ptr noalias %c, ptr %out, i64 %i, i64 %x, i64 %y).
+// A random function takes (ptr %a, ptr %b, ptr noalias %c, ptr %out, i64 %i, i64 %x).
 // The pointers are into one arena. %a and %b may overlap, %c may hold poison, and %i is below 4.
 const (
 	bufferBytes = 256
@@ -68,7 +68,7 @@ func module(first, count int) string {
 	declared := map[string]bool{}
 	for seed := first; seed < first+count; seed++ {
 		p := &program{Rand: rand.New(rand.NewPCG(uint64(seed), 4)), declared: declared, block: "entry",
-			values: []value{{"%x", prim.I64, clean}, {"%y", prim.I64, clean}}}
+			values: []value{{"%x", prim.I64, clean}}}
 		if p.hasSlot = p.chance(4); p.hasSlot {
 			p.line("%%s = alloca [%d x i8], align 16", bufferBytes)
 			for at := 0; at < bufferBytes; at += 64 {
@@ -78,7 +78,7 @@ func module(first, count int) string {
 		for range 1 + p.IntN(5) {
 			p.statement()
 		}
-		fmt.Fprintf(&text, "define void @f%d(ptr %%a, ptr %%b, ptr noalias %%c, ptr %%out, i64 %%i, i64 %%x, i64 %%y) %s{\nentry:\n%s  ret void\n}\n",
+		fmt.Fprintf(&text, "define void @f%d(ptr %%a, ptr %%b, ptr noalias %%c, ptr %%out, i64 %%i, i64 %%x) %s{\nentry:\n%s  ret void\n}\n",
 			seed, oneOf(p, "", "", "", "", "", "noimplicitfloat "), &p.body)
 	}
 	return text.String() + strings.Join(slices.Sorted(maps.Keys(declared)), "\n")

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,6 +16,7 @@ import (
 	"github.com/tdgen/tdgen/internal/rewrite"
 	"github.com/tdgen/tdgen/internal/testtool"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 var (
@@ -26,13 +28,13 @@ var (
 type input struct {
 	arena   []byte
 	bAt     int
-	numbers [3]uint64
+	numbers [2]uint64
 	poison  []int // offsets into the arena
 }
 
 func newInput(seed int) input {
 	r := rand.New(rand.NewPCG(uint64(seed), 5))
-	in := input{arena: make([]byte, arenaBytes), numbers: [3]uint64{r.Uint64N(4), r.Uint64(), r.Uint64()}}
+	in := input{arena: make([]byte, arenaBytes), numbers: [2]uint64{r.Uint64N(4), r.Uint64()}}
 	for i := range outAt {
 		in.arena[i] = byte(r.Uint32())
 	}
@@ -55,6 +57,9 @@ func (b *bench) interpret(in input) ([]interp.Byte, error) {
 	var args []interp.Lanes
 	for _, bits := range append([]uint64{base, base + uint64(in.bAt), base + cAt, base + outAt}, in.numbers[:]...) {
 		args = append(args, interp.Lanes{prim.FromBits(prim.I64, bits)})
+	}
+	run.Incoming = func(r target.Reg, _ prim.Type) interp.Lanes {
+		return args[slices.Index(b.Machine.Conventions[0].Arguments[0].Regs, r)]
 	}
 	_, err := run.Run(b.Graph, args...)
 	return arena, err
@@ -89,6 +94,7 @@ func TestRandomFunctionsKeepTheirMeaning(t *testing.T) {
 	const floats = 1
 	for name, b := range map[string]*bench{
 		"x86-64":     x86Bench(t, "x86-64"),
+		"x86-64-v3":  x86Bench(t, "x86-64-v3"),
 		"x86-64-v4":  x86Bench(t, "x86-64-v4"),
 		"small":      smallBench(t, floats),
 		"big-endian": smallBench(t, floats, "BigEndian = false;", "BigEndian = true; let Misaligned = true;"),
@@ -120,9 +126,6 @@ func (b *bench) checkSeed(t *testing.T, seed int) {
 		}
 	}
 	step("combining", b.combine)
-	if b.lowersCalls {
-		return
-	}
 	step("legalizing", b.legalize)
 	step("combining again", b.combine)
 	if node := b.illegal(); node != "" {
@@ -133,16 +136,16 @@ func (b *bench) checkSeed(t *testing.T, seed int) {
 // harness runs each function on an arena that it reads from a file, and prints the arena.
 const harness = `#include <stdint.h>
 #include <stdio.h>
-typedef void function(char *, char *, char *, char *, uint64_t, uint64_t, uint64_t);
+typedef void function(char *, char *, char *, char *, uint64_t, uint64_t);
 function %[1]s;
 static function *const functions[] = {%[1]s};
-static const uint64_t inputs[][4] = {%[2]s};
+static const uint64_t inputs[][3] = {%[2]s};
 static _Alignas(64) char arena[%[3]d];
 int main(int argc, char **argv) {
   FILE *arenas = fopen(argv[1], "rb");
   for (int i = 0; fread(arena, sizeof arena, 1, arenas) == 1; i++) {
     const uint64_t *in = inputs[i];
-    functions[i](arena, arena + in[0], arena + %[4]d, arena + %[5]d, in[1], in[2], in[3]);
+    functions[i](arena, arena + in[0], arena + %[4]d, arena + %[5]d, in[1], in[2]);
     fwrite(arena, sizeof arena, 1, stdout);
   }
 }
@@ -166,7 +169,7 @@ func TestRandomFunctionsOnTheProcessor(t *testing.T) {
 		for seed := first; seed < first+count; seed++ {
 			in := newInput(seed)
 			names = append(names, fmt.Sprint("f", seed))
-			inputs = append(inputs, fmt.Sprintf("{%d, %d, %du, %du}", in.bAt, in.numbers[0], in.numbers[1], in.numbers[2]))
+			inputs = append(inputs, fmt.Sprintf("{%d, %d, %du}", in.bAt, in.numbers[0], in.numbers[1]))
 			arenas, want = append(arenas, in.arena...), append(want, b.expect(t, seed))
 		}
 		main := write("main.c", fmt.Appendf(nil, harness, strings.Join(names, ", "), strings.Join(inputs, ", "), arenaBytes, cAt, outAt))

@@ -92,7 +92,7 @@ const maxLanes = 64
 func allLanes(t prim.Type) laneSet { return known.Mask(t.Lanes()) }
 
 // knownMask returns the lanes of a mask whose top bit is sure to be set, and those where it is sure to be clear.
-func (c *Combiner) knownMask(mask dag.Value, depth int) (set, clear laneSet) {
+func (c *Combiner) knownMask(mask dag.Value, depth int) (set, unset laneSet) {
 	g, t := c.g, c.g.Type(mask)
 	switch code := g.Code(mask); {
 	case depth <= 0:
@@ -100,27 +100,27 @@ func (c *Combiner) knownMask(mask dag.Value, depth int) (set, clear laneSet) {
 		return c.knownMask(g.Arg(mask, 0), depth-1)
 	case code == op.And, code == op.Or, code == op.Xor, code == op.Select:
 		last := g.NumArgs(mask) - 1
-		setA, clearA := c.knownMask(g.Arg(mask, last-1), depth-1)
-		setB, clearB := c.knownMask(g.Arg(mask, last), depth-1)
+		setA, unsetA := c.knownMask(g.Arg(mask, last-1), depth-1)
+		setB, unsetB := c.knownMask(g.Arg(mask, last), depth-1)
 		switch code {
 		case op.And:
-			return setA & setB, clearA | clearB
+			return setA & setB, unsetA | unsetB
 		case op.Or:
-			return setA | setB, clearA & clearB
+			return setA | setB, unsetA & unsetB
 		case op.Xor:
-			return setA&clearB | clearA&setB, setA&setB | clearA&clearB
+			return setA&unsetB | unsetA&setB, setA&setB | unsetA&unsetB
 		}
-		return setA & setB, clearA & clearB
+		return setA & setB, unsetA & unsetB
 	}
 	for i := range t.Lanes() {
 		l := c.trace(mask, i, c.native.depth)
 		if bits, ok := g.Sint(l.of); ok && l.isScalar() && bits < 0 {
 			set |= 1 << i
 		} else if ok && l.isScalar() {
-			clear |= 1 << i
+			unset |= 1 << i
 		}
 	}
-	return set, clear
+	return set, unset
 }
 
 // lanesThatAre returns the lanes of v that are undef, or those that are poison.

@@ -208,8 +208,6 @@ foreach op = [eq, ne, slt, sle, sgt, sge]<Op> in
 
 // ---- Selects
 
-def select_true : Combine<(select -1, $x, $y), (just $x)> { let Priority = 1; }
-def select_false : Combine<(select 0, $x, $y), (just $y)> { let Priority = 1; }
 def select_same : Combine<(select $c, $x, $x), (just $x)> { let Priority = 1; }
 def select_or_poison : Combine<(select $c, $x, (poison)), (just $x)>;
 def select_poison_or : Combine<(select $c, (poison), $y), (just $y)>;
