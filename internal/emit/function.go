@@ -19,6 +19,7 @@ type Emitter struct {
 	description *target.Description
 	templates   [][]piece // indexed by opcode; nil until first used
 
+	distances   distances
 	labelPrefix []byte
 	targeted    []bool // indexed by block
 	tableInUse  []bool
@@ -52,6 +53,7 @@ func (e *Emitter) reset(f *mir.Function) {
 	if e.description != m.Description {
 		e.description, e.templates = m.Description, make([][]piece, len(m.Insts))
 	}
+	e.distances.measure(f)
 	e.unique = int64(f.Graph.Function.Index)
 	e.labelPrefix = append(append(e.labelPrefix[:0], m.Syntax.PrivatePrefix...), blockLabel...)
 	e.labelPrefix = append(appendInt(e.labelPrefix, int64(f.Graph.Function.Index)), '_')
@@ -116,16 +118,19 @@ func (e *Emitter) block(out []byte, id mir.BlockID) []byte {
 		out = append(e.label(out, id), ":\n"...)
 	}
 	for i := range b.Insts {
-		out = e.inst(out, b, &b.Insts[i])
+		out = e.inst(out, id, &b.Insts[i])
 	}
 	return out
 }
 
-func (e *Emitter) inst(out []byte, b *mir.Block, inst *mir.Inst) []byte {
+func (e *Emitter) inst(out []byte, id mir.BlockID, inst *mir.Inst) []byte {
 	pieces := e.templates[inst.Op]
 	if pieces == nil {
 		pieces = parseTemplate(e.description, e.f.Info(inst))
 		e.templates[inst.Op] = pieces
+	}
+	if len(e.distances.spans) > 0 && e.isFar(id, inst) {
+		pieces = e.farTemplate(inst)
 	}
 	operands := e.f.OperandsOf(inst)
 	usesUnique := false
@@ -146,7 +151,7 @@ func (e *Emitter) inst(out []byte, b *mir.Block, inst *mir.Inst) []byte {
 		case addressHole:
 			out = e.address(out, p, (*[mir.AddressParts]mir.Operand)(operands[p.at:]))
 		case targetHole:
-			out = e.label(out, e.targetOf(b, inst))
+			out = e.label(out, e.targetOf(&e.f.Blocks[id], inst))
 		case uniqueHole:
 			out, usesUnique = appendInt(append(out, '$'), e.unique), true
 		}

@@ -52,6 +52,11 @@ func (b *builder) readInsts() {
 		b.findOperands(inst, s.terms)
 		inst.findTraits()
 		inst.Asm = inst.template(text(r, "Asm"))
+		if far := text(r, "Far"); far != "" {
+			if inst.Far = inst.template(far); !strings.Contains(inst.Asm, "$t") || b.Tables.Syntax.BranchReach == 0 {
+				failAt(r, "Far", "Far needs an instruction that goes to $target, and a Target with a BranchReach")
+			}
+		}
 	})
 	if len(b.faults) > 0 {
 		return

@@ -40,6 +40,9 @@ func (b *builder) readTarget() {
 			FunctionAlign: alignment(r, "FunctionAlign"), LoopAlign: alignment(r, "LoopAlign")}
 		d.Syntax = target.Syntax{Comment: text(r, "Comment"), PrivatePrefix: text(r, "PrivatePrefix"),
 			Preamble: texts(r, "Preamble"), Reserved: texts(r, "Reserved")}
+		if d.Syntax.BranchReach = ranged(r, "BranchReach", 0, math.MaxInt32); d.Syntax.BranchReach != 0 {
+			d.Syntax.MaxLineBytes = ranged(r, "MaxLineBytes", 1, 1024)
+		}
 	})
 	implied := map[*tdlang.Record]target.FeatureSet{}
 	closure := func(features []*tdlang.Record) (set target.FeatureSet) {

@@ -125,6 +125,9 @@ type Syntax struct {
 	// Reserved lists names that the assembler would misread as something else
 	// unless they are quoted.
 	Reserved []string
+	// BranchReach is zero, or how many bytes a branch can span without its Far text,
+	// given that no line is more than MaxLineBytes.
+	BranchReach, MaxLineBytes int
 }
 
 // RuleID indexes Description.Rules.

@@ -18,6 +18,8 @@ def early : Notation;
 class Inst<string asm, list<dag> meaning> : Rule {
   string Asm = asm;
   list<dag> Meaning = meaning;
+  // The text for a $target that may be beyond the target's BranchReach. It may destroy Reserved registers.
+  string Far = "";
   // The first statement of the meaning is also a pattern that selects the instruction.
   bit Selected = true;
   // Registers that it destroys.

@@ -37,6 +37,11 @@ class Target<string triple, ValueType pointer> {
   int FunctionAlign = 4;
   int LoopAlign = 1;
 
+  // Unless this is 0, a branch or jump that may span as many bytes gets its Far text. The
+  // distance is judged from the most bytes that the assembler makes of one line.
+  int BranchReach = 0;
+  int MaxLineBytes = 4;
+
   // What starts a comment, and a name that stays out of the symbol table.
   string Comment = "#";
   string PrivatePrefix = ".L";
