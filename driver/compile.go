@@ -19,6 +19,8 @@ type Options struct {
 	CPU string
 	// Features, such as "+a,-b", is applied after each function's "target-features".
 	Features string
+	// ABI, such as "lp64d", overrides the module's "target-abi".
+	ABI string
 	// Unoptimized is -O0.
 	Unoptimized bool
 	// Static is for code that is linked into an executable at a fixed address.

@@ -35,6 +35,7 @@ type invocation struct {
 	*compile.Job
 	input, output string
 	cpuProfile    string
+	version       bool
 }
 
 func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error) {
@@ -42,6 +43,7 @@ func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error)
 	c.StringVar(&inv.Triple, "mtriple", "", "compile for `TRIPLE`, whatever the module says")
 	c.StringVar(&inv.CPU, "mcpu", "", "compile for `CPU`, whatever the functions say")
 	features := c.List("mattr", "add and remove `FEATURES`, as in +a,-b")
+	c.StringVar(&inv.ABI, "target-abi", "", "follow `ABI`, whatever the module says")
 	for _, level := range []string{"O0", "O1", "O2", "O3"} {
 		usage := map[bool]string{true: "do not optimize", false: "optimize (the default; the levels above 0 are alike)"}[level == "O0"]
 		c.BoolFunc(level, usage, func(string) error { inv.Unoptimized = level == "O0"; return nil })
@@ -55,7 +57,8 @@ func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error)
 	c.BoolVar(&inv.TimePasses, "time-passes", false, "print the time of each stage, to standard error")
 	c.BoolVar(&inv.StackDump, "stack-dump", false, "print the stack after an internal fault")
 	c.StringVar(&inv.cpuProfile, "cpu-profile", "", "write a profile of the compiler itself to `FILE`, for go tool pprof")
-	if inv.input, err = c.ParseFile(args); err != nil {
+	c.BoolVar(&inv.version, "version", false, "print the version, the targets and their processors")
+	if inv.input, err = c.ParseFile(args); err != nil || inv.version {
 		return inv, err
 	}
 	inv.Features, inv.Static = strings.Join(*features, ","), *model == "static"
@@ -82,6 +85,10 @@ func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error)
 func command(name string, args []string, stdin io.Reader, stdout, stderr io.Writer, backends []*match.Backend) int {
 	c := cmdline.New(name, "[flags] FILE.ll")
 	inv, err := parseCommand(c, args)
+	if inv.version {
+		printVersion(stdout, name, backends)
+		return cmdline.ExitOK
+	}
 	if err != nil {
 		return c.Exit(err, stdout, stderr)
 	}
@@ -97,6 +104,23 @@ func command(name string, args []string, stdin io.Reader, stdout, stderr io.Writ
 	}
 	fmt.Fprintln(stderr, err)
 	return cmdline.ExitFault
+}
+
+func printVersion(out io.Writer, name string, backends []*match.Backend) {
+	fmt.Fprintln(out, cmdline.Version(name))
+	for _, b := range backends {
+		var cpus, features []string
+		for _, cpu := range b.Description.CPUs {
+			cpus = append(cpus, cpu.Name)
+		}
+		for _, feature := range b.Description.Features {
+			features = append(features, feature.Name)
+		}
+		fmt.Fprintf(out, "\n%s\n  -mcpu   %s\n", b.Description.Triple, strings.Join(cpus, " "))
+		if len(features) > 0 {
+			fmt.Fprintf(out, "  -mattr  %s\n", strings.Join(features, " "))
+		}
+	}
 }
 
 func (inv invocation) execute(stdin io.Reader, stdout io.Writer, backends []*match.Backend) (err error) {

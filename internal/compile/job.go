@@ -20,7 +20,7 @@ import (
 
 // Options are those of the package driver, which documents them.
 type Options struct {
-	Triple, CPU, Features       string
+	Triple, CPU, Features, ABI  string
 	Unoptimized, Static, Verify bool
 	Warnings                    io.Writer
 }

@@ -2,7 +2,9 @@ package compile
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -52,12 +54,14 @@ func (j *Job) chooseBackend(backends []*match.Backend) *match.Backend {
 // chooseMachines finds each function's machine, and returns the one that the options alone give.
 func (j *Job) chooseMachines() *machine.Machine {
 	d := j.backend.Description
+	abi := j.chooseABI()
 	bySet := map[target.FeatureSet]*machine.Machine{}
 	byAttributes := map[[2]string]*machine.Machine{}
 	choose := func(f *dag.Function) *machine.Machine {
 		attributes := [2]string{f.CPU, f.Features}
 		if byAttributes[attributes] == nil {
 			set := j.featuresFor(f)
+			checkABI(d, abi, set, f)
 			if bySet[set] == nil {
 				bySet[set] = machine.New(d, set)
 			}
@@ -70,6 +74,33 @@ func (j *Job) chooseMachines() *machine.Machine {
 		j.machines = append(j.machines, choose(f))
 	}
 	return base
+}
+
+func (j *Job) chooseABI() (abi target.ABI) {
+	d, name := j.backend.Description, cmp.Or(j.ABI, j.unit.Module.ABI)
+	var names []string
+	for _, abi := range d.ABIs {
+		if names = append(names, abi.Name); abi.Name == name || name == "" {
+			return abi
+		}
+	}
+	message := fmt.Sprintf("the ABI '%s' is not supported (known: %s)", name, cmp.Or(strings.Join(names, ", "), "only the default"))
+	if j.ABI != "" {
+		panic(optionError(message))
+	} else if name != "" {
+		panic(&dag.Error{Pos: dag.Pos(bytes.LastIndex(j.Source, []byte(`"`+name+`"`)) + 1), Message: message})
+	}
+	return abi
+}
+
+func checkABI(d *target.Description, abi target.ABI, set target.FeatureSet, f *dag.Function) {
+	if missing := abi.Needs &^ set; missing != 0 {
+		message := fmt.Sprintf("the ABI '%s' without the feature '%s' is not supported", abi.Name, d.Features[bits.TrailingZeros64(uint64(missing))].Name)
+		if f.Pos == 0 {
+			panic(optionError(message))
+		}
+		panic(&dag.Error{Pos: f.Pos, Message: message})
+	}
 }
 
 // featuresFor is strict with the options. Attributes may name a processor or features that

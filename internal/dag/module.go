@@ -9,6 +9,7 @@ import (
 type Module struct {
 	SourceName string
 	Triple     string
+	ABI        string // the module flag target-abi
 	Pointer    prim.Type
 	BigEndian  bool
 	// Static is set where the code is linked into an executable at a fixed address.

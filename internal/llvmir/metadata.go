@@ -18,6 +18,10 @@ func (m *moduleParser) metadataDefinition() {
 	switch key {
 	case "branch_weights":
 		m.unit.weights[id] = integersIn(text)
+	case "target-abi":
+		if parts := strings.Split(text, `"`); len(parts) == 5 {
+			m.module.ABI = parts[3]
+		}
 	case "PIE Level", "PIC Level":
 		if flag := integersIn(text); len(flag) != 2 || flag[1] == 0 {
 			break

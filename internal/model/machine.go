@@ -66,6 +66,9 @@ func (b *builder) readTarget() {
 		}
 		d.CPUs = append(d.CPUs, target.CPU{Name: name, Features: closure(refs(r, "Features"))})
 	})
+	b.each("ABI", func(r *tdlang.Record) {
+		d.ABIs = append(d.ABIs, target.ABI{Name: text(r, "Name"), Needs: closure(refs(r, "Needs"))})
+	})
 	if len(d.CPUs) == 0 {
 		d.CPUs = []target.CPU{{Name: "generic"}}
 	}

@@ -18,6 +18,7 @@ type Description struct {
 
 	Features []Feature // feature i is bit i of a FeatureSet
 	CPUs     []CPU     // the first is the default
+	ABIs     []ABI     // likewise
 
 	Ops      []opdef.Info // the target's own, from op.FirstTarget on
 	Types    []LegalType
@@ -56,6 +57,12 @@ type Feature struct {
 type CPU struct {
 	Name     string
 	Features FeatureSet
+}
+
+// ABI is a name for the conventions, with the features that they need.
+type ABI struct {
+	Name  string
+	Needs FeatureSet
 }
 
 // Condition restricts a row to some processors.

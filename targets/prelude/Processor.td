@@ -12,6 +12,13 @@ class CPU<string name, list<Feature> features> {
   list<Feature> Features = features;
 }
 
+// A name for -target-abi, or in a module's flags, that the description's conventions follow.
+// Other names are refused, and so is a processor without the features. The first is the default.
+class ABI<string name, list<Feature> needs = []> {
+  string Name = name;
+  list<Feature> Needs = needs;
+}
+
 // A record that holds for some processors only.
 class Conditional {
   list<Feature> Requires = [];
