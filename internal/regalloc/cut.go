@@ -24,7 +24,7 @@ type arc struct {
 }
 
 // maxWaves keeps the search linear. Stopping early gives a set that is nearly the best.
-const maxWaves = 8
+const maxWaves = 16
 
 func (c *cut) reset() {
 	c.nodes, c.arcs = c.nodes[:0], append(c.arcs[:0], arc{}, arc{})
