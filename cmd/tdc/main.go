@@ -3,7 +3,8 @@ package main
 
 import (
 	"github.com/tdgen/tdgen/driver"
+	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/gen/x86"
 )
 
-func main() { driver.Main(x86.Backend) }
+func main() { driver.Main(x86.Backend, riscv.Backend) }

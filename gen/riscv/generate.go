@@ -1,0 +1,3 @@
+package riscv
+
+//go:generate go run ../../cmd/tdgen gen ../../targets/RISCV.td

@@ -1,0 +1,32 @@
+// RV64GC with the lp64d convention, for Linux.
+
+include "prelude/Target.td"
+
+def M : Feature<"m">;
+def A : Feature<"a">;
+def F : Feature<"f">;
+def D : Feature<"d", [F]>;
+// The assembler chooses the compressed forms.
+def C : Feature<"c">;
+
+foreach name = ["generic-rv64", "generic", "rocket-rv64", "sifive-u54", "sifive-u74"] in
+  def : CPU<name, [M, A, D, C]>;
+def : ABI<"lp64d", [D]>;
+
+include "RISCV/Registers.td"
+
+def RISCV : Target<"riscv64-unknown-linux-gnu", i64> {
+  let FunctionAlign = 4;
+  let MinJumpTableCases = 5;
+  // The reach of jal. The assembler itself turns a branch beyond 4 KB into one that skips a jal.
+  let BranchReach = 0x100000;
+  let MaxLineBytes = 8;
+  let Reserved = IntNames # FloatNames # !foreach(n, !range(32), "x" # n) # !foreach(n, !range(32), "f" # n) # ["fp"];
+}
+
+include "RISCV/Moves.td"
+include "RISCV/Arithmetic.td"
+include "RISCV/Conditions.td"
+include "RISCV/Floats.td"
+include "RISCV/Atomics.td"
+include "RISCV/Calls.td"

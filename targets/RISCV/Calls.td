@@ -1,0 +1,38 @@
+// Calls, the frame and the lp64d convention.
+
+// The linker sends a call through the PLT where it must.
+def CALL : Inst<"call $s", [(call symbol:$s)]>;
+def CALLPLT : Inst<"call $s", [(call got_symbol:$s)]>;
+def JALR : Inst<"jalr $a", [(call GPRJump:$a)]>;
+def TAIL : Inst<"tail $s", [(tail_call symbol:$s)]>;
+def TAILPLT : Inst<"tail $s", [(tail_call got_symbol:$s)]>;
+def TAILR : Inst<"jr $a", [(tail_call GPRTail:$a)]>;
+def RET : Inst<"ret", [(ret)]>;
+
+def UNIMP : Inst<"unimp", [(trap)]>;
+def EBREAK : Inst<"ebreak", [(debug_trap)]>;
+
+def ADDFar : Inst<"li t1, $b\nadd $d, $a, t1", [(set GPR:$d, (add GPR:$a, simm32:$b))]> {
+  let Selected = false;
+  let Clobbers = [T1];
+}
+
+def : Frame<SP, S0, ADDI, J> {
+  let Link = RA;
+  let AddFar = ADDFar;
+  let Scratch = T1;
+  // It points right above the return address.
+  let FramePointerBias = 16;
+}
+
+def IntPool : Pool<[i64], IntArguments> { let SaveAs = i64; }
+def LP64D : Convention<[IntPool, Pool<[f32, f64], FloatArguments>],
+                       [Pool<[i64], [A0, A1]>, Pool<[f32, f64], [FA0, FA1]>], IntSaved # FloatSaved> {
+  let ExtendTo = i64;
+  let TrustsExtension = true;
+  let SignExtendsI32 = true;
+  let FloatsFallBack = true;
+  let AlignsWide = true;
+  let MaxWords = 2;
+  let MaxResults = 2;
+}
