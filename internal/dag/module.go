@@ -76,6 +76,7 @@ type Symbol struct {
 	// Constant is set where nothing writes to the storage.
 	Constant bool
 	Align    int // known alignment of the address; 0 if unknown
+	Space    int // of a variable, on a machine with waves
 	Pos      Pos // of its declaration
 }
 
@@ -105,6 +106,10 @@ type Function struct {
 	// Labels are the symbols of blocks whose address is taken. Those that no block
 	// carries in the end are still defined, somewhere in the function.
 	Labels []SymbolID
+
+	// On a machine with waves: the most threads in a work-group, and the arguments of a kernel, or nil.
+	GroupSize int
+	Kernel    *Kernel
 }
 
 // Variable is a global variable that the module defines.

@@ -202,6 +202,8 @@ func (f *frame) execute(v dag.Value) Lanes {
 	case op.DynamicAlloca:
 		x := f.operands(v)
 		return pointer(f.push(defined(x[0][0], "the size").Bits(), int(x[1][0].Bits())), 0)
+	case op.Window: // all address spaces are one here
+		return pointer(0, 0)
 	case op.GetStack:
 		return pointer(uint64(len(f.stack)), 0)
 	case op.Call:

@@ -57,10 +57,14 @@ func (s *Selector) regroup(v dag.Value) bool {
 	first, args := 0, g.Args(v)
 	switch g.Code(v) {
 	case op.Const:
-		bits, _ := g.Sint(v)
 		for i := range count {
-			operands = append(operands, mir.Operand{Kind: mir.Imm, Imm: int64(int32(bits >> (32 * i)))})
+			bits, _ := g.Sint(v)
+			if bits >>= 32 * i; g.Type(v).IsVector() {
+				bits = int64(g.Lane(v, i).Bits())
+			}
+			operands = append(operands, mir.Operand{Kind: mir.Imm, Imm: int64(int32(bits))})
 		}
+		args = nil
 	case op.HighHalf:
 		first = count
 	case op.Extract:

@@ -17,6 +17,8 @@ const (
 	byValue
 	structReturn
 	foreignParam // changes the calling convention in a way that signatures cannot state
+	byReference
+	inRegister
 )
 
 // paramAttributes belong to an argument, a parameter or a result.
@@ -46,10 +48,14 @@ type functionAttributes struct {
 	flags         functionFlags
 	align         int
 	cpu, features string
+	groupSize     string
 }
 
 func (a *functionAttributes) merge(b *functionAttributes) {
 	a.flags, a.align = a.flags|b.flags, max(a.align, b.align)
+	if b.groupSize != "" {
+		a.groupSize = b.groupSize
+	}
 	if b.cpu != "" {
 		a.cpu = b.cpu
 	}
@@ -98,7 +104,7 @@ func (p *parser) paramAttributes() (a paramAttributes) {
 				pointee = p.parseType()
 				p.expect(tCloseParen)
 			}
-			if flags == byValue {
+			if flags == byValue || flags == byReference {
 				a.pointee = pointee
 			}
 		case tFunctionAttribute:
@@ -153,6 +159,8 @@ func (p *parser) functionAttribute(a *functionAttributes) bool {
 		switch key, value := p.stringAttribute(); {
 		case key == "target-cpu":
 			a.cpu = value
+		case p.unit.options.Wave != nil && key == p.unit.options.Wave.Kernels.GroupSizeAttribute:
+			a.groupSize = value
 		case key == "target-features":
 			a.features = value
 		case key == "no-jump-tables" && value == "true":
@@ -230,6 +238,7 @@ func (p *parser) appendParams(list []dag.Param, t irType, a *paramAttributes, at
 	if a.flags&foreignParam != 0 {
 		p.unsupported(int(a.at), "the attribute '"+p.spellingAt(int(a.at))+"'")
 	}
+	p.checkWaveParam(a, at)
 	if a.flags&(byValue|structReturn) != 0 && !t.isScalarPointer() {
 		p.fail(at, "byval and sret are for pointers, not for %s", p.types.spell(t))
 	}

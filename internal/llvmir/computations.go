@@ -145,7 +145,7 @@ func (p *parser) cast() operand {
 	case x.typ.prim() == t.prim():
 		return operand{t, x.value}
 	case which == tAddrSpaceCast:
-		p.unsupported(at, "addrspacecast between pointers of different sizes")
+		return operand{t, p.castSpace(x, t, at)}
 	case which != tCast:
 		return operand{t, g.Resize(x.value, t.prim(), op.ZeroBits)}
 	}

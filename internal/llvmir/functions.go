@@ -139,6 +139,7 @@ func (m *moduleParser) finishFunction(d *dag.Function) {
 	d.NoJumpTables, d.NoTailCalls = flags&noJumpTables != 0, flags&noTailCalls != 0
 	d.KeepFramePointer, d.OptimizeForSize = flags&keepFramePointer != 0, flags&optimizeForSize != 0
 	m.start = g.at
+	m.finishWaveFunction(d, f)
 	d.Signature = m.signature(f)
 
 	if len(f.labels) == 0 {

@@ -219,6 +219,7 @@ func (m *moduleParser) variable(id dag.SymbolID) {
 	if name := m.module.Symbols[id].Name; g.linkage != appending && (name == "llvm.global_ctors" || name == "llvm.global_dtors") {
 		m.fail(g.at, "%s must have appending linkage", name)
 	}
+	m.checkVariableSpace(id)
 	switch g.linkage {
 	case external, externalWeak:
 	case appending:

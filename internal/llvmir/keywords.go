@@ -238,10 +238,11 @@ var keywordGroups = []keyword{
 	{"zeroext", tParamAttribute, uint32(zeroExtended)}, {"signext", tParamAttribute, uint32(signExtended)},
 	{"noalias", tParamAttribute, uint32(noAlias)},
 	{"nest swiftself swiftasync swifterror", tParamAttribute, uint32(foreignParam)},
-	{`noundef nonnull nocapture captures dereferenceable dereferenceable_or_null returned immarg inreg noext
+	{`noundef nonnull nocapture captures dereferenceable dereferenceable_or_null returned immarg noext
 	  nofpclass range initializes writable dead_on_unwind dead_on_return allocalign allocptr`, tParamAttribute, 0},
 	{"byval", tTypeAttribute, uint32(byValue)}, {"sret", tTypeAttribute, uint32(structReturn)},
-	{"inalloca preallocated", tTypeAttribute, uint32(foreignParam)}, {"byref elementtype", tTypeAttribute, 0},
+	{"inalloca preallocated", tTypeAttribute, uint32(foreignParam)}, {"elementtype", tTypeAttribute, 0},
+	{"byref", tTypeAttribute, uint32(byReference)}, {"inreg", tParamAttribute, uint32(inRegister)},
 	{"noreturn", tFunctionAttribute, uint32(noReturn)}, {"returns_twice", tFunctionAttribute, uint32(returnsTwice)},
 	{"noimplicitfloat", tFunctionAttribute, uint32(noImplicitFloat)}, {"noredzone", tFunctionAttribute, uint32(noRedZone)},
 	{"optsize minsize", tFunctionAttribute, uint32(optimizeForSize)}, {"naked", tFunctionAttribute, uint32(naked)},

@@ -189,6 +189,8 @@ func (p *parser) scope() uint64 {
 	}
 	if name == "singlethread" {
 		return threadScope
+	} else if p.isGroupScope(name) {
+		return groupScope
 	}
 	return systemScope
 }

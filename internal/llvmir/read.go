@@ -13,6 +13,7 @@ import (
 	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // MaxSource is the size in bytes of the largest module that Read accepts.
@@ -39,6 +40,8 @@ type Options struct {
 	Static, Executable bool
 	// KeepNames fills Graph.Names and Block.Name.
 	KeepNames bool
+	// Wave is nil unless the machine has waves.
+	Wave *target.Wave
 }
 
 // Unit is a module whose bodies are yet to be read. It does not change after Read.

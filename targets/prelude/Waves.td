@@ -123,7 +123,7 @@ class Kernels<list<string> conventions> {
 
   // After the module come the Descriptor of each kernel, then ListStart, each Entry, and ListEnd. They know
   //   $symbol, $name          the kernel as the assembler spells it, and for a string in double quotes
-  //   $arguments              for each argument, its text with $offset and $bytes and, if it is hidden, $name
+  //   $arguments              for each argument, its text with $offset, $bytes, a pointer's $align and a hidden one's $name
   //   $argument_bytes, $argument_align, $local_bytes, $private_bytes, $group_size
   //   $vector_registers, $scalar_registers, and $all_scalar_registers, which adds ExtraScalars
   //   $uses_scratch, $dynamic_stack   1 or 0; $is_stack_dynamic is true or false

@@ -24,6 +24,8 @@ type carriers struct {
 	types []prim.Type
 	pool  []int // for each of types
 	word  prim.Type
+	// packed is the width of the elements that share words, or zero.
+	packed int
 }
 
 func conventionsOf(m *machine.Machine) []convention {
@@ -37,7 +39,7 @@ func conventionsOf(m *machine.Machine) []convention {
 }
 
 func carriersOf(m *machine.Machine, pools []target.Pool, legal []prim.Type) carriers {
-	c := carriers{pools: pools, word: m.Pointer}
+	c := carriers{pools: pools, word: m.Pointer, packed: m.Wave.PackedWidth}
 	for _, t := range legal {
 		pool := slices.IndexFunc(pools, func(p target.Pool) bool { return slices.Contains(p.Types, t) })
 		// An i1 travels as a wider integer, so that it can have a place in memory.
@@ -98,6 +100,12 @@ func (c *carriers) vectorStep(t prim.Type) (how method, part prim.Type, count in
 	if lanes == 1 {
 		return inLanes, t.Elem(), 1
 	}
+	if t.Width() == c.packed {
+		if perWord := c.word.Width() / c.packed; lanes%perWord != 0 {
+			return widened, prim.Vector(t, lanes+perWord-lanes%perWord), 1
+		}
+		return asInteger, prim.Int(t.Bits()), 1
+	}
 	var longest prim.Type
 	for _, u := range c.types {
 		if u.IsVector() && u.Elem() == t.Elem() {
@@ -140,6 +148,9 @@ func (l *Lowerer) cut(c *carriers, v dag.Value, e op.Extension) {
 	case asItIs:
 		l.pieces = append(l.pieces, v)
 	case asInteger:
+		if g.Type(v).IsVector() { // a poison lane must not spoil the others
+			v = g.Op(op.Freeze, g.Type(v), v)
+		}
 		l.cut(c, g.Op(op.Bitcast, part, v), op.AnyBits)
 	case extended:
 		l.cut(c, g.Resize(v, part, e), e)

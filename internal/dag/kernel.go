@@ -1,0 +1,22 @@
+package dag
+
+// Kernel is the layout of the memory in which a loader passes a kernel its arguments.
+type Kernel struct {
+	Bytes     int64
+	Align     int
+	Arguments []KernelArgument // as the source has them
+	Params    []KernelParam    // for each of Signature.Params
+}
+
+// KernelArgument is an argument as the loader sees it.
+type KernelArgument struct {
+	Offset, Bytes       int64
+	IsPointer           bool
+	Space, PointeeAlign int // of a pointer
+}
+
+// KernelParam says where a parameter lies. One that is ByReference is that address itself.
+type KernelParam struct {
+	Offset      int64
+	ByReference bool
+}
