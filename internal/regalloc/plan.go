@@ -105,19 +105,23 @@ func (a *Allocator) priority(w *web) float32 {
 	pieces := a.piecesOf(w)
 	for i := range pieces {
 		p := &pieces[i]
+		frequency := a.blocks[p.block].frequency
 		if p.is(feedsPhi) && !p.is(liveOut) {
 			// Another web's phi reads it, as an instruction would.
+			saved += frequency
 			if p.last = p.to; p.first == 0 {
 				p.first = p.to
 			}
 		}
-		frequency := a.blocks[p.block].frequency
 		size += frequency * float32(p.to-p.from+1)
 		if p.is(defines) {
 			saved += frequency
 		}
 	}
 	for id := w.members; id >= 0; id = a.values[id].nextMember {
+		if a.values[id].isPhi {
+			saved += a.foreignInputs(&a.values[id])
+		}
 		for i := a.values[id].firstUse; i != 0; i = a.uses[i].next {
 			u := &a.uses[i]
 			if b := &a.blocks[u.block]; u.needsReg {
@@ -127,7 +131,7 @@ func (a *Allocator) priority(w *web) float32 {
 			}
 		}
 	}
-	return saved * a.loadCost(w) / float32(math.Sqrt(math.Sqrt(float64(size))))
+	return saved * a.loadCost(w) / float32(math.Sqrt(float64(size)))
 }
 
 func (a *Allocator) planWeb(id webID) {
