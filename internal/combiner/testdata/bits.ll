@@ -37,3 +37,16 @@ define i32 @shifts_that_extend(i8 %x) {
 }
 ;> v1 = sext i32 p0
 ;> ret v1
+
+define i8 @a_sign_that_is_shifted_in(i32 %x) {
+  %n = or i32 %x, -2147483648
+  %s = ashr i32 %n, 28
+  %t = and i32 %s, 240
+  %r = trunc i32 %t to i8
+  ret i8 %r
+}
+;> v1 = or i32 p0, -2147483648
+;> v2 = ashr i32 v1, 28
+;> v3 = and i32 v2, 240
+;> v4 = trunc i8 v3
+;> ret v4

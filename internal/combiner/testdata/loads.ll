@@ -212,3 +212,32 @@ define void @stores_that_change_nothing(ptr %p, ptr %q, i64 %x) {
 ;> store undef, p1 [i32 align 4]
 ;> store p2, p0 [i64 align 8]
 ;> ret
+
+; The upper half may be poison, which spoils the first load but not the second.
+define i32 @no_part_from_a_wider_load(ptr %p, ptr %q) {
+  %wide = load i64, ptr %p
+  %r = load i32, ptr %p
+  store i64 %wide, ptr %q
+  ret i32 %r
+}
+;> v1 = load i64 p0 [i64 align 8]
+;> v2 = load i32 p0 [i32 align 4]
+;> store v1, p1 [i64 align 8]
+;> ret v2
+
+define i32 @an_index_may_lead_to_another_object(i64 %distance) {
+  %a = alloca i32
+  %b = alloca i32
+  store i32 1, ptr %b
+  %from = ptrtoint ptr %a to i64
+  %sum = add i64 %from, %distance
+  %to = inttoptr i64 %sum to ptr
+  store i32 2, ptr %to
+  %r = load i32, ptr %b
+  ret i32 %r
+}
+;> store 1, slot1 [i32 align 4]
+;> v1 = add i64 slot0, p0
+;> store 2, v1 [i32 align 4]
+;> v2 = load i32 slot1 [i32 align 4]
+;> ret v2

@@ -174,6 +174,27 @@ define void @a_copy_between_objects(ptr noalias %p, ptr %q) {
 ;> store v1, p0 [v2f64 align 8]
 ;> ret
 
+define void @lanes_no_wider_than_the_values(ptr noalias %p, ptr %q) {
+  %v0 = load i32, ptr %q
+  store i32 %v0, ptr %p
+  %p1 = getelementptr i32, ptr %p, i64 1
+  %q1 = getelementptr i32, ptr %q, i64 1
+  %v1 = load i32, ptr %q1
+  store i32 %v1, ptr %p1
+  %p2 = getelementptr i32, ptr %p, i64 2
+  %q2 = getelementptr i32, ptr %q, i64 2
+  %v2 = load i32, ptr %q2
+  store i32 %v2, ptr %p2
+  %p3 = getelementptr i32, ptr %p, i64 3
+  %q3 = getelementptr i32, ptr %q, i64 3
+  %v3 = load i32, ptr %q3
+  store i32 %v3, ptr %p3
+  ret void
+}
+;> v1 = load v4f32 p1 [v4f32 align 4]
+;> store v1, p0 [v4f32 align 4]
+;> ret
+
 define void @a_copy_that_may_overlap(ptr %p, ptr %q) {
   %a = load i64, ptr %q
   store i64 %a, ptr %p
