@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/tdgen/tdgen/internal/compile"
+	"github.com/tdgen/tdgen/internal/explain"
 	"github.com/tdgen/tdgen/runtime/match"
 )
 
@@ -29,6 +30,8 @@ type Options struct {
 	Verify bool
 	// Warnings receives a line for each warning, unless it is nil.
 	Warnings io.Writer
+	// Profile, unless it is nil, receives the counts of the rules if the module compiles.
+	Profile *Profile
 }
 
 // Error is a fault at a place in the input. It has the fields File, Line, Column and Message.
@@ -37,10 +40,18 @@ type Error = compile.Error
 // Compile returns the assembly for a module of LLVM IR. Name stands for the source
 // in errors. A fault with a place is an *Error. Several goroutines may call it at once.
 func Compile(name string, source []byte, options Options, backends ...*match.Backend) ([]byte, error) {
-	job := compile.Job{Options: compile.Options(options), Name: name, Source: source}
+	job := compile.Job{Name: name, Source: source, Options: compile.Options{Triple: options.Triple, CPU: options.CPU, Features: options.Features,
+		ABI: options.ABI, Unoptimized: options.Unoptimized, Static: options.Static, Verify: options.Verify, Warnings: options.Warnings}}
+	var session explain.Session
+	if options.Profile != nil {
+		session.Watch(&job)
+	}
 	parts, err := job.Run(backends...)
 	if err != nil {
 		return nil, err
+	}
+	if options.Profile != nil {
+		options.Profile.add(session.Profile())
 	}
 	return bytes.Join(parts, nil), nil
 }

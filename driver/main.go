@@ -35,6 +35,7 @@ type invocation struct {
 	*compile.Job
 	input, output string
 	cpuProfile    string
+	watching      *watching
 	version       bool
 }
 
@@ -58,6 +59,7 @@ func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error)
 	c.BoolVar(&inv.StackDump, "stack-dump", false, "print the stack after an internal fault")
 	c.StringVar(&inv.cpuProfile, "cpu-profile", "", "write a profile of the compiler itself to `FILE`, for go tool pprof")
 	c.BoolVar(&inv.version, "version", false, "print the version, the targets and their processors")
+	inv.watching = declareWatching(c, inv.Job)
 	if inv.input, err = c.ParseFile(args); err != nil || inv.version {
 		return inv, err
 	}
@@ -79,7 +81,7 @@ func parseCommand(c *cmdline.Command, args []string) (inv invocation, err error)
 			inv.output = "-"
 		}
 	}
-	return inv, nil
+	return inv, checkWatching(inv.Job)
 }
 
 func command(name string, args []string, stdin io.Reader, stdout, stderr io.Writer, backends []*match.Backend) int {
@@ -135,10 +137,13 @@ func (inv invocation) execute(stdin io.Reader, stdout io.Writer, backends []*mat
 		}
 		defer pprof.StopCPUProfile()
 	}
+	if inv.watching.tryRules {
+		return serveTrials(inv.input, stdin, stdout, backends)
+	}
 	if inv.Name, inv.Source, err = readInput(inv.input, stdin); err != nil {
 		return err
 	}
-	parts, err := inv.Run(backends...)
+	parts, err := inv.watching.run(inv.Job, backends)
 	if err != nil {
 		return err
 	}

@@ -38,6 +38,13 @@ type Job struct {
 	PrintAfterAll bool
 	TimePasses    bool
 	StackDump     bool
+	// Graphviz draws what StopAfter would print, and Annotate names the pattern of each instruction.
+	Graphviz, Annotate bool
+	// Shown, unless it is empty, names the only function that is printed before its last stage.
+	Shown string
+	// Watcher may be nil. Serial compiles one function after another.
+	Watcher Watcher
+	Serial  bool
 	// Inspect, unless it is nil, sees each function after each stage. Workers call it at the same time.
 	Inspect func(stage string, c *rewrite.Context, code *mir.Function)
 
@@ -75,6 +82,7 @@ func (j *Job) Run(backends ...*match.Backend) (parts [][]byte, err error) {
 	}()
 	start := time.Now()
 	base := j.readModule(backends)
+	j.startWatching()
 	j.outside[0] = time.Since(start)
 	module, emits := j.unit.Module, pipeline[j.lastStage()].gives == textForm
 	if emits {
@@ -114,9 +122,13 @@ func (j *Job) compileFunctions() {
 	var group sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(j.results)) {
 		w := &worker{Job: j, graph: dag.New(j.machines[0].AllOps), times: make([]time.Duration, len(pipeline))}
-		w.context = rewrite.Context{Graph: w.graph, Optimize: !j.Unoptimized,
-			Matchers: rewrite.Matchers{Combine: j.backend.Combine, Expand: j.backend.Expand, Lower: j.backend.Lower}}
+		w.context = rewrite.Context{Graph: w.graph, Optimize: !j.Unoptimized}
+		w.attach()
 		j.workers = append(j.workers, w)
+		if j.Serial {
+			w.work()
+			break
+		}
 		group.Go(w.work)
 	}
 	group.Wait()

@@ -17,6 +17,7 @@ import (
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/internal/regalloc"
 	"github.com/tdgen/tdgen/internal/rewrite"
+	"github.com/tdgen/tdgen/runtime/match"
 )
 
 // form is what a function is after a stage.
@@ -54,6 +55,8 @@ var pipeline = [...]stage{
 // worker compiles one function after another, reusing its memory.
 type worker struct {
 	*Job
+	backend  *match.Backend // the job's, or one that a Watcher wraps it in
+	enter    func(stage string)
 	function *dag.Function
 	stage    int
 	graph    *dag.Graph
@@ -94,6 +97,7 @@ func (w *worker) runPipeline() {
 	w.context.Phase = rewrite.BeforeLegalizing
 	for i := range pipeline[:w.lastStage()+1] {
 		w.stage = i
+		w.announce(pipeline[i].name)
 		if w.TimePasses {
 			start := time.Now()
 			pipeline[i].run(w)
@@ -101,7 +105,7 @@ func (w *worker) runPipeline() {
 		} else {
 			pipeline[i].run(w)
 		}
-		if w.PrintAfterAll && pipeline[i].gives != textForm {
+		if w.PrintAfterAll && pipeline[i].gives != textForm && w.Shows(w.graph) {
 			w.log = fmt.Appendf(w.log, "*** after %s ***\n%s\n", pipeline[i].name, w.dump())
 		}
 		if w.Verify {
@@ -111,7 +115,8 @@ func (w *worker) runPipeline() {
 			w.Inspect(pipeline[i].name, &w.context, &w.code)
 		}
 	}
-	if pipeline[w.lastStage()].gives != textForm && !w.EmitLLVM {
+	w.announce("")
+	if pipeline[w.lastStage()].gives != textForm && !w.EmitLLVM && w.Shows(w.graph) {
 		w.text = append(w.text, w.dump()...)
 	}
 }
@@ -127,8 +132,13 @@ func (w *worker) verify() error {
 }
 
 func (w *worker) dump() string {
-	if pipeline[w.stage].gives == graphForm {
+	switch isGraph := pipeline[w.stage].gives == graphForm; {
+	case isGraph && w.Graphviz:
+		return w.graph.Dot()
+	case isGraph:
 		return w.graph.String()
+	case w.Graphviz:
+		return w.code.Dot()
 	}
 	return w.code.String()
 }

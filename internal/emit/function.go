@@ -14,6 +14,9 @@ import (
 
 // Emitter writes functions. The zero value is ready for use, by one goroutine.
 type Emitter struct {
+	// Annotate comments each instruction with the pattern that selected it.
+	Annotate bool
+
 	speller
 	f           *mir.Function
 	description *target.Description
@@ -118,7 +121,10 @@ func (e *Emitter) block(out []byte, id mir.BlockID) []byte {
 		out = append(e.label(out, id), ":\n"...)
 	}
 	for i := range b.Insts {
-		out = e.inst(out, id, &b.Insts[i])
+		start := len(out)
+		if out = e.inst(out, id, &b.Insts[i]); e.Annotate {
+			out = e.annotate(out, start, &b.Insts[i])
+		}
 	}
 	return out
 }

@@ -111,6 +111,9 @@ func (l *Legalizer) visit(v dag.Value) {
 	code, key := g.Code(v), g.KeyTypes(v)
 	action := l.m.Action(code, key[0], key[1])
 	legalTypes := l.hasLegalTypes(v)
+	if l.c.OnAction != nil && legalTypes {
+		l.c.OnAction(v, action)
+	}
 	if legalTypes && action.How == target.Legal && (code >= op.FirstTarget || !special[code] || l.isPlain(v)) {
 		return
 	}

@@ -37,6 +37,8 @@ type Context struct {
 	Optimize bool
 	// Observer is nil unless rules are counted, traced or switched off.
 	Observer Observer
+	// OnAction, unless it is nil, is told of each row of the action table that a node of legal types follows.
+	OnAction func(v dag.Value, action *target.Action)
 	// Last is the rule that was applied last.
 	Last target.RuleID
 

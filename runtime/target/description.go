@@ -158,6 +158,10 @@ type Rule struct {
 	Kind  RuleKind
 	Place string // file:line
 	Hash  uint64 // of its content
+	// Pattern serves only to explain why the rule does not apply; a native combine has none. It has up
+	// to three parts, between semicolons: the nodes, root first, then in words the conditions and what
+	// else the rule needs. A node is OP/OPERANDS, $NAME or ^EARLIER, with a comma before each of its tests.
+	Pattern string
 }
 
 // Native switches on a combine that the runtime has as an algorithm.

@@ -108,7 +108,11 @@ func (l *Legalizer) expand(v dag.Value, x []dag.Value, widest prim.Type, live in
 	if l.computes(t) && (isShift && g.IsUniform(x[1]) && l.postpone(moves) || code == op.Mul && l.postpone(products)) {
 		return v
 	}
-	switch action := l.m.Action(code, key[0], key[1]); action.How {
+	action := l.m.Action(code, key[0], key[1])
+	if l.c.OnAction != nil {
+		l.c.OnAction(v, action)
+	}
+	switch action.How {
 	case target.Call:
 		return 0
 	case target.Promote:
@@ -197,6 +201,8 @@ func (l *Legalizer) onBits(code op.Code, t prim.Type, x []dag.Value) dag.Value {
 	switch {
 	case code == op.Trunc:
 		return l.op(op.Ne, t, l.withInt(op.And, x[0], 1), g.Int(from, 0))
+	case code == op.Anyext:
+		return l.op(op.Sext, t, x[0])
 	case code == op.Add || code == op.Sub:
 		return l.op(op.Xor, t, x...)
 	case code == op.Select && isBool(t):

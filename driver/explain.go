@@ -1,0 +1,79 @@
+package driver
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/tdgen/tdgen/internal/cmdline"
+	"github.com/tdgen/tdgen/internal/compile"
+	"github.com/tdgen/tdgen/internal/explain"
+	"github.com/tdgen/tdgen/runtime/match"
+)
+
+// watching holds the flags that count and explain rules.
+type watching struct {
+	explain.Session
+	cover         string
+	tryRules      bool
+	why, disabled *[]string
+}
+
+func declareWatching(c *cmdline.Command, job *compile.Job) *watching {
+	w := &watching{}
+	c.StringVar(&w.cover, "cover", "", "add what became of each rule to the profile `FILE`, for tdgen cover")
+	c.BoolVar(&w.Trace, "trace-rules", false, "print each rewrite, to standard error")
+	w.why = c.List("why", "say at each node why `RULE`, a name or a FILE:LINE, does or does not apply")
+	w.disabled = c.List("disable-rule", "never apply `RULE`, a name or a FILE:LINE")
+	c.Func("rewrite-limit", "stop combining after `N` rewrites, as -trace-rules numbers them", func(text string) (err error) {
+		if w.Limit, err = strconv.Atoi(text); err != nil || w.Limit < 0 {
+			return errors.New("expected a number from 0 on")
+		}
+		w.Limited = true
+		return nil
+	})
+	c.BoolVar(&job.Annotate, "annotate", false, "comment each instruction with the pattern that selected it")
+	c.BoolVar(&job.Graphviz, "graphviz", false, "draw what -stop-after prints, for Graphviz")
+	c.StringVar(&job.Shown, "function", "", "let -stop-after, -print-after-all, -trace-rules and -why show only the function `NAME`")
+	c.BoolVar(&w.tryRules, "try-rules", false, "answer the questions of tdgen cover -witness, which the input holds")
+	return w
+}
+
+func checkWatching(job *compile.Job) error {
+	stages := compile.StageNames()
+	if job.Graphviz && (job.EmitLLVM || !slices.Contains(stages[:len(stages)-1], job.StopAfter)) {
+		return errors.New("-graphviz needs -stop-after with a stage before the last, and no -emit-llvm")
+	}
+	return nil
+}
+
+// run is Job.Run, with the rules watched if a flag asks for that.
+func (w *watching) run(job *compile.Job, backends []*match.Backend) ([][]byte, error) {
+	w.Why, w.Disabled = *w.why, *w.disabled
+	if w.cover == "" && !w.Trace && !w.Limited && len(w.Why)+len(w.Disabled) == 0 {
+		return job.Run(backends...)
+	}
+	log := bufio.NewWriter(job.Warnings)
+	defer log.Flush()
+	w.Log, job.Warnings = log, log
+	w.Watch(job)
+	parts, err := job.Run(backends...)
+	if err != nil {
+		return nil, err
+	}
+	if w.Finish(); w.cover != "" {
+		err = w.Profile().AppendTo(w.cover)
+	}
+	return parts, err
+}
+
+func serveTrials(operand string, stdin io.Reader, stdout io.Writer, backends []*match.Backend) error {
+	_, input, err := cmdline.Open(operand, stdin)
+	if err != nil {
+		return err
+	}
+	defer input.Close()
+	return explain.Serve(input, stdout, backends)
+}

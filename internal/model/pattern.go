@@ -1,0 +1,130 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/opdef"
+	"github.com/tdgen/tdgen/runtime/target"
+)
+
+// describePatterns gives each rule its target.Rule.Pattern, which documents the notation.
+func (b *builder) describePatterns() {
+	for _, r := range b.Rules {
+		if r.Source != nil {
+			r.Pattern = strings.TrimRight(strings.Join([]string{r.spellNodes(), r.spellConditions(), r.spellOtherNeeds()}, ";"), ";")
+			b.Tables.Rules[r.ID].Pattern = r.Pattern
+		}
+	}
+}
+
+func (r *Rule) spellNodes() string {
+	var nodes []string
+	first := map[*Term]int{}
+	var visit func(t *Term)
+	visit = func(t *Term) {
+		if at, seen := first[t]; seen {
+			nodes = append(nodes, fmt.Sprint("^", at))
+			return
+		}
+		head := "$" + t.Name
+		if t.Kind == Apply {
+			head = fmt.Sprintf("%s/%d", t.Op.Name, len(t.Args))
+		}
+		first[t], nodes = len(nodes), append(nodes, strings.Join(append([]string{head}, r.testsOf(t)...), ","))
+		for _, a := range t.Args {
+			visit(a)
+		}
+	}
+	visit(r.Source)
+	return strings.Join(nodes, " ")
+}
+
+func (r *Rule) testsOf(t *Term) (tests []string) {
+	add := func(wanted bool, format string, args ...any) {
+		if wanted {
+			tests = append(tests, fmt.Sprintf(format, args...))
+		}
+	}
+	for _, c := range r.Checks {
+		if c.fixesType() && c.A.Term == t {
+			add(true, "type=%s", c.B.Type)
+		}
+	}
+	add(t.Kind == Literal, "is=%d", t.Value)
+	if imm := t.Immediate; imm != nil {
+		add(true, "imm")
+		add(imm.Ranged && imm.Unsigned, "unsigned=%d:%d", imm.Min, imm.Max)
+		add(imm.Ranged && !imm.Unsigned, "signed=%d:%d", imm.Min, imm.Max)
+	}
+	add(t.OneUse, "oneuse")
+	add(t.Memory != 0, "memory=%s", t.Memory)
+	for i, name := range FlagNames {
+		add(t.Flags>>i&1 != 0, "flag=%d:%s", i, name)
+	}
+	isRoot, selects := t == r.Source, r.Kind == target.SelectionRule
+	if t.Kind == Apply && t.Op.Is(opdef.Accesses) {
+		add(selects && r.Align > 1, "align=%d", r.Align)
+		add(!selects && isRoot != (r.Access == t), "plain")
+	}
+	add(isRoot && r.When != target.Condition{}, "when=%d:%d", r.When.Has, r.When.Lacks)
+	add(isRoot && !r.Before, "after")
+	add(isRoot && !r.After, "before")
+	return tests
+}
+
+func (c TypeCheck) fixesType() bool { return c.How == Same && c.A.How == OfTerm && c.B.How == Concrete }
+
+func (r *Rule) spellConditions() string {
+	var parts []string
+	for _, c := range r.Conditions {
+		parts = append(parts, c.String())
+	}
+	return strings.Join(parts, " and ")
+}
+
+// spellOtherNeeds words what a rule's own function asks before its conditions.
+func (r *Rule) spellOtherNeeds() string {
+	var needs []string
+	for _, c := range slices.DeleteFunc(slices.Clone(r.Checks), TypeCheck.fixesType) {
+		if c.How != Within {
+			needs = append(needs, fmt.Sprintf("%s to be %s %s", c.A.words(), c.How, c.B.words()))
+			continue
+		}
+		var kinds []string
+		for kind, name := range []string{"void", "integer", "float", "flags"} {
+			if c.Kinds>>kind&1 != 0 {
+				kinds = append(kinds, name)
+			}
+		}
+		shape := map[Shapes]string{ScalarShape: " and scalar", VectorShape: " and a vector"}[c.Shapes]
+		needs = append(needs, c.A.words()+" to be "+strings.Join(kinds, " or ")+shape)
+	}
+	if r.Access != nil {
+		needs = append(needs, "its result to access the same bits")
+	}
+	for _, t := range r.Wave.Scalar {
+		needs = append(needs, t.brief()+" to be in scalar registers")
+	}
+	for _, t := range r.Wave.Vector {
+		needs = append(needs, t.brief()+" to be in vector registers")
+	}
+	if r.Wave.Space != nil {
+		needs = append(needs, fmt.Sprint("address space ", r.Wave.Space.Numbers[0]))
+	}
+	if r.Wave.Volatile {
+		needs = append(needs, "a volatile access")
+	}
+	return strings.Join(needs, ", and ")
+}
+
+func (e *TypeExpr) words() string {
+	switch e.How {
+	case Concrete:
+		return e.Type.String()
+	case OfTerm:
+		return "the type of " + e.Term.brief()
+	}
+	return fmt.Sprint(e.How, " ", e.From.words())
+}

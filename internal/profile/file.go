@@ -1,0 +1,99 @@
+package profile
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+)
+
+const (
+	magic   = "tdgen-profile "
+	version = "1"
+	fields  = 8
+	maxLine = 1 << 20
+)
+
+// Text returns the profile as one section.
+func (p Profile) Text() []byte {
+	text := []byte(magic + version + "\n")
+	for _, k := range p.Keys() {
+		c := p[k]
+		text = fmt.Appendf(text, "%q\t%s\t%016x\t%d\t%d\t%d\t%d\t%q\n", k.Target, k.Kind, k.Hash, c.Tried, c.RefusedByCondition, c.RefusedAsIllegal, c.Applied, k.Name)
+	}
+	return text
+}
+
+// AppendTo adds the profile to a file, which is new, empty or a profile. It takes one
+// write, so several processes may do so at once.
+func (p Profile) AppendTo(path string) error {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o666)
+	if err != nil {
+		return err
+	}
+	start := make([]byte, len(magic))
+	// What cannot be read back, such as a pipe, holds nothing to spoil.
+	if n, _ := file.ReadAt(start, 0); !bytes.HasPrefix([]byte(magic), start[:n]) {
+		err = fmt.Errorf("%s is not a profile, so no counts are added to it", path)
+	} else {
+		_, err = file.Write(p.Text())
+	}
+	return errors.Join(err, file.Close())
+}
+
+// Error is a fault in a file.
+type Error struct {
+	File    string
+	Line    int
+	Message string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("%s:%d:1: error: %s", e.File, e.Line, e.Message) }
+
+// Read adds the counts of a file. A fault in it is an *Error.
+func (p Profile) Read(name string, r io.Reader) error {
+	lines, number := bufio.NewScanner(r), 0
+	for lines.Buffer(nil, maxLine); lines.Scan(); {
+		number++
+		given, isHeader := strings.CutPrefix(lines.Text(), magic)
+		switch {
+		case isHeader && given != version:
+			return &Error{name, number, fmt.Sprintf("version %.20q of the profile format is not supported; this tdgen reads version %s", given, version)}
+		case isHeader:
+		case number == 1:
+			return &Error{name, number, "this is not a profile; tdc -cover FILE writes one"}
+		case !p.readLine(lines.Text()):
+			return &Error{name, number, "expected a target, a kind, a hash, four counts and a name"}
+		}
+	}
+	if errors.Is(lines.Err(), bufio.ErrTooLong) {
+		return &Error{name, number + 1, "the line is too long for a profile"}
+	}
+	return lines.Err()
+}
+
+func (p Profile) readLine(line string) (ok bool) {
+	f := strings.Split(line, "\t")
+	if ok = len(f) == fields; !ok {
+		return false
+	}
+	text := func(s string) string {
+		s, err := strconv.Unquote(s)
+		ok = ok && err == nil
+		return s
+	}
+	number := func(s string, base int) uint64 {
+		n, err := strconv.ParseUint(s, base, 64)
+		ok = ok && err == nil
+		return n
+	}
+	key, counts := Key{text(f[0]), f[1], text(f[7]), number(f[2], 16)}, Counts{number(f[3], 10), number(f[4], 10), number(f[5], 10), number(f[6], 10)}
+	if ok {
+		p.Add(key, counts)
+	}
+	return ok
+}
