@@ -116,6 +116,18 @@ func combine(r *match.Rewriter, v op.Value) op.Value {
 		return combineStore(r, v)
 	case op.Truncstore:
 		return combineTruncstore(r, v)
+	case opSignsOfV16i8:
+		return combineSignsOfV16i8(r, v)
+	case opSignsOfV4i32:
+		return combineSignsOfV4i32(r, v)
+	case opSignsOfV2i64:
+		return combineSignsOfV2i64(r, v)
+	case opSignsOfV32i8:
+		return combineSignsOfV32i8(r, v)
+	case opSignsOfV8i32:
+		return combineSignsOfV8i32(r, v)
+	case opSignsOfV4i64:
+		return combineSignsOfV4i64(r, v)
 	}
 	return 0
 }
@@ -3714,6 +3726,9 @@ func combineBlend(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1 := r.Arg(v_0, 1)
 		if r.Op(v_0_1) == op.Const {
 			if r.IsNumber(v_0_1, -1) {
+				if with := applyBlendByOpposite(r, v, v_0, r.Arg(v_0, 0), r.Arg(v, 2), r.Arg(v, 1)); with != 0 {
+					return with
+				}
 				if with := applyBlendNot(r, v, v_0, r.Arg(v_0, 0), r.Arg(v, 2), r.Arg(v, 1)); with != 0 {
 					return with
 				}
@@ -3752,6 +3767,108 @@ func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
 		if r.HasOneUse(v_0) {
 			if with := applyTruncstoreTrunc(r, v, r.Arg(v_0, 0), r.Arg(v, 1)); with != 0 {
 				return with
+			}
+		}
+	}
+	return 0
+}
+
+func combineSignsOfV16i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.MaskSgt {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Const {
+			if r.IsNumber(v_0_0, 0) {
+				if r.IsLegalized() {
+					if with := applySignsOfV16i8(r, v, r.Arg(v_0, 1)); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineSignsOfV4i32(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.MaskSgt {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Const {
+			if r.IsNumber(v_0_0, 0) {
+				if r.IsLegalized() {
+					if with := applySignsOfV4i32(r, v, r.Arg(v_0, 1)); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineSignsOfV2i64(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.MaskSgt {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Const {
+			if r.IsNumber(v_0_0, 0) {
+				if r.IsLegalized() {
+					if with := applySignsOfV2i64(r, v, r.Arg(v_0, 1)); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineSignsOfV32i8(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.MaskSgt {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Const {
+			if r.IsNumber(v_0_0, 0) {
+				if r.IsLegalized() {
+					if with := applySignsOfV32i8(r, v, r.Arg(v_0, 1)); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineSignsOfV8i32(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.MaskSgt {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Const {
+			if r.IsNumber(v_0_0, 0) {
+				if r.IsLegalized() {
+					if with := applySignsOfV8i32(r, v, r.Arg(v_0, 1)); with != 0 {
+						return with
+					}
+				}
+			}
+		}
+	}
+	return 0
+}
+
+func combineSignsOfV4i64(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.MaskSgt {
+		v_0_0 := r.Arg(v_0, 0)
+		if r.Op(v_0_0) == op.Const {
+			if r.IsNumber(v_0_0, 0) {
+				if r.IsLegalized() {
+					if with := applySignsOfV4i64(r, v, r.Arg(v_0, 1)); with != 0 {
+						return with
+					}
+				}
 			}
 		}
 	}
@@ -4528,6 +4645,100 @@ func applyOrComplement(r *match.Rewriter, v op.Value) op.Value {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
+}
+
+// applyBlendByOpposite is blend_by_opposite, from X86/VectorMasks.td:29:
+// (blend (xor $m, -1), $a, $b) => (blend $m, $b, $a)
+func applyBlendByOpposite(r *match.Rewriter, v, x, m, b, a op.Value) op.Value {
+	if !(r.Type(x) == r.Type(v).AsInt()) {
+		return 0
+	}
+	if !(r.MayBuild(op.Blend, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(3322, v)
+		return 0
+	}
+	if !(r.Fire(3322, v)) {
+		return 0
+	}
+	return r.Build(op.Blend, r.Type(v), 0, m, b, a)
+}
+
+// applySignsOfV16i8 is (i32 (signs_of_v16i8 (mask_sgt 0, v16i8:$a))), from X86/VectorMasks.td:40:
+// (signs_of_v16i8 (mask_sgt 0, v16i8:$a)) => (signs_of_v16i8 v16i8:$a)
+func applySignsOfV16i8(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.MayBuild(opSignsOfV16i8, prim.Void, prim.Void)) {
+		r.RefuseAsIllegal(3324, v)
+		return 0
+	}
+	if !(r.Fire(3324, v)) {
+		return 0
+	}
+	return r.Build(opSignsOfV16i8, prim.I32, 0, a)
+}
+
+// applySignsOfV4i32 is (i32 (signs_of_v4i32 (mask_sgt 0, v4i32:$a))), from X86/VectorMasks.td:40:
+// (signs_of_v4i32 (mask_sgt 0, v4i32:$a)) => (signs_of_v4i32 v4i32:$a)
+func applySignsOfV4i32(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.MayBuild(opSignsOfV4i32, prim.Void, prim.Void)) {
+		r.RefuseAsIllegal(3326, v)
+		return 0
+	}
+	if !(r.Fire(3326, v)) {
+		return 0
+	}
+	return r.Build(opSignsOfV4i32, prim.I32, 0, a)
+}
+
+// applySignsOfV2i64 is (i32 (signs_of_v2i64 (mask_sgt 0, v2i64:$a))), from X86/VectorMasks.td:40:
+// (signs_of_v2i64 (mask_sgt 0, v2i64:$a)) => (signs_of_v2i64 v2i64:$a)
+func applySignsOfV2i64(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.MayBuild(opSignsOfV2i64, prim.Void, prim.Void)) {
+		r.RefuseAsIllegal(3328, v)
+		return 0
+	}
+	if !(r.Fire(3328, v)) {
+		return 0
+	}
+	return r.Build(opSignsOfV2i64, prim.I32, 0, a)
+}
+
+// applySignsOfV32i8 is (i32 (signs_of_v32i8 (mask_sgt 0, v32i8:$a))), from X86/VectorMasks.td:40:
+// (signs_of_v32i8 (mask_sgt 0, v32i8:$a)) => (signs_of_v32i8 v32i8:$a)
+func applySignsOfV32i8(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.MayBuild(opSignsOfV32i8, prim.Void, prim.Void)) {
+		r.RefuseAsIllegal(3330, v)
+		return 0
+	}
+	if !(r.Fire(3330, v)) {
+		return 0
+	}
+	return r.Build(opSignsOfV32i8, prim.I32, 0, a)
+}
+
+// applySignsOfV8i32 is (i32 (signs_of_v8i32 (mask_sgt 0, v8i32:$a))), from X86/VectorMasks.td:40:
+// (signs_of_v8i32 (mask_sgt 0, v8i32:$a)) => (signs_of_v8i32 v8i32:$a)
+func applySignsOfV8i32(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.MayBuild(opSignsOfV8i32, prim.Void, prim.Void)) {
+		r.RefuseAsIllegal(3332, v)
+		return 0
+	}
+	if !(r.Fire(3332, v)) {
+		return 0
+	}
+	return r.Build(opSignsOfV8i32, prim.I32, 0, a)
+}
+
+// applySignsOfV4i64 is (i32 (signs_of_v4i64 (mask_sgt 0, v4i64:$a))), from X86/VectorMasks.td:40:
+// (signs_of_v4i64 (mask_sgt 0, v4i64:$a)) => (signs_of_v4i64 v4i64:$a)
+func applySignsOfV4i64(r *match.Rewriter, v, a op.Value) op.Value {
+	if !(r.MayBuild(opSignsOfV4i64, prim.Void, prim.Void)) {
+		r.RefuseAsIllegal(3334, v)
+		return 0
+	}
+	if !(r.Fire(3334, v)) {
+		return 0
+	}
+	return r.Build(opSignsOfV4i64, prim.I32, 0, a)
 }
 
 // applyAddNeg is add_neg, from prelude/Combines.td:42:

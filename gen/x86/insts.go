@@ -1634,21 +1634,21 @@ const (
 	instCVTTPD2UQQYMMrm
 	instCVTTPD2UQQZMMrr
 	instCVTTPD2UQQZMMrm
-	instVPERMT2V4f32
 	instVPERMT2V2f64
-	instVPERMT2V8i16
-	instVPERMT2V4i32
+	instVPERMT2V4f32
 	instVPERMT2V2i64
-	instVPERMT2V8f32
+	instVPERMT2V4i32
+	instVPERMT2V8i16
 	instVPERMT2V4f64
-	instVPERMT2V16i16
-	instVPERMT2V8i32
+	instVPERMT2V8f32
 	instVPERMT2V4i64
-	instVPERMT2V16f32
+	instVPERMT2V8i32
+	instVPERMT2V16i16
 	instVPERMT2V8f64
-	instVPERMT2V32i16
-	instVPERMT2V16i32
+	instVPERMT2V16f32
 	instVPERMT2V8i64
+	instVPERMT2V16i32
+	instVPERMT2V32i16
 	instINSERTPSSSE
 	instINSERTPSXMM
 	instBLENDV2F64SSErr
@@ -2512,7 +2512,7 @@ var allInsts = []target.Inst{
 	{Name: "MOV64got", Asm: "movq $1@GOTPCREL(%rip), $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Symbol}}},
 	{Name: "TLSLocal", Asm: "movq %fs:0, $0\nleaq $1@TPOFF($0), $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Symbol}}},
 	{Name: "TLSInitial", Asm: "movq %fs:0, $0\naddq $1@GOTTPOFF(%rip), $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Symbol}}, Traits: target.WritesFlags},
-	{Name: "TLSDynamic", Asm: ".byte 0x66\nleaq $1@TLSGD(%rip), %rdi\n.byte 0x66, 0x66, 0x48\ncallq __tls_get_addr@PLT", Operands: []target.Operand{{Class: classGR64, Fixed: regAX}, {Kind: target.Symbol}}, Clobbers: []target.Reg{regCX, regDX, regSI, regDI, regR8, regR9, regR10, regR11, regXMM0, regXMM1, regXMM2, regXMM3, regXMM4, regXMM5, regXMM6, regXMM7, regXMM8, regXMM9, regXMM10, regXMM11, regXMM12, regXMM13, regXMM14, regXMM15}, Traits: target.WritesFlags | target.HasEffects | target.Calls},
+	{Name: "TLSDynamic", Asm: ".byte 0x66\nleaq $1@TLSGD(%rip), %rdi\n.byte 0x66, 0x66, 0x48\ncallq __tls_get_addr@PLT", Operands: []target.Operand{{Class: classGR64, Fixed: regAX}, {Kind: target.Symbol}}, Clobbers: []target.Reg{regCX, regDX, regSI, regDI, regR8, regR9, regR10, regR11, regXMM0, regXMM1, regXMM2, regXMM3, regXMM4, regXMM5, regXMM6, regXMM7, regXMM8, regXMM9, regXMM10, regXMM11, regXMM12, regXMM13, regXMM14, regXMM15, regK1, regK2, regK3, regK4, regK5, regK6, regK7}, Traits: target.WritesFlags | target.HasEffects | target.Calls},
 	{Name: "MOV32rm", Asm: "movl $1, $0", Operands: []target.Operand{{Class: classGR32}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "MOV64rm", Asm: "movq $1, $0", Operands: []target.Operand{{Class: classGR64}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "MOV8mr", Asm: "movb $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classGR8}, {Kind: target.Address}}, Traits: target.Stores | target.HasEffects},
@@ -4131,21 +4131,21 @@ var allInsts = []target.Inst{
 	{Name: "CVTTPD2UQQ_YMMrm", Asm: "vcvttpd2uqq $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "CVTTPD2UQQ_ZMMrr", Asm: "vcvttpd2uqq $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 1, Inst: instCVTTPD2UQQZMMrm, Bytes: 64, Align: 1}}},
 	{Name: "CVTTPD2UQQ_ZMMrm", Asm: "vcvttpd2uqq $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
-	{Name: "VPERMT2_v4f32", Asm: "vpermt2ps $2, $3, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "VPERMT2_v2f64", Asm: "vpermt2pd $2, $3, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
-	{Name: "VPERMT2_v8i16", Asm: "vpermt2w $2, $3, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
-	{Name: "VPERMT2_v4i32", Asm: "vpermt2d $2, $3, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
+	{Name: "VPERMT2_v4f32", Asm: "vpermt2ps $2, $3, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "VPERMT2_v2i64", Asm: "vpermt2q $2, $3, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
-	{Name: "VPERMT2_v8f32", Asm: "vpermt2ps $2, $3, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
+	{Name: "VPERMT2_v4i32", Asm: "vpermt2d $2, $3, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
+	{Name: "VPERMT2_v8i16", Asm: "vpermt2w $2, $3, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "VPERMT2_v4f64", Asm: "vpermt2pd $2, $3, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
-	{Name: "VPERMT2_v16i16", Asm: "vpermt2w $2, $3, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
-	{Name: "VPERMT2_v8i32", Asm: "vpermt2d $2, $3, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
+	{Name: "VPERMT2_v8f32", Asm: "vpermt2ps $2, $3, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
 	{Name: "VPERMT2_v4i64", Asm: "vpermt2q $2, $3, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
-	{Name: "VPERMT2_v16f32", Asm: "vpermt2ps $2, $3, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}},
+	{Name: "VPERMT2_v8i32", Asm: "vpermt2d $2, $3, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
+	{Name: "VPERMT2_v16i16", Asm: "vpermt2w $2, $3, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256, Tied: true}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
 	{Name: "VPERMT2_v8f64", Asm: "vpermt2pd $2, $3, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}},
-	{Name: "VPERMT2_v32i16", Asm: "vpermt2w $2, $3, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}},
-	{Name: "VPERMT2_v16i32", Asm: "vpermt2d $2, $3, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}},
+	{Name: "VPERMT2_v16f32", Asm: "vpermt2ps $2, $3, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}},
 	{Name: "VPERMT2_v8i64", Asm: "vpermt2q $2, $3, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}},
+	{Name: "VPERMT2_v16i32", Asm: "vpermt2d $2, $3, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}},
+	{Name: "VPERMT2_v32i16", Asm: "vpermt2w $2, $3, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512, Tied: true}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}},
 	{Name: "INSERTPS_SSE", Asm: "insertps $$$3, $2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}}},
 	{Name: "INSERTPS_XMM", Asm: "vinsertps $$$3, $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}}},
 	{Name: "BLEND_V2F64_SSErr", Asm: "blendpd $$$3, $2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}}, Folds: []target.Fold{{Operand: 2, Inst: instBLENDV2F64SSErm, Bytes: 16, Align: 16}}},

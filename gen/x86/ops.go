@@ -117,18 +117,18 @@ const (
 	opOddLanesV16i8
 	opEvenLanesV8i16
 	opOddLanesV8i16
-	opBroadcastV4f32
-	opLookUpBothV4f32
 	opBroadcastV2f64
 	opLookUpBothV2f64
-	opBroadcastV16i8
+	opBroadcastV4f32
+	opLookUpBothV4f32
+	opBroadcastV2i64
+	opLookUpBothV2i64
+	opBroadcastV4i32
+	opLookUpBothV4i32
 	opBroadcastV8i16
 	opLookUpV8i16
 	opLookUpBothV8i16
-	opBroadcastV4i32
-	opLookUpBothV4i32
-	opBroadcastV2i64
-	opLookUpBothV2i64
+	opBroadcastV16i8
 	opInterleaveLowV8f32
 	opInterleaveHighV8f32
 	opInterleaveLowV4f64
@@ -162,20 +162,20 @@ const (
 	opOddLanesV32i8
 	opEvenLanesV16i16
 	opOddLanesV16i16
+	opBroadcastV4f64
+	opLookUpBothV4f64
 	opBroadcastV8f32
 	opLookUpV8f32
 	opLookUpBothV8f32
-	opBroadcastV4f64
-	opLookUpBothV4f64
-	opBroadcastV32i8
-	opBroadcastV16i16
-	opLookUpV16i16
-	opLookUpBothV16i16
+	opBroadcastV4i64
+	opLookUpBothV4i64
 	opBroadcastV8i32
 	opLookUpV8i32
 	opLookUpBothV8i32
-	opBroadcastV4i64
-	opLookUpBothV4i64
+	opBroadcastV16i16
+	opLookUpV16i16
+	opLookUpBothV16i16
+	opBroadcastV32i8
 	opInterleaveLowV16f32
 	opInterleaveHighV16f32
 	opInterleaveLowV8f64
@@ -209,22 +209,22 @@ const (
 	opOddLanesV64i8
 	opEvenLanesV32i16
 	opOddLanesV32i16
-	opBroadcastV16f32
-	opLookUpV16f32
-	opLookUpBothV16f32
 	opBroadcastV8f64
 	opLookUpV8f64
 	opLookUpBothV8f64
-	opBroadcastV64i8
-	opBroadcastV32i16
-	opLookUpV32i16
-	opLookUpBothV32i16
-	opBroadcastV16i32
-	opLookUpV16i32
-	opLookUpBothV16i32
+	opBroadcastV16f32
+	opLookUpV16f32
+	opLookUpBothV16f32
 	opBroadcastV8i64
 	opLookUpV8i64
 	opLookUpBothV8i64
+	opBroadcastV16i32
+	opLookUpV16i32
+	opLookUpBothV16i32
+	opBroadcastV32i16
+	opLookUpV32i16
+	opLookUpBothV32i16
+	opBroadcastV64i8
 	opReplaceFirstV4f32
 	opReplaceFirstV2f64
 	opKeepFirstV2i64
@@ -1965,30 +1965,6 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name: "broadcast_v4f32",
-		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], b.Int(prim.F32+4*prim.Lane, 0), n0)
-		},
-		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane
-		},
-	},
-	{
-		Name: "look_up_both_v4f32",
-		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -8))
-			n2 := b.Op(op.Zext, prim.I32+4*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 7))
-			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n4)
-		},
-		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I32+4*prim.Lane
-		},
-	},
-	{
 		Name: "broadcast_v2f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0))
@@ -2013,13 +1989,75 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name: "broadcast_v16i8",
+		Name: "broadcast_v4f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], b.Int(prim.F32+4*prim.Lane, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v4f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -8))
+			n2 := b.Op(op.Zext, prim.I32+4*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 7))
+			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I32+4*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I64+2*prim.Lane, x[0], b.Int(prim.I64+2*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I64+2*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1))
+			n1 := b.Op(op.And, prim.I32+2*prim.Lane, n0, b.Int(prim.I32+2*prim.Lane, -4))
+			n2 := b.Op(op.Trunc, prim.I32+2*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+2*prim.Lane, n2, b.Int(prim.I32+2*prim.Lane, 3))
+			n4 := b.Op(op.Or, prim.I32+2*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I64+2*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I64+2*prim.Lane && x[0] == prim.I64+2*prim.Lane && x[1] == prim.I64+2*prim.Lane && x[2] == prim.I64+2*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], b.Int(prim.I32+4*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -8))
+			n2 := b.Op(op.Zext, prim.I32+4*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 7))
+			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane && x[2] == prim.I32+4*prim.Lane
 		},
 	},
 	{
@@ -2061,51 +2099,13 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name: "broadcast_v4i32",
+		Name: "broadcast_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], b.Int(prim.I32+4*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane
-		},
-	},
-	{
-		Name: "look_up_both_v4i32",
-		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -8))
-			n2 := b.Op(op.Zext, prim.I32+4*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 7))
-			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], x[1], n4)
-		},
-		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane && x[2] == prim.I32+4*prim.Lane
-		},
-	},
-	{
-		Name: "broadcast_v2i64",
-		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I64+2*prim.Lane, x[0], b.Int(prim.I64+2*prim.Lane, 0), n0)
-		},
-		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I64+2*prim.Lane
-		},
-	},
-	{
-		Name: "look_up_both_v2i64",
-		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1))
-			n1 := b.Op(op.And, prim.I32+2*prim.Lane, n0, b.Int(prim.I32+2*prim.Lane, -4))
-			n2 := b.Op(op.Trunc, prim.I32+2*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+2*prim.Lane, n2, b.Int(prim.I32+2*prim.Lane, 3))
-			n4 := b.Op(op.Or, prim.I32+2*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I64+2*prim.Lane, x[0], x[1], n4)
-		},
-		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I64+2*prim.Lane && x[0] == prim.I64+2*prim.Lane && x[1] == prim.I64+2*prim.Lane && x[2] == prim.I64+2*prim.Lane
+			return len(x) == 1 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane
 		},
 	},
 	{
@@ -2606,6 +2606,30 @@ var ops = []op.Info{
 		},
 	},
 	{
+		Name: "broadcast_v4f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], b.Int(prim.F64+4*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v4f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
+			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -8))
+			n2 := b.Op(op.Trunc, prim.I32+4*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 7))
+			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane && x[2] == prim.I64+4*prim.Lane
+		},
+	},
+	{
 		Name: "broadcast_v8f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
@@ -2644,75 +2668,27 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name: "broadcast_v4f64",
+		Name: "broadcast_v4i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], b.Int(prim.F64+4*prim.Lane, 0), n0)
+			return b.Op(op.Shuffle, prim.I64+4*prim.Lane, x[0], b.Int(prim.I64+4*prim.Lane, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane
+			return len(x) == 1 && t == prim.I64+4*prim.Lane && x[0] == prim.I64+4*prim.Lane
 		},
 	},
 	{
-		Name: "look_up_both_v4f64",
+		Name: "look_up_both_v4i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
 			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -8))
 			n2 := b.Op(op.Trunc, prim.I32+4*prim.Lane, x[2])
 			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 7))
 			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n4)
+			return b.Op(op.Shuffle, prim.I64+4*prim.Lane, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane && x[2] == prim.I64+4*prim.Lane
-		},
-	},
-	{
-		Name: "broadcast_v32i8",
-		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n0)
-		},
-		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane
-		},
-	},
-	{
-		Name: "broadcast_v16i16",
-		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, 0), n0)
-		},
-		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane
-		},
-	},
-	{
-		Name: "look_up_v16i16",
-		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -16))
-			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 15))
-			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, 0), n4)
-		},
-		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
-		},
-	},
-	{
-		Name: "look_up_both_v16i16",
-		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -32))
-			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 31))
-			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], x[1], n4)
-		},
-		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane && x[2] == prim.I16+16*prim.Lane
+			return len(x) == 3 && t == prim.I64+4*prim.Lane && x[0] == prim.I64+4*prim.Lane && x[1] == prim.I64+4*prim.Lane && x[2] == prim.I64+4*prim.Lane
 		},
 	},
 	{
@@ -2754,27 +2730,51 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name: "broadcast_v4i64",
+		Name: "broadcast_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I64+4*prim.Lane, x[0], b.Int(prim.I64+4*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+4*prim.Lane && x[0] == prim.I64+4*prim.Lane
+			return len(x) == 1 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane
 		},
 	},
 	{
-		Name: "look_up_both_v4i64",
+		Name: "look_up_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -8))
-			n2 := b.Op(op.Trunc, prim.I32+4*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 7))
-			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I64+4*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -16))
+			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 15))
+			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, 0), n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I64+4*prim.Lane && x[0] == prim.I64+4*prim.Lane && x[1] == prim.I64+4*prim.Lane && x[2] == prim.I64+4*prim.Lane
+			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v16i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -32))
+			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 31))
+			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane && x[2] == prim.I16+16*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v32i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane
 		},
 	},
 	{
@@ -3275,44 +3275,6 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name: "broadcast_v16f32",
-		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], b.Int(prim.F32+16*prim.Lane, 0), n0)
-		},
-		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane
-		},
-	},
-	{
-		Name: "look_up_v16f32",
-		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -16))
-			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 15))
-			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], b.Int(prim.F32+16*prim.Lane, 0), n4)
-		},
-		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
-		},
-	},
-	{
-		Name: "look_up_both_v16f32",
-		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -32))
-			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 31))
-			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], x[1], n4)
-		},
-		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.F32+16*prim.Lane && x[2] == prim.I32+16*prim.Lane
-		},
-	},
-	{
 		Name: "broadcast_v8f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
@@ -3351,51 +3313,79 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name: "broadcast_v64i8",
+		Name: "broadcast_v16f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], b.Int(prim.F32+16*prim.Lane, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane
+			return len(x) == 1 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane
 		},
 	},
 	{
-		Name: "broadcast_v32i16",
+		Name: "look_up_v16f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -16))
+			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 15))
+			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], b.Int(prim.F32+16*prim.Lane, 0), n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane
+			return len(x) == 2 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
 		},
 	},
 	{
-		Name: "look_up_v32i16",
+		Name: "look_up_both_v16f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			n1 := b.Op(op.And, prim.I32+32*prim.Lane, n0, b.Int(prim.I32+32*prim.Lane, -32))
-			n2 := b.Op(op.Zext, prim.I32+32*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+32*prim.Lane, n2, b.Int(prim.I32+32*prim.Lane, 31))
-			n4 := b.Op(op.Or, prim.I32+32*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, 0), n4)
+			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
+			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -32))
+			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 31))
+			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
+			return len(x) == 3 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.F32+16*prim.Lane && x[2] == prim.I32+16*prim.Lane
 		},
 	},
 	{
-		Name: "look_up_both_v32i16",
+		Name: "broadcast_v8i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			n1 := b.Op(op.And, prim.I32+32*prim.Lane, n0, b.Int(prim.I32+32*prim.Lane, -64))
-			n2 := b.Op(op.Zext, prim.I32+32*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+32*prim.Lane, n2, b.Int(prim.I32+32*prim.Lane, 63))
-			n4 := b.Op(op.Or, prim.I32+32*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], b.Int(prim.I64+8*prim.Lane, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane && x[2] == prim.I16+32*prim.Lane
+			return len(x) == 1 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_v8i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -8))
+			n2 := b.Op(op.Trunc, prim.I32+8*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 7))
+			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], b.Int(prim.I64+8*prim.Lane, 0), n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane && x[1] == prim.I64+8*prim.Lane
+		},
+	},
+	{
+		Name: "look_up_both_v8i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
+			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -16))
+			n2 := b.Op(op.Trunc, prim.I32+8*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 15))
+			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], x[1], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane && x[1] == prim.I64+8*prim.Lane && x[2] == prim.I64+8*prim.Lane
 		},
 	},
 	{
@@ -3437,41 +3427,51 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name: "broadcast_v8i64",
+		Name: "broadcast_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], b.Int(prim.I64+8*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane
+			return len(x) == 1 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane
 		},
 	},
 	{
-		Name: "look_up_v8i64",
+		Name: "look_up_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -8))
-			n2 := b.Op(op.Trunc, prim.I32+8*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 7))
-			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], b.Int(prim.I64+8*prim.Lane, 0), n4)
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			n1 := b.Op(op.And, prim.I32+32*prim.Lane, n0, b.Int(prim.I32+32*prim.Lane, -32))
+			n2 := b.Op(op.Zext, prim.I32+32*prim.Lane, x[1])
+			n3 := b.Op(op.And, prim.I32+32*prim.Lane, n2, b.Int(prim.I32+32*prim.Lane, 31))
+			n4 := b.Op(op.Or, prim.I32+32*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, 0), n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane && x[1] == prim.I64+8*prim.Lane
+			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
 		},
 	},
 	{
-		Name: "look_up_both_v8i64",
+		Name: "look_up_both_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -16))
-			n2 := b.Op(op.Trunc, prim.I32+8*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 15))
-			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
+			n1 := b.Op(op.And, prim.I32+32*prim.Lane, n0, b.Int(prim.I32+32*prim.Lane, -64))
+			n2 := b.Op(op.Zext, prim.I32+32*prim.Lane, x[2])
+			n3 := b.Op(op.And, prim.I32+32*prim.Lane, n2, b.Int(prim.I32+32*prim.Lane, 63))
+			n4 := b.Op(op.Or, prim.I32+32*prim.Lane, n1, n3)
+			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane && x[1] == prim.I64+8*prim.Lane && x[2] == prim.I64+8*prim.Lane
+			return len(x) == 3 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane && x[2] == prim.I16+32*prim.Lane
+		},
+	},
+	{
+		Name: "broadcast_v64i8",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
+			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane
 		},
 	},
 	{

@@ -425,13 +425,13 @@ func choose(s *match.Selector, v op.Value) bool {
 	case opFptouiV4f32V2i64:
 		return chooseFptouiV4f32V2i64(s, v)
 	case opBlendV4f32:
-		return chooseBlendV4f32(s, v)
+		return chooseBlendV4f32_2(s, v)
 	case opBlendV2f64:
-		return chooseBlendV2f64(s, v)
+		return chooseBlendV2f64_2(s, v)
 	case opBlendV8i16:
 		return chooseBlendV8i16(s, v)
 	case opBlendV4i32:
-		return chooseBlendV4i32(s, v)
+		return chooseBlendV4i32_2(s, v)
 	case opBlendV8f32:
 		return chooseBlendV8f32(s, v)
 	case opBlendV4f64:
@@ -498,30 +498,30 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseSlideAcrossV16i8(s, v)
 	case opLookUpWithinV16i8:
 		return chooseLookUpWithinV16i8(s, v)
-	case opBroadcastV4f32:
-		return chooseBroadcastV4f32(s, v)
-	case opLookUpBothV4f32:
-		return chooseLookUpBothV4f32(s, v)
 	case opBroadcastV2f64:
 		return chooseBroadcastV2f64(s, v)
 	case opLookUpBothV2f64:
 		return chooseLookUpBothV2f64(s, v)
-	case opBroadcastV16i8:
-		return chooseBroadcastV16i8(s, v)
+	case opBroadcastV4f32:
+		return chooseBroadcastV4f32(s, v)
+	case opLookUpBothV4f32:
+		return chooseLookUpBothV4f32(s, v)
+	case opBroadcastV2i64:
+		return chooseBroadcastV2i64(s, v)
+	case opLookUpBothV2i64:
+		return chooseLookUpBothV2i64(s, v)
+	case opBroadcastV4i32:
+		return chooseBroadcastV4i32(s, v)
+	case opLookUpBothV4i32:
+		return chooseLookUpBothV4i32(s, v)
 	case opBroadcastV8i16:
 		return chooseBroadcastV8i16(s, v)
 	case opLookUpV8i16:
 		return chooseLookUpV8i16(s, v)
 	case opLookUpBothV8i16:
 		return chooseLookUpBothV8i16(s, v)
-	case opBroadcastV4i32:
-		return chooseBroadcastV4i32(s, v)
-	case opLookUpBothV4i32:
-		return chooseLookUpBothV4i32(s, v)
-	case opBroadcastV2i64:
-		return chooseBroadcastV2i64(s, v)
-	case opLookUpBothV2i64:
-		return chooseLookUpBothV2i64(s, v)
+	case opBroadcastV16i8:
+		return chooseBroadcastV16i8(s, v)
 	case opInterleaveLowV8f32:
 		return chooseInterleaveLowV8f32(s, v)
 	case opInterleaveHighV8f32:
@@ -580,34 +580,34 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseSlideAcrossV32i8(s, v)
 	case opLookUpWithinV32i8:
 		return chooseLookUpWithinV32i8(s, v)
+	case opBroadcastV4f64:
+		return chooseBroadcastV4f64(s, v)
+	case opLookUpBothV4f64:
+		return chooseLookUpBothV4f64(s, v)
 	case opBroadcastV8f32:
 		return chooseBroadcastV8f32(s, v)
 	case opLookUpV8f32:
 		return chooseLookUpV8f32(s, v)
 	case opLookUpBothV8f32:
 		return chooseLookUpBothV8f32(s, v)
-	case opBroadcastV4f64:
-		return chooseBroadcastV4f64(s, v)
-	case opLookUpBothV4f64:
-		return chooseLookUpBothV4f64(s, v)
-	case opBroadcastV32i8:
-		return chooseBroadcastV32i8(s, v)
-	case opBroadcastV16i16:
-		return chooseBroadcastV16i16(s, v)
-	case opLookUpV16i16:
-		return chooseLookUpV16i16(s, v)
-	case opLookUpBothV16i16:
-		return chooseLookUpBothV16i16(s, v)
+	case opBroadcastV4i64:
+		return chooseBroadcastV4i64(s, v)
+	case opLookUpBothV4i64:
+		return chooseLookUpBothV4i64(s, v)
 	case opBroadcastV8i32:
 		return chooseBroadcastV8i32(s, v)
 	case opLookUpV8i32:
 		return chooseLookUpV8i32(s, v)
 	case opLookUpBothV8i32:
 		return chooseLookUpBothV8i32(s, v)
-	case opBroadcastV4i64:
-		return chooseBroadcastV4i64(s, v)
-	case opLookUpBothV4i64:
-		return chooseLookUpBothV4i64(s, v)
+	case opBroadcastV16i16:
+		return chooseBroadcastV16i16(s, v)
+	case opLookUpV16i16:
+		return chooseLookUpV16i16(s, v)
+	case opLookUpBothV16i16:
+		return chooseLookUpBothV16i16(s, v)
+	case opBroadcastV32i8:
+		return chooseBroadcastV32i8(s, v)
 	case opInterleaveLowV16f32:
 		return chooseInterleaveLowV16f32(s, v)
 	case opInterleaveHighV16f32:
@@ -666,38 +666,38 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseSlideAcrossV64i8(s, v)
 	case opLookUpWithinV64i8:
 		return chooseLookUpWithinV64i8(s, v)
-	case opBroadcastV16f32:
-		return chooseBroadcastV16f32(s, v)
-	case opLookUpV16f32:
-		return chooseLookUpV16f32(s, v)
-	case opLookUpBothV16f32:
-		return chooseLookUpBothV16f32(s, v)
 	case opBroadcastV8f64:
 		return chooseBroadcastV8f64(s, v)
 	case opLookUpV8f64:
 		return chooseLookUpV8f64(s, v)
 	case opLookUpBothV8f64:
 		return chooseLookUpBothV8f64(s, v)
-	case opBroadcastV64i8:
-		return chooseBroadcastV64i8(s, v)
-	case opBroadcastV32i16:
-		return chooseBroadcastV32i16(s, v)
-	case opLookUpV32i16:
-		return chooseLookUpV32i16(s, v)
-	case opLookUpBothV32i16:
-		return chooseLookUpBothV32i16(s, v)
-	case opBroadcastV16i32:
-		return chooseBroadcastV16i32(s, v)
-	case opLookUpV16i32:
-		return chooseLookUpV16i32(s, v)
-	case opLookUpBothV16i32:
-		return chooseLookUpBothV16i32(s, v)
+	case opBroadcastV16f32:
+		return chooseBroadcastV16f32(s, v)
+	case opLookUpV16f32:
+		return chooseLookUpV16f32(s, v)
+	case opLookUpBothV16f32:
+		return chooseLookUpBothV16f32(s, v)
 	case opBroadcastV8i64:
 		return chooseBroadcastV8i64(s, v)
 	case opLookUpV8i64:
 		return chooseLookUpV8i64(s, v)
 	case opLookUpBothV8i64:
 		return chooseLookUpBothV8i64(s, v)
+	case opBroadcastV16i32:
+		return chooseBroadcastV16i32(s, v)
+	case opLookUpV16i32:
+		return chooseLookUpV16i32(s, v)
+	case opLookUpBothV16i32:
+		return chooseLookUpBothV16i32(s, v)
+	case opBroadcastV32i16:
+		return chooseBroadcastV32i16(s, v)
+	case opLookUpV32i16:
+		return chooseLookUpV32i16(s, v)
+	case opLookUpBothV32i16:
+		return chooseLookUpBothV32i16(s, v)
+	case opBroadcastV64i8:
+		return chooseBroadcastV64i8(s, v)
 	case opReplaceFirstV4f32:
 		return chooseReplaceFirstV4f32(s, v)
 	case opReplaceFirstV2f64:
@@ -28271,119 +28271,94 @@ func chooseMaskFugeV2i64(s *match.Selector, v op.Value) bool {
 func chooseBlend(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case prim.F32 + 4*prim.Lane:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32+4*prim.Lane {
-			if s.Supports(hasSse41, hasAvx) {
-				if applyBlendAsBLENDVPSSSE(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
-			if s.Supports(hasSse41|hasAvx, 0) {
-				if applyBlendAsBLENDVPSXMM(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
+		if chooseBlendV4f32(s, v) {
+			return true
 		}
 	case prim.F64 + 2*prim.Lane:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64+2*prim.Lane {
-			if s.Supports(hasSse41, hasAvx) {
-				if applyBlendAsBLENDVPDSSE(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
-			if s.Supports(hasSse41|hasAvx, 0) {
-				if applyBlendAsBLENDVPDXMM(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
+		if chooseBlendV2f64(s, v) {
+			return true
 		}
 	case prim.I8 + 16*prim.Lane:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I8+16*prim.Lane {
-			if s.Supports(hasSse41, hasAvx) {
-				if applyBlendAsBLENDVBSSE(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
-			if s.Supports(hasSse41|hasAvx, 0) {
-				if applyBlendAsBLENDVBXMM(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
-		}
-	case prim.I16 + 8*prim.Lane:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I16+8*prim.Lane {
-			if s.Supports(hasSse41, hasAvx) {
-				if applyBlendAsBLENDVBSSE_2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
-			if s.Supports(hasSse41|hasAvx, 0) {
-				if applyBlendAsBLENDVBXMM_2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
+		if chooseBlendV16i8(s, v) {
+			return true
 		}
 	case prim.I32 + 4*prim.Lane:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32+4*prim.Lane {
-			if s.Supports(hasSse41, hasAvx) {
-				if applyBlendAsBLENDVPSSSE_2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
-			if s.Supports(hasSse41|hasAvx, 0) {
-				if applyBlendAsBLENDVPSXMM_2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
+		if chooseBlendV4i32(s, v) {
+			return true
 		}
 	case prim.I64 + 2*prim.Lane:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64+2*prim.Lane {
-			if s.Supports(hasSse41, hasAvx) {
-				if applyBlendAsBLENDVPDSSE_2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
-			if s.Supports(hasSse41|hasAvx, 0) {
-				if applyBlendAsBLENDVPDXMM_2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
+		if chooseBlendV2i64(s, v) {
+			return true
 		}
 	case prim.F32 + 8*prim.Lane:
 		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.MaskSgt {
+			if s.Type(v_0) == prim.I32+8*prim.Lane {
+				if s.Covers(v_0) {
+					v_0_0 := s.Arg(v_0, 0)
+					if s.Op(v_0_0) == op.Const {
+						if s.IsNumber(v_0_0, 0) {
+							if s.Supports(hasSse41|hasAvx, 0) {
+								if applyBlendAsBLENDVPSYMM(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
 		if s.Type(v_0) == prim.I32+8*prim.Lane {
 			if s.Supports(hasSse41|hasAvx, 0) {
-				if applyBlendAsBLENDVPSYMM(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				if applyBlendAsBLENDVPSYMM_3(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
 					return true
 				}
 			}
 		}
 	case prim.F64 + 4*prim.Lane:
 		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.MaskSgt {
+			if s.Type(v_0) == prim.I64+4*prim.Lane {
+				if s.Covers(v_0) {
+					v_0_0 := s.Arg(v_0, 0)
+					if s.Op(v_0_0) == op.Const {
+						if s.IsNumber(v_0_0, 0) {
+							if s.Supports(hasSse41|hasAvx, 0) {
+								if applyBlendAsBLENDVPDYMM(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
 		if s.Type(v_0) == prim.I64+4*prim.Lane {
 			if s.Supports(hasSse41|hasAvx, 0) {
-				if applyBlendAsBLENDVPDYMM(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				if applyBlendAsBLENDVPDYMM_3(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
 					return true
 				}
 			}
 		}
 	case prim.I8 + 32*prim.Lane:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I8+32*prim.Lane {
-			if s.Supports(hasSse41|hasAvx|hasAvx2, 0) {
-				if applyBlendAsBLENDVBYMM(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
+		if s.Op(v_0) == op.MaskSgt {
+			if s.Type(v_0) == prim.I8+32*prim.Lane {
+				if s.Covers(v_0) {
+					v_0_0 := s.Arg(v_0, 0)
+					if s.Op(v_0_0) == op.Const {
+						if s.IsNumber(v_0_0, 0) {
+							if s.Supports(hasSse41|hasAvx|hasAvx2, 0) {
+								if applyBlendAsBLENDVBYMM(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+									return true
+								}
+							}
+						}
+					}
 				}
 			}
 		}
-	case prim.I16 + 16*prim.Lane:
-		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I16+16*prim.Lane {
+		if s.Type(v_0) == prim.I8+32*prim.Lane {
 			if s.Supports(hasSse41|hasAvx|hasAvx2, 0) {
 				if applyBlendAsBLENDVBYMM_2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
 					return true
@@ -28392,20 +28367,265 @@ func chooseBlend(s *match.Selector, v op.Value) bool {
 		}
 	case prim.I32 + 8*prim.Lane:
 		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.MaskSgt {
+			if s.Type(v_0) == prim.I32+8*prim.Lane {
+				if s.Covers(v_0) {
+					v_0_0 := s.Arg(v_0, 0)
+					if s.Op(v_0_0) == op.Const {
+						if s.IsNumber(v_0_0, 0) {
+							if s.Supports(hasSse41|hasAvx, 0) {
+								if applyBlendAsBLENDVPSYMM_2(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
 		if s.Type(v_0) == prim.I32+8*prim.Lane {
 			if s.Supports(hasSse41|hasAvx, 0) {
-				if applyBlendAsBLENDVPSYMM_2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				if applyBlendAsBLENDVPSYMM_4(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
 					return true
 				}
 			}
 		}
 	case prim.I64 + 4*prim.Lane:
 		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == op.MaskSgt {
+			if s.Type(v_0) == prim.I64+4*prim.Lane {
+				if s.Covers(v_0) {
+					v_0_0 := s.Arg(v_0, 0)
+					if s.Op(v_0_0) == op.Const {
+						if s.IsNumber(v_0_0, 0) {
+							if s.Supports(hasSse41|hasAvx, 0) {
+								if applyBlendAsBLENDVPDYMM_2(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+									return true
+								}
+							}
+						}
+					}
+				}
+			}
+		}
 		if s.Type(v_0) == prim.I64+4*prim.Lane {
 			if s.Supports(hasSse41|hasAvx, 0) {
-				if applyBlendAsBLENDVPDYMM_2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				if applyBlendAsBLENDVPDYMM_4(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
 					return true
 				}
+			}
+		}
+	case prim.I16 + 8*prim.Lane:
+		v_0 := s.Arg(v, 0)
+		if s.Type(v_0) == prim.I16+8*prim.Lane {
+			if s.Supports(hasSse41, hasAvx) {
+				if applyBlendAsBLENDVBSSE_3(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+					return true
+				}
+			}
+			if s.Supports(hasSse41|hasAvx, 0) {
+				if applyBlendAsBLENDVBXMM_3(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+					return true
+				}
+			}
+		}
+	case prim.I16 + 16*prim.Lane:
+		v_0 := s.Arg(v, 0)
+		if s.Type(v_0) == prim.I16+16*prim.Lane {
+			if s.Supports(hasSse41|hasAvx|hasAvx2, 0) {
+				if applyBlendAsBLENDVBYMM_3(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
+func chooseBlendV4f32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.MaskSgt {
+		if s.Type(v_0) == prim.I32+4*prim.Lane {
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Op(v_0_0) == op.Const {
+					if s.IsNumber(v_0_0, 0) {
+						if s.Supports(hasSse41, hasAvx) {
+							if applyBlendAsBLENDVPSSSE(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+								return true
+							}
+						}
+						if s.Supports(hasSse41|hasAvx, 0) {
+							if applyBlendAsBLENDVPSXMM(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Type(v_0) == prim.I32+4*prim.Lane {
+		if s.Supports(hasSse41, hasAvx) {
+			if applyBlendAsBLENDVPSSSE_3(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
+			}
+		}
+		if s.Supports(hasSse41|hasAvx, 0) {
+			if applyBlendAsBLENDVPSXMM_3(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func chooseBlendV2f64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.MaskSgt {
+		if s.Type(v_0) == prim.I64+2*prim.Lane {
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Op(v_0_0) == op.Const {
+					if s.IsNumber(v_0_0, 0) {
+						if s.Supports(hasSse41, hasAvx) {
+							if applyBlendAsBLENDVPDSSE(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+								return true
+							}
+						}
+						if s.Supports(hasSse41|hasAvx, 0) {
+							if applyBlendAsBLENDVPDXMM(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Type(v_0) == prim.I64+2*prim.Lane {
+		if s.Supports(hasSse41, hasAvx) {
+			if applyBlendAsBLENDVPDSSE_3(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
+			}
+		}
+		if s.Supports(hasSse41|hasAvx, 0) {
+			if applyBlendAsBLENDVPDXMM_3(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func chooseBlendV16i8(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.MaskSgt {
+		if s.Type(v_0) == prim.I8+16*prim.Lane {
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Op(v_0_0) == op.Const {
+					if s.IsNumber(v_0_0, 0) {
+						if s.Supports(hasSse41, hasAvx) {
+							if applyBlendAsBLENDVBSSE(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+								return true
+							}
+						}
+						if s.Supports(hasSse41|hasAvx, 0) {
+							if applyBlendAsBLENDVBXMM(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Type(v_0) == prim.I8+16*prim.Lane {
+		if s.Supports(hasSse41, hasAvx) {
+			if applyBlendAsBLENDVBSSE_2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
+			}
+		}
+		if s.Supports(hasSse41|hasAvx, 0) {
+			if applyBlendAsBLENDVBXMM_2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func chooseBlendV4i32(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.MaskSgt {
+		if s.Type(v_0) == prim.I32+4*prim.Lane {
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Op(v_0_0) == op.Const {
+					if s.IsNumber(v_0_0, 0) {
+						if s.Supports(hasSse41, hasAvx) {
+							if applyBlendAsBLENDVPSSSE_2(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+								return true
+							}
+						}
+						if s.Supports(hasSse41|hasAvx, 0) {
+							if applyBlendAsBLENDVPSXMM_2(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Type(v_0) == prim.I32+4*prim.Lane {
+		if s.Supports(hasSse41, hasAvx) {
+			if applyBlendAsBLENDVPSSSE_4(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
+			}
+		}
+		if s.Supports(hasSse41|hasAvx, 0) {
+			if applyBlendAsBLENDVPSXMM_4(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func chooseBlendV2i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.MaskSgt {
+		if s.Type(v_0) == prim.I64+2*prim.Lane {
+			if s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Op(v_0_0) == op.Const {
+					if s.IsNumber(v_0_0, 0) {
+						if s.Supports(hasSse41, hasAvx) {
+							if applyBlendAsBLENDVPDSSE_2(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+								return true
+							}
+						}
+						if s.Supports(hasSse41|hasAvx, 0) {
+							if applyBlendAsBLENDVPDXMM_2(s, v, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+								return true
+							}
+						}
+					}
+				}
+			}
+		}
+	}
+	if s.Type(v_0) == prim.I64+2*prim.Lane {
+		if s.Supports(hasSse41, hasAvx) {
+			if applyBlendAsBLENDVPDSSE_4(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
+			}
+		}
+		if s.Supports(hasSse41|hasAvx, 0) {
+			if applyBlendAsBLENDVPDXMM_4(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
 			}
 		}
 	}
@@ -36535,7 +36755,7 @@ func chooseFptouiV4f32V2i64(s *match.Selector, v op.Value) bool {
 	return false
 }
 
-func chooseBlendV4f32(s *match.Selector, v op.Value) bool {
+func chooseBlendV4f32_2(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load {
 		if s.Covers(v_1) {
@@ -36587,7 +36807,7 @@ func chooseBlendV4f32(s *match.Selector, v op.Value) bool {
 	return false
 }
 
-func chooseBlendV2f64(s *match.Selector, v op.Value) bool {
+func chooseBlendV2f64_2(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load {
 		if s.Covers(v_1) {
@@ -36691,7 +36911,7 @@ func chooseBlendV8i16(s *match.Selector, v op.Value) bool {
 	return false
 }
 
-func chooseBlendV4i32(s *match.Selector, v op.Value) bool {
+func chooseBlendV4i32_2(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Load {
 		if s.Covers(v_1) {
@@ -37850,24 +38070,6 @@ func chooseLookUpWithinV16i8(s *match.Selector, v op.Value) bool {
 	return false
 }
 
-func chooseBroadcastV4f32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) {
-		if applyBroadcastV4f32AsBROADCASTPSXMMrr(s, v, s.Arg(v, 0)) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseLookUpBothV4f32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyVPERMT2V4f32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
-			return true
-		}
-	}
-	return false
-}
-
 func chooseBroadcastV2f64(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx|hasAvx2, 0) {
 		if applyBroadcastV2f64AsBROADCASTPDXMMrr(s, v, s.Arg(v, 0)) {
@@ -37886,9 +38088,54 @@ func chooseLookUpBothV2f64(s *match.Selector, v op.Value) bool {
 	return false
 }
 
-func chooseBroadcastV16i8(s *match.Selector, v op.Value) bool {
+func chooseBroadcastV4f32(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx|hasAvx2, 0) {
-		if applyBroadcastV16i8AsBROADCASTBXMMrr(s, v, s.Arg(v, 0)) {
+		if applyBroadcastV4f32AsBROADCASTPSXMMrr(s, v, s.Arg(v, 0)) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseLookUpBothV4f32(s *match.Selector, v op.Value) bool {
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if applyVPERMT2V4f32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseBroadcastV2i64(s *match.Selector, v op.Value) bool {
+	if s.Supports(hasAvx|hasAvx2, 0) {
+		if applyBroadcastV2i64AsBROADCASTQXMMrr(s, v, s.Arg(v, 0)) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseLookUpBothV2i64(s *match.Selector, v op.Value) bool {
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if applyVPERMT2V2i64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseBroadcastV4i32(s *match.Selector, v op.Value) bool {
+	if s.Supports(hasAvx|hasAvx2, 0) {
+		if applyBroadcastV4i32AsBROADCASTDXMMrr(s, v, s.Arg(v, 0)) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseLookUpBothV4i32(s *match.Selector, v op.Value) bool {
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if applyVPERMT2V4i32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
 			return true
 		}
 	}
@@ -37935,36 +38182,9 @@ func chooseLookUpBothV8i16(s *match.Selector, v op.Value) bool {
 	return false
 }
 
-func chooseBroadcastV4i32(s *match.Selector, v op.Value) bool {
+func chooseBroadcastV16i8(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx|hasAvx2, 0) {
-		if applyBroadcastV4i32AsBROADCASTDXMMrr(s, v, s.Arg(v, 0)) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseLookUpBothV4i32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyVPERMT2V4i32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseBroadcastV2i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) {
-		if applyBroadcastV2i64AsBROADCASTQXMMrr(s, v, s.Arg(v, 0)) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseLookUpBothV2i64(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyVPERMT2V2i64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+		if applyBroadcastV16i8AsBROADCASTBXMMrr(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	}
@@ -38615,6 +38835,24 @@ func chooseLookUpWithinV32i8(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseBroadcastV4f64(s *match.Selector, v op.Value) bool {
+	if s.Supports(hasAvx|hasAvx2, 0) {
+		if applyBroadcastV4f64AsBROADCASTPDYMMrr(s, v, s.Arg(v, 0)) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseLookUpBothV4f64(s *match.Selector, v op.Value) bool {
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if applyVPERMT2V4f64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+	}
+	return false
+}
+
 func chooseBroadcastV8f32(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx|hasAvx2, 0) {
 		if applyBroadcastV8f32AsBROADCASTPSYMMrr(s, v, s.Arg(v, 0)) {
@@ -38655,67 +38893,18 @@ func chooseLookUpBothV8f32(s *match.Selector, v op.Value) bool {
 	return false
 }
 
-func chooseBroadcastV4f64(s *match.Selector, v op.Value) bool {
+func chooseBroadcastV4i64(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx|hasAvx2, 0) {
-		if applyBroadcastV4f64AsBROADCASTPDYMMrr(s, v, s.Arg(v, 0)) {
+		if applyBroadcastV4i64AsBROADCASTQYMMrr(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	}
 	return false
 }
 
-func chooseLookUpBothV4f64(s *match.Selector, v op.Value) bool {
+func chooseLookUpBothV4i64(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyVPERMT2V4f64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseBroadcastV32i8(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) {
-		if applyBroadcastV32i8AsBROADCASTBYMMrr(s, v, s.Arg(v, 0)) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseBroadcastV16i16(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2, 0) {
-		if applyBroadcastV16i16AsBROADCASTWYMMrr(s, v, s.Arg(v, 0)) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseLookUpV16i16(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I64 {
-				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-					if applyLOOKUPV16I16YMMrm(s, v, v_0_0, s.Arg(v, 1)) {
-						return true
-					}
-				}
-			}
-		}
-	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyLOOKUPV16I16YMMrr(s, v, v_0, s.Arg(v, 1)) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseLookUpBothV16i16(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyVPERMT2V16i16(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+		if applyVPERMT2V4i64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
 			return true
 		}
 	}
@@ -38762,18 +38951,49 @@ func chooseLookUpBothV8i32(s *match.Selector, v op.Value) bool {
 	return false
 }
 
-func chooseBroadcastV4i64(s *match.Selector, v op.Value) bool {
+func chooseBroadcastV16i16(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx|hasAvx2, 0) {
-		if applyBroadcastV4i64AsBROADCASTQYMMrr(s, v, s.Arg(v, 0)) {
+		if applyBroadcastV16i16AsBROADCASTWYMMrr(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	}
 	return false
 }
 
-func chooseLookUpBothV4i64(s *match.Selector, v op.Value) bool {
+func chooseLookUpV16i16(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load {
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == prim.I64 {
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+					if applyLOOKUPV16I16YMMrm(s, v, v_0_0, s.Arg(v, 1)) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if applyLOOKUPV16I16YMMrr(s, v, v_0, s.Arg(v, 1)) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseLookUpBothV16i16(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyVPERMT2V4i64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+		if applyVPERMT2V16i16(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseBroadcastV32i8(s *match.Selector, v op.Value) bool {
+	if s.Supports(hasAvx|hasAvx2, 0) {
+		if applyBroadcastV32i8AsBROADCASTBYMMrr(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	}
@@ -39424,46 +39644,6 @@ func chooseLookUpWithinV64i8(s *match.Selector, v op.Value) bool {
 	return false
 }
 
-func chooseBroadcastV16f32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyBroadcastV16f32AsBROADCASTPSZMMrr(s, v, s.Arg(v, 0)) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseLookUpV16f32(s *match.Selector, v op.Value) bool {
-	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Load {
-		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I64 {
-				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-					if applyLOOKUPV16F32ZMMrm(s, v, v_0_0, s.Arg(v, 1)) {
-						return true
-					}
-				}
-			}
-		}
-	}
-	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyLOOKUPV16F32ZMMrr(s, v, v_0, s.Arg(v, 1)) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseLookUpBothV16f32(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyVPERMT2V16f32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
-			return true
-		}
-	}
-	return false
-}
-
 func chooseBroadcastV8f64(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 		if applyBroadcastV8f64AsBROADCASTPDZMMrr(s, v, s.Arg(v, 0)) {
@@ -39504,32 +39684,23 @@ func chooseLookUpBothV8f64(s *match.Selector, v op.Value) bool {
 	return false
 }
 
-func chooseBroadcastV64i8(s *match.Selector, v op.Value) bool {
+func chooseBroadcastV16f32(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyBroadcastV64i8AsBROADCASTBZMMrr(s, v, s.Arg(v, 0)) {
+		if applyBroadcastV16f32AsBROADCASTPSZMMrr(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	}
 	return false
 }
 
-func chooseBroadcastV32i16(s *match.Selector, v op.Value) bool {
-	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyBroadcastV32i16AsBROADCASTWZMMrr(s, v, s.Arg(v, 0)) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseLookUpV32i16(s *match.Selector, v op.Value) bool {
+func chooseLookUpV16f32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load {
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == prim.I64 {
 				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-					if applyLOOKUPV32I16ZMMrm(s, v, v_0_0, s.Arg(v, 1)) {
+					if applyLOOKUPV16F32ZMMrm(s, v, v_0_0, s.Arg(v, 1)) {
 						return true
 					}
 				}
@@ -39537,16 +39708,56 @@ func chooseLookUpV32i16(s *match.Selector, v op.Value) bool {
 		}
 	}
 	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyLOOKUPV32I16ZMMrr(s, v, v_0, s.Arg(v, 1)) {
+		if applyLOOKUPV16F32ZMMrr(s, v, v_0, s.Arg(v, 1)) {
 			return true
 		}
 	}
 	return false
 }
 
-func chooseLookUpBothV32i16(s *match.Selector, v op.Value) bool {
+func chooseLookUpBothV16f32(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyVPERMT2V32i16(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+		if applyVPERMT2V16f32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseBroadcastV8i64(s *match.Selector, v op.Value) bool {
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if applyBroadcastV8i64AsBROADCASTQZMMrr(s, v, s.Arg(v, 0)) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseLookUpV8i64(s *match.Selector, v op.Value) bool {
+	v_0 := s.Arg(v, 0)
+	if s.Op(v_0) == op.Load {
+		if s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == prim.I64 {
+				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+					if applyLOOKUPV8I64ZMMrm(s, v, v_0_0, s.Arg(v, 1)) {
+						return true
+					}
+				}
+			}
+		}
+	}
+	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if applyLOOKUPV8I64ZMMrr(s, v, v_0, s.Arg(v, 1)) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseLookUpBothV8i64(s *match.Selector, v op.Value) bool {
+	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if applyVPERMT2V8i64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
 			return true
 		}
 	}
@@ -39593,23 +39804,23 @@ func chooseLookUpBothV16i32(s *match.Selector, v op.Value) bool {
 	return false
 }
 
-func chooseBroadcastV8i64(s *match.Selector, v op.Value) bool {
+func chooseBroadcastV32i16(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyBroadcastV8i64AsBROADCASTQZMMrr(s, v, s.Arg(v, 0)) {
+		if applyBroadcastV32i16AsBROADCASTWZMMrr(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	}
 	return false
 }
 
-func chooseLookUpV8i64(s *match.Selector, v op.Value) bool {
+func chooseLookUpV32i16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load {
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
 			if s.Type(v_0_0) == prim.I64 {
 				if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-					if applyLOOKUPV8I64ZMMrm(s, v, v_0_0, s.Arg(v, 1)) {
+					if applyLOOKUPV32I16ZMMrm(s, v, v_0_0, s.Arg(v, 1)) {
 						return true
 					}
 				}
@@ -39617,16 +39828,25 @@ func chooseLookUpV8i64(s *match.Selector, v op.Value) bool {
 		}
 	}
 	if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyLOOKUPV8I64ZMMrr(s, v, v_0, s.Arg(v, 1)) {
+		if applyLOOKUPV32I16ZMMrr(s, v, v_0, s.Arg(v, 1)) {
 			return true
 		}
 	}
 	return false
 }
 
-func chooseLookUpBothV8i64(s *match.Selector, v op.Value) bool {
+func chooseLookUpBothV32i16(s *match.Selector, v op.Value) bool {
 	if s.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-		if applyVPERMT2V8i64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+		if applyVPERMT2V32i16(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseBroadcastV64i8(s *match.Selector, v op.Value) bool {
+	if s.Supports(hasAvx|hasAvx2|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if applyBroadcastV64i8AsBROADCASTBZMMrr(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	}
@@ -41564,180 +41784,330 @@ func applyPANDNQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyAndAsKANDN is (v64i1 (and (xor v64i1:$a, -1), v64i1:$b)), from X86/VectorPredicates.td:49:
+// applyBlendAsBLENDVPSSSE is (v4f32 (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b)), from X86/VectorMasks.td:64:
+// (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b) => (BLENDVPS_SSE v4i32:$m, v4f32:$a, v4f32:$b)
+func applyBlendAsBLENDVPSSSE(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3341, v)) {
+		return false
+	}
+	s.Finish(instBLENDVPSSSE, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVPDSSE is (v2f64 (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b)), from X86/VectorMasks.td:64:
+// (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b) => (BLENDVPD_SSE v2i64:$m, v2f64:$a, v2f64:$b)
+func applyBlendAsBLENDVPDSSE(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3343, v)) {
+		return false
+	}
+	s.Finish(instBLENDVPDSSE, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVBSSE is (v16i8 (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b)), from X86/VectorMasks.td:64:
+// (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b) => (BLENDVB_SSE v16i8:$m, v16i8:$a, v16i8:$b)
+func applyBlendAsBLENDVBSSE(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3345, v)) {
+		return false
+	}
+	s.Finish(instBLENDVBSSE, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVPSSSE_2 is (v4i32 (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b)), from X86/VectorMasks.td:64:
+// (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b) => (BLENDVPS_SSE v4i32:$m, v4i32:$a, v4i32:$b)
+func applyBlendAsBLENDVPSSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3348, v)) {
+		return false
+	}
+	s.Finish(instBLENDVPSSSE, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVPDSSE_2 is (v2i64 (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:64:
+// (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b) => (BLENDVPD_SSE v2i64:$m, v2i64:$a, v2i64:$b)
+func applyBlendAsBLENDVPDSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3350, v)) {
+		return false
+	}
+	s.Finish(instBLENDVPDSSE, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVPSXMM is (v4f32 (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b))#2, from X86/VectorMasks.td:64:
+// (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b) => (BLENDVPS_XMM v4i32:$m, v4f32:$a, v4f32:$b)
+func applyBlendAsBLENDVPSXMM(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3355, v)) {
+		return false
+	}
+	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVPDXMM is (v2f64 (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b))#2, from X86/VectorMasks.td:64:
+// (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b) => (BLENDVPD_XMM v2i64:$m, v2f64:$a, v2f64:$b)
+func applyBlendAsBLENDVPDXMM(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3357, v)) {
+		return false
+	}
+	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVBXMM is (v16i8 (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b))#2, from X86/VectorMasks.td:64:
+// (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b) => (BLENDVB_XMM v16i8:$m, v16i8:$a, v16i8:$b)
+func applyBlendAsBLENDVBXMM(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3359, v)) {
+		return false
+	}
+	s.Finish(instBLENDVBXMM, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVPSXMM_2 is (v4i32 (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b))#2, from X86/VectorMasks.td:64:
+// (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b) => (BLENDVPS_XMM v4i32:$m, v4i32:$a, v4i32:$b)
+func applyBlendAsBLENDVPSXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3362, v)) {
+		return false
+	}
+	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVPDXMM_2 is (v2i64 (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b))#2, from X86/VectorMasks.td:64:
+// (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b) => (BLENDVPD_XMM v2i64:$m, v2i64:$a, v2i64:$b)
+func applyBlendAsBLENDVPDXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3364, v)) {
+		return false
+	}
+	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVPSYMM is (v8f32 (blend (mask_sgt 0, v8i32:$m), v8f32:$a, v8f32:$b)), from X86/VectorMasks.td:64:
+// (blend (mask_sgt 0, v8i32:$m), v8f32:$a, v8f32:$b) => (BLENDVPS_YMM v8i32:$m, v8f32:$a, v8f32:$b)
+func applyBlendAsBLENDVPSYMM(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3389, v)) {
+		return false
+	}
+	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVPDYMM is (v4f64 (blend (mask_sgt 0, v4i64:$m), v4f64:$a, v4f64:$b)), from X86/VectorMasks.td:64:
+// (blend (mask_sgt 0, v4i64:$m), v4f64:$a, v4f64:$b) => (BLENDVPD_YMM v4i64:$m, v4f64:$a, v4f64:$b)
+func applyBlendAsBLENDVPDYMM(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3391, v)) {
+		return false
+	}
+	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVBYMM is (v32i8 (blend (mask_sgt 0, v32i8:$m), v32i8:$a, v32i8:$b)), from X86/VectorMasks.td:64:
+// (blend (mask_sgt 0, v32i8:$m), v32i8:$a, v32i8:$b) => (BLENDVB_YMM v32i8:$m, v32i8:$a, v32i8:$b)
+func applyBlendAsBLENDVBYMM(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3393, v)) {
+		return false
+	}
+	s.Finish(instBLENDVBYMM, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVPSYMM_2 is (v8i32 (blend (mask_sgt 0, v8i32:$m), v8i32:$a, v8i32:$b)), from X86/VectorMasks.td:64:
+// (blend (mask_sgt 0, v8i32:$m), v8i32:$a, v8i32:$b) => (BLENDVPS_YMM v8i32:$m, v8i32:$a, v8i32:$b)
+func applyBlendAsBLENDVPSYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3396, v)) {
+		return false
+	}
+	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVPDYMM_2 is (v4i64 (blend (mask_sgt 0, v4i64:$m), v4i64:$a, v4i64:$b)), from X86/VectorMasks.td:64:
+// (blend (mask_sgt 0, v4i64:$m), v4i64:$a, v4i64:$b) => (BLENDVPD_YMM v4i64:$m, v4i64:$a, v4i64:$b)
+func applyBlendAsBLENDVPDYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3398, v)) {
+		return false
+	}
+	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyAndAsKANDN is (v64i1 (and (xor v64i1:$a, -1), v64i1:$b)), from X86/VectorPredicates.td:45:
 // (and (xor v64i1:$a, -1), v64i1:$b) => (KANDN v64i1:$a, v64i1:$b)
 func applyAndAsKANDN(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3428, v)) {
+	if !(s.Fire(3450, v)) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyAndAsKANDN_2 is (v32i1 (and (xor v32i1:$a, -1), v32i1:$b)), from X86/VectorPredicates.td:49:
+// applyAndAsKANDN_2 is (v32i1 (and (xor v32i1:$a, -1), v32i1:$b)), from X86/VectorPredicates.td:45:
 // (and (xor v32i1:$a, -1), v32i1:$b) => (KANDN v32i1:$a, v32i1:$b)
 func applyAndAsKANDN_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3449, v)) {
+	if !(s.Fire(3471, v)) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyAndAsKANDN_3 is (v16i1 (and (xor v16i1:$a, -1), v16i1:$b)), from X86/VectorPredicates.td:49:
+// applyAndAsKANDN_3 is (v16i1 (and (xor v16i1:$a, -1), v16i1:$b)), from X86/VectorPredicates.td:45:
 // (and (xor v16i1:$a, -1), v16i1:$b) => (KANDN v16i1:$a, v16i1:$b)
 func applyAndAsKANDN_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3467, v)) {
+	if !(s.Fire(3489, v)) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyAndAsKANDN_4 is (v8i1 (and (xor v8i1:$a, -1), v8i1:$b)), from X86/VectorPredicates.td:49:
+// applyAndAsKANDN_4 is (v8i1 (and (xor v8i1:$a, -1), v8i1:$b)), from X86/VectorPredicates.td:45:
 // (and (xor v8i1:$a, -1), v8i1:$b) => (KANDN v8i1:$a, v8i1:$b)
 func applyAndAsKANDN_4(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3482, v)) {
+	if !(s.Fire(3504, v)) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyAndAsKANDN_5 is (v4i1 (and (xor v4i1:$a, -1), v4i1:$b)), from X86/VectorPredicates.td:49:
+// applyAndAsKANDN_5 is (v4i1 (and (xor v4i1:$a, -1), v4i1:$b)), from X86/VectorPredicates.td:45:
 // (and (xor v4i1:$a, -1), v4i1:$b) => (KANDN v4i1:$a, v4i1:$b)
 func applyAndAsKANDN_5(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3494, v)) {
+	if !(s.Fire(3516, v)) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyAndAsKANDN_6 is (v2i1 (and (xor v2i1:$a, -1), v2i1:$b)), from X86/VectorPredicates.td:49:
+// applyAndAsKANDN_6 is (v2i1 (and (xor v2i1:$a, -1), v2i1:$b)), from X86/VectorPredicates.td:45:
 // (and (xor v2i1:$a, -1), v2i1:$b) => (KANDN v2i1:$a, v2i1:$b)
 func applyAndAsKANDN_6(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3503, v)) {
+	if !(s.Fire(3525, v)) {
 		return false
 	}
 	s.Finish(instKANDN, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyTESTMV16i8 is TESTM_v16i8, from X86/VectorPredicates.td:76:
+// applyTESTMV16i8 is TESTM_v16i8, from X86/VectorPredicates.td:72:
 // (ne (and v16i8:$a, v16i8:$b), 0) => (TESTM_v16i8 v16i8:$a, v16i8:$b)
 func applyTESTMV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3564, v)) {
+	if !(s.Fire(3586, v)) {
 		return false
 	}
 	s.Finish(instTESTMV16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyTESTMV8i16 is TESTM_v8i16, from X86/VectorPredicates.td:76:
+// applyTESTMV8i16 is TESTM_v8i16, from X86/VectorPredicates.td:72:
 // (ne (and v8i16:$a, v8i16:$b), 0) => (TESTM_v8i16 v8i16:$a, v8i16:$b)
 func applyTESTMV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3581, v)) {
+	if !(s.Fire(3603, v)) {
 		return false
 	}
 	s.Finish(instTESTMV8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyTESTMV4i32 is TESTM_v4i32, from X86/VectorPredicates.td:76:
+// applyTESTMV4i32 is TESTM_v4i32, from X86/VectorPredicates.td:72:
 // (ne (and v4i32:$a, v4i32:$b), 0) => (TESTM_v4i32 v4i32:$a, v4i32:$b)
 func applyTESTMV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3598, v)) {
+	if !(s.Fire(3620, v)) {
 		return false
 	}
 	s.Finish(instTESTMV4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyTESTMV2i64 is TESTM_v2i64, from X86/VectorPredicates.td:76:
+// applyTESTMV2i64 is TESTM_v2i64, from X86/VectorPredicates.td:72:
 // (ne (and v2i64:$a, v2i64:$b), 0) => (TESTM_v2i64 v2i64:$a, v2i64:$b)
 func applyTESTMV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3619, v)) {
+	if !(s.Fire(3641, v)) {
 		return false
 	}
 	s.Finish(instTESTMV2i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyTESTMV32i8 is TESTM_v32i8, from X86/VectorPredicates.td:76:
+// applyTESTMV32i8 is TESTM_v32i8, from X86/VectorPredicates.td:72:
 // (ne (and v32i8:$a, v32i8:$b), 0) => (TESTM_v32i8 v32i8:$a, v32i8:$b)
 func applyTESTMV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3684, v)) {
+	if !(s.Fire(3706, v)) {
 		return false
 	}
 	s.Finish(instTESTMV32i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyTESTMV16i16 is TESTM_v16i16, from X86/VectorPredicates.td:76:
+// applyTESTMV16i16 is TESTM_v16i16, from X86/VectorPredicates.td:72:
 // (ne (and v16i16:$a, v16i16:$b), 0) => (TESTM_v16i16 v16i16:$a, v16i16:$b)
 func applyTESTMV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3701, v)) {
+	if !(s.Fire(3723, v)) {
 		return false
 	}
 	s.Finish(instTESTMV16i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyTESTMV8i32 is TESTM_v8i32, from X86/VectorPredicates.td:76:
+// applyTESTMV8i32 is TESTM_v8i32, from X86/VectorPredicates.td:72:
 // (ne (and v8i32:$a, v8i32:$b), 0) => (TESTM_v8i32 v8i32:$a, v8i32:$b)
 func applyTESTMV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3718, v)) {
+	if !(s.Fire(3740, v)) {
 		return false
 	}
 	s.Finish(instTESTMV8i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyTESTMV4i64 is TESTM_v4i64, from X86/VectorPredicates.td:76:
+// applyTESTMV4i64 is TESTM_v4i64, from X86/VectorPredicates.td:72:
 // (ne (and v4i64:$a, v4i64:$b), 0) => (TESTM_v4i64 v4i64:$a, v4i64:$b)
 func applyTESTMV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3739, v)) {
+	if !(s.Fire(3761, v)) {
 		return false
 	}
 	s.Finish(instTESTMV4i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyTESTMV64i8 is TESTM_v64i8, from X86/VectorPredicates.td:76:
+// applyTESTMV64i8 is TESTM_v64i8, from X86/VectorPredicates.td:72:
 // (ne (and v64i8:$a, v64i8:$b), 0) => (TESTM_v64i8 v64i8:$a, v64i8:$b)
 func applyTESTMV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3802, v)) {
+	if !(s.Fire(3824, v)) {
 		return false
 	}
 	s.Finish(instTESTMV64i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyTESTMV32i16 is TESTM_v32i16, from X86/VectorPredicates.td:76:
+// applyTESTMV32i16 is TESTM_v32i16, from X86/VectorPredicates.td:72:
 // (ne (and v32i16:$a, v32i16:$b), 0) => (TESTM_v32i16 v32i16:$a, v32i16:$b)
 func applyTESTMV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3819, v)) {
+	if !(s.Fire(3841, v)) {
 		return false
 	}
 	s.Finish(instTESTMV32i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyTESTMV16i32 is TESTM_v16i32, from X86/VectorPredicates.td:76:
+// applyTESTMV16i32 is TESTM_v16i32, from X86/VectorPredicates.td:72:
 // (ne (and v16i32:$a, v16i32:$b), 0) => (TESTM_v16i32 v16i32:$a, v16i32:$b)
 func applyTESTMV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3836, v)) {
+	if !(s.Fire(3858, v)) {
 		return false
 	}
 	s.Finish(instTESTMV16i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyTESTMV8i64 is TESTM_v8i64, from X86/VectorPredicates.td:76:
+// applyTESTMV8i64 is TESTM_v8i64, from X86/VectorPredicates.td:72:
 // (ne (and v8i64:$a, v8i64:$b), 0) => (TESTM_v8i64 v8i64:$a, v8i64:$b)
 func applyTESTMV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3855, v)) {
+	if !(s.Fire(3877, v)) {
 		return false
 	}
 	s.Finish(instTESTMV8i64, s.Reg(a), s.Reg(b))
@@ -42184,7 +42554,7 @@ func applyPEXTRQXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPICKHALVESYMMrm is PICK_HALVES_YMMrm, from X86/VectorShuffles.td:184:
+// applyPICKHALVESYMMrm is PICK_HALVES_YMMrm, from X86/VectorShuffles.td:185:
 // (pick_halves v4f64:$a, (load i64:$p), i8:$i) => (PICK_HALVES_YMMrm v4f64:$a, i64:$p, i8:$i)
 func applyPICKHALVESYMMrm(s *match.Selector, v, i, a, p op.Value) bool {
 	if !(prim.Eq.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 204)), prim.Number(prim.I8, 0)).True()) {
@@ -42198,7 +42568,7 @@ func applyPICKHALVESYMMrm(s *match.Selector, v, i, a, p op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV8I32YMMrm is SLIDE_ACROSS_V8I32_YMMrm, from X86/VectorShuffles.td:184:
+// applySLIDEACROSSV8I32YMMrm is SLIDE_ACROSS_V8I32_YMMrm, from X86/VectorShuffles.td:185:
 // (slide_across_v8i32 (load i64:$p), v8i32:$a, i8:$i) => (SLIDE_ACROSS_V8I32_YMMrm i64:$p, v8i32:$a, i8:$i)
 func applySLIDEACROSSV8I32YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3106, v)) {
@@ -42208,7 +42578,7 @@ func applySLIDEACROSSV8I32YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I8SSErm is SLIDE_ACROSS_V16I8_SSErm, from X86/VectorShuffles.td:184:
+// applySLIDEACROSSV16I8SSErm is SLIDE_ACROSS_V16I8_SSErm, from X86/VectorShuffles.td:185:
 // (slide_across_v16i8 (load i64:$p), v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_SSErm i64:$p, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8SSErm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3108, v)) {
@@ -42218,7 +42588,7 @@ func applySLIDEACROSSV16I8SSErm(s *match.Selector, v, p, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I8XMMrm is SLIDE_ACROSS_V16I8_XMMrm, from X86/VectorShuffles.td:184:
+// applySLIDEACROSSV16I8XMMrm is SLIDE_ACROSS_V16I8_XMMrm, from X86/VectorShuffles.td:185:
 // (slide_across_v16i8 (load i64:$p), v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_XMMrm i64:$p, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8XMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3110, v)) {
@@ -42228,7 +42598,7 @@ func applySLIDEACROSSV16I8XMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I32ZMMrm is SLIDE_ACROSS_V16I32_ZMMrm, from X86/VectorShuffles.td:184:
+// applySLIDEACROSSV16I32ZMMrm is SLIDE_ACROSS_V16I32_ZMMrm, from X86/VectorShuffles.td:185:
 // (slide_across_v16i32 (load i64:$p), v16i32:$a, i8:$i) => (SLIDE_ACROSS_V16I32_ZMMrm i64:$p, v16i32:$a, i8:$i)
 func applySLIDEACROSSV16I32ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3112, v)) {
@@ -42238,7 +42608,7 @@ func applySLIDEACROSSV16I32ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV32I8YMMrm is SLIDE_ACROSS_V32I8_YMMrm, from X86/VectorShuffles.td:184:
+// applySLIDEACROSSV32I8YMMrm is SLIDE_ACROSS_V32I8_YMMrm, from X86/VectorShuffles.td:185:
 // (slide_across_v32i8 (load i64:$p), v32i8:$a, i8:$i) => (SLIDE_ACROSS_V32I8_YMMrm i64:$p, v32i8:$a, i8:$i)
 func applySLIDEACROSSV32I8YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3114, v)) {
@@ -42248,7 +42618,7 @@ func applySLIDEACROSSV32I8YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV64I8ZMMrm is SLIDE_ACROSS_V64I8_ZMMrm, from X86/VectorShuffles.td:184:
+// applySLIDEACROSSV64I8ZMMrm is SLIDE_ACROSS_V64I8_ZMMrm, from X86/VectorShuffles.td:185:
 // (slide_across_v64i8 (load i64:$p), v64i8:$a, i8:$i) => (SLIDE_ACROSS_V64I8_ZMMrm i64:$p, v64i8:$a, i8:$i)
 func applySLIDEACROSSV64I8ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3116, v)) {
@@ -42488,7 +42858,7 @@ func applyXOR64mr(s *match.Selector, v, p, b op.Value) bool {
 	return true
 }
 
-// applyBLENDV2F64SSErm is BLEND_V2F64_SSErm, from X86/VectorShuffles.td:184:
+// applyBLENDV2F64SSErm is BLEND_V2F64_SSErm, from X86/VectorShuffles.td:185:
 // (blend_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (BLEND_V2F64_SSErm v2f64:$a, i64:$p, byte:$i)
 func applyBLENDV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2892, v)) {
@@ -42498,7 +42868,7 @@ func applyBLENDV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV2F64XMMrm is BLEND_V2F64_XMMrm, from X86/VectorShuffles.td:184:
+// applyBLENDV2F64XMMrm is BLEND_V2F64_XMMrm, from X86/VectorShuffles.td:185:
 // (blend_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (BLEND_V2F64_XMMrm v2f64:$a, i64:$p, byte:$i)
 func applyBLENDV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2894, v)) {
@@ -42508,7 +42878,7 @@ func applyBLENDV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F32SSErm is BLEND_V4F32_SSErm, from X86/VectorShuffles.td:184:
+// applyBLENDV4F32SSErm is BLEND_V4F32_SSErm, from X86/VectorShuffles.td:185:
 // (blend_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (BLEND_V4F32_SSErm v4f32:$a, i64:$p, byte:$i)
 func applyBLENDV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2896, v)) {
@@ -42518,7 +42888,7 @@ func applyBLENDV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F32XMMrm is BLEND_V4F32_XMMrm, from X86/VectorShuffles.td:184:
+// applyBLENDV4F32XMMrm is BLEND_V4F32_XMMrm, from X86/VectorShuffles.td:185:
 // (blend_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (BLEND_V4F32_XMMrm v4f32:$a, i64:$p, byte:$i)
 func applyBLENDV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2898, v)) {
@@ -42528,7 +42898,7 @@ func applyBLENDV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F64YMMrm is BLEND_V4F64_YMMrm, from X86/VectorShuffles.td:184:
+// applyBLENDV4F64YMMrm is BLEND_V4F64_YMMrm, from X86/VectorShuffles.td:185:
 // (blend_v4f64 v4f64:$a, (load i64:$p), byte:$i) => (BLEND_V4F64_YMMrm v4f64:$a, i64:$p, byte:$i)
 func applyBLENDV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2900, v)) {
@@ -42538,7 +42908,7 @@ func applyBLENDV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4I32XMMrm is BLEND_V4I32_XMMrm, from X86/VectorShuffles.td:184:
+// applyBLENDV4I32XMMrm is BLEND_V4I32_XMMrm, from X86/VectorShuffles.td:185:
 // (blend_v4i32 v4i32:$a, (load i64:$p), byte:$i) => (BLEND_V4I32_XMMrm v4i32:$a, i64:$p, byte:$i)
 func applyBLENDV4I32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2902, v)) {
@@ -42548,7 +42918,7 @@ func applyBLENDV4I32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8F32YMMrm is BLEND_V8F32_YMMrm, from X86/VectorShuffles.td:184:
+// applyBLENDV8F32YMMrm is BLEND_V8F32_YMMrm, from X86/VectorShuffles.td:185:
 // (blend_v8f32 v8f32:$a, (load i64:$p), byte:$i) => (BLEND_V8F32_YMMrm v8f32:$a, i64:$p, byte:$i)
 func applyBLENDV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2904, v)) {
@@ -42558,7 +42928,7 @@ func applyBLENDV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I16SSErm is BLEND_V8I16_SSErm, from X86/VectorShuffles.td:184:
+// applyBLENDV8I16SSErm is BLEND_V8I16_SSErm, from X86/VectorShuffles.td:185:
 // (blend_v8i16 v8i16:$a, (load i64:$p), byte:$i) => (BLEND_V8I16_SSErm v8i16:$a, i64:$p, byte:$i)
 func applyBLENDV8I16SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2906, v)) {
@@ -42568,7 +42938,7 @@ func applyBLENDV8I16SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I16XMMrm is BLEND_V8I16_XMMrm, from X86/VectorShuffles.td:184:
+// applyBLENDV8I16XMMrm is BLEND_V8I16_XMMrm, from X86/VectorShuffles.td:185:
 // (blend_v8i16 v8i16:$a, (load i64:$p), byte:$i) => (BLEND_V8I16_XMMrm v8i16:$a, i64:$p, byte:$i)
 func applyBLENDV8I16XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2908, v)) {
@@ -42578,7 +42948,7 @@ func applyBLENDV8I16XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I32YMMrm is BLEND_V8I32_YMMrm, from X86/VectorShuffles.td:184:
+// applyBLENDV8I32YMMrm is BLEND_V8I32_YMMrm, from X86/VectorShuffles.td:185:
 // (blend_v8i32 v8i32:$a, (load i64:$p), byte:$i) => (BLEND_V8I32_YMMrm v8i32:$a, i64:$p, byte:$i)
 func applyBLENDV8I32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2910, v)) {
@@ -42588,7 +42958,7 @@ func applyBLENDV8I32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV16I16YMMrm is BLEND_V16I16_YMMrm, from X86/VectorShuffles.td:184:
+// applyBLENDV16I16YMMrm is BLEND_V16I16_YMMrm, from X86/VectorShuffles.td:185:
 // (blend_v16i16 v16i16:$a, (load i64:$p), byte:$i) => (BLEND_V16I16_YMMrm v16i16:$a, i64:$p, byte:$i)
 func applyBLENDV16I16YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2912, v)) {
@@ -42598,7 +42968,7 @@ func applyBLENDV16I16YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV8I16SSErm is PERMUTE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:184:
+// applyPERMUTEHIGHV8I16SSErm is PERMUTE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:185:
 // (permute_high_v8i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V8I16_SSErm i64:$p, byte:$i)
 func applyPERMUTEHIGHV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3044, v)) {
@@ -42608,7 +42978,7 @@ func applyPERMUTEHIGHV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV8I16XMMrm is PERMUTE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTEHIGHV8I16XMMrm is PERMUTE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:185:
 // (permute_high_v8i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V8I16_XMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3046, v)) {
@@ -42618,7 +42988,7 @@ func applyPERMUTEHIGHV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV16I16YMMrm is PERMUTE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTEHIGHV16I16YMMrm is PERMUTE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:185:
 // (permute_high_v16i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V16I16_YMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3048, v)) {
@@ -42628,7 +42998,7 @@ func applyPERMUTEHIGHV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV32I16ZMMrm is PERMUTE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTEHIGHV32I16ZMMrm is PERMUTE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:185:
 // (permute_high_v32i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V32I16_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3050, v)) {
@@ -42638,7 +43008,7 @@ func applyPERMUTEHIGHV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV8I16SSErm is PERMUTE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:184:
+// applyPERMUTELOWV8I16SSErm is PERMUTE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:185:
 // (permute_low_v8i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V8I16_SSErm i64:$p, byte:$i)
 func applyPERMUTELOWV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3052, v)) {
@@ -42648,7 +43018,7 @@ func applyPERMUTELOWV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV8I16XMMrm is PERMUTE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTELOWV8I16XMMrm is PERMUTE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:185:
 // (permute_low_v8i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V8I16_XMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3054, v)) {
@@ -42658,7 +43028,7 @@ func applyPERMUTELOWV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV16I16YMMrm is PERMUTE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTELOWV16I16YMMrm is PERMUTE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:185:
 // (permute_low_v16i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V16I16_YMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3056, v)) {
@@ -42668,7 +43038,7 @@ func applyPERMUTELOWV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV32I16ZMMrm is PERMUTE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTELOWV32I16ZMMrm is PERMUTE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:185:
 // (permute_low_v32i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V32I16_ZMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3058, v)) {
@@ -42678,7 +43048,7 @@ func applyPERMUTELOWV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4F32XMMrm is PERMUTE_V4F32_XMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTEV4F32XMMrm is PERMUTE_V4F32_XMMrm, from X86/VectorShuffles.td:185:
 // (permute_v4f32 (load i64:$p), byte:$i) => (PERMUTE_V4F32_XMMrm i64:$p, byte:$i)
 func applyPERMUTEV4F32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3060, v)) {
@@ -42688,7 +43058,7 @@ func applyPERMUTEV4F32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4F64YMMrm is PERMUTE_V4F64_YMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTEV4F64YMMrm is PERMUTE_V4F64_YMMrm, from X86/VectorShuffles.td:185:
 // (permute_v4f64 (load i64:$p), byte:$i) => (PERMUTE_V4F64_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV4F64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3062, v)) {
@@ -42698,7 +43068,7 @@ func applyPERMUTEV4F64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I32SSErm is PERMUTE_V4I32_SSErm, from X86/VectorShuffles.td:184:
+// applyPERMUTEV4I32SSErm is PERMUTE_V4I32_SSErm, from X86/VectorShuffles.td:185:
 // (permute_v4i32 (load i64:$p), byte:$i) => (PERMUTE_V4I32_SSErm i64:$p, byte:$i)
 func applyPERMUTEV4I32SSErm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3064, v)) {
@@ -42708,7 +43078,7 @@ func applyPERMUTEV4I32SSErm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I32XMMrm is PERMUTE_V4I32_XMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTEV4I32XMMrm is PERMUTE_V4I32_XMMrm, from X86/VectorShuffles.td:185:
 // (permute_v4i32 (load i64:$p), byte:$i) => (PERMUTE_V4I32_XMMrm i64:$p, byte:$i)
 func applyPERMUTEV4I32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3066, v)) {
@@ -42718,7 +43088,7 @@ func applyPERMUTEV4I32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I64YMMrm is PERMUTE_V4I64_YMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTEV4I64YMMrm is PERMUTE_V4I64_YMMrm, from X86/VectorShuffles.td:185:
 // (permute_v4i64 (load i64:$p), byte:$i) => (PERMUTE_V4I64_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV4I64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3068, v)) {
@@ -42728,7 +43098,7 @@ func applyPERMUTEV4I64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8F32YMMrm is PERMUTE_V8F32_YMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTEV8F32YMMrm is PERMUTE_V8F32_YMMrm, from X86/VectorShuffles.td:185:
 // (permute_v8f32 (load i64:$p), byte:$i) => (PERMUTE_V8F32_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV8F32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3070, v)) {
@@ -42738,7 +43108,7 @@ func applyPERMUTEV8F32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8F64ZMMrm is PERMUTE_V8F64_ZMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTEV8F64ZMMrm is PERMUTE_V8F64_ZMMrm, from X86/VectorShuffles.td:185:
 // (permute_v8f64 (load i64:$p), byte:$i) => (PERMUTE_V8F64_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV8F64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3072, v)) {
@@ -42748,7 +43118,7 @@ func applyPERMUTEV8F64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8I32YMMrm is PERMUTE_V8I32_YMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTEV8I32YMMrm is PERMUTE_V8I32_YMMrm, from X86/VectorShuffles.td:185:
 // (permute_v8i32 (load i64:$p), byte:$i) => (PERMUTE_V8I32_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV8I32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3074, v)) {
@@ -42758,7 +43128,7 @@ func applyPERMUTEV8I32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8I64ZMMrm is PERMUTE_V8I64_ZMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTEV8I64ZMMrm is PERMUTE_V8I64_ZMMrm, from X86/VectorShuffles.td:185:
 // (permute_v8i64 (load i64:$p), byte:$i) => (PERMUTE_V8I64_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV8I64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3076, v)) {
@@ -42768,7 +43138,7 @@ func applyPERMUTEV8I64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV16F32ZMMrm is PERMUTE_V16F32_ZMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTEV16F32ZMMrm is PERMUTE_V16F32_ZMMrm, from X86/VectorShuffles.td:185:
 // (permute_v16f32 (load i64:$p), byte:$i) => (PERMUTE_V16F32_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV16F32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3078, v)) {
@@ -42778,7 +43148,7 @@ func applyPERMUTEV16F32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV16I32ZMMrm is PERMUTE_V16I32_ZMMrm, from X86/VectorShuffles.td:184:
+// applyPERMUTEV16I32ZMMrm is PERMUTE_V16I32_ZMMrm, from X86/VectorShuffles.td:185:
 // (permute_v16i32 (load i64:$p), byte:$i) => (PERMUTE_V16I32_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV16I32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3080, v)) {
@@ -42788,7 +43158,7 @@ func applyPERMUTEV16I32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKQUARTERSZMMrm is PICK_QUARTERS_ZMMrm, from X86/VectorShuffles.td:184:
+// applyPICKQUARTERSZMMrm is PICK_QUARTERS_ZMMrm, from X86/VectorShuffles.td:185:
 // (pick_quarters v8f64:$a, (load i64:$p), byte:$i) => (PICK_QUARTERS_ZMMrm v8f64:$a, i64:$p, byte:$i)
 func applyPICKQUARTERSZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3084, v)) {
@@ -42798,7 +43168,7 @@ func applyPICKQUARTERSZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV2F64SSErm is PICK_V2F64_SSErm, from X86/VectorShuffles.td:184:
+// applyPICKV2F64SSErm is PICK_V2F64_SSErm, from X86/VectorShuffles.td:185:
 // (pick_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (PICK_V2F64_SSErm v2f64:$a, i64:$p, byte:$i)
 func applyPICKV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3086, v)) {
@@ -42808,7 +43178,7 @@ func applyPICKV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV2F64XMMrm is PICK_V2F64_XMMrm, from X86/VectorShuffles.td:184:
+// applyPICKV2F64XMMrm is PICK_V2F64_XMMrm, from X86/VectorShuffles.td:185:
 // (pick_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (PICK_V2F64_XMMrm v2f64:$a, i64:$p, byte:$i)
 func applyPICKV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3088, v)) {
@@ -42818,7 +43188,7 @@ func applyPICKV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F32SSErm is PICK_V4F32_SSErm, from X86/VectorShuffles.td:184:
+// applyPICKV4F32SSErm is PICK_V4F32_SSErm, from X86/VectorShuffles.td:185:
 // (pick_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (PICK_V4F32_SSErm v4f32:$a, i64:$p, byte:$i)
 func applyPICKV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3090, v)) {
@@ -42828,7 +43198,7 @@ func applyPICKV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F32XMMrm is PICK_V4F32_XMMrm, from X86/VectorShuffles.td:184:
+// applyPICKV4F32XMMrm is PICK_V4F32_XMMrm, from X86/VectorShuffles.td:185:
 // (pick_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (PICK_V4F32_XMMrm v4f32:$a, i64:$p, byte:$i)
 func applyPICKV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3092, v)) {
@@ -42838,7 +43208,7 @@ func applyPICKV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F64YMMrm is PICK_V4F64_YMMrm, from X86/VectorShuffles.td:184:
+// applyPICKV4F64YMMrm is PICK_V4F64_YMMrm, from X86/VectorShuffles.td:185:
 // (pick_v4f64 v4f64:$a, (load i64:$p), byte:$i) => (PICK_V4F64_YMMrm v4f64:$a, i64:$p, byte:$i)
 func applyPICKV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3094, v)) {
@@ -42848,7 +43218,7 @@ func applyPICKV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV8F32YMMrm is PICK_V8F32_YMMrm, from X86/VectorShuffles.td:184:
+// applyPICKV8F32YMMrm is PICK_V8F32_YMMrm, from X86/VectorShuffles.td:185:
 // (pick_v8f32 v8f32:$a, (load i64:$p), byte:$i) => (PICK_V8F32_YMMrm v8f32:$a, i64:$p, byte:$i)
 func applyPICKV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3096, v)) {
@@ -42858,7 +43228,7 @@ func applyPICKV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV8F64ZMMrm is PICK_V8F64_ZMMrm, from X86/VectorShuffles.td:184:
+// applyPICKV8F64ZMMrm is PICK_V8F64_ZMMrm, from X86/VectorShuffles.td:185:
 // (pick_v8f64 v8f64:$a, (load i64:$p), byte:$i) => (PICK_V8F64_ZMMrm v8f64:$a, i64:$p, byte:$i)
 func applyPICKV8F64ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3098, v)) {
@@ -42868,7 +43238,7 @@ func applyPICKV8F64ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV16F32ZMMrm is PICK_V16F32_ZMMrm, from X86/VectorShuffles.td:184:
+// applyPICKV16F32ZMMrm is PICK_V16F32_ZMMrm, from X86/VectorShuffles.td:185:
 // (pick_v16f32 v16f32:$a, (load i64:$p), byte:$i) => (PICK_V16F32_ZMMrm v16f32:$a, i64:$p, byte:$i)
 func applyPICKV16F32ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3100, v)) {
@@ -43058,150 +43428,150 @@ func applySubvector_18(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_19 is (v32i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:54:
+// applySubvector_19 is (v32i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:50:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_19(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3433, v)) {
+	if !(s.Fire(3455, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applySubvector_20 is (v16i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:54:
+// applySubvector_20 is (v16i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:50:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_20(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3436, v)) {
+	if !(s.Fire(3458, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applySubvector_21 is (v8i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:54:
+// applySubvector_21 is (v8i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:50:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_21(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3439, v)) {
+	if !(s.Fire(3461, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applySubvector_22 is (v4i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:54:
+// applySubvector_22 is (v4i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:50:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_22(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3442, v)) {
+	if !(s.Fire(3464, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applySubvector_23 is (v2i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:54:
+// applySubvector_23 is (v2i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:50:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_23(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3445, v)) {
+	if !(s.Fire(3467, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applySubvector_24 is (v16i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:54:
+// applySubvector_24 is (v16i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:50:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_24(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3454, v)) {
+	if !(s.Fire(3476, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applySubvector_25 is (v8i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:54:
+// applySubvector_25 is (v8i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:50:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_25(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3457, v)) {
+	if !(s.Fire(3479, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applySubvector_26 is (v4i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:54:
+// applySubvector_26 is (v4i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:50:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_26(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3460, v)) {
+	if !(s.Fire(3482, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applySubvector_27 is (v2i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:54:
+// applySubvector_27 is (v2i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:50:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_27(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3463, v)) {
+	if !(s.Fire(3485, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applySubvector_28 is (v8i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:54:
+// applySubvector_28 is (v8i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:50:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_28(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3472, v)) {
+	if !(s.Fire(3494, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applySubvector_29 is (v4i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:54:
+// applySubvector_29 is (v4i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:50:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_29(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3475, v)) {
+	if !(s.Fire(3497, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applySubvector_30 is (v2i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:54:
+// applySubvector_30 is (v2i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:50:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_30(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3478, v)) {
+	if !(s.Fire(3500, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applySubvector_31 is (v4i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:54:
+// applySubvector_31 is (v4i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:50:
 // (subvector v8i1:$a, 0) => v8i1:$a
 func applySubvector_31(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3487, v)) {
+	if !(s.Fire(3509, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applySubvector_32 is (v2i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:54:
+// applySubvector_32 is (v2i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:50:
 // (subvector v8i1:$a, 0) => v8i1:$a
 func applySubvector_32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3490, v)) {
+	if !(s.Fire(3512, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applySubvector_33 is (v2i1 (subvector v4i1:$a, 0)), from X86/VectorPredicates.td:54:
+// applySubvector_33 is (v2i1 (subvector v4i1:$a, 0)), from X86/VectorPredicates.td:50:
 // (subvector v4i1:$a, 0) => v4i1:$a
 func applySubvector_33(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3499, v)) {
+	if !(s.Fire(3521, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -43638,440 +44008,440 @@ func applyFNMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm is (v4f32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSXMMrm is (v4f32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v4i32:$m, 0) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3348, v)) {
+	if !(s.Fire(3365, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm_2 is (v4i32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSXMMrm_2 is (v4i32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v4i32:$m, 0) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3353, v)) {
+	if !(s.Fire(3370, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm is (v2f64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDXMMrm is (v2f64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v2i64:$m, 0) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3358, v)) {
+	if !(s.Fire(3375, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm_2 is (v2i64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDXMMrm_2 is (v2i64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v2i64:$m, 0) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3363, v)) {
+	if !(s.Fire(3380, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm is (v8f32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSYMMrm is (v8f32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v8i32:$m, 0) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3377, v)) {
+	if !(s.Fire(3399, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm_2 is (v8i32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSYMMrm_2 is (v8i32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v8i32:$m, 0) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3382, v)) {
+	if !(s.Fire(3404, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm is (v4f64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDYMMrm is (v4f64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v4i64:$m, 0) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3387, v)) {
+	if !(s.Fire(3409, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm_2 is (v4i64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDYMMrm_2 is (v4i64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v4i64:$m, 0) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_2(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3392, v)) {
+	if !(s.Fire(3414, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyXorAsKNOT is (v64i1 (xor v64i1:$a, -1)), from X86/VectorPredicates.td:48:
+// applyXorAsKNOT is (v64i1 (xor v64i1:$a, -1)), from X86/VectorPredicates.td:44:
 // (xor v64i1:$a, -1) => (KNOT v64i1:$a)
 func applyXorAsKNOT(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3427, v)) {
+	if !(s.Fire(3449, v)) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
 	return true
 }
 
-// applyXorAsKNOT_2 is (v32i1 (xor v32i1:$a, -1)), from X86/VectorPredicates.td:48:
+// applyXorAsKNOT_2 is (v32i1 (xor v32i1:$a, -1)), from X86/VectorPredicates.td:44:
 // (xor v32i1:$a, -1) => (KNOT v32i1:$a)
 func applyXorAsKNOT_2(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3448, v)) {
+	if !(s.Fire(3470, v)) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
 	return true
 }
 
-// applyXorAsKNOT_3 is (v16i1 (xor v16i1:$a, -1)), from X86/VectorPredicates.td:48:
+// applyXorAsKNOT_3 is (v16i1 (xor v16i1:$a, -1)), from X86/VectorPredicates.td:44:
 // (xor v16i1:$a, -1) => (KNOT v16i1:$a)
 func applyXorAsKNOT_3(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3466, v)) {
+	if !(s.Fire(3488, v)) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
 	return true
 }
 
-// applyXorAsKNOT_4 is (v8i1 (xor v8i1:$a, -1)), from X86/VectorPredicates.td:48:
+// applyXorAsKNOT_4 is (v8i1 (xor v8i1:$a, -1)), from X86/VectorPredicates.td:44:
 // (xor v8i1:$a, -1) => (KNOT v8i1:$a)
 func applyXorAsKNOT_4(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3481, v)) {
+	if !(s.Fire(3503, v)) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
 	return true
 }
 
-// applyXorAsKNOT_5 is (v4i1 (xor v4i1:$a, -1)), from X86/VectorPredicates.td:48:
+// applyXorAsKNOT_5 is (v4i1 (xor v4i1:$a, -1)), from X86/VectorPredicates.td:44:
 // (xor v4i1:$a, -1) => (KNOT v4i1:$a)
 func applyXorAsKNOT_5(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3493, v)) {
+	if !(s.Fire(3515, v)) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
 	return true
 }
 
-// applyXorAsKNOT_6 is (v2i1 (xor v2i1:$a, -1)), from X86/VectorPredicates.td:48:
+// applyXorAsKNOT_6 is (v2i1 (xor v2i1:$a, -1)), from X86/VectorPredicates.td:44:
 // (xor v2i1:$a, -1) => (KNOT v2i1:$a)
 func applyXorAsKNOT_6(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3502, v)) {
+	if !(s.Fire(3524, v)) {
 		return false
 	}
 	s.Finish(instKNOT, s.Reg(a))
 	return true
 }
 
-// applyMASKEDV4f32rmz is MASKED_v4f32rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV4f32rmz is MASKED_v4f32rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4f32rmz i64:$p, v4i1:$m)
 func applyMASKEDV4f32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3523, v)) {
+	if !(s.Fire(3545, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4f32rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMASKEDV2f64rmz is MASKED_v2f64rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV2f64rmz is MASKED_v2f64rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v2i1:$m, 0) => (MASKED_v2f64rmz i64:$p, v2i1:$m)
 func applyMASKEDV2f64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3545, v)) {
+	if !(s.Fire(3567, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV2f64rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMOV2MV16i8 is MOV2M_v16i8, from X86/VectorPredicates.td:75:
+// applyMOV2MV16i8 is MOV2M_v16i8, from X86/VectorPredicates.td:71:
 // (slt v16i8:$a, 0) => (MOV2M_v16i8 v16i8:$a)
 func applyMOV2MV16i8(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3563, v)) {
+	if !(s.Fire(3585, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV16i8, s.Reg(a))
 	return true
 }
 
-// applyMASKEDV16i8rmz is MASKED_v16i8rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV16i8rmz is MASKED_v16i8rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i8rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i8rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3566, v)) {
+	if !(s.Fire(3588, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i8rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMOV2MV8i16 is MOV2M_v8i16, from X86/VectorPredicates.td:75:
+// applyMOV2MV8i16 is MOV2M_v8i16, from X86/VectorPredicates.td:71:
 // (slt v8i16:$a, 0) => (MOV2M_v8i16 v8i16:$a)
 func applyMOV2MV8i16(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3580, v)) {
+	if !(s.Fire(3602, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV8i16, s.Reg(a))
 	return true
 }
 
-// applyMASKEDV8i16rmz is MASKED_v8i16rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV8i16rmz is MASKED_v8i16rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i16rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i16rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3583, v)) {
+	if !(s.Fire(3605, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i16rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMOV2MV4i32 is MOV2M_v4i32, from X86/VectorPredicates.td:75:
+// applyMOV2MV4i32 is MOV2M_v4i32, from X86/VectorPredicates.td:71:
 // (slt v4i32:$a, 0) => (MOV2M_v4i32 v4i32:$a)
 func applyMOV2MV4i32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3597, v)) {
+	if !(s.Fire(3619, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV4i32, s.Reg(a))
 	return true
 }
 
-// applyMASKEDV4i32rmz is MASKED_v4i32rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV4i32rmz is MASKED_v4i32rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4i32rmz i64:$p, v4i1:$m)
 func applyMASKEDV4i32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3600, v)) {
+	if !(s.Fire(3622, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4i32rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMOV2MV2i64 is MOV2M_v2i64, from X86/VectorPredicates.td:75:
+// applyMOV2MV2i64 is MOV2M_v2i64, from X86/VectorPredicates.td:71:
 // (slt v2i64:$a, 0) => (MOV2M_v2i64 v2i64:$a)
 func applyMOV2MV2i64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3618, v)) {
+	if !(s.Fire(3640, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV2i64, s.Reg(a))
 	return true
 }
 
-// applyMASKEDV2i64rmz is MASKED_v2i64rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV2i64rmz is MASKED_v2i64rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v2i1:$m, 0) => (MASKED_v2i64rmz i64:$p, v2i1:$m)
 func applyMASKEDV2i64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3621, v)) {
+	if !(s.Fire(3643, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV2i64rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMASKEDV8f32rmz is MASKED_v8f32rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV8f32rmz is MASKED_v8f32rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8f32rmz i64:$p, v8i1:$m)
 func applyMASKEDV8f32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3643, v)) {
+	if !(s.Fire(3665, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8f32rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMASKEDV4f64rmz is MASKED_v4f64rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV4f64rmz is MASKED_v4f64rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4f64rmz i64:$p, v4i1:$m)
 func applyMASKEDV4f64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3665, v)) {
+	if !(s.Fire(3687, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4f64rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMOV2MV32i8 is MOV2M_v32i8, from X86/VectorPredicates.td:75:
+// applyMOV2MV32i8 is MOV2M_v32i8, from X86/VectorPredicates.td:71:
 // (slt v32i8:$a, 0) => (MOV2M_v32i8 v32i8:$a)
 func applyMOV2MV32i8(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3683, v)) {
+	if !(s.Fire(3705, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV32i8, s.Reg(a))
 	return true
 }
 
-// applyMASKEDV32i8rmz is MASKED_v32i8rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV32i8rmz is MASKED_v32i8rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v32i1:$m, 0) => (MASKED_v32i8rmz i64:$p, v32i1:$m)
 func applyMASKEDV32i8rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3686, v)) {
+	if !(s.Fire(3708, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV32i8rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMOV2MV16i16 is MOV2M_v16i16, from X86/VectorPredicates.td:75:
+// applyMOV2MV16i16 is MOV2M_v16i16, from X86/VectorPredicates.td:71:
 // (slt v16i16:$a, 0) => (MOV2M_v16i16 v16i16:$a)
 func applyMOV2MV16i16(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3700, v)) {
+	if !(s.Fire(3722, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV16i16, s.Reg(a))
 	return true
 }
 
-// applyMASKEDV16i16rmz is MASKED_v16i16rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV16i16rmz is MASKED_v16i16rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i16rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i16rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3703, v)) {
+	if !(s.Fire(3725, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i16rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMOV2MV8i32 is MOV2M_v8i32, from X86/VectorPredicates.td:75:
+// applyMOV2MV8i32 is MOV2M_v8i32, from X86/VectorPredicates.td:71:
 // (slt v8i32:$a, 0) => (MOV2M_v8i32 v8i32:$a)
 func applyMOV2MV8i32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3717, v)) {
+	if !(s.Fire(3739, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV8i32, s.Reg(a))
 	return true
 }
 
-// applyMASKEDV8i32rmz is MASKED_v8i32rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV8i32rmz is MASKED_v8i32rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i32rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3720, v)) {
+	if !(s.Fire(3742, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i32rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMOV2MV4i64 is MOV2M_v4i64, from X86/VectorPredicates.td:75:
+// applyMOV2MV4i64 is MOV2M_v4i64, from X86/VectorPredicates.td:71:
 // (slt v4i64:$a, 0) => (MOV2M_v4i64 v4i64:$a)
 func applyMOV2MV4i64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3738, v)) {
+	if !(s.Fire(3760, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV4i64, s.Reg(a))
 	return true
 }
 
-// applyMASKEDV4i64rmz is MASKED_v4i64rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV4i64rmz is MASKED_v4i64rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4i64rmz i64:$p, v4i1:$m)
 func applyMASKEDV4i64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3741, v)) {
+	if !(s.Fire(3763, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4i64rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMASKEDV16f32rmz is MASKED_v16f32rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV16f32rmz is MASKED_v16f32rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16f32rmz i64:$p, v16i1:$m)
 func applyMASKEDV16f32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3763, v)) {
+	if !(s.Fire(3785, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16f32rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMASKEDV8f64rmz is MASKED_v8f64rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV8f64rmz is MASKED_v8f64rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8f64rmz i64:$p, v8i1:$m)
 func applyMASKEDV8f64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3783, v)) {
+	if !(s.Fire(3805, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8f64rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMOV2MV64i8 is MOV2M_v64i8, from X86/VectorPredicates.td:75:
+// applyMOV2MV64i8 is MOV2M_v64i8, from X86/VectorPredicates.td:71:
 // (slt v64i8:$a, 0) => (MOV2M_v64i8 v64i8:$a)
 func applyMOV2MV64i8(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3801, v)) {
+	if !(s.Fire(3823, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV64i8, s.Reg(a))
 	return true
 }
 
-// applyMASKEDV64i8rmz is MASKED_v64i8rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV64i8rmz is MASKED_v64i8rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v64i1:$m, 0) => (MASKED_v64i8rmz i64:$p, v64i1:$m)
 func applyMASKEDV64i8rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3804, v)) {
+	if !(s.Fire(3826, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV64i8rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMOV2MV32i16 is MOV2M_v32i16, from X86/VectorPredicates.td:75:
+// applyMOV2MV32i16 is MOV2M_v32i16, from X86/VectorPredicates.td:71:
 // (slt v32i16:$a, 0) => (MOV2M_v32i16 v32i16:$a)
 func applyMOV2MV32i16(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3818, v)) {
+	if !(s.Fire(3840, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV32i16, s.Reg(a))
 	return true
 }
 
-// applyMASKEDV32i16rmz is MASKED_v32i16rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV32i16rmz is MASKED_v32i16rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v32i1:$m, 0) => (MASKED_v32i16rmz i64:$p, v32i1:$m)
 func applyMASKEDV32i16rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3821, v)) {
+	if !(s.Fire(3843, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV32i16rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMOV2MV16i32 is MOV2M_v16i32, from X86/VectorPredicates.td:75:
+// applyMOV2MV16i32 is MOV2M_v16i32, from X86/VectorPredicates.td:71:
 // (slt v16i32:$a, 0) => (MOV2M_v16i32 v16i32:$a)
 func applyMOV2MV16i32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3835, v)) {
+	if !(s.Fire(3857, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV16i32, s.Reg(a))
 	return true
 }
 
-// applyMASKEDV16i32rmz is MASKED_v16i32rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV16i32rmz is MASKED_v16i32rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i32rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i32rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3838, v)) {
+	if !(s.Fire(3860, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i32rmz, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMOV2MV8i64 is MOV2M_v8i64, from X86/VectorPredicates.td:75:
+// applyMOV2MV8i64 is MOV2M_v8i64, from X86/VectorPredicates.td:71:
 // (slt v8i64:$a, 0) => (MOV2M_v8i64 v8i64:$a)
 func applyMOV2MV8i64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3854, v)) {
+	if !(s.Fire(3876, v)) {
 		return false
 	}
 	s.Finish(instMOV2MV8i64, s.Reg(a))
 	return true
 }
 
-// applyMASKEDV8i64rmz is MASKED_v8i64rmz, from X86/VectorPredicates.td:81:
+// applyMASKEDV8i64rmz is MASKED_v8i64rmz, from X86/VectorPredicates.td:77:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i64rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i64rmz(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3857, v)) {
+	if !(s.Fire(3879, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i64rmz, s.Address(0, p), s.Reg(m))
@@ -44888,7 +45258,7 @@ func applyAshrAsPSRAQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyPICKHALVESYMMrr is PICK_HALVES_YMMrr, from X86/VectorShuffles.td:184:
+// applyPICKHALVESYMMrr is PICK_HALVES_YMMrr, from X86/VectorShuffles.td:185:
 // (pick_halves v4f64:$a, v4f64:$b, i8:$i) => (PICK_HALVES_YMMrr v4f64:$a, v4f64:$b, i8:$i)
 func applyPICKHALVESYMMrr(s *match.Selector, v, i, a, b op.Value) bool {
 	if !(prim.Eq.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 204)), prim.Number(prim.I8, 0)).True()) {
@@ -44902,7 +45272,7 @@ func applyPICKHALVESYMMrr(s *match.Selector, v, i, a, b op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV8I32YMMrr is SLIDE_ACROSS_V8I32_YMMrr, from X86/VectorShuffles.td:184:
+// applySLIDEACROSSV8I32YMMrr is SLIDE_ACROSS_V8I32_YMMrr, from X86/VectorShuffles.td:185:
 // (slide_across_v8i32 v8i32:$b, v8i32:$a, i8:$i) => (SLIDE_ACROSS_V8I32_YMMrr v8i32:$b, v8i32:$a, i8:$i)
 func applySLIDEACROSSV8I32YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3105, v)) {
@@ -44912,7 +45282,7 @@ func applySLIDEACROSSV8I32YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I8SSErr is SLIDE_ACROSS_V16I8_SSErr, from X86/VectorShuffles.td:184:
+// applySLIDEACROSSV16I8SSErr is SLIDE_ACROSS_V16I8_SSErr, from X86/VectorShuffles.td:185:
 // (slide_across_v16i8 v16i8:$b, v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_SSErr v16i8:$b, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8SSErr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3107, v)) {
@@ -44922,7 +45292,7 @@ func applySLIDEACROSSV16I8SSErr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I8XMMrr is SLIDE_ACROSS_V16I8_XMMrr, from X86/VectorShuffles.td:184:
+// applySLIDEACROSSV16I8XMMrr is SLIDE_ACROSS_V16I8_XMMrr, from X86/VectorShuffles.td:185:
 // (slide_across_v16i8 v16i8:$b, v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_XMMrr v16i8:$b, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8XMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3109, v)) {
@@ -44932,7 +45302,7 @@ func applySLIDEACROSSV16I8XMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I32ZMMrr is SLIDE_ACROSS_V16I32_ZMMrr, from X86/VectorShuffles.td:184:
+// applySLIDEACROSSV16I32ZMMrr is SLIDE_ACROSS_V16I32_ZMMrr, from X86/VectorShuffles.td:185:
 // (slide_across_v16i32 v16i32:$b, v16i32:$a, i8:$i) => (SLIDE_ACROSS_V16I32_ZMMrr v16i32:$b, v16i32:$a, i8:$i)
 func applySLIDEACROSSV16I32ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3111, v)) {
@@ -44942,7 +45312,7 @@ func applySLIDEACROSSV16I32ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV32I8YMMrr is SLIDE_ACROSS_V32I8_YMMrr, from X86/VectorShuffles.td:184:
+// applySLIDEACROSSV32I8YMMrr is SLIDE_ACROSS_V32I8_YMMrr, from X86/VectorShuffles.td:185:
 // (slide_across_v32i8 v32i8:$b, v32i8:$a, i8:$i) => (SLIDE_ACROSS_V32I8_YMMrr v32i8:$b, v32i8:$a, i8:$i)
 func applySLIDEACROSSV32I8YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3113, v)) {
@@ -44952,7 +45322,7 @@ func applySLIDEACROSSV32I8YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV64I8ZMMrr is SLIDE_ACROSS_V64I8_ZMMrr, from X86/VectorShuffles.td:184:
+// applySLIDEACROSSV64I8ZMMrr is SLIDE_ACROSS_V64I8_ZMMrr, from X86/VectorShuffles.td:185:
 // (slide_across_v64i8 v64i8:$b, v64i8:$a, i8:$i) => (SLIDE_ACROSS_V64I8_ZMMrr v64i8:$b, v64i8:$a, i8:$i)
 func applySLIDEACROSSV64I8ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3115, v)) {
@@ -44962,7 +45332,7 @@ func applySLIDEACROSSV64I8ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEDOWNV16I8SSErr is SLIDE_DOWN_V16I8_SSErr, from X86/VectorShuffles.td:184:
+// applySLIDEDOWNV16I8SSErr is SLIDE_DOWN_V16I8_SSErr, from X86/VectorShuffles.td:185:
 // (slide_down_v16i8 v16i8:$a, i8:$i) => (SLIDE_DOWN_V16I8_SSErr v16i8:$a, i8:$i)
 func applySLIDEDOWNV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3117, v)) {
@@ -44972,7 +45342,7 @@ func applySLIDEDOWNV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEDOWNV16I8XMMrr is SLIDE_DOWN_V16I8_XMMrr, from X86/VectorShuffles.td:184:
+// applySLIDEDOWNV16I8XMMrr is SLIDE_DOWN_V16I8_XMMrr, from X86/VectorShuffles.td:185:
 // (slide_down_v16i8 v16i8:$b, i8:$i) => (SLIDE_DOWN_V16I8_XMMrr v16i8:$b, i8:$i)
 func applySLIDEDOWNV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3118, v)) {
@@ -44982,7 +45352,7 @@ func applySLIDEDOWNV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applySLIDEDOWNV32I8YMMrr is SLIDE_DOWN_V32I8_YMMrr, from X86/VectorShuffles.td:184:
+// applySLIDEDOWNV32I8YMMrr is SLIDE_DOWN_V32I8_YMMrr, from X86/VectorShuffles.td:185:
 // (slide_down_v32i8 v32i8:$b, i8:$i) => (SLIDE_DOWN_V32I8_YMMrr v32i8:$b, i8:$i)
 func applySLIDEDOWNV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3119, v)) {
@@ -44992,7 +45362,7 @@ func applySLIDEDOWNV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applySLIDEDOWNV64I8ZMMrr is SLIDE_DOWN_V64I8_ZMMrr, from X86/VectorShuffles.td:184:
+// applySLIDEDOWNV64I8ZMMrr is SLIDE_DOWN_V64I8_ZMMrr, from X86/VectorShuffles.td:185:
 // (slide_down_v64i8 v64i8:$b, i8:$i) => (SLIDE_DOWN_V64I8_ZMMrr v64i8:$b, i8:$i)
 func applySLIDEDOWNV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3120, v)) {
@@ -45002,7 +45372,7 @@ func applySLIDEDOWNV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applySLIDEUPV16I8SSErr is SLIDE_UP_V16I8_SSErr, from X86/VectorShuffles.td:184:
+// applySLIDEUPV16I8SSErr is SLIDE_UP_V16I8_SSErr, from X86/VectorShuffles.td:185:
 // (slide_up_v16i8 v16i8:$a, i8:$i) => (SLIDE_UP_V16I8_SSErr v16i8:$a, i8:$i)
 func applySLIDEUPV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3121, v)) {
@@ -45012,7 +45382,7 @@ func applySLIDEUPV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEUPV16I8XMMrr is SLIDE_UP_V16I8_XMMrr, from X86/VectorShuffles.td:184:
+// applySLIDEUPV16I8XMMrr is SLIDE_UP_V16I8_XMMrr, from X86/VectorShuffles.td:185:
 // (slide_up_v16i8 v16i8:$b, i8:$i) => (SLIDE_UP_V16I8_XMMrr v16i8:$b, i8:$i)
 func applySLIDEUPV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3122, v)) {
@@ -45022,7 +45392,7 @@ func applySLIDEUPV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applySLIDEUPV32I8YMMrr is SLIDE_UP_V32I8_YMMrr, from X86/VectorShuffles.td:184:
+// applySLIDEUPV32I8YMMrr is SLIDE_UP_V32I8_YMMrr, from X86/VectorShuffles.td:185:
 // (slide_up_v32i8 v32i8:$b, i8:$i) => (SLIDE_UP_V32I8_YMMrr v32i8:$b, i8:$i)
 func applySLIDEUPV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3123, v)) {
@@ -45032,7 +45402,7 @@ func applySLIDEUPV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applySLIDEUPV64I8ZMMrr is SLIDE_UP_V64I8_ZMMrr, from X86/VectorShuffles.td:184:
+// applySLIDEUPV64I8ZMMrr is SLIDE_UP_V64I8_ZMMrr, from X86/VectorShuffles.td:185:
 // (slide_up_v64i8 v64i8:$b, i8:$i) => (SLIDE_UP_V64I8_ZMMrr v64i8:$b, i8:$i)
 func applySLIDEUPV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3124, v)) {
@@ -46362,7 +46732,7 @@ func applySlideUpI64V64i8AsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applyReplaceLane0AsINSERTPSSSE is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:146:
+// applyReplaceLane0AsINSERTPSSSE is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:147:
 // (replace_lane0 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 0))
 func applyReplaceLane0AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2881, v)) {
@@ -46372,7 +46742,7 @@ func applyReplaceLane0AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane0AsINSERTPSXMM is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:146:
+// applyReplaceLane0AsINSERTPSXMM is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:147:
 // (replace_lane0 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 0))
 func applyReplaceLane0AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2882, v)) {
@@ -46382,7 +46752,7 @@ func applyReplaceLane0AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane1AsINSERTPSSSE is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:146:
+// applyReplaceLane1AsINSERTPSSSE is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:147:
 // (replace_lane1 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 16))
 func applyReplaceLane1AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2883, v)) {
@@ -46392,7 +46762,7 @@ func applyReplaceLane1AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane1AsINSERTPSXMM is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:146:
+// applyReplaceLane1AsINSERTPSXMM is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:147:
 // (replace_lane1 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 16))
 func applyReplaceLane1AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2884, v)) {
@@ -46402,7 +46772,7 @@ func applyReplaceLane1AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane2AsINSERTPSSSE is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:146:
+// applyReplaceLane2AsINSERTPSSSE is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:147:
 // (replace_lane2 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 32))
 func applyReplaceLane2AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2885, v)) {
@@ -46412,7 +46782,7 @@ func applyReplaceLane2AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane2AsINSERTPSXMM is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:146:
+// applyReplaceLane2AsINSERTPSXMM is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:147:
 // (replace_lane2 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 32))
 func applyReplaceLane2AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2886, v)) {
@@ -46422,7 +46792,7 @@ func applyReplaceLane2AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane3AsINSERTPSSSE is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:146:
+// applyReplaceLane3AsINSERTPSSSE is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:147:
 // (replace_lane3 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 48))
 func applyReplaceLane3AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2887, v)) {
@@ -46432,7 +46802,7 @@ func applyReplaceLane3AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane3AsINSERTPSXMM is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:146:
+// applyReplaceLane3AsINSERTPSXMM is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:147:
 // (replace_lane3 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 48))
 func applyReplaceLane3AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2888, v)) {
@@ -46442,7 +46812,7 @@ func applyReplaceLane3AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyBLENDV2F64SSErr is BLEND_V2F64_SSErr, from X86/VectorShuffles.td:184:
+// applyBLENDV2F64SSErr is BLEND_V2F64_SSErr, from X86/VectorShuffles.td:185:
 // (blend_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (BLEND_V2F64_SSErr v2f64:$a, v2f64:$b, byte:$i)
 func applyBLENDV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2891, v)) {
@@ -46452,7 +46822,7 @@ func applyBLENDV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV2F64XMMrr is BLEND_V2F64_XMMrr, from X86/VectorShuffles.td:184:
+// applyBLENDV2F64XMMrr is BLEND_V2F64_XMMrr, from X86/VectorShuffles.td:185:
 // (blend_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (BLEND_V2F64_XMMrr v2f64:$a, v2f64:$b, byte:$i)
 func applyBLENDV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2893, v)) {
@@ -46462,7 +46832,7 @@ func applyBLENDV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F32SSErr is BLEND_V4F32_SSErr, from X86/VectorShuffles.td:184:
+// applyBLENDV4F32SSErr is BLEND_V4F32_SSErr, from X86/VectorShuffles.td:185:
 // (blend_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (BLEND_V4F32_SSErr v4f32:$a, v4f32:$b, byte:$i)
 func applyBLENDV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2895, v)) {
@@ -46472,7 +46842,7 @@ func applyBLENDV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F32XMMrr is BLEND_V4F32_XMMrr, from X86/VectorShuffles.td:184:
+// applyBLENDV4F32XMMrr is BLEND_V4F32_XMMrr, from X86/VectorShuffles.td:185:
 // (blend_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (BLEND_V4F32_XMMrr v4f32:$a, v4f32:$b, byte:$i)
 func applyBLENDV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2897, v)) {
@@ -46482,7 +46852,7 @@ func applyBLENDV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F64YMMrr is BLEND_V4F64_YMMrr, from X86/VectorShuffles.td:184:
+// applyBLENDV4F64YMMrr is BLEND_V4F64_YMMrr, from X86/VectorShuffles.td:185:
 // (blend_v4f64 v4f64:$a, v4f64:$b, byte:$i) => (BLEND_V4F64_YMMrr v4f64:$a, v4f64:$b, byte:$i)
 func applyBLENDV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2899, v)) {
@@ -46492,7 +46862,7 @@ func applyBLENDV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4I32XMMrr is BLEND_V4I32_XMMrr, from X86/VectorShuffles.td:184:
+// applyBLENDV4I32XMMrr is BLEND_V4I32_XMMrr, from X86/VectorShuffles.td:185:
 // (blend_v4i32 v4i32:$a, v4i32:$b, byte:$i) => (BLEND_V4I32_XMMrr v4i32:$a, v4i32:$b, byte:$i)
 func applyBLENDV4I32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2901, v)) {
@@ -46502,7 +46872,7 @@ func applyBLENDV4I32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8F32YMMrr is BLEND_V8F32_YMMrr, from X86/VectorShuffles.td:184:
+// applyBLENDV8F32YMMrr is BLEND_V8F32_YMMrr, from X86/VectorShuffles.td:185:
 // (blend_v8f32 v8f32:$a, v8f32:$b, byte:$i) => (BLEND_V8F32_YMMrr v8f32:$a, v8f32:$b, byte:$i)
 func applyBLENDV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2903, v)) {
@@ -46512,7 +46882,7 @@ func applyBLENDV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I16SSErr is BLEND_V8I16_SSErr, from X86/VectorShuffles.td:184:
+// applyBLENDV8I16SSErr is BLEND_V8I16_SSErr, from X86/VectorShuffles.td:185:
 // (blend_v8i16 v8i16:$a, v8i16:$b, byte:$i) => (BLEND_V8I16_SSErr v8i16:$a, v8i16:$b, byte:$i)
 func applyBLENDV8I16SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2905, v)) {
@@ -46522,7 +46892,7 @@ func applyBLENDV8I16SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I16XMMrr is BLEND_V8I16_XMMrr, from X86/VectorShuffles.td:184:
+// applyBLENDV8I16XMMrr is BLEND_V8I16_XMMrr, from X86/VectorShuffles.td:185:
 // (blend_v8i16 v8i16:$a, v8i16:$b, byte:$i) => (BLEND_V8I16_XMMrr v8i16:$a, v8i16:$b, byte:$i)
 func applyBLENDV8I16XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2907, v)) {
@@ -46532,7 +46902,7 @@ func applyBLENDV8I16XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I32YMMrr is BLEND_V8I32_YMMrr, from X86/VectorShuffles.td:184:
+// applyBLENDV8I32YMMrr is BLEND_V8I32_YMMrr, from X86/VectorShuffles.td:185:
 // (blend_v8i32 v8i32:$a, v8i32:$b, byte:$i) => (BLEND_V8I32_YMMrr v8i32:$a, v8i32:$b, byte:$i)
 func applyBLENDV8I32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2909, v)) {
@@ -46542,7 +46912,7 @@ func applyBLENDV8I32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV16I16YMMrr is BLEND_V16I16_YMMrr, from X86/VectorShuffles.td:184:
+// applyBLENDV16I16YMMrr is BLEND_V16I16_YMMrr, from X86/VectorShuffles.td:185:
 // (blend_v16i16 v16i16:$a, v16i16:$b, byte:$i) => (BLEND_V16I16_YMMrr v16i16:$a, v16i16:$b, byte:$i)
 func applyBLENDV16I16YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2911, v)) {
@@ -46552,7 +46922,7 @@ func applyBLENDV16I16YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV8I16SSErr is PERMUTE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:184:
+// applyPERMUTEHIGHV8I16SSErr is PERMUTE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:185:
 // (permute_high_v8i16 v8i16:$b, byte:$i) => (PERMUTE_HIGH_V8I16_SSErr v8i16:$b, byte:$i)
 func applyPERMUTEHIGHV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3043, v)) {
@@ -46562,7 +46932,7 @@ func applyPERMUTEHIGHV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV8I16XMMrr is PERMUTE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTEHIGHV8I16XMMrr is PERMUTE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:185:
 // (permute_high_v8i16 v8i16:$b, byte:$i) => (PERMUTE_HIGH_V8I16_XMMrr v8i16:$b, byte:$i)
 func applyPERMUTEHIGHV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3045, v)) {
@@ -46572,7 +46942,7 @@ func applyPERMUTEHIGHV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV16I16YMMrr is PERMUTE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTEHIGHV16I16YMMrr is PERMUTE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:185:
 // (permute_high_v16i16 v16i16:$b, byte:$i) => (PERMUTE_HIGH_V16I16_YMMrr v16i16:$b, byte:$i)
 func applyPERMUTEHIGHV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3047, v)) {
@@ -46582,7 +46952,7 @@ func applyPERMUTEHIGHV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV32I16ZMMrr is PERMUTE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTEHIGHV32I16ZMMrr is PERMUTE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:185:
 // (permute_high_v32i16 v32i16:$b, byte:$i) => (PERMUTE_HIGH_V32I16_ZMMrr v32i16:$b, byte:$i)
 func applyPERMUTEHIGHV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3049, v)) {
@@ -46592,7 +46962,7 @@ func applyPERMUTEHIGHV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV8I16SSErr is PERMUTE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:184:
+// applyPERMUTELOWV8I16SSErr is PERMUTE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:185:
 // (permute_low_v8i16 v8i16:$b, byte:$i) => (PERMUTE_LOW_V8I16_SSErr v8i16:$b, byte:$i)
 func applyPERMUTELOWV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3051, v)) {
@@ -46602,7 +46972,7 @@ func applyPERMUTELOWV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV8I16XMMrr is PERMUTE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTELOWV8I16XMMrr is PERMUTE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:185:
 // (permute_low_v8i16 v8i16:$b, byte:$i) => (PERMUTE_LOW_V8I16_XMMrr v8i16:$b, byte:$i)
 func applyPERMUTELOWV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3053, v)) {
@@ -46612,7 +46982,7 @@ func applyPERMUTELOWV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV16I16YMMrr is PERMUTE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTELOWV16I16YMMrr is PERMUTE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:185:
 // (permute_low_v16i16 v16i16:$b, byte:$i) => (PERMUTE_LOW_V16I16_YMMrr v16i16:$b, byte:$i)
 func applyPERMUTELOWV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3055, v)) {
@@ -46622,7 +46992,7 @@ func applyPERMUTELOWV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV32I16ZMMrr is PERMUTE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTELOWV32I16ZMMrr is PERMUTE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:185:
 // (permute_low_v32i16 v32i16:$b, byte:$i) => (PERMUTE_LOW_V32I16_ZMMrr v32i16:$b, byte:$i)
 func applyPERMUTELOWV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3057, v)) {
@@ -46632,7 +47002,7 @@ func applyPERMUTELOWV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4F32XMMrr is PERMUTE_V4F32_XMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTEV4F32XMMrr is PERMUTE_V4F32_XMMrr, from X86/VectorShuffles.td:185:
 // (permute_v4f32 v4f32:$b, byte:$i) => (PERMUTE_V4F32_XMMrr v4f32:$b, byte:$i)
 func applyPERMUTEV4F32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3059, v)) {
@@ -46642,7 +47012,7 @@ func applyPERMUTEV4F32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4F64YMMrr is PERMUTE_V4F64_YMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTEV4F64YMMrr is PERMUTE_V4F64_YMMrr, from X86/VectorShuffles.td:185:
 // (permute_v4f64 v4f64:$b, byte:$i) => (PERMUTE_V4F64_YMMrr v4f64:$b, byte:$i)
 func applyPERMUTEV4F64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3061, v)) {
@@ -46652,7 +47022,7 @@ func applyPERMUTEV4F64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I32SSErr is PERMUTE_V4I32_SSErr, from X86/VectorShuffles.td:184:
+// applyPERMUTEV4I32SSErr is PERMUTE_V4I32_SSErr, from X86/VectorShuffles.td:185:
 // (permute_v4i32 v4i32:$b, byte:$i) => (PERMUTE_V4I32_SSErr v4i32:$b, byte:$i)
 func applyPERMUTEV4I32SSErr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3063, v)) {
@@ -46662,7 +47032,7 @@ func applyPERMUTEV4I32SSErr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I32XMMrr is PERMUTE_V4I32_XMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTEV4I32XMMrr is PERMUTE_V4I32_XMMrr, from X86/VectorShuffles.td:185:
 // (permute_v4i32 v4i32:$b, byte:$i) => (PERMUTE_V4I32_XMMrr v4i32:$b, byte:$i)
 func applyPERMUTEV4I32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3065, v)) {
@@ -46672,7 +47042,7 @@ func applyPERMUTEV4I32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I64YMMrr is PERMUTE_V4I64_YMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTEV4I64YMMrr is PERMUTE_V4I64_YMMrr, from X86/VectorShuffles.td:185:
 // (permute_v4i64 v4i64:$b, byte:$i) => (PERMUTE_V4I64_YMMrr v4i64:$b, byte:$i)
 func applyPERMUTEV4I64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3067, v)) {
@@ -46682,7 +47052,7 @@ func applyPERMUTEV4I64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8F32YMMrr is PERMUTE_V8F32_YMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTEV8F32YMMrr is PERMUTE_V8F32_YMMrr, from X86/VectorShuffles.td:185:
 // (permute_v8f32 v8f32:$b, byte:$i) => (PERMUTE_V8F32_YMMrr v8f32:$b, byte:$i)
 func applyPERMUTEV8F32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3069, v)) {
@@ -46692,7 +47062,7 @@ func applyPERMUTEV8F32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8F64ZMMrr is PERMUTE_V8F64_ZMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTEV8F64ZMMrr is PERMUTE_V8F64_ZMMrr, from X86/VectorShuffles.td:185:
 // (permute_v8f64 v8f64:$b, byte:$i) => (PERMUTE_V8F64_ZMMrr v8f64:$b, byte:$i)
 func applyPERMUTEV8F64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3071, v)) {
@@ -46702,7 +47072,7 @@ func applyPERMUTEV8F64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8I32YMMrr is PERMUTE_V8I32_YMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTEV8I32YMMrr is PERMUTE_V8I32_YMMrr, from X86/VectorShuffles.td:185:
 // (permute_v8i32 v8i32:$b, byte:$i) => (PERMUTE_V8I32_YMMrr v8i32:$b, byte:$i)
 func applyPERMUTEV8I32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3073, v)) {
@@ -46712,7 +47082,7 @@ func applyPERMUTEV8I32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8I64ZMMrr is PERMUTE_V8I64_ZMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTEV8I64ZMMrr is PERMUTE_V8I64_ZMMrr, from X86/VectorShuffles.td:185:
 // (permute_v8i64 v8i64:$b, byte:$i) => (PERMUTE_V8I64_ZMMrr v8i64:$b, byte:$i)
 func applyPERMUTEV8I64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3075, v)) {
@@ -46722,7 +47092,7 @@ func applyPERMUTEV8I64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV16F32ZMMrr is PERMUTE_V16F32_ZMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTEV16F32ZMMrr is PERMUTE_V16F32_ZMMrr, from X86/VectorShuffles.td:185:
 // (permute_v16f32 v16f32:$b, byte:$i) => (PERMUTE_V16F32_ZMMrr v16f32:$b, byte:$i)
 func applyPERMUTEV16F32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3077, v)) {
@@ -46732,7 +47102,7 @@ func applyPERMUTEV16F32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV16I32ZMMrr is PERMUTE_V16I32_ZMMrr, from X86/VectorShuffles.td:184:
+// applyPERMUTEV16I32ZMMrr is PERMUTE_V16I32_ZMMrr, from X86/VectorShuffles.td:185:
 // (permute_v16i32 v16i32:$b, byte:$i) => (PERMUTE_V16I32_ZMMrr v16i32:$b, byte:$i)
 func applyPERMUTEV16I32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3079, v)) {
@@ -46742,7 +47112,7 @@ func applyPERMUTEV16I32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKQUARTERSZMMrr is PICK_QUARTERS_ZMMrr, from X86/VectorShuffles.td:184:
+// applyPICKQUARTERSZMMrr is PICK_QUARTERS_ZMMrr, from X86/VectorShuffles.td:185:
 // (pick_quarters v8f64:$a, v8f64:$b, byte:$i) => (PICK_QUARTERS_ZMMrr v8f64:$a, v8f64:$b, byte:$i)
 func applyPICKQUARTERSZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3083, v)) {
@@ -46752,7 +47122,7 @@ func applyPICKQUARTERSZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV2F64SSErr is PICK_V2F64_SSErr, from X86/VectorShuffles.td:184:
+// applyPICKV2F64SSErr is PICK_V2F64_SSErr, from X86/VectorShuffles.td:185:
 // (pick_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (PICK_V2F64_SSErr v2f64:$a, v2f64:$b, byte:$i)
 func applyPICKV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3085, v)) {
@@ -46762,7 +47132,7 @@ func applyPICKV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV2F64XMMrr is PICK_V2F64_XMMrr, from X86/VectorShuffles.td:184:
+// applyPICKV2F64XMMrr is PICK_V2F64_XMMrr, from X86/VectorShuffles.td:185:
 // (pick_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (PICK_V2F64_XMMrr v2f64:$a, v2f64:$b, byte:$i)
 func applyPICKV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3087, v)) {
@@ -46772,7 +47142,7 @@ func applyPICKV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F32SSErr is PICK_V4F32_SSErr, from X86/VectorShuffles.td:184:
+// applyPICKV4F32SSErr is PICK_V4F32_SSErr, from X86/VectorShuffles.td:185:
 // (pick_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (PICK_V4F32_SSErr v4f32:$a, v4f32:$b, byte:$i)
 func applyPICKV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3089, v)) {
@@ -46782,7 +47152,7 @@ func applyPICKV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F32XMMrr is PICK_V4F32_XMMrr, from X86/VectorShuffles.td:184:
+// applyPICKV4F32XMMrr is PICK_V4F32_XMMrr, from X86/VectorShuffles.td:185:
 // (pick_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (PICK_V4F32_XMMrr v4f32:$a, v4f32:$b, byte:$i)
 func applyPICKV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3091, v)) {
@@ -46792,7 +47162,7 @@ func applyPICKV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F64YMMrr is PICK_V4F64_YMMrr, from X86/VectorShuffles.td:184:
+// applyPICKV4F64YMMrr is PICK_V4F64_YMMrr, from X86/VectorShuffles.td:185:
 // (pick_v4f64 v4f64:$a, v4f64:$b, byte:$i) => (PICK_V4F64_YMMrr v4f64:$a, v4f64:$b, byte:$i)
 func applyPICKV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3093, v)) {
@@ -46802,7 +47172,7 @@ func applyPICKV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV8F32YMMrr is PICK_V8F32_YMMrr, from X86/VectorShuffles.td:184:
+// applyPICKV8F32YMMrr is PICK_V8F32_YMMrr, from X86/VectorShuffles.td:185:
 // (pick_v8f32 v8f32:$a, v8f32:$b, byte:$i) => (PICK_V8F32_YMMrr v8f32:$a, v8f32:$b, byte:$i)
 func applyPICKV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3095, v)) {
@@ -46812,7 +47182,7 @@ func applyPICKV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV8F64ZMMrr is PICK_V8F64_ZMMrr, from X86/VectorShuffles.td:184:
+// applyPICKV8F64ZMMrr is PICK_V8F64_ZMMrr, from X86/VectorShuffles.td:185:
 // (pick_v8f64 v8f64:$a, v8f64:$b, byte:$i) => (PICK_V8F64_ZMMrr v8f64:$a, v8f64:$b, byte:$i)
 func applyPICKV8F64ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3097, v)) {
@@ -46822,7 +47192,7 @@ func applyPICKV8F64ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV16F32ZMMrr is PICK_V16F32_ZMMrr, from X86/VectorShuffles.td:184:
+// applyPICKV16F32ZMMrr is PICK_V16F32_ZMMrr, from X86/VectorShuffles.td:185:
 // (pick_v16f32 v16f32:$a, v16f32:$b, byte:$i) => (PICK_V16F32_ZMMrr v16f32:$a, v16f32:$b, byte:$i)
 func applyPICKV16F32ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3099, v)) {
@@ -46832,150 +47202,150 @@ func applyPICKV16F32ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR is (v32i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR is (v32i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3434, v)) {
+	if !(s.Fire(3456, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySubvectorAsKSHIFTR_2 is (v16i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_2 is (v16i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_2(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3437, v)) {
+	if !(s.Fire(3459, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySubvectorAsKSHIFTR_3 is (v8i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_3 is (v8i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_3(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3440, v)) {
+	if !(s.Fire(3462, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySubvectorAsKSHIFTR_4 is (v4i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_4 is (v4i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_4(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3443, v)) {
+	if !(s.Fire(3465, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySubvectorAsKSHIFTR_5 is (v2i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_5 is (v2i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_5(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3446, v)) {
+	if !(s.Fire(3468, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySubvectorAsKSHIFTR_6 is (v16i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_6 is (v16i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_6(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3455, v)) {
+	if !(s.Fire(3477, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySubvectorAsKSHIFTR_7 is (v8i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_7 is (v8i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_7(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3458, v)) {
+	if !(s.Fire(3480, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySubvectorAsKSHIFTR_8 is (v4i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_8 is (v4i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_8(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3461, v)) {
+	if !(s.Fire(3483, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySubvectorAsKSHIFTR_9 is (v2i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_9 is (v2i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_9(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3464, v)) {
+	if !(s.Fire(3486, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySubvectorAsKSHIFTR_10 is (v8i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_10 is (v8i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_10(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3473, v)) {
+	if !(s.Fire(3495, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySubvectorAsKSHIFTR_11 is (v4i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_11 is (v4i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_11(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3476, v)) {
+	if !(s.Fire(3498, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySubvectorAsKSHIFTR_12 is (v2i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_12 is (v2i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_12(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3479, v)) {
+	if !(s.Fire(3501, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySubvectorAsKSHIFTR_13 is (v4i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_13 is (v4i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
 // (subvector v8i1:$a, imm:$i) => (KSHIFTR v8i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_13(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3488, v)) {
+	if !(s.Fire(3510, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySubvectorAsKSHIFTR_14 is (v2i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_14 is (v2i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
 // (subvector v8i1:$a, imm:$i) => (KSHIFTR v8i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_14(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3491, v)) {
+	if !(s.Fire(3513, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
 	return true
 }
 
-// applySubvectorAsKSHIFTR_15 is (v2i1 (subvector v4i1:$a, imm:$i)), from X86/VectorPredicates.td:55:
+// applySubvectorAsKSHIFTR_15 is (v2i1 (subvector v4i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
 // (subvector v4i1:$a, imm:$i) => (KSHIFTR v4i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_15(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(3500, v)) {
+	if !(s.Fire(3522, v)) {
 		return false
 	}
 	s.Finish(instKSHIFTR, s.Reg(a), s.Imm(int64(s.Scalar(i).Bits())))
@@ -52732,7 +53102,7 @@ func applyFptouiAsCVTTPD2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64SSErm is INTERLEAVE_HIGH_V2F64_SSErm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV2F64SSErm is INTERLEAVE_HIGH_V2F64_SSErm, from X86/VectorShuffles.td:185:
 // (interleave_high_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2F64_SSErm v2f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2914, v)) {
@@ -52742,7 +53112,7 @@ func applyINTERLEAVEHIGHV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64XMMrm is INTERLEAVE_HIGH_V2F64_XMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV2F64XMMrm is INTERLEAVE_HIGH_V2F64_XMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2F64_XMMrm v2f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2916, v)) {
@@ -52752,7 +53122,7 @@ func applyINTERLEAVEHIGHV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64SSErm is INTERLEAVE_HIGH_V2I64_SSErm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV2I64SSErm is INTERLEAVE_HIGH_V2I64_SSErm, from X86/VectorShuffles.td:185:
 // (interleave_high_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2I64_SSErm v2i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2918, v)) {
@@ -52762,7 +53132,7 @@ func applyINTERLEAVEHIGHV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64XMMrm is INTERLEAVE_HIGH_V2I64_XMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV2I64XMMrm is INTERLEAVE_HIGH_V2I64_XMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2I64_XMMrm v2i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2920, v)) {
@@ -52772,7 +53142,7 @@ func applyINTERLEAVEHIGHV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32SSErm is INTERLEAVE_HIGH_V4F32_SSErm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV4F32SSErm is INTERLEAVE_HIGH_V4F32_SSErm, from X86/VectorShuffles.td:185:
 // (interleave_high_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4F32_SSErm v4f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2922, v)) {
@@ -52782,7 +53152,7 @@ func applyINTERLEAVEHIGHV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32XMMrm is INTERLEAVE_HIGH_V4F32_XMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV4F32XMMrm is INTERLEAVE_HIGH_V4F32_XMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4F32_XMMrm v4f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2924, v)) {
@@ -52792,7 +53162,7 @@ func applyINTERLEAVEHIGHV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F64YMMrm is INTERLEAVE_HIGH_V4F64_YMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV4F64YMMrm is INTERLEAVE_HIGH_V4F64_YMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v4f64 v4f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4F64_YMMrm v4f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2926, v)) {
@@ -52802,7 +53172,7 @@ func applyINTERLEAVEHIGHV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32SSErm is INTERLEAVE_HIGH_V4I32_SSErm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV4I32SSErm is INTERLEAVE_HIGH_V4I32_SSErm, from X86/VectorShuffles.td:185:
 // (interleave_high_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4I32_SSErm v4i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2928, v)) {
@@ -52812,7 +53182,7 @@ func applyINTERLEAVEHIGHV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32XMMrm is INTERLEAVE_HIGH_V4I32_XMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV4I32XMMrm is INTERLEAVE_HIGH_V4I32_XMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4I32_XMMrm v4i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2930, v)) {
@@ -52822,7 +53192,7 @@ func applyINTERLEAVEHIGHV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I64YMMrm is INTERLEAVE_HIGH_V4I64_YMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV4I64YMMrm is INTERLEAVE_HIGH_V4I64_YMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v4i64 v4i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4I64_YMMrm v4i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2932, v)) {
@@ -52832,7 +53202,7 @@ func applyINTERLEAVEHIGHV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F32YMMrm is INTERLEAVE_HIGH_V8F32_YMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV8F32YMMrm is INTERLEAVE_HIGH_V8F32_YMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v8f32 v8f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8F32_YMMrm v8f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2934, v)) {
@@ -52842,7 +53212,7 @@ func applyINTERLEAVEHIGHV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F64ZMMrm is INTERLEAVE_HIGH_V8F64_ZMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV8F64ZMMrm is INTERLEAVE_HIGH_V8F64_ZMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v8f64 v8f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8F64_ZMMrm v8f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2936, v)) {
@@ -52852,7 +53222,7 @@ func applyINTERLEAVEHIGHV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16SSErm is INTERLEAVE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV8I16SSErm is INTERLEAVE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:185:
 // (interleave_high_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I16_SSErm v8i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2938, v)) {
@@ -52862,7 +53232,7 @@ func applyINTERLEAVEHIGHV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16XMMrm is INTERLEAVE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV8I16XMMrm is INTERLEAVE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I16_XMMrm v8i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2940, v)) {
@@ -52872,7 +53242,7 @@ func applyINTERLEAVEHIGHV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I32YMMrm is INTERLEAVE_HIGH_V8I32_YMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV8I32YMMrm is INTERLEAVE_HIGH_V8I32_YMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v8i32 v8i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I32_YMMrm v8i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2942, v)) {
@@ -52882,7 +53252,7 @@ func applyINTERLEAVEHIGHV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I64ZMMrm is INTERLEAVE_HIGH_V8I64_ZMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV8I64ZMMrm is INTERLEAVE_HIGH_V8I64_ZMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v8i64 v8i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I64_ZMMrm v8i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2944, v)) {
@@ -52892,7 +53262,7 @@ func applyINTERLEAVEHIGHV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16F32ZMMrm is INTERLEAVE_HIGH_V16F32_ZMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV16F32ZMMrm is INTERLEAVE_HIGH_V16F32_ZMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v16f32 v16f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16F32_ZMMrm v16f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2946, v)) {
@@ -52902,7 +53272,7 @@ func applyINTERLEAVEHIGHV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8SSErm is INTERLEAVE_HIGH_V16I8_SSErm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV16I8SSErm is INTERLEAVE_HIGH_V16I8_SSErm, from X86/VectorShuffles.td:185:
 // (interleave_high_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I8_SSErm v16i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2948, v)) {
@@ -52912,7 +53282,7 @@ func applyINTERLEAVEHIGHV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8XMMrm is INTERLEAVE_HIGH_V16I8_XMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV16I8XMMrm is INTERLEAVE_HIGH_V16I8_XMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I8_XMMrm v16i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2950, v)) {
@@ -52922,7 +53292,7 @@ func applyINTERLEAVEHIGHV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I16YMMrm is INTERLEAVE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV16I16YMMrm is INTERLEAVE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v16i16 v16i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I16_YMMrm v16i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2952, v)) {
@@ -52932,7 +53302,7 @@ func applyINTERLEAVEHIGHV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I32ZMMrm is INTERLEAVE_HIGH_V16I32_ZMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV16I32ZMMrm is INTERLEAVE_HIGH_V16I32_ZMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v16i32 v16i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I32_ZMMrm v16i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2954, v)) {
@@ -52942,7 +53312,7 @@ func applyINTERLEAVEHIGHV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I8YMMrm is INTERLEAVE_HIGH_V32I8_YMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV32I8YMMrm is INTERLEAVE_HIGH_V32I8_YMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v32i8 v32i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V32I8_YMMrm v32i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2956, v)) {
@@ -52952,7 +53322,7 @@ func applyINTERLEAVEHIGHV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I16ZMMrm is INTERLEAVE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV32I16ZMMrm is INTERLEAVE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v32i16 v32i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V32I16_ZMMrm v32i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2958, v)) {
@@ -52962,7 +53332,7 @@ func applyINTERLEAVEHIGHV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV64I8ZMMrm is INTERLEAVE_HIGH_V64I8_ZMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV64I8ZMMrm is INTERLEAVE_HIGH_V64I8_ZMMrm, from X86/VectorShuffles.td:185:
 // (interleave_high_v64i8 v64i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V64I8_ZMMrm v64i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2960, v)) {
@@ -52972,7 +53342,7 @@ func applyINTERLEAVEHIGHV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2F64SSErm is INTERLEAVE_LOW_V2F64_SSErm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV2F64SSErm is INTERLEAVE_LOW_V2F64_SSErm, from X86/VectorShuffles.td:185:
 // (interleave_low_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2F64_SSErm v2f64:$a, i64:$p)
 func applyINTERLEAVELOWV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2962, v)) {
@@ -52982,7 +53352,7 @@ func applyINTERLEAVELOWV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2F64XMMrm is INTERLEAVE_LOW_V2F64_XMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV2F64XMMrm is INTERLEAVE_LOW_V2F64_XMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2F64_XMMrm v2f64:$a, i64:$p)
 func applyINTERLEAVELOWV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2964, v)) {
@@ -52992,7 +53362,7 @@ func applyINTERLEAVELOWV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2I64SSErm is INTERLEAVE_LOW_V2I64_SSErm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV2I64SSErm is INTERLEAVE_LOW_V2I64_SSErm, from X86/VectorShuffles.td:185:
 // (interleave_low_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2I64_SSErm v2i64:$a, i64:$p)
 func applyINTERLEAVELOWV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2966, v)) {
@@ -53002,7 +53372,7 @@ func applyINTERLEAVELOWV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2I64XMMrm is INTERLEAVE_LOW_V2I64_XMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV2I64XMMrm is INTERLEAVE_LOW_V2I64_XMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2I64_XMMrm v2i64:$a, i64:$p)
 func applyINTERLEAVELOWV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2968, v)) {
@@ -53012,7 +53382,7 @@ func applyINTERLEAVELOWV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F32SSErm is INTERLEAVE_LOW_V4F32_SSErm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV4F32SSErm is INTERLEAVE_LOW_V4F32_SSErm, from X86/VectorShuffles.td:185:
 // (interleave_low_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4F32_SSErm v4f32:$a, i64:$p)
 func applyINTERLEAVELOWV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2970, v)) {
@@ -53022,7 +53392,7 @@ func applyINTERLEAVELOWV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F32XMMrm is INTERLEAVE_LOW_V4F32_XMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV4F32XMMrm is INTERLEAVE_LOW_V4F32_XMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4F32_XMMrm v4f32:$a, i64:$p)
 func applyINTERLEAVELOWV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2972, v)) {
@@ -53032,7 +53402,7 @@ func applyINTERLEAVELOWV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F64YMMrm is INTERLEAVE_LOW_V4F64_YMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV4F64YMMrm is INTERLEAVE_LOW_V4F64_YMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v4f64 v4f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4F64_YMMrm v4f64:$a, i64:$p)
 func applyINTERLEAVELOWV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2974, v)) {
@@ -53042,7 +53412,7 @@ func applyINTERLEAVELOWV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I32SSErm is INTERLEAVE_LOW_V4I32_SSErm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV4I32SSErm is INTERLEAVE_LOW_V4I32_SSErm, from X86/VectorShuffles.td:185:
 // (interleave_low_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4I32_SSErm v4i32:$a, i64:$p)
 func applyINTERLEAVELOWV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2976, v)) {
@@ -53052,7 +53422,7 @@ func applyINTERLEAVELOWV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I32XMMrm is INTERLEAVE_LOW_V4I32_XMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV4I32XMMrm is INTERLEAVE_LOW_V4I32_XMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4I32_XMMrm v4i32:$a, i64:$p)
 func applyINTERLEAVELOWV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2978, v)) {
@@ -53062,7 +53432,7 @@ func applyINTERLEAVELOWV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I64YMMrm is INTERLEAVE_LOW_V4I64_YMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV4I64YMMrm is INTERLEAVE_LOW_V4I64_YMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v4i64 v4i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4I64_YMMrm v4i64:$a, i64:$p)
 func applyINTERLEAVELOWV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2980, v)) {
@@ -53072,7 +53442,7 @@ func applyINTERLEAVELOWV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8F32YMMrm is INTERLEAVE_LOW_V8F32_YMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV8F32YMMrm is INTERLEAVE_LOW_V8F32_YMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v8f32 v8f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8F32_YMMrm v8f32:$a, i64:$p)
 func applyINTERLEAVELOWV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2982, v)) {
@@ -53082,7 +53452,7 @@ func applyINTERLEAVELOWV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8F64ZMMrm is INTERLEAVE_LOW_V8F64_ZMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV8F64ZMMrm is INTERLEAVE_LOW_V8F64_ZMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v8f64 v8f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8F64_ZMMrm v8f64:$a, i64:$p)
 func applyINTERLEAVELOWV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2984, v)) {
@@ -53092,7 +53462,7 @@ func applyINTERLEAVELOWV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I16SSErm is INTERLEAVE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV8I16SSErm is INTERLEAVE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:185:
 // (interleave_low_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I16_SSErm v8i16:$a, i64:$p)
 func applyINTERLEAVELOWV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2986, v)) {
@@ -53102,7 +53472,7 @@ func applyINTERLEAVELOWV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I16XMMrm is INTERLEAVE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV8I16XMMrm is INTERLEAVE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I16_XMMrm v8i16:$a, i64:$p)
 func applyINTERLEAVELOWV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2988, v)) {
@@ -53112,7 +53482,7 @@ func applyINTERLEAVELOWV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I32YMMrm is INTERLEAVE_LOW_V8I32_YMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV8I32YMMrm is INTERLEAVE_LOW_V8I32_YMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v8i32 v8i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I32_YMMrm v8i32:$a, i64:$p)
 func applyINTERLEAVELOWV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2990, v)) {
@@ -53122,7 +53492,7 @@ func applyINTERLEAVELOWV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I64ZMMrm is INTERLEAVE_LOW_V8I64_ZMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV8I64ZMMrm is INTERLEAVE_LOW_V8I64_ZMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v8i64 v8i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I64_ZMMrm v8i64:$a, i64:$p)
 func applyINTERLEAVELOWV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2992, v)) {
@@ -53132,7 +53502,7 @@ func applyINTERLEAVELOWV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16F32ZMMrm is INTERLEAVE_LOW_V16F32_ZMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV16F32ZMMrm is INTERLEAVE_LOW_V16F32_ZMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v16f32 v16f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16F32_ZMMrm v16f32:$a, i64:$p)
 func applyINTERLEAVELOWV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2994, v)) {
@@ -53142,7 +53512,7 @@ func applyINTERLEAVELOWV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I8SSErm is INTERLEAVE_LOW_V16I8_SSErm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV16I8SSErm is INTERLEAVE_LOW_V16I8_SSErm, from X86/VectorShuffles.td:185:
 // (interleave_low_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I8_SSErm v16i8:$a, i64:$p)
 func applyINTERLEAVELOWV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2996, v)) {
@@ -53152,7 +53522,7 @@ func applyINTERLEAVELOWV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I8XMMrm is INTERLEAVE_LOW_V16I8_XMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV16I8XMMrm is INTERLEAVE_LOW_V16I8_XMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I8_XMMrm v16i8:$a, i64:$p)
 func applyINTERLEAVELOWV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2998, v)) {
@@ -53162,7 +53532,7 @@ func applyINTERLEAVELOWV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I16YMMrm is INTERLEAVE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV16I16YMMrm is INTERLEAVE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v16i16 v16i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I16_YMMrm v16i16:$a, i64:$p)
 func applyINTERLEAVELOWV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3000, v)) {
@@ -53172,7 +53542,7 @@ func applyINTERLEAVELOWV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I32ZMMrm is INTERLEAVE_LOW_V16I32_ZMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV16I32ZMMrm is INTERLEAVE_LOW_V16I32_ZMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v16i32 v16i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I32_ZMMrm v16i32:$a, i64:$p)
 func applyINTERLEAVELOWV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3002, v)) {
@@ -53182,7 +53552,7 @@ func applyINTERLEAVELOWV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV32I8YMMrm is INTERLEAVE_LOW_V32I8_YMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV32I8YMMrm is INTERLEAVE_LOW_V32I8_YMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v32i8 v32i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V32I8_YMMrm v32i8:$a, i64:$p)
 func applyINTERLEAVELOWV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3004, v)) {
@@ -53192,7 +53562,7 @@ func applyINTERLEAVELOWV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV32I16ZMMrm is INTERLEAVE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV32I16ZMMrm is INTERLEAVE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v32i16 v32i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V32I16_ZMMrm v32i16:$a, i64:$p)
 func applyINTERLEAVELOWV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3006, v)) {
@@ -53202,7 +53572,7 @@ func applyINTERLEAVELOWV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV64I8ZMMrm is INTERLEAVE_LOW_V64I8_ZMMrm, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV64I8ZMMrm is INTERLEAVE_LOW_V64I8_ZMMrm, from X86/VectorShuffles.td:185:
 // (interleave_low_v64i8 v64i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V64I8_ZMMrm v64i8:$a, i64:$p)
 func applyINTERLEAVELOWV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3008, v)) {
@@ -53212,7 +53582,7 @@ func applyINTERLEAVELOWV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8F32YMMrm is LOOK_UP_V8F32_YMMrm, from X86/VectorShuffles.td:184:
+// applyLOOKUPV8F32YMMrm is LOOK_UP_V8F32_YMMrm, from X86/VectorShuffles.td:185:
 // (look_up_v8f32 (load i64:$p), v8i32:$a) => (LOOK_UP_V8F32_YMMrm i64:$p, v8i32:$a)
 func applyLOOKUPV8F32YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3012, v)) {
@@ -53222,7 +53592,7 @@ func applyLOOKUPV8F32YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8F64ZMMrm is LOOK_UP_V8F64_ZMMrm, from X86/VectorShuffles.td:184:
+// applyLOOKUPV8F64ZMMrm is LOOK_UP_V8F64_ZMMrm, from X86/VectorShuffles.td:185:
 // (look_up_v8f64 (load i64:$p), v8i64:$a) => (LOOK_UP_V8F64_ZMMrm i64:$p, v8i64:$a)
 func applyLOOKUPV8F64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3014, v)) {
@@ -53232,7 +53602,7 @@ func applyLOOKUPV8F64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I16XMMrm is LOOK_UP_V8I16_XMMrm, from X86/VectorShuffles.td:184:
+// applyLOOKUPV8I16XMMrm is LOOK_UP_V8I16_XMMrm, from X86/VectorShuffles.td:185:
 // (look_up_v8i16 (load i64:$p), v8i16:$a) => (LOOK_UP_V8I16_XMMrm i64:$p, v8i16:$a)
 func applyLOOKUPV8I16XMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3016, v)) {
@@ -53242,7 +53612,7 @@ func applyLOOKUPV8I16XMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I32YMMrm is LOOK_UP_V8I32_YMMrm, from X86/VectorShuffles.td:184:
+// applyLOOKUPV8I32YMMrm is LOOK_UP_V8I32_YMMrm, from X86/VectorShuffles.td:185:
 // (look_up_v8i32 (load i64:$p), v8i32:$a) => (LOOK_UP_V8I32_YMMrm i64:$p, v8i32:$a)
 func applyLOOKUPV8I32YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3018, v)) {
@@ -53252,7 +53622,7 @@ func applyLOOKUPV8I32YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I64ZMMrm is LOOK_UP_V8I64_ZMMrm, from X86/VectorShuffles.td:184:
+// applyLOOKUPV8I64ZMMrm is LOOK_UP_V8I64_ZMMrm, from X86/VectorShuffles.td:185:
 // (look_up_v8i64 (load i64:$p), v8i64:$a) => (LOOK_UP_V8I64_ZMMrm i64:$p, v8i64:$a)
 func applyLOOKUPV8I64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3020, v)) {
@@ -53262,7 +53632,7 @@ func applyLOOKUPV8I64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16F32ZMMrm is LOOK_UP_V16F32_ZMMrm, from X86/VectorShuffles.td:184:
+// applyLOOKUPV16F32ZMMrm is LOOK_UP_V16F32_ZMMrm, from X86/VectorShuffles.td:185:
 // (look_up_v16f32 (load i64:$p), v16i32:$a) => (LOOK_UP_V16F32_ZMMrm i64:$p, v16i32:$a)
 func applyLOOKUPV16F32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3022, v)) {
@@ -53272,7 +53642,7 @@ func applyLOOKUPV16F32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16I16YMMrm is LOOK_UP_V16I16_YMMrm, from X86/VectorShuffles.td:184:
+// applyLOOKUPV16I16YMMrm is LOOK_UP_V16I16_YMMrm, from X86/VectorShuffles.td:185:
 // (look_up_v16i16 (load i64:$p), v16i16:$a) => (LOOK_UP_V16I16_YMMrm i64:$p, v16i16:$a)
 func applyLOOKUPV16I16YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3024, v)) {
@@ -53282,7 +53652,7 @@ func applyLOOKUPV16I16YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16I32ZMMrm is LOOK_UP_V16I32_ZMMrm, from X86/VectorShuffles.td:184:
+// applyLOOKUPV16I32ZMMrm is LOOK_UP_V16I32_ZMMrm, from X86/VectorShuffles.td:185:
 // (look_up_v16i32 (load i64:$p), v16i32:$a) => (LOOK_UP_V16I32_ZMMrm i64:$p, v16i32:$a)
 func applyLOOKUPV16I32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3026, v)) {
@@ -53292,7 +53662,7 @@ func applyLOOKUPV16I32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV32I16ZMMrm is LOOK_UP_V32I16_ZMMrm, from X86/VectorShuffles.td:184:
+// applyLOOKUPV32I16ZMMrm is LOOK_UP_V32I16_ZMMrm, from X86/VectorShuffles.td:185:
 // (look_up_v32i16 (load i64:$p), v32i16:$a) => (LOOK_UP_V32I16_ZMMrm i64:$p, v32i16:$a)
 func applyLOOKUPV32I16ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3028, v)) {
@@ -53302,7 +53672,7 @@ func applyLOOKUPV32I16ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV4F32XMMrm is LOOK_UP_WITHIN_V4F32_XMMrm, from X86/VectorShuffles.td:184:
+// applyLOOKUPWITHINV4F32XMMrm is LOOK_UP_WITHIN_V4F32_XMMrm, from X86/VectorShuffles.td:185:
 // (look_up_within_v4f32 v4f32:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V4F32_XMMrm v4f32:$a, i64:$p)
 func applyLOOKUPWITHINV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3030, v)) {
@@ -53312,7 +53682,7 @@ func applyLOOKUPWITHINV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV8F32YMMrm is LOOK_UP_WITHIN_V8F32_YMMrm, from X86/VectorShuffles.td:184:
+// applyLOOKUPWITHINV8F32YMMrm is LOOK_UP_WITHIN_V8F32_YMMrm, from X86/VectorShuffles.td:185:
 // (look_up_within_v8f32 v8f32:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V8F32_YMMrm v8f32:$a, i64:$p)
 func applyLOOKUPWITHINV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3032, v)) {
@@ -53322,7 +53692,7 @@ func applyLOOKUPWITHINV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16F32ZMMrm is LOOK_UP_WITHIN_V16F32_ZMMrm, from X86/VectorShuffles.td:184:
+// applyLOOKUPWITHINV16F32ZMMrm is LOOK_UP_WITHIN_V16F32_ZMMrm, from X86/VectorShuffles.td:185:
 // (look_up_within_v16f32 v16f32:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V16F32_ZMMrm v16f32:$a, i64:$p)
 func applyLOOKUPWITHINV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3034, v)) {
@@ -53332,7 +53702,7 @@ func applyLOOKUPWITHINV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16I8SSErm is LOOK_UP_WITHIN_V16I8_SSErm, from X86/VectorShuffles.td:184:
+// applyLOOKUPWITHINV16I8SSErm is LOOK_UP_WITHIN_V16I8_SSErm, from X86/VectorShuffles.td:185:
 // (look_up_within_v16i8 v16i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V16I8_SSErm v16i8:$a, i64:$p)
 func applyLOOKUPWITHINV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3036, v)) {
@@ -53342,7 +53712,7 @@ func applyLOOKUPWITHINV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16I8XMMrm is LOOK_UP_WITHIN_V16I8_XMMrm, from X86/VectorShuffles.td:184:
+// applyLOOKUPWITHINV16I8XMMrm is LOOK_UP_WITHIN_V16I8_XMMrm, from X86/VectorShuffles.td:185:
 // (look_up_within_v16i8 v16i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V16I8_XMMrm v16i8:$a, i64:$p)
 func applyLOOKUPWITHINV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3038, v)) {
@@ -53352,7 +53722,7 @@ func applyLOOKUPWITHINV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV32I8YMMrm is LOOK_UP_WITHIN_V32I8_YMMrm, from X86/VectorShuffles.td:184:
+// applyLOOKUPWITHINV32I8YMMrm is LOOK_UP_WITHIN_V32I8_YMMrm, from X86/VectorShuffles.td:185:
 // (look_up_within_v32i8 v32i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V32I8_YMMrm v32i8:$a, i64:$p)
 func applyLOOKUPWITHINV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3040, v)) {
@@ -53362,7 +53732,7 @@ func applyLOOKUPWITHINV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV64I8ZMMrm is LOOK_UP_WITHIN_V64I8_ZMMrm, from X86/VectorShuffles.td:184:
+// applyLOOKUPWITHINV64I8ZMMrm is LOOK_UP_WITHIN_V64I8_ZMMrm, from X86/VectorShuffles.td:185:
 // (look_up_within_v64i8 v64i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V64I8_ZMMrm v64i8:$a, i64:$p)
 func applyLOOKUPWITHINV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3042, v)) {
@@ -54332,160 +54702,160 @@ func applyCMPFOGTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm_3 is (v4f32 (masked_load i64:$p, v4i32:$m, (poison))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSXMMrm_3 is (v4f32 (masked_load i64:$p, v4i32:$m, (poison))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v4i32:$m, (poison)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_3(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3349, v)) {
+	if !(s.Fire(3366, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm_4 is (v4f32 (masked_load i64:$p, v4i32:$m, (undef))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSXMMrm_4 is (v4f32 (masked_load i64:$p, v4i32:$m, (undef))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v4i32:$m, (undef)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_4(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3350, v)) {
+	if !(s.Fire(3367, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm_5 is (v4i32 (masked_load i64:$p, v4i32:$m, (poison))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSXMMrm_5 is (v4i32 (masked_load i64:$p, v4i32:$m, (poison))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v4i32:$m, (poison)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_5(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3354, v)) {
+	if !(s.Fire(3371, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm_6 is (v4i32 (masked_load i64:$p, v4i32:$m, (undef))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSXMMrm_6 is (v4i32 (masked_load i64:$p, v4i32:$m, (undef))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v4i32:$m, (undef)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_6(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3355, v)) {
+	if !(s.Fire(3372, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm_3 is (v2f64 (masked_load i64:$p, v2i64:$m, (poison))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDXMMrm_3 is (v2f64 (masked_load i64:$p, v2i64:$m, (poison))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v2i64:$m, (poison)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_3(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3359, v)) {
+	if !(s.Fire(3376, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm_4 is (v2f64 (masked_load i64:$p, v2i64:$m, (undef))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDXMMrm_4 is (v2f64 (masked_load i64:$p, v2i64:$m, (undef))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v2i64:$m, (undef)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_4(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3360, v)) {
+	if !(s.Fire(3377, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm_5 is (v2i64 (masked_load i64:$p, v2i64:$m, (poison))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDXMMrm_5 is (v2i64 (masked_load i64:$p, v2i64:$m, (poison))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v2i64:$m, (poison)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_5(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3364, v)) {
+	if !(s.Fire(3381, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm_6 is (v2i64 (masked_load i64:$p, v2i64:$m, (undef))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDXMMrm_6 is (v2i64 (masked_load i64:$p, v2i64:$m, (undef))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v2i64:$m, (undef)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_6(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3365, v)) {
+	if !(s.Fire(3382, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm_3 is (v8f32 (masked_load i64:$p, v8i32:$m, (poison))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSYMMrm_3 is (v8f32 (masked_load i64:$p, v8i32:$m, (poison))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v8i32:$m, (poison)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_3(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3378, v)) {
+	if !(s.Fire(3400, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm_4 is (v8f32 (masked_load i64:$p, v8i32:$m, (undef))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSYMMrm_4 is (v8f32 (masked_load i64:$p, v8i32:$m, (undef))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v8i32:$m, (undef)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_4(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3379, v)) {
+	if !(s.Fire(3401, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm_5 is (v8i32 (masked_load i64:$p, v8i32:$m, (poison))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSYMMrm_5 is (v8i32 (masked_load i64:$p, v8i32:$m, (poison))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v8i32:$m, (poison)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_5(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3383, v)) {
+	if !(s.Fire(3405, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm_6 is (v8i32 (masked_load i64:$p, v8i32:$m, (undef))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPSYMMrm_6 is (v8i32 (masked_load i64:$p, v8i32:$m, (undef))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v8i32:$m, (undef)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_6(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3384, v)) {
+	if !(s.Fire(3406, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm_3 is (v4f64 (masked_load i64:$p, v4i64:$m, (poison))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDYMMrm_3 is (v4f64 (masked_load i64:$p, v4i64:$m, (poison))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v4i64:$m, (poison)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_3(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3388, v)) {
+	if !(s.Fire(3410, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm_4 is (v4f64 (masked_load i64:$p, v4i64:$m, (undef))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDYMMrm_4 is (v4f64 (masked_load i64:$p, v4i64:$m, (undef))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v4i64:$m, (undef)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_4(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3389, v)) {
+	if !(s.Fire(3411, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm_5 is (v4i64 (masked_load i64:$p, v4i64:$m, (poison))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDYMMrm_5 is (v4i64 (masked_load i64:$p, v4i64:$m, (poison))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v4i64:$m, (poison)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_5(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3393, v)) {
+	if !(s.Fire(3415, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm_6 is (v4i64 (masked_load i64:$p, v4i64:$m, (undef))), from X86/VectorMasks.td:72:
+// applyMaskedLoadAsMASKMOVPDYMMrm_6 is (v4i64 (masked_load i64:$p, v4i64:$m, (undef))), from X86/VectorMasks.td:80:
 // (masked_load i64:$p, v4i64:$m, (undef)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_6(s *match.Selector, v, p, m op.Value) bool {
-	if !(s.Fire(3394, v)) {
+	if !(s.Fire(3416, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m))
@@ -55922,150 +56292,150 @@ func applyFromFirstLane_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_19 is (v64i1 (widen v32i1:$a)), from X86/VectorPredicates.td:53:
+// applyWiden_19 is (v64i1 (widen v32i1:$a)), from X86/VectorPredicates.td:49:
 // (widen v32i1:$a) => v32i1:$a
 func applyWiden_19(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3432, v)) {
+	if !(s.Fire(3454, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applyWiden_20 is (v64i1 (widen v16i1:$a)), from X86/VectorPredicates.td:53:
+// applyWiden_20 is (v64i1 (widen v16i1:$a)), from X86/VectorPredicates.td:49:
 // (widen v16i1:$a) => v16i1:$a
 func applyWiden_20(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3435, v)) {
+	if !(s.Fire(3457, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applyWiden_21 is (v64i1 (widen v8i1:$a)), from X86/VectorPredicates.td:53:
+// applyWiden_21 is (v64i1 (widen v8i1:$a)), from X86/VectorPredicates.td:49:
 // (widen v8i1:$a) => v8i1:$a
 func applyWiden_21(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3438, v)) {
+	if !(s.Fire(3460, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applyWiden_22 is (v64i1 (widen v4i1:$a)), from X86/VectorPredicates.td:53:
+// applyWiden_22 is (v64i1 (widen v4i1:$a)), from X86/VectorPredicates.td:49:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_22(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3441, v)) {
+	if !(s.Fire(3463, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applyWiden_23 is (v64i1 (widen v2i1:$a)), from X86/VectorPredicates.td:53:
+// applyWiden_23 is (v64i1 (widen v2i1:$a)), from X86/VectorPredicates.td:49:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_23(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3444, v)) {
+	if !(s.Fire(3466, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applyWiden_24 is (v32i1 (widen v16i1:$a)), from X86/VectorPredicates.td:53:
+// applyWiden_24 is (v32i1 (widen v16i1:$a)), from X86/VectorPredicates.td:49:
 // (widen v16i1:$a) => v16i1:$a
 func applyWiden_24(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3453, v)) {
+	if !(s.Fire(3475, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applyWiden_25 is (v32i1 (widen v8i1:$a)), from X86/VectorPredicates.td:53:
+// applyWiden_25 is (v32i1 (widen v8i1:$a)), from X86/VectorPredicates.td:49:
 // (widen v8i1:$a) => v8i1:$a
 func applyWiden_25(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3456, v)) {
+	if !(s.Fire(3478, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applyWiden_26 is (v32i1 (widen v4i1:$a)), from X86/VectorPredicates.td:53:
+// applyWiden_26 is (v32i1 (widen v4i1:$a)), from X86/VectorPredicates.td:49:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_26(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3459, v)) {
+	if !(s.Fire(3481, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applyWiden_27 is (v32i1 (widen v2i1:$a)), from X86/VectorPredicates.td:53:
+// applyWiden_27 is (v32i1 (widen v2i1:$a)), from X86/VectorPredicates.td:49:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_27(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3462, v)) {
+	if !(s.Fire(3484, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applyWiden_28 is (v16i1 (widen v8i1:$a)), from X86/VectorPredicates.td:53:
+// applyWiden_28 is (v16i1 (widen v8i1:$a)), from X86/VectorPredicates.td:49:
 // (widen v8i1:$a) => v8i1:$a
 func applyWiden_28(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3471, v)) {
+	if !(s.Fire(3493, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applyWiden_29 is (v16i1 (widen v4i1:$a)), from X86/VectorPredicates.td:53:
+// applyWiden_29 is (v16i1 (widen v4i1:$a)), from X86/VectorPredicates.td:49:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_29(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3474, v)) {
+	if !(s.Fire(3496, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applyWiden_30 is (v16i1 (widen v2i1:$a)), from X86/VectorPredicates.td:53:
+// applyWiden_30 is (v16i1 (widen v2i1:$a)), from X86/VectorPredicates.td:49:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_30(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3477, v)) {
+	if !(s.Fire(3499, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applyWiden_31 is (v8i1 (widen v4i1:$a)), from X86/VectorPredicates.td:53:
+// applyWiden_31 is (v8i1 (widen v4i1:$a)), from X86/VectorPredicates.td:49:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_31(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3486, v)) {
+	if !(s.Fire(3508, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applyWiden_32 is (v8i1 (widen v2i1:$a)), from X86/VectorPredicates.td:53:
+// applyWiden_32 is (v8i1 (widen v2i1:$a)), from X86/VectorPredicates.td:49:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3489, v)) {
+	if !(s.Fire(3511, v)) {
 		return false
 	}
 	s.Alias(a)
 	return true
 }
 
-// applyWiden_33 is (v4i1 (widen v2i1:$a)), from X86/VectorPredicates.td:53:
+// applyWiden_33 is (v4i1 (widen v2i1:$a)), from X86/VectorPredicates.td:49:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_33(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3498, v)) {
+	if !(s.Fire(3520, v)) {
 		return false
 	}
 	s.Alias(a)
@@ -65562,337 +65932,337 @@ func applyTruncateToIntAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBroadcastV4f32AsBROADCASTPSXMMrr is (v4f32 (broadcast_v4f32 v4f32:$a)), from X86/VectorShuffles.td:105:
-// (broadcast_v4f32 v4f32:$a) => (BROADCASTPS_XMMrr v4f32:$a)
-func applyBroadcastV4f32AsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2826, v)) {
-		return false
-	}
-	s.Finish(instBROADCASTPSXMMrr, s.Reg(a))
-	return true
-}
-
-// applyVPERMT2V4f32 is VPERMT2_v4f32, from X86/VectorShuffles.td:116:
-// (look_up_both_v4f32 v4f32:$a, v4f32:$b, v4i32:$i) => (VPERMT2_v4f32 v4f32:$a, v4f32:$b, v4i32:$i)
-func applyVPERMT2V4f32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2827, v)) {
-		return false
-	}
-	s.Finish(instVPERMT2V4f32, s.Reg(a), s.Reg(b), s.Reg(i))
-	return true
-}
-
-// applyBroadcastV2f64AsBROADCASTPDXMMrr is (v2f64 (broadcast_v2f64 v2f64:$a)), from X86/VectorShuffles.td:105:
+// applyBroadcastV2f64AsBROADCASTPDXMMrr is (v2f64 (broadcast_v2f64 v2f64:$a)), from X86/VectorShuffles.td:106:
 // (broadcast_v2f64 v2f64:$a) => (BROADCASTPD_XMMrr v2f64:$a)
 func applyBroadcastV2f64AsBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2828, v)) {
+	if !(s.Fire(2826, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTPDXMMrr, s.Reg(a))
 	return true
 }
 
-// applyVPERMT2V2f64 is VPERMT2_v2f64, from X86/VectorShuffles.td:116:
+// applyVPERMT2V2f64 is VPERMT2_v2f64, from X86/VectorShuffles.td:117:
 // (look_up_both_v2f64 v2f64:$a, v2f64:$b, v2i64:$i) => (VPERMT2_v2f64 v2f64:$a, v2f64:$b, v2i64:$i)
 func applyVPERMT2V2f64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2829, v)) {
+	if !(s.Fire(2827, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V2f64, s.Reg(a), s.Reg(b), s.Reg(i))
 	return true
 }
 
-// applyBroadcastV16i8AsBROADCASTBXMMrr is (v16i8 (broadcast_v16i8 v16i8:$a)), from X86/VectorShuffles.td:105:
-// (broadcast_v16i8 v16i8:$a) => (BROADCASTB_XMMrr v16i8:$a)
-func applyBroadcastV16i8AsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2830, v)) {
+// applyBroadcastV4f32AsBROADCASTPSXMMrr is (v4f32 (broadcast_v4f32 v4f32:$a)), from X86/VectorShuffles.td:106:
+// (broadcast_v4f32 v4f32:$a) => (BROADCASTPS_XMMrr v4f32:$a)
+func applyBroadcastV4f32AsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
+	if !(s.Fire(2828, v)) {
 		return false
 	}
-	s.Finish(instBROADCASTBXMMrr, s.Reg(a))
+	s.Finish(instBROADCASTPSXMMrr, s.Reg(a))
 	return true
 }
 
-// applyBroadcastV8i16AsBROADCASTWXMMrr is (v8i16 (broadcast_v8i16 v8i16:$a)), from X86/VectorShuffles.td:105:
-// (broadcast_v8i16 v8i16:$a) => (BROADCASTW_XMMrr v8i16:$a)
-func applyBroadcastV8i16AsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2831, v)) {
+// applyVPERMT2V4f32 is VPERMT2_v4f32, from X86/VectorShuffles.td:117:
+// (look_up_both_v4f32 v4f32:$a, v4f32:$b, v4i32:$i) => (VPERMT2_v4f32 v4f32:$a, v4f32:$b, v4i32:$i)
+func applyVPERMT2V4f32(s *match.Selector, v, a, b, i op.Value) bool {
+	if !(s.Fire(2829, v)) {
 		return false
 	}
-	s.Finish(instBROADCASTWXMMrr, s.Reg(a))
+	s.Finish(instVPERMT2V4f32, s.Reg(a), s.Reg(b), s.Reg(i))
 	return true
 }
 
-// applyVPERMT2V8i16 is VPERMT2_v8i16, from X86/VectorShuffles.td:116:
-// (look_up_both_v8i16 v8i16:$a, v8i16:$b, v8i16:$i) => (VPERMT2_v8i16 v8i16:$a, v8i16:$b, v8i16:$i)
-func applyVPERMT2V8i16(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2832, v)) {
-		return false
-	}
-	s.Finish(instVPERMT2V8i16, s.Reg(a), s.Reg(b), s.Reg(i))
-	return true
-}
-
-// applyBroadcastV4i32AsBROADCASTDXMMrr is (v4i32 (broadcast_v4i32 v4i32:$a)), from X86/VectorShuffles.td:105:
-// (broadcast_v4i32 v4i32:$a) => (BROADCASTD_XMMrr v4i32:$a)
-func applyBroadcastV4i32AsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2833, v)) {
-		return false
-	}
-	s.Finish(instBROADCASTDXMMrr, s.Reg(a))
-	return true
-}
-
-// applyVPERMT2V4i32 is VPERMT2_v4i32, from X86/VectorShuffles.td:116:
-// (look_up_both_v4i32 v4i32:$a, v4i32:$b, v4i32:$i) => (VPERMT2_v4i32 v4i32:$a, v4i32:$b, v4i32:$i)
-func applyVPERMT2V4i32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2834, v)) {
-		return false
-	}
-	s.Finish(instVPERMT2V4i32, s.Reg(a), s.Reg(b), s.Reg(i))
-	return true
-}
-
-// applyBroadcastV2i64AsBROADCASTQXMMrr is (v2i64 (broadcast_v2i64 v2i64:$a)), from X86/VectorShuffles.td:105:
+// applyBroadcastV2i64AsBROADCASTQXMMrr is (v2i64 (broadcast_v2i64 v2i64:$a)), from X86/VectorShuffles.td:106:
 // (broadcast_v2i64 v2i64:$a) => (BROADCASTQ_XMMrr v2i64:$a)
 func applyBroadcastV2i64AsBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2835, v)) {
+	if !(s.Fire(2830, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTQXMMrr, s.Reg(a))
 	return true
 }
 
-// applyVPERMT2V2i64 is VPERMT2_v2i64, from X86/VectorShuffles.td:116:
+// applyVPERMT2V2i64 is VPERMT2_v2i64, from X86/VectorShuffles.td:117:
 // (look_up_both_v2i64 v2i64:$a, v2i64:$b, v2i64:$i) => (VPERMT2_v2i64 v2i64:$a, v2i64:$b, v2i64:$i)
 func applyVPERMT2V2i64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2836, v)) {
+	if !(s.Fire(2831, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V2i64, s.Reg(a), s.Reg(b), s.Reg(i))
 	return true
 }
 
-// applyBroadcastV8f32AsBROADCASTPSYMMrr is (v8f32 (broadcast_v8f32 v8f32:$a)), from X86/VectorShuffles.td:105:
-// (broadcast_v8f32 v8f32:$a) => (BROADCASTPS_YMMrr v8f32:$a)
-func applyBroadcastV8f32AsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2847, v)) {
+// applyBroadcastV4i32AsBROADCASTDXMMrr is (v4i32 (broadcast_v4i32 v4i32:$a)), from X86/VectorShuffles.td:106:
+// (broadcast_v4i32 v4i32:$a) => (BROADCASTD_XMMrr v4i32:$a)
+func applyBroadcastV4i32AsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
+	if !(s.Fire(2832, v)) {
 		return false
 	}
-	s.Finish(instBROADCASTPSYMMrr, s.Reg(a))
+	s.Finish(instBROADCASTDXMMrr, s.Reg(a))
 	return true
 }
 
-// applyVPERMT2V8f32 is VPERMT2_v8f32, from X86/VectorShuffles.td:116:
-// (look_up_both_v8f32 v8f32:$a, v8f32:$b, v8i32:$i) => (VPERMT2_v8f32 v8f32:$a, v8f32:$b, v8i32:$i)
-func applyVPERMT2V8f32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2848, v)) {
+// applyVPERMT2V4i32 is VPERMT2_v4i32, from X86/VectorShuffles.td:117:
+// (look_up_both_v4i32 v4i32:$a, v4i32:$b, v4i32:$i) => (VPERMT2_v4i32 v4i32:$a, v4i32:$b, v4i32:$i)
+func applyVPERMT2V4i32(s *match.Selector, v, a, b, i op.Value) bool {
+	if !(s.Fire(2833, v)) {
 		return false
 	}
-	s.Finish(instVPERMT2V8f32, s.Reg(a), s.Reg(b), s.Reg(i))
+	s.Finish(instVPERMT2V4i32, s.Reg(a), s.Reg(b), s.Reg(i))
 	return true
 }
 
-// applyBroadcastV4f64AsBROADCASTPDYMMrr is (v4f64 (broadcast_v4f64 v4f64:$a)), from X86/VectorShuffles.td:105:
+// applyBroadcastV8i16AsBROADCASTWXMMrr is (v8i16 (broadcast_v8i16 v8i16:$a)), from X86/VectorShuffles.td:106:
+// (broadcast_v8i16 v8i16:$a) => (BROADCASTW_XMMrr v8i16:$a)
+func applyBroadcastV8i16AsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
+	if !(s.Fire(2834, v)) {
+		return false
+	}
+	s.Finish(instBROADCASTWXMMrr, s.Reg(a))
+	return true
+}
+
+// applyVPERMT2V8i16 is VPERMT2_v8i16, from X86/VectorShuffles.td:117:
+// (look_up_both_v8i16 v8i16:$a, v8i16:$b, v8i16:$i) => (VPERMT2_v8i16 v8i16:$a, v8i16:$b, v8i16:$i)
+func applyVPERMT2V8i16(s *match.Selector, v, a, b, i op.Value) bool {
+	if !(s.Fire(2835, v)) {
+		return false
+	}
+	s.Finish(instVPERMT2V8i16, s.Reg(a), s.Reg(b), s.Reg(i))
+	return true
+}
+
+// applyBroadcastV16i8AsBROADCASTBXMMrr is (v16i8 (broadcast_v16i8 v16i8:$a)), from X86/VectorShuffles.td:106:
+// (broadcast_v16i8 v16i8:$a) => (BROADCASTB_XMMrr v16i8:$a)
+func applyBroadcastV16i8AsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
+	if !(s.Fire(2836, v)) {
+		return false
+	}
+	s.Finish(instBROADCASTBXMMrr, s.Reg(a))
+	return true
+}
+
+// applyBroadcastV4f64AsBROADCASTPDYMMrr is (v4f64 (broadcast_v4f64 v4f64:$a)), from X86/VectorShuffles.td:106:
 // (broadcast_v4f64 v4f64:$a) => (BROADCASTPD_YMMrr v4f64:$a)
 func applyBroadcastV4f64AsBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2849, v)) {
+	if !(s.Fire(2847, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTPDYMMrr, s.Reg(a))
 	return true
 }
 
-// applyVPERMT2V4f64 is VPERMT2_v4f64, from X86/VectorShuffles.td:116:
+// applyVPERMT2V4f64 is VPERMT2_v4f64, from X86/VectorShuffles.td:117:
 // (look_up_both_v4f64 v4f64:$a, v4f64:$b, v4i64:$i) => (VPERMT2_v4f64 v4f64:$a, v4f64:$b, v4i64:$i)
 func applyVPERMT2V4f64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2850, v)) {
+	if !(s.Fire(2848, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V4f64, s.Reg(a), s.Reg(b), s.Reg(i))
 	return true
 }
 
-// applyBroadcastV32i8AsBROADCASTBYMMrr is (v32i8 (broadcast_v32i8 v32i8:$a)), from X86/VectorShuffles.td:105:
-// (broadcast_v32i8 v32i8:$a) => (BROADCASTB_YMMrr v32i8:$a)
-func applyBroadcastV32i8AsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2851, v)) {
+// applyBroadcastV8f32AsBROADCASTPSYMMrr is (v8f32 (broadcast_v8f32 v8f32:$a)), from X86/VectorShuffles.td:106:
+// (broadcast_v8f32 v8f32:$a) => (BROADCASTPS_YMMrr v8f32:$a)
+func applyBroadcastV8f32AsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
+	if !(s.Fire(2849, v)) {
 		return false
 	}
-	s.Finish(instBROADCASTBYMMrr, s.Reg(a))
+	s.Finish(instBROADCASTPSYMMrr, s.Reg(a))
 	return true
 }
 
-// applyBroadcastV16i16AsBROADCASTWYMMrr is (v16i16 (broadcast_v16i16 v16i16:$a)), from X86/VectorShuffles.td:105:
-// (broadcast_v16i16 v16i16:$a) => (BROADCASTW_YMMrr v16i16:$a)
-func applyBroadcastV16i16AsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2852, v)) {
+// applyVPERMT2V8f32 is VPERMT2_v8f32, from X86/VectorShuffles.td:117:
+// (look_up_both_v8f32 v8f32:$a, v8f32:$b, v8i32:$i) => (VPERMT2_v8f32 v8f32:$a, v8f32:$b, v8i32:$i)
+func applyVPERMT2V8f32(s *match.Selector, v, a, b, i op.Value) bool {
+	if !(s.Fire(2850, v)) {
 		return false
 	}
-	s.Finish(instBROADCASTWYMMrr, s.Reg(a))
+	s.Finish(instVPERMT2V8f32, s.Reg(a), s.Reg(b), s.Reg(i))
 	return true
 }
 
-// applyVPERMT2V16i16 is VPERMT2_v16i16, from X86/VectorShuffles.td:116:
-// (look_up_both_v16i16 v16i16:$a, v16i16:$b, v16i16:$i) => (VPERMT2_v16i16 v16i16:$a, v16i16:$b, v16i16:$i)
-func applyVPERMT2V16i16(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2853, v)) {
-		return false
-	}
-	s.Finish(instVPERMT2V16i16, s.Reg(a), s.Reg(b), s.Reg(i))
-	return true
-}
-
-// applyBroadcastV8i32AsBROADCASTDYMMrr is (v8i32 (broadcast_v8i32 v8i32:$a)), from X86/VectorShuffles.td:105:
-// (broadcast_v8i32 v8i32:$a) => (BROADCASTD_YMMrr v8i32:$a)
-func applyBroadcastV8i32AsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2854, v)) {
-		return false
-	}
-	s.Finish(instBROADCASTDYMMrr, s.Reg(a))
-	return true
-}
-
-// applyVPERMT2V8i32 is VPERMT2_v8i32, from X86/VectorShuffles.td:116:
-// (look_up_both_v8i32 v8i32:$a, v8i32:$b, v8i32:$i) => (VPERMT2_v8i32 v8i32:$a, v8i32:$b, v8i32:$i)
-func applyVPERMT2V8i32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2855, v)) {
-		return false
-	}
-	s.Finish(instVPERMT2V8i32, s.Reg(a), s.Reg(b), s.Reg(i))
-	return true
-}
-
-// applyBroadcastV4i64AsBROADCASTQYMMrr is (v4i64 (broadcast_v4i64 v4i64:$a)), from X86/VectorShuffles.td:105:
+// applyBroadcastV4i64AsBROADCASTQYMMrr is (v4i64 (broadcast_v4i64 v4i64:$a)), from X86/VectorShuffles.td:106:
 // (broadcast_v4i64 v4i64:$a) => (BROADCASTQ_YMMrr v4i64:$a)
 func applyBroadcastV4i64AsBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2856, v)) {
+	if !(s.Fire(2851, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTQYMMrr, s.Reg(a))
 	return true
 }
 
-// applyVPERMT2V4i64 is VPERMT2_v4i64, from X86/VectorShuffles.td:116:
+// applyVPERMT2V4i64 is VPERMT2_v4i64, from X86/VectorShuffles.td:117:
 // (look_up_both_v4i64 v4i64:$a, v4i64:$b, v4i64:$i) => (VPERMT2_v4i64 v4i64:$a, v4i64:$b, v4i64:$i)
 func applyVPERMT2V4i64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2857, v)) {
+	if !(s.Fire(2852, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V4i64, s.Reg(a), s.Reg(b), s.Reg(i))
 	return true
 }
 
-// applyBroadcastV16f32AsBROADCASTPSZMMrr is (v16f32 (broadcast_v16f32 v16f32:$a)), from X86/VectorShuffles.td:105:
-// (broadcast_v16f32 v16f32:$a) => (BROADCASTPS_ZMMrr v16f32:$a)
-func applyBroadcastV16f32AsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2868, v)) {
+// applyBroadcastV8i32AsBROADCASTDYMMrr is (v8i32 (broadcast_v8i32 v8i32:$a)), from X86/VectorShuffles.td:106:
+// (broadcast_v8i32 v8i32:$a) => (BROADCASTD_YMMrr v8i32:$a)
+func applyBroadcastV8i32AsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
+	if !(s.Fire(2853, v)) {
 		return false
 	}
-	s.Finish(instBROADCASTPSZMMrr, s.Reg(a))
+	s.Finish(instBROADCASTDYMMrr, s.Reg(a))
 	return true
 }
 
-// applyVPERMT2V16f32 is VPERMT2_v16f32, from X86/VectorShuffles.td:116:
-// (look_up_both_v16f32 v16f32:$a, v16f32:$b, v16i32:$i) => (VPERMT2_v16f32 v16f32:$a, v16f32:$b, v16i32:$i)
-func applyVPERMT2V16f32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2869, v)) {
+// applyVPERMT2V8i32 is VPERMT2_v8i32, from X86/VectorShuffles.td:117:
+// (look_up_both_v8i32 v8i32:$a, v8i32:$b, v8i32:$i) => (VPERMT2_v8i32 v8i32:$a, v8i32:$b, v8i32:$i)
+func applyVPERMT2V8i32(s *match.Selector, v, a, b, i op.Value) bool {
+	if !(s.Fire(2854, v)) {
 		return false
 	}
-	s.Finish(instVPERMT2V16f32, s.Reg(a), s.Reg(b), s.Reg(i))
+	s.Finish(instVPERMT2V8i32, s.Reg(a), s.Reg(b), s.Reg(i))
 	return true
 }
 
-// applyBroadcastV8f64AsBROADCASTPDZMMrr is (v8f64 (broadcast_v8f64 v8f64:$a)), from X86/VectorShuffles.td:105:
+// applyBroadcastV16i16AsBROADCASTWYMMrr is (v16i16 (broadcast_v16i16 v16i16:$a)), from X86/VectorShuffles.td:106:
+// (broadcast_v16i16 v16i16:$a) => (BROADCASTW_YMMrr v16i16:$a)
+func applyBroadcastV16i16AsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
+	if !(s.Fire(2855, v)) {
+		return false
+	}
+	s.Finish(instBROADCASTWYMMrr, s.Reg(a))
+	return true
+}
+
+// applyVPERMT2V16i16 is VPERMT2_v16i16, from X86/VectorShuffles.td:117:
+// (look_up_both_v16i16 v16i16:$a, v16i16:$b, v16i16:$i) => (VPERMT2_v16i16 v16i16:$a, v16i16:$b, v16i16:$i)
+func applyVPERMT2V16i16(s *match.Selector, v, a, b, i op.Value) bool {
+	if !(s.Fire(2856, v)) {
+		return false
+	}
+	s.Finish(instVPERMT2V16i16, s.Reg(a), s.Reg(b), s.Reg(i))
+	return true
+}
+
+// applyBroadcastV32i8AsBROADCASTBYMMrr is (v32i8 (broadcast_v32i8 v32i8:$a)), from X86/VectorShuffles.td:106:
+// (broadcast_v32i8 v32i8:$a) => (BROADCASTB_YMMrr v32i8:$a)
+func applyBroadcastV32i8AsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
+	if !(s.Fire(2857, v)) {
+		return false
+	}
+	s.Finish(instBROADCASTBYMMrr, s.Reg(a))
+	return true
+}
+
+// applyBroadcastV8f64AsBROADCASTPDZMMrr is (v8f64 (broadcast_v8f64 v8f64:$a)), from X86/VectorShuffles.td:106:
 // (broadcast_v8f64 v8f64:$a) => (BROADCASTPD_ZMMrr v8f64:$a)
 func applyBroadcastV8f64AsBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2870, v)) {
+	if !(s.Fire(2868, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTPDZMMrr, s.Reg(a))
 	return true
 }
 
-// applyVPERMT2V8f64 is VPERMT2_v8f64, from X86/VectorShuffles.td:116:
+// applyVPERMT2V8f64 is VPERMT2_v8f64, from X86/VectorShuffles.td:117:
 // (look_up_both_v8f64 v8f64:$a, v8f64:$b, v8i64:$i) => (VPERMT2_v8f64 v8f64:$a, v8f64:$b, v8i64:$i)
 func applyVPERMT2V8f64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2871, v)) {
+	if !(s.Fire(2869, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V8f64, s.Reg(a), s.Reg(b), s.Reg(i))
 	return true
 }
 
-// applyBroadcastV64i8AsBROADCASTBZMMrr is (v64i8 (broadcast_v64i8 v64i8:$a)), from X86/VectorShuffles.td:105:
-// (broadcast_v64i8 v64i8:$a) => (BROADCASTB_ZMMrr v64i8:$a)
-func applyBroadcastV64i8AsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2872, v)) {
+// applyBroadcastV16f32AsBROADCASTPSZMMrr is (v16f32 (broadcast_v16f32 v16f32:$a)), from X86/VectorShuffles.td:106:
+// (broadcast_v16f32 v16f32:$a) => (BROADCASTPS_ZMMrr v16f32:$a)
+func applyBroadcastV16f32AsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
+	if !(s.Fire(2870, v)) {
 		return false
 	}
-	s.Finish(instBROADCASTBZMMrr, s.Reg(a))
+	s.Finish(instBROADCASTPSZMMrr, s.Reg(a))
 	return true
 }
 
-// applyBroadcastV32i16AsBROADCASTWZMMrr is (v32i16 (broadcast_v32i16 v32i16:$a)), from X86/VectorShuffles.td:105:
-// (broadcast_v32i16 v32i16:$a) => (BROADCASTW_ZMMrr v32i16:$a)
-func applyBroadcastV32i16AsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2873, v)) {
+// applyVPERMT2V16f32 is VPERMT2_v16f32, from X86/VectorShuffles.td:117:
+// (look_up_both_v16f32 v16f32:$a, v16f32:$b, v16i32:$i) => (VPERMT2_v16f32 v16f32:$a, v16f32:$b, v16i32:$i)
+func applyVPERMT2V16f32(s *match.Selector, v, a, b, i op.Value) bool {
+	if !(s.Fire(2871, v)) {
 		return false
 	}
-	s.Finish(instBROADCASTWZMMrr, s.Reg(a))
+	s.Finish(instVPERMT2V16f32, s.Reg(a), s.Reg(b), s.Reg(i))
 	return true
 }
 
-// applyVPERMT2V32i16 is VPERMT2_v32i16, from X86/VectorShuffles.td:116:
-// (look_up_both_v32i16 v32i16:$a, v32i16:$b, v32i16:$i) => (VPERMT2_v32i16 v32i16:$a, v32i16:$b, v32i16:$i)
-func applyVPERMT2V32i16(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2874, v)) {
-		return false
-	}
-	s.Finish(instVPERMT2V32i16, s.Reg(a), s.Reg(b), s.Reg(i))
-	return true
-}
-
-// applyBroadcastV16i32AsBROADCASTDZMMrr is (v16i32 (broadcast_v16i32 v16i32:$a)), from X86/VectorShuffles.td:105:
-// (broadcast_v16i32 v16i32:$a) => (BROADCASTD_ZMMrr v16i32:$a)
-func applyBroadcastV16i32AsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2875, v)) {
-		return false
-	}
-	s.Finish(instBROADCASTDZMMrr, s.Reg(a))
-	return true
-}
-
-// applyVPERMT2V16i32 is VPERMT2_v16i32, from X86/VectorShuffles.td:116:
-// (look_up_both_v16i32 v16i32:$a, v16i32:$b, v16i32:$i) => (VPERMT2_v16i32 v16i32:$a, v16i32:$b, v16i32:$i)
-func applyVPERMT2V16i32(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2876, v)) {
-		return false
-	}
-	s.Finish(instVPERMT2V16i32, s.Reg(a), s.Reg(b), s.Reg(i))
-	return true
-}
-
-// applyBroadcastV8i64AsBROADCASTQZMMrr is (v8i64 (broadcast_v8i64 v8i64:$a)), from X86/VectorShuffles.td:105:
+// applyBroadcastV8i64AsBROADCASTQZMMrr is (v8i64 (broadcast_v8i64 v8i64:$a)), from X86/VectorShuffles.td:106:
 // (broadcast_v8i64 v8i64:$a) => (BROADCASTQ_ZMMrr v8i64:$a)
 func applyBroadcastV8i64AsBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(2877, v)) {
+	if !(s.Fire(2872, v)) {
 		return false
 	}
 	s.Finish(instBROADCASTQZMMrr, s.Reg(a))
 	return true
 }
 
-// applyVPERMT2V8i64 is VPERMT2_v8i64, from X86/VectorShuffles.td:116:
+// applyVPERMT2V8i64 is VPERMT2_v8i64, from X86/VectorShuffles.td:117:
 // (look_up_both_v8i64 v8i64:$a, v8i64:$b, v8i64:$i) => (VPERMT2_v8i64 v8i64:$a, v8i64:$b, v8i64:$i)
 func applyVPERMT2V8i64(s *match.Selector, v, a, b, i op.Value) bool {
-	if !(s.Fire(2878, v)) {
+	if !(s.Fire(2873, v)) {
 		return false
 	}
 	s.Finish(instVPERMT2V8i64, s.Reg(a), s.Reg(b), s.Reg(i))
 	return true
 }
 
-// applyLowHalvesV4f64AsVINSERT256128rr is (v4f64 (low_halves_v4f64 v4f64:$a, v4f64:$b)), from X86/VectorShuffles.td:155:
+// applyBroadcastV16i32AsBROADCASTDZMMrr is (v16i32 (broadcast_v16i32 v16i32:$a)), from X86/VectorShuffles.td:106:
+// (broadcast_v16i32 v16i32:$a) => (BROADCASTD_ZMMrr v16i32:$a)
+func applyBroadcastV16i32AsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
+	if !(s.Fire(2874, v)) {
+		return false
+	}
+	s.Finish(instBROADCASTDZMMrr, s.Reg(a))
+	return true
+}
+
+// applyVPERMT2V16i32 is VPERMT2_v16i32, from X86/VectorShuffles.td:117:
+// (look_up_both_v16i32 v16i32:$a, v16i32:$b, v16i32:$i) => (VPERMT2_v16i32 v16i32:$a, v16i32:$b, v16i32:$i)
+func applyVPERMT2V16i32(s *match.Selector, v, a, b, i op.Value) bool {
+	if !(s.Fire(2875, v)) {
+		return false
+	}
+	s.Finish(instVPERMT2V16i32, s.Reg(a), s.Reg(b), s.Reg(i))
+	return true
+}
+
+// applyBroadcastV32i16AsBROADCASTWZMMrr is (v32i16 (broadcast_v32i16 v32i16:$a)), from X86/VectorShuffles.td:106:
+// (broadcast_v32i16 v32i16:$a) => (BROADCASTW_ZMMrr v32i16:$a)
+func applyBroadcastV32i16AsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
+	if !(s.Fire(2876, v)) {
+		return false
+	}
+	s.Finish(instBROADCASTWZMMrr, s.Reg(a))
+	return true
+}
+
+// applyVPERMT2V32i16 is VPERMT2_v32i16, from X86/VectorShuffles.td:117:
+// (look_up_both_v32i16 v32i16:$a, v32i16:$b, v32i16:$i) => (VPERMT2_v32i16 v32i16:$a, v32i16:$b, v32i16:$i)
+func applyVPERMT2V32i16(s *match.Selector, v, a, b, i op.Value) bool {
+	if !(s.Fire(2877, v)) {
+		return false
+	}
+	s.Finish(instVPERMT2V32i16, s.Reg(a), s.Reg(b), s.Reg(i))
+	return true
+}
+
+// applyBroadcastV64i8AsBROADCASTBZMMrr is (v64i8 (broadcast_v64i8 v64i8:$a)), from X86/VectorShuffles.td:106:
+// (broadcast_v64i8 v64i8:$a) => (BROADCASTB_ZMMrr v64i8:$a)
+func applyBroadcastV64i8AsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
+	if !(s.Fire(2878, v)) {
+		return false
+	}
+	s.Finish(instBROADCASTBZMMrr, s.Reg(a))
+	return true
+}
+
+// applyLowHalvesV4f64AsVINSERT256128rr is (v4f64 (low_halves_v4f64 v4f64:$a, v4f64:$b)), from X86/VectorShuffles.td:156:
 // (low_halves_v4f64 v4f64:$a, v4f64:$b) => (VINSERT256_128rr v4f64:$a, v4f64:$b)
 func applyLowHalvesV4f64AsVINSERT256128rr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2889, v)) {
@@ -65902,7 +66272,7 @@ func applyLowHalvesV4f64AsVINSERT256128rr(s *match.Selector, v, a, b op.Value) b
 	return true
 }
 
-// applyLowHalvesV8f64AsVINSERT512256rr is (v8f64 (low_halves_v8f64 v8f64:$a, v8f64:$b)), from X86/VectorShuffles.td:156:
+// applyLowHalvesV8f64AsVINSERT512256rr is (v8f64 (low_halves_v8f64 v8f64:$a, v8f64:$b)), from X86/VectorShuffles.td:157:
 // (low_halves_v8f64 v8f64:$a, v8f64:$b) => (VINSERT512_256rr v8f64:$a, v8f64:$b)
 func applyLowHalvesV8f64AsVINSERT512256rr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2890, v)) {
@@ -65912,7 +66282,7 @@ func applyLowHalvesV8f64AsVINSERT512256rr(s *match.Selector, v, a, b op.Value) b
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64SSErr is INTERLEAVE_HIGH_V2F64_SSErr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV2F64SSErr is INTERLEAVE_HIGH_V2F64_SSErr, from X86/VectorShuffles.td:185:
 // (interleave_high_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_HIGH_V2F64_SSErr v2f64:$a, v2f64:$b)
 func applyINTERLEAVEHIGHV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2913, v)) {
@@ -65922,7 +66292,7 @@ func applyINTERLEAVEHIGHV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64XMMrr is INTERLEAVE_HIGH_V2F64_XMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV2F64XMMrr is INTERLEAVE_HIGH_V2F64_XMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_HIGH_V2F64_XMMrr v2f64:$a, v2f64:$b)
 func applyINTERLEAVEHIGHV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2915, v)) {
@@ -65932,7 +66302,7 @@ func applyINTERLEAVEHIGHV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64SSErr is INTERLEAVE_HIGH_V2I64_SSErr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV2I64SSErr is INTERLEAVE_HIGH_V2I64_SSErr, from X86/VectorShuffles.td:185:
 // (interleave_high_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_HIGH_V2I64_SSErr v2i64:$a, v2i64:$b)
 func applyINTERLEAVEHIGHV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2917, v)) {
@@ -65942,7 +66312,7 @@ func applyINTERLEAVEHIGHV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64XMMrr is INTERLEAVE_HIGH_V2I64_XMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV2I64XMMrr is INTERLEAVE_HIGH_V2I64_XMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_HIGH_V2I64_XMMrr v2i64:$a, v2i64:$b)
 func applyINTERLEAVEHIGHV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2919, v)) {
@@ -65952,7 +66322,7 @@ func applyINTERLEAVEHIGHV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32SSErr is INTERLEAVE_HIGH_V4F32_SSErr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV4F32SSErr is INTERLEAVE_HIGH_V4F32_SSErr, from X86/VectorShuffles.td:185:
 // (interleave_high_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_HIGH_V4F32_SSErr v4f32:$a, v4f32:$b)
 func applyINTERLEAVEHIGHV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2921, v)) {
@@ -65962,7 +66332,7 @@ func applyINTERLEAVEHIGHV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32XMMrr is INTERLEAVE_HIGH_V4F32_XMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV4F32XMMrr is INTERLEAVE_HIGH_V4F32_XMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_HIGH_V4F32_XMMrr v4f32:$a, v4f32:$b)
 func applyINTERLEAVEHIGHV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2923, v)) {
@@ -65972,7 +66342,7 @@ func applyINTERLEAVEHIGHV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F64YMMrr is INTERLEAVE_HIGH_V4F64_YMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV4F64YMMrr is INTERLEAVE_HIGH_V4F64_YMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v4f64 v4f64:$a, v4f64:$b) => (INTERLEAVE_HIGH_V4F64_YMMrr v4f64:$a, v4f64:$b)
 func applyINTERLEAVEHIGHV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2925, v)) {
@@ -65982,7 +66352,7 @@ func applyINTERLEAVEHIGHV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32SSErr is INTERLEAVE_HIGH_V4I32_SSErr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV4I32SSErr is INTERLEAVE_HIGH_V4I32_SSErr, from X86/VectorShuffles.td:185:
 // (interleave_high_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_HIGH_V4I32_SSErr v4i32:$a, v4i32:$b)
 func applyINTERLEAVEHIGHV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2927, v)) {
@@ -65992,7 +66362,7 @@ func applyINTERLEAVEHIGHV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32XMMrr is INTERLEAVE_HIGH_V4I32_XMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV4I32XMMrr is INTERLEAVE_HIGH_V4I32_XMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_HIGH_V4I32_XMMrr v4i32:$a, v4i32:$b)
 func applyINTERLEAVEHIGHV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2929, v)) {
@@ -66002,7 +66372,7 @@ func applyINTERLEAVEHIGHV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I64YMMrr is INTERLEAVE_HIGH_V4I64_YMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV4I64YMMrr is INTERLEAVE_HIGH_V4I64_YMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v4i64 v4i64:$a, v4i64:$b) => (INTERLEAVE_HIGH_V4I64_YMMrr v4i64:$a, v4i64:$b)
 func applyINTERLEAVEHIGHV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2931, v)) {
@@ -66012,7 +66382,7 @@ func applyINTERLEAVEHIGHV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F32YMMrr is INTERLEAVE_HIGH_V8F32_YMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV8F32YMMrr is INTERLEAVE_HIGH_V8F32_YMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v8f32 v8f32:$a, v8f32:$b) => (INTERLEAVE_HIGH_V8F32_YMMrr v8f32:$a, v8f32:$b)
 func applyINTERLEAVEHIGHV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2933, v)) {
@@ -66022,7 +66392,7 @@ func applyINTERLEAVEHIGHV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F64ZMMrr is INTERLEAVE_HIGH_V8F64_ZMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV8F64ZMMrr is INTERLEAVE_HIGH_V8F64_ZMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v8f64 v8f64:$a, v8f64:$b) => (INTERLEAVE_HIGH_V8F64_ZMMrr v8f64:$a, v8f64:$b)
 func applyINTERLEAVEHIGHV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2935, v)) {
@@ -66032,7 +66402,7 @@ func applyINTERLEAVEHIGHV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16SSErr is INTERLEAVE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV8I16SSErr is INTERLEAVE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:185:
 // (interleave_high_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_HIGH_V8I16_SSErr v8i16:$a, v8i16:$b)
 func applyINTERLEAVEHIGHV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2937, v)) {
@@ -66042,7 +66412,7 @@ func applyINTERLEAVEHIGHV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16XMMrr is INTERLEAVE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV8I16XMMrr is INTERLEAVE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_HIGH_V8I16_XMMrr v8i16:$a, v8i16:$b)
 func applyINTERLEAVEHIGHV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2939, v)) {
@@ -66052,7 +66422,7 @@ func applyINTERLEAVEHIGHV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I32YMMrr is INTERLEAVE_HIGH_V8I32_YMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV8I32YMMrr is INTERLEAVE_HIGH_V8I32_YMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v8i32 v8i32:$a, v8i32:$b) => (INTERLEAVE_HIGH_V8I32_YMMrr v8i32:$a, v8i32:$b)
 func applyINTERLEAVEHIGHV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2941, v)) {
@@ -66062,7 +66432,7 @@ func applyINTERLEAVEHIGHV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I64ZMMrr is INTERLEAVE_HIGH_V8I64_ZMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV8I64ZMMrr is INTERLEAVE_HIGH_V8I64_ZMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v8i64 v8i64:$a, v8i64:$b) => (INTERLEAVE_HIGH_V8I64_ZMMrr v8i64:$a, v8i64:$b)
 func applyINTERLEAVEHIGHV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2943, v)) {
@@ -66072,7 +66442,7 @@ func applyINTERLEAVEHIGHV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16F32ZMMrr is INTERLEAVE_HIGH_V16F32_ZMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV16F32ZMMrr is INTERLEAVE_HIGH_V16F32_ZMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v16f32 v16f32:$a, v16f32:$b) => (INTERLEAVE_HIGH_V16F32_ZMMrr v16f32:$a, v16f32:$b)
 func applyINTERLEAVEHIGHV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2945, v)) {
@@ -66082,7 +66452,7 @@ func applyINTERLEAVEHIGHV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8SSErr is INTERLEAVE_HIGH_V16I8_SSErr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV16I8SSErr is INTERLEAVE_HIGH_V16I8_SSErr, from X86/VectorShuffles.td:185:
 // (interleave_high_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_HIGH_V16I8_SSErr v16i8:$a, v16i8:$b)
 func applyINTERLEAVEHIGHV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2947, v)) {
@@ -66092,7 +66462,7 @@ func applyINTERLEAVEHIGHV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8XMMrr is INTERLEAVE_HIGH_V16I8_XMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV16I8XMMrr is INTERLEAVE_HIGH_V16I8_XMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_HIGH_V16I8_XMMrr v16i8:$a, v16i8:$b)
 func applyINTERLEAVEHIGHV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2949, v)) {
@@ -66102,7 +66472,7 @@ func applyINTERLEAVEHIGHV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I16YMMrr is INTERLEAVE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV16I16YMMrr is INTERLEAVE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v16i16 v16i16:$a, v16i16:$b) => (INTERLEAVE_HIGH_V16I16_YMMrr v16i16:$a, v16i16:$b)
 func applyINTERLEAVEHIGHV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2951, v)) {
@@ -66112,7 +66482,7 @@ func applyINTERLEAVEHIGHV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I32ZMMrr is INTERLEAVE_HIGH_V16I32_ZMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV16I32ZMMrr is INTERLEAVE_HIGH_V16I32_ZMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v16i32 v16i32:$a, v16i32:$b) => (INTERLEAVE_HIGH_V16I32_ZMMrr v16i32:$a, v16i32:$b)
 func applyINTERLEAVEHIGHV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2953, v)) {
@@ -66122,7 +66492,7 @@ func applyINTERLEAVEHIGHV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I8YMMrr is INTERLEAVE_HIGH_V32I8_YMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV32I8YMMrr is INTERLEAVE_HIGH_V32I8_YMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v32i8 v32i8:$a, v32i8:$b) => (INTERLEAVE_HIGH_V32I8_YMMrr v32i8:$a, v32i8:$b)
 func applyINTERLEAVEHIGHV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2955, v)) {
@@ -66132,7 +66502,7 @@ func applyINTERLEAVEHIGHV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I16ZMMrr is INTERLEAVE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV32I16ZMMrr is INTERLEAVE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v32i16 v32i16:$a, v32i16:$b) => (INTERLEAVE_HIGH_V32I16_ZMMrr v32i16:$a, v32i16:$b)
 func applyINTERLEAVEHIGHV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2957, v)) {
@@ -66142,7 +66512,7 @@ func applyINTERLEAVEHIGHV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV64I8ZMMrr is INTERLEAVE_HIGH_V64I8_ZMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVEHIGHV64I8ZMMrr is INTERLEAVE_HIGH_V64I8_ZMMrr, from X86/VectorShuffles.td:185:
 // (interleave_high_v64i8 v64i8:$a, v64i8:$b) => (INTERLEAVE_HIGH_V64I8_ZMMrr v64i8:$a, v64i8:$b)
 func applyINTERLEAVEHIGHV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2959, v)) {
@@ -66152,7 +66522,7 @@ func applyINTERLEAVEHIGHV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2F64SSErr is INTERLEAVE_LOW_V2F64_SSErr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV2F64SSErr is INTERLEAVE_LOW_V2F64_SSErr, from X86/VectorShuffles.td:185:
 // (interleave_low_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_LOW_V2F64_SSErr v2f64:$a, v2f64:$b)
 func applyINTERLEAVELOWV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2961, v)) {
@@ -66162,7 +66532,7 @@ func applyINTERLEAVELOWV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2F64XMMrr is INTERLEAVE_LOW_V2F64_XMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV2F64XMMrr is INTERLEAVE_LOW_V2F64_XMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_LOW_V2F64_XMMrr v2f64:$a, v2f64:$b)
 func applyINTERLEAVELOWV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2963, v)) {
@@ -66172,7 +66542,7 @@ func applyINTERLEAVELOWV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2I64SSErr is INTERLEAVE_LOW_V2I64_SSErr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV2I64SSErr is INTERLEAVE_LOW_V2I64_SSErr, from X86/VectorShuffles.td:185:
 // (interleave_low_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_LOW_V2I64_SSErr v2i64:$a, v2i64:$b)
 func applyINTERLEAVELOWV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2965, v)) {
@@ -66182,7 +66552,7 @@ func applyINTERLEAVELOWV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2I64XMMrr is INTERLEAVE_LOW_V2I64_XMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV2I64XMMrr is INTERLEAVE_LOW_V2I64_XMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_LOW_V2I64_XMMrr v2i64:$a, v2i64:$b)
 func applyINTERLEAVELOWV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2967, v)) {
@@ -66192,7 +66562,7 @@ func applyINTERLEAVELOWV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F32SSErr is INTERLEAVE_LOW_V4F32_SSErr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV4F32SSErr is INTERLEAVE_LOW_V4F32_SSErr, from X86/VectorShuffles.td:185:
 // (interleave_low_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_LOW_V4F32_SSErr v4f32:$a, v4f32:$b)
 func applyINTERLEAVELOWV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2969, v)) {
@@ -66202,7 +66572,7 @@ func applyINTERLEAVELOWV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F32XMMrr is INTERLEAVE_LOW_V4F32_XMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV4F32XMMrr is INTERLEAVE_LOW_V4F32_XMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_LOW_V4F32_XMMrr v4f32:$a, v4f32:$b)
 func applyINTERLEAVELOWV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2971, v)) {
@@ -66212,7 +66582,7 @@ func applyINTERLEAVELOWV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F64YMMrr is INTERLEAVE_LOW_V4F64_YMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV4F64YMMrr is INTERLEAVE_LOW_V4F64_YMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v4f64 v4f64:$a, v4f64:$b) => (INTERLEAVE_LOW_V4F64_YMMrr v4f64:$a, v4f64:$b)
 func applyINTERLEAVELOWV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2973, v)) {
@@ -66222,7 +66592,7 @@ func applyINTERLEAVELOWV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I32SSErr is INTERLEAVE_LOW_V4I32_SSErr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV4I32SSErr is INTERLEAVE_LOW_V4I32_SSErr, from X86/VectorShuffles.td:185:
 // (interleave_low_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_LOW_V4I32_SSErr v4i32:$a, v4i32:$b)
 func applyINTERLEAVELOWV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2975, v)) {
@@ -66232,7 +66602,7 @@ func applyINTERLEAVELOWV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I32XMMrr is INTERLEAVE_LOW_V4I32_XMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV4I32XMMrr is INTERLEAVE_LOW_V4I32_XMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_LOW_V4I32_XMMrr v4i32:$a, v4i32:$b)
 func applyINTERLEAVELOWV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2977, v)) {
@@ -66242,7 +66612,7 @@ func applyINTERLEAVELOWV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I64YMMrr is INTERLEAVE_LOW_V4I64_YMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV4I64YMMrr is INTERLEAVE_LOW_V4I64_YMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v4i64 v4i64:$a, v4i64:$b) => (INTERLEAVE_LOW_V4I64_YMMrr v4i64:$a, v4i64:$b)
 func applyINTERLEAVELOWV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2979, v)) {
@@ -66252,7 +66622,7 @@ func applyINTERLEAVELOWV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8F32YMMrr is INTERLEAVE_LOW_V8F32_YMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV8F32YMMrr is INTERLEAVE_LOW_V8F32_YMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v8f32 v8f32:$a, v8f32:$b) => (INTERLEAVE_LOW_V8F32_YMMrr v8f32:$a, v8f32:$b)
 func applyINTERLEAVELOWV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2981, v)) {
@@ -66262,7 +66632,7 @@ func applyINTERLEAVELOWV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8F64ZMMrr is INTERLEAVE_LOW_V8F64_ZMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV8F64ZMMrr is INTERLEAVE_LOW_V8F64_ZMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v8f64 v8f64:$a, v8f64:$b) => (INTERLEAVE_LOW_V8F64_ZMMrr v8f64:$a, v8f64:$b)
 func applyINTERLEAVELOWV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2983, v)) {
@@ -66272,7 +66642,7 @@ func applyINTERLEAVELOWV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I16SSErr is INTERLEAVE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV8I16SSErr is INTERLEAVE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:185:
 // (interleave_low_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_LOW_V8I16_SSErr v8i16:$a, v8i16:$b)
 func applyINTERLEAVELOWV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2985, v)) {
@@ -66282,7 +66652,7 @@ func applyINTERLEAVELOWV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I16XMMrr is INTERLEAVE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV8I16XMMrr is INTERLEAVE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_LOW_V8I16_XMMrr v8i16:$a, v8i16:$b)
 func applyINTERLEAVELOWV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2987, v)) {
@@ -66292,7 +66662,7 @@ func applyINTERLEAVELOWV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I32YMMrr is INTERLEAVE_LOW_V8I32_YMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV8I32YMMrr is INTERLEAVE_LOW_V8I32_YMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v8i32 v8i32:$a, v8i32:$b) => (INTERLEAVE_LOW_V8I32_YMMrr v8i32:$a, v8i32:$b)
 func applyINTERLEAVELOWV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2989, v)) {
@@ -66302,7 +66672,7 @@ func applyINTERLEAVELOWV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I64ZMMrr is INTERLEAVE_LOW_V8I64_ZMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV8I64ZMMrr is INTERLEAVE_LOW_V8I64_ZMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v8i64 v8i64:$a, v8i64:$b) => (INTERLEAVE_LOW_V8I64_ZMMrr v8i64:$a, v8i64:$b)
 func applyINTERLEAVELOWV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2991, v)) {
@@ -66312,7 +66682,7 @@ func applyINTERLEAVELOWV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16F32ZMMrr is INTERLEAVE_LOW_V16F32_ZMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV16F32ZMMrr is INTERLEAVE_LOW_V16F32_ZMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v16f32 v16f32:$a, v16f32:$b) => (INTERLEAVE_LOW_V16F32_ZMMrr v16f32:$a, v16f32:$b)
 func applyINTERLEAVELOWV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2993, v)) {
@@ -66322,7 +66692,7 @@ func applyINTERLEAVELOWV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I8SSErr is INTERLEAVE_LOW_V16I8_SSErr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV16I8SSErr is INTERLEAVE_LOW_V16I8_SSErr, from X86/VectorShuffles.td:185:
 // (interleave_low_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_LOW_V16I8_SSErr v16i8:$a, v16i8:$b)
 func applyINTERLEAVELOWV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2995, v)) {
@@ -66332,7 +66702,7 @@ func applyINTERLEAVELOWV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I8XMMrr is INTERLEAVE_LOW_V16I8_XMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV16I8XMMrr is INTERLEAVE_LOW_V16I8_XMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_LOW_V16I8_XMMrr v16i8:$a, v16i8:$b)
 func applyINTERLEAVELOWV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2997, v)) {
@@ -66342,7 +66712,7 @@ func applyINTERLEAVELOWV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I16YMMrr is INTERLEAVE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV16I16YMMrr is INTERLEAVE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v16i16 v16i16:$a, v16i16:$b) => (INTERLEAVE_LOW_V16I16_YMMrr v16i16:$a, v16i16:$b)
 func applyINTERLEAVELOWV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2999, v)) {
@@ -66352,7 +66722,7 @@ func applyINTERLEAVELOWV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I32ZMMrr is INTERLEAVE_LOW_V16I32_ZMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV16I32ZMMrr is INTERLEAVE_LOW_V16I32_ZMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v16i32 v16i32:$a, v16i32:$b) => (INTERLEAVE_LOW_V16I32_ZMMrr v16i32:$a, v16i32:$b)
 func applyINTERLEAVELOWV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3001, v)) {
@@ -66362,7 +66732,7 @@ func applyINTERLEAVELOWV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV32I8YMMrr is INTERLEAVE_LOW_V32I8_YMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV32I8YMMrr is INTERLEAVE_LOW_V32I8_YMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v32i8 v32i8:$a, v32i8:$b) => (INTERLEAVE_LOW_V32I8_YMMrr v32i8:$a, v32i8:$b)
 func applyINTERLEAVELOWV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3003, v)) {
@@ -66372,7 +66742,7 @@ func applyINTERLEAVELOWV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV32I16ZMMrr is INTERLEAVE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV32I16ZMMrr is INTERLEAVE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v32i16 v32i16:$a, v32i16:$b) => (INTERLEAVE_LOW_V32I16_ZMMrr v32i16:$a, v32i16:$b)
 func applyINTERLEAVELOWV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3005, v)) {
@@ -66382,7 +66752,7 @@ func applyINTERLEAVELOWV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV64I8ZMMrr is INTERLEAVE_LOW_V64I8_ZMMrr, from X86/VectorShuffles.td:184:
+// applyINTERLEAVELOWV64I8ZMMrr is INTERLEAVE_LOW_V64I8_ZMMrr, from X86/VectorShuffles.td:185:
 // (interleave_low_v64i8 v64i8:$a, v64i8:$b) => (INTERLEAVE_LOW_V64I8_ZMMrr v64i8:$a, v64i8:$b)
 func applyINTERLEAVELOWV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3007, v)) {
@@ -66392,7 +66762,7 @@ func applyINTERLEAVELOWV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKEEPFIRSTV2I64SSErr is KEEP_FIRST_V2I64_SSErr, from X86/VectorShuffles.td:184:
+// applyKEEPFIRSTV2I64SSErr is KEEP_FIRST_V2I64_SSErr, from X86/VectorShuffles.td:185:
 // (keep_first_v2i64 v2i64:$b) => (KEEP_FIRST_V2I64_SSErr v2i64:$b)
 func applyKEEPFIRSTV2I64SSErr(s *match.Selector, v, b op.Value) bool {
 	if !(s.Fire(3009, v)) {
@@ -66402,7 +66772,7 @@ func applyKEEPFIRSTV2I64SSErr(s *match.Selector, v, b op.Value) bool {
 	return true
 }
 
-// applyKEEPFIRSTV2I64XMMrr is KEEP_FIRST_V2I64_XMMrr, from X86/VectorShuffles.td:184:
+// applyKEEPFIRSTV2I64XMMrr is KEEP_FIRST_V2I64_XMMrr, from X86/VectorShuffles.td:185:
 // (keep_first_v2i64 v2i64:$b) => (KEEP_FIRST_V2I64_XMMrr v2i64:$b)
 func applyKEEPFIRSTV2I64XMMrr(s *match.Selector, v, b op.Value) bool {
 	if !(s.Fire(3010, v)) {
@@ -66412,7 +66782,7 @@ func applyKEEPFIRSTV2I64XMMrr(s *match.Selector, v, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8F32YMMrr is LOOK_UP_V8F32_YMMrr, from X86/VectorShuffles.td:184:
+// applyLOOKUPV8F32YMMrr is LOOK_UP_V8F32_YMMrr, from X86/VectorShuffles.td:185:
 // (look_up_v8f32 v8f32:$b, v8i32:$a) => (LOOK_UP_V8F32_YMMrr v8f32:$b, v8i32:$a)
 func applyLOOKUPV8F32YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3011, v)) {
@@ -66422,7 +66792,7 @@ func applyLOOKUPV8F32YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8F64ZMMrr is LOOK_UP_V8F64_ZMMrr, from X86/VectorShuffles.td:184:
+// applyLOOKUPV8F64ZMMrr is LOOK_UP_V8F64_ZMMrr, from X86/VectorShuffles.td:185:
 // (look_up_v8f64 v8f64:$b, v8i64:$a) => (LOOK_UP_V8F64_ZMMrr v8f64:$b, v8i64:$a)
 func applyLOOKUPV8F64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3013, v)) {
@@ -66432,7 +66802,7 @@ func applyLOOKUPV8F64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I16XMMrr is LOOK_UP_V8I16_XMMrr, from X86/VectorShuffles.td:184:
+// applyLOOKUPV8I16XMMrr is LOOK_UP_V8I16_XMMrr, from X86/VectorShuffles.td:185:
 // (look_up_v8i16 v8i16:$b, v8i16:$a) => (LOOK_UP_V8I16_XMMrr v8i16:$b, v8i16:$a)
 func applyLOOKUPV8I16XMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3015, v)) {
@@ -66442,7 +66812,7 @@ func applyLOOKUPV8I16XMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I32YMMrr is LOOK_UP_V8I32_YMMrr, from X86/VectorShuffles.td:184:
+// applyLOOKUPV8I32YMMrr is LOOK_UP_V8I32_YMMrr, from X86/VectorShuffles.td:185:
 // (look_up_v8i32 v8i32:$b, v8i32:$a) => (LOOK_UP_V8I32_YMMrr v8i32:$b, v8i32:$a)
 func applyLOOKUPV8I32YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3017, v)) {
@@ -66452,7 +66822,7 @@ func applyLOOKUPV8I32YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I64ZMMrr is LOOK_UP_V8I64_ZMMrr, from X86/VectorShuffles.td:184:
+// applyLOOKUPV8I64ZMMrr is LOOK_UP_V8I64_ZMMrr, from X86/VectorShuffles.td:185:
 // (look_up_v8i64 v8i64:$b, v8i64:$a) => (LOOK_UP_V8I64_ZMMrr v8i64:$b, v8i64:$a)
 func applyLOOKUPV8I64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3019, v)) {
@@ -66462,7 +66832,7 @@ func applyLOOKUPV8I64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16F32ZMMrr is LOOK_UP_V16F32_ZMMrr, from X86/VectorShuffles.td:184:
+// applyLOOKUPV16F32ZMMrr is LOOK_UP_V16F32_ZMMrr, from X86/VectorShuffles.td:185:
 // (look_up_v16f32 v16f32:$b, v16i32:$a) => (LOOK_UP_V16F32_ZMMrr v16f32:$b, v16i32:$a)
 func applyLOOKUPV16F32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3021, v)) {
@@ -66472,7 +66842,7 @@ func applyLOOKUPV16F32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16I16YMMrr is LOOK_UP_V16I16_YMMrr, from X86/VectorShuffles.td:184:
+// applyLOOKUPV16I16YMMrr is LOOK_UP_V16I16_YMMrr, from X86/VectorShuffles.td:185:
 // (look_up_v16i16 v16i16:$b, v16i16:$a) => (LOOK_UP_V16I16_YMMrr v16i16:$b, v16i16:$a)
 func applyLOOKUPV16I16YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3023, v)) {
@@ -66482,7 +66852,7 @@ func applyLOOKUPV16I16YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16I32ZMMrr is LOOK_UP_V16I32_ZMMrr, from X86/VectorShuffles.td:184:
+// applyLOOKUPV16I32ZMMrr is LOOK_UP_V16I32_ZMMrr, from X86/VectorShuffles.td:185:
 // (look_up_v16i32 v16i32:$b, v16i32:$a) => (LOOK_UP_V16I32_ZMMrr v16i32:$b, v16i32:$a)
 func applyLOOKUPV16I32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3025, v)) {
@@ -66492,7 +66862,7 @@ func applyLOOKUPV16I32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV32I16ZMMrr is LOOK_UP_V32I16_ZMMrr, from X86/VectorShuffles.td:184:
+// applyLOOKUPV32I16ZMMrr is LOOK_UP_V32I16_ZMMrr, from X86/VectorShuffles.td:185:
 // (look_up_v32i16 v32i16:$b, v32i16:$a) => (LOOK_UP_V32I16_ZMMrr v32i16:$b, v32i16:$a)
 func applyLOOKUPV32I16ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3027, v)) {
@@ -66502,7 +66872,7 @@ func applyLOOKUPV32I16ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV4F32XMMrr is LOOK_UP_WITHIN_V4F32_XMMrr, from X86/VectorShuffles.td:184:
+// applyLOOKUPWITHINV4F32XMMrr is LOOK_UP_WITHIN_V4F32_XMMrr, from X86/VectorShuffles.td:185:
 // (look_up_within_v4f32 v4f32:$a, v4i32:$b) => (LOOK_UP_WITHIN_V4F32_XMMrr v4f32:$a, v4i32:$b)
 func applyLOOKUPWITHINV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3029, v)) {
@@ -66512,7 +66882,7 @@ func applyLOOKUPWITHINV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV8F32YMMrr is LOOK_UP_WITHIN_V8F32_YMMrr, from X86/VectorShuffles.td:184:
+// applyLOOKUPWITHINV8F32YMMrr is LOOK_UP_WITHIN_V8F32_YMMrr, from X86/VectorShuffles.td:185:
 // (look_up_within_v8f32 v8f32:$a, v8i32:$b) => (LOOK_UP_WITHIN_V8F32_YMMrr v8f32:$a, v8i32:$b)
 func applyLOOKUPWITHINV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3031, v)) {
@@ -66522,7 +66892,7 @@ func applyLOOKUPWITHINV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16F32ZMMrr is LOOK_UP_WITHIN_V16F32_ZMMrr, from X86/VectorShuffles.td:184:
+// applyLOOKUPWITHINV16F32ZMMrr is LOOK_UP_WITHIN_V16F32_ZMMrr, from X86/VectorShuffles.td:185:
 // (look_up_within_v16f32 v16f32:$a, v16i32:$b) => (LOOK_UP_WITHIN_V16F32_ZMMrr v16f32:$a, v16i32:$b)
 func applyLOOKUPWITHINV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3033, v)) {
@@ -66532,7 +66902,7 @@ func applyLOOKUPWITHINV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16I8SSErr is LOOK_UP_WITHIN_V16I8_SSErr, from X86/VectorShuffles.td:184:
+// applyLOOKUPWITHINV16I8SSErr is LOOK_UP_WITHIN_V16I8_SSErr, from X86/VectorShuffles.td:185:
 // (look_up_within_v16i8 v16i8:$a, v16i8:$b) => (LOOK_UP_WITHIN_V16I8_SSErr v16i8:$a, v16i8:$b)
 func applyLOOKUPWITHINV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3035, v)) {
@@ -66542,7 +66912,7 @@ func applyLOOKUPWITHINV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16I8XMMrr is LOOK_UP_WITHIN_V16I8_XMMrr, from X86/VectorShuffles.td:184:
+// applyLOOKUPWITHINV16I8XMMrr is LOOK_UP_WITHIN_V16I8_XMMrr, from X86/VectorShuffles.td:185:
 // (look_up_within_v16i8 v16i8:$a, v16i8:$b) => (LOOK_UP_WITHIN_V16I8_XMMrr v16i8:$a, v16i8:$b)
 func applyLOOKUPWITHINV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3037, v)) {
@@ -66552,7 +66922,7 @@ func applyLOOKUPWITHINV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV32I8YMMrr is LOOK_UP_WITHIN_V32I8_YMMrr, from X86/VectorShuffles.td:184:
+// applyLOOKUPWITHINV32I8YMMrr is LOOK_UP_WITHIN_V32I8_YMMrr, from X86/VectorShuffles.td:185:
 // (look_up_within_v32i8 v32i8:$a, v32i8:$b) => (LOOK_UP_WITHIN_V32I8_YMMrr v32i8:$a, v32i8:$b)
 func applyLOOKUPWITHINV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3039, v)) {
@@ -66562,7 +66932,7 @@ func applyLOOKUPWITHINV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV64I8ZMMrr is LOOK_UP_WITHIN_V64I8_ZMMrr, from X86/VectorShuffles.td:184:
+// applyLOOKUPWITHINV64I8ZMMrr is LOOK_UP_WITHIN_V64I8_ZMMrr, from X86/VectorShuffles.td:185:
 // (look_up_within_v64i8 v64i8:$a, v64i8:$b) => (LOOK_UP_WITHIN_V64I8_ZMMrr v64i8:$a, v64i8:$b)
 func applyLOOKUPWITHINV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3041, v)) {
@@ -66572,7 +66942,7 @@ func applyLOOKUPWITHINV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyREPLACEFIRSTV2F64SSErr is REPLACE_FIRST_V2F64_SSErr, from X86/VectorShuffles.td:184:
+// applyREPLACEFIRSTV2F64SSErr is REPLACE_FIRST_V2F64_SSErr, from X86/VectorShuffles.td:185:
 // (replace_first_v2f64 v2f64:$a, v2f64:$b) => (REPLACE_FIRST_V2F64_SSErr v2f64:$a, v2f64:$b)
 func applyREPLACEFIRSTV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3101, v)) {
@@ -66582,7 +66952,7 @@ func applyREPLACEFIRSTV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyREPLACEFIRSTV2F64XMMrr is REPLACE_FIRST_V2F64_XMMrr, from X86/VectorShuffles.td:184:
+// applyREPLACEFIRSTV2F64XMMrr is REPLACE_FIRST_V2F64_XMMrr, from X86/VectorShuffles.td:185:
 // (replace_first_v2f64 v2f64:$a, v2f64:$b) => (REPLACE_FIRST_V2F64_XMMrr v2f64:$a, v2f64:$b)
 func applyREPLACEFIRSTV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3102, v)) {
@@ -66592,7 +66962,7 @@ func applyREPLACEFIRSTV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyREPLACEFIRSTV4F32SSErr is REPLACE_FIRST_V4F32_SSErr, from X86/VectorShuffles.td:184:
+// applyREPLACEFIRSTV4F32SSErr is REPLACE_FIRST_V4F32_SSErr, from X86/VectorShuffles.td:185:
 // (replace_first_v4f32 v4f32:$a, v4f32:$b) => (REPLACE_FIRST_V4F32_SSErr v4f32:$a, v4f32:$b)
 func applyREPLACEFIRSTV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3103, v)) {
@@ -66602,7 +66972,7 @@ func applyREPLACEFIRSTV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyREPLACEFIRSTV4F32XMMrr is REPLACE_FIRST_V4F32_XMMrr, from X86/VectorShuffles.td:184:
+// applyREPLACEFIRSTV4F32XMMrr is REPLACE_FIRST_V4F32_XMMrr, from X86/VectorShuffles.td:185:
 // (replace_first_v4f32 v4f32:$a, v4f32:$b) => (REPLACE_FIRST_V4F32_XMMrr v4f32:$a, v4f32:$b)
 func applyREPLACEFIRSTV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3104, v)) {
@@ -67572,3980 +67942,3980 @@ func applyCMPFOGTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVMSKBSSE is MOVMSKB_SSE, from X86/VectorMasks.td:53:
+// applyMOVMSKBSSE is MOVMSKB_SSE, from X86/VectorMasks.td:57:
 // (signs_of_v16i8 v16i8:$a) => (MOVMSKB_SSE v16i8:$a)
 func applyMOVMSKBSSE(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3330, v)) {
+	if !(s.Fire(3337, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKBSSE, s.Reg(a))
 	return true
 }
 
-// applyMOVMSKPSSSE is MOVMSKPS_SSE, from X86/VectorMasks.td:53:
+// applyMOVMSKPSSSE is MOVMSKPS_SSE, from X86/VectorMasks.td:57:
 // (signs_of_v4i32 v4i32:$a) => (MOVMSKPS_SSE v4i32:$a)
 func applyMOVMSKPSSSE(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3331, v)) {
+	if !(s.Fire(3338, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKPSSSE, s.Reg(a))
 	return true
 }
 
-// applyMOVMSKPDSSE is MOVMSKPD_SSE, from X86/VectorMasks.td:53:
+// applyMOVMSKPDSSE is MOVMSKPD_SSE, from X86/VectorMasks.td:57:
 // (signs_of_v2i64 v2i64:$a) => (MOVMSKPD_SSE v2i64:$a)
 func applyMOVMSKPDSSE(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3332, v)) {
+	if !(s.Fire(3339, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKPDSSE, s.Reg(a))
 	return true
 }
 
-// applyBlendAsBLENDVPSSSE is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b)), from X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPSSSE_3 is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b)), from X86/VectorMasks.td:62:
 // (blend v4i32:$m, v4f32:$a, v4f32:$b) => (BLENDVPS_SSE v4i32:$m, v4f32:$a, v4f32:$b)
-func applyBlendAsBLENDVPSSSE(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3333, v)) {
+func applyBlendAsBLENDVPSSSE_3(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3340, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSSSE, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBlendAsBLENDVPDSSE is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b)), from X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPDSSE_3 is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b)), from X86/VectorMasks.td:62:
 // (blend v2i64:$m, v2f64:$a, v2f64:$b) => (BLENDVPD_SSE v2i64:$m, v2f64:$a, v2f64:$b)
-func applyBlendAsBLENDVPDSSE(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3334, v)) {
+func applyBlendAsBLENDVPDSSE_3(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3342, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDSSE, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBlendAsBLENDVBSSE is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b)), from X86/VectorMasks.td:57:
+// applyBlendAsBLENDVBSSE_2 is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b)), from X86/VectorMasks.td:62:
 // (blend v16i8:$m, v16i8:$a, v16i8:$b) => (BLENDVB_SSE v16i8:$m, v16i8:$a, v16i8:$b)
-func applyBlendAsBLENDVBSSE(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3335, v)) {
-		return false
-	}
-	s.Finish(instBLENDVBSSE, s.Reg(m), s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyBlendAsBLENDVBSSE_2 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b)), from X86/VectorMasks.td:57:
-// (blend v8i16:$m, v8i16:$a, v8i16:$b) => (BLENDVB_SSE v8i16:$m, v8i16:$a, v8i16:$b)
 func applyBlendAsBLENDVBSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3336, v)) {
+	if !(s.Fire(3344, v)) {
 		return false
 	}
 	s.Finish(instBLENDVBSSE, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBlendAsBLENDVPSSSE_2 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b)), from X86/VectorMasks.td:57:
+// applyBlendAsBLENDVBSSE_3 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b)), from X86/VectorMasks.td:62:
+// (blend v8i16:$m, v8i16:$a, v8i16:$b) => (BLENDVB_SSE v8i16:$m, v8i16:$a, v8i16:$b)
+func applyBlendAsBLENDVBSSE_3(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3346, v)) {
+		return false
+	}
+	s.Finish(instBLENDVBSSE, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVPSSSE_4 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b)), from X86/VectorMasks.td:62:
 // (blend v4i32:$m, v4i32:$a, v4i32:$b) => (BLENDVPS_SSE v4i32:$m, v4i32:$a, v4i32:$b)
-func applyBlendAsBLENDVPSSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3337, v)) {
+func applyBlendAsBLENDVPSSSE_4(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3347, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSSSE, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBlendAsBLENDVPDSSE_2 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPDSSE_4 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:62:
 // (blend v2i64:$m, v2i64:$a, v2i64:$b) => (BLENDVPD_SSE v2i64:$m, v2i64:$a, v2i64:$b)
-func applyBlendAsBLENDVPDSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3338, v)) {
+func applyBlendAsBLENDVPDSSE_4(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3349, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDSSE, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMOVMSKBXMM is MOVMSKB_XMM, from X86/VectorMasks.td:53:
+// applyMOVMSKBXMM is MOVMSKB_XMM, from X86/VectorMasks.td:57:
 // (signs_of_v16i8 v16i8:$a) => (MOVMSKB_XMM v16i8:$a)
 func applyMOVMSKBXMM(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3339, v)) {
+	if !(s.Fire(3351, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKBXMM, s.Reg(a))
 	return true
 }
 
-// applyMOVMSKPSXMM is MOVMSKPS_XMM, from X86/VectorMasks.td:53:
+// applyMOVMSKPSXMM is MOVMSKPS_XMM, from X86/VectorMasks.td:57:
 // (signs_of_v4i32 v4i32:$a) => (MOVMSKPS_XMM v4i32:$a)
 func applyMOVMSKPSXMM(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3340, v)) {
+	if !(s.Fire(3352, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKPSXMM, s.Reg(a))
 	return true
 }
 
-// applyMOVMSKPDXMM is MOVMSKPD_XMM, from X86/VectorMasks.td:53:
+// applyMOVMSKPDXMM is MOVMSKPD_XMM, from X86/VectorMasks.td:57:
 // (signs_of_v2i64 v2i64:$a) => (MOVMSKPD_XMM v2i64:$a)
 func applyMOVMSKPDXMM(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3341, v)) {
+	if !(s.Fire(3353, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKPDXMM, s.Reg(a))
 	return true
 }
 
-// applyBlendAsBLENDVPSXMM is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b))#2, from X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPSXMM_3 is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b))#2, from X86/VectorMasks.td:62:
 // (blend v4i32:$m, v4f32:$a, v4f32:$b) => (BLENDVPS_XMM v4i32:$m, v4f32:$a, v4f32:$b)
-func applyBlendAsBLENDVPSXMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3342, v)) {
+func applyBlendAsBLENDVPSXMM_3(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3354, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBlendAsBLENDVPDXMM is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b))#2, from X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPDXMM_3 is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b))#2, from X86/VectorMasks.td:62:
 // (blend v2i64:$m, v2f64:$a, v2f64:$b) => (BLENDVPD_XMM v2i64:$m, v2f64:$a, v2f64:$b)
-func applyBlendAsBLENDVPDXMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3343, v)) {
+func applyBlendAsBLENDVPDXMM_3(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3356, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBlendAsBLENDVBXMM is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b))#2, from X86/VectorMasks.td:57:
+// applyBlendAsBLENDVBXMM_2 is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b))#2, from X86/VectorMasks.td:62:
 // (blend v16i8:$m, v16i8:$a, v16i8:$b) => (BLENDVB_XMM v16i8:$m, v16i8:$a, v16i8:$b)
-func applyBlendAsBLENDVBXMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3344, v)) {
-		return false
-	}
-	s.Finish(instBLENDVBXMM, s.Reg(m), s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyBlendAsBLENDVBXMM_2 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b))#2, from X86/VectorMasks.td:57:
-// (blend v8i16:$m, v8i16:$a, v8i16:$b) => (BLENDVB_XMM v8i16:$m, v8i16:$a, v8i16:$b)
 func applyBlendAsBLENDVBXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3345, v)) {
+	if !(s.Fire(3358, v)) {
 		return false
 	}
 	s.Finish(instBLENDVBXMM, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBlendAsBLENDVPSXMM_2 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b))#2, from X86/VectorMasks.td:57:
+// applyBlendAsBLENDVBXMM_3 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b))#2, from X86/VectorMasks.td:62:
+// (blend v8i16:$m, v8i16:$a, v8i16:$b) => (BLENDVB_XMM v8i16:$m, v8i16:$a, v8i16:$b)
+func applyBlendAsBLENDVBXMM_3(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3360, v)) {
+		return false
+	}
+	s.Finish(instBLENDVBXMM, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVPSXMM_4 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b))#2, from X86/VectorMasks.td:62:
 // (blend v4i32:$m, v4i32:$a, v4i32:$b) => (BLENDVPS_XMM v4i32:$m, v4i32:$a, v4i32:$b)
-func applyBlendAsBLENDVPSXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3346, v)) {
+func applyBlendAsBLENDVPSXMM_4(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3361, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBlendAsBLENDVPDXMM_2 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b))#2, from X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPDXMM_4 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b))#2, from X86/VectorMasks.td:62:
 // (blend v2i64:$m, v2i64:$a, v2i64:$b) => (BLENDVPD_XMM v2i64:$m, v2i64:$a, v2i64:$b)
-func applyBlendAsBLENDVPDXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3347, v)) {
+func applyBlendAsBLENDVPDXMM_4(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3363, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPSXMMmr is (masked_store v4f32:$a, i64:$p, v4i32:$m), from X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPSXMMmr is (masked_store v4f32:$a, i64:$p, v4i32:$m), from X86/VectorMasks.td:82:
 // (masked_store v4f32:$a, i64:$p, v4i32:$m) => (MASKMOVPS_XMMmr v4f32:$a, i64:$p, v4i32:$m)
 func applyMaskedStoreAsMASKMOVPSXMMmr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3352, v)) {
+	if !(s.Fire(3369, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPSXMMmr_2 is (masked_store v4i32:$a, i64:$p, v4i32:$m), from X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPSXMMmr_2 is (masked_store v4i32:$a, i64:$p, v4i32:$m), from X86/VectorMasks.td:82:
 // (masked_store v4i32:$a, i64:$p, v4i32:$m) => (MASKMOVPS_XMMmr v4i32:$a, i64:$p, v4i32:$m)
 func applyMaskedStoreAsMASKMOVPSXMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3357, v)) {
+	if !(s.Fire(3374, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSXMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPDXMMmr is (masked_store v2f64:$a, i64:$p, v2i64:$m), from X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPDXMMmr is (masked_store v2f64:$a, i64:$p, v2i64:$m), from X86/VectorMasks.td:82:
 // (masked_store v2f64:$a, i64:$p, v2i64:$m) => (MASKMOVPD_XMMmr v2f64:$a, i64:$p, v2i64:$m)
 func applyMaskedStoreAsMASKMOVPDXMMmr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3362, v)) {
+	if !(s.Fire(3379, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPDXMMmr_2 is (masked_store v2i64:$a, i64:$p, v2i64:$m), from X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPDXMMmr_2 is (masked_store v2i64:$a, i64:$p, v2i64:$m), from X86/VectorMasks.td:82:
 // (masked_store v2i64:$a, i64:$p, v2i64:$m) => (MASKMOVPD_XMMmr v2i64:$a, i64:$p, v2i64:$m)
 func applyMaskedStoreAsMASKMOVPDXMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3367, v)) {
+	if !(s.Fire(3384, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDXMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMOVMSKBYMM is MOVMSKB_YMM, from X86/VectorMasks.td:53:
+// applyMOVMSKBYMM is MOVMSKB_YMM, from X86/VectorMasks.td:57:
 // (signs_of_v32i8 v32i8:$a) => (MOVMSKB_YMM v32i8:$a)
 func applyMOVMSKBYMM(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3368, v)) {
+	if !(s.Fire(3385, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKBYMM, s.Reg(a))
 	return true
 }
 
-// applyMOVMSKPSYMM is MOVMSKPS_YMM, from X86/VectorMasks.td:53:
+// applyMOVMSKPSYMM is MOVMSKPS_YMM, from X86/VectorMasks.td:57:
 // (signs_of_v8i32 v8i32:$a) => (MOVMSKPS_YMM v8i32:$a)
 func applyMOVMSKPSYMM(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3369, v)) {
+	if !(s.Fire(3386, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKPSYMM, s.Reg(a))
 	return true
 }
 
-// applyMOVMSKPDYMM is MOVMSKPD_YMM, from X86/VectorMasks.td:53:
+// applyMOVMSKPDYMM is MOVMSKPD_YMM, from X86/VectorMasks.td:57:
 // (signs_of_v4i64 v4i64:$a) => (MOVMSKPD_YMM v4i64:$a)
 func applyMOVMSKPDYMM(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3370, v)) {
+	if !(s.Fire(3387, v)) {
 		return false
 	}
 	s.Finish(instMOVMSKPDYMM, s.Reg(a))
 	return true
 }
 
-// applyBlendAsBLENDVPSYMM is (v8f32 (blend v8i32:$m, v8f32:$a, v8f32:$b)), from X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPSYMM_3 is (v8f32 (blend v8i32:$m, v8f32:$a, v8f32:$b)), from X86/VectorMasks.td:62:
 // (blend v8i32:$m, v8f32:$a, v8f32:$b) => (BLENDVPS_YMM v8i32:$m, v8f32:$a, v8f32:$b)
-func applyBlendAsBLENDVPSYMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3371, v)) {
+func applyBlendAsBLENDVPSYMM_3(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3388, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBlendAsBLENDVPDYMM is (v4f64 (blend v4i64:$m, v4f64:$a, v4f64:$b)), from X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPDYMM_3 is (v4f64 (blend v4i64:$m, v4f64:$a, v4f64:$b)), from X86/VectorMasks.td:62:
 // (blend v4i64:$m, v4f64:$a, v4f64:$b) => (BLENDVPD_YMM v4i64:$m, v4f64:$a, v4f64:$b)
-func applyBlendAsBLENDVPDYMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3372, v)) {
+func applyBlendAsBLENDVPDYMM_3(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3390, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBlendAsBLENDVBYMM is (v32i8 (blend v32i8:$m, v32i8:$a, v32i8:$b)), from X86/VectorMasks.td:57:
+// applyBlendAsBLENDVBYMM_2 is (v32i8 (blend v32i8:$m, v32i8:$a, v32i8:$b)), from X86/VectorMasks.td:62:
 // (blend v32i8:$m, v32i8:$a, v32i8:$b) => (BLENDVB_YMM v32i8:$m, v32i8:$a, v32i8:$b)
-func applyBlendAsBLENDVBYMM(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3373, v)) {
-		return false
-	}
-	s.Finish(instBLENDVBYMM, s.Reg(m), s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyBlendAsBLENDVBYMM_2 is (v16i16 (blend v16i16:$m, v16i16:$a, v16i16:$b)), from X86/VectorMasks.td:57:
-// (blend v16i16:$m, v16i16:$a, v16i16:$b) => (BLENDVB_YMM v16i16:$m, v16i16:$a, v16i16:$b)
 func applyBlendAsBLENDVBYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3374, v)) {
+	if !(s.Fire(3392, v)) {
 		return false
 	}
 	s.Finish(instBLENDVBYMM, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBlendAsBLENDVPSYMM_2 is (v8i32 (blend v8i32:$m, v8i32:$a, v8i32:$b)), from X86/VectorMasks.td:57:
+// applyBlendAsBLENDVBYMM_3 is (v16i16 (blend v16i16:$m, v16i16:$a, v16i16:$b)), from X86/VectorMasks.td:62:
+// (blend v16i16:$m, v16i16:$a, v16i16:$b) => (BLENDVB_YMM v16i16:$m, v16i16:$a, v16i16:$b)
+func applyBlendAsBLENDVBYMM_3(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3394, v)) {
+		return false
+	}
+	s.Finish(instBLENDVBYMM, s.Reg(m), s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyBlendAsBLENDVPSYMM_4 is (v8i32 (blend v8i32:$m, v8i32:$a, v8i32:$b)), from X86/VectorMasks.td:62:
 // (blend v8i32:$m, v8i32:$a, v8i32:$b) => (BLENDVPS_YMM v8i32:$m, v8i32:$a, v8i32:$b)
-func applyBlendAsBLENDVPSYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3375, v)) {
+func applyBlendAsBLENDVPSYMM_4(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3395, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBlendAsBLENDVPDYMM_2 is (v4i64 (blend v4i64:$m, v4i64:$a, v4i64:$b)), from X86/VectorMasks.td:57:
+// applyBlendAsBLENDVPDYMM_4 is (v4i64 (blend v4i64:$m, v4i64:$a, v4i64:$b)), from X86/VectorMasks.td:62:
 // (blend v4i64:$m, v4i64:$a, v4i64:$b) => (BLENDVPD_YMM v4i64:$m, v4i64:$a, v4i64:$b)
-func applyBlendAsBLENDVPDYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3376, v)) {
+func applyBlendAsBLENDVPDYMM_4(s *match.Selector, v, m, a, b op.Value) bool {
+	if !(s.Fire(3397, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPSYMMmr is (masked_store v8f32:$a, i64:$p, v8i32:$m), from X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPSYMMmr is (masked_store v8f32:$a, i64:$p, v8i32:$m), from X86/VectorMasks.td:82:
 // (masked_store v8f32:$a, i64:$p, v8i32:$m) => (MASKMOVPS_YMMmr v8f32:$a, i64:$p, v8i32:$m)
 func applyMaskedStoreAsMASKMOVPSYMMmr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3381, v)) {
+	if !(s.Fire(3403, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPSYMMmr_2 is (masked_store v8i32:$a, i64:$p, v8i32:$m), from X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPSYMMmr_2 is (masked_store v8i32:$a, i64:$p, v8i32:$m), from X86/VectorMasks.td:82:
 // (masked_store v8i32:$a, i64:$p, v8i32:$m) => (MASKMOVPS_YMMmr v8i32:$a, i64:$p, v8i32:$m)
 func applyMaskedStoreAsMASKMOVPSYMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3386, v)) {
+	if !(s.Fire(3408, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPSYMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPDYMMmr is (masked_store v4f64:$a, i64:$p, v4i64:$m), from X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPDYMMmr is (masked_store v4f64:$a, i64:$p, v4i64:$m), from X86/VectorMasks.td:82:
 // (masked_store v4f64:$a, i64:$p, v4i64:$m) => (MASKMOVPD_YMMmr v4f64:$a, i64:$p, v4i64:$m)
 func applyMaskedStoreAsMASKMOVPDYMMmr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3391, v)) {
+	if !(s.Fire(3413, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPDYMMmr_2 is (masked_store v4i64:$a, i64:$p, v4i64:$m), from X86/VectorMasks.td:74:
+// applyMaskedStoreAsMASKMOVPDYMMmr_2 is (masked_store v4i64:$a, i64:$p, v4i64:$m), from X86/VectorMasks.td:82:
 // (masked_store v4i64:$a, i64:$p, v4i64:$m) => (MASKMOVPD_YMMmr v4i64:$a, i64:$p, v4i64:$m)
 func applyMaskedStoreAsMASKMOVPDYMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3396, v)) {
+	if !(s.Fire(3418, v)) {
 		return false
 	}
 	s.Finish(instMASKMOVPDYMMmr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyGATHERV2f64 is GATHER_v2f64, from X86/VectorMasks.td:84:
+// applyGATHERV2f64 is GATHER_v2f64, from X86/VectorMasks.td:92:
 // (gather v2i64:$p, v2i64:$m, v2f64:$a) => (GATHER_v2f64 v2i64:$p, v2i64:$m, v2f64:$a)
 func applyGATHERV2f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3397, v)) {
+	if !(s.Fire(3419, v)) {
 		return false
 	}
 	s.Finish(instGATHERV2f64, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyGATHERV2i64 is GATHER_v2i64, from X86/VectorMasks.td:84:
+// applyGATHERV2i64 is GATHER_v2i64, from X86/VectorMasks.td:92:
 // (gather v2i64:$p, v2i64:$m, v2i64:$a) => (GATHER_v2i64 v2i64:$p, v2i64:$m, v2i64:$a)
 func applyGATHERV2i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3398, v)) {
+	if !(s.Fire(3420, v)) {
 		return false
 	}
 	s.Finish(instGATHERV2i64, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyGATHERV4f64 is GATHER_v4f64, from X86/VectorMasks.td:84:
+// applyGATHERV4f64 is GATHER_v4f64, from X86/VectorMasks.td:92:
 // (gather v4i64:$p, v4i64:$m, v4f64:$a) => (GATHER_v4f64 v4i64:$p, v4i64:$m, v4f64:$a)
 func applyGATHERV4f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3399, v)) {
+	if !(s.Fire(3421, v)) {
 		return false
 	}
 	s.Finish(instGATHERV4f64, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyGATHERV4i64 is GATHER_v4i64, from X86/VectorMasks.td:84:
+// applyGATHERV4i64 is GATHER_v4i64, from X86/VectorMasks.td:92:
 // (gather v4i64:$p, v4i64:$m, v4i64:$a) => (GATHER_v4i64 v4i64:$p, v4i64:$m, v4i64:$a)
 func applyGATHERV4i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3400, v)) {
+	if !(s.Fire(3422, v)) {
 		return false
 	}
 	s.Finish(instGATHERV4i64, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyGATHERV4f32 is GATHER_v4f32, from X86/VectorMasks.td:84:
+// applyGATHERV4f32 is GATHER_v4f32, from X86/VectorMasks.td:92:
 // (gather v4i64:$p, v4i32:$m, v4f32:$a) => (GATHER_v4f32 v4i64:$p, v4i32:$m, v4f32:$a)
 func applyGATHERV4f32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3401, v)) {
+	if !(s.Fire(3423, v)) {
 		return false
 	}
 	s.Finish(instGATHERV4f32, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyGATHERV4i32 is GATHER_v4i32, from X86/VectorMasks.td:84:
+// applyGATHERV4i32 is GATHER_v4i32, from X86/VectorMasks.td:92:
 // (gather v4i64:$p, v4i32:$m, v4i32:$a) => (GATHER_v4i32 v4i64:$p, v4i32:$m, v4i32:$a)
 func applyGATHERV4i32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3402, v)) {
+	if !(s.Fire(3424, v)) {
 		return false
 	}
 	s.Finish(instGATHERV4i32, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyKMOVBkm is KMOVBkm, from X86/VectorPredicates.td:19:
+// applyKMOVBkm is KMOVBkm, from X86/VectorPredicates.td:15:
 // (load i64:$p) => (KMOVBkm i64:$p)
 func applyKMOVBkm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(3403, v)) {
+	if !(s.Fire(3425, v)) {
 		return false
 	}
 	s.Finish(instKMOVBkm, s.Address(0, p))
 	return true
 }
 
-// applyKMOVBmk is KMOVBmk, from X86/VectorPredicates.td:20:
+// applyKMOVBmk is KMOVBmk, from X86/VectorPredicates.td:16:
 // (store v8i1:$a, i64:$p) => (KMOVBmk v8i1:$a, i64:$p)
 func applyKMOVBmk(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3404, v)) {
+	if !(s.Fire(3426, v)) {
 		return false
 	}
 	s.Finish(instKMOVBmk, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyBitcastAsKMOVBkr is (v8i1 (bitcast i8:$a)), from X86/VectorPredicates.td:25:
+// applyBitcastAsKMOVBkr is (v8i1 (bitcast i8:$a)), from X86/VectorPredicates.td:21:
 // (bitcast i8:$a) => (KMOVBkr i8:$a)
 func applyBitcastAsKMOVBkr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3405, v)) {
+	if !(s.Fire(3427, v)) {
 		return false
 	}
 	s.Finish(instKMOVBkr, s.Reg(a))
 	return true
 }
 
-// applyBitcastAsKMOVBrk is (i8 (bitcast v8i1:$a)), from X86/VectorPredicates.td:26:
+// applyBitcastAsKMOVBrk is (i8 (bitcast v8i1:$a)), from X86/VectorPredicates.td:22:
 // (bitcast v8i1:$a) => (KMOVBrk v8i1:$a)
 func applyBitcastAsKMOVBrk(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3406, v)) {
+	if !(s.Fire(3428, v)) {
 		return false
 	}
 	s.Finish(instKMOVBrk, s.Reg(a))
 	return true
 }
 
-// applyKMOVWkm is KMOVWkm, from X86/VectorPredicates.td:19:
+// applyKMOVWkm is KMOVWkm, from X86/VectorPredicates.td:15:
 // (load i64:$p) => (KMOVWkm i64:$p)
 func applyKMOVWkm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(3407, v)) {
+	if !(s.Fire(3429, v)) {
 		return false
 	}
 	s.Finish(instKMOVWkm, s.Address(0, p))
 	return true
 }
 
-// applyKMOVWmk is KMOVWmk, from X86/VectorPredicates.td:20:
+// applyKMOVWmk is KMOVWmk, from X86/VectorPredicates.td:16:
 // (store v16i1:$a, i64:$p) => (KMOVWmk v16i1:$a, i64:$p)
 func applyKMOVWmk(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3408, v)) {
+	if !(s.Fire(3430, v)) {
 		return false
 	}
 	s.Finish(instKMOVWmk, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyBitcastAsKMOVWkr is (v16i1 (bitcast i16:$a)), from X86/VectorPredicates.td:25:
+// applyBitcastAsKMOVWkr is (v16i1 (bitcast i16:$a)), from X86/VectorPredicates.td:21:
 // (bitcast i16:$a) => (KMOVWkr i16:$a)
 func applyBitcastAsKMOVWkr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3409, v)) {
+	if !(s.Fire(3431, v)) {
 		return false
 	}
 	s.Finish(instKMOVWkr, s.Reg(a))
 	return true
 }
 
-// applyBitcastAsKMOVWrk is (i16 (bitcast v16i1:$a)), from X86/VectorPredicates.td:26:
+// applyBitcastAsKMOVWrk is (i16 (bitcast v16i1:$a)), from X86/VectorPredicates.td:22:
 // (bitcast v16i1:$a) => (KMOVWrk v16i1:$a)
 func applyBitcastAsKMOVWrk(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3410, v)) {
+	if !(s.Fire(3432, v)) {
 		return false
 	}
 	s.Finish(instKMOVWrk, s.Reg(a))
 	return true
 }
 
-// applyKUNPCKW is KUNPCKW, from X86/VectorPredicates.td:29:
+// applyKUNPCKW is KUNPCKW, from X86/VectorPredicates.td:25:
 // (concat v8i1:$a, v8i1:$b) => (KUNPCKW v8i1:$a, v8i1:$b)
 func applyKUNPCKW(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3411, v)) {
+	if !(s.Fire(3433, v)) {
 		return false
 	}
 	s.Finish(instKUNPCKW, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKMOVDkm is KMOVDkm, from X86/VectorPredicates.td:19:
+// applyKMOVDkm is KMOVDkm, from X86/VectorPredicates.td:15:
 // (load i64:$p) => (KMOVDkm i64:$p)
 func applyKMOVDkm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(3412, v)) {
+	if !(s.Fire(3434, v)) {
 		return false
 	}
 	s.Finish(instKMOVDkm, s.Address(0, p))
 	return true
 }
 
-// applyKMOVDmk is KMOVDmk, from X86/VectorPredicates.td:20:
+// applyKMOVDmk is KMOVDmk, from X86/VectorPredicates.td:16:
 // (store v32i1:$a, i64:$p) => (KMOVDmk v32i1:$a, i64:$p)
 func applyKMOVDmk(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3413, v)) {
+	if !(s.Fire(3435, v)) {
 		return false
 	}
 	s.Finish(instKMOVDmk, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyBitcastAsKMOVDkr is (v32i1 (bitcast i32:$a)), from X86/VectorPredicates.td:25:
+// applyBitcastAsKMOVDkr is (v32i1 (bitcast i32:$a)), from X86/VectorPredicates.td:21:
 // (bitcast i32:$a) => (KMOVDkr i32:$a)
 func applyBitcastAsKMOVDkr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3414, v)) {
+	if !(s.Fire(3436, v)) {
 		return false
 	}
 	s.Finish(instKMOVDkr, s.Reg(a))
 	return true
 }
 
-// applyBitcastAsKMOVDrk is (i32 (bitcast v32i1:$a)), from X86/VectorPredicates.td:26:
+// applyBitcastAsKMOVDrk is (i32 (bitcast v32i1:$a)), from X86/VectorPredicates.td:22:
 // (bitcast v32i1:$a) => (KMOVDrk v32i1:$a)
 func applyBitcastAsKMOVDrk(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3415, v)) {
+	if !(s.Fire(3437, v)) {
 		return false
 	}
 	s.Finish(instKMOVDrk, s.Reg(a))
 	return true
 }
 
-// applyKUNPCKD is KUNPCKD, from X86/VectorPredicates.td:29:
+// applyKUNPCKD is KUNPCKD, from X86/VectorPredicates.td:25:
 // (concat v16i1:$a, v16i1:$b) => (KUNPCKD v16i1:$a, v16i1:$b)
 func applyKUNPCKD(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3416, v)) {
+	if !(s.Fire(3438, v)) {
 		return false
 	}
 	s.Finish(instKUNPCKD, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKMOVQkm is KMOVQkm, from X86/VectorPredicates.td:19:
+// applyKMOVQkm is KMOVQkm, from X86/VectorPredicates.td:15:
 // (load i64:$p) => (KMOVQkm i64:$p)
 func applyKMOVQkm(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(3417, v)) {
+	if !(s.Fire(3439, v)) {
 		return false
 	}
 	s.Finish(instKMOVQkm, s.Address(0, p))
 	return true
 }
 
-// applyKMOVQmk is KMOVQmk, from X86/VectorPredicates.td:20:
+// applyKMOVQmk is KMOVQmk, from X86/VectorPredicates.td:16:
 // (store v64i1:$a, i64:$p) => (KMOVQmk v64i1:$a, i64:$p)
 func applyKMOVQmk(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(3418, v)) {
+	if !(s.Fire(3440, v)) {
 		return false
 	}
 	s.Finish(instKMOVQmk, s.Reg(a), s.Address(0, p))
 	return true
 }
 
-// applyBitcastAsKMOVQkr is (v64i1 (bitcast i64:$a)), from X86/VectorPredicates.td:25:
+// applyBitcastAsKMOVQkr is (v64i1 (bitcast i64:$a)), from X86/VectorPredicates.td:21:
 // (bitcast i64:$a) => (KMOVQkr i64:$a)
 func applyBitcastAsKMOVQkr(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3419, v)) {
+	if !(s.Fire(3441, v)) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(a))
 	return true
 }
 
-// applyBitcastAsKMOVQrk is (i64 (bitcast v64i1:$a)), from X86/VectorPredicates.td:26:
+// applyBitcastAsKMOVQrk is (i64 (bitcast v64i1:$a)), from X86/VectorPredicates.td:22:
 // (bitcast v64i1:$a) => (KMOVQrk v64i1:$a)
 func applyBitcastAsKMOVQrk(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(3420, v)) {
+	if !(s.Fire(3442, v)) {
 		return false
 	}
 	s.Finish(instKMOVQrk, s.Reg(a))
 	return true
 }
 
-// applyKUNPCKQ is KUNPCKQ, from X86/VectorPredicates.td:29:
+// applyKUNPCKQ is KUNPCKQ, from X86/VectorPredicates.td:25:
 // (concat v32i1:$a, v32i1:$b) => (KUNPCKQ v32i1:$a, v32i1:$b)
 func applyKUNPCKQ(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3421, v)) {
+	if !(s.Fire(3443, v)) {
 		return false
 	}
 	s.Finish(instKUNPCKQ, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyConstAsKMOVQkr is (v64i1 (const:$c)), from X86/VectorPredicates.td:47:
+// applyConstAsKMOVQkr is (v64i1 (const:$c)), from X86/VectorPredicates.td:43:
 // (const:$c) => (KMOVQkr (bitcast (freeze (const:$c))))
 func applyConstAsKMOVQkr(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(3426, v)) {
+	if !(s.Fire(3448, v)) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, prim.I64, 0, s.Build(op.Freeze, prim.I1+64*prim.Lane, 0, v))))
 	return true
 }
 
-// applyAndAsKAND is (v64i1 (and v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:51:
+// applyAndAsKAND is (v64i1 (and v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:47:
 // (and v64i1:$a, v64i1:$b) => (KAND v64i1:$a, v64i1:$b)
 func applyAndAsKAND(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3429, v)) {
-		return false
-	}
-	s.Finish(instKAND, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyOrAsKOR is (v64i1 (or v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:51:
-// (or v64i1:$a, v64i1:$b) => (KOR v64i1:$a, v64i1:$b)
-func applyOrAsKOR(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3430, v)) {
-		return false
-	}
-	s.Finish(instKOR, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyXorAsKXOR is (v64i1 (xor v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:51:
-// (xor v64i1:$a, v64i1:$b) => (KXOR v64i1:$a, v64i1:$b)
-func applyXorAsKXOR(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3431, v)) {
-		return false
-	}
-	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyConstAsKMOVQkr_2 is (v32i1 (const:$c)), from X86/VectorPredicates.td:47:
-// (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
-func applyConstAsKMOVQkr_2(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(3447, v)) {
-		return false
-	}
-	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, prim.I64, 0, s.Build(op.Freeze, prim.I1+64*prim.Lane, 0, s.Build(op.Widen, prim.I1+64*prim.Lane, 0, v)))))
-	return true
-}
-
-// applyAndAsKAND_2 is (v32i1 (and v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:51:
-// (and v32i1:$a, v32i1:$b) => (KAND v32i1:$a, v32i1:$b)
-func applyAndAsKAND_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3450, v)) {
-		return false
-	}
-	s.Finish(instKAND, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyOrAsKOR_2 is (v32i1 (or v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:51:
-// (or v32i1:$a, v32i1:$b) => (KOR v32i1:$a, v32i1:$b)
-func applyOrAsKOR_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3451, v)) {
 		return false
 	}
-	s.Finish(instKOR, s.Reg(a), s.Reg(b))
+	s.Finish(instKAND, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyXorAsKXOR_2 is (v32i1 (xor v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:51:
-// (xor v32i1:$a, v32i1:$b) => (KXOR v32i1:$a, v32i1:$b)
-func applyXorAsKXOR_2(s *match.Selector, v, a, b op.Value) bool {
+// applyOrAsKOR is (v64i1 (or v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:47:
+// (or v64i1:$a, v64i1:$b) => (KOR v64i1:$a, v64i1:$b)
+func applyOrAsKOR(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3452, v)) {
 		return false
 	}
+	s.Finish(instKOR, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyXorAsKXOR is (v64i1 (xor v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:47:
+// (xor v64i1:$a, v64i1:$b) => (KXOR v64i1:$a, v64i1:$b)
+func applyXorAsKXOR(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(3453, v)) {
+		return false
+	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyConstAsKMOVQkr_3 is (v16i1 (const:$c)), from X86/VectorPredicates.td:47:
+// applyConstAsKMOVQkr_2 is (v32i1 (const:$c)), from X86/VectorPredicates.td:43:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
-func applyConstAsKMOVQkr_3(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(3465, v)) {
-		return false
-	}
-	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, prim.I64, 0, s.Build(op.Freeze, prim.I1+64*prim.Lane, 0, s.Build(op.Widen, prim.I1+64*prim.Lane, 0, v)))))
-	return true
-}
-
-// applyAndAsKAND_3 is (v16i1 (and v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:51:
-// (and v16i1:$a, v16i1:$b) => (KAND v16i1:$a, v16i1:$b)
-func applyAndAsKAND_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3468, v)) {
-		return false
-	}
-	s.Finish(instKAND, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyOrAsKOR_3 is (v16i1 (or v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:51:
-// (or v16i1:$a, v16i1:$b) => (KOR v16i1:$a, v16i1:$b)
-func applyOrAsKOR_3(s *match.Selector, v, a, b op.Value) bool {
+func applyConstAsKMOVQkr_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(3469, v)) {
 		return false
 	}
-	s.Finish(instKOR, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyXorAsKXOR_3 is (v16i1 (xor v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:51:
-// (xor v16i1:$a, v16i1:$b) => (KXOR v16i1:$a, v16i1:$b)
-func applyXorAsKXOR_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3470, v)) {
-		return false
-	}
-	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyConstAsKMOVQkr_4 is (v8i1 (const:$c)), from X86/VectorPredicates.td:47:
-// (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
-func applyConstAsKMOVQkr_4(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(3480, v)) {
-		return false
-	}
 	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, prim.I64, 0, s.Build(op.Freeze, prim.I1+64*prim.Lane, 0, s.Build(op.Widen, prim.I1+64*prim.Lane, 0, v)))))
 	return true
 }
 
-// applyAndAsKAND_4 is (v8i1 (and v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:51:
-// (and v8i1:$a, v8i1:$b) => (KAND v8i1:$a, v8i1:$b)
-func applyAndAsKAND_4(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3483, v)) {
+// applyAndAsKAND_2 is (v32i1 (and v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:47:
+// (and v32i1:$a, v32i1:$b) => (KAND v32i1:$a, v32i1:$b)
+func applyAndAsKAND_2(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(3472, v)) {
 		return false
 	}
 	s.Finish(instKAND, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyOrAsKOR_4 is (v8i1 (or v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:51:
-// (or v8i1:$a, v8i1:$b) => (KOR v8i1:$a, v8i1:$b)
-func applyOrAsKOR_4(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3484, v)) {
+// applyOrAsKOR_2 is (v32i1 (or v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:47:
+// (or v32i1:$a, v32i1:$b) => (KOR v32i1:$a, v32i1:$b)
+func applyOrAsKOR_2(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(3473, v)) {
 		return false
 	}
 	s.Finish(instKOR, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyXorAsKXOR_4 is (v8i1 (xor v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:51:
-// (xor v8i1:$a, v8i1:$b) => (KXOR v8i1:$a, v8i1:$b)
-func applyXorAsKXOR_4(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3485, v)) {
+// applyXorAsKXOR_2 is (v32i1 (xor v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:47:
+// (xor v32i1:$a, v32i1:$b) => (KXOR v32i1:$a, v32i1:$b)
+func applyXorAsKXOR_2(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(3474, v)) {
 		return false
 	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyConstAsKMOVQkr_5 is (v4i1 (const:$c)), from X86/VectorPredicates.td:47:
+// applyConstAsKMOVQkr_3 is (v16i1 (const:$c)), from X86/VectorPredicates.td:43:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
-func applyConstAsKMOVQkr_5(s *match.Selector, v op.Value) bool {
+func applyConstAsKMOVQkr_3(s *match.Selector, v op.Value) bool {
+	if !(s.Fire(3487, v)) {
+		return false
+	}
+	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, prim.I64, 0, s.Build(op.Freeze, prim.I1+64*prim.Lane, 0, s.Build(op.Widen, prim.I1+64*prim.Lane, 0, v)))))
+	return true
+}
+
+// applyAndAsKAND_3 is (v16i1 (and v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:47:
+// (and v16i1:$a, v16i1:$b) => (KAND v16i1:$a, v16i1:$b)
+func applyAndAsKAND_3(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(3490, v)) {
+		return false
+	}
+	s.Finish(instKAND, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyOrAsKOR_3 is (v16i1 (or v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:47:
+// (or v16i1:$a, v16i1:$b) => (KOR v16i1:$a, v16i1:$b)
+func applyOrAsKOR_3(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(3491, v)) {
+		return false
+	}
+	s.Finish(instKOR, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyXorAsKXOR_3 is (v16i1 (xor v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:47:
+// (xor v16i1:$a, v16i1:$b) => (KXOR v16i1:$a, v16i1:$b)
+func applyXorAsKXOR_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3492, v)) {
 		return false
 	}
-	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, prim.I64, 0, s.Build(op.Freeze, prim.I1+64*prim.Lane, 0, s.Build(op.Widen, prim.I1+64*prim.Lane, 0, v)))))
-	return true
-}
-
-// applyAndAsKAND_5 is (v4i1 (and v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:51:
-// (and v4i1:$a, v4i1:$b) => (KAND v4i1:$a, v4i1:$b)
-func applyAndAsKAND_5(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3495, v)) {
-		return false
-	}
-	s.Finish(instKAND, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyOrAsKOR_5 is (v4i1 (or v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:51:
-// (or v4i1:$a, v4i1:$b) => (KOR v4i1:$a, v4i1:$b)
-func applyOrAsKOR_5(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3496, v)) {
-		return false
-	}
-	s.Finish(instKOR, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyXorAsKXOR_5 is (v4i1 (xor v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:51:
-// (xor v4i1:$a, v4i1:$b) => (KXOR v4i1:$a, v4i1:$b)
-func applyXorAsKXOR_5(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3497, v)) {
-		return false
-	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyConstAsKMOVQkr_6 is (v2i1 (const:$c)), from X86/VectorPredicates.td:47:
+// applyConstAsKMOVQkr_4 is (v8i1 (const:$c)), from X86/VectorPredicates.td:43:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
-func applyConstAsKMOVQkr_6(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(3501, v)) {
+func applyConstAsKMOVQkr_4(s *match.Selector, v op.Value) bool {
+	if !(s.Fire(3502, v)) {
 		return false
 	}
 	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, prim.I64, 0, s.Build(op.Freeze, prim.I1+64*prim.Lane, 0, s.Build(op.Widen, prim.I1+64*prim.Lane, 0, v)))))
 	return true
 }
 
-// applyAndAsKAND_6 is (v2i1 (and v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:51:
-// (and v2i1:$a, v2i1:$b) => (KAND v2i1:$a, v2i1:$b)
-func applyAndAsKAND_6(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3504, v)) {
-		return false
-	}
-	s.Finish(instKAND, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyOrAsKOR_6 is (v2i1 (or v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:51:
-// (or v2i1:$a, v2i1:$b) => (KOR v2i1:$a, v2i1:$b)
-func applyOrAsKOR_6(s *match.Selector, v, a, b op.Value) bool {
+// applyAndAsKAND_4 is (v8i1 (and v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:47:
+// (and v8i1:$a, v8i1:$b) => (KAND v8i1:$a, v8i1:$b)
+func applyAndAsKAND_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3505, v)) {
 		return false
 	}
+	s.Finish(instKAND, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyOrAsKOR_4 is (v8i1 (or v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:47:
+// (or v8i1:$a, v8i1:$b) => (KOR v8i1:$a, v8i1:$b)
+func applyOrAsKOR_4(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(3506, v)) {
+		return false
+	}
 	s.Finish(instKOR, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyXorAsKXOR_6 is (v2i1 (xor v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:51:
-// (xor v2i1:$a, v2i1:$b) => (KXOR v2i1:$a, v2i1:$b)
-func applyXorAsKXOR_6(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3506, v)) {
+// applyXorAsKXOR_4 is (v8i1 (xor v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:47:
+// (xor v8i1:$a, v8i1:$b) => (KXOR v8i1:$a, v8i1:$b)
+func applyXorAsKXOR_4(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(3507, v)) {
 		return false
 	}
 	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoeqV4f32 is KCMP_foeq_v4f32, from X86/VectorPredicates.td:70:
+// applyConstAsKMOVQkr_5 is (v4i1 (const:$c)), from X86/VectorPredicates.td:43:
+// (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
+func applyConstAsKMOVQkr_5(s *match.Selector, v op.Value) bool {
+	if !(s.Fire(3514, v)) {
+		return false
+	}
+	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, prim.I64, 0, s.Build(op.Freeze, prim.I1+64*prim.Lane, 0, s.Build(op.Widen, prim.I1+64*prim.Lane, 0, v)))))
+	return true
+}
+
+// applyAndAsKAND_5 is (v4i1 (and v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:47:
+// (and v4i1:$a, v4i1:$b) => (KAND v4i1:$a, v4i1:$b)
+func applyAndAsKAND_5(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(3517, v)) {
+		return false
+	}
+	s.Finish(instKAND, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyOrAsKOR_5 is (v4i1 (or v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:47:
+// (or v4i1:$a, v4i1:$b) => (KOR v4i1:$a, v4i1:$b)
+func applyOrAsKOR_5(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(3518, v)) {
+		return false
+	}
+	s.Finish(instKOR, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyXorAsKXOR_5 is (v4i1 (xor v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:47:
+// (xor v4i1:$a, v4i1:$b) => (KXOR v4i1:$a, v4i1:$b)
+func applyXorAsKXOR_5(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(3519, v)) {
+		return false
+	}
+	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyConstAsKMOVQkr_6 is (v2i1 (const:$c)), from X86/VectorPredicates.td:43:
+// (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
+func applyConstAsKMOVQkr_6(s *match.Selector, v op.Value) bool {
+	if !(s.Fire(3523, v)) {
+		return false
+	}
+	s.Finish(instKMOVQkr, s.Reg(s.Build(op.Bitcast, prim.I64, 0, s.Build(op.Freeze, prim.I1+64*prim.Lane, 0, s.Build(op.Widen, prim.I1+64*prim.Lane, 0, v)))))
+	return true
+}
+
+// applyAndAsKAND_6 is (v2i1 (and v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:47:
+// (and v2i1:$a, v2i1:$b) => (KAND v2i1:$a, v2i1:$b)
+func applyAndAsKAND_6(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(3526, v)) {
+		return false
+	}
+	s.Finish(instKAND, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyOrAsKOR_6 is (v2i1 (or v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:47:
+// (or v2i1:$a, v2i1:$b) => (KOR v2i1:$a, v2i1:$b)
+func applyOrAsKOR_6(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(3527, v)) {
+		return false
+	}
+	s.Finish(instKOR, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyXorAsKXOR_6 is (v2i1 (xor v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:47:
+// (xor v2i1:$a, v2i1:$b) => (KXOR v2i1:$a, v2i1:$b)
+func applyXorAsKXOR_6(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(3528, v)) {
+		return false
+	}
+	s.Finish(instKXOR, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyKCMPFoeqV4f32 is KCMP_foeq_v4f32, from X86/VectorPredicates.td:66:
 // (foeq v4f32:$a, v4f32:$b) => (KCMP_foeq_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoeqV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3507, v)) {
+	if !(s.Fire(3529, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV4f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoltV4f32 is KCMP_folt_v4f32, from X86/VectorPredicates.td:70:
+// applyKCMPFoltV4f32 is KCMP_folt_v4f32, from X86/VectorPredicates.td:66:
 // (folt v4f32:$a, v4f32:$b) => (KCMP_folt_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoltV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3508, v)) {
+	if !(s.Fire(3530, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoltV4f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoleV4f32 is KCMP_fole_v4f32, from X86/VectorPredicates.td:70:
+// applyKCMPFoleV4f32 is KCMP_fole_v4f32, from X86/VectorPredicates.td:66:
 // (fole v4f32:$a, v4f32:$b) => (KCMP_fole_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoleV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3509, v)) {
+	if !(s.Fire(3531, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoleV4f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFunoV4f32 is KCMP_funo_v4f32, from X86/VectorPredicates.td:70:
+// applyKCMPFunoV4f32 is KCMP_funo_v4f32, from X86/VectorPredicates.td:66:
 // (funo v4f32:$a, v4f32:$b) => (KCMP_funo_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFunoV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3510, v)) {
+	if !(s.Fire(3532, v)) {
 		return false
 	}
 	s.Finish(instKCMPFunoV4f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFuneV4f32 is KCMP_fune_v4f32, from X86/VectorPredicates.td:70:
+// applyKCMPFuneV4f32 is KCMP_fune_v4f32, from X86/VectorPredicates.td:66:
 // (fune v4f32:$a, v4f32:$b) => (KCMP_fune_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFuneV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3511, v)) {
+	if !(s.Fire(3533, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuneV4f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFugeV4f32 is KCMP_fuge_v4f32, from X86/VectorPredicates.td:70:
+// applyKCMPFugeV4f32 is KCMP_fuge_v4f32, from X86/VectorPredicates.td:66:
 // (fuge v4f32:$a, v4f32:$b) => (KCMP_fuge_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFugeV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3512, v)) {
+	if !(s.Fire(3534, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugeV4f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFugtV4f32 is KCMP_fugt_v4f32, from X86/VectorPredicates.td:70:
+// applyKCMPFugtV4f32 is KCMP_fugt_v4f32, from X86/VectorPredicates.td:66:
 // (fugt v4f32:$a, v4f32:$b) => (KCMP_fugt_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFugtV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3513, v)) {
+	if !(s.Fire(3535, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugtV4f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFordV4f32 is KCMP_ford_v4f32, from X86/VectorPredicates.td:70:
+// applyKCMPFordV4f32 is KCMP_ford_v4f32, from X86/VectorPredicates.td:66:
 // (ford v4f32:$a, v4f32:$b) => (KCMP_ford_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFordV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3514, v)) {
+	if !(s.Fire(3536, v)) {
 		return false
 	}
 	s.Finish(instKCMPFordV4f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFueqV4f32 is KCMP_fueq_v4f32, from X86/VectorPredicates.td:70:
+// applyKCMPFueqV4f32 is KCMP_fueq_v4f32, from X86/VectorPredicates.td:66:
 // (fueq v4f32:$a, v4f32:$b) => (KCMP_fueq_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFueqV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3515, v)) {
+	if !(s.Fire(3537, v)) {
 		return false
 	}
 	s.Finish(instKCMPFueqV4f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFultV4f32 is KCMP_fult_v4f32, from X86/VectorPredicates.td:70:
+// applyKCMPFultV4f32 is KCMP_fult_v4f32, from X86/VectorPredicates.td:66:
 // (fult v4f32:$a, v4f32:$b) => (KCMP_fult_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFultV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3516, v)) {
+	if !(s.Fire(3538, v)) {
 		return false
 	}
 	s.Finish(instKCMPFultV4f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFuleV4f32 is KCMP_fule_v4f32, from X86/VectorPredicates.td:70:
+// applyKCMPFuleV4f32 is KCMP_fule_v4f32, from X86/VectorPredicates.td:66:
 // (fule v4f32:$a, v4f32:$b) => (KCMP_fule_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFuleV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3517, v)) {
+	if !(s.Fire(3539, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuleV4f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoneV4f32 is KCMP_fone_v4f32, from X86/VectorPredicates.td:70:
+// applyKCMPFoneV4f32 is KCMP_fone_v4f32, from X86/VectorPredicates.td:66:
 // (fone v4f32:$a, v4f32:$b) => (KCMP_fone_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoneV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3518, v)) {
+	if !(s.Fire(3540, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoneV4f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFogeV4f32 is KCMP_foge_v4f32, from X86/VectorPredicates.td:70:
+// applyKCMPFogeV4f32 is KCMP_foge_v4f32, from X86/VectorPredicates.td:66:
 // (foge v4f32:$a, v4f32:$b) => (KCMP_foge_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFogeV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3519, v)) {
+	if !(s.Fire(3541, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogeV4f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFogtV4f32 is KCMP_fogt_v4f32, from X86/VectorPredicates.td:70:
+// applyKCMPFogtV4f32 is KCMP_fogt_v4f32, from X86/VectorPredicates.td:66:
 // (fogt v4f32:$a, v4f32:$b) => (KCMP_fogt_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFogtV4f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3520, v)) {
+	if !(s.Fire(3542, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogtV4f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV4f32 is BLENDM_v4f32, from X86/VectorPredicates.td:72:
+// applyBLENDMV4f32 is BLENDM_v4f32, from X86/VectorPredicates.td:68:
 // (select v4i1:$m, v4f32:$a, v4f32:$b) => (BLENDM_v4f32 v4i1:$m, v4f32:$a, v4f32:$b)
 func applyBLENDMV4f32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3521, v)) {
+	if !(s.Fire(3543, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV4f32, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMASKEDV4f32rm is MASKED_v4f32rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV4f32rm is MASKED_v4f32rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v4i1:$m, v4f32:$a) => (MASKED_v4f32rm i64:$p, v4i1:$m, v4f32:$a)
 func applyMASKEDV4f32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3522, v)) {
+	if !(s.Fire(3544, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4f32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV4f32mr is MASKED_v4f32mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV4f32mr is MASKED_v4f32mr, from X86/VectorPredicates.td:78:
 // (masked_store v4f32:$a, i64:$p, v4i1:$m) => (MASKED_v4f32mr v4f32:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4f32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3524, v)) {
+	if !(s.Fire(3546, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4f32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyEXPANDV4f32 is EXPAND_v4f32, from X86/VectorPredicates.td:84:
+// applyEXPANDV4f32 is EXPAND_v4f32, from X86/VectorPredicates.td:80:
 // (expand_load i64:$p, v4i1:$m, v4f32:$a) => (EXPAND_v4f32 i64:$p, v4i1:$m, v4f32:$a)
 func applyEXPANDV4f32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3525, v)) {
+	if !(s.Fire(3547, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV4f32, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyCOMPRESSV4f32 is COMPRESS_v4f32, from X86/VectorPredicates.td:85:
+// applyCOMPRESSV4f32 is COMPRESS_v4f32, from X86/VectorPredicates.td:81:
 // (compress_store v4f32:$a, i64:$p, v4i1:$m) => (COMPRESS_v4f32 v4f32:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4f32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3526, v)) {
+	if !(s.Fire(3548, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV4f32, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKGATHERV4f32 is KGATHER_v4f32, from X86/VectorPredicates.td:90:
+// applyKGATHERV4f32 is KGATHER_v4f32, from X86/VectorPredicates.td:86:
 // (gather v4i64:$p, v4i1:$m, v4f32:$a) => (KGATHER_v4f32 v4i64:$p, v4i1:$m, v4f32:$a)
 func applyKGATHERV4f32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3527, v)) {
+	if !(s.Fire(3549, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV4f32, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyKSCATTERV4f32 is KSCATTER_v4f32, from X86/VectorPredicates.td:92:
+// applyKSCATTERV4f32 is KSCATTER_v4f32, from X86/VectorPredicates.td:88:
 // (scatter v4f32:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4f32 v4f32:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4f32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3528, v)) {
+	if !(s.Fire(3550, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV4f32, s.Reg(a), s.Reg(p), s.Reg(m))
 	return true
 }
 
-// applyKCMPFoeqV2f64 is KCMP_foeq_v2f64, from X86/VectorPredicates.td:70:
+// applyKCMPFoeqV2f64 is KCMP_foeq_v2f64, from X86/VectorPredicates.td:66:
 // (foeq v2f64:$a, v2f64:$b) => (KCMP_foeq_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoeqV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3529, v)) {
+	if !(s.Fire(3551, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV2f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoltV2f64 is KCMP_folt_v2f64, from X86/VectorPredicates.td:70:
+// applyKCMPFoltV2f64 is KCMP_folt_v2f64, from X86/VectorPredicates.td:66:
 // (folt v2f64:$a, v2f64:$b) => (KCMP_folt_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoltV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3530, v)) {
+	if !(s.Fire(3552, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoltV2f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoleV2f64 is KCMP_fole_v2f64, from X86/VectorPredicates.td:70:
+// applyKCMPFoleV2f64 is KCMP_fole_v2f64, from X86/VectorPredicates.td:66:
 // (fole v2f64:$a, v2f64:$b) => (KCMP_fole_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoleV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3531, v)) {
+	if !(s.Fire(3553, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoleV2f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFunoV2f64 is KCMP_funo_v2f64, from X86/VectorPredicates.td:70:
+// applyKCMPFunoV2f64 is KCMP_funo_v2f64, from X86/VectorPredicates.td:66:
 // (funo v2f64:$a, v2f64:$b) => (KCMP_funo_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFunoV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3532, v)) {
+	if !(s.Fire(3554, v)) {
 		return false
 	}
 	s.Finish(instKCMPFunoV2f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFuneV2f64 is KCMP_fune_v2f64, from X86/VectorPredicates.td:70:
+// applyKCMPFuneV2f64 is KCMP_fune_v2f64, from X86/VectorPredicates.td:66:
 // (fune v2f64:$a, v2f64:$b) => (KCMP_fune_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFuneV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3533, v)) {
+	if !(s.Fire(3555, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuneV2f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFugeV2f64 is KCMP_fuge_v2f64, from X86/VectorPredicates.td:70:
+// applyKCMPFugeV2f64 is KCMP_fuge_v2f64, from X86/VectorPredicates.td:66:
 // (fuge v2f64:$a, v2f64:$b) => (KCMP_fuge_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFugeV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3534, v)) {
+	if !(s.Fire(3556, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugeV2f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFugtV2f64 is KCMP_fugt_v2f64, from X86/VectorPredicates.td:70:
+// applyKCMPFugtV2f64 is KCMP_fugt_v2f64, from X86/VectorPredicates.td:66:
 // (fugt v2f64:$a, v2f64:$b) => (KCMP_fugt_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFugtV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3535, v)) {
+	if !(s.Fire(3557, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugtV2f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFordV2f64 is KCMP_ford_v2f64, from X86/VectorPredicates.td:70:
+// applyKCMPFordV2f64 is KCMP_ford_v2f64, from X86/VectorPredicates.td:66:
 // (ford v2f64:$a, v2f64:$b) => (KCMP_ford_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFordV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3536, v)) {
+	if !(s.Fire(3558, v)) {
 		return false
 	}
 	s.Finish(instKCMPFordV2f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFueqV2f64 is KCMP_fueq_v2f64, from X86/VectorPredicates.td:70:
+// applyKCMPFueqV2f64 is KCMP_fueq_v2f64, from X86/VectorPredicates.td:66:
 // (fueq v2f64:$a, v2f64:$b) => (KCMP_fueq_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFueqV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3537, v)) {
+	if !(s.Fire(3559, v)) {
 		return false
 	}
 	s.Finish(instKCMPFueqV2f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFultV2f64 is KCMP_fult_v2f64, from X86/VectorPredicates.td:70:
+// applyKCMPFultV2f64 is KCMP_fult_v2f64, from X86/VectorPredicates.td:66:
 // (fult v2f64:$a, v2f64:$b) => (KCMP_fult_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFultV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3538, v)) {
+	if !(s.Fire(3560, v)) {
 		return false
 	}
 	s.Finish(instKCMPFultV2f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFuleV2f64 is KCMP_fule_v2f64, from X86/VectorPredicates.td:70:
+// applyKCMPFuleV2f64 is KCMP_fule_v2f64, from X86/VectorPredicates.td:66:
 // (fule v2f64:$a, v2f64:$b) => (KCMP_fule_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFuleV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3539, v)) {
+	if !(s.Fire(3561, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuleV2f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoneV2f64 is KCMP_fone_v2f64, from X86/VectorPredicates.td:70:
+// applyKCMPFoneV2f64 is KCMP_fone_v2f64, from X86/VectorPredicates.td:66:
 // (fone v2f64:$a, v2f64:$b) => (KCMP_fone_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoneV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3540, v)) {
+	if !(s.Fire(3562, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoneV2f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFogeV2f64 is KCMP_foge_v2f64, from X86/VectorPredicates.td:70:
+// applyKCMPFogeV2f64 is KCMP_foge_v2f64, from X86/VectorPredicates.td:66:
 // (foge v2f64:$a, v2f64:$b) => (KCMP_foge_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFogeV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3541, v)) {
+	if !(s.Fire(3563, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogeV2f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFogtV2f64 is KCMP_fogt_v2f64, from X86/VectorPredicates.td:70:
+// applyKCMPFogtV2f64 is KCMP_fogt_v2f64, from X86/VectorPredicates.td:66:
 // (fogt v2f64:$a, v2f64:$b) => (KCMP_fogt_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFogtV2f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3542, v)) {
+	if !(s.Fire(3564, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogtV2f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV2f64 is BLENDM_v2f64, from X86/VectorPredicates.td:72:
+// applyBLENDMV2f64 is BLENDM_v2f64, from X86/VectorPredicates.td:68:
 // (select v2i1:$m, v2f64:$a, v2f64:$b) => (BLENDM_v2f64 v2i1:$m, v2f64:$a, v2f64:$b)
 func applyBLENDMV2f64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3543, v)) {
+	if !(s.Fire(3565, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV2f64, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMASKEDV2f64rm is MASKED_v2f64rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV2f64rm is MASKED_v2f64rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v2i1:$m, v2f64:$a) => (MASKED_v2f64rm i64:$p, v2i1:$m, v2f64:$a)
 func applyMASKEDV2f64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3544, v)) {
+	if !(s.Fire(3566, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV2f64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV2f64mr is MASKED_v2f64mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV2f64mr is MASKED_v2f64mr, from X86/VectorPredicates.td:78:
 // (masked_store v2f64:$a, i64:$p, v2i1:$m) => (MASKED_v2f64mr v2f64:$a, i64:$p, v2i1:$m)
 func applyMASKEDV2f64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3546, v)) {
+	if !(s.Fire(3568, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV2f64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyEXPANDV2f64 is EXPAND_v2f64, from X86/VectorPredicates.td:84:
+// applyEXPANDV2f64 is EXPAND_v2f64, from X86/VectorPredicates.td:80:
 // (expand_load i64:$p, v2i1:$m, v2f64:$a) => (EXPAND_v2f64 i64:$p, v2i1:$m, v2f64:$a)
 func applyEXPANDV2f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3547, v)) {
+	if !(s.Fire(3569, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV2f64, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyCOMPRESSV2f64 is COMPRESS_v2f64, from X86/VectorPredicates.td:85:
+// applyCOMPRESSV2f64 is COMPRESS_v2f64, from X86/VectorPredicates.td:81:
 // (compress_store v2f64:$a, i64:$p, v2i1:$m) => (COMPRESS_v2f64 v2f64:$a, i64:$p, v2i1:$m)
 func applyCOMPRESSV2f64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3548, v)) {
+	if !(s.Fire(3570, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV2f64, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKGATHERV2f64 is KGATHER_v2f64, from X86/VectorPredicates.td:90:
+// applyKGATHERV2f64 is KGATHER_v2f64, from X86/VectorPredicates.td:86:
 // (gather v2i64:$p, v2i1:$m, v2f64:$a) => (KGATHER_v2f64 v2i64:$p, v2i1:$m, v2f64:$a)
 func applyKGATHERV2f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3549, v)) {
+	if !(s.Fire(3571, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV2f64, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyKSCATTERV2f64 is KSCATTER_v2f64, from X86/VectorPredicates.td:92:
+// applyKSCATTERV2f64 is KSCATTER_v2f64, from X86/VectorPredicates.td:88:
 // (scatter v2f64:$a, v2i64:$p, v2i1:$m) => (KSCATTER_v2f64 v2f64:$a, v2i64:$p, v2i1:$m)
 func applyKSCATTERV2f64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3550, v)) {
+	if !(s.Fire(3572, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV2f64, s.Reg(a), s.Reg(p), s.Reg(m))
 	return true
 }
 
-// applyKCMPEqV16i8 is KCMP_eq_v16i8, from X86/VectorPredicates.td:70:
+// applyKCMPEqV16i8 is KCMP_eq_v16i8, from X86/VectorPredicates.td:66:
 // (eq v16i8:$a, v16i8:$b) => (KCMP_eq_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPEqV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3551, v)) {
+	if !(s.Fire(3573, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSltV16i8 is KCMP_slt_v16i8, from X86/VectorPredicates.td:70:
+// applyKCMPSltV16i8 is KCMP_slt_v16i8, from X86/VectorPredicates.td:66:
 // (slt v16i8:$a, v16i8:$b) => (KCMP_slt_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSltV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3552, v)) {
+	if !(s.Fire(3574, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSleV16i8 is KCMP_sle_v16i8, from X86/VectorPredicates.td:70:
+// applyKCMPSleV16i8 is KCMP_sle_v16i8, from X86/VectorPredicates.td:66:
 // (sle v16i8:$a, v16i8:$b) => (KCMP_sle_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSleV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3553, v)) {
+	if !(s.Fire(3575, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPNeV16i8 is KCMP_ne_v16i8, from X86/VectorPredicates.td:70:
+// applyKCMPNeV16i8 is KCMP_ne_v16i8, from X86/VectorPredicates.td:66:
 // (ne v16i8:$a, v16i8:$b) => (KCMP_ne_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPNeV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3554, v)) {
+	if !(s.Fire(3576, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgeV16i8 is KCMP_sge_v16i8, from X86/VectorPredicates.td:70:
+// applyKCMPSgeV16i8 is KCMP_sge_v16i8, from X86/VectorPredicates.td:66:
 // (sge v16i8:$a, v16i8:$b) => (KCMP_sge_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSgeV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3555, v)) {
+	if !(s.Fire(3577, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgtV16i8 is KCMP_sgt_v16i8, from X86/VectorPredicates.td:70:
+// applyKCMPSgtV16i8 is KCMP_sgt_v16i8, from X86/VectorPredicates.td:66:
 // (sgt v16i8:$a, v16i8:$b) => (KCMP_sgt_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSgtV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3556, v)) {
+	if !(s.Fire(3578, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUltV16i8 is KCMP_ult_v16i8, from X86/VectorPredicates.td:70:
+// applyKCMPUltV16i8 is KCMP_ult_v16i8, from X86/VectorPredicates.td:66:
 // (ult v16i8:$a, v16i8:$b) => (KCMP_ult_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUltV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3557, v)) {
+	if !(s.Fire(3579, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUleV16i8 is KCMP_ule_v16i8, from X86/VectorPredicates.td:70:
+// applyKCMPUleV16i8 is KCMP_ule_v16i8, from X86/VectorPredicates.td:66:
 // (ule v16i8:$a, v16i8:$b) => (KCMP_ule_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUleV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3558, v)) {
+	if !(s.Fire(3580, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgeV16i8 is KCMP_uge_v16i8, from X86/VectorPredicates.td:70:
+// applyKCMPUgeV16i8 is KCMP_uge_v16i8, from X86/VectorPredicates.td:66:
 // (uge v16i8:$a, v16i8:$b) => (KCMP_uge_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUgeV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3559, v)) {
+	if !(s.Fire(3581, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgtV16i8 is KCMP_ugt_v16i8, from X86/VectorPredicates.td:70:
+// applyKCMPUgtV16i8 is KCMP_ugt_v16i8, from X86/VectorPredicates.td:66:
 // (ugt v16i8:$a, v16i8:$b) => (KCMP_ugt_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUgtV16i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3560, v)) {
+	if !(s.Fire(3582, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV16i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV16i8 is BLENDM_v16i8, from X86/VectorPredicates.td:72:
+// applyBLENDMV16i8 is BLENDM_v16i8, from X86/VectorPredicates.td:68:
 // (select v16i1:$m, v16i8:$a, v16i8:$b) => (BLENDM_v16i8 v16i1:$m, v16i8:$a, v16i8:$b)
 func applyBLENDMV16i8(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3561, v)) {
+	if !(s.Fire(3583, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV16i8, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMOVM2V16i8 is MOVM2_v16i8, from X86/VectorPredicates.td:74:
+// applyMOVM2V16i8 is MOVM2_v16i8, from X86/VectorPredicates.td:70:
 // (sext v16i1:$m) => (MOVM2_v16i8 v16i1:$m)
 func applyMOVM2V16i8(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3562, v)) {
+	if !(s.Fire(3584, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V16i8, s.Reg(m))
 	return true
 }
 
-// applyMASKEDV16i8rm is MASKED_v16i8rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV16i8rm is MASKED_v16i8rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v16i1:$m, v16i8:$a) => (MASKED_v16i8rm i64:$p, v16i1:$m, v16i8:$a)
 func applyMASKEDV16i8rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3565, v)) {
+	if !(s.Fire(3587, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i8rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV16i8mr is MASKED_v16i8mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV16i8mr is MASKED_v16i8mr, from X86/VectorPredicates.td:78:
 // (masked_store v16i8:$a, i64:$p, v16i1:$m) => (MASKED_v16i8mr v16i8:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16i8mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3567, v)) {
+	if !(s.Fire(3589, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i8mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKCMPEqV8i16 is KCMP_eq_v8i16, from X86/VectorPredicates.td:70:
+// applyKCMPEqV8i16 is KCMP_eq_v8i16, from X86/VectorPredicates.td:66:
 // (eq v8i16:$a, v8i16:$b) => (KCMP_eq_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPEqV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3568, v)) {
+	if !(s.Fire(3590, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSltV8i16 is KCMP_slt_v8i16, from X86/VectorPredicates.td:70:
+// applyKCMPSltV8i16 is KCMP_slt_v8i16, from X86/VectorPredicates.td:66:
 // (slt v8i16:$a, v8i16:$b) => (KCMP_slt_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSltV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3569, v)) {
+	if !(s.Fire(3591, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSleV8i16 is KCMP_sle_v8i16, from X86/VectorPredicates.td:70:
+// applyKCMPSleV8i16 is KCMP_sle_v8i16, from X86/VectorPredicates.td:66:
 // (sle v8i16:$a, v8i16:$b) => (KCMP_sle_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSleV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3570, v)) {
+	if !(s.Fire(3592, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPNeV8i16 is KCMP_ne_v8i16, from X86/VectorPredicates.td:70:
+// applyKCMPNeV8i16 is KCMP_ne_v8i16, from X86/VectorPredicates.td:66:
 // (ne v8i16:$a, v8i16:$b) => (KCMP_ne_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPNeV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3571, v)) {
+	if !(s.Fire(3593, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgeV8i16 is KCMP_sge_v8i16, from X86/VectorPredicates.td:70:
+// applyKCMPSgeV8i16 is KCMP_sge_v8i16, from X86/VectorPredicates.td:66:
 // (sge v8i16:$a, v8i16:$b) => (KCMP_sge_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSgeV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3572, v)) {
+	if !(s.Fire(3594, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgtV8i16 is KCMP_sgt_v8i16, from X86/VectorPredicates.td:70:
+// applyKCMPSgtV8i16 is KCMP_sgt_v8i16, from X86/VectorPredicates.td:66:
 // (sgt v8i16:$a, v8i16:$b) => (KCMP_sgt_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSgtV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3573, v)) {
+	if !(s.Fire(3595, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUltV8i16 is KCMP_ult_v8i16, from X86/VectorPredicates.td:70:
+// applyKCMPUltV8i16 is KCMP_ult_v8i16, from X86/VectorPredicates.td:66:
 // (ult v8i16:$a, v8i16:$b) => (KCMP_ult_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUltV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3574, v)) {
+	if !(s.Fire(3596, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUleV8i16 is KCMP_ule_v8i16, from X86/VectorPredicates.td:70:
+// applyKCMPUleV8i16 is KCMP_ule_v8i16, from X86/VectorPredicates.td:66:
 // (ule v8i16:$a, v8i16:$b) => (KCMP_ule_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUleV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3575, v)) {
+	if !(s.Fire(3597, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgeV8i16 is KCMP_uge_v8i16, from X86/VectorPredicates.td:70:
+// applyKCMPUgeV8i16 is KCMP_uge_v8i16, from X86/VectorPredicates.td:66:
 // (uge v8i16:$a, v8i16:$b) => (KCMP_uge_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUgeV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3576, v)) {
+	if !(s.Fire(3598, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgtV8i16 is KCMP_ugt_v8i16, from X86/VectorPredicates.td:70:
+// applyKCMPUgtV8i16 is KCMP_ugt_v8i16, from X86/VectorPredicates.td:66:
 // (ugt v8i16:$a, v8i16:$b) => (KCMP_ugt_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUgtV8i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3577, v)) {
+	if !(s.Fire(3599, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV8i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV8i16 is BLENDM_v8i16, from X86/VectorPredicates.td:72:
+// applyBLENDMV8i16 is BLENDM_v8i16, from X86/VectorPredicates.td:68:
 // (select v8i1:$m, v8i16:$a, v8i16:$b) => (BLENDM_v8i16 v8i1:$m, v8i16:$a, v8i16:$b)
 func applyBLENDMV8i16(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3578, v)) {
+	if !(s.Fire(3600, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV8i16, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMOVM2V8i16 is MOVM2_v8i16, from X86/VectorPredicates.td:74:
+// applyMOVM2V8i16 is MOVM2_v8i16, from X86/VectorPredicates.td:70:
 // (sext v8i1:$m) => (MOVM2_v8i16 v8i1:$m)
 func applyMOVM2V8i16(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3579, v)) {
+	if !(s.Fire(3601, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V8i16, s.Reg(m))
 	return true
 }
 
-// applyMASKEDV8i16rm is MASKED_v8i16rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV8i16rm is MASKED_v8i16rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v8i1:$m, v8i16:$a) => (MASKED_v8i16rm i64:$p, v8i1:$m, v8i16:$a)
 func applyMASKEDV8i16rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3582, v)) {
+	if !(s.Fire(3604, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i16rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV8i16mr is MASKED_v8i16mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV8i16mr is MASKED_v8i16mr, from X86/VectorPredicates.td:78:
 // (masked_store v8i16:$a, i64:$p, v8i1:$m) => (MASKED_v8i16mr v8i16:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8i16mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3584, v)) {
+	if !(s.Fire(3606, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i16mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKCMPEqV4i32 is KCMP_eq_v4i32, from X86/VectorPredicates.td:70:
+// applyKCMPEqV4i32 is KCMP_eq_v4i32, from X86/VectorPredicates.td:66:
 // (eq v4i32:$a, v4i32:$b) => (KCMP_eq_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPEqV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3585, v)) {
+	if !(s.Fire(3607, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSltV4i32 is KCMP_slt_v4i32, from X86/VectorPredicates.td:70:
+// applyKCMPSltV4i32 is KCMP_slt_v4i32, from X86/VectorPredicates.td:66:
 // (slt v4i32:$a, v4i32:$b) => (KCMP_slt_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSltV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3586, v)) {
+	if !(s.Fire(3608, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSleV4i32 is KCMP_sle_v4i32, from X86/VectorPredicates.td:70:
+// applyKCMPSleV4i32 is KCMP_sle_v4i32, from X86/VectorPredicates.td:66:
 // (sle v4i32:$a, v4i32:$b) => (KCMP_sle_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSleV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3587, v)) {
+	if !(s.Fire(3609, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPNeV4i32 is KCMP_ne_v4i32, from X86/VectorPredicates.td:70:
+// applyKCMPNeV4i32 is KCMP_ne_v4i32, from X86/VectorPredicates.td:66:
 // (ne v4i32:$a, v4i32:$b) => (KCMP_ne_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPNeV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3588, v)) {
+	if !(s.Fire(3610, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgeV4i32 is KCMP_sge_v4i32, from X86/VectorPredicates.td:70:
+// applyKCMPSgeV4i32 is KCMP_sge_v4i32, from X86/VectorPredicates.td:66:
 // (sge v4i32:$a, v4i32:$b) => (KCMP_sge_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSgeV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3589, v)) {
+	if !(s.Fire(3611, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgtV4i32 is KCMP_sgt_v4i32, from X86/VectorPredicates.td:70:
+// applyKCMPSgtV4i32 is KCMP_sgt_v4i32, from X86/VectorPredicates.td:66:
 // (sgt v4i32:$a, v4i32:$b) => (KCMP_sgt_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSgtV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3590, v)) {
+	if !(s.Fire(3612, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUltV4i32 is KCMP_ult_v4i32, from X86/VectorPredicates.td:70:
+// applyKCMPUltV4i32 is KCMP_ult_v4i32, from X86/VectorPredicates.td:66:
 // (ult v4i32:$a, v4i32:$b) => (KCMP_ult_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUltV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3591, v)) {
+	if !(s.Fire(3613, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUleV4i32 is KCMP_ule_v4i32, from X86/VectorPredicates.td:70:
+// applyKCMPUleV4i32 is KCMP_ule_v4i32, from X86/VectorPredicates.td:66:
 // (ule v4i32:$a, v4i32:$b) => (KCMP_ule_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUleV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3592, v)) {
+	if !(s.Fire(3614, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgeV4i32 is KCMP_uge_v4i32, from X86/VectorPredicates.td:70:
+// applyKCMPUgeV4i32 is KCMP_uge_v4i32, from X86/VectorPredicates.td:66:
 // (uge v4i32:$a, v4i32:$b) => (KCMP_uge_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUgeV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3593, v)) {
+	if !(s.Fire(3615, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgtV4i32 is KCMP_ugt_v4i32, from X86/VectorPredicates.td:70:
+// applyKCMPUgtV4i32 is KCMP_ugt_v4i32, from X86/VectorPredicates.td:66:
 // (ugt v4i32:$a, v4i32:$b) => (KCMP_ugt_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUgtV4i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3594, v)) {
+	if !(s.Fire(3616, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV4i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV4i32 is BLENDM_v4i32, from X86/VectorPredicates.td:72:
+// applyBLENDMV4i32 is BLENDM_v4i32, from X86/VectorPredicates.td:68:
 // (select v4i1:$m, v4i32:$a, v4i32:$b) => (BLENDM_v4i32 v4i1:$m, v4i32:$a, v4i32:$b)
 func applyBLENDMV4i32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3595, v)) {
+	if !(s.Fire(3617, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV4i32, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMOVM2V4i32 is MOVM2_v4i32, from X86/VectorPredicates.td:74:
+// applyMOVM2V4i32 is MOVM2_v4i32, from X86/VectorPredicates.td:70:
 // (sext v4i1:$m) => (MOVM2_v4i32 v4i1:$m)
 func applyMOVM2V4i32(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3596, v)) {
+	if !(s.Fire(3618, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V4i32, s.Reg(m))
 	return true
 }
 
-// applyMASKEDV4i32rm is MASKED_v4i32rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV4i32rm is MASKED_v4i32rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v4i1:$m, v4i32:$a) => (MASKED_v4i32rm i64:$p, v4i1:$m, v4i32:$a)
 func applyMASKEDV4i32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3599, v)) {
+	if !(s.Fire(3621, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4i32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV4i32mr is MASKED_v4i32mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV4i32mr is MASKED_v4i32mr, from X86/VectorPredicates.td:78:
 // (masked_store v4i32:$a, i64:$p, v4i1:$m) => (MASKED_v4i32mr v4i32:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4i32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3601, v)) {
+	if !(s.Fire(3623, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4i32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyEXPANDV4i32 is EXPAND_v4i32, from X86/VectorPredicates.td:84:
+// applyEXPANDV4i32 is EXPAND_v4i32, from X86/VectorPredicates.td:80:
 // (expand_load i64:$p, v4i1:$m, v4i32:$a) => (EXPAND_v4i32 i64:$p, v4i1:$m, v4i32:$a)
 func applyEXPANDV4i32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3602, v)) {
+	if !(s.Fire(3624, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV4i32, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyCOMPRESSV4i32 is COMPRESS_v4i32, from X86/VectorPredicates.td:85:
+// applyCOMPRESSV4i32 is COMPRESS_v4i32, from X86/VectorPredicates.td:81:
 // (compress_store v4i32:$a, i64:$p, v4i1:$m) => (COMPRESS_v4i32 v4i32:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4i32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3603, v)) {
+	if !(s.Fire(3625, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV4i32, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKGATHERV4i32 is KGATHER_v4i32, from X86/VectorPredicates.td:90:
+// applyKGATHERV4i32 is KGATHER_v4i32, from X86/VectorPredicates.td:86:
 // (gather v4i64:$p, v4i1:$m, v4i32:$a) => (KGATHER_v4i32 v4i64:$p, v4i1:$m, v4i32:$a)
 func applyKGATHERV4i32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3604, v)) {
+	if !(s.Fire(3626, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV4i32, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyKSCATTERV4i32 is KSCATTER_v4i32, from X86/VectorPredicates.td:92:
+// applyKSCATTERV4i32 is KSCATTER_v4i32, from X86/VectorPredicates.td:88:
 // (scatter v4i32:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4i32 v4i32:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4i32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3605, v)) {
+	if !(s.Fire(3627, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV4i32, s.Reg(a), s.Reg(p), s.Reg(m))
 	return true
 }
 
-// applyKCMPEqV2i64 is KCMP_eq_v2i64, from X86/VectorPredicates.td:70:
+// applyKCMPEqV2i64 is KCMP_eq_v2i64, from X86/VectorPredicates.td:66:
 // (eq v2i64:$a, v2i64:$b) => (KCMP_eq_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPEqV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3606, v)) {
+	if !(s.Fire(3628, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV2i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSltV2i64 is KCMP_slt_v2i64, from X86/VectorPredicates.td:70:
+// applyKCMPSltV2i64 is KCMP_slt_v2i64, from X86/VectorPredicates.td:66:
 // (slt v2i64:$a, v2i64:$b) => (KCMP_slt_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSltV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3607, v)) {
+	if !(s.Fire(3629, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV2i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSleV2i64 is KCMP_sle_v2i64, from X86/VectorPredicates.td:70:
+// applyKCMPSleV2i64 is KCMP_sle_v2i64, from X86/VectorPredicates.td:66:
 // (sle v2i64:$a, v2i64:$b) => (KCMP_sle_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSleV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3608, v)) {
+	if !(s.Fire(3630, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV2i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPNeV2i64 is KCMP_ne_v2i64, from X86/VectorPredicates.td:70:
+// applyKCMPNeV2i64 is KCMP_ne_v2i64, from X86/VectorPredicates.td:66:
 // (ne v2i64:$a, v2i64:$b) => (KCMP_ne_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPNeV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3609, v)) {
+	if !(s.Fire(3631, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV2i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgeV2i64 is KCMP_sge_v2i64, from X86/VectorPredicates.td:70:
+// applyKCMPSgeV2i64 is KCMP_sge_v2i64, from X86/VectorPredicates.td:66:
 // (sge v2i64:$a, v2i64:$b) => (KCMP_sge_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSgeV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3610, v)) {
+	if !(s.Fire(3632, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV2i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgtV2i64 is KCMP_sgt_v2i64, from X86/VectorPredicates.td:70:
+// applyKCMPSgtV2i64 is KCMP_sgt_v2i64, from X86/VectorPredicates.td:66:
 // (sgt v2i64:$a, v2i64:$b) => (KCMP_sgt_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSgtV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3611, v)) {
+	if !(s.Fire(3633, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV2i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUltV2i64 is KCMP_ult_v2i64, from X86/VectorPredicates.td:70:
+// applyKCMPUltV2i64 is KCMP_ult_v2i64, from X86/VectorPredicates.td:66:
 // (ult v2i64:$a, v2i64:$b) => (KCMP_ult_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUltV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3612, v)) {
+	if !(s.Fire(3634, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV2i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUleV2i64 is KCMP_ule_v2i64, from X86/VectorPredicates.td:70:
+// applyKCMPUleV2i64 is KCMP_ule_v2i64, from X86/VectorPredicates.td:66:
 // (ule v2i64:$a, v2i64:$b) => (KCMP_ule_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUleV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3613, v)) {
+	if !(s.Fire(3635, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV2i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgeV2i64 is KCMP_uge_v2i64, from X86/VectorPredicates.td:70:
+// applyKCMPUgeV2i64 is KCMP_uge_v2i64, from X86/VectorPredicates.td:66:
 // (uge v2i64:$a, v2i64:$b) => (KCMP_uge_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUgeV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3614, v)) {
+	if !(s.Fire(3636, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV2i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgtV2i64 is KCMP_ugt_v2i64, from X86/VectorPredicates.td:70:
+// applyKCMPUgtV2i64 is KCMP_ugt_v2i64, from X86/VectorPredicates.td:66:
 // (ugt v2i64:$a, v2i64:$b) => (KCMP_ugt_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUgtV2i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3615, v)) {
+	if !(s.Fire(3637, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV2i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV2i64 is BLENDM_v2i64, from X86/VectorPredicates.td:72:
+// applyBLENDMV2i64 is BLENDM_v2i64, from X86/VectorPredicates.td:68:
 // (select v2i1:$m, v2i64:$a, v2i64:$b) => (BLENDM_v2i64 v2i1:$m, v2i64:$a, v2i64:$b)
 func applyBLENDMV2i64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3616, v)) {
+	if !(s.Fire(3638, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV2i64, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMOVM2V2i64 is MOVM2_v2i64, from X86/VectorPredicates.td:74:
+// applyMOVM2V2i64 is MOVM2_v2i64, from X86/VectorPredicates.td:70:
 // (sext v2i1:$m) => (MOVM2_v2i64 v2i1:$m)
 func applyMOVM2V2i64(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3617, v)) {
+	if !(s.Fire(3639, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V2i64, s.Reg(m))
 	return true
 }
 
-// applyMASKEDV2i64rm is MASKED_v2i64rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV2i64rm is MASKED_v2i64rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v2i1:$m, v2i64:$a) => (MASKED_v2i64rm i64:$p, v2i1:$m, v2i64:$a)
 func applyMASKEDV2i64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3620, v)) {
+	if !(s.Fire(3642, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV2i64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV2i64mr is MASKED_v2i64mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV2i64mr is MASKED_v2i64mr, from X86/VectorPredicates.td:78:
 // (masked_store v2i64:$a, i64:$p, v2i1:$m) => (MASKED_v2i64mr v2i64:$a, i64:$p, v2i1:$m)
 func applyMASKEDV2i64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3622, v)) {
+	if !(s.Fire(3644, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV2i64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyEXPANDV2i64 is EXPAND_v2i64, from X86/VectorPredicates.td:84:
+// applyEXPANDV2i64 is EXPAND_v2i64, from X86/VectorPredicates.td:80:
 // (expand_load i64:$p, v2i1:$m, v2i64:$a) => (EXPAND_v2i64 i64:$p, v2i1:$m, v2i64:$a)
 func applyEXPANDV2i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3623, v)) {
+	if !(s.Fire(3645, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV2i64, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyCOMPRESSV2i64 is COMPRESS_v2i64, from X86/VectorPredicates.td:85:
+// applyCOMPRESSV2i64 is COMPRESS_v2i64, from X86/VectorPredicates.td:81:
 // (compress_store v2i64:$a, i64:$p, v2i1:$m) => (COMPRESS_v2i64 v2i64:$a, i64:$p, v2i1:$m)
 func applyCOMPRESSV2i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3624, v)) {
+	if !(s.Fire(3646, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV2i64, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKGATHERV2i64 is KGATHER_v2i64, from X86/VectorPredicates.td:90:
+// applyKGATHERV2i64 is KGATHER_v2i64, from X86/VectorPredicates.td:86:
 // (gather v2i64:$p, v2i1:$m, v2i64:$a) => (KGATHER_v2i64 v2i64:$p, v2i1:$m, v2i64:$a)
 func applyKGATHERV2i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3625, v)) {
+	if !(s.Fire(3647, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV2i64, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyKSCATTERV2i64 is KSCATTER_v2i64, from X86/VectorPredicates.td:92:
+// applyKSCATTERV2i64 is KSCATTER_v2i64, from X86/VectorPredicates.td:88:
 // (scatter v2i64:$a, v2i64:$p, v2i1:$m) => (KSCATTER_v2i64 v2i64:$a, v2i64:$p, v2i1:$m)
 func applyKSCATTERV2i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3626, v)) {
+	if !(s.Fire(3648, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV2i64, s.Reg(a), s.Reg(p), s.Reg(m))
 	return true
 }
 
-// applyKCMPFoeqV8f32 is KCMP_foeq_v8f32, from X86/VectorPredicates.td:70:
+// applyKCMPFoeqV8f32 is KCMP_foeq_v8f32, from X86/VectorPredicates.td:66:
 // (foeq v8f32:$a, v8f32:$b) => (KCMP_foeq_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoeqV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3627, v)) {
+	if !(s.Fire(3649, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV8f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoltV8f32 is KCMP_folt_v8f32, from X86/VectorPredicates.td:70:
+// applyKCMPFoltV8f32 is KCMP_folt_v8f32, from X86/VectorPredicates.td:66:
 // (folt v8f32:$a, v8f32:$b) => (KCMP_folt_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoltV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3628, v)) {
+	if !(s.Fire(3650, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoltV8f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoleV8f32 is KCMP_fole_v8f32, from X86/VectorPredicates.td:70:
+// applyKCMPFoleV8f32 is KCMP_fole_v8f32, from X86/VectorPredicates.td:66:
 // (fole v8f32:$a, v8f32:$b) => (KCMP_fole_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoleV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3629, v)) {
+	if !(s.Fire(3651, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoleV8f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFunoV8f32 is KCMP_funo_v8f32, from X86/VectorPredicates.td:70:
+// applyKCMPFunoV8f32 is KCMP_funo_v8f32, from X86/VectorPredicates.td:66:
 // (funo v8f32:$a, v8f32:$b) => (KCMP_funo_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFunoV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3630, v)) {
+	if !(s.Fire(3652, v)) {
 		return false
 	}
 	s.Finish(instKCMPFunoV8f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFuneV8f32 is KCMP_fune_v8f32, from X86/VectorPredicates.td:70:
+// applyKCMPFuneV8f32 is KCMP_fune_v8f32, from X86/VectorPredicates.td:66:
 // (fune v8f32:$a, v8f32:$b) => (KCMP_fune_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFuneV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3631, v)) {
+	if !(s.Fire(3653, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuneV8f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFugeV8f32 is KCMP_fuge_v8f32, from X86/VectorPredicates.td:70:
+// applyKCMPFugeV8f32 is KCMP_fuge_v8f32, from X86/VectorPredicates.td:66:
 // (fuge v8f32:$a, v8f32:$b) => (KCMP_fuge_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFugeV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3632, v)) {
+	if !(s.Fire(3654, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugeV8f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFugtV8f32 is KCMP_fugt_v8f32, from X86/VectorPredicates.td:70:
+// applyKCMPFugtV8f32 is KCMP_fugt_v8f32, from X86/VectorPredicates.td:66:
 // (fugt v8f32:$a, v8f32:$b) => (KCMP_fugt_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFugtV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3633, v)) {
+	if !(s.Fire(3655, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugtV8f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFordV8f32 is KCMP_ford_v8f32, from X86/VectorPredicates.td:70:
+// applyKCMPFordV8f32 is KCMP_ford_v8f32, from X86/VectorPredicates.td:66:
 // (ford v8f32:$a, v8f32:$b) => (KCMP_ford_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFordV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3634, v)) {
+	if !(s.Fire(3656, v)) {
 		return false
 	}
 	s.Finish(instKCMPFordV8f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFueqV8f32 is KCMP_fueq_v8f32, from X86/VectorPredicates.td:70:
+// applyKCMPFueqV8f32 is KCMP_fueq_v8f32, from X86/VectorPredicates.td:66:
 // (fueq v8f32:$a, v8f32:$b) => (KCMP_fueq_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFueqV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3635, v)) {
+	if !(s.Fire(3657, v)) {
 		return false
 	}
 	s.Finish(instKCMPFueqV8f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFultV8f32 is KCMP_fult_v8f32, from X86/VectorPredicates.td:70:
+// applyKCMPFultV8f32 is KCMP_fult_v8f32, from X86/VectorPredicates.td:66:
 // (fult v8f32:$a, v8f32:$b) => (KCMP_fult_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFultV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3636, v)) {
+	if !(s.Fire(3658, v)) {
 		return false
 	}
 	s.Finish(instKCMPFultV8f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFuleV8f32 is KCMP_fule_v8f32, from X86/VectorPredicates.td:70:
+// applyKCMPFuleV8f32 is KCMP_fule_v8f32, from X86/VectorPredicates.td:66:
 // (fule v8f32:$a, v8f32:$b) => (KCMP_fule_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFuleV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3637, v)) {
+	if !(s.Fire(3659, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuleV8f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoneV8f32 is KCMP_fone_v8f32, from X86/VectorPredicates.td:70:
+// applyKCMPFoneV8f32 is KCMP_fone_v8f32, from X86/VectorPredicates.td:66:
 // (fone v8f32:$a, v8f32:$b) => (KCMP_fone_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoneV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3638, v)) {
+	if !(s.Fire(3660, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoneV8f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFogeV8f32 is KCMP_foge_v8f32, from X86/VectorPredicates.td:70:
+// applyKCMPFogeV8f32 is KCMP_foge_v8f32, from X86/VectorPredicates.td:66:
 // (foge v8f32:$a, v8f32:$b) => (KCMP_foge_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFogeV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3639, v)) {
+	if !(s.Fire(3661, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogeV8f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFogtV8f32 is KCMP_fogt_v8f32, from X86/VectorPredicates.td:70:
+// applyKCMPFogtV8f32 is KCMP_fogt_v8f32, from X86/VectorPredicates.td:66:
 // (fogt v8f32:$a, v8f32:$b) => (KCMP_fogt_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFogtV8f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3640, v)) {
+	if !(s.Fire(3662, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogtV8f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV8f32 is BLENDM_v8f32, from X86/VectorPredicates.td:72:
+// applyBLENDMV8f32 is BLENDM_v8f32, from X86/VectorPredicates.td:68:
 // (select v8i1:$m, v8f32:$a, v8f32:$b) => (BLENDM_v8f32 v8i1:$m, v8f32:$a, v8f32:$b)
 func applyBLENDMV8f32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3641, v)) {
+	if !(s.Fire(3663, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV8f32, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMASKEDV8f32rm is MASKED_v8f32rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV8f32rm is MASKED_v8f32rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v8i1:$m, v8f32:$a) => (MASKED_v8f32rm i64:$p, v8i1:$m, v8f32:$a)
 func applyMASKEDV8f32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3642, v)) {
+	if !(s.Fire(3664, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8f32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV8f32mr is MASKED_v8f32mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV8f32mr is MASKED_v8f32mr, from X86/VectorPredicates.td:78:
 // (masked_store v8f32:$a, i64:$p, v8i1:$m) => (MASKED_v8f32mr v8f32:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8f32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3644, v)) {
+	if !(s.Fire(3666, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8f32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyEXPANDV8f32 is EXPAND_v8f32, from X86/VectorPredicates.td:84:
+// applyEXPANDV8f32 is EXPAND_v8f32, from X86/VectorPredicates.td:80:
 // (expand_load i64:$p, v8i1:$m, v8f32:$a) => (EXPAND_v8f32 i64:$p, v8i1:$m, v8f32:$a)
 func applyEXPANDV8f32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3645, v)) {
+	if !(s.Fire(3667, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV8f32, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyCOMPRESSV8f32 is COMPRESS_v8f32, from X86/VectorPredicates.td:85:
+// applyCOMPRESSV8f32 is COMPRESS_v8f32, from X86/VectorPredicates.td:81:
 // (compress_store v8f32:$a, i64:$p, v8i1:$m) => (COMPRESS_v8f32 v8f32:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8f32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3646, v)) {
+	if !(s.Fire(3668, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV8f32, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKGATHERV8f32 is KGATHER_v8f32, from X86/VectorPredicates.td:90:
+// applyKGATHERV8f32 is KGATHER_v8f32, from X86/VectorPredicates.td:86:
 // (gather v8i64:$p, v8i1:$m, v8f32:$a) => (KGATHER_v8f32 v8i64:$p, v8i1:$m, v8f32:$a)
 func applyKGATHERV8f32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3647, v)) {
+	if !(s.Fire(3669, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV8f32, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyKSCATTERV8f32 is KSCATTER_v8f32, from X86/VectorPredicates.td:92:
+// applyKSCATTERV8f32 is KSCATTER_v8f32, from X86/VectorPredicates.td:88:
 // (scatter v8f32:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8f32 v8f32:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8f32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3648, v)) {
+	if !(s.Fire(3670, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV8f32, s.Reg(a), s.Reg(p), s.Reg(m))
 	return true
 }
 
-// applyKCMPFoeqV4f64 is KCMP_foeq_v4f64, from X86/VectorPredicates.td:70:
+// applyKCMPFoeqV4f64 is KCMP_foeq_v4f64, from X86/VectorPredicates.td:66:
 // (foeq v4f64:$a, v4f64:$b) => (KCMP_foeq_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoeqV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3649, v)) {
+	if !(s.Fire(3671, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV4f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoltV4f64 is KCMP_folt_v4f64, from X86/VectorPredicates.td:70:
+// applyKCMPFoltV4f64 is KCMP_folt_v4f64, from X86/VectorPredicates.td:66:
 // (folt v4f64:$a, v4f64:$b) => (KCMP_folt_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoltV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3650, v)) {
+	if !(s.Fire(3672, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoltV4f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoleV4f64 is KCMP_fole_v4f64, from X86/VectorPredicates.td:70:
+// applyKCMPFoleV4f64 is KCMP_fole_v4f64, from X86/VectorPredicates.td:66:
 // (fole v4f64:$a, v4f64:$b) => (KCMP_fole_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoleV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3651, v)) {
+	if !(s.Fire(3673, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoleV4f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFunoV4f64 is KCMP_funo_v4f64, from X86/VectorPredicates.td:70:
+// applyKCMPFunoV4f64 is KCMP_funo_v4f64, from X86/VectorPredicates.td:66:
 // (funo v4f64:$a, v4f64:$b) => (KCMP_funo_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFunoV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3652, v)) {
+	if !(s.Fire(3674, v)) {
 		return false
 	}
 	s.Finish(instKCMPFunoV4f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFuneV4f64 is KCMP_fune_v4f64, from X86/VectorPredicates.td:70:
+// applyKCMPFuneV4f64 is KCMP_fune_v4f64, from X86/VectorPredicates.td:66:
 // (fune v4f64:$a, v4f64:$b) => (KCMP_fune_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFuneV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3653, v)) {
+	if !(s.Fire(3675, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuneV4f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFugeV4f64 is KCMP_fuge_v4f64, from X86/VectorPredicates.td:70:
+// applyKCMPFugeV4f64 is KCMP_fuge_v4f64, from X86/VectorPredicates.td:66:
 // (fuge v4f64:$a, v4f64:$b) => (KCMP_fuge_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFugeV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3654, v)) {
+	if !(s.Fire(3676, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugeV4f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFugtV4f64 is KCMP_fugt_v4f64, from X86/VectorPredicates.td:70:
+// applyKCMPFugtV4f64 is KCMP_fugt_v4f64, from X86/VectorPredicates.td:66:
 // (fugt v4f64:$a, v4f64:$b) => (KCMP_fugt_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFugtV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3655, v)) {
+	if !(s.Fire(3677, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugtV4f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFordV4f64 is KCMP_ford_v4f64, from X86/VectorPredicates.td:70:
+// applyKCMPFordV4f64 is KCMP_ford_v4f64, from X86/VectorPredicates.td:66:
 // (ford v4f64:$a, v4f64:$b) => (KCMP_ford_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFordV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3656, v)) {
+	if !(s.Fire(3678, v)) {
 		return false
 	}
 	s.Finish(instKCMPFordV4f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFueqV4f64 is KCMP_fueq_v4f64, from X86/VectorPredicates.td:70:
+// applyKCMPFueqV4f64 is KCMP_fueq_v4f64, from X86/VectorPredicates.td:66:
 // (fueq v4f64:$a, v4f64:$b) => (KCMP_fueq_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFueqV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3657, v)) {
+	if !(s.Fire(3679, v)) {
 		return false
 	}
 	s.Finish(instKCMPFueqV4f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFultV4f64 is KCMP_fult_v4f64, from X86/VectorPredicates.td:70:
+// applyKCMPFultV4f64 is KCMP_fult_v4f64, from X86/VectorPredicates.td:66:
 // (fult v4f64:$a, v4f64:$b) => (KCMP_fult_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFultV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3658, v)) {
+	if !(s.Fire(3680, v)) {
 		return false
 	}
 	s.Finish(instKCMPFultV4f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFuleV4f64 is KCMP_fule_v4f64, from X86/VectorPredicates.td:70:
+// applyKCMPFuleV4f64 is KCMP_fule_v4f64, from X86/VectorPredicates.td:66:
 // (fule v4f64:$a, v4f64:$b) => (KCMP_fule_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFuleV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3659, v)) {
+	if !(s.Fire(3681, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuleV4f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoneV4f64 is KCMP_fone_v4f64, from X86/VectorPredicates.td:70:
+// applyKCMPFoneV4f64 is KCMP_fone_v4f64, from X86/VectorPredicates.td:66:
 // (fone v4f64:$a, v4f64:$b) => (KCMP_fone_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoneV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3660, v)) {
+	if !(s.Fire(3682, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoneV4f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFogeV4f64 is KCMP_foge_v4f64, from X86/VectorPredicates.td:70:
+// applyKCMPFogeV4f64 is KCMP_foge_v4f64, from X86/VectorPredicates.td:66:
 // (foge v4f64:$a, v4f64:$b) => (KCMP_foge_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFogeV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3661, v)) {
+	if !(s.Fire(3683, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogeV4f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFogtV4f64 is KCMP_fogt_v4f64, from X86/VectorPredicates.td:70:
+// applyKCMPFogtV4f64 is KCMP_fogt_v4f64, from X86/VectorPredicates.td:66:
 // (fogt v4f64:$a, v4f64:$b) => (KCMP_fogt_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFogtV4f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3662, v)) {
+	if !(s.Fire(3684, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogtV4f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV4f64 is BLENDM_v4f64, from X86/VectorPredicates.td:72:
+// applyBLENDMV4f64 is BLENDM_v4f64, from X86/VectorPredicates.td:68:
 // (select v4i1:$m, v4f64:$a, v4f64:$b) => (BLENDM_v4f64 v4i1:$m, v4f64:$a, v4f64:$b)
 func applyBLENDMV4f64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3663, v)) {
+	if !(s.Fire(3685, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV4f64, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMASKEDV4f64rm is MASKED_v4f64rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV4f64rm is MASKED_v4f64rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v4i1:$m, v4f64:$a) => (MASKED_v4f64rm i64:$p, v4i1:$m, v4f64:$a)
 func applyMASKEDV4f64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3664, v)) {
+	if !(s.Fire(3686, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4f64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV4f64mr is MASKED_v4f64mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV4f64mr is MASKED_v4f64mr, from X86/VectorPredicates.td:78:
 // (masked_store v4f64:$a, i64:$p, v4i1:$m) => (MASKED_v4f64mr v4f64:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4f64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3666, v)) {
+	if !(s.Fire(3688, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4f64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyEXPANDV4f64 is EXPAND_v4f64, from X86/VectorPredicates.td:84:
+// applyEXPANDV4f64 is EXPAND_v4f64, from X86/VectorPredicates.td:80:
 // (expand_load i64:$p, v4i1:$m, v4f64:$a) => (EXPAND_v4f64 i64:$p, v4i1:$m, v4f64:$a)
 func applyEXPANDV4f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3667, v)) {
+	if !(s.Fire(3689, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV4f64, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyCOMPRESSV4f64 is COMPRESS_v4f64, from X86/VectorPredicates.td:85:
+// applyCOMPRESSV4f64 is COMPRESS_v4f64, from X86/VectorPredicates.td:81:
 // (compress_store v4f64:$a, i64:$p, v4i1:$m) => (COMPRESS_v4f64 v4f64:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4f64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3668, v)) {
+	if !(s.Fire(3690, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV4f64, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKGATHERV4f64 is KGATHER_v4f64, from X86/VectorPredicates.td:90:
+// applyKGATHERV4f64 is KGATHER_v4f64, from X86/VectorPredicates.td:86:
 // (gather v4i64:$p, v4i1:$m, v4f64:$a) => (KGATHER_v4f64 v4i64:$p, v4i1:$m, v4f64:$a)
 func applyKGATHERV4f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3669, v)) {
+	if !(s.Fire(3691, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV4f64, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyKSCATTERV4f64 is KSCATTER_v4f64, from X86/VectorPredicates.td:92:
+// applyKSCATTERV4f64 is KSCATTER_v4f64, from X86/VectorPredicates.td:88:
 // (scatter v4f64:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4f64 v4f64:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4f64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3670, v)) {
+	if !(s.Fire(3692, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV4f64, s.Reg(a), s.Reg(p), s.Reg(m))
 	return true
 }
 
-// applyKCMPEqV32i8 is KCMP_eq_v32i8, from X86/VectorPredicates.td:70:
+// applyKCMPEqV32i8 is KCMP_eq_v32i8, from X86/VectorPredicates.td:66:
 // (eq v32i8:$a, v32i8:$b) => (KCMP_eq_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPEqV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3671, v)) {
+	if !(s.Fire(3693, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV32i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSltV32i8 is KCMP_slt_v32i8, from X86/VectorPredicates.td:70:
+// applyKCMPSltV32i8 is KCMP_slt_v32i8, from X86/VectorPredicates.td:66:
 // (slt v32i8:$a, v32i8:$b) => (KCMP_slt_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSltV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3672, v)) {
+	if !(s.Fire(3694, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV32i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSleV32i8 is KCMP_sle_v32i8, from X86/VectorPredicates.td:70:
+// applyKCMPSleV32i8 is KCMP_sle_v32i8, from X86/VectorPredicates.td:66:
 // (sle v32i8:$a, v32i8:$b) => (KCMP_sle_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSleV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3673, v)) {
+	if !(s.Fire(3695, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV32i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPNeV32i8 is KCMP_ne_v32i8, from X86/VectorPredicates.td:70:
+// applyKCMPNeV32i8 is KCMP_ne_v32i8, from X86/VectorPredicates.td:66:
 // (ne v32i8:$a, v32i8:$b) => (KCMP_ne_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPNeV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3674, v)) {
+	if !(s.Fire(3696, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV32i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgeV32i8 is KCMP_sge_v32i8, from X86/VectorPredicates.td:70:
+// applyKCMPSgeV32i8 is KCMP_sge_v32i8, from X86/VectorPredicates.td:66:
 // (sge v32i8:$a, v32i8:$b) => (KCMP_sge_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSgeV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3675, v)) {
+	if !(s.Fire(3697, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV32i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgtV32i8 is KCMP_sgt_v32i8, from X86/VectorPredicates.td:70:
+// applyKCMPSgtV32i8 is KCMP_sgt_v32i8, from X86/VectorPredicates.td:66:
 // (sgt v32i8:$a, v32i8:$b) => (KCMP_sgt_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSgtV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3676, v)) {
+	if !(s.Fire(3698, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV32i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUltV32i8 is KCMP_ult_v32i8, from X86/VectorPredicates.td:70:
+// applyKCMPUltV32i8 is KCMP_ult_v32i8, from X86/VectorPredicates.td:66:
 // (ult v32i8:$a, v32i8:$b) => (KCMP_ult_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUltV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3677, v)) {
+	if !(s.Fire(3699, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV32i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUleV32i8 is KCMP_ule_v32i8, from X86/VectorPredicates.td:70:
+// applyKCMPUleV32i8 is KCMP_ule_v32i8, from X86/VectorPredicates.td:66:
 // (ule v32i8:$a, v32i8:$b) => (KCMP_ule_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUleV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3678, v)) {
+	if !(s.Fire(3700, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV32i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgeV32i8 is KCMP_uge_v32i8, from X86/VectorPredicates.td:70:
+// applyKCMPUgeV32i8 is KCMP_uge_v32i8, from X86/VectorPredicates.td:66:
 // (uge v32i8:$a, v32i8:$b) => (KCMP_uge_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUgeV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3679, v)) {
+	if !(s.Fire(3701, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV32i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgtV32i8 is KCMP_ugt_v32i8, from X86/VectorPredicates.td:70:
+// applyKCMPUgtV32i8 is KCMP_ugt_v32i8, from X86/VectorPredicates.td:66:
 // (ugt v32i8:$a, v32i8:$b) => (KCMP_ugt_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUgtV32i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3680, v)) {
+	if !(s.Fire(3702, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV32i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV32i8 is BLENDM_v32i8, from X86/VectorPredicates.td:72:
+// applyBLENDMV32i8 is BLENDM_v32i8, from X86/VectorPredicates.td:68:
 // (select v32i1:$m, v32i8:$a, v32i8:$b) => (BLENDM_v32i8 v32i1:$m, v32i8:$a, v32i8:$b)
 func applyBLENDMV32i8(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3681, v)) {
+	if !(s.Fire(3703, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV32i8, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMOVM2V32i8 is MOVM2_v32i8, from X86/VectorPredicates.td:74:
+// applyMOVM2V32i8 is MOVM2_v32i8, from X86/VectorPredicates.td:70:
 // (sext v32i1:$m) => (MOVM2_v32i8 v32i1:$m)
 func applyMOVM2V32i8(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3682, v)) {
+	if !(s.Fire(3704, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V32i8, s.Reg(m))
 	return true
 }
 
-// applyMASKEDV32i8rm is MASKED_v32i8rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV32i8rm is MASKED_v32i8rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v32i1:$m, v32i8:$a) => (MASKED_v32i8rm i64:$p, v32i1:$m, v32i8:$a)
 func applyMASKEDV32i8rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3685, v)) {
+	if !(s.Fire(3707, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV32i8rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV32i8mr is MASKED_v32i8mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV32i8mr is MASKED_v32i8mr, from X86/VectorPredicates.td:78:
 // (masked_store v32i8:$a, i64:$p, v32i1:$m) => (MASKED_v32i8mr v32i8:$a, i64:$p, v32i1:$m)
 func applyMASKEDV32i8mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3687, v)) {
+	if !(s.Fire(3709, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV32i8mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKCMPEqV16i16 is KCMP_eq_v16i16, from X86/VectorPredicates.td:70:
+// applyKCMPEqV16i16 is KCMP_eq_v16i16, from X86/VectorPredicates.td:66:
 // (eq v16i16:$a, v16i16:$b) => (KCMP_eq_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPEqV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3688, v)) {
+	if !(s.Fire(3710, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV16i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSltV16i16 is KCMP_slt_v16i16, from X86/VectorPredicates.td:70:
+// applyKCMPSltV16i16 is KCMP_slt_v16i16, from X86/VectorPredicates.td:66:
 // (slt v16i16:$a, v16i16:$b) => (KCMP_slt_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSltV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3689, v)) {
+	if !(s.Fire(3711, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV16i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSleV16i16 is KCMP_sle_v16i16, from X86/VectorPredicates.td:70:
+// applyKCMPSleV16i16 is KCMP_sle_v16i16, from X86/VectorPredicates.td:66:
 // (sle v16i16:$a, v16i16:$b) => (KCMP_sle_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSleV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3690, v)) {
+	if !(s.Fire(3712, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV16i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPNeV16i16 is KCMP_ne_v16i16, from X86/VectorPredicates.td:70:
+// applyKCMPNeV16i16 is KCMP_ne_v16i16, from X86/VectorPredicates.td:66:
 // (ne v16i16:$a, v16i16:$b) => (KCMP_ne_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPNeV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3691, v)) {
+	if !(s.Fire(3713, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV16i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgeV16i16 is KCMP_sge_v16i16, from X86/VectorPredicates.td:70:
+// applyKCMPSgeV16i16 is KCMP_sge_v16i16, from X86/VectorPredicates.td:66:
 // (sge v16i16:$a, v16i16:$b) => (KCMP_sge_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSgeV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3692, v)) {
+	if !(s.Fire(3714, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV16i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgtV16i16 is KCMP_sgt_v16i16, from X86/VectorPredicates.td:70:
+// applyKCMPSgtV16i16 is KCMP_sgt_v16i16, from X86/VectorPredicates.td:66:
 // (sgt v16i16:$a, v16i16:$b) => (KCMP_sgt_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSgtV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3693, v)) {
+	if !(s.Fire(3715, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV16i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUltV16i16 is KCMP_ult_v16i16, from X86/VectorPredicates.td:70:
+// applyKCMPUltV16i16 is KCMP_ult_v16i16, from X86/VectorPredicates.td:66:
 // (ult v16i16:$a, v16i16:$b) => (KCMP_ult_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUltV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3694, v)) {
+	if !(s.Fire(3716, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV16i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUleV16i16 is KCMP_ule_v16i16, from X86/VectorPredicates.td:70:
+// applyKCMPUleV16i16 is KCMP_ule_v16i16, from X86/VectorPredicates.td:66:
 // (ule v16i16:$a, v16i16:$b) => (KCMP_ule_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUleV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3695, v)) {
+	if !(s.Fire(3717, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV16i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgeV16i16 is KCMP_uge_v16i16, from X86/VectorPredicates.td:70:
+// applyKCMPUgeV16i16 is KCMP_uge_v16i16, from X86/VectorPredicates.td:66:
 // (uge v16i16:$a, v16i16:$b) => (KCMP_uge_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUgeV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3696, v)) {
+	if !(s.Fire(3718, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV16i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgtV16i16 is KCMP_ugt_v16i16, from X86/VectorPredicates.td:70:
+// applyKCMPUgtV16i16 is KCMP_ugt_v16i16, from X86/VectorPredicates.td:66:
 // (ugt v16i16:$a, v16i16:$b) => (KCMP_ugt_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUgtV16i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3697, v)) {
+	if !(s.Fire(3719, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV16i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV16i16 is BLENDM_v16i16, from X86/VectorPredicates.td:72:
+// applyBLENDMV16i16 is BLENDM_v16i16, from X86/VectorPredicates.td:68:
 // (select v16i1:$m, v16i16:$a, v16i16:$b) => (BLENDM_v16i16 v16i1:$m, v16i16:$a, v16i16:$b)
 func applyBLENDMV16i16(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3698, v)) {
+	if !(s.Fire(3720, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV16i16, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMOVM2V16i16 is MOVM2_v16i16, from X86/VectorPredicates.td:74:
+// applyMOVM2V16i16 is MOVM2_v16i16, from X86/VectorPredicates.td:70:
 // (sext v16i1:$m) => (MOVM2_v16i16 v16i1:$m)
 func applyMOVM2V16i16(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3699, v)) {
+	if !(s.Fire(3721, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V16i16, s.Reg(m))
 	return true
 }
 
-// applyMASKEDV16i16rm is MASKED_v16i16rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV16i16rm is MASKED_v16i16rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v16i1:$m, v16i16:$a) => (MASKED_v16i16rm i64:$p, v16i1:$m, v16i16:$a)
 func applyMASKEDV16i16rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3702, v)) {
+	if !(s.Fire(3724, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i16rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV16i16mr is MASKED_v16i16mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV16i16mr is MASKED_v16i16mr, from X86/VectorPredicates.td:78:
 // (masked_store v16i16:$a, i64:$p, v16i1:$m) => (MASKED_v16i16mr v16i16:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16i16mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3704, v)) {
+	if !(s.Fire(3726, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i16mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKCMPEqV8i32 is KCMP_eq_v8i32, from X86/VectorPredicates.td:70:
+// applyKCMPEqV8i32 is KCMP_eq_v8i32, from X86/VectorPredicates.td:66:
 // (eq v8i32:$a, v8i32:$b) => (KCMP_eq_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPEqV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3705, v)) {
+	if !(s.Fire(3727, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV8i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSltV8i32 is KCMP_slt_v8i32, from X86/VectorPredicates.td:70:
+// applyKCMPSltV8i32 is KCMP_slt_v8i32, from X86/VectorPredicates.td:66:
 // (slt v8i32:$a, v8i32:$b) => (KCMP_slt_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSltV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3706, v)) {
+	if !(s.Fire(3728, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV8i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSleV8i32 is KCMP_sle_v8i32, from X86/VectorPredicates.td:70:
+// applyKCMPSleV8i32 is KCMP_sle_v8i32, from X86/VectorPredicates.td:66:
 // (sle v8i32:$a, v8i32:$b) => (KCMP_sle_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSleV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3707, v)) {
+	if !(s.Fire(3729, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV8i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPNeV8i32 is KCMP_ne_v8i32, from X86/VectorPredicates.td:70:
+// applyKCMPNeV8i32 is KCMP_ne_v8i32, from X86/VectorPredicates.td:66:
 // (ne v8i32:$a, v8i32:$b) => (KCMP_ne_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPNeV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3708, v)) {
+	if !(s.Fire(3730, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV8i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgeV8i32 is KCMP_sge_v8i32, from X86/VectorPredicates.td:70:
+// applyKCMPSgeV8i32 is KCMP_sge_v8i32, from X86/VectorPredicates.td:66:
 // (sge v8i32:$a, v8i32:$b) => (KCMP_sge_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSgeV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3709, v)) {
+	if !(s.Fire(3731, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV8i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgtV8i32 is KCMP_sgt_v8i32, from X86/VectorPredicates.td:70:
+// applyKCMPSgtV8i32 is KCMP_sgt_v8i32, from X86/VectorPredicates.td:66:
 // (sgt v8i32:$a, v8i32:$b) => (KCMP_sgt_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSgtV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3710, v)) {
+	if !(s.Fire(3732, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV8i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUltV8i32 is KCMP_ult_v8i32, from X86/VectorPredicates.td:70:
+// applyKCMPUltV8i32 is KCMP_ult_v8i32, from X86/VectorPredicates.td:66:
 // (ult v8i32:$a, v8i32:$b) => (KCMP_ult_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUltV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3711, v)) {
+	if !(s.Fire(3733, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV8i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUleV8i32 is KCMP_ule_v8i32, from X86/VectorPredicates.td:70:
+// applyKCMPUleV8i32 is KCMP_ule_v8i32, from X86/VectorPredicates.td:66:
 // (ule v8i32:$a, v8i32:$b) => (KCMP_ule_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUleV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3712, v)) {
+	if !(s.Fire(3734, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV8i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgeV8i32 is KCMP_uge_v8i32, from X86/VectorPredicates.td:70:
+// applyKCMPUgeV8i32 is KCMP_uge_v8i32, from X86/VectorPredicates.td:66:
 // (uge v8i32:$a, v8i32:$b) => (KCMP_uge_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUgeV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3713, v)) {
+	if !(s.Fire(3735, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV8i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgtV8i32 is KCMP_ugt_v8i32, from X86/VectorPredicates.td:70:
+// applyKCMPUgtV8i32 is KCMP_ugt_v8i32, from X86/VectorPredicates.td:66:
 // (ugt v8i32:$a, v8i32:$b) => (KCMP_ugt_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUgtV8i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3714, v)) {
+	if !(s.Fire(3736, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV8i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV8i32 is BLENDM_v8i32, from X86/VectorPredicates.td:72:
+// applyBLENDMV8i32 is BLENDM_v8i32, from X86/VectorPredicates.td:68:
 // (select v8i1:$m, v8i32:$a, v8i32:$b) => (BLENDM_v8i32 v8i1:$m, v8i32:$a, v8i32:$b)
 func applyBLENDMV8i32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3715, v)) {
+	if !(s.Fire(3737, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV8i32, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMOVM2V8i32 is MOVM2_v8i32, from X86/VectorPredicates.td:74:
+// applyMOVM2V8i32 is MOVM2_v8i32, from X86/VectorPredicates.td:70:
 // (sext v8i1:$m) => (MOVM2_v8i32 v8i1:$m)
 func applyMOVM2V8i32(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3716, v)) {
+	if !(s.Fire(3738, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V8i32, s.Reg(m))
 	return true
 }
 
-// applyMASKEDV8i32rm is MASKED_v8i32rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV8i32rm is MASKED_v8i32rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v8i1:$m, v8i32:$a) => (MASKED_v8i32rm i64:$p, v8i1:$m, v8i32:$a)
 func applyMASKEDV8i32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3719, v)) {
+	if !(s.Fire(3741, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV8i32mr is MASKED_v8i32mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV8i32mr is MASKED_v8i32mr, from X86/VectorPredicates.td:78:
 // (masked_store v8i32:$a, i64:$p, v8i1:$m) => (MASKED_v8i32mr v8i32:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8i32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3721, v)) {
+	if !(s.Fire(3743, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyEXPANDV8i32 is EXPAND_v8i32, from X86/VectorPredicates.td:84:
+// applyEXPANDV8i32 is EXPAND_v8i32, from X86/VectorPredicates.td:80:
 // (expand_load i64:$p, v8i1:$m, v8i32:$a) => (EXPAND_v8i32 i64:$p, v8i1:$m, v8i32:$a)
 func applyEXPANDV8i32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3722, v)) {
+	if !(s.Fire(3744, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV8i32, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyCOMPRESSV8i32 is COMPRESS_v8i32, from X86/VectorPredicates.td:85:
+// applyCOMPRESSV8i32 is COMPRESS_v8i32, from X86/VectorPredicates.td:81:
 // (compress_store v8i32:$a, i64:$p, v8i1:$m) => (COMPRESS_v8i32 v8i32:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8i32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3723, v)) {
+	if !(s.Fire(3745, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV8i32, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKGATHERV8i32 is KGATHER_v8i32, from X86/VectorPredicates.td:90:
+// applyKGATHERV8i32 is KGATHER_v8i32, from X86/VectorPredicates.td:86:
 // (gather v8i64:$p, v8i1:$m, v8i32:$a) => (KGATHER_v8i32 v8i64:$p, v8i1:$m, v8i32:$a)
 func applyKGATHERV8i32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3724, v)) {
+	if !(s.Fire(3746, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV8i32, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyKSCATTERV8i32 is KSCATTER_v8i32, from X86/VectorPredicates.td:92:
+// applyKSCATTERV8i32 is KSCATTER_v8i32, from X86/VectorPredicates.td:88:
 // (scatter v8i32:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8i32 v8i32:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8i32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3725, v)) {
+	if !(s.Fire(3747, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV8i32, s.Reg(a), s.Reg(p), s.Reg(m))
 	return true
 }
 
-// applyKCMPEqV4i64 is KCMP_eq_v4i64, from X86/VectorPredicates.td:70:
+// applyKCMPEqV4i64 is KCMP_eq_v4i64, from X86/VectorPredicates.td:66:
 // (eq v4i64:$a, v4i64:$b) => (KCMP_eq_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPEqV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3726, v)) {
+	if !(s.Fire(3748, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV4i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSltV4i64 is KCMP_slt_v4i64, from X86/VectorPredicates.td:70:
+// applyKCMPSltV4i64 is KCMP_slt_v4i64, from X86/VectorPredicates.td:66:
 // (slt v4i64:$a, v4i64:$b) => (KCMP_slt_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSltV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3727, v)) {
+	if !(s.Fire(3749, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV4i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSleV4i64 is KCMP_sle_v4i64, from X86/VectorPredicates.td:70:
+// applyKCMPSleV4i64 is KCMP_sle_v4i64, from X86/VectorPredicates.td:66:
 // (sle v4i64:$a, v4i64:$b) => (KCMP_sle_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSleV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3728, v)) {
+	if !(s.Fire(3750, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV4i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPNeV4i64 is KCMP_ne_v4i64, from X86/VectorPredicates.td:70:
+// applyKCMPNeV4i64 is KCMP_ne_v4i64, from X86/VectorPredicates.td:66:
 // (ne v4i64:$a, v4i64:$b) => (KCMP_ne_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPNeV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3729, v)) {
+	if !(s.Fire(3751, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV4i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgeV4i64 is KCMP_sge_v4i64, from X86/VectorPredicates.td:70:
+// applyKCMPSgeV4i64 is KCMP_sge_v4i64, from X86/VectorPredicates.td:66:
 // (sge v4i64:$a, v4i64:$b) => (KCMP_sge_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSgeV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3730, v)) {
+	if !(s.Fire(3752, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV4i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgtV4i64 is KCMP_sgt_v4i64, from X86/VectorPredicates.td:70:
+// applyKCMPSgtV4i64 is KCMP_sgt_v4i64, from X86/VectorPredicates.td:66:
 // (sgt v4i64:$a, v4i64:$b) => (KCMP_sgt_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSgtV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3731, v)) {
+	if !(s.Fire(3753, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV4i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUltV4i64 is KCMP_ult_v4i64, from X86/VectorPredicates.td:70:
+// applyKCMPUltV4i64 is KCMP_ult_v4i64, from X86/VectorPredicates.td:66:
 // (ult v4i64:$a, v4i64:$b) => (KCMP_ult_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUltV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3732, v)) {
+	if !(s.Fire(3754, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV4i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUleV4i64 is KCMP_ule_v4i64, from X86/VectorPredicates.td:70:
+// applyKCMPUleV4i64 is KCMP_ule_v4i64, from X86/VectorPredicates.td:66:
 // (ule v4i64:$a, v4i64:$b) => (KCMP_ule_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUleV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3733, v)) {
+	if !(s.Fire(3755, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV4i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgeV4i64 is KCMP_uge_v4i64, from X86/VectorPredicates.td:70:
+// applyKCMPUgeV4i64 is KCMP_uge_v4i64, from X86/VectorPredicates.td:66:
 // (uge v4i64:$a, v4i64:$b) => (KCMP_uge_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUgeV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3734, v)) {
+	if !(s.Fire(3756, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV4i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgtV4i64 is KCMP_ugt_v4i64, from X86/VectorPredicates.td:70:
+// applyKCMPUgtV4i64 is KCMP_ugt_v4i64, from X86/VectorPredicates.td:66:
 // (ugt v4i64:$a, v4i64:$b) => (KCMP_ugt_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUgtV4i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3735, v)) {
+	if !(s.Fire(3757, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV4i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV4i64 is BLENDM_v4i64, from X86/VectorPredicates.td:72:
+// applyBLENDMV4i64 is BLENDM_v4i64, from X86/VectorPredicates.td:68:
 // (select v4i1:$m, v4i64:$a, v4i64:$b) => (BLENDM_v4i64 v4i1:$m, v4i64:$a, v4i64:$b)
 func applyBLENDMV4i64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3736, v)) {
+	if !(s.Fire(3758, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV4i64, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMOVM2V4i64 is MOVM2_v4i64, from X86/VectorPredicates.td:74:
+// applyMOVM2V4i64 is MOVM2_v4i64, from X86/VectorPredicates.td:70:
 // (sext v4i1:$m) => (MOVM2_v4i64 v4i1:$m)
 func applyMOVM2V4i64(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3737, v)) {
+	if !(s.Fire(3759, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V4i64, s.Reg(m))
 	return true
 }
 
-// applyMASKEDV4i64rm is MASKED_v4i64rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV4i64rm is MASKED_v4i64rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v4i1:$m, v4i64:$a) => (MASKED_v4i64rm i64:$p, v4i1:$m, v4i64:$a)
 func applyMASKEDV4i64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3740, v)) {
+	if !(s.Fire(3762, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4i64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV4i64mr is MASKED_v4i64mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV4i64mr is MASKED_v4i64mr, from X86/VectorPredicates.td:78:
 // (masked_store v4i64:$a, i64:$p, v4i1:$m) => (MASKED_v4i64mr v4i64:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4i64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3742, v)) {
+	if !(s.Fire(3764, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV4i64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyEXPANDV4i64 is EXPAND_v4i64, from X86/VectorPredicates.td:84:
+// applyEXPANDV4i64 is EXPAND_v4i64, from X86/VectorPredicates.td:80:
 // (expand_load i64:$p, v4i1:$m, v4i64:$a) => (EXPAND_v4i64 i64:$p, v4i1:$m, v4i64:$a)
 func applyEXPANDV4i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3743, v)) {
+	if !(s.Fire(3765, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV4i64, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyCOMPRESSV4i64 is COMPRESS_v4i64, from X86/VectorPredicates.td:85:
+// applyCOMPRESSV4i64 is COMPRESS_v4i64, from X86/VectorPredicates.td:81:
 // (compress_store v4i64:$a, i64:$p, v4i1:$m) => (COMPRESS_v4i64 v4i64:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3744, v)) {
+	if !(s.Fire(3766, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV4i64, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKGATHERV4i64 is KGATHER_v4i64, from X86/VectorPredicates.td:90:
+// applyKGATHERV4i64 is KGATHER_v4i64, from X86/VectorPredicates.td:86:
 // (gather v4i64:$p, v4i1:$m, v4i64:$a) => (KGATHER_v4i64 v4i64:$p, v4i1:$m, v4i64:$a)
 func applyKGATHERV4i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3745, v)) {
+	if !(s.Fire(3767, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV4i64, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyKSCATTERV4i64 is KSCATTER_v4i64, from X86/VectorPredicates.td:92:
+// applyKSCATTERV4i64 is KSCATTER_v4i64, from X86/VectorPredicates.td:88:
 // (scatter v4i64:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4i64 v4i64:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3746, v)) {
+	if !(s.Fire(3768, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV4i64, s.Reg(a), s.Reg(p), s.Reg(m))
 	return true
 }
 
-// applyKCMPFoeqV16f32 is KCMP_foeq_v16f32, from X86/VectorPredicates.td:70:
+// applyKCMPFoeqV16f32 is KCMP_foeq_v16f32, from X86/VectorPredicates.td:66:
 // (foeq v16f32:$a, v16f32:$b) => (KCMP_foeq_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoeqV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3747, v)) {
+	if !(s.Fire(3769, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV16f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoltV16f32 is KCMP_folt_v16f32, from X86/VectorPredicates.td:70:
+// applyKCMPFoltV16f32 is KCMP_folt_v16f32, from X86/VectorPredicates.td:66:
 // (folt v16f32:$a, v16f32:$b) => (KCMP_folt_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoltV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3748, v)) {
+	if !(s.Fire(3770, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoltV16f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoleV16f32 is KCMP_fole_v16f32, from X86/VectorPredicates.td:70:
+// applyKCMPFoleV16f32 is KCMP_fole_v16f32, from X86/VectorPredicates.td:66:
 // (fole v16f32:$a, v16f32:$b) => (KCMP_fole_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoleV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3749, v)) {
+	if !(s.Fire(3771, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoleV16f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFunoV16f32 is KCMP_funo_v16f32, from X86/VectorPredicates.td:70:
+// applyKCMPFunoV16f32 is KCMP_funo_v16f32, from X86/VectorPredicates.td:66:
 // (funo v16f32:$a, v16f32:$b) => (KCMP_funo_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFunoV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3750, v)) {
+	if !(s.Fire(3772, v)) {
 		return false
 	}
 	s.Finish(instKCMPFunoV16f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFuneV16f32 is KCMP_fune_v16f32, from X86/VectorPredicates.td:70:
+// applyKCMPFuneV16f32 is KCMP_fune_v16f32, from X86/VectorPredicates.td:66:
 // (fune v16f32:$a, v16f32:$b) => (KCMP_fune_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFuneV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3751, v)) {
+	if !(s.Fire(3773, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuneV16f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFugeV16f32 is KCMP_fuge_v16f32, from X86/VectorPredicates.td:70:
+// applyKCMPFugeV16f32 is KCMP_fuge_v16f32, from X86/VectorPredicates.td:66:
 // (fuge v16f32:$a, v16f32:$b) => (KCMP_fuge_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFugeV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3752, v)) {
+	if !(s.Fire(3774, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugeV16f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFugtV16f32 is KCMP_fugt_v16f32, from X86/VectorPredicates.td:70:
+// applyKCMPFugtV16f32 is KCMP_fugt_v16f32, from X86/VectorPredicates.td:66:
 // (fugt v16f32:$a, v16f32:$b) => (KCMP_fugt_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFugtV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3753, v)) {
+	if !(s.Fire(3775, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugtV16f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFordV16f32 is KCMP_ford_v16f32, from X86/VectorPredicates.td:70:
+// applyKCMPFordV16f32 is KCMP_ford_v16f32, from X86/VectorPredicates.td:66:
 // (ford v16f32:$a, v16f32:$b) => (KCMP_ford_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFordV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3754, v)) {
+	if !(s.Fire(3776, v)) {
 		return false
 	}
 	s.Finish(instKCMPFordV16f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFueqV16f32 is KCMP_fueq_v16f32, from X86/VectorPredicates.td:70:
+// applyKCMPFueqV16f32 is KCMP_fueq_v16f32, from X86/VectorPredicates.td:66:
 // (fueq v16f32:$a, v16f32:$b) => (KCMP_fueq_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFueqV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3755, v)) {
+	if !(s.Fire(3777, v)) {
 		return false
 	}
 	s.Finish(instKCMPFueqV16f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFultV16f32 is KCMP_fult_v16f32, from X86/VectorPredicates.td:70:
+// applyKCMPFultV16f32 is KCMP_fult_v16f32, from X86/VectorPredicates.td:66:
 // (fult v16f32:$a, v16f32:$b) => (KCMP_fult_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFultV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3756, v)) {
+	if !(s.Fire(3778, v)) {
 		return false
 	}
 	s.Finish(instKCMPFultV16f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFuleV16f32 is KCMP_fule_v16f32, from X86/VectorPredicates.td:70:
+// applyKCMPFuleV16f32 is KCMP_fule_v16f32, from X86/VectorPredicates.td:66:
 // (fule v16f32:$a, v16f32:$b) => (KCMP_fule_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFuleV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3757, v)) {
+	if !(s.Fire(3779, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuleV16f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoneV16f32 is KCMP_fone_v16f32, from X86/VectorPredicates.td:70:
+// applyKCMPFoneV16f32 is KCMP_fone_v16f32, from X86/VectorPredicates.td:66:
 // (fone v16f32:$a, v16f32:$b) => (KCMP_fone_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoneV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3758, v)) {
+	if !(s.Fire(3780, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoneV16f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFogeV16f32 is KCMP_foge_v16f32, from X86/VectorPredicates.td:70:
+// applyKCMPFogeV16f32 is KCMP_foge_v16f32, from X86/VectorPredicates.td:66:
 // (foge v16f32:$a, v16f32:$b) => (KCMP_foge_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFogeV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3759, v)) {
+	if !(s.Fire(3781, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogeV16f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFogtV16f32 is KCMP_fogt_v16f32, from X86/VectorPredicates.td:70:
+// applyKCMPFogtV16f32 is KCMP_fogt_v16f32, from X86/VectorPredicates.td:66:
 // (fogt v16f32:$a, v16f32:$b) => (KCMP_fogt_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFogtV16f32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3760, v)) {
+	if !(s.Fire(3782, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogtV16f32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV16f32 is BLENDM_v16f32, from X86/VectorPredicates.td:72:
+// applyBLENDMV16f32 is BLENDM_v16f32, from X86/VectorPredicates.td:68:
 // (select v16i1:$m, v16f32:$a, v16f32:$b) => (BLENDM_v16f32 v16i1:$m, v16f32:$a, v16f32:$b)
 func applyBLENDMV16f32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3761, v)) {
+	if !(s.Fire(3783, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV16f32, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMASKEDV16f32rm is MASKED_v16f32rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV16f32rm is MASKED_v16f32rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v16i1:$m, v16f32:$a) => (MASKED_v16f32rm i64:$p, v16i1:$m, v16f32:$a)
 func applyMASKEDV16f32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3762, v)) {
+	if !(s.Fire(3784, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16f32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV16f32mr is MASKED_v16f32mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV16f32mr is MASKED_v16f32mr, from X86/VectorPredicates.td:78:
 // (masked_store v16f32:$a, i64:$p, v16i1:$m) => (MASKED_v16f32mr v16f32:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16f32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3764, v)) {
+	if !(s.Fire(3786, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16f32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyEXPANDV16f32 is EXPAND_v16f32, from X86/VectorPredicates.td:84:
+// applyEXPANDV16f32 is EXPAND_v16f32, from X86/VectorPredicates.td:80:
 // (expand_load i64:$p, v16i1:$m, v16f32:$a) => (EXPAND_v16f32 i64:$p, v16i1:$m, v16f32:$a)
 func applyEXPANDV16f32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3765, v)) {
+	if !(s.Fire(3787, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV16f32, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyCOMPRESSV16f32 is COMPRESS_v16f32, from X86/VectorPredicates.td:85:
+// applyCOMPRESSV16f32 is COMPRESS_v16f32, from X86/VectorPredicates.td:81:
 // (compress_store v16f32:$a, i64:$p, v16i1:$m) => (COMPRESS_v16f32 v16f32:$a, i64:$p, v16i1:$m)
 func applyCOMPRESSV16f32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3766, v)) {
+	if !(s.Fire(3788, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV16f32, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKCMPFoeqV8f64 is KCMP_foeq_v8f64, from X86/VectorPredicates.td:70:
+// applyKCMPFoeqV8f64 is KCMP_foeq_v8f64, from X86/VectorPredicates.td:66:
 // (foeq v8f64:$a, v8f64:$b) => (KCMP_foeq_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoeqV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3767, v)) {
+	if !(s.Fire(3789, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoeqV8f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoltV8f64 is KCMP_folt_v8f64, from X86/VectorPredicates.td:70:
+// applyKCMPFoltV8f64 is KCMP_folt_v8f64, from X86/VectorPredicates.td:66:
 // (folt v8f64:$a, v8f64:$b) => (KCMP_folt_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoltV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3768, v)) {
+	if !(s.Fire(3790, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoltV8f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoleV8f64 is KCMP_fole_v8f64, from X86/VectorPredicates.td:70:
+// applyKCMPFoleV8f64 is KCMP_fole_v8f64, from X86/VectorPredicates.td:66:
 // (fole v8f64:$a, v8f64:$b) => (KCMP_fole_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoleV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3769, v)) {
+	if !(s.Fire(3791, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoleV8f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFunoV8f64 is KCMP_funo_v8f64, from X86/VectorPredicates.td:70:
+// applyKCMPFunoV8f64 is KCMP_funo_v8f64, from X86/VectorPredicates.td:66:
 // (funo v8f64:$a, v8f64:$b) => (KCMP_funo_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFunoV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3770, v)) {
+	if !(s.Fire(3792, v)) {
 		return false
 	}
 	s.Finish(instKCMPFunoV8f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFuneV8f64 is KCMP_fune_v8f64, from X86/VectorPredicates.td:70:
+// applyKCMPFuneV8f64 is KCMP_fune_v8f64, from X86/VectorPredicates.td:66:
 // (fune v8f64:$a, v8f64:$b) => (KCMP_fune_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFuneV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3771, v)) {
+	if !(s.Fire(3793, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuneV8f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFugeV8f64 is KCMP_fuge_v8f64, from X86/VectorPredicates.td:70:
+// applyKCMPFugeV8f64 is KCMP_fuge_v8f64, from X86/VectorPredicates.td:66:
 // (fuge v8f64:$a, v8f64:$b) => (KCMP_fuge_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFugeV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3772, v)) {
+	if !(s.Fire(3794, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugeV8f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFugtV8f64 is KCMP_fugt_v8f64, from X86/VectorPredicates.td:70:
+// applyKCMPFugtV8f64 is KCMP_fugt_v8f64, from X86/VectorPredicates.td:66:
 // (fugt v8f64:$a, v8f64:$b) => (KCMP_fugt_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFugtV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3773, v)) {
+	if !(s.Fire(3795, v)) {
 		return false
 	}
 	s.Finish(instKCMPFugtV8f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFordV8f64 is KCMP_ford_v8f64, from X86/VectorPredicates.td:70:
+// applyKCMPFordV8f64 is KCMP_ford_v8f64, from X86/VectorPredicates.td:66:
 // (ford v8f64:$a, v8f64:$b) => (KCMP_ford_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFordV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3774, v)) {
+	if !(s.Fire(3796, v)) {
 		return false
 	}
 	s.Finish(instKCMPFordV8f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFueqV8f64 is KCMP_fueq_v8f64, from X86/VectorPredicates.td:70:
+// applyKCMPFueqV8f64 is KCMP_fueq_v8f64, from X86/VectorPredicates.td:66:
 // (fueq v8f64:$a, v8f64:$b) => (KCMP_fueq_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFueqV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3775, v)) {
+	if !(s.Fire(3797, v)) {
 		return false
 	}
 	s.Finish(instKCMPFueqV8f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFultV8f64 is KCMP_fult_v8f64, from X86/VectorPredicates.td:70:
+// applyKCMPFultV8f64 is KCMP_fult_v8f64, from X86/VectorPredicates.td:66:
 // (fult v8f64:$a, v8f64:$b) => (KCMP_fult_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFultV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3776, v)) {
+	if !(s.Fire(3798, v)) {
 		return false
 	}
 	s.Finish(instKCMPFultV8f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFuleV8f64 is KCMP_fule_v8f64, from X86/VectorPredicates.td:70:
+// applyKCMPFuleV8f64 is KCMP_fule_v8f64, from X86/VectorPredicates.td:66:
 // (fule v8f64:$a, v8f64:$b) => (KCMP_fule_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFuleV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3777, v)) {
+	if !(s.Fire(3799, v)) {
 		return false
 	}
 	s.Finish(instKCMPFuleV8f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFoneV8f64 is KCMP_fone_v8f64, from X86/VectorPredicates.td:70:
+// applyKCMPFoneV8f64 is KCMP_fone_v8f64, from X86/VectorPredicates.td:66:
 // (fone v8f64:$a, v8f64:$b) => (KCMP_fone_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoneV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3778, v)) {
+	if !(s.Fire(3800, v)) {
 		return false
 	}
 	s.Finish(instKCMPFoneV8f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFogeV8f64 is KCMP_foge_v8f64, from X86/VectorPredicates.td:70:
+// applyKCMPFogeV8f64 is KCMP_foge_v8f64, from X86/VectorPredicates.td:66:
 // (foge v8f64:$a, v8f64:$b) => (KCMP_foge_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFogeV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3779, v)) {
+	if !(s.Fire(3801, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogeV8f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPFogtV8f64 is KCMP_fogt_v8f64, from X86/VectorPredicates.td:70:
+// applyKCMPFogtV8f64 is KCMP_fogt_v8f64, from X86/VectorPredicates.td:66:
 // (fogt v8f64:$a, v8f64:$b) => (KCMP_fogt_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFogtV8f64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3780, v)) {
+	if !(s.Fire(3802, v)) {
 		return false
 	}
 	s.Finish(instKCMPFogtV8f64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV8f64 is BLENDM_v8f64, from X86/VectorPredicates.td:72:
+// applyBLENDMV8f64 is BLENDM_v8f64, from X86/VectorPredicates.td:68:
 // (select v8i1:$m, v8f64:$a, v8f64:$b) => (BLENDM_v8f64 v8i1:$m, v8f64:$a, v8f64:$b)
 func applyBLENDMV8f64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3781, v)) {
+	if !(s.Fire(3803, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV8f64, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMASKEDV8f64rm is MASKED_v8f64rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV8f64rm is MASKED_v8f64rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v8i1:$m, v8f64:$a) => (MASKED_v8f64rm i64:$p, v8i1:$m, v8f64:$a)
 func applyMASKEDV8f64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3782, v)) {
+	if !(s.Fire(3804, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8f64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV8f64mr is MASKED_v8f64mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV8f64mr is MASKED_v8f64mr, from X86/VectorPredicates.td:78:
 // (masked_store v8f64:$a, i64:$p, v8i1:$m) => (MASKED_v8f64mr v8f64:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8f64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3784, v)) {
+	if !(s.Fire(3806, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8f64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyEXPANDV8f64 is EXPAND_v8f64, from X86/VectorPredicates.td:84:
+// applyEXPANDV8f64 is EXPAND_v8f64, from X86/VectorPredicates.td:80:
 // (expand_load i64:$p, v8i1:$m, v8f64:$a) => (EXPAND_v8f64 i64:$p, v8i1:$m, v8f64:$a)
 func applyEXPANDV8f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3785, v)) {
+	if !(s.Fire(3807, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV8f64, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyCOMPRESSV8f64 is COMPRESS_v8f64, from X86/VectorPredicates.td:85:
+// applyCOMPRESSV8f64 is COMPRESS_v8f64, from X86/VectorPredicates.td:81:
 // (compress_store v8f64:$a, i64:$p, v8i1:$m) => (COMPRESS_v8f64 v8f64:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8f64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3786, v)) {
+	if !(s.Fire(3808, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV8f64, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKGATHERV8f64 is KGATHER_v8f64, from X86/VectorPredicates.td:90:
+// applyKGATHERV8f64 is KGATHER_v8f64, from X86/VectorPredicates.td:86:
 // (gather v8i64:$p, v8i1:$m, v8f64:$a) => (KGATHER_v8f64 v8i64:$p, v8i1:$m, v8f64:$a)
 func applyKGATHERV8f64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3787, v)) {
+	if !(s.Fire(3809, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV8f64, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyKSCATTERV8f64 is KSCATTER_v8f64, from X86/VectorPredicates.td:92:
+// applyKSCATTERV8f64 is KSCATTER_v8f64, from X86/VectorPredicates.td:88:
 // (scatter v8f64:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8f64 v8f64:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8f64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3788, v)) {
+	if !(s.Fire(3810, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV8f64, s.Reg(a), s.Reg(p), s.Reg(m))
 	return true
 }
 
-// applyKCMPEqV64i8 is KCMP_eq_v64i8, from X86/VectorPredicates.td:70:
+// applyKCMPEqV64i8 is KCMP_eq_v64i8, from X86/VectorPredicates.td:66:
 // (eq v64i8:$a, v64i8:$b) => (KCMP_eq_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPEqV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3789, v)) {
+	if !(s.Fire(3811, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV64i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSltV64i8 is KCMP_slt_v64i8, from X86/VectorPredicates.td:70:
+// applyKCMPSltV64i8 is KCMP_slt_v64i8, from X86/VectorPredicates.td:66:
 // (slt v64i8:$a, v64i8:$b) => (KCMP_slt_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSltV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3790, v)) {
+	if !(s.Fire(3812, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV64i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSleV64i8 is KCMP_sle_v64i8, from X86/VectorPredicates.td:70:
+// applyKCMPSleV64i8 is KCMP_sle_v64i8, from X86/VectorPredicates.td:66:
 // (sle v64i8:$a, v64i8:$b) => (KCMP_sle_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSleV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3791, v)) {
+	if !(s.Fire(3813, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV64i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPNeV64i8 is KCMP_ne_v64i8, from X86/VectorPredicates.td:70:
+// applyKCMPNeV64i8 is KCMP_ne_v64i8, from X86/VectorPredicates.td:66:
 // (ne v64i8:$a, v64i8:$b) => (KCMP_ne_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPNeV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3792, v)) {
+	if !(s.Fire(3814, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV64i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgeV64i8 is KCMP_sge_v64i8, from X86/VectorPredicates.td:70:
+// applyKCMPSgeV64i8 is KCMP_sge_v64i8, from X86/VectorPredicates.td:66:
 // (sge v64i8:$a, v64i8:$b) => (KCMP_sge_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSgeV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3793, v)) {
+	if !(s.Fire(3815, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV64i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgtV64i8 is KCMP_sgt_v64i8, from X86/VectorPredicates.td:70:
+// applyKCMPSgtV64i8 is KCMP_sgt_v64i8, from X86/VectorPredicates.td:66:
 // (sgt v64i8:$a, v64i8:$b) => (KCMP_sgt_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSgtV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3794, v)) {
+	if !(s.Fire(3816, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV64i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUltV64i8 is KCMP_ult_v64i8, from X86/VectorPredicates.td:70:
+// applyKCMPUltV64i8 is KCMP_ult_v64i8, from X86/VectorPredicates.td:66:
 // (ult v64i8:$a, v64i8:$b) => (KCMP_ult_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUltV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3795, v)) {
+	if !(s.Fire(3817, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV64i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUleV64i8 is KCMP_ule_v64i8, from X86/VectorPredicates.td:70:
+// applyKCMPUleV64i8 is KCMP_ule_v64i8, from X86/VectorPredicates.td:66:
 // (ule v64i8:$a, v64i8:$b) => (KCMP_ule_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUleV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3796, v)) {
+	if !(s.Fire(3818, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV64i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgeV64i8 is KCMP_uge_v64i8, from X86/VectorPredicates.td:70:
+// applyKCMPUgeV64i8 is KCMP_uge_v64i8, from X86/VectorPredicates.td:66:
 // (uge v64i8:$a, v64i8:$b) => (KCMP_uge_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUgeV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3797, v)) {
+	if !(s.Fire(3819, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV64i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgtV64i8 is KCMP_ugt_v64i8, from X86/VectorPredicates.td:70:
+// applyKCMPUgtV64i8 is KCMP_ugt_v64i8, from X86/VectorPredicates.td:66:
 // (ugt v64i8:$a, v64i8:$b) => (KCMP_ugt_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUgtV64i8(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3798, v)) {
+	if !(s.Fire(3820, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV64i8, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV64i8 is BLENDM_v64i8, from X86/VectorPredicates.td:72:
+// applyBLENDMV64i8 is BLENDM_v64i8, from X86/VectorPredicates.td:68:
 // (select v64i1:$m, v64i8:$a, v64i8:$b) => (BLENDM_v64i8 v64i1:$m, v64i8:$a, v64i8:$b)
 func applyBLENDMV64i8(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3799, v)) {
+	if !(s.Fire(3821, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV64i8, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMOVM2V64i8 is MOVM2_v64i8, from X86/VectorPredicates.td:74:
+// applyMOVM2V64i8 is MOVM2_v64i8, from X86/VectorPredicates.td:70:
 // (sext v64i1:$m) => (MOVM2_v64i8 v64i1:$m)
 func applyMOVM2V64i8(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3800, v)) {
+	if !(s.Fire(3822, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V64i8, s.Reg(m))
 	return true
 }
 
-// applyMASKEDV64i8rm is MASKED_v64i8rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV64i8rm is MASKED_v64i8rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v64i1:$m, v64i8:$a) => (MASKED_v64i8rm i64:$p, v64i1:$m, v64i8:$a)
 func applyMASKEDV64i8rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3803, v)) {
+	if !(s.Fire(3825, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV64i8rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV64i8mr is MASKED_v64i8mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV64i8mr is MASKED_v64i8mr, from X86/VectorPredicates.td:78:
 // (masked_store v64i8:$a, i64:$p, v64i1:$m) => (MASKED_v64i8mr v64i8:$a, i64:$p, v64i1:$m)
 func applyMASKEDV64i8mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3805, v)) {
+	if !(s.Fire(3827, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV64i8mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKCMPEqV32i16 is KCMP_eq_v32i16, from X86/VectorPredicates.td:70:
+// applyKCMPEqV32i16 is KCMP_eq_v32i16, from X86/VectorPredicates.td:66:
 // (eq v32i16:$a, v32i16:$b) => (KCMP_eq_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPEqV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3806, v)) {
+	if !(s.Fire(3828, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV32i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSltV32i16 is KCMP_slt_v32i16, from X86/VectorPredicates.td:70:
+// applyKCMPSltV32i16 is KCMP_slt_v32i16, from X86/VectorPredicates.td:66:
 // (slt v32i16:$a, v32i16:$b) => (KCMP_slt_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSltV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3807, v)) {
+	if !(s.Fire(3829, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV32i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSleV32i16 is KCMP_sle_v32i16, from X86/VectorPredicates.td:70:
+// applyKCMPSleV32i16 is KCMP_sle_v32i16, from X86/VectorPredicates.td:66:
 // (sle v32i16:$a, v32i16:$b) => (KCMP_sle_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSleV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3808, v)) {
+	if !(s.Fire(3830, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV32i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPNeV32i16 is KCMP_ne_v32i16, from X86/VectorPredicates.td:70:
+// applyKCMPNeV32i16 is KCMP_ne_v32i16, from X86/VectorPredicates.td:66:
 // (ne v32i16:$a, v32i16:$b) => (KCMP_ne_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPNeV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3809, v)) {
+	if !(s.Fire(3831, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV32i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgeV32i16 is KCMP_sge_v32i16, from X86/VectorPredicates.td:70:
+// applyKCMPSgeV32i16 is KCMP_sge_v32i16, from X86/VectorPredicates.td:66:
 // (sge v32i16:$a, v32i16:$b) => (KCMP_sge_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSgeV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3810, v)) {
+	if !(s.Fire(3832, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV32i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgtV32i16 is KCMP_sgt_v32i16, from X86/VectorPredicates.td:70:
+// applyKCMPSgtV32i16 is KCMP_sgt_v32i16, from X86/VectorPredicates.td:66:
 // (sgt v32i16:$a, v32i16:$b) => (KCMP_sgt_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSgtV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3811, v)) {
+	if !(s.Fire(3833, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV32i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUltV32i16 is KCMP_ult_v32i16, from X86/VectorPredicates.td:70:
+// applyKCMPUltV32i16 is KCMP_ult_v32i16, from X86/VectorPredicates.td:66:
 // (ult v32i16:$a, v32i16:$b) => (KCMP_ult_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUltV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3812, v)) {
+	if !(s.Fire(3834, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV32i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUleV32i16 is KCMP_ule_v32i16, from X86/VectorPredicates.td:70:
+// applyKCMPUleV32i16 is KCMP_ule_v32i16, from X86/VectorPredicates.td:66:
 // (ule v32i16:$a, v32i16:$b) => (KCMP_ule_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUleV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3813, v)) {
+	if !(s.Fire(3835, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV32i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgeV32i16 is KCMP_uge_v32i16, from X86/VectorPredicates.td:70:
+// applyKCMPUgeV32i16 is KCMP_uge_v32i16, from X86/VectorPredicates.td:66:
 // (uge v32i16:$a, v32i16:$b) => (KCMP_uge_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUgeV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3814, v)) {
+	if !(s.Fire(3836, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV32i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgtV32i16 is KCMP_ugt_v32i16, from X86/VectorPredicates.td:70:
+// applyKCMPUgtV32i16 is KCMP_ugt_v32i16, from X86/VectorPredicates.td:66:
 // (ugt v32i16:$a, v32i16:$b) => (KCMP_ugt_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUgtV32i16(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3815, v)) {
+	if !(s.Fire(3837, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV32i16, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV32i16 is BLENDM_v32i16, from X86/VectorPredicates.td:72:
+// applyBLENDMV32i16 is BLENDM_v32i16, from X86/VectorPredicates.td:68:
 // (select v32i1:$m, v32i16:$a, v32i16:$b) => (BLENDM_v32i16 v32i1:$m, v32i16:$a, v32i16:$b)
 func applyBLENDMV32i16(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3816, v)) {
+	if !(s.Fire(3838, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV32i16, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMOVM2V32i16 is MOVM2_v32i16, from X86/VectorPredicates.td:74:
+// applyMOVM2V32i16 is MOVM2_v32i16, from X86/VectorPredicates.td:70:
 // (sext v32i1:$m) => (MOVM2_v32i16 v32i1:$m)
 func applyMOVM2V32i16(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3817, v)) {
+	if !(s.Fire(3839, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V32i16, s.Reg(m))
 	return true
 }
 
-// applyMASKEDV32i16rm is MASKED_v32i16rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV32i16rm is MASKED_v32i16rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v32i1:$m, v32i16:$a) => (MASKED_v32i16rm i64:$p, v32i1:$m, v32i16:$a)
 func applyMASKEDV32i16rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3820, v)) {
+	if !(s.Fire(3842, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV32i16rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV32i16mr is MASKED_v32i16mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV32i16mr is MASKED_v32i16mr, from X86/VectorPredicates.td:78:
 // (masked_store v32i16:$a, i64:$p, v32i1:$m) => (MASKED_v32i16mr v32i16:$a, i64:$p, v32i1:$m)
 func applyMASKEDV32i16mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3822, v)) {
+	if !(s.Fire(3844, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV32i16mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKCMPEqV16i32 is KCMP_eq_v16i32, from X86/VectorPredicates.td:70:
+// applyKCMPEqV16i32 is KCMP_eq_v16i32, from X86/VectorPredicates.td:66:
 // (eq v16i32:$a, v16i32:$b) => (KCMP_eq_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPEqV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3823, v)) {
+	if !(s.Fire(3845, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV16i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSltV16i32 is KCMP_slt_v16i32, from X86/VectorPredicates.td:70:
+// applyKCMPSltV16i32 is KCMP_slt_v16i32, from X86/VectorPredicates.td:66:
 // (slt v16i32:$a, v16i32:$b) => (KCMP_slt_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSltV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3824, v)) {
+	if !(s.Fire(3846, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV16i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSleV16i32 is KCMP_sle_v16i32, from X86/VectorPredicates.td:70:
+// applyKCMPSleV16i32 is KCMP_sle_v16i32, from X86/VectorPredicates.td:66:
 // (sle v16i32:$a, v16i32:$b) => (KCMP_sle_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSleV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3825, v)) {
+	if !(s.Fire(3847, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV16i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPNeV16i32 is KCMP_ne_v16i32, from X86/VectorPredicates.td:70:
+// applyKCMPNeV16i32 is KCMP_ne_v16i32, from X86/VectorPredicates.td:66:
 // (ne v16i32:$a, v16i32:$b) => (KCMP_ne_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPNeV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3826, v)) {
+	if !(s.Fire(3848, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV16i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgeV16i32 is KCMP_sge_v16i32, from X86/VectorPredicates.td:70:
+// applyKCMPSgeV16i32 is KCMP_sge_v16i32, from X86/VectorPredicates.td:66:
 // (sge v16i32:$a, v16i32:$b) => (KCMP_sge_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSgeV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3827, v)) {
+	if !(s.Fire(3849, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV16i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgtV16i32 is KCMP_sgt_v16i32, from X86/VectorPredicates.td:70:
+// applyKCMPSgtV16i32 is KCMP_sgt_v16i32, from X86/VectorPredicates.td:66:
 // (sgt v16i32:$a, v16i32:$b) => (KCMP_sgt_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSgtV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3828, v)) {
+	if !(s.Fire(3850, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV16i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUltV16i32 is KCMP_ult_v16i32, from X86/VectorPredicates.td:70:
+// applyKCMPUltV16i32 is KCMP_ult_v16i32, from X86/VectorPredicates.td:66:
 // (ult v16i32:$a, v16i32:$b) => (KCMP_ult_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUltV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3829, v)) {
+	if !(s.Fire(3851, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV16i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUleV16i32 is KCMP_ule_v16i32, from X86/VectorPredicates.td:70:
+// applyKCMPUleV16i32 is KCMP_ule_v16i32, from X86/VectorPredicates.td:66:
 // (ule v16i32:$a, v16i32:$b) => (KCMP_ule_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUleV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3830, v)) {
+	if !(s.Fire(3852, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV16i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgeV16i32 is KCMP_uge_v16i32, from X86/VectorPredicates.td:70:
+// applyKCMPUgeV16i32 is KCMP_uge_v16i32, from X86/VectorPredicates.td:66:
 // (uge v16i32:$a, v16i32:$b) => (KCMP_uge_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUgeV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3831, v)) {
+	if !(s.Fire(3853, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV16i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgtV16i32 is KCMP_ugt_v16i32, from X86/VectorPredicates.td:70:
+// applyKCMPUgtV16i32 is KCMP_ugt_v16i32, from X86/VectorPredicates.td:66:
 // (ugt v16i32:$a, v16i32:$b) => (KCMP_ugt_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUgtV16i32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3832, v)) {
+	if !(s.Fire(3854, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV16i32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV16i32 is BLENDM_v16i32, from X86/VectorPredicates.td:72:
+// applyBLENDMV16i32 is BLENDM_v16i32, from X86/VectorPredicates.td:68:
 // (select v16i1:$m, v16i32:$a, v16i32:$b) => (BLENDM_v16i32 v16i1:$m, v16i32:$a, v16i32:$b)
 func applyBLENDMV16i32(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3833, v)) {
+	if !(s.Fire(3855, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV16i32, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMOVM2V16i32 is MOVM2_v16i32, from X86/VectorPredicates.td:74:
+// applyMOVM2V16i32 is MOVM2_v16i32, from X86/VectorPredicates.td:70:
 // (sext v16i1:$m) => (MOVM2_v16i32 v16i1:$m)
 func applyMOVM2V16i32(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3834, v)) {
+	if !(s.Fire(3856, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V16i32, s.Reg(m))
 	return true
 }
 
-// applyMASKEDV16i32rm is MASKED_v16i32rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV16i32rm is MASKED_v16i32rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v16i1:$m, v16i32:$a) => (MASKED_v16i32rm i64:$p, v16i1:$m, v16i32:$a)
 func applyMASKEDV16i32rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3837, v)) {
+	if !(s.Fire(3859, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i32rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV16i32mr is MASKED_v16i32mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV16i32mr is MASKED_v16i32mr, from X86/VectorPredicates.td:78:
 // (masked_store v16i32:$a, i64:$p, v16i1:$m) => (MASKED_v16i32mr v16i32:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16i32mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3839, v)) {
+	if !(s.Fire(3861, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV16i32mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyEXPANDV16i32 is EXPAND_v16i32, from X86/VectorPredicates.td:84:
+// applyEXPANDV16i32 is EXPAND_v16i32, from X86/VectorPredicates.td:80:
 // (expand_load i64:$p, v16i1:$m, v16i32:$a) => (EXPAND_v16i32 i64:$p, v16i1:$m, v16i32:$a)
 func applyEXPANDV16i32(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3840, v)) {
+	if !(s.Fire(3862, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV16i32, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyCOMPRESSV16i32 is COMPRESS_v16i32, from X86/VectorPredicates.td:85:
+// applyCOMPRESSV16i32 is COMPRESS_v16i32, from X86/VectorPredicates.td:81:
 // (compress_store v16i32:$a, i64:$p, v16i1:$m) => (COMPRESS_v16i32 v16i32:$a, i64:$p, v16i1:$m)
 func applyCOMPRESSV16i32(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3841, v)) {
+	if !(s.Fire(3863, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV16i32, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKCMPEqV8i64 is KCMP_eq_v8i64, from X86/VectorPredicates.td:70:
+// applyKCMPEqV8i64 is KCMP_eq_v8i64, from X86/VectorPredicates.td:66:
 // (eq v8i64:$a, v8i64:$b) => (KCMP_eq_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPEqV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3842, v)) {
+	if !(s.Fire(3864, v)) {
 		return false
 	}
 	s.Finish(instKCMPEqV8i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSltV8i64 is KCMP_slt_v8i64, from X86/VectorPredicates.td:70:
+// applyKCMPSltV8i64 is KCMP_slt_v8i64, from X86/VectorPredicates.td:66:
 // (slt v8i64:$a, v8i64:$b) => (KCMP_slt_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSltV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3843, v)) {
+	if !(s.Fire(3865, v)) {
 		return false
 	}
 	s.Finish(instKCMPSltV8i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSleV8i64 is KCMP_sle_v8i64, from X86/VectorPredicates.td:70:
+// applyKCMPSleV8i64 is KCMP_sle_v8i64, from X86/VectorPredicates.td:66:
 // (sle v8i64:$a, v8i64:$b) => (KCMP_sle_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSleV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3844, v)) {
+	if !(s.Fire(3866, v)) {
 		return false
 	}
 	s.Finish(instKCMPSleV8i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPNeV8i64 is KCMP_ne_v8i64, from X86/VectorPredicates.td:70:
+// applyKCMPNeV8i64 is KCMP_ne_v8i64, from X86/VectorPredicates.td:66:
 // (ne v8i64:$a, v8i64:$b) => (KCMP_ne_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPNeV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3845, v)) {
+	if !(s.Fire(3867, v)) {
 		return false
 	}
 	s.Finish(instKCMPNeV8i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgeV8i64 is KCMP_sge_v8i64, from X86/VectorPredicates.td:70:
+// applyKCMPSgeV8i64 is KCMP_sge_v8i64, from X86/VectorPredicates.td:66:
 // (sge v8i64:$a, v8i64:$b) => (KCMP_sge_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSgeV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3846, v)) {
+	if !(s.Fire(3868, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgeV8i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPSgtV8i64 is KCMP_sgt_v8i64, from X86/VectorPredicates.td:70:
+// applyKCMPSgtV8i64 is KCMP_sgt_v8i64, from X86/VectorPredicates.td:66:
 // (sgt v8i64:$a, v8i64:$b) => (KCMP_sgt_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSgtV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3847, v)) {
+	if !(s.Fire(3869, v)) {
 		return false
 	}
 	s.Finish(instKCMPSgtV8i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUltV8i64 is KCMP_ult_v8i64, from X86/VectorPredicates.td:70:
+// applyKCMPUltV8i64 is KCMP_ult_v8i64, from X86/VectorPredicates.td:66:
 // (ult v8i64:$a, v8i64:$b) => (KCMP_ult_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUltV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3848, v)) {
+	if !(s.Fire(3870, v)) {
 		return false
 	}
 	s.Finish(instKCMPUltV8i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUleV8i64 is KCMP_ule_v8i64, from X86/VectorPredicates.td:70:
+// applyKCMPUleV8i64 is KCMP_ule_v8i64, from X86/VectorPredicates.td:66:
 // (ule v8i64:$a, v8i64:$b) => (KCMP_ule_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUleV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3849, v)) {
+	if !(s.Fire(3871, v)) {
 		return false
 	}
 	s.Finish(instKCMPUleV8i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgeV8i64 is KCMP_uge_v8i64, from X86/VectorPredicates.td:70:
+// applyKCMPUgeV8i64 is KCMP_uge_v8i64, from X86/VectorPredicates.td:66:
 // (uge v8i64:$a, v8i64:$b) => (KCMP_uge_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUgeV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3850, v)) {
+	if !(s.Fire(3872, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgeV8i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyKCMPUgtV8i64 is KCMP_ugt_v8i64, from X86/VectorPredicates.td:70:
+// applyKCMPUgtV8i64 is KCMP_ugt_v8i64, from X86/VectorPredicates.td:66:
 // (ugt v8i64:$a, v8i64:$b) => (KCMP_ugt_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUgtV8i64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(3851, v)) {
+	if !(s.Fire(3873, v)) {
 		return false
 	}
 	s.Finish(instKCMPUgtV8i64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyBLENDMV8i64 is BLENDM_v8i64, from X86/VectorPredicates.td:72:
+// applyBLENDMV8i64 is BLENDM_v8i64, from X86/VectorPredicates.td:68:
 // (select v8i1:$m, v8i64:$a, v8i64:$b) => (BLENDM_v8i64 v8i1:$m, v8i64:$a, v8i64:$b)
 func applyBLENDMV8i64(s *match.Selector, v, m, a, b op.Value) bool {
-	if !(s.Fire(3852, v)) {
+	if !(s.Fire(3874, v)) {
 		return false
 	}
 	s.Finish(instBLENDMV8i64, s.Reg(m), s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyMOVM2V8i64 is MOVM2_v8i64, from X86/VectorPredicates.td:74:
+// applyMOVM2V8i64 is MOVM2_v8i64, from X86/VectorPredicates.td:70:
 // (sext v8i1:$m) => (MOVM2_v8i64 v8i1:$m)
 func applyMOVM2V8i64(s *match.Selector, v, m op.Value) bool {
-	if !(s.Fire(3853, v)) {
+	if !(s.Fire(3875, v)) {
 		return false
 	}
 	s.Finish(instMOVM2V8i64, s.Reg(m))
 	return true
 }
 
-// applyMASKEDV8i64rm is MASKED_v8i64rm, from X86/VectorPredicates.td:80:
+// applyMASKEDV8i64rm is MASKED_v8i64rm, from X86/VectorPredicates.td:76:
 // (masked_load i64:$p, v8i1:$m, v8i64:$a) => (MASKED_v8i64rm i64:$p, v8i1:$m, v8i64:$a)
 func applyMASKEDV8i64rm(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3856, v)) {
+	if !(s.Fire(3878, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i64rm, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyMASKEDV8i64mr is MASKED_v8i64mr, from X86/VectorPredicates.td:82:
+// applyMASKEDV8i64mr is MASKED_v8i64mr, from X86/VectorPredicates.td:78:
 // (masked_store v8i64:$a, i64:$p, v8i1:$m) => (MASKED_v8i64mr v8i64:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8i64mr(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3858, v)) {
+	if !(s.Fire(3880, v)) {
 		return false
 	}
 	s.Finish(instMASKEDV8i64mr, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyEXPANDV8i64 is EXPAND_v8i64, from X86/VectorPredicates.td:84:
+// applyEXPANDV8i64 is EXPAND_v8i64, from X86/VectorPredicates.td:80:
 // (expand_load i64:$p, v8i1:$m, v8i64:$a) => (EXPAND_v8i64 i64:$p, v8i1:$m, v8i64:$a)
 func applyEXPANDV8i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3859, v)) {
+	if !(s.Fire(3881, v)) {
 		return false
 	}
 	s.Finish(instEXPANDV8i64, s.Address(0, p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyCOMPRESSV8i64 is COMPRESS_v8i64, from X86/VectorPredicates.td:85:
+// applyCOMPRESSV8i64 is COMPRESS_v8i64, from X86/VectorPredicates.td:81:
 // (compress_store v8i64:$a, i64:$p, v8i1:$m) => (COMPRESS_v8i64 v8i64:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3860, v)) {
+	if !(s.Fire(3882, v)) {
 		return false
 	}
 	s.Finish(instCOMPRESSV8i64, s.Reg(a), s.Address(0, p), s.Reg(m))
 	return true
 }
 
-// applyKGATHERV8i64 is KGATHER_v8i64, from X86/VectorPredicates.td:90:
+// applyKGATHERV8i64 is KGATHER_v8i64, from X86/VectorPredicates.td:86:
 // (gather v8i64:$p, v8i1:$m, v8i64:$a) => (KGATHER_v8i64 v8i64:$p, v8i1:$m, v8i64:$a)
 func applyKGATHERV8i64(s *match.Selector, v, p, m, a op.Value) bool {
-	if !(s.Fire(3861, v)) {
+	if !(s.Fire(3883, v)) {
 		return false
 	}
 	s.Finish(instKGATHERV8i64, s.Reg(p), s.Reg(m), s.Reg(a))
 	return true
 }
 
-// applyKSCATTERV8i64 is KSCATTER_v8i64, from X86/VectorPredicates.td:92:
+// applyKSCATTERV8i64 is KSCATTER_v8i64, from X86/VectorPredicates.td:88:
 // (scatter v8i64:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8i64 v8i64:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8i64(s *match.Selector, v, a, p, m op.Value) bool {
-	if !(s.Fire(3862, v)) {
+	if !(s.Fire(3884, v)) {
 		return false
 	}
 	s.Finish(instKSCATTERV8i64, s.Reg(a), s.Reg(p), s.Reg(m))
@@ -71832,80 +72202,80 @@ func applySplatAsBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPSXMM is (v4f32 (masked_load i64:$p, v4i32:$m, v4f32:$a)), from X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPSXMM is (v4f32 (masked_load i64:$p, v4i32:$m, v4f32:$a)), from X86/VectorMasks.td:81:
 // (masked_load i64:$p, v4i32:$m, v4f32:$a) => (BLENDVPS_XMM v4i32:$m, (MASKMOVPS_XMMrm i64:$p, $m), v4f32:$a)
 func applyMaskedLoadAsBLENDVPSXMM(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3351, v)) {
+	if !(s.Fire(3368, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Emit(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPSXMM_2 is (v4i32 (masked_load i64:$p, v4i32:$m, v4i32:$a)), from X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPSXMM_2 is (v4i32 (masked_load i64:$p, v4i32:$m, v4i32:$a)), from X86/VectorMasks.td:81:
 // (masked_load i64:$p, v4i32:$m, v4i32:$a) => (BLENDVPS_XMM v4i32:$m, (MASKMOVPS_XMMrm i64:$p, $m), v4i32:$a)
 func applyMaskedLoadAsBLENDVPSXMM_2(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3356, v)) {
+	if !(s.Fire(3373, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSXMM, s.Reg(m), s.Emit(instMASKMOVPSXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPDXMM is (v2f64 (masked_load i64:$p, v2i64:$m, v2f64:$a)), from X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPDXMM is (v2f64 (masked_load i64:$p, v2i64:$m, v2f64:$a)), from X86/VectorMasks.td:81:
 // (masked_load i64:$p, v2i64:$m, v2f64:$a) => (BLENDVPD_XMM v2i64:$m, (MASKMOVPD_XMMrm i64:$p, $m), v2f64:$a)
 func applyMaskedLoadAsBLENDVPDXMM(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3361, v)) {
+	if !(s.Fire(3378, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Emit(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPDXMM_2 is (v2i64 (masked_load i64:$p, v2i64:$m, v2i64:$a)), from X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPDXMM_2 is (v2i64 (masked_load i64:$p, v2i64:$m, v2i64:$a)), from X86/VectorMasks.td:81:
 // (masked_load i64:$p, v2i64:$m, v2i64:$a) => (BLENDVPD_XMM v2i64:$m, (MASKMOVPD_XMMrm i64:$p, $m), v2i64:$a)
 func applyMaskedLoadAsBLENDVPDXMM_2(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3366, v)) {
+	if !(s.Fire(3383, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDXMM, s.Reg(m), s.Emit(instMASKMOVPDXMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPSYMM is (v8f32 (masked_load i64:$p, v8i32:$m, v8f32:$a)), from X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPSYMM is (v8f32 (masked_load i64:$p, v8i32:$m, v8f32:$a)), from X86/VectorMasks.td:81:
 // (masked_load i64:$p, v8i32:$m, v8f32:$a) => (BLENDVPS_YMM v8i32:$m, (MASKMOVPS_YMMrm i64:$p, $m), v8f32:$a)
 func applyMaskedLoadAsBLENDVPSYMM(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3380, v)) {
+	if !(s.Fire(3402, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Emit(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPSYMM_2 is (v8i32 (masked_load i64:$p, v8i32:$m, v8i32:$a)), from X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPSYMM_2 is (v8i32 (masked_load i64:$p, v8i32:$m, v8i32:$a)), from X86/VectorMasks.td:81:
 // (masked_load i64:$p, v8i32:$m, v8i32:$a) => (BLENDVPS_YMM v8i32:$m, (MASKMOVPS_YMMrm i64:$p, $m), v8i32:$a)
 func applyMaskedLoadAsBLENDVPSYMM_2(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3385, v)) {
+	if !(s.Fire(3407, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPSYMM, s.Reg(m), s.Emit(instMASKMOVPSYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPDYMM is (v4f64 (masked_load i64:$p, v4i64:$m, v4f64:$a)), from X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPDYMM is (v4f64 (masked_load i64:$p, v4i64:$m, v4f64:$a)), from X86/VectorMasks.td:81:
 // (masked_load i64:$p, v4i64:$m, v4f64:$a) => (BLENDVPD_YMM v4i64:$m, (MASKMOVPD_YMMrm i64:$p, $m), v4f64:$a)
 func applyMaskedLoadAsBLENDVPDYMM(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3390, v)) {
+	if !(s.Fire(3412, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Emit(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPDYMM_2 is (v4i64 (masked_load i64:$p, v4i64:$m, v4i64:$a)), from X86/VectorMasks.td:73:
+// applyMaskedLoadAsBLENDVPDYMM_2 is (v4i64 (masked_load i64:$p, v4i64:$m, v4i64:$a)), from X86/VectorMasks.td:81:
 // (masked_load i64:$p, v4i64:$m, v4i64:$a) => (BLENDVPD_YMM v4i64:$m, (MASKMOVPD_YMMrm i64:$p, $m), v4i64:$a)
 func applyMaskedLoadAsBLENDVPDYMM_2(s *match.Selector, v, m, p, a op.Value) bool {
-	if !(s.Fire(3395, v)) {
+	if !(s.Fire(3417, v)) {
 		return false
 	}
 	s.Finish(instBLENDVPDYMM, s.Reg(m), s.Emit(instMASKMOVPDYMMrm, s.Address(0, p), s.Reg(m)), s.Reg(a))

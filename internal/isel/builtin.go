@@ -19,7 +19,11 @@ func (s *Selector) selectBuiltin(v dag.Value) bool {
 	case op.Undef, op.Poison:
 		s.emit(mir.Undefined, s.resultOperand())
 	case op.Freeze, op.Opaque:
-		s.Alias(g.Arg(v, 0))
+		if x := g.Arg(v, 0); s.mayOutgrowRegister(x) {
+			s.emit(mir.Copy, s.resultOperand(), s.use(x))
+		} else {
+			s.Alias(x)
+		}
 	case op.Incoming:
 		s.define(target.Reg(g.Nodes[v].Aux))
 	case op.Result:
@@ -37,6 +41,17 @@ func (s *Selector) selectBuiltin(v dag.Value) bool {
 		return false
 	}
 	return true
+}
+
+// mayOutgrowRegister reports whether a vector may be an alias of a narrower register.
+// Its other lanes would then change when that is spilled, which a frozen value's must not.
+func (s *Selector) mayOutgrowRegister(v dag.Value) bool {
+	g := s.g
+	if g.Code(v) == op.Bitcast {
+		v = g.Arg(v, 0)
+	}
+	return g.Type(v).IsVector() && (g.Code(v) == op.Widen || g.Code(v) >= op.FirstTarget) &&
+		g.NumArgs(v) == 1 && g.Type(g.Arg(v, 0)).Bits() < g.Type(v).Bits()
 }
 
 func (s *Selector) resultOperand() mir.Operand {

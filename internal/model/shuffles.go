@@ -21,8 +21,8 @@ func (b *builder) readShuffles() {
 		s := target.Shuffle{Op: b.ops[r].Code, Type: typeOf(ref(r, "Result")), Kind: target.ShuffleKind(kind),
 			Vectors: ranged(r, "Vectors", 1, 2), Cost: ranged(r, "Cost", 2, 100), When: b.condition(r)}
 		n := s.Type.Lanes()
-		if s.Type.Width()%8 != 0 || s.Type.Bytes() > maxShuffleBytes {
-			failf("a shuffle moves whole bytes, at most %d, but %s has the type %s", maxShuffleBytes, r, s.Type)
+		if size := s.Type.Bytes(); s.Type.Width()%8 != 0 || size&(size-1) != 0 || size > maxShuffleBytes {
+			failf("a shuffle moves whole bytes, a power of two of them up to %d, but %s has the type %s", maxShuffleBytes, r, s.Type)
 		}
 		perLane := func(name string, greatest int) []int {
 			values := listOf(r, name, func(n tdlang.Int) int { return int(n) })

@@ -7,7 +7,8 @@ def MOV32r0 : Inst<"movl $$0, $d", [(set GR32:$d, 0)]> { let Shorter = [ZERO32];
 def MOV32ri : Inst<"movl $$$a, $d", [(set GR32:$d, imm:$a)]>;
 def : Pat<(i64 0), (MOV32r0)>;
 def : Pat<(i64 uimm32:$a), (MOV32ri $a)>;
-def MOV64ri32 : Inst<"movq $$$a, $d", [(set GR64:$d, simm32:$a)]>;
+def MOV64ri32 : Inst<"movq $$$a, $d", [(set GR64:$d, simm32:$a)]> { let Selected = false; }
+def : Pat<(i64 SignedRange<-2147483648, -1>:$a), (MOV64ri32 $a)>;
 def MOV64ri : Inst<"movabsq $$$a, $d", [(set GR64:$d, imm:$a)]>;
 foreach t = NarrowTypes in {
   def : Pat<(t 0), (MOV32r0)>;
@@ -25,7 +26,7 @@ def TLSInitial : Inst<"movq %fs:0, $d\naddq $s@GOTTPOFF(%rip), $d", [(set GR64:$
 def TLSDynamic : Inst<".byte 0x66\nleaq $s@TLSGD(%rip), %rdi\n.byte 0x66, 0x66, 0x48\ncallq __tls_get_addr@PLT",
                       [(set W64.A:$d, tls_dynamic_symbol:$s), SpoilsFlags]> {
   let Calls = true;
-  let Clobbers = !tail(Scratch) # XMMs;
+  let Clobbers = !tail(Scratch) # XMMs # MaskRegisters;
 }
 
 foreach w = WideWidths in

@@ -31,6 +31,10 @@ let Holder = GR64 in {
 }
 
 defvar XMMs = !foreach(n, !range(16), !cast<Register>("XMM" # n));
+// An instruction that names k0 as its mask has none, so that register is left out.
+foreach n = 1...7 in
+  def K#n : Register;
+defvar MaskRegisters = !foreach(n, !range(1, 8), !cast<Register>("K" # n));
 class VectorRegisters<list<ValueType> types, string stem> : RegisterClass<types, XMMs, !foreach(n, !range(16), "%" # stem # n)>;
 def FR32 : VectorRegisters<[f32], "xmm">;
 def FR64 : VectorRegisters<[f64], "xmm">;

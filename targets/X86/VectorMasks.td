@@ -26,6 +26,8 @@ foreach row = FloatConditions in
                    (!cast<Op>("mask_" # compare) $a, $b)>;
     }
 
+def blend_by_opposite : Combine<(blend (not $m), $a, $b), (blend $m, $b, $a)>;
+
 // These look only at the top bit of each lane of the mask.
 def by_sign : Fragment<Any, (ins IntOf<Any>:$m, Any:$a, Any:$b), (select (slt $m, 0), $a, $b)>;
 class SignInst<string family, ValueType t> { string Name = family # !if(!lt(t.Width, 32), "B", !if(!eq(t.Width, 32), "PS", "PD")); }
@@ -33,7 +35,9 @@ class SignInst<string family, ValueType t> { string Name = family # !if(!lt(t.Wi
 // The top bit of each lane, as a number.
 foreach t = [v16i8, v4i32, v2i64, v32i8, v8i32, v4i64] in {
   def signs_of_#t : CrossLaneOp<i32, (ins t:$a), (zext (IntType<t.Lanes> (bitcast (slt $a, 0))))>;
-  def : Expansion<(IntType<t.Lanes> (bitcast (slt t:$a, 0))), (trunc (legal (!cast<Op>("signs_of_" # t) $a)))>;
+  defvar signs = !cast<Op>("signs_of_" # t);
+  def : Expansion<(IntType<t.Lanes> (bitcast (slt t:$a, 0))), (trunc (legal (signs $a)))>;
+  def : Combine<(signs (mask_sgt 0, $a)), (signs $a)> { let Before = false; }
 }
 def : Expansion<(i8 (bitcast (slt v8i16:$a, 0))), (trunc (signs_of_v16i8 (pack_signed_v16i8 $a, $a)))>;
 def : Expansion<(i16 (bitcast (slt v16i16:$a, 0))), (trunc (signs_of_v16i8 (pack_signed_v16i8 (subvector $a, 0), (subvector $a, 8))))>;
@@ -53,8 +57,12 @@ foreach s = SizesBefore512 in {
       def SignInst<"MOVMSK", t>.Name#_#s : Inst<v # !if(!eq(e, i8), "pmovmskb", "movmsk" # Letters<e>.S) # " $a, $d",
                                                 [(set GR32:$d, (!cast<Op>("signs_of_" # ints) R:$a))]>;
   }
-  foreach t = R.Types in
-    def : Pat<(blend $m, t:$a, $b), (Sized<SignInst<"BLENDV", t>.Name, s>.I $m, $a, $b)>;
+  foreach t = R.Types in {
+    defvar blended = (Sized<SignInst<"BLENDV", t>.Name, s>.I $m, $a, $b);
+    def : Pat<(blend $m, t:$a, $b), blended>;
+    if !ne(t.Width, 16) then
+      def : Pat<(blend (mask_sgt 0, $m), t:$a, $b), blended>;
+  }
 
   foreach e = FloatElements in
     if s.E.IsVex then

@@ -1,9 +1,5 @@
 // AVX-512's mask registers, which hold vectors of i1. The bits past a vector's lanes are undefined.
 
-// An instruction that names k0 as its mask has none, so that register is left out.
-foreach n = 1...7 in
-  def K#n : Register;
-defvar MaskRegisters = !foreach(n, !range(1, 8), !cast<Register>("K" # n));
 def VK : RegisterClass<[v64i1, v32i1, v16i1, v8i1, v4i1, v2i1], MaskRegisters, !foreach(n, !range(1, 8), "%k" # n)>;
 
 let Requires = AVX512 in {

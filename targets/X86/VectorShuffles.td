@@ -99,7 +99,8 @@ foreach size = [128, 256, 512] in {
       def : Expansion<even, (signed (lower_signed (wide (recast $a))), (lower_signed (wide (recast $b))))> { let Priority = -1; }
   }
 
-  foreach t = VectorsOfSize<size>.Types in {
+  // Tables of wide lanes are the faster ones.
+  foreach t = VectorsOfSize<size, [f64, f32, i64, i32, i16, i8]>.Types in {
     let Requires = Needs<t, [AVX2]>.Features in
       def broadcast_#t : FixedShuffle<t, 1, !listsplat(0, t.Lanes)>;
     def : Pat<(!cast<Op>("broadcast_" # t) $a), (Sized<"BROADCAST" # !toupper(Letters<t>.S), VexSizes[!logtwo(!div(size, 128))], "rr">.I $a)>;

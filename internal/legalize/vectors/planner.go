@@ -6,6 +6,7 @@ package vectors
 // in the place where the sources have it, so that the rest is as simple as it can be.
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/tdgen/tdgen/runtime/target"
@@ -15,6 +16,7 @@ const (
 	maxBytes = 64
 	// maxPlanSteps bounds the search, whose cost grows as a power of it.
 	maxPlanSteps = 3
+	maxKnown     = 4096
 	leastCost    = 2
 	clearCost    = 3
 	tooCostly    = 1 << 20
@@ -79,6 +81,9 @@ func (p *planner) find(want *layout) *plan {
 				best = better
 			}
 		}
+		if len(p.known) >= maxKnown {
+			clear(p.known)
+		}
 		p.known[*want] = best
 	}
 	return best
@@ -105,6 +110,17 @@ func (p *planner) leaf(want *layout) *plan {
 	return allZeros
 }
 
+// grain returns the most bytes, a power of two, that move as one in a layout.
+func (p *planner) grain(want *layout) int {
+	moved := p.bytes
+	for i, w := range want[:p.bytes] {
+		if w >= 0 {
+			moved |= int(w) - i
+		}
+	}
+	return moved & -moved
+}
+
 // search returns the best plan of at most so many steps that costs less than bound, or nil.
 func (p *planner) search(want *layout, steps, bound int) (best *plan) {
 	if leaf := p.leaf(want); leaf != nil || steps == 0 {
@@ -122,11 +138,17 @@ func (p *planner) search(want *layout, steps, bound int) (best *plan) {
 		best, bound = &found, found.cost
 	}
 	var step attempt
+	grain := p.grain(want)
 	for _, form := range p.forms {
-		if form.Cost >= bound || !step.invert(form, want, steps == 1) || step.needs[0] == *want || step.needs[1] == *want {
+		if form.Cost >= bound || steps == 1 && form.Type.Width() > 8*grain ||
+			!step.invert(form, want, steps == 1) || step.needs[0] == *want || step.needs[1] == *want {
 			continue
 		}
-		if a := p.search(&step.needs[0], steps-1, bound-form.Cost); a != nil {
+		left := steps - 1
+		if left > 0 && form.Vectors == 2 && p.leaf(&step.needs[1]) == nil {
+			left--
+		}
+		if a := p.search(&step.needs[0], left, bound-form.Cost); a != nil {
 			if b := p.search(&step.needs[1], steps-1-a.steps, bound-form.Cost-a.cost); b != nil {
 				keep(&step, form.Cost, a, b)
 			}
@@ -186,19 +208,25 @@ func (s *attempt) home(i int) int {
 	home := anyByte
 	for _, w := range s.want[i*s.size : (i+1)*s.size] {
 		if w >= 0 {
-			return int(w) / s.size
+			return int(w) >> bits.TrailingZeros(uint(s.size))
 		}
 		home = min(home, int(w))
 	}
 	return home
 }
 
+// place returns the input that has a lane, and the lane's first byte there.
+func (s *attempt) place(lane int) (side, at int) {
+	if lane >= s.lanes {
+		return 1, (lane - s.lanes) * s.size
+	}
+	return 0, lane * s.size
+}
+
 // fits reports whether lane i of the result can come from that lane of the inputs.
 func (s *attempt) fits(i, from int) bool {
-	side, at, bytes := 0, from*s.size, s.lanes*s.size
-	if from >= s.lanes {
-		side, at = 1, at-bytes
-	}
+	side, at := s.place(from)
+	bytes := s.lanes * s.size
 	for k, w := range s.want[i*s.size : (i+1)*s.size] {
 		switch need := s.needs[side][at+k]; {
 		case w == anyByte:
@@ -217,10 +245,10 @@ func (s *attempt) take(i, from int) bool {
 		return false
 	}
 	s.picks[i] = int8(from)
-	if side := from / s.lanes; side < s.form.Vectors {
+	if side, at := s.place(from); side < s.form.Vectors {
 		for k, w := range s.want[i*s.size : (i+1)*s.size] {
 			if w != anyByte {
-				s.needs[side][from%s.lanes*s.size+k] = w
+				s.needs[side][at+k] = w
 			}
 		}
 	}
@@ -274,12 +302,12 @@ func (s *attempt) scoreField(shift, value int) (score int) {
 		switch {
 		case home == anyByte:
 			continue
-		case from%n == home%n:
+		case (from^home)&(n-1) == 0:
 			score += 6
-		case from%reach == home%reach:
+		case (from^home)&(reach-1) == 0:
 			score += 2
 		}
-		if from/n == home/n {
+		if (from^home)&n == 0 {
 			score++
 		}
 	}
@@ -289,14 +317,14 @@ func (s *attempt) scoreField(shift, value int) (score int) {
 func (s *attempt) chooseTable() bool {
 	group := s.form.Group
 	for i := range s.lanes {
-		home, first := s.home(i), i/group*group
+		home, first := s.home(i), i&-group
 		if home == anyByte || home == zeroByte && s.form.Zeroes {
 			s.picks[i] = int8(home)
 			continue
 		}
 		placed := false
 		for k := 0; k < group && !placed; k++ {
-			placed = s.take(i, first+(max(home, 0)+k)%group)
+			placed = s.take(i, first+(max(home, 0)+k)&(group-1))
 		}
 		if !placed {
 			return false
@@ -318,11 +346,11 @@ func (s *attempt) chooseSlide() bool {
 		}
 	}
 	for i := range s.lanes {
-		from := i%group + direction*s.immediate
+		from := i&(group-1) + direction*s.immediate
 		if from&group != 0 {
 			from = from&(group-1) + s.lanes
 		}
-		if !s.take(i, i/group*group+from) {
+		if !s.take(i, i&-group+from) {
 			return false
 		}
 	}

@@ -246,6 +246,15 @@ func (p *program) splat(t prim.Type, scalar value) value {
 	return p.let(t, "shufflevector %v, %s poison, <%d x i32> zeroinitializer", first, spell(t), t.Lanes())
 }
 
+// divisor returns a number that is neither 0 nor -1 in t's elements.
+func (p *program) divisor(t prim.Type) int64 {
+	d := oneOf(p, int64(p.Uint64())>>p.IntN(64), 1<<p.IntN(t.Width()), -1<<p.IntN(t.Width()))
+	if n := prim.Number(t, d); n.Is(0) || n.Is(-1) {
+		return 1
+	}
+	return d
+}
+
 func (p *program) integer(t prim.Type, depth int) value {
 	width := t.Width()
 	switch p.IntN(10) {
@@ -258,6 +267,10 @@ func (p *program) integer(t prim.Type, depth int) value {
 	case 1:
 		if width > 2 {
 			divisor := oneOf(p, p.numbers(t, 1, min(1<<min(width-1, 8), 20)), p.binary("or", p.binary("lshr", p.load(t), uniform(t, 1)), uniform(t, 1)))
+			if width >= 8 && p.IntN(2) == 0 {
+				some := []int64{p.divisor(t), p.divisor(t), p.divisor(t)}[:1+p.IntN(3)]
+				divisor = constant(t, func(i int) string { return number(t, some[i%len(some)]) })
+			}
 			return p.binary(oneOf(p, "udiv", "urem", "sdiv", "srem"), p.value(t, depth), divisor)
 		}
 	case 2, 3:

@@ -86,7 +86,7 @@ func legalize(l *vectors.Legalizer, s subject, g *dag.Graph) (err error) {
 			err = fmt.Errorf("%v", r)
 		}
 	}()
-	l.Run(&rewrite.Context{Graph: g, Machine: s.machine, Matchers: s.rules})
+	l.Run(&rewrite.Context{Graph: g, Machine: s.machine, Matchers: s.rules, Optimize: true})
 	if err := g.Verify(); err != nil {
 		return err
 	}
