@@ -58,11 +58,9 @@ func (a *Allocator) crossEdge(id mir.BlockID) {
 		case inSlot || v.origin != computed || join.unstored.has(c.unit):
 		case join.start > a.at:
 			join.unstored |= c.unit.set()
-		case source.web == v.web:
-			// The join has been walked, and relies on the slot.
-			a.store(input)
 		default:
-			a.addMove(inSpill(a.spillOf(v)), input, v.class)
+			// The join has been walked and relies on the slot, so v is none of its phis.
+			a.store(input)
 		}
 	}
 	for s := a.occupied &^ carried; s != 0; s = s.rest() {

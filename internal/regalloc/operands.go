@@ -243,12 +243,14 @@ func (a *Allocator) placeFixed(ops []mir.Operand) (early regSet) {
 	return early
 }
 
-func (a *Allocator) placeInputs(s *shape, ops []mir.Operand, folded int, banned regSet) {
+// listRequests locks the inputs that are in place, and returns the operands that still need a register.
+func (a *Allocator) listRequests(s *shape, ops []mir.Operand, folded int, banned regSet) []request {
 	fixed, requests, tight := a.locked, a.requests[:0], false
 	for lockPresent := true; ; lockPresent = false {
 		for i := range ops {
 			o := &ops[i]
-			if o.Kind != mir.Use && o.Kind != mir.EarlyDef || o.Fixed != 0 || !o.Reg().IsVirtual() || i == folded || i == 0 && s.tied != 0 {
+			needed := o.Kind == mir.Use && i != folded || o.Kind == mir.EarlyDef && (i != 0 || s.tied == 0)
+			if !needed || o.Fixed != 0 || !o.Reg().IsVirtual() {
 				continue
 			}
 			regs := a.classRegs[o.Class] &^ banned
@@ -272,9 +274,13 @@ func (a *Allocator) placeInputs(s *shape, ops []mir.Operand, folded int, banned 
 		slices.SortStableFunc(requests, func(x, y request) int { return x.regs.count() - y.regs.count() })
 	}
 	a.requests = requests
+	return requests
+}
 
+// placeInputs serves the operands that need their registers before the instruction runs.
+func (a *Allocator) placeInputs(s *shape, ops []mir.Operand, folded int, banned regSet) {
 	var early regSet
-	for _, r := range requests {
+	for _, r := range a.listRequests(s, ops, folded, banned) {
 		o, regs := &ops[r.operand], r.regs&^early
 		id := valueOf(o)
 		var u unit
@@ -348,13 +354,14 @@ func (a *Allocator) placeResults(s *shape, ops []mir.Operand) {
 	}
 	isPlaced := func(i int) bool { return ops[i].Fixed != 0 || ops[i].Kind == mir.EarlyDef || i == 0 && s.tied != 0 }
 	for i := range ops {
-		if o := &ops[i]; !o.IsDef() {
-		} else if !o.Reg().IsVirtual() {
+		switch o := &ops[i]; {
+		case !o.IsDef():
+		case !o.Reg().IsVirtual():
 			written |= a.unitOf[o.ID].set()
-		} else if isPlaced(i) {
+		case isPlaced(i):
 			a.define(valueOf(o), a.units[i])
 			written |= a.units[i].set()
-		} else {
+		default:
 			pending = true
 		}
 	}

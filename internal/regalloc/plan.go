@@ -134,6 +134,8 @@ func (a *Allocator) priority(w *web) float32 {
 	return saved * a.loadCost(w) / float32(math.Sqrt(float64(size)))
 }
 
+// planWeb gives a web a register that is free throughout, or else regions of others.
+// A preserved register that is not yet in use has to be worth saving.
 func (a *Allocator) planWeb(id webID) {
 	w := &a.webs[id]
 	var costs [maxUnits]float32

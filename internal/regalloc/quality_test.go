@@ -166,6 +166,24 @@ func TestSlotsAreShared(t *testing.T) {
 	}
 }
 
+func TestMalformedFunctionsAreErrors(t *testing.T) {
+	for want, write := range map[string]func(b *builder, x mir.Reg){
+		"before its definition": func(b *builder, _ mir.Reg) { b.do(show, b.NewReg(word)) },
+		"is defined twice":      func(b *builder, x mir.Reg) { b.emit(mir.Undefined, mir.RegOperand(mir.Def, x, word)) },
+		"does not dominate":     func(b *builder, x mir.Reg) { r := b.in(1).value(halve, x); b.in(3).do(show, r) },
+		"no place for moves":    func(b *builder, x mir.Reg) { b.in(1).dispatch(x) },
+	} {
+		b := newBuilder(machines[0], [][]mir.BlockID{{1, 2}, {3}, {3}, {}})
+		x := b.entry(1)[0]
+		write(b, x)
+		b.in(0).branch(x, x)
+		b.in(3).ret(x)
+		if err := new(regalloc.Allocator).Run(b.Function, false); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
 func TestImpossibleConstraintsAreAnError(t *testing.T) {
 	b := newBuilder(machines[0], [][]mir.BlockID{{}})
 	params := b.entry(2)

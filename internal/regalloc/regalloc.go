@@ -37,8 +37,8 @@ type Allocator struct {
 	spiller
 }
 
-// Run replaces the virtual registers of f, which package flow has prepared.
-// If verify is set, it proves the result right.
+// Run replaces the virtual registers of f, which package flow has prepared, and appends
+// spill slots to f.Slots. If verify is set, it proves the allocation right.
 func (a *Allocator) Run(f *mir.Function, verify bool) error {
 	a.sinkSteps(f)
 	if !verify {

@@ -93,6 +93,8 @@ type block struct {
 	frequency  float32
 	loop       mir.BlockID // the header of the innermost one, or zero
 	isJoin     bool
+	// A reentered join has a predecessor that the walk reaches later.
+	reentered bool
 	// A hollow block has no instructions and one predecessor. It needs no list of claims.
 	hollow    bool
 	hasCall   bool
@@ -196,6 +198,7 @@ func (a *Allocator) numberBlocks() position {
 		}
 		for i, pred := range code.Preds {
 			a.blocks[pred].predIndex = int32(i)
+			b.reentered = b.reentered || pred == id || a.blocks[pred].start == 0
 			if f.Terminator(&f.Blocks[pred]) != nil {
 				a.fail("the edge from block %d to block %d has no place for moves", pred, id)
 			}

@@ -2,6 +2,7 @@ package regalloc
 
 // A loop often steps a variable and then uses its old value once more. The two are
 // then live together, and each trip needs a copy. Here the step moves past that use.
+// This comes before allocation proper, and before the checker records the function.
 
 import (
 	"slices"

@@ -102,7 +102,7 @@ func (a *Allocator) enterJoin(id mir.BlockID, c *claim) {
 	b, v := a.here, &a.values[c.entering]
 	if v.block == id {
 		v.defAt = int32(len(a.out))
-		if b.loop == id {
+		if b.reentered {
 			b.unstored |= c.unit.set() // the loop will change it
 		}
 	}
@@ -125,8 +125,8 @@ func (a *Allocator) leave() {
 	}
 }
 
-// conform fills those of the registers that the plan claims at the end of a
-// branching block, so that each successor need not.
+// conform fills the registers that the plan claims at the end of a branching
+// block, as far as they are among those given, so that each successor need not.
 func (a *Allocator) conform(among regSet) {
 	a.goals, a.locked, a.doomed = a.goals[:0], 0, 0
 	for i := a.here.claims; i != 0; i = a.claims[i].next {
@@ -136,7 +136,7 @@ func (a *Allocator) conform(among regSet) {
 		}
 		if v := &a.values[c.leaving]; v.regs.has(c.unit) {
 			a.locked |= c.unit.set()
-		} else if v.def < a.at && !(among != allRegs && a.taken[a.at+1].has(c.unit) && c.from > a.at+1) {
+		} else if v.def < a.at {
 			a.goals = append(a.goals, goal{c.leaving, c.unit})
 		}
 	}
