@@ -40,18 +40,28 @@ type Error = compile.Error
 // Compile returns the assembly for a module of LLVM IR. Name stands for the source
 // in errors. A fault with a place is an *Error. Several goroutines may call it at once.
 func Compile(name string, source []byte, options Options, backends ...*match.Backend) ([]byte, error) {
-	job := compile.Job{Name: name, Source: source, Options: compile.Options{Triple: options.Triple, CPU: options.CPU, Features: options.Features,
-		ABI: options.ABI, Unoptimized: options.Unoptimized, Static: options.Static, Verify: options.Verify, Warnings: options.Warnings}}
-	var session explain.Session
-	if options.Profile != nil {
-		session.Watch(&job)
-	}
+	job := compile.Job{Name: name, Source: source}
+	succeeded := options.configure(&job)
 	parts, err := job.Run(backends...)
 	if err != nil {
 		return nil, err
 	}
-	if options.Profile != nil {
-		options.Profile.add(session.Profile())
-	}
+	succeeded()
 	return bytes.Join(parts, nil), nil
+}
+
+// configure hands the options to a job, and returns what is to be done if that succeeds.
+func (o Options) configure(job *compile.Job) (succeeded func()) {
+	job.Options = compile.Options{Triple: o.Triple, CPU: o.CPU, Features: o.Features,
+		ABI: o.ABI, Unoptimized: o.Unoptimized, Static: o.Static, Verify: o.Verify, Warnings: o.Warnings}
+	if o.Profile == nil {
+		return func() {}
+	}
+	var session explain.Session
+	session.Watch(job)
+	return func() { o.Profile.add(session.Profile()) }
+}
+
+func init() {
+	compile.Configure = func(job *compile.Job, options any) func() { return options.(Options).configure(job) }
 }

@@ -147,6 +147,8 @@ const (
 	instUITOFPDD
 	instFPTOSIDD
 	instFPTOUIDD
+	instFLIS
+	instFLID
 	instFPEXT
 	instFPTRUNC
 	instFENCE
@@ -363,6 +365,8 @@ var allInsts = []target.Inst{
 	{Name: "UITOFPDD", Asm: "fcvt.d.lu $0, $1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classGPR}}},
 	{Name: "FPTOSIDD", Asm: "fcvt.l.d $0, $1, rtz", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR64}}},
 	{Name: "FPTOUIDD", Asm: "fcvt.lu.d $0, $1, rtz", Operands: []target.Operand{{Class: classGPR}, {Kind: target.Use, Class: classFPR64}}},
+	{Name: "FLIS", Asm: "lui t1, $1\nfmv.w.x $0, t1", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Unsigned}}},
+	{Name: "FLID", Asm: "lui t1, $1\nslli t1, t1, 32\nfmv.d.x $0, t1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Unsigned}}},
 	{Name: "FPEXT", Asm: "fcvt.d.s $0, $1", Operands: []target.Operand{{Class: classFPR64}, {Kind: target.Use, Class: classFPR32}}},
 	{Name: "FPTRUNC", Asm: "fcvt.s.d $0, $1", Operands: []target.Operand{{Class: classFPR32}, {Kind: target.Use, Class: classFPR64}}},
 	{Name: "FENCE", Asm: "fence rw, rw", Traits: target.Loads | target.Stores | target.HasEffects},

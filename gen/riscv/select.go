@@ -181,26 +181,12 @@ func chooseConst(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case prim.F32:
-		if s.IsNumber(v, 0) {
-			if applyFZEROS(s, v) {
-				return true
-			}
-		}
-		if s.IsImmediate(v) {
-			if applyConstAsFLOADS(s, v) {
-				return true
-			}
+		if chooseConstF32(s, v) {
+			return true
 		}
 	case prim.F64:
-		if s.IsNumber(v, 0) {
-			if applyFZEROD(s, v) {
-				return true
-			}
-		}
-		if s.IsImmediate(v) {
-			if applyConstAsFLOADD(s, v) {
-				return true
-			}
+		if chooseConstF64(s, v) {
+			return true
 		}
 	case prim.I1:
 		if s.IsImmediate(v) {
@@ -281,6 +267,40 @@ func chooseConstI64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 		if applyConstAsLD(s, v) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseConstF32(s *match.Selector, v op.Value) bool {
+	if s.IsNumber(v, 0) {
+		if applyFZEROS(s, v) {
+			return true
+		}
+	}
+	if s.IsImmediate(v) {
+		if applyConstAsFLIS(s, v) {
+			return true
+		}
+		if applyConstAsFLOADS(s, v) {
+			return true
+		}
+	}
+	return false
+}
+
+func chooseConstF64(s *match.Selector, v op.Value) bool {
+	if s.IsNumber(v, 0) {
+		if applyFZEROD(s, v) {
+			return true
+		}
+	}
+	if s.IsImmediate(v) {
+		if applyConstAsFLID(s, v) {
+			return true
+		}
+		if applyConstAsFLOADD(s, v) {
 			return true
 		}
 	}
@@ -3713,7 +3733,7 @@ func applySelectAsSELECTI_8(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applyFENCEAcquire is FENCEAcquire, from RISCV/Atomics.td:6:
 // (fence 1, 0) => (FENCEAcquire)
 func applyFENCEAcquire(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(655, v)) {
+	if !(s.Fire(657, v)) {
 		return false
 	}
 	s.Finish(instFENCEAcquire)
@@ -3723,7 +3743,7 @@ func applyFENCEAcquire(s *match.Selector, v op.Value) bool {
 // applyFENCERelease is FENCERelease, from RISCV/Atomics.td:7:
 // (fence 2, 0) => (FENCERelease)
 func applyFENCERelease(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(656, v)) {
+	if !(s.Fire(658, v)) {
 		return false
 	}
 	s.Finish(instFENCERelease)
@@ -3733,7 +3753,7 @@ func applyFENCERelease(s *match.Selector, v op.Value) bool {
 // applyFENCETSO is FENCETSO, from RISCV/Atomics.td:8:
 // (fence 3, 0) => (FENCETSO)
 func applyFENCETSO(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(657, v)) {
+	if !(s.Fire(659, v)) {
 		return false
 	}
 	s.Finish(instFENCETSO)
@@ -3823,7 +3843,7 @@ func applyHoldsAsXORI_2(s *match.Selector, v, a, b op.Value) bool {
 // applyFenceAsFENCEThread is (fence imm:$, 1), from RISCV/Atomics.td:10:
 // (fence imm:$, 1) => (FENCEThread)
 func applyFenceAsFENCEThread(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(658, v)) {
+	if !(s.Fire(660, v)) {
 		return false
 	}
 	s.Finish(instFENCEThread)
@@ -4047,7 +4067,7 @@ func applySelectAsSELECTD(s *match.Selector, v, c, a, b, x, y op.Value) bool {
 // applyFenceAsFENCE is (fence imm:$, imm:$), from RISCV/Atomics.td:11:
 // (fence imm:$, imm:$) => (FENCE)
 func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(659, v)) {
+	if !(s.Fire(661, v)) {
 		return false
 	}
 	s.Finish(instFENCE)
@@ -4197,7 +4217,7 @@ func applyFNMADDD(s *match.Selector, v, a, b, c op.Value) bool {
 // applyAtomicLoadAsLoadRelaxedB is (i8 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 0) => (LoadRelaxedB i64:$p)
 func applyAtomicLoadAsLoadRelaxedB(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(660, v)) {
+	if !(s.Fire(662, v)) {
 		return false
 	}
 	s.Finish(instLoadRelaxedB, s.Reg(p))
@@ -4207,7 +4227,7 @@ func applyAtomicLoadAsLoadRelaxedB(s *match.Selector, v, p op.Value) bool {
 // applyAtomicLoadAsLoadAcquireB is (i8 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 1) => (LoadAcquireB i64:$p)
 func applyAtomicLoadAsLoadAcquireB(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(661, v)) {
+	if !(s.Fire(663, v)) {
 		return false
 	}
 	s.Finish(instLoadAcquireB, s.Reg(p))
@@ -4217,7 +4237,7 @@ func applyAtomicLoadAsLoadAcquireB(s *match.Selector, v, p op.Value) bool {
 // applyStoreRelaxedB is StoreRelaxedB, from RISCV/Atomics.td:20:
 // (atomic_store i8:$a, i64:$p, 0) => (StoreRelaxedB i8:$a, i64:$p)
 func applyStoreRelaxedB(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(663, v)) {
+	if !(s.Fire(665, v)) {
 		return false
 	}
 	s.Finish(instStoreRelaxedB, s.Reg(a), s.Reg(p))
@@ -4227,7 +4247,7 @@ func applyStoreRelaxedB(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreReleaseB is StoreReleaseB, from RISCV/Atomics.td:20:
 // (atomic_store i8:$a, i64:$p, 2) => (StoreReleaseB i8:$a, i64:$p)
 func applyStoreReleaseB(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(664, v)) {
+	if !(s.Fire(666, v)) {
 		return false
 	}
 	s.Finish(instStoreReleaseB, s.Reg(a), s.Reg(p))
@@ -4237,7 +4257,7 @@ func applyStoreReleaseB(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreSequentialB is StoreSequentialB, from RISCV/Atomics.td:20:
 // (atomic_store i8:$a, i64:$p, 4) => (StoreSequentialB i8:$a, i64:$p)
 func applyStoreSequentialB(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(665, v)) {
+	if !(s.Fire(667, v)) {
 		return false
 	}
 	s.Finish(instStoreSequentialB, s.Reg(a), s.Reg(p))
@@ -4247,7 +4267,7 @@ func applyStoreSequentialB(s *match.Selector, v, a, p op.Value) bool {
 // applyAtomicLoadAsLoadRelaxedH is (i16 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 0) => (LoadRelaxedH i64:$p)
 func applyAtomicLoadAsLoadRelaxedH(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(667, v)) {
+	if !(s.Fire(669, v)) {
 		return false
 	}
 	s.Finish(instLoadRelaxedH, s.Reg(p))
@@ -4257,7 +4277,7 @@ func applyAtomicLoadAsLoadRelaxedH(s *match.Selector, v, p op.Value) bool {
 // applyAtomicLoadAsLoadAcquireH is (i16 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 1) => (LoadAcquireH i64:$p)
 func applyAtomicLoadAsLoadAcquireH(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(668, v)) {
+	if !(s.Fire(670, v)) {
 		return false
 	}
 	s.Finish(instLoadAcquireH, s.Reg(p))
@@ -4267,7 +4287,7 @@ func applyAtomicLoadAsLoadAcquireH(s *match.Selector, v, p op.Value) bool {
 // applyStoreRelaxedH is StoreRelaxedH, from RISCV/Atomics.td:20:
 // (atomic_store i16:$a, i64:$p, 0) => (StoreRelaxedH i16:$a, i64:$p)
 func applyStoreRelaxedH(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(670, v)) {
+	if !(s.Fire(672, v)) {
 		return false
 	}
 	s.Finish(instStoreRelaxedH, s.Reg(a), s.Reg(p))
@@ -4277,7 +4297,7 @@ func applyStoreRelaxedH(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreReleaseH is StoreReleaseH, from RISCV/Atomics.td:20:
 // (atomic_store i16:$a, i64:$p, 2) => (StoreReleaseH i16:$a, i64:$p)
 func applyStoreReleaseH(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(671, v)) {
+	if !(s.Fire(673, v)) {
 		return false
 	}
 	s.Finish(instStoreReleaseH, s.Reg(a), s.Reg(p))
@@ -4287,7 +4307,7 @@ func applyStoreReleaseH(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreSequentialH is StoreSequentialH, from RISCV/Atomics.td:20:
 // (atomic_store i16:$a, i64:$p, 4) => (StoreSequentialH i16:$a, i64:$p)
 func applyStoreSequentialH(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(672, v)) {
+	if !(s.Fire(674, v)) {
 		return false
 	}
 	s.Finish(instStoreSequentialH, s.Reg(a), s.Reg(p))
@@ -4297,7 +4317,7 @@ func applyStoreSequentialH(s *match.Selector, v, a, p op.Value) bool {
 // applyAtomicLoadAsLoadRelaxedW is (i32 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 0) => (LoadRelaxedW i64:$p)
 func applyAtomicLoadAsLoadRelaxedW(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(674, v)) {
+	if !(s.Fire(676, v)) {
 		return false
 	}
 	s.Finish(instLoadRelaxedW, s.Reg(p))
@@ -4307,7 +4327,7 @@ func applyAtomicLoadAsLoadRelaxedW(s *match.Selector, v, p op.Value) bool {
 // applyAtomicLoadAsLoadAcquireW is (i32 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 1) => (LoadAcquireW i64:$p)
 func applyAtomicLoadAsLoadAcquireW(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(675, v)) {
+	if !(s.Fire(677, v)) {
 		return false
 	}
 	s.Finish(instLoadAcquireW, s.Reg(p))
@@ -4317,7 +4337,7 @@ func applyAtomicLoadAsLoadAcquireW(s *match.Selector, v, p op.Value) bool {
 // applyStoreRelaxedW is StoreRelaxedW, from RISCV/Atomics.td:20:
 // (atomic_store i32:$a, i64:$p, 0) => (StoreRelaxedW i32:$a, i64:$p)
 func applyStoreRelaxedW(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(677, v)) {
+	if !(s.Fire(679, v)) {
 		return false
 	}
 	s.Finish(instStoreRelaxedW, s.Reg(a), s.Reg(p))
@@ -4327,7 +4347,7 @@ func applyStoreRelaxedW(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreReleaseW is StoreReleaseW, from RISCV/Atomics.td:20:
 // (atomic_store i32:$a, i64:$p, 2) => (StoreReleaseW i32:$a, i64:$p)
 func applyStoreReleaseW(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(678, v)) {
+	if !(s.Fire(680, v)) {
 		return false
 	}
 	s.Finish(instStoreReleaseW, s.Reg(a), s.Reg(p))
@@ -4337,7 +4357,7 @@ func applyStoreReleaseW(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreSequentialW is StoreSequentialW, from RISCV/Atomics.td:20:
 // (atomic_store i32:$a, i64:$p, 4) => (StoreSequentialW i32:$a, i64:$p)
 func applyStoreSequentialW(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(679, v)) {
+	if !(s.Fire(681, v)) {
 		return false
 	}
 	s.Finish(instStoreSequentialW, s.Reg(a), s.Reg(p))
@@ -4347,7 +4367,7 @@ func applyStoreSequentialW(s *match.Selector, v, a, p op.Value) bool {
 // applyAtomicLoadAsLoadRelaxedD is (i64 (atomic_load i64:$p, 0)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 0) => (LoadRelaxedD i64:$p)
 func applyAtomicLoadAsLoadRelaxedD(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(681, v)) {
+	if !(s.Fire(683, v)) {
 		return false
 	}
 	s.Finish(instLoadRelaxedD, s.Reg(p))
@@ -4357,7 +4377,7 @@ func applyAtomicLoadAsLoadRelaxedD(s *match.Selector, v, p op.Value) bool {
 // applyAtomicLoadAsLoadAcquireD is (i64 (atomic_load i64:$p, 1)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, 1) => (LoadAcquireD i64:$p)
 func applyAtomicLoadAsLoadAcquireD(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(682, v)) {
+	if !(s.Fire(684, v)) {
 		return false
 	}
 	s.Finish(instLoadAcquireD, s.Reg(p))
@@ -4367,7 +4387,7 @@ func applyAtomicLoadAsLoadAcquireD(s *match.Selector, v, p op.Value) bool {
 // applyStoreRelaxedD is StoreRelaxedD, from RISCV/Atomics.td:20:
 // (atomic_store i64:$a, i64:$p, 0) => (StoreRelaxedD i64:$a, i64:$p)
 func applyStoreRelaxedD(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(684, v)) {
+	if !(s.Fire(686, v)) {
 		return false
 	}
 	s.Finish(instStoreRelaxedD, s.Reg(a), s.Reg(p))
@@ -4377,7 +4397,7 @@ func applyStoreRelaxedD(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreReleaseD is StoreReleaseD, from RISCV/Atomics.td:20:
 // (atomic_store i64:$a, i64:$p, 2) => (StoreReleaseD i64:$a, i64:$p)
 func applyStoreReleaseD(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(685, v)) {
+	if !(s.Fire(687, v)) {
 		return false
 	}
 	s.Finish(instStoreReleaseD, s.Reg(a), s.Reg(p))
@@ -4387,7 +4407,7 @@ func applyStoreReleaseD(s *match.Selector, v, a, p op.Value) bool {
 // applyStoreSequentialD is StoreSequentialD, from RISCV/Atomics.td:20:
 // (atomic_store i64:$a, i64:$p, 4) => (StoreSequentialD i64:$a, i64:$p)
 func applyStoreSequentialD(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(686, v)) {
+	if !(s.Fire(688, v)) {
 		return false
 	}
 	s.Finish(instStoreSequentialD, s.Reg(a), s.Reg(p))
@@ -4647,7 +4667,7 @@ func applyAshrAsSRAIW(s *match.Selector, v, a, n op.Value) bool {
 // applyAtomicSwapAsAMOSWAPW is (i32 (atomic_swap i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_swap i64:$p, i32:$a, ordering:$order) => (AMOSWAPW i64:$p, i32:$a, ordering:$order)
 func applyAtomicSwapAsAMOSWAPW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(688, v)) {
+	if !(s.Fire(690, v)) {
 		return false
 	}
 	s.Finish(instAMOSWAPW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4657,7 +4677,7 @@ func applyAtomicSwapAsAMOSWAPW(s *match.Selector, v, p, a, order op.Value) bool 
 // applyAtomicAddAsAMOADDW is (i32 (atomic_add i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_add i64:$p, i32:$a, ordering:$order) => (AMOADDW i64:$p, i32:$a, ordering:$order)
 func applyAtomicAddAsAMOADDW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(689, v)) {
+	if !(s.Fire(691, v)) {
 		return false
 	}
 	s.Finish(instAMOADDW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4667,7 +4687,7 @@ func applyAtomicAddAsAMOADDW(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicAndAsAMOANDW is (i32 (atomic_and i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_and i64:$p, i32:$a, ordering:$order) => (AMOANDW i64:$p, i32:$a, ordering:$order)
 func applyAtomicAndAsAMOANDW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(690, v)) {
+	if !(s.Fire(692, v)) {
 		return false
 	}
 	s.Finish(instAMOANDW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4677,7 +4697,7 @@ func applyAtomicAndAsAMOANDW(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicOrAsAMOORW is (i32 (atomic_or i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_or i64:$p, i32:$a, ordering:$order) => (AMOORW i64:$p, i32:$a, ordering:$order)
 func applyAtomicOrAsAMOORW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(691, v)) {
+	if !(s.Fire(693, v)) {
 		return false
 	}
 	s.Finish(instAMOORW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4687,7 +4707,7 @@ func applyAtomicOrAsAMOORW(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicXorAsAMOXORW is (i32 (atomic_xor i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_xor i64:$p, i32:$a, ordering:$order) => (AMOXORW i64:$p, i32:$a, ordering:$order)
 func applyAtomicXorAsAMOXORW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(692, v)) {
+	if !(s.Fire(694, v)) {
 		return false
 	}
 	s.Finish(instAMOXORW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4697,7 +4717,7 @@ func applyAtomicXorAsAMOXORW(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicSminAsAMOMINW is (i32 (atomic_smin i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_smin i64:$p, i32:$a, ordering:$order) => (AMOMINW i64:$p, i32:$a, ordering:$order)
 func applyAtomicSminAsAMOMINW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(693, v)) {
+	if !(s.Fire(695, v)) {
 		return false
 	}
 	s.Finish(instAMOMINW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4707,7 +4727,7 @@ func applyAtomicSminAsAMOMINW(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicSmaxAsAMOMAXW is (i32 (atomic_smax i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_smax i64:$p, i32:$a, ordering:$order) => (AMOMAXW i64:$p, i32:$a, ordering:$order)
 func applyAtomicSmaxAsAMOMAXW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(694, v)) {
+	if !(s.Fire(696, v)) {
 		return false
 	}
 	s.Finish(instAMOMAXW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4717,7 +4737,7 @@ func applyAtomicSmaxAsAMOMAXW(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicUminAsAMOMINUW is (i32 (atomic_umin i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_umin i64:$p, i32:$a, ordering:$order) => (AMOMINUW i64:$p, i32:$a, ordering:$order)
 func applyAtomicUminAsAMOMINUW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(695, v)) {
+	if !(s.Fire(697, v)) {
 		return false
 	}
 	s.Finish(instAMOMINUW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4727,7 +4747,7 @@ func applyAtomicUminAsAMOMINUW(s *match.Selector, v, p, a, order op.Value) bool 
 // applyAtomicUmaxAsAMOMAXUW is (i32 (atomic_umax i64:$p, i32:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_umax i64:$p, i32:$a, ordering:$order) => (AMOMAXUW i64:$p, i32:$a, ordering:$order)
 func applyAtomicUmaxAsAMOMAXUW(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(696, v)) {
+	if !(s.Fire(698, v)) {
 		return false
 	}
 	s.Finish(instAMOMAXUW, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4737,7 +4757,7 @@ func applyAtomicUmaxAsAMOMAXUW(s *match.Selector, v, p, a, order op.Value) bool 
 // applyAtomicSwapAsAMOSWAPD is (i64 (atomic_swap i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_swap i64:$p, i64:$a, ordering:$order) => (AMOSWAPD i64:$p, i64:$a, ordering:$order)
 func applyAtomicSwapAsAMOSWAPD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(697, v)) {
+	if !(s.Fire(699, v)) {
 		return false
 	}
 	s.Finish(instAMOSWAPD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4747,7 +4767,7 @@ func applyAtomicSwapAsAMOSWAPD(s *match.Selector, v, p, a, order op.Value) bool 
 // applyAtomicAddAsAMOADDD is (i64 (atomic_add i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_add i64:$p, i64:$a, ordering:$order) => (AMOADDD i64:$p, i64:$a, ordering:$order)
 func applyAtomicAddAsAMOADDD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(698, v)) {
+	if !(s.Fire(700, v)) {
 		return false
 	}
 	s.Finish(instAMOADDD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4757,7 +4777,7 @@ func applyAtomicAddAsAMOADDD(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicAndAsAMOANDD is (i64 (atomic_and i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_and i64:$p, i64:$a, ordering:$order) => (AMOANDD i64:$p, i64:$a, ordering:$order)
 func applyAtomicAndAsAMOANDD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(699, v)) {
+	if !(s.Fire(701, v)) {
 		return false
 	}
 	s.Finish(instAMOANDD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4767,7 +4787,7 @@ func applyAtomicAndAsAMOANDD(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicOrAsAMOORD is (i64 (atomic_or i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_or i64:$p, i64:$a, ordering:$order) => (AMOORD i64:$p, i64:$a, ordering:$order)
 func applyAtomicOrAsAMOORD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(700, v)) {
+	if !(s.Fire(702, v)) {
 		return false
 	}
 	s.Finish(instAMOORD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4777,7 +4797,7 @@ func applyAtomicOrAsAMOORD(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicXorAsAMOXORD is (i64 (atomic_xor i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_xor i64:$p, i64:$a, ordering:$order) => (AMOXORD i64:$p, i64:$a, ordering:$order)
 func applyAtomicXorAsAMOXORD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(701, v)) {
+	if !(s.Fire(703, v)) {
 		return false
 	}
 	s.Finish(instAMOXORD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4787,7 +4807,7 @@ func applyAtomicXorAsAMOXORD(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicSminAsAMOMIND is (i64 (atomic_smin i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_smin i64:$p, i64:$a, ordering:$order) => (AMOMIND i64:$p, i64:$a, ordering:$order)
 func applyAtomicSminAsAMOMIND(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(702, v)) {
+	if !(s.Fire(704, v)) {
 		return false
 	}
 	s.Finish(instAMOMIND, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4797,7 +4817,7 @@ func applyAtomicSminAsAMOMIND(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicSmaxAsAMOMAXD is (i64 (atomic_smax i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_smax i64:$p, i64:$a, ordering:$order) => (AMOMAXD i64:$p, i64:$a, ordering:$order)
 func applyAtomicSmaxAsAMOMAXD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(703, v)) {
+	if !(s.Fire(705, v)) {
 		return false
 	}
 	s.Finish(instAMOMAXD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4807,7 +4827,7 @@ func applyAtomicSmaxAsAMOMAXD(s *match.Selector, v, p, a, order op.Value) bool {
 // applyAtomicUminAsAMOMINUD is (i64 (atomic_umin i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_umin i64:$p, i64:$a, ordering:$order) => (AMOMINUD i64:$p, i64:$a, ordering:$order)
 func applyAtomicUminAsAMOMINUD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(704, v)) {
+	if !(s.Fire(706, v)) {
 		return false
 	}
 	s.Finish(instAMOMINUD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4817,7 +4837,7 @@ func applyAtomicUminAsAMOMINUD(s *match.Selector, v, p, a, order op.Value) bool 
 // applyAtomicUmaxAsAMOMAXUD is (i64 (atomic_umax i64:$p, i64:$a, ordering:$order)), from RISCV/Atomics.td:45:
 // (atomic_umax i64:$p, i64:$a, ordering:$order) => (AMOMAXUD i64:$p, i64:$a, ordering:$order)
 func applyAtomicUmaxAsAMOMAXUD(s *match.Selector, v, p, a, order op.Value) bool {
-	if !(s.Fire(705, v)) {
+	if !(s.Fire(707, v)) {
 		return false
 	}
 	s.Finish(instAMOMAXUD, s.Reg(p), s.Reg(a), s.Imm(int64(s.Scalar(order).Bits())))
@@ -4945,7 +4965,7 @@ func applyXorAsXORI_4(s *match.Selector, v, a, b op.Value) bool {
 // applyAtomicLoadAsLoadSequentialB is (i8 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, imm:$) => (LoadSequentialB i64:$p)
 func applyAtomicLoadAsLoadSequentialB(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(662, v)) {
+	if !(s.Fire(664, v)) {
 		return false
 	}
 	s.Finish(instLoadSequentialB, s.Reg(p))
@@ -4955,7 +4975,7 @@ func applyAtomicLoadAsLoadSequentialB(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsStoreSequentialB is (atomic_store i8:$a, i64:$p, imm:$), from RISCV/Atomics.td:33:
 // (atomic_store i8:$a, i64:$p, imm:$) => (StoreSequentialB i8:$a, i64:$p)
 func applyAtomicStoreAsStoreSequentialB(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(666, v)) {
+	if !(s.Fire(668, v)) {
 		return false
 	}
 	s.Finish(instStoreSequentialB, s.Reg(a), s.Reg(p))
@@ -4965,7 +4985,7 @@ func applyAtomicStoreAsStoreSequentialB(s *match.Selector, v, a, p op.Value) boo
 // applyAtomicLoadAsLoadSequentialH is (i16 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, imm:$) => (LoadSequentialH i64:$p)
 func applyAtomicLoadAsLoadSequentialH(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(669, v)) {
+	if !(s.Fire(671, v)) {
 		return false
 	}
 	s.Finish(instLoadSequentialH, s.Reg(p))
@@ -4975,7 +4995,7 @@ func applyAtomicLoadAsLoadSequentialH(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsStoreSequentialH is (atomic_store i16:$a, i64:$p, imm:$), from RISCV/Atomics.td:33:
 // (atomic_store i16:$a, i64:$p, imm:$) => (StoreSequentialH i16:$a, i64:$p)
 func applyAtomicStoreAsStoreSequentialH(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(673, v)) {
+	if !(s.Fire(675, v)) {
 		return false
 	}
 	s.Finish(instStoreSequentialH, s.Reg(a), s.Reg(p))
@@ -4985,7 +5005,7 @@ func applyAtomicStoreAsStoreSequentialH(s *match.Selector, v, a, p op.Value) boo
 // applyAtomicLoadAsLoadSequentialW is (i32 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, imm:$) => (LoadSequentialW i64:$p)
 func applyAtomicLoadAsLoadSequentialW(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(676, v)) {
+	if !(s.Fire(678, v)) {
 		return false
 	}
 	s.Finish(instLoadSequentialW, s.Reg(p))
@@ -4995,7 +5015,7 @@ func applyAtomicLoadAsLoadSequentialW(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsStoreSequentialW is (atomic_store i32:$a, i64:$p, imm:$), from RISCV/Atomics.td:33:
 // (atomic_store i32:$a, i64:$p, imm:$) => (StoreSequentialW i32:$a, i64:$p)
 func applyAtomicStoreAsStoreSequentialW(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(680, v)) {
+	if !(s.Fire(682, v)) {
 		return false
 	}
 	s.Finish(instStoreSequentialW, s.Reg(a), s.Reg(p))
@@ -5005,7 +5025,7 @@ func applyAtomicStoreAsStoreSequentialW(s *match.Selector, v, a, p op.Value) boo
 // applyAtomicLoadAsLoadSequentialD is (i64 (atomic_load i64:$p, imm:$)), from RISCV/Atomics.td:17:
 // (atomic_load i64:$p, imm:$) => (LoadSequentialD i64:$p)
 func applyAtomicLoadAsLoadSequentialD(s *match.Selector, v, p op.Value) bool {
-	if !(s.Fire(683, v)) {
+	if !(s.Fire(685, v)) {
 		return false
 	}
 	s.Finish(instLoadSequentialD, s.Reg(p))
@@ -5015,7 +5035,7 @@ func applyAtomicLoadAsLoadSequentialD(s *match.Selector, v, p op.Value) bool {
 // applyAtomicStoreAsStoreSequentialD is (atomic_store i64:$a, i64:$p, imm:$), from RISCV/Atomics.td:33:
 // (atomic_store i64:$a, i64:$p, imm:$) => (StoreSequentialD i64:$a, i64:$p)
 func applyAtomicStoreAsStoreSequentialD(s *match.Selector, v, a, p op.Value) bool {
-	if !(s.Fire(687, v)) {
+	if !(s.Fire(689, v)) {
 		return false
 	}
 	s.Finish(instStoreSequentialD, s.Reg(a), s.Reg(p))
@@ -5025,7 +5045,7 @@ func applyAtomicStoreAsStoreSequentialD(s *match.Selector, v, a, p op.Value) boo
 // applyCmpxchgAsCMPXCHGB is (i8 (cmpxchg i64:$p, i8:$old, i8:$new, imm:$)), from RISCV/Atomics.td:87:
 // (cmpxchg i64:$p, i8:$old, i8:$new, imm:$) => (CMPXCHGB i64:$p, i8:$old, i8:$new)
 func applyCmpxchgAsCMPXCHGB(s *match.Selector, v, p, old, new_2 op.Value) bool {
-	if !(s.Fire(706, v)) {
+	if !(s.Fire(708, v)) {
 		return false
 	}
 	s.Finish(instCMPXCHGB, s.Reg(p), s.Reg(old), s.Reg(new_2))
@@ -5035,7 +5055,7 @@ func applyCmpxchgAsCMPXCHGB(s *match.Selector, v, p, old, new_2 op.Value) bool {
 // applyCmpxchgAsCMPXCHGH is (i16 (cmpxchg i64:$p, i16:$old, i16:$new, imm:$)), from RISCV/Atomics.td:87:
 // (cmpxchg i64:$p, i16:$old, i16:$new, imm:$) => (CMPXCHGH i64:$p, i16:$old, i16:$new)
 func applyCmpxchgAsCMPXCHGH(s *match.Selector, v, p, old, new_2 op.Value) bool {
-	if !(s.Fire(707, v)) {
+	if !(s.Fire(709, v)) {
 		return false
 	}
 	s.Finish(instCMPXCHGH, s.Reg(p), s.Reg(old), s.Reg(new_2))
@@ -5045,7 +5065,7 @@ func applyCmpxchgAsCMPXCHGH(s *match.Selector, v, p, old, new_2 op.Value) bool {
 // applyCmpxchgAsCMPXCHGW is (i32 (cmpxchg i64:$p, i32:$old, i32:$new, imm:$)), from RISCV/Atomics.td:87:
 // (cmpxchg i64:$p, i32:$old, i32:$new, imm:$) => (CMPXCHGW i64:$p, i32:$old, i32:$new)
 func applyCmpxchgAsCMPXCHGW(s *match.Selector, v, p, old, new_2 op.Value) bool {
-	if !(s.Fire(708, v)) {
+	if !(s.Fire(710, v)) {
 		return false
 	}
 	s.Finish(instCMPXCHGW, s.Reg(p), s.Reg(old), s.Reg(new_2))
@@ -5055,7 +5075,7 @@ func applyCmpxchgAsCMPXCHGW(s *match.Selector, v, p, old, new_2 op.Value) bool {
 // applyCmpxchgAsCMPXCHGD is (i64 (cmpxchg i64:$p, i64:$old, i64:$new, imm:$)), from RISCV/Atomics.td:87:
 // (cmpxchg i64:$p, i64:$old, i64:$new, imm:$) => (CMPXCHGD i64:$p, i64:$old, i64:$new)
 func applyCmpxchgAsCMPXCHGD(s *match.Selector, v, p, old, new_2 op.Value) bool {
-	if !(s.Fire(709, v)) {
+	if !(s.Fire(711, v)) {
 		return false
 	}
 	s.Finish(instCMPXCHGD, s.Reg(p), s.Reg(old), s.Reg(new_2))
@@ -5255,7 +5275,7 @@ func applyFNMSUBD(s *match.Selector, v, a, b, c op.Value) bool {
 // applyCALL is CALL, from RISCV/Calls.td:4:
 // (call (symbol:$s)) => (CALL (symbol:$s))
 func applyCALL(s *match.Selector, v, s_2 op.Value) bool {
-	if !(s.Fire(710, v)) {
+	if !(s.Fire(712, v)) {
 		return false
 	}
 	s.Finish(instCALL, s.Symbol(s_2))
@@ -5265,7 +5285,7 @@ func applyCALL(s *match.Selector, v, s_2 op.Value) bool {
 // applyCALLPLT is CALLPLT, from RISCV/Calls.td:5:
 // (call (got_symbol:$s)) => (CALLPLT (got_symbol:$s))
 func applyCALLPLT(s *match.Selector, v, s_2 op.Value) bool {
-	if !(s.Fire(711, v)) {
+	if !(s.Fire(713, v)) {
 		return false
 	}
 	s.Finish(instCALLPLT, s.Symbol(s_2))
@@ -5275,7 +5295,7 @@ func applyCALLPLT(s *match.Selector, v, s_2 op.Value) bool {
 // applyTAIL is TAIL, from RISCV/Calls.td:7:
 // (tail_call (symbol:$s)) => (TAIL (symbol:$s))
 func applyTAIL(s *match.Selector, v, s_2 op.Value) bool {
-	if !(s.Fire(713, v)) {
+	if !(s.Fire(715, v)) {
 		return false
 	}
 	s.Finish(instTAIL, s.Symbol(s_2))
@@ -5285,7 +5305,7 @@ func applyTAIL(s *match.Selector, v, s_2 op.Value) bool {
 // applyTAILPLT is TAILPLT, from RISCV/Calls.td:8:
 // (tail_call (got_symbol:$s)) => (TAILPLT (got_symbol:$s))
 func applyTAILPLT(s *match.Selector, v, s_2 op.Value) bool {
-	if !(s.Fire(714, v)) {
+	if !(s.Fire(716, v)) {
 		return false
 	}
 	s.Finish(instTAILPLT, s.Symbol(s_2))
@@ -5386,6 +5406,34 @@ func applyConstAsLI32Shl(s *match.Selector, v op.Value) bool {
 		return false
 	}
 	s.Finish(instLI32Shl, s.Imm(int64(prim.And.Of(prim.Lshr.Of(prim.Add.Of(prim.Ashr.Of(s.Scalar(v), prim.Cttz.Of(s.Scalar(v))), prim.Number(prim.I64, 2048)), prim.Number(prim.I64, 12)), prim.Number(prim.I64, 1048575)).Bits())), s.Imm(prim.Ashr.Of(prim.Shl.Of(prim.Ashr.Of(s.Scalar(v), prim.Cttz.Of(s.Scalar(v))), prim.Number(prim.I64, 52)), prim.Number(prim.I64, 52)).Int()), s.Imm(int64(prim.Cttz.Of(s.Scalar(v)).Bits())))
+	return true
+}
+
+// applyConstAsFLIS is (f32 imm:$c)#2, from RISCV/Floats.td:75:
+// imm:$c => (FLIS (lshr (bitcast imm:$c), 12))
+func applyConstAsFLIS(s *match.Selector, v op.Value) bool {
+	if !(prim.Eq.Of(prim.Shl.Of(prim.Bitcast.To(prim.I32, s.Scalar(v)), prim.Number(prim.I32, 20)), prim.Number(prim.I32, 0)).True()) {
+		s.Refuse(652, v)
+		return false
+	}
+	if !(s.Fire(652, v)) {
+		return false
+	}
+	s.Finish(instFLIS, s.Imm(int64(prim.Lshr.Of(prim.Bitcast.To(prim.I32, s.Scalar(v)), prim.Number(prim.I32, 12)).Bits())))
+	return true
+}
+
+// applyConstAsFLID is (f64 imm:$c)#2, from RISCV/Floats.td:76:
+// imm:$c => (FLID (lshr (bitcast imm:$c), 44))
+func applyConstAsFLID(s *match.Selector, v op.Value) bool {
+	if !(prim.Eq.Of(prim.Shl.Of(prim.Bitcast.To(prim.I64, s.Scalar(v)), prim.Number(prim.I64, 20)), prim.Number(prim.I64, 0)).True()) {
+		s.Refuse(653, v)
+		return false
+	}
+	if !(s.Fire(653, v)) {
+		return false
+	}
+	s.Finish(instFLID, s.Imm(int64(prim.Lshr.Of(prim.Bitcast.To(prim.I64, s.Scalar(v)), prim.Number(prim.I64, 44)).Bits())))
 	return true
 }
 
@@ -7163,30 +7211,30 @@ func applyFptouiAsFPTOUIDD(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcastAsTOBITSS is (i32 (bitcast f32:$a)), from RISCV/Floats.td:71:
+// applyBitcastAsTOBITSS is (i32 (bitcast f32:$a)), from RISCV/Floats.td:79:
 // (bitcast f32:$a) => (TOBITSS f32:$a)
 func applyBitcastAsTOBITSS(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(652, v)) {
+	if !(s.Fire(654, v)) {
 		return false
 	}
 	s.Finish(instTOBITSS, s.Reg(a))
 	return true
 }
 
-// applyFPEXT is FPEXT, from RISCV/Floats.td:72:
+// applyFPEXT is FPEXT, from RISCV/Floats.td:80:
 // (fpext f32:$a) => (FPEXT f32:$a)
 func applyFPEXT(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(653, v)) {
+	if !(s.Fire(655, v)) {
 		return false
 	}
 	s.Finish(instFPEXT, s.Reg(a))
 	return true
 }
 
-// applyFPTRUNC is FPTRUNC, from RISCV/Floats.td:73:
+// applyFPTRUNC is FPTRUNC, from RISCV/Floats.td:81:
 // (fptrunc f64:$a) => (FPTRUNC f64:$a)
 func applyFPTRUNC(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(654, v)) {
+	if !(s.Fire(656, v)) {
 		return false
 	}
 	s.Finish(instFPTRUNC, s.Reg(a))
@@ -7196,7 +7244,7 @@ func applyFPTRUNC(s *match.Selector, v, a op.Value) bool {
 // applyJALR is JALR, from RISCV/Calls.td:6:
 // (call i64:$a) => (JALR i64:$a)
 func applyJALR(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(712, v)) {
+	if !(s.Fire(714, v)) {
 		return false
 	}
 	s.Finish(instJALR, s.Reg(a))
@@ -7206,7 +7254,7 @@ func applyJALR(s *match.Selector, v, a op.Value) bool {
 // applyTAILR is TAILR, from RISCV/Calls.td:9:
 // (tail_call i64:$a) => (TAILR i64:$a)
 func applyTAILR(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(715, v)) {
+	if !(s.Fire(717, v)) {
 		return false
 	}
 	s.Finish(instTAILR, s.Reg(a))
@@ -7216,7 +7264,7 @@ func applyTAILR(s *match.Selector, v, a op.Value) bool {
 // applyRET is RET, from RISCV/Calls.td:10:
 // (ret) => (RET)
 func applyRET(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(716, v)) {
+	if !(s.Fire(718, v)) {
 		return false
 	}
 	s.Finish(instRET)
@@ -7226,7 +7274,7 @@ func applyRET(s *match.Selector, v op.Value) bool {
 // applyUNIMP is UNIMP, from RISCV/Calls.td:12:
 // (trap) => (UNIMP)
 func applyUNIMP(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(717, v)) {
+	if !(s.Fire(719, v)) {
 		return false
 	}
 	s.Finish(instUNIMP)
@@ -7236,7 +7284,7 @@ func applyUNIMP(s *match.Selector, v op.Value) bool {
 // applyEBREAK is EBREAK, from RISCV/Calls.td:13:
 // (debug_trap) => (EBREAK)
 func applyEBREAK(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(718, v)) {
+	if !(s.Fire(720, v)) {
 		return false
 	}
 	s.Finish(instEBREAK)

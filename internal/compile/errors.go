@@ -50,6 +50,10 @@ func (j *Job) explain(fault any, fallback dag.Pos, where string) error {
 const excerptRadius = 100
 
 func (j *Job) errorAt(pos dag.Pos, message string) *Error {
+	if j.Built != nil {
+		file, line := j.Built.Place(pos)
+		return &Error{File: file, Line: line, Column: 1, Message: message}
+	}
 	at := min(max(int(pos)-1, 0), len(j.Source))
 	start := bytes.LastIndexByte(j.Source[:at], '\n') + 1
 	if bom := []byte("\uFEFF"); start == 0 && bytes.HasPrefix(j.Source[:at], bom) {

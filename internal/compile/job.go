@@ -30,6 +30,7 @@ type Job struct {
 	Options
 	Name   string // stands for the source in errors
 	Source []byte
+	Built  *Built // unless it is nil, there is no Source
 
 	// StopAfter is empty, or one of StageNames: the output is then each function as that stage leaves it.
 	StopAfter string
@@ -110,6 +111,10 @@ func (j *Job) Run(backends ...*match.Backend) (parts [][]byte, err error) {
 // readModule reads all but the bodies, and returns the machine that the options alone give.
 func (j *Job) readModule(backends []*match.Backend) *machine.Machine {
 	j.backend = j.chooseBackend(backends)
+	if j.Built != nil {
+		j.unit = &llvmir.Unit{Module: j.Built.place(j.Static)}
+		return j.chooseMachines()
+	}
 	d := j.backend.Description
 	unit, err := llvmir.Read(j.Source, llvmir.Options{Pointer: d.Pointer, BigEndian: d.BigEndian, Static: j.Static, Executable: j.Static, KeepNames: j.EmitLLVM})
 	must(err)

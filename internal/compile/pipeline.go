@@ -38,7 +38,7 @@ type stage struct {
 
 // pipeline takes a function from text to text.
 var pipeline = [...]stage{
-	{"read", graphForm, func(w *worker) { must(w.reader.Read(w.unit, w.graph, w.function)) }},
+	{"read", graphForm, func(w *worker) { must(w.read()) }},
 	{"combine", graphForm, func(w *worker) { w.combine(rewrite.BeforeLegalizing) }},
 	{"lower-calls", graphForm, func(w *worker) { w.calls.Run(&w.context) }},
 	{"legalize-vectors", graphForm, func(w *worker) { w.vectors.Run(&w.context) }},

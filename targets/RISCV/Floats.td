@@ -67,6 +67,14 @@ foreach p = [Single, Double] in {
   }
 }
 
+// Round numbers have bits only at the top, and are quicker to build than to load.
+let Selected = false in {
+  def FLIS : Inst<"lui t1, $a\nfmv.w.x $d, t1", [(set FPR32:$d, (bits_float (shl uimm20:$a, 12)))]>;
+  def FLID : Inst<"lui t1, $a\nslli t1, t1, 32\nfmv.d.x $d, t1", [(set FPR64:$d, (bits_float (shl uimm20:$a, 44)))]>;
+}
+def : Pat<(f32 imm:$c), (FLIS (lshr (float_bits $c), 12))>, When<(eq (shl (float_bits $c), 20), 0)>;
+def : Pat<(f64 imm:$c), (FLID (lshr (float_bits $c), 44))>, When<(eq (shl (float_bits $c), 20), 0)>;
+
 def : Moves<FPR64, FMVD, FLOADD, FSTORED>;
 def : Pat<(i32 (bitcast f32:$a)), (TOBITSS $a)>;
 def FPEXT : Inst<"fcvt.d.s $d, $a", [(set FPR64:$d, (fpext FPR32:$a))]>;
