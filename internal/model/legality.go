@@ -66,6 +66,7 @@ func (b *builder) readActions(r *tdlang.Record) {
 				if b.checkKey(b.ops[o], row.Types); row.How == target.Promote && !row.Type.Wider(first) && !row.Type.Wider(second) {
 					failf("%s cannot be promoted to %s, which is no wider", first, row.Type)
 				}
+				b.ActionRecords[row] = r
 				b.Tables.Actions = append(b.Tables.Actions, row)
 			}
 		}

@@ -22,8 +22,8 @@ type Model struct {
 	Insts []*Inst
 	// Rules is indexed by target.RuleID, like Tables.Rules.
 	Rules []*Rule
-	// Warnings holds what is suspect but no fault.
-	Warnings tdlang.ErrorList
+	// ActionRecords holds the record of each of Tables.Actions that is not inferred.
+	ActionRecords map[target.Action]*tdlang.Record
 }
 
 // builder holds what is known of the records so far.
@@ -54,12 +54,13 @@ func BuildPrelude(records *tdlang.Description, file string) (*Model, error) {
 func Build(records *tdlang.Description, file string) (*Model, error) {
 	return build(records, file,
 		(*builder).readOps, (*builder).readTarget, (*builder).readRegisters, (*builder).readInsts,
-		(*builder).readMachineTables, (*builder).readRules, (*builder).readLegality, (*builder).readShuffles, (*builder).readWave)
+		(*builder).readMachineTables, (*builder).readRules, (*builder).readLegality, (*builder).readShuffles, (*builder).readWave,
+		(*builder).describePatterns)
 }
 
 // build stops after the first stage with faults, as later ones would only repeat them.
 func build(records *tdlang.Description, file string, stages ...func(*builder)) (*Model, error) {
-	b := &builder{Model: &Model{}, records: records, dir: filepath.Dir(file),
+	b := &builder{Model: &Model{ActionRecords: map[target.Action]*tdlang.Record{}}, records: records, dir: filepath.Dir(file),
 		inPrelude: map[*tdlang.Record]bool{}, ops: map[*tdlang.Record]*Op{}, insts: map[*tdlang.Record]*Inst{},
 		features: map[*tdlang.Record]target.FeatureSet{}, registers: map[*tdlang.Record]target.Reg{},
 		classes: map[*tdlang.Record]*Class{}, modes: map[*tdlang.Record]uint8{}, enums: map[*tdlang.Record]uint8{},

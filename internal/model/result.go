@@ -110,3 +110,6 @@ func (r *Rule) Frozen() (frozen []*Term) {
 	}
 	return frozen
 }
+
+// Cost counts the instructions of a selection pattern. It is zero for other rules.
+func (r *Rule) Cost() int { return r.cost }

@@ -38,6 +38,7 @@ type Rule struct {
 	Before, After bool
 	Priority      int64
 	Specificity   int
+	cost          int
 }
 
 // Root returns the operation at which the rule is tried.
@@ -61,7 +62,7 @@ func (m *Model) RulesOf(kind target.RuleKind) []*Rule {
 	rules := slices.DeleteFunc(slices.Clone(m.Rules), func(r *Rule) bool { return r.Kind != kind })
 	rank := map[bool]int{false: 0, true: 1}
 	slices.SortStableFunc(rules, func(a, b *Rule) int {
-		return cmp.Or(cmp.Compare(b.Priority, a.Priority), b.Specificity-a.Specificity, rank[a.InPrelude]-rank[b.InPrelude])
+		return cmp.Or(cmp.Compare(b.Priority, a.Priority), b.Specificity-a.Specificity, a.cost-b.cost, rank[a.InPrelude]-rank[b.InPrelude])
 	})
 	return rules
 }
@@ -213,6 +214,11 @@ func (s *scope) takeSource(rule *Rule, source *Term) (computed [][2]*Term) {
 
 func (r *Rule) weigh() {
 	r.Specificity = len(r.Conditions)
+	r.Result.Walk(func(t *Term) {
+		if t.Kind == Instruction {
+			r.cost++
+		}
+	})
 	for _, t := range r.Matched {
 		switch {
 		case t.Kind == Literal:

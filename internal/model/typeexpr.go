@@ -168,6 +168,11 @@ func (s *scope) derivesBool(v *typeVar) bool {
 // defaultTypes fixes the types that register classes and pointers leave open.
 func (s *scope) defaultTypes() {
 	s.grantWishes()
+	for _, t := range s.terms {
+		if t.Class != nil && !slices.ContainsFunc(t.Class.Types, prim.Type.IsVector) {
+			s.narrow(t.tv, AllKinds, ScalarShape, reason{t.brief() + " is in " + t.Class.Record.Name(), t.Class.Record.Pos()})
+		}
+	}
 	s.solve()
 	for _, t := range s.terms {
 		v := t.tv.root()

@@ -71,8 +71,24 @@ func (in instance) size() (bits int) {
 	return bits
 }
 
-func instancesOf(m *model.Model, rule *model.Rule) (instances []instance) {
-	candidates := slices.Concat(provedTypes, furtherTypes)
+// Typing is a choice of the types that a rule leaves open.
+type Typing struct{ Of, MemoryOf func(*model.Term) prim.Type }
+
+// Typings returns the first few choices among the candidates, and those that the rule names, at which it applies.
+func Typings(m *model.Model, rule *model.Rule, candidates []prim.Type, limit int) (typings []Typing) {
+	for _, in := range enumerate(m, rule, slices.Clone(candidates), limit) {
+		typings = append(typings, Typing{in.of, in.memoryOf})
+	}
+	return typings
+}
+
+func instancesOf(m *model.Model, rule *model.Rule) []instance {
+	instances := enumerate(m, rule, slices.Concat(provedTypes, furtherTypes), maxInstances)
+	slices.SortStableFunc(instances, func(a, b instance) int { return a.size() - b.size() })
+	return instances
+}
+
+func enumerate(m *model.Model, rule *model.Rule, candidates []prim.Type, limit int) (instances []instance) {
 	for _, o := range m.Ops[1:] {
 		if t := o.Result.Type.Type; t.Kind() == prim.FlagsKind && !slices.Contains(candidates, t) {
 			candidates = append(candidates, t)
@@ -92,7 +108,7 @@ func instancesOf(m *model.Model, rule *model.Rule) (instances []instance) {
 	var choose func(rest []*model.Term)
 	choose = func(rest []*model.Term) {
 		switch {
-		case len(instances) >= maxInstances:
+		case len(instances) >= limit:
 		case len(rest) > 0:
 			t := rest[0]
 			for _, typ := range in.choices(m, t, candidates) {
@@ -117,7 +133,6 @@ func instancesOf(m *model.Model, rule *model.Rule) (instances []instance) {
 		}
 	}
 	choose(rule.Matched)
-	slices.SortStableFunc(instances, func(a, b instance) int { return a.size() - b.size() })
 	return instances
 }
 

@@ -42,11 +42,16 @@ type Result struct {
 	Cached       bool
 }
 
+// DefaultEffort takes z3 a few seconds.
+const DefaultEffort = 10_000_000
+
 // Options steer a run.
 type Options struct {
 	// Solver is the path of z3. Without it, rules are only tested.
-	Solver  string
-	Timeout time.Duration // for each query
+	Solver string
+	// Effort and Timeout bound each query, as in formula.Solver.
+	Effort  int
+	Timeout time.Duration
 	// Cache, unless it is nil, holds earlier verdicts and receives the new ones.
 	Cache *Cache
 	// Progress, unless it is nil, is called after each rule, by one goroutine at a time.
@@ -64,7 +69,7 @@ func Rules(m *model.Model, rules []*model.Rule, options Options) ([]Result, erro
 		group.Go(func() {
 			p := prover{model: m, cache: options.Cache, digests: digests{}}
 			if options.Solver != "" {
-				p.solver = &formula.Solver{Path: options.Solver, Timeout: options.Timeout}
+				p.solver = &formula.Solver{Path: options.Solver, Effort: options.Effort, Timeout: options.Timeout}
 				defer p.solver.Close()
 			}
 			for i := int(next.Add(1) - 1); i < len(rules); i = int(next.Add(1) - 1) {

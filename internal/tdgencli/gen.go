@@ -89,10 +89,11 @@ func generatePrelude(config tdlang.Config, file string, std streams) ([]gogen.Fi
 }
 
 func generateTarget(config tdlang.Config, file, pkg string, std streams) ([]gogen.File, error) {
-	m, err := loadModel(config, file, std)
+	m, findings, err := loadChecked(config, file, std)
 	if err != nil {
 		return nil, err
 	}
+	printWarnings(std.err, findings)
 	return gogen.Target(m, pkg)
 }
 

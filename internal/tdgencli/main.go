@@ -24,6 +24,7 @@ type command struct {
 
 var commands = []command{
 	{"gen", "check a description and write its Go package", gen},
+	{"check", "find holes, dead rules and cycles in a description", checkDescription},
 	{"prove", "show that each rule of a description is right", proveRules},
 	{"records", "evaluate a description and print its records, as llvm-tblgen does", records},
 }
@@ -45,6 +46,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	case "help", "-h", "-help", "--help":
 		usage(stdout)
 		return cmdline.ExitOK
+	case "version", "-version", "--version":
+		fmt.Fprintln(stdout, cmdline.Version("tdgen"))
+		return cmdline.ExitOK
 	}
 	fmt.Fprintf(stderr, "tdgen: error: unknown command '%s'%s\n", args[0], suggest.Hint(args[0], slices.Values(names)))
 	usage(stderr)
@@ -58,5 +62,5 @@ func usage(w io.Writer) {
 		fmt.Fprintf(table, "  %s\t%s\n", c.name, c.summary)
 	}
 	table.Flush()
-	fmt.Fprint(w, "\nRun 'tdgen COMMAND -help' for a command's flags.\n")
+	fmt.Fprint(w, "\nRun 'tdgen COMMAND -help' for a command's flags, and 'tdgen -version' for the version.\n")
 }

@@ -1,7 +1,6 @@
 package tdgencli
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -26,7 +25,8 @@ func proveRules(args []string, std streams) int {
 	asJSON := c.Bool("json", false, "print a verdict for each rule as JSON")
 	names := c.List("rule", "judge only the rule `NAME`")
 	solver := c.String("solver", "z3", "run `PROGRAM` as z3; with none, or if it is missing, rules are only tested")
-	timeout := c.Duration("timeout", 10*time.Second, "give the solver this long for each query")
+	timeout := c.Duration("timeout", time.Minute, "stop a query after this long, whatever effort is left")
+	effort := c.Int("effort", prove.DefaultEffort, "give each query `N` of z3's units of work")
 	cacheFile := c.String("cache", "", "keep verdicts in `FILE`, or none (default: the description's name with .proofs)")
 	fresh := c.Bool("fresh", false, "prove everything anew")
 	retry := c.Bool("retry", false, "try again to prove the rules that are only tested")
@@ -43,7 +43,7 @@ func proveRules(args []string, std streams) int {
 		return fault(err, std)
 	}
 
-	options := prove.Options{Timeout: *timeout, Progress: progress(std.err)}
+	options := prove.Options{Effort: *effort, Timeout: *timeout, Progress: progress(std.err)}
 	if *solver != "none" {
 		if options.Solver, err = exec.LookPath(*solver); err != nil {
 			fmt.Fprintf(std.err, "tdgen: warning: %s is not installed, so rules are only tested\n", *solver)
@@ -152,8 +152,5 @@ func writeVerdicts(w io.Writer, results []prove.Result) error {
 	for _, r := range results {
 		rows = append(rows, row{r.Rule.Name, r.Rule.Place, r.Rule.Kind == target.NativeRule, r.Verdict, r.Reason, r.NeverApplies, r.Example})
 	}
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(rows)
+	return writeJSON(w, rows)
 }

@@ -21,7 +21,7 @@ defm SUB : Binary<"sub", sub, (sub_flags $a, $b)>;
 defm AND : Binary<"and", and, (logic_flags (and $a, $b))>;
 defm OR : Binary<"or", or, (logic_flags (or $a, $b))>;
 defm XOR : Binary<"xor", xor, (logic_flags (xor $a, $b))>;
-def : Pat<(and i64:$a, uimm32:$b), (AND32ri $a, (i32 (trunc $b)))>;
+def : Pat<(and i64:$a, UnsignedRange<0x80000000, 0xfffffffe>:$b), (AND32ri $a, (i32 (trunc $b)))>;
 
 // A sum is selected as lea, which may write a third register, and becomes add where it does not.
 def scale_shift : UnsignedRange<1, 3>;

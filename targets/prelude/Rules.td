@@ -1,8 +1,9 @@
 // Rules. Patterns.td has the notation.
 //
 // Of the rules of one kind that match a node, the first in this order applies: the
-// higher Priority; the more specific pattern; the target's before the prelude's; the
-// one defined first. A pattern is more specific for each constant, operation, repeated
+// higher Priority; the more specific pattern; the fewer instructions; the target's
+// before the prelude's; the one defined first.
+// A pattern is more specific for each constant, operation, repeated
 // operand, flag and condition that it has; constants weigh most.
 
 class Rule : Conditional {

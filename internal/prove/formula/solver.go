@@ -14,7 +14,10 @@ import (
 
 // Solver runs z3 as a process, which serves one query after another.
 type Solver struct {
-	Path    string
+	Path string
+	// Effort bounds a query in z3's own units, so that verdicts do not depend on the
+	// machine or its load. Timeout is for the steps that z3 does not count.
+	Effort  int
 	Timeout time.Duration
 
 	process *exec.Cmd
@@ -43,15 +46,21 @@ func (s *Solver) Solve(b *Builder, condition *Node, model Values) (Answer, error
 	if err := s.start(); err != nil {
 		return Unknown, err
 	}
-	// z3 does not always heed a timeout of its own.
 	process := s.process.Process
 	watchdog := time.AfterFunc(s.Timeout, func() { _ = process.Kill() })
 	script, free := b.Script(condition)
-	line, err := s.ask("(reset)\n" + script + "(check-sat)\n")
+	// Naming a tactic keeps z3 out of its slow incremental mode, and costs far less than a reset.
+	tactic := "qfbv"
+	if condition.Chosen {
+		tactic = "default"
+	} else if strings.Contains(script, "fp") {
+		tactic = "qffpbv"
+	}
+	line, err := s.ask(fmt.Sprintf("(pop)(push)\n%s(set-option :rlimit %d)(check-sat-using %s)(set-option :rlimit 0)\n", script, s.Effort, tactic))
 	for i := 0; line == "sat" && err == nil && i < len(free); i++ {
 		err = s.fetch(free[i], model)
 	}
-	if !watchdog.Stop() || err != nil || strings.Contains(line, "memory") {
+	if !watchdog.Stop() || err != nil || strings.Contains(line, "memory") || strings.Contains(line, "resource") || strings.Contains(line, "canceled") {
 		s.Close()
 		return Unknown, nil
 	}
@@ -79,7 +88,8 @@ func (s *Solver) start() (err error) {
 		return err
 	}
 	s.process, s.out = process, bufio.NewReader(out)
-	return nil
+	_, err = io.WriteString(s.in, "(push)")
+	return err
 }
 
 func (s *Solver) ask(commands string) (string, error) {

@@ -1,0 +1,4 @@
+// tdgen check
+include "Small.td"
+def MUL : Inst<"mul $d, $a", [(set GPR:$d, (mul GPR:$a, GPR:$b))]>;
+// want 3:5: error: the text "mul $d, $a" leaves out the operand $b
