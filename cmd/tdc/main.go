@@ -3,8 +3,9 @@ package main
 
 import (
 	"github.com/tdgen/tdgen/driver"
+	"github.com/tdgen/tdgen/gen/amdgpu"
 	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/gen/x86"
 )
 
-func main() { driver.Main(x86.Backend, riscv.Backend) }
+func main() { driver.Main(x86.Backend, riscv.Backend, amdgpu.Backend) }

@@ -15,6 +15,7 @@ import (
 	"github.com/tdgen/tdgen/internal/machine"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/internal/rewrite"
+	"github.com/tdgen/tdgen/internal/simt"
 	"github.com/tdgen/tdgen/runtime/match"
 )
 
@@ -51,6 +52,7 @@ type Job struct {
 
 	backend  *match.Backend
 	unit     *llvmir.Unit
+	waves    *simt.Module
 	machines []*machine.Machine // by function
 	results  []result
 	next     atomic.Int64 // the first function that no worker has taken
@@ -84,6 +86,9 @@ func (j *Job) Run(backends ...*match.Backend) (parts [][]byte, err error) {
 	start := time.Now()
 	base := j.readModule(backends)
 	j.startWatching()
+	if base.Wave.Lanes != 0 && !j.EmitLLVM {
+		j.waves = simt.NewModule(base, j.unit.Module)
+	}
 	j.outside[0] = time.Since(start)
 	module, emits := j.unit.Module, pipeline[j.lastStage()].gives == textForm
 	if emits {
@@ -102,6 +107,9 @@ func (j *Job) Run(backends ...*match.Backend) (parts [][]byte, err error) {
 		return [][]byte{llvmir.PrintModule(j.unit, functions)}, nil
 	}
 	if start = time.Now(); emits {
+		if j.waves != nil {
+			parts = append(parts, j.waves.Describe(nil))
+		}
 		parts = append(parts, emit.Data(nil, base, module))
 	}
 	j.outside[1] = time.Since(start)
@@ -116,7 +124,11 @@ func (j *Job) readModule(backends []*match.Backend) *machine.Machine {
 		return j.chooseMachines()
 	}
 	d := j.backend.Description
-	unit, err := llvmir.Read(j.Source, llvmir.Options{Pointer: d.Pointer, BigEndian: d.BigEndian, Static: j.Static, Executable: j.Static, KeepNames: j.EmitLLVM})
+	options := llvmir.Options{Pointer: d.Pointer, BigEndian: d.BigEndian, Static: j.Static, Executable: j.Static, KeepNames: j.EmitLLVM}
+	if d.Wave.Lanes != 0 {
+		options.Wave, options.Layout = &d.Wave, d.Wave.Layout
+	}
+	unit, err := llvmir.Read(j.Source, options)
 	must(err)
 	j.unit = unit
 	return j.chooseMachines()

@@ -17,6 +17,7 @@ import (
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/internal/regalloc"
 	"github.com/tdgen/tdgen/internal/rewrite"
+	"github.com/tdgen/tdgen/internal/simt"
 	"github.com/tdgen/tdgen/runtime/match"
 )
 
@@ -77,6 +78,7 @@ type worker struct {
 	allocator regalloc.Allocator
 	finisher  finish.Finisher
 	emitter   emit.Emitter
+	lockstep  simt.Passes
 }
 
 func must(err error) {
@@ -100,10 +102,10 @@ func (w *worker) runPipeline() {
 		w.announce(pipeline[i].name)
 		if w.TimePasses {
 			start := time.Now()
-			pipeline[i].run(w)
+			w.runStage(&pipeline[i])
 			w.times[i] += time.Since(start)
 		} else {
-			pipeline[i].run(w)
+			w.runStage(&pipeline[i])
 		}
 		if w.PrintAfterAll && pipeline[i].gives != textForm && w.Shows(w.graph) {
 			w.log = fmt.Appendf(w.log, "*** after %s ***\n%s\n", pipeline[i].name, w.dump())
@@ -126,6 +128,9 @@ func (w *worker) verify() error {
 	case graphForm:
 		return w.graph.Verify()
 	case textForm:
+		return nil
+	}
+	if w.waves != nil { // its code is checked once it is finished
 		return nil
 	}
 	return w.code.Verify(pipeline[w.stage].gives == allocatedForm)

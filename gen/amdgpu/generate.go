@@ -1,0 +1,3 @@
+package amdgpu
+
+//go:generate go run ../../cmd/tdgen gen ../../targets/AMDGPU.td
