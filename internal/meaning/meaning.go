@@ -76,7 +76,9 @@ func (e *Evaluator) Apply(o *model.Op, t prim.Type, flags prim.Flags, args ...Va
 	case o.Body != nil:
 		scope := make(Scope, 2*len(args))
 		for i, p := range o.Params {
-			scope[p] = args[i]
+			if scope[p] = args[i]; o.Repeats>>i&1 != 0 {
+				scope[p] = withoutUndef(args[i])
+			}
 		}
 		return e.Eval(o.Body, scope, func(anchor *model.Term) prim.Type {
 			if anchor == o.Result {
@@ -93,6 +95,20 @@ func (e *Evaluator) Apply(o *model.Op, t prim.Type, flags prim.Flags, args ...Va
 	}
 	lanes := moveLanes(o.Name, t, args)
 	return Value{t, lanes}, lanes != nil
+}
+
+// withoutUndef picks zero for each undef lane, so that all uses of an operand see one value.
+func withoutUndef(v Value) Value {
+	if !slices.ContainsFunc(v.Lanes, func(s prim.Scalar) bool { return s.State == prim.Undef }) {
+		return v
+	}
+	v.Lanes = slices.Clone(v.Lanes)
+	for i, lane := range v.Lanes {
+		if lane.State == prim.Undef {
+			v.Lanes[i].State = prim.Defined
+		}
+	}
+	return v
 }
 
 func (e *Evaluator) primitive(o prim.Op, t prim.Type, flags prim.Flags, args []Value) Value {
