@@ -28,8 +28,7 @@ type rootKey struct {
 	op   *model.Op
 }
 
-// Model returns what is wrong with a model, as errors, and what is suspect, as warnings.
-func Model(m *model.Model, records *tdlang.Description) tdlang.ErrorList {
+func newChecker(m *model.Model, records *tdlang.Description) *checker {
 	c := &checker{Model: m, records: records, ops: map[string]*model.Op{}, byRoot: map[rootKey][]*model.Rule{}, reported: map[string]bool{}}
 	for _, o := range m.Ops[1:] {
 		c.ops[o.Name] = o
@@ -40,6 +39,12 @@ func Model(m *model.Model, records *tdlang.Description) tdlang.ErrorList {
 			c.byRoot[key] = append(c.byRoot[key], r)
 		}
 	}
+	return c
+}
+
+// Model returns what is wrong with a model, as errors, and what is suspect, as warnings.
+func Model(m *model.Model, records *tdlang.Description) tdlang.ErrorList {
+	c := newChecker(m, records)
 	for _, cpu := range m.Tables.CPUs {
 		if !slices.ContainsFunc(c.processors, func(p *processor) bool { return p.Features == cpu.Features }) {
 			c.processors = append(c.processors, c.newProcessor(cpu))

@@ -18,6 +18,8 @@ type Sample struct {
 	MemoryType func(*model.Term) prim.Type
 	// Values holds the lanes of each constant of the pattern. Other leaves become parameters.
 	Values map[*model.Term][]prim.Scalar
+	// Attributes follow the function's parameters.
+	Attributes string
 }
 
 type value struct {
@@ -31,21 +33,23 @@ type writer struct {
 	Sample
 	rule         *model.Rule
 	params, body []string
+	name         string
 	declarations map[string]bool
+	pointers     map[string]string // for a number that is an address, the ptr
 	failed       bool
 }
 
 // Function returns a function that computes a rule's source, with the declarations that it
 // needs. It reports false if the source has an operation that IR cannot express.
 func Function(name string, rule *model.Rule, sample Sample) (string, bool) {
-	w := &writer{Sample: sample, rule: rule, declarations: map[string]bool{}}
+	w := &writer{Sample: sample, rule: rule, name: name, declarations: map[string]bool{}, pointers: map[string]string{}}
 	result := w.term(rule.Source, map[*model.Term]value{}, sample.Type)
 	if result.typ == prim.Void {
 		w.line("ret void")
 	} else {
 		w.line("ret %s", result)
 	}
-	return fmt.Sprintf("define %s @%s(%s) {\n%s}\n%s", Type(result.typ), name, strings.Join(w.params, ", "),
+	return fmt.Sprintf("define %s @%s(%s) %s{\n%s}\n%s", Type(result.typ), name, strings.Join(w.params, ", "), strings.TrimLeft(sample.Attributes+" ", " "),
 		strings.Join(w.body, ""), strings.Join(slices.Sorted(maps.Keys(w.declarations)), "")), !w.failed
 }
 
@@ -110,9 +114,19 @@ func (w *writer) term(t *model.Term, known map[*model.Term]value, typeOf func(*m
 		v = number(v.typ, int64(typeOf(t.Args[0]).Width()))
 	case t.IsConstant() && w.Values[t] != nil:
 		v.text = Constant(v.typ, w.Values[t])
-	case t.Kind == model.Variable || t.IsSymbol() || t.Op.Name == "slot":
-		v.text = fmt.Sprintf(`%%"%s.%d"`, t.Name, len(w.params))
-		w.params = append(w.params, v.String())
+	case t.Kind == model.Variable:
+		if v.text = fmt.Sprintf("%%%s.%d", strings.TrimLeft(t.Name, "0123456789"), len(w.params)); w.isOnlyAddress(t) {
+			w.pointers[v.text], w.params = v.text, append(w.params, "ptr "+v.text)
+		} else {
+			w.params = append(w.params, v.String())
+		}
+	case globals[t.Op.Name] != "":
+		w.declare("@%s = %s", t.Op.Name, globals[t.Op.Name])
+		v = w.address(v.typ, "@"+t.Op.Name)
+	case t.Op.Name == "slot":
+		v = w.address(v.typ, w.define(v.typ, "alloca [16 x i64]").text)
+	case t.Op.Name == "call" || t.Op.Name == "tail_call":
+		w.call(t, typeOf, known)
 	default:
 		var args []value
 		for _, a := range t.Args {
@@ -153,6 +167,8 @@ func (w *writer) operation(t *model.Term, typ prim.Type, x []value) value {
 		return w.define(typ, "icmp %s %s, %s", name, x[0], x[1].text)
 	case slices.Contains(intrinsics, name), name == "ftrunc":
 		return w.intrinsic(strings.NewReplacer("_", ".", "ftrunc", "trunc").Replace(name), typ, typ, x...)
+	case slices.Contains(overflows, name):
+		return w.overflow(name, typ, x)
 	case name == "rotl" || name == "rotr":
 		return w.intrinsic("fsh"+name[3:], typ, typ, x[0], x[0], x[1])
 	case name == "abs" || strings.HasPrefix(name, "ctlz") || strings.HasPrefix(name, "cttz"):
@@ -232,6 +248,9 @@ func (w *writer) lanes(name string, t prim.Type, x []value) value {
 }
 
 func (w *writer) pointer(v value) string {
+	if pointer, ok := w.pointers[v.text]; ok {
+		return "ptr " + pointer
+	}
 	return "ptr " + w.define(v.typ, "inttoptr %s to ptr", v).text
 }
 
@@ -267,6 +286,9 @@ func (w *writer) effect(t *model.Term, typ prim.Type, x []value) value {
 		w.declarations["declare void @taken()\n"] = true
 		w.line("br %s, label %%taken, label %%done\ntaken:\n  call void @taken()\n  br label %%done\ndone:", x[0])
 		return value{}
+	}
+	if v, ok := w.otherEffect(t.Op.Name, typ, x); ok {
+		return v
 	}
 	w.failed = true
 	return value{typ, "poison"}

@@ -26,6 +26,7 @@ var commands = []command{
 	{"gen", "check a description and write its Go package", gen},
 	{"check", "find holes, dead rules and cycles in a description", checkDescription},
 	{"prove", "show that each rule of a description is right", proveRules},
+	{"cover", "report which rules profiles exercise, and find inputs for the rest", coverRules},
 	{"records", "evaluate a description and print its records, as llvm-tblgen does", records},
 }
 

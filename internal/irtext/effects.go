@@ -1,0 +1,130 @@
+package irtext
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tdgen/tdgen/internal/model"
+	"github.com/tdgen/tdgen/runtime/prim"
+)
+
+// globals declares a variable for each operation that gives the address of a symbol.
+var globals = map[string]string{
+	"symbol":             "dso_local global [16 x i64] zeroinitializer",
+	"got_symbol":         "external global [16 x i64]",
+	"tls_local_symbol":   "dso_local thread_local(localexec) global [16 x i64] zeroinitializer",
+	"tls_initial_symbol": "external thread_local(initialexec) global [16 x i64]",
+	"tls_dynamic_symbol": "external thread_local global [16 x i64]",
+}
+
+// orderings and updates are IR's names for the prelude's, where those differ.
+var (
+	orderings = []string{"monotonic", "acquire", "release", "acq_rel", "seq_cst"}
+	updates   = map[string]string{"swap": "xchg", "smin": "min", "smax": "max", "minnum": "fmin", "maxnum": "fmax", "minimum": "fminimum", "maximum": "fmaximum"}
+)
+
+// Spells reports whether IR has an operation itself, and not merely its meaning.
+func Spells(o *model.Op) bool {
+	return o.Body == nil && o.Prim != prim.Anyext && o.Name != "anyextload" || o.Mask != 0 || o.Name == "fneg" || o.Name == "abs" || o.Name == "rotl" || o.Name == "rotr" ||
+		slices.Contains(intrinsics, o.Name) || slices.Contains(overflows, o.Name) || strings.HasSuffix(o.Name, "_nonzero")
+}
+
+var overflows = strings.Fields("uaddo saddo ssubo umulo smulo")
+
+func (w *writer) overflow(name string, t prim.Type, x []value) value {
+	both := fmt.Sprintf("{ %s, %s }", Type(x[0].typ), Type(t))
+	callee := fmt.Sprintf("%s @llvm.%s.with.overflow.%s", both, strings.TrimSuffix(name, "o"), x[0].typ)
+	w.declare("declare %s(%s, %[2]s)", callee, Type(x[0].typ))
+	return w.define(t, "extractvalue %s %s, 1", both, w.define(t, "call %s(%s)", callee, list(x)).text)
+}
+
+func (w *writer) declare(format string, args ...any) {
+	w.declarations[fmt.Sprintf(format, args...)+"\n"] = true
+}
+
+// isOnlyAddress reports whether nothing computes with t, so that it can be a ptr.
+func (w *writer) isOnlyAddress(t *model.Term) bool {
+	return w.rule.IsAddress(t) && !slices.ContainsFunc(w.rule.Matched, func(user *model.Term) bool {
+		first := slices.Index(user.Args, t)
+		return first >= 0 && (user.Address() != t || slices.Contains(user.Args[first+1:], t))
+	})
+}
+
+// address returns the number that a pointer is.
+func (w *writer) address(t prim.Type, pointer string) value {
+	v := w.define(t, "ptrtoint ptr %s to %s", pointer, Type(t))
+	w.pointers[v.text] = pointer
+	return v
+}
+
+func (w *writer) ordering(v value, forbidden ...string) string {
+	n, err := strconv.Atoi(v.text)
+	if err != nil || n < 0 || n >= len(orderings) || slices.Contains(forbidden, orderings[n]) {
+		w.failed = true
+		return ""
+	}
+	return orderings[n]
+}
+
+func (w *writer) call(t *model.Term, typeOf func(*model.Term) prim.Type, known map[*model.Term]value) {
+	callee := "ptr @callee"
+	if a := t.Args[0]; a.IsSymbol() {
+		w.declare("declare %svoid @callee()", map[bool]string{true: "dso_local "}[a.Op.Name == "symbol"])
+	} else {
+		callee = w.pointer(w.term(a, known, typeOf))
+	}
+	w.line("%s void %s()", strings.Replace(t.Op.Name, "_", " ", 1), strings.TrimPrefix(callee, "ptr "))
+}
+
+// otherEffect writes what is neither a plain nor a masked access, and reports whether it can.
+func (w *writer) otherEffect(name string, t prim.Type, x []value) (value, bool) {
+	update, isAtomic := strings.CutPrefix(name, "atomic_")
+	switch {
+	case name == "atomic_load":
+		return w.define(t, "load atomic %s, %s %s, align %d", Type(t), w.pointer(x[0]), w.ordering(x[1], "release", "acq_rel"), t.Bytes()), true
+	case name == "atomic_store":
+		w.line("store atomic %s, %s %s, align %d", x[0], w.pointer(x[1]), w.ordering(x[2], "acquire", "acq_rel"), x[0].typ.Bytes())
+	case isAtomic:
+		if other, ok := updates[update]; ok {
+			update = other
+		}
+		return w.define(t, "atomicrmw %s %s, %s %s", update, w.pointer(x[0]), x[1], w.ordering(x[2])), true
+	case name == "cmpxchg":
+		both := w.define(t, "cmpxchg %s, %s, %s %s monotonic", w.pointer(x[0]), x[1], x[2], w.ordering(x[3]))
+		return w.define(t, "extractvalue { %s, i1 } %s, 0", Type(t), both.text), true
+	case name == "fence":
+		w.line("fence %s%s", map[string]string{"1": `syncscope("singlethread") `}[x[1].text], w.ordering(x[0], "monotonic"))
+	case name == "trap" || name == "debug_trap":
+		w.declare("declare void @llvm.%s()", strings.Replace(name, "_", "", 1))
+		w.line("call void @llvm.%s()", strings.Replace(name, "_", "", 1))
+	case name == "indirect_br":
+		w.declare("@labels = constant [2 x ptr] [ptr blockaddress(@%s, %%taken), ptr blockaddress(@%[1]s, %%done)]", w.name)
+		w.declare("declare void @taken()")
+		w.line("indirectbr %s, [label %%taken, label %%done]\ntaken:\n  call void @taken()\n  br label %%done\ndone:", w.pointer(x[0]))
+	case name == "gather":
+		return w.scattered(name, t, t, w.pointerVector(x[0]), w.mask(x[1]).String(), x[2].String()), true
+	case name == "scatter":
+		w.scattered(name, t, x[0].typ, x[0].String(), w.pointerVector(x[1]), w.mask(x[2]).String())
+	case name != "ret":
+		return value{}, false
+	}
+	return value{}, true
+}
+
+func (w *writer) pointerVector(v value) string {
+	pointers := fmt.Sprintf("<%d x ptr>", v.typ.Lanes())
+	return pointers + " " + w.define(v.typ, "inttoptr %s to %s", v, pointers).text
+}
+
+// scattered calls a gather or a scatter, all of whose operands are vectors.
+func (w *writer) scattered(name string, result, data prim.Type, args ...string) value {
+	var types []string
+	for _, a := range args {
+		types = append(types, a[:strings.IndexByte(a, '>')+1])
+	}
+	callee := fmt.Sprintf("%s @llvm.masked.%s.%s.v%dp0", Type(result), name, data, data.Lanes())
+	w.declare("declare %s(%s)", callee, strings.Join(types, ", "))
+	return w.define(result, "call %s(%s)", callee, strings.Join(args, ", "))
+}

@@ -1,0 +1,103 @@
+define i32 @fold_branches(i32 %a) {
+  br i1 true, label %yes, label %no
+yes:
+  ret i32 %a
+no:
+  ret i32 0
+}
+
+define i32 @split_branches(i32 %a, i32 %b) {
+  %x = icmp slt i32 %a, 5
+  %y = icmp ugt i32 %b, 9
+  %both = and i1 %x, %y
+  br i1 %both, label %yes, label %no
+yes:
+  ret i32 %a
+no:
+  ret i32 %b
+}
+
+define i32 @fold_phis(i32 %a, i1 %c) {
+entry:
+  br i1 %c, label %side, label %join
+side:
+  br label %join
+join:
+  %same = phi i32 [ %a, %entry ], [ %a, %side ]
+  ret i32 %same
+}
+
+define i32 @forward_stores(ptr %p, i32 %a) {
+  store i32 %a, ptr %p
+  %again = load i32, ptr %p
+  ret i32 %again
+}
+
+define void @drop_dead_stores(ptr %p, i32 %a, i32 %b) {
+  store i32 %a, ptr %p
+  store i32 %b, ptr %p
+  ret void
+}
+
+define void @merge_stores(ptr %p) {
+  %next = getelementptr i8, ptr %p, i32 2
+  store i16 1, ptr %p, align 4
+  store i16 2, ptr %next, align 2
+  ret void
+}
+
+define float @retype_accesses(ptr %p) {
+  %bits = load i32, ptr %p
+  %f = bitcast i32 %bits to float
+  ret float %f
+}
+
+define i32 @narrow_loads(ptr %p) {
+  %word = load i32, ptr %p
+  %top = lshr i32 %word, 24
+  ret i32 %top
+}
+
+define i64 @extend_shared_loads(ptr %p, ptr %q) {
+  %word = load i32, ptr %p
+  %wide = sext i32 %word to i64
+  store i32 %word, ptr %q
+  ret i64 %wide
+}
+
+define i32 @join_loads(ptr %p) {
+  %next = getelementptr i8, ptr %p, i32 2
+  %low = load i16, ptr %p, align 4
+  %high = load i16, ptr %next, align 2
+  %l = zext i16 %low to i32
+  %h = zext i16 %high to i32
+  %up = shl i32 %h, 16
+  %word = or i32 %l, %up
+  ret i32 %word
+}
+
+define i8 @demanded_bits(i32 %a, i32 %b) {
+  %masked = and i32 %a, 4095
+  %sum = add i32 %masked, %b
+  %byte = trunc i32 %sum to i8
+  ret i8 %byte
+}
+
+define i32 @trace_lanes(<4 x i32> %v, i32 %a) {
+  %with = insertelement <4 x i32> %v, i32 %a, i32 1
+  %lane = extractelement <4 x i32> %with, i32 2
+  ret i32 %lane
+}
+
+define <4 x i32> @masked_accesses(ptr %p, <4 x i32> %v) {
+  %all = call <4 x i32> @llvm.masked.load.v4i32.p0(ptr align 4 %p, <4 x i1> splat (i1 true), <4 x i32> %v)
+  ret <4 x i32> %all
+}
+declare <4 x i32> @llvm.masked.load.v4i32.p0(ptr, <4 x i1>, <4 x i32>)
+
+define <4 x i32> @demanded_lanes(<4 x i32> %v, <4 x i32> %w, i32 %a) {
+  %with = insertelement <4 x i32> %v, i32 %a, i32 3
+  %sum = add <4 x i32> %with, %w
+  %low = shufflevector <4 x i32> %sum, <4 x i32> poison, <4 x i32> <i32 0, i32 1, i32 0, i32 1>
+  ret <4 x i32> %low
+}
