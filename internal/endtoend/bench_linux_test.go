@@ -1,0 +1,147 @@
+package endtoend
+
+import (
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/tdgen/tdgen/internal/testtool"
+)
+
+// cost is the least that a command took over its runs, since noise only ever adds.
+type cost struct {
+	wall, processor time.Duration
+	megabytes       float64
+	output          string
+}
+
+const runs = 3
+
+func measure(b *testing.B, threads string, program string, args ...string) (least cost) {
+	for i := range runs {
+		command := exec.Command(program, args...)
+		command.Env = append(os.Environ(), "GOMAXPROCS="+threads)
+		start := time.Now()
+		output, err := command.Output()
+		if err != nil {
+			b.Fatalf("%s: %v", command, err)
+		}
+		state := command.ProcessState
+		c := cost{time.Since(start), state.UserTime() + state.SystemTime(), float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024, string(output)}
+		if i == 0 {
+			least = c
+		}
+		least = cost{min(least.wall, c.wall), min(least.processor, c.processor), min(least.megabytes, c.megabytes), c.output}
+	}
+	return least
+}
+
+func buildCommand(b *testing.B, name string) string {
+	program := filepath.Join(b.TempDir(), name)
+	testtool.Run(b, "go", "build", "-o", program, "../../cmd/"+name)
+	return program
+}
+
+func programs(b *testing.B, flags ...string) (irs []string) {
+	sources, _ := filepath.Glob(testdata + "programs/*.c")
+	for _, source := range sources {
+		irs = append(irs, toIR(b, source, append(flags, "-O2")...))
+	}
+	return irs
+}
+
+type ratios []float64
+
+func (r ratios) report(b *testing.B, unit string) {
+	sum, worst := 0.0, 0.0
+	for _, ratio := range r {
+		sum, worst = sum+math.Log(ratio), max(worst, ratio)
+	}
+	b.ReportMetric(math.Exp(sum/float64(len(r))), "mean-"+unit)
+	b.ReportMetric(worst, "worst-"+unit)
+}
+
+// BenchmarkCompile times whole processes, text in and out, beside llc.
+func BenchmarkCompile(b *testing.B) {
+	tdc, llc, irs := buildCommand(b, "tdc"), testtool.Need(b, "llc"), programs(b)
+	total := func(threads, compiler string, level string) (sum cost) {
+		for _, ir := range irs {
+			c := measure(b, threads, compiler, level, "-relocation-model=pic", ir, "-o", ir+".s")
+			sum = cost{sum.wall + c.wall, sum.processor + c.processor, max(sum.megabytes, c.megabytes), ""}
+		}
+		return sum
+	}
+	for b.Loop() {
+		ours, both, optimized, quick := total("1", tdc, "-O2"), total("2", tdc, "-O2"), total("1", llc, "-O2"), total("1", llc, "-O0")
+		b.ReportMetric(ours.processor.Seconds()*1000, "tdc-ms")
+		b.ReportMetric(optimized.processor.Seconds()/ours.processor.Seconds(), "x-llc-O2")
+		b.ReportMetric(quick.processor.Seconds()/ours.processor.Seconds(), "x-llc-O0")
+		b.ReportMetric(ours.wall.Seconds()/both.wall.Seconds(), "x-two-cores")
+		b.ReportMetric(both.megabytes, "tdc-MB")
+		b.ReportMetric(optimized.megabytes, "llc-MB")
+	}
+}
+
+// BenchmarkRun gives the run time of our code as a multiple of that of llc -O2's.
+func BenchmarkRun(b *testing.B) {
+	tdc, llc := buildCommand(b, "tdc"), testtool.Need(b, "llc")
+	for _, cpu := range runnableCPUs(b) {
+		b.Run(cpu, func(b *testing.B) {
+			irs := programs(b, "-march="+cpu)
+			run := func(compiler, ir string) cost {
+				testtool.Run(b, compiler, "-O2", "-relocation-model=pic", ir, "-o", ir+".s")
+				return measure(b, "1", link(b, ir+".s"), "20")
+			}
+			for b.Loop() {
+				var all ratios
+				for _, ir := range irs {
+					ours, theirs := run(tdc, ir), run(llc, ir)
+					if ours.output != theirs.output {
+						b.Fatalf("%s prints something else", stem(ir))
+					}
+					all = append(all, ours.processor.Seconds()/theirs.processor.Seconds())
+					b.ReportMetric(all[len(all)-1], stem(ir))
+				}
+				all.report(b, "x-llc")
+			}
+		})
+	}
+}
+
+var instruction = regexp.MustCompile(`(?m)^[ \t]+[a-z][\w.]*(?:[ \t]|$)`)
+
+// BenchmarkSize gives the instructions that we emit as a multiple of llc -O2's.
+func BenchmarkSize(b *testing.B) {
+	tdc, llc := buildCommand(b, "tdc"), testtool.Need(b, "llc")
+	for _, triple := range []string{"x86_64-linux-gnu", "riscv64-linux-gnu"} {
+		b.Run(triple, func(b *testing.B) {
+			irs := programs(b, "--target="+triple, "-idirafter", "/usr/include")
+			count := func(compiler, ir string) float64 {
+				return float64(len(instruction.FindAllStringIndex(testtool.Run(b, compiler, "-O2", "-relocation-model=pic", ir, "-o", "-"), -1)))
+			}
+			for b.Loop() {
+				var all ratios
+				for _, ir := range irs {
+					all = append(all, count(tdc, ir)/count(llc, ir))
+				}
+				all.report(b, "x-llc")
+			}
+		})
+	}
+}
+
+// BenchmarkGenerate times tdgen on X86.td beside llvm-tblgen on LLVM's intrinsics.
+func BenchmarkGenerate(b *testing.B) {
+	const headers = "/usr/include/llvm-22"
+	tdgen, tblgen, dir := buildCommand(b, "tdgen"), testtool.Need(b, "llvm-tblgen"), b.TempDir()
+	for b.Loop() {
+		b.ReportMetric(measure(b, "", tdgen, "gen", "-o", dir, "-pkg", "x86", "../../targets/X86.td").wall.Seconds(), "gen-s")
+		b.ReportMetric(measure(b, "", tdgen, "check", "../../targets/X86.td").wall.Seconds(), "check-s")
+		b.ReportMetric(measure(b, "", tblgen, "--null-backend", "-I", headers, headers+"/llvm/IR/Intrinsics.td").wall.Seconds(), "llvm-tblgen-s")
+	}
+}
