@@ -152,4 +152,4 @@ func (p *processor) holds(t prim.Type) bool {
 
 func (p *processor) selects(k key) bool { return p.actions[k].How == target.Legal }
 
-func (c *checker) hasWaves() bool { return len(c.records.DerivedFrom("Wave")) > 0 }
+func (c *checker) hasWaves() bool { return c.Tables.Wave.Lanes > 0 }

@@ -32,6 +32,7 @@ type builder struct {
 	records *tdlang.Description
 	dir     string // of the main file; places are given relative to it
 	faults  tdlang.ErrorList
+	waves   bool
 
 	inPrelude map[*tdlang.Record]bool
 	ops       map[*tdlang.Record]*Op
@@ -65,6 +66,7 @@ func build(records *tdlang.Description, file string, stages ...func(*builder)) (
 		features: map[*tdlang.Record]target.FeatureSet{}, registers: map[*tdlang.Record]target.Reg{},
 		classes: map[*tdlang.Record]*Class{}, modes: map[*tdlang.Record]uint8{}, enums: map[*tdlang.Record]uint8{},
 		disabled: map[*tdlang.Record]bool{}, ruleNames: map[string]int{}}
+	b.waves = len(records.DerivedFrom("Wave")) > 0
 	start := tdlang.Pos{File: file, Line: 1, Column: 1}
 	end := slices.Index(records.Defs(), records.Def("EndOfPrelude"))
 	if end < 0 {

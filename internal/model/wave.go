@@ -20,7 +20,7 @@ type WaveChecks struct {
 	Volatile bool
 }
 
-func (b *builder) hasWaves() bool { return len(b.records.DerivedFrom("Wave")) > 0 }
+func (b *builder) hasWaves() bool { return b.waves }
 
 // classesHolding lists the classes for a type on a machine with waves, where each bank has its own.
 func (b *builder) classesHolding(t prim.Type) (classes []target.ClassID) {
