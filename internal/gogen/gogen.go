@@ -38,11 +38,11 @@ type generator struct {
 	regNames  []string
 	classes   []string
 	features  []string
-	// folders names the functions that compute operations on scalars; unwritten lists those still to write.
-	folders   map[*model.Op]string
-	unwritten []*model.Op
-	names     []string
-	files     []*jen.File
+	// folders names the functions that compute operations on scalars; folded lists those that are used.
+	folders map[*model.Op]string
+	folded  []*model.Op
+	names   []string
+	files   []*jen.File
 }
 
 // Prelude returns the generated part of the package runtime/op.
@@ -74,6 +74,10 @@ func newGenerator(m *model.Model, pkg, path string) *generator {
 		} else {
 			g.opNames = append(g.opNames, g.globals.fresh("op"+camel(o.Name)))
 		}
+	}
+	// Named before any variable is, so that none hides them.
+	for _, o := range m.Ops[1:] {
+		g.folders[o] = g.globals.fresh("fold" + camel(o.Name))
 	}
 	for _, inst := range m.Tables.Insts {
 		g.instNames = append(g.instNames, g.globals.fresh("inst"+camel(inst.Name)))

@@ -20,10 +20,8 @@ func (g *generator) writePreludeOps(f *jen.File) {
 func (g *generator) writeTargetOps(f *jen.File) {
 	enumerate(f, g.opNames, g.FirstTargetOp, jen.Op("=").Qual(opPath, "FirstTarget").Op("+").Iota())
 	f.Var().Id("ops").Op("=").Index().Qual(opPath, "Info").Add(lines(g.opRows(g.Ops[g.FirstTargetOp:])...))
-	for len(g.unwritten) > 0 {
-		o := g.unwritten[0]
-		g.unwritten = g.unwritten[1:]
-		g.writeFolder(f, o)
+	for i := 0; i < len(g.folded); i++ { // one may call for more
+		g.writeFolder(f, g.folded[i])
 	}
 }
 
@@ -109,8 +107,8 @@ func (g *generator) wellTyped(o *model.Op) jen.Code {
 
 // folder returns the name of the function that computes an operation on scalars.
 func (g *generator) folder(o *model.Op) string {
-	if g.folders[o] == "" {
-		g.folders[o], g.unwritten = g.globals.fresh("fold"+camel(o.Name)), append(g.unwritten, o)
+	if !slices.Contains(g.folded, o) {
+		g.folded = append(g.folded, o)
 	}
 	return g.folders[o]
 }

@@ -24,6 +24,11 @@ func (s *Selector) resolveAliases() {
 	}
 }
 
+// holderOf returns the class at whose width r is copied and spilled. Bits beyond that do not last.
+func (s *Selector) holderOf(r mir.Reg) target.ClassID {
+	return s.f.Machine.Classes[s.f.Classes[r-mir.FirstVirtual]].Holder
+}
+
 // dropZeroExtensions removes each instruction that only clears bits which are zero
 // already, because the definition of its input cleared them.
 func (s *Selector) dropZeroExtensions() {
@@ -38,8 +43,8 @@ func (s *Selector) dropZeroExtensions() {
 			info := f.Info(inst)
 			extends = extends || info.Is(target.ZeroExtends)
 			if len(info.Operands) > 0 && info.Operands[0].Kind <= target.EarlyDef && !info.Is(target.KeepsHolder) {
-				if class := &f.Machine.Classes[info.Operands[0].Class]; class.ZeroesHolder {
-					cleared[f.OperandsOf(inst)[0].Reg()-mir.FirstVirtual] = uint8(class.Bytes)
+				if class, r := &f.Machine.Classes[info.Operands[0].Class], f.OperandsOf(inst)[0].Reg(); class.ZeroesHolder && s.holderOf(r) == class.Holder {
+					cleared[r-mir.FirstVirtual] = uint8(class.Bytes)
 				}
 			}
 		}
@@ -53,8 +58,8 @@ func (s *Selector) dropZeroExtensions() {
 		for _, inst := range f.Blocks[b].Insts {
 			if f.Info(&inst).Is(target.ZeroExtends) {
 				operands := f.OperandsOf(&inst)
-				from := s.resolve(operands[1].Reg())
-				if n := int(cleared[from-mir.FirstVirtual]); n != 0 && n <= f.Machine.Classes[operands[1].Class].Bytes {
+				from, class := s.resolve(operands[1].Reg()), &f.Machine.Classes[operands[1].Class]
+				if n := int(cleared[from-mir.FirstVirtual]); n != 0 && n <= class.Bytes && s.holderOf(from) == class.Holder {
 					s.aliases[operands[0].Reg()-mir.FirstVirtual] = from
 					continue
 				}
@@ -74,8 +79,9 @@ func (s *Selector) clearPhis(cleared []uint8) {
 			operands := f.OperandsOf(&insts[i])
 			var from uint8
 			for _, o := range operands[1:] {
-				n := cleared[s.resolve(o.Reg())-mir.FirstVirtual]
-				if from = max(from, n); n == 0 {
+				r := s.resolve(o.Reg())
+				n := cleared[r-mir.FirstVirtual]
+				if from = max(from, n); n == 0 || s.holderOf(r) != s.holderOf(operands[0].Reg()) {
 					from = 0
 					break
 				}

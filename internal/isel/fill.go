@@ -97,7 +97,9 @@ func (s *Selector) fillOf(o *mir.Operand) fill {
 		return fill{zeros, max(zeros, uint8(bits.LeadingZeros64(^top)))}
 	}
 	if o.Kind == mir.Use && o.Reg().IsVirtual() {
-		return s.fills.of[s.resolve(o.Reg())-mir.FirstVirtual]
+		if r, m := s.resolve(o.Reg()), s.f.Machine; m.Classes[s.holderOf(r)].Bytes == m.Pointer.Bytes() {
+			return s.fills.of[r-mir.FirstVirtual]
+		}
 	}
 	return fill{}
 }

@@ -46,6 +46,7 @@ type Selector struct {
 	result  mir.Reg   // where current goes
 	// repeated is set once the root's instructions hold a node that is selected for other users too.
 	repeated bool
+	nesting  int           // of the nodes that are being computed for the root
 	inputs   []mir.Operand // what each Input stands for
 	operands []mir.Operand
 	emitted  []mir.Inst // for the root, in order
@@ -68,6 +69,8 @@ func (p *Pass) Run(c *rewrite.Context, match Matcher, f *mir.Function) {
 	f.Reset(c.Machine, g)
 	s.nodes = append(s.nodes[:0], make([]nodeState, len(g.Nodes))...)
 	s.aliases, s.defined = s.aliases[:0], s.defined[:0]
+	// The last function may have been refused half-way.
+	s.emitted, s.inputs, s.repeated, s.nesting, s.current = s.emitted[:0], s.inputs[:0], false, 0, 0
 	order := s.makeBlocks()
 	for _, b := range slices.Backward(order) {
 		s.selectBlock(b)
@@ -162,6 +165,9 @@ func (s *Selector) regOf(v dag.Value) mir.Reg {
 		s.recompute(v, r)
 		return r
 	}
+	if v == s.current {
+		s.g.Unsupported(s.describe(v) + ", whose pattern takes it for an address that the mode cannot hold,")
+	}
 	n := &s.nodes[v]
 	if n.reg == 0 {
 		n.reg = s.newReg(s.classOf(s.g.Type(v)))
@@ -169,11 +175,18 @@ func (s *Selector) regOf(v dag.Value) mir.Reg {
 	return n.reg
 }
 
+// maxNesting stops patterns that need the very constant that they are to compute.
+const maxNesting = 64
+
 func (s *Selector) recompute(v dag.Value, result mir.Reg) {
+	if s.nesting++; s.nesting > maxNesting {
+		s.g.Unsupported(s.describe(v) + ", whose patterns need themselves,")
+	}
 	rule := s.c.Last
 	s.noteRepeats(v)
 	s.selectNode(v, result)
 	s.c.Last = rule
+	s.nesting--
 }
 
 func (s *Selector) noteRepeats(v dag.Value) {

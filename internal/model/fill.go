@@ -62,7 +62,8 @@ func (inst *Inst) fillOf(value *Term) (fill target.Fill) {
 	}
 	for _, source := range sources {
 		at := slices.Index(inst.Variables(), source)
-		if at < 0 || source.Class == nil && source.Immediate == nil {
+		// The runtime counts an address as several operands.
+		if at < 0 || source.Class == nil && source.Immediate == nil || slices.ContainsFunc(inst.Variables()[:at], func(t *Term) bool { return t.Mode != nil }) {
 			return target.Fill{}
 		}
 		fill.From |= 1 << at

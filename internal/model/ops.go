@@ -25,10 +25,16 @@ type Op struct {
 	Checks []TypeCheck
 
 	signature *signature
+	size      int // of Body, with the meanings of its operations
 }
 
 // Pure reports whether the operation's result depends on its operands alone.
 func (o *Op) Pure() bool { return !o.Is(opdef.Reads | opdef.Writes | opdef.Ends | opdef.Pinned) }
+
+// fitsMeaning reports whether the operation can be built from its operands alone.
+func (o *Op) fitsMeaning() bool {
+	return o.Pure() && (len(o.signature.operands) > 0 || o.Body != nil || o.Name == "undef" || o.Name == "poison")
+}
 
 // Computable reports whether one lane of the result can be computed from one lane of each operand.
 func (o *Op) Computable() bool {
@@ -132,6 +138,19 @@ func (b *builder) readMeaning(o *Op) {
 	if meaning := stated(o.Record, "Meaning"); meaning != nil {
 		before, promised := s.snapshot(anchors), len(s.relations)
 		o.Body = s.term(meaning)
+		if o.Body.has(func(t *Term) bool { return t.Op == o }) {
+			o.Body = nil
+			failf("the meaning of %s uses %[1]s itself", o.Name)
+		}
+		o.Body.Walk(func(t *Term) {
+			if o.size++; t.Kind == Apply {
+				o.size += t.Op.size
+			}
+		})
+		if o.size > maxSize {
+			o.Body = nil
+			failf("the meaning of %s is too large: it has over %d primitives", o.Name, maxSize)
+		}
 		s.unify(o.Result.tv, o.Body.tv)
 		s.grantWishes()
 		s.loosenConversions(promised)
@@ -139,7 +158,7 @@ func (b *builder) readMeaning(o *Op) {
 		if len(before.checks(e)) > 0 {
 			failf("the meaning of %s fits only some of the types that its signature allows", o.Name)
 		}
-		if o.Body.has(func(t *Term) bool { return t.Kind > Width || t.Flags != 0 || t.Kind == Apply && !t.Op.Pure() }) {
+		if o.Body.has(func(t *Term) bool { return t.Kind > Width || t.Flags != 0 || t.Kind == Apply && !t.Op.fitsMeaning() }) {
 			failf("the meaning of %s may use only width and operations without effects or flags", o.Name)
 		}
 		for i, p := range o.Params {

@@ -34,6 +34,8 @@ type scope struct {
 const (
 	maxTermDepth = 100
 	maxTerms     = 5000
+	// maxSize bounds the work of whatever follows each use of a shared term.
+	maxSize = 100_000
 )
 
 func (b *builder) newScope() *scope {
@@ -64,6 +66,13 @@ func (s *scope) argument(arg tdlang.Arg) *Term {
 			failf("terms and fragments nest at most %d deep", maxTermDepth)
 		}
 		t := s.named(arg.Name, s.named(value.Name, s.compound(value)))
+		t.size = 0
+		for _, a := range t.Args {
+			t.size += 1 + a.size
+		}
+		if t.size > maxSize {
+			failf("a term is too large: written out in full it has over %d parts", maxSize)
+		}
 		s.depth--
 		return t
 	}
@@ -274,6 +283,9 @@ func (s *scope) notation(name string, d *tdlang.Dag) *Term {
 }
 
 func (s *scope) apply(o *Op, args []tdlang.Arg) *Term {
+	if o == nil || o.signature == nil {
+		failf("an operation is used that is faulty, or not yet defined")
+	}
 	t := Term{Kind: Apply, Op: o}
 	if o.Narrowing && len(args) > 0 && args[0].Name == "" {
 		if memory, ok := args[0].Value.(*tdlang.Record); ok && memory.IsA("ValueType") {

@@ -25,6 +25,7 @@ func (b *builder) relateInsts() {
 	}
 	b.each("Inst", func(r *tdlang.Record) {
 		for _, shorter := range refs(r, "Shorter") {
+			b.checkShorter(b.insts[r], b.insts[shorter])
 			b.insts[r].addShorter(b.insts[shorter])
 		}
 	})
@@ -115,7 +116,7 @@ func (b *builder) findNegation(inst *Inst) {
 		return
 	}
 	test, x, y := choice.Args[0].Args, choice.Args[1], choice.Args[2]
-	if len(test) < 2 || slices.Contains(test, x) || slices.Contains(test, y) || choice.Args[0].Op.Prim != prim.None || x.Class == nil || x.Class != y.Class || x == y {
+	if len(test) < 2 || choice.Uses(x) > 1 || choice.Uses(y) > 1 || choice.Uses(test[0]) > 1 || choice.Args[0].Op.Prim != prim.None || x.Class == nil || x.Class != y.Class || x == y {
 		return
 	}
 	c, i, j := slices.Index(variables, test[0]), slices.Index(variables, x), slices.Index(variables, y)
@@ -149,9 +150,44 @@ func (b *builder) findZeroExtension(inst *Inst) {
 		return
 	}
 	from, to := inst.Inputs[0], inst.Results[0]
-	if inst.Statements[0].Value == from && from.Class == to.Class && b.Tables.Classes[to.Class.ID].ZeroesHolder {
+	if inst.Statements[0].Value == from && from.Class == to.Class && b.Tables.Classes[to.Class.ID].ZeroesHolder && !inst.Is(target.HasEffects) {
 		inst.Traits |= target.ZeroExtends
 	}
+}
+
+// checkShorter refuses a form that cannot always stand for inst. Only ties, registers and flags are looked at later.
+func (b *builder) checkShorter(inst, shorter *Inst) {
+	refuse := func(why string) {
+		failAt(inst.Record, "Shorter", "%s cannot stand for %s: %s", shorter.Name, inst.Name, why)
+	}
+	switch {
+	case shorter.When.Has&^b.Implied(inst.When.Has) != 0 || shorter.When.Lacks&^inst.When.Lacks != 0:
+		refuse("it needs other features")
+	case len(shorter.Results) != len(inst.Results):
+		refuse("it has other results")
+	case slices.ContainsFunc(shorter.Clobbers, func(r target.Reg) bool { return !slices.Contains(inst.Clobbers, r) }):
+		refuse("it destroys more registers")
+	case shorter.Traits&^inst.Traits&^(target.WritesFlags|target.ZeroExtends) != 0 || shorter.Align > inst.Align:
+		refuse("it does more, or promises less")
+	}
+	for _, t := range shorter.Variables() {
+		at := slices.IndexFunc(inst.Variables(), func(own *Term) bool { return own.Name == t.Name })
+		if at < 0 {
+			continue
+		}
+		own := inst.Variables()[at]
+		if t.Mode != nil && own.Mode != nil && t.table != own.table || t.Immediate != nil && own.Immediate != nil && !t.Immediate.includes(own.Immediate) {
+			refuse("it does not take every value of " + t.brief())
+		}
+		if at < len(inst.Results) && t.Class != nil && b.Tables.Classes[own.Class.ID].ZeroesHolder && !inst.Is(target.KeepsHolder) && !b.Tables.Classes[t.Class.ID].ZeroesHolder {
+			refuse("it does not clear the rest of " + t.brief())
+		}
+	}
+}
+
+func (imm *Immediate) includes(other *Immediate) bool {
+	plain := stated(imm.Record, "Accepts") == nil && !imm.Record.IsA("NamedImmediate")
+	return imm.Record == other.Record || plain && (!imm.Ranged || other.Ranged && imm.Min <= other.Min && other.Max <= imm.Max)
 }
 
 func (inst *Inst) addShorter(shorter *Inst) {

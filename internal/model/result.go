@@ -29,6 +29,12 @@ func (r *Rule) checkResult() {
 	if r.Result != r.Source && r.Result.Uses(r.Source) > 0 || r.Result == r.Source {
 		failf("the result cannot use the root that it replaces")
 	}
+	for i, t := range r.Matched {
+		sameAddress := func(other *Term) bool { return other.isAccess() && other.Address() == t.Address() }
+		if t.isAccess() && slices.ContainsFunc(r.Matched[:i], sameAddress) {
+			failf("the source accesses %s twice, but memory may change between the two; only a Pat is told that it does not", t.Address().brief())
+		}
+	}
 	for _, t := range r.Builds() {
 		t.Legal = t.Legal || r.Kind == target.ExpansionRule && flag(r.Record, "IfSelectable")
 		switch {
@@ -44,6 +50,8 @@ func (r *Rule) checkResult() {
 		failf("only another %s can take the place of %[1]s", r.Source.Op.Name)
 	}
 }
+
+func (t *Term) isAccess() bool { return t.Kind == Apply && t.Op.Is(opdef.Accesses) }
 
 func (r *Rule) findAccess(built *Term) {
 	at := slices.IndexFunc(r.Matched, func(t *Term) bool {

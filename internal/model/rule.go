@@ -167,6 +167,9 @@ func (s *scope) finishRule(r *tdlang.Record, kind target.RuleKind, source *Term,
 		if (t.Kind == KnownZeros || t.Kind == SignBits) && !slices.Contains(rule.Matched, t.Args[0]) {
 			failf("%s needs a value of the pattern", t)
 		}
+		if t.Kind == Apply && t.Op.Name == "const" && !slices.Contains(rule.Matched, t) {
+			failf("a rule cannot build const; write the number")
+		}
 	}
 	rule.weigh()
 	s.addRule(rule, fmt.Sprint(rule.Source, rule.Source.Type.Type, rule.Result, rule.Conditions, r.Value("Requires"), r.Value("Forbids")))

@@ -51,6 +51,9 @@ func (s *scope) checkSelection(rule *Rule) {
 	case want != prim.Void:
 		s.checkRegister(root, s.classesOf(want), "the result")
 	}
+	if kind := rule.Source.Type.Type.Kind(); root.Kind != Instruction && (kind == prim.VoidKind || kind == prim.FlagsKind || !rule.Source.Op.Pure()) {
+		failf("%s needs an instruction, as it is more than a value in a register", rule.Source.brief())
+	}
 	var control target.InstTraits
 	if rule.Source.Kind == Apply {
 		control = controlTraits[rule.Source.Op.Name]
@@ -71,7 +74,9 @@ func (s *scope) checkInput(rule *Rule, inst *Inst, i int, a *Term) {
 	matched := slices.Contains(rule.Matched, a)
 	switch {
 	case input.IsFlags:
-		s.checkFlags(a, what)
+		if s.checkFlags(a, what); a.Kind != Instruction && (!matched || a == rule.Source) {
+			failf("%s takes an instruction, or flags of the source, but has %s", what, a)
+		}
 	case input.Class != nil:
 		if a == rule.Source || a.Kind == Pooled || a.Kind == Apply && !matched && !a.IsConstant() {
 			failf("%s is a register, which cannot take %s", what, a)

@@ -54,6 +54,7 @@ type Term struct {
 
 	table uint8 // of Mode
 	tv    *typeVar
+	size  int // of the operands, with each shared term counted at each use
 }
 
 // Immediate restricts a constant. Its Accepts becomes a condition of whatever uses it.
