@@ -4647,7 +4647,7 @@ func applyOrComplement(r *match.Rewriter, v op.Value) op.Value {
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
 }
 
-// applyBlendByOpposite is blend_by_opposite, from X86/VectorMasks.td:29:
+// applyBlendByOpposite is blend_by_opposite, from X86/VectorMasks.td:31:
 // (blend (xor $m, -1), $a, $b) => (blend $m, $b, $a)
 func applyBlendByOpposite(r *match.Rewriter, v, x, m, b, a op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v).AsInt()) {
@@ -4663,7 +4663,7 @@ func applyBlendByOpposite(r *match.Rewriter, v, x, m, b, a op.Value) op.Value {
 	return r.Build(op.Blend, r.Type(v), 0, m, b, a)
 }
 
-// applySignsOfV16i8 is (i32 (signs_of_v16i8 (mask_sgt 0, v16i8:$a))), from X86/VectorMasks.td:40:
+// applySignsOfV16i8 is (i32 (signs_of_v16i8 (mask_sgt 0, v16i8:$a))), from X86/VectorMasks.td:43:
 // (signs_of_v16i8 (mask_sgt 0, v16i8:$a)) => (signs_of_v16i8 v16i8:$a)
 func applySignsOfV16i8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opSignsOfV16i8, prim.Void, prim.Void)) {
@@ -4676,7 +4676,7 @@ func applySignsOfV16i8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSignsOfV16i8, prim.I32, 0, a)
 }
 
-// applySignsOfV4i32 is (i32 (signs_of_v4i32 (mask_sgt 0, v4i32:$a))), from X86/VectorMasks.td:40:
+// applySignsOfV4i32 is (i32 (signs_of_v4i32 (mask_sgt 0, v4i32:$a))), from X86/VectorMasks.td:43:
 // (signs_of_v4i32 (mask_sgt 0, v4i32:$a)) => (signs_of_v4i32 v4i32:$a)
 func applySignsOfV4i32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opSignsOfV4i32, prim.Void, prim.Void)) {
@@ -4689,7 +4689,7 @@ func applySignsOfV4i32(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSignsOfV4i32, prim.I32, 0, a)
 }
 
-// applySignsOfV2i64 is (i32 (signs_of_v2i64 (mask_sgt 0, v2i64:$a))), from X86/VectorMasks.td:40:
+// applySignsOfV2i64 is (i32 (signs_of_v2i64 (mask_sgt 0, v2i64:$a))), from X86/VectorMasks.td:43:
 // (signs_of_v2i64 (mask_sgt 0, v2i64:$a)) => (signs_of_v2i64 v2i64:$a)
 func applySignsOfV2i64(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opSignsOfV2i64, prim.Void, prim.Void)) {
@@ -4702,7 +4702,7 @@ func applySignsOfV2i64(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSignsOfV2i64, prim.I32, 0, a)
 }
 
-// applySignsOfV32i8 is (i32 (signs_of_v32i8 (mask_sgt 0, v32i8:$a))), from X86/VectorMasks.td:40:
+// applySignsOfV32i8 is (i32 (signs_of_v32i8 (mask_sgt 0, v32i8:$a))), from X86/VectorMasks.td:43:
 // (signs_of_v32i8 (mask_sgt 0, v32i8:$a)) => (signs_of_v32i8 v32i8:$a)
 func applySignsOfV32i8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opSignsOfV32i8, prim.Void, prim.Void)) {
@@ -4715,7 +4715,7 @@ func applySignsOfV32i8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSignsOfV32i8, prim.I32, 0, a)
 }
 
-// applySignsOfV8i32 is (i32 (signs_of_v8i32 (mask_sgt 0, v8i32:$a))), from X86/VectorMasks.td:40:
+// applySignsOfV8i32 is (i32 (signs_of_v8i32 (mask_sgt 0, v8i32:$a))), from X86/VectorMasks.td:43:
 // (signs_of_v8i32 (mask_sgt 0, v8i32:$a)) => (signs_of_v8i32 v8i32:$a)
 func applySignsOfV8i32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opSignsOfV8i32, prim.Void, prim.Void)) {
@@ -4728,7 +4728,7 @@ func applySignsOfV8i32(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSignsOfV8i32, prim.I32, 0, a)
 }
 
-// applySignsOfV4i64 is (i32 (signs_of_v4i64 (mask_sgt 0, v4i64:$a))), from X86/VectorMasks.td:40:
+// applySignsOfV4i64 is (i32 (signs_of_v4i64 (mask_sgt 0, v4i64:$a))), from X86/VectorMasks.td:43:
 // (signs_of_v4i64 (mask_sgt 0, v4i64:$a)) => (signs_of_v4i64 v4i64:$a)
 func applySignsOfV4i64(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opSignsOfV4i64, prim.Void, prim.Void)) {
@@ -7631,7 +7631,7 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 	return x
 }
 
-// applyMul is (v2i64 (mul v2i64:$a, v2i64:$b))#4, from X86/VectorIntegers.td:188:
+// applyMul is (v2i64 (mul v2i64:$a, v2i64:$b))#4, from X86/VectorIntegers.td:197:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
@@ -7648,7 +7648,7 @@ func applyMul(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_2 is (v2i64 (mul v2i64:$a, v2i64:$b))#6, from X86/VectorIntegers.td:188:
+// applyMul_2 is (v2i64 (mul v2i64:$a, v2i64:$b))#6, from X86/VectorIntegers.td:197:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
 func applyMul_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
@@ -7665,7 +7665,7 @@ func applyMul_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_3 is (v4i32 (mul v4i32:$a, v4i32:$b))#3, from X86/VectorIntegers.td:188:
+// applyMul_3 is (v4i32 (mul v4i32:$a, v4i32:$b))#3, from X86/VectorIntegers.td:197:
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
 func applyMul_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
@@ -7682,7 +7682,7 @@ func applyMul_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_4 is (v4i64 (mul v4i64:$a, v4i64:$b))#4, from X86/VectorIntegers.td:188:
+// applyMul_4 is (v4i64 (mul v4i64:$a, v4i64:$b))#4, from X86/VectorIntegers.td:197:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
 func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
@@ -7699,7 +7699,7 @@ func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_5 is (v4i64 (mul v4i64:$a, v4i64:$b))#6, from X86/VectorIntegers.td:188:
+// applyMul_5 is (v4i64 (mul v4i64:$a, v4i64:$b))#6, from X86/VectorIntegers.td:197:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
 func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
@@ -7716,7 +7716,7 @@ func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_6 is (v8i32 (mul v8i32:$a, v8i32:$b))#3, from X86/VectorIntegers.td:188:
+// applyMul_6 is (v8i32 (mul v8i32:$a, v8i32:$b))#3, from X86/VectorIntegers.td:197:
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
 func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
@@ -7733,7 +7733,7 @@ func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_7 is (v8i64 (mul v8i64:$a, v8i64:$b))#4, from X86/VectorIntegers.td:188:
+// applyMul_7 is (v8i64 (mul v8i64:$a, v8i64:$b))#4, from X86/VectorIntegers.td:197:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
 func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
@@ -7750,7 +7750,7 @@ func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_8 is (v8i64 (mul v8i64:$a, v8i64:$b))#6, from X86/VectorIntegers.td:188:
+// applyMul_8 is (v8i64 (mul v8i64:$a, v8i64:$b))#6, from X86/VectorIntegers.td:197:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
 func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
@@ -7767,7 +7767,7 @@ func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_9 is (v16i32 (mul v16i32:$a, v16i32:$b))#3, from X86/VectorIntegers.td:188:
+// applyMul_9 is (v16i32 (mul v16i32:$a, v16i32:$b))#3, from X86/VectorIntegers.td:197:
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
 func applyMul_9(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {

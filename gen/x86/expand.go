@@ -2134,7 +2134,7 @@ func expandUitofpV2f64(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMinnum(r *match.Rewriter, v op.Value) op.Value {
 	if r.HasFlags(v, prim.NoNaNs) {
-		if with := applyLesserWithoutNan(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyLesserWithoutNan(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
 	}
@@ -2146,7 +2146,7 @@ func expandMinnum(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMaxnum(r *match.Rewriter, v op.Value) op.Value {
 	if r.HasFlags(v, prim.NoNaNs) {
-		if with := applyGreaterWithoutNan(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+		if with := applyGreaterWithoutNan(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
 	}
@@ -2503,7 +2503,7 @@ func expandReverseWords(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
-// applyMul_10 is (v2i64 (mul v2i64:$a, v2i64:$b))#3, from X86/VectorIntegers.td:187:
+// applyMul_10 is (v2i64 (mul v2i64:$a, v2i64:$b))#3, from X86/VectorIntegers.td:196:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul_10(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
@@ -2520,7 +2520,7 @@ func applyMul_10(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_11 is (v2i64 (mul v2i64:$a, v2i64:$b))#5, from X86/VectorIntegers.td:187:
+// applyMul_11 is (v2i64 (mul v2i64:$a, v2i64:$b))#5, from X86/VectorIntegers.td:196:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
 func applyMul_11(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
@@ -2537,7 +2537,7 @@ func applyMul_11(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_12 is (v4i32 (mul v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:187:
+// applyMul_12 is (v4i32 (mul v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:196:
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
 func applyMul_12(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
@@ -2554,7 +2554,7 @@ func applyMul_12(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_13 is (v4i64 (mul v4i64:$a, v4i64:$b))#3, from X86/VectorIntegers.td:187:
+// applyMul_13 is (v4i64 (mul v4i64:$a, v4i64:$b))#3, from X86/VectorIntegers.td:196:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
 func applyMul_13(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
@@ -2571,7 +2571,7 @@ func applyMul_13(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_14 is (v4i64 (mul v4i64:$a, v4i64:$b))#5, from X86/VectorIntegers.td:187:
+// applyMul_14 is (v4i64 (mul v4i64:$a, v4i64:$b))#5, from X86/VectorIntegers.td:196:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
 func applyMul_14(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
@@ -2588,7 +2588,7 @@ func applyMul_14(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_15 is (v8i32 (mul v8i32:$a, v8i32:$b))#2, from X86/VectorIntegers.td:187:
+// applyMul_15 is (v8i32 (mul v8i32:$a, v8i32:$b))#2, from X86/VectorIntegers.td:196:
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
 func applyMul_15(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
@@ -2605,7 +2605,7 @@ func applyMul_15(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_16 is (v8i64 (mul v8i64:$a, v8i64:$b))#3, from X86/VectorIntegers.td:187:
+// applyMul_16 is (v8i64 (mul v8i64:$a, v8i64:$b))#3, from X86/VectorIntegers.td:196:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
 func applyMul_16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
@@ -2622,7 +2622,7 @@ func applyMul_16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_17 is (v8i64 (mul v8i64:$a, v8i64:$b))#5, from X86/VectorIntegers.td:187:
+// applyMul_17 is (v8i64 (mul v8i64:$a, v8i64:$b))#5, from X86/VectorIntegers.td:196:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
 func applyMul_17(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
@@ -2639,7 +2639,7 @@ func applyMul_17(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_18 is (v16i32 (mul v16i32:$a, v16i32:$b))#2, from X86/VectorIntegers.td:187:
+// applyMul_18 is (v16i32 (mul v16i32:$a, v16i32:$b))#2, from X86/VectorIntegers.td:196:
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
 func applyMul_18(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
@@ -2656,7 +2656,7 @@ func applyMul_18(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opMulHalvesAdd, prim.I32+16*prim.Lane, 0, a, b)
 }
 
-// applyShlUniformly is shl_uniformly, from X86/VectorIntegers.td:88:
+// applyShlUniformly is shl_uniformly, from X86/VectorIntegers.td:90:
 // (shl $a, imm:$i) => (legal (shl_by_constant $a, imm:$i))
 func applyShlUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
@@ -2672,7 +2672,7 @@ func applyShlUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(opShlByConstant, r.Type(v), 0, a, i)
 }
 
-// applyLshrUniformly is lshr_uniformly, from X86/VectorIntegers.td:88:
+// applyLshrUniformly is lshr_uniformly, from X86/VectorIntegers.td:90:
 // (lshr $a, imm:$i) => (legal (lshr_by_constant $a, imm:$i))
 func applyLshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
@@ -2688,7 +2688,7 @@ func applyLshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(opLshrByConstant, r.Type(v), 0, a, i)
 }
 
-// applyAshrUniformly is ashr_uniformly, from X86/VectorIntegers.td:88:
+// applyAshrUniformly is ashr_uniformly, from X86/VectorIntegers.td:90:
 // (ashr $a, imm:$i) => (legal (ashr_by_constant $a, imm:$i))
 func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
@@ -2704,7 +2704,7 @@ func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(opAshrByConstant, r.Type(v), 0, a, i)
 }
 
-// applyMul_19 is (v4i32 (mul v4i32:$a, v4i32:$b))#4, from X86/VectorIntegers.td:192:
+// applyMul_19 is (v4i32 (mul v4i32:$a, v4i32:$b))#4, from X86/VectorIntegers.td:201:
 // (mul v4i32:$a, v4i32:$b) => (mul_halves_add v4i32:$a, (and v4i32:$b, (lshr -1, (lshr (width -1), 1))))
 func applyMul_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
@@ -2921,7 +2921,7 @@ func applyRotrByFshr(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Fshr, r.Type(v), 0, frozenA, frozenA, n)
 }
 
-// applyTrunc_13 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d)))), from X86/VectorConversions.td:75:
+// applyTrunc_13 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d)))), from X86/VectorConversions.td:79:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_signed_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_13(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(foldUgt(prim.I1, foldUmin(prim.I32, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), foldUmin(prim.I32, r.SignBits(prim.I32, c), r.SignBits(prim.I32, d))), prim.Number(prim.I32, 24)).True()) {
@@ -2934,7 +2934,7 @@ func applyTrunc_13(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyTrunc_14 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#2, from X86/VectorConversions.td:77:
+// applyTrunc_14 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#2, from X86/VectorConversions.td:81:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_14(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 8)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
@@ -2947,7 +2947,7 @@ func applyTrunc_14(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyTrunc_15 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d)))), from X86/VectorConversions.td:75:
+// applyTrunc_15 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d)))), from X86/VectorConversions.td:79:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_signed_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_15(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(foldUgt(prim.I1, foldUmin(prim.I32, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), foldUmin(prim.I32, r.SignBits(prim.I32, c), r.SignBits(prim.I32, d))), prim.Number(prim.I32, 24)).True()) {
@@ -2960,7 +2960,7 @@ func applyTrunc_15(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyTrunc_16 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#2, from X86/VectorConversions.td:77:
+// applyTrunc_16 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#2, from X86/VectorConversions.td:81:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_16(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 8)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
@@ -2973,7 +2973,7 @@ func applyTrunc_16(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyInsert is (v4f32 (insert (poison), f32:$a, 0)), from X86/VectorMoves.td:87:
+// applyInsert is (v4f32 (insert (poison), f32:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), f32:$a, 0) => (into_first_lane f32:$a)
 func applyInsert(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1324, v)) {
@@ -2982,7 +2982,7 @@ func applyInsert(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opIntoFirstLane, prim.F32+4*prim.Lane, 0, a)
 }
 
-// applyInsert_2 is (v2f64 (insert (poison), f64:$a, 0)), from X86/VectorMoves.td:87:
+// applyInsert_2 is (v2f64 (insert (poison), f64:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), f64:$a, 0) => (into_first_lane f64:$a)
 func applyInsert_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1326, v)) {
@@ -2991,7 +2991,7 @@ func applyInsert_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opIntoFirstLane, prim.F64+2*prim.Lane, 0, a)
 }
 
-// applyInsert_3 is (v16i8 (insert (poison), i8:$a, 0)), from X86/VectorMoves.td:87:
+// applyInsert_3 is (v16i8 (insert (poison), i8:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i8:$a, 0) => (into_first_lane i8:$a)
 func applyInsert_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1328, v)) {
@@ -3000,7 +3000,7 @@ func applyInsert_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opIntoFirstLane, prim.I8+16*prim.Lane, 0, a)
 }
 
-// applyInsert_4 is (v8i16 (insert (poison), i16:$a, 0)), from X86/VectorMoves.td:87:
+// applyInsert_4 is (v8i16 (insert (poison), i16:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i16:$a, 0) => (into_first_lane i16:$a)
 func applyInsert_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1330, v)) {
@@ -3009,7 +3009,7 @@ func applyInsert_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opIntoFirstLane, prim.I16+8*prim.Lane, 0, a)
 }
 
-// applyInsert_5 is (v4i32 (insert (poison), i32:$a, 0)), from X86/VectorMoves.td:87:
+// applyInsert_5 is (v4i32 (insert (poison), i32:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i32:$a, 0) => (into_first_lane i32:$a)
 func applyInsert_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1332, v)) {
@@ -3018,7 +3018,7 @@ func applyInsert_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opIntoFirstLane, prim.I32+4*prim.Lane, 0, a)
 }
 
-// applyInsert_6 is (v2i64 (insert (poison), i64:$a, 0)), from X86/VectorMoves.td:87:
+// applyInsert_6 is (v2i64 (insert (poison), i64:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i64:$a, 0) => (into_first_lane i64:$a)
 func applyInsert_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1334, v)) {
@@ -3027,7 +3027,7 @@ func applyInsert_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, a)
 }
 
-// applyTrunc_17 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#3, from X86/VectorConversions.td:79:
+// applyTrunc_17 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#3, from X86/VectorConversions.td:84:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 (and v4i32:$a, 255), (and v4i32:$b, 255)), (pack_signed_v8i16 (and v4i32:$c, 255), (and v4i32:$d, 255))), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_17(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(r.Fire(2670, v)) {
@@ -3036,7 +3036,7 @@ func applyTrunc_17(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, a, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))), r.Build(op.And, prim.I32+4*prim.Lane, 0, b, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255)))), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, c, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))), r.Build(op.And, prim.I32+4*prim.Lane, 0, d, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))))), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyTrunc_18 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#3, from X86/VectorConversions.td:79:
+// applyTrunc_18 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#3, from X86/VectorConversions.td:84:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 (and v8i32:$a, 255), (and v8i32:$b, 255)), (pack_signed_v16i16 (and v8i32:$c, 255), (and v8i32:$d, 255))), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_18(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(r.Fire(2673, v)) {
@@ -3045,7 +3045,7 @@ func applyTrunc_18(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, a, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))), r.Build(op.And, prim.I32+8*prim.Lane, 0, b, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255)))), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, c, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))), r.Build(op.And, prim.I32+8*prim.Lane, 0, d, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))))), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyBitcast is (i16 (bitcast (slt v16i8:$a, 0))), from X86/VectorMasks.td:39:
+// applyBitcast is (i16 (bitcast (slt v16i8:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v16i8:$a, 0)) => (trunc (legal (signs_of_v16i8 v16i8:$a)))
 func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV16i8, prim.Void, prim.Void)) {
@@ -3058,7 +3058,7 @@ func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I16, 0, r.Build(opSignsOfV16i8, prim.I32, 0, a))
 }
 
-// applyBitcast_2 is (i4 (bitcast (slt v4i32:$a, 0))), from X86/VectorMasks.td:39:
+// applyBitcast_2 is (i4 (bitcast (slt v4i32:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v4i32:$a, 0)) => (trunc (legal (signs_of_v4i32 v4i32:$a)))
 func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV4i32, prim.Void, prim.Void)) {
@@ -3071,7 +3071,7 @@ func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(opSignsOfV4i32, prim.I32, 0, a))
 }
 
-// applyBitcast_3 is (i2 (bitcast (slt v2i64:$a, 0))), from X86/VectorMasks.td:39:
+// applyBitcast_3 is (i2 (bitcast (slt v2i64:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v2i64:$a, 0)) => (trunc (legal (signs_of_v2i64 v2i64:$a)))
 func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV2i64, prim.Void, prim.Void)) {
@@ -3084,7 +3084,7 @@ func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.AnInt+2*prim.Bit, 0, r.Build(opSignsOfV2i64, prim.I32, 0, a))
 }
 
-// applyBitcast_4 is (i32 (bitcast (slt v32i8:$a, 0))), from X86/VectorMasks.td:39:
+// applyBitcast_4 is (i32 (bitcast (slt v32i8:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v32i8:$a, 0)) => (trunc (legal (signs_of_v32i8 v32i8:$a)))
 func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV32i8, prim.Void, prim.Void)) {
@@ -3097,7 +3097,7 @@ func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I32, 0, r.Build(opSignsOfV32i8, prim.I32, 0, a))
 }
 
-// applyBitcast_5 is (i8 (bitcast (slt v8i32:$a, 0))), from X86/VectorMasks.td:39:
+// applyBitcast_5 is (i8 (bitcast (slt v8i32:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v8i32:$a, 0)) => (trunc (legal (signs_of_v8i32 v8i32:$a)))
 func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV8i32, prim.Void, prim.Void)) {
@@ -3110,7 +3110,7 @@ func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I8, 0, r.Build(opSignsOfV8i32, prim.I32, 0, a))
 }
 
-// applyBitcast_6 is (i4 (bitcast (slt v4i64:$a, 0))), from X86/VectorMasks.td:39:
+// applyBitcast_6 is (i4 (bitcast (slt v4i64:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v4i64:$a, 0)) => (trunc (legal (signs_of_v4i64 v4i64:$a)))
 func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV4i64, prim.Void, prim.Void)) {
@@ -3123,7 +3123,7 @@ func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(opSignsOfV4i64, prim.I32, 0, a))
 }
 
-// applyBitcast_7 is (i8 (bitcast (slt v8i16:$a, 0))), from X86/VectorMasks.td:42:
+// applyBitcast_7 is (i8 (bitcast (slt v8i16:$a, 0))), from X86/VectorMasks.td:45:
 // (bitcast (slt v8i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 v8i16:$a, $a)))
 func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(3335, v)) {
@@ -3133,7 +3133,7 @@ func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I8, 0, r.Build(opSignsOfV16i8, prim.I32, 0, r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, frozenA, frozenA)))
 }
 
-// applyBitcast_8 is (i16 (bitcast (slt v16i16:$a, 0))), from X86/VectorMasks.td:43:
+// applyBitcast_8 is (i16 (bitcast (slt v16i16:$a, 0))), from X86/VectorMasks.td:46:
 // (bitcast (slt v16i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8))))
 func applyBitcast_8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(3336, v)) {
@@ -3143,7 +3143,7 @@ func applyBitcast_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I16, 0, r.Build(opSignsOfV16i8, prim.I32, 0, r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(op.Subvector, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 0))), r.Build(op.Subvector, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 8))))))
 }
 
-// applyExtract is (f32 (extract v4f32:$a, 0)), from X86/VectorMoves.td:88:
+// applyExtract is (f32 (extract v4f32:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v4f32:$a, 0) => (from_first_lane v4f32:$a)
 func applyExtract(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1325, v)) {
@@ -3152,7 +3152,7 @@ func applyExtract(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFromFirstLane, prim.F32, 0, a)
 }
 
-// applyExtract_2 is (f64 (extract v2f64:$a, 0)), from X86/VectorMoves.td:88:
+// applyExtract_2 is (f64 (extract v2f64:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v2f64:$a, 0) => (from_first_lane v2f64:$a)
 func applyExtract_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1327, v)) {
@@ -3161,7 +3161,7 @@ func applyExtract_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFromFirstLane, prim.F64, 0, a)
 }
 
-// applyExtract_3 is (i8 (extract v16i8:$a, 0)), from X86/VectorMoves.td:88:
+// applyExtract_3 is (i8 (extract v16i8:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v16i8:$a, 0) => (from_first_lane v16i8:$a)
 func applyExtract_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1329, v)) {
@@ -3170,7 +3170,7 @@ func applyExtract_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFromFirstLane, prim.I8, 0, a)
 }
 
-// applyExtract_4 is (i16 (extract v8i16:$a, 0)), from X86/VectorMoves.td:88:
+// applyExtract_4 is (i16 (extract v8i16:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v8i16:$a, 0) => (from_first_lane v8i16:$a)
 func applyExtract_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1331, v)) {
@@ -3179,7 +3179,7 @@ func applyExtract_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFromFirstLane, prim.I16, 0, a)
 }
 
-// applyExtract_5 is (i32 (extract v4i32:$a, 0)), from X86/VectorMoves.td:88:
+// applyExtract_5 is (i32 (extract v4i32:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v4i32:$a, 0) => (from_first_lane v4i32:$a)
 func applyExtract_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1333, v)) {
@@ -3188,7 +3188,7 @@ func applyExtract_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFromFirstLane, prim.I32, 0, a)
 }
 
-// applyExtract_6 is (i64 (extract v2i64:$a, 0)), from X86/VectorMoves.td:88:
+// applyExtract_6 is (i64 (extract v2i64:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v2i64:$a, 0) => (from_first_lane v2i64:$a)
 func applyExtract_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(1335, v)) {
@@ -3197,7 +3197,7 @@ func applyExtract_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFromFirstLane, prim.I64, 0, a)
 }
 
-// applyShl is (v16i8 (shl v16i8:$a, 1)), from X86/VectorIntegers.td:99:
+// applyShl is (v16i8 (shl v16i8:$a, 1)), from X86/VectorIntegers.td:102:
 // (shl v16i8:$a, 1) => (add v16i8:$a, $a)
 func applyShl(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2059, v)) {
@@ -3207,7 +3207,7 @@ func applyShl(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I8+16*prim.Lane, 0, frozenA, frozenA)
 }
 
-// applyAshr is (v16i8 (ashr v16i8:$a, 7)), from X86/VectorIntegers.td:100:
+// applyAshr is (v16i8 (ashr v16i8:$a, 7)), from X86/VectorIntegers.td:103:
 // (ashr v16i8:$a, 7) => (mask_slt v16i8:$a, 0)
 func applyAshr(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2060, v)) {
@@ -3216,7 +3216,7 @@ func applyAshr(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.MaskSlt, prim.I8+16*prim.Lane, 0, a, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 0)))
 }
 
-// applyShl_2 is (v32i8 (shl v32i8:$a, 1)), from X86/VectorIntegers.td:99:
+// applyShl_2 is (v32i8 (shl v32i8:$a, 1)), from X86/VectorIntegers.td:102:
 // (shl v32i8:$a, 1) => (add v32i8:$a, $a)
 func applyShl_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2063, v)) {
@@ -3226,7 +3226,7 @@ func applyShl_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I8+32*prim.Lane, 0, frozenA, frozenA)
 }
 
-// applyAshr_2 is (v32i8 (ashr v32i8:$a, 7)), from X86/VectorIntegers.td:100:
+// applyAshr_2 is (v32i8 (ashr v32i8:$a, 7)), from X86/VectorIntegers.td:103:
 // (ashr v32i8:$a, 7) => (mask_slt v32i8:$a, 0)
 func applyAshr_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2064, v)) {
@@ -3235,7 +3235,7 @@ func applyAshr_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.MaskSlt, prim.I8+32*prim.Lane, 0, a, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 0)))
 }
 
-// applyShl_3 is (v64i8 (shl v64i8:$a, 1)), from X86/VectorIntegers.td:99:
+// applyShl_3 is (v64i8 (shl v64i8:$a, 1)), from X86/VectorIntegers.td:102:
 // (shl v64i8:$a, 1) => (add v64i8:$a, $a)
 func applyShl_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2067, v)) {
@@ -3245,7 +3245,7 @@ func applyShl_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I8+64*prim.Lane, 0, frozenA, frozenA)
 }
 
-// applyAshr_3 is (v64i8 (ashr v64i8:$a, 7)), from X86/VectorIntegers.td:100:
+// applyAshr_3 is (v64i8 (ashr v64i8:$a, 7)), from X86/VectorIntegers.td:103:
 // (ashr v64i8:$a, 7) => (mask_slt v64i8:$a, 0)
 func applyAshr_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2068, v)) {
@@ -3254,7 +3254,7 @@ func applyAshr_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.MaskSlt, prim.I8+64*prim.Lane, 0, a, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 0)))
 }
 
-// applyAshr_4 is (v2i64 (ashr v2i64:$a, 63)), from X86/VectorIntegers.td:110:
+// applyAshr_4 is (v2i64 (ashr v2i64:$a, 63)), from X86/VectorIntegers.td:113:
 // (ashr v2i64:$a, 63) => (bitcast (shuffle (ashr:$signs (bitcast v2i64:$a), 31), $signs, (build 1, 1, 3, 3)))
 func applyAshr_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2076, v)) {
@@ -3265,7 +3265,7 @@ func applyAshr_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, signs, signs, r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 3)))))
 }
 
-// applyMaskSlt is (v2i64 (mask_slt v2i64:$a, 0)), from X86/VectorMasks.td:15:
+// applyMaskSlt is (v2i64 (mask_slt v2i64:$a, 0)), from X86/VectorMasks.td:16:
 // (mask_slt v2i64:$a, 0) => (ashr v2i64:$a, (sub (width $a), 1))
 func applyMaskSlt(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(3177, v)) {
@@ -3364,7 +3364,7 @@ func applySleBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
 	return r.Build(op.Slt, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1))))
 }
 
-// applyShl_4 is (v16i8 (shl v16i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
+// applyShl_4 is (v16i8 (shl v16i8:$a, imm:$i)), from X86/VectorIntegers.td:100:
 // (shl v16i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_4(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Fire(2057, v)) {
@@ -3373,7 +3373,7 @@ func applyShl_4(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+8*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+16*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyLshr is (v16i8 (lshr v16i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
+// applyLshr is (v16i8 (lshr v16i8:$a, imm:$i)), from X86/VectorIntegers.td:100:
 // (lshr v16i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Fire(2058, v)) {
@@ -3382,7 +3382,7 @@ func applyLshr(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+8*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+16*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyShl_5 is (v32i8 (shl v32i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
+// applyShl_5 is (v32i8 (shl v32i8:$a, imm:$i)), from X86/VectorIntegers.td:100:
 // (shl v32i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_5(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Fire(2061, v)) {
@@ -3391,7 +3391,7 @@ func applyShl_5(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+32*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyLshr_2 is (v32i8 (lshr v32i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
+// applyLshr_2 is (v32i8 (lshr v32i8:$a, imm:$i)), from X86/VectorIntegers.td:100:
 // (lshr v32i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_2(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Fire(2062, v)) {
@@ -3400,7 +3400,7 @@ func applyLshr_2(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+32*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyShl_6 is (v64i8 (shl v64i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
+// applyShl_6 is (v64i8 (shl v64i8:$a, imm:$i)), from X86/VectorIntegers.td:100:
 // (shl v64i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_6(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Fire(2065, v)) {
@@ -3409,7 +3409,7 @@ func applyShl_6(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+64*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyLshr_3 is (v64i8 (lshr v64i8:$a, imm:$i)), from X86/VectorIntegers.td:98:
+// applyLshr_3 is (v64i8 (lshr v64i8:$a, imm:$i)), from X86/VectorIntegers.td:100:
 // (lshr v64i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_3(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Fire(2066, v)) {
@@ -3418,7 +3418,7 @@ func applyLshr_3(r *match.Rewriter, v, a, i op.Value) op.Value {
 	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+64*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+64*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyAshr_5 is (v16i8 (ashr v16i8:$a, imm:$n)), from X86/VectorIntegers.td:106:
+// applyAshr_5 is (v16i8 (ashr v16i8:$a, imm:$n)), from X86/VectorIntegers.td:109:
 // (ashr v16i8:$a, imm:$n) => (sub (xor (lshr v16i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2069, v)) {
@@ -3429,7 +3429,7 @@ func applyAshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_6 is (v32i8 (ashr v32i8:$a, imm:$n)), from X86/VectorIntegers.td:106:
+// applyAshr_6 is (v32i8 (ashr v32i8:$a, imm:$n)), from X86/VectorIntegers.td:109:
 // (ashr v32i8:$a, imm:$n) => (sub (xor (lshr v32i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2070, v)) {
@@ -3440,7 +3440,7 @@ func applyAshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_7 is (v64i8 (ashr v64i8:$a, imm:$n)), from X86/VectorIntegers.td:106:
+// applyAshr_7 is (v64i8 (ashr v64i8:$a, imm:$n)), from X86/VectorIntegers.td:109:
 // (ashr v64i8:$a, imm:$n) => (sub (xor (lshr v64i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2071, v)) {
@@ -3451,7 +3451,7 @@ func applyAshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_8 is (v2i64 (ashr v2i64:$a, imm:$n)), from X86/VectorIntegers.td:106:
+// applyAshr_8 is (v2i64 (ashr v2i64:$a, imm:$n)), from X86/VectorIntegers.td:109:
 // (ashr v2i64:$a, imm:$n) => (sub (xor (lshr v2i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2072, v)) {
@@ -3462,7 +3462,7 @@ func applyAshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_9 is (v4i64 (ashr v4i64:$a, imm:$n)), from X86/VectorIntegers.td:106:
+// applyAshr_9 is (v4i64 (ashr v4i64:$a, imm:$n)), from X86/VectorIntegers.td:109:
 // (ashr v4i64:$a, imm:$n) => (sub (xor (lshr v4i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2074, v)) {
@@ -3473,7 +3473,7 @@ func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyTrunc_19 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b))), from X86/VectorConversions.td:60:
+// applyTrunc_19 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_signed_v16i8 v8i16:$a, v8i16:$b))
 func applyTrunc_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
@@ -3490,7 +3490,7 @@ func applyTrunc_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_20 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b)))#2, from X86/VectorConversions.td:60:
+// applyTrunc_20 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_unsigned_v16i8 v8i16:$a, v8i16:$b))
 func applyTrunc_20(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+8*prim.Lane, -1)), prim.Number(prim.I16+8*prim.Lane, 8)), prim.Number(prim.I16+8*prim.Lane, 0)).True()) {
@@ -3507,7 +3507,7 @@ func applyTrunc_20(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_21 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b))), from X86/VectorConversions.td:60:
+// applyTrunc_21 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_signed_v8i16 v4i32:$a, v4i32:$b))
 func applyTrunc_21(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
@@ -3524,7 +3524,7 @@ func applyTrunc_21(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_22 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b)))#2, from X86/VectorConversions.td:60:
+// applyTrunc_22 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_unsigned_v8i16 v4i32:$a, v4i32:$b))
 func applyTrunc_22(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 16)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
@@ -3541,7 +3541,7 @@ func applyTrunc_22(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV8i16, prim.I16+8*prim.Lane, 0, a, b)
 }
 
-// applyTrunc_23 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b))), from X86/VectorConversions.td:60:
+// applyTrunc_23 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_signed_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
 func applyTrunc_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
@@ -3558,7 +3558,7 @@ func applyTrunc_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyTrunc_24 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b)))#2, from X86/VectorConversions.td:60:
+// applyTrunc_24 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_unsigned_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
 func applyTrunc_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+16*prim.Lane, -1)), prim.Number(prim.I16+16*prim.Lane, 8)), prim.Number(prim.I16+16*prim.Lane, 0)).True()) {
@@ -3575,7 +3575,7 @@ func applyTrunc_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyTrunc_25 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b))), from X86/VectorConversions.td:60:
+// applyTrunc_25 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_signed_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
 func applyTrunc_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
@@ -3592,7 +3592,7 @@ func applyTrunc_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I16+16*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyTrunc_26 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b)))#2, from X86/VectorConversions.td:60:
+// applyTrunc_26 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_unsigned_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
 func applyTrunc_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 16)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
@@ -3609,7 +3609,7 @@ func applyTrunc_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I16+16*prim.Lane, 0, r.Build(opPackUnsignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyTrunc_27 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b))), from X86/VectorConversions.td:60:
+// applyTrunc_27 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_signed_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
 func applyTrunc_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
@@ -3626,7 +3626,7 @@ func applyTrunc_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+64*prim.Lane, 0, r.Build(opPackSignedV64i8, prim.I8+64*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+64*prim.Lane, 0), r.Build(op.Build, prim.I32+64*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Const(prim.I32, prim.Number(prim.I32, 33)), r.Const(prim.I32, prim.Number(prim.I32, 34)), r.Const(prim.I32, prim.Number(prim.I32, 35)), r.Const(prim.I32, prim.Number(prim.I32, 36)), r.Const(prim.I32, prim.Number(prim.I32, 37)), r.Const(prim.I32, prim.Number(prim.I32, 38)), r.Const(prim.I32, prim.Number(prim.I32, 39)), r.Const(prim.I32, prim.Number(prim.I32, 48)), r.Const(prim.I32, prim.Number(prim.I32, 49)), r.Const(prim.I32, prim.Number(prim.I32, 50)), r.Const(prim.I32, prim.Number(prim.I32, 51)), r.Const(prim.I32, prim.Number(prim.I32, 52)), r.Const(prim.I32, prim.Number(prim.I32, 53)), r.Const(prim.I32, prim.Number(prim.I32, 54)), r.Const(prim.I32, prim.Number(prim.I32, 55)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31)), r.Const(prim.I32, prim.Number(prim.I32, 40)), r.Const(prim.I32, prim.Number(prim.I32, 41)), r.Const(prim.I32, prim.Number(prim.I32, 42)), r.Const(prim.I32, prim.Number(prim.I32, 43)), r.Const(prim.I32, prim.Number(prim.I32, 44)), r.Const(prim.I32, prim.Number(prim.I32, 45)), r.Const(prim.I32, prim.Number(prim.I32, 46)), r.Const(prim.I32, prim.Number(prim.I32, 47)), r.Const(prim.I32, prim.Number(prim.I32, 56)), r.Const(prim.I32, prim.Number(prim.I32, 57)), r.Const(prim.I32, prim.Number(prim.I32, 58)), r.Const(prim.I32, prim.Number(prim.I32, 59)), r.Const(prim.I32, prim.Number(prim.I32, 60)), r.Const(prim.I32, prim.Number(prim.I32, 61)), r.Const(prim.I32, prim.Number(prim.I32, 62)), r.Const(prim.I32, prim.Number(prim.I32, 63))))
 }
 
-// applyTrunc_28 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b)))#2, from X86/VectorConversions.td:60:
+// applyTrunc_28 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_unsigned_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
 func applyTrunc_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+32*prim.Lane, -1)), prim.Number(prim.I16+32*prim.Lane, 8)), prim.Number(prim.I16+32*prim.Lane, 0)).True()) {
@@ -3643,7 +3643,7 @@ func applyTrunc_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I8+64*prim.Lane, 0, r.Build(opPackUnsignedV64i8, prim.I8+64*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+64*prim.Lane, 0), r.Build(op.Build, prim.I32+64*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Const(prim.I32, prim.Number(prim.I32, 33)), r.Const(prim.I32, prim.Number(prim.I32, 34)), r.Const(prim.I32, prim.Number(prim.I32, 35)), r.Const(prim.I32, prim.Number(prim.I32, 36)), r.Const(prim.I32, prim.Number(prim.I32, 37)), r.Const(prim.I32, prim.Number(prim.I32, 38)), r.Const(prim.I32, prim.Number(prim.I32, 39)), r.Const(prim.I32, prim.Number(prim.I32, 48)), r.Const(prim.I32, prim.Number(prim.I32, 49)), r.Const(prim.I32, prim.Number(prim.I32, 50)), r.Const(prim.I32, prim.Number(prim.I32, 51)), r.Const(prim.I32, prim.Number(prim.I32, 52)), r.Const(prim.I32, prim.Number(prim.I32, 53)), r.Const(prim.I32, prim.Number(prim.I32, 54)), r.Const(prim.I32, prim.Number(prim.I32, 55)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31)), r.Const(prim.I32, prim.Number(prim.I32, 40)), r.Const(prim.I32, prim.Number(prim.I32, 41)), r.Const(prim.I32, prim.Number(prim.I32, 42)), r.Const(prim.I32, prim.Number(prim.I32, 43)), r.Const(prim.I32, prim.Number(prim.I32, 44)), r.Const(prim.I32, prim.Number(prim.I32, 45)), r.Const(prim.I32, prim.Number(prim.I32, 46)), r.Const(prim.I32, prim.Number(prim.I32, 47)), r.Const(prim.I32, prim.Number(prim.I32, 56)), r.Const(prim.I32, prim.Number(prim.I32, 57)), r.Const(prim.I32, prim.Number(prim.I32, 58)), r.Const(prim.I32, prim.Number(prim.I32, 59)), r.Const(prim.I32, prim.Number(prim.I32, 60)), r.Const(prim.I32, prim.Number(prim.I32, 61)), r.Const(prim.I32, prim.Number(prim.I32, 62)), r.Const(prim.I32, prim.Number(prim.I32, 63))))
 }
 
-// applyTrunc_29 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b))), from X86/VectorConversions.td:60:
+// applyTrunc_29 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_signed_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
 func applyTrunc_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
@@ -3660,7 +3660,7 @@ func applyTrunc_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I16+32*prim.Lane, 0, r.Build(opPackSignedV32i16, prim.I16+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyTrunc_30 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b)))#2, from X86/VectorConversions.td:60:
+// applyTrunc_30 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_unsigned_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
 func applyTrunc_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 16)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
@@ -3677,7 +3677,7 @@ func applyTrunc_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I16+32*prim.Lane, 0, r.Build(opPackUnsignedV32i16, prim.I16+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyShlBySplat is shl_by_splat, from X86/VectorIntegers.td:89:
+// applyShlBySplat is shl_by_splat, from X86/VectorIntegers.td:91:
 // (shl $a, (splat $n)) => (legal (shl_by_count $a, (into_first_lane (zext $n))))
 func applyShlBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(prim.I64 == r.Type(n) || (prim.I64).Wider(r.Type(n))) {
@@ -3693,7 +3693,7 @@ func applyShlBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(opShlByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
 }
 
-// applyLshrBySplat is lshr_by_splat, from X86/VectorIntegers.td:89:
+// applyLshrBySplat is lshr_by_splat, from X86/VectorIntegers.td:91:
 // (lshr $a, (splat $n)) => (legal (lshr_by_count $a, (into_first_lane (zext $n))))
 func applyLshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(prim.I64 == r.Type(n) || (prim.I64).Wider(r.Type(n))) {
@@ -3709,7 +3709,7 @@ func applyLshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(opLshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
 }
 
-// applyAshrBySplat is ashr_by_splat, from X86/VectorIntegers.td:89:
+// applyAshrBySplat is ashr_by_splat, from X86/VectorIntegers.td:91:
 // (ashr $a, (splat $n)) => (legal (ashr_by_count $a, (into_first_lane (zext $n))))
 func applyAshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(prim.I64 == r.Type(n) || (prim.I64).Wider(r.Type(n))) {
@@ -3725,7 +3725,7 @@ func applyAshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(opAshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
 }
 
-// applyShl_7 is (v16i8 (shl v16i8:$a, (const:$n))), from X86/VectorIntegers.td:118:
+// applyShl_7 is (v16i8 (shl v16i8:$a, (const:$n))), from X86/VectorIntegers.td:122:
 // (shl v16i8:$a, (const:$n)) => (mul v16i8:$a, (shl 1, (const:$n)))
 func applyShl_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2079, v)) {
@@ -3734,7 +3734,7 @@ func applyShl_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Mul, prim.I8+16*prim.Lane, 0, a, r.Build(op.Shl, prim.I8+16*prim.Lane, 0, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1)), n))
 }
 
-// applyShl_8 is (v32i8 (shl v32i8:$a, (const:$n))), from X86/VectorIntegers.td:118:
+// applyShl_8 is (v32i8 (shl v32i8:$a, (const:$n))), from X86/VectorIntegers.td:122:
 // (shl v32i8:$a, (const:$n)) => (mul v32i8:$a, (shl 1, (const:$n)))
 func applyShl_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2080, v)) {
@@ -3743,7 +3743,7 @@ func applyShl_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Mul, prim.I8+32*prim.Lane, 0, a, r.Build(op.Shl, prim.I8+32*prim.Lane, 0, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1)), n))
 }
 
-// applyShl_9 is (v64i8 (shl v64i8:$a, (const:$n))), from X86/VectorIntegers.td:118:
+// applyShl_9 is (v64i8 (shl v64i8:$a, (const:$n))), from X86/VectorIntegers.td:122:
 // (shl v64i8:$a, (const:$n)) => (mul v64i8:$a, (shl 1, (const:$n)))
 func applyShl_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2081, v)) {
@@ -3752,7 +3752,7 @@ func applyShl_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Mul, prim.I8+64*prim.Lane, 0, a, r.Build(op.Shl, prim.I8+64*prim.Lane, 0, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1)), n))
 }
 
-// applyShl_10 is (v8i16 (shl v8i16:$a, (const:$n))), from X86/VectorIntegers.td:118:
+// applyShl_10 is (v8i16 (shl v8i16:$a, (const:$n))), from X86/VectorIntegers.td:122:
 // (shl v8i16:$a, (const:$n)) => (mul v8i16:$a, (shl 1, (const:$n)))
 func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2082, v)) {
@@ -3761,7 +3761,7 @@ func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Mul, prim.I16+8*prim.Lane, 0, a, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1)), n))
 }
 
-// applyShl_11 is (v16i16 (shl v16i16:$a, (const:$n))), from X86/VectorIntegers.td:118:
+// applyShl_11 is (v16i16 (shl v16i16:$a, (const:$n))), from X86/VectorIntegers.td:122:
 // (shl v16i16:$a, (const:$n)) => (mul v16i16:$a, (shl 1, (const:$n)))
 func applyShl_11(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2083, v)) {
@@ -3770,7 +3770,7 @@ func applyShl_11(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Mul, prim.I16+16*prim.Lane, 0, a, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1)), n))
 }
 
-// applyShl_12 is (v4i32 (shl v4i32:$a, (const:$n))), from X86/VectorIntegers.td:118:
+// applyShl_12 is (v4i32 (shl v4i32:$a, (const:$n))), from X86/VectorIntegers.td:122:
 // (shl v4i32:$a, (const:$n)) => (mul v4i32:$a, (shl 1, (const:$n)))
 func applyShl_12(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2084, v)) {
@@ -3779,7 +3779,7 @@ func applyShl_12(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Mul, prim.I32+4*prim.Lane, 0, a, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1)), n))
 }
 
-// applyLshr_4 is (v8i16 (lshr v8i16:$a, (const:$n))), from X86/VectorIntegers.td:121:
+// applyLshr_4 is (v8i16 (lshr v8i16:$a, (const:$n))), from X86/VectorIntegers.td:125:
 // (lshr v8i16:$a, (const:$n)) => (or (mulhu v8i16:$a, (shl 2, (sub 15, (const:$n)))), (and $a, (mask_eq $n, 0)))
 func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2085, v)) {
@@ -3789,7 +3789,7 @@ func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Mulhu, prim.I16+8*prim.Lane, 0, frozenA, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 2)), r.Build(op.Sub, prim.I16+8*prim.Lane, 0, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 15)), n))), r.Build(op.And, prim.I16+8*prim.Lane, 0, frozenA, r.Build(op.MaskEq, prim.I16+8*prim.Lane, 0, n, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 0)))))
 }
 
-// applyLshr_5 is (v16i16 (lshr v16i16:$a, (const:$n))), from X86/VectorIntegers.td:121:
+// applyLshr_5 is (v16i16 (lshr v16i16:$a, (const:$n))), from X86/VectorIntegers.td:125:
 // (lshr v16i16:$a, (const:$n)) => (or (mulhu v16i16:$a, (shl 2, (sub 15, (const:$n)))), (and $a, (mask_eq $n, 0)))
 func applyLshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2086, v)) {
@@ -3799,7 +3799,7 @@ func applyLshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Mulhu, prim.I16+16*prim.Lane, 0, frozenA, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 2)), r.Build(op.Sub, prim.I16+16*prim.Lane, 0, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 15)), n))), r.Build(op.And, prim.I16+16*prim.Lane, 0, frozenA, r.Build(op.MaskEq, prim.I16+16*prim.Lane, 0, n, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 0)))))
 }
 
-// applyMul_20 is (v2i64 (mul v2i64:$a, v2i64:$b))#2, from X86/VectorIntegers.td:178:
+// applyMul_20 is (v2i64 (mul v2i64:$a, v2i64:$b))#2, from X86/VectorIntegers.td:186:
 // (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_20(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+2*prim.Lane, -1))
@@ -3816,7 +3816,7 @@ func applyMul_20(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+2*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+2*prim.Lane, 0, n5, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))
 }
 
-// applyMul_21 is (v4i64 (mul v4i64:$a, v4i64:$b))#2, from X86/VectorIntegers.td:178:
+// applyMul_21 is (v4i64 (mul v4i64:$a, v4i64:$b))#2, from X86/VectorIntegers.td:186:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_21(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+4*prim.Lane, -1))
@@ -3833,7 +3833,7 @@ func applyMul_21(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+4*prim.Lane, 0, n5, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))
 }
 
-// applyMul_22 is (v8i64 (mul v8i64:$a, v8i64:$b))#2, from X86/VectorIntegers.td:178:
+// applyMul_22 is (v8i64 (mul v8i64:$a, v8i64:$b))#2, from X86/VectorIntegers.td:186:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_22(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+8*prim.Lane, -1))
@@ -3851,8 +3851,8 @@ func applyMul_22(r *match.Rewriter, v, b, a op.Value) op.Value {
 }
 
 // applyLesserWithoutNan is lesser_without_nan, from X86/VectorFloats.td:26:
-// (nnan (minnum $a, $b)) => (legal (lesser $a, $b))
-func applyLesserWithoutNan(r *match.Rewriter, v, a, b op.Value) op.Value {
+// (nnan (minnum $a, $b)) => (legal (lesser $b, $a))
+func applyLesserWithoutNan(r *match.Rewriter, v, b, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
 		return 0
 	}
@@ -3863,12 +3863,12 @@ func applyLesserWithoutNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2445, v)) {
 		return 0
 	}
-	return r.Build(opLesser, r.Type(v), 0, a, b)
+	return r.Build(opLesser, r.Type(v), 0, b, a)
 }
 
 // applyGreaterWithoutNan is greater_without_nan, from X86/VectorFloats.td:26:
-// (nnan (maxnum $a, $b)) => (legal (greater $a, $b))
-func applyGreaterWithoutNan(r *match.Rewriter, v, a, b op.Value) op.Value {
+// (nnan (maxnum $a, $b)) => (legal (greater $b, $a))
+func applyGreaterWithoutNan(r *match.Rewriter, v, b, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
 		return 0
 	}
@@ -3879,7 +3879,7 @@ func applyGreaterWithoutNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2449, v)) {
 		return 0
 	}
-	return r.Build(opGreater, r.Type(v), 0, a, b)
+	return r.Build(opGreater, r.Type(v), 0, b, a)
 }
 
 // applyRotlByShifts is rotl_by_shifts, from prelude/Expansions.td:54:
@@ -3966,7 +3966,7 @@ func applyAbs_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, frozenA, sign), sign)
 }
 
-// applyAshr_10 is (v2i64 (ashr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:108:
+// applyAshr_10 is (v2i64 (ashr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:111:
 // (ashr v2i64:$a, v2i64:$n) => (sub (xor (lshr v2i64:$a, v2i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_10(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(r.Fire(2073, v)) {
@@ -3977,7 +3977,7 @@ func applyAshr_10(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, a, frozenN), sign), sign)
 }
 
-// applyAshr_11 is (v4i64 (ashr v4i64:$a, v4i64:$n)), from X86/VectorIntegers.td:108:
+// applyAshr_11 is (v4i64 (ashr v4i64:$a, v4i64:$n)), from X86/VectorIntegers.td:111:
 // (ashr v4i64:$a, v4i64:$n) => (sub (xor (lshr v4i64:$a, v4i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(r.Fire(2075, v)) {
@@ -3988,7 +3988,7 @@ func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, a, frozenN), sign), sign)
 }
 
-// applyShl_13 is (v2i64 (shl v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:113:
+// applyShl_13 is (v2i64 (shl v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:117:
 // (shl v2i64:$a, v2i64:$n) => (shuffle (shl_by_count v2i64:$a, v2i64:$n), (shl_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyShl_13(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2077, v)) {
@@ -3999,7 +3999,7 @@ func applyShl_13(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, r.Build(opShlByCount, prim.I64+2*prim.Lane, 0, frozenA, frozenN), r.Build(opShlByCount, prim.I64+2*prim.Lane, 0, frozenA, r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, frozenN, frozenN, r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1))))), r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3))))
 }
 
-// applyLshr_6 is (v2i64 (lshr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:113:
+// applyLshr_6 is (v2i64 (lshr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:117:
 // (lshr v2i64:$a, v2i64:$n) => (shuffle (lshr_by_count v2i64:$a, v2i64:$n), (lshr_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyLshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2078, v)) {
@@ -4010,7 +4010,7 @@ func applyLshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, r.Build(opLshrByCount, prim.I64+2*prim.Lane, 0, frozenA, frozenN), r.Build(opLshrByCount, prim.I64+2*prim.Lane, 0, frozenA, r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, frozenN, frozenN, r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1))))), r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3))))
 }
 
-// applyShl_14 is (v8i16 (shl v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:124:
+// applyShl_14 is (v8i16 (shl v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:128:
 // (shl v8i16:$a, v8i16:$n) => (trunc (legal (shl (zext v8i16:$a), (zext v8i16:$n))))
 func applyShl_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Shl, prim.I32+8*prim.Lane, prim.Void)) {
@@ -4023,7 +4023,7 @@ func applyShl_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.Zext, prim.I32+8*prim.Lane, 0, a), r.Build(op.Zext, prim.I32+8*prim.Lane, 0, n)))
 }
 
-// applyLshr_7 is (v8i16 (lshr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:124:
+// applyLshr_7 is (v8i16 (lshr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:128:
 // (lshr v8i16:$a, v8i16:$n) => (trunc (legal (lshr (zext v8i16:$a), (zext v8i16:$n))))
 func applyLshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Lshr, prim.I32+8*prim.Lane, prim.Void)) {
@@ -4036,7 +4036,7 @@ func applyLshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, r.Build(op.Zext, prim.I32+8*prim.Lane, 0, a), r.Build(op.Zext, prim.I32+8*prim.Lane, 0, n)))
 }
 
-// applyAshr_12 is (v8i16 (ashr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:124:
+// applyAshr_12 is (v8i16 (ashr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:128:
 // (ashr v8i16:$a, v8i16:$n) => (trunc (legal (ashr (sext v8i16:$a), (zext v8i16:$n))))
 func applyAshr_12(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Ashr, prim.I32+8*prim.Lane, prim.Void)) {
@@ -4049,7 +4049,7 @@ func applyAshr_12(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I16+8*prim.Lane, 0, r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, r.Build(op.Sext, prim.I32+8*prim.Lane, 0, a), r.Build(op.Zext, prim.I32+8*prim.Lane, 0, n)))
 }
 
-// applyShl_15 is (v16i8 (shl v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:124:
+// applyShl_15 is (v16i8 (shl v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:128:
 // (shl v16i8:$a, v16i8:$n) => (trunc (legal (shl (zext v16i8:$a), (zext v16i8:$n))))
 func applyShl_15(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Shl, prim.I16+16*prim.Lane, prim.Void)) {
@@ -4062,7 +4062,7 @@ func applyShl_15(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16+16*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+16*prim.Lane, 0, n)))
 }
 
-// applyLshr_8 is (v16i8 (lshr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:124:
+// applyLshr_8 is (v16i8 (lshr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:128:
 // (lshr v16i8:$a, v16i8:$n) => (trunc (legal (lshr (zext v16i8:$a), (zext v16i8:$n))))
 func applyLshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Lshr, prim.I16+16*prim.Lane, prim.Void)) {
@@ -4075,7 +4075,7 @@ func applyLshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16+16*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+16*prim.Lane, 0, n)))
 }
 
-// applyAshr_13 is (v16i8 (ashr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:124:
+// applyAshr_13 is (v16i8 (ashr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:128:
 // (ashr v16i8:$a, v16i8:$n) => (trunc (legal (ashr (sext v16i8:$a), (zext v16i8:$n))))
 func applyAshr_13(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Ashr, prim.I16+16*prim.Lane, prim.Void)) {
@@ -4088,7 +4088,7 @@ func applyAshr_13(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I8+16*prim.Lane, 0, r.Build(op.Ashr, prim.I16+16*prim.Lane, 0, r.Build(op.Sext, prim.I16+16*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+16*prim.Lane, 0, n)))
 }
 
-// applyShl_16 is (v32i8 (shl v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:124:
+// applyShl_16 is (v32i8 (shl v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:128:
 // (shl v32i8:$a, v32i8:$n) => (trunc (legal (shl (zext v32i8:$a), (zext v32i8:$n))))
 func applyShl_16(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Shl, prim.I16+32*prim.Lane, prim.Void)) {
@@ -4101,7 +4101,7 @@ func applyShl_16(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16+32*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+32*prim.Lane, 0, n)))
 }
 
-// applyLshr_9 is (v32i8 (lshr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:124:
+// applyLshr_9 is (v32i8 (lshr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:128:
 // (lshr v32i8:$a, v32i8:$n) => (trunc (legal (lshr (zext v32i8:$a), (zext v32i8:$n))))
 func applyLshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Lshr, prim.I16+32*prim.Lane, prim.Void)) {
@@ -4114,7 +4114,7 @@ func applyLshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16+32*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+32*prim.Lane, 0, n)))
 }
 
-// applyAshr_14 is (v32i8 (ashr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:124:
+// applyAshr_14 is (v32i8 (ashr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:128:
 // (ashr v32i8:$a, v32i8:$n) => (trunc (legal (ashr (sext v32i8:$a), (zext v32i8:$n))))
 func applyAshr_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Ashr, prim.I16+32*prim.Lane, prim.Void)) {
@@ -4127,7 +4127,7 @@ func applyAshr_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Trunc, prim.I8+32*prim.Lane, 0, r.Build(op.Ashr, prim.I16+32*prim.Lane, 0, r.Build(op.Sext, prim.I16+32*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+32*prim.Lane, 0, n)))
 }
 
-// applyShl_17 is (v4i32 (shl v4i32:$a, v4i32:$n)), from X86/VectorIntegers.td:128:
+// applyShl_17 is (v4i32 (shl v4i32:$a, v4i32:$n)), from X86/VectorIntegers.td:132:
 // (shl v4i32:$a, v4i32:$n) => (mul v4i32:$a, (truncate_to_int (bitcast (add (shl v4i32:$n, 23), 1065353216))))
 func applyShl_17(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Fire(2096, v)) {
@@ -4136,7 +4136,7 @@ func applyShl_17(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Mul, prim.I32+4*prim.Lane, 0, a, r.Build(opTruncateToInt, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.F32+4*prim.Lane, 0, r.Build(op.Add, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, n, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 23))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1065353216))))))
 }
 
-// applyMul_23 is (v4i32 (mul v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:169:
+// applyMul_23 is (v4i32 (mul v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:175:
 // (mul v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 4, 2, 6))
 func applyMul_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
@@ -4153,7 +4153,7 @@ func applyMul_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 6))))
 }
 
-// applyMulhu is (v4i32 (mulhu v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:169:
+// applyMulhu is (v4i32 (mulhu v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:175:
 // (mulhu v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
@@ -4170,7 +4170,7 @@ func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 7))))
 }
 
-// applyMulhs is (v4i32 (mulhs v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:169:
+// applyMulhs is (v4i32 (mulhs v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:175:
 // (mulhs v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
@@ -4187,7 +4187,7 @@ func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 7))))
 }
 
-// applyMul_24 is (v16i8 (mul v16i8:$a, v16i8:$b)), from X86/VectorIntegers.td:174:
+// applyMul_24 is (v16i8 (mul v16i8:$a, v16i8:$b)), from X86/VectorIntegers.td:180:
 // (mul v16i8:$a, v16i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v16i8:$a)), (bitcast:$y (freeze v16i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2186, v)) {
@@ -4200,7 +4200,7 @@ func applyMul_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Mul, prim.I16+8*prim.Lane, 0, x, y), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, x, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, y, r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1)))))))
 }
 
-// applyMul_25 is (v2i64 (mul v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:176:
+// applyMul_25 is (v2i64 (mul v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:182:
 // (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2187, v)) {
@@ -4212,7 +4212,7 @@ func applyMul_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+2*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+2*prim.Lane, 0, n3, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))
 }
 
-// applyMul_26 is (v8i32 (mul v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:169:
+// applyMul_26 is (v8i32 (mul v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:175:
 // (mul v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 8, 2, 10, 4, 12, 6, 14))
 func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
@@ -4229,7 +4229,7 @@ func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 14))))
 }
 
-// applyMulhu_2 is (v8i32 (mulhu v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:169:
+// applyMulhu_2 is (v8i32 (mulhu v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:175:
 // (mulhu v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
@@ -4246,7 +4246,7 @@ func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyMulhs_2 is (v8i32 (mulhs v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:169:
+// applyMulhs_2 is (v8i32 (mulhs v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:175:
 // (mulhs v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
@@ -4263,7 +4263,7 @@ func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyMul_27 is (v32i8 (mul v32i8:$a, v32i8:$b)), from X86/VectorIntegers.td:174:
+// applyMul_27 is (v32i8 (mul v32i8:$a, v32i8:$b)), from X86/VectorIntegers.td:180:
 // (mul v32i8:$a, v32i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v32i8:$a)), (bitcast:$y (freeze v32i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2198, v)) {
@@ -4276,7 +4276,7 @@ func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Mul, prim.I16+16*prim.Lane, 0, x, y), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, x, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, y, r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1)))))))
 }
 
-// applyMul_28 is (v4i64 (mul v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:176:
+// applyMul_28 is (v4i64 (mul v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:182:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2199, v)) {
@@ -4288,7 +4288,7 @@ func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+4*prim.Lane, 0, n3, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))
 }
 
-// applyMul_29 is (v16i32 (mul v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:169:
+// applyMul_29 is (v16i32 (mul v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:175:
 // (mul v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 16, 2, 18, 4, 20, 6, 22, 8, 24, 10, 26, 12, 28, 14, 30))
 func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
@@ -4305,7 +4305,7 @@ func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 30))))
 }
 
-// applyMulhu_3 is (v16i32 (mulhu v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:169:
+// applyMulhu_3 is (v16i32 (mulhu v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:175:
 // (mulhu v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
@@ -4322,7 +4322,7 @@ func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyMulhs_3 is (v16i32 (mulhs v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:169:
+// applyMulhs_3 is (v16i32 (mulhs v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:175:
 // (mulhs v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
@@ -4339,7 +4339,7 @@ func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyMul_30 is (v64i8 (mul v64i8:$a, v64i8:$b)), from X86/VectorIntegers.td:174:
+// applyMul_30 is (v64i8 (mul v64i8:$a, v64i8:$b)), from X86/VectorIntegers.td:180:
 // (mul v64i8:$a, v64i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v64i8:$a)), (bitcast:$y (freeze v64i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2210, v)) {
@@ -4352,7 +4352,7 @@ func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Mul, prim.I16+32*prim.Lane, 0, x, y), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, x, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, y, r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1)))))))
 }
 
-// applyMul_31 is (v8i64 (mul v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:176:
+// applyMul_31 is (v8i64 (mul v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:182:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2211, v)) {
@@ -4364,7 +4364,7 @@ func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+8*prim.Lane, 0, n3, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))
 }
 
-// applyMulhs_4 is (v4i32 (mulhs v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:194:
+// applyMulhs_4 is (v4i32 (mulhs v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:203:
 // (mulhs v4i32:$a, v4i32:$b) => (sub (mulhu v4i32:$a, v4i32:$b), (add (and (ashr $a, (sub (width $a), 1)), $b), (and (ashr $b, (sub (width $b), 1)), $a)))
 func applyMulhs_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2220, v)) {
@@ -4375,7 +4375,7 @@ func applyMulhs_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Sub, prim.I32+4*prim.Lane, 0, r.Build(op.Mulhu, prim.I32+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Add, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), frozenB), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, frozenB, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), frozenA)))
 }
 
-// applyCtpop is (v16i8 (ctpop v16i8:$a)), from X86/VectorIntegers.td:202:
+// applyCtpop is (v16i8 (ctpop v16i8:$a)), from X86/VectorIntegers.td:211:
 // (ctpop v16i8:$a) => (and (and (add (add (and (sub v16i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2221, v)) {
@@ -4387,7 +4387,7 @@ func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Add, prim.I8+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 4)))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 4)), prim.Number(prim.I8+16*prim.Lane, 1))))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 127)))
 }
 
-// applyCttz is (v16i8 (cttz v16i8:$a)), from X86/VectorIntegers.td:203:
+// applyCttz is (v16i8 (cttz v16i8:$a)), from X86/VectorIntegers.td:212:
 // (cttz v16i8:$a) => (ctpop (and (xor v16i8:$a, -1), (add $a, -1)))
 func applyCttz(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2222, v)) {
@@ -4397,7 +4397,7 @@ func applyCttz(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1))), r.Build(op.Add, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1)))))
 }
 
-// applyBitreverse is (v16i8 (bitreverse v16i8:$a)), from X86/VectorIntegers.td:204:
+// applyBitreverse is (v16i8 (bitreverse v16i8:$a)), from X86/VectorIntegers.td:213:
 // (bitreverse v16i8:$a) => (or (shl (and (or (shl (and (or (shl (and v16i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2223, v)) {
@@ -4409,7 +4409,7 @@ func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 1)), prim.Number(prim.I8+16*prim.Lane, 1))))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1))), r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 1)), prim.Number(prim.I8+16*prim.Lane, 1))))))
 }
 
-// applyCtlz is (v16i8 (ctlz v16i8:$a)), from X86/VectorIntegers.td:206:
+// applyCtlz is (v16i8 (ctlz v16i8:$a)), from X86/VectorIntegers.td:216:
 // (ctlz v16i8:$a) => (ctpop (xor (or (or (or v16i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2224, v)) {
@@ -4421,7 +4421,7 @@ func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, r.Build(op.Or, prim.I8+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 4)))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1))))
 }
 
-// applyCtpop_2 is (v8i16 (ctpop v8i16:$a)), from X86/VectorIntegers.td:202:
+// applyCtpop_2 is (v8i16 (ctpop v8i16:$a)), from X86/VectorIntegers.td:211:
 // (ctpop v8i16:$a) => (and (add (and (add (add (and (sub v8i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2225, v)) {
@@ -4434,7 +4434,7 @@ func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Add, prim.I16+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8)))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 127)))
 }
 
-// applyCttz_2 is (v8i16 (cttz v8i16:$a)), from X86/VectorIntegers.td:203:
+// applyCttz_2 is (v8i16 (cttz v8i16:$a)), from X86/VectorIntegers.td:212:
 // (cttz v8i16:$a) => (ctpop (and (xor v8i16:$a, -1), (add $a, -1)))
 func applyCttz_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2226, v)) {
@@ -4444,7 +4444,7 @@ func applyCttz_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Xor, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1))), r.Build(op.Add, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1)))))
 }
 
-// applyBitreverse_2 is (v8i16 (bitreverse v8i16:$a)), from X86/VectorIntegers.td:204:
+// applyBitreverse_2 is (v8i16 (bitreverse v8i16:$a)), from X86/VectorIntegers.td:213:
 // (bitreverse v8i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2227, v)) {
@@ -4457,7 +4457,7 @@ func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 1)), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 1)), prim.Number(prim.I16+8*prim.Lane, 1))))))
 }
 
-// applyCtlz_2 is (v8i16 (ctlz v8i16:$a)), from X86/VectorIntegers.td:206:
+// applyCtlz_2 is (v8i16 (ctlz v8i16:$a)), from X86/VectorIntegers.td:216:
 // (ctlz v8i16:$a) => (ctpop (xor (or (or (or (or v8i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2228, v)) {
@@ -4470,7 +4470,7 @@ func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+8*prim.Lane, 0, r.Build(op.Xor, prim.I16+8*prim.Lane, 0, r.Build(op.Or, prim.I16+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8)))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1))))
 }
 
-// applyCtpop_3 is (v4i32 (ctpop v4i32:$a)), from X86/VectorIntegers.td:202:
+// applyCtpop_3 is (v4i32 (ctpop v4i32:$a)), from X86/VectorIntegers.td:211:
 // (ctpop v4i32:$a) => (and (add (add (and (add (add (and (sub v4i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2229, v)) {
@@ -4484,7 +4484,7 @@ func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Add, prim.I32+4*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n5, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 16)))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 127)))
 }
 
-// applyCttz_3 is (v4i32 (cttz v4i32:$a)), from X86/VectorIntegers.td:203:
+// applyCttz_3 is (v4i32 (cttz v4i32:$a)), from X86/VectorIntegers.td:212:
 // (cttz v4i32:$a) => (ctpop (and (xor v4i32:$a, -1), (add $a, -1)))
 func applyCttz_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2230, v)) {
@@ -4494,7 +4494,7 @@ func applyCttz_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, -1))), r.Build(op.Add, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, -1)))))
 }
 
-// applyBitreverse_3 is (v4i32 (bitreverse v4i32:$a)), from X86/VectorIntegers.td:204:
+// applyBitreverse_3 is (v4i32 (bitreverse v4i32:$a)), from X86/VectorIntegers.td:213:
 // (bitreverse v4i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2231, v)) {
@@ -4507,7 +4507,7 @@ func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, n4, r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 1)), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n4, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 1)), prim.Number(prim.I32+4*prim.Lane, 1))))))
 }
 
-// applyCtpop_4 is (v2i64 (ctpop v2i64:$a)), from X86/VectorIntegers.td:202:
+// applyCtpop_4 is (v2i64 (ctpop v2i64:$a)), from X86/VectorIntegers.td:211:
 // (ctpop v2i64:$a) => (and (add (add (add (and (add (add (and (sub v2i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2232, v)) {
@@ -4522,7 +4522,7 @@ func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Add, prim.I64+2*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n6, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 32)))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 127)))
 }
 
-// applyCttz_4 is (v2i64 (cttz v2i64:$a)), from X86/VectorIntegers.td:203:
+// applyCttz_4 is (v2i64 (cttz v2i64:$a)), from X86/VectorIntegers.td:212:
 // (cttz v2i64:$a) => (ctpop (and (xor v2i64:$a, -1), (add $a, -1)))
 func applyCttz_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2233, v)) {
@@ -4532,7 +4532,7 @@ func applyCttz_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, -1))), r.Build(op.Add, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, -1)))))
 }
 
-// applyBitreverse_4 is (v2i64 (bitreverse v2i64:$a)), from X86/VectorIntegers.td:204:
+// applyBitreverse_4 is (v2i64 (bitreverse v2i64:$a)), from X86/VectorIntegers.td:213:
 // (bitreverse v2i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v2i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2234, v)) {
@@ -4545,7 +4545,7 @@ func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Shl, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 1)), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 1))), r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 1))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 1)), prim.Number(prim.I64+2*prim.Lane, 1))))))
 }
 
-// applyCtpop_5 is (v32i8 (ctpop v32i8:$a)), from X86/VectorIntegers.td:202:
+// applyCtpop_5 is (v32i8 (ctpop v32i8:$a)), from X86/VectorIntegers.td:211:
 // (ctpop v32i8:$a) => (and (and (add (add (and (sub v32i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2235, v)) {
@@ -4557,7 +4557,7 @@ func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Add, prim.I8+32*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 4)))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 4)), prim.Number(prim.I8+32*prim.Lane, 1))))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 127)))
 }
 
-// applyCttz_5 is (v32i8 (cttz v32i8:$a)), from X86/VectorIntegers.td:203:
+// applyCttz_5 is (v32i8 (cttz v32i8:$a)), from X86/VectorIntegers.td:212:
 // (cttz v32i8:$a) => (ctpop (and (xor v32i8:$a, -1), (add $a, -1)))
 func applyCttz_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2236, v)) {
@@ -4567,7 +4567,7 @@ func applyCttz_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1))), r.Build(op.Add, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1)))))
 }
 
-// applyBitreverse_5 is (v32i8 (bitreverse v32i8:$a)), from X86/VectorIntegers.td:204:
+// applyBitreverse_5 is (v32i8 (bitreverse v32i8:$a)), from X86/VectorIntegers.td:213:
 // (bitreverse v32i8:$a) => (or (shl (and (or (shl (and (or (shl (and v32i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2237, v)) {
@@ -4579,7 +4579,7 @@ func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 1)), prim.Number(prim.I8+32*prim.Lane, 1))))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1))), r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 1)), prim.Number(prim.I8+32*prim.Lane, 1))))))
 }
 
-// applyCtlz_3 is (v32i8 (ctlz v32i8:$a)), from X86/VectorIntegers.td:206:
+// applyCtlz_3 is (v32i8 (ctlz v32i8:$a)), from X86/VectorIntegers.td:216:
 // (ctlz v32i8:$a) => (ctpop (xor (or (or (or v32i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2238, v)) {
@@ -4591,7 +4591,7 @@ func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, r.Build(op.Or, prim.I8+32*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 4)))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1))))
 }
 
-// applyCtpop_6 is (v16i16 (ctpop v16i16:$a)), from X86/VectorIntegers.td:202:
+// applyCtpop_6 is (v16i16 (ctpop v16i16:$a)), from X86/VectorIntegers.td:211:
 // (ctpop v16i16:$a) => (and (add (and (add (add (and (sub v16i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2239, v)) {
@@ -4604,7 +4604,7 @@ func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Add, prim.I16+16*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 8)))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 127)))
 }
 
-// applyCttz_6 is (v16i16 (cttz v16i16:$a)), from X86/VectorIntegers.td:203:
+// applyCttz_6 is (v16i16 (cttz v16i16:$a)), from X86/VectorIntegers.td:212:
 // (cttz v16i16:$a) => (ctpop (and (xor v16i16:$a, -1), (add $a, -1)))
 func applyCttz_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2240, v)) {
@@ -4614,7 +4614,7 @@ func applyCttz_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Xor, prim.I16+16*prim.Lane, 0, frozenA, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1))), r.Build(op.Add, prim.I16+16*prim.Lane, 0, frozenA, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1)))))
 }
 
-// applyBitreverse_6 is (v16i16 (bitreverse v16i16:$a)), from X86/VectorIntegers.td:204:
+// applyBitreverse_6 is (v16i16 (bitreverse v16i16:$a)), from X86/VectorIntegers.td:213:
 // (bitreverse v16i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2241, v)) {
@@ -4627,7 +4627,7 @@ func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 1)), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 1)), prim.Number(prim.I16+16*prim.Lane, 1))))))
 }
 
-// applyCtlz_4 is (v16i16 (ctlz v16i16:$a)), from X86/VectorIntegers.td:206:
+// applyCtlz_4 is (v16i16 (ctlz v16i16:$a)), from X86/VectorIntegers.td:216:
 // (ctlz v16i16:$a) => (ctpop (xor (or (or (or (or v16i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2242, v)) {
@@ -4640,7 +4640,7 @@ func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+16*prim.Lane, 0, r.Build(op.Xor, prim.I16+16*prim.Lane, 0, r.Build(op.Or, prim.I16+16*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 8)))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1))))
 }
 
-// applyCtpop_7 is (v8i32 (ctpop v8i32:$a)), from X86/VectorIntegers.td:202:
+// applyCtpop_7 is (v8i32 (ctpop v8i32:$a)), from X86/VectorIntegers.td:211:
 // (ctpop v8i32:$a) => (and (add (add (and (add (add (and (sub v8i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2243, v)) {
@@ -4654,7 +4654,7 @@ func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Add, prim.I32+8*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n5, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 127)))
 }
 
-// applyCttz_7 is (v8i32 (cttz v8i32:$a)), from X86/VectorIntegers.td:203:
+// applyCttz_7 is (v8i32 (cttz v8i32:$a)), from X86/VectorIntegers.td:212:
 // (cttz v8i32:$a) => (ctpop (and (xor v8i32:$a, -1), (add $a, -1)))
 func applyCttz_7(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2244, v)) {
@@ -4664,7 +4664,7 @@ func applyCttz_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Xor, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1))), r.Build(op.Add, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1)))))
 }
 
-// applyBitreverse_7 is (v8i32 (bitreverse v8i32:$a)), from X86/VectorIntegers.td:204:
+// applyBitreverse_7 is (v8i32 (bitreverse v8i32:$a)), from X86/VectorIntegers.td:213:
 // (bitreverse v8i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2245, v)) {
@@ -4677,7 +4677,7 @@ func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, n4, r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 1)), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n4, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 1)), prim.Number(prim.I32+8*prim.Lane, 1))))))
 }
 
-// applyCtlz_5 is (v8i32 (ctlz v8i32:$a)), from X86/VectorIntegers.td:206:
+// applyCtlz_5 is (v8i32 (ctlz v8i32:$a)), from X86/VectorIntegers.td:216:
 // (ctlz v8i32:$a) => (ctpop (xor (or (or (or (or (or v8i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2246, v)) {
@@ -4691,7 +4691,7 @@ func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+8*prim.Lane, 0, r.Build(op.Xor, prim.I32+8*prim.Lane, 0, r.Build(op.Or, prim.I32+8*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n5, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1))))
 }
 
-// applyCtpop_8 is (v4i64 (ctpop v4i64:$a)), from X86/VectorIntegers.td:202:
+// applyCtpop_8 is (v4i64 (ctpop v4i64:$a)), from X86/VectorIntegers.td:211:
 // (ctpop v4i64:$a) => (and (add (add (add (and (add (add (and (sub v4i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2247, v)) {
@@ -4706,7 +4706,7 @@ func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Add, prim.I64+4*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n6, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 32)))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 127)))
 }
 
-// applyCttz_8 is (v4i64 (cttz v4i64:$a)), from X86/VectorIntegers.td:203:
+// applyCttz_8 is (v4i64 (cttz v4i64:$a)), from X86/VectorIntegers.td:212:
 // (cttz v4i64:$a) => (ctpop (and (xor v4i64:$a, -1), (add $a, -1)))
 func applyCttz_8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2248, v)) {
@@ -4716,7 +4716,7 @@ func applyCttz_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, -1))), r.Build(op.Add, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, -1)))))
 }
 
-// applyBitreverse_8 is (v4i64 (bitreverse v4i64:$a)), from X86/VectorIntegers.td:204:
+// applyBitreverse_8 is (v4i64 (bitreverse v4i64:$a)), from X86/VectorIntegers.td:213:
 // (bitreverse v4i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2249, v)) {
@@ -4729,7 +4729,7 @@ func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Shl, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, n4, r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 1)), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 1))), r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n4, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 1))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 1)), prim.Number(prim.I64+4*prim.Lane, 1))))))
 }
 
-// applyCtpop_9 is (v64i8 (ctpop v64i8:$a)), from X86/VectorIntegers.td:202:
+// applyCtpop_9 is (v64i8 (ctpop v64i8:$a)), from X86/VectorIntegers.td:211:
 // (ctpop v64i8:$a) => (and (and (add (add (and (sub v64i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2250, v)) {
@@ -4741,7 +4741,7 @@ func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Add, prim.I8+64*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 4)))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 4)), prim.Number(prim.I8+64*prim.Lane, 1))))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 127)))
 }
 
-// applyCttz_9 is (v64i8 (cttz v64i8:$a)), from X86/VectorIntegers.td:203:
+// applyCttz_9 is (v64i8 (cttz v64i8:$a)), from X86/VectorIntegers.td:212:
 // (cttz v64i8:$a) => (ctpop (and (xor v64i8:$a, -1), (add $a, -1)))
 func applyCttz_9(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2251, v)) {
@@ -4751,7 +4751,7 @@ func applyCttz_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1))), r.Build(op.Add, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1)))))
 }
 
-// applyBitreverse_9 is (v64i8 (bitreverse v64i8:$a)), from X86/VectorIntegers.td:204:
+// applyBitreverse_9 is (v64i8 (bitreverse v64i8:$a)), from X86/VectorIntegers.td:213:
 // (bitreverse v64i8:$a) => (or (shl (and (or (shl (and (or (shl (and v64i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2252, v)) {
@@ -4763,7 +4763,7 @@ func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I8+64*prim.Lane, 0, r.Build(op.Shl, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 1)), prim.Number(prim.I8+64*prim.Lane, 1))))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1))), r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 1)), prim.Number(prim.I8+64*prim.Lane, 1))))))
 }
 
-// applyCtlz_6 is (v64i8 (ctlz v64i8:$a)), from X86/VectorIntegers.td:206:
+// applyCtlz_6 is (v64i8 (ctlz v64i8:$a)), from X86/VectorIntegers.td:216:
 // (ctlz v64i8:$a) => (ctpop (xor (or (or (or v64i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2253, v)) {
@@ -4775,7 +4775,7 @@ func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, r.Build(op.Or, prim.I8+64*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 4)))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1))))
 }
 
-// applyCtpop_10 is (v32i16 (ctpop v32i16:$a)), from X86/VectorIntegers.td:202:
+// applyCtpop_10 is (v32i16 (ctpop v32i16:$a)), from X86/VectorIntegers.td:211:
 // (ctpop v32i16:$a) => (and (add (and (add (add (and (sub v32i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2254, v)) {
@@ -4788,7 +4788,7 @@ func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Add, prim.I16+32*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 8)))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 127)))
 }
 
-// applyCttz_10 is (v32i16 (cttz v32i16:$a)), from X86/VectorIntegers.td:203:
+// applyCttz_10 is (v32i16 (cttz v32i16:$a)), from X86/VectorIntegers.td:212:
 // (cttz v32i16:$a) => (ctpop (and (xor v32i16:$a, -1), (add $a, -1)))
 func applyCttz_10(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2255, v)) {
@@ -4798,7 +4798,7 @@ func applyCttz_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Xor, prim.I16+32*prim.Lane, 0, frozenA, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1))), r.Build(op.Add, prim.I16+32*prim.Lane, 0, frozenA, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1)))))
 }
 
-// applyBitreverse_10 is (v32i16 (bitreverse v32i16:$a)), from X86/VectorIntegers.td:204:
+// applyBitreverse_10 is (v32i16 (bitreverse v32i16:$a)), from X86/VectorIntegers.td:213:
 // (bitreverse v32i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v32i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2256, v)) {
@@ -4811,7 +4811,7 @@ func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 1)), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 1)), prim.Number(prim.I16+32*prim.Lane, 1))))))
 }
 
-// applyCtlz_7 is (v32i16 (ctlz v32i16:$a)), from X86/VectorIntegers.td:206:
+// applyCtlz_7 is (v32i16 (ctlz v32i16:$a)), from X86/VectorIntegers.td:216:
 // (ctlz v32i16:$a) => (ctpop (xor (or (or (or (or v32i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2257, v)) {
@@ -4824,7 +4824,7 @@ func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+32*prim.Lane, 0, r.Build(op.Xor, prim.I16+32*prim.Lane, 0, r.Build(op.Or, prim.I16+32*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 8)))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1))))
 }
 
-// applyCtpop_11 is (v16i32 (ctpop v16i32:$a)), from X86/VectorIntegers.td:202:
+// applyCtpop_11 is (v16i32 (ctpop v16i32:$a)), from X86/VectorIntegers.td:211:
 // (ctpop v16i32:$a) => (and (add (add (and (add (add (and (sub v16i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2258, v)) {
@@ -4838,7 +4838,7 @@ func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Add, prim.I32+16*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n5, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 16)))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 127)))
 }
 
-// applyCttz_11 is (v16i32 (cttz v16i32:$a)), from X86/VectorIntegers.td:203:
+// applyCttz_11 is (v16i32 (cttz v16i32:$a)), from X86/VectorIntegers.td:212:
 // (cttz v16i32:$a) => (ctpop (and (xor v16i32:$a, -1), (add $a, -1)))
 func applyCttz_11(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2259, v)) {
@@ -4848,7 +4848,7 @@ func applyCttz_11(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Xor, prim.I32+16*prim.Lane, 0, frozenA, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1))), r.Build(op.Add, prim.I32+16*prim.Lane, 0, frozenA, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1)))))
 }
 
-// applyBitreverse_11 is (v16i32 (bitreverse v16i32:$a)), from X86/VectorIntegers.td:204:
+// applyBitreverse_11 is (v16i32 (bitreverse v16i32:$a)), from X86/VectorIntegers.td:213:
 // (bitreverse v16i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2260, v)) {
@@ -4861,7 +4861,7 @@ func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+16*prim.Lane, 0, r.Build(op.Shl, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, n4, r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 1)), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n4, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 1)), prim.Number(prim.I32+16*prim.Lane, 1))))))
 }
 
-// applyCtlz_8 is (v16i32 (ctlz v16i32:$a)), from X86/VectorIntegers.td:206:
+// applyCtlz_8 is (v16i32 (ctlz v16i32:$a)), from X86/VectorIntegers.td:216:
 // (ctlz v16i32:$a) => (ctpop (xor (or (or (or (or (or v16i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2261, v)) {
@@ -4875,7 +4875,7 @@ func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+16*prim.Lane, 0, r.Build(op.Xor, prim.I32+16*prim.Lane, 0, r.Build(op.Or, prim.I32+16*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n5, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 16)))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1))))
 }
 
-// applyCtpop_12 is (v8i64 (ctpop v8i64:$a)), from X86/VectorIntegers.td:202:
+// applyCtpop_12 is (v8i64 (ctpop v8i64:$a)), from X86/VectorIntegers.td:211:
 // (ctpop v8i64:$a) => (and (add (add (add (and (add (add (and (sub v8i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2262, v)) {
@@ -4890,7 +4890,7 @@ func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Add, prim.I64+8*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n6, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 32)))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 127)))
 }
 
-// applyCttz_12 is (v8i64 (cttz v8i64:$a)), from X86/VectorIntegers.td:203:
+// applyCttz_12 is (v8i64 (cttz v8i64:$a)), from X86/VectorIntegers.td:212:
 // (cttz v8i64:$a) => (ctpop (and (xor v8i64:$a, -1), (add $a, -1)))
 func applyCttz_12(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2263, v)) {
@@ -4900,7 +4900,7 @@ func applyCttz_12(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Xor, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -1))), r.Build(op.Add, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -1)))))
 }
 
-// applyBitreverse_12 is (v8i64 (bitreverse v8i64:$a)), from X86/VectorIntegers.td:204:
+// applyBitreverse_12 is (v8i64 (bitreverse v8i64:$a)), from X86/VectorIntegers.td:213:
 // (bitreverse v8i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2264, v)) {
@@ -4913,7 +4913,7 @@ func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I64+8*prim.Lane, 0, r.Build(op.Shl, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, n4, r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 1)), prim.Number(prim.I64+8*prim.Lane, 1))))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))), r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n4, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 1)), prim.Number(prim.I64+8*prim.Lane, 1))))))
 }
 
-// applyCtlz_9 is (v8i64 (ctlz v8i64:$a)), from X86/VectorIntegers.td:206:
+// applyCtlz_9 is (v8i64 (ctlz v8i64:$a)), from X86/VectorIntegers.td:216:
 // (ctlz v8i64:$a) => (ctpop (xor (or (or (or (or (or (or v8i64:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), (lshr (or (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), 32)), -1))
 func applyCtlz_9(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2265, v)) {
@@ -5228,7 +5228,7 @@ func applySext_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSextV4i32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
 }
 
-// applyFpext is (v2f64 (fpext v2f32:$a)), from X86/VectorConversions.td:150:
+// applyFpext is (v2f64 (fpext v2f32:$a)), from X86/VectorConversions.td:157:
 // (fpext v2f32:$a) => (fpext_v4f32_v2f64 (widen v2f32:$a))
 func applyFpext(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2682, v)) {
@@ -5237,7 +5237,7 @@ func applyFpext(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFpextV4f32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
 }
 
-// applyFptrunc is (v2f32 (fptrunc v2f64:$a)), from X86/VectorConversions.td:150:
+// applyFptrunc is (v2f32 (fptrunc v2f64:$a)), from X86/VectorConversions.td:157:
 // (fptrunc v2f64:$a) => (subvector (fptrunc_v2f64_v4f32 v2f64:$a), 0)
 func applyFptrunc(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2689, v)) {
@@ -5246,7 +5246,7 @@ func applyFptrunc(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opFptruncV2f64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applySitofp is (v2f64 (sitofp v2i32:$a)), from X86/VectorConversions.td:150:
+// applySitofp is (v2f64 (sitofp v2i32:$a)), from X86/VectorConversions.td:157:
 // (sitofp v2i32:$a) => (sitofp_v4i32_v2f64 (widen v2i32:$a))
 func applySitofp(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2712, v)) {
@@ -5255,7 +5255,7 @@ func applySitofp(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opSitofpV4i32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
 }
 
-// applyFptosi is (v2i32 (fptosi v2f64:$a)), from X86/VectorConversions.td:150:
+// applyFptosi is (v2i32 (fptosi v2f64:$a)), from X86/VectorConversions.td:157:
 // (fptosi v2f64:$a) => (subvector (fptosi_v2f64_v4i32 v2f64:$a), 0)
 func applyFptosi(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2719, v)) {
@@ -5264,7 +5264,7 @@ func applyFptosi(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, prim.I32+2*prim.Lane, 0, r.Build(opFptosiV2f64V4i32, prim.I32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applyUitofp is (v2f64 (uitofp v2i32:$a)), from X86/VectorConversions.td:150:
+// applyUitofp is (v2f64 (uitofp v2i32:$a)), from X86/VectorConversions.td:157:
 // (uitofp v2i32:$a) => (uitofp_v4i32_v2f64 (widen v2i32:$a))
 func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2738, v)) {
@@ -5273,7 +5273,7 @@ func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opUitofpV4i32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
 }
 
-// applyFptoui is (v2i32 (fptoui v2f64:$a)), from X86/VectorConversions.td:150:
+// applyFptoui is (v2i32 (fptoui v2f64:$a)), from X86/VectorConversions.td:157:
 // (fptoui v2f64:$a) => (subvector (fptoui_v2f64_v4i32 v2f64:$a), 0)
 func applyFptoui(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2744, v)) {
@@ -5282,7 +5282,7 @@ func applyFptoui(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, prim.I32+2*prim.Lane, 0, r.Build(opFptouiV2f64V4i32, prim.I32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applySitofp_2 is (v2f32 (sitofp v2i64:$a)), from X86/VectorConversions.td:150:
+// applySitofp_2 is (v2f32 (sitofp v2i64:$a)), from X86/VectorConversions.td:157:
 // (sitofp v2i64:$a) => (subvector (sitofp_v2i64_v4f32 v2i64:$a), 0)
 func applySitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2750, v)) {
@@ -5291,7 +5291,7 @@ func applySitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opSitofpV2i64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applyFptosi_2 is (v2i64 (fptosi v2f32:$a)), from X86/VectorConversions.td:150:
+// applyFptosi_2 is (v2i64 (fptosi v2f32:$a)), from X86/VectorConversions.td:157:
 // (fptosi v2f32:$a) => (fptosi_v4f32_v2i64 (widen v2f32:$a))
 func applyFptosi_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2756, v)) {
@@ -5300,7 +5300,7 @@ func applyFptosi_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFptosiV4f32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
 }
 
-// applyUitofp_2 is (v2f32 (uitofp v2i64:$a)), from X86/VectorConversions.td:150:
+// applyUitofp_2 is (v2f32 (uitofp v2i64:$a)), from X86/VectorConversions.td:157:
 // (uitofp v2i64:$a) => (subvector (uitofp_v2i64_v4f32 v2i64:$a), 0)
 func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2774, v)) {
@@ -5309,7 +5309,7 @@ func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opUitofpV2i64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applyFptoui_2 is (v2i64 (fptoui v2f32:$a)), from X86/VectorConversions.td:150:
+// applyFptoui_2 is (v2i64 (fptoui v2f32:$a)), from X86/VectorConversions.td:157:
 // (fptoui v2f32:$a) => (fptoui_v4f32_v2i64 (widen v2f32:$a))
 func applyFptoui_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2780, v)) {
@@ -5318,7 +5318,7 @@ func applyFptoui_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFptouiV4f32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
 }
 
-// applyUitofp_3 is (v4f32 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:164:
+// applyUitofp_3 is (v4f32 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:171:
 // (uitofp v4i32:$a) => (fadd (fmul (sitofp (lshr v4i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2801, v)) {
@@ -5328,7 +5328,7 @@ func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Fadd, prim.F32+4*prim.Lane, 0, r.Build(op.Fmul, prim.F32+4*prim.Lane, 0, r.Build(op.Sitofp, prim.F32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 16)))), r.Const(prim.F32+4*prim.Lane, prim.Number(prim.F32+4*prim.Lane, 65536))), r.Build(op.Sitofp, prim.F32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 65535)))))
 }
 
-// applyFptoui_3 is (v4i32 (fptoui v4f32:$a))#2, from X86/VectorConversions.td:166:
+// applyFptoui_3 is (v4i32 (fptoui v4f32:$a))#2, from X86/VectorConversions.td:173:
 // (fptoui v4f32:$a) => (or (truncate_to_int:$small v4f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2802, v)) {
@@ -5339,7 +5339,7 @@ func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+4*prim.Lane, 0, small, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(opTruncateToInt, prim.I32+4*prim.Lane, 0, r.Build(op.Fsub, prim.F32+4*prim.Lane, 0, frozenA, r.Const(prim.F32+4*prim.Lane, prim.Number(prim.F32+4*prim.Lane, 2147483648)))), r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, small, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
 }
 
-// applyUitofp_4 is (v8f32 (uitofp v8i32:$a))#2, from X86/VectorConversions.td:164:
+// applyUitofp_4 is (v8f32 (uitofp v8i32:$a))#2, from X86/VectorConversions.td:171:
 // (uitofp v8i32:$a) => (fadd (fmul (sitofp (lshr v8i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2803, v)) {
@@ -5349,7 +5349,7 @@ func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Fadd, prim.F32+8*prim.Lane, 0, r.Build(op.Fmul, prim.F32+8*prim.Lane, 0, r.Build(op.Sitofp, prim.F32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.F32+8*prim.Lane, prim.Number(prim.F32+8*prim.Lane, 65536))), r.Build(op.Sitofp, prim.F32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 65535)))))
 }
 
-// applyFptoui_4 is (v8i32 (fptoui v8f32:$a))#2, from X86/VectorConversions.td:166:
+// applyFptoui_4 is (v8i32 (fptoui v8f32:$a))#2, from X86/VectorConversions.td:173:
 // (fptoui v8f32:$a) => (or (truncate_to_int:$small v8f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2804, v)) {
@@ -5360,7 +5360,7 @@ func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+8*prim.Lane, 0, small, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(opTruncateToInt, prim.I32+8*prim.Lane, 0, r.Build(op.Fsub, prim.F32+8*prim.Lane, 0, frozenA, r.Const(prim.F32+8*prim.Lane, prim.Number(prim.F32+8*prim.Lane, 2147483648)))), r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, small, r.Const(prim.I32+8*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))))
 }
 
-// applyUitofp_5 is (v2f64 (uitofp v2i32:$a))#2, from X86/VectorConversions.td:171:
+// applyUitofp_5 is (v2f64 (uitofp v2i32:$a))#2, from X86/VectorConversions.td:179:
 // (uitofp v2i32:$a) => (fadd (sitofp (xor v2i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
 func applyUitofp_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2805, v)) {
@@ -5369,7 +5369,7 @@ func applyUitofp_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Fadd, prim.F64+2*prim.Lane, 0, r.Build(op.Sitofp, prim.F64+2*prim.Lane, 0, r.Build(op.Xor, prim.I32+2*prim.Lane, 0, a, r.Const(prim.I32+2*prim.Lane, prim.Shl.Of(prim.Number(prim.I32+2*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I32+2*prim.Lane, 32), prim.Number(prim.I32+2*prim.Lane, 1)))))), r.Const(prim.F64+2*prim.Lane, prim.Number(prim.F64+2*prim.Lane, 2147483648)))
 }
 
-// applyUitofp_6 is (v2f64 (uitofp v2i64:$a))#2, from X86/VectorConversions.td:173:
+// applyUitofp_6 is (v2f64 (uitofp v2i64:$a))#2, from X86/VectorConversions.td:181:
 // (uitofp v2i64:$a) => (fadd (fsub (bitcast (or (lshr v2i64:$a, (lshr (width $a), 1)), 4985484787499139072)), (bitcast 4985484787500187648)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
 func applyUitofp_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2806, v)) {
@@ -5379,7 +5379,7 @@ func applyUitofp_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Fadd, prim.F64+2*prim.Lane, 0, r.Build(op.Fsub, prim.F64+2*prim.Lane, 0, r.Build(op.Bitcast, prim.F64+2*prim.Lane, 0, r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4985484787499139072)))), r.Const(prim.F64+2*prim.Lane, prim.Bitcast.To(prim.F64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4985484787500187648)))), r.Build(op.Bitcast, prim.F64+2*prim.Lane, 0, r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4841369599423283200)))))
 }
 
-// applyUitofp_7 is (v4f64 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:171:
+// applyUitofp_7 is (v4f64 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:179:
 // (uitofp v4i32:$a) => (fadd (sitofp (xor v4i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
 func applyUitofp_7(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2807, v)) {
@@ -5388,7 +5388,7 @@ func applyUitofp_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Fadd, prim.F64+4*prim.Lane, 0, r.Build(op.Sitofp, prim.F64+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, a, r.Const(prim.I32+4*prim.Lane, prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))))), r.Const(prim.F64+4*prim.Lane, prim.Number(prim.F64+4*prim.Lane, 2147483648)))
 }
 
-// applyUitofp_8 is (v4f64 (uitofp v4i64:$a))#2, from X86/VectorConversions.td:173:
+// applyUitofp_8 is (v4f64 (uitofp v4i64:$a))#2, from X86/VectorConversions.td:181:
 // (uitofp v4i64:$a) => (fadd (fsub (bitcast (or (lshr v4i64:$a, (lshr (width $a), 1)), 4985484787499139072)), (bitcast 4985484787500187648)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
 func applyUitofp_8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2808, v)) {
@@ -5398,7 +5398,7 @@ func applyUitofp_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Fadd, prim.F64+4*prim.Lane, 0, r.Build(op.Fsub, prim.F64+4*prim.Lane, 0, r.Build(op.Bitcast, prim.F64+4*prim.Lane, 0, r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4985484787499139072)))), r.Const(prim.F64+4*prim.Lane, prim.Bitcast.To(prim.F64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4985484787500187648)))), r.Build(op.Bitcast, prim.F64+4*prim.Lane, 0, r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4841369599423283200)))))
 }
 
-// applyOddLanesV16i8 is (v16i8 (odd_lanes_v16i8 v16i8:$a, v16i8:$b)), from X86/VectorShuffles.td:96:
+// applyOddLanesV16i8 is (v16i8 (odd_lanes_v16i8 v16i8:$a, v16i8:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v16i8 v16i8:$a, v16i8:$b) => (pack_signed_v16i8 (ashr (bitcast (freeze v16i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2821, v)) {
@@ -5409,7 +5409,7 @@ func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(op.Ashr, prim.I16+8*prim.Lane, 0, n1, r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1)))), r.Build(op.Ashr, prim.I16+8*prim.Lane, 0, n2, r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV16i8 is (v16i8 (even_lanes_v16i8 v16i8:$a, v16i8:$b)), from X86/VectorShuffles.td:97:
+// applyEvenLanesV16i8 is (v16i8 (even_lanes_v16i8 v16i8:$a, v16i8:$b)), from X86/VectorShuffles.td:104:
 // (even_lanes_v16i8 v16i8:$a, v16i8:$b) => (legal (pack_unsigned_v16i8 (and (bitcast (freeze v16i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV16i8, prim.Void, prim.Void)) {
@@ -5422,7 +5422,7 @@ func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, b)), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))))
 }
 
-// applyOddLanesV8i16 is (v8i16 (odd_lanes_v8i16 v8i16:$a, v8i16:$b)), from X86/VectorShuffles.td:96:
+// applyOddLanesV8i16 is (v8i16 (odd_lanes_v8i16 v8i16:$a, v8i16:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2823, v)) {
@@ -5433,7 +5433,7 @@ func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, n1, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, n2, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV8i16 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b)), from X86/VectorShuffles.td:97:
+// applyEvenLanesV8i16 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b)), from X86/VectorShuffles.td:104:
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (legal (pack_unsigned_v8i16 (and (bitcast (freeze v8i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v8i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV8i16, prim.Void, prim.Void)) {
@@ -5446,7 +5446,7 @@ func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a)), r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, b)), r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
 }
 
-// applyOddLanesV32i8 is (v32i8 (odd_lanes_v32i8 v32i8:$a, v32i8:$b)), from X86/VectorShuffles.td:96:
+// applyOddLanesV32i8 is (v32i8 (odd_lanes_v32i8 v32i8:$a, v32i8:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v32i8 v32i8:$a, v32i8:$b) => (pack_signed_v32i8 (ashr (bitcast (freeze v32i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2843, v)) {
@@ -5457,7 +5457,7 @@ func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(op.Ashr, prim.I16+16*prim.Lane, 0, n1, r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1)))), r.Build(op.Ashr, prim.I16+16*prim.Lane, 0, n2, r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV32i8 is (v32i8 (even_lanes_v32i8 v32i8:$a, v32i8:$b)), from X86/VectorShuffles.td:97:
+// applyEvenLanesV32i8 is (v32i8 (even_lanes_v32i8 v32i8:$a, v32i8:$b)), from X86/VectorShuffles.td:104:
 // (even_lanes_v32i8 v32i8:$a, v32i8:$b) => (legal (pack_unsigned_v32i8 (and (bitcast (freeze v32i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV32i8, prim.Void, prim.Void)) {
@@ -5470,7 +5470,7 @@ func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, b)), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))))
 }
 
-// applyOddLanesV16i16 is (v16i16 (odd_lanes_v16i16 v16i16:$a, v16i16:$b)), from X86/VectorShuffles.td:96:
+// applyOddLanesV16i16 is (v16i16 (odd_lanes_v16i16 v16i16:$a, v16i16:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v16i16 v16i16:$a, v16i16:$b) => (pack_signed_v16i16 (ashr (bitcast (freeze v16i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2845, v)) {
@@ -5481,7 +5481,7 @@ func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, n1, r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1)))), r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, n2, r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV16i16 is (v16i16 (even_lanes_v16i16 v16i16:$a, v16i16:$b)), from X86/VectorShuffles.td:97:
+// applyEvenLanesV16i16 is (v16i16 (even_lanes_v16i16 v16i16:$a, v16i16:$b)), from X86/VectorShuffles.td:104:
 // (even_lanes_v16i16 v16i16:$a, v16i16:$b) => (legal (pack_unsigned_v16i16 (and (bitcast (freeze v16i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV16i16, prim.Void, prim.Void)) {
@@ -5494,7 +5494,7 @@ func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, a)), r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, b)), r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))))
 }
 
-// applyOddLanesV64i8 is (v64i8 (odd_lanes_v64i8 v64i8:$a, v64i8:$b)), from X86/VectorShuffles.td:96:
+// applyOddLanesV64i8 is (v64i8 (odd_lanes_v64i8 v64i8:$a, v64i8:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v64i8 v64i8:$a, v64i8:$b) => (pack_signed_v64i8 (ashr (bitcast (freeze v64i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v64i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2864, v)) {
@@ -5505,7 +5505,7 @@ func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV64i8, prim.I8+64*prim.Lane, 0, r.Build(op.Ashr, prim.I16+32*prim.Lane, 0, n1, r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1)))), r.Build(op.Ashr, prim.I16+32*prim.Lane, 0, n2, r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV64i8 is (v64i8 (even_lanes_v64i8 v64i8:$a, v64i8:$b)), from X86/VectorShuffles.td:97:
+// applyEvenLanesV64i8 is (v64i8 (even_lanes_v64i8 v64i8:$a, v64i8:$b)), from X86/VectorShuffles.td:104:
 // (even_lanes_v64i8 v64i8:$a, v64i8:$b) => (legal (pack_unsigned_v64i8 (and (bitcast (freeze v64i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v64i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV64i8, prim.Void, prim.Void)) {
@@ -5518,7 +5518,7 @@ func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV64i8, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, b)), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))))
 }
 
-// applyOddLanesV32i16 is (v32i16 (odd_lanes_v32i16 v32i16:$a, v32i16:$b)), from X86/VectorShuffles.td:96:
+// applyOddLanesV32i16 is (v32i16 (odd_lanes_v32i16 v32i16:$a, v32i16:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v32i16 v32i16:$a, v32i16:$b) => (pack_signed_v32i16 (ashr (bitcast (freeze v32i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2866, v)) {
@@ -5529,7 +5529,7 @@ func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackSignedV32i16, prim.I16+32*prim.Lane, 0, r.Build(op.Ashr, prim.I32+16*prim.Lane, 0, n1, r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1)))), r.Build(op.Ashr, prim.I32+16*prim.Lane, 0, n2, r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1)))))
 }
 
-// applyEvenLanesV32i16 is (v32i16 (even_lanes_v32i16 v32i16:$a, v32i16:$b)), from X86/VectorShuffles.td:97:
+// applyEvenLanesV32i16 is (v32i16 (even_lanes_v32i16 v32i16:$a, v32i16:$b)), from X86/VectorShuffles.td:104:
 // (even_lanes_v32i16 v32i16:$a, v32i16:$b) => (legal (pack_unsigned_v32i16 (and (bitcast (freeze v32i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV32i16, prim.Void, prim.Void)) {
@@ -5542,7 +5542,7 @@ func applyEvenLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(opPackUnsignedV32i16, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, a)), r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, b)), r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1))))))
 }
 
-// applySwapBytes is (v16i8 (swap_bytes v16i8:$a)), from X86/VectorShuffles.td:131:
+// applySwapBytes is (v16i8 (swap_bytes v16i8:$a)), from X86/VectorShuffles.td:141:
 // (swap_bytes v16i8:$a) => (bitcast (rotl (bitcast (freeze v16i8:$a)), 8))
 func applySwapBytes(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2879, v)) {
@@ -5551,7 +5551,7 @@ func applySwapBytes(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Rotl, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8))))
 }
 
-// applyReverseWords is (v8i16 (reverse_words v8i16:$a)), from X86/VectorShuffles.td:132:
+// applyReverseWords is (v8i16 (reverse_words v8i16:$a)), from X86/VectorShuffles.td:142:
 // (reverse_words v8i16:$a) => (bitcast (permute_v4i32 (bitcast (freeze (permute_high_v8i16 (permute_low_v8i16 v8i16:$a, 27), 27))), 78))
 func applyReverseWords(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(2880, v)) {
@@ -5598,7 +5598,7 @@ func applyMaskEq(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, halves, r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, halves, halves, r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 2))))))
 }
 
-// applyMaskSgt is (v2i64 (mask_sgt v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:13:
+// applyMaskSgt is (v2i64 (mask_sgt v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:14:
 // (mask_sgt v2i64:$a, v2i64:$b) => (ashr (xor (sub:$d v2i64:$b, v2i64:$a), (and (xor $b, $a), (xor $d, $b))), (sub (width (xor $d, (and (xor $b, $a), (xor $d, $b)))), 1))
 func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(3176, v)) {
@@ -5611,7 +5611,7 @@ func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Ashr, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Sub.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))))
 }
 
-// applyBitcast_9 is (i2 (bitcast v2i1:$a)), from X86/VectorPredicates.td:31:
+// applyBitcast_9 is (i2 (bitcast v2i1:$a)), from X86/VectorPredicates.td:33:
 // (bitcast v2i1:$a) => (trunc (bitcast (freeze (widen v2i1:$a))))
 func applyBitcast_9(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(3444, v)) {
@@ -5620,7 +5620,7 @@ func applyBitcast_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.AnInt+2*prim.Bit, 0, r.Build(op.Bitcast, prim.I8, 0, r.Build(op.Freeze, prim.I1+8*prim.Lane, 0, r.Build(op.Widen, prim.I1+8*prim.Lane, 0, a))))
 }
 
-// applyBitcast_10 is (v2i1 (bitcast i2:$a)), from X86/VectorPredicates.td:32:
+// applyBitcast_10 is (v2i1 (bitcast i2:$a)), from X86/VectorPredicates.td:34:
 // (bitcast i2:$a) => (subvector (bitcast (anyext i2:$a)), 0)
 func applyBitcast_10(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(3445, v)) {
@@ -5629,7 +5629,7 @@ func applyBitcast_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Subvector, prim.I1+2*prim.Lane, 0, r.Build(op.Bitcast, prim.I1+8*prim.Lane, 0, r.Build(op.Anyext, prim.I8, 0, a)), r.Const(prim.I32, prim.Number(prim.I32, 0)))
 }
 
-// applyBitcast_11 is (i4 (bitcast v4i1:$a)), from X86/VectorPredicates.td:31:
+// applyBitcast_11 is (i4 (bitcast v4i1:$a)), from X86/VectorPredicates.td:33:
 // (bitcast v4i1:$a) => (trunc (bitcast (freeze (widen v4i1:$a))))
 func applyBitcast_11(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(3446, v)) {
@@ -5638,7 +5638,7 @@ func applyBitcast_11(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(op.Bitcast, prim.I8, 0, r.Build(op.Freeze, prim.I1+8*prim.Lane, 0, r.Build(op.Widen, prim.I1+8*prim.Lane, 0, a))))
 }
 
-// applyBitcast_12 is (v4i1 (bitcast i4:$a)), from X86/VectorPredicates.td:32:
+// applyBitcast_12 is (v4i1 (bitcast i4:$a)), from X86/VectorPredicates.td:34:
 // (bitcast i4:$a) => (subvector (bitcast (anyext i4:$a)), 0)
 func applyBitcast_12(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Fire(3447, v)) {
@@ -6148,7 +6148,7 @@ func applyFptouiByFptosiF64I64(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Select, prim.I64, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F64, prim.Number(prim.F64, 0))), r.Build(op.Fptosi, prim.I64, 0, frozenA), r.Build(op.Xor, prim.I64, 0, r.Build(op.Fptosi, prim.I64, 0, moved), r.Const(prim.I64, prim.Number(prim.I64, -9223372036854775808))))
 }
 
-// applyEvenLanesV8i16_2 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b))#2, from X86/VectorShuffles.td:99:
+// applyEvenLanesV8i16_2 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b))#2, from X86/VectorShuffles.td:106:
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (shl (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (lshr (width (shl (bitcast (freeze $a)), (lshr (width (bitcast (freeze $a))), 1))), 1)), (ashr (shl (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)), (lshr (width (shl (bitcast (freeze $b)), (lshr (width (bitcast (freeze $b))), 1))), 1)))
 func applyEvenLanesV8i16_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Fire(2825, v)) {

@@ -37851,7 +37851,7 @@ func chooseSlideDownV16i8(s *match.Selector, v op.Value) bool {
 func chooseSlideDownI16V16i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 1) {
 			if s.Supports(0, hasAvx) {
 				if applySlideDownI16V16i8AsPSRLWSSEri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -37870,7 +37870,7 @@ func chooseSlideDownI16V16i8(s *match.Selector, v op.Value) bool {
 func chooseSlideDownI32V16i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 3) {
 			if s.Supports(0, hasAvx) {
 				if applySlideDownI32V16i8AsPSRLDSSEri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -37889,7 +37889,7 @@ func chooseSlideDownI32V16i8(s *match.Selector, v op.Value) bool {
 func chooseSlideDownI64V16i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 7) {
 			if s.Supports(0, hasAvx) {
 				if applySlideDownI64V16i8AsPSRLQSSEri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -37927,7 +37927,7 @@ func chooseSlideUpV16i8(s *match.Selector, v op.Value) bool {
 func chooseSlideUpI16V16i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 1) {
 			if s.Supports(0, hasAvx) {
 				if applySlideUpI16V16i8AsPSLLWSSEri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -37946,7 +37946,7 @@ func chooseSlideUpI16V16i8(s *match.Selector, v op.Value) bool {
 func chooseSlideUpI32V16i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 3) {
 			if s.Supports(0, hasAvx) {
 				if applySlideUpI32V16i8AsPSLLDSSEri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -37965,7 +37965,7 @@ func chooseSlideUpI32V16i8(s *match.Selector, v op.Value) bool {
 func chooseSlideUpI64V16i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 7) {
 			if s.Supports(0, hasAvx) {
 				if applySlideUpI64V16i8AsPSLLQSSEri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -38686,7 +38686,7 @@ func chooseSlideDownV32i8(s *match.Selector, v op.Value) bool {
 func chooseSlideDownI16V32i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 1) {
 			if s.Supports(hasAvx|hasAvx2, 0) {
 				if applySlideDownI16V32i8AsPSRLWYMMri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -38700,7 +38700,7 @@ func chooseSlideDownI16V32i8(s *match.Selector, v op.Value) bool {
 func chooseSlideDownI32V32i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 3) {
 			if s.Supports(hasAvx|hasAvx2, 0) {
 				if applySlideDownI32V32i8AsPSRLDYMMri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -38714,7 +38714,7 @@ func chooseSlideDownI32V32i8(s *match.Selector, v op.Value) bool {
 func chooseSlideDownI64V32i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 7) {
 			if s.Supports(hasAvx|hasAvx2, 0) {
 				if applySlideDownI64V32i8AsPSRLQYMMri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -38742,7 +38742,7 @@ func chooseSlideUpV32i8(s *match.Selector, v op.Value) bool {
 func chooseSlideUpI16V32i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 1) {
 			if s.Supports(hasAvx|hasAvx2, 0) {
 				if applySlideUpI16V32i8AsPSLLWYMMri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -38756,7 +38756,7 @@ func chooseSlideUpI16V32i8(s *match.Selector, v op.Value) bool {
 func chooseSlideUpI32V32i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 3) {
 			if s.Supports(hasAvx|hasAvx2, 0) {
 				if applySlideUpI32V32i8AsPSLLDYMMri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -38770,7 +38770,7 @@ func chooseSlideUpI32V32i8(s *match.Selector, v op.Value) bool {
 func chooseSlideUpI64V32i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 7) {
 			if s.Supports(hasAvx|hasAvx2, 0) {
 				if applySlideUpI64V32i8AsPSLLQYMMri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -39495,7 +39495,7 @@ func chooseSlideDownV64i8(s *match.Selector, v op.Value) bool {
 func chooseSlideDownI16V64i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 1) {
 			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if applySlideDownI16V64i8AsPSRLWZMMri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -39509,7 +39509,7 @@ func chooseSlideDownI16V64i8(s *match.Selector, v op.Value) bool {
 func chooseSlideDownI32V64i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 3) {
 			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if applySlideDownI32V64i8AsPSRLDZMMri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -39523,7 +39523,7 @@ func chooseSlideDownI32V64i8(s *match.Selector, v op.Value) bool {
 func chooseSlideDownI64V64i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 7) {
 			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if applySlideDownI64V64i8AsPSRLQZMMri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -39551,7 +39551,7 @@ func chooseSlideUpV64i8(s *match.Selector, v op.Value) bool {
 func chooseSlideUpI16V64i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 1) {
 			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if applySlideUpI16V64i8AsPSLLWZMMri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -39565,7 +39565,7 @@ func chooseSlideUpI16V64i8(s *match.Selector, v op.Value) bool {
 func chooseSlideUpI32V64i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 3) {
 			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if applySlideUpI32V64i8AsPSLLDZMMri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -39579,7 +39579,7 @@ func chooseSlideUpI32V64i8(s *match.Selector, v op.Value) bool {
 func chooseSlideUpI64V64i8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsImmediate(v_1) {
+		if s.InUnsignedRange(v_1, 0, 7) {
 			if s.Supports(hasAvx|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 				if applySlideUpI64V64i8AsPSLLQZMMri(s, v, s.Arg(v, 0), v_1) {
 					return true
@@ -40454,7 +40454,7 @@ func applySBB64rr(s *match.Selector, v, a, b, eFLAGS op.Value) bool {
 	return true
 }
 
-// applyMOVDSSErm is MOVD_SSErm, from X86/VectorMoves.td:100:
+// applyMOVDSSErm is MOVD_SSErm, from X86/VectorMoves.td:102:
 // (insert 0, (load i64:$p), 0) => (MOVD_SSErm i64:$p)
 func applyMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1337, v)) {
@@ -40464,7 +40464,7 @@ func applyMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyMOVQSSErm is MOVQ_SSErm, from X86/VectorMoves.td:100:
+// applyMOVQSSErm is MOVQ_SSErm, from X86/VectorMoves.td:102:
 // (insert 0, (load i64:$p), 0) => (MOVQ_SSErm i64:$p)
 func applyMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1344, v)) {
@@ -40474,7 +40474,7 @@ func applyMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyMOVDXMMrm is MOVD_XMMrm, from X86/VectorMoves.td:100:
+// applyMOVDXMMrm is MOVD_XMMrm, from X86/VectorMoves.td:102:
 // (insert 0, (load i64:$p), 0) => (MOVD_XMMrm i64:$p)
 func applyMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1383, v)) {
@@ -40484,7 +40484,7 @@ func applyMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyMOVQXMMrm is MOVQ_XMMrm, from X86/VectorMoves.td:100:
+// applyMOVQXMMrm is MOVQ_XMMrm, from X86/VectorMoves.td:102:
 // (insert 0, (load i64:$p), 0) => (MOVQ_XMMrm i64:$p)
 func applyMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1390, v)) {
@@ -40684,7 +40684,7 @@ func applyMFENCE(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyMOVDSSEri is MOVD_SSEri, from X86/VectorMoves.td:99:
+// applyMOVDSSEri is MOVD_SSEri, from X86/VectorMoves.td:101:
 // (insert 0, i32:$a, 0) => (MOVD_SSEri i32:$a)
 func applyMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1336, v)) {
@@ -40694,7 +40694,7 @@ func applyMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDSSErm is (v4i32 (insert (poison), (load i64:$p), 0)), from X86/VectorMoves.td:106:
+// applyInsertAsMOVDSSErm is (v4i32 (insert (poison), (load i64:$p), 0)), from X86/VectorMoves.td:108:
 // (insert (poison), (load i64:$p), 0) => (MOVD_SSErm i64:$p)
 func applyInsertAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1342, v)) {
@@ -40704,7 +40704,7 @@ func applyInsertAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyMOVQSSEri is MOVQ_SSEri, from X86/VectorMoves.td:99:
+// applyMOVQSSEri is MOVQ_SSEri, from X86/VectorMoves.td:101:
 // (insert 0, i64:$a, 0) => (MOVQ_SSEri i64:$a)
 func applyMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1343, v)) {
@@ -40714,7 +40714,7 @@ func applyMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVQSSErm is (v2i64 (insert (poison), (load i64:$p), 0)), from X86/VectorMoves.td:106:
+// applyInsertAsMOVQSSErm is (v2i64 (insert (poison), (load i64:$p), 0)), from X86/VectorMoves.td:108:
 // (insert (poison), (load i64:$p), 0) => (MOVQ_SSErm i64:$p)
 func applyInsertAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1349, v)) {
@@ -40724,7 +40724,7 @@ func applyInsertAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyMOVDXMMri is MOVD_XMMri, from X86/VectorMoves.td:99:
+// applyMOVDXMMri is MOVD_XMMri, from X86/VectorMoves.td:101:
 // (insert 0, i32:$a, 0) => (MOVD_XMMri i32:$a)
 func applyMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1382, v)) {
@@ -40734,7 +40734,7 @@ func applyMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDXMMrm is (v4i32 (insert (poison), (load i64:$p), 0))#2, from X86/VectorMoves.td:106:
+// applyInsertAsMOVDXMMrm is (v4i32 (insert (poison), (load i64:$p), 0))#2, from X86/VectorMoves.td:108:
 // (insert (poison), (load i64:$p), 0) => (MOVD_XMMrm i64:$p)
 func applyInsertAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1388, v)) {
@@ -40744,7 +40744,7 @@ func applyInsertAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyMOVQXMMri is MOVQ_XMMri, from X86/VectorMoves.td:99:
+// applyMOVQXMMri is MOVQ_XMMri, from X86/VectorMoves.td:101:
 // (insert 0, i64:$a, 0) => (MOVQ_XMMri i64:$a)
 func applyMOVQXMMri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1389, v)) {
@@ -40754,7 +40754,7 @@ func applyMOVQXMMri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVQXMMrm is (v2i64 (insert (poison), (load i64:$p), 0))#2, from X86/VectorMoves.td:106:
+// applyInsertAsMOVQXMMrm is (v2i64 (insert (poison), (load i64:$p), 0))#2, from X86/VectorMoves.td:108:
 // (insert (poison), (load i64:$p), 0) => (MOVQ_XMMrm i64:$p)
 func applyInsertAsMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1395, v)) {
@@ -41384,7 +41384,7 @@ func applyTEST64rr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT256128mr is (store (subvector v8f32:$a, 4), i64:$p), from X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT256128mr is (store (subvector v8f32:$a, 4), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v8f32:$a, 4), i64:$p) => (VEXTRACT256_128mr v8f32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1237, v)) {
@@ -41394,7 +41394,7 @@ func applyStoreAsVEXTRACT256128mr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT256128mr_2 is (store (subvector v4f64:$a, 2), i64:$p), from X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT256128mr_2 is (store (subvector v4f64:$a, 2), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v4f64:$a, 2), i64:$p) => (VEXTRACT256_128mr v4f64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_2(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1243, v)) {
@@ -41404,7 +41404,7 @@ func applyStoreAsVEXTRACT256128mr_2(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT256128mr_3 is (store (subvector v32i8:$a, 16), i64:$p), from X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT256128mr_3 is (store (subvector v32i8:$a, 16), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v32i8:$a, 16), i64:$p) => (VEXTRACT256_128mr v32i8:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_3(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1249, v)) {
@@ -41414,7 +41414,7 @@ func applyStoreAsVEXTRACT256128mr_3(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT256128mr_4 is (store (subvector v16i16:$a, 8), i64:$p), from X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT256128mr_4 is (store (subvector v16i16:$a, 8), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v16i16:$a, 8), i64:$p) => (VEXTRACT256_128mr v16i16:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_4(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1255, v)) {
@@ -41424,7 +41424,7 @@ func applyStoreAsVEXTRACT256128mr_4(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT256128mr_5 is (store (subvector v8i32:$a, 4), i64:$p), from X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT256128mr_5 is (store (subvector v8i32:$a, 4), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v8i32:$a, 4), i64:$p) => (VEXTRACT256_128mr v8i32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_5(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1261, v)) {
@@ -41434,7 +41434,7 @@ func applyStoreAsVEXTRACT256128mr_5(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT256128mr_6 is (store (subvector v4i64:$a, 2), i64:$p), from X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT256128mr_6 is (store (subvector v4i64:$a, 2), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v4i64:$a, 2), i64:$p) => (VEXTRACT256_128mr v4i64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT256128mr_6(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1267, v)) {
@@ -41444,7 +41444,7 @@ func applyStoreAsVEXTRACT256128mr_6(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT512256mr is (store (subvector v16f32:$a, 8), i64:$p), from X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT512256mr is (store (subvector v16f32:$a, 8), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v16f32:$a, 8), i64:$p) => (VEXTRACT512_256mr v16f32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1291, v)) {
@@ -41454,7 +41454,7 @@ func applyStoreAsVEXTRACT512256mr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT512256mr_2 is (store (subvector v8f64:$a, 4), i64:$p), from X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT512256mr_2 is (store (subvector v8f64:$a, 4), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v8f64:$a, 4), i64:$p) => (VEXTRACT512_256mr v8f64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_2(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1297, v)) {
@@ -41464,7 +41464,7 @@ func applyStoreAsVEXTRACT512256mr_2(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT512256mr_3 is (store (subvector v64i8:$a, 32), i64:$p), from X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT512256mr_3 is (store (subvector v64i8:$a, 32), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v64i8:$a, 32), i64:$p) => (VEXTRACT512_256mr v64i8:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_3(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1303, v)) {
@@ -41474,7 +41474,7 @@ func applyStoreAsVEXTRACT512256mr_3(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT512256mr_4 is (store (subvector v32i16:$a, 16), i64:$p), from X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT512256mr_4 is (store (subvector v32i16:$a, 16), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v32i16:$a, 16), i64:$p) => (VEXTRACT512_256mr v32i16:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_4(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1309, v)) {
@@ -41484,7 +41484,7 @@ func applyStoreAsVEXTRACT512256mr_4(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT512256mr_5 is (store (subvector v16i32:$a, 8), i64:$p), from X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT512256mr_5 is (store (subvector v16i32:$a, 8), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v16i32:$a, 8), i64:$p) => (VEXTRACT512_256mr v16i32:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_5(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1315, v)) {
@@ -41494,7 +41494,7 @@ func applyStoreAsVEXTRACT512256mr_5(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsVEXTRACT512256mr_6 is (store (subvector v8i64:$a, 4), i64:$p), from X86/VectorMoves.td:74:
+// applyStoreAsVEXTRACT512256mr_6 is (store (subvector v8i64:$a, 4), i64:$p), from X86/VectorMoves.td:76:
 // (store (subvector v8i64:$a, 4), i64:$p) => (VEXTRACT512_256mr v8i64:$a, 1, i64:$p)
 func applyStoreAsVEXTRACT512256mr_6(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1321, v)) {
@@ -41504,7 +41504,7 @@ func applyStoreAsVEXTRACT512256mr_6(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyMOVDSSEmr is MOVD_SSEmr, from X86/VectorMoves.td:102:
+// applyMOVDSSEmr is MOVD_SSEmr, from X86/VectorMoves.td:104:
 // (store (extract v4i32:$a, 0), i64:$p) => (MOVD_SSEmr v4i32:$a, i64:$p)
 func applyMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1339, v)) {
@@ -41514,7 +41514,7 @@ func applyMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyMOVQSSEmr is MOVQ_SSEmr, from X86/VectorMoves.td:102:
+// applyMOVQSSEmr is MOVQ_SSEmr, from X86/VectorMoves.td:104:
 // (store (extract v2i64:$a, 0), i64:$p) => (MOVQ_SSEmr v2i64:$a, i64:$p)
 func applyMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1346, v)) {
@@ -41524,7 +41524,7 @@ func applyMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDSSEri is (v16i8 (insert (poison), i8:$a, 0))#2, from X86/VectorMoves.td:121:
+// applyInsertAsMOVDSSEri is (v16i8 (insert (poison), i8:$a, 0))#2, from X86/VectorMoves.td:123:
 // (insert (poison), i8:$a, 0) => (MOVD_SSEri i8:$a)
 func applyInsertAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1351, v)) {
@@ -41534,7 +41534,7 @@ func applyInsertAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDSSEri_2 is (v8i16 (insert (poison), i16:$a, 0))#2, from X86/VectorMoves.td:121:
+// applyInsertAsMOVDSSEri_2 is (v8i16 (insert (poison), i16:$a, 0))#2, from X86/VectorMoves.td:123:
 // (insert (poison), i16:$a, 0) => (MOVD_SSEri i16:$a)
 func applyInsertAsMOVDSSEri_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1360, v)) {
@@ -41544,7 +41544,7 @@ func applyInsertAsMOVDSSEri_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDSSEri_3 is (v4i32 (insert (poison), i32:$a, 0))#2, from X86/VectorMoves.td:121:
+// applyInsertAsMOVDSSEri_3 is (v4i32 (insert (poison), i32:$a, 0))#2, from X86/VectorMoves.td:123:
 // (insert (poison), i32:$a, 0) => (MOVD_SSEri i32:$a)
 func applyInsertAsMOVDSSEri_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1369, v)) {
@@ -41554,7 +41554,7 @@ func applyInsertAsMOVDSSEri_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVQSSEri is (v2i64 (insert (poison), i64:$a, 0))#2, from X86/VectorMoves.td:121:
+// applyInsertAsMOVQSSEri is (v2i64 (insert (poison), i64:$a, 0))#2, from X86/VectorMoves.td:123:
 // (insert (poison), i64:$a, 0) => (MOVQ_SSEri i64:$a)
 func applyInsertAsMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1376, v)) {
@@ -41564,7 +41564,7 @@ func applyInsertAsMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVDXMMmr is MOVD_XMMmr, from X86/VectorMoves.td:102:
+// applyMOVDXMMmr is MOVD_XMMmr, from X86/VectorMoves.td:104:
 // (store (extract v4i32:$a, 0), i64:$p) => (MOVD_XMMmr v4i32:$a, i64:$p)
 func applyMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1385, v)) {
@@ -41574,7 +41574,7 @@ func applyMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyMOVQXMMmr is MOVQ_XMMmr, from X86/VectorMoves.td:102:
+// applyMOVQXMMmr is MOVQ_XMMmr, from X86/VectorMoves.td:104:
 // (store (extract v2i64:$a, 0), i64:$p) => (MOVQ_XMMmr v2i64:$a, i64:$p)
 func applyMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1392, v)) {
@@ -41584,7 +41584,7 @@ func applyMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDXMMri is (v16i8 (insert (poison), i8:$a, 0))#3, from X86/VectorMoves.td:121:
+// applyInsertAsMOVDXMMri is (v16i8 (insert (poison), i8:$a, 0))#3, from X86/VectorMoves.td:123:
 // (insert (poison), i8:$a, 0) => (MOVD_XMMri i8:$a)
 func applyInsertAsMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1397, v)) {
@@ -41594,7 +41594,7 @@ func applyInsertAsMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDXMMri_2 is (v8i16 (insert (poison), i16:$a, 0))#3, from X86/VectorMoves.td:121:
+// applyInsertAsMOVDXMMri_2 is (v8i16 (insert (poison), i16:$a, 0))#3, from X86/VectorMoves.td:123:
 // (insert (poison), i16:$a, 0) => (MOVD_XMMri i16:$a)
 func applyInsertAsMOVDXMMri_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1406, v)) {
@@ -41604,7 +41604,7 @@ func applyInsertAsMOVDXMMri_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVDXMMri_3 is (v4i32 (insert (poison), i32:$a, 0))#3, from X86/VectorMoves.td:121:
+// applyInsertAsMOVDXMMri_3 is (v4i32 (insert (poison), i32:$a, 0))#3, from X86/VectorMoves.td:123:
 // (insert (poison), i32:$a, 0) => (MOVD_XMMri i32:$a)
 func applyInsertAsMOVDXMMri_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1415, v)) {
@@ -41614,7 +41614,7 @@ func applyInsertAsMOVDXMMri_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyInsertAsMOVQXMMri is (v2i64 (insert (poison), i64:$a, 0))#3, from X86/VectorMoves.td:121:
+// applyInsertAsMOVQXMMri is (v2i64 (insert (poison), i64:$a, 0))#3, from X86/VectorMoves.td:123:
 // (insert (poison), i64:$a, 0) => (MOVQ_XMMri i64:$a)
 func applyInsertAsMOVQXMMri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1422, v)) {
@@ -41784,7 +41784,7 @@ func applyPANDNQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSSSE is (v4f32 (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b)), from X86/VectorMasks.td:64:
+// applyBlendAsBLENDVPSSSE is (v4f32 (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b) => (BLENDVPS_SSE v4i32:$m, v4f32:$a, v4f32:$b)
 func applyBlendAsBLENDVPSSSE(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3341, v)) {
@@ -41794,7 +41794,7 @@ func applyBlendAsBLENDVPSSSE(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDSSE is (v2f64 (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b)), from X86/VectorMasks.td:64:
+// applyBlendAsBLENDVPDSSE is (v2f64 (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b) => (BLENDVPD_SSE v2i64:$m, v2f64:$a, v2f64:$b)
 func applyBlendAsBLENDVPDSSE(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3343, v)) {
@@ -41804,7 +41804,7 @@ func applyBlendAsBLENDVPDSSE(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVBSSE is (v16i8 (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b)), from X86/VectorMasks.td:64:
+// applyBlendAsBLENDVBSSE is (v16i8 (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b) => (BLENDVB_SSE v16i8:$m, v16i8:$a, v16i8:$b)
 func applyBlendAsBLENDVBSSE(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3345, v)) {
@@ -41814,7 +41814,7 @@ func applyBlendAsBLENDVBSSE(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSSSE_2 is (v4i32 (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b)), from X86/VectorMasks.td:64:
+// applyBlendAsBLENDVPSSSE_2 is (v4i32 (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b) => (BLENDVPS_SSE v4i32:$m, v4i32:$a, v4i32:$b)
 func applyBlendAsBLENDVPSSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3348, v)) {
@@ -41824,7 +41824,7 @@ func applyBlendAsBLENDVPSSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDSSE_2 is (v2i64 (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:64:
+// applyBlendAsBLENDVPDSSE_2 is (v2i64 (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b) => (BLENDVPD_SSE v2i64:$m, v2i64:$a, v2i64:$b)
 func applyBlendAsBLENDVPDSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3350, v)) {
@@ -41834,7 +41834,7 @@ func applyBlendAsBLENDVPDSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSXMM is (v4f32 (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b))#2, from X86/VectorMasks.td:64:
+// applyBlendAsBLENDVPSXMM is (v4f32 (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b))#2, from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i32:$m), v4f32:$a, v4f32:$b) => (BLENDVPS_XMM v4i32:$m, v4f32:$a, v4f32:$b)
 func applyBlendAsBLENDVPSXMM(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3355, v)) {
@@ -41844,7 +41844,7 @@ func applyBlendAsBLENDVPSXMM(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDXMM is (v2f64 (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b))#2, from X86/VectorMasks.td:64:
+// applyBlendAsBLENDVPDXMM is (v2f64 (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b))#2, from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v2i64:$m), v2f64:$a, v2f64:$b) => (BLENDVPD_XMM v2i64:$m, v2f64:$a, v2f64:$b)
 func applyBlendAsBLENDVPDXMM(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3357, v)) {
@@ -41854,7 +41854,7 @@ func applyBlendAsBLENDVPDXMM(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVBXMM is (v16i8 (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b))#2, from X86/VectorMasks.td:64:
+// applyBlendAsBLENDVBXMM is (v16i8 (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b))#2, from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v16i8:$m), v16i8:$a, v16i8:$b) => (BLENDVB_XMM v16i8:$m, v16i8:$a, v16i8:$b)
 func applyBlendAsBLENDVBXMM(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3359, v)) {
@@ -41864,7 +41864,7 @@ func applyBlendAsBLENDVBXMM(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSXMM_2 is (v4i32 (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b))#2, from X86/VectorMasks.td:64:
+// applyBlendAsBLENDVPSXMM_2 is (v4i32 (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b))#2, from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i32:$m), v4i32:$a, v4i32:$b) => (BLENDVPS_XMM v4i32:$m, v4i32:$a, v4i32:$b)
 func applyBlendAsBLENDVPSXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3362, v)) {
@@ -41874,7 +41874,7 @@ func applyBlendAsBLENDVPSXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDXMM_2 is (v2i64 (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b))#2, from X86/VectorMasks.td:64:
+// applyBlendAsBLENDVPDXMM_2 is (v2i64 (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b))#2, from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v2i64:$m), v2i64:$a, v2i64:$b) => (BLENDVPD_XMM v2i64:$m, v2i64:$a, v2i64:$b)
 func applyBlendAsBLENDVPDXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3364, v)) {
@@ -41884,7 +41884,7 @@ func applyBlendAsBLENDVPDXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSYMM is (v8f32 (blend (mask_sgt 0, v8i32:$m), v8f32:$a, v8f32:$b)), from X86/VectorMasks.td:64:
+// applyBlendAsBLENDVPSYMM is (v8f32 (blend (mask_sgt 0, v8i32:$m), v8f32:$a, v8f32:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v8i32:$m), v8f32:$a, v8f32:$b) => (BLENDVPS_YMM v8i32:$m, v8f32:$a, v8f32:$b)
 func applyBlendAsBLENDVPSYMM(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3389, v)) {
@@ -41894,7 +41894,7 @@ func applyBlendAsBLENDVPSYMM(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDYMM is (v4f64 (blend (mask_sgt 0, v4i64:$m), v4f64:$a, v4f64:$b)), from X86/VectorMasks.td:64:
+// applyBlendAsBLENDVPDYMM is (v4f64 (blend (mask_sgt 0, v4i64:$m), v4f64:$a, v4f64:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i64:$m), v4f64:$a, v4f64:$b) => (BLENDVPD_YMM v4i64:$m, v4f64:$a, v4f64:$b)
 func applyBlendAsBLENDVPDYMM(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3391, v)) {
@@ -41904,7 +41904,7 @@ func applyBlendAsBLENDVPDYMM(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVBYMM is (v32i8 (blend (mask_sgt 0, v32i8:$m), v32i8:$a, v32i8:$b)), from X86/VectorMasks.td:64:
+// applyBlendAsBLENDVBYMM is (v32i8 (blend (mask_sgt 0, v32i8:$m), v32i8:$a, v32i8:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v32i8:$m), v32i8:$a, v32i8:$b) => (BLENDVB_YMM v32i8:$m, v32i8:$a, v32i8:$b)
 func applyBlendAsBLENDVBYMM(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3393, v)) {
@@ -41914,7 +41914,7 @@ func applyBlendAsBLENDVBYMM(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSYMM_2 is (v8i32 (blend (mask_sgt 0, v8i32:$m), v8i32:$a, v8i32:$b)), from X86/VectorMasks.td:64:
+// applyBlendAsBLENDVPSYMM_2 is (v8i32 (blend (mask_sgt 0, v8i32:$m), v8i32:$a, v8i32:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v8i32:$m), v8i32:$a, v8i32:$b) => (BLENDVPS_YMM v8i32:$m, v8i32:$a, v8i32:$b)
 func applyBlendAsBLENDVPSYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3396, v)) {
@@ -41924,7 +41924,7 @@ func applyBlendAsBLENDVPSYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDYMM_2 is (v4i64 (blend (mask_sgt 0, v4i64:$m), v4i64:$a, v4i64:$b)), from X86/VectorMasks.td:64:
+// applyBlendAsBLENDVPDYMM_2 is (v4i64 (blend (mask_sgt 0, v4i64:$m), v4i64:$a, v4i64:$b)), from X86/VectorMasks.td:69:
 // (blend (mask_sgt 0, v4i64:$m), v4i64:$a, v4i64:$b) => (BLENDVPD_YMM v4i64:$m, v4i64:$a, v4i64:$b)
 func applyBlendAsBLENDVPDYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3398, v)) {
@@ -41934,7 +41934,7 @@ func applyBlendAsBLENDVPDYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyAndAsKANDN is (v64i1 (and (xor v64i1:$a, -1), v64i1:$b)), from X86/VectorPredicates.td:45:
+// applyAndAsKANDN is (v64i1 (and (xor v64i1:$a, -1), v64i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v64i1:$a, -1), v64i1:$b) => (KANDN v64i1:$a, v64i1:$b)
 func applyAndAsKANDN(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3450, v)) {
@@ -41944,7 +41944,7 @@ func applyAndAsKANDN(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyAndAsKANDN_2 is (v32i1 (and (xor v32i1:$a, -1), v32i1:$b)), from X86/VectorPredicates.td:45:
+// applyAndAsKANDN_2 is (v32i1 (and (xor v32i1:$a, -1), v32i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v32i1:$a, -1), v32i1:$b) => (KANDN v32i1:$a, v32i1:$b)
 func applyAndAsKANDN_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3471, v)) {
@@ -41954,7 +41954,7 @@ func applyAndAsKANDN_2(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyAndAsKANDN_3 is (v16i1 (and (xor v16i1:$a, -1), v16i1:$b)), from X86/VectorPredicates.td:45:
+// applyAndAsKANDN_3 is (v16i1 (and (xor v16i1:$a, -1), v16i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v16i1:$a, -1), v16i1:$b) => (KANDN v16i1:$a, v16i1:$b)
 func applyAndAsKANDN_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3489, v)) {
@@ -41964,7 +41964,7 @@ func applyAndAsKANDN_3(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyAndAsKANDN_4 is (v8i1 (and (xor v8i1:$a, -1), v8i1:$b)), from X86/VectorPredicates.td:45:
+// applyAndAsKANDN_4 is (v8i1 (and (xor v8i1:$a, -1), v8i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v8i1:$a, -1), v8i1:$b) => (KANDN v8i1:$a, v8i1:$b)
 func applyAndAsKANDN_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3504, v)) {
@@ -41974,7 +41974,7 @@ func applyAndAsKANDN_4(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyAndAsKANDN_5 is (v4i1 (and (xor v4i1:$a, -1), v4i1:$b)), from X86/VectorPredicates.td:45:
+// applyAndAsKANDN_5 is (v4i1 (and (xor v4i1:$a, -1), v4i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v4i1:$a, -1), v4i1:$b) => (KANDN v4i1:$a, v4i1:$b)
 func applyAndAsKANDN_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3516, v)) {
@@ -41984,7 +41984,7 @@ func applyAndAsKANDN_5(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyAndAsKANDN_6 is (v2i1 (and (xor v2i1:$a, -1), v2i1:$b)), from X86/VectorPredicates.td:45:
+// applyAndAsKANDN_6 is (v2i1 (and (xor v2i1:$a, -1), v2i1:$b)), from X86/VectorPredicates.td:47:
 // (and (xor v2i1:$a, -1), v2i1:$b) => (KANDN v2i1:$a, v2i1:$b)
 func applyAndAsKANDN_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3525, v)) {
@@ -41994,7 +41994,7 @@ func applyAndAsKANDN_6(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV16i8 is TESTM_v16i8, from X86/VectorPredicates.td:72:
+// applyTESTMV16i8 is TESTM_v16i8, from X86/VectorPredicates.td:76:
 // (ne (and v16i8:$a, v16i8:$b), 0) => (TESTM_v16i8 v16i8:$a, v16i8:$b)
 func applyTESTMV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3586, v)) {
@@ -42004,7 +42004,7 @@ func applyTESTMV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV8i16 is TESTM_v8i16, from X86/VectorPredicates.td:72:
+// applyTESTMV8i16 is TESTM_v8i16, from X86/VectorPredicates.td:76:
 // (ne (and v8i16:$a, v8i16:$b), 0) => (TESTM_v8i16 v8i16:$a, v8i16:$b)
 func applyTESTMV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3603, v)) {
@@ -42014,7 +42014,7 @@ func applyTESTMV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV4i32 is TESTM_v4i32, from X86/VectorPredicates.td:72:
+// applyTESTMV4i32 is TESTM_v4i32, from X86/VectorPredicates.td:76:
 // (ne (and v4i32:$a, v4i32:$b), 0) => (TESTM_v4i32 v4i32:$a, v4i32:$b)
 func applyTESTMV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3620, v)) {
@@ -42024,7 +42024,7 @@ func applyTESTMV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV2i64 is TESTM_v2i64, from X86/VectorPredicates.td:72:
+// applyTESTMV2i64 is TESTM_v2i64, from X86/VectorPredicates.td:76:
 // (ne (and v2i64:$a, v2i64:$b), 0) => (TESTM_v2i64 v2i64:$a, v2i64:$b)
 func applyTESTMV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3641, v)) {
@@ -42034,7 +42034,7 @@ func applyTESTMV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV32i8 is TESTM_v32i8, from X86/VectorPredicates.td:72:
+// applyTESTMV32i8 is TESTM_v32i8, from X86/VectorPredicates.td:76:
 // (ne (and v32i8:$a, v32i8:$b), 0) => (TESTM_v32i8 v32i8:$a, v32i8:$b)
 func applyTESTMV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3706, v)) {
@@ -42044,7 +42044,7 @@ func applyTESTMV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV16i16 is TESTM_v16i16, from X86/VectorPredicates.td:72:
+// applyTESTMV16i16 is TESTM_v16i16, from X86/VectorPredicates.td:76:
 // (ne (and v16i16:$a, v16i16:$b), 0) => (TESTM_v16i16 v16i16:$a, v16i16:$b)
 func applyTESTMV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3723, v)) {
@@ -42054,7 +42054,7 @@ func applyTESTMV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV8i32 is TESTM_v8i32, from X86/VectorPredicates.td:72:
+// applyTESTMV8i32 is TESTM_v8i32, from X86/VectorPredicates.td:76:
 // (ne (and v8i32:$a, v8i32:$b), 0) => (TESTM_v8i32 v8i32:$a, v8i32:$b)
 func applyTESTMV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3740, v)) {
@@ -42064,7 +42064,7 @@ func applyTESTMV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV4i64 is TESTM_v4i64, from X86/VectorPredicates.td:72:
+// applyTESTMV4i64 is TESTM_v4i64, from X86/VectorPredicates.td:76:
 // (ne (and v4i64:$a, v4i64:$b), 0) => (TESTM_v4i64 v4i64:$a, v4i64:$b)
 func applyTESTMV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3761, v)) {
@@ -42074,7 +42074,7 @@ func applyTESTMV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV64i8 is TESTM_v64i8, from X86/VectorPredicates.td:72:
+// applyTESTMV64i8 is TESTM_v64i8, from X86/VectorPredicates.td:76:
 // (ne (and v64i8:$a, v64i8:$b), 0) => (TESTM_v64i8 v64i8:$a, v64i8:$b)
 func applyTESTMV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3824, v)) {
@@ -42084,7 +42084,7 @@ func applyTESTMV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV32i16 is TESTM_v32i16, from X86/VectorPredicates.td:72:
+// applyTESTMV32i16 is TESTM_v32i16, from X86/VectorPredicates.td:76:
 // (ne (and v32i16:$a, v32i16:$b), 0) => (TESTM_v32i16 v32i16:$a, v32i16:$b)
 func applyTESTMV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3841, v)) {
@@ -42094,7 +42094,7 @@ func applyTESTMV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV16i32 is TESTM_v16i32, from X86/VectorPredicates.td:72:
+// applyTESTMV16i32 is TESTM_v16i32, from X86/VectorPredicates.td:76:
 // (ne (and v16i32:$a, v16i32:$b), 0) => (TESTM_v16i32 v16i32:$a, v16i32:$b)
 func applyTESTMV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3858, v)) {
@@ -42104,7 +42104,7 @@ func applyTESTMV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyTESTMV8i64 is TESTM_v8i64, from X86/VectorPredicates.td:72:
+// applyTESTMV8i64 is TESTM_v8i64, from X86/VectorPredicates.td:76:
 // (ne (and v8i64:$a, v8i64:$b), 0) => (TESTM_v8i64 v8i64:$a, v8i64:$b)
 func applyTESTMV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3877, v)) {
@@ -42354,7 +42354,7 @@ func applyVSELECTSD(s *match.Selector, v, c, a, b, eFLAGS op.Value) bool {
 	return true
 }
 
-// applyPINSRBSSErm is PINSRB_SSErm, from X86/VectorMoves.td:132:
+// applyPINSRBSSErm is PINSRB_SSErm, from X86/VectorMoves.td:135:
 // (insert v16i8:$a, (load i64:$p), i32:$i) => (PINSRB_SSErm v16i8:$a, i64:$p, i32:$i)
 func applyPINSRBSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1354, v)) {
@@ -42364,7 +42364,7 @@ func applyPINSRBSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRBSSErr is PEXTRB_SSErr, from X86/VectorMoves.td:133:
+// applyPEXTRBSSErr is PEXTRB_SSErr, from X86/VectorMoves.td:136:
 // (zext (extract v16i8:$a, i32:$i)) => (PEXTRB_SSErr v16i8:$a, i32:$i)
 func applyPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1355, v)) {
@@ -42374,7 +42374,7 @@ func applyPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRBSSEmr is PEXTRB_SSEmr, from X86/VectorMoves.td:138:
+// applyPEXTRBSSEmr is PEXTRB_SSEmr, from X86/VectorMoves.td:142:
 // (store (extract v16i8:$a, i32:$i), i64:$p) => (PEXTRB_SSEmr v16i8:$a, i32:$i, i64:$p)
 func applyPEXTRBSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1358, v)) {
@@ -42384,7 +42384,7 @@ func applyPEXTRBSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPINSRWSSErm is PINSRW_SSErm, from X86/VectorMoves.td:132:
+// applyPINSRWSSErm is PINSRW_SSErm, from X86/VectorMoves.td:135:
 // (insert v8i16:$a, (load i64:$p), i32:$i) => (PINSRW_SSErm v8i16:$a, i64:$p, i32:$i)
 func applyPINSRWSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1363, v)) {
@@ -42394,7 +42394,7 @@ func applyPINSRWSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRWSSErr is PEXTRW_SSErr, from X86/VectorMoves.td:133:
+// applyPEXTRWSSErr is PEXTRW_SSErr, from X86/VectorMoves.td:136:
 // (zext (extract v8i16:$a, i32:$i)) => (PEXTRW_SSErr v8i16:$a, i32:$i)
 func applyPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1364, v)) {
@@ -42404,7 +42404,7 @@ func applyPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRWSSEmr is PEXTRW_SSEmr, from X86/VectorMoves.td:138:
+// applyPEXTRWSSEmr is PEXTRW_SSEmr, from X86/VectorMoves.td:142:
 // (store (extract v8i16:$a, i32:$i), i64:$p) => (PEXTRW_SSEmr v8i16:$a, i32:$i, i64:$p)
 func applyPEXTRWSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1367, v)) {
@@ -42414,7 +42414,7 @@ func applyPEXTRWSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPINSRDSSErm is PINSRD_SSErm, from X86/VectorMoves.td:132:
+// applyPINSRDSSErm is PINSRD_SSErm, from X86/VectorMoves.td:135:
 // (insert v4i32:$a, (load i64:$p), i32:$i) => (PINSRD_SSErm v4i32:$a, i64:$p, i32:$i)
 func applyPINSRDSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1371, v)) {
@@ -42424,7 +42424,7 @@ func applyPINSRDSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRDSSEmr is PEXTRD_SSEmr, from X86/VectorMoves.td:138:
+// applyPEXTRDSSEmr is PEXTRD_SSEmr, from X86/VectorMoves.td:142:
 // (store (extract v4i32:$a, i32:$i), i64:$p) => (PEXTRD_SSEmr v4i32:$a, i32:$i, i64:$p)
 func applyPEXTRDSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1374, v)) {
@@ -42434,7 +42434,7 @@ func applyPEXTRDSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPINSRQSSErm is PINSRQ_SSErm, from X86/VectorMoves.td:132:
+// applyPINSRQSSErm is PINSRQ_SSErm, from X86/VectorMoves.td:135:
 // (insert v2i64:$a, (load i64:$p), i32:$i) => (PINSRQ_SSErm v2i64:$a, i64:$p, i32:$i)
 func applyPINSRQSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1378, v)) {
@@ -42444,7 +42444,7 @@ func applyPINSRQSSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRQSSEmr is PEXTRQ_SSEmr, from X86/VectorMoves.td:138:
+// applyPEXTRQSSEmr is PEXTRQ_SSEmr, from X86/VectorMoves.td:142:
 // (store (extract v2i64:$a, i32:$i), i64:$p) => (PEXTRQ_SSEmr v2i64:$a, i32:$i, i64:$p)
 func applyPEXTRQSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1381, v)) {
@@ -42454,7 +42454,7 @@ func applyPEXTRQSSEmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPINSRBXMMrm is PINSRB_XMMrm, from X86/VectorMoves.td:132:
+// applyPINSRBXMMrm is PINSRB_XMMrm, from X86/VectorMoves.td:135:
 // (insert v16i8:$a, (load i64:$p), i32:$i) => (PINSRB_XMMrm v16i8:$a, i64:$p, i32:$i)
 func applyPINSRBXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1400, v)) {
@@ -42464,7 +42464,7 @@ func applyPINSRBXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRBXMMrr is PEXTRB_XMMrr, from X86/VectorMoves.td:133:
+// applyPEXTRBXMMrr is PEXTRB_XMMrr, from X86/VectorMoves.td:136:
 // (zext (extract v16i8:$a, i32:$i)) => (PEXTRB_XMMrr v16i8:$a, i32:$i)
 func applyPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1401, v)) {
@@ -42474,7 +42474,7 @@ func applyPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRBXMMmr is PEXTRB_XMMmr, from X86/VectorMoves.td:138:
+// applyPEXTRBXMMmr is PEXTRB_XMMmr, from X86/VectorMoves.td:142:
 // (store (extract v16i8:$a, i32:$i), i64:$p) => (PEXTRB_XMMmr v16i8:$a, i32:$i, i64:$p)
 func applyPEXTRBXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1404, v)) {
@@ -42484,7 +42484,7 @@ func applyPEXTRBXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPINSRWXMMrm is PINSRW_XMMrm, from X86/VectorMoves.td:132:
+// applyPINSRWXMMrm is PINSRW_XMMrm, from X86/VectorMoves.td:135:
 // (insert v8i16:$a, (load i64:$p), i32:$i) => (PINSRW_XMMrm v8i16:$a, i64:$p, i32:$i)
 func applyPINSRWXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1409, v)) {
@@ -42494,7 +42494,7 @@ func applyPINSRWXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRWXMMrr is PEXTRW_XMMrr, from X86/VectorMoves.td:133:
+// applyPEXTRWXMMrr is PEXTRW_XMMrr, from X86/VectorMoves.td:136:
 // (zext (extract v8i16:$a, i32:$i)) => (PEXTRW_XMMrr v8i16:$a, i32:$i)
 func applyPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1410, v)) {
@@ -42504,7 +42504,7 @@ func applyPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRWXMMmr is PEXTRW_XMMmr, from X86/VectorMoves.td:138:
+// applyPEXTRWXMMmr is PEXTRW_XMMmr, from X86/VectorMoves.td:142:
 // (store (extract v8i16:$a, i32:$i), i64:$p) => (PEXTRW_XMMmr v8i16:$a, i32:$i, i64:$p)
 func applyPEXTRWXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1413, v)) {
@@ -42514,7 +42514,7 @@ func applyPEXTRWXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPINSRDXMMrm is PINSRD_XMMrm, from X86/VectorMoves.td:132:
+// applyPINSRDXMMrm is PINSRD_XMMrm, from X86/VectorMoves.td:135:
 // (insert v4i32:$a, (load i64:$p), i32:$i) => (PINSRD_XMMrm v4i32:$a, i64:$p, i32:$i)
 func applyPINSRDXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1417, v)) {
@@ -42524,7 +42524,7 @@ func applyPINSRDXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRDXMMmr is PEXTRD_XMMmr, from X86/VectorMoves.td:138:
+// applyPEXTRDXMMmr is PEXTRD_XMMmr, from X86/VectorMoves.td:142:
 // (store (extract v4i32:$a, i32:$i), i64:$p) => (PEXTRD_XMMmr v4i32:$a, i32:$i, i64:$p)
 func applyPEXTRDXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1420, v)) {
@@ -42534,7 +42534,7 @@ func applyPEXTRDXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPINSRQXMMrm is PINSRQ_XMMrm, from X86/VectorMoves.td:132:
+// applyPINSRQXMMrm is PINSRQ_XMMrm, from X86/VectorMoves.td:135:
 // (insert v2i64:$a, (load i64:$p), i32:$i) => (PINSRQ_XMMrm v2i64:$a, i64:$p, i32:$i)
 func applyPINSRQXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(1424, v)) {
@@ -42544,7 +42544,7 @@ func applyPINSRQXMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPEXTRQXMMmr is PEXTRQ_XMMmr, from X86/VectorMoves.td:138:
+// applyPEXTRQXMMmr is PEXTRQ_XMMmr, from X86/VectorMoves.td:142:
 // (store (extract v2i64:$a, i32:$i), i64:$p) => (PEXTRQ_XMMmr v2i64:$a, i32:$i, i64:$p)
 func applyPEXTRQXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	if !(s.Fire(1427, v)) {
@@ -42554,7 +42554,7 @@ func applyPEXTRQXMMmr(s *match.Selector, v, a, i, p op.Value) bool {
 	return true
 }
 
-// applyPICKHALVESYMMrm is PICK_HALVES_YMMrm, from X86/VectorShuffles.td:185:
+// applyPICKHALVESYMMrm is PICK_HALVES_YMMrm, from X86/VectorShuffles.td:198:
 // (pick_halves v4f64:$a, (load i64:$p), i8:$i) => (PICK_HALVES_YMMrm v4f64:$a, i64:$p, i8:$i)
 func applyPICKHALVESYMMrm(s *match.Selector, v, i, a, p op.Value) bool {
 	if !(prim.Eq.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 204)), prim.Number(prim.I8, 0)).True()) {
@@ -42568,7 +42568,7 @@ func applyPICKHALVESYMMrm(s *match.Selector, v, i, a, p op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV8I32YMMrm is SLIDE_ACROSS_V8I32_YMMrm, from X86/VectorShuffles.td:185:
+// applySLIDEACROSSV8I32YMMrm is SLIDE_ACROSS_V8I32_YMMrm, from X86/VectorShuffles.td:198:
 // (slide_across_v8i32 (load i64:$p), v8i32:$a, i8:$i) => (SLIDE_ACROSS_V8I32_YMMrm i64:$p, v8i32:$a, i8:$i)
 func applySLIDEACROSSV8I32YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3106, v)) {
@@ -42578,7 +42578,7 @@ func applySLIDEACROSSV8I32YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I8SSErm is SLIDE_ACROSS_V16I8_SSErm, from X86/VectorShuffles.td:185:
+// applySLIDEACROSSV16I8SSErm is SLIDE_ACROSS_V16I8_SSErm, from X86/VectorShuffles.td:198:
 // (slide_across_v16i8 (load i64:$p), v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_SSErm i64:$p, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8SSErm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3108, v)) {
@@ -42588,7 +42588,7 @@ func applySLIDEACROSSV16I8SSErm(s *match.Selector, v, p, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I8XMMrm is SLIDE_ACROSS_V16I8_XMMrm, from X86/VectorShuffles.td:185:
+// applySLIDEACROSSV16I8XMMrm is SLIDE_ACROSS_V16I8_XMMrm, from X86/VectorShuffles.td:198:
 // (slide_across_v16i8 (load i64:$p), v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_XMMrm i64:$p, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8XMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3110, v)) {
@@ -42598,7 +42598,7 @@ func applySLIDEACROSSV16I8XMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I32ZMMrm is SLIDE_ACROSS_V16I32_ZMMrm, from X86/VectorShuffles.td:185:
+// applySLIDEACROSSV16I32ZMMrm is SLIDE_ACROSS_V16I32_ZMMrm, from X86/VectorShuffles.td:198:
 // (slide_across_v16i32 (load i64:$p), v16i32:$a, i8:$i) => (SLIDE_ACROSS_V16I32_ZMMrm i64:$p, v16i32:$a, i8:$i)
 func applySLIDEACROSSV16I32ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3112, v)) {
@@ -42608,7 +42608,7 @@ func applySLIDEACROSSV16I32ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV32I8YMMrm is SLIDE_ACROSS_V32I8_YMMrm, from X86/VectorShuffles.td:185:
+// applySLIDEACROSSV32I8YMMrm is SLIDE_ACROSS_V32I8_YMMrm, from X86/VectorShuffles.td:198:
 // (slide_across_v32i8 (load i64:$p), v32i8:$a, i8:$i) => (SLIDE_ACROSS_V32I8_YMMrm i64:$p, v32i8:$a, i8:$i)
 func applySLIDEACROSSV32I8YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3114, v)) {
@@ -42618,7 +42618,7 @@ func applySLIDEACROSSV32I8YMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV64I8ZMMrm is SLIDE_ACROSS_V64I8_ZMMrm, from X86/VectorShuffles.td:185:
+// applySLIDEACROSSV64I8ZMMrm is SLIDE_ACROSS_V64I8_ZMMrm, from X86/VectorShuffles.td:198:
 // (slide_across_v64i8 (load i64:$p), v64i8:$a, i8:$i) => (SLIDE_ACROSS_V64I8_ZMMrm i64:$p, v64i8:$a, i8:$i)
 func applySLIDEACROSSV64I8ZMMrm(s *match.Selector, v, p, a, i op.Value) bool {
 	if !(s.Fire(3116, v)) {
@@ -42858,7 +42858,7 @@ func applyXOR64mr(s *match.Selector, v, p, b op.Value) bool {
 	return true
 }
 
-// applyBLENDV2F64SSErm is BLEND_V2F64_SSErm, from X86/VectorShuffles.td:185:
+// applyBLENDV2F64SSErm is BLEND_V2F64_SSErm, from X86/VectorShuffles.td:198:
 // (blend_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (BLEND_V2F64_SSErm v2f64:$a, i64:$p, byte:$i)
 func applyBLENDV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2892, v)) {
@@ -42868,7 +42868,7 @@ func applyBLENDV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV2F64XMMrm is BLEND_V2F64_XMMrm, from X86/VectorShuffles.td:185:
+// applyBLENDV2F64XMMrm is BLEND_V2F64_XMMrm, from X86/VectorShuffles.td:198:
 // (blend_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (BLEND_V2F64_XMMrm v2f64:$a, i64:$p, byte:$i)
 func applyBLENDV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2894, v)) {
@@ -42878,7 +42878,7 @@ func applyBLENDV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F32SSErm is BLEND_V4F32_SSErm, from X86/VectorShuffles.td:185:
+// applyBLENDV4F32SSErm is BLEND_V4F32_SSErm, from X86/VectorShuffles.td:198:
 // (blend_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (BLEND_V4F32_SSErm v4f32:$a, i64:$p, byte:$i)
 func applyBLENDV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2896, v)) {
@@ -42888,7 +42888,7 @@ func applyBLENDV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F32XMMrm is BLEND_V4F32_XMMrm, from X86/VectorShuffles.td:185:
+// applyBLENDV4F32XMMrm is BLEND_V4F32_XMMrm, from X86/VectorShuffles.td:198:
 // (blend_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (BLEND_V4F32_XMMrm v4f32:$a, i64:$p, byte:$i)
 func applyBLENDV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2898, v)) {
@@ -42898,7 +42898,7 @@ func applyBLENDV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F64YMMrm is BLEND_V4F64_YMMrm, from X86/VectorShuffles.td:185:
+// applyBLENDV4F64YMMrm is BLEND_V4F64_YMMrm, from X86/VectorShuffles.td:198:
 // (blend_v4f64 v4f64:$a, (load i64:$p), byte:$i) => (BLEND_V4F64_YMMrm v4f64:$a, i64:$p, byte:$i)
 func applyBLENDV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2900, v)) {
@@ -42908,7 +42908,7 @@ func applyBLENDV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4I32XMMrm is BLEND_V4I32_XMMrm, from X86/VectorShuffles.td:185:
+// applyBLENDV4I32XMMrm is BLEND_V4I32_XMMrm, from X86/VectorShuffles.td:198:
 // (blend_v4i32 v4i32:$a, (load i64:$p), byte:$i) => (BLEND_V4I32_XMMrm v4i32:$a, i64:$p, byte:$i)
 func applyBLENDV4I32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2902, v)) {
@@ -42918,7 +42918,7 @@ func applyBLENDV4I32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8F32YMMrm is BLEND_V8F32_YMMrm, from X86/VectorShuffles.td:185:
+// applyBLENDV8F32YMMrm is BLEND_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (blend_v8f32 v8f32:$a, (load i64:$p), byte:$i) => (BLEND_V8F32_YMMrm v8f32:$a, i64:$p, byte:$i)
 func applyBLENDV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2904, v)) {
@@ -42928,7 +42928,7 @@ func applyBLENDV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I16SSErm is BLEND_V8I16_SSErm, from X86/VectorShuffles.td:185:
+// applyBLENDV8I16SSErm is BLEND_V8I16_SSErm, from X86/VectorShuffles.td:198:
 // (blend_v8i16 v8i16:$a, (load i64:$p), byte:$i) => (BLEND_V8I16_SSErm v8i16:$a, i64:$p, byte:$i)
 func applyBLENDV8I16SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2906, v)) {
@@ -42938,7 +42938,7 @@ func applyBLENDV8I16SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I16XMMrm is BLEND_V8I16_XMMrm, from X86/VectorShuffles.td:185:
+// applyBLENDV8I16XMMrm is BLEND_V8I16_XMMrm, from X86/VectorShuffles.td:198:
 // (blend_v8i16 v8i16:$a, (load i64:$p), byte:$i) => (BLEND_V8I16_XMMrm v8i16:$a, i64:$p, byte:$i)
 func applyBLENDV8I16XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2908, v)) {
@@ -42948,7 +42948,7 @@ func applyBLENDV8I16XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I32YMMrm is BLEND_V8I32_YMMrm, from X86/VectorShuffles.td:185:
+// applyBLENDV8I32YMMrm is BLEND_V8I32_YMMrm, from X86/VectorShuffles.td:198:
 // (blend_v8i32 v8i32:$a, (load i64:$p), byte:$i) => (BLEND_V8I32_YMMrm v8i32:$a, i64:$p, byte:$i)
 func applyBLENDV8I32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2910, v)) {
@@ -42958,7 +42958,7 @@ func applyBLENDV8I32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV16I16YMMrm is BLEND_V16I16_YMMrm, from X86/VectorShuffles.td:185:
+// applyBLENDV16I16YMMrm is BLEND_V16I16_YMMrm, from X86/VectorShuffles.td:198:
 // (blend_v16i16 v16i16:$a, (load i64:$p), byte:$i) => (BLEND_V16I16_YMMrm v16i16:$a, i64:$p, byte:$i)
 func applyBLENDV16I16YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(2912, v)) {
@@ -42968,7 +42968,7 @@ func applyBLENDV16I16YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV8I16SSErm is PERMUTE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:185:
+// applyPERMUTEHIGHV8I16SSErm is PERMUTE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:198:
 // (permute_high_v8i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V8I16_SSErm i64:$p, byte:$i)
 func applyPERMUTEHIGHV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3044, v)) {
@@ -42978,7 +42978,7 @@ func applyPERMUTEHIGHV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV8I16XMMrm is PERMUTE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTEHIGHV8I16XMMrm is PERMUTE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:198:
 // (permute_high_v8i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V8I16_XMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3046, v)) {
@@ -42988,7 +42988,7 @@ func applyPERMUTEHIGHV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV16I16YMMrm is PERMUTE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTEHIGHV16I16YMMrm is PERMUTE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_high_v16i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V16I16_YMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3048, v)) {
@@ -42998,7 +42998,7 @@ func applyPERMUTEHIGHV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV32I16ZMMrm is PERMUTE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTEHIGHV32I16ZMMrm is PERMUTE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_high_v32i16 (load i64:$p), byte:$i) => (PERMUTE_HIGH_V32I16_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEHIGHV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3050, v)) {
@@ -43008,7 +43008,7 @@ func applyPERMUTEHIGHV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV8I16SSErm is PERMUTE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:185:
+// applyPERMUTELOWV8I16SSErm is PERMUTE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:198:
 // (permute_low_v8i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V8I16_SSErm i64:$p, byte:$i)
 func applyPERMUTELOWV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3052, v)) {
@@ -43018,7 +43018,7 @@ func applyPERMUTELOWV8I16SSErm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV8I16XMMrm is PERMUTE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTELOWV8I16XMMrm is PERMUTE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:198:
 // (permute_low_v8i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V8I16_XMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3054, v)) {
@@ -43028,7 +43028,7 @@ func applyPERMUTELOWV8I16XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV16I16YMMrm is PERMUTE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTELOWV16I16YMMrm is PERMUTE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_low_v16i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V16I16_YMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3056, v)) {
@@ -43038,7 +43038,7 @@ func applyPERMUTELOWV16I16YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV32I16ZMMrm is PERMUTE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTELOWV32I16ZMMrm is PERMUTE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_low_v32i16 (load i64:$p), byte:$i) => (PERMUTE_LOW_V32I16_ZMMrm i64:$p, byte:$i)
 func applyPERMUTELOWV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3058, v)) {
@@ -43048,7 +43048,7 @@ func applyPERMUTELOWV32I16ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4F32XMMrm is PERMUTE_V4F32_XMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTEV4F32XMMrm is PERMUTE_V4F32_XMMrm, from X86/VectorShuffles.td:198:
 // (permute_v4f32 (load i64:$p), byte:$i) => (PERMUTE_V4F32_XMMrm i64:$p, byte:$i)
 func applyPERMUTEV4F32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3060, v)) {
@@ -43058,7 +43058,7 @@ func applyPERMUTEV4F32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4F64YMMrm is PERMUTE_V4F64_YMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTEV4F64YMMrm is PERMUTE_V4F64_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_v4f64 (load i64:$p), byte:$i) => (PERMUTE_V4F64_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV4F64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3062, v)) {
@@ -43068,7 +43068,7 @@ func applyPERMUTEV4F64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I32SSErm is PERMUTE_V4I32_SSErm, from X86/VectorShuffles.td:185:
+// applyPERMUTEV4I32SSErm is PERMUTE_V4I32_SSErm, from X86/VectorShuffles.td:198:
 // (permute_v4i32 (load i64:$p), byte:$i) => (PERMUTE_V4I32_SSErm i64:$p, byte:$i)
 func applyPERMUTEV4I32SSErm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3064, v)) {
@@ -43078,7 +43078,7 @@ func applyPERMUTEV4I32SSErm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I32XMMrm is PERMUTE_V4I32_XMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTEV4I32XMMrm is PERMUTE_V4I32_XMMrm, from X86/VectorShuffles.td:198:
 // (permute_v4i32 (load i64:$p), byte:$i) => (PERMUTE_V4I32_XMMrm i64:$p, byte:$i)
 func applyPERMUTEV4I32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3066, v)) {
@@ -43088,7 +43088,7 @@ func applyPERMUTEV4I32XMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I64YMMrm is PERMUTE_V4I64_YMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTEV4I64YMMrm is PERMUTE_V4I64_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_v4i64 (load i64:$p), byte:$i) => (PERMUTE_V4I64_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV4I64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3068, v)) {
@@ -43098,7 +43098,7 @@ func applyPERMUTEV4I64YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8F32YMMrm is PERMUTE_V8F32_YMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTEV8F32YMMrm is PERMUTE_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_v8f32 (load i64:$p), byte:$i) => (PERMUTE_V8F32_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV8F32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3070, v)) {
@@ -43108,7 +43108,7 @@ func applyPERMUTEV8F32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8F64ZMMrm is PERMUTE_V8F64_ZMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTEV8F64ZMMrm is PERMUTE_V8F64_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_v8f64 (load i64:$p), byte:$i) => (PERMUTE_V8F64_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV8F64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3072, v)) {
@@ -43118,7 +43118,7 @@ func applyPERMUTEV8F64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8I32YMMrm is PERMUTE_V8I32_YMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTEV8I32YMMrm is PERMUTE_V8I32_YMMrm, from X86/VectorShuffles.td:198:
 // (permute_v8i32 (load i64:$p), byte:$i) => (PERMUTE_V8I32_YMMrm i64:$p, byte:$i)
 func applyPERMUTEV8I32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3074, v)) {
@@ -43128,7 +43128,7 @@ func applyPERMUTEV8I32YMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8I64ZMMrm is PERMUTE_V8I64_ZMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTEV8I64ZMMrm is PERMUTE_V8I64_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_v8i64 (load i64:$p), byte:$i) => (PERMUTE_V8I64_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV8I64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3076, v)) {
@@ -43138,7 +43138,7 @@ func applyPERMUTEV8I64ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV16F32ZMMrm is PERMUTE_V16F32_ZMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTEV16F32ZMMrm is PERMUTE_V16F32_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_v16f32 (load i64:$p), byte:$i) => (PERMUTE_V16F32_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV16F32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3078, v)) {
@@ -43148,7 +43148,7 @@ func applyPERMUTEV16F32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV16I32ZMMrm is PERMUTE_V16I32_ZMMrm, from X86/VectorShuffles.td:185:
+// applyPERMUTEV16I32ZMMrm is PERMUTE_V16I32_ZMMrm, from X86/VectorShuffles.td:198:
 // (permute_v16i32 (load i64:$p), byte:$i) => (PERMUTE_V16I32_ZMMrm i64:$p, byte:$i)
 func applyPERMUTEV16I32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	if !(s.Fire(3080, v)) {
@@ -43158,7 +43158,7 @@ func applyPERMUTEV16I32ZMMrm(s *match.Selector, v, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKQUARTERSZMMrm is PICK_QUARTERS_ZMMrm, from X86/VectorShuffles.td:185:
+// applyPICKQUARTERSZMMrm is PICK_QUARTERS_ZMMrm, from X86/VectorShuffles.td:198:
 // (pick_quarters v8f64:$a, (load i64:$p), byte:$i) => (PICK_QUARTERS_ZMMrm v8f64:$a, i64:$p, byte:$i)
 func applyPICKQUARTERSZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3084, v)) {
@@ -43168,7 +43168,7 @@ func applyPICKQUARTERSZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV2F64SSErm is PICK_V2F64_SSErm, from X86/VectorShuffles.td:185:
+// applyPICKV2F64SSErm is PICK_V2F64_SSErm, from X86/VectorShuffles.td:198:
 // (pick_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (PICK_V2F64_SSErm v2f64:$a, i64:$p, byte:$i)
 func applyPICKV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3086, v)) {
@@ -43178,7 +43178,7 @@ func applyPICKV2F64SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV2F64XMMrm is PICK_V2F64_XMMrm, from X86/VectorShuffles.td:185:
+// applyPICKV2F64XMMrm is PICK_V2F64_XMMrm, from X86/VectorShuffles.td:198:
 // (pick_v2f64 v2f64:$a, (load i64:$p), byte:$i) => (PICK_V2F64_XMMrm v2f64:$a, i64:$p, byte:$i)
 func applyPICKV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3088, v)) {
@@ -43188,7 +43188,7 @@ func applyPICKV2F64XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F32SSErm is PICK_V4F32_SSErm, from X86/VectorShuffles.td:185:
+// applyPICKV4F32SSErm is PICK_V4F32_SSErm, from X86/VectorShuffles.td:198:
 // (pick_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (PICK_V4F32_SSErm v4f32:$a, i64:$p, byte:$i)
 func applyPICKV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3090, v)) {
@@ -43198,7 +43198,7 @@ func applyPICKV4F32SSErm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F32XMMrm is PICK_V4F32_XMMrm, from X86/VectorShuffles.td:185:
+// applyPICKV4F32XMMrm is PICK_V4F32_XMMrm, from X86/VectorShuffles.td:198:
 // (pick_v4f32 v4f32:$a, (load i64:$p), byte:$i) => (PICK_V4F32_XMMrm v4f32:$a, i64:$p, byte:$i)
 func applyPICKV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3092, v)) {
@@ -43208,7 +43208,7 @@ func applyPICKV4F32XMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F64YMMrm is PICK_V4F64_YMMrm, from X86/VectorShuffles.td:185:
+// applyPICKV4F64YMMrm is PICK_V4F64_YMMrm, from X86/VectorShuffles.td:198:
 // (pick_v4f64 v4f64:$a, (load i64:$p), byte:$i) => (PICK_V4F64_YMMrm v4f64:$a, i64:$p, byte:$i)
 func applyPICKV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3094, v)) {
@@ -43218,7 +43218,7 @@ func applyPICKV4F64YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV8F32YMMrm is PICK_V8F32_YMMrm, from X86/VectorShuffles.td:185:
+// applyPICKV8F32YMMrm is PICK_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (pick_v8f32 v8f32:$a, (load i64:$p), byte:$i) => (PICK_V8F32_YMMrm v8f32:$a, i64:$p, byte:$i)
 func applyPICKV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3096, v)) {
@@ -43228,7 +43228,7 @@ func applyPICKV8F32YMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV8F64ZMMrm is PICK_V8F64_ZMMrm, from X86/VectorShuffles.td:185:
+// applyPICKV8F64ZMMrm is PICK_V8F64_ZMMrm, from X86/VectorShuffles.td:198:
 // (pick_v8f64 v8f64:$a, (load i64:$p), byte:$i) => (PICK_V8F64_ZMMrm v8f64:$a, i64:$p, byte:$i)
 func applyPICKV8F64ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3098, v)) {
@@ -43238,7 +43238,7 @@ func applyPICKV8F64ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applyPICKV16F32ZMMrm is PICK_V16F32_ZMMrm, from X86/VectorShuffles.td:185:
+// applyPICKV16F32ZMMrm is PICK_V16F32_ZMMrm, from X86/VectorShuffles.td:198:
 // (pick_v16f32 v16f32:$a, (load i64:$p), byte:$i) => (PICK_V16F32_ZMMrm v16f32:$a, i64:$p, byte:$i)
 func applyPICKV16F32ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	if !(s.Fire(3100, v)) {
@@ -43248,7 +43248,7 @@ func applyPICKV16F32ZMMrm(s *match.Selector, v, a, p, i op.Value) bool {
 	return true
 }
 
-// applySubvector is (v4f32 (subvector v8f32:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector is (v4f32 (subvector v8f32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8f32:$a, 0) => v8f32:$a
 func applySubvector(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1235, v)) {
@@ -43258,7 +43258,7 @@ func applySubvector(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_2 is (v2f64 (subvector v4f64:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_2 is (v2f64 (subvector v4f64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v4f64:$a, 0) => v4f64:$a
 func applySubvector_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1241, v)) {
@@ -43268,7 +43268,7 @@ func applySubvector_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_3 is (v16i8 (subvector v32i8:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_3 is (v16i8 (subvector v32i8:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v32i8:$a, 0) => v32i8:$a
 func applySubvector_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1247, v)) {
@@ -43278,7 +43278,7 @@ func applySubvector_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_4 is (v8i16 (subvector v16i16:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_4 is (v8i16 (subvector v16i16:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v16i16:$a, 0) => v16i16:$a
 func applySubvector_4(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1253, v)) {
@@ -43288,7 +43288,7 @@ func applySubvector_4(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_5 is (v4i32 (subvector v8i32:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_5 is (v4i32 (subvector v8i32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8i32:$a, 0) => v8i32:$a
 func applySubvector_5(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1259, v)) {
@@ -43298,7 +43298,7 @@ func applySubvector_5(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_6 is (v2i64 (subvector v4i64:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_6 is (v2i64 (subvector v4i64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v4i64:$a, 0) => v4i64:$a
 func applySubvector_6(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1265, v)) {
@@ -43308,7 +43308,7 @@ func applySubvector_6(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_7 is (v4f32 (subvector v16f32:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_7 is (v4f32 (subvector v16f32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v16f32:$a, 0) => v16f32:$a
 func applySubvector_7(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1271, v)) {
@@ -43318,7 +43318,7 @@ func applySubvector_7(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_8 is (v2f64 (subvector v8f64:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_8 is (v2f64 (subvector v8f64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8f64:$a, 0) => v8f64:$a
 func applySubvector_8(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1274, v)) {
@@ -43328,7 +43328,7 @@ func applySubvector_8(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_9 is (v16i8 (subvector v64i8:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_9 is (v16i8 (subvector v64i8:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v64i8:$a, 0) => v64i8:$a
 func applySubvector_9(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1277, v)) {
@@ -43338,7 +43338,7 @@ func applySubvector_9(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_10 is (v8i16 (subvector v32i16:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_10 is (v8i16 (subvector v32i16:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v32i16:$a, 0) => v32i16:$a
 func applySubvector_10(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1280, v)) {
@@ -43348,7 +43348,7 @@ func applySubvector_10(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_11 is (v4i32 (subvector v16i32:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_11 is (v4i32 (subvector v16i32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v16i32:$a, 0) => v16i32:$a
 func applySubvector_11(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1283, v)) {
@@ -43358,7 +43358,7 @@ func applySubvector_11(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_12 is (v2i64 (subvector v8i64:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_12 is (v2i64 (subvector v8i64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8i64:$a, 0) => v8i64:$a
 func applySubvector_12(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1286, v)) {
@@ -43368,7 +43368,7 @@ func applySubvector_12(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_13 is (v8f32 (subvector v16f32:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_13 is (v8f32 (subvector v16f32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v16f32:$a, 0) => v16f32:$a
 func applySubvector_13(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1289, v)) {
@@ -43378,7 +43378,7 @@ func applySubvector_13(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_14 is (v4f64 (subvector v8f64:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_14 is (v4f64 (subvector v8f64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8f64:$a, 0) => v8f64:$a
 func applySubvector_14(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1295, v)) {
@@ -43388,7 +43388,7 @@ func applySubvector_14(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_15 is (v32i8 (subvector v64i8:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_15 is (v32i8 (subvector v64i8:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v64i8:$a, 0) => v64i8:$a
 func applySubvector_15(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1301, v)) {
@@ -43398,7 +43398,7 @@ func applySubvector_15(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_16 is (v16i16 (subvector v32i16:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_16 is (v16i16 (subvector v32i16:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v32i16:$a, 0) => v32i16:$a
 func applySubvector_16(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1307, v)) {
@@ -43408,7 +43408,7 @@ func applySubvector_16(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_17 is (v8i32 (subvector v16i32:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_17 is (v8i32 (subvector v16i32:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v16i32:$a, 0) => v16i32:$a
 func applySubvector_17(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1313, v)) {
@@ -43418,7 +43418,7 @@ func applySubvector_17(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_18 is (v4i64 (subvector v8i64:$a, 0)), from X86/VectorMoves.td:70:
+// applySubvector_18 is (v4i64 (subvector v8i64:$a, 0)), from X86/VectorMoves.td:72:
 // (subvector v8i64:$a, 0) => v8i64:$a
 func applySubvector_18(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1319, v)) {
@@ -43428,7 +43428,7 @@ func applySubvector_18(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_19 is (v32i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:50:
+// applySubvector_19 is (v32i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_19(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3455, v)) {
@@ -43438,7 +43438,7 @@ func applySubvector_19(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_20 is (v16i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:50:
+// applySubvector_20 is (v16i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_20(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3458, v)) {
@@ -43448,7 +43448,7 @@ func applySubvector_20(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_21 is (v8i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:50:
+// applySubvector_21 is (v8i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_21(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3461, v)) {
@@ -43458,7 +43458,7 @@ func applySubvector_21(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_22 is (v4i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:50:
+// applySubvector_22 is (v4i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_22(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3464, v)) {
@@ -43468,7 +43468,7 @@ func applySubvector_22(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_23 is (v2i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:50:
+// applySubvector_23 is (v2i1 (subvector v64i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v64i1:$a, 0) => v64i1:$a
 func applySubvector_23(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3467, v)) {
@@ -43478,7 +43478,7 @@ func applySubvector_23(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_24 is (v16i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:50:
+// applySubvector_24 is (v16i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_24(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3476, v)) {
@@ -43488,7 +43488,7 @@ func applySubvector_24(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_25 is (v8i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:50:
+// applySubvector_25 is (v8i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_25(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3479, v)) {
@@ -43498,7 +43498,7 @@ func applySubvector_25(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_26 is (v4i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:50:
+// applySubvector_26 is (v4i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_26(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3482, v)) {
@@ -43508,7 +43508,7 @@ func applySubvector_26(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_27 is (v2i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:50:
+// applySubvector_27 is (v2i1 (subvector v32i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v32i1:$a, 0) => v32i1:$a
 func applySubvector_27(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3485, v)) {
@@ -43518,7 +43518,7 @@ func applySubvector_27(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_28 is (v8i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:50:
+// applySubvector_28 is (v8i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_28(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3494, v)) {
@@ -43528,7 +43528,7 @@ func applySubvector_28(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_29 is (v4i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:50:
+// applySubvector_29 is (v4i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_29(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3497, v)) {
@@ -43538,7 +43538,7 @@ func applySubvector_29(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_30 is (v2i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:50:
+// applySubvector_30 is (v2i1 (subvector v16i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v16i1:$a, 0) => v16i1:$a
 func applySubvector_30(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3500, v)) {
@@ -43548,7 +43548,7 @@ func applySubvector_30(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_31 is (v4i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:50:
+// applySubvector_31 is (v4i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v8i1:$a, 0) => v8i1:$a
 func applySubvector_31(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3509, v)) {
@@ -43558,7 +43558,7 @@ func applySubvector_31(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_32 is (v2i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:50:
+// applySubvector_32 is (v2i1 (subvector v8i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v8i1:$a, 0) => v8i1:$a
 func applySubvector_32(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3512, v)) {
@@ -43568,7 +43568,7 @@ func applySubvector_32(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySubvector_33 is (v2i1 (subvector v4i1:$a, 0)), from X86/VectorPredicates.td:50:
+// applySubvector_33 is (v2i1 (subvector v4i1:$a, 0)), from X86/VectorPredicates.td:52:
 // (subvector v4i1:$a, 0) => v4i1:$a
 func applySubvector_33(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3521, v)) {
@@ -43808,7 +43808,7 @@ func applySubFlagsAsTEST64rr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVDSSEir is MOVD_SSEir, from X86/VectorMoves.td:101:
+// applyMOVDSSEir is MOVD_SSEir, from X86/VectorMoves.td:103:
 // (extract v4i32:$a, 0) => (MOVD_SSEir v4i32:$a)
 func applyMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1338, v)) {
@@ -43818,7 +43818,7 @@ func applyMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVQSSEir is MOVQ_SSEir, from X86/VectorMoves.td:101:
+// applyMOVQSSEir is MOVQ_SSEir, from X86/VectorMoves.td:103:
 // (extract v2i64:$a, 0) => (MOVQ_SSEir v2i64:$a)
 func applyMOVQSSEir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1345, v)) {
@@ -43828,7 +43828,7 @@ func applyMOVQSSEir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyExtractAsMOVDSSEir is (i8 (extract v16i8:$a, 0))#2, from X86/VectorMoves.td:124:
+// applyExtractAsMOVDSSEir is (i8 (extract v16i8:$a, 0))#2, from X86/VectorMoves.td:126:
 // (extract v16i8:$a, 0) => (MOVD_SSEir v16i8:$a)
 func applyExtractAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1353, v)) {
@@ -43838,7 +43838,7 @@ func applyExtractAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyExtractAsMOVDSSEir_2 is (i16 (extract v8i16:$a, 0))#2, from X86/VectorMoves.td:124:
+// applyExtractAsMOVDSSEir_2 is (i16 (extract v8i16:$a, 0))#2, from X86/VectorMoves.td:126:
 // (extract v8i16:$a, 0) => (MOVD_SSEir v8i16:$a)
 func applyExtractAsMOVDSSEir_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1362, v)) {
@@ -43848,7 +43848,7 @@ func applyExtractAsMOVDSSEir_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVDXMMir is MOVD_XMMir, from X86/VectorMoves.td:101:
+// applyMOVDXMMir is MOVD_XMMir, from X86/VectorMoves.td:103:
 // (extract v4i32:$a, 0) => (MOVD_XMMir v4i32:$a)
 func applyMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1384, v)) {
@@ -43858,7 +43858,7 @@ func applyMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVQXMMir is MOVQ_XMMir, from X86/VectorMoves.td:101:
+// applyMOVQXMMir is MOVQ_XMMir, from X86/VectorMoves.td:103:
 // (extract v2i64:$a, 0) => (MOVQ_XMMir v2i64:$a)
 func applyMOVQXMMir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1391, v)) {
@@ -43868,7 +43868,7 @@ func applyMOVQXMMir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyExtractAsMOVDXMMir is (i8 (extract v16i8:$a, 0))#3, from X86/VectorMoves.td:124:
+// applyExtractAsMOVDXMMir is (i8 (extract v16i8:$a, 0))#3, from X86/VectorMoves.td:126:
 // (extract v16i8:$a, 0) => (MOVD_XMMir v16i8:$a)
 func applyExtractAsMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1399, v)) {
@@ -43878,7 +43878,7 @@ func applyExtractAsMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyExtractAsMOVDXMMir_2 is (i16 (extract v8i16:$a, 0))#3, from X86/VectorMoves.td:124:
+// applyExtractAsMOVDXMMir_2 is (i16 (extract v8i16:$a, 0))#3, from X86/VectorMoves.td:126:
 // (extract v8i16:$a, 0) => (MOVD_XMMir v8i16:$a)
 func applyExtractAsMOVDXMMir_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1408, v)) {
@@ -43888,7 +43888,7 @@ func applyExtractAsMOVDXMMir_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFMSUBPSXMMrm is FMSUBPS_XMMrm, from X86/VectorFloats.td:52:
+// applyFMSUBPSXMMrm is FMSUBPS_XMMrm, from X86/VectorFloats.td:54:
 // (fma v4f32:$a, (load i64:$p), (fneg v4f32:$c)) => (FMSUBPS_XMMrm v4f32:$a, i64:$p, v4f32:$c)
 func applyFMSUBPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2485, v)) {
@@ -43898,7 +43898,7 @@ func applyFMSUBPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPDXMMrm is FMSUBPD_XMMrm, from X86/VectorFloats.td:52:
+// applyFMSUBPDXMMrm is FMSUBPD_XMMrm, from X86/VectorFloats.td:54:
 // (fma v2f64:$a, (load i64:$p), (fneg v2f64:$c)) => (FMSUBPD_XMMrm v2f64:$a, i64:$p, v2f64:$c)
 func applyFMSUBPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2487, v)) {
@@ -43908,7 +43908,7 @@ func applyFMSUBPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPSYMMrm is FMSUBPS_YMMrm, from X86/VectorFloats.td:52:
+// applyFMSUBPSYMMrm is FMSUBPS_YMMrm, from X86/VectorFloats.td:54:
 // (fma v8f32:$a, (load i64:$p), (fneg v8f32:$c)) => (FMSUBPS_YMMrm v8f32:$a, i64:$p, v8f32:$c)
 func applyFMSUBPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2489, v)) {
@@ -43918,7 +43918,7 @@ func applyFMSUBPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPDYMMrm is FMSUBPD_YMMrm, from X86/VectorFloats.td:52:
+// applyFMSUBPDYMMrm is FMSUBPD_YMMrm, from X86/VectorFloats.td:54:
 // (fma v4f64:$a, (load i64:$p), (fneg v4f64:$c)) => (FMSUBPD_YMMrm v4f64:$a, i64:$p, v4f64:$c)
 func applyFMSUBPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2491, v)) {
@@ -43928,7 +43928,7 @@ func applyFMSUBPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPSZMMrm is FMSUBPS_ZMMrm, from X86/VectorFloats.td:52:
+// applyFMSUBPSZMMrm is FMSUBPS_ZMMrm, from X86/VectorFloats.td:54:
 // (fma v16f32:$a, (load i64:$p), (fneg v16f32:$c)) => (FMSUBPS_ZMMrm v16f32:$a, i64:$p, v16f32:$c)
 func applyFMSUBPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2493, v)) {
@@ -43938,7 +43938,7 @@ func applyFMSUBPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPDZMMrm is FMSUBPD_ZMMrm, from X86/VectorFloats.td:52:
+// applyFMSUBPDZMMrm is FMSUBPD_ZMMrm, from X86/VectorFloats.td:54:
 // (fma v8f64:$a, (load i64:$p), (fneg v8f64:$c)) => (FMSUBPD_ZMMrm v8f64:$a, i64:$p, v8f64:$c)
 func applyFMSUBPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2495, v)) {
@@ -43948,7 +43948,7 @@ func applyFMSUBPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPSXMMrm is FNMADDPS_XMMrm, from X86/VectorFloats.td:52:
+// applyFNMADDPSXMMrm is FNMADDPS_XMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v4f32:$a), (load i64:$p), v4f32:$c) => (FNMADDPS_XMMrm v4f32:$a, i64:$p, v4f32:$c)
 func applyFNMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2497, v)) {
@@ -43958,7 +43958,7 @@ func applyFNMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPDXMMrm is FNMADDPD_XMMrm, from X86/VectorFloats.td:52:
+// applyFNMADDPDXMMrm is FNMADDPD_XMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v2f64:$a), (load i64:$p), v2f64:$c) => (FNMADDPD_XMMrm v2f64:$a, i64:$p, v2f64:$c)
 func applyFNMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2499, v)) {
@@ -43968,7 +43968,7 @@ func applyFNMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPSYMMrm is FNMADDPS_YMMrm, from X86/VectorFloats.td:52:
+// applyFNMADDPSYMMrm is FNMADDPS_YMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v8f32:$a), (load i64:$p), v8f32:$c) => (FNMADDPS_YMMrm v8f32:$a, i64:$p, v8f32:$c)
 func applyFNMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2501, v)) {
@@ -43978,7 +43978,7 @@ func applyFNMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPDYMMrm is FNMADDPD_YMMrm, from X86/VectorFloats.td:52:
+// applyFNMADDPDYMMrm is FNMADDPD_YMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v4f64:$a), (load i64:$p), v4f64:$c) => (FNMADDPD_YMMrm v4f64:$a, i64:$p, v4f64:$c)
 func applyFNMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2503, v)) {
@@ -43988,7 +43988,7 @@ func applyFNMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPSZMMrm is FNMADDPS_ZMMrm, from X86/VectorFloats.td:52:
+// applyFNMADDPSZMMrm is FNMADDPS_ZMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v16f32:$a), (load i64:$p), v16f32:$c) => (FNMADDPS_ZMMrm v16f32:$a, i64:$p, v16f32:$c)
 func applyFNMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2505, v)) {
@@ -43998,7 +43998,7 @@ func applyFNMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPDZMMrm is FNMADDPD_ZMMrm, from X86/VectorFloats.td:52:
+// applyFNMADDPDZMMrm is FNMADDPD_ZMMrm, from X86/VectorFloats.td:54:
 // (fma (fneg v8f64:$a), (load i64:$p), v8f64:$c) => (FNMADDPD_ZMMrm v8f64:$a, i64:$p, v8f64:$c)
 func applyFNMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2507, v)) {
@@ -44008,7 +44008,7 @@ func applyFNMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm is (v4f32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPSXMMrm is (v4f32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i32:$m, 0) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3365, v)) {
@@ -44018,7 +44018,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm_2 is (v4i32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPSXMMrm_2 is (v4i32 (masked_load i64:$p, v4i32:$m, 0)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i32:$m, 0) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_2(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3370, v)) {
@@ -44028,7 +44028,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_2(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm is (v2f64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPDXMMrm is (v2f64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v2i64:$m, 0) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3375, v)) {
@@ -44038,7 +44038,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm_2 is (v2i64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPDXMMrm_2 is (v2i64 (masked_load i64:$p, v2i64:$m, 0)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v2i64:$m, 0) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_2(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3380, v)) {
@@ -44048,7 +44048,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_2(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm is (v8f32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPSYMMrm is (v8f32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v8i32:$m, 0) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3399, v)) {
@@ -44058,7 +44058,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm_2 is (v8i32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPSYMMrm_2 is (v8i32 (masked_load i64:$p, v8i32:$m, 0)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v8i32:$m, 0) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_2(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3404, v)) {
@@ -44068,7 +44068,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_2(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm is (v4f64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPDYMMrm is (v4f64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i64:$m, 0) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3409, v)) {
@@ -44078,7 +44078,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm_2 is (v4i64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPDYMMrm_2 is (v4i64 (masked_load i64:$p, v4i64:$m, 0)), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i64:$m, 0) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_2(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3414, v)) {
@@ -44088,7 +44088,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm_2(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyXorAsKNOT is (v64i1 (xor v64i1:$a, -1)), from X86/VectorPredicates.td:44:
+// applyXorAsKNOT is (v64i1 (xor v64i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v64i1:$a, -1) => (KNOT v64i1:$a)
 func applyXorAsKNOT(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3449, v)) {
@@ -44098,7 +44098,7 @@ func applyXorAsKNOT(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyXorAsKNOT_2 is (v32i1 (xor v32i1:$a, -1)), from X86/VectorPredicates.td:44:
+// applyXorAsKNOT_2 is (v32i1 (xor v32i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v32i1:$a, -1) => (KNOT v32i1:$a)
 func applyXorAsKNOT_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3470, v)) {
@@ -44108,7 +44108,7 @@ func applyXorAsKNOT_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyXorAsKNOT_3 is (v16i1 (xor v16i1:$a, -1)), from X86/VectorPredicates.td:44:
+// applyXorAsKNOT_3 is (v16i1 (xor v16i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v16i1:$a, -1) => (KNOT v16i1:$a)
 func applyXorAsKNOT_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3488, v)) {
@@ -44118,7 +44118,7 @@ func applyXorAsKNOT_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyXorAsKNOT_4 is (v8i1 (xor v8i1:$a, -1)), from X86/VectorPredicates.td:44:
+// applyXorAsKNOT_4 is (v8i1 (xor v8i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v8i1:$a, -1) => (KNOT v8i1:$a)
 func applyXorAsKNOT_4(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3503, v)) {
@@ -44128,7 +44128,7 @@ func applyXorAsKNOT_4(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyXorAsKNOT_5 is (v4i1 (xor v4i1:$a, -1)), from X86/VectorPredicates.td:44:
+// applyXorAsKNOT_5 is (v4i1 (xor v4i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v4i1:$a, -1) => (KNOT v4i1:$a)
 func applyXorAsKNOT_5(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3515, v)) {
@@ -44138,7 +44138,7 @@ func applyXorAsKNOT_5(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyXorAsKNOT_6 is (v2i1 (xor v2i1:$a, -1)), from X86/VectorPredicates.td:44:
+// applyXorAsKNOT_6 is (v2i1 (xor v2i1:$a, -1)), from X86/VectorPredicates.td:46:
 // (xor v2i1:$a, -1) => (KNOT v2i1:$a)
 func applyXorAsKNOT_6(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3524, v)) {
@@ -44148,7 +44148,7 @@ func applyXorAsKNOT_6(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4f32rmz is MASKED_v4f32rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV4f32rmz is MASKED_v4f32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4f32rmz i64:$p, v4i1:$m)
 func applyMASKEDV4f32rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3545, v)) {
@@ -44158,7 +44158,7 @@ func applyMASKEDV4f32rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV2f64rmz is MASKED_v2f64rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV2f64rmz is MASKED_v2f64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v2i1:$m, 0) => (MASKED_v2f64rmz i64:$p, v2i1:$m)
 func applyMASKEDV2f64rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3567, v)) {
@@ -44168,7 +44168,7 @@ func applyMASKEDV2f64rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV16i8 is MOV2M_v16i8, from X86/VectorPredicates.td:71:
+// applyMOV2MV16i8 is MOV2M_v16i8, from X86/VectorPredicates.td:75:
 // (slt v16i8:$a, 0) => (MOV2M_v16i8 v16i8:$a)
 func applyMOV2MV16i8(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3585, v)) {
@@ -44178,7 +44178,7 @@ func applyMOV2MV16i8(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i8rmz is MASKED_v16i8rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV16i8rmz is MASKED_v16i8rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i8rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i8rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3588, v)) {
@@ -44188,7 +44188,7 @@ func applyMASKEDV16i8rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV8i16 is MOV2M_v8i16, from X86/VectorPredicates.td:71:
+// applyMOV2MV8i16 is MOV2M_v8i16, from X86/VectorPredicates.td:75:
 // (slt v8i16:$a, 0) => (MOV2M_v8i16 v8i16:$a)
 func applyMOV2MV8i16(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3602, v)) {
@@ -44198,7 +44198,7 @@ func applyMOV2MV8i16(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i16rmz is MASKED_v8i16rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV8i16rmz is MASKED_v8i16rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i16rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i16rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3605, v)) {
@@ -44208,7 +44208,7 @@ func applyMASKEDV8i16rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV4i32 is MOV2M_v4i32, from X86/VectorPredicates.td:71:
+// applyMOV2MV4i32 is MOV2M_v4i32, from X86/VectorPredicates.td:75:
 // (slt v4i32:$a, 0) => (MOV2M_v4i32 v4i32:$a)
 func applyMOV2MV4i32(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3619, v)) {
@@ -44218,7 +44218,7 @@ func applyMOV2MV4i32(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4i32rmz is MASKED_v4i32rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV4i32rmz is MASKED_v4i32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4i32rmz i64:$p, v4i1:$m)
 func applyMASKEDV4i32rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3622, v)) {
@@ -44228,7 +44228,7 @@ func applyMASKEDV4i32rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV2i64 is MOV2M_v2i64, from X86/VectorPredicates.td:71:
+// applyMOV2MV2i64 is MOV2M_v2i64, from X86/VectorPredicates.td:75:
 // (slt v2i64:$a, 0) => (MOV2M_v2i64 v2i64:$a)
 func applyMOV2MV2i64(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3640, v)) {
@@ -44238,7 +44238,7 @@ func applyMOV2MV2i64(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV2i64rmz is MASKED_v2i64rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV2i64rmz is MASKED_v2i64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v2i1:$m, 0) => (MASKED_v2i64rmz i64:$p, v2i1:$m)
 func applyMASKEDV2i64rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3643, v)) {
@@ -44248,7 +44248,7 @@ func applyMASKEDV2i64rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8f32rmz is MASKED_v8f32rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV8f32rmz is MASKED_v8f32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8f32rmz i64:$p, v8i1:$m)
 func applyMASKEDV8f32rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3665, v)) {
@@ -44258,7 +44258,7 @@ func applyMASKEDV8f32rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4f64rmz is MASKED_v4f64rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV4f64rmz is MASKED_v4f64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4f64rmz i64:$p, v4i1:$m)
 func applyMASKEDV4f64rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3687, v)) {
@@ -44268,7 +44268,7 @@ func applyMASKEDV4f64rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV32i8 is MOV2M_v32i8, from X86/VectorPredicates.td:71:
+// applyMOV2MV32i8 is MOV2M_v32i8, from X86/VectorPredicates.td:75:
 // (slt v32i8:$a, 0) => (MOV2M_v32i8 v32i8:$a)
 func applyMOV2MV32i8(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3705, v)) {
@@ -44278,7 +44278,7 @@ func applyMOV2MV32i8(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV32i8rmz is MASKED_v32i8rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV32i8rmz is MASKED_v32i8rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v32i1:$m, 0) => (MASKED_v32i8rmz i64:$p, v32i1:$m)
 func applyMASKEDV32i8rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3708, v)) {
@@ -44288,7 +44288,7 @@ func applyMASKEDV32i8rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV16i16 is MOV2M_v16i16, from X86/VectorPredicates.td:71:
+// applyMOV2MV16i16 is MOV2M_v16i16, from X86/VectorPredicates.td:75:
 // (slt v16i16:$a, 0) => (MOV2M_v16i16 v16i16:$a)
 func applyMOV2MV16i16(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3722, v)) {
@@ -44298,7 +44298,7 @@ func applyMOV2MV16i16(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i16rmz is MASKED_v16i16rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV16i16rmz is MASKED_v16i16rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i16rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i16rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3725, v)) {
@@ -44308,7 +44308,7 @@ func applyMASKEDV16i16rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV8i32 is MOV2M_v8i32, from X86/VectorPredicates.td:71:
+// applyMOV2MV8i32 is MOV2M_v8i32, from X86/VectorPredicates.td:75:
 // (slt v8i32:$a, 0) => (MOV2M_v8i32 v8i32:$a)
 func applyMOV2MV8i32(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3739, v)) {
@@ -44318,7 +44318,7 @@ func applyMOV2MV8i32(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i32rmz is MASKED_v8i32rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV8i32rmz is MASKED_v8i32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i32rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i32rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3742, v)) {
@@ -44328,7 +44328,7 @@ func applyMASKEDV8i32rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV4i64 is MOV2M_v4i64, from X86/VectorPredicates.td:71:
+// applyMOV2MV4i64 is MOV2M_v4i64, from X86/VectorPredicates.td:75:
 // (slt v4i64:$a, 0) => (MOV2M_v4i64 v4i64:$a)
 func applyMOV2MV4i64(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3760, v)) {
@@ -44338,7 +44338,7 @@ func applyMOV2MV4i64(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4i64rmz is MASKED_v4i64rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV4i64rmz is MASKED_v4i64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v4i1:$m, 0) => (MASKED_v4i64rmz i64:$p, v4i1:$m)
 func applyMASKEDV4i64rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3763, v)) {
@@ -44348,7 +44348,7 @@ func applyMASKEDV4i64rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16f32rmz is MASKED_v16f32rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV16f32rmz is MASKED_v16f32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16f32rmz i64:$p, v16i1:$m)
 func applyMASKEDV16f32rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3785, v)) {
@@ -44358,7 +44358,7 @@ func applyMASKEDV16f32rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8f64rmz is MASKED_v8f64rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV8f64rmz is MASKED_v8f64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8f64rmz i64:$p, v8i1:$m)
 func applyMASKEDV8f64rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3805, v)) {
@@ -44368,7 +44368,7 @@ func applyMASKEDV8f64rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV64i8 is MOV2M_v64i8, from X86/VectorPredicates.td:71:
+// applyMOV2MV64i8 is MOV2M_v64i8, from X86/VectorPredicates.td:75:
 // (slt v64i8:$a, 0) => (MOV2M_v64i8 v64i8:$a)
 func applyMOV2MV64i8(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3823, v)) {
@@ -44378,7 +44378,7 @@ func applyMOV2MV64i8(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV64i8rmz is MASKED_v64i8rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV64i8rmz is MASKED_v64i8rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v64i1:$m, 0) => (MASKED_v64i8rmz i64:$p, v64i1:$m)
 func applyMASKEDV64i8rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3826, v)) {
@@ -44388,7 +44388,7 @@ func applyMASKEDV64i8rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV32i16 is MOV2M_v32i16, from X86/VectorPredicates.td:71:
+// applyMOV2MV32i16 is MOV2M_v32i16, from X86/VectorPredicates.td:75:
 // (slt v32i16:$a, 0) => (MOV2M_v32i16 v32i16:$a)
 func applyMOV2MV32i16(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3840, v)) {
@@ -44398,7 +44398,7 @@ func applyMOV2MV32i16(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV32i16rmz is MASKED_v32i16rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV32i16rmz is MASKED_v32i16rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v32i1:$m, 0) => (MASKED_v32i16rmz i64:$p, v32i1:$m)
 func applyMASKEDV32i16rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3843, v)) {
@@ -44408,7 +44408,7 @@ func applyMASKEDV32i16rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV16i32 is MOV2M_v16i32, from X86/VectorPredicates.td:71:
+// applyMOV2MV16i32 is MOV2M_v16i32, from X86/VectorPredicates.td:75:
 // (slt v16i32:$a, 0) => (MOV2M_v16i32 v16i32:$a)
 func applyMOV2MV16i32(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3857, v)) {
@@ -44418,7 +44418,7 @@ func applyMOV2MV16i32(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i32rmz is MASKED_v16i32rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV16i32rmz is MASKED_v16i32rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v16i1:$m, 0) => (MASKED_v16i32rmz i64:$p, v16i1:$m)
 func applyMASKEDV16i32rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3860, v)) {
@@ -44428,7 +44428,7 @@ func applyMASKEDV16i32rmz(s *match.Selector, v, p, m op.Value) bool {
 	return true
 }
 
-// applyMOV2MV8i64 is MOV2M_v8i64, from X86/VectorPredicates.td:71:
+// applyMOV2MV8i64 is MOV2M_v8i64, from X86/VectorPredicates.td:75:
 // (slt v8i64:$a, 0) => (MOV2M_v8i64 v8i64:$a)
 func applyMOV2MV8i64(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3876, v)) {
@@ -44438,7 +44438,7 @@ func applyMOV2MV8i64(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i64rmz is MASKED_v8i64rmz, from X86/VectorPredicates.td:77:
+// applyMASKEDV8i64rmz is MASKED_v8i64rmz, from X86/VectorPredicates.td:81:
 // (masked_load i64:$p, v8i1:$m, 0) => (MASKED_v8i64rmz i64:$p, v8i1:$m)
 func applyMASKEDV8i64rmz(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3879, v)) {
@@ -44988,7 +44988,7 @@ func applyAtomicStoreAsMOV64mr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLWXMMri is (v8i16 (shl v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyShlAsPSLLWXMMri is (v8i16 (shl v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (shl v8i16:$a, uimm8:$i) => (PSLLW_XMMri v8i16:$a, uimm8:$i)
 func applyShlAsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1930, v)) {
@@ -44998,7 +44998,7 @@ func applyShlAsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLWYMMri is (v16i16 (shl v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyShlAsPSLLWYMMri is (v16i16 (shl v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (shl v16i16:$a, uimm8:$i) => (PSLLW_YMMri v16i16:$a, uimm8:$i)
 func applyShlAsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1934, v)) {
@@ -45008,7 +45008,7 @@ func applyShlAsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLWZMMri is (v32i16 (shl v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyShlAsPSLLWZMMri is (v32i16 (shl v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (shl v32i16:$a, uimm8:$i) => (PSLLW_ZMMri v32i16:$a, uimm8:$i)
 func applyShlAsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1938, v)) {
@@ -45018,7 +45018,7 @@ func applyShlAsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLDXMMri is (v4i32 (shl v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyShlAsPSLLDXMMri is (v4i32 (shl v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (shl v4i32:$a, uimm8:$i) => (PSLLD_XMMri v4i32:$a, uimm8:$i)
 func applyShlAsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1944, v)) {
@@ -45028,7 +45028,7 @@ func applyShlAsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLDYMMri is (v8i32 (shl v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyShlAsPSLLDYMMri is (v8i32 (shl v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (shl v8i32:$a, uimm8:$i) => (PSLLD_YMMri v8i32:$a, uimm8:$i)
 func applyShlAsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1948, v)) {
@@ -45038,7 +45038,7 @@ func applyShlAsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLDZMMri is (v16i32 (shl v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyShlAsPSLLDZMMri is (v16i32 (shl v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (shl v16i32:$a, uimm8:$i) => (PSLLD_ZMMri v16i32:$a, uimm8:$i)
 func applyShlAsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1952, v)) {
@@ -45048,7 +45048,7 @@ func applyShlAsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLQXMMri is (v2i64 (shl v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyShlAsPSLLQXMMri is (v2i64 (shl v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (shl v2i64:$a, uimm8:$i) => (PSLLQ_XMMri v2i64:$a, uimm8:$i)
 func applyShlAsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1958, v)) {
@@ -45058,7 +45058,7 @@ func applyShlAsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLQYMMri is (v4i64 (shl v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyShlAsPSLLQYMMri is (v4i64 (shl v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (shl v4i64:$a, uimm8:$i) => (PSLLQ_YMMri v4i64:$a, uimm8:$i)
 func applyShlAsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1962, v)) {
@@ -45068,7 +45068,7 @@ func applyShlAsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLQZMMri is (v8i64 (shl v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyShlAsPSLLQZMMri is (v8i64 (shl v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (shl v8i64:$a, uimm8:$i) => (PSLLQ_ZMMri v8i64:$a, uimm8:$i)
 func applyShlAsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1966, v)) {
@@ -45078,7 +45078,7 @@ func applyShlAsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLWXMMri is (v8i16 (lshr v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyLshrAsPSRLWXMMri is (v8i16 (lshr v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (lshr v8i16:$a, uimm8:$i) => (PSRLW_XMMri v8i16:$a, uimm8:$i)
 func applyLshrAsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1974, v)) {
@@ -45088,7 +45088,7 @@ func applyLshrAsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLWYMMri is (v16i16 (lshr v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyLshrAsPSRLWYMMri is (v16i16 (lshr v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (lshr v16i16:$a, uimm8:$i) => (PSRLW_YMMri v16i16:$a, uimm8:$i)
 func applyLshrAsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1978, v)) {
@@ -45098,7 +45098,7 @@ func applyLshrAsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLWZMMri is (v32i16 (lshr v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyLshrAsPSRLWZMMri is (v32i16 (lshr v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (lshr v32i16:$a, uimm8:$i) => (PSRLW_ZMMri v32i16:$a, uimm8:$i)
 func applyLshrAsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1982, v)) {
@@ -45108,7 +45108,7 @@ func applyLshrAsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLDXMMri is (v4i32 (lshr v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyLshrAsPSRLDXMMri is (v4i32 (lshr v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (lshr v4i32:$a, uimm8:$i) => (PSRLD_XMMri v4i32:$a, uimm8:$i)
 func applyLshrAsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1988, v)) {
@@ -45118,7 +45118,7 @@ func applyLshrAsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLDYMMri is (v8i32 (lshr v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyLshrAsPSRLDYMMri is (v8i32 (lshr v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (lshr v8i32:$a, uimm8:$i) => (PSRLD_YMMri v8i32:$a, uimm8:$i)
 func applyLshrAsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1992, v)) {
@@ -45128,7 +45128,7 @@ func applyLshrAsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLDZMMri is (v16i32 (lshr v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyLshrAsPSRLDZMMri is (v16i32 (lshr v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (lshr v16i32:$a, uimm8:$i) => (PSRLD_ZMMri v16i32:$a, uimm8:$i)
 func applyLshrAsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1996, v)) {
@@ -45138,7 +45138,7 @@ func applyLshrAsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLQXMMri is (v2i64 (lshr v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyLshrAsPSRLQXMMri is (v2i64 (lshr v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (lshr v2i64:$a, uimm8:$i) => (PSRLQ_XMMri v2i64:$a, uimm8:$i)
 func applyLshrAsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2002, v)) {
@@ -45148,7 +45148,7 @@ func applyLshrAsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLQYMMri is (v4i64 (lshr v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyLshrAsPSRLQYMMri is (v4i64 (lshr v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (lshr v4i64:$a, uimm8:$i) => (PSRLQ_YMMri v4i64:$a, uimm8:$i)
 func applyLshrAsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2006, v)) {
@@ -45158,7 +45158,7 @@ func applyLshrAsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLQZMMri is (v8i64 (lshr v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyLshrAsPSRLQZMMri is (v8i64 (lshr v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (lshr v8i64:$a, uimm8:$i) => (PSRLQ_ZMMri v8i64:$a, uimm8:$i)
 func applyLshrAsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2010, v)) {
@@ -45168,7 +45168,7 @@ func applyLshrAsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAWXMMri is (v8i16 (ashr v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyAshrAsPSRAWXMMri is (v8i16 (ashr v8i16:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (ashr v8i16:$a, uimm8:$i) => (PSRAW_XMMri v8i16:$a, uimm8:$i)
 func applyAshrAsPSRAWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2018, v)) {
@@ -45178,7 +45178,7 @@ func applyAshrAsPSRAWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAWYMMri is (v16i16 (ashr v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyAshrAsPSRAWYMMri is (v16i16 (ashr v16i16:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (ashr v16i16:$a, uimm8:$i) => (PSRAW_YMMri v16i16:$a, uimm8:$i)
 func applyAshrAsPSRAWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2022, v)) {
@@ -45188,7 +45188,7 @@ func applyAshrAsPSRAWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAWZMMri is (v32i16 (ashr v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyAshrAsPSRAWZMMri is (v32i16 (ashr v32i16:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (ashr v32i16:$a, uimm8:$i) => (PSRAW_ZMMri v32i16:$a, uimm8:$i)
 func applyAshrAsPSRAWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2026, v)) {
@@ -45198,7 +45198,7 @@ func applyAshrAsPSRAWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRADXMMri is (v4i32 (ashr v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyAshrAsPSRADXMMri is (v4i32 (ashr v4i32:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (ashr v4i32:$a, uimm8:$i) => (PSRAD_XMMri v4i32:$a, uimm8:$i)
 func applyAshrAsPSRADXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2032, v)) {
@@ -45208,7 +45208,7 @@ func applyAshrAsPSRADXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRADYMMri is (v8i32 (ashr v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyAshrAsPSRADYMMri is (v8i32 (ashr v8i32:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (ashr v8i32:$a, uimm8:$i) => (PSRAD_YMMri v8i32:$a, uimm8:$i)
 func applyAshrAsPSRADYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2036, v)) {
@@ -45218,7 +45218,7 @@ func applyAshrAsPSRADYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRADZMMri is (v16i32 (ashr v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyAshrAsPSRADZMMri is (v16i32 (ashr v16i32:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (ashr v16i32:$a, uimm8:$i) => (PSRAD_ZMMri v16i32:$a, uimm8:$i)
 func applyAshrAsPSRADZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2040, v)) {
@@ -45228,7 +45228,7 @@ func applyAshrAsPSRADZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAQXMMri is (v2i64 (ashr v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyAshrAsPSRAQXMMri is (v2i64 (ashr v2i64:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (ashr v2i64:$a, uimm8:$i) => (PSRAQ_XMMri v2i64:$a, uimm8:$i)
 func applyAshrAsPSRAQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2046, v)) {
@@ -45238,7 +45238,7 @@ func applyAshrAsPSRAQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAQYMMri is (v4i64 (ashr v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyAshrAsPSRAQYMMri is (v4i64 (ashr v4i64:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (ashr v4i64:$a, uimm8:$i) => (PSRAQ_YMMri v4i64:$a, uimm8:$i)
 func applyAshrAsPSRAQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2050, v)) {
@@ -45248,7 +45248,7 @@ func applyAshrAsPSRAQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAQZMMri is (v8i64 (ashr v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:82:
+// applyAshrAsPSRAQZMMri is (v8i64 (ashr v8i64:$a, uimm8:$i)), from X86/VectorIntegers.td:84:
 // (ashr v8i64:$a, uimm8:$i) => (PSRAQ_ZMMri v8i64:$a, uimm8:$i)
 func applyAshrAsPSRAQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2054, v)) {
@@ -45258,7 +45258,247 @@ func applyAshrAsPSRAQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyPICKHALVESYMMrr is PICK_HALVES_YMMrr, from X86/VectorShuffles.td:185:
+// applySlideDownI16V16i8AsPSRLWSSEri is (v16i8 (slide_down_i16_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_down_i16_v16i8 v16i8:$a, i8:$i) => (PSRLW_SSEri v16i8:$a, (shl i8:$i, 3))
+func applySlideDownI16V16i8AsPSRLWSSEri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2809, v)) {
+		return false
+	}
+	s.Finish(instPSRLWSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideDownI16V16i8AsPSRLWXMMri is (v16i8 (slide_down_i16_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
+// (slide_down_i16_v16i8 v16i8:$a, i8:$i) => (PSRLW_XMMri v16i8:$a, (shl i8:$i, 3))
+func applySlideDownI16V16i8AsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2810, v)) {
+		return false
+	}
+	s.Finish(instPSRLWXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideDownI32V16i8AsPSRLDSSEri is (v16i8 (slide_down_i32_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_down_i32_v16i8 v16i8:$a, i8:$i) => (PSRLD_SSEri v16i8:$a, (shl i8:$i, 3))
+func applySlideDownI32V16i8AsPSRLDSSEri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2811, v)) {
+		return false
+	}
+	s.Finish(instPSRLDSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideDownI32V16i8AsPSRLDXMMri is (v16i8 (slide_down_i32_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
+// (slide_down_i32_v16i8 v16i8:$a, i8:$i) => (PSRLD_XMMri v16i8:$a, (shl i8:$i, 3))
+func applySlideDownI32V16i8AsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2812, v)) {
+		return false
+	}
+	s.Finish(instPSRLDXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideDownI64V16i8AsPSRLQSSEri is (v16i8 (slide_down_i64_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_down_i64_v16i8 v16i8:$a, i8:$i) => (PSRLQ_SSEri v16i8:$a, (shl i8:$i, 3))
+func applySlideDownI64V16i8AsPSRLQSSEri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2813, v)) {
+		return false
+	}
+	s.Finish(instPSRLQSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideDownI64V16i8AsPSRLQXMMri is (v16i8 (slide_down_i64_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
+// (slide_down_i64_v16i8 v16i8:$a, i8:$i) => (PSRLQ_XMMri v16i8:$a, (shl i8:$i, 3))
+func applySlideDownI64V16i8AsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2814, v)) {
+		return false
+	}
+	s.Finish(instPSRLQXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideUpI16V16i8AsPSLLWSSEri is (v16i8 (slide_up_i16_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_up_i16_v16i8 v16i8:$a, i8:$i) => (PSLLW_SSEri v16i8:$a, (shl i8:$i, 3))
+func applySlideUpI16V16i8AsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2815, v)) {
+		return false
+	}
+	s.Finish(instPSLLWSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideUpI16V16i8AsPSLLWXMMri is (v16i8 (slide_up_i16_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
+// (slide_up_i16_v16i8 v16i8:$a, i8:$i) => (PSLLW_XMMri v16i8:$a, (shl i8:$i, 3))
+func applySlideUpI16V16i8AsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2816, v)) {
+		return false
+	}
+	s.Finish(instPSLLWXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideUpI32V16i8AsPSLLDSSEri is (v16i8 (slide_up_i32_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_up_i32_v16i8 v16i8:$a, i8:$i) => (PSLLD_SSEri v16i8:$a, (shl i8:$i, 3))
+func applySlideUpI32V16i8AsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2817, v)) {
+		return false
+	}
+	s.Finish(instPSLLDSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideUpI32V16i8AsPSLLDXMMri is (v16i8 (slide_up_i32_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
+// (slide_up_i32_v16i8 v16i8:$a, i8:$i) => (PSLLD_XMMri v16i8:$a, (shl i8:$i, 3))
+func applySlideUpI32V16i8AsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2818, v)) {
+		return false
+	}
+	s.Finish(instPSLLDXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideUpI64V16i8AsPSLLQSSEri is (v16i8 (slide_up_i64_v16i8 v16i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_up_i64_v16i8 v16i8:$a, i8:$i) => (PSLLQ_SSEri v16i8:$a, (shl i8:$i, 3))
+func applySlideUpI64V16i8AsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2819, v)) {
+		return false
+	}
+	s.Finish(instPSLLQSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideUpI64V16i8AsPSLLQXMMri is (v16i8 (slide_up_i64_v16i8 v16i8:$a, i8:$i))#2, from X86/VectorShuffles.td:77:
+// (slide_up_i64_v16i8 v16i8:$a, i8:$i) => (PSLLQ_XMMri v16i8:$a, (shl i8:$i, 3))
+func applySlideUpI64V16i8AsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2820, v)) {
+		return false
+	}
+	s.Finish(instPSLLQXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideDownI16V32i8AsPSRLWYMMri is (v32i8 (slide_down_i16_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_down_i16_v32i8 v32i8:$a, i8:$i) => (PSRLW_YMMri v32i8:$a, (shl i8:$i, 3))
+func applySlideDownI16V32i8AsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2837, v)) {
+		return false
+	}
+	s.Finish(instPSRLWYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideDownI32V32i8AsPSRLDYMMri is (v32i8 (slide_down_i32_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_down_i32_v32i8 v32i8:$a, i8:$i) => (PSRLD_YMMri v32i8:$a, (shl i8:$i, 3))
+func applySlideDownI32V32i8AsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2838, v)) {
+		return false
+	}
+	s.Finish(instPSRLDYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideDownI64V32i8AsPSRLQYMMri is (v32i8 (slide_down_i64_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_down_i64_v32i8 v32i8:$a, i8:$i) => (PSRLQ_YMMri v32i8:$a, (shl i8:$i, 3))
+func applySlideDownI64V32i8AsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2839, v)) {
+		return false
+	}
+	s.Finish(instPSRLQYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideUpI16V32i8AsPSLLWYMMri is (v32i8 (slide_up_i16_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_up_i16_v32i8 v32i8:$a, i8:$i) => (PSLLW_YMMri v32i8:$a, (shl i8:$i, 3))
+func applySlideUpI16V32i8AsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2840, v)) {
+		return false
+	}
+	s.Finish(instPSLLWYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideUpI32V32i8AsPSLLDYMMri is (v32i8 (slide_up_i32_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_up_i32_v32i8 v32i8:$a, i8:$i) => (PSLLD_YMMri v32i8:$a, (shl i8:$i, 3))
+func applySlideUpI32V32i8AsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2841, v)) {
+		return false
+	}
+	s.Finish(instPSLLDYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideUpI64V32i8AsPSLLQYMMri is (v32i8 (slide_up_i64_v32i8 v32i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_up_i64_v32i8 v32i8:$a, i8:$i) => (PSLLQ_YMMri v32i8:$a, (shl i8:$i, 3))
+func applySlideUpI64V32i8AsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2842, v)) {
+		return false
+	}
+	s.Finish(instPSLLQYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideDownI16V64i8AsPSRLWZMMri is (v64i8 (slide_down_i16_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_down_i16_v64i8 v64i8:$a, i8:$i) => (PSRLW_ZMMri v64i8:$a, (shl i8:$i, 3))
+func applySlideDownI16V64i8AsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2858, v)) {
+		return false
+	}
+	s.Finish(instPSRLWZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideDownI32V64i8AsPSRLDZMMri is (v64i8 (slide_down_i32_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_down_i32_v64i8 v64i8:$a, i8:$i) => (PSRLD_ZMMri v64i8:$a, (shl i8:$i, 3))
+func applySlideDownI32V64i8AsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2859, v)) {
+		return false
+	}
+	s.Finish(instPSRLDZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideDownI64V64i8AsPSRLQZMMri is (v64i8 (slide_down_i64_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_down_i64_v64i8 v64i8:$a, i8:$i) => (PSRLQ_ZMMri v64i8:$a, (shl i8:$i, 3))
+func applySlideDownI64V64i8AsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2860, v)) {
+		return false
+	}
+	s.Finish(instPSRLQZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideUpI16V64i8AsPSLLWZMMri is (v64i8 (slide_up_i16_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_up_i16_v64i8 v64i8:$a, i8:$i) => (PSLLW_ZMMri v64i8:$a, (shl i8:$i, 3))
+func applySlideUpI16V64i8AsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2861, v)) {
+		return false
+	}
+	s.Finish(instPSLLWZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideUpI32V64i8AsPSLLDZMMri is (v64i8 (slide_up_i32_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_up_i32_v64i8 v64i8:$a, i8:$i) => (PSLLD_ZMMri v64i8:$a, (shl i8:$i, 3))
+func applySlideUpI32V64i8AsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2862, v)) {
+		return false
+	}
+	s.Finish(instPSLLDZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applySlideUpI64V64i8AsPSLLQZMMri is (v64i8 (slide_up_i64_v64i8 v64i8:$a, i8:$i)), from X86/VectorShuffles.td:77:
+// (slide_up_i64_v64i8 v64i8:$a, i8:$i) => (PSLLQ_ZMMri v64i8:$a, (shl i8:$i, 3))
+func applySlideUpI64V64i8AsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
+	if !(s.Fire(2863, v)) {
+		return false
+	}
+	s.Finish(instPSLLQZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
+	return true
+}
+
+// applyPICKHALVESYMMrr is PICK_HALVES_YMMrr, from X86/VectorShuffles.td:198:
 // (pick_halves v4f64:$a, v4f64:$b, i8:$i) => (PICK_HALVES_YMMrr v4f64:$a, v4f64:$b, i8:$i)
 func applyPICKHALVESYMMrr(s *match.Selector, v, i, a, b op.Value) bool {
 	if !(prim.Eq.Of(prim.And.Of(s.Scalar(i), prim.Number(prim.I8, 204)), prim.Number(prim.I8, 0)).True()) {
@@ -45272,7 +45512,7 @@ func applyPICKHALVESYMMrr(s *match.Selector, v, i, a, b op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV8I32YMMrr is SLIDE_ACROSS_V8I32_YMMrr, from X86/VectorShuffles.td:185:
+// applySLIDEACROSSV8I32YMMrr is SLIDE_ACROSS_V8I32_YMMrr, from X86/VectorShuffles.td:198:
 // (slide_across_v8i32 v8i32:$b, v8i32:$a, i8:$i) => (SLIDE_ACROSS_V8I32_YMMrr v8i32:$b, v8i32:$a, i8:$i)
 func applySLIDEACROSSV8I32YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3105, v)) {
@@ -45282,7 +45522,7 @@ func applySLIDEACROSSV8I32YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I8SSErr is SLIDE_ACROSS_V16I8_SSErr, from X86/VectorShuffles.td:185:
+// applySLIDEACROSSV16I8SSErr is SLIDE_ACROSS_V16I8_SSErr, from X86/VectorShuffles.td:198:
 // (slide_across_v16i8 v16i8:$b, v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_SSErr v16i8:$b, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8SSErr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3107, v)) {
@@ -45292,7 +45532,7 @@ func applySLIDEACROSSV16I8SSErr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I8XMMrr is SLIDE_ACROSS_V16I8_XMMrr, from X86/VectorShuffles.td:185:
+// applySLIDEACROSSV16I8XMMrr is SLIDE_ACROSS_V16I8_XMMrr, from X86/VectorShuffles.td:198:
 // (slide_across_v16i8 v16i8:$b, v16i8:$a, i8:$i) => (SLIDE_ACROSS_V16I8_XMMrr v16i8:$b, v16i8:$a, i8:$i)
 func applySLIDEACROSSV16I8XMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3109, v)) {
@@ -45302,7 +45542,7 @@ func applySLIDEACROSSV16I8XMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV16I32ZMMrr is SLIDE_ACROSS_V16I32_ZMMrr, from X86/VectorShuffles.td:185:
+// applySLIDEACROSSV16I32ZMMrr is SLIDE_ACROSS_V16I32_ZMMrr, from X86/VectorShuffles.td:198:
 // (slide_across_v16i32 v16i32:$b, v16i32:$a, i8:$i) => (SLIDE_ACROSS_V16I32_ZMMrr v16i32:$b, v16i32:$a, i8:$i)
 func applySLIDEACROSSV16I32ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3111, v)) {
@@ -45312,7 +45552,7 @@ func applySLIDEACROSSV16I32ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV32I8YMMrr is SLIDE_ACROSS_V32I8_YMMrr, from X86/VectorShuffles.td:185:
+// applySLIDEACROSSV32I8YMMrr is SLIDE_ACROSS_V32I8_YMMrr, from X86/VectorShuffles.td:198:
 // (slide_across_v32i8 v32i8:$b, v32i8:$a, i8:$i) => (SLIDE_ACROSS_V32I8_YMMrr v32i8:$b, v32i8:$a, i8:$i)
 func applySLIDEACROSSV32I8YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3113, v)) {
@@ -45322,7 +45562,7 @@ func applySLIDEACROSSV32I8YMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEACROSSV64I8ZMMrr is SLIDE_ACROSS_V64I8_ZMMrr, from X86/VectorShuffles.td:185:
+// applySLIDEACROSSV64I8ZMMrr is SLIDE_ACROSS_V64I8_ZMMrr, from X86/VectorShuffles.td:198:
 // (slide_across_v64i8 v64i8:$b, v64i8:$a, i8:$i) => (SLIDE_ACROSS_V64I8_ZMMrr v64i8:$b, v64i8:$a, i8:$i)
 func applySLIDEACROSSV64I8ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	if !(s.Fire(3115, v)) {
@@ -45332,7 +45572,7 @@ func applySLIDEACROSSV64I8ZMMrr(s *match.Selector, v, b, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEDOWNV16I8SSErr is SLIDE_DOWN_V16I8_SSErr, from X86/VectorShuffles.td:185:
+// applySLIDEDOWNV16I8SSErr is SLIDE_DOWN_V16I8_SSErr, from X86/VectorShuffles.td:198:
 // (slide_down_v16i8 v16i8:$a, i8:$i) => (SLIDE_DOWN_V16I8_SSErr v16i8:$a, i8:$i)
 func applySLIDEDOWNV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3117, v)) {
@@ -45342,7 +45582,7 @@ func applySLIDEDOWNV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEDOWNV16I8XMMrr is SLIDE_DOWN_V16I8_XMMrr, from X86/VectorShuffles.td:185:
+// applySLIDEDOWNV16I8XMMrr is SLIDE_DOWN_V16I8_XMMrr, from X86/VectorShuffles.td:198:
 // (slide_down_v16i8 v16i8:$b, i8:$i) => (SLIDE_DOWN_V16I8_XMMrr v16i8:$b, i8:$i)
 func applySLIDEDOWNV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3118, v)) {
@@ -45352,7 +45592,7 @@ func applySLIDEDOWNV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applySLIDEDOWNV32I8YMMrr is SLIDE_DOWN_V32I8_YMMrr, from X86/VectorShuffles.td:185:
+// applySLIDEDOWNV32I8YMMrr is SLIDE_DOWN_V32I8_YMMrr, from X86/VectorShuffles.td:198:
 // (slide_down_v32i8 v32i8:$b, i8:$i) => (SLIDE_DOWN_V32I8_YMMrr v32i8:$b, i8:$i)
 func applySLIDEDOWNV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3119, v)) {
@@ -45362,7 +45602,7 @@ func applySLIDEDOWNV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applySLIDEDOWNV64I8ZMMrr is SLIDE_DOWN_V64I8_ZMMrr, from X86/VectorShuffles.td:185:
+// applySLIDEDOWNV64I8ZMMrr is SLIDE_DOWN_V64I8_ZMMrr, from X86/VectorShuffles.td:198:
 // (slide_down_v64i8 v64i8:$b, i8:$i) => (SLIDE_DOWN_V64I8_ZMMrr v64i8:$b, i8:$i)
 func applySLIDEDOWNV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3120, v)) {
@@ -45372,7 +45612,7 @@ func applySLIDEDOWNV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applySLIDEUPV16I8SSErr is SLIDE_UP_V16I8_SSErr, from X86/VectorShuffles.td:185:
+// applySLIDEUPV16I8SSErr is SLIDE_UP_V16I8_SSErr, from X86/VectorShuffles.td:198:
 // (slide_up_v16i8 v16i8:$a, i8:$i) => (SLIDE_UP_V16I8_SSErr v16i8:$a, i8:$i)
 func applySLIDEUPV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3121, v)) {
@@ -45382,7 +45622,7 @@ func applySLIDEUPV16I8SSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySLIDEUPV16I8XMMrr is SLIDE_UP_V16I8_XMMrr, from X86/VectorShuffles.td:185:
+// applySLIDEUPV16I8XMMrr is SLIDE_UP_V16I8_XMMrr, from X86/VectorShuffles.td:198:
 // (slide_up_v16i8 v16i8:$b, i8:$i) => (SLIDE_UP_V16I8_XMMrr v16i8:$b, i8:$i)
 func applySLIDEUPV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3122, v)) {
@@ -45392,7 +45632,7 @@ func applySLIDEUPV16I8XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applySLIDEUPV32I8YMMrr is SLIDE_UP_V32I8_YMMrr, from X86/VectorShuffles.td:185:
+// applySLIDEUPV32I8YMMrr is SLIDE_UP_V32I8_YMMrr, from X86/VectorShuffles.td:198:
 // (slide_up_v32i8 v32i8:$b, i8:$i) => (SLIDE_UP_V32I8_YMMrr v32i8:$b, i8:$i)
 func applySLIDEUPV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3123, v)) {
@@ -45402,7 +45642,7 @@ func applySLIDEUPV32I8YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applySLIDEUPV64I8ZMMrr is SLIDE_UP_V64I8_ZMMrr, from X86/VectorShuffles.td:185:
+// applySLIDEUPV64I8ZMMrr is SLIDE_UP_V64I8_ZMMrr, from X86/VectorShuffles.td:198:
 // (slide_up_v64i8 v64i8:$b, i8:$i) => (SLIDE_UP_V64I8_ZMMrr v64i8:$b, i8:$i)
 func applySLIDEUPV64I8ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3124, v)) {
@@ -45792,7 +46032,7 @@ func applyCmpxchgAsCMPXCHG64(s *match.Selector, v, p, expected, a op.Value) bool
 	return true
 }
 
-// applySubvectorAsVEXTRACT256128rr is (v4f32 (subvector v8f32:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT256128rr is (v4f32 (subvector v8f32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8f32:$a, imm:$i) => (VEXTRACT256_128rr v8f32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT256128rr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1236, v)) {
@@ -45802,7 +46042,7 @@ func applySubvectorAsVEXTRACT256128rr(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySubvectorAsVEXTRACT256128rr_2 is (v2f64 (subvector v4f64:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT256128rr_2 is (v2f64 (subvector v4f64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v4f64:$a, imm:$i) => (VEXTRACT256_128rr v4f64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT256128rr_2(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1242, v)) {
@@ -45812,7 +46052,7 @@ func applySubvectorAsVEXTRACT256128rr_2(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT256128rr_3 is (v16i8 (subvector v32i8:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT256128rr_3 is (v16i8 (subvector v32i8:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v32i8:$a, imm:$i) => (VEXTRACT256_128rr v32i8:$a, (udiv imm:$i, 16))
 func applySubvectorAsVEXTRACT256128rr_3(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1248, v)) {
@@ -45822,7 +46062,7 @@ func applySubvectorAsVEXTRACT256128rr_3(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT256128rr_4 is (v8i16 (subvector v16i16:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT256128rr_4 is (v8i16 (subvector v16i16:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v16i16:$a, imm:$i) => (VEXTRACT256_128rr v16i16:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT256128rr_4(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1254, v)) {
@@ -45832,7 +46072,7 @@ func applySubvectorAsVEXTRACT256128rr_4(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT256128rr_5 is (v4i32 (subvector v8i32:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT256128rr_5 is (v4i32 (subvector v8i32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8i32:$a, imm:$i) => (VEXTRACT256_128rr v8i32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT256128rr_5(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1260, v)) {
@@ -45842,7 +46082,7 @@ func applySubvectorAsVEXTRACT256128rr_5(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT256128rr_6 is (v2i64 (subvector v4i64:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT256128rr_6 is (v2i64 (subvector v4i64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v4i64:$a, imm:$i) => (VEXTRACT256_128rr v4i64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT256128rr_6(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1266, v)) {
@@ -45852,7 +46092,7 @@ func applySubvectorAsVEXTRACT256128rr_6(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512128rr is (v4f32 (subvector v16f32:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512128rr is (v4f32 (subvector v16f32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v16f32:$a, imm:$i) => (VEXTRACT512_128rr v16f32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512128rr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1272, v)) {
@@ -45862,7 +46102,7 @@ func applySubvectorAsVEXTRACT512128rr(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySubvectorAsVEXTRACT512128rr_2 is (v2f64 (subvector v8f64:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512128rr_2 is (v2f64 (subvector v8f64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8f64:$a, imm:$i) => (VEXTRACT512_128rr v8f64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT512128rr_2(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1275, v)) {
@@ -45872,7 +46112,7 @@ func applySubvectorAsVEXTRACT512128rr_2(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512128rr_3 is (v16i8 (subvector v64i8:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512128rr_3 is (v16i8 (subvector v64i8:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v64i8:$a, imm:$i) => (VEXTRACT512_128rr v64i8:$a, (udiv imm:$i, 16))
 func applySubvectorAsVEXTRACT512128rr_3(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1278, v)) {
@@ -45882,7 +46122,7 @@ func applySubvectorAsVEXTRACT512128rr_3(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512128rr_4 is (v8i16 (subvector v32i16:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512128rr_4 is (v8i16 (subvector v32i16:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v32i16:$a, imm:$i) => (VEXTRACT512_128rr v32i16:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT512128rr_4(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1281, v)) {
@@ -45892,7 +46132,7 @@ func applySubvectorAsVEXTRACT512128rr_4(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512128rr_5 is (v4i32 (subvector v16i32:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512128rr_5 is (v4i32 (subvector v16i32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v16i32:$a, imm:$i) => (VEXTRACT512_128rr v16i32:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512128rr_5(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1284, v)) {
@@ -45902,7 +46142,7 @@ func applySubvectorAsVEXTRACT512128rr_5(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512128rr_6 is (v2i64 (subvector v8i64:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512128rr_6 is (v2i64 (subvector v8i64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8i64:$a, imm:$i) => (VEXTRACT512_128rr v8i64:$a, (udiv imm:$i, 2))
 func applySubvectorAsVEXTRACT512128rr_6(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1287, v)) {
@@ -45912,7 +46152,7 @@ func applySubvectorAsVEXTRACT512128rr_6(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512256rr is (v8f32 (subvector v16f32:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512256rr is (v8f32 (subvector v16f32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v16f32:$a, imm:$i) => (VEXTRACT512_256rr v16f32:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT512256rr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1290, v)) {
@@ -45922,7 +46162,7 @@ func applySubvectorAsVEXTRACT512256rr(s *match.Selector, v, a, i op.Value) bool 
 	return true
 }
 
-// applySubvectorAsVEXTRACT512256rr_2 is (v4f64 (subvector v8f64:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512256rr_2 is (v4f64 (subvector v8f64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8f64:$a, imm:$i) => (VEXTRACT512_256rr v8f64:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512256rr_2(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1296, v)) {
@@ -45932,7 +46172,7 @@ func applySubvectorAsVEXTRACT512256rr_2(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512256rr_3 is (v32i8 (subvector v64i8:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512256rr_3 is (v32i8 (subvector v64i8:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v64i8:$a, imm:$i) => (VEXTRACT512_256rr v64i8:$a, (udiv imm:$i, 32))
 func applySubvectorAsVEXTRACT512256rr_3(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1302, v)) {
@@ -45942,7 +46182,7 @@ func applySubvectorAsVEXTRACT512256rr_3(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512256rr_4 is (v16i16 (subvector v32i16:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512256rr_4 is (v16i16 (subvector v32i16:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v32i16:$a, imm:$i) => (VEXTRACT512_256rr v32i16:$a, (udiv imm:$i, 16))
 func applySubvectorAsVEXTRACT512256rr_4(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1308, v)) {
@@ -45952,7 +46192,7 @@ func applySubvectorAsVEXTRACT512256rr_4(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512256rr_5 is (v8i32 (subvector v16i32:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512256rr_5 is (v8i32 (subvector v16i32:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v16i32:$a, imm:$i) => (VEXTRACT512_256rr v16i32:$a, (udiv imm:$i, 8))
 func applySubvectorAsVEXTRACT512256rr_5(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1314, v)) {
@@ -45962,7 +46202,7 @@ func applySubvectorAsVEXTRACT512256rr_5(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applySubvectorAsVEXTRACT512256rr_6 is (v4i64 (subvector v8i64:$a, imm:$i)), from X86/VectorMoves.td:72:
+// applySubvectorAsVEXTRACT512256rr_6 is (v4i64 (subvector v8i64:$a, imm:$i)), from X86/VectorMoves.td:74:
 // (subvector v8i64:$a, imm:$i) => (VEXTRACT512_256rr v8i64:$a, (udiv imm:$i, 4))
 func applySubvectorAsVEXTRACT512256rr_6(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1320, v)) {
@@ -45972,7 +46212,7 @@ func applySubvectorAsVEXTRACT512256rr_6(s *match.Selector, v, a, i op.Value) boo
 	return true
 }
 
-// applyInsertAsPINSRBSSErr is (v16i8 (insert v16i8:$a, i8:$b, imm:$i)), from X86/VectorMoves.td:136:
+// applyInsertAsPINSRBSSErr is (v16i8 (insert v16i8:$a, i8:$b, imm:$i)), from X86/VectorMoves.td:140:
 // (insert v16i8:$a, i8:$b, imm:$i) => (PINSRB_SSErr v16i8:$a, i8:$b, imm:$i)
 func applyInsertAsPINSRBSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1356, v)) {
@@ -45982,7 +46222,7 @@ func applyInsertAsPINSRBSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRBSSErr is (i8 (extract v16i8:$a, imm:$i)), from X86/VectorMoves.td:137:
+// applyExtractAsPEXTRBSSErr is (i8 (extract v16i8:$a, imm:$i)), from X86/VectorMoves.td:141:
 // (extract v16i8:$a, imm:$i) => (PEXTRB_SSErr v16i8:$a, imm:$i)
 func applyExtractAsPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1357, v)) {
@@ -45992,7 +46232,7 @@ func applyExtractAsPEXTRBSSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyInsertAsPINSRWSSErr is (v8i16 (insert v8i16:$a, i16:$b, imm:$i)), from X86/VectorMoves.td:136:
+// applyInsertAsPINSRWSSErr is (v8i16 (insert v8i16:$a, i16:$b, imm:$i)), from X86/VectorMoves.td:140:
 // (insert v8i16:$a, i16:$b, imm:$i) => (PINSRW_SSErr v8i16:$a, i16:$b, imm:$i)
 func applyInsertAsPINSRWSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1365, v)) {
@@ -46002,7 +46242,7 @@ func applyInsertAsPINSRWSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRWSSErr is (i16 (extract v8i16:$a, imm:$i)), from X86/VectorMoves.td:137:
+// applyExtractAsPEXTRWSSErr is (i16 (extract v8i16:$a, imm:$i)), from X86/VectorMoves.td:141:
 // (extract v8i16:$a, imm:$i) => (PEXTRW_SSErr v8i16:$a, imm:$i)
 func applyExtractAsPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1366, v)) {
@@ -46012,7 +46252,7 @@ func applyExtractAsPEXTRWSSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyInsertAsPINSRDSSErr is (v4i32 (insert v4i32:$a, i32:$b, imm:$i)), from X86/VectorMoves.td:136:
+// applyInsertAsPINSRDSSErr is (v4i32 (insert v4i32:$a, i32:$b, imm:$i)), from X86/VectorMoves.td:140:
 // (insert v4i32:$a, i32:$b, imm:$i) => (PINSRD_SSErr v4i32:$a, i32:$b, imm:$i)
 func applyInsertAsPINSRDSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1372, v)) {
@@ -46022,7 +46262,7 @@ func applyInsertAsPINSRDSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRDSSErr is (i32 (extract v4i32:$a, imm:$i)), from X86/VectorMoves.td:137:
+// applyExtractAsPEXTRDSSErr is (i32 (extract v4i32:$a, imm:$i)), from X86/VectorMoves.td:141:
 // (extract v4i32:$a, imm:$i) => (PEXTRD_SSErr v4i32:$a, imm:$i)
 func applyExtractAsPEXTRDSSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1373, v)) {
@@ -46032,7 +46272,7 @@ func applyExtractAsPEXTRDSSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyInsertAsPINSRQSSErr is (v2i64 (insert v2i64:$a, i64:$b, imm:$i)), from X86/VectorMoves.td:136:
+// applyInsertAsPINSRQSSErr is (v2i64 (insert v2i64:$a, i64:$b, imm:$i)), from X86/VectorMoves.td:140:
 // (insert v2i64:$a, i64:$b, imm:$i) => (PINSRQ_SSErr v2i64:$a, i64:$b, imm:$i)
 func applyInsertAsPINSRQSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1379, v)) {
@@ -46042,7 +46282,7 @@ func applyInsertAsPINSRQSSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRQSSErr is (i64 (extract v2i64:$a, imm:$i)), from X86/VectorMoves.td:137:
+// applyExtractAsPEXTRQSSErr is (i64 (extract v2i64:$a, imm:$i)), from X86/VectorMoves.td:141:
 // (extract v2i64:$a, imm:$i) => (PEXTRQ_SSErr v2i64:$a, imm:$i)
 func applyExtractAsPEXTRQSSErr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1380, v)) {
@@ -46052,7 +46292,7 @@ func applyExtractAsPEXTRQSSErr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyInsertAsPINSRBXMMrr is (v16i8 (insert v16i8:$a, i8:$b, imm:$i))#2, from X86/VectorMoves.td:136:
+// applyInsertAsPINSRBXMMrr is (v16i8 (insert v16i8:$a, i8:$b, imm:$i))#2, from X86/VectorMoves.td:140:
 // (insert v16i8:$a, i8:$b, imm:$i) => (PINSRB_XMMrr v16i8:$a, i8:$b, imm:$i)
 func applyInsertAsPINSRBXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1402, v)) {
@@ -46062,7 +46302,7 @@ func applyInsertAsPINSRBXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRBXMMrr is (i8 (extract v16i8:$a, imm:$i))#2, from X86/VectorMoves.td:137:
+// applyExtractAsPEXTRBXMMrr is (i8 (extract v16i8:$a, imm:$i))#2, from X86/VectorMoves.td:141:
 // (extract v16i8:$a, imm:$i) => (PEXTRB_XMMrr v16i8:$a, imm:$i)
 func applyExtractAsPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1403, v)) {
@@ -46072,7 +46312,7 @@ func applyExtractAsPEXTRBXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyInsertAsPINSRWXMMrr is (v8i16 (insert v8i16:$a, i16:$b, imm:$i))#2, from X86/VectorMoves.td:136:
+// applyInsertAsPINSRWXMMrr is (v8i16 (insert v8i16:$a, i16:$b, imm:$i))#2, from X86/VectorMoves.td:140:
 // (insert v8i16:$a, i16:$b, imm:$i) => (PINSRW_XMMrr v8i16:$a, i16:$b, imm:$i)
 func applyInsertAsPINSRWXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1411, v)) {
@@ -46082,7 +46322,7 @@ func applyInsertAsPINSRWXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRWXMMrr is (i16 (extract v8i16:$a, imm:$i))#2, from X86/VectorMoves.td:137:
+// applyExtractAsPEXTRWXMMrr is (i16 (extract v8i16:$a, imm:$i))#2, from X86/VectorMoves.td:141:
 // (extract v8i16:$a, imm:$i) => (PEXTRW_XMMrr v8i16:$a, imm:$i)
 func applyExtractAsPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1412, v)) {
@@ -46092,7 +46332,7 @@ func applyExtractAsPEXTRWXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyInsertAsPINSRDXMMrr is (v4i32 (insert v4i32:$a, i32:$b, imm:$i))#2, from X86/VectorMoves.td:136:
+// applyInsertAsPINSRDXMMrr is (v4i32 (insert v4i32:$a, i32:$b, imm:$i))#2, from X86/VectorMoves.td:140:
 // (insert v4i32:$a, i32:$b, imm:$i) => (PINSRD_XMMrr v4i32:$a, i32:$b, imm:$i)
 func applyInsertAsPINSRDXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1418, v)) {
@@ -46102,7 +46342,7 @@ func applyInsertAsPINSRDXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRDXMMrr is (i32 (extract v4i32:$a, imm:$i))#2, from X86/VectorMoves.td:137:
+// applyExtractAsPEXTRDXMMrr is (i32 (extract v4i32:$a, imm:$i))#2, from X86/VectorMoves.td:141:
 // (extract v4i32:$a, imm:$i) => (PEXTRD_XMMrr v4i32:$a, imm:$i)
 func applyExtractAsPEXTRDXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1419, v)) {
@@ -46112,7 +46352,7 @@ func applyExtractAsPEXTRDXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyInsertAsPINSRQXMMrr is (v2i64 (insert v2i64:$a, i64:$b, imm:$i))#2, from X86/VectorMoves.td:136:
+// applyInsertAsPINSRQXMMrr is (v2i64 (insert v2i64:$a, i64:$b, imm:$i))#2, from X86/VectorMoves.td:140:
 // (insert v2i64:$a, i64:$b, imm:$i) => (PINSRQ_XMMrr v2i64:$a, i64:$b, imm:$i)
 func applyInsertAsPINSRQXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(1425, v)) {
@@ -46122,7 +46362,7 @@ func applyInsertAsPINSRQXMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyExtractAsPEXTRQXMMrr is (i64 (extract v2i64:$a, imm:$i))#2, from X86/VectorMoves.td:137:
+// applyExtractAsPEXTRQXMMrr is (i64 (extract v2i64:$a, imm:$i))#2, from X86/VectorMoves.td:141:
 // (extract v2i64:$a, imm:$i) => (PEXTRQ_XMMrr v2i64:$a, imm:$i)
 func applyExtractAsPEXTRQXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1426, v)) {
@@ -46132,7 +46372,7 @@ func applyExtractAsPEXTRQXMMrr(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLWSSEri is (v8i16 (shl_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLWSSEri is (v8i16 (shl_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (shl_by_constant v8i16:$a, imm:$i) => (PSLLW_SSEri v8i16:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1926, v)) {
@@ -46142,7 +46382,7 @@ func applyShlByConstantAsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLWXMMri is (v8i16 (shl_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLWXMMri is (v8i16 (shl_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:75:
 // (shl_by_constant v8i16:$a, imm:$i) => (PSLLW_XMMri v8i16:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1928, v)) {
@@ -46152,7 +46392,7 @@ func applyShlByConstantAsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLWYMMri is (v16i16 (shl_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLWYMMri is (v16i16 (shl_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (shl_by_constant v16i16:$a, imm:$i) => (PSLLW_YMMri v16i16:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1932, v)) {
@@ -46162,7 +46402,7 @@ func applyShlByConstantAsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLWZMMri is (v32i16 (shl_by_constant v32i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLWZMMri is (v32i16 (shl_by_constant v32i16:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (shl_by_constant v32i16:$a, imm:$i) => (PSLLW_ZMMri v32i16:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1936, v)) {
@@ -46172,7 +46412,7 @@ func applyShlByConstantAsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLDSSEri is (v4i32 (shl_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLDSSEri is (v4i32 (shl_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (shl_by_constant v4i32:$a, imm:$i) => (PSLLD_SSEri v4i32:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1940, v)) {
@@ -46182,7 +46422,7 @@ func applyShlByConstantAsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLDXMMri is (v4i32 (shl_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLDXMMri is (v4i32 (shl_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:75:
 // (shl_by_constant v4i32:$a, imm:$i) => (PSLLD_XMMri v4i32:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1942, v)) {
@@ -46192,7 +46432,7 @@ func applyShlByConstantAsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLDYMMri is (v8i32 (shl_by_constant v8i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLDYMMri is (v8i32 (shl_by_constant v8i32:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (shl_by_constant v8i32:$a, imm:$i) => (PSLLD_YMMri v8i32:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1946, v)) {
@@ -46202,7 +46442,7 @@ func applyShlByConstantAsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLDZMMri is (v16i32 (shl_by_constant v16i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLDZMMri is (v16i32 (shl_by_constant v16i32:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (shl_by_constant v16i32:$a, imm:$i) => (PSLLD_ZMMri v16i32:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1950, v)) {
@@ -46212,7 +46452,7 @@ func applyShlByConstantAsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLQSSEri is (v2i64 (shl_by_constant v2i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLQSSEri is (v2i64 (shl_by_constant v2i64:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (shl_by_constant v2i64:$a, imm:$i) => (PSLLQ_SSEri v2i64:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1954, v)) {
@@ -46222,7 +46462,7 @@ func applyShlByConstantAsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLQXMMri is (v2i64 (shl_by_constant v2i64:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLQXMMri is (v2i64 (shl_by_constant v2i64:$a, imm:$i))#2, from X86/VectorIntegers.td:75:
 // (shl_by_constant v2i64:$a, imm:$i) => (PSLLQ_XMMri v2i64:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1956, v)) {
@@ -46232,7 +46472,7 @@ func applyShlByConstantAsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLQYMMri is (v4i64 (shl_by_constant v4i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLQYMMri is (v4i64 (shl_by_constant v4i64:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (shl_by_constant v4i64:$a, imm:$i) => (PSLLQ_YMMri v4i64:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1960, v)) {
@@ -46242,7 +46482,7 @@ func applyShlByConstantAsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyShlByConstantAsPSLLQZMMri is (v8i64 (shl_by_constant v8i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyShlByConstantAsPSLLQZMMri is (v8i64 (shl_by_constant v8i64:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (shl_by_constant v8i64:$a, imm:$i) => (PSLLQ_ZMMri v8i64:$a, (umin imm:$i, 255))
 func applyShlByConstantAsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1964, v)) {
@@ -46252,7 +46492,7 @@ func applyShlByConstantAsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLWSSEri is (v8i16 (lshr_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLWSSEri is (v8i16 (lshr_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (lshr_by_constant v8i16:$a, imm:$i) => (PSRLW_SSEri v8i16:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLWSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1970, v)) {
@@ -46262,7 +46502,7 @@ func applyLshrByConstantAsPSRLWSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLWXMMri is (v8i16 (lshr_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLWXMMri is (v8i16 (lshr_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:75:
 // (lshr_by_constant v8i16:$a, imm:$i) => (PSRLW_XMMri v8i16:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1972, v)) {
@@ -46272,7 +46512,7 @@ func applyLshrByConstantAsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLWYMMri is (v16i16 (lshr_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLWYMMri is (v16i16 (lshr_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (lshr_by_constant v16i16:$a, imm:$i) => (PSRLW_YMMri v16i16:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1976, v)) {
@@ -46282,7 +46522,7 @@ func applyLshrByConstantAsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLWZMMri is (v32i16 (lshr_by_constant v32i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLWZMMri is (v32i16 (lshr_by_constant v32i16:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (lshr_by_constant v32i16:$a, imm:$i) => (PSRLW_ZMMri v32i16:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1980, v)) {
@@ -46292,7 +46532,7 @@ func applyLshrByConstantAsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLDSSEri is (v4i32 (lshr_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLDSSEri is (v4i32 (lshr_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (lshr_by_constant v4i32:$a, imm:$i) => (PSRLD_SSEri v4i32:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLDSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1984, v)) {
@@ -46302,7 +46542,7 @@ func applyLshrByConstantAsPSRLDSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLDXMMri is (v4i32 (lshr_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLDXMMri is (v4i32 (lshr_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:75:
 // (lshr_by_constant v4i32:$a, imm:$i) => (PSRLD_XMMri v4i32:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1986, v)) {
@@ -46312,7 +46552,7 @@ func applyLshrByConstantAsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLDYMMri is (v8i32 (lshr_by_constant v8i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLDYMMri is (v8i32 (lshr_by_constant v8i32:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (lshr_by_constant v8i32:$a, imm:$i) => (PSRLD_YMMri v8i32:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1990, v)) {
@@ -46322,7 +46562,7 @@ func applyLshrByConstantAsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLDZMMri is (v16i32 (lshr_by_constant v16i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLDZMMri is (v16i32 (lshr_by_constant v16i32:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (lshr_by_constant v16i32:$a, imm:$i) => (PSRLD_ZMMri v16i32:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1994, v)) {
@@ -46332,7 +46572,7 @@ func applyLshrByConstantAsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLQSSEri is (v2i64 (lshr_by_constant v2i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLQSSEri is (v2i64 (lshr_by_constant v2i64:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (lshr_by_constant v2i64:$a, imm:$i) => (PSRLQ_SSEri v2i64:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLQSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(1998, v)) {
@@ -46342,7 +46582,7 @@ func applyLshrByConstantAsPSRLQSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLQXMMri is (v2i64 (lshr_by_constant v2i64:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLQXMMri is (v2i64 (lshr_by_constant v2i64:$a, imm:$i))#2, from X86/VectorIntegers.td:75:
 // (lshr_by_constant v2i64:$a, imm:$i) => (PSRLQ_XMMri v2i64:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2000, v)) {
@@ -46352,7 +46592,7 @@ func applyLshrByConstantAsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLQYMMri is (v4i64 (lshr_by_constant v4i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLQYMMri is (v4i64 (lshr_by_constant v4i64:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (lshr_by_constant v4i64:$a, imm:$i) => (PSRLQ_YMMri v4i64:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2004, v)) {
@@ -46362,7 +46602,7 @@ func applyLshrByConstantAsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyLshrByConstantAsPSRLQZMMri is (v8i64 (lshr_by_constant v8i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyLshrByConstantAsPSRLQZMMri is (v8i64 (lshr_by_constant v8i64:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (lshr_by_constant v8i64:$a, imm:$i) => (PSRLQ_ZMMri v8i64:$a, (umin imm:$i, 255))
 func applyLshrByConstantAsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2008, v)) {
@@ -46372,7 +46612,7 @@ func applyLshrByConstantAsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAWSSEri is (v8i16 (ashr_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAWSSEri is (v8i16 (ashr_by_constant v8i16:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (ashr_by_constant v8i16:$a, imm:$i) => (PSRAW_SSEri v8i16:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAWSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2014, v)) {
@@ -46382,7 +46622,7 @@ func applyAshrByConstantAsPSRAWSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAWXMMri is (v8i16 (ashr_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAWXMMri is (v8i16 (ashr_by_constant v8i16:$a, imm:$i))#2, from X86/VectorIntegers.td:75:
 // (ashr_by_constant v8i16:$a, imm:$i) => (PSRAW_XMMri v8i16:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2016, v)) {
@@ -46392,7 +46632,7 @@ func applyAshrByConstantAsPSRAWXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAWYMMri is (v16i16 (ashr_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAWYMMri is (v16i16 (ashr_by_constant v16i16:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (ashr_by_constant v16i16:$a, imm:$i) => (PSRAW_YMMri v16i16:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2020, v)) {
@@ -46402,7 +46642,7 @@ func applyAshrByConstantAsPSRAWYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAWZMMri is (v32i16 (ashr_by_constant v32i16:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAWZMMri is (v32i16 (ashr_by_constant v32i16:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (ashr_by_constant v32i16:$a, imm:$i) => (PSRAW_ZMMri v32i16:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2024, v)) {
@@ -46412,7 +46652,7 @@ func applyAshrByConstantAsPSRAWZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRADSSEri is (v4i32 (ashr_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRADSSEri is (v4i32 (ashr_by_constant v4i32:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (ashr_by_constant v4i32:$a, imm:$i) => (PSRAD_SSEri v4i32:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRADSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2028, v)) {
@@ -46422,7 +46662,7 @@ func applyAshrByConstantAsPSRADSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRADXMMri is (v4i32 (ashr_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRADXMMri is (v4i32 (ashr_by_constant v4i32:$a, imm:$i))#2, from X86/VectorIntegers.td:75:
 // (ashr_by_constant v4i32:$a, imm:$i) => (PSRAD_XMMri v4i32:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRADXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2030, v)) {
@@ -46432,7 +46672,7 @@ func applyAshrByConstantAsPSRADXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRADYMMri is (v8i32 (ashr_by_constant v8i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRADYMMri is (v8i32 (ashr_by_constant v8i32:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (ashr_by_constant v8i32:$a, imm:$i) => (PSRAD_YMMri v8i32:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRADYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2034, v)) {
@@ -46442,7 +46682,7 @@ func applyAshrByConstantAsPSRADYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRADZMMri is (v16i32 (ashr_by_constant v16i32:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRADZMMri is (v16i32 (ashr_by_constant v16i32:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (ashr_by_constant v16i32:$a, imm:$i) => (PSRAD_ZMMri v16i32:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRADZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2038, v)) {
@@ -46452,7 +46692,7 @@ func applyAshrByConstantAsPSRADZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAQSSEri is (v2i64 (ashr_by_constant v2i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAQSSEri is (v2i64 (ashr_by_constant v2i64:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (ashr_by_constant v2i64:$a, imm:$i) => (PSRAQ_SSEri v2i64:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAQSSEri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2042, v)) {
@@ -46462,7 +46702,7 @@ func applyAshrByConstantAsPSRAQSSEri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAQXMMri is (v2i64 (ashr_by_constant v2i64:$a, imm:$i))#2, from X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAQXMMri is (v2i64 (ashr_by_constant v2i64:$a, imm:$i))#2, from X86/VectorIntegers.td:75:
 // (ashr_by_constant v2i64:$a, imm:$i) => (PSRAQ_XMMri v2i64:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2044, v)) {
@@ -46472,7 +46712,7 @@ func applyAshrByConstantAsPSRAQXMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAQYMMri is (v4i64 (ashr_by_constant v4i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAQYMMri is (v4i64 (ashr_by_constant v4i64:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (ashr_by_constant v4i64:$a, imm:$i) => (PSRAQ_YMMri v4i64:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2048, v)) {
@@ -46482,7 +46722,7 @@ func applyAshrByConstantAsPSRAQYMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applyAshrByConstantAsPSRAQZMMri is (v8i64 (ashr_by_constant v8i64:$a, imm:$i)), from X86/VectorIntegers.td:73:
+// applyAshrByConstantAsPSRAQZMMri is (v8i64 (ashr_by_constant v8i64:$a, imm:$i)), from X86/VectorIntegers.td:75:
 // (ashr_by_constant v8i64:$a, imm:$i) => (PSRAQ_ZMMri v8i64:$a, (umin imm:$i, 255))
 func applyAshrByConstantAsPSRAQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(2052, v)) {
@@ -46492,247 +46732,7 @@ func applyAshrByConstantAsPSRAQZMMri(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySlideDownI16V16i8AsPSRLWSSEri is (v16i8 (slide_down_i16_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_down_i16_v16i8 v16i8:$a, imm:$i) => (PSRLW_SSEri v16i8:$a, (shl imm:$i, 3))
-func applySlideDownI16V16i8AsPSRLWSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2809, v)) {
-		return false
-	}
-	s.Finish(instPSRLWSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideDownI16V16i8AsPSRLWXMMri is (v16i8 (slide_down_i16_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
-// (slide_down_i16_v16i8 v16i8:$a, imm:$i) => (PSRLW_XMMri v16i8:$a, (shl imm:$i, 3))
-func applySlideDownI16V16i8AsPSRLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2810, v)) {
-		return false
-	}
-	s.Finish(instPSRLWXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideDownI32V16i8AsPSRLDSSEri is (v16i8 (slide_down_i32_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_down_i32_v16i8 v16i8:$a, imm:$i) => (PSRLD_SSEri v16i8:$a, (shl imm:$i, 3))
-func applySlideDownI32V16i8AsPSRLDSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2811, v)) {
-		return false
-	}
-	s.Finish(instPSRLDSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideDownI32V16i8AsPSRLDXMMri is (v16i8 (slide_down_i32_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
-// (slide_down_i32_v16i8 v16i8:$a, imm:$i) => (PSRLD_XMMri v16i8:$a, (shl imm:$i, 3))
-func applySlideDownI32V16i8AsPSRLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2812, v)) {
-		return false
-	}
-	s.Finish(instPSRLDXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideDownI64V16i8AsPSRLQSSEri is (v16i8 (slide_down_i64_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_down_i64_v16i8 v16i8:$a, imm:$i) => (PSRLQ_SSEri v16i8:$a, (shl imm:$i, 3))
-func applySlideDownI64V16i8AsPSRLQSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2813, v)) {
-		return false
-	}
-	s.Finish(instPSRLQSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideDownI64V16i8AsPSRLQXMMri is (v16i8 (slide_down_i64_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
-// (slide_down_i64_v16i8 v16i8:$a, imm:$i) => (PSRLQ_XMMri v16i8:$a, (shl imm:$i, 3))
-func applySlideDownI64V16i8AsPSRLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2814, v)) {
-		return false
-	}
-	s.Finish(instPSRLQXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideUpI16V16i8AsPSLLWSSEri is (v16i8 (slide_up_i16_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_up_i16_v16i8 v16i8:$a, imm:$i) => (PSLLW_SSEri v16i8:$a, (shl imm:$i, 3))
-func applySlideUpI16V16i8AsPSLLWSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2815, v)) {
-		return false
-	}
-	s.Finish(instPSLLWSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideUpI16V16i8AsPSLLWXMMri is (v16i8 (slide_up_i16_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
-// (slide_up_i16_v16i8 v16i8:$a, imm:$i) => (PSLLW_XMMri v16i8:$a, (shl imm:$i, 3))
-func applySlideUpI16V16i8AsPSLLWXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2816, v)) {
-		return false
-	}
-	s.Finish(instPSLLWXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideUpI32V16i8AsPSLLDSSEri is (v16i8 (slide_up_i32_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_up_i32_v16i8 v16i8:$a, imm:$i) => (PSLLD_SSEri v16i8:$a, (shl imm:$i, 3))
-func applySlideUpI32V16i8AsPSLLDSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2817, v)) {
-		return false
-	}
-	s.Finish(instPSLLDSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideUpI32V16i8AsPSLLDXMMri is (v16i8 (slide_up_i32_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
-// (slide_up_i32_v16i8 v16i8:$a, imm:$i) => (PSLLD_XMMri v16i8:$a, (shl imm:$i, 3))
-func applySlideUpI32V16i8AsPSLLDXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2818, v)) {
-		return false
-	}
-	s.Finish(instPSLLDXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideUpI64V16i8AsPSLLQSSEri is (v16i8 (slide_up_i64_v16i8 v16i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_up_i64_v16i8 v16i8:$a, imm:$i) => (PSLLQ_SSEri v16i8:$a, (shl imm:$i, 3))
-func applySlideUpI64V16i8AsPSLLQSSEri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2819, v)) {
-		return false
-	}
-	s.Finish(instPSLLQSSEri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideUpI64V16i8AsPSLLQXMMri is (v16i8 (slide_up_i64_v16i8 v16i8:$a, imm:$i))#2, from X86/VectorShuffles.td:72:
-// (slide_up_i64_v16i8 v16i8:$a, imm:$i) => (PSLLQ_XMMri v16i8:$a, (shl imm:$i, 3))
-func applySlideUpI64V16i8AsPSLLQXMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2820, v)) {
-		return false
-	}
-	s.Finish(instPSLLQXMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideDownI16V32i8AsPSRLWYMMri is (v32i8 (slide_down_i16_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_down_i16_v32i8 v32i8:$a, imm:$i) => (PSRLW_YMMri v32i8:$a, (shl imm:$i, 3))
-func applySlideDownI16V32i8AsPSRLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2837, v)) {
-		return false
-	}
-	s.Finish(instPSRLWYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideDownI32V32i8AsPSRLDYMMri is (v32i8 (slide_down_i32_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_down_i32_v32i8 v32i8:$a, imm:$i) => (PSRLD_YMMri v32i8:$a, (shl imm:$i, 3))
-func applySlideDownI32V32i8AsPSRLDYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2838, v)) {
-		return false
-	}
-	s.Finish(instPSRLDYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideDownI64V32i8AsPSRLQYMMri is (v32i8 (slide_down_i64_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_down_i64_v32i8 v32i8:$a, imm:$i) => (PSRLQ_YMMri v32i8:$a, (shl imm:$i, 3))
-func applySlideDownI64V32i8AsPSRLQYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2839, v)) {
-		return false
-	}
-	s.Finish(instPSRLQYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideUpI16V32i8AsPSLLWYMMri is (v32i8 (slide_up_i16_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_up_i16_v32i8 v32i8:$a, imm:$i) => (PSLLW_YMMri v32i8:$a, (shl imm:$i, 3))
-func applySlideUpI16V32i8AsPSLLWYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2840, v)) {
-		return false
-	}
-	s.Finish(instPSLLWYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideUpI32V32i8AsPSLLDYMMri is (v32i8 (slide_up_i32_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_up_i32_v32i8 v32i8:$a, imm:$i) => (PSLLD_YMMri v32i8:$a, (shl imm:$i, 3))
-func applySlideUpI32V32i8AsPSLLDYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2841, v)) {
-		return false
-	}
-	s.Finish(instPSLLDYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideUpI64V32i8AsPSLLQYMMri is (v32i8 (slide_up_i64_v32i8 v32i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_up_i64_v32i8 v32i8:$a, imm:$i) => (PSLLQ_YMMri v32i8:$a, (shl imm:$i, 3))
-func applySlideUpI64V32i8AsPSLLQYMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2842, v)) {
-		return false
-	}
-	s.Finish(instPSLLQYMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideDownI16V64i8AsPSRLWZMMri is (v64i8 (slide_down_i16_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_down_i16_v64i8 v64i8:$a, imm:$i) => (PSRLW_ZMMri v64i8:$a, (shl imm:$i, 3))
-func applySlideDownI16V64i8AsPSRLWZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2858, v)) {
-		return false
-	}
-	s.Finish(instPSRLWZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideDownI32V64i8AsPSRLDZMMri is (v64i8 (slide_down_i32_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_down_i32_v64i8 v64i8:$a, imm:$i) => (PSRLD_ZMMri v64i8:$a, (shl imm:$i, 3))
-func applySlideDownI32V64i8AsPSRLDZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2859, v)) {
-		return false
-	}
-	s.Finish(instPSRLDZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideDownI64V64i8AsPSRLQZMMri is (v64i8 (slide_down_i64_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_down_i64_v64i8 v64i8:$a, imm:$i) => (PSRLQ_ZMMri v64i8:$a, (shl imm:$i, 3))
-func applySlideDownI64V64i8AsPSRLQZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2860, v)) {
-		return false
-	}
-	s.Finish(instPSRLQZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideUpI16V64i8AsPSLLWZMMri is (v64i8 (slide_up_i16_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_up_i16_v64i8 v64i8:$a, imm:$i) => (PSLLW_ZMMri v64i8:$a, (shl imm:$i, 3))
-func applySlideUpI16V64i8AsPSLLWZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2861, v)) {
-		return false
-	}
-	s.Finish(instPSLLWZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideUpI32V64i8AsPSLLDZMMri is (v64i8 (slide_up_i32_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_up_i32_v64i8 v64i8:$a, imm:$i) => (PSLLD_ZMMri v64i8:$a, (shl imm:$i, 3))
-func applySlideUpI32V64i8AsPSLLDZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2862, v)) {
-		return false
-	}
-	s.Finish(instPSLLDZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applySlideUpI64V64i8AsPSLLQZMMri is (v64i8 (slide_up_i64_v64i8 v64i8:$a, imm:$i)), from X86/VectorShuffles.td:72:
-// (slide_up_i64_v64i8 v64i8:$a, imm:$i) => (PSLLQ_ZMMri v64i8:$a, (shl imm:$i, 3))
-func applySlideUpI64V64i8AsPSLLQZMMri(s *match.Selector, v, a, i op.Value) bool {
-	if !(s.Fire(2863, v)) {
-		return false
-	}
-	s.Finish(instPSLLQZMMri, s.Reg(a), s.Imm(int64(prim.Shl.Of(s.Scalar(i), prim.Number(prim.I8, 3)).Bits())))
-	return true
-}
-
-// applyReplaceLane0AsINSERTPSSSE is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:147:
+// applyReplaceLane0AsINSERTPSSSE is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:158:
 // (replace_lane0 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 0))
 func applyReplaceLane0AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2881, v)) {
@@ -46742,7 +46742,7 @@ func applyReplaceLane0AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane0AsINSERTPSXMM is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:147:
+// applyReplaceLane0AsINSERTPSXMM is (v4f32 (replace_lane0 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:158:
 // (replace_lane0 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 0))
 func applyReplaceLane0AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2882, v)) {
@@ -46752,7 +46752,7 @@ func applyReplaceLane0AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane1AsINSERTPSSSE is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:147:
+// applyReplaceLane1AsINSERTPSSSE is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:158:
 // (replace_lane1 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 16))
 func applyReplaceLane1AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2883, v)) {
@@ -46762,7 +46762,7 @@ func applyReplaceLane1AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane1AsINSERTPSXMM is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:147:
+// applyReplaceLane1AsINSERTPSXMM is (v4f32 (replace_lane1 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:158:
 // (replace_lane1 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 16))
 func applyReplaceLane1AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2884, v)) {
@@ -46772,7 +46772,7 @@ func applyReplaceLane1AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane2AsINSERTPSSSE is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:147:
+// applyReplaceLane2AsINSERTPSSSE is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:158:
 // (replace_lane2 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 32))
 func applyReplaceLane2AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2885, v)) {
@@ -46782,7 +46782,7 @@ func applyReplaceLane2AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane2AsINSERTPSXMM is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:147:
+// applyReplaceLane2AsINSERTPSXMM is (v4f32 (replace_lane2 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:158:
 // (replace_lane2 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 32))
 func applyReplaceLane2AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2886, v)) {
@@ -46792,7 +46792,7 @@ func applyReplaceLane2AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane3AsINSERTPSSSE is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:147:
+// applyReplaceLane3AsINSERTPSSSE is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i)), from X86/VectorShuffles.td:158:
 // (replace_lane3 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_SSE v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 48))
 func applyReplaceLane3AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2887, v)) {
@@ -46802,7 +46802,7 @@ func applyReplaceLane3AsINSERTPSSSE(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyReplaceLane3AsINSERTPSXMM is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:147:
+// applyReplaceLane3AsINSERTPSXMM is (v4f32 (replace_lane3 v4f32:$a, v4f32:$b, imm:$i))#2, from X86/VectorShuffles.td:158:
 // (replace_lane3 v4f32:$a, v4f32:$b, imm:$i) => (INSERTPS_XMM v4f32:$a, v4f32:$b, (or (and imm:$i, 192), 48))
 func applyReplaceLane3AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2888, v)) {
@@ -46812,7 +46812,7 @@ func applyReplaceLane3AsINSERTPSXMM(s *match.Selector, v, a, b, i op.Value) bool
 	return true
 }
 
-// applyBLENDV2F64SSErr is BLEND_V2F64_SSErr, from X86/VectorShuffles.td:185:
+// applyBLENDV2F64SSErr is BLEND_V2F64_SSErr, from X86/VectorShuffles.td:198:
 // (blend_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (BLEND_V2F64_SSErr v2f64:$a, v2f64:$b, byte:$i)
 func applyBLENDV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2891, v)) {
@@ -46822,7 +46822,7 @@ func applyBLENDV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV2F64XMMrr is BLEND_V2F64_XMMrr, from X86/VectorShuffles.td:185:
+// applyBLENDV2F64XMMrr is BLEND_V2F64_XMMrr, from X86/VectorShuffles.td:198:
 // (blend_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (BLEND_V2F64_XMMrr v2f64:$a, v2f64:$b, byte:$i)
 func applyBLENDV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2893, v)) {
@@ -46832,7 +46832,7 @@ func applyBLENDV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F32SSErr is BLEND_V4F32_SSErr, from X86/VectorShuffles.td:185:
+// applyBLENDV4F32SSErr is BLEND_V4F32_SSErr, from X86/VectorShuffles.td:198:
 // (blend_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (BLEND_V4F32_SSErr v4f32:$a, v4f32:$b, byte:$i)
 func applyBLENDV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2895, v)) {
@@ -46842,7 +46842,7 @@ func applyBLENDV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F32XMMrr is BLEND_V4F32_XMMrr, from X86/VectorShuffles.td:185:
+// applyBLENDV4F32XMMrr is BLEND_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (blend_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (BLEND_V4F32_XMMrr v4f32:$a, v4f32:$b, byte:$i)
 func applyBLENDV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2897, v)) {
@@ -46852,7 +46852,7 @@ func applyBLENDV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4F64YMMrr is BLEND_V4F64_YMMrr, from X86/VectorShuffles.td:185:
+// applyBLENDV4F64YMMrr is BLEND_V4F64_YMMrr, from X86/VectorShuffles.td:198:
 // (blend_v4f64 v4f64:$a, v4f64:$b, byte:$i) => (BLEND_V4F64_YMMrr v4f64:$a, v4f64:$b, byte:$i)
 func applyBLENDV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2899, v)) {
@@ -46862,7 +46862,7 @@ func applyBLENDV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV4I32XMMrr is BLEND_V4I32_XMMrr, from X86/VectorShuffles.td:185:
+// applyBLENDV4I32XMMrr is BLEND_V4I32_XMMrr, from X86/VectorShuffles.td:198:
 // (blend_v4i32 v4i32:$a, v4i32:$b, byte:$i) => (BLEND_V4I32_XMMrr v4i32:$a, v4i32:$b, byte:$i)
 func applyBLENDV4I32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2901, v)) {
@@ -46872,7 +46872,7 @@ func applyBLENDV4I32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8F32YMMrr is BLEND_V8F32_YMMrr, from X86/VectorShuffles.td:185:
+// applyBLENDV8F32YMMrr is BLEND_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (blend_v8f32 v8f32:$a, v8f32:$b, byte:$i) => (BLEND_V8F32_YMMrr v8f32:$a, v8f32:$b, byte:$i)
 func applyBLENDV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2903, v)) {
@@ -46882,7 +46882,7 @@ func applyBLENDV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I16SSErr is BLEND_V8I16_SSErr, from X86/VectorShuffles.td:185:
+// applyBLENDV8I16SSErr is BLEND_V8I16_SSErr, from X86/VectorShuffles.td:198:
 // (blend_v8i16 v8i16:$a, v8i16:$b, byte:$i) => (BLEND_V8I16_SSErr v8i16:$a, v8i16:$b, byte:$i)
 func applyBLENDV8I16SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2905, v)) {
@@ -46892,7 +46892,7 @@ func applyBLENDV8I16SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I16XMMrr is BLEND_V8I16_XMMrr, from X86/VectorShuffles.td:185:
+// applyBLENDV8I16XMMrr is BLEND_V8I16_XMMrr, from X86/VectorShuffles.td:198:
 // (blend_v8i16 v8i16:$a, v8i16:$b, byte:$i) => (BLEND_V8I16_XMMrr v8i16:$a, v8i16:$b, byte:$i)
 func applyBLENDV8I16XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2907, v)) {
@@ -46902,7 +46902,7 @@ func applyBLENDV8I16XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV8I32YMMrr is BLEND_V8I32_YMMrr, from X86/VectorShuffles.td:185:
+// applyBLENDV8I32YMMrr is BLEND_V8I32_YMMrr, from X86/VectorShuffles.td:198:
 // (blend_v8i32 v8i32:$a, v8i32:$b, byte:$i) => (BLEND_V8I32_YMMrr v8i32:$a, v8i32:$b, byte:$i)
 func applyBLENDV8I32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2909, v)) {
@@ -46912,7 +46912,7 @@ func applyBLENDV8I32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBLENDV16I16YMMrr is BLEND_V16I16_YMMrr, from X86/VectorShuffles.td:185:
+// applyBLENDV16I16YMMrr is BLEND_V16I16_YMMrr, from X86/VectorShuffles.td:198:
 // (blend_v16i16 v16i16:$a, v16i16:$b, byte:$i) => (BLEND_V16I16_YMMrr v16i16:$a, v16i16:$b, byte:$i)
 func applyBLENDV16I16YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2911, v)) {
@@ -46922,7 +46922,7 @@ func applyBLENDV16I16YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV8I16SSErr is PERMUTE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:185:
+// applyPERMUTEHIGHV8I16SSErr is PERMUTE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:198:
 // (permute_high_v8i16 v8i16:$b, byte:$i) => (PERMUTE_HIGH_V8I16_SSErr v8i16:$b, byte:$i)
 func applyPERMUTEHIGHV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3043, v)) {
@@ -46932,7 +46932,7 @@ func applyPERMUTEHIGHV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV8I16XMMrr is PERMUTE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTEHIGHV8I16XMMrr is PERMUTE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:198:
 // (permute_high_v8i16 v8i16:$b, byte:$i) => (PERMUTE_HIGH_V8I16_XMMrr v8i16:$b, byte:$i)
 func applyPERMUTEHIGHV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3045, v)) {
@@ -46942,7 +46942,7 @@ func applyPERMUTEHIGHV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV16I16YMMrr is PERMUTE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTEHIGHV16I16YMMrr is PERMUTE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_high_v16i16 v16i16:$b, byte:$i) => (PERMUTE_HIGH_V16I16_YMMrr v16i16:$b, byte:$i)
 func applyPERMUTEHIGHV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3047, v)) {
@@ -46952,7 +46952,7 @@ func applyPERMUTEHIGHV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEHIGHV32I16ZMMrr is PERMUTE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTEHIGHV32I16ZMMrr is PERMUTE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_high_v32i16 v32i16:$b, byte:$i) => (PERMUTE_HIGH_V32I16_ZMMrr v32i16:$b, byte:$i)
 func applyPERMUTEHIGHV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3049, v)) {
@@ -46962,7 +46962,7 @@ func applyPERMUTEHIGHV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV8I16SSErr is PERMUTE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:185:
+// applyPERMUTELOWV8I16SSErr is PERMUTE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:198:
 // (permute_low_v8i16 v8i16:$b, byte:$i) => (PERMUTE_LOW_V8I16_SSErr v8i16:$b, byte:$i)
 func applyPERMUTELOWV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3051, v)) {
@@ -46972,7 +46972,7 @@ func applyPERMUTELOWV8I16SSErr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV8I16XMMrr is PERMUTE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTELOWV8I16XMMrr is PERMUTE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:198:
 // (permute_low_v8i16 v8i16:$b, byte:$i) => (PERMUTE_LOW_V8I16_XMMrr v8i16:$b, byte:$i)
 func applyPERMUTELOWV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3053, v)) {
@@ -46982,7 +46982,7 @@ func applyPERMUTELOWV8I16XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV16I16YMMrr is PERMUTE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTELOWV16I16YMMrr is PERMUTE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_low_v16i16 v16i16:$b, byte:$i) => (PERMUTE_LOW_V16I16_YMMrr v16i16:$b, byte:$i)
 func applyPERMUTELOWV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3055, v)) {
@@ -46992,7 +46992,7 @@ func applyPERMUTELOWV16I16YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTELOWV32I16ZMMrr is PERMUTE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTELOWV32I16ZMMrr is PERMUTE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_low_v32i16 v32i16:$b, byte:$i) => (PERMUTE_LOW_V32I16_ZMMrr v32i16:$b, byte:$i)
 func applyPERMUTELOWV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3057, v)) {
@@ -47002,7 +47002,7 @@ func applyPERMUTELOWV32I16ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4F32XMMrr is PERMUTE_V4F32_XMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTEV4F32XMMrr is PERMUTE_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (permute_v4f32 v4f32:$b, byte:$i) => (PERMUTE_V4F32_XMMrr v4f32:$b, byte:$i)
 func applyPERMUTEV4F32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3059, v)) {
@@ -47012,7 +47012,7 @@ func applyPERMUTEV4F32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4F64YMMrr is PERMUTE_V4F64_YMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTEV4F64YMMrr is PERMUTE_V4F64_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_v4f64 v4f64:$b, byte:$i) => (PERMUTE_V4F64_YMMrr v4f64:$b, byte:$i)
 func applyPERMUTEV4F64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3061, v)) {
@@ -47022,7 +47022,7 @@ func applyPERMUTEV4F64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I32SSErr is PERMUTE_V4I32_SSErr, from X86/VectorShuffles.td:185:
+// applyPERMUTEV4I32SSErr is PERMUTE_V4I32_SSErr, from X86/VectorShuffles.td:198:
 // (permute_v4i32 v4i32:$b, byte:$i) => (PERMUTE_V4I32_SSErr v4i32:$b, byte:$i)
 func applyPERMUTEV4I32SSErr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3063, v)) {
@@ -47032,7 +47032,7 @@ func applyPERMUTEV4I32SSErr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I32XMMrr is PERMUTE_V4I32_XMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTEV4I32XMMrr is PERMUTE_V4I32_XMMrr, from X86/VectorShuffles.td:198:
 // (permute_v4i32 v4i32:$b, byte:$i) => (PERMUTE_V4I32_XMMrr v4i32:$b, byte:$i)
 func applyPERMUTEV4I32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3065, v)) {
@@ -47042,7 +47042,7 @@ func applyPERMUTEV4I32XMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV4I64YMMrr is PERMUTE_V4I64_YMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTEV4I64YMMrr is PERMUTE_V4I64_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_v4i64 v4i64:$b, byte:$i) => (PERMUTE_V4I64_YMMrr v4i64:$b, byte:$i)
 func applyPERMUTEV4I64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3067, v)) {
@@ -47052,7 +47052,7 @@ func applyPERMUTEV4I64YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8F32YMMrr is PERMUTE_V8F32_YMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTEV8F32YMMrr is PERMUTE_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_v8f32 v8f32:$b, byte:$i) => (PERMUTE_V8F32_YMMrr v8f32:$b, byte:$i)
 func applyPERMUTEV8F32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3069, v)) {
@@ -47062,7 +47062,7 @@ func applyPERMUTEV8F32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8F64ZMMrr is PERMUTE_V8F64_ZMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTEV8F64ZMMrr is PERMUTE_V8F64_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_v8f64 v8f64:$b, byte:$i) => (PERMUTE_V8F64_ZMMrr v8f64:$b, byte:$i)
 func applyPERMUTEV8F64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3071, v)) {
@@ -47072,7 +47072,7 @@ func applyPERMUTEV8F64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8I32YMMrr is PERMUTE_V8I32_YMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTEV8I32YMMrr is PERMUTE_V8I32_YMMrr, from X86/VectorShuffles.td:198:
 // (permute_v8i32 v8i32:$b, byte:$i) => (PERMUTE_V8I32_YMMrr v8i32:$b, byte:$i)
 func applyPERMUTEV8I32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3073, v)) {
@@ -47082,7 +47082,7 @@ func applyPERMUTEV8I32YMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV8I64ZMMrr is PERMUTE_V8I64_ZMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTEV8I64ZMMrr is PERMUTE_V8I64_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_v8i64 v8i64:$b, byte:$i) => (PERMUTE_V8I64_ZMMrr v8i64:$b, byte:$i)
 func applyPERMUTEV8I64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3075, v)) {
@@ -47092,7 +47092,7 @@ func applyPERMUTEV8I64ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV16F32ZMMrr is PERMUTE_V16F32_ZMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTEV16F32ZMMrr is PERMUTE_V16F32_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_v16f32 v16f32:$b, byte:$i) => (PERMUTE_V16F32_ZMMrr v16f32:$b, byte:$i)
 func applyPERMUTEV16F32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3077, v)) {
@@ -47102,7 +47102,7 @@ func applyPERMUTEV16F32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPERMUTEV16I32ZMMrr is PERMUTE_V16I32_ZMMrr, from X86/VectorShuffles.td:185:
+// applyPERMUTEV16I32ZMMrr is PERMUTE_V16I32_ZMMrr, from X86/VectorShuffles.td:198:
 // (permute_v16i32 v16i32:$b, byte:$i) => (PERMUTE_V16I32_ZMMrr v16i32:$b, byte:$i)
 func applyPERMUTEV16I32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	if !(s.Fire(3079, v)) {
@@ -47112,7 +47112,7 @@ func applyPERMUTEV16I32ZMMrr(s *match.Selector, v, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKQUARTERSZMMrr is PICK_QUARTERS_ZMMrr, from X86/VectorShuffles.td:185:
+// applyPICKQUARTERSZMMrr is PICK_QUARTERS_ZMMrr, from X86/VectorShuffles.td:198:
 // (pick_quarters v8f64:$a, v8f64:$b, byte:$i) => (PICK_QUARTERS_ZMMrr v8f64:$a, v8f64:$b, byte:$i)
 func applyPICKQUARTERSZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3083, v)) {
@@ -47122,7 +47122,7 @@ func applyPICKQUARTERSZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV2F64SSErr is PICK_V2F64_SSErr, from X86/VectorShuffles.td:185:
+// applyPICKV2F64SSErr is PICK_V2F64_SSErr, from X86/VectorShuffles.td:198:
 // (pick_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (PICK_V2F64_SSErr v2f64:$a, v2f64:$b, byte:$i)
 func applyPICKV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3085, v)) {
@@ -47132,7 +47132,7 @@ func applyPICKV2F64SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV2F64XMMrr is PICK_V2F64_XMMrr, from X86/VectorShuffles.td:185:
+// applyPICKV2F64XMMrr is PICK_V2F64_XMMrr, from X86/VectorShuffles.td:198:
 // (pick_v2f64 v2f64:$a, v2f64:$b, byte:$i) => (PICK_V2F64_XMMrr v2f64:$a, v2f64:$b, byte:$i)
 func applyPICKV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3087, v)) {
@@ -47142,7 +47142,7 @@ func applyPICKV2F64XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F32SSErr is PICK_V4F32_SSErr, from X86/VectorShuffles.td:185:
+// applyPICKV4F32SSErr is PICK_V4F32_SSErr, from X86/VectorShuffles.td:198:
 // (pick_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (PICK_V4F32_SSErr v4f32:$a, v4f32:$b, byte:$i)
 func applyPICKV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3089, v)) {
@@ -47152,7 +47152,7 @@ func applyPICKV4F32SSErr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F32XMMrr is PICK_V4F32_XMMrr, from X86/VectorShuffles.td:185:
+// applyPICKV4F32XMMrr is PICK_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (pick_v4f32 v4f32:$a, v4f32:$b, byte:$i) => (PICK_V4F32_XMMrr v4f32:$a, v4f32:$b, byte:$i)
 func applyPICKV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3091, v)) {
@@ -47162,7 +47162,7 @@ func applyPICKV4F32XMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV4F64YMMrr is PICK_V4F64_YMMrr, from X86/VectorShuffles.td:185:
+// applyPICKV4F64YMMrr is PICK_V4F64_YMMrr, from X86/VectorShuffles.td:198:
 // (pick_v4f64 v4f64:$a, v4f64:$b, byte:$i) => (PICK_V4F64_YMMrr v4f64:$a, v4f64:$b, byte:$i)
 func applyPICKV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3093, v)) {
@@ -47172,7 +47172,7 @@ func applyPICKV4F64YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV8F32YMMrr is PICK_V8F32_YMMrr, from X86/VectorShuffles.td:185:
+// applyPICKV8F32YMMrr is PICK_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (pick_v8f32 v8f32:$a, v8f32:$b, byte:$i) => (PICK_V8F32_YMMrr v8f32:$a, v8f32:$b, byte:$i)
 func applyPICKV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3095, v)) {
@@ -47182,7 +47182,7 @@ func applyPICKV8F32YMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV8F64ZMMrr is PICK_V8F64_ZMMrr, from X86/VectorShuffles.td:185:
+// applyPICKV8F64ZMMrr is PICK_V8F64_ZMMrr, from X86/VectorShuffles.td:198:
 // (pick_v8f64 v8f64:$a, v8f64:$b, byte:$i) => (PICK_V8F64_ZMMrr v8f64:$a, v8f64:$b, byte:$i)
 func applyPICKV8F64ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3097, v)) {
@@ -47192,7 +47192,7 @@ func applyPICKV8F64ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyPICKV16F32ZMMrr is PICK_V16F32_ZMMrr, from X86/VectorShuffles.td:185:
+// applyPICKV16F32ZMMrr is PICK_V16F32_ZMMrr, from X86/VectorShuffles.td:198:
 // (pick_v16f32 v16f32:$a, v16f32:$b, byte:$i) => (PICK_V16F32_ZMMrr v16f32:$a, v16f32:$b, byte:$i)
 func applyPICKV16F32ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(3099, v)) {
@@ -47202,7 +47202,7 @@ func applyPICKV16F32ZMMrr(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR is (v32i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
+// applySubvectorAsKSHIFTR is (v32i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3456, v)) {
@@ -47212,7 +47212,7 @@ func applySubvectorAsKSHIFTR(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_2 is (v16i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
+// applySubvectorAsKSHIFTR_2 is (v16i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_2(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3459, v)) {
@@ -47222,7 +47222,7 @@ func applySubvectorAsKSHIFTR_2(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_3 is (v8i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
+// applySubvectorAsKSHIFTR_3 is (v8i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_3(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3462, v)) {
@@ -47232,7 +47232,7 @@ func applySubvectorAsKSHIFTR_3(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_4 is (v4i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
+// applySubvectorAsKSHIFTR_4 is (v4i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_4(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3465, v)) {
@@ -47242,7 +47242,7 @@ func applySubvectorAsKSHIFTR_4(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_5 is (v2i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
+// applySubvectorAsKSHIFTR_5 is (v2i1 (subvector v64i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v64i1:$a, imm:$i) => (KSHIFTR v64i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_5(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3468, v)) {
@@ -47252,7 +47252,7 @@ func applySubvectorAsKSHIFTR_5(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_6 is (v16i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
+// applySubvectorAsKSHIFTR_6 is (v16i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_6(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3477, v)) {
@@ -47262,7 +47262,7 @@ func applySubvectorAsKSHIFTR_6(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_7 is (v8i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
+// applySubvectorAsKSHIFTR_7 is (v8i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_7(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3480, v)) {
@@ -47272,7 +47272,7 @@ func applySubvectorAsKSHIFTR_7(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_8 is (v4i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
+// applySubvectorAsKSHIFTR_8 is (v4i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_8(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3483, v)) {
@@ -47282,7 +47282,7 @@ func applySubvectorAsKSHIFTR_8(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_9 is (v2i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
+// applySubvectorAsKSHIFTR_9 is (v2i1 (subvector v32i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v32i1:$a, imm:$i) => (KSHIFTR v32i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_9(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3486, v)) {
@@ -47292,7 +47292,7 @@ func applySubvectorAsKSHIFTR_9(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_10 is (v8i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
+// applySubvectorAsKSHIFTR_10 is (v8i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_10(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3495, v)) {
@@ -47302,7 +47302,7 @@ func applySubvectorAsKSHIFTR_10(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_11 is (v4i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
+// applySubvectorAsKSHIFTR_11 is (v4i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_11(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3498, v)) {
@@ -47312,7 +47312,7 @@ func applySubvectorAsKSHIFTR_11(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_12 is (v2i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
+// applySubvectorAsKSHIFTR_12 is (v2i1 (subvector v16i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v16i1:$a, imm:$i) => (KSHIFTR v16i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_12(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3501, v)) {
@@ -47322,7 +47322,7 @@ func applySubvectorAsKSHIFTR_12(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_13 is (v4i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
+// applySubvectorAsKSHIFTR_13 is (v4i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v8i1:$a, imm:$i) => (KSHIFTR v8i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_13(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3510, v)) {
@@ -47332,7 +47332,7 @@ func applySubvectorAsKSHIFTR_13(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_14 is (v2i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
+// applySubvectorAsKSHIFTR_14 is (v2i1 (subvector v8i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v8i1:$a, imm:$i) => (KSHIFTR v8i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_14(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3513, v)) {
@@ -47342,7 +47342,7 @@ func applySubvectorAsKSHIFTR_14(s *match.Selector, v, a, i op.Value) bool {
 	return true
 }
 
-// applySubvectorAsKSHIFTR_15 is (v2i1 (subvector v4i1:$a, imm:$i)), from X86/VectorPredicates.td:51:
+// applySubvectorAsKSHIFTR_15 is (v2i1 (subvector v4i1:$a, imm:$i)), from X86/VectorPredicates.td:53:
 // (subvector v4i1:$a, imm:$i) => (KSHIFTR v4i1:$a, imm:$i)
 func applySubvectorAsKSHIFTR_15(s *match.Selector, v, a, i op.Value) bool {
 	if !(s.Fire(3522, v)) {
@@ -48482,7 +48482,7 @@ func applyConstAsONESZMM_4(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rm is (v8f32 (concat v4f32:$a, (load i64:$p))), from X86/VectorMoves.td:76:
+// applyConcatAsVINSERT256128rm is (v8f32 (concat v4f32:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v4f32:$a, (load i64:$p)) => (VINSERT256_128rm v4f32:$a, i64:$p)
 func applyConcatAsVINSERT256128rm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1239, v)) {
@@ -48492,7 +48492,7 @@ func applyConcatAsVINSERT256128rm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rm_2 is (v4f64 (concat v2f64:$a, (load i64:$p))), from X86/VectorMoves.td:76:
+// applyConcatAsVINSERT256128rm_2 is (v4f64 (concat v2f64:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v2f64:$a, (load i64:$p)) => (VINSERT256_128rm v2f64:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_2(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1245, v)) {
@@ -48502,7 +48502,7 @@ func applyConcatAsVINSERT256128rm_2(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rm_3 is (v32i8 (concat v16i8:$a, (load i64:$p))), from X86/VectorMoves.td:76:
+// applyConcatAsVINSERT256128rm_3 is (v32i8 (concat v16i8:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v16i8:$a, (load i64:$p)) => (VINSERT256_128rm v16i8:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_3(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1251, v)) {
@@ -48512,7 +48512,7 @@ func applyConcatAsVINSERT256128rm_3(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rm_4 is (v16i16 (concat v8i16:$a, (load i64:$p))), from X86/VectorMoves.td:76:
+// applyConcatAsVINSERT256128rm_4 is (v16i16 (concat v8i16:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v8i16:$a, (load i64:$p)) => (VINSERT256_128rm v8i16:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_4(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1257, v)) {
@@ -48522,7 +48522,7 @@ func applyConcatAsVINSERT256128rm_4(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rm_5 is (v8i32 (concat v4i32:$a, (load i64:$p))), from X86/VectorMoves.td:76:
+// applyConcatAsVINSERT256128rm_5 is (v8i32 (concat v4i32:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v4i32:$a, (load i64:$p)) => (VINSERT256_128rm v4i32:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_5(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1263, v)) {
@@ -48532,7 +48532,7 @@ func applyConcatAsVINSERT256128rm_5(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rm_6 is (v4i64 (concat v2i64:$a, (load i64:$p))), from X86/VectorMoves.td:76:
+// applyConcatAsVINSERT256128rm_6 is (v4i64 (concat v2i64:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v2i64:$a, (load i64:$p)) => (VINSERT256_128rm v2i64:$a, i64:$p)
 func applyConcatAsVINSERT256128rm_6(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1269, v)) {
@@ -48542,7 +48542,7 @@ func applyConcatAsVINSERT256128rm_6(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rm is (v16f32 (concat v8f32:$a, (load i64:$p))), from X86/VectorMoves.td:76:
+// applyConcatAsVINSERT512256rm is (v16f32 (concat v8f32:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v8f32:$a, (load i64:$p)) => (VINSERT512_256rm v8f32:$a, i64:$p)
 func applyConcatAsVINSERT512256rm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1293, v)) {
@@ -48552,7 +48552,7 @@ func applyConcatAsVINSERT512256rm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rm_2 is (v8f64 (concat v4f64:$a, (load i64:$p))), from X86/VectorMoves.td:76:
+// applyConcatAsVINSERT512256rm_2 is (v8f64 (concat v4f64:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v4f64:$a, (load i64:$p)) => (VINSERT512_256rm v4f64:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_2(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1299, v)) {
@@ -48562,7 +48562,7 @@ func applyConcatAsVINSERT512256rm_2(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rm_3 is (v64i8 (concat v32i8:$a, (load i64:$p))), from X86/VectorMoves.td:76:
+// applyConcatAsVINSERT512256rm_3 is (v64i8 (concat v32i8:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v32i8:$a, (load i64:$p)) => (VINSERT512_256rm v32i8:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_3(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1305, v)) {
@@ -48572,7 +48572,7 @@ func applyConcatAsVINSERT512256rm_3(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rm_4 is (v32i16 (concat v16i16:$a, (load i64:$p))), from X86/VectorMoves.td:76:
+// applyConcatAsVINSERT512256rm_4 is (v32i16 (concat v16i16:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v16i16:$a, (load i64:$p)) => (VINSERT512_256rm v16i16:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_4(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1311, v)) {
@@ -48582,7 +48582,7 @@ func applyConcatAsVINSERT512256rm_4(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rm_5 is (v16i32 (concat v8i32:$a, (load i64:$p))), from X86/VectorMoves.td:76:
+// applyConcatAsVINSERT512256rm_5 is (v16i32 (concat v8i32:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v8i32:$a, (load i64:$p)) => (VINSERT512_256rm v8i32:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_5(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1317, v)) {
@@ -48592,7 +48592,7 @@ func applyConcatAsVINSERT512256rm_5(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rm_6 is (v8i64 (concat v4i64:$a, (load i64:$p))), from X86/VectorMoves.td:76:
+// applyConcatAsVINSERT512256rm_6 is (v8i64 (concat v4i64:$a, (load i64:$p))), from X86/VectorMoves.td:78:
 // (concat v4i64:$a, (load i64:$p)) => (VINSERT512_256rm v4i64:$a, i64:$p)
 func applyConcatAsVINSERT512256rm_6(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1323, v)) {
@@ -48602,7 +48602,7 @@ func applyConcatAsVINSERT512256rm_6(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVDSSEmr is (store (from_first_lane v4i32:$a), i64:$p), from X86/VectorMoves.td:103:
+// applyStoreAsMOVDSSEmr is (store (from_first_lane v4i32:$a), i64:$p), from X86/VectorMoves.td:105:
 // (store (from_first_lane v4i32:$a), i64:$p) => (MOVD_SSEmr v4i32:$a, i64:$p)
 func applyStoreAsMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1340, v)) {
@@ -48612,7 +48612,7 @@ func applyStoreAsMOVDSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDSSErm is (v4i32 (into_first_lane (load i64:$p))), from X86/VectorMoves.td:106:
+// applyIntoFirstLaneAsMOVDSSErm is (v4i32 (into_first_lane (load i64:$p))), from X86/VectorMoves.td:108:
 // (into_first_lane (load i64:$p)) => (MOVD_SSErm i64:$p)
 func applyIntoFirstLaneAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1341, v)) {
@@ -48622,7 +48622,7 @@ func applyIntoFirstLaneAsMOVDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVQSSEmr is (store (from_first_lane v2i64:$a), i64:$p), from X86/VectorMoves.td:103:
+// applyStoreAsMOVQSSEmr is (store (from_first_lane v2i64:$a), i64:$p), from X86/VectorMoves.td:105:
 // (store (from_first_lane v2i64:$a), i64:$p) => (MOVQ_SSEmr v2i64:$a, i64:$p)
 func applyStoreAsMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1347, v)) {
@@ -48632,7 +48632,7 @@ func applyStoreAsMOVQSSEmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVQSSErm is (v2i64 (into_first_lane (load i64:$p))), from X86/VectorMoves.td:106:
+// applyIntoFirstLaneAsMOVQSSErm is (v2i64 (into_first_lane (load i64:$p))), from X86/VectorMoves.td:108:
 // (into_first_lane (load i64:$p)) => (MOVQ_SSErm i64:$p)
 func applyIntoFirstLaneAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1348, v)) {
@@ -48642,7 +48642,7 @@ func applyIntoFirstLaneAsMOVQSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVDXMMmr is (store (from_first_lane v4i32:$a), i64:$p)#2, from X86/VectorMoves.td:103:
+// applyStoreAsMOVDXMMmr is (store (from_first_lane v4i32:$a), i64:$p)#2, from X86/VectorMoves.td:105:
 // (store (from_first_lane v4i32:$a), i64:$p) => (MOVD_XMMmr v4i32:$a, i64:$p)
 func applyStoreAsMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1386, v)) {
@@ -48652,7 +48652,7 @@ func applyStoreAsMOVDXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDXMMrm is (v4i32 (into_first_lane (load i64:$p)))#2, from X86/VectorMoves.td:106:
+// applyIntoFirstLaneAsMOVDXMMrm is (v4i32 (into_first_lane (load i64:$p)))#2, from X86/VectorMoves.td:108:
 // (into_first_lane (load i64:$p)) => (MOVD_XMMrm i64:$p)
 func applyIntoFirstLaneAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1387, v)) {
@@ -48662,7 +48662,7 @@ func applyIntoFirstLaneAsMOVDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyStoreAsMOVQXMMmr is (store (from_first_lane v2i64:$a), i64:$p)#2, from X86/VectorMoves.td:103:
+// applyStoreAsMOVQXMMmr is (store (from_first_lane v2i64:$a), i64:$p)#2, from X86/VectorMoves.td:105:
 // (store (from_first_lane v2i64:$a), i64:$p) => (MOVQ_XMMmr v2i64:$a, i64:$p)
 func applyStoreAsMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(1393, v)) {
@@ -48672,7 +48672,7 @@ func applyStoreAsMOVQXMMmr(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVQXMMrm is (v2i64 (into_first_lane (load i64:$p)))#2, from X86/VectorMoves.td:106:
+// applyIntoFirstLaneAsMOVQXMMrm is (v2i64 (into_first_lane (load i64:$p)))#2, from X86/VectorMoves.td:108:
 // (into_first_lane (load i64:$p)) => (MOVQ_XMMrm i64:$p)
 func applyIntoFirstLaneAsMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1394, v)) {
@@ -48682,7 +48682,7 @@ func applyIntoFirstLaneAsMOVQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPSXMMrr is BROADCASTPS_XMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTPSXMMrr is BROADCASTPS_XMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v4f32:$a)) => (BROADCASTPS_XMMrr v4f32:$a)
 func applyBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1432, v)) {
@@ -48692,7 +48692,7 @@ func applyBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPSXMMrm is BROADCASTPS_XMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTPSXMMrm is BROADCASTPS_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPS_XMMrm i64:$p)
 func applyBROADCASTPSXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1433, v)) {
@@ -48702,7 +48702,7 @@ func applyBROADCASTPSXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPDXMMrr is BROADCASTPD_XMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTPDXMMrr is BROADCASTPD_XMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v2f64:$a)) => (BROADCASTPD_XMMrr v2f64:$a)
 func applyBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1435, v)) {
@@ -48712,7 +48712,7 @@ func applyBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPDXMMrm is BROADCASTPD_XMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTPDXMMrm is BROADCASTPD_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPD_XMMrm i64:$p)
 func applyBROADCASTPDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1436, v)) {
@@ -48722,7 +48722,7 @@ func applyBROADCASTPDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTBXMMrr is BROADCASTB_XMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTBXMMrr is BROADCASTB_XMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v16i8:$a)) => (BROADCASTB_XMMrr v16i8:$a)
 func applyBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1438, v)) {
@@ -48732,7 +48732,7 @@ func applyBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTBXMMrm is BROADCASTB_XMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTBXMMrm is BROADCASTB_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTB_XMMrm i64:$p)
 func applyBROADCASTBXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1439, v)) {
@@ -48742,7 +48742,7 @@ func applyBROADCASTBXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTWXMMrr is BROADCASTW_XMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTWXMMrr is BROADCASTW_XMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v8i16:$a)) => (BROADCASTW_XMMrr v8i16:$a)
 func applyBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1441, v)) {
@@ -48752,7 +48752,7 @@ func applyBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTWXMMrm is BROADCASTW_XMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTWXMMrm is BROADCASTW_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTW_XMMrm i64:$p)
 func applyBROADCASTWXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1442, v)) {
@@ -48762,7 +48762,7 @@ func applyBROADCASTWXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTDXMMrr is BROADCASTD_XMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTDXMMrr is BROADCASTD_XMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v4i32:$a)) => (BROADCASTD_XMMrr v4i32:$a)
 func applyBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1444, v)) {
@@ -48772,7 +48772,7 @@ func applyBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTDXMMrm is BROADCASTD_XMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTDXMMrm is BROADCASTD_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTD_XMMrm i64:$p)
 func applyBROADCASTDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1445, v)) {
@@ -48782,7 +48782,7 @@ func applyBROADCASTDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTQXMMrr is BROADCASTQ_XMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTQXMMrr is BROADCASTQ_XMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v2i64:$a)) => (BROADCASTQ_XMMrr v2i64:$a)
 func applyBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1447, v)) {
@@ -48792,7 +48792,7 @@ func applyBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTQXMMrm is BROADCASTQ_XMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTQXMMrm is BROADCASTQ_XMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTQ_XMMrm i64:$p)
 func applyBROADCASTQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1448, v)) {
@@ -48802,7 +48802,7 @@ func applyBROADCASTQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPSYMMrr is BROADCASTPS_YMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTPSYMMrr is BROADCASTPS_YMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v4f32:$a)) => (BROADCASTPS_YMMrr v4f32:$a)
 func applyBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1450, v)) {
@@ -48812,7 +48812,7 @@ func applyBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPSYMMrm is BROADCASTPS_YMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTPSYMMrm is BROADCASTPS_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPS_YMMrm i64:$p)
 func applyBROADCASTPSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1451, v)) {
@@ -48822,7 +48822,7 @@ func applyBROADCASTPSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPDYMMrr is BROADCASTPD_YMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTPDYMMrr is BROADCASTPD_YMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v2f64:$a)) => (BROADCASTPD_YMMrr v2f64:$a)
 func applyBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1453, v)) {
@@ -48832,7 +48832,7 @@ func applyBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPDYMMrm is BROADCASTPD_YMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTPDYMMrm is BROADCASTPD_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPD_YMMrm i64:$p)
 func applyBROADCASTPDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1454, v)) {
@@ -48842,7 +48842,7 @@ func applyBROADCASTPDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTBYMMrr is BROADCASTB_YMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTBYMMrr is BROADCASTB_YMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v16i8:$a)) => (BROADCASTB_YMMrr v16i8:$a)
 func applyBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1456, v)) {
@@ -48852,7 +48852,7 @@ func applyBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTBYMMrm is BROADCASTB_YMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTBYMMrm is BROADCASTB_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTB_YMMrm i64:$p)
 func applyBROADCASTBYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1457, v)) {
@@ -48862,7 +48862,7 @@ func applyBROADCASTBYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTWYMMrr is BROADCASTW_YMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTWYMMrr is BROADCASTW_YMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v8i16:$a)) => (BROADCASTW_YMMrr v8i16:$a)
 func applyBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1459, v)) {
@@ -48872,7 +48872,7 @@ func applyBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTWYMMrm is BROADCASTW_YMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTWYMMrm is BROADCASTW_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTW_YMMrm i64:$p)
 func applyBROADCASTWYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1460, v)) {
@@ -48882,7 +48882,7 @@ func applyBROADCASTWYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTDYMMrr is BROADCASTD_YMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTDYMMrr is BROADCASTD_YMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v4i32:$a)) => (BROADCASTD_YMMrr v4i32:$a)
 func applyBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1462, v)) {
@@ -48892,7 +48892,7 @@ func applyBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTDYMMrm is BROADCASTD_YMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTDYMMrm is BROADCASTD_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTD_YMMrm i64:$p)
 func applyBROADCASTDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1463, v)) {
@@ -48902,7 +48902,7 @@ func applyBROADCASTDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTQYMMrr is BROADCASTQ_YMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTQYMMrr is BROADCASTQ_YMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v2i64:$a)) => (BROADCASTQ_YMMrr v2i64:$a)
 func applyBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1465, v)) {
@@ -48912,7 +48912,7 @@ func applyBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTQYMMrm is BROADCASTQ_YMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTQYMMrm is BROADCASTQ_YMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTQ_YMMrm i64:$p)
 func applyBROADCASTQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1466, v)) {
@@ -48922,7 +48922,7 @@ func applyBROADCASTQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPSZMMrr is BROADCASTPS_ZMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTPSZMMrr is BROADCASTPS_ZMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v4f32:$a)) => (BROADCASTPS_ZMMrr v4f32:$a)
 func applyBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1468, v)) {
@@ -48932,7 +48932,7 @@ func applyBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPSZMMrm is BROADCASTPS_ZMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTPSZMMrm is BROADCASTPS_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPS_ZMMrm i64:$p)
 func applyBROADCASTPSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1469, v)) {
@@ -48942,7 +48942,7 @@ func applyBROADCASTPSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPDZMMrr is BROADCASTPD_ZMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTPDZMMrr is BROADCASTPD_ZMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v2f64:$a)) => (BROADCASTPD_ZMMrr v2f64:$a)
 func applyBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1471, v)) {
@@ -48952,7 +48952,7 @@ func applyBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTPDZMMrm is BROADCASTPD_ZMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTPDZMMrm is BROADCASTPD_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTPD_ZMMrm i64:$p)
 func applyBROADCASTPDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1472, v)) {
@@ -48962,7 +48962,7 @@ func applyBROADCASTPDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTBZMMrr is BROADCASTB_ZMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTBZMMrr is BROADCASTB_ZMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v16i8:$a)) => (BROADCASTB_ZMMrr v16i8:$a)
 func applyBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1474, v)) {
@@ -48972,7 +48972,7 @@ func applyBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTBZMMrm is BROADCASTB_ZMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTBZMMrm is BROADCASTB_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTB_ZMMrm i64:$p)
 func applyBROADCASTBZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1475, v)) {
@@ -48982,7 +48982,7 @@ func applyBROADCASTBZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTWZMMrr is BROADCASTW_ZMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTWZMMrr is BROADCASTW_ZMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v8i16:$a)) => (BROADCASTW_ZMMrr v8i16:$a)
 func applyBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1477, v)) {
@@ -48992,7 +48992,7 @@ func applyBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTWZMMrm is BROADCASTW_ZMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTWZMMrm is BROADCASTW_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTW_ZMMrm i64:$p)
 func applyBROADCASTWZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1478, v)) {
@@ -49002,7 +49002,7 @@ func applyBROADCASTWZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTDZMMrr is BROADCASTD_ZMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTDZMMrr is BROADCASTD_ZMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v4i32:$a)) => (BROADCASTD_ZMMrr v4i32:$a)
 func applyBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1480, v)) {
@@ -49012,7 +49012,7 @@ func applyBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTDZMMrm is BROADCASTD_ZMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTDZMMrm is BROADCASTD_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTD_ZMMrm i64:$p)
 func applyBROADCASTDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1481, v)) {
@@ -49022,7 +49022,7 @@ func applyBROADCASTDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyBROADCASTQZMMrr is BROADCASTQ_ZMMrr, from X86/VectorMoves.td:161:
+// applyBROADCASTQZMMrr is BROADCASTQ_ZMMrr, from X86/VectorMoves.td:165:
 // (splat (from_first_lane v2i64:$a)) => (BROADCASTQ_ZMMrr v2i64:$a)
 func applyBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1483, v)) {
@@ -49032,7 +49032,7 @@ func applyBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBROADCASTQZMMrm is BROADCASTQ_ZMMrm, from X86/VectorMoves.td:162:
+// applyBROADCASTQZMMrm is BROADCASTQ_ZMMrm, from X86/VectorMoves.td:166:
 // (splat (load i64:$p)) => (BROADCASTQ_ZMMrm i64:$p)
 func applyBROADCASTQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1484, v)) {
@@ -49682,7 +49682,7 @@ func applyPSUBUSWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyPABSBSSErm is PABSB_SSErm, from X86/Vectors.td:76:
+// applyPABSBSSErm is PABSB_SSErm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSB_SSErm i64:$p)
 func applyPABSBSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1615, v)) {
@@ -49692,7 +49692,7 @@ func applyPABSBSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPABSBXMMrm is PABSB_XMMrm, from X86/Vectors.td:76:
+// applyPABSBXMMrm is PABSB_XMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSB_XMMrm i64:$p)
 func applyPABSBXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1617, v)) {
@@ -49702,7 +49702,7 @@ func applyPABSBXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPABSBYMMrm is PABSB_YMMrm, from X86/Vectors.td:76:
+// applyPABSBYMMrm is PABSB_YMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSB_YMMrm i64:$p)
 func applyPABSBYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1619, v)) {
@@ -49712,7 +49712,7 @@ func applyPABSBYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPABSBZMMrm is PABSB_ZMMrm, from X86/Vectors.td:76:
+// applyPABSBZMMrm is PABSB_ZMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSB_ZMMrm i64:$p)
 func applyPABSBZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1621, v)) {
@@ -49722,7 +49722,7 @@ func applyPABSBZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPABSWSSErm is PABSW_SSErm, from X86/Vectors.td:76:
+// applyPABSWSSErm is PABSW_SSErm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSW_SSErm i64:$p)
 func applyPABSWSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1623, v)) {
@@ -49732,7 +49732,7 @@ func applyPABSWSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPABSWXMMrm is PABSW_XMMrm, from X86/Vectors.td:76:
+// applyPABSWXMMrm is PABSW_XMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSW_XMMrm i64:$p)
 func applyPABSWXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1625, v)) {
@@ -49742,7 +49742,7 @@ func applyPABSWXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPABSWYMMrm is PABSW_YMMrm, from X86/Vectors.td:76:
+// applyPABSWYMMrm is PABSW_YMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSW_YMMrm i64:$p)
 func applyPABSWYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1627, v)) {
@@ -49752,7 +49752,7 @@ func applyPABSWYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPABSWZMMrm is PABSW_ZMMrm, from X86/Vectors.td:76:
+// applyPABSWZMMrm is PABSW_ZMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSW_ZMMrm i64:$p)
 func applyPABSWZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1629, v)) {
@@ -49762,7 +49762,7 @@ func applyPABSWZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPABSDSSErm is PABSD_SSErm, from X86/Vectors.td:76:
+// applyPABSDSSErm is PABSD_SSErm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSD_SSErm i64:$p)
 func applyPABSDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1631, v)) {
@@ -49772,7 +49772,7 @@ func applyPABSDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPABSDXMMrm is PABSD_XMMrm, from X86/Vectors.td:76:
+// applyPABSDXMMrm is PABSD_XMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSD_XMMrm i64:$p)
 func applyPABSDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1633, v)) {
@@ -49782,7 +49782,7 @@ func applyPABSDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPABSDYMMrm is PABSD_YMMrm, from X86/Vectors.td:76:
+// applyPABSDYMMrm is PABSD_YMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSD_YMMrm i64:$p)
 func applyPABSDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1635, v)) {
@@ -49792,7 +49792,7 @@ func applyPABSDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPABSDZMMrm is PABSD_ZMMrm, from X86/Vectors.td:76:
+// applyPABSDZMMrm is PABSD_ZMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSD_ZMMrm i64:$p)
 func applyPABSDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1637, v)) {
@@ -49802,7 +49802,7 @@ func applyPABSDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPABSQXMMrm is PABSQ_XMMrm, from X86/Vectors.td:76:
+// applyPABSQXMMrm is PABSQ_XMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSQ_XMMrm i64:$p)
 func applyPABSQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1639, v)) {
@@ -49812,7 +49812,7 @@ func applyPABSQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPABSQYMMrm is PABSQ_YMMrm, from X86/Vectors.td:76:
+// applyPABSQYMMrm is PABSQ_YMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSQ_YMMrm i64:$p)
 func applyPABSQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1641, v)) {
@@ -49822,7 +49822,7 @@ func applyPABSQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyPABSQZMMrm is PABSQ_ZMMrm, from X86/Vectors.td:76:
+// applyPABSQZMMrm is PABSQ_ZMMrm, from X86/Vectors.td:77:
 // (abs (load i64:$p)) => (PABSQ_ZMMrm i64:$p)
 func applyPABSQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(1643, v)) {
@@ -51742,7 +51742,7 @@ func applyDIVPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applySQRTPSSSErm is SQRTPS_SSErm, from X86/Vectors.td:76:
+// applySQRTPSSSErm is SQRTPS_SSErm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPS_SSErm i64:$p)
 func applySQRTPSSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2331, v)) {
@@ -51752,7 +51752,7 @@ func applySQRTPSSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySQRTPSXMMrm is SQRTPS_XMMrm, from X86/Vectors.td:76:
+// applySQRTPSXMMrm is SQRTPS_XMMrm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPS_XMMrm i64:$p)
 func applySQRTPSXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2333, v)) {
@@ -51762,7 +51762,7 @@ func applySQRTPSXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySQRTPSYMMrm is SQRTPS_YMMrm, from X86/Vectors.td:76:
+// applySQRTPSYMMrm is SQRTPS_YMMrm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPS_YMMrm i64:$p)
 func applySQRTPSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2335, v)) {
@@ -51772,7 +51772,7 @@ func applySQRTPSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySQRTPSZMMrm is SQRTPS_ZMMrm, from X86/Vectors.td:76:
+// applySQRTPSZMMrm is SQRTPS_ZMMrm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPS_ZMMrm i64:$p)
 func applySQRTPSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2337, v)) {
@@ -51782,7 +51782,7 @@ func applySQRTPSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySQRTPDSSErm is SQRTPD_SSErm, from X86/Vectors.td:76:
+// applySQRTPDSSErm is SQRTPD_SSErm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPD_SSErm i64:$p)
 func applySQRTPDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2339, v)) {
@@ -51792,7 +51792,7 @@ func applySQRTPDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySQRTPDXMMrm is SQRTPD_XMMrm, from X86/Vectors.td:76:
+// applySQRTPDXMMrm is SQRTPD_XMMrm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPD_XMMrm i64:$p)
 func applySQRTPDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2341, v)) {
@@ -51802,7 +51802,7 @@ func applySQRTPDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySQRTPDYMMrm is SQRTPD_YMMrm, from X86/Vectors.td:76:
+// applySQRTPDYMMrm is SQRTPD_YMMrm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPD_YMMrm i64:$p)
 func applySQRTPDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2343, v)) {
@@ -51812,7 +51812,7 @@ func applySQRTPDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySQRTPDZMMrm is SQRTPD_ZMMrm, from X86/Vectors.td:76:
+// applySQRTPDZMMrm is SQRTPD_ZMMrm, from X86/Vectors.td:77:
 // (sqrt (load i64:$p)) => (SQRTPD_ZMMrm i64:$p)
 func applySQRTPDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2345, v)) {
@@ -51822,7 +51822,7 @@ func applySQRTPDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND0PSSSErm is ROUND0PS_SSErm, from X86/Vectors.td:76:
+// applyROUND0PSSSErm is ROUND0PS_SSErm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PS_SSErm i64:$p)
 func applyROUND0PSSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2347, v)) {
@@ -51832,7 +51832,7 @@ func applyROUND0PSSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND0PSXMMrm is ROUND0PS_XMMrm, from X86/Vectors.td:76:
+// applyROUND0PSXMMrm is ROUND0PS_XMMrm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PS_XMMrm i64:$p)
 func applyROUND0PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2349, v)) {
@@ -51842,7 +51842,7 @@ func applyROUND0PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND0PSYMMrm is ROUND0PS_YMMrm, from X86/Vectors.td:76:
+// applyROUND0PSYMMrm is ROUND0PS_YMMrm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PS_YMMrm i64:$p)
 func applyROUND0PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2351, v)) {
@@ -51852,7 +51852,7 @@ func applyROUND0PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND0PDSSErm is ROUND0PD_SSErm, from X86/Vectors.td:76:
+// applyROUND0PDSSErm is ROUND0PD_SSErm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PD_SSErm i64:$p)
 func applyROUND0PDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2353, v)) {
@@ -51862,7 +51862,7 @@ func applyROUND0PDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND0PDXMMrm is ROUND0PD_XMMrm, from X86/Vectors.td:76:
+// applyROUND0PDXMMrm is ROUND0PD_XMMrm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PD_XMMrm i64:$p)
 func applyROUND0PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2355, v)) {
@@ -51872,7 +51872,7 @@ func applyROUND0PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND0PDYMMrm is ROUND0PD_YMMrm, from X86/Vectors.td:76:
+// applyROUND0PDYMMrm is ROUND0PD_YMMrm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PD_YMMrm i64:$p)
 func applyROUND0PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2357, v)) {
@@ -51882,7 +51882,7 @@ func applyROUND0PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND0PSZMMrm is ROUND0PS_ZMMrm, from X86/Vectors.td:76:
+// applyROUND0PSZMMrm is ROUND0PS_ZMMrm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PS_ZMMrm i64:$p)
 func applyROUND0PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2359, v)) {
@@ -51892,7 +51892,7 @@ func applyROUND0PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND0PDZMMrm is ROUND0PD_ZMMrm, from X86/Vectors.td:76:
+// applyROUND0PDZMMrm is ROUND0PD_ZMMrm, from X86/Vectors.td:77:
 // (roundeven (load i64:$p)) => (ROUND0PD_ZMMrm i64:$p)
 func applyROUND0PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2361, v)) {
@@ -51902,7 +51902,7 @@ func applyROUND0PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND1PSSSErm is ROUND1PS_SSErm, from X86/Vectors.td:76:
+// applyROUND1PSSSErm is ROUND1PS_SSErm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PS_SSErm i64:$p)
 func applyROUND1PSSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2363, v)) {
@@ -51912,7 +51912,7 @@ func applyROUND1PSSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND1PSXMMrm is ROUND1PS_XMMrm, from X86/Vectors.td:76:
+// applyROUND1PSXMMrm is ROUND1PS_XMMrm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PS_XMMrm i64:$p)
 func applyROUND1PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2365, v)) {
@@ -51922,7 +51922,7 @@ func applyROUND1PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND1PSYMMrm is ROUND1PS_YMMrm, from X86/Vectors.td:76:
+// applyROUND1PSYMMrm is ROUND1PS_YMMrm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PS_YMMrm i64:$p)
 func applyROUND1PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2367, v)) {
@@ -51932,7 +51932,7 @@ func applyROUND1PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND1PDSSErm is ROUND1PD_SSErm, from X86/Vectors.td:76:
+// applyROUND1PDSSErm is ROUND1PD_SSErm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PD_SSErm i64:$p)
 func applyROUND1PDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2369, v)) {
@@ -51942,7 +51942,7 @@ func applyROUND1PDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND1PDXMMrm is ROUND1PD_XMMrm, from X86/Vectors.td:76:
+// applyROUND1PDXMMrm is ROUND1PD_XMMrm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PD_XMMrm i64:$p)
 func applyROUND1PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2371, v)) {
@@ -51952,7 +51952,7 @@ func applyROUND1PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND1PDYMMrm is ROUND1PD_YMMrm, from X86/Vectors.td:76:
+// applyROUND1PDYMMrm is ROUND1PD_YMMrm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PD_YMMrm i64:$p)
 func applyROUND1PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2373, v)) {
@@ -51962,7 +51962,7 @@ func applyROUND1PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND1PSZMMrm is ROUND1PS_ZMMrm, from X86/Vectors.td:76:
+// applyROUND1PSZMMrm is ROUND1PS_ZMMrm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PS_ZMMrm i64:$p)
 func applyROUND1PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2375, v)) {
@@ -51972,7 +51972,7 @@ func applyROUND1PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND1PDZMMrm is ROUND1PD_ZMMrm, from X86/Vectors.td:76:
+// applyROUND1PDZMMrm is ROUND1PD_ZMMrm, from X86/Vectors.td:77:
 // (floor (load i64:$p)) => (ROUND1PD_ZMMrm i64:$p)
 func applyROUND1PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2377, v)) {
@@ -51982,7 +51982,7 @@ func applyROUND1PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND2PSSSErm is ROUND2PS_SSErm, from X86/Vectors.td:76:
+// applyROUND2PSSSErm is ROUND2PS_SSErm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PS_SSErm i64:$p)
 func applyROUND2PSSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2379, v)) {
@@ -51992,7 +51992,7 @@ func applyROUND2PSSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND2PSXMMrm is ROUND2PS_XMMrm, from X86/Vectors.td:76:
+// applyROUND2PSXMMrm is ROUND2PS_XMMrm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PS_XMMrm i64:$p)
 func applyROUND2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2381, v)) {
@@ -52002,7 +52002,7 @@ func applyROUND2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND2PSYMMrm is ROUND2PS_YMMrm, from X86/Vectors.td:76:
+// applyROUND2PSYMMrm is ROUND2PS_YMMrm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PS_YMMrm i64:$p)
 func applyROUND2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2383, v)) {
@@ -52012,7 +52012,7 @@ func applyROUND2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND2PDSSErm is ROUND2PD_SSErm, from X86/Vectors.td:76:
+// applyROUND2PDSSErm is ROUND2PD_SSErm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PD_SSErm i64:$p)
 func applyROUND2PDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2385, v)) {
@@ -52022,7 +52022,7 @@ func applyROUND2PDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND2PDXMMrm is ROUND2PD_XMMrm, from X86/Vectors.td:76:
+// applyROUND2PDXMMrm is ROUND2PD_XMMrm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PD_XMMrm i64:$p)
 func applyROUND2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2387, v)) {
@@ -52032,7 +52032,7 @@ func applyROUND2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND2PDYMMrm is ROUND2PD_YMMrm, from X86/Vectors.td:76:
+// applyROUND2PDYMMrm is ROUND2PD_YMMrm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PD_YMMrm i64:$p)
 func applyROUND2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2389, v)) {
@@ -52042,7 +52042,7 @@ func applyROUND2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND2PSZMMrm is ROUND2PS_ZMMrm, from X86/Vectors.td:76:
+// applyROUND2PSZMMrm is ROUND2PS_ZMMrm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PS_ZMMrm i64:$p)
 func applyROUND2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2391, v)) {
@@ -52052,7 +52052,7 @@ func applyROUND2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND2PDZMMrm is ROUND2PD_ZMMrm, from X86/Vectors.td:76:
+// applyROUND2PDZMMrm is ROUND2PD_ZMMrm, from X86/Vectors.td:77:
 // (ceil (load i64:$p)) => (ROUND2PD_ZMMrm i64:$p)
 func applyROUND2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2393, v)) {
@@ -52062,7 +52062,7 @@ func applyROUND2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND3PSSSErm is ROUND3PS_SSErm, from X86/Vectors.td:76:
+// applyROUND3PSSSErm is ROUND3PS_SSErm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PS_SSErm i64:$p)
 func applyROUND3PSSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2395, v)) {
@@ -52072,7 +52072,7 @@ func applyROUND3PSSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND3PSXMMrm is ROUND3PS_XMMrm, from X86/Vectors.td:76:
+// applyROUND3PSXMMrm is ROUND3PS_XMMrm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PS_XMMrm i64:$p)
 func applyROUND3PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2397, v)) {
@@ -52082,7 +52082,7 @@ func applyROUND3PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND3PSYMMrm is ROUND3PS_YMMrm, from X86/Vectors.td:76:
+// applyROUND3PSYMMrm is ROUND3PS_YMMrm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PS_YMMrm i64:$p)
 func applyROUND3PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2399, v)) {
@@ -52092,7 +52092,7 @@ func applyROUND3PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND3PDSSErm is ROUND3PD_SSErm, from X86/Vectors.td:76:
+// applyROUND3PDSSErm is ROUND3PD_SSErm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PD_SSErm i64:$p)
 func applyROUND3PDSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2401, v)) {
@@ -52102,7 +52102,7 @@ func applyROUND3PDSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND3PDXMMrm is ROUND3PD_XMMrm, from X86/Vectors.td:76:
+// applyROUND3PDXMMrm is ROUND3PD_XMMrm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PD_XMMrm i64:$p)
 func applyROUND3PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2403, v)) {
@@ -52112,7 +52112,7 @@ func applyROUND3PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND3PDYMMrm is ROUND3PD_YMMrm, from X86/Vectors.td:76:
+// applyROUND3PDYMMrm is ROUND3PD_YMMrm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PD_YMMrm i64:$p)
 func applyROUND3PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2405, v)) {
@@ -52122,7 +52122,7 @@ func applyROUND3PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND3PSZMMrm is ROUND3PS_ZMMrm, from X86/Vectors.td:76:
+// applyROUND3PSZMMrm is ROUND3PS_ZMMrm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PS_ZMMrm i64:$p)
 func applyROUND3PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2407, v)) {
@@ -52132,7 +52132,7 @@ func applyROUND3PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyROUND3PDZMMrm is ROUND3PD_ZMMrm, from X86/Vectors.td:76:
+// applyROUND3PDZMMrm is ROUND3PD_ZMMrm, from X86/Vectors.td:77:
 // (ftrunc (load i64:$p)) => (ROUND3PD_ZMMrm i64:$p)
 func applyROUND3PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2409, v)) {
@@ -52302,7 +52302,7 @@ func applyMAXPDZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyFMADDPSXMMrm is FMADDPS_XMMrm, from X86/VectorFloats.td:52:
+// applyFMADDPSXMMrm is FMADDPS_XMMrm, from X86/VectorFloats.td:54:
 // (fma v4f32:$a, (load i64:$p), v4f32:$c) => (FMADDPS_XMMrm v4f32:$a, i64:$p, v4f32:$c)
 func applyFMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2473, v)) {
@@ -52312,7 +52312,7 @@ func applyFMADDPSXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPDXMMrm is FMADDPD_XMMrm, from X86/VectorFloats.td:52:
+// applyFMADDPDXMMrm is FMADDPD_XMMrm, from X86/VectorFloats.td:54:
 // (fma v2f64:$a, (load i64:$p), v2f64:$c) => (FMADDPD_XMMrm v2f64:$a, i64:$p, v2f64:$c)
 func applyFMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2475, v)) {
@@ -52322,7 +52322,7 @@ func applyFMADDPDXMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPSYMMrm is FMADDPS_YMMrm, from X86/VectorFloats.td:52:
+// applyFMADDPSYMMrm is FMADDPS_YMMrm, from X86/VectorFloats.td:54:
 // (fma v8f32:$a, (load i64:$p), v8f32:$c) => (FMADDPS_YMMrm v8f32:$a, i64:$p, v8f32:$c)
 func applyFMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2477, v)) {
@@ -52332,7 +52332,7 @@ func applyFMADDPSYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPDYMMrm is FMADDPD_YMMrm, from X86/VectorFloats.td:52:
+// applyFMADDPDYMMrm is FMADDPD_YMMrm, from X86/VectorFloats.td:54:
 // (fma v4f64:$a, (load i64:$p), v4f64:$c) => (FMADDPD_YMMrm v4f64:$a, i64:$p, v4f64:$c)
 func applyFMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2479, v)) {
@@ -52342,7 +52342,7 @@ func applyFMADDPDYMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPSZMMrm is FMADDPS_ZMMrm, from X86/VectorFloats.td:52:
+// applyFMADDPSZMMrm is FMADDPS_ZMMrm, from X86/VectorFloats.td:54:
 // (fma v16f32:$a, (load i64:$p), v16f32:$c) => (FMADDPS_ZMMrm v16f32:$a, i64:$p, v16f32:$c)
 func applyFMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2481, v)) {
@@ -52352,7 +52352,7 @@ func applyFMADDPSZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPDZMMrm is FMADDPD_ZMMrm, from X86/VectorFloats.td:52:
+// applyFMADDPDZMMrm is FMADDPD_ZMMrm, from X86/VectorFloats.td:54:
 // (fma v8f64:$a, (load i64:$p), v8f64:$c) => (FMADDPD_ZMMrm v8f64:$a, i64:$p, v8f64:$c)
 func applyFMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	if !(s.Fire(2483, v)) {
@@ -52362,7 +52362,7 @@ func applyFMADDPDZMMrm(s *match.Selector, v, a, p, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPSXMMrr is FMSUBPS_XMMrr, from X86/VectorFloats.td:51:
+// applyFMSUBPSXMMrr is FMSUBPS_XMMrr, from X86/VectorFloats.td:52:
 // (fma v4f32:$a, v4f32:$b, (fneg v4f32:$c)) => (FMSUBPS_XMMrr v4f32:$a, v4f32:$b, v4f32:$c)
 func applyFMSUBPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2484, v)) {
@@ -52372,7 +52372,7 @@ func applyFMSUBPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPDXMMrr is FMSUBPD_XMMrr, from X86/VectorFloats.td:51:
+// applyFMSUBPDXMMrr is FMSUBPD_XMMrr, from X86/VectorFloats.td:52:
 // (fma v2f64:$a, v2f64:$b, (fneg v2f64:$c)) => (FMSUBPD_XMMrr v2f64:$a, v2f64:$b, v2f64:$c)
 func applyFMSUBPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2486, v)) {
@@ -52382,7 +52382,7 @@ func applyFMSUBPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPSYMMrr is FMSUBPS_YMMrr, from X86/VectorFloats.td:51:
+// applyFMSUBPSYMMrr is FMSUBPS_YMMrr, from X86/VectorFloats.td:52:
 // (fma v8f32:$a, v8f32:$b, (fneg v8f32:$c)) => (FMSUBPS_YMMrr v8f32:$a, v8f32:$b, v8f32:$c)
 func applyFMSUBPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2488, v)) {
@@ -52392,7 +52392,7 @@ func applyFMSUBPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPDYMMrr is FMSUBPD_YMMrr, from X86/VectorFloats.td:51:
+// applyFMSUBPDYMMrr is FMSUBPD_YMMrr, from X86/VectorFloats.td:52:
 // (fma v4f64:$a, v4f64:$b, (fneg v4f64:$c)) => (FMSUBPD_YMMrr v4f64:$a, v4f64:$b, v4f64:$c)
 func applyFMSUBPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2490, v)) {
@@ -52402,7 +52402,7 @@ func applyFMSUBPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPSZMMrr is FMSUBPS_ZMMrr, from X86/VectorFloats.td:51:
+// applyFMSUBPSZMMrr is FMSUBPS_ZMMrr, from X86/VectorFloats.td:52:
 // (fma v16f32:$a, v16f32:$b, (fneg v16f32:$c)) => (FMSUBPS_ZMMrr v16f32:$a, v16f32:$b, v16f32:$c)
 func applyFMSUBPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2492, v)) {
@@ -52412,7 +52412,7 @@ func applyFMSUBPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMSUBPDZMMrr is FMSUBPD_ZMMrr, from X86/VectorFloats.td:51:
+// applyFMSUBPDZMMrr is FMSUBPD_ZMMrr, from X86/VectorFloats.td:52:
 // (fma v8f64:$a, v8f64:$b, (fneg v8f64:$c)) => (FMSUBPD_ZMMrr v8f64:$a, v8f64:$b, v8f64:$c)
 func applyFMSUBPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2494, v)) {
@@ -52422,7 +52422,7 @@ func applyFMSUBPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPSXMMrr is FNMADDPS_XMMrr, from X86/VectorFloats.td:51:
+// applyFNMADDPSXMMrr is FNMADDPS_XMMrr, from X86/VectorFloats.td:52:
 // (fma (fneg v4f32:$a), v4f32:$b, v4f32:$c) => (FNMADDPS_XMMrr v4f32:$a, v4f32:$b, v4f32:$c)
 func applyFNMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2496, v)) {
@@ -52432,7 +52432,7 @@ func applyFNMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPDXMMrr is FNMADDPD_XMMrr, from X86/VectorFloats.td:51:
+// applyFNMADDPDXMMrr is FNMADDPD_XMMrr, from X86/VectorFloats.td:52:
 // (fma (fneg v2f64:$a), v2f64:$b, v2f64:$c) => (FNMADDPD_XMMrr v2f64:$a, v2f64:$b, v2f64:$c)
 func applyFNMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2498, v)) {
@@ -52442,7 +52442,7 @@ func applyFNMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPSYMMrr is FNMADDPS_YMMrr, from X86/VectorFloats.td:51:
+// applyFNMADDPSYMMrr is FNMADDPS_YMMrr, from X86/VectorFloats.td:52:
 // (fma (fneg v8f32:$a), v8f32:$b, v8f32:$c) => (FNMADDPS_YMMrr v8f32:$a, v8f32:$b, v8f32:$c)
 func applyFNMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2500, v)) {
@@ -52452,7 +52452,7 @@ func applyFNMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPDYMMrr is FNMADDPD_YMMrr, from X86/VectorFloats.td:51:
+// applyFNMADDPDYMMrr is FNMADDPD_YMMrr, from X86/VectorFloats.td:52:
 // (fma (fneg v4f64:$a), v4f64:$b, v4f64:$c) => (FNMADDPD_YMMrr v4f64:$a, v4f64:$b, v4f64:$c)
 func applyFNMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2502, v)) {
@@ -52462,7 +52462,7 @@ func applyFNMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPSZMMrr is FNMADDPS_ZMMrr, from X86/VectorFloats.td:51:
+// applyFNMADDPSZMMrr is FNMADDPS_ZMMrr, from X86/VectorFloats.td:52:
 // (fma (fneg v16f32:$a), v16f32:$b, v16f32:$c) => (FNMADDPS_ZMMrr v16f32:$a, v16f32:$b, v16f32:$c)
 func applyFNMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2504, v)) {
@@ -52472,7 +52472,7 @@ func applyFNMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFNMADDPDZMMrr is FNMADDPD_ZMMrr, from X86/VectorFloats.td:51:
+// applyFNMADDPDZMMrr is FNMADDPD_ZMMrr, from X86/VectorFloats.td:52:
 // (fma (fneg v8f64:$a), v8f64:$b, v8f64:$c) => (FNMADDPD_ZMMrr v8f64:$a, v8f64:$b, v8f64:$c)
 func applyFNMADDPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2506, v)) {
@@ -52642,7 +52642,7 @@ func applyPACKUSDWZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyFpextAsCVTPS2PDYMMrm is (v4f64 (fpext (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFpextAsCVTPS2PDYMMrm is (v4f64 (fpext (load i64:$p))), from X86/VectorConversions.td:151:
 // (fpext (load i64:$p)) => (CVTPS2PD_YMMrm i64:$p)
 func applyFpextAsCVTPS2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2686, v)) {
@@ -52652,7 +52652,7 @@ func applyFpextAsCVTPS2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFpextAsCVTPS2PDZMMrm is (v8f64 (fpext (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFpextAsCVTPS2PDZMMrm is (v8f64 (fpext (load i64:$p))), from X86/VectorConversions.td:151:
 // (fpext (load i64:$p)) => (CVTPS2PD_ZMMrm i64:$p)
 func applyFpextAsCVTPS2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2688, v)) {
@@ -52662,7 +52662,7 @@ func applyFpextAsCVTPS2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptruncAsCVTPD2PSYMMrm is (v4f32 (fptrunc (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFptruncAsCVTPD2PSYMMrm is (v4f32 (fptrunc (load i64:$p))), from X86/VectorConversions.td:151:
 // (fptrunc (load i64:$p)) => (CVTPD2PS_YMMrm i64:$p)
 func applyFptruncAsCVTPD2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2693, v)) {
@@ -52672,7 +52672,7 @@ func applyFptruncAsCVTPD2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptruncAsCVTPD2PSZMMrm is (v8f32 (fptrunc (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFptruncAsCVTPD2PSZMMrm is (v8f32 (fptrunc (load i64:$p))), from X86/VectorConversions.td:151:
 // (fptrunc (load i64:$p)) => (CVTPD2PS_ZMMrm i64:$p)
 func applyFptruncAsCVTPD2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2695, v)) {
@@ -52682,7 +52682,7 @@ func applyFptruncAsCVTPD2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSSSErm is (v4f32 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
+// applySitofpAsCVTDQ2PSSSErm is (v4f32 (sitofp (load i64:$p))), from X86/VectorConversions.td:151:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_SSErm i64:$p)
 func applySitofpAsCVTDQ2PSSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2697, v)) {
@@ -52692,7 +52692,7 @@ func applySitofpAsCVTDQ2PSSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSXMMrm is (v4f32 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applySitofpAsCVTDQ2PSXMMrm is (v4f32 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_XMMrm i64:$p)
 func applySitofpAsCVTDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2699, v)) {
@@ -52702,7 +52702,7 @@ func applySitofpAsCVTDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSYMMrm is (v8f32 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
+// applySitofpAsCVTDQ2PSYMMrm is (v8f32 (sitofp (load i64:$p))), from X86/VectorConversions.td:151:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_YMMrm i64:$p)
 func applySitofpAsCVTDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2701, v)) {
@@ -52712,7 +52712,7 @@ func applySitofpAsCVTDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSZMMrm is (v16f32 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
+// applySitofpAsCVTDQ2PSZMMrm is (v16f32 (sitofp (load i64:$p))), from X86/VectorConversions.td:151:
 // (sitofp (load i64:$p)) => (CVTDQ2PS_ZMMrm i64:$p)
 func applySitofpAsCVTDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2703, v)) {
@@ -52722,7 +52722,7 @@ func applySitofpAsCVTDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQSSErm is (v4i32 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPS2DQSSErm is (v4i32 (fptosi (load i64:$p))), from X86/VectorConversions.td:151:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_SSErm i64:$p)
 func applyFptosiAsCVTTPS2DQSSErm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2705, v)) {
@@ -52732,7 +52732,7 @@ func applyFptosiAsCVTTPS2DQSSErm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQXMMrm is (v4i32 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPS2DQXMMrm is (v4i32 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_XMMrm i64:$p)
 func applyFptosiAsCVTTPS2DQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2707, v)) {
@@ -52742,7 +52742,7 @@ func applyFptosiAsCVTTPS2DQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQYMMrm is (v8i32 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPS2DQYMMrm is (v8i32 (fptosi (load i64:$p))), from X86/VectorConversions.td:151:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPS2DQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2709, v)) {
@@ -52752,7 +52752,7 @@ func applyFptosiAsCVTTPS2DQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQZMMrm is (v16i32 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPS2DQZMMrm is (v16i32 (fptosi (load i64:$p))), from X86/VectorConversions.td:151:
 // (fptosi (load i64:$p)) => (CVTTPS2DQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPS2DQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2711, v)) {
@@ -52762,7 +52762,7 @@ func applyFptosiAsCVTTPS2DQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PDYMMrm is (v4f64 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
+// applySitofpAsCVTDQ2PDYMMrm is (v4f64 (sitofp (load i64:$p))), from X86/VectorConversions.td:151:
 // (sitofp (load i64:$p)) => (CVTDQ2PD_YMMrm i64:$p)
 func applySitofpAsCVTDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2716, v)) {
@@ -52772,7 +52772,7 @@ func applySitofpAsCVTDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PDZMMrm is (v8f64 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
+// applySitofpAsCVTDQ2PDZMMrm is (v8f64 (sitofp (load i64:$p))), from X86/VectorConversions.td:151:
 // (sitofp (load i64:$p)) => (CVTDQ2PD_ZMMrm i64:$p)
 func applySitofpAsCVTDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2718, v)) {
@@ -52782,7 +52782,7 @@ func applySitofpAsCVTDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2DQYMMrm is (v4i32 (fptosi (load i64:$p)))#3, from X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPD2DQYMMrm is (v4i32 (fptosi (load i64:$p)))#3, from X86/VectorConversions.td:151:
 // (fptosi (load i64:$p)) => (CVTTPD2DQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPD2DQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2723, v)) {
@@ -52792,7 +52792,7 @@ func applyFptosiAsCVTTPD2DQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2DQZMMrm is (v8i32 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPD2DQZMMrm is (v8i32 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (fptosi (load i64:$p)) => (CVTTPD2DQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPD2DQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2725, v)) {
@@ -52802,7 +52802,7 @@ func applyFptosiAsCVTTPD2DQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PSXMMrm is (v4f32 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
+// applyUitofpAsCVTUDQ2PSXMMrm is (v4f32 (uitofp (load i64:$p))), from X86/VectorConversions.td:151:
 // (uitofp (load i64:$p)) => (CVTUDQ2PS_XMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2727, v)) {
@@ -52812,7 +52812,7 @@ func applyUitofpAsCVTUDQ2PSXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PSYMMrm is (v8f32 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
+// applyUitofpAsCVTUDQ2PSYMMrm is (v8f32 (uitofp (load i64:$p))), from X86/VectorConversions.td:151:
 // (uitofp (load i64:$p)) => (CVTUDQ2PS_YMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2729, v)) {
@@ -52822,7 +52822,7 @@ func applyUitofpAsCVTUDQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PSZMMrm is (v16f32 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
+// applyUitofpAsCVTUDQ2PSZMMrm is (v16f32 (uitofp (load i64:$p))), from X86/VectorConversions.td:151:
 // (uitofp (load i64:$p)) => (CVTUDQ2PS_ZMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2731, v)) {
@@ -52832,7 +52832,7 @@ func applyUitofpAsCVTUDQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UDQXMMrm is (v4i32 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPS2UDQXMMrm is (v4i32 (fptoui (load i64:$p))), from X86/VectorConversions.td:151:
 // (fptoui (load i64:$p)) => (CVTTPS2UDQ_XMMrm i64:$p)
 func applyFptouiAsCVTTPS2UDQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2733, v)) {
@@ -52842,7 +52842,7 @@ func applyFptouiAsCVTTPS2UDQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UDQYMMrm is (v8i32 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPS2UDQYMMrm is (v8i32 (fptoui (load i64:$p))), from X86/VectorConversions.td:151:
 // (fptoui (load i64:$p)) => (CVTTPS2UDQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPS2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2735, v)) {
@@ -52852,7 +52852,7 @@ func applyFptouiAsCVTTPS2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UDQZMMrm is (v16i32 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPS2UDQZMMrm is (v16i32 (fptoui (load i64:$p))), from X86/VectorConversions.td:151:
 // (fptoui (load i64:$p)) => (CVTTPS2UDQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPS2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2737, v)) {
@@ -52862,7 +52862,7 @@ func applyFptouiAsCVTTPS2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PDYMMrm is (v4f64 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
+// applyUitofpAsCVTUDQ2PDYMMrm is (v4f64 (uitofp (load i64:$p))), from X86/VectorConversions.td:151:
 // (uitofp (load i64:$p)) => (CVTUDQ2PD_YMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2741, v)) {
@@ -52872,7 +52872,7 @@ func applyUitofpAsCVTUDQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PDZMMrm is (v8f64 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
+// applyUitofpAsCVTUDQ2PDZMMrm is (v8f64 (uitofp (load i64:$p))), from X86/VectorConversions.td:151:
 // (uitofp (load i64:$p)) => (CVTUDQ2PD_ZMMrm i64:$p)
 func applyUitofpAsCVTUDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2743, v)) {
@@ -52882,7 +52882,7 @@ func applyUitofpAsCVTUDQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UDQYMMrm is (v4i32 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPD2UDQYMMrm is (v4i32 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (fptoui (load i64:$p)) => (CVTTPD2UDQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPD2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2747, v)) {
@@ -52892,7 +52892,7 @@ func applyFptouiAsCVTTPD2UDQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UDQZMMrm is (v8i32 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPD2UDQZMMrm is (v8i32 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (fptoui (load i64:$p)) => (CVTTPD2UDQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPD2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2749, v)) {
@@ -52902,7 +52902,7 @@ func applyFptouiAsCVTTPD2UDQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PSYMMrm is (v4f32 (sitofp (load i64:$p)))#3, from X86/VectorConversions.td:144:
+// applySitofpAsCVTQQ2PSYMMrm is (v4f32 (sitofp (load i64:$p)))#3, from X86/VectorConversions.td:151:
 // (sitofp (load i64:$p)) => (CVTQQ2PS_YMMrm i64:$p)
 func applySitofpAsCVTQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2753, v)) {
@@ -52912,7 +52912,7 @@ func applySitofpAsCVTQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PSZMMrm is (v8f32 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applySitofpAsCVTQQ2PSZMMrm is (v8f32 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (sitofp (load i64:$p)) => (CVTQQ2PS_ZMMrm i64:$p)
 func applySitofpAsCVTQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2755, v)) {
@@ -52922,7 +52922,7 @@ func applySitofpAsCVTQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2QQYMMrm is (v4i64 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPS2QQYMMrm is (v4i64 (fptosi (load i64:$p))), from X86/VectorConversions.td:151:
 // (fptosi (load i64:$p)) => (CVTTPS2QQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPS2QQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2759, v)) {
@@ -52932,7 +52932,7 @@ func applyFptosiAsCVTTPS2QQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2QQZMMrm is (v8i64 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPS2QQZMMrm is (v8i64 (fptosi (load i64:$p))), from X86/VectorConversions.td:151:
 // (fptosi (load i64:$p)) => (CVTTPS2QQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPS2QQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2761, v)) {
@@ -52942,7 +52942,7 @@ func applyFptosiAsCVTTPS2QQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PDXMMrm is (v2f64 (sitofp (load i64:$p))), from X86/VectorConversions.td:144:
+// applySitofpAsCVTQQ2PDXMMrm is (v2f64 (sitofp (load i64:$p))), from X86/VectorConversions.td:151:
 // (sitofp (load i64:$p)) => (CVTQQ2PD_XMMrm i64:$p)
 func applySitofpAsCVTQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2763, v)) {
@@ -52952,7 +52952,7 @@ func applySitofpAsCVTQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PDYMMrm is (v4f64 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applySitofpAsCVTQQ2PDYMMrm is (v4f64 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (sitofp (load i64:$p)) => (CVTQQ2PD_YMMrm i64:$p)
 func applySitofpAsCVTQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2765, v)) {
@@ -52962,7 +52962,7 @@ func applySitofpAsCVTQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PDZMMrm is (v8f64 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applySitofpAsCVTQQ2PDZMMrm is (v8f64 (sitofp (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (sitofp (load i64:$p)) => (CVTQQ2PD_ZMMrm i64:$p)
 func applySitofpAsCVTQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2767, v)) {
@@ -52972,7 +52972,7 @@ func applySitofpAsCVTQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2QQXMMrm is (v2i64 (fptosi (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPD2QQXMMrm is (v2i64 (fptosi (load i64:$p))), from X86/VectorConversions.td:151:
 // (fptosi (load i64:$p)) => (CVTTPD2QQ_XMMrm i64:$p)
 func applyFptosiAsCVTTPD2QQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2769, v)) {
@@ -52982,7 +52982,7 @@ func applyFptosiAsCVTTPD2QQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2QQYMMrm is (v4i64 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPD2QQYMMrm is (v4i64 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (fptosi (load i64:$p)) => (CVTTPD2QQ_YMMrm i64:$p)
 func applyFptosiAsCVTTPD2QQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2771, v)) {
@@ -52992,7 +52992,7 @@ func applyFptosiAsCVTTPD2QQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2QQZMMrm is (v8i64 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applyFptosiAsCVTTPD2QQZMMrm is (v8i64 (fptosi (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (fptosi (load i64:$p)) => (CVTTPD2QQ_ZMMrm i64:$p)
 func applyFptosiAsCVTTPD2QQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2773, v)) {
@@ -53002,7 +53002,7 @@ func applyFptosiAsCVTTPD2QQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PSYMMrm is (v4f32 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applyUitofpAsCVTUQQ2PSYMMrm is (v4f32 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (uitofp (load i64:$p)) => (CVTUQQ2PS_YMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2777, v)) {
@@ -53012,7 +53012,7 @@ func applyUitofpAsCVTUQQ2PSYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PSZMMrm is (v8f32 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applyUitofpAsCVTUQQ2PSZMMrm is (v8f32 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (uitofp (load i64:$p)) => (CVTUQQ2PS_ZMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2779, v)) {
@@ -53022,7 +53022,7 @@ func applyUitofpAsCVTUQQ2PSZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UQQYMMrm is (v4i64 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPS2UQQYMMrm is (v4i64 (fptoui (load i64:$p))), from X86/VectorConversions.td:151:
 // (fptoui (load i64:$p)) => (CVTTPS2UQQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPS2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2783, v)) {
@@ -53032,7 +53032,7 @@ func applyFptouiAsCVTTPS2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UQQZMMrm is (v8i64 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPS2UQQZMMrm is (v8i64 (fptoui (load i64:$p))), from X86/VectorConversions.td:151:
 // (fptoui (load i64:$p)) => (CVTTPS2UQQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPS2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2785, v)) {
@@ -53042,7 +53042,7 @@ func applyFptouiAsCVTTPS2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PDXMMrm is (v2f64 (uitofp (load i64:$p))), from X86/VectorConversions.td:144:
+// applyUitofpAsCVTUQQ2PDXMMrm is (v2f64 (uitofp (load i64:$p))), from X86/VectorConversions.td:151:
 // (uitofp (load i64:$p)) => (CVTUQQ2PD_XMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2787, v)) {
@@ -53052,7 +53052,7 @@ func applyUitofpAsCVTUQQ2PDXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PDYMMrm is (v4f64 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applyUitofpAsCVTUQQ2PDYMMrm is (v4f64 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (uitofp (load i64:$p)) => (CVTUQQ2PD_YMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2789, v)) {
@@ -53062,7 +53062,7 @@ func applyUitofpAsCVTUQQ2PDYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PDZMMrm is (v8f64 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applyUitofpAsCVTUQQ2PDZMMrm is (v8f64 (uitofp (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (uitofp (load i64:$p)) => (CVTUQQ2PD_ZMMrm i64:$p)
 func applyUitofpAsCVTUQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2791, v)) {
@@ -53072,7 +53072,7 @@ func applyUitofpAsCVTUQQ2PDZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UQQXMMrm is (v2i64 (fptoui (load i64:$p))), from X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPD2UQQXMMrm is (v2i64 (fptoui (load i64:$p))), from X86/VectorConversions.td:151:
 // (fptoui (load i64:$p)) => (CVTTPD2UQQ_XMMrm i64:$p)
 func applyFptouiAsCVTTPD2UQQXMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2793, v)) {
@@ -53082,7 +53082,7 @@ func applyFptouiAsCVTTPD2UQQXMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UQQYMMrm is (v4i64 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPD2UQQYMMrm is (v4i64 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (fptoui (load i64:$p)) => (CVTTPD2UQQ_YMMrm i64:$p)
 func applyFptouiAsCVTTPD2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2795, v)) {
@@ -53092,7 +53092,7 @@ func applyFptouiAsCVTTPD2UQQYMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UQQZMMrm is (v8i64 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:144:
+// applyFptouiAsCVTTPD2UQQZMMrm is (v8i64 (fptoui (load i64:$p)))#2, from X86/VectorConversions.td:151:
 // (fptoui (load i64:$p)) => (CVTTPD2UQQ_ZMMrm i64:$p)
 func applyFptouiAsCVTTPD2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
 	if !(s.Fire(2797, v)) {
@@ -53102,7 +53102,7 @@ func applyFptouiAsCVTTPD2UQQZMMrm(s *match.Selector, v, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64SSErm is INTERLEAVE_HIGH_V2F64_SSErm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV2F64SSErm is INTERLEAVE_HIGH_V2F64_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_high_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2F64_SSErm v2f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2914, v)) {
@@ -53112,7 +53112,7 @@ func applyINTERLEAVEHIGHV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64XMMrm is INTERLEAVE_HIGH_V2F64_XMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV2F64XMMrm is INTERLEAVE_HIGH_V2F64_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2F64_XMMrm v2f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2916, v)) {
@@ -53122,7 +53122,7 @@ func applyINTERLEAVEHIGHV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64SSErm is INTERLEAVE_HIGH_V2I64_SSErm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV2I64SSErm is INTERLEAVE_HIGH_V2I64_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_high_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2I64_SSErm v2i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2918, v)) {
@@ -53132,7 +53132,7 @@ func applyINTERLEAVEHIGHV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64XMMrm is INTERLEAVE_HIGH_V2I64_XMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV2I64XMMrm is INTERLEAVE_HIGH_V2I64_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V2I64_XMMrm v2i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2920, v)) {
@@ -53142,7 +53142,7 @@ func applyINTERLEAVEHIGHV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32SSErm is INTERLEAVE_HIGH_V4F32_SSErm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV4F32SSErm is INTERLEAVE_HIGH_V4F32_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_high_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4F32_SSErm v4f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2922, v)) {
@@ -53152,7 +53152,7 @@ func applyINTERLEAVEHIGHV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32XMMrm is INTERLEAVE_HIGH_V4F32_XMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV4F32XMMrm is INTERLEAVE_HIGH_V4F32_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4F32_XMMrm v4f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2924, v)) {
@@ -53162,7 +53162,7 @@ func applyINTERLEAVEHIGHV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F64YMMrm is INTERLEAVE_HIGH_V4F64_YMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV4F64YMMrm is INTERLEAVE_HIGH_V4F64_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v4f64 v4f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4F64_YMMrm v4f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2926, v)) {
@@ -53172,7 +53172,7 @@ func applyINTERLEAVEHIGHV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32SSErm is INTERLEAVE_HIGH_V4I32_SSErm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV4I32SSErm is INTERLEAVE_HIGH_V4I32_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_high_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4I32_SSErm v4i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2928, v)) {
@@ -53182,7 +53182,7 @@ func applyINTERLEAVEHIGHV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32XMMrm is INTERLEAVE_HIGH_V4I32_XMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV4I32XMMrm is INTERLEAVE_HIGH_V4I32_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4I32_XMMrm v4i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2930, v)) {
@@ -53192,7 +53192,7 @@ func applyINTERLEAVEHIGHV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I64YMMrm is INTERLEAVE_HIGH_V4I64_YMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV4I64YMMrm is INTERLEAVE_HIGH_V4I64_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v4i64 v4i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V4I64_YMMrm v4i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2932, v)) {
@@ -53202,7 +53202,7 @@ func applyINTERLEAVEHIGHV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F32YMMrm is INTERLEAVE_HIGH_V8F32_YMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV8F32YMMrm is INTERLEAVE_HIGH_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v8f32 v8f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8F32_YMMrm v8f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2934, v)) {
@@ -53212,7 +53212,7 @@ func applyINTERLEAVEHIGHV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F64ZMMrm is INTERLEAVE_HIGH_V8F64_ZMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV8F64ZMMrm is INTERLEAVE_HIGH_V8F64_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v8f64 v8f64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8F64_ZMMrm v8f64:$a, i64:$p)
 func applyINTERLEAVEHIGHV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2936, v)) {
@@ -53222,7 +53222,7 @@ func applyINTERLEAVEHIGHV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16SSErm is INTERLEAVE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV8I16SSErm is INTERLEAVE_HIGH_V8I16_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I16_SSErm v8i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2938, v)) {
@@ -53232,7 +53232,7 @@ func applyINTERLEAVEHIGHV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16XMMrm is INTERLEAVE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV8I16XMMrm is INTERLEAVE_HIGH_V8I16_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I16_XMMrm v8i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2940, v)) {
@@ -53242,7 +53242,7 @@ func applyINTERLEAVEHIGHV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I32YMMrm is INTERLEAVE_HIGH_V8I32_YMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV8I32YMMrm is INTERLEAVE_HIGH_V8I32_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i32 v8i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I32_YMMrm v8i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2942, v)) {
@@ -53252,7 +53252,7 @@ func applyINTERLEAVEHIGHV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I64ZMMrm is INTERLEAVE_HIGH_V8I64_ZMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV8I64ZMMrm is INTERLEAVE_HIGH_V8I64_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i64 v8i64:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V8I64_ZMMrm v8i64:$a, i64:$p)
 func applyINTERLEAVEHIGHV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2944, v)) {
@@ -53262,7 +53262,7 @@ func applyINTERLEAVEHIGHV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16F32ZMMrm is INTERLEAVE_HIGH_V16F32_ZMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV16F32ZMMrm is INTERLEAVE_HIGH_V16F32_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v16f32 v16f32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16F32_ZMMrm v16f32:$a, i64:$p)
 func applyINTERLEAVEHIGHV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2946, v)) {
@@ -53272,7 +53272,7 @@ func applyINTERLEAVEHIGHV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8SSErm is INTERLEAVE_HIGH_V16I8_SSErm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV16I8SSErm is INTERLEAVE_HIGH_V16I8_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I8_SSErm v16i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2948, v)) {
@@ -53282,7 +53282,7 @@ func applyINTERLEAVEHIGHV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8XMMrm is INTERLEAVE_HIGH_V16I8_XMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV16I8XMMrm is INTERLEAVE_HIGH_V16I8_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I8_XMMrm v16i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2950, v)) {
@@ -53292,7 +53292,7 @@ func applyINTERLEAVEHIGHV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I16YMMrm is INTERLEAVE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV16I16YMMrm is INTERLEAVE_HIGH_V16I16_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i16 v16i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I16_YMMrm v16i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2952, v)) {
@@ -53302,7 +53302,7 @@ func applyINTERLEAVEHIGHV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I32ZMMrm is INTERLEAVE_HIGH_V16I32_ZMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV16I32ZMMrm is INTERLEAVE_HIGH_V16I32_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i32 v16i32:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V16I32_ZMMrm v16i32:$a, i64:$p)
 func applyINTERLEAVEHIGHV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2954, v)) {
@@ -53312,7 +53312,7 @@ func applyINTERLEAVEHIGHV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I8YMMrm is INTERLEAVE_HIGH_V32I8_YMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV32I8YMMrm is INTERLEAVE_HIGH_V32I8_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v32i8 v32i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V32I8_YMMrm v32i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2956, v)) {
@@ -53322,7 +53322,7 @@ func applyINTERLEAVEHIGHV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I16ZMMrm is INTERLEAVE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV32I16ZMMrm is INTERLEAVE_HIGH_V32I16_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v32i16 v32i16:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V32I16_ZMMrm v32i16:$a, i64:$p)
 func applyINTERLEAVEHIGHV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2958, v)) {
@@ -53332,7 +53332,7 @@ func applyINTERLEAVEHIGHV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV64I8ZMMrm is INTERLEAVE_HIGH_V64I8_ZMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV64I8ZMMrm is INTERLEAVE_HIGH_V64I8_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_high_v64i8 v64i8:$a, (load i64:$p)) => (INTERLEAVE_HIGH_V64I8_ZMMrm v64i8:$a, i64:$p)
 func applyINTERLEAVEHIGHV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2960, v)) {
@@ -53342,7 +53342,7 @@ func applyINTERLEAVEHIGHV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2F64SSErm is INTERLEAVE_LOW_V2F64_SSErm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV2F64SSErm is INTERLEAVE_LOW_V2F64_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_low_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2F64_SSErm v2f64:$a, i64:$p)
 func applyINTERLEAVELOWV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2962, v)) {
@@ -53352,7 +53352,7 @@ func applyINTERLEAVELOWV2F64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2F64XMMrm is INTERLEAVE_LOW_V2F64_XMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV2F64XMMrm is INTERLEAVE_LOW_V2F64_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v2f64 v2f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2F64_XMMrm v2f64:$a, i64:$p)
 func applyINTERLEAVELOWV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2964, v)) {
@@ -53362,7 +53362,7 @@ func applyINTERLEAVELOWV2F64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2I64SSErm is INTERLEAVE_LOW_V2I64_SSErm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV2I64SSErm is INTERLEAVE_LOW_V2I64_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_low_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2I64_SSErm v2i64:$a, i64:$p)
 func applyINTERLEAVELOWV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2966, v)) {
@@ -53372,7 +53372,7 @@ func applyINTERLEAVELOWV2I64SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2I64XMMrm is INTERLEAVE_LOW_V2I64_XMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV2I64XMMrm is INTERLEAVE_LOW_V2I64_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v2i64 v2i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V2I64_XMMrm v2i64:$a, i64:$p)
 func applyINTERLEAVELOWV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2968, v)) {
@@ -53382,7 +53382,7 @@ func applyINTERLEAVELOWV2I64XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F32SSErm is INTERLEAVE_LOW_V4F32_SSErm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV4F32SSErm is INTERLEAVE_LOW_V4F32_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_low_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4F32_SSErm v4f32:$a, i64:$p)
 func applyINTERLEAVELOWV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2970, v)) {
@@ -53392,7 +53392,7 @@ func applyINTERLEAVELOWV4F32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F32XMMrm is INTERLEAVE_LOW_V4F32_XMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV4F32XMMrm is INTERLEAVE_LOW_V4F32_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v4f32 v4f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4F32_XMMrm v4f32:$a, i64:$p)
 func applyINTERLEAVELOWV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2972, v)) {
@@ -53402,7 +53402,7 @@ func applyINTERLEAVELOWV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F64YMMrm is INTERLEAVE_LOW_V4F64_YMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV4F64YMMrm is INTERLEAVE_LOW_V4F64_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v4f64 v4f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4F64_YMMrm v4f64:$a, i64:$p)
 func applyINTERLEAVELOWV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2974, v)) {
@@ -53412,7 +53412,7 @@ func applyINTERLEAVELOWV4F64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I32SSErm is INTERLEAVE_LOW_V4I32_SSErm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV4I32SSErm is INTERLEAVE_LOW_V4I32_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_low_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4I32_SSErm v4i32:$a, i64:$p)
 func applyINTERLEAVELOWV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2976, v)) {
@@ -53422,7 +53422,7 @@ func applyINTERLEAVELOWV4I32SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I32XMMrm is INTERLEAVE_LOW_V4I32_XMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV4I32XMMrm is INTERLEAVE_LOW_V4I32_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v4i32 v4i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4I32_XMMrm v4i32:$a, i64:$p)
 func applyINTERLEAVELOWV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2978, v)) {
@@ -53432,7 +53432,7 @@ func applyINTERLEAVELOWV4I32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I64YMMrm is INTERLEAVE_LOW_V4I64_YMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV4I64YMMrm is INTERLEAVE_LOW_V4I64_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v4i64 v4i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V4I64_YMMrm v4i64:$a, i64:$p)
 func applyINTERLEAVELOWV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2980, v)) {
@@ -53442,7 +53442,7 @@ func applyINTERLEAVELOWV4I64YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8F32YMMrm is INTERLEAVE_LOW_V8F32_YMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV8F32YMMrm is INTERLEAVE_LOW_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v8f32 v8f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8F32_YMMrm v8f32:$a, i64:$p)
 func applyINTERLEAVELOWV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2982, v)) {
@@ -53452,7 +53452,7 @@ func applyINTERLEAVELOWV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8F64ZMMrm is INTERLEAVE_LOW_V8F64_ZMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV8F64ZMMrm is INTERLEAVE_LOW_V8F64_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v8f64 v8f64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8F64_ZMMrm v8f64:$a, i64:$p)
 func applyINTERLEAVELOWV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2984, v)) {
@@ -53462,7 +53462,7 @@ func applyINTERLEAVELOWV8F64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I16SSErm is INTERLEAVE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV8I16SSErm is INTERLEAVE_LOW_V8I16_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I16_SSErm v8i16:$a, i64:$p)
 func applyINTERLEAVELOWV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2986, v)) {
@@ -53472,7 +53472,7 @@ func applyINTERLEAVELOWV8I16SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I16XMMrm is INTERLEAVE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV8I16XMMrm is INTERLEAVE_LOW_V8I16_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i16 v8i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I16_XMMrm v8i16:$a, i64:$p)
 func applyINTERLEAVELOWV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2988, v)) {
@@ -53482,7 +53482,7 @@ func applyINTERLEAVELOWV8I16XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I32YMMrm is INTERLEAVE_LOW_V8I32_YMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV8I32YMMrm is INTERLEAVE_LOW_V8I32_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i32 v8i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I32_YMMrm v8i32:$a, i64:$p)
 func applyINTERLEAVELOWV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2990, v)) {
@@ -53492,7 +53492,7 @@ func applyINTERLEAVELOWV8I32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I64ZMMrm is INTERLEAVE_LOW_V8I64_ZMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV8I64ZMMrm is INTERLEAVE_LOW_V8I64_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i64 v8i64:$a, (load i64:$p)) => (INTERLEAVE_LOW_V8I64_ZMMrm v8i64:$a, i64:$p)
 func applyINTERLEAVELOWV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2992, v)) {
@@ -53502,7 +53502,7 @@ func applyINTERLEAVELOWV8I64ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16F32ZMMrm is INTERLEAVE_LOW_V16F32_ZMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV16F32ZMMrm is INTERLEAVE_LOW_V16F32_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v16f32 v16f32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16F32_ZMMrm v16f32:$a, i64:$p)
 func applyINTERLEAVELOWV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2994, v)) {
@@ -53512,7 +53512,7 @@ func applyINTERLEAVELOWV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I8SSErm is INTERLEAVE_LOW_V16I8_SSErm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV16I8SSErm is INTERLEAVE_LOW_V16I8_SSErm, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I8_SSErm v16i8:$a, i64:$p)
 func applyINTERLEAVELOWV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2996, v)) {
@@ -53522,7 +53522,7 @@ func applyINTERLEAVELOWV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I8XMMrm is INTERLEAVE_LOW_V16I8_XMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV16I8XMMrm is INTERLEAVE_LOW_V16I8_XMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i8 v16i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I8_XMMrm v16i8:$a, i64:$p)
 func applyINTERLEAVELOWV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(2998, v)) {
@@ -53532,7 +53532,7 @@ func applyINTERLEAVELOWV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I16YMMrm is INTERLEAVE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV16I16YMMrm is INTERLEAVE_LOW_V16I16_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i16 v16i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I16_YMMrm v16i16:$a, i64:$p)
 func applyINTERLEAVELOWV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3000, v)) {
@@ -53542,7 +53542,7 @@ func applyINTERLEAVELOWV16I16YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I32ZMMrm is INTERLEAVE_LOW_V16I32_ZMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV16I32ZMMrm is INTERLEAVE_LOW_V16I32_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i32 v16i32:$a, (load i64:$p)) => (INTERLEAVE_LOW_V16I32_ZMMrm v16i32:$a, i64:$p)
 func applyINTERLEAVELOWV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3002, v)) {
@@ -53552,7 +53552,7 @@ func applyINTERLEAVELOWV16I32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV32I8YMMrm is INTERLEAVE_LOW_V32I8_YMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV32I8YMMrm is INTERLEAVE_LOW_V32I8_YMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v32i8 v32i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V32I8_YMMrm v32i8:$a, i64:$p)
 func applyINTERLEAVELOWV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3004, v)) {
@@ -53562,7 +53562,7 @@ func applyINTERLEAVELOWV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV32I16ZMMrm is INTERLEAVE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV32I16ZMMrm is INTERLEAVE_LOW_V32I16_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v32i16 v32i16:$a, (load i64:$p)) => (INTERLEAVE_LOW_V32I16_ZMMrm v32i16:$a, i64:$p)
 func applyINTERLEAVELOWV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3006, v)) {
@@ -53572,7 +53572,7 @@ func applyINTERLEAVELOWV32I16ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV64I8ZMMrm is INTERLEAVE_LOW_V64I8_ZMMrm, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV64I8ZMMrm is INTERLEAVE_LOW_V64I8_ZMMrm, from X86/VectorShuffles.td:198:
 // (interleave_low_v64i8 v64i8:$a, (load i64:$p)) => (INTERLEAVE_LOW_V64I8_ZMMrm v64i8:$a, i64:$p)
 func applyINTERLEAVELOWV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3008, v)) {
@@ -53582,7 +53582,7 @@ func applyINTERLEAVELOWV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8F32YMMrm is LOOK_UP_V8F32_YMMrm, from X86/VectorShuffles.td:185:
+// applyLOOKUPV8F32YMMrm is LOOK_UP_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v8f32 (load i64:$p), v8i32:$a) => (LOOK_UP_V8F32_YMMrm i64:$p, v8i32:$a)
 func applyLOOKUPV8F32YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3012, v)) {
@@ -53592,7 +53592,7 @@ func applyLOOKUPV8F32YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8F64ZMMrm is LOOK_UP_V8F64_ZMMrm, from X86/VectorShuffles.td:185:
+// applyLOOKUPV8F64ZMMrm is LOOK_UP_V8F64_ZMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v8f64 (load i64:$p), v8i64:$a) => (LOOK_UP_V8F64_ZMMrm i64:$p, v8i64:$a)
 func applyLOOKUPV8F64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3014, v)) {
@@ -53602,7 +53602,7 @@ func applyLOOKUPV8F64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I16XMMrm is LOOK_UP_V8I16_XMMrm, from X86/VectorShuffles.td:185:
+// applyLOOKUPV8I16XMMrm is LOOK_UP_V8I16_XMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v8i16 (load i64:$p), v8i16:$a) => (LOOK_UP_V8I16_XMMrm i64:$p, v8i16:$a)
 func applyLOOKUPV8I16XMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3016, v)) {
@@ -53612,7 +53612,7 @@ func applyLOOKUPV8I16XMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I32YMMrm is LOOK_UP_V8I32_YMMrm, from X86/VectorShuffles.td:185:
+// applyLOOKUPV8I32YMMrm is LOOK_UP_V8I32_YMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v8i32 (load i64:$p), v8i32:$a) => (LOOK_UP_V8I32_YMMrm i64:$p, v8i32:$a)
 func applyLOOKUPV8I32YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3018, v)) {
@@ -53622,7 +53622,7 @@ func applyLOOKUPV8I32YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I64ZMMrm is LOOK_UP_V8I64_ZMMrm, from X86/VectorShuffles.td:185:
+// applyLOOKUPV8I64ZMMrm is LOOK_UP_V8I64_ZMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v8i64 (load i64:$p), v8i64:$a) => (LOOK_UP_V8I64_ZMMrm i64:$p, v8i64:$a)
 func applyLOOKUPV8I64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3020, v)) {
@@ -53632,7 +53632,7 @@ func applyLOOKUPV8I64ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16F32ZMMrm is LOOK_UP_V16F32_ZMMrm, from X86/VectorShuffles.td:185:
+// applyLOOKUPV16F32ZMMrm is LOOK_UP_V16F32_ZMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v16f32 (load i64:$p), v16i32:$a) => (LOOK_UP_V16F32_ZMMrm i64:$p, v16i32:$a)
 func applyLOOKUPV16F32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3022, v)) {
@@ -53642,7 +53642,7 @@ func applyLOOKUPV16F32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16I16YMMrm is LOOK_UP_V16I16_YMMrm, from X86/VectorShuffles.td:185:
+// applyLOOKUPV16I16YMMrm is LOOK_UP_V16I16_YMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v16i16 (load i64:$p), v16i16:$a) => (LOOK_UP_V16I16_YMMrm i64:$p, v16i16:$a)
 func applyLOOKUPV16I16YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3024, v)) {
@@ -53652,7 +53652,7 @@ func applyLOOKUPV16I16YMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16I32ZMMrm is LOOK_UP_V16I32_ZMMrm, from X86/VectorShuffles.td:185:
+// applyLOOKUPV16I32ZMMrm is LOOK_UP_V16I32_ZMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v16i32 (load i64:$p), v16i32:$a) => (LOOK_UP_V16I32_ZMMrm i64:$p, v16i32:$a)
 func applyLOOKUPV16I32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3026, v)) {
@@ -53662,7 +53662,7 @@ func applyLOOKUPV16I32ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV32I16ZMMrm is LOOK_UP_V32I16_ZMMrm, from X86/VectorShuffles.td:185:
+// applyLOOKUPV32I16ZMMrm is LOOK_UP_V32I16_ZMMrm, from X86/VectorShuffles.td:198:
 // (look_up_v32i16 (load i64:$p), v32i16:$a) => (LOOK_UP_V32I16_ZMMrm i64:$p, v32i16:$a)
 func applyLOOKUPV32I16ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	if !(s.Fire(3028, v)) {
@@ -53672,7 +53672,7 @@ func applyLOOKUPV32I16ZMMrm(s *match.Selector, v, p, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV4F32XMMrm is LOOK_UP_WITHIN_V4F32_XMMrm, from X86/VectorShuffles.td:185:
+// applyLOOKUPWITHINV4F32XMMrm is LOOK_UP_WITHIN_V4F32_XMMrm, from X86/VectorShuffles.td:198:
 // (look_up_within_v4f32 v4f32:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V4F32_XMMrm v4f32:$a, i64:$p)
 func applyLOOKUPWITHINV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3030, v)) {
@@ -53682,7 +53682,7 @@ func applyLOOKUPWITHINV4F32XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV8F32YMMrm is LOOK_UP_WITHIN_V8F32_YMMrm, from X86/VectorShuffles.td:185:
+// applyLOOKUPWITHINV8F32YMMrm is LOOK_UP_WITHIN_V8F32_YMMrm, from X86/VectorShuffles.td:198:
 // (look_up_within_v8f32 v8f32:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V8F32_YMMrm v8f32:$a, i64:$p)
 func applyLOOKUPWITHINV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3032, v)) {
@@ -53692,7 +53692,7 @@ func applyLOOKUPWITHINV8F32YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16F32ZMMrm is LOOK_UP_WITHIN_V16F32_ZMMrm, from X86/VectorShuffles.td:185:
+// applyLOOKUPWITHINV16F32ZMMrm is LOOK_UP_WITHIN_V16F32_ZMMrm, from X86/VectorShuffles.td:198:
 // (look_up_within_v16f32 v16f32:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V16F32_ZMMrm v16f32:$a, i64:$p)
 func applyLOOKUPWITHINV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3034, v)) {
@@ -53702,7 +53702,7 @@ func applyLOOKUPWITHINV16F32ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16I8SSErm is LOOK_UP_WITHIN_V16I8_SSErm, from X86/VectorShuffles.td:185:
+// applyLOOKUPWITHINV16I8SSErm is LOOK_UP_WITHIN_V16I8_SSErm, from X86/VectorShuffles.td:198:
 // (look_up_within_v16i8 v16i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V16I8_SSErm v16i8:$a, i64:$p)
 func applyLOOKUPWITHINV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3036, v)) {
@@ -53712,7 +53712,7 @@ func applyLOOKUPWITHINV16I8SSErm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16I8XMMrm is LOOK_UP_WITHIN_V16I8_XMMrm, from X86/VectorShuffles.td:185:
+// applyLOOKUPWITHINV16I8XMMrm is LOOK_UP_WITHIN_V16I8_XMMrm, from X86/VectorShuffles.td:198:
 // (look_up_within_v16i8 v16i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V16I8_XMMrm v16i8:$a, i64:$p)
 func applyLOOKUPWITHINV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3038, v)) {
@@ -53722,7 +53722,7 @@ func applyLOOKUPWITHINV16I8XMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV32I8YMMrm is LOOK_UP_WITHIN_V32I8_YMMrm, from X86/VectorShuffles.td:185:
+// applyLOOKUPWITHINV32I8YMMrm is LOOK_UP_WITHIN_V32I8_YMMrm, from X86/VectorShuffles.td:198:
 // (look_up_within_v32i8 v32i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V32I8_YMMrm v32i8:$a, i64:$p)
 func applyLOOKUPWITHINV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3040, v)) {
@@ -53732,7 +53732,7 @@ func applyLOOKUPWITHINV32I8YMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV64I8ZMMrm is LOOK_UP_WITHIN_V64I8_ZMMrm, from X86/VectorShuffles.td:185:
+// applyLOOKUPWITHINV64I8ZMMrm is LOOK_UP_WITHIN_V64I8_ZMMrm, from X86/VectorShuffles.td:198:
 // (look_up_within_v64i8 v64i8:$a, (load i64:$p)) => (LOOK_UP_WITHIN_V64I8_ZMMrm v64i8:$a, i64:$p)
 func applyLOOKUPWITHINV64I8ZMMrm(s *match.Selector, v, a, p op.Value) bool {
 	if !(s.Fire(3042, v)) {
@@ -54702,7 +54702,7 @@ func applyCMPFOGTPDYMMrm(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm_3 is (v4f32 (masked_load i64:$p, v4i32:$m, (poison))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPSXMMrm_3 is (v4f32 (masked_load i64:$p, v4i32:$m, (poison))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i32:$m, (poison)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_3(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3366, v)) {
@@ -54712,7 +54712,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_3(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm_4 is (v4f32 (masked_load i64:$p, v4i32:$m, (undef))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPSXMMrm_4 is (v4f32 (masked_load i64:$p, v4i32:$m, (undef))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i32:$m, (undef)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_4(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3367, v)) {
@@ -54722,7 +54722,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_4(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm_5 is (v4i32 (masked_load i64:$p, v4i32:$m, (poison))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPSXMMrm_5 is (v4i32 (masked_load i64:$p, v4i32:$m, (poison))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i32:$m, (poison)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_5(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3371, v)) {
@@ -54732,7 +54732,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_5(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSXMMrm_6 is (v4i32 (masked_load i64:$p, v4i32:$m, (undef))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPSXMMrm_6 is (v4i32 (masked_load i64:$p, v4i32:$m, (undef))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i32:$m, (undef)) => (MASKMOVPS_XMMrm i64:$p, v4i32:$m)
 func applyMaskedLoadAsMASKMOVPSXMMrm_6(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3372, v)) {
@@ -54742,7 +54742,7 @@ func applyMaskedLoadAsMASKMOVPSXMMrm_6(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm_3 is (v2f64 (masked_load i64:$p, v2i64:$m, (poison))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPDXMMrm_3 is (v2f64 (masked_load i64:$p, v2i64:$m, (poison))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v2i64:$m, (poison)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_3(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3376, v)) {
@@ -54752,7 +54752,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_3(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm_4 is (v2f64 (masked_load i64:$p, v2i64:$m, (undef))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPDXMMrm_4 is (v2f64 (masked_load i64:$p, v2i64:$m, (undef))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v2i64:$m, (undef)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_4(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3377, v)) {
@@ -54762,7 +54762,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_4(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm_5 is (v2i64 (masked_load i64:$p, v2i64:$m, (poison))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPDXMMrm_5 is (v2i64 (masked_load i64:$p, v2i64:$m, (poison))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v2i64:$m, (poison)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_5(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3381, v)) {
@@ -54772,7 +54772,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_5(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDXMMrm_6 is (v2i64 (masked_load i64:$p, v2i64:$m, (undef))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPDXMMrm_6 is (v2i64 (masked_load i64:$p, v2i64:$m, (undef))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v2i64:$m, (undef)) => (MASKMOVPD_XMMrm i64:$p, v2i64:$m)
 func applyMaskedLoadAsMASKMOVPDXMMrm_6(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3382, v)) {
@@ -54782,7 +54782,7 @@ func applyMaskedLoadAsMASKMOVPDXMMrm_6(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm_3 is (v8f32 (masked_load i64:$p, v8i32:$m, (poison))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPSYMMrm_3 is (v8f32 (masked_load i64:$p, v8i32:$m, (poison))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v8i32:$m, (poison)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_3(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3400, v)) {
@@ -54792,7 +54792,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_3(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm_4 is (v8f32 (masked_load i64:$p, v8i32:$m, (undef))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPSYMMrm_4 is (v8f32 (masked_load i64:$p, v8i32:$m, (undef))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v8i32:$m, (undef)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_4(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3401, v)) {
@@ -54802,7 +54802,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_4(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm_5 is (v8i32 (masked_load i64:$p, v8i32:$m, (poison))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPSYMMrm_5 is (v8i32 (masked_load i64:$p, v8i32:$m, (poison))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v8i32:$m, (poison)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_5(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3405, v)) {
@@ -54812,7 +54812,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_5(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPSYMMrm_6 is (v8i32 (masked_load i64:$p, v8i32:$m, (undef))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPSYMMrm_6 is (v8i32 (masked_load i64:$p, v8i32:$m, (undef))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v8i32:$m, (undef)) => (MASKMOVPS_YMMrm i64:$p, v8i32:$m)
 func applyMaskedLoadAsMASKMOVPSYMMrm_6(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3406, v)) {
@@ -54822,7 +54822,7 @@ func applyMaskedLoadAsMASKMOVPSYMMrm_6(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm_3 is (v4f64 (masked_load i64:$p, v4i64:$m, (poison))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPDYMMrm_3 is (v4f64 (masked_load i64:$p, v4i64:$m, (poison))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i64:$m, (poison)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_3(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3410, v)) {
@@ -54832,7 +54832,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm_3(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm_4 is (v4f64 (masked_load i64:$p, v4i64:$m, (undef))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPDYMMrm_4 is (v4f64 (masked_load i64:$p, v4i64:$m, (undef))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i64:$m, (undef)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_4(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3411, v)) {
@@ -54842,7 +54842,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm_4(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm_5 is (v4i64 (masked_load i64:$p, v4i64:$m, (poison))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPDYMMrm_5 is (v4i64 (masked_load i64:$p, v4i64:$m, (poison))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i64:$m, (poison)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_5(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3415, v)) {
@@ -54852,7 +54852,7 @@ func applyMaskedLoadAsMASKMOVPDYMMrm_5(s *match.Selector, v, p, m op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsMASKMOVPDYMMrm_6 is (v4i64 (masked_load i64:$p, v4i64:$m, (undef))), from X86/VectorMasks.td:80:
+// applyMaskedLoadAsMASKMOVPDYMMrm_6 is (v4i64 (masked_load i64:$p, v4i64:$m, (undef))), from X86/VectorMasks.td:85:
 // (masked_load i64:$p, v4i64:$m, (undef)) => (MASKMOVPD_YMMrm i64:$p, v4i64:$m)
 func applyMaskedLoadAsMASKMOVPDYMMrm_6(s *match.Selector, v, p, m op.Value) bool {
 	if !(s.Fire(3416, v)) {
@@ -56072,7 +56072,7 @@ func applyBitcast_102(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden is (v8f32 (widen v4f32:$a)), from X86/VectorMoves.td:69:
+// applyWiden is (v8f32 (widen v4f32:$a)), from X86/VectorMoves.td:71:
 // (widen v4f32:$a) => v4f32:$a
 func applyWiden(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1234, v)) {
@@ -56082,7 +56082,7 @@ func applyWiden(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_2 is (v4f64 (widen v2f64:$a)), from X86/VectorMoves.td:69:
+// applyWiden_2 is (v4f64 (widen v2f64:$a)), from X86/VectorMoves.td:71:
 // (widen v2f64:$a) => v2f64:$a
 func applyWiden_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1240, v)) {
@@ -56092,7 +56092,7 @@ func applyWiden_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_3 is (v32i8 (widen v16i8:$a)), from X86/VectorMoves.td:69:
+// applyWiden_3 is (v32i8 (widen v16i8:$a)), from X86/VectorMoves.td:71:
 // (widen v16i8:$a) => v16i8:$a
 func applyWiden_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1246, v)) {
@@ -56102,7 +56102,7 @@ func applyWiden_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_4 is (v16i16 (widen v8i16:$a)), from X86/VectorMoves.td:69:
+// applyWiden_4 is (v16i16 (widen v8i16:$a)), from X86/VectorMoves.td:71:
 // (widen v8i16:$a) => v8i16:$a
 func applyWiden_4(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1252, v)) {
@@ -56112,7 +56112,7 @@ func applyWiden_4(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_5 is (v8i32 (widen v4i32:$a)), from X86/VectorMoves.td:69:
+// applyWiden_5 is (v8i32 (widen v4i32:$a)), from X86/VectorMoves.td:71:
 // (widen v4i32:$a) => v4i32:$a
 func applyWiden_5(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1258, v)) {
@@ -56122,7 +56122,7 @@ func applyWiden_5(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_6 is (v4i64 (widen v2i64:$a)), from X86/VectorMoves.td:69:
+// applyWiden_6 is (v4i64 (widen v2i64:$a)), from X86/VectorMoves.td:71:
 // (widen v2i64:$a) => v2i64:$a
 func applyWiden_6(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1264, v)) {
@@ -56132,7 +56132,7 @@ func applyWiden_6(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_7 is (v16f32 (widen v4f32:$a)), from X86/VectorMoves.td:69:
+// applyWiden_7 is (v16f32 (widen v4f32:$a)), from X86/VectorMoves.td:71:
 // (widen v4f32:$a) => v4f32:$a
 func applyWiden_7(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1270, v)) {
@@ -56142,7 +56142,7 @@ func applyWiden_7(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_8 is (v8f64 (widen v2f64:$a)), from X86/VectorMoves.td:69:
+// applyWiden_8 is (v8f64 (widen v2f64:$a)), from X86/VectorMoves.td:71:
 // (widen v2f64:$a) => v2f64:$a
 func applyWiden_8(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1273, v)) {
@@ -56152,7 +56152,7 @@ func applyWiden_8(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_9 is (v64i8 (widen v16i8:$a)), from X86/VectorMoves.td:69:
+// applyWiden_9 is (v64i8 (widen v16i8:$a)), from X86/VectorMoves.td:71:
 // (widen v16i8:$a) => v16i8:$a
 func applyWiden_9(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1276, v)) {
@@ -56162,7 +56162,7 @@ func applyWiden_9(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_10 is (v32i16 (widen v8i16:$a)), from X86/VectorMoves.td:69:
+// applyWiden_10 is (v32i16 (widen v8i16:$a)), from X86/VectorMoves.td:71:
 // (widen v8i16:$a) => v8i16:$a
 func applyWiden_10(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1279, v)) {
@@ -56172,7 +56172,7 @@ func applyWiden_10(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_11 is (v16i32 (widen v4i32:$a)), from X86/VectorMoves.td:69:
+// applyWiden_11 is (v16i32 (widen v4i32:$a)), from X86/VectorMoves.td:71:
 // (widen v4i32:$a) => v4i32:$a
 func applyWiden_11(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1282, v)) {
@@ -56182,7 +56182,7 @@ func applyWiden_11(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_12 is (v8i64 (widen v2i64:$a)), from X86/VectorMoves.td:69:
+// applyWiden_12 is (v8i64 (widen v2i64:$a)), from X86/VectorMoves.td:71:
 // (widen v2i64:$a) => v2i64:$a
 func applyWiden_12(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1285, v)) {
@@ -56192,7 +56192,7 @@ func applyWiden_12(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_13 is (v16f32 (widen v8f32:$a)), from X86/VectorMoves.td:69:
+// applyWiden_13 is (v16f32 (widen v8f32:$a)), from X86/VectorMoves.td:71:
 // (widen v8f32:$a) => v8f32:$a
 func applyWiden_13(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1288, v)) {
@@ -56202,7 +56202,7 @@ func applyWiden_13(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_14 is (v8f64 (widen v4f64:$a)), from X86/VectorMoves.td:69:
+// applyWiden_14 is (v8f64 (widen v4f64:$a)), from X86/VectorMoves.td:71:
 // (widen v4f64:$a) => v4f64:$a
 func applyWiden_14(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1294, v)) {
@@ -56212,7 +56212,7 @@ func applyWiden_14(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_15 is (v64i8 (widen v32i8:$a)), from X86/VectorMoves.td:69:
+// applyWiden_15 is (v64i8 (widen v32i8:$a)), from X86/VectorMoves.td:71:
 // (widen v32i8:$a) => v32i8:$a
 func applyWiden_15(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1300, v)) {
@@ -56222,7 +56222,7 @@ func applyWiden_15(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_16 is (v32i16 (widen v16i16:$a)), from X86/VectorMoves.td:69:
+// applyWiden_16 is (v32i16 (widen v16i16:$a)), from X86/VectorMoves.td:71:
 // (widen v16i16:$a) => v16i16:$a
 func applyWiden_16(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1306, v)) {
@@ -56232,7 +56232,7 @@ func applyWiden_16(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_17 is (v16i32 (widen v8i32:$a)), from X86/VectorMoves.td:69:
+// applyWiden_17 is (v16i32 (widen v8i32:$a)), from X86/VectorMoves.td:71:
 // (widen v8i32:$a) => v8i32:$a
 func applyWiden_17(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1312, v)) {
@@ -56242,7 +56242,7 @@ func applyWiden_17(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_18 is (v8i64 (widen v4i64:$a)), from X86/VectorMoves.td:69:
+// applyWiden_18 is (v8i64 (widen v4i64:$a)), from X86/VectorMoves.td:71:
 // (widen v4i64:$a) => v4i64:$a
 func applyWiden_18(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1318, v)) {
@@ -56252,7 +56252,7 @@ func applyWiden_18(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLane is (v4f32 (into_first_lane f32:$a)), from X86/VectorMoves.td:147:
+// applyIntoFirstLane is (v4f32 (into_first_lane f32:$a)), from X86/VectorMoves.td:151:
 // (into_first_lane f32:$a) => f32:$a
 func applyIntoFirstLane(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1428, v)) {
@@ -56262,7 +56262,7 @@ func applyIntoFirstLane(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLane is (f32 (from_first_lane v4f32:$a)), from X86/VectorMoves.td:148:
+// applyFromFirstLane is (f32 (from_first_lane v4f32:$a)), from X86/VectorMoves.td:152:
 // (from_first_lane v4f32:$a) => v4f32:$a
 func applyFromFirstLane(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1429, v)) {
@@ -56272,7 +56272,7 @@ func applyFromFirstLane(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLane_2 is (v2f64 (into_first_lane f64:$a)), from X86/VectorMoves.td:147:
+// applyIntoFirstLane_2 is (v2f64 (into_first_lane f64:$a)), from X86/VectorMoves.td:151:
 // (into_first_lane f64:$a) => f64:$a
 func applyIntoFirstLane_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1430, v)) {
@@ -56282,7 +56282,7 @@ func applyIntoFirstLane_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLane_2 is (f64 (from_first_lane v2f64:$a)), from X86/VectorMoves.td:148:
+// applyFromFirstLane_2 is (f64 (from_first_lane v2f64:$a)), from X86/VectorMoves.td:152:
 // (from_first_lane v2f64:$a) => v2f64:$a
 func applyFromFirstLane_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1431, v)) {
@@ -56292,7 +56292,7 @@ func applyFromFirstLane_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_19 is (v64i1 (widen v32i1:$a)), from X86/VectorPredicates.td:49:
+// applyWiden_19 is (v64i1 (widen v32i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v32i1:$a) => v32i1:$a
 func applyWiden_19(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3454, v)) {
@@ -56302,7 +56302,7 @@ func applyWiden_19(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_20 is (v64i1 (widen v16i1:$a)), from X86/VectorPredicates.td:49:
+// applyWiden_20 is (v64i1 (widen v16i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v16i1:$a) => v16i1:$a
 func applyWiden_20(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3457, v)) {
@@ -56312,7 +56312,7 @@ func applyWiden_20(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_21 is (v64i1 (widen v8i1:$a)), from X86/VectorPredicates.td:49:
+// applyWiden_21 is (v64i1 (widen v8i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v8i1:$a) => v8i1:$a
 func applyWiden_21(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3460, v)) {
@@ -56322,7 +56322,7 @@ func applyWiden_21(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_22 is (v64i1 (widen v4i1:$a)), from X86/VectorPredicates.td:49:
+// applyWiden_22 is (v64i1 (widen v4i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_22(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3463, v)) {
@@ -56332,7 +56332,7 @@ func applyWiden_22(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_23 is (v64i1 (widen v2i1:$a)), from X86/VectorPredicates.td:49:
+// applyWiden_23 is (v64i1 (widen v2i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_23(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3466, v)) {
@@ -56342,7 +56342,7 @@ func applyWiden_23(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_24 is (v32i1 (widen v16i1:$a)), from X86/VectorPredicates.td:49:
+// applyWiden_24 is (v32i1 (widen v16i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v16i1:$a) => v16i1:$a
 func applyWiden_24(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3475, v)) {
@@ -56352,7 +56352,7 @@ func applyWiden_24(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_25 is (v32i1 (widen v8i1:$a)), from X86/VectorPredicates.td:49:
+// applyWiden_25 is (v32i1 (widen v8i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v8i1:$a) => v8i1:$a
 func applyWiden_25(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3478, v)) {
@@ -56362,7 +56362,7 @@ func applyWiden_25(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_26 is (v32i1 (widen v4i1:$a)), from X86/VectorPredicates.td:49:
+// applyWiden_26 is (v32i1 (widen v4i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_26(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3481, v)) {
@@ -56372,7 +56372,7 @@ func applyWiden_26(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_27 is (v32i1 (widen v2i1:$a)), from X86/VectorPredicates.td:49:
+// applyWiden_27 is (v32i1 (widen v2i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_27(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3484, v)) {
@@ -56382,7 +56382,7 @@ func applyWiden_27(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_28 is (v16i1 (widen v8i1:$a)), from X86/VectorPredicates.td:49:
+// applyWiden_28 is (v16i1 (widen v8i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v8i1:$a) => v8i1:$a
 func applyWiden_28(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3493, v)) {
@@ -56392,7 +56392,7 @@ func applyWiden_28(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_29 is (v16i1 (widen v4i1:$a)), from X86/VectorPredicates.td:49:
+// applyWiden_29 is (v16i1 (widen v4i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_29(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3496, v)) {
@@ -56402,7 +56402,7 @@ func applyWiden_29(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_30 is (v16i1 (widen v2i1:$a)), from X86/VectorPredicates.td:49:
+// applyWiden_30 is (v16i1 (widen v2i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_30(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3499, v)) {
@@ -56412,7 +56412,7 @@ func applyWiden_30(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_31 is (v8i1 (widen v4i1:$a)), from X86/VectorPredicates.td:49:
+// applyWiden_31 is (v8i1 (widen v4i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v4i1:$a) => v4i1:$a
 func applyWiden_31(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3508, v)) {
@@ -56422,7 +56422,7 @@ func applyWiden_31(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_32 is (v8i1 (widen v2i1:$a)), from X86/VectorPredicates.td:49:
+// applyWiden_32 is (v8i1 (widen v2i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_32(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3511, v)) {
@@ -56432,7 +56432,7 @@ func applyWiden_32(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyWiden_33 is (v4i1 (widen v2i1:$a)), from X86/VectorPredicates.td:49:
+// applyWiden_33 is (v4i1 (widen v2i1:$a)), from X86/VectorPredicates.td:51:
 // (widen v2i1:$a) => v2i1:$a
 func applyWiden_33(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3520, v)) {
@@ -59652,7 +59652,7 @@ func applyConstAsMOVUPSZMMrm_6(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rr is (v8f32 (concat v4f32:$a, v4f32:$b)), from X86/VectorMoves.td:75:
+// applyConcatAsVINSERT256128rr is (v8f32 (concat v4f32:$a, v4f32:$b)), from X86/VectorMoves.td:77:
 // (concat v4f32:$a, v4f32:$b) => (VINSERT256_128rr v4f32:$a, v4f32:$b)
 func applyConcatAsVINSERT256128rr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1238, v)) {
@@ -59662,7 +59662,7 @@ func applyConcatAsVINSERT256128rr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rr_2 is (v4f64 (concat v2f64:$a, v2f64:$b)), from X86/VectorMoves.td:75:
+// applyConcatAsVINSERT256128rr_2 is (v4f64 (concat v2f64:$a, v2f64:$b)), from X86/VectorMoves.td:77:
 // (concat v2f64:$a, v2f64:$b) => (VINSERT256_128rr v2f64:$a, v2f64:$b)
 func applyConcatAsVINSERT256128rr_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1244, v)) {
@@ -59672,7 +59672,7 @@ func applyConcatAsVINSERT256128rr_2(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rr_3 is (v32i8 (concat v16i8:$a, v16i8:$b)), from X86/VectorMoves.td:75:
+// applyConcatAsVINSERT256128rr_3 is (v32i8 (concat v16i8:$a, v16i8:$b)), from X86/VectorMoves.td:77:
 // (concat v16i8:$a, v16i8:$b) => (VINSERT256_128rr v16i8:$a, v16i8:$b)
 func applyConcatAsVINSERT256128rr_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1250, v)) {
@@ -59682,7 +59682,7 @@ func applyConcatAsVINSERT256128rr_3(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rr_4 is (v16i16 (concat v8i16:$a, v8i16:$b)), from X86/VectorMoves.td:75:
+// applyConcatAsVINSERT256128rr_4 is (v16i16 (concat v8i16:$a, v8i16:$b)), from X86/VectorMoves.td:77:
 // (concat v8i16:$a, v8i16:$b) => (VINSERT256_128rr v8i16:$a, v8i16:$b)
 func applyConcatAsVINSERT256128rr_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1256, v)) {
@@ -59692,7 +59692,7 @@ func applyConcatAsVINSERT256128rr_4(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rr_5 is (v8i32 (concat v4i32:$a, v4i32:$b)), from X86/VectorMoves.td:75:
+// applyConcatAsVINSERT256128rr_5 is (v8i32 (concat v4i32:$a, v4i32:$b)), from X86/VectorMoves.td:77:
 // (concat v4i32:$a, v4i32:$b) => (VINSERT256_128rr v4i32:$a, v4i32:$b)
 func applyConcatAsVINSERT256128rr_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1262, v)) {
@@ -59702,7 +59702,7 @@ func applyConcatAsVINSERT256128rr_5(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT256128rr_6 is (v4i64 (concat v2i64:$a, v2i64:$b)), from X86/VectorMoves.td:75:
+// applyConcatAsVINSERT256128rr_6 is (v4i64 (concat v2i64:$a, v2i64:$b)), from X86/VectorMoves.td:77:
 // (concat v2i64:$a, v2i64:$b) => (VINSERT256_128rr v2i64:$a, v2i64:$b)
 func applyConcatAsVINSERT256128rr_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1268, v)) {
@@ -59712,7 +59712,7 @@ func applyConcatAsVINSERT256128rr_6(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rr is (v16f32 (concat v8f32:$a, v8f32:$b)), from X86/VectorMoves.td:75:
+// applyConcatAsVINSERT512256rr is (v16f32 (concat v8f32:$a, v8f32:$b)), from X86/VectorMoves.td:77:
 // (concat v8f32:$a, v8f32:$b) => (VINSERT512_256rr v8f32:$a, v8f32:$b)
 func applyConcatAsVINSERT512256rr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1292, v)) {
@@ -59722,7 +59722,7 @@ func applyConcatAsVINSERT512256rr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rr_2 is (v8f64 (concat v4f64:$a, v4f64:$b)), from X86/VectorMoves.td:75:
+// applyConcatAsVINSERT512256rr_2 is (v8f64 (concat v4f64:$a, v4f64:$b)), from X86/VectorMoves.td:77:
 // (concat v4f64:$a, v4f64:$b) => (VINSERT512_256rr v4f64:$a, v4f64:$b)
 func applyConcatAsVINSERT512256rr_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1298, v)) {
@@ -59732,7 +59732,7 @@ func applyConcatAsVINSERT512256rr_2(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rr_3 is (v64i8 (concat v32i8:$a, v32i8:$b)), from X86/VectorMoves.td:75:
+// applyConcatAsVINSERT512256rr_3 is (v64i8 (concat v32i8:$a, v32i8:$b)), from X86/VectorMoves.td:77:
 // (concat v32i8:$a, v32i8:$b) => (VINSERT512_256rr v32i8:$a, v32i8:$b)
 func applyConcatAsVINSERT512256rr_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1304, v)) {
@@ -59742,7 +59742,7 @@ func applyConcatAsVINSERT512256rr_3(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rr_4 is (v32i16 (concat v16i16:$a, v16i16:$b)), from X86/VectorMoves.td:75:
+// applyConcatAsVINSERT512256rr_4 is (v32i16 (concat v16i16:$a, v16i16:$b)), from X86/VectorMoves.td:77:
 // (concat v16i16:$a, v16i16:$b) => (VINSERT512_256rr v16i16:$a, v16i16:$b)
 func applyConcatAsVINSERT512256rr_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1310, v)) {
@@ -59752,7 +59752,7 @@ func applyConcatAsVINSERT512256rr_4(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rr_5 is (v16i32 (concat v8i32:$a, v8i32:$b)), from X86/VectorMoves.td:75:
+// applyConcatAsVINSERT512256rr_5 is (v16i32 (concat v8i32:$a, v8i32:$b)), from X86/VectorMoves.td:77:
 // (concat v8i32:$a, v8i32:$b) => (VINSERT512_256rr v8i32:$a, v8i32:$b)
 func applyConcatAsVINSERT512256rr_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1316, v)) {
@@ -59762,7 +59762,7 @@ func applyConcatAsVINSERT512256rr_5(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConcatAsVINSERT512256rr_6 is (v8i64 (concat v4i64:$a, v4i64:$b)), from X86/VectorMoves.td:75:
+// applyConcatAsVINSERT512256rr_6 is (v8i64 (concat v4i64:$a, v4i64:$b)), from X86/VectorMoves.td:77:
 // (concat v4i64:$a, v4i64:$b) => (VINSERT512_256rr v4i64:$a, v4i64:$b)
 func applyConcatAsVINSERT512256rr_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1322, v)) {
@@ -59772,7 +59772,7 @@ func applyConcatAsVINSERT512256rr_6(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDSSEri is (v16i8 (into_first_lane i8:$a)), from X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVDSSEri is (v16i8 (into_first_lane i8:$a)), from X86/VectorMoves.td:122:
 // (into_first_lane i8:$a) => (MOVD_SSEri i8:$a)
 func applyIntoFirstLaneAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1350, v)) {
@@ -59782,7 +59782,7 @@ func applyIntoFirstLaneAsMOVDSSEri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVDSSEir is (i8 (from_first_lane v16i8:$a)), from X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVDSSEir is (i8 (from_first_lane v16i8:$a)), from X86/VectorMoves.td:124:
 // (from_first_lane v16i8:$a) => (MOVD_SSEir v16i8:$a)
 func applyFromFirstLaneAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1352, v)) {
@@ -59792,7 +59792,7 @@ func applyFromFirstLaneAsMOVDSSEir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDSSEri_2 is (v8i16 (into_first_lane i16:$a)), from X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVDSSEri_2 is (v8i16 (into_first_lane i16:$a)), from X86/VectorMoves.td:122:
 // (into_first_lane i16:$a) => (MOVD_SSEri i16:$a)
 func applyIntoFirstLaneAsMOVDSSEri_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1359, v)) {
@@ -59802,7 +59802,7 @@ func applyIntoFirstLaneAsMOVDSSEri_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVDSSEir_2 is (i16 (from_first_lane v8i16:$a)), from X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVDSSEir_2 is (i16 (from_first_lane v8i16:$a)), from X86/VectorMoves.td:124:
 // (from_first_lane v8i16:$a) => (MOVD_SSEir v8i16:$a)
 func applyFromFirstLaneAsMOVDSSEir_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1361, v)) {
@@ -59812,7 +59812,7 @@ func applyFromFirstLaneAsMOVDSSEir_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDSSEri_3 is (v4i32 (into_first_lane i32:$a)), from X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVDSSEri_3 is (v4i32 (into_first_lane i32:$a)), from X86/VectorMoves.td:122:
 // (into_first_lane i32:$a) => (MOVD_SSEri i32:$a)
 func applyIntoFirstLaneAsMOVDSSEri_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1368, v)) {
@@ -59822,7 +59822,7 @@ func applyIntoFirstLaneAsMOVDSSEri_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVDSSEir_3 is (i32 (from_first_lane v4i32:$a)), from X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVDSSEir_3 is (i32 (from_first_lane v4i32:$a)), from X86/VectorMoves.td:124:
 // (from_first_lane v4i32:$a) => (MOVD_SSEir v4i32:$a)
 func applyFromFirstLaneAsMOVDSSEir_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1370, v)) {
@@ -59832,7 +59832,7 @@ func applyFromFirstLaneAsMOVDSSEir_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVQSSEri is (v2i64 (into_first_lane i64:$a)), from X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVQSSEri is (v2i64 (into_first_lane i64:$a)), from X86/VectorMoves.td:122:
 // (into_first_lane i64:$a) => (MOVQ_SSEri i64:$a)
 func applyIntoFirstLaneAsMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1375, v)) {
@@ -59842,7 +59842,7 @@ func applyIntoFirstLaneAsMOVQSSEri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVQSSEir is (i64 (from_first_lane v2i64:$a)), from X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVQSSEir is (i64 (from_first_lane v2i64:$a)), from X86/VectorMoves.td:124:
 // (from_first_lane v2i64:$a) => (MOVQ_SSEir v2i64:$a)
 func applyFromFirstLaneAsMOVQSSEir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1377, v)) {
@@ -59852,7 +59852,7 @@ func applyFromFirstLaneAsMOVQSSEir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDXMMri is (v16i8 (into_first_lane i8:$a))#2, from X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVDXMMri is (v16i8 (into_first_lane i8:$a))#2, from X86/VectorMoves.td:122:
 // (into_first_lane i8:$a) => (MOVD_XMMri i8:$a)
 func applyIntoFirstLaneAsMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1396, v)) {
@@ -59862,7 +59862,7 @@ func applyIntoFirstLaneAsMOVDXMMri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVDXMMir is (i8 (from_first_lane v16i8:$a))#2, from X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVDXMMir is (i8 (from_first_lane v16i8:$a))#2, from X86/VectorMoves.td:124:
 // (from_first_lane v16i8:$a) => (MOVD_XMMir v16i8:$a)
 func applyFromFirstLaneAsMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1398, v)) {
@@ -59872,7 +59872,7 @@ func applyFromFirstLaneAsMOVDXMMir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDXMMri_2 is (v8i16 (into_first_lane i16:$a))#2, from X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVDXMMri_2 is (v8i16 (into_first_lane i16:$a))#2, from X86/VectorMoves.td:122:
 // (into_first_lane i16:$a) => (MOVD_XMMri i16:$a)
 func applyIntoFirstLaneAsMOVDXMMri_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1405, v)) {
@@ -59882,7 +59882,7 @@ func applyIntoFirstLaneAsMOVDXMMri_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVDXMMir_2 is (i16 (from_first_lane v8i16:$a))#2, from X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVDXMMir_2 is (i16 (from_first_lane v8i16:$a))#2, from X86/VectorMoves.td:124:
 // (from_first_lane v8i16:$a) => (MOVD_XMMir v8i16:$a)
 func applyFromFirstLaneAsMOVDXMMir_2(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1407, v)) {
@@ -59892,7 +59892,7 @@ func applyFromFirstLaneAsMOVDXMMir_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVDXMMri_3 is (v4i32 (into_first_lane i32:$a))#2, from X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVDXMMri_3 is (v4i32 (into_first_lane i32:$a))#2, from X86/VectorMoves.td:122:
 // (into_first_lane i32:$a) => (MOVD_XMMri i32:$a)
 func applyIntoFirstLaneAsMOVDXMMri_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1414, v)) {
@@ -59902,7 +59902,7 @@ func applyIntoFirstLaneAsMOVDXMMri_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVDXMMir_3 is (i32 (from_first_lane v4i32:$a))#2, from X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVDXMMir_3 is (i32 (from_first_lane v4i32:$a))#2, from X86/VectorMoves.td:124:
 // (from_first_lane v4i32:$a) => (MOVD_XMMir v4i32:$a)
 func applyFromFirstLaneAsMOVDXMMir_3(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1416, v)) {
@@ -59912,7 +59912,7 @@ func applyFromFirstLaneAsMOVDXMMir_3(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyIntoFirstLaneAsMOVQXMMri is (v2i64 (into_first_lane i64:$a))#2, from X86/VectorMoves.td:120:
+// applyIntoFirstLaneAsMOVQXMMri is (v2i64 (into_first_lane i64:$a))#2, from X86/VectorMoves.td:122:
 // (into_first_lane i64:$a) => (MOVQ_XMMri i64:$a)
 func applyIntoFirstLaneAsMOVQXMMri(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1421, v)) {
@@ -59922,7 +59922,7 @@ func applyIntoFirstLaneAsMOVQXMMri(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFromFirstLaneAsMOVQXMMir is (i64 (from_first_lane v2i64:$a))#2, from X86/VectorMoves.td:122:
+// applyFromFirstLaneAsMOVQXMMir is (i64 (from_first_lane v2i64:$a))#2, from X86/VectorMoves.td:124:
 // (from_first_lane v2i64:$a) => (MOVQ_XMMir v2i64:$a)
 func applyFromFirstLaneAsMOVQXMMir(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1423, v)) {
@@ -59932,7 +59932,7 @@ func applyFromFirstLaneAsMOVQXMMir(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTPSXMMrr is (v4f32 (splat f32:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTPSXMMrr is (v4f32 (splat f32:$a)), from X86/VectorMoves.td:167:
 // (splat f32:$a) => (BROADCASTPS_XMMrr f32:$a)
 func applySplatAsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1434, v)) {
@@ -59942,7 +59942,7 @@ func applySplatAsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTPDXMMrr is (v2f64 (splat f64:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTPDXMMrr is (v2f64 (splat f64:$a)), from X86/VectorMoves.td:167:
 // (splat f64:$a) => (BROADCASTPD_XMMrr f64:$a)
 func applySplatAsBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1437, v)) {
@@ -59952,7 +59952,7 @@ func applySplatAsBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTPSYMMrr is (v8f32 (splat f32:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTPSYMMrr is (v8f32 (splat f32:$a)), from X86/VectorMoves.td:167:
 // (splat f32:$a) => (BROADCASTPS_YMMrr f32:$a)
 func applySplatAsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1452, v)) {
@@ -59962,7 +59962,7 @@ func applySplatAsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTPDYMMrr is (v4f64 (splat f64:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTPDYMMrr is (v4f64 (splat f64:$a)), from X86/VectorMoves.td:167:
 // (splat f64:$a) => (BROADCASTPD_YMMrr f64:$a)
 func applySplatAsBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1455, v)) {
@@ -59972,7 +59972,7 @@ func applySplatAsBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTPSZMMrr is (v16f32 (splat f32:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTPSZMMrr is (v16f32 (splat f32:$a)), from X86/VectorMoves.td:167:
 // (splat f32:$a) => (BROADCASTPS_ZMMrr f32:$a)
 func applySplatAsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1470, v)) {
@@ -59982,7 +59982,7 @@ func applySplatAsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTPDZMMrr is (v8f64 (splat f64:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTPDZMMrr is (v8f64 (splat f64:$a)), from X86/VectorMoves.td:167:
 // (splat f64:$a) => (BROADCASTPD_ZMMrr f64:$a)
 func applySplatAsBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1473, v)) {
@@ -60632,7 +60632,7 @@ func applyPSUBUSWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPABSBSSErr is PABSB_SSErr, from X86/Vectors.td:75:
+// applyPABSBSSErr is PABSB_SSErr, from X86/Vectors.td:76:
 // (abs v16i8:$a) => (PABSB_SSErr v16i8:$a)
 func applyPABSBSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1614, v)) {
@@ -60642,7 +60642,7 @@ func applyPABSBSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPABSBXMMrr is PABSB_XMMrr, from X86/Vectors.td:75:
+// applyPABSBXMMrr is PABSB_XMMrr, from X86/Vectors.td:76:
 // (abs v16i8:$a) => (PABSB_XMMrr v16i8:$a)
 func applyPABSBXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1616, v)) {
@@ -60652,7 +60652,7 @@ func applyPABSBXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPABSBYMMrr is PABSB_YMMrr, from X86/Vectors.td:75:
+// applyPABSBYMMrr is PABSB_YMMrr, from X86/Vectors.td:76:
 // (abs v32i8:$a) => (PABSB_YMMrr v32i8:$a)
 func applyPABSBYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1618, v)) {
@@ -60662,7 +60662,7 @@ func applyPABSBYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPABSBZMMrr is PABSB_ZMMrr, from X86/Vectors.td:75:
+// applyPABSBZMMrr is PABSB_ZMMrr, from X86/Vectors.td:76:
 // (abs v64i8:$a) => (PABSB_ZMMrr v64i8:$a)
 func applyPABSBZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1620, v)) {
@@ -60672,7 +60672,7 @@ func applyPABSBZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPABSWSSErr is PABSW_SSErr, from X86/Vectors.td:75:
+// applyPABSWSSErr is PABSW_SSErr, from X86/Vectors.td:76:
 // (abs v8i16:$a) => (PABSW_SSErr v8i16:$a)
 func applyPABSWSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1622, v)) {
@@ -60682,7 +60682,7 @@ func applyPABSWSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPABSWXMMrr is PABSW_XMMrr, from X86/Vectors.td:75:
+// applyPABSWXMMrr is PABSW_XMMrr, from X86/Vectors.td:76:
 // (abs v8i16:$a) => (PABSW_XMMrr v8i16:$a)
 func applyPABSWXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1624, v)) {
@@ -60692,7 +60692,7 @@ func applyPABSWXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPABSWYMMrr is PABSW_YMMrr, from X86/Vectors.td:75:
+// applyPABSWYMMrr is PABSW_YMMrr, from X86/Vectors.td:76:
 // (abs v16i16:$a) => (PABSW_YMMrr v16i16:$a)
 func applyPABSWYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1626, v)) {
@@ -60702,7 +60702,7 @@ func applyPABSWYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPABSWZMMrr is PABSW_ZMMrr, from X86/Vectors.td:75:
+// applyPABSWZMMrr is PABSW_ZMMrr, from X86/Vectors.td:76:
 // (abs v32i16:$a) => (PABSW_ZMMrr v32i16:$a)
 func applyPABSWZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1628, v)) {
@@ -60712,7 +60712,7 @@ func applyPABSWZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPABSDSSErr is PABSD_SSErr, from X86/Vectors.td:75:
+// applyPABSDSSErr is PABSD_SSErr, from X86/Vectors.td:76:
 // (abs v4i32:$a) => (PABSD_SSErr v4i32:$a)
 func applyPABSDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1630, v)) {
@@ -60722,7 +60722,7 @@ func applyPABSDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPABSDXMMrr is PABSD_XMMrr, from X86/Vectors.td:75:
+// applyPABSDXMMrr is PABSD_XMMrr, from X86/Vectors.td:76:
 // (abs v4i32:$a) => (PABSD_XMMrr v4i32:$a)
 func applyPABSDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1632, v)) {
@@ -60732,7 +60732,7 @@ func applyPABSDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPABSDYMMrr is PABSD_YMMrr, from X86/Vectors.td:75:
+// applyPABSDYMMrr is PABSD_YMMrr, from X86/Vectors.td:76:
 // (abs v8i32:$a) => (PABSD_YMMrr v8i32:$a)
 func applyPABSDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1634, v)) {
@@ -60742,7 +60742,7 @@ func applyPABSDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPABSDZMMrr is PABSD_ZMMrr, from X86/Vectors.td:75:
+// applyPABSDZMMrr is PABSD_ZMMrr, from X86/Vectors.td:76:
 // (abs v16i32:$a) => (PABSD_ZMMrr v16i32:$a)
 func applyPABSDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1636, v)) {
@@ -60752,7 +60752,7 @@ func applyPABSDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPABSQXMMrr is PABSQ_XMMrr, from X86/Vectors.td:75:
+// applyPABSQXMMrr is PABSQ_XMMrr, from X86/Vectors.td:76:
 // (abs v2i64:$a) => (PABSQ_XMMrr v2i64:$a)
 func applyPABSQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1638, v)) {
@@ -60762,7 +60762,7 @@ func applyPABSQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPABSQYMMrr is PABSQ_YMMrr, from X86/Vectors.td:75:
+// applyPABSQYMMrr is PABSQ_YMMrr, from X86/Vectors.td:76:
 // (abs v4i64:$a) => (PABSQ_YMMrr v4i64:$a)
 func applyPABSQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1640, v)) {
@@ -60772,7 +60772,7 @@ func applyPABSQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyPABSQZMMrr is PABSQ_ZMMrr, from X86/Vectors.td:75:
+// applyPABSQZMMrr is PABSQ_ZMMrr, from X86/Vectors.td:76:
 // (abs v8i64:$a) => (PABSQ_ZMMrr v8i64:$a)
 func applyPABSQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1642, v)) {
@@ -61942,7 +61942,7 @@ func applyPXORQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLWSSErr is PSLLW_SSErr, from X86/VectorIntegers.td:72:
+// applyPSLLWSSErr is PSLLW_SSErr, from X86/VectorIntegers.td:74:
 // (shl_by_count v8i16:$a, v2i64:$n) => (PSLLW_SSErr v8i16:$a, v2i64:$n)
 func applyPSLLWSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1925, v)) {
@@ -61952,7 +61952,7 @@ func applyPSLLWSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSLLWXMMrr is PSLLW_XMMrr, from X86/VectorIntegers.td:72:
+// applyPSLLWXMMrr is PSLLW_XMMrr, from X86/VectorIntegers.td:74:
 // (shl_by_count v8i16:$a, v2i64:$n) => (PSLLW_XMMrr v8i16:$a, v2i64:$n)
 func applyPSLLWXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1927, v)) {
@@ -61962,7 +61962,7 @@ func applyPSLLWXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVWXMMrr is (v8i16 (shl v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:81:
+// applyShlAsPSLLVWXMMrr is (v8i16 (shl v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:83:
 // (shl v8i16:$a, v8i16:$b) => (PSLLVW_XMMrr v8i16:$a, v8i16:$b)
 func applyShlAsPSLLVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1929, v)) {
@@ -61972,7 +61972,7 @@ func applyShlAsPSLLVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLWYMMrr is PSLLW_YMMrr, from X86/VectorIntegers.td:72:
+// applyPSLLWYMMrr is PSLLW_YMMrr, from X86/VectorIntegers.td:74:
 // (shl_by_count v16i16:$a, v2i64:$n) => (PSLLW_YMMrr v16i16:$a, v2i64:$n)
 func applyPSLLWYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1931, v)) {
@@ -61982,7 +61982,7 @@ func applyPSLLWYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVWYMMrr is (v16i16 (shl v16i16:$a, v16i16:$b)), from X86/VectorIntegers.td:81:
+// applyShlAsPSLLVWYMMrr is (v16i16 (shl v16i16:$a, v16i16:$b)), from X86/VectorIntegers.td:83:
 // (shl v16i16:$a, v16i16:$b) => (PSLLVW_YMMrr v16i16:$a, v16i16:$b)
 func applyShlAsPSLLVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1933, v)) {
@@ -61992,7 +61992,7 @@ func applyShlAsPSLLVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLWZMMrr is PSLLW_ZMMrr, from X86/VectorIntegers.td:72:
+// applyPSLLWZMMrr is PSLLW_ZMMrr, from X86/VectorIntegers.td:74:
 // (shl_by_count v32i16:$a, v2i64:$n) => (PSLLW_ZMMrr v32i16:$a, v2i64:$n)
 func applyPSLLWZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1935, v)) {
@@ -62002,7 +62002,7 @@ func applyPSLLWZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVWZMMrr is (v32i16 (shl v32i16:$a, v32i16:$b)), from X86/VectorIntegers.td:81:
+// applyShlAsPSLLVWZMMrr is (v32i16 (shl v32i16:$a, v32i16:$b)), from X86/VectorIntegers.td:83:
 // (shl v32i16:$a, v32i16:$b) => (PSLLVW_ZMMrr v32i16:$a, v32i16:$b)
 func applyShlAsPSLLVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1937, v)) {
@@ -62012,7 +62012,7 @@ func applyShlAsPSLLVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLDSSErr is PSLLD_SSErr, from X86/VectorIntegers.td:72:
+// applyPSLLDSSErr is PSLLD_SSErr, from X86/VectorIntegers.td:74:
 // (shl_by_count v4i32:$a, v2i64:$n) => (PSLLD_SSErr v4i32:$a, v2i64:$n)
 func applyPSLLDSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1939, v)) {
@@ -62022,7 +62022,7 @@ func applyPSLLDSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSLLDXMMrr is PSLLD_XMMrr, from X86/VectorIntegers.td:72:
+// applyPSLLDXMMrr is PSLLD_XMMrr, from X86/VectorIntegers.td:74:
 // (shl_by_count v4i32:$a, v2i64:$n) => (PSLLD_XMMrr v4i32:$a, v2i64:$n)
 func applyPSLLDXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1941, v)) {
@@ -62032,7 +62032,7 @@ func applyPSLLDXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVDXMMrr is (v4i32 (shl v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:81:
+// applyShlAsPSLLVDXMMrr is (v4i32 (shl v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:83:
 // (shl v4i32:$a, v4i32:$b) => (PSLLVD_XMMrr v4i32:$a, v4i32:$b)
 func applyShlAsPSLLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1943, v)) {
@@ -62042,7 +62042,7 @@ func applyShlAsPSLLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLDYMMrr is PSLLD_YMMrr, from X86/VectorIntegers.td:72:
+// applyPSLLDYMMrr is PSLLD_YMMrr, from X86/VectorIntegers.td:74:
 // (shl_by_count v8i32:$a, v2i64:$n) => (PSLLD_YMMrr v8i32:$a, v2i64:$n)
 func applyPSLLDYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1945, v)) {
@@ -62052,7 +62052,7 @@ func applyPSLLDYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVDYMMrr is (v8i32 (shl v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:81:
+// applyShlAsPSLLVDYMMrr is (v8i32 (shl v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:83:
 // (shl v8i32:$a, v8i32:$b) => (PSLLVD_YMMrr v8i32:$a, v8i32:$b)
 func applyShlAsPSLLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1947, v)) {
@@ -62062,7 +62062,7 @@ func applyShlAsPSLLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLDZMMrr is PSLLD_ZMMrr, from X86/VectorIntegers.td:72:
+// applyPSLLDZMMrr is PSLLD_ZMMrr, from X86/VectorIntegers.td:74:
 // (shl_by_count v16i32:$a, v2i64:$n) => (PSLLD_ZMMrr v16i32:$a, v2i64:$n)
 func applyPSLLDZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1949, v)) {
@@ -62072,7 +62072,7 @@ func applyPSLLDZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVDZMMrr is (v16i32 (shl v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:81:
+// applyShlAsPSLLVDZMMrr is (v16i32 (shl v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:83:
 // (shl v16i32:$a, v16i32:$b) => (PSLLVD_ZMMrr v16i32:$a, v16i32:$b)
 func applyShlAsPSLLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1951, v)) {
@@ -62082,7 +62082,7 @@ func applyShlAsPSLLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLQSSErr is PSLLQ_SSErr, from X86/VectorIntegers.td:72:
+// applyPSLLQSSErr is PSLLQ_SSErr, from X86/VectorIntegers.td:74:
 // (shl_by_count v2i64:$a, v2i64:$n) => (PSLLQ_SSErr v2i64:$a, v2i64:$n)
 func applyPSLLQSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1953, v)) {
@@ -62092,7 +62092,7 @@ func applyPSLLQSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSLLQXMMrr is PSLLQ_XMMrr, from X86/VectorIntegers.td:72:
+// applyPSLLQXMMrr is PSLLQ_XMMrr, from X86/VectorIntegers.td:74:
 // (shl_by_count v2i64:$a, v2i64:$n) => (PSLLQ_XMMrr v2i64:$a, v2i64:$n)
 func applyPSLLQXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1955, v)) {
@@ -62102,7 +62102,7 @@ func applyPSLLQXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVQXMMrr is (v2i64 (shl v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:81:
+// applyShlAsPSLLVQXMMrr is (v2i64 (shl v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:83:
 // (shl v2i64:$a, v2i64:$b) => (PSLLVQ_XMMrr v2i64:$a, v2i64:$b)
 func applyShlAsPSLLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1957, v)) {
@@ -62112,7 +62112,7 @@ func applyShlAsPSLLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLQYMMrr is PSLLQ_YMMrr, from X86/VectorIntegers.td:72:
+// applyPSLLQYMMrr is PSLLQ_YMMrr, from X86/VectorIntegers.td:74:
 // (shl_by_count v4i64:$a, v2i64:$n) => (PSLLQ_YMMrr v4i64:$a, v2i64:$n)
 func applyPSLLQYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1959, v)) {
@@ -62122,7 +62122,7 @@ func applyPSLLQYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVQYMMrr is (v4i64 (shl v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:81:
+// applyShlAsPSLLVQYMMrr is (v4i64 (shl v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:83:
 // (shl v4i64:$a, v4i64:$b) => (PSLLVQ_YMMrr v4i64:$a, v4i64:$b)
 func applyShlAsPSLLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1961, v)) {
@@ -62132,7 +62132,7 @@ func applyShlAsPSLLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSLLQZMMrr is PSLLQ_ZMMrr, from X86/VectorIntegers.td:72:
+// applyPSLLQZMMrr is PSLLQ_ZMMrr, from X86/VectorIntegers.td:74:
 // (shl_by_count v8i64:$a, v2i64:$n) => (PSLLQ_ZMMrr v8i64:$a, v2i64:$n)
 func applyPSLLQZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1963, v)) {
@@ -62142,7 +62142,7 @@ func applyPSLLQZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyShlAsPSLLVQZMMrr is (v8i64 (shl v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:81:
+// applyShlAsPSLLVQZMMrr is (v8i64 (shl v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:83:
 // (shl v8i64:$a, v8i64:$b) => (PSLLVQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyShlAsPSLLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1965, v)) {
@@ -62152,7 +62152,7 @@ func applyShlAsPSLLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLWSSErr is PSRLW_SSErr, from X86/VectorIntegers.td:72:
+// applyPSRLWSSErr is PSRLW_SSErr, from X86/VectorIntegers.td:74:
 // (lshr_by_count v8i16:$a, v2i64:$n) => (PSRLW_SSErr v8i16:$a, v2i64:$n)
 func applyPSRLWSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1969, v)) {
@@ -62162,7 +62162,7 @@ func applyPSRLWSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSRLWXMMrr is PSRLW_XMMrr, from X86/VectorIntegers.td:72:
+// applyPSRLWXMMrr is PSRLW_XMMrr, from X86/VectorIntegers.td:74:
 // (lshr_by_count v8i16:$a, v2i64:$n) => (PSRLW_XMMrr v8i16:$a, v2i64:$n)
 func applyPSRLWXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1971, v)) {
@@ -62172,7 +62172,7 @@ func applyPSRLWXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVWXMMrr is (v8i16 (lshr v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVWXMMrr is (v8i16 (lshr v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:83:
 // (lshr v8i16:$a, v8i16:$b) => (PSRLVW_XMMrr v8i16:$a, v8i16:$b)
 func applyLshrAsPSRLVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1973, v)) {
@@ -62182,7 +62182,7 @@ func applyLshrAsPSRLVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLWYMMrr is PSRLW_YMMrr, from X86/VectorIntegers.td:72:
+// applyPSRLWYMMrr is PSRLW_YMMrr, from X86/VectorIntegers.td:74:
 // (lshr_by_count v16i16:$a, v2i64:$n) => (PSRLW_YMMrr v16i16:$a, v2i64:$n)
 func applyPSRLWYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1975, v)) {
@@ -62192,7 +62192,7 @@ func applyPSRLWYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVWYMMrr is (v16i16 (lshr v16i16:$a, v16i16:$b)), from X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVWYMMrr is (v16i16 (lshr v16i16:$a, v16i16:$b)), from X86/VectorIntegers.td:83:
 // (lshr v16i16:$a, v16i16:$b) => (PSRLVW_YMMrr v16i16:$a, v16i16:$b)
 func applyLshrAsPSRLVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1977, v)) {
@@ -62202,7 +62202,7 @@ func applyLshrAsPSRLVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLWZMMrr is PSRLW_ZMMrr, from X86/VectorIntegers.td:72:
+// applyPSRLWZMMrr is PSRLW_ZMMrr, from X86/VectorIntegers.td:74:
 // (lshr_by_count v32i16:$a, v2i64:$n) => (PSRLW_ZMMrr v32i16:$a, v2i64:$n)
 func applyPSRLWZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1979, v)) {
@@ -62212,7 +62212,7 @@ func applyPSRLWZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVWZMMrr is (v32i16 (lshr v32i16:$a, v32i16:$b)), from X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVWZMMrr is (v32i16 (lshr v32i16:$a, v32i16:$b)), from X86/VectorIntegers.td:83:
 // (lshr v32i16:$a, v32i16:$b) => (PSRLVW_ZMMrr v32i16:$a, v32i16:$b)
 func applyLshrAsPSRLVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1981, v)) {
@@ -62222,7 +62222,7 @@ func applyLshrAsPSRLVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLDSSErr is PSRLD_SSErr, from X86/VectorIntegers.td:72:
+// applyPSRLDSSErr is PSRLD_SSErr, from X86/VectorIntegers.td:74:
 // (lshr_by_count v4i32:$a, v2i64:$n) => (PSRLD_SSErr v4i32:$a, v2i64:$n)
 func applyPSRLDSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1983, v)) {
@@ -62232,7 +62232,7 @@ func applyPSRLDSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSRLDXMMrr is PSRLD_XMMrr, from X86/VectorIntegers.td:72:
+// applyPSRLDXMMrr is PSRLD_XMMrr, from X86/VectorIntegers.td:74:
 // (lshr_by_count v4i32:$a, v2i64:$n) => (PSRLD_XMMrr v4i32:$a, v2i64:$n)
 func applyPSRLDXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1985, v)) {
@@ -62242,7 +62242,7 @@ func applyPSRLDXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVDXMMrr is (v4i32 (lshr v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVDXMMrr is (v4i32 (lshr v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:83:
 // (lshr v4i32:$a, v4i32:$b) => (PSRLVD_XMMrr v4i32:$a, v4i32:$b)
 func applyLshrAsPSRLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1987, v)) {
@@ -62252,7 +62252,7 @@ func applyLshrAsPSRLVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLDYMMrr is PSRLD_YMMrr, from X86/VectorIntegers.td:72:
+// applyPSRLDYMMrr is PSRLD_YMMrr, from X86/VectorIntegers.td:74:
 // (lshr_by_count v8i32:$a, v2i64:$n) => (PSRLD_YMMrr v8i32:$a, v2i64:$n)
 func applyPSRLDYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1989, v)) {
@@ -62262,7 +62262,7 @@ func applyPSRLDYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVDYMMrr is (v8i32 (lshr v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVDYMMrr is (v8i32 (lshr v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:83:
 // (lshr v8i32:$a, v8i32:$b) => (PSRLVD_YMMrr v8i32:$a, v8i32:$b)
 func applyLshrAsPSRLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1991, v)) {
@@ -62272,7 +62272,7 @@ func applyLshrAsPSRLVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLDZMMrr is PSRLD_ZMMrr, from X86/VectorIntegers.td:72:
+// applyPSRLDZMMrr is PSRLD_ZMMrr, from X86/VectorIntegers.td:74:
 // (lshr_by_count v16i32:$a, v2i64:$n) => (PSRLD_ZMMrr v16i32:$a, v2i64:$n)
 func applyPSRLDZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1993, v)) {
@@ -62282,7 +62282,7 @@ func applyPSRLDZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVDZMMrr is (v16i32 (lshr v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVDZMMrr is (v16i32 (lshr v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:83:
 // (lshr v16i32:$a, v16i32:$b) => (PSRLVD_ZMMrr v16i32:$a, v16i32:$b)
 func applyLshrAsPSRLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(1995, v)) {
@@ -62292,7 +62292,7 @@ func applyLshrAsPSRLVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLQSSErr is PSRLQ_SSErr, from X86/VectorIntegers.td:72:
+// applyPSRLQSSErr is PSRLQ_SSErr, from X86/VectorIntegers.td:74:
 // (lshr_by_count v2i64:$a, v2i64:$n) => (PSRLQ_SSErr v2i64:$a, v2i64:$n)
 func applyPSRLQSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1997, v)) {
@@ -62302,7 +62302,7 @@ func applyPSRLQSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSRLQXMMrr is PSRLQ_XMMrr, from X86/VectorIntegers.td:72:
+// applyPSRLQXMMrr is PSRLQ_XMMrr, from X86/VectorIntegers.td:74:
 // (lshr_by_count v2i64:$a, v2i64:$n) => (PSRLQ_XMMrr v2i64:$a, v2i64:$n)
 func applyPSRLQXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(1999, v)) {
@@ -62312,7 +62312,7 @@ func applyPSRLQXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVQXMMrr is (v2i64 (lshr v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVQXMMrr is (v2i64 (lshr v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:83:
 // (lshr v2i64:$a, v2i64:$b) => (PSRLVQ_XMMrr v2i64:$a, v2i64:$b)
 func applyLshrAsPSRLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2001, v)) {
@@ -62322,7 +62322,7 @@ func applyLshrAsPSRLVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLQYMMrr is PSRLQ_YMMrr, from X86/VectorIntegers.td:72:
+// applyPSRLQYMMrr is PSRLQ_YMMrr, from X86/VectorIntegers.td:74:
 // (lshr_by_count v4i64:$a, v2i64:$n) => (PSRLQ_YMMrr v4i64:$a, v2i64:$n)
 func applyPSRLQYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2003, v)) {
@@ -62332,7 +62332,7 @@ func applyPSRLQYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVQYMMrr is (v4i64 (lshr v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVQYMMrr is (v4i64 (lshr v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:83:
 // (lshr v4i64:$a, v4i64:$b) => (PSRLVQ_YMMrr v4i64:$a, v4i64:$b)
 func applyLshrAsPSRLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2005, v)) {
@@ -62342,7 +62342,7 @@ func applyLshrAsPSRLVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRLQZMMrr is PSRLQ_ZMMrr, from X86/VectorIntegers.td:72:
+// applyPSRLQZMMrr is PSRLQ_ZMMrr, from X86/VectorIntegers.td:74:
 // (lshr_by_count v8i64:$a, v2i64:$n) => (PSRLQ_ZMMrr v8i64:$a, v2i64:$n)
 func applyPSRLQZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2007, v)) {
@@ -62352,7 +62352,7 @@ func applyPSRLQZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyLshrAsPSRLVQZMMrr is (v8i64 (lshr v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:81:
+// applyLshrAsPSRLVQZMMrr is (v8i64 (lshr v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:83:
 // (lshr v8i64:$a, v8i64:$b) => (PSRLVQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyLshrAsPSRLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2009, v)) {
@@ -62362,7 +62362,7 @@ func applyLshrAsPSRLVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRAWSSErr is PSRAW_SSErr, from X86/VectorIntegers.td:72:
+// applyPSRAWSSErr is PSRAW_SSErr, from X86/VectorIntegers.td:74:
 // (ashr_by_count v8i16:$a, v2i64:$n) => (PSRAW_SSErr v8i16:$a, v2i64:$n)
 func applyPSRAWSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2013, v)) {
@@ -62372,7 +62372,7 @@ func applyPSRAWSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSRAWXMMrr is PSRAW_XMMrr, from X86/VectorIntegers.td:72:
+// applyPSRAWXMMrr is PSRAW_XMMrr, from X86/VectorIntegers.td:74:
 // (ashr_by_count v8i16:$a, v2i64:$n) => (PSRAW_XMMrr v8i16:$a, v2i64:$n)
 func applyPSRAWXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2015, v)) {
@@ -62382,7 +62382,7 @@ func applyPSRAWXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVWXMMrr is (v8i16 (ashr v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVWXMMrr is (v8i16 (ashr v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:83:
 // (ashr v8i16:$a, v8i16:$b) => (PSRAVW_XMMrr v8i16:$a, v8i16:$b)
 func applyAshrAsPSRAVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2017, v)) {
@@ -62392,7 +62392,7 @@ func applyAshrAsPSRAVWXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRAWYMMrr is PSRAW_YMMrr, from X86/VectorIntegers.td:72:
+// applyPSRAWYMMrr is PSRAW_YMMrr, from X86/VectorIntegers.td:74:
 // (ashr_by_count v16i16:$a, v2i64:$n) => (PSRAW_YMMrr v16i16:$a, v2i64:$n)
 func applyPSRAWYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2019, v)) {
@@ -62402,7 +62402,7 @@ func applyPSRAWYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVWYMMrr is (v16i16 (ashr v16i16:$a, v16i16:$b)), from X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVWYMMrr is (v16i16 (ashr v16i16:$a, v16i16:$b)), from X86/VectorIntegers.td:83:
 // (ashr v16i16:$a, v16i16:$b) => (PSRAVW_YMMrr v16i16:$a, v16i16:$b)
 func applyAshrAsPSRAVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2021, v)) {
@@ -62412,7 +62412,7 @@ func applyAshrAsPSRAVWYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRAWZMMrr is PSRAW_ZMMrr, from X86/VectorIntegers.td:72:
+// applyPSRAWZMMrr is PSRAW_ZMMrr, from X86/VectorIntegers.td:74:
 // (ashr_by_count v32i16:$a, v2i64:$n) => (PSRAW_ZMMrr v32i16:$a, v2i64:$n)
 func applyPSRAWZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2023, v)) {
@@ -62422,7 +62422,7 @@ func applyPSRAWZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVWZMMrr is (v32i16 (ashr v32i16:$a, v32i16:$b)), from X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVWZMMrr is (v32i16 (ashr v32i16:$a, v32i16:$b)), from X86/VectorIntegers.td:83:
 // (ashr v32i16:$a, v32i16:$b) => (PSRAVW_ZMMrr v32i16:$a, v32i16:$b)
 func applyAshrAsPSRAVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2025, v)) {
@@ -62432,7 +62432,7 @@ func applyAshrAsPSRAVWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRADSSErr is PSRAD_SSErr, from X86/VectorIntegers.td:72:
+// applyPSRADSSErr is PSRAD_SSErr, from X86/VectorIntegers.td:74:
 // (ashr_by_count v4i32:$a, v2i64:$n) => (PSRAD_SSErr v4i32:$a, v2i64:$n)
 func applyPSRADSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2027, v)) {
@@ -62442,7 +62442,7 @@ func applyPSRADSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSRADXMMrr is PSRAD_XMMrr, from X86/VectorIntegers.td:72:
+// applyPSRADXMMrr is PSRAD_XMMrr, from X86/VectorIntegers.td:74:
 // (ashr_by_count v4i32:$a, v2i64:$n) => (PSRAD_XMMrr v4i32:$a, v2i64:$n)
 func applyPSRADXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2029, v)) {
@@ -62452,7 +62452,7 @@ func applyPSRADXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVDXMMrr is (v4i32 (ashr v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVDXMMrr is (v4i32 (ashr v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:83:
 // (ashr v4i32:$a, v4i32:$b) => (PSRAVD_XMMrr v4i32:$a, v4i32:$b)
 func applyAshrAsPSRAVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2031, v)) {
@@ -62462,7 +62462,7 @@ func applyAshrAsPSRAVDXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRADYMMrr is PSRAD_YMMrr, from X86/VectorIntegers.td:72:
+// applyPSRADYMMrr is PSRAD_YMMrr, from X86/VectorIntegers.td:74:
 // (ashr_by_count v8i32:$a, v2i64:$n) => (PSRAD_YMMrr v8i32:$a, v2i64:$n)
 func applyPSRADYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2033, v)) {
@@ -62472,7 +62472,7 @@ func applyPSRADYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVDYMMrr is (v8i32 (ashr v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVDYMMrr is (v8i32 (ashr v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:83:
 // (ashr v8i32:$a, v8i32:$b) => (PSRAVD_YMMrr v8i32:$a, v8i32:$b)
 func applyAshrAsPSRAVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2035, v)) {
@@ -62482,7 +62482,7 @@ func applyAshrAsPSRAVDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRADZMMrr is PSRAD_ZMMrr, from X86/VectorIntegers.td:72:
+// applyPSRADZMMrr is PSRAD_ZMMrr, from X86/VectorIntegers.td:74:
 // (ashr_by_count v16i32:$a, v2i64:$n) => (PSRAD_ZMMrr v16i32:$a, v2i64:$n)
 func applyPSRADZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2037, v)) {
@@ -62492,7 +62492,7 @@ func applyPSRADZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVDZMMrr is (v16i32 (ashr v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVDZMMrr is (v16i32 (ashr v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:83:
 // (ashr v16i32:$a, v16i32:$b) => (PSRAVD_ZMMrr v16i32:$a, v16i32:$b)
 func applyAshrAsPSRAVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2039, v)) {
@@ -62502,7 +62502,7 @@ func applyAshrAsPSRAVDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRAQSSErr is PSRAQ_SSErr, from X86/VectorIntegers.td:72:
+// applyPSRAQSSErr is PSRAQ_SSErr, from X86/VectorIntegers.td:74:
 // (ashr_by_count v2i64:$a, v2i64:$n) => (PSRAQ_SSErr v2i64:$a, v2i64:$n)
 func applyPSRAQSSErr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2041, v)) {
@@ -62512,7 +62512,7 @@ func applyPSRAQSSErr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyPSRAQXMMrr is PSRAQ_XMMrr, from X86/VectorIntegers.td:72:
+// applyPSRAQXMMrr is PSRAQ_XMMrr, from X86/VectorIntegers.td:74:
 // (ashr_by_count v2i64:$a, v2i64:$n) => (PSRAQ_XMMrr v2i64:$a, v2i64:$n)
 func applyPSRAQXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2043, v)) {
@@ -62522,7 +62522,7 @@ func applyPSRAQXMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVQXMMrr is (v2i64 (ashr v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVQXMMrr is (v2i64 (ashr v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:83:
 // (ashr v2i64:$a, v2i64:$b) => (PSRAVQ_XMMrr v2i64:$a, v2i64:$b)
 func applyAshrAsPSRAVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2045, v)) {
@@ -62532,7 +62532,7 @@ func applyAshrAsPSRAVQXMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRAQYMMrr is PSRAQ_YMMrr, from X86/VectorIntegers.td:72:
+// applyPSRAQYMMrr is PSRAQ_YMMrr, from X86/VectorIntegers.td:74:
 // (ashr_by_count v4i64:$a, v2i64:$n) => (PSRAQ_YMMrr v4i64:$a, v2i64:$n)
 func applyPSRAQYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2047, v)) {
@@ -62542,7 +62542,7 @@ func applyPSRAQYMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVQYMMrr is (v4i64 (ashr v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVQYMMrr is (v4i64 (ashr v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:83:
 // (ashr v4i64:$a, v4i64:$b) => (PSRAVQ_YMMrr v4i64:$a, v4i64:$b)
 func applyAshrAsPSRAVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2049, v)) {
@@ -62552,7 +62552,7 @@ func applyAshrAsPSRAVQYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyPSRAQZMMrr is PSRAQ_ZMMrr, from X86/VectorIntegers.td:72:
+// applyPSRAQZMMrr is PSRAQ_ZMMrr, from X86/VectorIntegers.td:74:
 // (ashr_by_count v8i64:$a, v2i64:$n) => (PSRAQ_ZMMrr v8i64:$a, v2i64:$n)
 func applyPSRAQZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.Fire(2051, v)) {
@@ -62562,7 +62562,7 @@ func applyPSRAQZMMrr(s *match.Selector, v, a, n op.Value) bool {
 	return true
 }
 
-// applyAshrAsPSRAVQZMMrr is (v8i64 (ashr v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:81:
+// applyAshrAsPSRAVQZMMrr is (v8i64 (ashr v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:83:
 // (ashr v8i64:$a, v8i64:$b) => (PSRAVQ_ZMMrr v8i64:$a, v8i64:$b)
 func applyAshrAsPSRAVQZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2053, v)) {
@@ -63322,7 +63322,7 @@ func applyDIVPDZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applySQRTPSSSErr is SQRTPS_SSErr, from X86/Vectors.td:75:
+// applySQRTPSSSErr is SQRTPS_SSErr, from X86/Vectors.td:76:
 // (sqrt v4f32:$a) => (SQRTPS_SSErr v4f32:$a)
 func applySQRTPSSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2330, v)) {
@@ -63332,7 +63332,7 @@ func applySQRTPSSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySQRTPSXMMrr is SQRTPS_XMMrr, from X86/Vectors.td:75:
+// applySQRTPSXMMrr is SQRTPS_XMMrr, from X86/Vectors.td:76:
 // (sqrt v4f32:$a) => (SQRTPS_XMMrr v4f32:$a)
 func applySQRTPSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2332, v)) {
@@ -63342,7 +63342,7 @@ func applySQRTPSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySQRTPSYMMrr is SQRTPS_YMMrr, from X86/Vectors.td:75:
+// applySQRTPSYMMrr is SQRTPS_YMMrr, from X86/Vectors.td:76:
 // (sqrt v8f32:$a) => (SQRTPS_YMMrr v8f32:$a)
 func applySQRTPSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2334, v)) {
@@ -63352,7 +63352,7 @@ func applySQRTPSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySQRTPSZMMrr is SQRTPS_ZMMrr, from X86/Vectors.td:75:
+// applySQRTPSZMMrr is SQRTPS_ZMMrr, from X86/Vectors.td:76:
 // (sqrt v16f32:$a) => (SQRTPS_ZMMrr v16f32:$a)
 func applySQRTPSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2336, v)) {
@@ -63362,7 +63362,7 @@ func applySQRTPSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySQRTPDSSErr is SQRTPD_SSErr, from X86/Vectors.td:75:
+// applySQRTPDSSErr is SQRTPD_SSErr, from X86/Vectors.td:76:
 // (sqrt v2f64:$a) => (SQRTPD_SSErr v2f64:$a)
 func applySQRTPDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2338, v)) {
@@ -63372,7 +63372,7 @@ func applySQRTPDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySQRTPDXMMrr is SQRTPD_XMMrr, from X86/Vectors.td:75:
+// applySQRTPDXMMrr is SQRTPD_XMMrr, from X86/Vectors.td:76:
 // (sqrt v2f64:$a) => (SQRTPD_XMMrr v2f64:$a)
 func applySQRTPDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2340, v)) {
@@ -63382,7 +63382,7 @@ func applySQRTPDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySQRTPDYMMrr is SQRTPD_YMMrr, from X86/Vectors.td:75:
+// applySQRTPDYMMrr is SQRTPD_YMMrr, from X86/Vectors.td:76:
 // (sqrt v4f64:$a) => (SQRTPD_YMMrr v4f64:$a)
 func applySQRTPDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2342, v)) {
@@ -63392,7 +63392,7 @@ func applySQRTPDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySQRTPDZMMrr is SQRTPD_ZMMrr, from X86/Vectors.td:75:
+// applySQRTPDZMMrr is SQRTPD_ZMMrr, from X86/Vectors.td:76:
 // (sqrt v8f64:$a) => (SQRTPD_ZMMrr v8f64:$a)
 func applySQRTPDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2344, v)) {
@@ -63402,7 +63402,7 @@ func applySQRTPDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND0PSSSErr is ROUND0PS_SSErr, from X86/Vectors.td:75:
+// applyROUND0PSSSErr is ROUND0PS_SSErr, from X86/Vectors.td:76:
 // (roundeven v4f32:$a) => (ROUND0PS_SSErr v4f32:$a)
 func applyROUND0PSSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2346, v)) {
@@ -63412,7 +63412,7 @@ func applyROUND0PSSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND0PSXMMrr is ROUND0PS_XMMrr, from X86/Vectors.td:75:
+// applyROUND0PSXMMrr is ROUND0PS_XMMrr, from X86/Vectors.td:76:
 // (roundeven v4f32:$a) => (ROUND0PS_XMMrr v4f32:$a)
 func applyROUND0PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2348, v)) {
@@ -63422,7 +63422,7 @@ func applyROUND0PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND0PSYMMrr is ROUND0PS_YMMrr, from X86/Vectors.td:75:
+// applyROUND0PSYMMrr is ROUND0PS_YMMrr, from X86/Vectors.td:76:
 // (roundeven v8f32:$a) => (ROUND0PS_YMMrr v8f32:$a)
 func applyROUND0PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2350, v)) {
@@ -63432,7 +63432,7 @@ func applyROUND0PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND0PDSSErr is ROUND0PD_SSErr, from X86/Vectors.td:75:
+// applyROUND0PDSSErr is ROUND0PD_SSErr, from X86/Vectors.td:76:
 // (roundeven v2f64:$a) => (ROUND0PD_SSErr v2f64:$a)
 func applyROUND0PDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2352, v)) {
@@ -63442,7 +63442,7 @@ func applyROUND0PDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND0PDXMMrr is ROUND0PD_XMMrr, from X86/Vectors.td:75:
+// applyROUND0PDXMMrr is ROUND0PD_XMMrr, from X86/Vectors.td:76:
 // (roundeven v2f64:$a) => (ROUND0PD_XMMrr v2f64:$a)
 func applyROUND0PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2354, v)) {
@@ -63452,7 +63452,7 @@ func applyROUND0PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND0PDYMMrr is ROUND0PD_YMMrr, from X86/Vectors.td:75:
+// applyROUND0PDYMMrr is ROUND0PD_YMMrr, from X86/Vectors.td:76:
 // (roundeven v4f64:$a) => (ROUND0PD_YMMrr v4f64:$a)
 func applyROUND0PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2356, v)) {
@@ -63462,7 +63462,7 @@ func applyROUND0PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND0PSZMMrr is ROUND0PS_ZMMrr, from X86/Vectors.td:75:
+// applyROUND0PSZMMrr is ROUND0PS_ZMMrr, from X86/Vectors.td:76:
 // (roundeven v16f32:$a) => (ROUND0PS_ZMMrr v16f32:$a)
 func applyROUND0PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2358, v)) {
@@ -63472,7 +63472,7 @@ func applyROUND0PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND0PDZMMrr is ROUND0PD_ZMMrr, from X86/Vectors.td:75:
+// applyROUND0PDZMMrr is ROUND0PD_ZMMrr, from X86/Vectors.td:76:
 // (roundeven v8f64:$a) => (ROUND0PD_ZMMrr v8f64:$a)
 func applyROUND0PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2360, v)) {
@@ -63482,7 +63482,7 @@ func applyROUND0PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND1PSSSErr is ROUND1PS_SSErr, from X86/Vectors.td:75:
+// applyROUND1PSSSErr is ROUND1PS_SSErr, from X86/Vectors.td:76:
 // (floor v4f32:$a) => (ROUND1PS_SSErr v4f32:$a)
 func applyROUND1PSSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2362, v)) {
@@ -63492,7 +63492,7 @@ func applyROUND1PSSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND1PSXMMrr is ROUND1PS_XMMrr, from X86/Vectors.td:75:
+// applyROUND1PSXMMrr is ROUND1PS_XMMrr, from X86/Vectors.td:76:
 // (floor v4f32:$a) => (ROUND1PS_XMMrr v4f32:$a)
 func applyROUND1PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2364, v)) {
@@ -63502,7 +63502,7 @@ func applyROUND1PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND1PSYMMrr is ROUND1PS_YMMrr, from X86/Vectors.td:75:
+// applyROUND1PSYMMrr is ROUND1PS_YMMrr, from X86/Vectors.td:76:
 // (floor v8f32:$a) => (ROUND1PS_YMMrr v8f32:$a)
 func applyROUND1PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2366, v)) {
@@ -63512,7 +63512,7 @@ func applyROUND1PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND1PDSSErr is ROUND1PD_SSErr, from X86/Vectors.td:75:
+// applyROUND1PDSSErr is ROUND1PD_SSErr, from X86/Vectors.td:76:
 // (floor v2f64:$a) => (ROUND1PD_SSErr v2f64:$a)
 func applyROUND1PDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2368, v)) {
@@ -63522,7 +63522,7 @@ func applyROUND1PDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND1PDXMMrr is ROUND1PD_XMMrr, from X86/Vectors.td:75:
+// applyROUND1PDXMMrr is ROUND1PD_XMMrr, from X86/Vectors.td:76:
 // (floor v2f64:$a) => (ROUND1PD_XMMrr v2f64:$a)
 func applyROUND1PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2370, v)) {
@@ -63532,7 +63532,7 @@ func applyROUND1PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND1PDYMMrr is ROUND1PD_YMMrr, from X86/Vectors.td:75:
+// applyROUND1PDYMMrr is ROUND1PD_YMMrr, from X86/Vectors.td:76:
 // (floor v4f64:$a) => (ROUND1PD_YMMrr v4f64:$a)
 func applyROUND1PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2372, v)) {
@@ -63542,7 +63542,7 @@ func applyROUND1PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND1PSZMMrr is ROUND1PS_ZMMrr, from X86/Vectors.td:75:
+// applyROUND1PSZMMrr is ROUND1PS_ZMMrr, from X86/Vectors.td:76:
 // (floor v16f32:$a) => (ROUND1PS_ZMMrr v16f32:$a)
 func applyROUND1PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2374, v)) {
@@ -63552,7 +63552,7 @@ func applyROUND1PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND1PDZMMrr is ROUND1PD_ZMMrr, from X86/Vectors.td:75:
+// applyROUND1PDZMMrr is ROUND1PD_ZMMrr, from X86/Vectors.td:76:
 // (floor v8f64:$a) => (ROUND1PD_ZMMrr v8f64:$a)
 func applyROUND1PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2376, v)) {
@@ -63562,7 +63562,7 @@ func applyROUND1PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND2PSSSErr is ROUND2PS_SSErr, from X86/Vectors.td:75:
+// applyROUND2PSSSErr is ROUND2PS_SSErr, from X86/Vectors.td:76:
 // (ceil v4f32:$a) => (ROUND2PS_SSErr v4f32:$a)
 func applyROUND2PSSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2378, v)) {
@@ -63572,7 +63572,7 @@ func applyROUND2PSSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND2PSXMMrr is ROUND2PS_XMMrr, from X86/Vectors.td:75:
+// applyROUND2PSXMMrr is ROUND2PS_XMMrr, from X86/Vectors.td:76:
 // (ceil v4f32:$a) => (ROUND2PS_XMMrr v4f32:$a)
 func applyROUND2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2380, v)) {
@@ -63582,7 +63582,7 @@ func applyROUND2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND2PSYMMrr is ROUND2PS_YMMrr, from X86/Vectors.td:75:
+// applyROUND2PSYMMrr is ROUND2PS_YMMrr, from X86/Vectors.td:76:
 // (ceil v8f32:$a) => (ROUND2PS_YMMrr v8f32:$a)
 func applyROUND2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2382, v)) {
@@ -63592,7 +63592,7 @@ func applyROUND2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND2PDSSErr is ROUND2PD_SSErr, from X86/Vectors.td:75:
+// applyROUND2PDSSErr is ROUND2PD_SSErr, from X86/Vectors.td:76:
 // (ceil v2f64:$a) => (ROUND2PD_SSErr v2f64:$a)
 func applyROUND2PDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2384, v)) {
@@ -63602,7 +63602,7 @@ func applyROUND2PDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND2PDXMMrr is ROUND2PD_XMMrr, from X86/Vectors.td:75:
+// applyROUND2PDXMMrr is ROUND2PD_XMMrr, from X86/Vectors.td:76:
 // (ceil v2f64:$a) => (ROUND2PD_XMMrr v2f64:$a)
 func applyROUND2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2386, v)) {
@@ -63612,7 +63612,7 @@ func applyROUND2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND2PDYMMrr is ROUND2PD_YMMrr, from X86/Vectors.td:75:
+// applyROUND2PDYMMrr is ROUND2PD_YMMrr, from X86/Vectors.td:76:
 // (ceil v4f64:$a) => (ROUND2PD_YMMrr v4f64:$a)
 func applyROUND2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2388, v)) {
@@ -63622,7 +63622,7 @@ func applyROUND2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND2PSZMMrr is ROUND2PS_ZMMrr, from X86/Vectors.td:75:
+// applyROUND2PSZMMrr is ROUND2PS_ZMMrr, from X86/Vectors.td:76:
 // (ceil v16f32:$a) => (ROUND2PS_ZMMrr v16f32:$a)
 func applyROUND2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2390, v)) {
@@ -63632,7 +63632,7 @@ func applyROUND2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND2PDZMMrr is ROUND2PD_ZMMrr, from X86/Vectors.td:75:
+// applyROUND2PDZMMrr is ROUND2PD_ZMMrr, from X86/Vectors.td:76:
 // (ceil v8f64:$a) => (ROUND2PD_ZMMrr v8f64:$a)
 func applyROUND2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2392, v)) {
@@ -63642,7 +63642,7 @@ func applyROUND2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND3PSSSErr is ROUND3PS_SSErr, from X86/Vectors.td:75:
+// applyROUND3PSSSErr is ROUND3PS_SSErr, from X86/Vectors.td:76:
 // (ftrunc v4f32:$a) => (ROUND3PS_SSErr v4f32:$a)
 func applyROUND3PSSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2394, v)) {
@@ -63652,7 +63652,7 @@ func applyROUND3PSSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND3PSXMMrr is ROUND3PS_XMMrr, from X86/Vectors.td:75:
+// applyROUND3PSXMMrr is ROUND3PS_XMMrr, from X86/Vectors.td:76:
 // (ftrunc v4f32:$a) => (ROUND3PS_XMMrr v4f32:$a)
 func applyROUND3PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2396, v)) {
@@ -63662,7 +63662,7 @@ func applyROUND3PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND3PSYMMrr is ROUND3PS_YMMrr, from X86/Vectors.td:75:
+// applyROUND3PSYMMrr is ROUND3PS_YMMrr, from X86/Vectors.td:76:
 // (ftrunc v8f32:$a) => (ROUND3PS_YMMrr v8f32:$a)
 func applyROUND3PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2398, v)) {
@@ -63672,7 +63672,7 @@ func applyROUND3PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND3PDSSErr is ROUND3PD_SSErr, from X86/Vectors.td:75:
+// applyROUND3PDSSErr is ROUND3PD_SSErr, from X86/Vectors.td:76:
 // (ftrunc v2f64:$a) => (ROUND3PD_SSErr v2f64:$a)
 func applyROUND3PDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2400, v)) {
@@ -63682,7 +63682,7 @@ func applyROUND3PDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND3PDXMMrr is ROUND3PD_XMMrr, from X86/Vectors.td:75:
+// applyROUND3PDXMMrr is ROUND3PD_XMMrr, from X86/Vectors.td:76:
 // (ftrunc v2f64:$a) => (ROUND3PD_XMMrr v2f64:$a)
 func applyROUND3PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2402, v)) {
@@ -63692,7 +63692,7 @@ func applyROUND3PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND3PDYMMrr is ROUND3PD_YMMrr, from X86/Vectors.td:75:
+// applyROUND3PDYMMrr is ROUND3PD_YMMrr, from X86/Vectors.td:76:
 // (ftrunc v4f64:$a) => (ROUND3PD_YMMrr v4f64:$a)
 func applyROUND3PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2404, v)) {
@@ -63702,7 +63702,7 @@ func applyROUND3PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND3PSZMMrr is ROUND3PS_ZMMrr, from X86/Vectors.td:75:
+// applyROUND3PSZMMrr is ROUND3PS_ZMMrr, from X86/Vectors.td:76:
 // (ftrunc v16f32:$a) => (ROUND3PS_ZMMrr v16f32:$a)
 func applyROUND3PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2406, v)) {
@@ -63712,7 +63712,7 @@ func applyROUND3PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyROUND3PDZMMrr is ROUND3PD_ZMMrr, from X86/Vectors.td:75:
+// applyROUND3PDZMMrr is ROUND3PD_ZMMrr, from X86/Vectors.td:76:
 // (ftrunc v8f64:$a) => (ROUND3PD_ZMMrr v8f64:$a)
 func applyROUND3PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2408, v)) {
@@ -64042,7 +64042,7 @@ func applyFabsAsPANDDZMMrr_2(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFMADDPSXMMrr is FMADDPS_XMMrr, from X86/VectorFloats.td:51:
+// applyFMADDPSXMMrr is FMADDPS_XMMrr, from X86/VectorFloats.td:52:
 // (fma v4f32:$a, v4f32:$b, v4f32:$c) => (FMADDPS_XMMrr v4f32:$a, v4f32:$b, v4f32:$c)
 func applyFMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2472, v)) {
@@ -64052,7 +64052,7 @@ func applyFMADDPSXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPDXMMrr is FMADDPD_XMMrr, from X86/VectorFloats.td:51:
+// applyFMADDPDXMMrr is FMADDPD_XMMrr, from X86/VectorFloats.td:52:
 // (fma v2f64:$a, v2f64:$b, v2f64:$c) => (FMADDPD_XMMrr v2f64:$a, v2f64:$b, v2f64:$c)
 func applyFMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2474, v)) {
@@ -64062,7 +64062,7 @@ func applyFMADDPDXMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPSYMMrr is FMADDPS_YMMrr, from X86/VectorFloats.td:51:
+// applyFMADDPSYMMrr is FMADDPS_YMMrr, from X86/VectorFloats.td:52:
 // (fma v8f32:$a, v8f32:$b, v8f32:$c) => (FMADDPS_YMMrr v8f32:$a, v8f32:$b, v8f32:$c)
 func applyFMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2476, v)) {
@@ -64072,7 +64072,7 @@ func applyFMADDPSYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPDYMMrr is FMADDPD_YMMrr, from X86/VectorFloats.td:51:
+// applyFMADDPDYMMrr is FMADDPD_YMMrr, from X86/VectorFloats.td:52:
 // (fma v4f64:$a, v4f64:$b, v4f64:$c) => (FMADDPD_YMMrr v4f64:$a, v4f64:$b, v4f64:$c)
 func applyFMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2478, v)) {
@@ -64082,7 +64082,7 @@ func applyFMADDPDYMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPSZMMrr is FMADDPS_ZMMrr, from X86/VectorFloats.td:51:
+// applyFMADDPSZMMrr is FMADDPS_ZMMrr, from X86/VectorFloats.td:52:
 // (fma v16f32:$a, v16f32:$b, v16f32:$c) => (FMADDPS_ZMMrr v16f32:$a, v16f32:$b, v16f32:$c)
 func applyFMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2480, v)) {
@@ -64092,7 +64092,7 @@ func applyFMADDPSZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applyFMADDPDZMMrr is FMADDPD_ZMMrr, from X86/VectorFloats.td:51:
+// applyFMADDPDZMMrr is FMADDPD_ZMMrr, from X86/VectorFloats.td:52:
 // (fma v8f64:$a, v8f64:$b, v8f64:$c) => (FMADDPD_ZMMrr v8f64:$a, v8f64:$b, v8f64:$c)
 func applyFMADDPDZMMrr(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.Fire(2482, v)) {
@@ -65222,7 +65222,7 @@ func applyPACKUSDWZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyVPMOVWB256 is VPMOVWB_256, from X86/VectorConversions.td:87:
+// applyVPMOVWB256 is VPMOVWB_256, from X86/VectorConversions.td:93:
 // (trunc v16i16:$a) => (VPMOVWB_256 v16i16:$a)
 func applyVPMOVWB256(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2674, v)) {
@@ -65232,7 +65232,7 @@ func applyVPMOVWB256(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyVPMOVWB512 is VPMOVWB_512, from X86/VectorConversions.td:87:
+// applyVPMOVWB512 is VPMOVWB_512, from X86/VectorConversions.td:93:
 // (trunc v32i16:$a) => (VPMOVWB_512 v32i16:$a)
 func applyVPMOVWB512(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2675, v)) {
@@ -65242,7 +65242,7 @@ func applyVPMOVWB512(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyVPMOVDB512 is VPMOVDB_512, from X86/VectorConversions.td:87:
+// applyVPMOVDB512 is VPMOVDB_512, from X86/VectorConversions.td:93:
 // (trunc v16i32:$a) => (VPMOVDB_512 v16i32:$a)
 func applyVPMOVDB512(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2676, v)) {
@@ -65252,7 +65252,7 @@ func applyVPMOVDB512(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyVPMOVDW256 is VPMOVDW_256, from X86/VectorConversions.td:87:
+// applyVPMOVDW256 is VPMOVDW_256, from X86/VectorConversions.td:93:
 // (trunc v8i32:$a) => (VPMOVDW_256 v8i32:$a)
 func applyVPMOVDW256(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2677, v)) {
@@ -65262,7 +65262,7 @@ func applyVPMOVDW256(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyVPMOVDW512 is VPMOVDW_512, from X86/VectorConversions.td:87:
+// applyVPMOVDW512 is VPMOVDW_512, from X86/VectorConversions.td:93:
 // (trunc v16i32:$a) => (VPMOVDW_512 v16i32:$a)
 func applyVPMOVDW512(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2678, v)) {
@@ -65272,7 +65272,7 @@ func applyVPMOVDW512(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyVPMOVQW512 is VPMOVQW_512, from X86/VectorConversions.td:87:
+// applyVPMOVQW512 is VPMOVQW_512, from X86/VectorConversions.td:93:
 // (trunc v8i64:$a) => (VPMOVQW_512 v8i64:$a)
 func applyVPMOVQW512(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2679, v)) {
@@ -65282,7 +65282,7 @@ func applyVPMOVQW512(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyVPMOVQD256 is VPMOVQD_256, from X86/VectorConversions.td:87:
+// applyVPMOVQD256 is VPMOVQD_256, from X86/VectorConversions.td:93:
 // (trunc v4i64:$a) => (VPMOVQD_256 v4i64:$a)
 func applyVPMOVQD256(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2680, v)) {
@@ -65292,7 +65292,7 @@ func applyVPMOVQD256(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyVPMOVQD512 is VPMOVQD_512, from X86/VectorConversions.td:87:
+// applyVPMOVQD512 is VPMOVQD_512, from X86/VectorConversions.td:93:
 // (trunc v8i64:$a) => (VPMOVQD_512 v8i64:$a)
 func applyVPMOVQD512(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2681, v)) {
@@ -65302,7 +65302,7 @@ func applyVPMOVQD512(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTPS2PDSSErr is CVTPS2PD_SSErr, from X86/VectorConversions.td:153:
+// applyCVTPS2PDSSErr is CVTPS2PD_SSErr, from X86/VectorConversions.td:160:
 // (fpext_v4f32_v2f64 v4f32:$a) => (CVTPS2PD_SSErr v4f32:$a)
 func applyCVTPS2PDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2683, v)) {
@@ -65312,7 +65312,7 @@ func applyCVTPS2PDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTPS2PDXMMrr is CVTPS2PD_XMMrr, from X86/VectorConversions.td:153:
+// applyCVTPS2PDXMMrr is CVTPS2PD_XMMrr, from X86/VectorConversions.td:160:
 // (fpext_v4f32_v2f64 v4f32:$a) => (CVTPS2PD_XMMrr v4f32:$a)
 func applyCVTPS2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2684, v)) {
@@ -65322,7 +65322,7 @@ func applyCVTPS2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFpextAsCVTPS2PDYMMrr is (v4f64 (fpext v4f32:$a)), from X86/VectorConversions.td:143:
+// applyFpextAsCVTPS2PDYMMrr is (v4f64 (fpext v4f32:$a)), from X86/VectorConversions.td:150:
 // (fpext v4f32:$a) => (CVTPS2PD_YMMrr v4f32:$a)
 func applyFpextAsCVTPS2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2685, v)) {
@@ -65332,7 +65332,7 @@ func applyFpextAsCVTPS2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFpextAsCVTPS2PDZMMrr is (v8f64 (fpext v8f32:$a)), from X86/VectorConversions.td:143:
+// applyFpextAsCVTPS2PDZMMrr is (v8f64 (fpext v8f32:$a)), from X86/VectorConversions.td:150:
 // (fpext v8f32:$a) => (CVTPS2PD_ZMMrr v8f32:$a)
 func applyFpextAsCVTPS2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2687, v)) {
@@ -65342,7 +65342,7 @@ func applyFpextAsCVTPS2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTPD2PSSSErr is CVTPD2PS_SSErr, from X86/VectorConversions.td:153:
+// applyCVTPD2PSSSErr is CVTPD2PS_SSErr, from X86/VectorConversions.td:160:
 // (fptrunc_v2f64_v4f32 v2f64:$a) => (CVTPD2PS_SSErr v2f64:$a)
 func applyCVTPD2PSSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2690, v)) {
@@ -65352,7 +65352,7 @@ func applyCVTPD2PSSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTPD2PSXMMrr is CVTPD2PS_XMMrr, from X86/VectorConversions.td:153:
+// applyCVTPD2PSXMMrr is CVTPD2PS_XMMrr, from X86/VectorConversions.td:160:
 // (fptrunc_v2f64_v4f32 v2f64:$a) => (CVTPD2PS_XMMrr v2f64:$a)
 func applyCVTPD2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2691, v)) {
@@ -65362,7 +65362,7 @@ func applyCVTPD2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptruncAsCVTPD2PSYMMrr is (v4f32 (fptrunc v4f64:$a)), from X86/VectorConversions.td:143:
+// applyFptruncAsCVTPD2PSYMMrr is (v4f32 (fptrunc v4f64:$a)), from X86/VectorConversions.td:150:
 // (fptrunc v4f64:$a) => (CVTPD2PS_YMMrr v4f64:$a)
 func applyFptruncAsCVTPD2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2692, v)) {
@@ -65372,7 +65372,7 @@ func applyFptruncAsCVTPD2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptruncAsCVTPD2PSZMMrr is (v8f32 (fptrunc v8f64:$a)), from X86/VectorConversions.td:143:
+// applyFptruncAsCVTPD2PSZMMrr is (v8f32 (fptrunc v8f64:$a)), from X86/VectorConversions.td:150:
 // (fptrunc v8f64:$a) => (CVTPD2PS_ZMMrr v8f64:$a)
 func applyFptruncAsCVTPD2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2694, v)) {
@@ -65382,7 +65382,7 @@ func applyFptruncAsCVTPD2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSSSErr is (v4f32 (sitofp v4i32:$a)), from X86/VectorConversions.td:143:
+// applySitofpAsCVTDQ2PSSSErr is (v4f32 (sitofp v4i32:$a)), from X86/VectorConversions.td:150:
 // (sitofp v4i32:$a) => (CVTDQ2PS_SSErr v4i32:$a)
 func applySitofpAsCVTDQ2PSSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2696, v)) {
@@ -65392,7 +65392,7 @@ func applySitofpAsCVTDQ2PSSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSXMMrr is (v4f32 (sitofp v4i32:$a))#2, from X86/VectorConversions.td:143:
+// applySitofpAsCVTDQ2PSXMMrr is (v4f32 (sitofp v4i32:$a))#2, from X86/VectorConversions.td:150:
 // (sitofp v4i32:$a) => (CVTDQ2PS_XMMrr v4i32:$a)
 func applySitofpAsCVTDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2698, v)) {
@@ -65402,7 +65402,7 @@ func applySitofpAsCVTDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSYMMrr is (v8f32 (sitofp v8i32:$a)), from X86/VectorConversions.td:143:
+// applySitofpAsCVTDQ2PSYMMrr is (v8f32 (sitofp v8i32:$a)), from X86/VectorConversions.td:150:
 // (sitofp v8i32:$a) => (CVTDQ2PS_YMMrr v8i32:$a)
 func applySitofpAsCVTDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2700, v)) {
@@ -65412,7 +65412,7 @@ func applySitofpAsCVTDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PSZMMrr is (v16f32 (sitofp v16i32:$a)), from X86/VectorConversions.td:143:
+// applySitofpAsCVTDQ2PSZMMrr is (v16f32 (sitofp v16i32:$a)), from X86/VectorConversions.td:150:
 // (sitofp v16i32:$a) => (CVTDQ2PS_ZMMrr v16i32:$a)
 func applySitofpAsCVTDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2702, v)) {
@@ -65422,7 +65422,7 @@ func applySitofpAsCVTDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQSSErr is (v4i32 (fptosi v4f32:$a)), from X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPS2DQSSErr is (v4i32 (fptosi v4f32:$a)), from X86/VectorConversions.td:150:
 // (fptosi v4f32:$a) => (CVTTPS2DQ_SSErr v4f32:$a)
 func applyFptosiAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2704, v)) {
@@ -65432,7 +65432,7 @@ func applyFptosiAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQXMMrr is (v4i32 (fptosi v4f32:$a))#2, from X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPS2DQXMMrr is (v4i32 (fptosi v4f32:$a))#2, from X86/VectorConversions.td:150:
 // (fptosi v4f32:$a) => (CVTTPS2DQ_XMMrr v4f32:$a)
 func applyFptosiAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2706, v)) {
@@ -65442,7 +65442,7 @@ func applyFptosiAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQYMMrr is (v8i32 (fptosi v8f32:$a)), from X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPS2DQYMMrr is (v8i32 (fptosi v8f32:$a)), from X86/VectorConversions.td:150:
 // (fptosi v8f32:$a) => (CVTTPS2DQ_YMMrr v8f32:$a)
 func applyFptosiAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2708, v)) {
@@ -65452,7 +65452,7 @@ func applyFptosiAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2DQZMMrr is (v16i32 (fptosi v16f32:$a)), from X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPS2DQZMMrr is (v16i32 (fptosi v16f32:$a)), from X86/VectorConversions.td:150:
 // (fptosi v16f32:$a) => (CVTTPS2DQ_ZMMrr v16f32:$a)
 func applyFptosiAsCVTTPS2DQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2710, v)) {
@@ -65462,7 +65462,7 @@ func applyFptosiAsCVTTPS2DQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTDQ2PDSSErr is CVTDQ2PD_SSErr, from X86/VectorConversions.td:153:
+// applyCVTDQ2PDSSErr is CVTDQ2PD_SSErr, from X86/VectorConversions.td:160:
 // (sitofp_v4i32_v2f64 v4i32:$a) => (CVTDQ2PD_SSErr v4i32:$a)
 func applyCVTDQ2PDSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2713, v)) {
@@ -65472,7 +65472,7 @@ func applyCVTDQ2PDSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTDQ2PDXMMrr is CVTDQ2PD_XMMrr, from X86/VectorConversions.td:153:
+// applyCVTDQ2PDXMMrr is CVTDQ2PD_XMMrr, from X86/VectorConversions.td:160:
 // (sitofp_v4i32_v2f64 v4i32:$a) => (CVTDQ2PD_XMMrr v4i32:$a)
 func applyCVTDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2714, v)) {
@@ -65482,7 +65482,7 @@ func applyCVTDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PDYMMrr is (v4f64 (sitofp v4i32:$a)), from X86/VectorConversions.td:143:
+// applySitofpAsCVTDQ2PDYMMrr is (v4f64 (sitofp v4i32:$a)), from X86/VectorConversions.td:150:
 // (sitofp v4i32:$a) => (CVTDQ2PD_YMMrr v4i32:$a)
 func applySitofpAsCVTDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2715, v)) {
@@ -65492,7 +65492,7 @@ func applySitofpAsCVTDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTDQ2PDZMMrr is (v8f64 (sitofp v8i32:$a)), from X86/VectorConversions.td:143:
+// applySitofpAsCVTDQ2PDZMMrr is (v8f64 (sitofp v8i32:$a)), from X86/VectorConversions.td:150:
 // (sitofp v8i32:$a) => (CVTDQ2PD_ZMMrr v8i32:$a)
 func applySitofpAsCVTDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2717, v)) {
@@ -65502,7 +65502,7 @@ func applySitofpAsCVTDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTTPD2DQSSErr is CVTTPD2DQ_SSErr, from X86/VectorConversions.td:153:
+// applyCVTTPD2DQSSErr is CVTTPD2DQ_SSErr, from X86/VectorConversions.td:160:
 // (fptosi_v2f64_v4i32 v2f64:$a) => (CVTTPD2DQ_SSErr v2f64:$a)
 func applyCVTTPD2DQSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2720, v)) {
@@ -65512,7 +65512,7 @@ func applyCVTTPD2DQSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTTPD2DQXMMrr is CVTTPD2DQ_XMMrr, from X86/VectorConversions.td:153:
+// applyCVTTPD2DQXMMrr is CVTTPD2DQ_XMMrr, from X86/VectorConversions.td:160:
 // (fptosi_v2f64_v4i32 v2f64:$a) => (CVTTPD2DQ_XMMrr v2f64:$a)
 func applyCVTTPD2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2721, v)) {
@@ -65522,7 +65522,7 @@ func applyCVTTPD2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2DQYMMrr is (v4i32 (fptosi v4f64:$a)), from X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPD2DQYMMrr is (v4i32 (fptosi v4f64:$a)), from X86/VectorConversions.td:150:
 // (fptosi v4f64:$a) => (CVTTPD2DQ_YMMrr v4f64:$a)
 func applyFptosiAsCVTTPD2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2722, v)) {
@@ -65532,7 +65532,7 @@ func applyFptosiAsCVTTPD2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2DQZMMrr is (v8i32 (fptosi v8f64:$a)), from X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPD2DQZMMrr is (v8i32 (fptosi v8f64:$a)), from X86/VectorConversions.td:150:
 // (fptosi v8f64:$a) => (CVTTPD2DQ_ZMMrr v8f64:$a)
 func applyFptosiAsCVTTPD2DQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2724, v)) {
@@ -65542,7 +65542,7 @@ func applyFptosiAsCVTTPD2DQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PSXMMrr is (v4f32 (uitofp v4i32:$a)), from X86/VectorConversions.td:143:
+// applyUitofpAsCVTUDQ2PSXMMrr is (v4f32 (uitofp v4i32:$a)), from X86/VectorConversions.td:150:
 // (uitofp v4i32:$a) => (CVTUDQ2PS_XMMrr v4i32:$a)
 func applyUitofpAsCVTUDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2726, v)) {
@@ -65552,7 +65552,7 @@ func applyUitofpAsCVTUDQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PSYMMrr is (v8f32 (uitofp v8i32:$a)), from X86/VectorConversions.td:143:
+// applyUitofpAsCVTUDQ2PSYMMrr is (v8f32 (uitofp v8i32:$a)), from X86/VectorConversions.td:150:
 // (uitofp v8i32:$a) => (CVTUDQ2PS_YMMrr v8i32:$a)
 func applyUitofpAsCVTUDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2728, v)) {
@@ -65562,7 +65562,7 @@ func applyUitofpAsCVTUDQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PSZMMrr is (v16f32 (uitofp v16i32:$a)), from X86/VectorConversions.td:143:
+// applyUitofpAsCVTUDQ2PSZMMrr is (v16f32 (uitofp v16i32:$a)), from X86/VectorConversions.td:150:
 // (uitofp v16i32:$a) => (CVTUDQ2PS_ZMMrr v16i32:$a)
 func applyUitofpAsCVTUDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2730, v)) {
@@ -65572,7 +65572,7 @@ func applyUitofpAsCVTUDQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UDQXMMrr is (v4i32 (fptoui v4f32:$a)), from X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPS2UDQXMMrr is (v4i32 (fptoui v4f32:$a)), from X86/VectorConversions.td:150:
 // (fptoui v4f32:$a) => (CVTTPS2UDQ_XMMrr v4f32:$a)
 func applyFptouiAsCVTTPS2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2732, v)) {
@@ -65582,7 +65582,7 @@ func applyFptouiAsCVTTPS2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UDQYMMrr is (v8i32 (fptoui v8f32:$a)), from X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPS2UDQYMMrr is (v8i32 (fptoui v8f32:$a)), from X86/VectorConversions.td:150:
 // (fptoui v8f32:$a) => (CVTTPS2UDQ_YMMrr v8f32:$a)
 func applyFptouiAsCVTTPS2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2734, v)) {
@@ -65592,7 +65592,7 @@ func applyFptouiAsCVTTPS2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UDQZMMrr is (v16i32 (fptoui v16f32:$a)), from X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPS2UDQZMMrr is (v16i32 (fptoui v16f32:$a)), from X86/VectorConversions.td:150:
 // (fptoui v16f32:$a) => (CVTTPS2UDQ_ZMMrr v16f32:$a)
 func applyFptouiAsCVTTPS2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2736, v)) {
@@ -65602,7 +65602,7 @@ func applyFptouiAsCVTTPS2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTUDQ2PDXMMrr is CVTUDQ2PD_XMMrr, from X86/VectorConversions.td:153:
+// applyCVTUDQ2PDXMMrr is CVTUDQ2PD_XMMrr, from X86/VectorConversions.td:160:
 // (uitofp_v4i32_v2f64 v4i32:$a) => (CVTUDQ2PD_XMMrr v4i32:$a)
 func applyCVTUDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2739, v)) {
@@ -65612,7 +65612,7 @@ func applyCVTUDQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PDYMMrr is (v4f64 (uitofp v4i32:$a)), from X86/VectorConversions.td:143:
+// applyUitofpAsCVTUDQ2PDYMMrr is (v4f64 (uitofp v4i32:$a)), from X86/VectorConversions.td:150:
 // (uitofp v4i32:$a) => (CVTUDQ2PD_YMMrr v4i32:$a)
 func applyUitofpAsCVTUDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2740, v)) {
@@ -65622,7 +65622,7 @@ func applyUitofpAsCVTUDQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUDQ2PDZMMrr is (v8f64 (uitofp v8i32:$a)), from X86/VectorConversions.td:143:
+// applyUitofpAsCVTUDQ2PDZMMrr is (v8f64 (uitofp v8i32:$a)), from X86/VectorConversions.td:150:
 // (uitofp v8i32:$a) => (CVTUDQ2PD_ZMMrr v8i32:$a)
 func applyUitofpAsCVTUDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2742, v)) {
@@ -65632,7 +65632,7 @@ func applyUitofpAsCVTUDQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTTPD2UDQXMMrr is CVTTPD2UDQ_XMMrr, from X86/VectorConversions.td:153:
+// applyCVTTPD2UDQXMMrr is CVTTPD2UDQ_XMMrr, from X86/VectorConversions.td:160:
 // (fptoui_v2f64_v4i32 v2f64:$a) => (CVTTPD2UDQ_XMMrr v2f64:$a)
 func applyCVTTPD2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2745, v)) {
@@ -65642,7 +65642,7 @@ func applyCVTTPD2UDQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UDQYMMrr is (v4i32 (fptoui v4f64:$a)), from X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPD2UDQYMMrr is (v4i32 (fptoui v4f64:$a)), from X86/VectorConversions.td:150:
 // (fptoui v4f64:$a) => (CVTTPD2UDQ_YMMrr v4f64:$a)
 func applyFptouiAsCVTTPD2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2746, v)) {
@@ -65652,7 +65652,7 @@ func applyFptouiAsCVTTPD2UDQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UDQZMMrr is (v8i32 (fptoui v8f64:$a)), from X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPD2UDQZMMrr is (v8i32 (fptoui v8f64:$a)), from X86/VectorConversions.td:150:
 // (fptoui v8f64:$a) => (CVTTPD2UDQ_ZMMrr v8f64:$a)
 func applyFptouiAsCVTTPD2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2748, v)) {
@@ -65662,7 +65662,7 @@ func applyFptouiAsCVTTPD2UDQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTQQ2PSXMMrr is CVTQQ2PS_XMMrr, from X86/VectorConversions.td:153:
+// applyCVTQQ2PSXMMrr is CVTQQ2PS_XMMrr, from X86/VectorConversions.td:160:
 // (sitofp_v2i64_v4f32 v2i64:$a) => (CVTQQ2PS_XMMrr v2i64:$a)
 func applyCVTQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2751, v)) {
@@ -65672,7 +65672,7 @@ func applyCVTQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PSYMMrr is (v4f32 (sitofp v4i64:$a)), from X86/VectorConversions.td:143:
+// applySitofpAsCVTQQ2PSYMMrr is (v4f32 (sitofp v4i64:$a)), from X86/VectorConversions.td:150:
 // (sitofp v4i64:$a) => (CVTQQ2PS_YMMrr v4i64:$a)
 func applySitofpAsCVTQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2752, v)) {
@@ -65682,7 +65682,7 @@ func applySitofpAsCVTQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PSZMMrr is (v8f32 (sitofp v8i64:$a)), from X86/VectorConversions.td:143:
+// applySitofpAsCVTQQ2PSZMMrr is (v8f32 (sitofp v8i64:$a)), from X86/VectorConversions.td:150:
 // (sitofp v8i64:$a) => (CVTQQ2PS_ZMMrr v8i64:$a)
 func applySitofpAsCVTQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2754, v)) {
@@ -65692,7 +65692,7 @@ func applySitofpAsCVTQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTTPS2QQXMMrr is CVTTPS2QQ_XMMrr, from X86/VectorConversions.td:153:
+// applyCVTTPS2QQXMMrr is CVTTPS2QQ_XMMrr, from X86/VectorConversions.td:160:
 // (fptosi_v4f32_v2i64 v4f32:$a) => (CVTTPS2QQ_XMMrr v4f32:$a)
 func applyCVTTPS2QQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2757, v)) {
@@ -65702,7 +65702,7 @@ func applyCVTTPS2QQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2QQYMMrr is (v4i64 (fptosi v4f32:$a)), from X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPS2QQYMMrr is (v4i64 (fptosi v4f32:$a)), from X86/VectorConversions.td:150:
 // (fptosi v4f32:$a) => (CVTTPS2QQ_YMMrr v4f32:$a)
 func applyFptosiAsCVTTPS2QQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2758, v)) {
@@ -65712,7 +65712,7 @@ func applyFptosiAsCVTTPS2QQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPS2QQZMMrr is (v8i64 (fptosi v8f32:$a)), from X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPS2QQZMMrr is (v8i64 (fptosi v8f32:$a)), from X86/VectorConversions.td:150:
 // (fptosi v8f32:$a) => (CVTTPS2QQ_ZMMrr v8f32:$a)
 func applyFptosiAsCVTTPS2QQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2760, v)) {
@@ -65722,7 +65722,7 @@ func applyFptosiAsCVTTPS2QQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PDXMMrr is (v2f64 (sitofp v2i64:$a)), from X86/VectorConversions.td:143:
+// applySitofpAsCVTQQ2PDXMMrr is (v2f64 (sitofp v2i64:$a)), from X86/VectorConversions.td:150:
 // (sitofp v2i64:$a) => (CVTQQ2PD_XMMrr v2i64:$a)
 func applySitofpAsCVTQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2762, v)) {
@@ -65732,7 +65732,7 @@ func applySitofpAsCVTQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PDYMMrr is (v4f64 (sitofp v4i64:$a)), from X86/VectorConversions.td:143:
+// applySitofpAsCVTQQ2PDYMMrr is (v4f64 (sitofp v4i64:$a)), from X86/VectorConversions.td:150:
 // (sitofp v4i64:$a) => (CVTQQ2PD_YMMrr v4i64:$a)
 func applySitofpAsCVTQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2764, v)) {
@@ -65742,7 +65742,7 @@ func applySitofpAsCVTQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySitofpAsCVTQQ2PDZMMrr is (v8f64 (sitofp v8i64:$a)), from X86/VectorConversions.td:143:
+// applySitofpAsCVTQQ2PDZMMrr is (v8f64 (sitofp v8i64:$a)), from X86/VectorConversions.td:150:
 // (sitofp v8i64:$a) => (CVTQQ2PD_ZMMrr v8i64:$a)
 func applySitofpAsCVTQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2766, v)) {
@@ -65752,7 +65752,7 @@ func applySitofpAsCVTQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2QQXMMrr is (v2i64 (fptosi v2f64:$a)), from X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPD2QQXMMrr is (v2i64 (fptosi v2f64:$a)), from X86/VectorConversions.td:150:
 // (fptosi v2f64:$a) => (CVTTPD2QQ_XMMrr v2f64:$a)
 func applyFptosiAsCVTTPD2QQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2768, v)) {
@@ -65762,7 +65762,7 @@ func applyFptosiAsCVTTPD2QQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2QQYMMrr is (v4i64 (fptosi v4f64:$a)), from X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPD2QQYMMrr is (v4i64 (fptosi v4f64:$a)), from X86/VectorConversions.td:150:
 // (fptosi v4f64:$a) => (CVTTPD2QQ_YMMrr v4f64:$a)
 func applyFptosiAsCVTTPD2QQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2770, v)) {
@@ -65772,7 +65772,7 @@ func applyFptosiAsCVTTPD2QQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptosiAsCVTTPD2QQZMMrr is (v8i64 (fptosi v8f64:$a)), from X86/VectorConversions.td:143:
+// applyFptosiAsCVTTPD2QQZMMrr is (v8i64 (fptosi v8f64:$a)), from X86/VectorConversions.td:150:
 // (fptosi v8f64:$a) => (CVTTPD2QQ_ZMMrr v8f64:$a)
 func applyFptosiAsCVTTPD2QQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2772, v)) {
@@ -65782,7 +65782,7 @@ func applyFptosiAsCVTTPD2QQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTUQQ2PSXMMrr is CVTUQQ2PS_XMMrr, from X86/VectorConversions.td:153:
+// applyCVTUQQ2PSXMMrr is CVTUQQ2PS_XMMrr, from X86/VectorConversions.td:160:
 // (uitofp_v2i64_v4f32 v2i64:$a) => (CVTUQQ2PS_XMMrr v2i64:$a)
 func applyCVTUQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2775, v)) {
@@ -65792,7 +65792,7 @@ func applyCVTUQQ2PSXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PSYMMrr is (v4f32 (uitofp v4i64:$a)), from X86/VectorConversions.td:143:
+// applyUitofpAsCVTUQQ2PSYMMrr is (v4f32 (uitofp v4i64:$a)), from X86/VectorConversions.td:150:
 // (uitofp v4i64:$a) => (CVTUQQ2PS_YMMrr v4i64:$a)
 func applyUitofpAsCVTUQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2776, v)) {
@@ -65802,7 +65802,7 @@ func applyUitofpAsCVTUQQ2PSYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PSZMMrr is (v8f32 (uitofp v8i64:$a)), from X86/VectorConversions.td:143:
+// applyUitofpAsCVTUQQ2PSZMMrr is (v8f32 (uitofp v8i64:$a)), from X86/VectorConversions.td:150:
 // (uitofp v8i64:$a) => (CVTUQQ2PS_ZMMrr v8i64:$a)
 func applyUitofpAsCVTUQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2778, v)) {
@@ -65812,7 +65812,7 @@ func applyUitofpAsCVTUQQ2PSZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyCVTTPS2UQQXMMrr is CVTTPS2UQQ_XMMrr, from X86/VectorConversions.td:153:
+// applyCVTTPS2UQQXMMrr is CVTTPS2UQQ_XMMrr, from X86/VectorConversions.td:160:
 // (fptoui_v4f32_v2i64 v4f32:$a) => (CVTTPS2UQQ_XMMrr v4f32:$a)
 func applyCVTTPS2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2781, v)) {
@@ -65822,7 +65822,7 @@ func applyCVTTPS2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UQQYMMrr is (v4i64 (fptoui v4f32:$a)), from X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPS2UQQYMMrr is (v4i64 (fptoui v4f32:$a)), from X86/VectorConversions.td:150:
 // (fptoui v4f32:$a) => (CVTTPS2UQQ_YMMrr v4f32:$a)
 func applyFptouiAsCVTTPS2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2782, v)) {
@@ -65832,7 +65832,7 @@ func applyFptouiAsCVTTPS2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPS2UQQZMMrr is (v8i64 (fptoui v8f32:$a)), from X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPS2UQQZMMrr is (v8i64 (fptoui v8f32:$a)), from X86/VectorConversions.td:150:
 // (fptoui v8f32:$a) => (CVTTPS2UQQ_ZMMrr v8f32:$a)
 func applyFptouiAsCVTTPS2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2784, v)) {
@@ -65842,7 +65842,7 @@ func applyFptouiAsCVTTPS2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PDXMMrr is (v2f64 (uitofp v2i64:$a)), from X86/VectorConversions.td:143:
+// applyUitofpAsCVTUQQ2PDXMMrr is (v2f64 (uitofp v2i64:$a)), from X86/VectorConversions.td:150:
 // (uitofp v2i64:$a) => (CVTUQQ2PD_XMMrr v2i64:$a)
 func applyUitofpAsCVTUQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2786, v)) {
@@ -65852,7 +65852,7 @@ func applyUitofpAsCVTUQQ2PDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PDYMMrr is (v4f64 (uitofp v4i64:$a)), from X86/VectorConversions.td:143:
+// applyUitofpAsCVTUQQ2PDYMMrr is (v4f64 (uitofp v4i64:$a)), from X86/VectorConversions.td:150:
 // (uitofp v4i64:$a) => (CVTUQQ2PD_YMMrr v4i64:$a)
 func applyUitofpAsCVTUQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2788, v)) {
@@ -65862,7 +65862,7 @@ func applyUitofpAsCVTUQQ2PDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyUitofpAsCVTUQQ2PDZMMrr is (v8f64 (uitofp v8i64:$a)), from X86/VectorConversions.td:143:
+// applyUitofpAsCVTUQQ2PDZMMrr is (v8f64 (uitofp v8i64:$a)), from X86/VectorConversions.td:150:
 // (uitofp v8i64:$a) => (CVTUQQ2PD_ZMMrr v8i64:$a)
 func applyUitofpAsCVTUQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2790, v)) {
@@ -65872,7 +65872,7 @@ func applyUitofpAsCVTUQQ2PDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UQQXMMrr is (v2i64 (fptoui v2f64:$a)), from X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPD2UQQXMMrr is (v2i64 (fptoui v2f64:$a)), from X86/VectorConversions.td:150:
 // (fptoui v2f64:$a) => (CVTTPD2UQQ_XMMrr v2f64:$a)
 func applyFptouiAsCVTTPD2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2792, v)) {
@@ -65882,7 +65882,7 @@ func applyFptouiAsCVTTPD2UQQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UQQYMMrr is (v4i64 (fptoui v4f64:$a)), from X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPD2UQQYMMrr is (v4i64 (fptoui v4f64:$a)), from X86/VectorConversions.td:150:
 // (fptoui v4f64:$a) => (CVTTPD2UQQ_YMMrr v4f64:$a)
 func applyFptouiAsCVTTPD2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2794, v)) {
@@ -65892,7 +65892,7 @@ func applyFptouiAsCVTTPD2UQQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyFptouiAsCVTTPD2UQQZMMrr is (v8i64 (fptoui v8f64:$a)), from X86/VectorConversions.td:143:
+// applyFptouiAsCVTTPD2UQQZMMrr is (v8i64 (fptoui v8f64:$a)), from X86/VectorConversions.td:150:
 // (fptoui v8f64:$a) => (CVTTPD2UQQ_ZMMrr v8f64:$a)
 func applyFptouiAsCVTTPD2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2796, v)) {
@@ -65902,7 +65902,7 @@ func applyFptouiAsCVTTPD2UQQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyTruncateToIntAsCVTTPS2DQSSErr is (v4i32 (truncate_to_int v4f32:$a)), from X86/VectorConversions.td:158:
+// applyTruncateToIntAsCVTTPS2DQSSErr is (v4i32 (truncate_to_int v4f32:$a)), from X86/VectorConversions.td:165:
 // (truncate_to_int v4f32:$a) => (CVTTPS2DQ_SSErr v4f32:$a)
 func applyTruncateToIntAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2798, v)) {
@@ -65912,7 +65912,7 @@ func applyTruncateToIntAsCVTTPS2DQSSErr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyTruncateToIntAsCVTTPS2DQXMMrr is (v4i32 (truncate_to_int v4f32:$a))#2, from X86/VectorConversions.td:158:
+// applyTruncateToIntAsCVTTPS2DQXMMrr is (v4i32 (truncate_to_int v4f32:$a))#2, from X86/VectorConversions.td:165:
 // (truncate_to_int v4f32:$a) => (CVTTPS2DQ_XMMrr v4f32:$a)
 func applyTruncateToIntAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2799, v)) {
@@ -65922,7 +65922,7 @@ func applyTruncateToIntAsCVTTPS2DQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyTruncateToIntAsCVTTPS2DQYMMrr is (v8i32 (truncate_to_int v8f32:$a)), from X86/VectorConversions.td:158:
+// applyTruncateToIntAsCVTTPS2DQYMMrr is (v8i32 (truncate_to_int v8f32:$a)), from X86/VectorConversions.td:165:
 // (truncate_to_int v8f32:$a) => (CVTTPS2DQ_YMMrr v8f32:$a)
 func applyTruncateToIntAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2800, v)) {
@@ -65932,7 +65932,7 @@ func applyTruncateToIntAsCVTTPS2DQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBroadcastV2f64AsBROADCASTPDXMMrr is (v2f64 (broadcast_v2f64 v2f64:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV2f64AsBROADCASTPDXMMrr is (v2f64 (broadcast_v2f64 v2f64:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v2f64 v2f64:$a) => (BROADCASTPD_XMMrr v2f64:$a)
 func applyBroadcastV2f64AsBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2826, v)) {
@@ -65942,7 +65942,7 @@ func applyBroadcastV2f64AsBROADCASTPDXMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V2f64 is VPERMT2_v2f64, from X86/VectorShuffles.td:117:
+// applyVPERMT2V2f64 is VPERMT2_v2f64, from X86/VectorShuffles.td:126:
 // (look_up_both_v2f64 v2f64:$a, v2f64:$b, v2i64:$i) => (VPERMT2_v2f64 v2f64:$a, v2f64:$b, v2i64:$i)
 func applyVPERMT2V2f64(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2827, v)) {
@@ -65952,7 +65952,7 @@ func applyVPERMT2V2f64(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV4f32AsBROADCASTPSXMMrr is (v4f32 (broadcast_v4f32 v4f32:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV4f32AsBROADCASTPSXMMrr is (v4f32 (broadcast_v4f32 v4f32:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v4f32 v4f32:$a) => (BROADCASTPS_XMMrr v4f32:$a)
 func applyBroadcastV4f32AsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2828, v)) {
@@ -65962,7 +65962,7 @@ func applyBroadcastV4f32AsBROADCASTPSXMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V4f32 is VPERMT2_v4f32, from X86/VectorShuffles.td:117:
+// applyVPERMT2V4f32 is VPERMT2_v4f32, from X86/VectorShuffles.td:126:
 // (look_up_both_v4f32 v4f32:$a, v4f32:$b, v4i32:$i) => (VPERMT2_v4f32 v4f32:$a, v4f32:$b, v4i32:$i)
 func applyVPERMT2V4f32(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2829, v)) {
@@ -65972,7 +65972,7 @@ func applyVPERMT2V4f32(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV2i64AsBROADCASTQXMMrr is (v2i64 (broadcast_v2i64 v2i64:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV2i64AsBROADCASTQXMMrr is (v2i64 (broadcast_v2i64 v2i64:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v2i64 v2i64:$a) => (BROADCASTQ_XMMrr v2i64:$a)
 func applyBroadcastV2i64AsBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2830, v)) {
@@ -65982,7 +65982,7 @@ func applyBroadcastV2i64AsBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyVPERMT2V2i64 is VPERMT2_v2i64, from X86/VectorShuffles.td:117:
+// applyVPERMT2V2i64 is VPERMT2_v2i64, from X86/VectorShuffles.td:126:
 // (look_up_both_v2i64 v2i64:$a, v2i64:$b, v2i64:$i) => (VPERMT2_v2i64 v2i64:$a, v2i64:$b, v2i64:$i)
 func applyVPERMT2V2i64(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2831, v)) {
@@ -65992,7 +65992,7 @@ func applyVPERMT2V2i64(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV4i32AsBROADCASTDXMMrr is (v4i32 (broadcast_v4i32 v4i32:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV4i32AsBROADCASTDXMMrr is (v4i32 (broadcast_v4i32 v4i32:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v4i32 v4i32:$a) => (BROADCASTD_XMMrr v4i32:$a)
 func applyBroadcastV4i32AsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2832, v)) {
@@ -66002,7 +66002,7 @@ func applyBroadcastV4i32AsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyVPERMT2V4i32 is VPERMT2_v4i32, from X86/VectorShuffles.td:117:
+// applyVPERMT2V4i32 is VPERMT2_v4i32, from X86/VectorShuffles.td:126:
 // (look_up_both_v4i32 v4i32:$a, v4i32:$b, v4i32:$i) => (VPERMT2_v4i32 v4i32:$a, v4i32:$b, v4i32:$i)
 func applyVPERMT2V4i32(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2833, v)) {
@@ -66012,7 +66012,7 @@ func applyVPERMT2V4i32(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV8i16AsBROADCASTWXMMrr is (v8i16 (broadcast_v8i16 v8i16:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV8i16AsBROADCASTWXMMrr is (v8i16 (broadcast_v8i16 v8i16:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v8i16 v8i16:$a) => (BROADCASTW_XMMrr v8i16:$a)
 func applyBroadcastV8i16AsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2834, v)) {
@@ -66022,7 +66022,7 @@ func applyBroadcastV8i16AsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyVPERMT2V8i16 is VPERMT2_v8i16, from X86/VectorShuffles.td:117:
+// applyVPERMT2V8i16 is VPERMT2_v8i16, from X86/VectorShuffles.td:126:
 // (look_up_both_v8i16 v8i16:$a, v8i16:$b, v8i16:$i) => (VPERMT2_v8i16 v8i16:$a, v8i16:$b, v8i16:$i)
 func applyVPERMT2V8i16(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2835, v)) {
@@ -66032,7 +66032,7 @@ func applyVPERMT2V8i16(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV16i8AsBROADCASTBXMMrr is (v16i8 (broadcast_v16i8 v16i8:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV16i8AsBROADCASTBXMMrr is (v16i8 (broadcast_v16i8 v16i8:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v16i8 v16i8:$a) => (BROADCASTB_XMMrr v16i8:$a)
 func applyBroadcastV16i8AsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2836, v)) {
@@ -66042,7 +66042,7 @@ func applyBroadcastV16i8AsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyBroadcastV4f64AsBROADCASTPDYMMrr is (v4f64 (broadcast_v4f64 v4f64:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV4f64AsBROADCASTPDYMMrr is (v4f64 (broadcast_v4f64 v4f64:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v4f64 v4f64:$a) => (BROADCASTPD_YMMrr v4f64:$a)
 func applyBroadcastV4f64AsBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2847, v)) {
@@ -66052,7 +66052,7 @@ func applyBroadcastV4f64AsBROADCASTPDYMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V4f64 is VPERMT2_v4f64, from X86/VectorShuffles.td:117:
+// applyVPERMT2V4f64 is VPERMT2_v4f64, from X86/VectorShuffles.td:126:
 // (look_up_both_v4f64 v4f64:$a, v4f64:$b, v4i64:$i) => (VPERMT2_v4f64 v4f64:$a, v4f64:$b, v4i64:$i)
 func applyVPERMT2V4f64(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2848, v)) {
@@ -66062,7 +66062,7 @@ func applyVPERMT2V4f64(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV8f32AsBROADCASTPSYMMrr is (v8f32 (broadcast_v8f32 v8f32:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV8f32AsBROADCASTPSYMMrr is (v8f32 (broadcast_v8f32 v8f32:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v8f32 v8f32:$a) => (BROADCASTPS_YMMrr v8f32:$a)
 func applyBroadcastV8f32AsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2849, v)) {
@@ -66072,7 +66072,7 @@ func applyBroadcastV8f32AsBROADCASTPSYMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V8f32 is VPERMT2_v8f32, from X86/VectorShuffles.td:117:
+// applyVPERMT2V8f32 is VPERMT2_v8f32, from X86/VectorShuffles.td:126:
 // (look_up_both_v8f32 v8f32:$a, v8f32:$b, v8i32:$i) => (VPERMT2_v8f32 v8f32:$a, v8f32:$b, v8i32:$i)
 func applyVPERMT2V8f32(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2850, v)) {
@@ -66082,7 +66082,7 @@ func applyVPERMT2V8f32(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV4i64AsBROADCASTQYMMrr is (v4i64 (broadcast_v4i64 v4i64:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV4i64AsBROADCASTQYMMrr is (v4i64 (broadcast_v4i64 v4i64:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v4i64 v4i64:$a) => (BROADCASTQ_YMMrr v4i64:$a)
 func applyBroadcastV4i64AsBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2851, v)) {
@@ -66092,7 +66092,7 @@ func applyBroadcastV4i64AsBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyVPERMT2V4i64 is VPERMT2_v4i64, from X86/VectorShuffles.td:117:
+// applyVPERMT2V4i64 is VPERMT2_v4i64, from X86/VectorShuffles.td:126:
 // (look_up_both_v4i64 v4i64:$a, v4i64:$b, v4i64:$i) => (VPERMT2_v4i64 v4i64:$a, v4i64:$b, v4i64:$i)
 func applyVPERMT2V4i64(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2852, v)) {
@@ -66102,7 +66102,7 @@ func applyVPERMT2V4i64(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV8i32AsBROADCASTDYMMrr is (v8i32 (broadcast_v8i32 v8i32:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV8i32AsBROADCASTDYMMrr is (v8i32 (broadcast_v8i32 v8i32:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v8i32 v8i32:$a) => (BROADCASTD_YMMrr v8i32:$a)
 func applyBroadcastV8i32AsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2853, v)) {
@@ -66112,7 +66112,7 @@ func applyBroadcastV8i32AsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyVPERMT2V8i32 is VPERMT2_v8i32, from X86/VectorShuffles.td:117:
+// applyVPERMT2V8i32 is VPERMT2_v8i32, from X86/VectorShuffles.td:126:
 // (look_up_both_v8i32 v8i32:$a, v8i32:$b, v8i32:$i) => (VPERMT2_v8i32 v8i32:$a, v8i32:$b, v8i32:$i)
 func applyVPERMT2V8i32(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2854, v)) {
@@ -66122,7 +66122,7 @@ func applyVPERMT2V8i32(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV16i16AsBROADCASTWYMMrr is (v16i16 (broadcast_v16i16 v16i16:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV16i16AsBROADCASTWYMMrr is (v16i16 (broadcast_v16i16 v16i16:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v16i16 v16i16:$a) => (BROADCASTW_YMMrr v16i16:$a)
 func applyBroadcastV16i16AsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2855, v)) {
@@ -66132,7 +66132,7 @@ func applyBroadcastV16i16AsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V16i16 is VPERMT2_v16i16, from X86/VectorShuffles.td:117:
+// applyVPERMT2V16i16 is VPERMT2_v16i16, from X86/VectorShuffles.td:126:
 // (look_up_both_v16i16 v16i16:$a, v16i16:$b, v16i16:$i) => (VPERMT2_v16i16 v16i16:$a, v16i16:$b, v16i16:$i)
 func applyVPERMT2V16i16(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2856, v)) {
@@ -66142,7 +66142,7 @@ func applyVPERMT2V16i16(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV32i8AsBROADCASTBYMMrr is (v32i8 (broadcast_v32i8 v32i8:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV32i8AsBROADCASTBYMMrr is (v32i8 (broadcast_v32i8 v32i8:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v32i8 v32i8:$a) => (BROADCASTB_YMMrr v32i8:$a)
 func applyBroadcastV32i8AsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2857, v)) {
@@ -66152,7 +66152,7 @@ func applyBroadcastV32i8AsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyBroadcastV8f64AsBROADCASTPDZMMrr is (v8f64 (broadcast_v8f64 v8f64:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV8f64AsBROADCASTPDZMMrr is (v8f64 (broadcast_v8f64 v8f64:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v8f64 v8f64:$a) => (BROADCASTPD_ZMMrr v8f64:$a)
 func applyBroadcastV8f64AsBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2868, v)) {
@@ -66162,7 +66162,7 @@ func applyBroadcastV8f64AsBROADCASTPDZMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V8f64 is VPERMT2_v8f64, from X86/VectorShuffles.td:117:
+// applyVPERMT2V8f64 is VPERMT2_v8f64, from X86/VectorShuffles.td:126:
 // (look_up_both_v8f64 v8f64:$a, v8f64:$b, v8i64:$i) => (VPERMT2_v8f64 v8f64:$a, v8f64:$b, v8i64:$i)
 func applyVPERMT2V8f64(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2869, v)) {
@@ -66172,7 +66172,7 @@ func applyVPERMT2V8f64(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV16f32AsBROADCASTPSZMMrr is (v16f32 (broadcast_v16f32 v16f32:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV16f32AsBROADCASTPSZMMrr is (v16f32 (broadcast_v16f32 v16f32:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v16f32 v16f32:$a) => (BROADCASTPS_ZMMrr v16f32:$a)
 func applyBroadcastV16f32AsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2870, v)) {
@@ -66182,7 +66182,7 @@ func applyBroadcastV16f32AsBROADCASTPSZMMrr(s *match.Selector, v, a op.Value) bo
 	return true
 }
 
-// applyVPERMT2V16f32 is VPERMT2_v16f32, from X86/VectorShuffles.td:117:
+// applyVPERMT2V16f32 is VPERMT2_v16f32, from X86/VectorShuffles.td:126:
 // (look_up_both_v16f32 v16f32:$a, v16f32:$b, v16i32:$i) => (VPERMT2_v16f32 v16f32:$a, v16f32:$b, v16i32:$i)
 func applyVPERMT2V16f32(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2871, v)) {
@@ -66192,7 +66192,7 @@ func applyVPERMT2V16f32(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV8i64AsBROADCASTQZMMrr is (v8i64 (broadcast_v8i64 v8i64:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV8i64AsBROADCASTQZMMrr is (v8i64 (broadcast_v8i64 v8i64:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v8i64 v8i64:$a) => (BROADCASTQ_ZMMrr v8i64:$a)
 func applyBroadcastV8i64AsBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2872, v)) {
@@ -66202,7 +66202,7 @@ func applyBroadcastV8i64AsBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyVPERMT2V8i64 is VPERMT2_v8i64, from X86/VectorShuffles.td:117:
+// applyVPERMT2V8i64 is VPERMT2_v8i64, from X86/VectorShuffles.td:126:
 // (look_up_both_v8i64 v8i64:$a, v8i64:$b, v8i64:$i) => (VPERMT2_v8i64 v8i64:$a, v8i64:$b, v8i64:$i)
 func applyVPERMT2V8i64(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2873, v)) {
@@ -66212,7 +66212,7 @@ func applyVPERMT2V8i64(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV16i32AsBROADCASTDZMMrr is (v16i32 (broadcast_v16i32 v16i32:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV16i32AsBROADCASTDZMMrr is (v16i32 (broadcast_v16i32 v16i32:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v16i32 v16i32:$a) => (BROADCASTD_ZMMrr v16i32:$a)
 func applyBroadcastV16i32AsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2874, v)) {
@@ -66222,7 +66222,7 @@ func applyBroadcastV16i32AsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V16i32 is VPERMT2_v16i32, from X86/VectorShuffles.td:117:
+// applyVPERMT2V16i32 is VPERMT2_v16i32, from X86/VectorShuffles.td:126:
 // (look_up_both_v16i32 v16i32:$a, v16i32:$b, v16i32:$i) => (VPERMT2_v16i32 v16i32:$a, v16i32:$b, v16i32:$i)
 func applyVPERMT2V16i32(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2875, v)) {
@@ -66232,7 +66232,7 @@ func applyVPERMT2V16i32(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV32i16AsBROADCASTWZMMrr is (v32i16 (broadcast_v32i16 v32i16:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV32i16AsBROADCASTWZMMrr is (v32i16 (broadcast_v32i16 v32i16:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v32i16 v32i16:$a) => (BROADCASTW_ZMMrr v32i16:$a)
 func applyBroadcastV32i16AsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2876, v)) {
@@ -66242,7 +66242,7 @@ func applyBroadcastV32i16AsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) boo
 	return true
 }
 
-// applyVPERMT2V32i16 is VPERMT2_v32i16, from X86/VectorShuffles.td:117:
+// applyVPERMT2V32i16 is VPERMT2_v32i16, from X86/VectorShuffles.td:126:
 // (look_up_both_v32i16 v32i16:$a, v32i16:$b, v32i16:$i) => (VPERMT2_v32i16 v32i16:$a, v32i16:$b, v32i16:$i)
 func applyVPERMT2V32i16(s *match.Selector, v, a, b, i op.Value) bool {
 	if !(s.Fire(2877, v)) {
@@ -66252,7 +66252,7 @@ func applyVPERMT2V32i16(s *match.Selector, v, a, b, i op.Value) bool {
 	return true
 }
 
-// applyBroadcastV64i8AsBROADCASTBZMMrr is (v64i8 (broadcast_v64i8 v64i8:$a)), from X86/VectorShuffles.td:106:
+// applyBroadcastV64i8AsBROADCASTBZMMrr is (v64i8 (broadcast_v64i8 v64i8:$a)), from X86/VectorShuffles.td:114:
 // (broadcast_v64i8 v64i8:$a) => (BROADCASTB_ZMMrr v64i8:$a)
 func applyBroadcastV64i8AsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(2878, v)) {
@@ -66262,7 +66262,7 @@ func applyBroadcastV64i8AsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool
 	return true
 }
 
-// applyLowHalvesV4f64AsVINSERT256128rr is (v4f64 (low_halves_v4f64 v4f64:$a, v4f64:$b)), from X86/VectorShuffles.td:156:
+// applyLowHalvesV4f64AsVINSERT256128rr is (v4f64 (low_halves_v4f64 v4f64:$a, v4f64:$b)), from X86/VectorShuffles.td:168:
 // (low_halves_v4f64 v4f64:$a, v4f64:$b) => (VINSERT256_128rr v4f64:$a, v4f64:$b)
 func applyLowHalvesV4f64AsVINSERT256128rr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2889, v)) {
@@ -66272,7 +66272,7 @@ func applyLowHalvesV4f64AsVINSERT256128rr(s *match.Selector, v, a, b op.Value) b
 	return true
 }
 
-// applyLowHalvesV8f64AsVINSERT512256rr is (v8f64 (low_halves_v8f64 v8f64:$a, v8f64:$b)), from X86/VectorShuffles.td:157:
+// applyLowHalvesV8f64AsVINSERT512256rr is (v8f64 (low_halves_v8f64 v8f64:$a, v8f64:$b)), from X86/VectorShuffles.td:169:
 // (low_halves_v8f64 v8f64:$a, v8f64:$b) => (VINSERT512_256rr v8f64:$a, v8f64:$b)
 func applyLowHalvesV8f64AsVINSERT512256rr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2890, v)) {
@@ -66282,7 +66282,7 @@ func applyLowHalvesV8f64AsVINSERT512256rr(s *match.Selector, v, a, b op.Value) b
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64SSErr is INTERLEAVE_HIGH_V2F64_SSErr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV2F64SSErr is INTERLEAVE_HIGH_V2F64_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_high_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_HIGH_V2F64_SSErr v2f64:$a, v2f64:$b)
 func applyINTERLEAVEHIGHV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2913, v)) {
@@ -66292,7 +66292,7 @@ func applyINTERLEAVEHIGHV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2F64XMMrr is INTERLEAVE_HIGH_V2F64_XMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV2F64XMMrr is INTERLEAVE_HIGH_V2F64_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_HIGH_V2F64_XMMrr v2f64:$a, v2f64:$b)
 func applyINTERLEAVEHIGHV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2915, v)) {
@@ -66302,7 +66302,7 @@ func applyINTERLEAVEHIGHV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64SSErr is INTERLEAVE_HIGH_V2I64_SSErr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV2I64SSErr is INTERLEAVE_HIGH_V2I64_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_high_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_HIGH_V2I64_SSErr v2i64:$a, v2i64:$b)
 func applyINTERLEAVEHIGHV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2917, v)) {
@@ -66312,7 +66312,7 @@ func applyINTERLEAVEHIGHV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV2I64XMMrr is INTERLEAVE_HIGH_V2I64_XMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV2I64XMMrr is INTERLEAVE_HIGH_V2I64_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_HIGH_V2I64_XMMrr v2i64:$a, v2i64:$b)
 func applyINTERLEAVEHIGHV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2919, v)) {
@@ -66322,7 +66322,7 @@ func applyINTERLEAVEHIGHV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32SSErr is INTERLEAVE_HIGH_V4F32_SSErr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV4F32SSErr is INTERLEAVE_HIGH_V4F32_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_high_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_HIGH_V4F32_SSErr v4f32:$a, v4f32:$b)
 func applyINTERLEAVEHIGHV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2921, v)) {
@@ -66332,7 +66332,7 @@ func applyINTERLEAVEHIGHV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F32XMMrr is INTERLEAVE_HIGH_V4F32_XMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV4F32XMMrr is INTERLEAVE_HIGH_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_HIGH_V4F32_XMMrr v4f32:$a, v4f32:$b)
 func applyINTERLEAVEHIGHV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2923, v)) {
@@ -66342,7 +66342,7 @@ func applyINTERLEAVEHIGHV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4F64YMMrr is INTERLEAVE_HIGH_V4F64_YMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV4F64YMMrr is INTERLEAVE_HIGH_V4F64_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v4f64 v4f64:$a, v4f64:$b) => (INTERLEAVE_HIGH_V4F64_YMMrr v4f64:$a, v4f64:$b)
 func applyINTERLEAVEHIGHV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2925, v)) {
@@ -66352,7 +66352,7 @@ func applyINTERLEAVEHIGHV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32SSErr is INTERLEAVE_HIGH_V4I32_SSErr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV4I32SSErr is INTERLEAVE_HIGH_V4I32_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_high_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_HIGH_V4I32_SSErr v4i32:$a, v4i32:$b)
 func applyINTERLEAVEHIGHV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2927, v)) {
@@ -66362,7 +66362,7 @@ func applyINTERLEAVEHIGHV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I32XMMrr is INTERLEAVE_HIGH_V4I32_XMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV4I32XMMrr is INTERLEAVE_HIGH_V4I32_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_HIGH_V4I32_XMMrr v4i32:$a, v4i32:$b)
 func applyINTERLEAVEHIGHV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2929, v)) {
@@ -66372,7 +66372,7 @@ func applyINTERLEAVEHIGHV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV4I64YMMrr is INTERLEAVE_HIGH_V4I64_YMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV4I64YMMrr is INTERLEAVE_HIGH_V4I64_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v4i64 v4i64:$a, v4i64:$b) => (INTERLEAVE_HIGH_V4I64_YMMrr v4i64:$a, v4i64:$b)
 func applyINTERLEAVEHIGHV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2931, v)) {
@@ -66382,7 +66382,7 @@ func applyINTERLEAVEHIGHV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F32YMMrr is INTERLEAVE_HIGH_V8F32_YMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV8F32YMMrr is INTERLEAVE_HIGH_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v8f32 v8f32:$a, v8f32:$b) => (INTERLEAVE_HIGH_V8F32_YMMrr v8f32:$a, v8f32:$b)
 func applyINTERLEAVEHIGHV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2933, v)) {
@@ -66392,7 +66392,7 @@ func applyINTERLEAVEHIGHV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8F64ZMMrr is INTERLEAVE_HIGH_V8F64_ZMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV8F64ZMMrr is INTERLEAVE_HIGH_V8F64_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v8f64 v8f64:$a, v8f64:$b) => (INTERLEAVE_HIGH_V8F64_ZMMrr v8f64:$a, v8f64:$b)
 func applyINTERLEAVEHIGHV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2935, v)) {
@@ -66402,7 +66402,7 @@ func applyINTERLEAVEHIGHV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16SSErr is INTERLEAVE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV8I16SSErr is INTERLEAVE_HIGH_V8I16_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_HIGH_V8I16_SSErr v8i16:$a, v8i16:$b)
 func applyINTERLEAVEHIGHV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2937, v)) {
@@ -66412,7 +66412,7 @@ func applyINTERLEAVEHIGHV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I16XMMrr is INTERLEAVE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV8I16XMMrr is INTERLEAVE_HIGH_V8I16_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_HIGH_V8I16_XMMrr v8i16:$a, v8i16:$b)
 func applyINTERLEAVEHIGHV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2939, v)) {
@@ -66422,7 +66422,7 @@ func applyINTERLEAVEHIGHV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I32YMMrr is INTERLEAVE_HIGH_V8I32_YMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV8I32YMMrr is INTERLEAVE_HIGH_V8I32_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i32 v8i32:$a, v8i32:$b) => (INTERLEAVE_HIGH_V8I32_YMMrr v8i32:$a, v8i32:$b)
 func applyINTERLEAVEHIGHV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2941, v)) {
@@ -66432,7 +66432,7 @@ func applyINTERLEAVEHIGHV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV8I64ZMMrr is INTERLEAVE_HIGH_V8I64_ZMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV8I64ZMMrr is INTERLEAVE_HIGH_V8I64_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v8i64 v8i64:$a, v8i64:$b) => (INTERLEAVE_HIGH_V8I64_ZMMrr v8i64:$a, v8i64:$b)
 func applyINTERLEAVEHIGHV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2943, v)) {
@@ -66442,7 +66442,7 @@ func applyINTERLEAVEHIGHV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16F32ZMMrr is INTERLEAVE_HIGH_V16F32_ZMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV16F32ZMMrr is INTERLEAVE_HIGH_V16F32_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v16f32 v16f32:$a, v16f32:$b) => (INTERLEAVE_HIGH_V16F32_ZMMrr v16f32:$a, v16f32:$b)
 func applyINTERLEAVEHIGHV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2945, v)) {
@@ -66452,7 +66452,7 @@ func applyINTERLEAVEHIGHV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8SSErr is INTERLEAVE_HIGH_V16I8_SSErr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV16I8SSErr is INTERLEAVE_HIGH_V16I8_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_HIGH_V16I8_SSErr v16i8:$a, v16i8:$b)
 func applyINTERLEAVEHIGHV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2947, v)) {
@@ -66462,7 +66462,7 @@ func applyINTERLEAVEHIGHV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I8XMMrr is INTERLEAVE_HIGH_V16I8_XMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV16I8XMMrr is INTERLEAVE_HIGH_V16I8_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_HIGH_V16I8_XMMrr v16i8:$a, v16i8:$b)
 func applyINTERLEAVEHIGHV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2949, v)) {
@@ -66472,7 +66472,7 @@ func applyINTERLEAVEHIGHV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I16YMMrr is INTERLEAVE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV16I16YMMrr is INTERLEAVE_HIGH_V16I16_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i16 v16i16:$a, v16i16:$b) => (INTERLEAVE_HIGH_V16I16_YMMrr v16i16:$a, v16i16:$b)
 func applyINTERLEAVEHIGHV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2951, v)) {
@@ -66482,7 +66482,7 @@ func applyINTERLEAVEHIGHV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV16I32ZMMrr is INTERLEAVE_HIGH_V16I32_ZMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV16I32ZMMrr is INTERLEAVE_HIGH_V16I32_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v16i32 v16i32:$a, v16i32:$b) => (INTERLEAVE_HIGH_V16I32_ZMMrr v16i32:$a, v16i32:$b)
 func applyINTERLEAVEHIGHV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2953, v)) {
@@ -66492,7 +66492,7 @@ func applyINTERLEAVEHIGHV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I8YMMrr is INTERLEAVE_HIGH_V32I8_YMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV32I8YMMrr is INTERLEAVE_HIGH_V32I8_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v32i8 v32i8:$a, v32i8:$b) => (INTERLEAVE_HIGH_V32I8_YMMrr v32i8:$a, v32i8:$b)
 func applyINTERLEAVEHIGHV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2955, v)) {
@@ -66502,7 +66502,7 @@ func applyINTERLEAVEHIGHV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV32I16ZMMrr is INTERLEAVE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV32I16ZMMrr is INTERLEAVE_HIGH_V32I16_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v32i16 v32i16:$a, v32i16:$b) => (INTERLEAVE_HIGH_V32I16_ZMMrr v32i16:$a, v32i16:$b)
 func applyINTERLEAVEHIGHV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2957, v)) {
@@ -66512,7 +66512,7 @@ func applyINTERLEAVEHIGHV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVEHIGHV64I8ZMMrr is INTERLEAVE_HIGH_V64I8_ZMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVEHIGHV64I8ZMMrr is INTERLEAVE_HIGH_V64I8_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_high_v64i8 v64i8:$a, v64i8:$b) => (INTERLEAVE_HIGH_V64I8_ZMMrr v64i8:$a, v64i8:$b)
 func applyINTERLEAVEHIGHV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2959, v)) {
@@ -66522,7 +66522,7 @@ func applyINTERLEAVEHIGHV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2F64SSErr is INTERLEAVE_LOW_V2F64_SSErr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV2F64SSErr is INTERLEAVE_LOW_V2F64_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_low_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_LOW_V2F64_SSErr v2f64:$a, v2f64:$b)
 func applyINTERLEAVELOWV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2961, v)) {
@@ -66532,7 +66532,7 @@ func applyINTERLEAVELOWV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2F64XMMrr is INTERLEAVE_LOW_V2F64_XMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV2F64XMMrr is INTERLEAVE_LOW_V2F64_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v2f64 v2f64:$a, v2f64:$b) => (INTERLEAVE_LOW_V2F64_XMMrr v2f64:$a, v2f64:$b)
 func applyINTERLEAVELOWV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2963, v)) {
@@ -66542,7 +66542,7 @@ func applyINTERLEAVELOWV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2I64SSErr is INTERLEAVE_LOW_V2I64_SSErr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV2I64SSErr is INTERLEAVE_LOW_V2I64_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_low_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_LOW_V2I64_SSErr v2i64:$a, v2i64:$b)
 func applyINTERLEAVELOWV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2965, v)) {
@@ -66552,7 +66552,7 @@ func applyINTERLEAVELOWV2I64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV2I64XMMrr is INTERLEAVE_LOW_V2I64_XMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV2I64XMMrr is INTERLEAVE_LOW_V2I64_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v2i64 v2i64:$a, v2i64:$b) => (INTERLEAVE_LOW_V2I64_XMMrr v2i64:$a, v2i64:$b)
 func applyINTERLEAVELOWV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2967, v)) {
@@ -66562,7 +66562,7 @@ func applyINTERLEAVELOWV2I64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F32SSErr is INTERLEAVE_LOW_V4F32_SSErr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV4F32SSErr is INTERLEAVE_LOW_V4F32_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_low_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_LOW_V4F32_SSErr v4f32:$a, v4f32:$b)
 func applyINTERLEAVELOWV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2969, v)) {
@@ -66572,7 +66572,7 @@ func applyINTERLEAVELOWV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F32XMMrr is INTERLEAVE_LOW_V4F32_XMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV4F32XMMrr is INTERLEAVE_LOW_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v4f32 v4f32:$a, v4f32:$b) => (INTERLEAVE_LOW_V4F32_XMMrr v4f32:$a, v4f32:$b)
 func applyINTERLEAVELOWV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2971, v)) {
@@ -66582,7 +66582,7 @@ func applyINTERLEAVELOWV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4F64YMMrr is INTERLEAVE_LOW_V4F64_YMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV4F64YMMrr is INTERLEAVE_LOW_V4F64_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v4f64 v4f64:$a, v4f64:$b) => (INTERLEAVE_LOW_V4F64_YMMrr v4f64:$a, v4f64:$b)
 func applyINTERLEAVELOWV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2973, v)) {
@@ -66592,7 +66592,7 @@ func applyINTERLEAVELOWV4F64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I32SSErr is INTERLEAVE_LOW_V4I32_SSErr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV4I32SSErr is INTERLEAVE_LOW_V4I32_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_low_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_LOW_V4I32_SSErr v4i32:$a, v4i32:$b)
 func applyINTERLEAVELOWV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2975, v)) {
@@ -66602,7 +66602,7 @@ func applyINTERLEAVELOWV4I32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I32XMMrr is INTERLEAVE_LOW_V4I32_XMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV4I32XMMrr is INTERLEAVE_LOW_V4I32_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v4i32 v4i32:$a, v4i32:$b) => (INTERLEAVE_LOW_V4I32_XMMrr v4i32:$a, v4i32:$b)
 func applyINTERLEAVELOWV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2977, v)) {
@@ -66612,7 +66612,7 @@ func applyINTERLEAVELOWV4I32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV4I64YMMrr is INTERLEAVE_LOW_V4I64_YMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV4I64YMMrr is INTERLEAVE_LOW_V4I64_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v4i64 v4i64:$a, v4i64:$b) => (INTERLEAVE_LOW_V4I64_YMMrr v4i64:$a, v4i64:$b)
 func applyINTERLEAVELOWV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2979, v)) {
@@ -66622,7 +66622,7 @@ func applyINTERLEAVELOWV4I64YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8F32YMMrr is INTERLEAVE_LOW_V8F32_YMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV8F32YMMrr is INTERLEAVE_LOW_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v8f32 v8f32:$a, v8f32:$b) => (INTERLEAVE_LOW_V8F32_YMMrr v8f32:$a, v8f32:$b)
 func applyINTERLEAVELOWV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2981, v)) {
@@ -66632,7 +66632,7 @@ func applyINTERLEAVELOWV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8F64ZMMrr is INTERLEAVE_LOW_V8F64_ZMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV8F64ZMMrr is INTERLEAVE_LOW_V8F64_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v8f64 v8f64:$a, v8f64:$b) => (INTERLEAVE_LOW_V8F64_ZMMrr v8f64:$a, v8f64:$b)
 func applyINTERLEAVELOWV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2983, v)) {
@@ -66642,7 +66642,7 @@ func applyINTERLEAVELOWV8F64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I16SSErr is INTERLEAVE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV8I16SSErr is INTERLEAVE_LOW_V8I16_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_LOW_V8I16_SSErr v8i16:$a, v8i16:$b)
 func applyINTERLEAVELOWV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2985, v)) {
@@ -66652,7 +66652,7 @@ func applyINTERLEAVELOWV8I16SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I16XMMrr is INTERLEAVE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV8I16XMMrr is INTERLEAVE_LOW_V8I16_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i16 v8i16:$a, v8i16:$b) => (INTERLEAVE_LOW_V8I16_XMMrr v8i16:$a, v8i16:$b)
 func applyINTERLEAVELOWV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2987, v)) {
@@ -66662,7 +66662,7 @@ func applyINTERLEAVELOWV8I16XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I32YMMrr is INTERLEAVE_LOW_V8I32_YMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV8I32YMMrr is INTERLEAVE_LOW_V8I32_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i32 v8i32:$a, v8i32:$b) => (INTERLEAVE_LOW_V8I32_YMMrr v8i32:$a, v8i32:$b)
 func applyINTERLEAVELOWV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2989, v)) {
@@ -66672,7 +66672,7 @@ func applyINTERLEAVELOWV8I32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV8I64ZMMrr is INTERLEAVE_LOW_V8I64_ZMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV8I64ZMMrr is INTERLEAVE_LOW_V8I64_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v8i64 v8i64:$a, v8i64:$b) => (INTERLEAVE_LOW_V8I64_ZMMrr v8i64:$a, v8i64:$b)
 func applyINTERLEAVELOWV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2991, v)) {
@@ -66682,7 +66682,7 @@ func applyINTERLEAVELOWV8I64ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16F32ZMMrr is INTERLEAVE_LOW_V16F32_ZMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV16F32ZMMrr is INTERLEAVE_LOW_V16F32_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v16f32 v16f32:$a, v16f32:$b) => (INTERLEAVE_LOW_V16F32_ZMMrr v16f32:$a, v16f32:$b)
 func applyINTERLEAVELOWV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2993, v)) {
@@ -66692,7 +66692,7 @@ func applyINTERLEAVELOWV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I8SSErr is INTERLEAVE_LOW_V16I8_SSErr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV16I8SSErr is INTERLEAVE_LOW_V16I8_SSErr, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_LOW_V16I8_SSErr v16i8:$a, v16i8:$b)
 func applyINTERLEAVELOWV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2995, v)) {
@@ -66702,7 +66702,7 @@ func applyINTERLEAVELOWV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I8XMMrr is INTERLEAVE_LOW_V16I8_XMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV16I8XMMrr is INTERLEAVE_LOW_V16I8_XMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i8 v16i8:$a, v16i8:$b) => (INTERLEAVE_LOW_V16I8_XMMrr v16i8:$a, v16i8:$b)
 func applyINTERLEAVELOWV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2997, v)) {
@@ -66712,7 +66712,7 @@ func applyINTERLEAVELOWV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I16YMMrr is INTERLEAVE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV16I16YMMrr is INTERLEAVE_LOW_V16I16_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i16 v16i16:$a, v16i16:$b) => (INTERLEAVE_LOW_V16I16_YMMrr v16i16:$a, v16i16:$b)
 func applyINTERLEAVELOWV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(2999, v)) {
@@ -66722,7 +66722,7 @@ func applyINTERLEAVELOWV16I16YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV16I32ZMMrr is INTERLEAVE_LOW_V16I32_ZMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV16I32ZMMrr is INTERLEAVE_LOW_V16I32_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v16i32 v16i32:$a, v16i32:$b) => (INTERLEAVE_LOW_V16I32_ZMMrr v16i32:$a, v16i32:$b)
 func applyINTERLEAVELOWV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3001, v)) {
@@ -66732,7 +66732,7 @@ func applyINTERLEAVELOWV16I32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV32I8YMMrr is INTERLEAVE_LOW_V32I8_YMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV32I8YMMrr is INTERLEAVE_LOW_V32I8_YMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v32i8 v32i8:$a, v32i8:$b) => (INTERLEAVE_LOW_V32I8_YMMrr v32i8:$a, v32i8:$b)
 func applyINTERLEAVELOWV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3003, v)) {
@@ -66742,7 +66742,7 @@ func applyINTERLEAVELOWV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV32I16ZMMrr is INTERLEAVE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV32I16ZMMrr is INTERLEAVE_LOW_V32I16_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v32i16 v32i16:$a, v32i16:$b) => (INTERLEAVE_LOW_V32I16_ZMMrr v32i16:$a, v32i16:$b)
 func applyINTERLEAVELOWV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3005, v)) {
@@ -66752,7 +66752,7 @@ func applyINTERLEAVELOWV32I16ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyINTERLEAVELOWV64I8ZMMrr is INTERLEAVE_LOW_V64I8_ZMMrr, from X86/VectorShuffles.td:185:
+// applyINTERLEAVELOWV64I8ZMMrr is INTERLEAVE_LOW_V64I8_ZMMrr, from X86/VectorShuffles.td:198:
 // (interleave_low_v64i8 v64i8:$a, v64i8:$b) => (INTERLEAVE_LOW_V64I8_ZMMrr v64i8:$a, v64i8:$b)
 func applyINTERLEAVELOWV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3007, v)) {
@@ -66762,7 +66762,7 @@ func applyINTERLEAVELOWV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKEEPFIRSTV2I64SSErr is KEEP_FIRST_V2I64_SSErr, from X86/VectorShuffles.td:185:
+// applyKEEPFIRSTV2I64SSErr is KEEP_FIRST_V2I64_SSErr, from X86/VectorShuffles.td:198:
 // (keep_first_v2i64 v2i64:$b) => (KEEP_FIRST_V2I64_SSErr v2i64:$b)
 func applyKEEPFIRSTV2I64SSErr(s *match.Selector, v, b op.Value) bool {
 	if !(s.Fire(3009, v)) {
@@ -66772,7 +66772,7 @@ func applyKEEPFIRSTV2I64SSErr(s *match.Selector, v, b op.Value) bool {
 	return true
 }
 
-// applyKEEPFIRSTV2I64XMMrr is KEEP_FIRST_V2I64_XMMrr, from X86/VectorShuffles.td:185:
+// applyKEEPFIRSTV2I64XMMrr is KEEP_FIRST_V2I64_XMMrr, from X86/VectorShuffles.td:198:
 // (keep_first_v2i64 v2i64:$b) => (KEEP_FIRST_V2I64_XMMrr v2i64:$b)
 func applyKEEPFIRSTV2I64XMMrr(s *match.Selector, v, b op.Value) bool {
 	if !(s.Fire(3010, v)) {
@@ -66782,7 +66782,7 @@ func applyKEEPFIRSTV2I64XMMrr(s *match.Selector, v, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8F32YMMrr is LOOK_UP_V8F32_YMMrr, from X86/VectorShuffles.td:185:
+// applyLOOKUPV8F32YMMrr is LOOK_UP_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v8f32 v8f32:$b, v8i32:$a) => (LOOK_UP_V8F32_YMMrr v8f32:$b, v8i32:$a)
 func applyLOOKUPV8F32YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3011, v)) {
@@ -66792,7 +66792,7 @@ func applyLOOKUPV8F32YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8F64ZMMrr is LOOK_UP_V8F64_ZMMrr, from X86/VectorShuffles.td:185:
+// applyLOOKUPV8F64ZMMrr is LOOK_UP_V8F64_ZMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v8f64 v8f64:$b, v8i64:$a) => (LOOK_UP_V8F64_ZMMrr v8f64:$b, v8i64:$a)
 func applyLOOKUPV8F64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3013, v)) {
@@ -66802,7 +66802,7 @@ func applyLOOKUPV8F64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I16XMMrr is LOOK_UP_V8I16_XMMrr, from X86/VectorShuffles.td:185:
+// applyLOOKUPV8I16XMMrr is LOOK_UP_V8I16_XMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v8i16 v8i16:$b, v8i16:$a) => (LOOK_UP_V8I16_XMMrr v8i16:$b, v8i16:$a)
 func applyLOOKUPV8I16XMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3015, v)) {
@@ -66812,7 +66812,7 @@ func applyLOOKUPV8I16XMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I32YMMrr is LOOK_UP_V8I32_YMMrr, from X86/VectorShuffles.td:185:
+// applyLOOKUPV8I32YMMrr is LOOK_UP_V8I32_YMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v8i32 v8i32:$b, v8i32:$a) => (LOOK_UP_V8I32_YMMrr v8i32:$b, v8i32:$a)
 func applyLOOKUPV8I32YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3017, v)) {
@@ -66822,7 +66822,7 @@ func applyLOOKUPV8I32YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV8I64ZMMrr is LOOK_UP_V8I64_ZMMrr, from X86/VectorShuffles.td:185:
+// applyLOOKUPV8I64ZMMrr is LOOK_UP_V8I64_ZMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v8i64 v8i64:$b, v8i64:$a) => (LOOK_UP_V8I64_ZMMrr v8i64:$b, v8i64:$a)
 func applyLOOKUPV8I64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3019, v)) {
@@ -66832,7 +66832,7 @@ func applyLOOKUPV8I64ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16F32ZMMrr is LOOK_UP_V16F32_ZMMrr, from X86/VectorShuffles.td:185:
+// applyLOOKUPV16F32ZMMrr is LOOK_UP_V16F32_ZMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v16f32 v16f32:$b, v16i32:$a) => (LOOK_UP_V16F32_ZMMrr v16f32:$b, v16i32:$a)
 func applyLOOKUPV16F32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3021, v)) {
@@ -66842,7 +66842,7 @@ func applyLOOKUPV16F32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16I16YMMrr is LOOK_UP_V16I16_YMMrr, from X86/VectorShuffles.td:185:
+// applyLOOKUPV16I16YMMrr is LOOK_UP_V16I16_YMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v16i16 v16i16:$b, v16i16:$a) => (LOOK_UP_V16I16_YMMrr v16i16:$b, v16i16:$a)
 func applyLOOKUPV16I16YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3023, v)) {
@@ -66852,7 +66852,7 @@ func applyLOOKUPV16I16YMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV16I32ZMMrr is LOOK_UP_V16I32_ZMMrr, from X86/VectorShuffles.td:185:
+// applyLOOKUPV16I32ZMMrr is LOOK_UP_V16I32_ZMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v16i32 v16i32:$b, v16i32:$a) => (LOOK_UP_V16I32_ZMMrr v16i32:$b, v16i32:$a)
 func applyLOOKUPV16I32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3025, v)) {
@@ -66862,7 +66862,7 @@ func applyLOOKUPV16I32ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPV32I16ZMMrr is LOOK_UP_V32I16_ZMMrr, from X86/VectorShuffles.td:185:
+// applyLOOKUPV32I16ZMMrr is LOOK_UP_V32I16_ZMMrr, from X86/VectorShuffles.td:198:
 // (look_up_v32i16 v32i16:$b, v32i16:$a) => (LOOK_UP_V32I16_ZMMrr v32i16:$b, v32i16:$a)
 func applyLOOKUPV32I16ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.Fire(3027, v)) {
@@ -66872,7 +66872,7 @@ func applyLOOKUPV32I16ZMMrr(s *match.Selector, v, b, a op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV4F32XMMrr is LOOK_UP_WITHIN_V4F32_XMMrr, from X86/VectorShuffles.td:185:
+// applyLOOKUPWITHINV4F32XMMrr is LOOK_UP_WITHIN_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (look_up_within_v4f32 v4f32:$a, v4i32:$b) => (LOOK_UP_WITHIN_V4F32_XMMrr v4f32:$a, v4i32:$b)
 func applyLOOKUPWITHINV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3029, v)) {
@@ -66882,7 +66882,7 @@ func applyLOOKUPWITHINV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV8F32YMMrr is LOOK_UP_WITHIN_V8F32_YMMrr, from X86/VectorShuffles.td:185:
+// applyLOOKUPWITHINV8F32YMMrr is LOOK_UP_WITHIN_V8F32_YMMrr, from X86/VectorShuffles.td:198:
 // (look_up_within_v8f32 v8f32:$a, v8i32:$b) => (LOOK_UP_WITHIN_V8F32_YMMrr v8f32:$a, v8i32:$b)
 func applyLOOKUPWITHINV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3031, v)) {
@@ -66892,7 +66892,7 @@ func applyLOOKUPWITHINV8F32YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16F32ZMMrr is LOOK_UP_WITHIN_V16F32_ZMMrr, from X86/VectorShuffles.td:185:
+// applyLOOKUPWITHINV16F32ZMMrr is LOOK_UP_WITHIN_V16F32_ZMMrr, from X86/VectorShuffles.td:198:
 // (look_up_within_v16f32 v16f32:$a, v16i32:$b) => (LOOK_UP_WITHIN_V16F32_ZMMrr v16f32:$a, v16i32:$b)
 func applyLOOKUPWITHINV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3033, v)) {
@@ -66902,7 +66902,7 @@ func applyLOOKUPWITHINV16F32ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16I8SSErr is LOOK_UP_WITHIN_V16I8_SSErr, from X86/VectorShuffles.td:185:
+// applyLOOKUPWITHINV16I8SSErr is LOOK_UP_WITHIN_V16I8_SSErr, from X86/VectorShuffles.td:198:
 // (look_up_within_v16i8 v16i8:$a, v16i8:$b) => (LOOK_UP_WITHIN_V16I8_SSErr v16i8:$a, v16i8:$b)
 func applyLOOKUPWITHINV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3035, v)) {
@@ -66912,7 +66912,7 @@ func applyLOOKUPWITHINV16I8SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV16I8XMMrr is LOOK_UP_WITHIN_V16I8_XMMrr, from X86/VectorShuffles.td:185:
+// applyLOOKUPWITHINV16I8XMMrr is LOOK_UP_WITHIN_V16I8_XMMrr, from X86/VectorShuffles.td:198:
 // (look_up_within_v16i8 v16i8:$a, v16i8:$b) => (LOOK_UP_WITHIN_V16I8_XMMrr v16i8:$a, v16i8:$b)
 func applyLOOKUPWITHINV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3037, v)) {
@@ -66922,7 +66922,7 @@ func applyLOOKUPWITHINV16I8XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV32I8YMMrr is LOOK_UP_WITHIN_V32I8_YMMrr, from X86/VectorShuffles.td:185:
+// applyLOOKUPWITHINV32I8YMMrr is LOOK_UP_WITHIN_V32I8_YMMrr, from X86/VectorShuffles.td:198:
 // (look_up_within_v32i8 v32i8:$a, v32i8:$b) => (LOOK_UP_WITHIN_V32I8_YMMrr v32i8:$a, v32i8:$b)
 func applyLOOKUPWITHINV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3039, v)) {
@@ -66932,7 +66932,7 @@ func applyLOOKUPWITHINV32I8YMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyLOOKUPWITHINV64I8ZMMrr is LOOK_UP_WITHIN_V64I8_ZMMrr, from X86/VectorShuffles.td:185:
+// applyLOOKUPWITHINV64I8ZMMrr is LOOK_UP_WITHIN_V64I8_ZMMrr, from X86/VectorShuffles.td:198:
 // (look_up_within_v64i8 v64i8:$a, v64i8:$b) => (LOOK_UP_WITHIN_V64I8_ZMMrr v64i8:$a, v64i8:$b)
 func applyLOOKUPWITHINV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3041, v)) {
@@ -66942,7 +66942,7 @@ func applyLOOKUPWITHINV64I8ZMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyREPLACEFIRSTV2F64SSErr is REPLACE_FIRST_V2F64_SSErr, from X86/VectorShuffles.td:185:
+// applyREPLACEFIRSTV2F64SSErr is REPLACE_FIRST_V2F64_SSErr, from X86/VectorShuffles.td:198:
 // (replace_first_v2f64 v2f64:$a, v2f64:$b) => (REPLACE_FIRST_V2F64_SSErr v2f64:$a, v2f64:$b)
 func applyREPLACEFIRSTV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3101, v)) {
@@ -66952,7 +66952,7 @@ func applyREPLACEFIRSTV2F64SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyREPLACEFIRSTV2F64XMMrr is REPLACE_FIRST_V2F64_XMMrr, from X86/VectorShuffles.td:185:
+// applyREPLACEFIRSTV2F64XMMrr is REPLACE_FIRST_V2F64_XMMrr, from X86/VectorShuffles.td:198:
 // (replace_first_v2f64 v2f64:$a, v2f64:$b) => (REPLACE_FIRST_V2F64_XMMrr v2f64:$a, v2f64:$b)
 func applyREPLACEFIRSTV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3102, v)) {
@@ -66962,7 +66962,7 @@ func applyREPLACEFIRSTV2F64XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyREPLACEFIRSTV4F32SSErr is REPLACE_FIRST_V4F32_SSErr, from X86/VectorShuffles.td:185:
+// applyREPLACEFIRSTV4F32SSErr is REPLACE_FIRST_V4F32_SSErr, from X86/VectorShuffles.td:198:
 // (replace_first_v4f32 v4f32:$a, v4f32:$b) => (REPLACE_FIRST_V4F32_SSErr v4f32:$a, v4f32:$b)
 func applyREPLACEFIRSTV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3103, v)) {
@@ -66972,7 +66972,7 @@ func applyREPLACEFIRSTV4F32SSErr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyREPLACEFIRSTV4F32XMMrr is REPLACE_FIRST_V4F32_XMMrr, from X86/VectorShuffles.td:185:
+// applyREPLACEFIRSTV4F32XMMrr is REPLACE_FIRST_V4F32_XMMrr, from X86/VectorShuffles.td:198:
 // (replace_first_v4f32 v4f32:$a, v4f32:$b) => (REPLACE_FIRST_V4F32_XMMrr v4f32:$a, v4f32:$b)
 func applyREPLACEFIRSTV4F32XMMrr(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3104, v)) {
@@ -67942,7 +67942,7 @@ func applyCMPFOGTPDYMMrr(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVMSKBSSE is MOVMSKB_SSE, from X86/VectorMasks.td:57:
+// applyMOVMSKBSSE is MOVMSKB_SSE, from X86/VectorMasks.td:62:
 // (signs_of_v16i8 v16i8:$a) => (MOVMSKB_SSE v16i8:$a)
 func applyMOVMSKBSSE(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3337, v)) {
@@ -67952,7 +67952,7 @@ func applyMOVMSKBSSE(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVMSKPSSSE is MOVMSKPS_SSE, from X86/VectorMasks.td:57:
+// applyMOVMSKPSSSE is MOVMSKPS_SSE, from X86/VectorMasks.td:62:
 // (signs_of_v4i32 v4i32:$a) => (MOVMSKPS_SSE v4i32:$a)
 func applyMOVMSKPSSSE(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3338, v)) {
@@ -67962,7 +67962,7 @@ func applyMOVMSKPSSSE(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVMSKPDSSE is MOVMSKPD_SSE, from X86/VectorMasks.td:57:
+// applyMOVMSKPDSSE is MOVMSKPD_SSE, from X86/VectorMasks.td:62:
 // (signs_of_v2i64 v2i64:$a) => (MOVMSKPD_SSE v2i64:$a)
 func applyMOVMSKPDSSE(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3339, v)) {
@@ -67972,7 +67972,7 @@ func applyMOVMSKPDSSE(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSSSE_3 is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b)), from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVPSSSE_3 is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b)), from X86/VectorMasks.td:67:
 // (blend v4i32:$m, v4f32:$a, v4f32:$b) => (BLENDVPS_SSE v4i32:$m, v4f32:$a, v4f32:$b)
 func applyBlendAsBLENDVPSSSE_3(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3340, v)) {
@@ -67982,7 +67982,7 @@ func applyBlendAsBLENDVPSSSE_3(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDSSE_3 is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b)), from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVPDSSE_3 is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b)), from X86/VectorMasks.td:67:
 // (blend v2i64:$m, v2f64:$a, v2f64:$b) => (BLENDVPD_SSE v2i64:$m, v2f64:$a, v2f64:$b)
 func applyBlendAsBLENDVPDSSE_3(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3342, v)) {
@@ -67992,7 +67992,7 @@ func applyBlendAsBLENDVPDSSE_3(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVBSSE_2 is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b)), from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVBSSE_2 is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b)), from X86/VectorMasks.td:67:
 // (blend v16i8:$m, v16i8:$a, v16i8:$b) => (BLENDVB_SSE v16i8:$m, v16i8:$a, v16i8:$b)
 func applyBlendAsBLENDVBSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3344, v)) {
@@ -68002,7 +68002,7 @@ func applyBlendAsBLENDVBSSE_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVBSSE_3 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b)), from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVBSSE_3 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b)), from X86/VectorMasks.td:67:
 // (blend v8i16:$m, v8i16:$a, v8i16:$b) => (BLENDVB_SSE v8i16:$m, v8i16:$a, v8i16:$b)
 func applyBlendAsBLENDVBSSE_3(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3346, v)) {
@@ -68012,7 +68012,7 @@ func applyBlendAsBLENDVBSSE_3(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSSSE_4 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b)), from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVPSSSE_4 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b)), from X86/VectorMasks.td:67:
 // (blend v4i32:$m, v4i32:$a, v4i32:$b) => (BLENDVPS_SSE v4i32:$m, v4i32:$a, v4i32:$b)
 func applyBlendAsBLENDVPSSSE_4(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3347, v)) {
@@ -68022,7 +68022,7 @@ func applyBlendAsBLENDVPSSSE_4(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDSSE_4 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVPDSSE_4 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:67:
 // (blend v2i64:$m, v2i64:$a, v2i64:$b) => (BLENDVPD_SSE v2i64:$m, v2i64:$a, v2i64:$b)
 func applyBlendAsBLENDVPDSSE_4(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3349, v)) {
@@ -68032,7 +68032,7 @@ func applyBlendAsBLENDVPDSSE_4(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVMSKBXMM is MOVMSKB_XMM, from X86/VectorMasks.td:57:
+// applyMOVMSKBXMM is MOVMSKB_XMM, from X86/VectorMasks.td:62:
 // (signs_of_v16i8 v16i8:$a) => (MOVMSKB_XMM v16i8:$a)
 func applyMOVMSKBXMM(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3351, v)) {
@@ -68042,7 +68042,7 @@ func applyMOVMSKBXMM(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVMSKPSXMM is MOVMSKPS_XMM, from X86/VectorMasks.td:57:
+// applyMOVMSKPSXMM is MOVMSKPS_XMM, from X86/VectorMasks.td:62:
 // (signs_of_v4i32 v4i32:$a) => (MOVMSKPS_XMM v4i32:$a)
 func applyMOVMSKPSXMM(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3352, v)) {
@@ -68052,7 +68052,7 @@ func applyMOVMSKPSXMM(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVMSKPDXMM is MOVMSKPD_XMM, from X86/VectorMasks.td:57:
+// applyMOVMSKPDXMM is MOVMSKPD_XMM, from X86/VectorMasks.td:62:
 // (signs_of_v2i64 v2i64:$a) => (MOVMSKPD_XMM v2i64:$a)
 func applyMOVMSKPDXMM(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3353, v)) {
@@ -68062,7 +68062,7 @@ func applyMOVMSKPDXMM(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSXMM_3 is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b))#2, from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVPSXMM_3 is (v4f32 (blend v4i32:$m, v4f32:$a, v4f32:$b))#2, from X86/VectorMasks.td:67:
 // (blend v4i32:$m, v4f32:$a, v4f32:$b) => (BLENDVPS_XMM v4i32:$m, v4f32:$a, v4f32:$b)
 func applyBlendAsBLENDVPSXMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3354, v)) {
@@ -68072,7 +68072,7 @@ func applyBlendAsBLENDVPSXMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDXMM_3 is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b))#2, from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVPDXMM_3 is (v2f64 (blend v2i64:$m, v2f64:$a, v2f64:$b))#2, from X86/VectorMasks.td:67:
 // (blend v2i64:$m, v2f64:$a, v2f64:$b) => (BLENDVPD_XMM v2i64:$m, v2f64:$a, v2f64:$b)
 func applyBlendAsBLENDVPDXMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3356, v)) {
@@ -68082,7 +68082,7 @@ func applyBlendAsBLENDVPDXMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVBXMM_2 is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b))#2, from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVBXMM_2 is (v16i8 (blend v16i8:$m, v16i8:$a, v16i8:$b))#2, from X86/VectorMasks.td:67:
 // (blend v16i8:$m, v16i8:$a, v16i8:$b) => (BLENDVB_XMM v16i8:$m, v16i8:$a, v16i8:$b)
 func applyBlendAsBLENDVBXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3358, v)) {
@@ -68092,7 +68092,7 @@ func applyBlendAsBLENDVBXMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVBXMM_3 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b))#2, from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVBXMM_3 is (v8i16 (blend v8i16:$m, v8i16:$a, v8i16:$b))#2, from X86/VectorMasks.td:67:
 // (blend v8i16:$m, v8i16:$a, v8i16:$b) => (BLENDVB_XMM v8i16:$m, v8i16:$a, v8i16:$b)
 func applyBlendAsBLENDVBXMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3360, v)) {
@@ -68102,7 +68102,7 @@ func applyBlendAsBLENDVBXMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSXMM_4 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b))#2, from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVPSXMM_4 is (v4i32 (blend v4i32:$m, v4i32:$a, v4i32:$b))#2, from X86/VectorMasks.td:67:
 // (blend v4i32:$m, v4i32:$a, v4i32:$b) => (BLENDVPS_XMM v4i32:$m, v4i32:$a, v4i32:$b)
 func applyBlendAsBLENDVPSXMM_4(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3361, v)) {
@@ -68112,7 +68112,7 @@ func applyBlendAsBLENDVPSXMM_4(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDXMM_4 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b))#2, from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVPDXMM_4 is (v2i64 (blend v2i64:$m, v2i64:$a, v2i64:$b))#2, from X86/VectorMasks.td:67:
 // (blend v2i64:$m, v2i64:$a, v2i64:$b) => (BLENDVPD_XMM v2i64:$m, v2i64:$a, v2i64:$b)
 func applyBlendAsBLENDVPDXMM_4(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3363, v)) {
@@ -68122,7 +68122,7 @@ func applyBlendAsBLENDVPDXMM_4(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPSXMMmr is (masked_store v4f32:$a, i64:$p, v4i32:$m), from X86/VectorMasks.td:82:
+// applyMaskedStoreAsMASKMOVPSXMMmr is (masked_store v4f32:$a, i64:$p, v4i32:$m), from X86/VectorMasks.td:87:
 // (masked_store v4f32:$a, i64:$p, v4i32:$m) => (MASKMOVPS_XMMmr v4f32:$a, i64:$p, v4i32:$m)
 func applyMaskedStoreAsMASKMOVPSXMMmr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3369, v)) {
@@ -68132,7 +68132,7 @@ func applyMaskedStoreAsMASKMOVPSXMMmr(s *match.Selector, v, a, p, m op.Value) bo
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPSXMMmr_2 is (masked_store v4i32:$a, i64:$p, v4i32:$m), from X86/VectorMasks.td:82:
+// applyMaskedStoreAsMASKMOVPSXMMmr_2 is (masked_store v4i32:$a, i64:$p, v4i32:$m), from X86/VectorMasks.td:87:
 // (masked_store v4i32:$a, i64:$p, v4i32:$m) => (MASKMOVPS_XMMmr v4i32:$a, i64:$p, v4i32:$m)
 func applyMaskedStoreAsMASKMOVPSXMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3374, v)) {
@@ -68142,7 +68142,7 @@ func applyMaskedStoreAsMASKMOVPSXMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPDXMMmr is (masked_store v2f64:$a, i64:$p, v2i64:$m), from X86/VectorMasks.td:82:
+// applyMaskedStoreAsMASKMOVPDXMMmr is (masked_store v2f64:$a, i64:$p, v2i64:$m), from X86/VectorMasks.td:87:
 // (masked_store v2f64:$a, i64:$p, v2i64:$m) => (MASKMOVPD_XMMmr v2f64:$a, i64:$p, v2i64:$m)
 func applyMaskedStoreAsMASKMOVPDXMMmr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3379, v)) {
@@ -68152,7 +68152,7 @@ func applyMaskedStoreAsMASKMOVPDXMMmr(s *match.Selector, v, a, p, m op.Value) bo
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPDXMMmr_2 is (masked_store v2i64:$a, i64:$p, v2i64:$m), from X86/VectorMasks.td:82:
+// applyMaskedStoreAsMASKMOVPDXMMmr_2 is (masked_store v2i64:$a, i64:$p, v2i64:$m), from X86/VectorMasks.td:87:
 // (masked_store v2i64:$a, i64:$p, v2i64:$m) => (MASKMOVPD_XMMmr v2i64:$a, i64:$p, v2i64:$m)
 func applyMaskedStoreAsMASKMOVPDXMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3384, v)) {
@@ -68162,7 +68162,7 @@ func applyMaskedStoreAsMASKMOVPDXMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 	return true
 }
 
-// applyMOVMSKBYMM is MOVMSKB_YMM, from X86/VectorMasks.td:57:
+// applyMOVMSKBYMM is MOVMSKB_YMM, from X86/VectorMasks.td:62:
 // (signs_of_v32i8 v32i8:$a) => (MOVMSKB_YMM v32i8:$a)
 func applyMOVMSKBYMM(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3385, v)) {
@@ -68172,7 +68172,7 @@ func applyMOVMSKBYMM(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVMSKPSYMM is MOVMSKPS_YMM, from X86/VectorMasks.td:57:
+// applyMOVMSKPSYMM is MOVMSKPS_YMM, from X86/VectorMasks.td:62:
 // (signs_of_v8i32 v8i32:$a) => (MOVMSKPS_YMM v8i32:$a)
 func applyMOVMSKPSYMM(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3386, v)) {
@@ -68182,7 +68182,7 @@ func applyMOVMSKPSYMM(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMOVMSKPDYMM is MOVMSKPD_YMM, from X86/VectorMasks.td:57:
+// applyMOVMSKPDYMM is MOVMSKPD_YMM, from X86/VectorMasks.td:62:
 // (signs_of_v4i64 v4i64:$a) => (MOVMSKPD_YMM v4i64:$a)
 func applyMOVMSKPDYMM(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3387, v)) {
@@ -68192,7 +68192,7 @@ func applyMOVMSKPDYMM(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSYMM_3 is (v8f32 (blend v8i32:$m, v8f32:$a, v8f32:$b)), from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVPSYMM_3 is (v8f32 (blend v8i32:$m, v8f32:$a, v8f32:$b)), from X86/VectorMasks.td:67:
 // (blend v8i32:$m, v8f32:$a, v8f32:$b) => (BLENDVPS_YMM v8i32:$m, v8f32:$a, v8f32:$b)
 func applyBlendAsBLENDVPSYMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3388, v)) {
@@ -68202,7 +68202,7 @@ func applyBlendAsBLENDVPSYMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDYMM_3 is (v4f64 (blend v4i64:$m, v4f64:$a, v4f64:$b)), from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVPDYMM_3 is (v4f64 (blend v4i64:$m, v4f64:$a, v4f64:$b)), from X86/VectorMasks.td:67:
 // (blend v4i64:$m, v4f64:$a, v4f64:$b) => (BLENDVPD_YMM v4i64:$m, v4f64:$a, v4f64:$b)
 func applyBlendAsBLENDVPDYMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3390, v)) {
@@ -68212,7 +68212,7 @@ func applyBlendAsBLENDVPDYMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVBYMM_2 is (v32i8 (blend v32i8:$m, v32i8:$a, v32i8:$b)), from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVBYMM_2 is (v32i8 (blend v32i8:$m, v32i8:$a, v32i8:$b)), from X86/VectorMasks.td:67:
 // (blend v32i8:$m, v32i8:$a, v32i8:$b) => (BLENDVB_YMM v32i8:$m, v32i8:$a, v32i8:$b)
 func applyBlendAsBLENDVBYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3392, v)) {
@@ -68222,7 +68222,7 @@ func applyBlendAsBLENDVBYMM_2(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVBYMM_3 is (v16i16 (blend v16i16:$m, v16i16:$a, v16i16:$b)), from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVBYMM_3 is (v16i16 (blend v16i16:$m, v16i16:$a, v16i16:$b)), from X86/VectorMasks.td:67:
 // (blend v16i16:$m, v16i16:$a, v16i16:$b) => (BLENDVB_YMM v16i16:$m, v16i16:$a, v16i16:$b)
 func applyBlendAsBLENDVBYMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3394, v)) {
@@ -68232,7 +68232,7 @@ func applyBlendAsBLENDVBYMM_3(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPSYMM_4 is (v8i32 (blend v8i32:$m, v8i32:$a, v8i32:$b)), from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVPSYMM_4 is (v8i32 (blend v8i32:$m, v8i32:$a, v8i32:$b)), from X86/VectorMasks.td:67:
 // (blend v8i32:$m, v8i32:$a, v8i32:$b) => (BLENDVPS_YMM v8i32:$m, v8i32:$a, v8i32:$b)
 func applyBlendAsBLENDVPSYMM_4(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3395, v)) {
@@ -68242,7 +68242,7 @@ func applyBlendAsBLENDVPSYMM_4(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyBlendAsBLENDVPDYMM_4 is (v4i64 (blend v4i64:$m, v4i64:$a, v4i64:$b)), from X86/VectorMasks.td:62:
+// applyBlendAsBLENDVPDYMM_4 is (v4i64 (blend v4i64:$m, v4i64:$a, v4i64:$b)), from X86/VectorMasks.td:67:
 // (blend v4i64:$m, v4i64:$a, v4i64:$b) => (BLENDVPD_YMM v4i64:$m, v4i64:$a, v4i64:$b)
 func applyBlendAsBLENDVPDYMM_4(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3397, v)) {
@@ -68252,7 +68252,7 @@ func applyBlendAsBLENDVPDYMM_4(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPSYMMmr is (masked_store v8f32:$a, i64:$p, v8i32:$m), from X86/VectorMasks.td:82:
+// applyMaskedStoreAsMASKMOVPSYMMmr is (masked_store v8f32:$a, i64:$p, v8i32:$m), from X86/VectorMasks.td:87:
 // (masked_store v8f32:$a, i64:$p, v8i32:$m) => (MASKMOVPS_YMMmr v8f32:$a, i64:$p, v8i32:$m)
 func applyMaskedStoreAsMASKMOVPSYMMmr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3403, v)) {
@@ -68262,7 +68262,7 @@ func applyMaskedStoreAsMASKMOVPSYMMmr(s *match.Selector, v, a, p, m op.Value) bo
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPSYMMmr_2 is (masked_store v8i32:$a, i64:$p, v8i32:$m), from X86/VectorMasks.td:82:
+// applyMaskedStoreAsMASKMOVPSYMMmr_2 is (masked_store v8i32:$a, i64:$p, v8i32:$m), from X86/VectorMasks.td:87:
 // (masked_store v8i32:$a, i64:$p, v8i32:$m) => (MASKMOVPS_YMMmr v8i32:$a, i64:$p, v8i32:$m)
 func applyMaskedStoreAsMASKMOVPSYMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3408, v)) {
@@ -68272,7 +68272,7 @@ func applyMaskedStoreAsMASKMOVPSYMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPDYMMmr is (masked_store v4f64:$a, i64:$p, v4i64:$m), from X86/VectorMasks.td:82:
+// applyMaskedStoreAsMASKMOVPDYMMmr is (masked_store v4f64:$a, i64:$p, v4i64:$m), from X86/VectorMasks.td:87:
 // (masked_store v4f64:$a, i64:$p, v4i64:$m) => (MASKMOVPD_YMMmr v4f64:$a, i64:$p, v4i64:$m)
 func applyMaskedStoreAsMASKMOVPDYMMmr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3413, v)) {
@@ -68282,7 +68282,7 @@ func applyMaskedStoreAsMASKMOVPDYMMmr(s *match.Selector, v, a, p, m op.Value) bo
 	return true
 }
 
-// applyMaskedStoreAsMASKMOVPDYMMmr_2 is (masked_store v4i64:$a, i64:$p, v4i64:$m), from X86/VectorMasks.td:82:
+// applyMaskedStoreAsMASKMOVPDYMMmr_2 is (masked_store v4i64:$a, i64:$p, v4i64:$m), from X86/VectorMasks.td:87:
 // (masked_store v4i64:$a, i64:$p, v4i64:$m) => (MASKMOVPD_YMMmr v4i64:$a, i64:$p, v4i64:$m)
 func applyMaskedStoreAsMASKMOVPDYMMmr_2(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3418, v)) {
@@ -68292,7 +68292,7 @@ func applyMaskedStoreAsMASKMOVPDYMMmr_2(s *match.Selector, v, a, p, m op.Value) 
 	return true
 }
 
-// applyGATHERV2f64 is GATHER_v2f64, from X86/VectorMasks.td:92:
+// applyGATHERV2f64 is GATHER_v2f64, from X86/VectorMasks.td:97:
 // (gather v2i64:$p, v2i64:$m, v2f64:$a) => (GATHER_v2f64 v2i64:$p, v2i64:$m, v2f64:$a)
 func applyGATHERV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3419, v)) {
@@ -68302,7 +68302,7 @@ func applyGATHERV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyGATHERV2i64 is GATHER_v2i64, from X86/VectorMasks.td:92:
+// applyGATHERV2i64 is GATHER_v2i64, from X86/VectorMasks.td:97:
 // (gather v2i64:$p, v2i64:$m, v2i64:$a) => (GATHER_v2i64 v2i64:$p, v2i64:$m, v2i64:$a)
 func applyGATHERV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3420, v)) {
@@ -68312,7 +68312,7 @@ func applyGATHERV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyGATHERV4f64 is GATHER_v4f64, from X86/VectorMasks.td:92:
+// applyGATHERV4f64 is GATHER_v4f64, from X86/VectorMasks.td:97:
 // (gather v4i64:$p, v4i64:$m, v4f64:$a) => (GATHER_v4f64 v4i64:$p, v4i64:$m, v4f64:$a)
 func applyGATHERV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3421, v)) {
@@ -68322,7 +68322,7 @@ func applyGATHERV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyGATHERV4i64 is GATHER_v4i64, from X86/VectorMasks.td:92:
+// applyGATHERV4i64 is GATHER_v4i64, from X86/VectorMasks.td:97:
 // (gather v4i64:$p, v4i64:$m, v4i64:$a) => (GATHER_v4i64 v4i64:$p, v4i64:$m, v4i64:$a)
 func applyGATHERV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3422, v)) {
@@ -68332,7 +68332,7 @@ func applyGATHERV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyGATHERV4f32 is GATHER_v4f32, from X86/VectorMasks.td:92:
+// applyGATHERV4f32 is GATHER_v4f32, from X86/VectorMasks.td:97:
 // (gather v4i64:$p, v4i32:$m, v4f32:$a) => (GATHER_v4f32 v4i64:$p, v4i32:$m, v4f32:$a)
 func applyGATHERV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3423, v)) {
@@ -68342,7 +68342,7 @@ func applyGATHERV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyGATHERV4i32 is GATHER_v4i32, from X86/VectorMasks.td:92:
+// applyGATHERV4i32 is GATHER_v4i32, from X86/VectorMasks.td:97:
 // (gather v4i64:$p, v4i32:$m, v4i32:$a) => (GATHER_v4i32 v4i64:$p, v4i32:$m, v4i32:$a)
 func applyGATHERV4i32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3424, v)) {
@@ -68372,7 +68372,7 @@ func applyKMOVBmk(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVBkr is (v8i1 (bitcast i8:$a)), from X86/VectorPredicates.td:21:
+// applyBitcastAsKMOVBkr is (v8i1 (bitcast i8:$a)), from X86/VectorPredicates.td:22:
 // (bitcast i8:$a) => (KMOVBkr i8:$a)
 func applyBitcastAsKMOVBkr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3427, v)) {
@@ -68382,7 +68382,7 @@ func applyBitcastAsKMOVBkr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVBrk is (i8 (bitcast v8i1:$a)), from X86/VectorPredicates.td:22:
+// applyBitcastAsKMOVBrk is (i8 (bitcast v8i1:$a)), from X86/VectorPredicates.td:23:
 // (bitcast v8i1:$a) => (KMOVBrk v8i1:$a)
 func applyBitcastAsKMOVBrk(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3428, v)) {
@@ -68412,7 +68412,7 @@ func applyKMOVWmk(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVWkr is (v16i1 (bitcast i16:$a)), from X86/VectorPredicates.td:21:
+// applyBitcastAsKMOVWkr is (v16i1 (bitcast i16:$a)), from X86/VectorPredicates.td:22:
 // (bitcast i16:$a) => (KMOVWkr i16:$a)
 func applyBitcastAsKMOVWkr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3431, v)) {
@@ -68422,7 +68422,7 @@ func applyBitcastAsKMOVWkr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVWrk is (i16 (bitcast v16i1:$a)), from X86/VectorPredicates.td:22:
+// applyBitcastAsKMOVWrk is (i16 (bitcast v16i1:$a)), from X86/VectorPredicates.td:23:
 // (bitcast v16i1:$a) => (KMOVWrk v16i1:$a)
 func applyBitcastAsKMOVWrk(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3432, v)) {
@@ -68432,7 +68432,7 @@ func applyBitcastAsKMOVWrk(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyKUNPCKW is KUNPCKW, from X86/VectorPredicates.td:25:
+// applyKUNPCKW is KUNPCKW, from X86/VectorPredicates.td:26:
 // (concat v8i1:$a, v8i1:$b) => (KUNPCKW v8i1:$a, v8i1:$b)
 func applyKUNPCKW(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3433, v)) {
@@ -68462,7 +68462,7 @@ func applyKMOVDmk(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVDkr is (v32i1 (bitcast i32:$a)), from X86/VectorPredicates.td:21:
+// applyBitcastAsKMOVDkr is (v32i1 (bitcast i32:$a)), from X86/VectorPredicates.td:22:
 // (bitcast i32:$a) => (KMOVDkr i32:$a)
 func applyBitcastAsKMOVDkr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3436, v)) {
@@ -68472,7 +68472,7 @@ func applyBitcastAsKMOVDkr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVDrk is (i32 (bitcast v32i1:$a)), from X86/VectorPredicates.td:22:
+// applyBitcastAsKMOVDrk is (i32 (bitcast v32i1:$a)), from X86/VectorPredicates.td:23:
 // (bitcast v32i1:$a) => (KMOVDrk v32i1:$a)
 func applyBitcastAsKMOVDrk(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3437, v)) {
@@ -68482,7 +68482,7 @@ func applyBitcastAsKMOVDrk(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyKUNPCKD is KUNPCKD, from X86/VectorPredicates.td:25:
+// applyKUNPCKD is KUNPCKD, from X86/VectorPredicates.td:26:
 // (concat v16i1:$a, v16i1:$b) => (KUNPCKD v16i1:$a, v16i1:$b)
 func applyKUNPCKD(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3438, v)) {
@@ -68512,7 +68512,7 @@ func applyKMOVQmk(s *match.Selector, v, a, p op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVQkr is (v64i1 (bitcast i64:$a)), from X86/VectorPredicates.td:21:
+// applyBitcastAsKMOVQkr is (v64i1 (bitcast i64:$a)), from X86/VectorPredicates.td:22:
 // (bitcast i64:$a) => (KMOVQkr i64:$a)
 func applyBitcastAsKMOVQkr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3441, v)) {
@@ -68522,7 +68522,7 @@ func applyBitcastAsKMOVQkr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyBitcastAsKMOVQrk is (i64 (bitcast v64i1:$a)), from X86/VectorPredicates.td:22:
+// applyBitcastAsKMOVQrk is (i64 (bitcast v64i1:$a)), from X86/VectorPredicates.td:23:
 // (bitcast v64i1:$a) => (KMOVQrk v64i1:$a)
 func applyBitcastAsKMOVQrk(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(3442, v)) {
@@ -68532,7 +68532,7 @@ func applyBitcastAsKMOVQrk(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyKUNPCKQ is KUNPCKQ, from X86/VectorPredicates.td:25:
+// applyKUNPCKQ is KUNPCKQ, from X86/VectorPredicates.td:26:
 // (concat v32i1:$a, v32i1:$b) => (KUNPCKQ v32i1:$a, v32i1:$b)
 func applyKUNPCKQ(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3443, v)) {
@@ -68542,7 +68542,7 @@ func applyKUNPCKQ(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConstAsKMOVQkr is (v64i1 (const:$c)), from X86/VectorPredicates.td:43:
+// applyConstAsKMOVQkr is (v64i1 (const:$c)), from X86/VectorPredicates.td:45:
 // (const:$c) => (KMOVQkr (bitcast (freeze (const:$c))))
 func applyConstAsKMOVQkr(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(3448, v)) {
@@ -68552,7 +68552,7 @@ func applyConstAsKMOVQkr(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyAndAsKAND is (v64i1 (and v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:47:
+// applyAndAsKAND is (v64i1 (and v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:49:
 // (and v64i1:$a, v64i1:$b) => (KAND v64i1:$a, v64i1:$b)
 func applyAndAsKAND(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3451, v)) {
@@ -68562,7 +68562,7 @@ func applyAndAsKAND(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyOrAsKOR is (v64i1 (or v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:47:
+// applyOrAsKOR is (v64i1 (or v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:49:
 // (or v64i1:$a, v64i1:$b) => (KOR v64i1:$a, v64i1:$b)
 func applyOrAsKOR(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3452, v)) {
@@ -68572,7 +68572,7 @@ func applyOrAsKOR(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyXorAsKXOR is (v64i1 (xor v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:47:
+// applyXorAsKXOR is (v64i1 (xor v64i1:$a, v64i1:$b)), from X86/VectorPredicates.td:49:
 // (xor v64i1:$a, v64i1:$b) => (KXOR v64i1:$a, v64i1:$b)
 func applyXorAsKXOR(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3453, v)) {
@@ -68582,7 +68582,7 @@ func applyXorAsKXOR(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConstAsKMOVQkr_2 is (v32i1 (const:$c)), from X86/VectorPredicates.td:43:
+// applyConstAsKMOVQkr_2 is (v32i1 (const:$c)), from X86/VectorPredicates.td:45:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(3469, v)) {
@@ -68592,7 +68592,7 @@ func applyConstAsKMOVQkr_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyAndAsKAND_2 is (v32i1 (and v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:47:
+// applyAndAsKAND_2 is (v32i1 (and v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:49:
 // (and v32i1:$a, v32i1:$b) => (KAND v32i1:$a, v32i1:$b)
 func applyAndAsKAND_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3472, v)) {
@@ -68602,7 +68602,7 @@ func applyAndAsKAND_2(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyOrAsKOR_2 is (v32i1 (or v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:47:
+// applyOrAsKOR_2 is (v32i1 (or v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:49:
 // (or v32i1:$a, v32i1:$b) => (KOR v32i1:$a, v32i1:$b)
 func applyOrAsKOR_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3473, v)) {
@@ -68612,7 +68612,7 @@ func applyOrAsKOR_2(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyXorAsKXOR_2 is (v32i1 (xor v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:47:
+// applyXorAsKXOR_2 is (v32i1 (xor v32i1:$a, v32i1:$b)), from X86/VectorPredicates.td:49:
 // (xor v32i1:$a, v32i1:$b) => (KXOR v32i1:$a, v32i1:$b)
 func applyXorAsKXOR_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3474, v)) {
@@ -68622,7 +68622,7 @@ func applyXorAsKXOR_2(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConstAsKMOVQkr_3 is (v16i1 (const:$c)), from X86/VectorPredicates.td:43:
+// applyConstAsKMOVQkr_3 is (v16i1 (const:$c)), from X86/VectorPredicates.td:45:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_3(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(3487, v)) {
@@ -68632,7 +68632,7 @@ func applyConstAsKMOVQkr_3(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyAndAsKAND_3 is (v16i1 (and v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:47:
+// applyAndAsKAND_3 is (v16i1 (and v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:49:
 // (and v16i1:$a, v16i1:$b) => (KAND v16i1:$a, v16i1:$b)
 func applyAndAsKAND_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3490, v)) {
@@ -68642,7 +68642,7 @@ func applyAndAsKAND_3(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyOrAsKOR_3 is (v16i1 (or v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:47:
+// applyOrAsKOR_3 is (v16i1 (or v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:49:
 // (or v16i1:$a, v16i1:$b) => (KOR v16i1:$a, v16i1:$b)
 func applyOrAsKOR_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3491, v)) {
@@ -68652,7 +68652,7 @@ func applyOrAsKOR_3(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyXorAsKXOR_3 is (v16i1 (xor v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:47:
+// applyXorAsKXOR_3 is (v16i1 (xor v16i1:$a, v16i1:$b)), from X86/VectorPredicates.td:49:
 // (xor v16i1:$a, v16i1:$b) => (KXOR v16i1:$a, v16i1:$b)
 func applyXorAsKXOR_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3492, v)) {
@@ -68662,7 +68662,7 @@ func applyXorAsKXOR_3(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConstAsKMOVQkr_4 is (v8i1 (const:$c)), from X86/VectorPredicates.td:43:
+// applyConstAsKMOVQkr_4 is (v8i1 (const:$c)), from X86/VectorPredicates.td:45:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_4(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(3502, v)) {
@@ -68672,7 +68672,7 @@ func applyConstAsKMOVQkr_4(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyAndAsKAND_4 is (v8i1 (and v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:47:
+// applyAndAsKAND_4 is (v8i1 (and v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:49:
 // (and v8i1:$a, v8i1:$b) => (KAND v8i1:$a, v8i1:$b)
 func applyAndAsKAND_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3505, v)) {
@@ -68682,7 +68682,7 @@ func applyAndAsKAND_4(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyOrAsKOR_4 is (v8i1 (or v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:47:
+// applyOrAsKOR_4 is (v8i1 (or v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:49:
 // (or v8i1:$a, v8i1:$b) => (KOR v8i1:$a, v8i1:$b)
 func applyOrAsKOR_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3506, v)) {
@@ -68692,7 +68692,7 @@ func applyOrAsKOR_4(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyXorAsKXOR_4 is (v8i1 (xor v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:47:
+// applyXorAsKXOR_4 is (v8i1 (xor v8i1:$a, v8i1:$b)), from X86/VectorPredicates.td:49:
 // (xor v8i1:$a, v8i1:$b) => (KXOR v8i1:$a, v8i1:$b)
 func applyXorAsKXOR_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3507, v)) {
@@ -68702,7 +68702,7 @@ func applyXorAsKXOR_4(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConstAsKMOVQkr_5 is (v4i1 (const:$c)), from X86/VectorPredicates.td:43:
+// applyConstAsKMOVQkr_5 is (v4i1 (const:$c)), from X86/VectorPredicates.td:45:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_5(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(3514, v)) {
@@ -68712,7 +68712,7 @@ func applyConstAsKMOVQkr_5(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyAndAsKAND_5 is (v4i1 (and v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:47:
+// applyAndAsKAND_5 is (v4i1 (and v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:49:
 // (and v4i1:$a, v4i1:$b) => (KAND v4i1:$a, v4i1:$b)
 func applyAndAsKAND_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3517, v)) {
@@ -68722,7 +68722,7 @@ func applyAndAsKAND_5(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyOrAsKOR_5 is (v4i1 (or v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:47:
+// applyOrAsKOR_5 is (v4i1 (or v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:49:
 // (or v4i1:$a, v4i1:$b) => (KOR v4i1:$a, v4i1:$b)
 func applyOrAsKOR_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3518, v)) {
@@ -68732,7 +68732,7 @@ func applyOrAsKOR_5(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyXorAsKXOR_5 is (v4i1 (xor v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:47:
+// applyXorAsKXOR_5 is (v4i1 (xor v4i1:$a, v4i1:$b)), from X86/VectorPredicates.td:49:
 // (xor v4i1:$a, v4i1:$b) => (KXOR v4i1:$a, v4i1:$b)
 func applyXorAsKXOR_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3519, v)) {
@@ -68742,7 +68742,7 @@ func applyXorAsKXOR_5(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyConstAsKMOVQkr_6 is (v2i1 (const:$c)), from X86/VectorPredicates.td:43:
+// applyConstAsKMOVQkr_6 is (v2i1 (const:$c)), from X86/VectorPredicates.td:45:
 // (const:$c) => (KMOVQkr (bitcast (freeze (widen (const:$c)))))
 func applyConstAsKMOVQkr_6(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(3523, v)) {
@@ -68752,7 +68752,7 @@ func applyConstAsKMOVQkr_6(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyAndAsKAND_6 is (v2i1 (and v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:47:
+// applyAndAsKAND_6 is (v2i1 (and v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:49:
 // (and v2i1:$a, v2i1:$b) => (KAND v2i1:$a, v2i1:$b)
 func applyAndAsKAND_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3526, v)) {
@@ -68762,7 +68762,7 @@ func applyAndAsKAND_6(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyOrAsKOR_6 is (v2i1 (or v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:47:
+// applyOrAsKOR_6 is (v2i1 (or v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:49:
 // (or v2i1:$a, v2i1:$b) => (KOR v2i1:$a, v2i1:$b)
 func applyOrAsKOR_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3527, v)) {
@@ -68772,7 +68772,7 @@ func applyOrAsKOR_6(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyXorAsKXOR_6 is (v2i1 (xor v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:47:
+// applyXorAsKXOR_6 is (v2i1 (xor v2i1:$a, v2i1:$b)), from X86/VectorPredicates.td:49:
 // (xor v2i1:$a, v2i1:$b) => (KXOR v2i1:$a, v2i1:$b)
 func applyXorAsKXOR_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3528, v)) {
@@ -68782,7 +68782,7 @@ func applyXorAsKXOR_6(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoeqV4f32 is KCMP_foeq_v4f32, from X86/VectorPredicates.td:66:
+// applyKCMPFoeqV4f32 is KCMP_foeq_v4f32, from X86/VectorPredicates.td:69:
 // (foeq v4f32:$a, v4f32:$b) => (KCMP_foeq_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoeqV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3529, v)) {
@@ -68792,7 +68792,7 @@ func applyKCMPFoeqV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoltV4f32 is KCMP_folt_v4f32, from X86/VectorPredicates.td:66:
+// applyKCMPFoltV4f32 is KCMP_folt_v4f32, from X86/VectorPredicates.td:69:
 // (folt v4f32:$a, v4f32:$b) => (KCMP_folt_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoltV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3530, v)) {
@@ -68802,7 +68802,7 @@ func applyKCMPFoltV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoleV4f32 is KCMP_fole_v4f32, from X86/VectorPredicates.td:66:
+// applyKCMPFoleV4f32 is KCMP_fole_v4f32, from X86/VectorPredicates.td:69:
 // (fole v4f32:$a, v4f32:$b) => (KCMP_fole_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoleV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3531, v)) {
@@ -68812,7 +68812,7 @@ func applyKCMPFoleV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFunoV4f32 is KCMP_funo_v4f32, from X86/VectorPredicates.td:66:
+// applyKCMPFunoV4f32 is KCMP_funo_v4f32, from X86/VectorPredicates.td:69:
 // (funo v4f32:$a, v4f32:$b) => (KCMP_funo_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFunoV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3532, v)) {
@@ -68822,7 +68822,7 @@ func applyKCMPFunoV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuneV4f32 is KCMP_fune_v4f32, from X86/VectorPredicates.td:66:
+// applyKCMPFuneV4f32 is KCMP_fune_v4f32, from X86/VectorPredicates.td:69:
 // (fune v4f32:$a, v4f32:$b) => (KCMP_fune_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFuneV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3533, v)) {
@@ -68832,7 +68832,7 @@ func applyKCMPFuneV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugeV4f32 is KCMP_fuge_v4f32, from X86/VectorPredicates.td:66:
+// applyKCMPFugeV4f32 is KCMP_fuge_v4f32, from X86/VectorPredicates.td:69:
 // (fuge v4f32:$a, v4f32:$b) => (KCMP_fuge_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFugeV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3534, v)) {
@@ -68842,7 +68842,7 @@ func applyKCMPFugeV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugtV4f32 is KCMP_fugt_v4f32, from X86/VectorPredicates.td:66:
+// applyKCMPFugtV4f32 is KCMP_fugt_v4f32, from X86/VectorPredicates.td:69:
 // (fugt v4f32:$a, v4f32:$b) => (KCMP_fugt_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFugtV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3535, v)) {
@@ -68852,7 +68852,7 @@ func applyKCMPFugtV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFordV4f32 is KCMP_ford_v4f32, from X86/VectorPredicates.td:66:
+// applyKCMPFordV4f32 is KCMP_ford_v4f32, from X86/VectorPredicates.td:69:
 // (ford v4f32:$a, v4f32:$b) => (KCMP_ford_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFordV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3536, v)) {
@@ -68862,7 +68862,7 @@ func applyKCMPFordV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFueqV4f32 is KCMP_fueq_v4f32, from X86/VectorPredicates.td:66:
+// applyKCMPFueqV4f32 is KCMP_fueq_v4f32, from X86/VectorPredicates.td:69:
 // (fueq v4f32:$a, v4f32:$b) => (KCMP_fueq_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFueqV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3537, v)) {
@@ -68872,7 +68872,7 @@ func applyKCMPFueqV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFultV4f32 is KCMP_fult_v4f32, from X86/VectorPredicates.td:66:
+// applyKCMPFultV4f32 is KCMP_fult_v4f32, from X86/VectorPredicates.td:69:
 // (fult v4f32:$a, v4f32:$b) => (KCMP_fult_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFultV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3538, v)) {
@@ -68882,7 +68882,7 @@ func applyKCMPFultV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuleV4f32 is KCMP_fule_v4f32, from X86/VectorPredicates.td:66:
+// applyKCMPFuleV4f32 is KCMP_fule_v4f32, from X86/VectorPredicates.td:69:
 // (fule v4f32:$a, v4f32:$b) => (KCMP_fule_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFuleV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3539, v)) {
@@ -68892,7 +68892,7 @@ func applyKCMPFuleV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoneV4f32 is KCMP_fone_v4f32, from X86/VectorPredicates.td:66:
+// applyKCMPFoneV4f32 is KCMP_fone_v4f32, from X86/VectorPredicates.td:69:
 // (fone v4f32:$a, v4f32:$b) => (KCMP_fone_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFoneV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3540, v)) {
@@ -68902,7 +68902,7 @@ func applyKCMPFoneV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogeV4f32 is KCMP_foge_v4f32, from X86/VectorPredicates.td:66:
+// applyKCMPFogeV4f32 is KCMP_foge_v4f32, from X86/VectorPredicates.td:69:
 // (foge v4f32:$a, v4f32:$b) => (KCMP_foge_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFogeV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3541, v)) {
@@ -68912,7 +68912,7 @@ func applyKCMPFogeV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogtV4f32 is KCMP_fogt_v4f32, from X86/VectorPredicates.td:66:
+// applyKCMPFogtV4f32 is KCMP_fogt_v4f32, from X86/VectorPredicates.td:69:
 // (fogt v4f32:$a, v4f32:$b) => (KCMP_fogt_v4f32 v4f32:$a, v4f32:$b)
 func applyKCMPFogtV4f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3542, v)) {
@@ -68922,7 +68922,7 @@ func applyKCMPFogtV4f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV4f32 is BLENDM_v4f32, from X86/VectorPredicates.td:68:
+// applyBLENDMV4f32 is BLENDM_v4f32, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4f32:$a, v4f32:$b) => (BLENDM_v4f32 v4i1:$m, v4f32:$a, v4f32:$b)
 func applyBLENDMV4f32(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3543, v)) {
@@ -68932,7 +68932,7 @@ func applyBLENDMV4f32(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4f32rm is MASKED_v4f32rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV4f32rm is MASKED_v4f32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4f32:$a) => (MASKED_v4f32rm i64:$p, v4i1:$m, v4f32:$a)
 func applyMASKEDV4f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3544, v)) {
@@ -68942,7 +68942,7 @@ func applyMASKEDV4f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4f32mr is MASKED_v4f32mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV4f32mr is MASKED_v4f32mr, from X86/VectorPredicates.td:82:
 // (masked_store v4f32:$a, i64:$p, v4i1:$m) => (MASKED_v4f32mr v4f32:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3546, v)) {
@@ -68952,7 +68952,7 @@ func applyMASKEDV4f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV4f32 is EXPAND_v4f32, from X86/VectorPredicates.td:80:
+// applyEXPANDV4f32 is EXPAND_v4f32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4f32:$a) => (EXPAND_v4f32 i64:$p, v4i1:$m, v4f32:$a)
 func applyEXPANDV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3547, v)) {
@@ -68962,7 +68962,7 @@ func applyEXPANDV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV4f32 is COMPRESS_v4f32, from X86/VectorPredicates.td:81:
+// applyCOMPRESSV4f32 is COMPRESS_v4f32, from X86/VectorPredicates.td:85:
 // (compress_store v4f32:$a, i64:$p, v4i1:$m) => (COMPRESS_v4f32 v4f32:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4f32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3548, v)) {
@@ -68972,7 +68972,7 @@ func applyCOMPRESSV4f32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV4f32 is KGATHER_v4f32, from X86/VectorPredicates.td:86:
+// applyKGATHERV4f32 is KGATHER_v4f32, from X86/VectorPredicates.td:90:
 // (gather v4i64:$p, v4i1:$m, v4f32:$a) => (KGATHER_v4f32 v4i64:$p, v4i1:$m, v4f32:$a)
 func applyKGATHERV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3549, v)) {
@@ -68982,7 +68982,7 @@ func applyKGATHERV4f32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV4f32 is KSCATTER_v4f32, from X86/VectorPredicates.td:88:
+// applyKSCATTERV4f32 is KSCATTER_v4f32, from X86/VectorPredicates.td:92:
 // (scatter v4f32:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4f32 v4f32:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4f32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3550, v)) {
@@ -68992,7 +68992,7 @@ func applyKSCATTERV4f32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPFoeqV2f64 is KCMP_foeq_v2f64, from X86/VectorPredicates.td:66:
+// applyKCMPFoeqV2f64 is KCMP_foeq_v2f64, from X86/VectorPredicates.td:69:
 // (foeq v2f64:$a, v2f64:$b) => (KCMP_foeq_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoeqV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3551, v)) {
@@ -69002,7 +69002,7 @@ func applyKCMPFoeqV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoltV2f64 is KCMP_folt_v2f64, from X86/VectorPredicates.td:66:
+// applyKCMPFoltV2f64 is KCMP_folt_v2f64, from X86/VectorPredicates.td:69:
 // (folt v2f64:$a, v2f64:$b) => (KCMP_folt_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoltV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3552, v)) {
@@ -69012,7 +69012,7 @@ func applyKCMPFoltV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoleV2f64 is KCMP_fole_v2f64, from X86/VectorPredicates.td:66:
+// applyKCMPFoleV2f64 is KCMP_fole_v2f64, from X86/VectorPredicates.td:69:
 // (fole v2f64:$a, v2f64:$b) => (KCMP_fole_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoleV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3553, v)) {
@@ -69022,7 +69022,7 @@ func applyKCMPFoleV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFunoV2f64 is KCMP_funo_v2f64, from X86/VectorPredicates.td:66:
+// applyKCMPFunoV2f64 is KCMP_funo_v2f64, from X86/VectorPredicates.td:69:
 // (funo v2f64:$a, v2f64:$b) => (KCMP_funo_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFunoV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3554, v)) {
@@ -69032,7 +69032,7 @@ func applyKCMPFunoV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuneV2f64 is KCMP_fune_v2f64, from X86/VectorPredicates.td:66:
+// applyKCMPFuneV2f64 is KCMP_fune_v2f64, from X86/VectorPredicates.td:69:
 // (fune v2f64:$a, v2f64:$b) => (KCMP_fune_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFuneV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3555, v)) {
@@ -69042,7 +69042,7 @@ func applyKCMPFuneV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugeV2f64 is KCMP_fuge_v2f64, from X86/VectorPredicates.td:66:
+// applyKCMPFugeV2f64 is KCMP_fuge_v2f64, from X86/VectorPredicates.td:69:
 // (fuge v2f64:$a, v2f64:$b) => (KCMP_fuge_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFugeV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3556, v)) {
@@ -69052,7 +69052,7 @@ func applyKCMPFugeV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugtV2f64 is KCMP_fugt_v2f64, from X86/VectorPredicates.td:66:
+// applyKCMPFugtV2f64 is KCMP_fugt_v2f64, from X86/VectorPredicates.td:69:
 // (fugt v2f64:$a, v2f64:$b) => (KCMP_fugt_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFugtV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3557, v)) {
@@ -69062,7 +69062,7 @@ func applyKCMPFugtV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFordV2f64 is KCMP_ford_v2f64, from X86/VectorPredicates.td:66:
+// applyKCMPFordV2f64 is KCMP_ford_v2f64, from X86/VectorPredicates.td:69:
 // (ford v2f64:$a, v2f64:$b) => (KCMP_ford_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFordV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3558, v)) {
@@ -69072,7 +69072,7 @@ func applyKCMPFordV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFueqV2f64 is KCMP_fueq_v2f64, from X86/VectorPredicates.td:66:
+// applyKCMPFueqV2f64 is KCMP_fueq_v2f64, from X86/VectorPredicates.td:69:
 // (fueq v2f64:$a, v2f64:$b) => (KCMP_fueq_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFueqV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3559, v)) {
@@ -69082,7 +69082,7 @@ func applyKCMPFueqV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFultV2f64 is KCMP_fult_v2f64, from X86/VectorPredicates.td:66:
+// applyKCMPFultV2f64 is KCMP_fult_v2f64, from X86/VectorPredicates.td:69:
 // (fult v2f64:$a, v2f64:$b) => (KCMP_fult_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFultV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3560, v)) {
@@ -69092,7 +69092,7 @@ func applyKCMPFultV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuleV2f64 is KCMP_fule_v2f64, from X86/VectorPredicates.td:66:
+// applyKCMPFuleV2f64 is KCMP_fule_v2f64, from X86/VectorPredicates.td:69:
 // (fule v2f64:$a, v2f64:$b) => (KCMP_fule_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFuleV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3561, v)) {
@@ -69102,7 +69102,7 @@ func applyKCMPFuleV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoneV2f64 is KCMP_fone_v2f64, from X86/VectorPredicates.td:66:
+// applyKCMPFoneV2f64 is KCMP_fone_v2f64, from X86/VectorPredicates.td:69:
 // (fone v2f64:$a, v2f64:$b) => (KCMP_fone_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFoneV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3562, v)) {
@@ -69112,7 +69112,7 @@ func applyKCMPFoneV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogeV2f64 is KCMP_foge_v2f64, from X86/VectorPredicates.td:66:
+// applyKCMPFogeV2f64 is KCMP_foge_v2f64, from X86/VectorPredicates.td:69:
 // (foge v2f64:$a, v2f64:$b) => (KCMP_foge_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFogeV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3563, v)) {
@@ -69122,7 +69122,7 @@ func applyKCMPFogeV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogtV2f64 is KCMP_fogt_v2f64, from X86/VectorPredicates.td:66:
+// applyKCMPFogtV2f64 is KCMP_fogt_v2f64, from X86/VectorPredicates.td:69:
 // (fogt v2f64:$a, v2f64:$b) => (KCMP_fogt_v2f64 v2f64:$a, v2f64:$b)
 func applyKCMPFogtV2f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3564, v)) {
@@ -69132,7 +69132,7 @@ func applyKCMPFogtV2f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV2f64 is BLENDM_v2f64, from X86/VectorPredicates.td:68:
+// applyBLENDMV2f64 is BLENDM_v2f64, from X86/VectorPredicates.td:72:
 // (select v2i1:$m, v2f64:$a, v2f64:$b) => (BLENDM_v2f64 v2i1:$m, v2f64:$a, v2f64:$b)
 func applyBLENDMV2f64(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3565, v)) {
@@ -69142,7 +69142,7 @@ func applyBLENDMV2f64(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMASKEDV2f64rm is MASKED_v2f64rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV2f64rm is MASKED_v2f64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v2i1:$m, v2f64:$a) => (MASKED_v2f64rm i64:$p, v2i1:$m, v2f64:$a)
 func applyMASKEDV2f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3566, v)) {
@@ -69152,7 +69152,7 @@ func applyMASKEDV2f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV2f64mr is MASKED_v2f64mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV2f64mr is MASKED_v2f64mr, from X86/VectorPredicates.td:82:
 // (masked_store v2f64:$a, i64:$p, v2i1:$m) => (MASKED_v2f64mr v2f64:$a, i64:$p, v2i1:$m)
 func applyMASKEDV2f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3568, v)) {
@@ -69162,7 +69162,7 @@ func applyMASKEDV2f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV2f64 is EXPAND_v2f64, from X86/VectorPredicates.td:80:
+// applyEXPANDV2f64 is EXPAND_v2f64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v2i1:$m, v2f64:$a) => (EXPAND_v2f64 i64:$p, v2i1:$m, v2f64:$a)
 func applyEXPANDV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3569, v)) {
@@ -69172,7 +69172,7 @@ func applyEXPANDV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV2f64 is COMPRESS_v2f64, from X86/VectorPredicates.td:81:
+// applyCOMPRESSV2f64 is COMPRESS_v2f64, from X86/VectorPredicates.td:85:
 // (compress_store v2f64:$a, i64:$p, v2i1:$m) => (COMPRESS_v2f64 v2f64:$a, i64:$p, v2i1:$m)
 func applyCOMPRESSV2f64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3570, v)) {
@@ -69182,7 +69182,7 @@ func applyCOMPRESSV2f64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV2f64 is KGATHER_v2f64, from X86/VectorPredicates.td:86:
+// applyKGATHERV2f64 is KGATHER_v2f64, from X86/VectorPredicates.td:90:
 // (gather v2i64:$p, v2i1:$m, v2f64:$a) => (KGATHER_v2f64 v2i64:$p, v2i1:$m, v2f64:$a)
 func applyKGATHERV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3571, v)) {
@@ -69192,7 +69192,7 @@ func applyKGATHERV2f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV2f64 is KSCATTER_v2f64, from X86/VectorPredicates.td:88:
+// applyKSCATTERV2f64 is KSCATTER_v2f64, from X86/VectorPredicates.td:92:
 // (scatter v2f64:$a, v2i64:$p, v2i1:$m) => (KSCATTER_v2f64 v2f64:$a, v2i64:$p, v2i1:$m)
 func applyKSCATTERV2f64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3572, v)) {
@@ -69202,7 +69202,7 @@ func applyKSCATTERV2f64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV16i8 is KCMP_eq_v16i8, from X86/VectorPredicates.td:66:
+// applyKCMPEqV16i8 is KCMP_eq_v16i8, from X86/VectorPredicates.td:69:
 // (eq v16i8:$a, v16i8:$b) => (KCMP_eq_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPEqV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3573, v)) {
@@ -69212,7 +69212,7 @@ func applyKCMPEqV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV16i8 is KCMP_slt_v16i8, from X86/VectorPredicates.td:66:
+// applyKCMPSltV16i8 is KCMP_slt_v16i8, from X86/VectorPredicates.td:69:
 // (slt v16i8:$a, v16i8:$b) => (KCMP_slt_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSltV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3574, v)) {
@@ -69222,7 +69222,7 @@ func applyKCMPSltV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV16i8 is KCMP_sle_v16i8, from X86/VectorPredicates.td:66:
+// applyKCMPSleV16i8 is KCMP_sle_v16i8, from X86/VectorPredicates.td:69:
 // (sle v16i8:$a, v16i8:$b) => (KCMP_sle_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSleV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3575, v)) {
@@ -69232,7 +69232,7 @@ func applyKCMPSleV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV16i8 is KCMP_ne_v16i8, from X86/VectorPredicates.td:66:
+// applyKCMPNeV16i8 is KCMP_ne_v16i8, from X86/VectorPredicates.td:69:
 // (ne v16i8:$a, v16i8:$b) => (KCMP_ne_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPNeV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3576, v)) {
@@ -69242,7 +69242,7 @@ func applyKCMPNeV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV16i8 is KCMP_sge_v16i8, from X86/VectorPredicates.td:66:
+// applyKCMPSgeV16i8 is KCMP_sge_v16i8, from X86/VectorPredicates.td:69:
 // (sge v16i8:$a, v16i8:$b) => (KCMP_sge_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSgeV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3577, v)) {
@@ -69252,7 +69252,7 @@ func applyKCMPSgeV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV16i8 is KCMP_sgt_v16i8, from X86/VectorPredicates.td:66:
+// applyKCMPSgtV16i8 is KCMP_sgt_v16i8, from X86/VectorPredicates.td:69:
 // (sgt v16i8:$a, v16i8:$b) => (KCMP_sgt_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPSgtV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3578, v)) {
@@ -69262,7 +69262,7 @@ func applyKCMPSgtV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV16i8 is KCMP_ult_v16i8, from X86/VectorPredicates.td:66:
+// applyKCMPUltV16i8 is KCMP_ult_v16i8, from X86/VectorPredicates.td:69:
 // (ult v16i8:$a, v16i8:$b) => (KCMP_ult_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUltV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3579, v)) {
@@ -69272,7 +69272,7 @@ func applyKCMPUltV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV16i8 is KCMP_ule_v16i8, from X86/VectorPredicates.td:66:
+// applyKCMPUleV16i8 is KCMP_ule_v16i8, from X86/VectorPredicates.td:69:
 // (ule v16i8:$a, v16i8:$b) => (KCMP_ule_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUleV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3580, v)) {
@@ -69282,7 +69282,7 @@ func applyKCMPUleV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV16i8 is KCMP_uge_v16i8, from X86/VectorPredicates.td:66:
+// applyKCMPUgeV16i8 is KCMP_uge_v16i8, from X86/VectorPredicates.td:69:
 // (uge v16i8:$a, v16i8:$b) => (KCMP_uge_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUgeV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3581, v)) {
@@ -69292,7 +69292,7 @@ func applyKCMPUgeV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV16i8 is KCMP_ugt_v16i8, from X86/VectorPredicates.td:66:
+// applyKCMPUgtV16i8 is KCMP_ugt_v16i8, from X86/VectorPredicates.td:69:
 // (ugt v16i8:$a, v16i8:$b) => (KCMP_ugt_v16i8 v16i8:$a, v16i8:$b)
 func applyKCMPUgtV16i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3582, v)) {
@@ -69302,7 +69302,7 @@ func applyKCMPUgtV16i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV16i8 is BLENDM_v16i8, from X86/VectorPredicates.td:68:
+// applyBLENDMV16i8 is BLENDM_v16i8, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16i8:$a, v16i8:$b) => (BLENDM_v16i8 v16i1:$m, v16i8:$a, v16i8:$b)
 func applyBLENDMV16i8(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3583, v)) {
@@ -69312,7 +69312,7 @@ func applyBLENDMV16i8(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V16i8 is MOVM2_v16i8, from X86/VectorPredicates.td:70:
+// applyMOVM2V16i8 is MOVM2_v16i8, from X86/VectorPredicates.td:74:
 // (sext v16i1:$m) => (MOVM2_v16i8 v16i1:$m)
 func applyMOVM2V16i8(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3584, v)) {
@@ -69322,7 +69322,7 @@ func applyMOVM2V16i8(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i8rm is MASKED_v16i8rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV16i8rm is MASKED_v16i8rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16i8:$a) => (MASKED_v16i8rm i64:$p, v16i1:$m, v16i8:$a)
 func applyMASKEDV16i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3587, v)) {
@@ -69332,7 +69332,7 @@ func applyMASKEDV16i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i8mr is MASKED_v16i8mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV16i8mr is MASKED_v16i8mr, from X86/VectorPredicates.td:82:
 // (masked_store v16i8:$a, i64:$p, v16i1:$m) => (MASKED_v16i8mr v16i8:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3589, v)) {
@@ -69342,7 +69342,7 @@ func applyMASKEDV16i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV8i16 is KCMP_eq_v8i16, from X86/VectorPredicates.td:66:
+// applyKCMPEqV8i16 is KCMP_eq_v8i16, from X86/VectorPredicates.td:69:
 // (eq v8i16:$a, v8i16:$b) => (KCMP_eq_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPEqV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3590, v)) {
@@ -69352,7 +69352,7 @@ func applyKCMPEqV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV8i16 is KCMP_slt_v8i16, from X86/VectorPredicates.td:66:
+// applyKCMPSltV8i16 is KCMP_slt_v8i16, from X86/VectorPredicates.td:69:
 // (slt v8i16:$a, v8i16:$b) => (KCMP_slt_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSltV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3591, v)) {
@@ -69362,7 +69362,7 @@ func applyKCMPSltV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV8i16 is KCMP_sle_v8i16, from X86/VectorPredicates.td:66:
+// applyKCMPSleV8i16 is KCMP_sle_v8i16, from X86/VectorPredicates.td:69:
 // (sle v8i16:$a, v8i16:$b) => (KCMP_sle_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSleV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3592, v)) {
@@ -69372,7 +69372,7 @@ func applyKCMPSleV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV8i16 is KCMP_ne_v8i16, from X86/VectorPredicates.td:66:
+// applyKCMPNeV8i16 is KCMP_ne_v8i16, from X86/VectorPredicates.td:69:
 // (ne v8i16:$a, v8i16:$b) => (KCMP_ne_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPNeV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3593, v)) {
@@ -69382,7 +69382,7 @@ func applyKCMPNeV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV8i16 is KCMP_sge_v8i16, from X86/VectorPredicates.td:66:
+// applyKCMPSgeV8i16 is KCMP_sge_v8i16, from X86/VectorPredicates.td:69:
 // (sge v8i16:$a, v8i16:$b) => (KCMP_sge_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSgeV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3594, v)) {
@@ -69392,7 +69392,7 @@ func applyKCMPSgeV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV8i16 is KCMP_sgt_v8i16, from X86/VectorPredicates.td:66:
+// applyKCMPSgtV8i16 is KCMP_sgt_v8i16, from X86/VectorPredicates.td:69:
 // (sgt v8i16:$a, v8i16:$b) => (KCMP_sgt_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPSgtV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3595, v)) {
@@ -69402,7 +69402,7 @@ func applyKCMPSgtV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV8i16 is KCMP_ult_v8i16, from X86/VectorPredicates.td:66:
+// applyKCMPUltV8i16 is KCMP_ult_v8i16, from X86/VectorPredicates.td:69:
 // (ult v8i16:$a, v8i16:$b) => (KCMP_ult_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUltV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3596, v)) {
@@ -69412,7 +69412,7 @@ func applyKCMPUltV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV8i16 is KCMP_ule_v8i16, from X86/VectorPredicates.td:66:
+// applyKCMPUleV8i16 is KCMP_ule_v8i16, from X86/VectorPredicates.td:69:
 // (ule v8i16:$a, v8i16:$b) => (KCMP_ule_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUleV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3597, v)) {
@@ -69422,7 +69422,7 @@ func applyKCMPUleV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV8i16 is KCMP_uge_v8i16, from X86/VectorPredicates.td:66:
+// applyKCMPUgeV8i16 is KCMP_uge_v8i16, from X86/VectorPredicates.td:69:
 // (uge v8i16:$a, v8i16:$b) => (KCMP_uge_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUgeV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3598, v)) {
@@ -69432,7 +69432,7 @@ func applyKCMPUgeV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV8i16 is KCMP_ugt_v8i16, from X86/VectorPredicates.td:66:
+// applyKCMPUgtV8i16 is KCMP_ugt_v8i16, from X86/VectorPredicates.td:69:
 // (ugt v8i16:$a, v8i16:$b) => (KCMP_ugt_v8i16 v8i16:$a, v8i16:$b)
 func applyKCMPUgtV8i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3599, v)) {
@@ -69442,7 +69442,7 @@ func applyKCMPUgtV8i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV8i16 is BLENDM_v8i16, from X86/VectorPredicates.td:68:
+// applyBLENDMV8i16 is BLENDM_v8i16, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8i16:$a, v8i16:$b) => (BLENDM_v8i16 v8i1:$m, v8i16:$a, v8i16:$b)
 func applyBLENDMV8i16(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3600, v)) {
@@ -69452,7 +69452,7 @@ func applyBLENDMV8i16(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V8i16 is MOVM2_v8i16, from X86/VectorPredicates.td:70:
+// applyMOVM2V8i16 is MOVM2_v8i16, from X86/VectorPredicates.td:74:
 // (sext v8i1:$m) => (MOVM2_v8i16 v8i1:$m)
 func applyMOVM2V8i16(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3601, v)) {
@@ -69462,7 +69462,7 @@ func applyMOVM2V8i16(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i16rm is MASKED_v8i16rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV8i16rm is MASKED_v8i16rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8i16:$a) => (MASKED_v8i16rm i64:$p, v8i1:$m, v8i16:$a)
 func applyMASKEDV8i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3604, v)) {
@@ -69472,7 +69472,7 @@ func applyMASKEDV8i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i16mr is MASKED_v8i16mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV8i16mr is MASKED_v8i16mr, from X86/VectorPredicates.td:82:
 // (masked_store v8i16:$a, i64:$p, v8i1:$m) => (MASKED_v8i16mr v8i16:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3606, v)) {
@@ -69482,7 +69482,7 @@ func applyMASKEDV8i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV4i32 is KCMP_eq_v4i32, from X86/VectorPredicates.td:66:
+// applyKCMPEqV4i32 is KCMP_eq_v4i32, from X86/VectorPredicates.td:69:
 // (eq v4i32:$a, v4i32:$b) => (KCMP_eq_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPEqV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3607, v)) {
@@ -69492,7 +69492,7 @@ func applyKCMPEqV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV4i32 is KCMP_slt_v4i32, from X86/VectorPredicates.td:66:
+// applyKCMPSltV4i32 is KCMP_slt_v4i32, from X86/VectorPredicates.td:69:
 // (slt v4i32:$a, v4i32:$b) => (KCMP_slt_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSltV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3608, v)) {
@@ -69502,7 +69502,7 @@ func applyKCMPSltV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV4i32 is KCMP_sle_v4i32, from X86/VectorPredicates.td:66:
+// applyKCMPSleV4i32 is KCMP_sle_v4i32, from X86/VectorPredicates.td:69:
 // (sle v4i32:$a, v4i32:$b) => (KCMP_sle_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSleV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3609, v)) {
@@ -69512,7 +69512,7 @@ func applyKCMPSleV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV4i32 is KCMP_ne_v4i32, from X86/VectorPredicates.td:66:
+// applyKCMPNeV4i32 is KCMP_ne_v4i32, from X86/VectorPredicates.td:69:
 // (ne v4i32:$a, v4i32:$b) => (KCMP_ne_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPNeV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3610, v)) {
@@ -69522,7 +69522,7 @@ func applyKCMPNeV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV4i32 is KCMP_sge_v4i32, from X86/VectorPredicates.td:66:
+// applyKCMPSgeV4i32 is KCMP_sge_v4i32, from X86/VectorPredicates.td:69:
 // (sge v4i32:$a, v4i32:$b) => (KCMP_sge_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSgeV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3611, v)) {
@@ -69532,7 +69532,7 @@ func applyKCMPSgeV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV4i32 is KCMP_sgt_v4i32, from X86/VectorPredicates.td:66:
+// applyKCMPSgtV4i32 is KCMP_sgt_v4i32, from X86/VectorPredicates.td:69:
 // (sgt v4i32:$a, v4i32:$b) => (KCMP_sgt_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPSgtV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3612, v)) {
@@ -69542,7 +69542,7 @@ func applyKCMPSgtV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV4i32 is KCMP_ult_v4i32, from X86/VectorPredicates.td:66:
+// applyKCMPUltV4i32 is KCMP_ult_v4i32, from X86/VectorPredicates.td:69:
 // (ult v4i32:$a, v4i32:$b) => (KCMP_ult_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUltV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3613, v)) {
@@ -69552,7 +69552,7 @@ func applyKCMPUltV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV4i32 is KCMP_ule_v4i32, from X86/VectorPredicates.td:66:
+// applyKCMPUleV4i32 is KCMP_ule_v4i32, from X86/VectorPredicates.td:69:
 // (ule v4i32:$a, v4i32:$b) => (KCMP_ule_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUleV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3614, v)) {
@@ -69562,7 +69562,7 @@ func applyKCMPUleV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV4i32 is KCMP_uge_v4i32, from X86/VectorPredicates.td:66:
+// applyKCMPUgeV4i32 is KCMP_uge_v4i32, from X86/VectorPredicates.td:69:
 // (uge v4i32:$a, v4i32:$b) => (KCMP_uge_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUgeV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3615, v)) {
@@ -69572,7 +69572,7 @@ func applyKCMPUgeV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV4i32 is KCMP_ugt_v4i32, from X86/VectorPredicates.td:66:
+// applyKCMPUgtV4i32 is KCMP_ugt_v4i32, from X86/VectorPredicates.td:69:
 // (ugt v4i32:$a, v4i32:$b) => (KCMP_ugt_v4i32 v4i32:$a, v4i32:$b)
 func applyKCMPUgtV4i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3616, v)) {
@@ -69582,7 +69582,7 @@ func applyKCMPUgtV4i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV4i32 is BLENDM_v4i32, from X86/VectorPredicates.td:68:
+// applyBLENDMV4i32 is BLENDM_v4i32, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4i32:$a, v4i32:$b) => (BLENDM_v4i32 v4i1:$m, v4i32:$a, v4i32:$b)
 func applyBLENDMV4i32(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3617, v)) {
@@ -69592,7 +69592,7 @@ func applyBLENDMV4i32(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V4i32 is MOVM2_v4i32, from X86/VectorPredicates.td:70:
+// applyMOVM2V4i32 is MOVM2_v4i32, from X86/VectorPredicates.td:74:
 // (sext v4i1:$m) => (MOVM2_v4i32 v4i1:$m)
 func applyMOVM2V4i32(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3618, v)) {
@@ -69602,7 +69602,7 @@ func applyMOVM2V4i32(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4i32rm is MASKED_v4i32rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV4i32rm is MASKED_v4i32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4i32:$a) => (MASKED_v4i32rm i64:$p, v4i1:$m, v4i32:$a)
 func applyMASKEDV4i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3621, v)) {
@@ -69612,7 +69612,7 @@ func applyMASKEDV4i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4i32mr is MASKED_v4i32mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV4i32mr is MASKED_v4i32mr, from X86/VectorPredicates.td:82:
 // (masked_store v4i32:$a, i64:$p, v4i1:$m) => (MASKED_v4i32mr v4i32:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3623, v)) {
@@ -69622,7 +69622,7 @@ func applyMASKEDV4i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV4i32 is EXPAND_v4i32, from X86/VectorPredicates.td:80:
+// applyEXPANDV4i32 is EXPAND_v4i32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4i32:$a) => (EXPAND_v4i32 i64:$p, v4i1:$m, v4i32:$a)
 func applyEXPANDV4i32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3624, v)) {
@@ -69632,7 +69632,7 @@ func applyEXPANDV4i32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV4i32 is COMPRESS_v4i32, from X86/VectorPredicates.td:81:
+// applyCOMPRESSV4i32 is COMPRESS_v4i32, from X86/VectorPredicates.td:85:
 // (compress_store v4i32:$a, i64:$p, v4i1:$m) => (COMPRESS_v4i32 v4i32:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4i32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3625, v)) {
@@ -69642,7 +69642,7 @@ func applyCOMPRESSV4i32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV4i32 is KGATHER_v4i32, from X86/VectorPredicates.td:86:
+// applyKGATHERV4i32 is KGATHER_v4i32, from X86/VectorPredicates.td:90:
 // (gather v4i64:$p, v4i1:$m, v4i32:$a) => (KGATHER_v4i32 v4i64:$p, v4i1:$m, v4i32:$a)
 func applyKGATHERV4i32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3626, v)) {
@@ -69652,7 +69652,7 @@ func applyKGATHERV4i32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV4i32 is KSCATTER_v4i32, from X86/VectorPredicates.td:88:
+// applyKSCATTERV4i32 is KSCATTER_v4i32, from X86/VectorPredicates.td:92:
 // (scatter v4i32:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4i32 v4i32:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4i32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3627, v)) {
@@ -69662,7 +69662,7 @@ func applyKSCATTERV4i32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV2i64 is KCMP_eq_v2i64, from X86/VectorPredicates.td:66:
+// applyKCMPEqV2i64 is KCMP_eq_v2i64, from X86/VectorPredicates.td:69:
 // (eq v2i64:$a, v2i64:$b) => (KCMP_eq_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPEqV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3628, v)) {
@@ -69672,7 +69672,7 @@ func applyKCMPEqV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV2i64 is KCMP_slt_v2i64, from X86/VectorPredicates.td:66:
+// applyKCMPSltV2i64 is KCMP_slt_v2i64, from X86/VectorPredicates.td:69:
 // (slt v2i64:$a, v2i64:$b) => (KCMP_slt_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSltV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3629, v)) {
@@ -69682,7 +69682,7 @@ func applyKCMPSltV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV2i64 is KCMP_sle_v2i64, from X86/VectorPredicates.td:66:
+// applyKCMPSleV2i64 is KCMP_sle_v2i64, from X86/VectorPredicates.td:69:
 // (sle v2i64:$a, v2i64:$b) => (KCMP_sle_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSleV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3630, v)) {
@@ -69692,7 +69692,7 @@ func applyKCMPSleV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV2i64 is KCMP_ne_v2i64, from X86/VectorPredicates.td:66:
+// applyKCMPNeV2i64 is KCMP_ne_v2i64, from X86/VectorPredicates.td:69:
 // (ne v2i64:$a, v2i64:$b) => (KCMP_ne_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPNeV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3631, v)) {
@@ -69702,7 +69702,7 @@ func applyKCMPNeV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV2i64 is KCMP_sge_v2i64, from X86/VectorPredicates.td:66:
+// applyKCMPSgeV2i64 is KCMP_sge_v2i64, from X86/VectorPredicates.td:69:
 // (sge v2i64:$a, v2i64:$b) => (KCMP_sge_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSgeV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3632, v)) {
@@ -69712,7 +69712,7 @@ func applyKCMPSgeV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV2i64 is KCMP_sgt_v2i64, from X86/VectorPredicates.td:66:
+// applyKCMPSgtV2i64 is KCMP_sgt_v2i64, from X86/VectorPredicates.td:69:
 // (sgt v2i64:$a, v2i64:$b) => (KCMP_sgt_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPSgtV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3633, v)) {
@@ -69722,7 +69722,7 @@ func applyKCMPSgtV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV2i64 is KCMP_ult_v2i64, from X86/VectorPredicates.td:66:
+// applyKCMPUltV2i64 is KCMP_ult_v2i64, from X86/VectorPredicates.td:69:
 // (ult v2i64:$a, v2i64:$b) => (KCMP_ult_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUltV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3634, v)) {
@@ -69732,7 +69732,7 @@ func applyKCMPUltV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV2i64 is KCMP_ule_v2i64, from X86/VectorPredicates.td:66:
+// applyKCMPUleV2i64 is KCMP_ule_v2i64, from X86/VectorPredicates.td:69:
 // (ule v2i64:$a, v2i64:$b) => (KCMP_ule_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUleV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3635, v)) {
@@ -69742,7 +69742,7 @@ func applyKCMPUleV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV2i64 is KCMP_uge_v2i64, from X86/VectorPredicates.td:66:
+// applyKCMPUgeV2i64 is KCMP_uge_v2i64, from X86/VectorPredicates.td:69:
 // (uge v2i64:$a, v2i64:$b) => (KCMP_uge_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUgeV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3636, v)) {
@@ -69752,7 +69752,7 @@ func applyKCMPUgeV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV2i64 is KCMP_ugt_v2i64, from X86/VectorPredicates.td:66:
+// applyKCMPUgtV2i64 is KCMP_ugt_v2i64, from X86/VectorPredicates.td:69:
 // (ugt v2i64:$a, v2i64:$b) => (KCMP_ugt_v2i64 v2i64:$a, v2i64:$b)
 func applyKCMPUgtV2i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3637, v)) {
@@ -69762,7 +69762,7 @@ func applyKCMPUgtV2i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV2i64 is BLENDM_v2i64, from X86/VectorPredicates.td:68:
+// applyBLENDMV2i64 is BLENDM_v2i64, from X86/VectorPredicates.td:72:
 // (select v2i1:$m, v2i64:$a, v2i64:$b) => (BLENDM_v2i64 v2i1:$m, v2i64:$a, v2i64:$b)
 func applyBLENDMV2i64(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3638, v)) {
@@ -69772,7 +69772,7 @@ func applyBLENDMV2i64(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V2i64 is MOVM2_v2i64, from X86/VectorPredicates.td:70:
+// applyMOVM2V2i64 is MOVM2_v2i64, from X86/VectorPredicates.td:74:
 // (sext v2i1:$m) => (MOVM2_v2i64 v2i1:$m)
 func applyMOVM2V2i64(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3639, v)) {
@@ -69782,7 +69782,7 @@ func applyMOVM2V2i64(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV2i64rm is MASKED_v2i64rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV2i64rm is MASKED_v2i64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v2i1:$m, v2i64:$a) => (MASKED_v2i64rm i64:$p, v2i1:$m, v2i64:$a)
 func applyMASKEDV2i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3642, v)) {
@@ -69792,7 +69792,7 @@ func applyMASKEDV2i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV2i64mr is MASKED_v2i64mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV2i64mr is MASKED_v2i64mr, from X86/VectorPredicates.td:82:
 // (masked_store v2i64:$a, i64:$p, v2i1:$m) => (MASKED_v2i64mr v2i64:$a, i64:$p, v2i1:$m)
 func applyMASKEDV2i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3644, v)) {
@@ -69802,7 +69802,7 @@ func applyMASKEDV2i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV2i64 is EXPAND_v2i64, from X86/VectorPredicates.td:80:
+// applyEXPANDV2i64 is EXPAND_v2i64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v2i1:$m, v2i64:$a) => (EXPAND_v2i64 i64:$p, v2i1:$m, v2i64:$a)
 func applyEXPANDV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3645, v)) {
@@ -69812,7 +69812,7 @@ func applyEXPANDV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV2i64 is COMPRESS_v2i64, from X86/VectorPredicates.td:81:
+// applyCOMPRESSV2i64 is COMPRESS_v2i64, from X86/VectorPredicates.td:85:
 // (compress_store v2i64:$a, i64:$p, v2i1:$m) => (COMPRESS_v2i64 v2i64:$a, i64:$p, v2i1:$m)
 func applyCOMPRESSV2i64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3646, v)) {
@@ -69822,7 +69822,7 @@ func applyCOMPRESSV2i64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV2i64 is KGATHER_v2i64, from X86/VectorPredicates.td:86:
+// applyKGATHERV2i64 is KGATHER_v2i64, from X86/VectorPredicates.td:90:
 // (gather v2i64:$p, v2i1:$m, v2i64:$a) => (KGATHER_v2i64 v2i64:$p, v2i1:$m, v2i64:$a)
 func applyKGATHERV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3647, v)) {
@@ -69832,7 +69832,7 @@ func applyKGATHERV2i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV2i64 is KSCATTER_v2i64, from X86/VectorPredicates.td:88:
+// applyKSCATTERV2i64 is KSCATTER_v2i64, from X86/VectorPredicates.td:92:
 // (scatter v2i64:$a, v2i64:$p, v2i1:$m) => (KSCATTER_v2i64 v2i64:$a, v2i64:$p, v2i1:$m)
 func applyKSCATTERV2i64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3648, v)) {
@@ -69842,7 +69842,7 @@ func applyKSCATTERV2i64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPFoeqV8f32 is KCMP_foeq_v8f32, from X86/VectorPredicates.td:66:
+// applyKCMPFoeqV8f32 is KCMP_foeq_v8f32, from X86/VectorPredicates.td:69:
 // (foeq v8f32:$a, v8f32:$b) => (KCMP_foeq_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoeqV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3649, v)) {
@@ -69852,7 +69852,7 @@ func applyKCMPFoeqV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoltV8f32 is KCMP_folt_v8f32, from X86/VectorPredicates.td:66:
+// applyKCMPFoltV8f32 is KCMP_folt_v8f32, from X86/VectorPredicates.td:69:
 // (folt v8f32:$a, v8f32:$b) => (KCMP_folt_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoltV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3650, v)) {
@@ -69862,7 +69862,7 @@ func applyKCMPFoltV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoleV8f32 is KCMP_fole_v8f32, from X86/VectorPredicates.td:66:
+// applyKCMPFoleV8f32 is KCMP_fole_v8f32, from X86/VectorPredicates.td:69:
 // (fole v8f32:$a, v8f32:$b) => (KCMP_fole_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoleV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3651, v)) {
@@ -69872,7 +69872,7 @@ func applyKCMPFoleV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFunoV8f32 is KCMP_funo_v8f32, from X86/VectorPredicates.td:66:
+// applyKCMPFunoV8f32 is KCMP_funo_v8f32, from X86/VectorPredicates.td:69:
 // (funo v8f32:$a, v8f32:$b) => (KCMP_funo_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFunoV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3652, v)) {
@@ -69882,7 +69882,7 @@ func applyKCMPFunoV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuneV8f32 is KCMP_fune_v8f32, from X86/VectorPredicates.td:66:
+// applyKCMPFuneV8f32 is KCMP_fune_v8f32, from X86/VectorPredicates.td:69:
 // (fune v8f32:$a, v8f32:$b) => (KCMP_fune_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFuneV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3653, v)) {
@@ -69892,7 +69892,7 @@ func applyKCMPFuneV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugeV8f32 is KCMP_fuge_v8f32, from X86/VectorPredicates.td:66:
+// applyKCMPFugeV8f32 is KCMP_fuge_v8f32, from X86/VectorPredicates.td:69:
 // (fuge v8f32:$a, v8f32:$b) => (KCMP_fuge_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFugeV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3654, v)) {
@@ -69902,7 +69902,7 @@ func applyKCMPFugeV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugtV8f32 is KCMP_fugt_v8f32, from X86/VectorPredicates.td:66:
+// applyKCMPFugtV8f32 is KCMP_fugt_v8f32, from X86/VectorPredicates.td:69:
 // (fugt v8f32:$a, v8f32:$b) => (KCMP_fugt_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFugtV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3655, v)) {
@@ -69912,7 +69912,7 @@ func applyKCMPFugtV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFordV8f32 is KCMP_ford_v8f32, from X86/VectorPredicates.td:66:
+// applyKCMPFordV8f32 is KCMP_ford_v8f32, from X86/VectorPredicates.td:69:
 // (ford v8f32:$a, v8f32:$b) => (KCMP_ford_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFordV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3656, v)) {
@@ -69922,7 +69922,7 @@ func applyKCMPFordV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFueqV8f32 is KCMP_fueq_v8f32, from X86/VectorPredicates.td:66:
+// applyKCMPFueqV8f32 is KCMP_fueq_v8f32, from X86/VectorPredicates.td:69:
 // (fueq v8f32:$a, v8f32:$b) => (KCMP_fueq_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFueqV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3657, v)) {
@@ -69932,7 +69932,7 @@ func applyKCMPFueqV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFultV8f32 is KCMP_fult_v8f32, from X86/VectorPredicates.td:66:
+// applyKCMPFultV8f32 is KCMP_fult_v8f32, from X86/VectorPredicates.td:69:
 // (fult v8f32:$a, v8f32:$b) => (KCMP_fult_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFultV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3658, v)) {
@@ -69942,7 +69942,7 @@ func applyKCMPFultV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuleV8f32 is KCMP_fule_v8f32, from X86/VectorPredicates.td:66:
+// applyKCMPFuleV8f32 is KCMP_fule_v8f32, from X86/VectorPredicates.td:69:
 // (fule v8f32:$a, v8f32:$b) => (KCMP_fule_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFuleV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3659, v)) {
@@ -69952,7 +69952,7 @@ func applyKCMPFuleV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoneV8f32 is KCMP_fone_v8f32, from X86/VectorPredicates.td:66:
+// applyKCMPFoneV8f32 is KCMP_fone_v8f32, from X86/VectorPredicates.td:69:
 // (fone v8f32:$a, v8f32:$b) => (KCMP_fone_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFoneV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3660, v)) {
@@ -69962,7 +69962,7 @@ func applyKCMPFoneV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogeV8f32 is KCMP_foge_v8f32, from X86/VectorPredicates.td:66:
+// applyKCMPFogeV8f32 is KCMP_foge_v8f32, from X86/VectorPredicates.td:69:
 // (foge v8f32:$a, v8f32:$b) => (KCMP_foge_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFogeV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3661, v)) {
@@ -69972,7 +69972,7 @@ func applyKCMPFogeV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogtV8f32 is KCMP_fogt_v8f32, from X86/VectorPredicates.td:66:
+// applyKCMPFogtV8f32 is KCMP_fogt_v8f32, from X86/VectorPredicates.td:69:
 // (fogt v8f32:$a, v8f32:$b) => (KCMP_fogt_v8f32 v8f32:$a, v8f32:$b)
 func applyKCMPFogtV8f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3662, v)) {
@@ -69982,7 +69982,7 @@ func applyKCMPFogtV8f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV8f32 is BLENDM_v8f32, from X86/VectorPredicates.td:68:
+// applyBLENDMV8f32 is BLENDM_v8f32, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8f32:$a, v8f32:$b) => (BLENDM_v8f32 v8i1:$m, v8f32:$a, v8f32:$b)
 func applyBLENDMV8f32(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3663, v)) {
@@ -69992,7 +69992,7 @@ func applyBLENDMV8f32(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8f32rm is MASKED_v8f32rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV8f32rm is MASKED_v8f32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8f32:$a) => (MASKED_v8f32rm i64:$p, v8i1:$m, v8f32:$a)
 func applyMASKEDV8f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3664, v)) {
@@ -70002,7 +70002,7 @@ func applyMASKEDV8f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8f32mr is MASKED_v8f32mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV8f32mr is MASKED_v8f32mr, from X86/VectorPredicates.td:82:
 // (masked_store v8f32:$a, i64:$p, v8i1:$m) => (MASKED_v8f32mr v8f32:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3666, v)) {
@@ -70012,7 +70012,7 @@ func applyMASKEDV8f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV8f32 is EXPAND_v8f32, from X86/VectorPredicates.td:80:
+// applyEXPANDV8f32 is EXPAND_v8f32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8f32:$a) => (EXPAND_v8f32 i64:$p, v8i1:$m, v8f32:$a)
 func applyEXPANDV8f32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3667, v)) {
@@ -70022,7 +70022,7 @@ func applyEXPANDV8f32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV8f32 is COMPRESS_v8f32, from X86/VectorPredicates.td:81:
+// applyCOMPRESSV8f32 is COMPRESS_v8f32, from X86/VectorPredicates.td:85:
 // (compress_store v8f32:$a, i64:$p, v8i1:$m) => (COMPRESS_v8f32 v8f32:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8f32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3668, v)) {
@@ -70032,7 +70032,7 @@ func applyCOMPRESSV8f32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV8f32 is KGATHER_v8f32, from X86/VectorPredicates.td:86:
+// applyKGATHERV8f32 is KGATHER_v8f32, from X86/VectorPredicates.td:90:
 // (gather v8i64:$p, v8i1:$m, v8f32:$a) => (KGATHER_v8f32 v8i64:$p, v8i1:$m, v8f32:$a)
 func applyKGATHERV8f32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3669, v)) {
@@ -70042,7 +70042,7 @@ func applyKGATHERV8f32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV8f32 is KSCATTER_v8f32, from X86/VectorPredicates.td:88:
+// applyKSCATTERV8f32 is KSCATTER_v8f32, from X86/VectorPredicates.td:92:
 // (scatter v8f32:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8f32 v8f32:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8f32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3670, v)) {
@@ -70052,7 +70052,7 @@ func applyKSCATTERV8f32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPFoeqV4f64 is KCMP_foeq_v4f64, from X86/VectorPredicates.td:66:
+// applyKCMPFoeqV4f64 is KCMP_foeq_v4f64, from X86/VectorPredicates.td:69:
 // (foeq v4f64:$a, v4f64:$b) => (KCMP_foeq_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoeqV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3671, v)) {
@@ -70062,7 +70062,7 @@ func applyKCMPFoeqV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoltV4f64 is KCMP_folt_v4f64, from X86/VectorPredicates.td:66:
+// applyKCMPFoltV4f64 is KCMP_folt_v4f64, from X86/VectorPredicates.td:69:
 // (folt v4f64:$a, v4f64:$b) => (KCMP_folt_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoltV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3672, v)) {
@@ -70072,7 +70072,7 @@ func applyKCMPFoltV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoleV4f64 is KCMP_fole_v4f64, from X86/VectorPredicates.td:66:
+// applyKCMPFoleV4f64 is KCMP_fole_v4f64, from X86/VectorPredicates.td:69:
 // (fole v4f64:$a, v4f64:$b) => (KCMP_fole_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoleV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3673, v)) {
@@ -70082,7 +70082,7 @@ func applyKCMPFoleV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFunoV4f64 is KCMP_funo_v4f64, from X86/VectorPredicates.td:66:
+// applyKCMPFunoV4f64 is KCMP_funo_v4f64, from X86/VectorPredicates.td:69:
 // (funo v4f64:$a, v4f64:$b) => (KCMP_funo_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFunoV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3674, v)) {
@@ -70092,7 +70092,7 @@ func applyKCMPFunoV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuneV4f64 is KCMP_fune_v4f64, from X86/VectorPredicates.td:66:
+// applyKCMPFuneV4f64 is KCMP_fune_v4f64, from X86/VectorPredicates.td:69:
 // (fune v4f64:$a, v4f64:$b) => (KCMP_fune_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFuneV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3675, v)) {
@@ -70102,7 +70102,7 @@ func applyKCMPFuneV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugeV4f64 is KCMP_fuge_v4f64, from X86/VectorPredicates.td:66:
+// applyKCMPFugeV4f64 is KCMP_fuge_v4f64, from X86/VectorPredicates.td:69:
 // (fuge v4f64:$a, v4f64:$b) => (KCMP_fuge_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFugeV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3676, v)) {
@@ -70112,7 +70112,7 @@ func applyKCMPFugeV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugtV4f64 is KCMP_fugt_v4f64, from X86/VectorPredicates.td:66:
+// applyKCMPFugtV4f64 is KCMP_fugt_v4f64, from X86/VectorPredicates.td:69:
 // (fugt v4f64:$a, v4f64:$b) => (KCMP_fugt_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFugtV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3677, v)) {
@@ -70122,7 +70122,7 @@ func applyKCMPFugtV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFordV4f64 is KCMP_ford_v4f64, from X86/VectorPredicates.td:66:
+// applyKCMPFordV4f64 is KCMP_ford_v4f64, from X86/VectorPredicates.td:69:
 // (ford v4f64:$a, v4f64:$b) => (KCMP_ford_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFordV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3678, v)) {
@@ -70132,7 +70132,7 @@ func applyKCMPFordV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFueqV4f64 is KCMP_fueq_v4f64, from X86/VectorPredicates.td:66:
+// applyKCMPFueqV4f64 is KCMP_fueq_v4f64, from X86/VectorPredicates.td:69:
 // (fueq v4f64:$a, v4f64:$b) => (KCMP_fueq_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFueqV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3679, v)) {
@@ -70142,7 +70142,7 @@ func applyKCMPFueqV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFultV4f64 is KCMP_fult_v4f64, from X86/VectorPredicates.td:66:
+// applyKCMPFultV4f64 is KCMP_fult_v4f64, from X86/VectorPredicates.td:69:
 // (fult v4f64:$a, v4f64:$b) => (KCMP_fult_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFultV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3680, v)) {
@@ -70152,7 +70152,7 @@ func applyKCMPFultV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuleV4f64 is KCMP_fule_v4f64, from X86/VectorPredicates.td:66:
+// applyKCMPFuleV4f64 is KCMP_fule_v4f64, from X86/VectorPredicates.td:69:
 // (fule v4f64:$a, v4f64:$b) => (KCMP_fule_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFuleV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3681, v)) {
@@ -70162,7 +70162,7 @@ func applyKCMPFuleV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoneV4f64 is KCMP_fone_v4f64, from X86/VectorPredicates.td:66:
+// applyKCMPFoneV4f64 is KCMP_fone_v4f64, from X86/VectorPredicates.td:69:
 // (fone v4f64:$a, v4f64:$b) => (KCMP_fone_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFoneV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3682, v)) {
@@ -70172,7 +70172,7 @@ func applyKCMPFoneV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogeV4f64 is KCMP_foge_v4f64, from X86/VectorPredicates.td:66:
+// applyKCMPFogeV4f64 is KCMP_foge_v4f64, from X86/VectorPredicates.td:69:
 // (foge v4f64:$a, v4f64:$b) => (KCMP_foge_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFogeV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3683, v)) {
@@ -70182,7 +70182,7 @@ func applyKCMPFogeV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogtV4f64 is KCMP_fogt_v4f64, from X86/VectorPredicates.td:66:
+// applyKCMPFogtV4f64 is KCMP_fogt_v4f64, from X86/VectorPredicates.td:69:
 // (fogt v4f64:$a, v4f64:$b) => (KCMP_fogt_v4f64 v4f64:$a, v4f64:$b)
 func applyKCMPFogtV4f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3684, v)) {
@@ -70192,7 +70192,7 @@ func applyKCMPFogtV4f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV4f64 is BLENDM_v4f64, from X86/VectorPredicates.td:68:
+// applyBLENDMV4f64 is BLENDM_v4f64, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4f64:$a, v4f64:$b) => (BLENDM_v4f64 v4i1:$m, v4f64:$a, v4f64:$b)
 func applyBLENDMV4f64(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3685, v)) {
@@ -70202,7 +70202,7 @@ func applyBLENDMV4f64(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4f64rm is MASKED_v4f64rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV4f64rm is MASKED_v4f64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4f64:$a) => (MASKED_v4f64rm i64:$p, v4i1:$m, v4f64:$a)
 func applyMASKEDV4f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3686, v)) {
@@ -70212,7 +70212,7 @@ func applyMASKEDV4f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4f64mr is MASKED_v4f64mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV4f64mr is MASKED_v4f64mr, from X86/VectorPredicates.td:82:
 // (masked_store v4f64:$a, i64:$p, v4i1:$m) => (MASKED_v4f64mr v4f64:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3688, v)) {
@@ -70222,7 +70222,7 @@ func applyMASKEDV4f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV4f64 is EXPAND_v4f64, from X86/VectorPredicates.td:80:
+// applyEXPANDV4f64 is EXPAND_v4f64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4f64:$a) => (EXPAND_v4f64 i64:$p, v4i1:$m, v4f64:$a)
 func applyEXPANDV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3689, v)) {
@@ -70232,7 +70232,7 @@ func applyEXPANDV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV4f64 is COMPRESS_v4f64, from X86/VectorPredicates.td:81:
+// applyCOMPRESSV4f64 is COMPRESS_v4f64, from X86/VectorPredicates.td:85:
 // (compress_store v4f64:$a, i64:$p, v4i1:$m) => (COMPRESS_v4f64 v4f64:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4f64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3690, v)) {
@@ -70242,7 +70242,7 @@ func applyCOMPRESSV4f64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV4f64 is KGATHER_v4f64, from X86/VectorPredicates.td:86:
+// applyKGATHERV4f64 is KGATHER_v4f64, from X86/VectorPredicates.td:90:
 // (gather v4i64:$p, v4i1:$m, v4f64:$a) => (KGATHER_v4f64 v4i64:$p, v4i1:$m, v4f64:$a)
 func applyKGATHERV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3691, v)) {
@@ -70252,7 +70252,7 @@ func applyKGATHERV4f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV4f64 is KSCATTER_v4f64, from X86/VectorPredicates.td:88:
+// applyKSCATTERV4f64 is KSCATTER_v4f64, from X86/VectorPredicates.td:92:
 // (scatter v4f64:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4f64 v4f64:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4f64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3692, v)) {
@@ -70262,7 +70262,7 @@ func applyKSCATTERV4f64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV32i8 is KCMP_eq_v32i8, from X86/VectorPredicates.td:66:
+// applyKCMPEqV32i8 is KCMP_eq_v32i8, from X86/VectorPredicates.td:69:
 // (eq v32i8:$a, v32i8:$b) => (KCMP_eq_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPEqV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3693, v)) {
@@ -70272,7 +70272,7 @@ func applyKCMPEqV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV32i8 is KCMP_slt_v32i8, from X86/VectorPredicates.td:66:
+// applyKCMPSltV32i8 is KCMP_slt_v32i8, from X86/VectorPredicates.td:69:
 // (slt v32i8:$a, v32i8:$b) => (KCMP_slt_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSltV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3694, v)) {
@@ -70282,7 +70282,7 @@ func applyKCMPSltV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV32i8 is KCMP_sle_v32i8, from X86/VectorPredicates.td:66:
+// applyKCMPSleV32i8 is KCMP_sle_v32i8, from X86/VectorPredicates.td:69:
 // (sle v32i8:$a, v32i8:$b) => (KCMP_sle_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSleV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3695, v)) {
@@ -70292,7 +70292,7 @@ func applyKCMPSleV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV32i8 is KCMP_ne_v32i8, from X86/VectorPredicates.td:66:
+// applyKCMPNeV32i8 is KCMP_ne_v32i8, from X86/VectorPredicates.td:69:
 // (ne v32i8:$a, v32i8:$b) => (KCMP_ne_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPNeV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3696, v)) {
@@ -70302,7 +70302,7 @@ func applyKCMPNeV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV32i8 is KCMP_sge_v32i8, from X86/VectorPredicates.td:66:
+// applyKCMPSgeV32i8 is KCMP_sge_v32i8, from X86/VectorPredicates.td:69:
 // (sge v32i8:$a, v32i8:$b) => (KCMP_sge_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSgeV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3697, v)) {
@@ -70312,7 +70312,7 @@ func applyKCMPSgeV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV32i8 is KCMP_sgt_v32i8, from X86/VectorPredicates.td:66:
+// applyKCMPSgtV32i8 is KCMP_sgt_v32i8, from X86/VectorPredicates.td:69:
 // (sgt v32i8:$a, v32i8:$b) => (KCMP_sgt_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPSgtV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3698, v)) {
@@ -70322,7 +70322,7 @@ func applyKCMPSgtV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV32i8 is KCMP_ult_v32i8, from X86/VectorPredicates.td:66:
+// applyKCMPUltV32i8 is KCMP_ult_v32i8, from X86/VectorPredicates.td:69:
 // (ult v32i8:$a, v32i8:$b) => (KCMP_ult_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUltV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3699, v)) {
@@ -70332,7 +70332,7 @@ func applyKCMPUltV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV32i8 is KCMP_ule_v32i8, from X86/VectorPredicates.td:66:
+// applyKCMPUleV32i8 is KCMP_ule_v32i8, from X86/VectorPredicates.td:69:
 // (ule v32i8:$a, v32i8:$b) => (KCMP_ule_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUleV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3700, v)) {
@@ -70342,7 +70342,7 @@ func applyKCMPUleV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV32i8 is KCMP_uge_v32i8, from X86/VectorPredicates.td:66:
+// applyKCMPUgeV32i8 is KCMP_uge_v32i8, from X86/VectorPredicates.td:69:
 // (uge v32i8:$a, v32i8:$b) => (KCMP_uge_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUgeV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3701, v)) {
@@ -70352,7 +70352,7 @@ func applyKCMPUgeV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV32i8 is KCMP_ugt_v32i8, from X86/VectorPredicates.td:66:
+// applyKCMPUgtV32i8 is KCMP_ugt_v32i8, from X86/VectorPredicates.td:69:
 // (ugt v32i8:$a, v32i8:$b) => (KCMP_ugt_v32i8 v32i8:$a, v32i8:$b)
 func applyKCMPUgtV32i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3702, v)) {
@@ -70362,7 +70362,7 @@ func applyKCMPUgtV32i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV32i8 is BLENDM_v32i8, from X86/VectorPredicates.td:68:
+// applyBLENDMV32i8 is BLENDM_v32i8, from X86/VectorPredicates.td:72:
 // (select v32i1:$m, v32i8:$a, v32i8:$b) => (BLENDM_v32i8 v32i1:$m, v32i8:$a, v32i8:$b)
 func applyBLENDMV32i8(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3703, v)) {
@@ -70372,7 +70372,7 @@ func applyBLENDMV32i8(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V32i8 is MOVM2_v32i8, from X86/VectorPredicates.td:70:
+// applyMOVM2V32i8 is MOVM2_v32i8, from X86/VectorPredicates.td:74:
 // (sext v32i1:$m) => (MOVM2_v32i8 v32i1:$m)
 func applyMOVM2V32i8(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3704, v)) {
@@ -70382,7 +70382,7 @@ func applyMOVM2V32i8(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV32i8rm is MASKED_v32i8rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV32i8rm is MASKED_v32i8rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v32i1:$m, v32i8:$a) => (MASKED_v32i8rm i64:$p, v32i1:$m, v32i8:$a)
 func applyMASKEDV32i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3707, v)) {
@@ -70392,7 +70392,7 @@ func applyMASKEDV32i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV32i8mr is MASKED_v32i8mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV32i8mr is MASKED_v32i8mr, from X86/VectorPredicates.td:82:
 // (masked_store v32i8:$a, i64:$p, v32i1:$m) => (MASKED_v32i8mr v32i8:$a, i64:$p, v32i1:$m)
 func applyMASKEDV32i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3709, v)) {
@@ -70402,7 +70402,7 @@ func applyMASKEDV32i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV16i16 is KCMP_eq_v16i16, from X86/VectorPredicates.td:66:
+// applyKCMPEqV16i16 is KCMP_eq_v16i16, from X86/VectorPredicates.td:69:
 // (eq v16i16:$a, v16i16:$b) => (KCMP_eq_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPEqV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3710, v)) {
@@ -70412,7 +70412,7 @@ func applyKCMPEqV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV16i16 is KCMP_slt_v16i16, from X86/VectorPredicates.td:66:
+// applyKCMPSltV16i16 is KCMP_slt_v16i16, from X86/VectorPredicates.td:69:
 // (slt v16i16:$a, v16i16:$b) => (KCMP_slt_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSltV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3711, v)) {
@@ -70422,7 +70422,7 @@ func applyKCMPSltV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV16i16 is KCMP_sle_v16i16, from X86/VectorPredicates.td:66:
+// applyKCMPSleV16i16 is KCMP_sle_v16i16, from X86/VectorPredicates.td:69:
 // (sle v16i16:$a, v16i16:$b) => (KCMP_sle_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSleV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3712, v)) {
@@ -70432,7 +70432,7 @@ func applyKCMPSleV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV16i16 is KCMP_ne_v16i16, from X86/VectorPredicates.td:66:
+// applyKCMPNeV16i16 is KCMP_ne_v16i16, from X86/VectorPredicates.td:69:
 // (ne v16i16:$a, v16i16:$b) => (KCMP_ne_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPNeV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3713, v)) {
@@ -70442,7 +70442,7 @@ func applyKCMPNeV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV16i16 is KCMP_sge_v16i16, from X86/VectorPredicates.td:66:
+// applyKCMPSgeV16i16 is KCMP_sge_v16i16, from X86/VectorPredicates.td:69:
 // (sge v16i16:$a, v16i16:$b) => (KCMP_sge_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSgeV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3714, v)) {
@@ -70452,7 +70452,7 @@ func applyKCMPSgeV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV16i16 is KCMP_sgt_v16i16, from X86/VectorPredicates.td:66:
+// applyKCMPSgtV16i16 is KCMP_sgt_v16i16, from X86/VectorPredicates.td:69:
 // (sgt v16i16:$a, v16i16:$b) => (KCMP_sgt_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPSgtV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3715, v)) {
@@ -70462,7 +70462,7 @@ func applyKCMPSgtV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV16i16 is KCMP_ult_v16i16, from X86/VectorPredicates.td:66:
+// applyKCMPUltV16i16 is KCMP_ult_v16i16, from X86/VectorPredicates.td:69:
 // (ult v16i16:$a, v16i16:$b) => (KCMP_ult_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUltV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3716, v)) {
@@ -70472,7 +70472,7 @@ func applyKCMPUltV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV16i16 is KCMP_ule_v16i16, from X86/VectorPredicates.td:66:
+// applyKCMPUleV16i16 is KCMP_ule_v16i16, from X86/VectorPredicates.td:69:
 // (ule v16i16:$a, v16i16:$b) => (KCMP_ule_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUleV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3717, v)) {
@@ -70482,7 +70482,7 @@ func applyKCMPUleV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV16i16 is KCMP_uge_v16i16, from X86/VectorPredicates.td:66:
+// applyKCMPUgeV16i16 is KCMP_uge_v16i16, from X86/VectorPredicates.td:69:
 // (uge v16i16:$a, v16i16:$b) => (KCMP_uge_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUgeV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3718, v)) {
@@ -70492,7 +70492,7 @@ func applyKCMPUgeV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV16i16 is KCMP_ugt_v16i16, from X86/VectorPredicates.td:66:
+// applyKCMPUgtV16i16 is KCMP_ugt_v16i16, from X86/VectorPredicates.td:69:
 // (ugt v16i16:$a, v16i16:$b) => (KCMP_ugt_v16i16 v16i16:$a, v16i16:$b)
 func applyKCMPUgtV16i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3719, v)) {
@@ -70502,7 +70502,7 @@ func applyKCMPUgtV16i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV16i16 is BLENDM_v16i16, from X86/VectorPredicates.td:68:
+// applyBLENDMV16i16 is BLENDM_v16i16, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16i16:$a, v16i16:$b) => (BLENDM_v16i16 v16i1:$m, v16i16:$a, v16i16:$b)
 func applyBLENDMV16i16(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3720, v)) {
@@ -70512,7 +70512,7 @@ func applyBLENDMV16i16(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V16i16 is MOVM2_v16i16, from X86/VectorPredicates.td:70:
+// applyMOVM2V16i16 is MOVM2_v16i16, from X86/VectorPredicates.td:74:
 // (sext v16i1:$m) => (MOVM2_v16i16 v16i1:$m)
 func applyMOVM2V16i16(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3721, v)) {
@@ -70522,7 +70522,7 @@ func applyMOVM2V16i16(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i16rm is MASKED_v16i16rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV16i16rm is MASKED_v16i16rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16i16:$a) => (MASKED_v16i16rm i64:$p, v16i1:$m, v16i16:$a)
 func applyMASKEDV16i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3724, v)) {
@@ -70532,7 +70532,7 @@ func applyMASKEDV16i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i16mr is MASKED_v16i16mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV16i16mr is MASKED_v16i16mr, from X86/VectorPredicates.td:82:
 // (masked_store v16i16:$a, i64:$p, v16i1:$m) => (MASKED_v16i16mr v16i16:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3726, v)) {
@@ -70542,7 +70542,7 @@ func applyMASKEDV16i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV8i32 is KCMP_eq_v8i32, from X86/VectorPredicates.td:66:
+// applyKCMPEqV8i32 is KCMP_eq_v8i32, from X86/VectorPredicates.td:69:
 // (eq v8i32:$a, v8i32:$b) => (KCMP_eq_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPEqV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3727, v)) {
@@ -70552,7 +70552,7 @@ func applyKCMPEqV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV8i32 is KCMP_slt_v8i32, from X86/VectorPredicates.td:66:
+// applyKCMPSltV8i32 is KCMP_slt_v8i32, from X86/VectorPredicates.td:69:
 // (slt v8i32:$a, v8i32:$b) => (KCMP_slt_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSltV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3728, v)) {
@@ -70562,7 +70562,7 @@ func applyKCMPSltV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV8i32 is KCMP_sle_v8i32, from X86/VectorPredicates.td:66:
+// applyKCMPSleV8i32 is KCMP_sle_v8i32, from X86/VectorPredicates.td:69:
 // (sle v8i32:$a, v8i32:$b) => (KCMP_sle_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSleV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3729, v)) {
@@ -70572,7 +70572,7 @@ func applyKCMPSleV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV8i32 is KCMP_ne_v8i32, from X86/VectorPredicates.td:66:
+// applyKCMPNeV8i32 is KCMP_ne_v8i32, from X86/VectorPredicates.td:69:
 // (ne v8i32:$a, v8i32:$b) => (KCMP_ne_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPNeV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3730, v)) {
@@ -70582,7 +70582,7 @@ func applyKCMPNeV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV8i32 is KCMP_sge_v8i32, from X86/VectorPredicates.td:66:
+// applyKCMPSgeV8i32 is KCMP_sge_v8i32, from X86/VectorPredicates.td:69:
 // (sge v8i32:$a, v8i32:$b) => (KCMP_sge_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSgeV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3731, v)) {
@@ -70592,7 +70592,7 @@ func applyKCMPSgeV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV8i32 is KCMP_sgt_v8i32, from X86/VectorPredicates.td:66:
+// applyKCMPSgtV8i32 is KCMP_sgt_v8i32, from X86/VectorPredicates.td:69:
 // (sgt v8i32:$a, v8i32:$b) => (KCMP_sgt_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPSgtV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3732, v)) {
@@ -70602,7 +70602,7 @@ func applyKCMPSgtV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV8i32 is KCMP_ult_v8i32, from X86/VectorPredicates.td:66:
+// applyKCMPUltV8i32 is KCMP_ult_v8i32, from X86/VectorPredicates.td:69:
 // (ult v8i32:$a, v8i32:$b) => (KCMP_ult_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUltV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3733, v)) {
@@ -70612,7 +70612,7 @@ func applyKCMPUltV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV8i32 is KCMP_ule_v8i32, from X86/VectorPredicates.td:66:
+// applyKCMPUleV8i32 is KCMP_ule_v8i32, from X86/VectorPredicates.td:69:
 // (ule v8i32:$a, v8i32:$b) => (KCMP_ule_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUleV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3734, v)) {
@@ -70622,7 +70622,7 @@ func applyKCMPUleV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV8i32 is KCMP_uge_v8i32, from X86/VectorPredicates.td:66:
+// applyKCMPUgeV8i32 is KCMP_uge_v8i32, from X86/VectorPredicates.td:69:
 // (uge v8i32:$a, v8i32:$b) => (KCMP_uge_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUgeV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3735, v)) {
@@ -70632,7 +70632,7 @@ func applyKCMPUgeV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV8i32 is KCMP_ugt_v8i32, from X86/VectorPredicates.td:66:
+// applyKCMPUgtV8i32 is KCMP_ugt_v8i32, from X86/VectorPredicates.td:69:
 // (ugt v8i32:$a, v8i32:$b) => (KCMP_ugt_v8i32 v8i32:$a, v8i32:$b)
 func applyKCMPUgtV8i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3736, v)) {
@@ -70642,7 +70642,7 @@ func applyKCMPUgtV8i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV8i32 is BLENDM_v8i32, from X86/VectorPredicates.td:68:
+// applyBLENDMV8i32 is BLENDM_v8i32, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8i32:$a, v8i32:$b) => (BLENDM_v8i32 v8i1:$m, v8i32:$a, v8i32:$b)
 func applyBLENDMV8i32(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3737, v)) {
@@ -70652,7 +70652,7 @@ func applyBLENDMV8i32(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V8i32 is MOVM2_v8i32, from X86/VectorPredicates.td:70:
+// applyMOVM2V8i32 is MOVM2_v8i32, from X86/VectorPredicates.td:74:
 // (sext v8i1:$m) => (MOVM2_v8i32 v8i1:$m)
 func applyMOVM2V8i32(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3738, v)) {
@@ -70662,7 +70662,7 @@ func applyMOVM2V8i32(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i32rm is MASKED_v8i32rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV8i32rm is MASKED_v8i32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8i32:$a) => (MASKED_v8i32rm i64:$p, v8i1:$m, v8i32:$a)
 func applyMASKEDV8i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3741, v)) {
@@ -70672,7 +70672,7 @@ func applyMASKEDV8i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i32mr is MASKED_v8i32mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV8i32mr is MASKED_v8i32mr, from X86/VectorPredicates.td:82:
 // (masked_store v8i32:$a, i64:$p, v8i1:$m) => (MASKED_v8i32mr v8i32:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3743, v)) {
@@ -70682,7 +70682,7 @@ func applyMASKEDV8i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV8i32 is EXPAND_v8i32, from X86/VectorPredicates.td:80:
+// applyEXPANDV8i32 is EXPAND_v8i32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8i32:$a) => (EXPAND_v8i32 i64:$p, v8i1:$m, v8i32:$a)
 func applyEXPANDV8i32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3744, v)) {
@@ -70692,7 +70692,7 @@ func applyEXPANDV8i32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV8i32 is COMPRESS_v8i32, from X86/VectorPredicates.td:81:
+// applyCOMPRESSV8i32 is COMPRESS_v8i32, from X86/VectorPredicates.td:85:
 // (compress_store v8i32:$a, i64:$p, v8i1:$m) => (COMPRESS_v8i32 v8i32:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8i32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3745, v)) {
@@ -70702,7 +70702,7 @@ func applyCOMPRESSV8i32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV8i32 is KGATHER_v8i32, from X86/VectorPredicates.td:86:
+// applyKGATHERV8i32 is KGATHER_v8i32, from X86/VectorPredicates.td:90:
 // (gather v8i64:$p, v8i1:$m, v8i32:$a) => (KGATHER_v8i32 v8i64:$p, v8i1:$m, v8i32:$a)
 func applyKGATHERV8i32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3746, v)) {
@@ -70712,7 +70712,7 @@ func applyKGATHERV8i32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV8i32 is KSCATTER_v8i32, from X86/VectorPredicates.td:88:
+// applyKSCATTERV8i32 is KSCATTER_v8i32, from X86/VectorPredicates.td:92:
 // (scatter v8i32:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8i32 v8i32:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8i32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3747, v)) {
@@ -70722,7 +70722,7 @@ func applyKSCATTERV8i32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV4i64 is KCMP_eq_v4i64, from X86/VectorPredicates.td:66:
+// applyKCMPEqV4i64 is KCMP_eq_v4i64, from X86/VectorPredicates.td:69:
 // (eq v4i64:$a, v4i64:$b) => (KCMP_eq_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPEqV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3748, v)) {
@@ -70732,7 +70732,7 @@ func applyKCMPEqV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV4i64 is KCMP_slt_v4i64, from X86/VectorPredicates.td:66:
+// applyKCMPSltV4i64 is KCMP_slt_v4i64, from X86/VectorPredicates.td:69:
 // (slt v4i64:$a, v4i64:$b) => (KCMP_slt_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSltV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3749, v)) {
@@ -70742,7 +70742,7 @@ func applyKCMPSltV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV4i64 is KCMP_sle_v4i64, from X86/VectorPredicates.td:66:
+// applyKCMPSleV4i64 is KCMP_sle_v4i64, from X86/VectorPredicates.td:69:
 // (sle v4i64:$a, v4i64:$b) => (KCMP_sle_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSleV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3750, v)) {
@@ -70752,7 +70752,7 @@ func applyKCMPSleV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV4i64 is KCMP_ne_v4i64, from X86/VectorPredicates.td:66:
+// applyKCMPNeV4i64 is KCMP_ne_v4i64, from X86/VectorPredicates.td:69:
 // (ne v4i64:$a, v4i64:$b) => (KCMP_ne_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPNeV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3751, v)) {
@@ -70762,7 +70762,7 @@ func applyKCMPNeV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV4i64 is KCMP_sge_v4i64, from X86/VectorPredicates.td:66:
+// applyKCMPSgeV4i64 is KCMP_sge_v4i64, from X86/VectorPredicates.td:69:
 // (sge v4i64:$a, v4i64:$b) => (KCMP_sge_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSgeV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3752, v)) {
@@ -70772,7 +70772,7 @@ func applyKCMPSgeV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV4i64 is KCMP_sgt_v4i64, from X86/VectorPredicates.td:66:
+// applyKCMPSgtV4i64 is KCMP_sgt_v4i64, from X86/VectorPredicates.td:69:
 // (sgt v4i64:$a, v4i64:$b) => (KCMP_sgt_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPSgtV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3753, v)) {
@@ -70782,7 +70782,7 @@ func applyKCMPSgtV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV4i64 is KCMP_ult_v4i64, from X86/VectorPredicates.td:66:
+// applyKCMPUltV4i64 is KCMP_ult_v4i64, from X86/VectorPredicates.td:69:
 // (ult v4i64:$a, v4i64:$b) => (KCMP_ult_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUltV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3754, v)) {
@@ -70792,7 +70792,7 @@ func applyKCMPUltV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV4i64 is KCMP_ule_v4i64, from X86/VectorPredicates.td:66:
+// applyKCMPUleV4i64 is KCMP_ule_v4i64, from X86/VectorPredicates.td:69:
 // (ule v4i64:$a, v4i64:$b) => (KCMP_ule_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUleV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3755, v)) {
@@ -70802,7 +70802,7 @@ func applyKCMPUleV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV4i64 is KCMP_uge_v4i64, from X86/VectorPredicates.td:66:
+// applyKCMPUgeV4i64 is KCMP_uge_v4i64, from X86/VectorPredicates.td:69:
 // (uge v4i64:$a, v4i64:$b) => (KCMP_uge_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUgeV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3756, v)) {
@@ -70812,7 +70812,7 @@ func applyKCMPUgeV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV4i64 is KCMP_ugt_v4i64, from X86/VectorPredicates.td:66:
+// applyKCMPUgtV4i64 is KCMP_ugt_v4i64, from X86/VectorPredicates.td:69:
 // (ugt v4i64:$a, v4i64:$b) => (KCMP_ugt_v4i64 v4i64:$a, v4i64:$b)
 func applyKCMPUgtV4i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3757, v)) {
@@ -70822,7 +70822,7 @@ func applyKCMPUgtV4i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV4i64 is BLENDM_v4i64, from X86/VectorPredicates.td:68:
+// applyBLENDMV4i64 is BLENDM_v4i64, from X86/VectorPredicates.td:72:
 // (select v4i1:$m, v4i64:$a, v4i64:$b) => (BLENDM_v4i64 v4i1:$m, v4i64:$a, v4i64:$b)
 func applyBLENDMV4i64(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3758, v)) {
@@ -70832,7 +70832,7 @@ func applyBLENDMV4i64(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V4i64 is MOVM2_v4i64, from X86/VectorPredicates.td:70:
+// applyMOVM2V4i64 is MOVM2_v4i64, from X86/VectorPredicates.td:74:
 // (sext v4i1:$m) => (MOVM2_v4i64 v4i1:$m)
 func applyMOVM2V4i64(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3759, v)) {
@@ -70842,7 +70842,7 @@ func applyMOVM2V4i64(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4i64rm is MASKED_v4i64rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV4i64rm is MASKED_v4i64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v4i1:$m, v4i64:$a) => (MASKED_v4i64rm i64:$p, v4i1:$m, v4i64:$a)
 func applyMASKEDV4i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3762, v)) {
@@ -70852,7 +70852,7 @@ func applyMASKEDV4i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV4i64mr is MASKED_v4i64mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV4i64mr is MASKED_v4i64mr, from X86/VectorPredicates.td:82:
 // (masked_store v4i64:$a, i64:$p, v4i1:$m) => (MASKED_v4i64mr v4i64:$a, i64:$p, v4i1:$m)
 func applyMASKEDV4i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3764, v)) {
@@ -70862,7 +70862,7 @@ func applyMASKEDV4i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV4i64 is EXPAND_v4i64, from X86/VectorPredicates.td:80:
+// applyEXPANDV4i64 is EXPAND_v4i64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v4i1:$m, v4i64:$a) => (EXPAND_v4i64 i64:$p, v4i1:$m, v4i64:$a)
 func applyEXPANDV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3765, v)) {
@@ -70872,7 +70872,7 @@ func applyEXPANDV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV4i64 is COMPRESS_v4i64, from X86/VectorPredicates.td:81:
+// applyCOMPRESSV4i64 is COMPRESS_v4i64, from X86/VectorPredicates.td:85:
 // (compress_store v4i64:$a, i64:$p, v4i1:$m) => (COMPRESS_v4i64 v4i64:$a, i64:$p, v4i1:$m)
 func applyCOMPRESSV4i64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3766, v)) {
@@ -70882,7 +70882,7 @@ func applyCOMPRESSV4i64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV4i64 is KGATHER_v4i64, from X86/VectorPredicates.td:86:
+// applyKGATHERV4i64 is KGATHER_v4i64, from X86/VectorPredicates.td:90:
 // (gather v4i64:$p, v4i1:$m, v4i64:$a) => (KGATHER_v4i64 v4i64:$p, v4i1:$m, v4i64:$a)
 func applyKGATHERV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3767, v)) {
@@ -70892,7 +70892,7 @@ func applyKGATHERV4i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV4i64 is KSCATTER_v4i64, from X86/VectorPredicates.td:88:
+// applyKSCATTERV4i64 is KSCATTER_v4i64, from X86/VectorPredicates.td:92:
 // (scatter v4i64:$a, v4i64:$p, v4i1:$m) => (KSCATTER_v4i64 v4i64:$a, v4i64:$p, v4i1:$m)
 func applyKSCATTERV4i64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3768, v)) {
@@ -70902,7 +70902,7 @@ func applyKSCATTERV4i64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPFoeqV16f32 is KCMP_foeq_v16f32, from X86/VectorPredicates.td:66:
+// applyKCMPFoeqV16f32 is KCMP_foeq_v16f32, from X86/VectorPredicates.td:69:
 // (foeq v16f32:$a, v16f32:$b) => (KCMP_foeq_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoeqV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3769, v)) {
@@ -70912,7 +70912,7 @@ func applyKCMPFoeqV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoltV16f32 is KCMP_folt_v16f32, from X86/VectorPredicates.td:66:
+// applyKCMPFoltV16f32 is KCMP_folt_v16f32, from X86/VectorPredicates.td:69:
 // (folt v16f32:$a, v16f32:$b) => (KCMP_folt_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoltV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3770, v)) {
@@ -70922,7 +70922,7 @@ func applyKCMPFoltV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoleV16f32 is KCMP_fole_v16f32, from X86/VectorPredicates.td:66:
+// applyKCMPFoleV16f32 is KCMP_fole_v16f32, from X86/VectorPredicates.td:69:
 // (fole v16f32:$a, v16f32:$b) => (KCMP_fole_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoleV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3771, v)) {
@@ -70932,7 +70932,7 @@ func applyKCMPFoleV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFunoV16f32 is KCMP_funo_v16f32, from X86/VectorPredicates.td:66:
+// applyKCMPFunoV16f32 is KCMP_funo_v16f32, from X86/VectorPredicates.td:69:
 // (funo v16f32:$a, v16f32:$b) => (KCMP_funo_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFunoV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3772, v)) {
@@ -70942,7 +70942,7 @@ func applyKCMPFunoV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuneV16f32 is KCMP_fune_v16f32, from X86/VectorPredicates.td:66:
+// applyKCMPFuneV16f32 is KCMP_fune_v16f32, from X86/VectorPredicates.td:69:
 // (fune v16f32:$a, v16f32:$b) => (KCMP_fune_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFuneV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3773, v)) {
@@ -70952,7 +70952,7 @@ func applyKCMPFuneV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugeV16f32 is KCMP_fuge_v16f32, from X86/VectorPredicates.td:66:
+// applyKCMPFugeV16f32 is KCMP_fuge_v16f32, from X86/VectorPredicates.td:69:
 // (fuge v16f32:$a, v16f32:$b) => (KCMP_fuge_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFugeV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3774, v)) {
@@ -70962,7 +70962,7 @@ func applyKCMPFugeV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugtV16f32 is KCMP_fugt_v16f32, from X86/VectorPredicates.td:66:
+// applyKCMPFugtV16f32 is KCMP_fugt_v16f32, from X86/VectorPredicates.td:69:
 // (fugt v16f32:$a, v16f32:$b) => (KCMP_fugt_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFugtV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3775, v)) {
@@ -70972,7 +70972,7 @@ func applyKCMPFugtV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFordV16f32 is KCMP_ford_v16f32, from X86/VectorPredicates.td:66:
+// applyKCMPFordV16f32 is KCMP_ford_v16f32, from X86/VectorPredicates.td:69:
 // (ford v16f32:$a, v16f32:$b) => (KCMP_ford_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFordV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3776, v)) {
@@ -70982,7 +70982,7 @@ func applyKCMPFordV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFueqV16f32 is KCMP_fueq_v16f32, from X86/VectorPredicates.td:66:
+// applyKCMPFueqV16f32 is KCMP_fueq_v16f32, from X86/VectorPredicates.td:69:
 // (fueq v16f32:$a, v16f32:$b) => (KCMP_fueq_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFueqV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3777, v)) {
@@ -70992,7 +70992,7 @@ func applyKCMPFueqV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFultV16f32 is KCMP_fult_v16f32, from X86/VectorPredicates.td:66:
+// applyKCMPFultV16f32 is KCMP_fult_v16f32, from X86/VectorPredicates.td:69:
 // (fult v16f32:$a, v16f32:$b) => (KCMP_fult_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFultV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3778, v)) {
@@ -71002,7 +71002,7 @@ func applyKCMPFultV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuleV16f32 is KCMP_fule_v16f32, from X86/VectorPredicates.td:66:
+// applyKCMPFuleV16f32 is KCMP_fule_v16f32, from X86/VectorPredicates.td:69:
 // (fule v16f32:$a, v16f32:$b) => (KCMP_fule_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFuleV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3779, v)) {
@@ -71012,7 +71012,7 @@ func applyKCMPFuleV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoneV16f32 is KCMP_fone_v16f32, from X86/VectorPredicates.td:66:
+// applyKCMPFoneV16f32 is KCMP_fone_v16f32, from X86/VectorPredicates.td:69:
 // (fone v16f32:$a, v16f32:$b) => (KCMP_fone_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFoneV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3780, v)) {
@@ -71022,7 +71022,7 @@ func applyKCMPFoneV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogeV16f32 is KCMP_foge_v16f32, from X86/VectorPredicates.td:66:
+// applyKCMPFogeV16f32 is KCMP_foge_v16f32, from X86/VectorPredicates.td:69:
 // (foge v16f32:$a, v16f32:$b) => (KCMP_foge_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFogeV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3781, v)) {
@@ -71032,7 +71032,7 @@ func applyKCMPFogeV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogtV16f32 is KCMP_fogt_v16f32, from X86/VectorPredicates.td:66:
+// applyKCMPFogtV16f32 is KCMP_fogt_v16f32, from X86/VectorPredicates.td:69:
 // (fogt v16f32:$a, v16f32:$b) => (KCMP_fogt_v16f32 v16f32:$a, v16f32:$b)
 func applyKCMPFogtV16f32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3782, v)) {
@@ -71042,7 +71042,7 @@ func applyKCMPFogtV16f32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV16f32 is BLENDM_v16f32, from X86/VectorPredicates.td:68:
+// applyBLENDMV16f32 is BLENDM_v16f32, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16f32:$a, v16f32:$b) => (BLENDM_v16f32 v16i1:$m, v16f32:$a, v16f32:$b)
 func applyBLENDMV16f32(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3783, v)) {
@@ -71052,7 +71052,7 @@ func applyBLENDMV16f32(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16f32rm is MASKED_v16f32rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV16f32rm is MASKED_v16f32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16f32:$a) => (MASKED_v16f32rm i64:$p, v16i1:$m, v16f32:$a)
 func applyMASKEDV16f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3784, v)) {
@@ -71062,7 +71062,7 @@ func applyMASKEDV16f32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16f32mr is MASKED_v16f32mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV16f32mr is MASKED_v16f32mr, from X86/VectorPredicates.td:82:
 // (masked_store v16f32:$a, i64:$p, v16i1:$m) => (MASKED_v16f32mr v16f32:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3786, v)) {
@@ -71072,7 +71072,7 @@ func applyMASKEDV16f32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV16f32 is EXPAND_v16f32, from X86/VectorPredicates.td:80:
+// applyEXPANDV16f32 is EXPAND_v16f32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v16i1:$m, v16f32:$a) => (EXPAND_v16f32 i64:$p, v16i1:$m, v16f32:$a)
 func applyEXPANDV16f32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3787, v)) {
@@ -71082,7 +71082,7 @@ func applyEXPANDV16f32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV16f32 is COMPRESS_v16f32, from X86/VectorPredicates.td:81:
+// applyCOMPRESSV16f32 is COMPRESS_v16f32, from X86/VectorPredicates.td:85:
 // (compress_store v16f32:$a, i64:$p, v16i1:$m) => (COMPRESS_v16f32 v16f32:$a, i64:$p, v16i1:$m)
 func applyCOMPRESSV16f32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3788, v)) {
@@ -71092,7 +71092,7 @@ func applyCOMPRESSV16f32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPFoeqV8f64 is KCMP_foeq_v8f64, from X86/VectorPredicates.td:66:
+// applyKCMPFoeqV8f64 is KCMP_foeq_v8f64, from X86/VectorPredicates.td:69:
 // (foeq v8f64:$a, v8f64:$b) => (KCMP_foeq_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoeqV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3789, v)) {
@@ -71102,7 +71102,7 @@ func applyKCMPFoeqV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoltV8f64 is KCMP_folt_v8f64, from X86/VectorPredicates.td:66:
+// applyKCMPFoltV8f64 is KCMP_folt_v8f64, from X86/VectorPredicates.td:69:
 // (folt v8f64:$a, v8f64:$b) => (KCMP_folt_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoltV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3790, v)) {
@@ -71112,7 +71112,7 @@ func applyKCMPFoltV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoleV8f64 is KCMP_fole_v8f64, from X86/VectorPredicates.td:66:
+// applyKCMPFoleV8f64 is KCMP_fole_v8f64, from X86/VectorPredicates.td:69:
 // (fole v8f64:$a, v8f64:$b) => (KCMP_fole_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoleV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3791, v)) {
@@ -71122,7 +71122,7 @@ func applyKCMPFoleV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFunoV8f64 is KCMP_funo_v8f64, from X86/VectorPredicates.td:66:
+// applyKCMPFunoV8f64 is KCMP_funo_v8f64, from X86/VectorPredicates.td:69:
 // (funo v8f64:$a, v8f64:$b) => (KCMP_funo_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFunoV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3792, v)) {
@@ -71132,7 +71132,7 @@ func applyKCMPFunoV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuneV8f64 is KCMP_fune_v8f64, from X86/VectorPredicates.td:66:
+// applyKCMPFuneV8f64 is KCMP_fune_v8f64, from X86/VectorPredicates.td:69:
 // (fune v8f64:$a, v8f64:$b) => (KCMP_fune_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFuneV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3793, v)) {
@@ -71142,7 +71142,7 @@ func applyKCMPFuneV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugeV8f64 is KCMP_fuge_v8f64, from X86/VectorPredicates.td:66:
+// applyKCMPFugeV8f64 is KCMP_fuge_v8f64, from X86/VectorPredicates.td:69:
 // (fuge v8f64:$a, v8f64:$b) => (KCMP_fuge_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFugeV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3794, v)) {
@@ -71152,7 +71152,7 @@ func applyKCMPFugeV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFugtV8f64 is KCMP_fugt_v8f64, from X86/VectorPredicates.td:66:
+// applyKCMPFugtV8f64 is KCMP_fugt_v8f64, from X86/VectorPredicates.td:69:
 // (fugt v8f64:$a, v8f64:$b) => (KCMP_fugt_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFugtV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3795, v)) {
@@ -71162,7 +71162,7 @@ func applyKCMPFugtV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFordV8f64 is KCMP_ford_v8f64, from X86/VectorPredicates.td:66:
+// applyKCMPFordV8f64 is KCMP_ford_v8f64, from X86/VectorPredicates.td:69:
 // (ford v8f64:$a, v8f64:$b) => (KCMP_ford_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFordV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3796, v)) {
@@ -71172,7 +71172,7 @@ func applyKCMPFordV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFueqV8f64 is KCMP_fueq_v8f64, from X86/VectorPredicates.td:66:
+// applyKCMPFueqV8f64 is KCMP_fueq_v8f64, from X86/VectorPredicates.td:69:
 // (fueq v8f64:$a, v8f64:$b) => (KCMP_fueq_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFueqV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3797, v)) {
@@ -71182,7 +71182,7 @@ func applyKCMPFueqV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFultV8f64 is KCMP_fult_v8f64, from X86/VectorPredicates.td:66:
+// applyKCMPFultV8f64 is KCMP_fult_v8f64, from X86/VectorPredicates.td:69:
 // (fult v8f64:$a, v8f64:$b) => (KCMP_fult_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFultV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3798, v)) {
@@ -71192,7 +71192,7 @@ func applyKCMPFultV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFuleV8f64 is KCMP_fule_v8f64, from X86/VectorPredicates.td:66:
+// applyKCMPFuleV8f64 is KCMP_fule_v8f64, from X86/VectorPredicates.td:69:
 // (fule v8f64:$a, v8f64:$b) => (KCMP_fule_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFuleV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3799, v)) {
@@ -71202,7 +71202,7 @@ func applyKCMPFuleV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFoneV8f64 is KCMP_fone_v8f64, from X86/VectorPredicates.td:66:
+// applyKCMPFoneV8f64 is KCMP_fone_v8f64, from X86/VectorPredicates.td:69:
 // (fone v8f64:$a, v8f64:$b) => (KCMP_fone_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFoneV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3800, v)) {
@@ -71212,7 +71212,7 @@ func applyKCMPFoneV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogeV8f64 is KCMP_foge_v8f64, from X86/VectorPredicates.td:66:
+// applyKCMPFogeV8f64 is KCMP_foge_v8f64, from X86/VectorPredicates.td:69:
 // (foge v8f64:$a, v8f64:$b) => (KCMP_foge_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFogeV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3801, v)) {
@@ -71222,7 +71222,7 @@ func applyKCMPFogeV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPFogtV8f64 is KCMP_fogt_v8f64, from X86/VectorPredicates.td:66:
+// applyKCMPFogtV8f64 is KCMP_fogt_v8f64, from X86/VectorPredicates.td:69:
 // (fogt v8f64:$a, v8f64:$b) => (KCMP_fogt_v8f64 v8f64:$a, v8f64:$b)
 func applyKCMPFogtV8f64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3802, v)) {
@@ -71232,7 +71232,7 @@ func applyKCMPFogtV8f64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV8f64 is BLENDM_v8f64, from X86/VectorPredicates.td:68:
+// applyBLENDMV8f64 is BLENDM_v8f64, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8f64:$a, v8f64:$b) => (BLENDM_v8f64 v8i1:$m, v8f64:$a, v8f64:$b)
 func applyBLENDMV8f64(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3803, v)) {
@@ -71242,7 +71242,7 @@ func applyBLENDMV8f64(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8f64rm is MASKED_v8f64rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV8f64rm is MASKED_v8f64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8f64:$a) => (MASKED_v8f64rm i64:$p, v8i1:$m, v8f64:$a)
 func applyMASKEDV8f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3804, v)) {
@@ -71252,7 +71252,7 @@ func applyMASKEDV8f64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8f64mr is MASKED_v8f64mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV8f64mr is MASKED_v8f64mr, from X86/VectorPredicates.td:82:
 // (masked_store v8f64:$a, i64:$p, v8i1:$m) => (MASKED_v8f64mr v8f64:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3806, v)) {
@@ -71262,7 +71262,7 @@ func applyMASKEDV8f64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV8f64 is EXPAND_v8f64, from X86/VectorPredicates.td:80:
+// applyEXPANDV8f64 is EXPAND_v8f64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8f64:$a) => (EXPAND_v8f64 i64:$p, v8i1:$m, v8f64:$a)
 func applyEXPANDV8f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3807, v)) {
@@ -71272,7 +71272,7 @@ func applyEXPANDV8f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV8f64 is COMPRESS_v8f64, from X86/VectorPredicates.td:81:
+// applyCOMPRESSV8f64 is COMPRESS_v8f64, from X86/VectorPredicates.td:85:
 // (compress_store v8f64:$a, i64:$p, v8i1:$m) => (COMPRESS_v8f64 v8f64:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8f64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3808, v)) {
@@ -71282,7 +71282,7 @@ func applyCOMPRESSV8f64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV8f64 is KGATHER_v8f64, from X86/VectorPredicates.td:86:
+// applyKGATHERV8f64 is KGATHER_v8f64, from X86/VectorPredicates.td:90:
 // (gather v8i64:$p, v8i1:$m, v8f64:$a) => (KGATHER_v8f64 v8i64:$p, v8i1:$m, v8f64:$a)
 func applyKGATHERV8f64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3809, v)) {
@@ -71292,7 +71292,7 @@ func applyKGATHERV8f64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV8f64 is KSCATTER_v8f64, from X86/VectorPredicates.td:88:
+// applyKSCATTERV8f64 is KSCATTER_v8f64, from X86/VectorPredicates.td:92:
 // (scatter v8f64:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8f64 v8f64:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8f64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3810, v)) {
@@ -71302,7 +71302,7 @@ func applyKSCATTERV8f64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV64i8 is KCMP_eq_v64i8, from X86/VectorPredicates.td:66:
+// applyKCMPEqV64i8 is KCMP_eq_v64i8, from X86/VectorPredicates.td:69:
 // (eq v64i8:$a, v64i8:$b) => (KCMP_eq_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPEqV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3811, v)) {
@@ -71312,7 +71312,7 @@ func applyKCMPEqV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV64i8 is KCMP_slt_v64i8, from X86/VectorPredicates.td:66:
+// applyKCMPSltV64i8 is KCMP_slt_v64i8, from X86/VectorPredicates.td:69:
 // (slt v64i8:$a, v64i8:$b) => (KCMP_slt_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSltV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3812, v)) {
@@ -71322,7 +71322,7 @@ func applyKCMPSltV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV64i8 is KCMP_sle_v64i8, from X86/VectorPredicates.td:66:
+// applyKCMPSleV64i8 is KCMP_sle_v64i8, from X86/VectorPredicates.td:69:
 // (sle v64i8:$a, v64i8:$b) => (KCMP_sle_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSleV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3813, v)) {
@@ -71332,7 +71332,7 @@ func applyKCMPSleV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV64i8 is KCMP_ne_v64i8, from X86/VectorPredicates.td:66:
+// applyKCMPNeV64i8 is KCMP_ne_v64i8, from X86/VectorPredicates.td:69:
 // (ne v64i8:$a, v64i8:$b) => (KCMP_ne_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPNeV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3814, v)) {
@@ -71342,7 +71342,7 @@ func applyKCMPNeV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV64i8 is KCMP_sge_v64i8, from X86/VectorPredicates.td:66:
+// applyKCMPSgeV64i8 is KCMP_sge_v64i8, from X86/VectorPredicates.td:69:
 // (sge v64i8:$a, v64i8:$b) => (KCMP_sge_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSgeV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3815, v)) {
@@ -71352,7 +71352,7 @@ func applyKCMPSgeV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV64i8 is KCMP_sgt_v64i8, from X86/VectorPredicates.td:66:
+// applyKCMPSgtV64i8 is KCMP_sgt_v64i8, from X86/VectorPredicates.td:69:
 // (sgt v64i8:$a, v64i8:$b) => (KCMP_sgt_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPSgtV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3816, v)) {
@@ -71362,7 +71362,7 @@ func applyKCMPSgtV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV64i8 is KCMP_ult_v64i8, from X86/VectorPredicates.td:66:
+// applyKCMPUltV64i8 is KCMP_ult_v64i8, from X86/VectorPredicates.td:69:
 // (ult v64i8:$a, v64i8:$b) => (KCMP_ult_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUltV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3817, v)) {
@@ -71372,7 +71372,7 @@ func applyKCMPUltV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV64i8 is KCMP_ule_v64i8, from X86/VectorPredicates.td:66:
+// applyKCMPUleV64i8 is KCMP_ule_v64i8, from X86/VectorPredicates.td:69:
 // (ule v64i8:$a, v64i8:$b) => (KCMP_ule_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUleV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3818, v)) {
@@ -71382,7 +71382,7 @@ func applyKCMPUleV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV64i8 is KCMP_uge_v64i8, from X86/VectorPredicates.td:66:
+// applyKCMPUgeV64i8 is KCMP_uge_v64i8, from X86/VectorPredicates.td:69:
 // (uge v64i8:$a, v64i8:$b) => (KCMP_uge_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUgeV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3819, v)) {
@@ -71392,7 +71392,7 @@ func applyKCMPUgeV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV64i8 is KCMP_ugt_v64i8, from X86/VectorPredicates.td:66:
+// applyKCMPUgtV64i8 is KCMP_ugt_v64i8, from X86/VectorPredicates.td:69:
 // (ugt v64i8:$a, v64i8:$b) => (KCMP_ugt_v64i8 v64i8:$a, v64i8:$b)
 func applyKCMPUgtV64i8(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3820, v)) {
@@ -71402,7 +71402,7 @@ func applyKCMPUgtV64i8(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV64i8 is BLENDM_v64i8, from X86/VectorPredicates.td:68:
+// applyBLENDMV64i8 is BLENDM_v64i8, from X86/VectorPredicates.td:72:
 // (select v64i1:$m, v64i8:$a, v64i8:$b) => (BLENDM_v64i8 v64i1:$m, v64i8:$a, v64i8:$b)
 func applyBLENDMV64i8(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3821, v)) {
@@ -71412,7 +71412,7 @@ func applyBLENDMV64i8(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V64i8 is MOVM2_v64i8, from X86/VectorPredicates.td:70:
+// applyMOVM2V64i8 is MOVM2_v64i8, from X86/VectorPredicates.td:74:
 // (sext v64i1:$m) => (MOVM2_v64i8 v64i1:$m)
 func applyMOVM2V64i8(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3822, v)) {
@@ -71422,7 +71422,7 @@ func applyMOVM2V64i8(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV64i8rm is MASKED_v64i8rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV64i8rm is MASKED_v64i8rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v64i1:$m, v64i8:$a) => (MASKED_v64i8rm i64:$p, v64i1:$m, v64i8:$a)
 func applyMASKEDV64i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3825, v)) {
@@ -71432,7 +71432,7 @@ func applyMASKEDV64i8rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV64i8mr is MASKED_v64i8mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV64i8mr is MASKED_v64i8mr, from X86/VectorPredicates.td:82:
 // (masked_store v64i8:$a, i64:$p, v64i1:$m) => (MASKED_v64i8mr v64i8:$a, i64:$p, v64i1:$m)
 func applyMASKEDV64i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3827, v)) {
@@ -71442,7 +71442,7 @@ func applyMASKEDV64i8mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV32i16 is KCMP_eq_v32i16, from X86/VectorPredicates.td:66:
+// applyKCMPEqV32i16 is KCMP_eq_v32i16, from X86/VectorPredicates.td:69:
 // (eq v32i16:$a, v32i16:$b) => (KCMP_eq_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPEqV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3828, v)) {
@@ -71452,7 +71452,7 @@ func applyKCMPEqV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV32i16 is KCMP_slt_v32i16, from X86/VectorPredicates.td:66:
+// applyKCMPSltV32i16 is KCMP_slt_v32i16, from X86/VectorPredicates.td:69:
 // (slt v32i16:$a, v32i16:$b) => (KCMP_slt_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSltV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3829, v)) {
@@ -71462,7 +71462,7 @@ func applyKCMPSltV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV32i16 is KCMP_sle_v32i16, from X86/VectorPredicates.td:66:
+// applyKCMPSleV32i16 is KCMP_sle_v32i16, from X86/VectorPredicates.td:69:
 // (sle v32i16:$a, v32i16:$b) => (KCMP_sle_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSleV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3830, v)) {
@@ -71472,7 +71472,7 @@ func applyKCMPSleV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV32i16 is KCMP_ne_v32i16, from X86/VectorPredicates.td:66:
+// applyKCMPNeV32i16 is KCMP_ne_v32i16, from X86/VectorPredicates.td:69:
 // (ne v32i16:$a, v32i16:$b) => (KCMP_ne_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPNeV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3831, v)) {
@@ -71482,7 +71482,7 @@ func applyKCMPNeV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV32i16 is KCMP_sge_v32i16, from X86/VectorPredicates.td:66:
+// applyKCMPSgeV32i16 is KCMP_sge_v32i16, from X86/VectorPredicates.td:69:
 // (sge v32i16:$a, v32i16:$b) => (KCMP_sge_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSgeV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3832, v)) {
@@ -71492,7 +71492,7 @@ func applyKCMPSgeV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV32i16 is KCMP_sgt_v32i16, from X86/VectorPredicates.td:66:
+// applyKCMPSgtV32i16 is KCMP_sgt_v32i16, from X86/VectorPredicates.td:69:
 // (sgt v32i16:$a, v32i16:$b) => (KCMP_sgt_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPSgtV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3833, v)) {
@@ -71502,7 +71502,7 @@ func applyKCMPSgtV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV32i16 is KCMP_ult_v32i16, from X86/VectorPredicates.td:66:
+// applyKCMPUltV32i16 is KCMP_ult_v32i16, from X86/VectorPredicates.td:69:
 // (ult v32i16:$a, v32i16:$b) => (KCMP_ult_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUltV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3834, v)) {
@@ -71512,7 +71512,7 @@ func applyKCMPUltV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV32i16 is KCMP_ule_v32i16, from X86/VectorPredicates.td:66:
+// applyKCMPUleV32i16 is KCMP_ule_v32i16, from X86/VectorPredicates.td:69:
 // (ule v32i16:$a, v32i16:$b) => (KCMP_ule_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUleV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3835, v)) {
@@ -71522,7 +71522,7 @@ func applyKCMPUleV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV32i16 is KCMP_uge_v32i16, from X86/VectorPredicates.td:66:
+// applyKCMPUgeV32i16 is KCMP_uge_v32i16, from X86/VectorPredicates.td:69:
 // (uge v32i16:$a, v32i16:$b) => (KCMP_uge_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUgeV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3836, v)) {
@@ -71532,7 +71532,7 @@ func applyKCMPUgeV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV32i16 is KCMP_ugt_v32i16, from X86/VectorPredicates.td:66:
+// applyKCMPUgtV32i16 is KCMP_ugt_v32i16, from X86/VectorPredicates.td:69:
 // (ugt v32i16:$a, v32i16:$b) => (KCMP_ugt_v32i16 v32i16:$a, v32i16:$b)
 func applyKCMPUgtV32i16(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3837, v)) {
@@ -71542,7 +71542,7 @@ func applyKCMPUgtV32i16(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV32i16 is BLENDM_v32i16, from X86/VectorPredicates.td:68:
+// applyBLENDMV32i16 is BLENDM_v32i16, from X86/VectorPredicates.td:72:
 // (select v32i1:$m, v32i16:$a, v32i16:$b) => (BLENDM_v32i16 v32i1:$m, v32i16:$a, v32i16:$b)
 func applyBLENDMV32i16(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3838, v)) {
@@ -71552,7 +71552,7 @@ func applyBLENDMV32i16(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V32i16 is MOVM2_v32i16, from X86/VectorPredicates.td:70:
+// applyMOVM2V32i16 is MOVM2_v32i16, from X86/VectorPredicates.td:74:
 // (sext v32i1:$m) => (MOVM2_v32i16 v32i1:$m)
 func applyMOVM2V32i16(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3839, v)) {
@@ -71562,7 +71562,7 @@ func applyMOVM2V32i16(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV32i16rm is MASKED_v32i16rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV32i16rm is MASKED_v32i16rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v32i1:$m, v32i16:$a) => (MASKED_v32i16rm i64:$p, v32i1:$m, v32i16:$a)
 func applyMASKEDV32i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3842, v)) {
@@ -71572,7 +71572,7 @@ func applyMASKEDV32i16rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV32i16mr is MASKED_v32i16mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV32i16mr is MASKED_v32i16mr, from X86/VectorPredicates.td:82:
 // (masked_store v32i16:$a, i64:$p, v32i1:$m) => (MASKED_v32i16mr v32i16:$a, i64:$p, v32i1:$m)
 func applyMASKEDV32i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3844, v)) {
@@ -71582,7 +71582,7 @@ func applyMASKEDV32i16mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV16i32 is KCMP_eq_v16i32, from X86/VectorPredicates.td:66:
+// applyKCMPEqV16i32 is KCMP_eq_v16i32, from X86/VectorPredicates.td:69:
 // (eq v16i32:$a, v16i32:$b) => (KCMP_eq_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPEqV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3845, v)) {
@@ -71592,7 +71592,7 @@ func applyKCMPEqV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV16i32 is KCMP_slt_v16i32, from X86/VectorPredicates.td:66:
+// applyKCMPSltV16i32 is KCMP_slt_v16i32, from X86/VectorPredicates.td:69:
 // (slt v16i32:$a, v16i32:$b) => (KCMP_slt_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSltV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3846, v)) {
@@ -71602,7 +71602,7 @@ func applyKCMPSltV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV16i32 is KCMP_sle_v16i32, from X86/VectorPredicates.td:66:
+// applyKCMPSleV16i32 is KCMP_sle_v16i32, from X86/VectorPredicates.td:69:
 // (sle v16i32:$a, v16i32:$b) => (KCMP_sle_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSleV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3847, v)) {
@@ -71612,7 +71612,7 @@ func applyKCMPSleV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV16i32 is KCMP_ne_v16i32, from X86/VectorPredicates.td:66:
+// applyKCMPNeV16i32 is KCMP_ne_v16i32, from X86/VectorPredicates.td:69:
 // (ne v16i32:$a, v16i32:$b) => (KCMP_ne_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPNeV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3848, v)) {
@@ -71622,7 +71622,7 @@ func applyKCMPNeV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV16i32 is KCMP_sge_v16i32, from X86/VectorPredicates.td:66:
+// applyKCMPSgeV16i32 is KCMP_sge_v16i32, from X86/VectorPredicates.td:69:
 // (sge v16i32:$a, v16i32:$b) => (KCMP_sge_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSgeV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3849, v)) {
@@ -71632,7 +71632,7 @@ func applyKCMPSgeV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV16i32 is KCMP_sgt_v16i32, from X86/VectorPredicates.td:66:
+// applyKCMPSgtV16i32 is KCMP_sgt_v16i32, from X86/VectorPredicates.td:69:
 // (sgt v16i32:$a, v16i32:$b) => (KCMP_sgt_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPSgtV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3850, v)) {
@@ -71642,7 +71642,7 @@ func applyKCMPSgtV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV16i32 is KCMP_ult_v16i32, from X86/VectorPredicates.td:66:
+// applyKCMPUltV16i32 is KCMP_ult_v16i32, from X86/VectorPredicates.td:69:
 // (ult v16i32:$a, v16i32:$b) => (KCMP_ult_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUltV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3851, v)) {
@@ -71652,7 +71652,7 @@ func applyKCMPUltV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV16i32 is KCMP_ule_v16i32, from X86/VectorPredicates.td:66:
+// applyKCMPUleV16i32 is KCMP_ule_v16i32, from X86/VectorPredicates.td:69:
 // (ule v16i32:$a, v16i32:$b) => (KCMP_ule_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUleV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3852, v)) {
@@ -71662,7 +71662,7 @@ func applyKCMPUleV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV16i32 is KCMP_uge_v16i32, from X86/VectorPredicates.td:66:
+// applyKCMPUgeV16i32 is KCMP_uge_v16i32, from X86/VectorPredicates.td:69:
 // (uge v16i32:$a, v16i32:$b) => (KCMP_uge_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUgeV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3853, v)) {
@@ -71672,7 +71672,7 @@ func applyKCMPUgeV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV16i32 is KCMP_ugt_v16i32, from X86/VectorPredicates.td:66:
+// applyKCMPUgtV16i32 is KCMP_ugt_v16i32, from X86/VectorPredicates.td:69:
 // (ugt v16i32:$a, v16i32:$b) => (KCMP_ugt_v16i32 v16i32:$a, v16i32:$b)
 func applyKCMPUgtV16i32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3854, v)) {
@@ -71682,7 +71682,7 @@ func applyKCMPUgtV16i32(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV16i32 is BLENDM_v16i32, from X86/VectorPredicates.td:68:
+// applyBLENDMV16i32 is BLENDM_v16i32, from X86/VectorPredicates.td:72:
 // (select v16i1:$m, v16i32:$a, v16i32:$b) => (BLENDM_v16i32 v16i1:$m, v16i32:$a, v16i32:$b)
 func applyBLENDMV16i32(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3855, v)) {
@@ -71692,7 +71692,7 @@ func applyBLENDMV16i32(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V16i32 is MOVM2_v16i32, from X86/VectorPredicates.td:70:
+// applyMOVM2V16i32 is MOVM2_v16i32, from X86/VectorPredicates.td:74:
 // (sext v16i1:$m) => (MOVM2_v16i32 v16i1:$m)
 func applyMOVM2V16i32(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3856, v)) {
@@ -71702,7 +71702,7 @@ func applyMOVM2V16i32(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i32rm is MASKED_v16i32rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV16i32rm is MASKED_v16i32rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v16i1:$m, v16i32:$a) => (MASKED_v16i32rm i64:$p, v16i1:$m, v16i32:$a)
 func applyMASKEDV16i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3859, v)) {
@@ -71712,7 +71712,7 @@ func applyMASKEDV16i32rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV16i32mr is MASKED_v16i32mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV16i32mr is MASKED_v16i32mr, from X86/VectorPredicates.td:82:
 // (masked_store v16i32:$a, i64:$p, v16i1:$m) => (MASKED_v16i32mr v16i32:$a, i64:$p, v16i1:$m)
 func applyMASKEDV16i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3861, v)) {
@@ -71722,7 +71722,7 @@ func applyMASKEDV16i32mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV16i32 is EXPAND_v16i32, from X86/VectorPredicates.td:80:
+// applyEXPANDV16i32 is EXPAND_v16i32, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v16i1:$m, v16i32:$a) => (EXPAND_v16i32 i64:$p, v16i1:$m, v16i32:$a)
 func applyEXPANDV16i32(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3862, v)) {
@@ -71732,7 +71732,7 @@ func applyEXPANDV16i32(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV16i32 is COMPRESS_v16i32, from X86/VectorPredicates.td:81:
+// applyCOMPRESSV16i32 is COMPRESS_v16i32, from X86/VectorPredicates.td:85:
 // (compress_store v16i32:$a, i64:$p, v16i1:$m) => (COMPRESS_v16i32 v16i32:$a, i64:$p, v16i1:$m)
 func applyCOMPRESSV16i32(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3863, v)) {
@@ -71742,7 +71742,7 @@ func applyCOMPRESSV16i32(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKCMPEqV8i64 is KCMP_eq_v8i64, from X86/VectorPredicates.td:66:
+// applyKCMPEqV8i64 is KCMP_eq_v8i64, from X86/VectorPredicates.td:69:
 // (eq v8i64:$a, v8i64:$b) => (KCMP_eq_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPEqV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3864, v)) {
@@ -71752,7 +71752,7 @@ func applyKCMPEqV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSltV8i64 is KCMP_slt_v8i64, from X86/VectorPredicates.td:66:
+// applyKCMPSltV8i64 is KCMP_slt_v8i64, from X86/VectorPredicates.td:69:
 // (slt v8i64:$a, v8i64:$b) => (KCMP_slt_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSltV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3865, v)) {
@@ -71762,7 +71762,7 @@ func applyKCMPSltV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSleV8i64 is KCMP_sle_v8i64, from X86/VectorPredicates.td:66:
+// applyKCMPSleV8i64 is KCMP_sle_v8i64, from X86/VectorPredicates.td:69:
 // (sle v8i64:$a, v8i64:$b) => (KCMP_sle_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSleV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3866, v)) {
@@ -71772,7 +71772,7 @@ func applyKCMPSleV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPNeV8i64 is KCMP_ne_v8i64, from X86/VectorPredicates.td:66:
+// applyKCMPNeV8i64 is KCMP_ne_v8i64, from X86/VectorPredicates.td:69:
 // (ne v8i64:$a, v8i64:$b) => (KCMP_ne_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPNeV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3867, v)) {
@@ -71782,7 +71782,7 @@ func applyKCMPNeV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgeV8i64 is KCMP_sge_v8i64, from X86/VectorPredicates.td:66:
+// applyKCMPSgeV8i64 is KCMP_sge_v8i64, from X86/VectorPredicates.td:69:
 // (sge v8i64:$a, v8i64:$b) => (KCMP_sge_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSgeV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3868, v)) {
@@ -71792,7 +71792,7 @@ func applyKCMPSgeV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPSgtV8i64 is KCMP_sgt_v8i64, from X86/VectorPredicates.td:66:
+// applyKCMPSgtV8i64 is KCMP_sgt_v8i64, from X86/VectorPredicates.td:69:
 // (sgt v8i64:$a, v8i64:$b) => (KCMP_sgt_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPSgtV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3869, v)) {
@@ -71802,7 +71802,7 @@ func applyKCMPSgtV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUltV8i64 is KCMP_ult_v8i64, from X86/VectorPredicates.td:66:
+// applyKCMPUltV8i64 is KCMP_ult_v8i64, from X86/VectorPredicates.td:69:
 // (ult v8i64:$a, v8i64:$b) => (KCMP_ult_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUltV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3870, v)) {
@@ -71812,7 +71812,7 @@ func applyKCMPUltV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUleV8i64 is KCMP_ule_v8i64, from X86/VectorPredicates.td:66:
+// applyKCMPUleV8i64 is KCMP_ule_v8i64, from X86/VectorPredicates.td:69:
 // (ule v8i64:$a, v8i64:$b) => (KCMP_ule_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUleV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3871, v)) {
@@ -71822,7 +71822,7 @@ func applyKCMPUleV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgeV8i64 is KCMP_uge_v8i64, from X86/VectorPredicates.td:66:
+// applyKCMPUgeV8i64 is KCMP_uge_v8i64, from X86/VectorPredicates.td:69:
 // (uge v8i64:$a, v8i64:$b) => (KCMP_uge_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUgeV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3872, v)) {
@@ -71832,7 +71832,7 @@ func applyKCMPUgeV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyKCMPUgtV8i64 is KCMP_ugt_v8i64, from X86/VectorPredicates.td:66:
+// applyKCMPUgtV8i64 is KCMP_ugt_v8i64, from X86/VectorPredicates.td:69:
 // (ugt v8i64:$a, v8i64:$b) => (KCMP_ugt_v8i64 v8i64:$a, v8i64:$b)
 func applyKCMPUgtV8i64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.Fire(3873, v)) {
@@ -71842,7 +71842,7 @@ func applyKCMPUgtV8i64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyBLENDMV8i64 is BLENDM_v8i64, from X86/VectorPredicates.td:68:
+// applyBLENDMV8i64 is BLENDM_v8i64, from X86/VectorPredicates.td:72:
 // (select v8i1:$m, v8i64:$a, v8i64:$b) => (BLENDM_v8i64 v8i1:$m, v8i64:$a, v8i64:$b)
 func applyBLENDMV8i64(s *match.Selector, v, m, a, b op.Value) bool {
 	if !(s.Fire(3874, v)) {
@@ -71852,7 +71852,7 @@ func applyBLENDMV8i64(s *match.Selector, v, m, a, b op.Value) bool {
 	return true
 }
 
-// applyMOVM2V8i64 is MOVM2_v8i64, from X86/VectorPredicates.td:70:
+// applyMOVM2V8i64 is MOVM2_v8i64, from X86/VectorPredicates.td:74:
 // (sext v8i1:$m) => (MOVM2_v8i64 v8i1:$m)
 func applyMOVM2V8i64(s *match.Selector, v, m op.Value) bool {
 	if !(s.Fire(3875, v)) {
@@ -71862,7 +71862,7 @@ func applyMOVM2V8i64(s *match.Selector, v, m op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i64rm is MASKED_v8i64rm, from X86/VectorPredicates.td:76:
+// applyMASKEDV8i64rm is MASKED_v8i64rm, from X86/VectorPredicates.td:80:
 // (masked_load i64:$p, v8i1:$m, v8i64:$a) => (MASKED_v8i64rm i64:$p, v8i1:$m, v8i64:$a)
 func applyMASKEDV8i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3878, v)) {
@@ -71872,7 +71872,7 @@ func applyMASKEDV8i64rm(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyMASKEDV8i64mr is MASKED_v8i64mr, from X86/VectorPredicates.td:78:
+// applyMASKEDV8i64mr is MASKED_v8i64mr, from X86/VectorPredicates.td:82:
 // (masked_store v8i64:$a, i64:$p, v8i1:$m) => (MASKED_v8i64mr v8i64:$a, i64:$p, v8i1:$m)
 func applyMASKEDV8i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3880, v)) {
@@ -71882,7 +71882,7 @@ func applyMASKEDV8i64mr(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyEXPANDV8i64 is EXPAND_v8i64, from X86/VectorPredicates.td:80:
+// applyEXPANDV8i64 is EXPAND_v8i64, from X86/VectorPredicates.td:84:
 // (expand_load i64:$p, v8i1:$m, v8i64:$a) => (EXPAND_v8i64 i64:$p, v8i1:$m, v8i64:$a)
 func applyEXPANDV8i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3881, v)) {
@@ -71892,7 +71892,7 @@ func applyEXPANDV8i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyCOMPRESSV8i64 is COMPRESS_v8i64, from X86/VectorPredicates.td:81:
+// applyCOMPRESSV8i64 is COMPRESS_v8i64, from X86/VectorPredicates.td:85:
 // (compress_store v8i64:$a, i64:$p, v8i1:$m) => (COMPRESS_v8i64 v8i64:$a, i64:$p, v8i1:$m)
 func applyCOMPRESSV8i64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3882, v)) {
@@ -71902,7 +71902,7 @@ func applyCOMPRESSV8i64(s *match.Selector, v, a, p, m op.Value) bool {
 	return true
 }
 
-// applyKGATHERV8i64 is KGATHER_v8i64, from X86/VectorPredicates.td:86:
+// applyKGATHERV8i64 is KGATHER_v8i64, from X86/VectorPredicates.td:90:
 // (gather v8i64:$p, v8i1:$m, v8i64:$a) => (KGATHER_v8i64 v8i64:$p, v8i1:$m, v8i64:$a)
 func applyKGATHERV8i64(s *match.Selector, v, p, m, a op.Value) bool {
 	if !(s.Fire(3883, v)) {
@@ -71912,7 +71912,7 @@ func applyKGATHERV8i64(s *match.Selector, v, p, m, a op.Value) bool {
 	return true
 }
 
-// applyKSCATTERV8i64 is KSCATTER_v8i64, from X86/VectorPredicates.td:88:
+// applyKSCATTERV8i64 is KSCATTER_v8i64, from X86/VectorPredicates.td:92:
 // (scatter v8i64:$a, v8i64:$p, v8i1:$m) => (KSCATTER_v8i64 v8i64:$a, v8i64:$p, v8i1:$m)
 func applyKSCATTERV8i64(s *match.Selector, v, a, p, m op.Value) bool {
 	if !(s.Fire(3884, v)) {
@@ -72082,7 +72082,7 @@ func applySelectAsVSELECTSD(s *match.Selector, v, a, b, c op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTBXMMrr is (v16i8 (splat i8:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTBXMMrr is (v16i8 (splat i8:$a)), from X86/VectorMoves.td:167:
 // (splat i8:$a) => (BROADCASTB_XMMrr (MOVD_XMMri i8:$a))
 func applySplatAsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1440, v)) {
@@ -72092,7 +72092,7 @@ func applySplatAsBROADCASTBXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTWXMMrr is (v8i16 (splat i16:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTWXMMrr is (v8i16 (splat i16:$a)), from X86/VectorMoves.td:167:
 // (splat i16:$a) => (BROADCASTW_XMMrr (MOVD_XMMri i16:$a))
 func applySplatAsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1443, v)) {
@@ -72102,7 +72102,7 @@ func applySplatAsBROADCASTWXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTDXMMrr is (v4i32 (splat i32:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTDXMMrr is (v4i32 (splat i32:$a)), from X86/VectorMoves.td:167:
 // (splat i32:$a) => (BROADCASTD_XMMrr (MOVD_XMMri i32:$a))
 func applySplatAsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1446, v)) {
@@ -72112,7 +72112,7 @@ func applySplatAsBROADCASTDXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTQXMMrr is (v2i64 (splat i64:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTQXMMrr is (v2i64 (splat i64:$a)), from X86/VectorMoves.td:167:
 // (splat i64:$a) => (BROADCASTQ_XMMrr (MOVQ_XMMri i64:$a))
 func applySplatAsBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1449, v)) {
@@ -72122,7 +72122,7 @@ func applySplatAsBROADCASTQXMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTBYMMrr is (v32i8 (splat i8:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTBYMMrr is (v32i8 (splat i8:$a)), from X86/VectorMoves.td:167:
 // (splat i8:$a) => (BROADCASTB_YMMrr (MOVD_XMMri i8:$a))
 func applySplatAsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1458, v)) {
@@ -72132,7 +72132,7 @@ func applySplatAsBROADCASTBYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTWYMMrr is (v16i16 (splat i16:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTWYMMrr is (v16i16 (splat i16:$a)), from X86/VectorMoves.td:167:
 // (splat i16:$a) => (BROADCASTW_YMMrr (MOVD_XMMri i16:$a))
 func applySplatAsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1461, v)) {
@@ -72142,7 +72142,7 @@ func applySplatAsBROADCASTWYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTDYMMrr is (v8i32 (splat i32:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTDYMMrr is (v8i32 (splat i32:$a)), from X86/VectorMoves.td:167:
 // (splat i32:$a) => (BROADCASTD_YMMrr (MOVD_XMMri i32:$a))
 func applySplatAsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1464, v)) {
@@ -72152,7 +72152,7 @@ func applySplatAsBROADCASTDYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTQYMMrr is (v4i64 (splat i64:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTQYMMrr is (v4i64 (splat i64:$a)), from X86/VectorMoves.td:167:
 // (splat i64:$a) => (BROADCASTQ_YMMrr (MOVQ_XMMri i64:$a))
 func applySplatAsBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1467, v)) {
@@ -72162,7 +72162,7 @@ func applySplatAsBROADCASTQYMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTBZMMrr is (v64i8 (splat i8:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTBZMMrr is (v64i8 (splat i8:$a)), from X86/VectorMoves.td:167:
 // (splat i8:$a) => (BROADCASTB_ZMMrr (MOVD_XMMri i8:$a))
 func applySplatAsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1476, v)) {
@@ -72172,7 +72172,7 @@ func applySplatAsBROADCASTBZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTWZMMrr is (v32i16 (splat i16:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTWZMMrr is (v32i16 (splat i16:$a)), from X86/VectorMoves.td:167:
 // (splat i16:$a) => (BROADCASTW_ZMMrr (MOVD_XMMri i16:$a))
 func applySplatAsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1479, v)) {
@@ -72182,7 +72182,7 @@ func applySplatAsBROADCASTWZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTDZMMrr is (v16i32 (splat i32:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTDZMMrr is (v16i32 (splat i32:$a)), from X86/VectorMoves.td:167:
 // (splat i32:$a) => (BROADCASTD_ZMMrr (MOVD_XMMri i32:$a))
 func applySplatAsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1482, v)) {
@@ -72192,7 +72192,7 @@ func applySplatAsBROADCASTDZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applySplatAsBROADCASTQZMMrr is (v8i64 (splat i64:$a)), from X86/VectorMoves.td:163:
+// applySplatAsBROADCASTQZMMrr is (v8i64 (splat i64:$a)), from X86/VectorMoves.td:167:
 // (splat i64:$a) => (BROADCASTQ_ZMMrr (MOVQ_XMMri i64:$a))
 func applySplatAsBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool {
 	if !(s.Fire(1485, v)) {
@@ -72202,7 +72202,7 @@ func applySplatAsBROADCASTQZMMrr(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPSXMM is (v4f32 (masked_load i64:$p, v4i32:$m, v4f32:$a)), from X86/VectorMasks.td:81:
+// applyMaskedLoadAsBLENDVPSXMM is (v4f32 (masked_load i64:$p, v4i32:$m, v4f32:$a)), from X86/VectorMasks.td:86:
 // (masked_load i64:$p, v4i32:$m, v4f32:$a) => (BLENDVPS_XMM v4i32:$m, (MASKMOVPS_XMMrm i64:$p, $m), v4f32:$a)
 func applyMaskedLoadAsBLENDVPSXMM(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3368, v)) {
@@ -72212,7 +72212,7 @@ func applyMaskedLoadAsBLENDVPSXMM(s *match.Selector, v, m, p, a op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPSXMM_2 is (v4i32 (masked_load i64:$p, v4i32:$m, v4i32:$a)), from X86/VectorMasks.td:81:
+// applyMaskedLoadAsBLENDVPSXMM_2 is (v4i32 (masked_load i64:$p, v4i32:$m, v4i32:$a)), from X86/VectorMasks.td:86:
 // (masked_load i64:$p, v4i32:$m, v4i32:$a) => (BLENDVPS_XMM v4i32:$m, (MASKMOVPS_XMMrm i64:$p, $m), v4i32:$a)
 func applyMaskedLoadAsBLENDVPSXMM_2(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3373, v)) {
@@ -72222,7 +72222,7 @@ func applyMaskedLoadAsBLENDVPSXMM_2(s *match.Selector, v, m, p, a op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPDXMM is (v2f64 (masked_load i64:$p, v2i64:$m, v2f64:$a)), from X86/VectorMasks.td:81:
+// applyMaskedLoadAsBLENDVPDXMM is (v2f64 (masked_load i64:$p, v2i64:$m, v2f64:$a)), from X86/VectorMasks.td:86:
 // (masked_load i64:$p, v2i64:$m, v2f64:$a) => (BLENDVPD_XMM v2i64:$m, (MASKMOVPD_XMMrm i64:$p, $m), v2f64:$a)
 func applyMaskedLoadAsBLENDVPDXMM(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3378, v)) {
@@ -72232,7 +72232,7 @@ func applyMaskedLoadAsBLENDVPDXMM(s *match.Selector, v, m, p, a op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPDXMM_2 is (v2i64 (masked_load i64:$p, v2i64:$m, v2i64:$a)), from X86/VectorMasks.td:81:
+// applyMaskedLoadAsBLENDVPDXMM_2 is (v2i64 (masked_load i64:$p, v2i64:$m, v2i64:$a)), from X86/VectorMasks.td:86:
 // (masked_load i64:$p, v2i64:$m, v2i64:$a) => (BLENDVPD_XMM v2i64:$m, (MASKMOVPD_XMMrm i64:$p, $m), v2i64:$a)
 func applyMaskedLoadAsBLENDVPDXMM_2(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3383, v)) {
@@ -72242,7 +72242,7 @@ func applyMaskedLoadAsBLENDVPDXMM_2(s *match.Selector, v, m, p, a op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPSYMM is (v8f32 (masked_load i64:$p, v8i32:$m, v8f32:$a)), from X86/VectorMasks.td:81:
+// applyMaskedLoadAsBLENDVPSYMM is (v8f32 (masked_load i64:$p, v8i32:$m, v8f32:$a)), from X86/VectorMasks.td:86:
 // (masked_load i64:$p, v8i32:$m, v8f32:$a) => (BLENDVPS_YMM v8i32:$m, (MASKMOVPS_YMMrm i64:$p, $m), v8f32:$a)
 func applyMaskedLoadAsBLENDVPSYMM(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3402, v)) {
@@ -72252,7 +72252,7 @@ func applyMaskedLoadAsBLENDVPSYMM(s *match.Selector, v, m, p, a op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPSYMM_2 is (v8i32 (masked_load i64:$p, v8i32:$m, v8i32:$a)), from X86/VectorMasks.td:81:
+// applyMaskedLoadAsBLENDVPSYMM_2 is (v8i32 (masked_load i64:$p, v8i32:$m, v8i32:$a)), from X86/VectorMasks.td:86:
 // (masked_load i64:$p, v8i32:$m, v8i32:$a) => (BLENDVPS_YMM v8i32:$m, (MASKMOVPS_YMMrm i64:$p, $m), v8i32:$a)
 func applyMaskedLoadAsBLENDVPSYMM_2(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3407, v)) {
@@ -72262,7 +72262,7 @@ func applyMaskedLoadAsBLENDVPSYMM_2(s *match.Selector, v, m, p, a op.Value) bool
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPDYMM is (v4f64 (masked_load i64:$p, v4i64:$m, v4f64:$a)), from X86/VectorMasks.td:81:
+// applyMaskedLoadAsBLENDVPDYMM is (v4f64 (masked_load i64:$p, v4i64:$m, v4f64:$a)), from X86/VectorMasks.td:86:
 // (masked_load i64:$p, v4i64:$m, v4f64:$a) => (BLENDVPD_YMM v4i64:$m, (MASKMOVPD_YMMrm i64:$p, $m), v4f64:$a)
 func applyMaskedLoadAsBLENDVPDYMM(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3412, v)) {
@@ -72272,7 +72272,7 @@ func applyMaskedLoadAsBLENDVPDYMM(s *match.Selector, v, m, p, a op.Value) bool {
 	return true
 }
 
-// applyMaskedLoadAsBLENDVPDYMM_2 is (v4i64 (masked_load i64:$p, v4i64:$m, v4i64:$a)), from X86/VectorMasks.td:81:
+// applyMaskedLoadAsBLENDVPDYMM_2 is (v4i64 (masked_load i64:$p, v4i64:$m, v4i64:$a)), from X86/VectorMasks.td:86:
 // (masked_load i64:$p, v4i64:$m, v4i64:$a) => (BLENDVPD_YMM v4i64:$m, (MASKMOVPD_YMMrm i64:$p, $m), v4i64:$a)
 func applyMaskedLoadAsBLENDVPDYMM_2(s *match.Selector, v, m, p, a op.Value) bool {
 	if !(s.Fire(3417, v)) {

@@ -22,7 +22,8 @@ foreach kind = [zext, sext]<Op> in
       let Requires = s.Requires # since, Forbids = s.Forbids in {
         defvar extended = !if(short, (!cast<Op>(name) VR128:$a), (kind (from !cast<RegisterClass>("VR" # from.Bits):$a)));
         def !toupper(text)#_#s#rr : Inst<s.E.Prefix # text # " $a, $d", [(set s.Regs:$d, (to extended))]>;
-        def !toupper(text)#_#s#rm : Inst<s.E.Prefix # text # " $p, $d", [(set s.Regs:$d, (to (!cast<Op>(kind # "load") from, addr:$p)))]>;
+        def !toupper(text)#_#s#rm : Inst<s.E.Prefix # text # " $p, $d",
+                                         [(set s.Regs:$d, (to (!cast<Op>(kind # "load") from, addr:$p)))]>;
       }
     }
 
@@ -54,9 +55,11 @@ foreach size = [128, 256, 512] in
       defvar pack = !cast<Op>("pack_" # sign # "_" # to);
       defvar text = !if(!eq(sign, "signed"), "packss", "packus") # Letters<from>.S # Letters<to>.S;
       foreach s = !filter(s, Sizes, !eq(s.Bits, size)) in
-        defm !toupper(text) : BinaryForms<s, text, to, from, (pack $a, $b), Needs<to, !if(!eq(text, "packusdw"), [SSE41], []<Feature>)>.Features>;
+        defm !toupper(text) : BinaryForms<s, text, to, from, (pack $a, $b),
+                                          Needs<to, !if(!eq(text, "packusdw"), [SSE41], []<Feature>)>.Features>;
 
-      defvar result = !if(!eq(size, 128), (legal (pack $a, $b)), (reordered (legal (pack $a, $b)), (poison), IndexVector<order>.Term));
+      defvar result = !if(!eq(size, 128), (legal (pack $a, $b)),
+                          (reordered (legal (pack $a, $b)), (poison), IndexVector<order>.Term));
       def : Expansion<(to (trunc (concat from:$a, $b))), result>,
             When<!if(!eq(sign, "signed"), BothFit<!add(to.Width, 1)>.Condition, BothBelow<to.Width>.Condition)>;
     }
@@ -67,7 +70,8 @@ foreach size = [128, 256] in {
   defvar bytes = Filling<size, i8>.T;
   defvar half = VectorOf<i32, !div(size, 16)>.T;
   defvar source = (bytes (trunc (concat (half (concat Filling<size, i32>.T:$a, $b)), (concat Filling<size, i32>.T:$c, $d))));
-  defvar order = IndexVector<!foreach(i, !range(bytes.Lanes), !if(!eq(size, 128), i, !add(!mul(!and(i, 4), 4), !and(!srl(i, 1), 12), !and(i, 3))))>;
+  defvar order = IndexVector<!foreach(i, !range(bytes.Lanes),
+                                      !if(!eq(size, 128), i, !add(!mul(!and(i, 4), 4), !and(!srl(i, 1), 12), !and(i, 3))))>;
   defvar words = !cast<Op>("pack_signed_" # Filling<size, i16>.T);
   defvar signed = !cast<Op>("pack_signed_" # bytes);
   defvar unsigned = !cast<Op>("pack_unsigned_" # bytes);
@@ -75,8 +79,10 @@ foreach size = [128, 256] in {
     def : Expansion<source, (reordered (signed (words $a, $b), (words $c, $d)), (poison), order.Term)>,
           When<(ugt (umin (umin (sign_bits $a), (sign_bits $b)), (umin (sign_bits $c), (sign_bits $d))), 24)>;
     def : Expansion<source, (reordered (unsigned (words $a, $b), (words $c, $d)), (poison), order.Term)>,
-          When<(eq (lshr (not (and (and (known_zeros $a), (known_zeros $b)), (and (known_zeros $c), (known_zeros $d)))), 8), 0)>;
-    def : Expansion<source, (reordered (unsigned (words (and $a, 255), (and $b, 255)), (words (and $c, 255), (and $d, 255))), (poison), order.Term)>;
+          When<(eq (lshr (not (and (and (known_zeros $a), (known_zeros $b)), (and (known_zeros $c), (known_zeros $d)))), 8),
+                0)>;
+    def : Expansion<source, (reordered (unsigned (words (and $a, 255), (and $b, 255)), (words (and $c, 255), (and $d, 255))),
+                             (poison), order.Term)>;
   }
 }
 
@@ -139,7 +145,8 @@ foreach c = !instances<Conversion>() in
       foreach s = sizes in {
         // A letter tells the size of a source in memory where the result's does not.
         let Selected = false in
-          defm name : UnaryForms<s, c.Mnemonic, to, from, converted, c.Since, !if(!and(!eq(from.Bits, 256), !eq(to.Bits, 128)), "y", "")>;
+          defm name : UnaryForms<s, c.Mnemonic, to, from, converted, c.Since,
+                                 !if(!and(!eq(from.Bits, 256), !eq(to.Bits, 128)), "y", "")>;
         def : Pat<(to (op from:$a)), (Sized<name, s, "rr">.I $a)>;
         def : Pat<(to (op (from (load $p)))), (Sized<name, s, "rm">.I $p)>;
       }
@@ -163,7 +170,8 @@ foreach lanes = [4, 8] in {
   // Both halves convert exactly, so only their sum is rounded.
   def : Expansion<(floats (uitofp ints:$a)), (fadd (fmul (sitofp (lshr $a, 16)), 65536), (sitofp (and $a, 0xFFFF)))>;
   // A number past the signed range gives the top bit, and its excess the others.
-  def : Expansion<(ints (fptoui floats:$a)), (or (truncate_to_int:$small $a), (and (truncate_to_int (fsub $a, 0x80000000)), (sign_fill $small)))>;
+  def : Expansion<(ints (fptoui floats:$a)), (or (truncate_to_int:$small $a),
+                                              (and (truncate_to_int (fsub $a, 0x80000000)), (sign_fill $small)))>;
 }
 foreach lanes = [2, 4] in {
   defvar doubles = VectorOf<f64, lanes>.T;

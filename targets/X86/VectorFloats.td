@@ -23,7 +23,7 @@ multiclass Picks<Op pick, Op wins, Op loses, Op ignoringNaN> {
     def _of_swapped_select : Combine<(select (loses AnyVector:$b, $a), $a, $b), (pick $a, $b)>;
   }
   def _unless_nan : Expansion<(ignoringNaN AnyVector:$a, $b), (select (is_nan $a), $b, (legal (pick $b, $a)))>;
-  def _without_nan : Expansion<(nnan (ignoringNaN AnyVector:$a, $b)), (legal (pick $a, $b))>;
+  def _without_nan : Expansion<(nnan (ignoringNaN AnyVector:$a, $b)), (legal (pick $b, $a))>;
 }
 defm lesser : Picks<lesser, folt, fogt, minnum>;
 defm greater : Picks<greater, fogt, folt, maxnum>;
@@ -40,7 +40,8 @@ foreach s = Sizes in
 // The float below one half, since adding that half itself would round some numbers twice.
 foreach size = [128, 256, 512] in
   foreach t = VectorsOfSize<size, FloatElements>.Types in
-    def : Expansion<(round t:$a), (legal (ftrunc (fadd $a, (copysign (bits_float !if(!eq(t.Width, 32), 0x3EFFFFFF, 0x3FDFFFFFFFFFFFFF)), $a))))>;
+    def : Expansion<(round t:$a), (legal (ftrunc (fadd $a,
+        (copysign (bits_float !if(!eq(t.Width, 32), 0x3EFFFFFF, 0x3FDFFFFFFFFFFFFF)), $a))))>;
 
 multiclass Fused<string stem, dag body> {
   foreach s = VexSizes in
@@ -48,8 +49,10 @@ multiclass Fused<string stem, dag body> {
     let Requires = s.Requires # [FMA] in {
       defvar meaning = Fragment<t, (ins t:$a, t:$b, t:$c), body>;
       defvar text = "v" # stem # "231" # Letters<t>.S;
-      def !toupper(Letters<t>.S)#_#s#rr : Inst<text # " $b, $a, $d", [(set s.Regs:$d, (meaning s.Regs:$a, s.Regs:$b, (tied s.Regs:$c)))]>;
-      def !toupper(Letters<t>.S)#_#s#rm : Inst<text # " $p, $a, $d", [(set s.Regs:$d, (meaning s.Regs:$a, (load addr:$p), (tied s.Regs:$c)))]>;
+      def !toupper(Letters<t>.S)#_#s#rr : Inst<text # " $b, $a, $d",
+                                               [(set s.Regs:$d, (meaning s.Regs:$a, s.Regs:$b, (tied s.Regs:$c)))]>;
+      def !toupper(Letters<t>.S)#_#s#rm : Inst<text # " $p, $a, $d",
+                                               [(set s.Regs:$d, (meaning s.Regs:$a, (load addr:$p), (tied s.Regs:$c)))]>;
     }
 }
 defm FMADD : Fused<"fmadd", (fma $a, $b, $c)>;

@@ -56,7 +56,8 @@ foreach row = [["shl", "psll"], ["lshr", "psrl"], ["ashr", "psra"]] in {
   // By a constant that is the same in all lanes.
   def op#_by_constant : CrossLaneOp<IntVector, (ins IntVector:$a, IntVector:$i), (fully $a, $i)> { let Static = ["i"]; }
   // By the first lane of $n.
-  def op#_by_count : CrossLaneOp<IntVector, (ins IntVector:$a, v2i64:$n), (fully $a, (splat (trunc (umin (extract $n, 0), 64))))>;
+  def op#_by_count : CrossLaneOp<IntVector, (ins IntVector:$a, v2i64:$n),
+                                 (fully $a, (splat (trunc (umin (extract $n, 0), 64))))>;
   defvar by_constant = !cast<Op>(op # "_by_constant");
   defvar by_count = !cast<Op>(op # "_by_count");
 
@@ -68,7 +69,8 @@ foreach row = [["shl", "psll"], ["lshr", "psrl"], ["ashr", "psra"]] in {
       defvar name = !toupper(text);
       defvar a = (t First<s.E, s.Regs>.Term);
       let Requires = s.Requires # Needs<t, !if(late, AVX512, []<Feature>)>.Features, Forbids = s.Forbids in {
-        def name#_#s#ri : Inst<s.E.Prefix # text # " $$$i, " # s.E.Rest, [(set s.Regs:$d, (by_constant a, uimm8:$i))]> { let Selected = false; }
+        def name#_#s#ri : Inst<s.E.Prefix # text # " $$$i, " # s.E.Rest,
+                               [(set s.Regs:$d, (by_constant a, uimm8:$i))]> { let Selected = false; }
         def name#_#s#rr : Inst<s.E.Prefix # text # " $n, " # s.E.Rest, [(set s.Regs:$d, (by_count a, VR128:$n))]>;
         def : Pat<(by_constant t:$a, imm:$i), (Sized<name, s, "ri">.I $a, (umin $i, 255))>;
       }
@@ -95,7 +97,8 @@ foreach size = [128, 256, 512] in {
   defvar words = Filling<size, i16>.T;
   let Requires = Needs<bytes>.Features in {
     foreach op = [shl, lshr]<Op> in
-      def : Expansion<(op bytes:$a, imm:$i), (and (bitcast (op (words (recast $a)), (splat (i16 (zext (extract $i, 0)))))), (op -1, $i))>;
+      def : Expansion<(op bytes:$a, imm:$i), (and (bitcast (op (words (recast $a)), (splat (i16 (zext (extract $i, 0)))))),
+                                              (op -1, $i))>;
     def : Expansion<(shl bytes:$a, 1), (add $a, $a)>;
     def : Expansion<(ashr bytes:$a, 7), (mask_slt $a, 0)>;
   }
@@ -107,7 +110,8 @@ foreach t = [v16i8, v32i8, v64i8, v2i64, v4i64] in
     if !eq(t.Width, 64) then
       def : Expansion<(ashr t:$a, $n), shifted>;
   }
-def : Expansion<(ashr v2i64:$a, 63), (bitcast (reordered (ashr:$signs (v4i32 (bitcast $a)), 31), $signs, IndexVector<[1, 1, 3, 3]>.Term))>;
+def : Expansion<(ashr v2i64:$a, 63), (bitcast (reordered (ashr:$signs (v4i32 (bitcast $a)), 31), $signs,
+                                               IndexVector<[1, 1, 3, 3]>.Term))>;
 foreach op = [shl, lshr]<Op> in {
   defvar by_count = !cast<Op>(op # "_by_count");
   def : Expansion<(op v2i64:$a, $n), (reordered (by_count $a, $n), (by_count $a, (reordered $n, $n, IndexVector<[1, 1]>.Term)),
@@ -128,7 +132,8 @@ def truncate_to_int : Op<IntOf<AnyFloat>, OneFloat,
 def : Expansion<(shl v4i32:$a, $n), (mul $a, (truncate_to_int (v4f32 (bitcast (add (shl $n, 23), 0x3F800000)))))>;
 
 foreach op = [rotl, rotr]<Op> in
-  defm !if(!eq(op, rotl), "PROLV", "PRORV") : BinaryLanes<!if(!eq(op, rotl), "prolv", "prorv"), [i32, i64], (op $a, $b), AVX512, VexSizes>;
+  defm !if(!eq(op, rotl), "PROLV", "PRORV") : BinaryLanes<!if(!eq(op, rotl), "prolv", "prorv"), [i32, i64], (op $a, $b), AVX512,
+                                                          VexSizes>;
 
 // Products
 
@@ -147,7 +152,8 @@ def lower_signed : Fragment<AnyInt, OneInt, (upper_signed (raised $a))>;
 let Commutative = true in {
   def mul_lower_unsigned : Op<AnyInt, TwoInts, (mul (lower_unsigned $a), (lower_unsigned $b))>;
   def mul_lower_signed : Op<AnyInt, TwoInts, (mul (lower_signed $a), (lower_signed $b))>;
-  def mul_halves_add : Op<AnyInt, TwoInts, (add (mul (lower_signed $a), (lower_signed $b)), (mul (upper_signed $a), (upper_signed $b)))>;
+  def mul_halves_add : Op<AnyInt, TwoInts, (add (mul (lower_signed $a), (lower_signed $b)),
+                                            (mul (upper_signed $a), (upper_signed $b)))>;
 }
 defm PMULUD : BinaryLanes<"pmulud", [i64], (mul_lower_unsigned $a, $b)>;
 defm PMULD : BinaryLanes<"pmuld", [i64], (mul_lower_signed $a, $b), [SSE41]>;
@@ -173,9 +179,12 @@ foreach size = [128, 256, 512] in {
   let Requires = Needs<bytes>.Features in {
     def : Expansion<(mul bytes:$a, $b), (bitcast (or (lower_unsigned (mul (words:$x (recast $a)), (words:$y (recast $b)))),
                                                      (mul (and $x, -256), (upper_unsigned $y))))>;
-    def : Expansion<(mul quads:$a, $b), (add (mul_lower_unsigned $a, $b), (raised (add (mul_lower_unsigned (upper_unsigned $a), $b),
-                                                                                       (mul_lower_unsigned $a, (upper_unsigned $b)))))>;
-    def : Expansion<(mul quads:$a, $b), (add (mul_lower_unsigned $a, $b), (raised (mul_lower_unsigned (upper_unsigned $a), $b)))>,
+    def : Expansion<(mul quads:$a, $b), (add (mul_lower_unsigned $a, $b),
+                                         (raised (add (mul_lower_unsigned (upper_unsigned $a), $b),
+                                                                                       (mul_lower_unsigned $a,
+                                                                                        (upper_unsigned $b)))))>;
+    def : Expansion<(mul quads:$a, $b), (add (mul_lower_unsigned $a, $b),
+                                         (raised (mul_lower_unsigned (upper_unsigned $a), $b)))>,
           When<(eq (upper_unsigned (not (known_zeros $b))), 0)>;
   }
   // Short factors need less, whether or not there is an instruction for long ones.
@@ -201,7 +210,8 @@ foreach size = [128, 256, 512] in
     defvar byte_steps = !filter(n, [8, 16, 32], !lt(n, t.Width));
     def : Expansion<(ctpop t:$a), (and !foldl((byte_counts $a), byte_steps, sum, n, (add_shifted sum, n)), 127)>;
     def : Expansion<(cttz t:$a), (ctpop (trailing_run $a))>;
-    def : Expansion<(bitreverse t:$a), (swap_runs (swap_runs (swap_runs !if(!empty(byte_steps), (just $a), (bswap $a)), 4), 2), 1)>;
+    def : Expansion<(bitreverse t:$a), (swap_runs (swap_runs (swap_runs !if(!empty(byte_steps), (just $a), (bswap $a)), 4), 2),
+                                        1)>;
     if !gt(t.Lanes, 4) then
       def : Expansion<(ctlz t:$a), (ctpop (not !foldl((just $a), [1, 2, 4] # byte_steps, ones, n, (or_shifted ones, n))))>;
   }

@@ -8,7 +8,8 @@ defm PCMPGT : BinaryLanes<"pcmpgt", [i64], (mask_sgt $a, $b), [SSE42], SizesBefo
 def mask_ule_by_umin : Expansion<(mask_ule IntVector:$a, $b), (legal (mask_eq (legal (umin $a, $b)), $a))>;
 def : Expansion<(mask_ule v8i16:$a, $b), (mask_eq (usub_sat $a, $b), 0)>;
 def : Expansion<(mask_eq v2i64:$a, $b),
-                (bitcast (and (mask_eq:$halves (v4i32 (bitcast $a)), (bitcast $b)), (reordered $halves, $halves, IndexVector<[1, 0, 3, 2]>.Term)))>;
+                (bitcast (and (mask_eq:$halves (v4i32 (bitcast $a)), (bitcast $b)),
+                          (reordered $halves, $halves, IndexVector<[1, 0, 3, 2]>.Term)))>;
 // The sign of the difference, turned where that overflows.
 def : Expansion<(mask_sgt v2i64:$a, $b), (sign_fill (xor (sub:$d $b, $a), (and (xor $b, $a), (xor $d, $b))))>;
 let Forbids = [SSE42] in
@@ -22,7 +23,8 @@ foreach row = FloatConditions in
     foreach t = VectorsOfSize<s.Bits, FloatElements>.Types in {
       defvar compare = !cast<string>(!getdagop<Op>(row));
       defm !toupper("cmp_" # compare # "_" # Letters<t>.S)
-          : BinaryForms<s, "cmp" # Letters<t>.S # " $$" # !getdagarg<int>(row, 0) # ",", Filling<s.Bits, IntElement<t.Width>.T>.T, t,
+          : BinaryForms<s, "cmp" # Letters<t>.S # " $$" # !getdagarg<int>(row, 0) # ",",
+                        Filling<s.Bits, IntElement<t.Width>.T>.T, t,
                    (!cast<Op>("mask_" # compare) $a, $b)>;
     }
 
@@ -30,7 +32,8 @@ def blend_by_opposite : Combine<(blend (not $m), $a, $b), (blend $m, $b, $a)>;
 
 // These look only at the top bit of each lane of the mask.
 def by_sign : Fragment<Any, (ins IntOf<Any>:$m, Any:$a, Any:$b), (select (slt $m, 0), $a, $b)>;
-class SignInst<string family, ValueType t> { string Name = family # !if(!lt(t.Width, 32), "B", !if(!eq(t.Width, 32), "PS", "PD")); }
+class SignInst<string family, ValueType t> { string Name = family # !if(!lt(t.Width, 32), "B",
+                                                                        !if(!eq(t.Width, 32), "PS", "PD")); }
 
 // The top bit of each lane, as a number.
 foreach t = [v16i8, v4i32, v2i64, v32i8, v8i32, v4i64] in {
@@ -40,7 +43,8 @@ foreach t = [v16i8, v4i32, v2i64, v32i8, v8i32, v4i64] in {
   def : Combine<(signs (mask_sgt 0, $a)), (signs $a)> { let Before = false; }
 }
 def : Expansion<(i8 (bitcast (slt v8i16:$a, 0))), (trunc (signs_of_v16i8 (pack_signed_v16i8 $a, $a)))>;
-def : Expansion<(i16 (bitcast (slt v16i16:$a, 0))), (trunc (signs_of_v16i8 (pack_signed_v16i8 (subvector $a, 0), (subvector $a, 8))))>;
+def : Expansion<(i16 (bitcast (slt v16i16:$a, 0))),
+                (trunc (signs_of_v16i8 (pack_signed_v16i8 (subvector $a, 0), (subvector $a, 8))))>;
 
 foreach s = SizesBefore512 in {
   defvar R = s.Regs;
@@ -50,7 +54,8 @@ foreach s = SizesBefore512 in {
     defvar ints = Filling<s.Bits, IntElement<e.Width>.T>.T;
     defvar M = !if(s.E.IsVex, (just R:$m), (just Fixed<VR128, XMM0>:$m));
     let Requires = s.Requires # Needs<t, [SSE41]>.Features, Forbids = s.Forbids, Selected = false in
-      def SignInst<"BLENDV", t>.Name#_#s : Inst<v # !if(!eq(e, i8), "pblendvb", "blendv" # Letters<e>.S) # " $m, $b, " # s.E.Rest,
+      def SignInst<"BLENDV", t>.Name#_#s : Inst<v # !if(!eq(e, i8), "pblendvb",
+                                                        "blendv" # Letters<e>.S) # " $m, $b, " # s.E.Rest,
                                                 [(set R:$d, (t (by_sign M, R:$b, First<s.E, R>.Term)))]>;
 
     let Requires = s.Requires # Needs<t>.Features, Forbids = s.Forbids in
@@ -89,7 +94,8 @@ foreach t = [v2f64, v2i64, v4f64, v4i64, v4f32, v4i32] in {
   defvar R = !cast<RegisterClass>("VR" # t.Bits);
   defvar pointers = VectorOf<i64, t.Lanes>.T;
   let Requires = [AVX2] in
-    def GATHER_#t : Inst<"vmovaps $a, $d\nvmovaps $m, $left\n" # !if(!eq(t.Kind, "int"), "vpgatherq", "vgatherq") # Letters<t>.S # " $left, (,$p), $d",
+    def GATHER_#t : Inst<"vmovaps $a, $d\nvmovaps $m, $left\n" # !if(!eq(t.Kind, "int"), "vpgatherq",
+                                                                     "vgatherq") # Letters<t>.S # " $left, (,$p), $d",
         [(set (early R:$d), (gather (pointers !cast<RegisterClass>("VR" # pointers.Bits):$p),
                                     (VectorOf<IntElement<t.Width>.T, t.Lanes>.T R:$m), (t R:$a))),
          (set (early R:$left), 0)]>;

@@ -59,8 +59,10 @@ let Requires = !if(!eq(row[0], 512), AVX512, [AVX]) in {
     def VEXTRACT#sizes#rr : Inst<"vextract" # shape # " $$$i, $a, $d", [(set Part:$d, (taken Whole:$a, which:$i))]>;
     def VEXTRACT#sizes#mr : Inst<"vextract" # shape # " $$$i, $a, $p", [(store (taken Whole:$a, which:$i), addr:$p)]>;
     if !eq(row[0], !mul(2, row[1])) then {
-      def VINSERT#sizes#rr : Inst<"vinsert" # shape # " $$1, $b, $a, $d", [(set Whole:$d, (concat (taken Whole:$a, 0), Part:$b))]>;
-      def VINSERT#sizes#rm : Inst<"vinsert" # shape # " $$1, $p, $a, $d", [(set Whole:$d, (concat (taken Whole:$a, 0), (load addr:$p)))]>;
+      def VINSERT#sizes#rr : Inst<"vinsert" # shape # " $$1, $b, $a, $d",
+                                  [(set Whole:$d, (concat (taken Whole:$a, 0), Part:$b))]>;
+      def VINSERT#sizes#rm : Inst<"vinsert" # shape # " $$1, $p, $a, $d",
+                                  [(set Whole:$d, (concat (taken Whole:$a, 0), (load addr:$p)))]>;
     }
   }
   foreach e = Elements in {
@@ -126,11 +128,13 @@ let Requires = s.Requires, Forbids = s.Forbids in {
     let Requires = s.Requires # !if(!eq(w.Bits, 16), []<Feature>, [SSE41]) in {
       defvar insertion = v # "pinsr" # Letters<t>.S # " $$$i, ";
       defvar lane = (extract (t VR128:$a), index:$i);
-      def PINSR#S#_#s#rr : Inst<insertion # "$b, " # s.E.Rest, [(set VR128:$d, (insert a, !if(narrow, (w.Type (trunc R:$b)), (just R:$b)), index:$i))]> {
+      def PINSR#S#_#s#rr : Inst<insertion # "$b, " # s.E.Rest,
+                                [(set VR128:$d, (insert a, !if(narrow, (w.Type (trunc R:$b)), (just R:$b)), index:$i))]> {
         let Selected = false;
       }
       def PINSR#S#_#s#rm : Inst<insertion # "$p, " # s.E.Rest, [(set VR128:$d, (insert a, (w.Type (load addr:$p)), index:$i))]>;
-      def PEXTR#S#_#s#rr : Inst<v # "pextr" # Letters<t>.S # " $$$i, $a, $d", [(set R:$d, !if(narrow, (word (zext lane)), lane))]> {
+      def PEXTR#S#_#s#rr : Inst<v # "pextr" # Letters<t>.S # " $$$i, $a, $d",
+                                [(set R:$d, !if(narrow, (word (zext lane)), lane))]> {
         let Selected = narrow;
       }
       def : Pat<(insert t:$a, $b, imm:$i), (Sized<"PINSR" # S, s, "rr">.I $a, $b, $i)>;

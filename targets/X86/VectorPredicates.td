@@ -16,13 +16,15 @@ let Requires = AVX512 in {
     def KMOV#S#mk : Inst<text # " $a, $p", [(store (t VK:$a), addr:$p)]>;
     let Selected = false in {
       def KMOV#S#kr : Inst<text # " $a, $d", [(set VK:$d, (t (bitcast !if(narrow, (w.Type (trunc R:$a)), (just R:$a)))))]>;
-      def KMOV#S#rk : Inst<text # " $a, $d", [(set R:$d, !if(narrow, (zext (w.Type (bitcast (t VK:$a)))), (bitcast (t VK:$a))))]>;
+      def KMOV#S#rk : Inst<text # " $a, $d", [(set R:$d,
+                                               !if(narrow, (zext (w.Type (bitcast (t VK:$a)))), (bitcast (t VK:$a))))]>;
     }
     def : Pat<(t (bitcast w.Type:$a)), (!cast<Inst>("KMOV" # S # "kr") $a)>;
     def : Pat<(w.Type (bitcast t:$a)), (!cast<Inst>("KMOV" # S # "rk") $a)>;
     if !gt(w.Bits, 8) then {
       defvar half = VectorOf<i1, !div(w.Bits, 2)>.T;
-      def KUNPCK#S : Inst<"kunpck" # Letters<IntElement<half.Lanes>.T>.S # Letters<w.Type>.S # " $a, $b, $d", [(set VK:$d, (t (concat (half VK:$a), VK:$b)))]>;
+      def KUNPCK#S : Inst<"kunpck" # Letters<IntElement<half.Lanes>.T>.S # Letters<w.Type>.S # " $a, $b, $d",
+                          [(set VK:$d, (t (concat (half VK:$a), VK:$b)))]>;
     }
   }
   def : Moves<VK, KMOVkk, KMOVQkm, KMOVQmk>;
@@ -60,10 +62,12 @@ let Requires = AVX512 in {
       defvar p = !if(isInt, "vp", "v");
       defvar m = (VectorOf<i1, t.Lanes>.T VK:$m);
 
-      foreach row = !if(isInt, [(eq 0), (slt 1), (sle 2), (ne 4), (sge 5), (sgt 6), (ult 1), (ule 2), (uge 5), (ugt 6)], FloatConditions) in {
+      foreach row = !if(isInt, [(eq 0), (slt 1), (sle 2), (ne 4), (sge 5), (sgt 6), (ult 1), (ule 2), (uge 5), (ugt 6)],
+                        FloatConditions) in {
         defvar compare = !getdagop<Op>(row);
         defvar text = p # "cmp" # !if(!eq(!substr(!cast<string>(compare), 0, 1), "u"), "u", "") # letters;
-        def KCMP_#compare#_#t : Inst<text # " $$" # !getdagarg<int>(row, 0) # ", $b, $a, $d", [(set VK:$d, (compare (t R:$a), R:$b))]>;
+        def KCMP_#compare#_#t : Inst<text # " $$" # !getdagarg<int>(row, 0) # ", $b, $a, $d",
+                                     [(set VK:$d, (compare (t R:$a), R:$b))]>;
       }
       def BLENDM_#t : Inst<p # "blendm" # letters # " $a, $b, $d {$m}", [(set R:$d, (select m, (t R:$a), R:$b))]>;
       if isInt then {

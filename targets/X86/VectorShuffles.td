@@ -32,7 +32,8 @@ foreach size = [128, 256, 512] in {
     defvar letters = !if(!eq(t.Kind, "float"), Letters<t>.S, ["bw", "wd", "dq", "qdq"][!sub(!logtwo(t.Width), 3)]);
     foreach half = [0, 1] in
       def interleave_#["low", "high"][half]#_#t
-          : FixedShuffle<t, 2, !foreach(i, b.All, !add(b.Starts[i], !div(!add(b.Places[i], !mul(half, b.Group)), 2), !mul(!and(i, 1), t.Lanes)))>,
+          : FixedShuffle<t, 2, !foreach(i, b.All,
+              !add(b.Starts[i], !div(!add(b.Places[i], !mul(half, b.Group)), 2), !mul(!and(i, 1), t.Lanes)))>,
             By<!if(!eq(t.Kind, "int"), "punpck", "unpck") # ["l", "h"][half] # letters>;
   }
 
@@ -45,9 +46,11 @@ foreach size = [128, 256, 512] in {
     def look_up_within_#floats : TableShuffle<floats, 1, 4>, By<"permilps"> { let Cost = 3; }
   }
   let Requires = Needs<floats>.Features in {
-    def pick_#floats : FieldShuffle<floats, 2, !foreach(i, fours.All, !add(fours.Starts[i], !if(!and(i, 2), floats.Lanes, 0))), two_bits_each, 2>,
+    def pick_#floats : FieldShuffle<floats, 2, !foreach(i, fours.All, !add(fours.Starts[i], !if(!and(i, 2), floats.Lanes, 0))),
+                                    two_bits_each, 2>,
                        By<"shufps">;
-    def pick_#doubles : FieldShuffle<doubles, 2, !foreach(i, Blocks<doubles>.All, !add(!and(i, -2), !mul(!and(i, 1), doubles.Lanes))),
+    def pick_#doubles : FieldShuffle<doubles, 2,
+                                     !foreach(i, Blocks<doubles>.All, !add(!and(i, -2), !mul(!and(i, 1), doubles.Lanes))),
                                      Blocks<doubles>.All, 1>, By<"shufpd">;
   }
 
@@ -68,8 +71,11 @@ foreach size = [128, 256, 512] in {
       def slide#bytes : SlideShuffle<row[0], bytes, 1, 16>, By<row[1] # "dq", false> { let Accepted = UnsignedRange<0, 15>; }
       foreach e = [i16, i32, i64] in {
         def slide#e#_#bytes : SlideShuffle<row[0], bytes, 1, !div(e.Width, 8)>;
+        defvar op = !cast<Op>(slide # e # "_" # bytes);
+        def : Actions<[op], [void], Legal>;
         foreach s = !filter(s, Sizes, !eq(s.Bits, size)) in
-          def : Pat<(!cast<Op>(slide # e # "_" # bytes) $a, imm:$i), (Sized<!toupper(row[1] # Letters<e>.S), s, "ri">.I $a, (shl $i, 3))>;
+          def : Pat<(op $a, UnsignedRange<0, !sub(!div(e.Width, 8), 1)>:$i),
+                    (Sized<!toupper(row[1] # Letters<e>.S), s, "ri">.I $a, (shl $i, 3))>;
       }
     }
   }
@@ -93,17 +99,20 @@ foreach size = [128, 256, 512] in {
         let Cost = !if(!and(!eq(t, words), !not(odd)), 8, 6);
       }
     defvar even = (!cast<Op>("even_lanes_" # t) $a, $b);
-    def : Expansion<(!cast<Op>("odd_lanes_" # t) $a, $b), (signed (upper_signed (wide (recast $a))), (upper_signed (wide (recast $b))))>;
+    def : Expansion<(!cast<Op>("odd_lanes_" # t) $a, $b),
+                    (signed (upper_signed (wide (recast $a))), (upper_signed (wide (recast $b))))>;
     def : Expansion<even, (legal (unsigned (lower_unsigned (wide (recast $a))), (lower_unsigned (wide (recast $b)))))>;
     if !eq(t, v8i16) then
-      def : Expansion<even, (signed (lower_signed (wide (recast $a))), (lower_signed (wide (recast $b))))> { let Priority = -1; }
+      def : Expansion<even, (signed (lower_signed (wide (recast $a))),
+                             (lower_signed (wide (recast $b))))> { let Priority = -1; }
   }
 
   // Tables of wide lanes are the faster ones.
   foreach t = VectorsOfSize<size, [f64, f32, i64, i32, i16, i8]>.Types in {
     let Requires = Needs<t, [AVX2]>.Features in
       def broadcast_#t : FixedShuffle<t, 1, !listsplat(0, t.Lanes)>;
-    def : Pat<(!cast<Op>("broadcast_" # t) $a), (Sized<"BROADCAST" # !toupper(Letters<t>.S), VexSizes[!logtwo(!div(size, 128))], "rr">.I $a)>;
+    def : Pat<(!cast<Op>("broadcast_" # t) $a),
+              (Sized<"BROADCAST" # !toupper(Letters<t>.S), VexSizes[!logtwo(!div(size, 128))], "rr">.I $a)>;
 
     if !gt(t.Width, 8) then {
       defvar early = !and(!eq(size, 256), !eq(t.Width, 32));
@@ -114,7 +123,8 @@ foreach size = [128, 256, 512] in {
         def look_up_both_#t : TableShuffle<t, 2, !mul(2, t.Lanes)>;
       defvar R = !cast<RegisterClass>("VR" # size);
       let Requires = AVX512 in
-        def VPERMT2_#t : Inst<"vpermt2" # Letters<t>.S # " $b, $i, $d", [(set R:$d, (!cast<Op>("look_up_both_" # t) (tied R:$a), R:$b, R:$i))]>;
+        def VPERMT2_#t : Inst<"vpermt2" # Letters<t>.S # " $b, $i, $d",
+                              [(set R:$d, (!cast<Op>("look_up_both_" # t) (tied R:$a), R:$b, R:$i))]>;
     }
   }
 }
@@ -129,7 +139,8 @@ let Forbids = [SSSE3], Cost = 6 in {
   def reverse_words : FixedShuffle<v8i16, 1, [7, 6, 5, 4, 3, 2, 1, 0]>;
 }
 def : Expansion<(swap_bytes $a), (bitcast (rotl (v8i16 (recast $a)), 8))>;
-def : Expansion<(reverse_words $a), (bitcast (permute_v4i32 (recast (permute_high_v8i16 (permute_low_v8i16 $a, 0x1B), 0x1B)), 0x4E))>;
+def : Expansion<(reverse_words $a), (bitcast (permute_v4i32 (recast (permute_high_v8i16 (permute_low_v8i16 $a, 0x1B), 0x1B)),
+                                              0x4E))>;
 
 // Any lane of $b into one lane of $a. The instruction can also clear lanes.
 def inserted_or_cleared : Fragment<v4f32, (ins v4f32:$a, v4f32:$b, i8:$i),
@@ -144,7 +155,8 @@ foreach lane = 0...3 in {
     def replace_lane#lane : FieldShuffle<v4f32, 2, !foreach(i, !range(4), !if(!eq(i, lane), 4, i)),
                                          !foreach(i, !range(4), !if(!eq(i, lane), 6, NoField)), 2>;
   foreach s = Sizes128 in
-    def : Pat<(!cast<Op>("replace_lane" # lane) $a, $b, imm:$i), (Sized<"INSERTPS", s>.I $a, $b, (or (and $i, 0xC0), !shl(lane, 4)))>;
+    def : Pat<(!cast<Op>("replace_lane" # lane) $a, $b, imm:$i),
+              (Sized<"INSERTPS", s>.I $a, $b, (or (and $i, 0xC0), !shl(lane, 4)))>;
 }
 
 // Across 128 bits
@@ -159,7 +171,8 @@ def : Pat<(low_halves_v8f64 $a, $b), (VINSERT512_256rr $a, $b)>;
 let Cost = 3 in {
   foreach t = [v4f64, v4i64, v8f64, v8i64] in
     let Requires = Needs<t, [AVX2]>.Features in
-      def permute_#t : FieldShuffle<t, 1, !foreach(i, Blocks<t>.All, !and(i, -4)), !foreach(i, Blocks<t>.All, !mul(2, !and(i, 3))), 2>,
+      def permute_#t : FieldShuffle<t, 1, !foreach(i, Blocks<t>.All, !and(i, -4)),
+                                    !foreach(i, Blocks<t>.All, !mul(2, !and(i, 3))), 2>,
                        By<"perm" # Letters<t>.S>;
   // The other bits of the immediate would clear a half.
   let Requires = [AVX], Accepted = Immediate<(eq (and $value, 0xCC), 0)> in

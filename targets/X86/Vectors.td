@@ -68,7 +68,8 @@ multiclass BinaryForms<Size s, string text, ValueType to, ValueType from, dag bo
 }
 
 // Likewise over $a alone, whose size may differ from the result's.
-multiclass UnaryForms<Size s, string text, ValueType to, ValueType from, dag body, list<Feature> since = [], string suffix = ""> {
+multiclass UnaryForms<Size s, string text, ValueType to, ValueType from, dag body, list<Feature> since = [],
+                      string suffix = ""> {
   defvar meaning = Fragment<to, (ins from:$a), body>;
   defvar result = !cast<RegisterClass>("VR" # to.Bits);
   let Requires = s.Requires # since, Forbids = s.Forbids in {

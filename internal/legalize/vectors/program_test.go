@@ -257,11 +257,16 @@ func (p *program) divisor(t prim.Type) int64 {
 
 func (p *program) integer(t prim.Type, depth int) value {
 	width := t.Width()
-	switch p.IntN(10) {
+	switch p.IntN(11) {
+	case 10:
+		if width >= 8 && width <= 64 {
+			return p.idiom(t, depth)
+		}
 	case 0:
 		amount := p.numbers(t, 0, width)
 		if p.IntN(2) == 0 && width&(width-1) == 0 {
-			amount = p.binary("and", oneOf(p, p.load(t), p.splat(t, p.load(t.Elem()))), uniform(t, int64(width-1)))
+			amount = oneOf(p, p.binary("and", p.load(t), uniform(t, int64(width-1))),
+				p.splat(t, p.binary("and", p.load(t.Elem()), value{t.Elem(), number(t, int64(width-1))})))
 		}
 		return p.binary(oneOf(p, "shl", "lshr", "ashr"), p.value(t, depth), amount)
 	case 1:
@@ -302,9 +307,24 @@ func (p *program) integer(t prim.Type, depth int) value {
 	return p.binary(oneOf(p, "add", "sub", "mul", "and", "or", "xor"), p.value(t, depth), p.value(t, p.IntN(depth+1)))
 }
 
+// idiom computes with extended numbers, for which processors have instructions of their own.
+func (p *program) idiom(t prim.Type, depth int) value {
+	if p.IntN(3) == 0 {
+		wide := t.Twice()
+		sum := p.binary("add", p.convert("zext", p.value(t, depth), wide), p.convert("zext", p.load(t), wide))
+		return p.convert("trunc", p.binary("lshr", p.binary("add", sum, uniform(wide, 1)), uniform(wide, 1)), t)
+	}
+	extension, short := oneOf(p, "zext", "sext"), t.WithElem(prim.Int(t.Width()/oneOf(p, 2, 4)))
+	return p.binary("mul", p.convert(extension, p.value(short, depth), t), p.convert(extension, p.value(short, 0), t))
+}
+
 func (p *program) float(t prim.Type, depth int) value {
 	var v value
-	switch p.IntN(7) {
+	switch p.IntN(8) {
+	case 7:
+		a, b := p.value(t, depth), p.value(t, 0)
+		holds := p.let(t.Bool(), "fcmp %s %v, %s", oneOf(p, "olt", "ogt"), a, b.name)
+		return oneOf(p, p.let(t, "select %v, %v, %v", holds, a, b), p.let(t, "select %v, %v, %v", holds, b, a))
 	case 0:
 		if from := p.intType(t.Lanes()); from.Width() <= 64 {
 			return p.convert(oneOf(p, "sitofp", "uitofp"), p.value(from, depth), t)
@@ -322,8 +342,9 @@ func (p *program) float(t prim.Type, depth int) value {
 		quiet := func(v value) value { return p.binary("fmul", v, uniform(t, 3)) }
 		v = p.binary("fadd", p.intrinsic(oneOf(p, "minnum", "maxnum"), quiet(p.value(t, depth)), quiet(p.value(t, 0))), uniform(t, 0))
 	case 4:
-		if v = p.value(t, depth); p.IntN(4) == 0 {
-			v = p.intrinsic("fma", v, p.value(t, 0), p.value(t, 0))
+		signed := func(v value) value { return oneOf(p, v, p.let(t, "fneg %v", v)) }
+		if v = p.value(t, depth); p.IntN(2) == 0 {
+			v = p.intrinsic("fma", signed(v), p.value(t, 0), signed(p.value(t, 0)))
 		} else {
 			v = p.intrinsic(oneOf(p, "copysign", "minimum", "maximum"), v, p.value(t, 0))
 		}
@@ -389,7 +410,7 @@ func (p *program) moved(t prim.Type, depth int) value {
 		}
 	case choice == 12 && isPlain(t):
 		address, _ := p.input(max(t.Bytes(), 256*8))
-		mask, otherwise := p.value(t.Bool(), 1).String(), p.value(t, depth).String()
+		mask, otherwise := p.value(t.Bool(), 1).String(), oneOf(p, p.value(t, depth), uniform(t, 0)).String()
 		switch p.IntN(3) {
 		case 0:
 			return p.call(t, fmt.Sprintf("masked.load.%v.p0", t), "ptr align 1 "+address, mask, otherwise)
