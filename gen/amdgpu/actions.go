@@ -177,6 +177,7 @@ var allActions = []target.Action{
 	{Op: op.And, Types: [2]prim.Type{prim.I1, prim.Void}, How: target.Legal},
 	{Op: op.Or, Types: [2]prim.Type{prim.I1, prim.Void}, How: target.Legal},
 	{Op: op.Xor, Types: [2]prim.Type{prim.I1, prim.Void}, How: target.Legal},
+	{Op: op.Select, Types: [2]prim.Type{prim.F64, prim.Void}, How: target.Legal},
 	{Op: op.Select, Types: [2]prim.Type{prim.I1, prim.Void}, How: target.Legal},
 	{Op: op.Zext, Types: [2]prim.Type{prim.I32, prim.I1}, How: target.Legal},
 	{Op: op.Anyext, Types: [2]prim.Type{prim.I32, prim.I1}, How: target.Legal},
@@ -273,4 +274,6 @@ var allActions = []target.Action{
 	{Op: op.LaunchValue, Types: [2]prim.Type{prim.I32, prim.Void}, How: target.Legal},
 	{Op: op.LaunchValue, Types: [2]prim.Type{prim.I64, prim.Void}, How: target.Legal},
 	{Op: op.Window, How: target.Legal},
+	{Op: op.Slot, How: target.Legal},
+	{Op: op.Outgoing, How: target.Legal},
 }

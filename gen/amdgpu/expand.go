@@ -713,7 +713,7 @@ func applyFptouiByDouble(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpopByWords is ctpop_by_words, from AMDGPU/Pairs.td:47:
 // (ctpop i64:$a) => (zext (add (ctpop (trunc i64:$a)), (ctpop (high_half $a))))
 func applyCtpopByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(589, v)) {
+	if !(r.Fire(590, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -723,7 +723,7 @@ func applyCtpopByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlzByWords is ctlz_by_words, from AMDGPU/Pairs.td:48:
 // (ctlz i64:$a) => (zext (select (eq (high_half i64:$a), 0), (add (ctlz (trunc $a)), 32), (ctlz (high_half $a))))
 func applyCtlzByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(590, v)) {
+	if !(r.Fire(591, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -733,7 +733,7 @@ func applyCtlzByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttzByWords is cttz_by_words, from AMDGPU/Pairs.td:49:
 // (cttz i64:$a) => (zext (select (eq (trunc i64:$a), 0), (add (cttz (high_half $a)), 32), (cttz (trunc $a))))
 func applyCttzByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(591, v)) {
+	if !(r.Fire(592, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -743,7 +743,7 @@ func applyCttzByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBswapByWords is bswap_by_words, from AMDGPU/Pairs.td:51:
 // (bswap i64:$a) => (pair (bswap (high_half i64:$a)), (bswap (trunc $a)))
 func applyBswapByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(592, v)) {
+	if !(r.Fire(593, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -753,7 +753,7 @@ func applyBswapByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverseByWords is bitreverse_by_words, from AMDGPU/Pairs.td:51:
 // (bitreverse i64:$a) => (pair (bitreverse (high_half i64:$a)), (bitreverse (trunc $a)))
 func applyBitreverseByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(593, v)) {
+	if !(r.Fire(594, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)

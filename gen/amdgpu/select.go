@@ -1120,31 +1120,11 @@ func chooseEq(s *match.Selector, v op.Value) bool {
 	if s.Type(v) == prim.I1 {
 		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == prim.I32 {
-			if applyVCMPEQU32(s, v, v_0, s.Arg(v, 1)) {
+			if applyEqAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.I32 {
-			if applyVCMPEQU32(s, v, v_1, v_0) {
-				return true
-			}
-		}
-		if s.Type(v_0) == prim.I64 {
-			if applyVCMPEQU64(s, v, v_0, v_1) {
-				return true
-			}
-		}
-		if s.Type(v_1) == prim.I64 {
-			if applyVCMPEQU64(s, v, v_1, v_0) {
-				return true
-			}
-		}
-		if s.Type(v_0) == prim.I32 {
-			if applyEqAsSMASKOFSCC(s, v, v_0, v_1) {
-				return true
-			}
-		}
 		if s.Type(v_1) == prim.I32 {
 			if applyEqAsSMASKOFSCC(s, v, v_1, v_0) {
 				return true
@@ -1160,6 +1140,26 @@ func chooseEq(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
+		if s.Type(v_0) == prim.I32 {
+			if applyVCMPEQU32(s, v, v_0, v_1) {
+				return true
+			}
+		}
+		if s.Type(v_1) == prim.I32 {
+			if applyVCMPEQU32(s, v, v_1, v_0) {
+				return true
+			}
+		}
+		if s.Type(v_0) == prim.I64 {
+			if applyVCMPEQU64(s, v, v_0, v_1) {
+				return true
+			}
+		}
+		if s.Type(v_1) == prim.I64 {
+			if applyVCMPEQU64(s, v, v_1, v_0) {
+				return true
+			}
+		}
 	}
 	return false
 }
@@ -1169,10 +1169,10 @@ func chooseUlt(s *match.Selector, v op.Value) bool {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case prim.I32:
-			if applyVCMPLTU32(s, v, v_0, s.Arg(v, 1)) {
+			if applyUltAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-			if applyUltAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLTU32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 		case prim.I64:
@@ -1189,10 +1189,10 @@ func chooseSlt(s *match.Selector, v op.Value) bool {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case prim.I32:
-			if applyVCMPLTI32(s, v, v_0, s.Arg(v, 1)) {
+			if applySltAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-			if applySltAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLTI32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 		case prim.I64:
@@ -1208,31 +1208,11 @@ func chooseNe(s *match.Selector, v op.Value) bool {
 	if s.Type(v) == prim.I1 {
 		v_0 := s.Arg(v, 0)
 		if s.Type(v_0) == prim.I32 {
-			if applyVCMPNEU32(s, v, v_0, s.Arg(v, 1)) {
+			if applyNeAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.I32 {
-			if applyVCMPNEU32(s, v, v_1, v_0) {
-				return true
-			}
-		}
-		if s.Type(v_0) == prim.I64 {
-			if applyVCMPNEU64(s, v, v_0, v_1) {
-				return true
-			}
-		}
-		if s.Type(v_1) == prim.I64 {
-			if applyVCMPNEU64(s, v, v_1, v_0) {
-				return true
-			}
-		}
-		if s.Type(v_0) == prim.I32 {
-			if applyNeAsSMASKOFSCC(s, v, v_0, v_1) {
-				return true
-			}
-		}
 		if s.Type(v_1) == prim.I32 {
 			if applyNeAsSMASKOFSCC(s, v, v_1, v_0) {
 				return true
@@ -1248,6 +1228,26 @@ func chooseNe(s *match.Selector, v op.Value) bool {
 				return true
 			}
 		}
+		if s.Type(v_0) == prim.I32 {
+			if applyVCMPNEU32(s, v, v_0, v_1) {
+				return true
+			}
+		}
+		if s.Type(v_1) == prim.I32 {
+			if applyVCMPNEU32(s, v, v_1, v_0) {
+				return true
+			}
+		}
+		if s.Type(v_0) == prim.I64 {
+			if applyVCMPNEU64(s, v, v_0, v_1) {
+				return true
+			}
+		}
+		if s.Type(v_1) == prim.I64 {
+			if applyVCMPNEU64(s, v, v_1, v_0) {
+				return true
+			}
+		}
 	}
 	return false
 }
@@ -1257,10 +1257,10 @@ func chooseUgt(s *match.Selector, v op.Value) bool {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case prim.I32:
-			if applyVCMPGTU32(s, v, v_0, s.Arg(v, 1)) {
+			if applyUgtAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-			if applyUgtAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGTU32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 		case prim.I64:
@@ -1277,10 +1277,10 @@ func chooseUge(s *match.Selector, v op.Value) bool {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case prim.I32:
-			if applyVCMPGEU32(s, v, v_0, s.Arg(v, 1)) {
+			if applyUgeAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-			if applyUgeAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGEU32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 		case prim.I64:
@@ -1297,10 +1297,10 @@ func chooseUle(s *match.Selector, v op.Value) bool {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case prim.I32:
-			if applyVCMPLEU32(s, v, v_0, s.Arg(v, 1)) {
+			if applyUleAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-			if applyUleAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLEU32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 		case prim.I64:
@@ -1317,10 +1317,10 @@ func chooseSgt(s *match.Selector, v op.Value) bool {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case prim.I32:
-			if applyVCMPGTI32(s, v, v_0, s.Arg(v, 1)) {
+			if applySgtAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-			if applySgtAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGTI32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 		case prim.I64:
@@ -1337,10 +1337,10 @@ func chooseSge(s *match.Selector, v op.Value) bool {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case prim.I32:
-			if applyVCMPGEI32(s, v, v_0, s.Arg(v, 1)) {
+			if applySgeAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-			if applySgeAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPGEI32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 		case prim.I64:
@@ -1357,10 +1357,10 @@ func chooseSle(s *match.Selector, v op.Value) bool {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
 		case prim.I32:
-			if applyVCMPLEI32(s, v, v_0, s.Arg(v, 1)) {
+			if applySleAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-			if applySleAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
+			if applyVCMPLEI32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 		case prim.I64:
@@ -5104,7 +5104,7 @@ func applyFLATLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(601, v)) {
+	if !(s.Fire(602, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADUBYTEGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5117,7 +5117,7 @@ func applyFLATLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(603, v)) {
+	if !(s.Fire(604, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADSBYTEGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5130,7 +5130,7 @@ func applyFLATLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(605, v)) {
+	if !(s.Fire(606, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADUSHORTGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5143,7 +5143,7 @@ func applyFLATLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(607, v)) {
+	if !(s.Fire(608, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADSSHORTGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5156,7 +5156,7 @@ func applyFLATLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(609, v)) {
+	if !(s.Fire(610, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5169,7 +5169,7 @@ func applyFLATLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(611, v)) {
+	if !(s.Fire(612, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX2GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5182,7 +5182,7 @@ func applyFLATLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(613, v)) {
+	if !(s.Fire(614, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX3GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5195,7 +5195,7 @@ func applyFLATLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(615, v)) {
+	if !(s.Fire(616, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX4GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5208,7 +5208,7 @@ func applyGLOBALLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(623, v)) {
+	if !(s.Fire(624, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUBYTEGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5221,7 +5221,7 @@ func applyGLOBALLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(625, v)) {
+	if !(s.Fire(626, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSBYTEGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5234,7 +5234,7 @@ func applyGLOBALLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(627, v)) {
+	if !(s.Fire(628, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUSHORTGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5247,7 +5247,7 @@ func applyGLOBALLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(629, v)) {
+	if !(s.Fire(630, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSSHORTGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5260,7 +5260,7 @@ func applyGLOBALLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(631, v)) {
+	if !(s.Fire(632, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5273,7 +5273,7 @@ func applyGLOBALLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(633, v)) {
+	if !(s.Fire(634, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX2GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5286,7 +5286,7 @@ func applyGLOBALLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(635, v)) {
+	if !(s.Fire(636, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX3GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5299,7 +5299,7 @@ func applyGLOBALLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(637, v)) {
+	if !(s.Fire(638, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX4GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5312,7 +5312,7 @@ func applyINDEXEDLOADUBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(645, v)) {
+	if !(s.Fire(646, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUBYTEGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5325,7 +5325,7 @@ func applyINDEXEDLOADSBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(647, v)) {
+	if !(s.Fire(648, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSBYTEGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5338,7 +5338,7 @@ func applyINDEXEDLOADUSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(649, v)) {
+	if !(s.Fire(650, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUSHORTGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5351,7 +5351,7 @@ func applyINDEXEDLOADSSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(651, v)) {
+	if !(s.Fire(652, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSSHORTGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5364,7 +5364,7 @@ func applyINDEXEDLOADDWORDGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(653, v)) {
+	if !(s.Fire(654, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5377,7 +5377,7 @@ func applyINDEXEDLOADDWORDX2GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(655, v)) {
+	if !(s.Fire(656, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX2GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5390,7 +5390,7 @@ func applyINDEXEDLOADDWORDX3GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(657, v)) {
+	if !(s.Fire(658, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX3GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5403,10 +5403,166 @@ func applyINDEXEDLOADDWORDX4GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(659, v)) {
+	if !(s.Fire(660, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX4GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
+	return true
+}
+
+// applyEqAsSMASKOFSCC is (i1 (eq i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
+// (eq i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_EQ_U32 i32:$a, i32:$b))
+func applyEqAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
+	if !(!s.InVectors(a) && !s.InVectors(b)) {
+		return false
+	}
+	if !(s.Fire(464, v)) {
+		return false
+	}
+	s.Finish(instSMASKOFSCC, s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
+	return true
+}
+
+// applyEqAsSMASKOFSCC_2 is (i1 (eq i64:$a, i64:$b)), from AMDGPU/Conditions.td:23:
+// (eq i64:$a, i64:$b) => (S_MASK_OF_SCC (S_CMP_EQ_U64 i64:$a, i64:$b))
+func applyEqAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
+	if !(!s.InVectors(a) && !s.InVectors(b)) {
+		return false
+	}
+	if !(s.Fire(467, v)) {
+		return false
+	}
+	s.Finish(instSMASKOFSCC, s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
+	return true
+}
+
+// applyNeAsSMASKOFSCC is (i1 (ne i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
+// (ne i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_NE_U32 i32:$a, i32:$b))
+func applyNeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
+	if !(!s.InVectors(a) && !s.InVectors(b)) {
+		return false
+	}
+	if !(s.Fire(472, v)) {
+		return false
+	}
+	s.Finish(instSMASKOFSCC, s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
+	return true
+}
+
+// applyNeAsSMASKOFSCC_2 is (i1 (ne i64:$a, i64:$b)), from AMDGPU/Conditions.td:23:
+// (ne i64:$a, i64:$b) => (S_MASK_OF_SCC (S_CMP_NE_U64 i64:$a, i64:$b))
+func applyNeAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
+	if !(!s.InVectors(a) && !s.InVectors(b)) {
+		return false
+	}
+	if !(s.Fire(475, v)) {
+		return false
+	}
+	s.Finish(instSMASKOFSCC, s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
+	return true
+}
+
+// applyUltAsSMASKOFSCC is (i1 (ult i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
+// (ult i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_LT_U32 i32:$a, i32:$b))
+func applyUltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
+	if !(!s.InVectors(a) && !s.InVectors(b)) {
+		return false
+	}
+	if !(s.Fire(480, v)) {
+		return false
+	}
+	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
+	return true
+}
+
+// applyUleAsSMASKOFSCC is (i1 (ule i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
+// (ule i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_LE_U32 i32:$a, i32:$b))
+func applyUleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
+	if !(!s.InVectors(a) && !s.InVectors(b)) {
+		return false
+	}
+	if !(s.Fire(485, v)) {
+		return false
+	}
+	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
+	return true
+}
+
+// applyUgtAsSMASKOFSCC is (i1 (ugt i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
+// (ugt i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_GT_U32 i32:$a, i32:$b))
+func applyUgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
+	if !(!s.InVectors(a) && !s.InVectors(b)) {
+		return false
+	}
+	if !(s.Fire(490, v)) {
+		return false
+	}
+	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
+	return true
+}
+
+// applyUgeAsSMASKOFSCC is (i1 (uge i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
+// (uge i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_GE_U32 i32:$a, i32:$b))
+func applyUgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
+	if !(!s.InVectors(a) && !s.InVectors(b)) {
+		return false
+	}
+	if !(s.Fire(495, v)) {
+		return false
+	}
+	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
+	return true
+}
+
+// applySltAsSMASKOFSCC is (i1 (slt i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
+// (slt i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_LT_I32 i32:$a, i32:$b))
+func applySltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
+	if !(!s.InVectors(a) && !s.InVectors(b)) {
+		return false
+	}
+	if !(s.Fire(500, v)) {
+		return false
+	}
+	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
+	return true
+}
+
+// applySleAsSMASKOFSCC is (i1 (sle i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
+// (sle i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_LE_I32 i32:$a, i32:$b))
+func applySleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
+	if !(!s.InVectors(a) && !s.InVectors(b)) {
+		return false
+	}
+	if !(s.Fire(505, v)) {
+		return false
+	}
+	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
+	return true
+}
+
+// applySgtAsSMASKOFSCC is (i1 (sgt i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
+// (sgt i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_GT_I32 i32:$a, i32:$b))
+func applySgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
+	if !(!s.InVectors(a) && !s.InVectors(b)) {
+		return false
+	}
+	if !(s.Fire(510, v)) {
+		return false
+	}
+	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
+	return true
+}
+
+// applySgeAsSMASKOFSCC is (i1 (sge i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
+// (sge i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_GE_I32 i32:$a, i32:$b))
+func applySgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
+	if !(!s.InVectors(a) && !s.InVectors(b)) {
+		return false
+	}
+	if !(s.Fire(515, v)) {
+		return false
+	}
+	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
 	return true
 }
 
@@ -5468,7 +5624,7 @@ func applyATOMIC32SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(691, v)) {
+	if !(s.Fire(692, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5481,7 +5637,7 @@ func applyATOMIC32AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(692, v)) {
+	if !(s.Fire(693, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5494,7 +5650,7 @@ func applyATOMIC32SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(693, v)) {
+	if !(s.Fire(694, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5507,7 +5663,7 @@ func applyATOMIC32AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(694, v)) {
+	if !(s.Fire(695, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5520,7 +5676,7 @@ func applyATOMIC32OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(695, v)) {
+	if !(s.Fire(696, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5533,7 +5689,7 @@ func applyATOMIC32XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(696, v)) {
+	if !(s.Fire(697, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5546,7 +5702,7 @@ func applyATOMIC32SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(697, v)) {
+	if !(s.Fire(698, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5559,7 +5715,7 @@ func applyATOMIC32SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(698, v)) {
+	if !(s.Fire(699, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5572,7 +5728,7 @@ func applyATOMIC32UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(699, v)) {
+	if !(s.Fire(700, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5585,7 +5741,7 @@ func applyATOMIC32UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(700, v)) {
+	if !(s.Fire(701, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5598,7 +5754,7 @@ func applyATOMIC32IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(701, v)) {
+	if !(s.Fire(702, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5611,7 +5767,7 @@ func applyATOMIC32DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(702, v)) {
+	if !(s.Fire(703, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5624,7 +5780,7 @@ func applyATOMIC32SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(703, v)) {
+	if !(s.Fire(704, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5637,7 +5793,7 @@ func applyATOMIC32AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(704, v)) {
+	if !(s.Fire(705, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5650,7 +5806,7 @@ func applyATOMIC32SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(705, v)) {
+	if !(s.Fire(706, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5663,7 +5819,7 @@ func applyATOMIC32AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(706, v)) {
+	if !(s.Fire(707, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5676,7 +5832,7 @@ func applyATOMIC32OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(707, v)) {
+	if !(s.Fire(708, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5689,7 +5845,7 @@ func applyATOMIC32XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(708, v)) {
+	if !(s.Fire(709, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5702,7 +5858,7 @@ func applyATOMIC32SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(709, v)) {
+	if !(s.Fire(710, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5715,7 +5871,7 @@ func applyATOMIC32SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(710, v)) {
+	if !(s.Fire(711, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5728,7 +5884,7 @@ func applyATOMIC32UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(711, v)) {
+	if !(s.Fire(712, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5741,7 +5897,7 @@ func applyATOMIC32UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(712, v)) {
+	if !(s.Fire(713, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5754,7 +5910,7 @@ func applyATOMIC32IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(713, v)) {
+	if !(s.Fire(714, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5767,7 +5923,7 @@ func applyATOMIC32DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(714, v)) {
+	if !(s.Fire(715, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5780,7 +5936,7 @@ func applyATOMIC32SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(715, v)) {
+	if !(s.Fire(716, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5793,7 +5949,7 @@ func applyATOMIC32AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(716, v)) {
+	if !(s.Fire(717, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5806,7 +5962,7 @@ func applyATOMIC32SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(717, v)) {
+	if !(s.Fire(718, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5819,7 +5975,7 @@ func applyATOMIC32AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(718, v)) {
+	if !(s.Fire(719, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5832,7 +5988,7 @@ func applyATOMIC32OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(719, v)) {
+	if !(s.Fire(720, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5845,7 +6001,7 @@ func applyATOMIC32XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(720, v)) {
+	if !(s.Fire(721, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5858,7 +6014,7 @@ func applyATOMIC32SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(721, v)) {
+	if !(s.Fire(722, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5871,7 +6027,7 @@ func applyATOMIC32SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(722, v)) {
+	if !(s.Fire(723, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5884,7 +6040,7 @@ func applyATOMIC32UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(723, v)) {
+	if !(s.Fire(724, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5897,7 +6053,7 @@ func applyATOMIC32UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(724, v)) {
+	if !(s.Fire(725, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5910,7 +6066,7 @@ func applyATOMIC32IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(725, v)) {
+	if !(s.Fire(726, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5923,7 +6079,7 @@ func applyATOMIC32DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(726, v)) {
+	if !(s.Fire(727, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5936,7 +6092,7 @@ func applyATOMIC32SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(730, v)) {
+	if !(s.Fire(731, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5949,7 +6105,7 @@ func applyATOMIC32AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(731, v)) {
+	if !(s.Fire(732, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5962,7 +6118,7 @@ func applyATOMIC32SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(732, v)) {
+	if !(s.Fire(733, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5975,7 +6131,7 @@ func applyATOMIC32AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(733, v)) {
+	if !(s.Fire(734, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5988,7 +6144,7 @@ func applyATOMIC32OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(734, v)) {
+	if !(s.Fire(735, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6001,7 +6157,7 @@ func applyATOMIC32XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(735, v)) {
+	if !(s.Fire(736, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6014,7 +6170,7 @@ func applyATOMIC32SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(736, v)) {
+	if !(s.Fire(737, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6027,7 +6183,7 @@ func applyATOMIC32SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(737, v)) {
+	if !(s.Fire(738, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6040,7 +6196,7 @@ func applyATOMIC32UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(738, v)) {
+	if !(s.Fire(739, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6053,7 +6209,7 @@ func applyATOMIC32UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(739, v)) {
+	if !(s.Fire(740, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6066,7 +6222,7 @@ func applyATOMIC32IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(740, v)) {
+	if !(s.Fire(741, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6079,7 +6235,7 @@ func applyATOMIC32DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(741, v)) {
+	if !(s.Fire(742, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6092,7 +6248,7 @@ func applyATOMIC32CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(742, v)) {
+	if !(s.Fire(743, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpstByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(e), s.Reg(v_2))
@@ -6105,7 +6261,7 @@ func applyATOMIC64SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(743, v)) {
+	if !(s.Fire(744, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6118,7 +6274,7 @@ func applyATOMIC64AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(744, v)) {
+	if !(s.Fire(745, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6131,7 +6287,7 @@ func applyATOMIC64SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(745, v)) {
+	if !(s.Fire(746, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6144,7 +6300,7 @@ func applyATOMIC64AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(746, v)) {
+	if !(s.Fire(747, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6157,7 +6313,7 @@ func applyATOMIC64OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(747, v)) {
+	if !(s.Fire(748, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6170,7 +6326,7 @@ func applyATOMIC64XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(748, v)) {
+	if !(s.Fire(749, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6183,7 +6339,7 @@ func applyATOMIC64SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(749, v)) {
+	if !(s.Fire(750, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6196,7 +6352,7 @@ func applyATOMIC64SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(750, v)) {
+	if !(s.Fire(751, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6209,7 +6365,7 @@ func applyATOMIC64UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(751, v)) {
+	if !(s.Fire(752, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6222,7 +6378,7 @@ func applyATOMIC64UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(752, v)) {
+	if !(s.Fire(753, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6235,7 +6391,7 @@ func applyATOMIC64IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(753, v)) {
+	if !(s.Fire(754, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6248,7 +6404,7 @@ func applyATOMIC64DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(754, v)) {
+	if !(s.Fire(755, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6261,7 +6417,7 @@ func applyATOMIC64SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(755, v)) {
+	if !(s.Fire(756, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6274,7 +6430,7 @@ func applyATOMIC64AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(756, v)) {
+	if !(s.Fire(757, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6287,7 +6443,7 @@ func applyATOMIC64SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(757, v)) {
+	if !(s.Fire(758, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6300,7 +6456,7 @@ func applyATOMIC64AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(758, v)) {
+	if !(s.Fire(759, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6313,7 +6469,7 @@ func applyATOMIC64OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(759, v)) {
+	if !(s.Fire(760, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6326,7 +6482,7 @@ func applyATOMIC64XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(760, v)) {
+	if !(s.Fire(761, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6339,7 +6495,7 @@ func applyATOMIC64SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(761, v)) {
+	if !(s.Fire(762, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6352,7 +6508,7 @@ func applyATOMIC64SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(762, v)) {
+	if !(s.Fire(763, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6365,7 +6521,7 @@ func applyATOMIC64UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(763, v)) {
+	if !(s.Fire(764, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6378,7 +6534,7 @@ func applyATOMIC64UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(764, v)) {
+	if !(s.Fire(765, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6391,7 +6547,7 @@ func applyATOMIC64IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(765, v)) {
+	if !(s.Fire(766, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6404,7 +6560,7 @@ func applyATOMIC64DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(766, v)) {
+	if !(s.Fire(767, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6417,7 +6573,7 @@ func applyATOMIC64SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(767, v)) {
+	if !(s.Fire(768, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6430,7 +6586,7 @@ func applyATOMIC64AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(768, v)) {
+	if !(s.Fire(769, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6443,7 +6599,7 @@ func applyATOMIC64SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(769, v)) {
+	if !(s.Fire(770, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6456,7 +6612,7 @@ func applyATOMIC64AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(770, v)) {
+	if !(s.Fire(771, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6469,7 +6625,7 @@ func applyATOMIC64OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(771, v)) {
+	if !(s.Fire(772, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6482,7 +6638,7 @@ func applyATOMIC64XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(772, v)) {
+	if !(s.Fire(773, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6495,7 +6651,7 @@ func applyATOMIC64SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(773, v)) {
+	if !(s.Fire(774, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6508,7 +6664,7 @@ func applyATOMIC64SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(774, v)) {
+	if !(s.Fire(775, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6521,7 +6677,7 @@ func applyATOMIC64UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(775, v)) {
+	if !(s.Fire(776, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6534,7 +6690,7 @@ func applyATOMIC64UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(776, v)) {
+	if !(s.Fire(777, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6547,7 +6703,7 @@ func applyATOMIC64IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(777, v)) {
+	if !(s.Fire(778, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6560,7 +6716,7 @@ func applyATOMIC64DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(778, v)) {
+	if !(s.Fire(779, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6573,7 +6729,7 @@ func applyATOMIC64SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(782, v)) {
+	if !(s.Fire(783, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6586,7 +6742,7 @@ func applyATOMIC64AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(783, v)) {
+	if !(s.Fire(784, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6599,7 +6755,7 @@ func applyATOMIC64SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(784, v)) {
+	if !(s.Fire(785, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6612,7 +6768,7 @@ func applyATOMIC64AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(785, v)) {
+	if !(s.Fire(786, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6625,7 +6781,7 @@ func applyATOMIC64OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(786, v)) {
+	if !(s.Fire(787, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6638,7 +6794,7 @@ func applyATOMIC64XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(787, v)) {
+	if !(s.Fire(788, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6651,7 +6807,7 @@ func applyATOMIC64SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(788, v)) {
+	if !(s.Fire(789, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6664,7 +6820,7 @@ func applyATOMIC64SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(789, v)) {
+	if !(s.Fire(790, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6677,7 +6833,7 @@ func applyATOMIC64UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(790, v)) {
+	if !(s.Fire(791, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6690,7 +6846,7 @@ func applyATOMIC64UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(791, v)) {
+	if !(s.Fire(792, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6703,7 +6859,7 @@ func applyATOMIC64IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(792, v)) {
+	if !(s.Fire(793, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6716,7 +6872,7 @@ func applyATOMIC64DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(793, v)) {
+	if !(s.Fire(794, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6729,7 +6885,7 @@ func applyATOMIC64CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(794, v)) {
+	if !(s.Fire(795, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpstByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(e), s.Reg(v_2))
@@ -6742,7 +6898,7 @@ func applyCmpxchgAsATOMIC32CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.V
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(727, v)) {
+	if !(s.Fire(728, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpswapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
@@ -6755,7 +6911,7 @@ func applyCmpxchgAsATOMIC32CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(728, v)) {
+	if !(s.Fire(729, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpswapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
@@ -6768,7 +6924,7 @@ func applyCmpxchgAsATOMIC32CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(729, v)) {
+	if !(s.Fire(730, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpswapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
@@ -6781,7 +6937,7 @@ func applyCmpxchgAsATOMIC64CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.V
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(779, v)) {
+	if !(s.Fire(780, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpswapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
@@ -6794,7 +6950,7 @@ func applyCmpxchgAsATOMIC64CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(780, v)) {
+	if !(s.Fire(781, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpswapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
@@ -6807,7 +6963,7 @@ func applyCmpxchgAsATOMIC64CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(781, v)) {
+	if !(s.Fire(782, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpswapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
@@ -6989,7 +7145,7 @@ func applyAndAsVBFEU32(s *match.Selector, v, m, a, at op.Value) bool {
 // applyFenceAsFENCE is (fence 2, imm:$scope), from AMDGPU/Memory.td:169:
 // (fence 2, imm:$scope) => (FENCE)
 func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(796, v)) {
+	if !(s.Fire(797, v)) {
 		return false
 	}
 	s.Finish(instFENCE)
@@ -6999,7 +7155,7 @@ func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
 // applyFenceAsFENCE_2 is (fence imm:$ordering, 1), from AMDGPU/Memory.td:171:
 // (fence imm:$ordering, 1) => (FENCE)
 func applyFenceAsFENCE_2(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(797, v)) {
+	if !(s.Fire(798, v)) {
 		return false
 	}
 	s.Finish(instFENCE)
@@ -7009,7 +7165,7 @@ func applyFenceAsFENCE_2(s *match.Selector, v op.Value) bool {
 // applyFenceAsFENCE_3 is (fence imm:$ordering, 2), from AMDGPU/Memory.td:171:
 // (fence imm:$ordering, 2) => (FENCE)
 func applyFenceAsFENCE_3(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(798, v)) {
+	if !(s.Fire(799, v)) {
 		return false
 	}
 	s.Finish(instFENCE)
@@ -7123,7 +7279,7 @@ func applyFLATLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(600, v)) {
+	if !(s.Fire(601, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADUBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7136,7 +7292,7 @@ func applyFLATLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(602, v)) {
+	if !(s.Fire(603, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADSBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7149,7 +7305,7 @@ func applyFLATLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(604, v)) {
+	if !(s.Fire(605, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADUSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7162,7 +7318,7 @@ func applyFLATLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(606, v)) {
+	if !(s.Fire(607, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADSSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7175,7 +7331,7 @@ func applyFLATLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(608, v)) {
+	if !(s.Fire(609, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7188,7 +7344,7 @@ func applyFLATLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(610, v)) {
+	if !(s.Fire(611, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7201,7 +7357,7 @@ func applyFLATLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(612, v)) {
+	if !(s.Fire(613, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX3, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7214,7 +7370,7 @@ func applyFLATLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(614, v)) {
+	if !(s.Fire(615, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX4, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7227,7 +7383,7 @@ func applyFLATSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(616, v)) {
+	if !(s.Fire(617, v)) {
 		return false
 	}
 	s.Finish(instFLATSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7240,7 +7396,7 @@ func applyFLATSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(617, v)) {
+	if !(s.Fire(618, v)) {
 		return false
 	}
 	s.Finish(instFLATSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7253,7 +7409,7 @@ func applyFLATSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(618, v)) {
+	if !(s.Fire(619, v)) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7266,7 +7422,7 @@ func applyFLATSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(619, v)) {
+	if !(s.Fire(620, v)) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7279,7 +7435,7 @@ func applyFLATSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(620, v)) {
+	if !(s.Fire(621, v)) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7292,7 +7448,7 @@ func applyFLATSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(621, v)) {
+	if !(s.Fire(622, v)) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7305,7 +7461,7 @@ func applyGLOBALLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(622, v)) {
+	if !(s.Fire(623, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUBYTE, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7318,7 +7474,7 @@ func applyGLOBALLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(624, v)) {
+	if !(s.Fire(625, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSBYTE, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7331,7 +7487,7 @@ func applyGLOBALLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(626, v)) {
+	if !(s.Fire(627, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUSHORT, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7344,7 +7500,7 @@ func applyGLOBALLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(628, v)) {
+	if !(s.Fire(629, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSSHORT, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7357,7 +7513,7 @@ func applyGLOBALLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(630, v)) {
+	if !(s.Fire(631, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORD, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7370,7 +7526,7 @@ func applyGLOBALLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(632, v)) {
+	if !(s.Fire(633, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX2, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7383,7 +7539,7 @@ func applyGLOBALLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(634, v)) {
+	if !(s.Fire(635, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX3, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7396,7 +7552,7 @@ func applyGLOBALLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(636, v)) {
+	if !(s.Fire(637, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX4, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7409,7 +7565,7 @@ func applyGLOBALSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(638, v)) {
+	if !(s.Fire(639, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7422,7 +7578,7 @@ func applyGLOBALSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(639, v)) {
+	if !(s.Fire(640, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7435,7 +7591,7 @@ func applyGLOBALSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(640, v)) {
+	if !(s.Fire(641, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7448,7 +7604,7 @@ func applyGLOBALSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(641, v)) {
+	if !(s.Fire(642, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7461,7 +7617,7 @@ func applyGLOBALSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(642, v)) {
+	if !(s.Fire(643, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7474,7 +7630,7 @@ func applyGLOBALSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(643, v)) {
+	if !(s.Fire(644, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7487,7 +7643,7 @@ func applyINDEXEDLOADUBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(644, v)) {
+	if !(s.Fire(645, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUBYTE, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7500,7 +7656,7 @@ func applyINDEXEDLOADSBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(646, v)) {
+	if !(s.Fire(647, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSBYTE, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7513,7 +7669,7 @@ func applyINDEXEDLOADUSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(648, v)) {
+	if !(s.Fire(649, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUSHORT, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7526,7 +7682,7 @@ func applyINDEXEDLOADSSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(650, v)) {
+	if !(s.Fire(651, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSSHORT, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7539,7 +7695,7 @@ func applyINDEXEDLOADDWORD(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(652, v)) {
+	if !(s.Fire(653, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORD, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7552,7 +7708,7 @@ func applyINDEXEDLOADDWORDX2(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(654, v)) {
+	if !(s.Fire(655, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX2, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7565,7 +7721,7 @@ func applyINDEXEDLOADDWORDX3(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(656, v)) {
+	if !(s.Fire(657, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX3, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7578,7 +7734,7 @@ func applyINDEXEDLOADDWORDX4(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(658, v)) {
+	if !(s.Fire(659, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX4, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7591,7 +7747,7 @@ func applyINDEXEDSTOREBYTE(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(660, v)) {
+	if !(s.Fire(661, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7604,7 +7760,7 @@ func applyINDEXEDSTORESHORT(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(661, v)) {
+	if !(s.Fire(662, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTORESHORT, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7617,7 +7773,7 @@ func applyINDEXEDSTOREDWORD(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(662, v)) {
+	if !(s.Fire(663, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7630,7 +7786,7 @@ func applyINDEXEDSTOREDWORDX2(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(663, v)) {
+	if !(s.Fire(664, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7643,7 +7799,7 @@ func applyINDEXEDSTOREDWORDX3(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(664, v)) {
+	if !(s.Fire(665, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7656,7 +7812,7 @@ func applyINDEXEDSTOREDWORDX4(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(665, v)) {
+	if !(s.Fire(666, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7669,7 +7825,7 @@ func applyDSREADU8(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(666, v)) {
+	if !(s.Fire(667, v)) {
 		return false
 	}
 	s.Finish(instDSREADU8, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7682,7 +7838,7 @@ func applyBUFFERLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(667, v)) {
+	if !(s.Fire(668, v)) {
 		return false
 	}
 	s.Finish(instBUFFERLOADUBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7695,7 +7851,7 @@ func applyDSREADI8(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(668, v)) {
+	if !(s.Fire(669, v)) {
 		return false
 	}
 	s.Finish(instDSREADI8, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7708,7 +7864,7 @@ func applyBUFFERLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(669, v)) {
+	if !(s.Fire(670, v)) {
 		return false
 	}
 	s.Finish(instBUFFERLOADSBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7721,7 +7877,7 @@ func applyDSREADU16(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(670, v)) {
+	if !(s.Fire(671, v)) {
 		return false
 	}
 	s.Finish(instDSREADU16, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7734,7 +7890,7 @@ func applyBUFFERLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(671, v)) {
+	if !(s.Fire(672, v)) {
 		return false
 	}
 	s.Finish(instBUFFERLOADUSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7747,7 +7903,7 @@ func applyDSREADI16(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(672, v)) {
+	if !(s.Fire(673, v)) {
 		return false
 	}
 	s.Finish(instDSREADI16, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7760,7 +7916,7 @@ func applyBUFFERLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(673, v)) {
+	if !(s.Fire(674, v)) {
 		return false
 	}
 	s.Finish(instBUFFERLOADSSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7773,7 +7929,7 @@ func applyDSREADB32(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(674, v)) {
+	if !(s.Fire(675, v)) {
 		return false
 	}
 	s.Finish(instDSREADB32, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7786,7 +7942,7 @@ func applyBUFFERLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(675, v)) {
+	if !(s.Fire(676, v)) {
 		return false
 	}
 	s.Finish(instBUFFERLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7799,7 +7955,7 @@ func applyDSREADB64(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(676, v)) {
+	if !(s.Fire(677, v)) {
 		return false
 	}
 	s.Finish(instDSREADB64, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7812,7 +7968,7 @@ func applyDSREADB96(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(677, v)) {
+	if !(s.Fire(678, v)) {
 		return false
 	}
 	s.Finish(instDSREADB96, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7825,7 +7981,7 @@ func applyDSREADB128(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(678, v)) {
+	if !(s.Fire(679, v)) {
 		return false
 	}
 	s.Finish(instDSREADB128, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7838,7 +7994,7 @@ func applyDSWRITEB8(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(679, v)) {
+	if !(s.Fire(680, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB8, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7851,7 +8007,7 @@ func applyBUFFERSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(680, v)) {
+	if !(s.Fire(681, v)) {
 		return false
 	}
 	s.Finish(instBUFFERSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7864,7 +8020,7 @@ func applyDSWRITEB16(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(681, v)) {
+	if !(s.Fire(682, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB16, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7877,7 +8033,7 @@ func applyBUFFERSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(682, v)) {
+	if !(s.Fire(683, v)) {
 		return false
 	}
 	s.Finish(instBUFFERSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7890,7 +8046,7 @@ func applyDSWRITEB32(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(683, v)) {
+	if !(s.Fire(684, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB32, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7903,7 +8059,7 @@ func applyBUFFERSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(684, v)) {
+	if !(s.Fire(685, v)) {
 		return false
 	}
 	s.Finish(instBUFFERSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7916,7 +8072,7 @@ func applyDSWRITEB64(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(685, v)) {
+	if !(s.Fire(686, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB64, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7929,7 +8085,7 @@ func applyDSWRITEB96(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(686, v)) {
+	if !(s.Fire(687, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB96, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7942,7 +8098,7 @@ func applyDSWRITEB128(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(687, v)) {
+	if !(s.Fire(688, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB128, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7955,7 +8111,7 @@ func applySLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(688, v)) {
+	if !(s.Fire(689, v)) {
 		return false
 	}
 	s.Finish(instSLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7968,7 +8124,7 @@ func applySLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(689, v)) {
+	if !(s.Fire(690, v)) {
 		return false
 	}
 	s.Finish(instSLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7981,7 +8137,7 @@ func applySLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(690, v)) {
+	if !(s.Fire(691, v)) {
 		return false
 	}
 	s.Finish(instSLOADDWORDX4, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7991,7 +8147,7 @@ func applySLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 // applyFenceAsBUFFERWBINVL1VOL is (fence imm:$ordering, imm:$scope), from AMDGPU/Memory.td:168:
 // (fence imm:$ordering, imm:$scope) => (BUFFER_WBINVL1_VOL)
 func applyFenceAsBUFFERWBINVL1VOL(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(795, v)) {
+	if !(s.Fire(796, v)) {
 		return false
 	}
 	s.Finish(instBUFFERWBINVL1VOL)
@@ -8004,7 +8160,7 @@ func applySSHAREDBASE(s *match.Selector, v op.Value) bool {
 	if !(!s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(799, v)) {
+	if !(s.Fire(800, v)) {
 		return false
 	}
 	s.Finish(instSSHAREDBASE)
@@ -8017,7 +8173,7 @@ func applySPRIVATEBASE(s *match.Selector, v op.Value) bool {
 	if !(!s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(800, v)) {
+	if !(s.Fire(801, v)) {
 		return false
 	}
 	s.Finish(instSPRIVATEBASE)
@@ -10123,7 +10279,7 @@ func applySADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a0) && !s.InVectors(a1) && !s.InVectors(b0) && !s.InVectors(b1)) {
 		return false
 	}
-	if !(s.Fire(596, v)) {
+	if !(s.Fire(597, v)) {
 		return false
 	}
 	s.Finish(instSADDU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -10136,7 +10292,7 @@ func applySSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a0) && !s.InVectors(a1) && !s.InVectors(b0) && !s.InVectors(b1)) {
 		return false
 	}
-	if !(s.Fire(597, v)) {
+	if !(s.Fire(598, v)) {
 		return false
 	}
 	s.Finish(instSSUBU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -10149,7 +10305,7 @@ func applyVADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(598, v)) {
+	if !(s.Fire(599, v)) {
 		return false
 	}
 	s.Finish(instVADDU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -10162,7 +10318,7 @@ func applyVSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(599, v)) {
+	if !(s.Fire(600, v)) {
 		return false
 	}
 	s.Finish(instVSUBU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -10172,7 +10328,7 @@ func applyVSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 // applySADDRESS is S_ADDRESS, from AMDGPU/Memory.td:184:
 // (symbol:$s) => (S_ADDRESS (symbol:$s))
 func applySADDRESS(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(801, v)) {
+	if !(s.Fire(802, v)) {
 		return false
 	}
 	s.Finish(instSADDRESS, s.Symbol(v))
@@ -10182,7 +10338,7 @@ func applySADDRESS(s *match.Selector, v op.Value) bool {
 // applySGOTADDRESS is S_GOT_ADDRESS, from AMDGPU/Memory.td:185:
 // (got_symbol:$s) => (S_GOT_ADDRESS (got_symbol:$s))
 func applySGOTADDRESS(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(802, v)) {
+	if !(s.Fire(803, v)) {
 		return false
 	}
 	s.Finish(instSGOTADDRESS, s.Symbol(v))
@@ -10192,7 +10348,7 @@ func applySGOTADDRESS(s *match.Selector, v op.Value) bool {
 // applySBARRIER is S_BARRIER, from AMDGPU/Control.td:14:
 // (group_barrier) => (S_BARRIER)
 func applySBARRIER(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(803, v)) {
+	if !(s.Fire(804, v)) {
 		return false
 	}
 	s.Finish(instSBARRIER)
@@ -10202,7 +10358,7 @@ func applySBARRIER(s *match.Selector, v op.Value) bool {
 // applySTRAP is S_TRAP, from AMDGPU/Control.td:15:
 // (trap) => (S_TRAP)
 func applySTRAP(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(804, v)) {
+	if !(s.Fire(805, v)) {
 		return false
 	}
 	s.Finish(instSTRAP)
@@ -10212,7 +10368,7 @@ func applySTRAP(s *match.Selector, v op.Value) bool {
 // applySDEBUGTRAP is S_DEBUG_TRAP, from AMDGPU/Control.td:16:
 // (debug_trap) => (S_DEBUG_TRAP)
 func applySDEBUGTRAP(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(805, v)) {
+	if !(s.Fire(806, v)) {
 		return false
 	}
 	s.Finish(instSDEBUGTRAP)
@@ -10222,7 +10378,7 @@ func applySDEBUGTRAP(s *match.Selector, v op.Value) bool {
 // applySSWAPPCB64 is S_SWAPPC_B64, from AMDGPU/Control.td:19:
 // (call i64:$a) => (S_SWAPPC_B64 i64:$a)
 func applySSWAPPCB64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(806, v)) {
+	if !(s.Fire(807, v)) {
 		return false
 	}
 	s.Finish(instSSWAPPCB64, s.Reg(a))
@@ -10232,7 +10388,7 @@ func applySSWAPPCB64(s *match.Selector, v, a op.Value) bool {
 // applySSETPCB64 is S_SETPC_B64, from AMDGPU/Control.td:22:
 // (ret) => (S_SETPC_B64)
 func applySSETPCB64(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(807, v)) {
+	if !(s.Fire(808, v)) {
 		return false
 	}
 	s.Finish(instSSETPCB64)
@@ -10245,7 +10401,7 @@ func applyUbfeAsVBFEU32(s *match.Selector, v, a, at, n op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(808, v)) {
+	if !(s.Fire(809, v)) {
 		return false
 	}
 	s.Finish(instVBFEU32, s.Reg(a), s.Reg(at), s.Reg(n))
@@ -10258,7 +10414,7 @@ func applySbfeAsVBFEI32(s *match.Selector, v, a, at, n op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(809, v)) {
+	if !(s.Fire(810, v)) {
 		return false
 	}
 	s.Finish(instVBFEI32, s.Reg(a), s.Reg(at), s.Reg(n))
@@ -10350,162 +10506,6 @@ func applyBrcondAsSCBRANCHSCC1_13(s *match.Selector, v, c op.Value) bool {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSACTIVE, s.Reg(c)))
-	return true
-}
-
-// applyEqAsSMASKOFSCC is (i1 (eq i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
-// (eq i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_EQ_U32 i32:$a, i32:$b))
-func applyEqAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
-		return false
-	}
-	if !(s.Fire(464, v)) {
-		return false
-	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
-	return true
-}
-
-// applyEqAsSMASKOFSCC_2 is (i1 (eq i64:$a, i64:$b)), from AMDGPU/Conditions.td:23:
-// (eq i64:$a, i64:$b) => (S_MASK_OF_SCC (S_CMP_EQ_U64 i64:$a, i64:$b))
-func applyEqAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
-		return false
-	}
-	if !(s.Fire(467, v)) {
-		return false
-	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
-	return true
-}
-
-// applyNeAsSMASKOFSCC is (i1 (ne i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
-// (ne i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_NE_U32 i32:$a, i32:$b))
-func applyNeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
-		return false
-	}
-	if !(s.Fire(472, v)) {
-		return false
-	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
-	return true
-}
-
-// applyNeAsSMASKOFSCC_2 is (i1 (ne i64:$a, i64:$b)), from AMDGPU/Conditions.td:23:
-// (ne i64:$a, i64:$b) => (S_MASK_OF_SCC (S_CMP_NE_U64 i64:$a, i64:$b))
-func applyNeAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
-		return false
-	}
-	if !(s.Fire(475, v)) {
-		return false
-	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
-	return true
-}
-
-// applyUltAsSMASKOFSCC is (i1 (ult i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
-// (ult i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_LT_U32 i32:$a, i32:$b))
-func applyUltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
-		return false
-	}
-	if !(s.Fire(480, v)) {
-		return false
-	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
-	return true
-}
-
-// applyUleAsSMASKOFSCC is (i1 (ule i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
-// (ule i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_LE_U32 i32:$a, i32:$b))
-func applyUleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
-		return false
-	}
-	if !(s.Fire(485, v)) {
-		return false
-	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
-	return true
-}
-
-// applyUgtAsSMASKOFSCC is (i1 (ugt i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
-// (ugt i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_GT_U32 i32:$a, i32:$b))
-func applyUgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
-		return false
-	}
-	if !(s.Fire(490, v)) {
-		return false
-	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
-	return true
-}
-
-// applyUgeAsSMASKOFSCC is (i1 (uge i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
-// (uge i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_GE_U32 i32:$a, i32:$b))
-func applyUgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
-		return false
-	}
-	if !(s.Fire(495, v)) {
-		return false
-	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
-	return true
-}
-
-// applySltAsSMASKOFSCC is (i1 (slt i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
-// (slt i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_LT_I32 i32:$a, i32:$b))
-func applySltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
-		return false
-	}
-	if !(s.Fire(500, v)) {
-		return false
-	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
-	return true
-}
-
-// applySleAsSMASKOFSCC is (i1 (sle i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
-// (sle i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_LE_I32 i32:$a, i32:$b))
-func applySleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
-		return false
-	}
-	if !(s.Fire(505, v)) {
-		return false
-	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
-	return true
-}
-
-// applySgtAsSMASKOFSCC is (i1 (sgt i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
-// (sgt i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_GT_I32 i32:$a, i32:$b))
-func applySgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
-		return false
-	}
-	if !(s.Fire(510, v)) {
-		return false
-	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
-	return true
-}
-
-// applySgeAsSMASKOFSCC is (i1 (sge i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
-// (sge i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_GE_I32 i32:$a, i32:$b))
-func applySgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
-		return false
-	}
-	if !(s.Fire(515, v)) {
-		return false
-	}
-	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
 	return true
 }
 

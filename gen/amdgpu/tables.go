@@ -1453,8 +1453,7 @@ var description = target.Description{
 	},
 	Rules: allRules,
 	Natives: []target.Native{
-		{Name: "fold_branches", Rule: 810, Roots: []op.Code{op.Brcond, op.Switch}, Before: true, After: true},
-		{Name: "split_branches", Rule: 811, Roots: []op.Code{op.Brcond}, Before: true, Params: []target.Param{{Name: "Depth", Value: 6}}},
+		{Name: "fold_branches", Rule: 811, Roots: []op.Code{op.Brcond, op.Switch}, Before: true, After: true},
 		{Name: "fold_phis", Rule: 812, Roots: []op.Code{op.Phi}, Before: true, After: true},
 		{Name: "forward_stores", Rule: 813, Roots: []op.Code{op.Load, op.Anyextload, op.Zextload, op.Sextload, op.Store, op.Truncstore}, Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 32}}},
 		{Name: "drop_dead_stores", Rule: 814, Roots: []op.Code{op.Store, op.Truncstore}, Before: true, After: true, Params: []target.Param{{Name: "Window", Value: 32}}},

@@ -38,9 +38,12 @@ func (c *checker) holes(p *processor) {
 	}
 	c.declaredLegal(p)
 	c.loweredOperations(p)
-	c.moves(p)
+	// On a machine with waves, the runtime copies words, makes constants and lays out the frame with the Wave's instructions.
+	if !c.hasWaves() {
+		c.moves(p)
+	}
 	for _, t := range p.types {
-		if !slices.ContainsFunc(c.byRoot[rootKey{target.SelectionRule, c.ops["const"]}], func(r *model.Rule) bool { return p.takesAllConstants(r, t) }) {
+		if !c.hasWaves() && !slices.ContainsFunc(c.byRoot[rootKey{target.SelectionRule, c.ops["const"]}], func(r *model.Rule) bool { return p.takesAllConstants(r, t) }) {
 			c.report(c.holeSeverity(), "const"+t.String(), whole, fmt.Sprintf("on %s, no pattern takes every constant of type %s", p.Name, t))
 		}
 	}
@@ -58,7 +61,9 @@ func (c *checker) holes(p *processor) {
 		c.report(tdlang.Remark, "optional", whole, fmt.Sprintf("on %s, programs that need these are refused as not supported: %s", p.Name, strings.Join(absent, ", ")))
 	}
 	for _, k := range c.scalarOperations(p) {
-		if h := c.resolve(p, k); h != nil {
+		if h := c.resolve(p, k); h != nil && c.hasWaves() && k.op.Prim == prim.Frem {
+			c.report(tdlang.Remark, k.String(), whole, fmt.Sprintf("on %s, which has no library, %s is refused as not supported", p.Name, k))
+		} else if h != nil {
 			c.reportHole(p, whole, k, h)
 		}
 	}
@@ -131,9 +136,6 @@ func (p *processor) reaches(r *model.Rule) bool {
 func (c *checker) moves(p *processor) {
 	for _, t := range p.types {
 		holder := c.Tables.Classes[p.classes[t]].Holder
-		if t == prim.I1 && c.hasWaves() {
-			continue // a mask of lanes lives in the scalar bank
-		}
 		if !slices.ContainsFunc(c.Tables.Moves, func(m target.Moves) bool { return m.Class == holder && m.When.Holds(p.Features) }) {
 			name := c.Tables.Classes[holder].Name
 			c.report(c.holeSeverity(), "moves", c.records.Def(name), fmt.Sprintf("on %s, %s holds %s, but no Moves says how to copy and spill it", p.Name, name, t))

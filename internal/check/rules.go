@@ -65,7 +65,7 @@ func (c *checker) whyDead(r *model.Rule) (string, []tdlang.Note) {
 			return fmt.Sprintf("%s is built as %s, with the constant on the right", t, c.Ops[t.Op.Swapped].Name), nil
 		}
 		if typ := concrete(t); r.Kind >= target.LoweringRule && !t.IsConstant() && typ != prim.Void && typ.Kind() != prim.FlagsKind &&
-			!slices.ContainsFunc(c.Tables.Types, func(legal target.LegalType) bool { return legal.Type == typ }) {
+			!(c.hasWaves() && typ.Elem() == prim.I32) && !slices.ContainsFunc(c.Tables.Types, func(legal target.LegalType) bool { return legal.Type == typ }) {
 			return fmt.Sprintf("%s is never legal", typ), nil
 		}
 	}

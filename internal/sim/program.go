@@ -17,6 +17,7 @@ import (
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/rewrite"
+	"github.com/tdgen/tdgen/internal/simt"
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -26,6 +27,9 @@ type Program struct {
 	model     *model.Model
 	module    *dag.Module
 	functions []*function
+	// waves is nil unless the machine has them. Its instructions then have recipes, by opcode.
+	waves   *simt.Module
+	recipes []*recipe
 }
 
 // function is a copy of a function's machine code, which outlives the compiler's own.
@@ -44,6 +48,7 @@ type inst struct {
 	*model.Inst
 	operands []mir.Operand
 	target   mir.BlockID
+	omitted  bool
 }
 
 // Compile compiles a job's module. The back end must have been generated from the model.
@@ -73,7 +78,8 @@ func Compile(job *compile.Job, backend *match.Backend, m *model.Model) (*Program
 		return nil, err
 	}
 	slices.SortFunc(functions, func(a, b *function) int { return a.Index - b.Index })
-	return &Program{m, job.Module(), functions}, nil
+	p := &Program{model: m, module: job.Module(), functions: functions, waves: job.Waves()}
+	return p, p.prepareWaves()
 }
 
 func copyFunction(m *model.Model, code *mir.Function) *function {

@@ -20,7 +20,7 @@ def : Pat<(ballot $c), (S_ACTIVE $c)>;
 multiclass ScalarCompare<string name, Op op, ValueType t, RegisterClass operands> {
   def "" : Scalar<"s_cmp_" # name # " $a, $b", [(set SCC, (to_scc (op operands:$a, operands:$b)))]> { let Selected = false; }
   defvar compare = !cast<Inst>(NAME);
-  def : Pat<(op t:$a, $b), (S_MASK_OF_SCC (compare $a, $b))>;
+  def : Pat<(op t:$a, $b), (S_MASK_OF_SCC (compare $a, $b))> { let Priority = 1; }
   def : Pat<(select (op t:$a, $b), i32:$x, $y), (S_CSELECT_B32 $x, $y, (compare $a, $b))>;
   def : Pat<(brcond (op t:$a, $b)), (S_CBRANCH_SCC1 (compare $a, $b))>;
 }
@@ -61,6 +61,7 @@ def : Pat<(and i1:$a, $b), (S_AND_B64 $a, $b)>;
 def : Pat<(and i1:$a, (not $b)), (S_ANDN2_B64 $a, $b)>;
 def : Pat<(or i1:$a, $b), (S_OR_B64 $a, $b)>;
 def : Pat<(xor i1:$a, $b), (S_XOR_B64 $a, $b)>;
+def select_of_doubles : Lowering<(select $c, f64:$a, $b), (bits_float (select $c, (float_bits $a), (float_bits $b)))>;
 def select_of_masks : Lowering<(select $c, i1:$a, $b), (or (and (freeze:$chosen $c), (freeze $a)), (and (freeze $b), (not $chosen)))>;
 
 def zext_of_mask : Lowering<(i32 (zext i1:$c)), (select $c, 1, 0)>;

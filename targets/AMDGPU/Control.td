@@ -21,6 +21,9 @@ def S_SWAPPC_B64 : Inst<"s_swappc_b64 s[30:31], $a", [(call S64:$a), (set SCC, (
 }
 def S_SETPC_B64 : Inst<"s_setpc_b64 s[30:31]", [(ret)]>, WaveInst<[Transfer, Quiet]>;
 
+// A mask costs less than a branch.
+def : Disable<[], [split_branches]>;
+
 def : Frame<s32, s33, ?, S_BRANCH> { let Link = s30; let Align = 16; }
 
 // Every other run of eight is preserved.

@@ -175,7 +175,7 @@ foreach scope = [ThreadScope, GroupScope] in
 def S_SHARED_BASE : Scalar<"s_mov_b64 $d, src_shared_base", [(set S64:$d, (window 3))]>;
 def S_PRIVATE_BASE : Scalar<"s_mov_b64 $d, src_private_base", [(set S64:$d, (window 5))]>;
 def : Actions<[launch_value], [i32, i64], Legal>;
-def : Actions<[window], [void], Legal>;
+def : Actions<[window, slot, outgoing], [void], Legal>;
 
 // The relocations count from their own places, 4 and 12 bytes after the address that s_getpc gives.
 class Relative<string kind> {

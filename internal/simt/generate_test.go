@@ -1,0 +1,573 @@
+package simt_test
+
+// The generator writes kernels without undefined behaviour or races. They have nested branches, loops and
+// switches, with jumps out of any of them. Some variables are computed only from others of their sort
+// and from arguments, so that they stay the same in all lanes unless control flow makes them differ.
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+const (
+	inputBytes = 256
+	// Each thread has slotBytes of local and of private memory, and twice as much output.
+	slotBytes  = 64
+	maxThreads = 70
+)
+
+var (
+	intTypes   = []string{"i32", "i32", "i32", "i64", "i16", "i8"}
+	valueTypes = append([]string{"i1", "i1", "float", "double", "<4 x i32>", "<3 x i16>"}, intTypes...)
+	typeBytes  = map[string]int{"i1": 1, "i8": 1, "i16": 2, "i32": 4, "i64": 8, "float": 4, "double": 8, "<4 x i32>": 16, "<3 x i16>": 8}
+	typeSuffix = map[string]string{"float": "f32", "double": "f64", "<4 x i32>": "v4i32", "<3 x i16>": "v3i16"}
+)
+
+type variable struct {
+	typ     string
+	uniform bool
+}
+
+// label is a block with the edges that lead to it so far.
+type label struct {
+	name   string
+	from   []string
+	values [][]string
+}
+
+type helper struct {
+	name   string
+	params []string
+	result string
+}
+
+type generator struct {
+	*rand.Rand
+	lines     []string
+	names     int
+	block     string // empty where nothing can be reached
+	variables []variable
+	values    []string
+	frozen    []bool // the variables that the enclosing loops do not change
+	exits     []*label
+	helpers   []helper
+	budget    int
+}
+
+func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choices))] }
+
+func (g *generator) line(format string, args ...any) {
+	g.lines = append(g.lines, fmt.Sprintf(format, args...))
+}
+
+func (g *generator) fresh(prefix string) string {
+	g.names++
+	return fmt.Sprint(prefix, g.names)
+}
+
+func (g *generator) value(format string, args ...any) string {
+	name := g.fresh("%v")
+	g.line("  %s = %s", name, fmt.Sprintf(format, args...))
+	return name
+}
+
+func (g *generator) intrinsic(name, t string, args ...string) string {
+	suffix := t
+	if typeSuffix[t] != "" {
+		suffix = typeSuffix[t]
+	}
+	flag := ""
+	if name == "abs" || name == "ctlz" || name == "cttz" {
+		flag = ", i1 false"
+	}
+	return g.value("call %s @llvm.%s.%s(%[1]s %[4]s%[5]s)", t, name, suffix, strings.Join(args, ", "+t+" "), flag)
+}
+
+func isFloat(t string) bool { return t == "float" || t == "double" }
+
+func elementOf(t string) string { return strings.TrimSuffix(t[strings.LastIndex(t, " ")+1:], ">") }
+
+func bitsOf(t string) int { return 8 * typeBytes[elementOf(t)] }
+
+func number(t string, n int64) string {
+	if t[0] == '<' {
+		return fmt.Sprintf("splat (%s)", elementOf(t)+" "+number(elementOf(t), n))
+	}
+	return fmt.Sprint(n << (64 - bitsOf(t)) >> (64 - bitsOf(t)))
+}
+
+func (g *generator) constant(t string) string {
+	switch {
+	case t == "i1":
+		return pick(g, "true", "false")
+	case isFloat(t):
+		return pick(g, "0.0", "-0.0", "1.0", "-4.0", "0.5", "3.25", "1024.0", "0x7FF0000000000000", "0x36A0000000000000")
+	}
+	return number(t, pick(g, 0, 1, -1, 2, 7, 64, 65, -17, 255, 0xffff, 0xffffff, 0x3f800000, 1<<31, 1<<32, -1<<32, g.Int64(), g.Int64()>>40))
+}
+
+func (g *generator) operand(t string, uniform bool) string {
+	var fitting []string
+	for i, v := range g.variables {
+		if v.typ == t && (v.uniform || !uniform) {
+			fitting = append(fitting, g.values[i])
+		}
+	}
+	if len(fitting) == 0 || g.IntN(6) == 0 {
+		return g.constant(t)
+	}
+	return pick(g, fitting...)
+}
+
+func (g *generator) convert(x, from, to string) string {
+	switch {
+	case from == to:
+		return x
+	case from[0] == '<':
+		return g.convert(g.value("extractelement %s %s, i32 %s", from, x, pick(g, "0", "2", g.value("and i32 %s, 1", g.operand("i32", false)))), elementOf(from), to)
+	case to[0] == '<':
+		return g.value("insertelement %s %s, %s %s, i32 %d", to, g.operand(to, true), elementOf(to), g.convert(x, from, elementOf(to)), g.IntN(3))
+	case isFloat(from) && isFloat(to):
+		return g.value("%s %s %s to %s", map[string]string{"float": "fptrunc", "double": "fpext"}[to], from, x, to)
+	case isFloat(to):
+		return g.value("%s %s %s to %s", pick(g, "sitofp", "uitofp"), from, x, to)
+	case isFloat(from) && g.IntN(2) == 0:
+		through := pick(g, "i32", "i64")
+		return g.convert(g.value("call %s @llvm.%s.sat.%[1]s.%[3]s(%s %s)", through, pick(g, "fptosi", "fptoui"), typeSuffix[from], from, x), through, to)
+	case isFloat(from):
+		bits := fmt.Sprint("i", bitsOf(from))
+		return g.convert(g.value("bitcast %s %s to %s", from, g.withoutNaN(x, from), bits), bits, to)
+	case to == "i1" || from != "i1" && bitsOf(from) > bitsOf(to):
+		return g.value("trunc %s %s to %s", from, x, to)
+	}
+	return g.value("%s %s %s to %s", pick(g, "zext", "sext"), from, x, to)
+}
+
+// withoutNaN hides the bits of a NaN, which are unspecified.
+func (g *generator) withoutNaN(x, t string) string {
+	if !isFloat(t) {
+		return x
+	}
+	return g.value("select i1 %s, %s 7.0, %[2]s %s", g.value("fcmp uno %s %s, 0.0", t, x), t, x)
+}
+
+func (g *generator) expression(t string, uniform bool, depth int) string {
+	if depth == 0 {
+		return g.operand(t, uniform)
+	}
+	of := func(t string) string { return g.expression(t, uniform, g.IntN(depth)) }
+	switch n := g.IntN(16); {
+	case n == 0:
+		return g.value("select i1 %s, %s %s, %[2]s %[4]s", g.condition(uniform), t, of(t), of(t))
+	case n < 4:
+		from := pick(g, valueTypes...)
+		return g.convert(of(from), from, t)
+	case t == "i1" && n < 7:
+		return g.value("%s i1 %s, %s", pick(g, "and", "or", "xor"), of(t), of(t))
+	case t == "i1":
+		return g.condition(uniform)
+	case n < 6:
+		return g.load(t, uniform)
+	case isFloat(t) && n < 12:
+		return g.value("%s %s %s, %s", pick(g, "fadd", "fsub", "fmul", "fdiv"), t, of(t), of(t))
+	case isFloat(t) && n == 12:
+		return g.value("fadd %s %s, 0.0", t, g.intrinsic(pick(g, "minnum", "maxnum", "minimum"), t, of(t), of(t)))
+	case isFloat(t) && n == 13:
+		return g.intrinsic("fma", t, of(t), g.value("fneg %s %s", t, of(t)), of(t))
+	case isFloat(t):
+		return g.intrinsic(pick(g, "sqrt", "fabs", "floor", "ceil", "trunc", "round", "roundeven"), t, of(t))
+	case n < 11:
+		return g.value("%s %s %s, %s", pick(g, "add", "add", "sub", "mul", "and", "or", "xor"), t, of(t), of(t))
+	case n < 13:
+		amount := pick(g, number(t, int64(g.IntN(bitsOf(t)))), g.value("and %s %s, %s", t, of(t), number(t, int64(bitsOf(t)-1))))
+		return g.value("%s %s %s, %s", pick(g, "shl", "lshr", "ashr"), t, of(t), amount)
+	case n == 13:
+		return g.intrinsic(pick(g, "smin", "smax", "umin", "umax", "uadd.sat", "ssub.sat"), t, of(t), of(t))
+	case n == 14 && g.IntN(3) == 0:
+		return g.intrinsic(pick(g, "fshl", "fshr"), t, of(t), of(t), of(t))
+	case n == 14:
+		return g.intrinsic(pick(g, "ctpop", "ctlz", "cttz", "abs", "bitreverse"), t, of(t))
+	}
+	// The divisor is neither 0 nor -1.
+	divisor := g.value("or %s %s, %s", t, g.value("and %s %s, %s", t, of(t), number(t, -3)), number(t, 1))
+	return g.value("%s %s %s, %s", pick(g, "udiv", "urem", "sdiv", "srem"), t, of(t), pick(g, divisor, number(t, 7), number(t, 10)))
+}
+
+func (g *generator) condition(uniform bool) string {
+	switch t := pick(g, "i32", "i32", "i64", "i8", "float", "double", "i1", "bit", "bit", "bit"); {
+	case t == "i1":
+		return g.operand(t, uniform)
+	case t == "bit":
+		return g.value("icmp %s i32 %s, 0", pick(g, "eq", "ne"), g.value("and i32 %s, %d", g.operand("i32", uniform), pick(g, 1, 2, 3, 12, 64)))
+	case isFloat(t):
+		return g.value("fcmp %s %s %s, %s", pick(g, strings.Fields("oeq one olt ole ogt oge ord uno ueq une ult ule ugt uge")...), t, g.operand(t, uniform), g.operand(t, uniform))
+	default:
+		return g.value("icmp %s %s %s, %s", pick(g, strings.Fields("eq ne ult ule ugt uge slt sle sgt sge")...), t, g.operand(t, uniform), g.operand(t, uniform))
+	}
+}
+
+type place struct {
+	base, pointer string
+	bytes         int
+}
+
+var (
+	sharedPlaces = []place{{"%in", "ptr addrspace(1)", inputBytes}, {"@table", "ptr addrspace(4)", 64}}
+	ownPlaces    = []place{{"%own", "ptr addrspace(1)", slotBytes}, {"%near", "ptr addrspace(3)", slotBytes}, {"%stack", "ptr addrspace(5)", slotBytes}, {"%flat", "ptr", slotBytes}}
+)
+
+// addresses returns the operands of accesses to consecutive values of a type.
+func (g *generator) addresses(p place, t string, uniform bool, count int) (operands []string) {
+	align := min(pick(g, 1, 2, 4, 16, 16, 16), typeBytes[t]*count&-(typeBytes[t]*count))
+	base := p.base
+	if g.IntN(2) == 0 {
+		index := g.value("and i32 %s, %d", g.operand("i32", uniform), (p.bytes/2-1)&-align)
+		base = g.value("getelementptr i8, %s %s, i32 %s", p.pointer, base, index)
+	}
+	start := g.IntN(p.bytes/2-typeBytes[t]*count+1) &^ (align - 1)
+	for i := range count {
+		both := align | i*typeBytes[t]
+		operands = append(operands, fmt.Sprintf("%s %s, align %d", p.pointer, g.value("getelementptr i8, %s %s, i32 %d", p.pointer, base, start+i*typeBytes[t]), both&-both))
+	}
+	return operands
+}
+
+func (g *generator) load(t string, uniform bool) (x string) {
+	p := pick(g, sharedPlaces...)
+	if !uniform && g.IntN(3) > 0 {
+		p = pick(g, ownPlaces...)
+	}
+	for i, address := range g.addresses(p, t, uniform || g.IntN(3) == 0, pick(g, 1, 1, 2, min(4, 32/typeBytes[t]))) {
+		loaded := g.value("load %s%s, %s", pick(g, "", "", "", "", "", "volatile "), t, address)
+		if i == 0 {
+			x = loaded
+		} else if x0 := x; isFloat(t) {
+			x = g.value("fsub %s %s, %s", t, x0, loaded)
+		} else {
+			x = g.value("sub %s %s, %s", t, x0, loaded)
+		}
+	}
+	return x
+}
+
+func (g *generator) store() {
+	t := pick(g, valueTypes[2:]...)
+	addresses := g.addresses(pick(g, ownPlaces...), t, g.IntN(3) == 0, 1+g.IntN(min(5, 32/typeBytes[t])))
+	g.Shuffle(len(addresses), func(i, j int) { addresses[i], addresses[j] = addresses[j], addresses[i] })
+	for _, address := range addresses {
+		g.line("  store %s %s, %s", t, g.withoutNaN(g.expression(t, false, g.IntN(2)), t), address)
+	}
+}
+
+func (g *generator) assign(t, x string, uniform bool) {
+	for _, i := range g.Perm(len(g.variables)) {
+		if v := g.variables[i]; v.typ == t && v.uniform == uniform && !g.frozen[i] {
+			g.values[i] = x
+			return
+		}
+	}
+}
+
+func (g *generator) atomic() {
+	t, order := pick(g, "i32", "i64"), pick(g, "monotonic", "acquire", "release", "seq_cst")
+	if g.IntN(3) == 0 { // the threads share this one, so its result would depend on their order
+		g.value("atomicrmw add ptr addrspace(1) %%total, i32 %s %s", g.operand("i32", false), order)
+		return
+	}
+	p := pick(g, ownPlaces[:2]...)
+	address := fmt.Sprint(p.pointer, " ", g.value("getelementptr i64, %s %s, i32 %d", p.pointer, p.base, g.IntN(8)))
+	if g.IntN(3) == 0 {
+		address = "ptr " + g.value("addrspacecast %s to ptr", address)
+	}
+	if g.IntN(4) == 0 {
+		expected := pick(g, g.operand(t, false), g.value("load atomic %s, %s acquire, align 8", t, address))
+		both := g.value("cmpxchg %s, %s %s, %[2]s %[4]s %s monotonic", address, t, expected, g.operand(t, false), order)
+		g.assign(t, g.value("extractvalue {%s, i1} %s, 0", t, both), false)
+		return
+	}
+	update := pick(g, strings.Fields("xchg add sub and nand or xor min max umin umax uinc_wrap udec_wrap")...)
+	g.assign(t, g.value("atomicrmw %s %s, %s %s %s", update, address, t, g.operand(t, false), order), false)
+}
+
+func (g *generator) call() {
+	h := pick(g, g.helpers...)
+	args := ""
+	for _, t := range h.params {
+		args += fmt.Sprintf(", %s %s", t, g.operand(t, false))
+	}
+	g.assign(h.result, g.value("call %s %s(ptr addrspace(1) %%in, ptr addrspace(1) %%out, ptr addrspace(1) %%total%s)", h.result, h.name, args), false)
+}
+
+func (g *generator) newLabel() *label { return &label{name: g.fresh("b")} }
+
+// edge notes that the current block leads to a label, and returns its operand.
+func (g *generator) edge(l *label) string {
+	l.from, l.values = append(l.from, g.block), append(l.values, slices.Clone(g.values))
+	return "label %" + l.name
+}
+
+func (g *generator) jump(l *label) {
+	if g.block != "" {
+		g.line("  br %s", g.edge(l))
+	}
+	g.block = ""
+}
+
+func (l *label) phi(t string, variable int) string {
+	var parts []string
+	for i, from := range l.from {
+		parts = append(parts, fmt.Sprintf("[%s, %%%s]", l.values[i][variable], from))
+	}
+	return "phi " + t + " " + strings.Join(parts, ", ")
+}
+
+func (g *generator) enter(l *label) {
+	if g.jump(l); len(l.from) == 0 {
+		return
+	}
+	g.line("%s:", l.name)
+	g.block, g.values = l.name, slices.Clone(l.values[0])
+	for i, v := range g.variables {
+		if slices.ContainsFunc(l.values, func(values []string) bool { return values[i] != l.values[0][i] }) {
+			g.values[i] = g.value("%s", l.phi(v.typ, i))
+		}
+	}
+}
+
+func (g *generator) branch(condition string, a, b *label) {
+	if g.IntN(2) == 0 {
+		a, b = b, a
+	}
+	g.line("  br i1 %s, %s, %s", condition, g.edge(a), g.edge(b))
+	g.block = ""
+}
+
+// within writes statements that may also jump to the labels.
+func (g *generator) within(depth int, exits ...*label) {
+	outer := g.exits
+	g.exits = slices.Concat(outer, exits)
+	for n := g.IntN(5); n >= 0 && g.block != ""; n-- {
+		g.statement(depth)
+	}
+	g.exits = outer
+}
+
+func (g *generator) statement(depth int) {
+	g.budget--
+	n := g.IntN(20)
+	if depth == 0 || g.budget < 0 {
+		n = g.IntN(12)
+	}
+	switch {
+	case n < 7:
+		v := pick(g, g.variables...)
+		g.assign(v.typ, g.expression(v.typ, v.uniform, 1+g.IntN(3)), v.uniform)
+	case n == 7 && len(g.helpers) > 0:
+		g.call()
+	case n == 8 && g.IntN(2) == 0:
+		g.atomic()
+	case n < 10:
+		g.store()
+	case n == 10 && g.IntN(4) == 0:
+		g.jump(pick(g, g.exits[len(g.exits)/2:]...))
+	case n < 12:
+		next := g.newLabel()
+		g.branch(g.condition(g.IntN(3) == 0), g.exits[max(g.IntN(len(g.exits)), g.IntN(len(g.exits)))], next)
+		g.enter(next)
+	case n < 17:
+		g.choice(depth, n == 16)
+	default:
+		g.loop(depth)
+	}
+}
+
+// choice writes a branch or a switch. An arm may jump into a later one.
+func (g *generator) choice(depth int, isSwitch bool) {
+	arms, uniform := []*label{g.newLabel(), g.newLabel()}, g.IntN(5) < 2
+	if isSwitch {
+		arms = append(arms, g.newLabel(), g.newLabel())
+		x := g.value("and i32 %s, 7", g.operand("i32", uniform))
+		g.line("  switch i32 %s, %s [i32 0, %s i32 2, %s i32 5, %s]", x, g.edge(arms[0]), g.edge(arms[1]), g.edge(arms[2]), g.edge(arms[3]))
+		g.block = ""
+	} else {
+		g.branch(g.condition(uniform), arms[0], arms[1])
+	}
+	if g.IntN(2) == 0 {
+		arms = append(arms, g.newLabel())
+	}
+	end := arms[len(arms)-1]
+	for i, arm := range arms[:len(arms)-1] {
+		g.enter(arm)
+		g.within(depth-1, arms[i+1:]...)
+		g.jump(end)
+	}
+	g.enter(end)
+}
+
+// loop writes one that tests its count at the start or at the end. Variable 0 is the count, which each loop keeps for itself.
+func (g *generator) loop(depth int) {
+	header, latch, exit, body := g.newLabel(), g.newLabel(), g.newLabel(), g.newLabel()
+	rounds := g.value("and i32 %s, 3", g.operand("i32", g.IntN(2) == 0))
+	outerFrozen := g.frozen
+	g.frozen, g.values[0] = slices.Clone(g.frozen), "0"
+	g.jump(header)
+	g.line("%s:", header.name)
+	g.block = header.name
+	phis := map[int]int{}
+	for i := range g.variables {
+		if g.frozen[i] = g.frozen[i] || g.IntN(3) == 0; i == 0 || !g.frozen[i] {
+			phis[i], g.values[i] = len(g.lines), g.value("")
+		}
+	}
+	count := g.values[0]
+	next, testsFirst := g.value("add i32 %s, 1", count), g.IntN(2) == 0
+	goOn := func(to *label) {
+		g.line("  br i1 %s, %s, %s", g.value("icmp ule i32 %s, %s", next, rounds), g.edge(to), g.edge(exit))
+		g.block = ""
+	}
+	if testsFirst {
+		goOn(body)
+		g.enter(body)
+		latch = header
+	}
+	g.within(depth-1, exit, latch, exit)
+	if testsFirst {
+		g.jump(header)
+	} else if g.enter(latch); g.block != "" {
+		goOn(header)
+	}
+	for _, values := range header.values[1:] {
+		values[0] = next
+	}
+	for i, at := range phis {
+		g.lines[at] += header.phi(g.variables[i].typ, i)
+	}
+	g.frozen = outerFrozen
+	g.enter(exit)
+}
+
+// body writes a function whose parameters beyond the three pointers are %p0 and so on.
+func (g *generator) body(params []string, result string) {
+	g.block, g.variables, g.values, g.budget = "entry", []variable{{"i32", true}}, []string{"0"}, 6+g.IntN(30)
+	g.line(`entry:
+  %%stack = alloca [64 x i8], align 16, addrspace(5)
+  %%lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %%group = call i32 @llvm.amdgcn.workgroup.id.x()
+  %%first = mul i32 %%group, %d
+  %%id = add i32 %%first, %%lane
+  %%own = getelementptr [2 x [64 x i8]], ptr addrspace(1) %%out, i32 %%id
+  %%near = getelementptr [64 x i8], ptr addrspace(3) @shared, i32 %%lane`, maxThreads)
+	g.line("  call void @llvm.memcpy.p5.p1.i32(ptr addrspace(5) align 16 %%stack, ptr addrspace(1) align 16 %%own, i32 64, i1 false)")
+	if result == "void" {
+		g.line("  call void @llvm.memcpy.p3.p1.i32(ptr addrspace(3) align 16 %%near, ptr addrspace(1) align 16 %%own, i32 64, i1 false)")
+	}
+	cast := func() string {
+		p := pick(g, ownPlaces[:3]...)
+		return g.value("addrspacecast %s %s to ptr", p.pointer, p.base)
+	}
+	g.line("  %%flat = select i1 %s, ptr %s, ptr %s", g.value("trunc i32 %%lane to i1"), cast(), cast())
+	for i, t := range params {
+		g.variables, g.values = append(g.variables, variable{t, result == "void" && i%2 == 0}), append(g.values, fmt.Sprintf("%%p%d", i))
+	}
+	noise := g.value("lshr i32 %s, 7", g.value("mul i32 %%id, -1640531535"))
+	g.variables, g.values = append(g.variables, variable{"i32", false}, variable{"i32", true}), append(g.values, noise, "%group")
+	// One function in eight has more values than registers.
+	for range pick(g, 3, 4, 6, 8, 10, 12, 20, 130) {
+		v := variable{pick(g, valueTypes...), g.IntN(2) == 0}
+		from := pick(g, "i32", "i64")
+		x := g.load(from, v.uniform)
+		g.values, g.variables = append(g.values, g.convert(x, from, v.typ)), append(g.variables, v)
+	}
+	g.frozen = make([]bool, len(g.variables))
+	g.frozen[0] = true
+
+	early := g.newLabel()
+	for g.exits = []*label{early}; g.budget > 0 && g.block != ""; {
+		end := g.newLabel()
+		g.within(4, end, end)
+		if g.enter(end); result == "void" && g.block != "" && g.IntN(4) == 0 {
+			g.line("  call void @llvm.amdgcn.s.barrier()")
+			other := g.value("getelementptr [64 x i8], ptr addrspace(3) @shared, i32 %s", g.value("sub i32 %d, %%lane", maxThreads-1))
+			g.assign("i32", g.value("load i32, ptr addrspace(3) %s", other), false)
+			g.line("  call void @llvm.amdgcn.s.barrier()")
+		}
+	}
+	g.leave(result)
+	g.enter(early)
+	g.leave(result)
+	g.line("}")
+}
+
+// leave folds all variables into one number, which it adds to the thread's output.
+func (g *generator) leave(result string) {
+	if g.block == "" {
+		return
+	}
+	address := g.value("getelementptr i8, ptr addrspace(1) %%own, i32 %d", slotBytes)
+	sum := g.value("load i32, ptr addrspace(1) %s", address)
+	for i, v := range g.variables {
+		x, t := g.values[i], v.typ
+		if t[0] == '<' {
+			x, t = g.value("call %s @llvm.vector.reduce.add.%s(%s %s)", elementOf(t), typeSuffix[t], t, x), elementOf(t)
+		} else if isFloat(t) {
+			x, t = g.value("bitcast %s %s to i%d", t, g.withoutNaN(x, t), bitsOf(t)), fmt.Sprint("i", bitsOf(t))
+		}
+		if t == "i64" {
+			x = g.value("add i64 %s, %s", x, g.value("lshr i64 %s, 32", x))
+		}
+		sum = g.value("add i32 %s, %s", g.value("mul i32 %s, 33", sum), g.convert(x, t, "i32"))
+	}
+	for _, p := range ownPlaces[1:3] {
+		sum = g.value("xor i32 %s, %s", sum, g.value("call i32 @llvm.vector.reduce.add.v16i32(<16 x i32> %s)", g.value("load <16 x i32>, %s %s, align 16", p.pointer, p.base)))
+	}
+	g.line("  store i32 %s, ptr addrspace(1) %s", sum, address)
+	if result == "void" {
+		g.line("  ret void")
+	} else {
+		g.line("  ret %s %s", result, g.operand(result, false))
+	}
+	g.block = ""
+}
+
+func (g *generator) function(head string, count int, result, attributes string) (params []string) {
+	list := ""
+	for i := range count {
+		params = append(params, pick(g, valueTypes...))
+		list += fmt.Sprintf(", %s %%p%d", params[i], i)
+	}
+	g.line("define %s(ptr addrspace(1) %%in, ptr addrspace(1) %%out, ptr addrspace(1) %%total%s) %s {", head, list, attributes)
+	g.body(params, result)
+	return params
+}
+
+func randomBytes(random *rand.Rand, n int) []byte {
+	bytes := make([]byte, n)
+	for i := range bytes {
+		bytes[i] = byte(random.Uint32())
+	}
+	return bytes
+}
+
+// generate returns a module with the kernel "main", and a launch of it.
+func generate(seed uint64) (string, run) {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 5))}
+	g.line("@shared = internal addrspace(3) global [%d x [64 x i8]] undef, align 16", maxThreads)
+	g.line(`@table = internal addrspace(4) constant [64 x i8] c"%s", align 16`, strings.Repeat(fmt.Sprintf("%x", g.Uint64()|1<<63), 4))
+	for range pick(g, 0, 0, 0, 0, 0, 1, 1, 2) {
+		h := helper{name: g.fresh("@f"), result: pick(g, valueTypes...)}
+		h.params = g.function(pick(g, "internal ", "")+h.result+" "+h.name, pick(g, 0, 2, 5, 30), h.result, "")
+		g.helpers = append(g.helpers, h)
+	}
+	r := run{kernel: "main", groups: [3]int{pick(g, 1, 1, 1, 2)}, size: [3]int{maxThreads}}
+	r.params = [][]byte{randomBytes(g.Rand, inputBytes), randomBytes(g.Rand, 2*slotBytes*maxThreads*r.groups[0]), make([]byte, 4)}
+	for _, t := range g.function("amdgpu_kernel void @main", g.IntN(8), "void", pick(g, "", `"amdgpu-flat-work-group-size"="1,128"`)) {
+		bytes := randomBytes(g.Rand, typeBytes[t])
+		if t == "i1" {
+			bytes[0] &= 1
+		}
+		r.params = append(r.params, bytes)
+	}
+	return strings.Join(g.lines, "\n") + "\n", r
+}
