@@ -17,6 +17,7 @@ import (
 	"github.com/tdgen/tdgen/internal/rewrite"
 	"github.com/tdgen/tdgen/internal/simt"
 	"github.com/tdgen/tdgen/runtime/match"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // Options are those of the package driver, which documents them.
@@ -47,6 +48,8 @@ type Job struct {
 	// Watcher may be nil. Serial compiles one function after another.
 	Watcher Watcher
 	Serial  bool
+	// Machines, unless it is nil, is shared by jobs for one back end that run one after another.
+	Machines map[target.FeatureSet]*machine.Machine
 	// Inspect, unless it is nil, sees each function after each stage. Workers call it at the same time.
 	Inspect func(stage string, c *rewrite.Context, code *mir.Function)
 

@@ -55,7 +55,10 @@ func (j *Job) chooseBackend(backends []*match.Backend) *match.Backend {
 func (j *Job) chooseMachines() *machine.Machine {
 	d := j.backend.Description
 	abi := j.chooseABI()
-	bySet := map[target.FeatureSet]*machine.Machine{}
+	bySet := j.Machines
+	if bySet == nil {
+		bySet = map[target.FeatureSet]*machine.Machine{}
+	}
 	byAttributes := map[[2]string]*machine.Machine{}
 	choose := func(f *dag.Function) *machine.Machine {
 		attributes := [2]string{f.CPU, f.Features}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/compile"
+	"github.com/tdgen/tdgen/internal/machine"
 	"github.com/tdgen/tdgen/internal/profile"
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -15,6 +16,7 @@ import (
 // Serve answers trials until the input ends.
 func Serve(in io.Reader, out io.Writer, backends []*match.Backend) error {
 	trials, verdicts := json.NewDecoder(in), json.NewEncoder(out)
+	judge := Judge{Backends: backends}
 	for {
 		var trial profile.Trial
 		if err := trials.Decode(&trial); errors.Is(err, io.EOF) {
@@ -22,14 +24,33 @@ func Serve(in io.Reader, out io.Writer, backends []*match.Backend) error {
 		} else if err != nil {
 			return err
 		}
-		if err := verdicts.Encode(Try(trial, backends...)); err != nil {
+		if err := verdicts.Encode(judge.Try(trial)); err != nil {
 			return err
 		}
 	}
 }
 
+// Judge answers trials, one after another.
+type Judge struct {
+	Backends []*match.Backend
+	machines map[*match.Backend]map[target.FeatureSet]*machine.Machine
+}
+
+// Job returns the job that compiles a trial's module with one of the back ends.
+func (j *Judge) Job(trial profile.Trial, b *match.Backend) *compile.Job {
+	if j.machines == nil {
+		j.machines = map[*match.Backend]map[target.FeatureSet]*machine.Machine{}
+	}
+	if j.machines[b] == nil {
+		j.machines[b] = map[target.FeatureSet]*machine.Machine{}
+	}
+	return &compile.Job{Name: "witness.ll", Source: []byte(trial.Source), Machines: j.machines[b],
+		Options: compile.Options{Unoptimized: trial.Unoptimized, Static: trial.Static}}
+}
+
 // Try compiles a trial's module.
-func Try(trial profile.Trial, backends ...*match.Backend) (verdict profile.Verdict) {
+func (j *Judge) Try(trial profile.Trial) (verdict profile.Verdict) {
+	backends := j.Backends
 	at := slices.IndexFunc(backends, func(b *match.Backend) bool { return b.Description.Name == trial.Rule.Target })
 	if at < 0 {
 		return profile.Verdict{Unknown: true}
@@ -42,7 +63,7 @@ func Try(trial profile.Trial, backends ...*match.Backend) (verdict profile.Verdi
 		}
 		s.subjects = []subject{newSubject(d, target.RuleID(id))}
 	}
-	job := &compile.Job{Name: "witness.ll", Source: []byte(trial.Source), Options: compile.Options{Unoptimized: trial.Unoptimized, Static: trial.Static}}
+	job := j.Job(trial, backends[at])
 	s.Watch(job)
 	if _, err := job.Run(backends[at]); err != nil {
 		if placed, ok := errors.AsType[*compile.Error](err); ok {

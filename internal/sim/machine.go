@@ -61,7 +61,12 @@ func (p *Program) NewMachine(seed uint64) (m *Machine, err error) {
 	err = m.guard(func() {
 		m.link()
 		stack := m.memory.allocate(stackBytes, 4096)
-		m.scramble(stack.bytes)
+		// Repeating the noise is much faster, and an odd period keeps aligned words apart.
+		const period = 4099
+		m.scramble(stack.bytes[:period])
+		for done := period; done < stackBytes; done *= 2 {
+			copy(stack.bytes[done:], stack.bytes[:done])
+		}
 		m.stackTop = stack.start + stackBytes
 	})
 	return m, err
