@@ -39,6 +39,8 @@ func ParseCache(text string) *Cache {
 
 // Text returns the verdicts that were used or added.
 func (c *Cache) Text() string {
+	c.lock.Lock()
+	defer c.lock.Unlock()
 	lines := []string{cacheHeader}
 	for _, key := range slices.Sorted(maps.Keys(c.used)) {
 		lines = append(lines, key+"\t"+c.used[key])

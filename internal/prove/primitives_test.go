@@ -98,7 +98,7 @@ func TestPrimitivesAgreeWithTheRuntime(t *testing.T) {
 		if o == prim.Frem {
 			continue // the solver leaves it uninterpreted
 		}
-		if answer, err := solver.Solve(&q.Builder, wrong, values); answer != formula.Never {
+		if answer, err := solver.Solve(wrong, values); answer != formula.Never {
 			t.Errorf("z3 computes %s otherwise: answer %d, %v", o, answer, err)
 		}
 	}

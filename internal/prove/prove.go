@@ -152,7 +152,7 @@ func (p *prover) decide(rule *model.Rule) (Result, error) {
 	for i, q := range open {
 		values := make(formula.Values, len(q.Nodes))
 		if r.NeverApplies {
-			answer, err := p.solver.Solve(&q.Builder, q.applies, values)
+			answer, err := p.solver.Solve(q.applies, values)
 			if r.NeverApplies = answer == formula.Never; err != nil {
 				return r, err
 			}
@@ -195,18 +195,31 @@ func (p *prover) solve(q *query) (formula.Answer, *Counterexample, error) {
 			}
 		}
 		for _, g := range guessed {
-			condition := g.goesWrong()
-			if answer, err := p.solver.Solve(&g.Builder, condition, make(formula.Values, len(g.Nodes))); answer != formula.Sometimes {
+			if answer, err := p.solveEach(g, newTester(g).values); answer != formula.Sometimes {
 				return answer, nil, err
 			}
 		}
 	}
 	t := newTester(q)
-	answer, err := p.solver.Solve(&q.Builder, wrong, t.values)
+	answer, err := p.solveEach(q, t.values)
 	if answer != formula.Sometimes {
 		return answer, nil, err
 	}
 	return formula.Unknown, t.confirm(), err
+}
+
+// solveEach asks about one failure at a time, which mostly makes all lanes one small question.
+// That is not sound where the source has choices, as each failure could be met by another.
+func (p *prover) solveEach(q *query, values formula.Values) (formula.Answer, error) {
+	if wrong := q.goesWrong(); wrong.Chosen {
+		return p.solver.Solve(wrong, values)
+	}
+	for _, f := range q.failures {
+		if answer, err := p.solver.Solve(q.All(q.matters(), f.when), values); answer != formula.Never {
+			return answer, err
+		}
+	}
+	return formula.Never, nil
 }
 
 // likeResultsChoice guesses that the source's nth choice of a width is the result's nth.

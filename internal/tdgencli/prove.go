@@ -43,7 +43,7 @@ func proveRules(args []string, std streams) int {
 		return fault(err, std)
 	}
 
-	options := prove.Options{Effort: *effort, Timeout: *timeout, Progress: progress(std.err)}
+	options := prove.Options{Effort: *effort, Timeout: *timeout}
 	if *solver != "none" {
 		if options.Solver, err = exec.LookPath(*solver); err != nil {
 			fmt.Fprintf(std.err, "tdgen: warning: %s is not installed, so rules are only tested\n", *solver)
@@ -60,9 +60,24 @@ func proveRules(args []string, std streams) int {
 	if *retry {
 		options.Cache.ForgetTested()
 	}
+	save := func(text string) error {
+		if !keeps || options.Solver == "" || len(*names) > 0 || text == string(stored) {
+			return nil
+		}
+		return atomicfile.WriteBytes(*cacheFile, []byte(text))
+	}
+	saved := false
+	options.Progress = everyFewSeconds(func(done, total int) {
+		fmt.Fprintf(std.err, "judged %d of %d rules\n", done, total)
+		// An interrupted run keeps its verdicts beside the old ones. The last save reports any fault.
+		saved = save(string(stored)+options.Cache.Text()) == nil
+	})
 	results, err := prove.Rules(m, rules, options)
-	if text := options.Cache.Text(); err == nil && keeps && options.Solver != "" && len(*names) == 0 && text != string(stored) {
-		err = atomicfile.WriteBytes(*cacheFile, []byte(text))
+	if saved {
+		stored = nil
+	}
+	if err == nil {
+		err = save(options.Cache.Text())
 	}
 	if err == nil && *asJSON {
 		err = writeVerdicts(std.out, results)
@@ -94,13 +109,12 @@ func rulesNamed(m *model.Model, names []string) (rules []*model.Rule, err error)
 	return rules, nil
 }
 
-// progress says how far a long run has come, every few seconds.
-func progress(w io.Writer) func(done, total int) {
+func everyFewSeconds(report func(done, total int)) func(done, total int) {
 	last := time.Now()
 	return func(done, total int) {
 		if time.Since(last) > 5*time.Second {
 			last = time.Now()
-			fmt.Fprintf(w, "judged %d of %d rules\n", done, total)
+			report(done, total)
 		}
 	}
 }

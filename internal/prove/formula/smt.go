@@ -7,29 +7,30 @@ import (
 	"github.com/tdgen/tdgen/runtime/prim"
 )
 
-// Script returns SMT-LIB commands that assert a condition for all values of its chosen
+// script returns SMT-LIB commands that assert a condition for all values of its chosen
 // variables, and the other variables, whose values make up a model.
-func (b *Builder) Script(condition *Node) (script string, free []*Node) {
+func script(condition *Node) (text string, free []variable) {
 	var outer, bound, inner strings.Builder
-	depth := 0
-	for _, n := range b.Cone(condition) {
+	depth, names := 0, names{}
+	for _, n := range inUseOrder(condition) {
+		names.add(n)
 		switch {
 		case n.Kind == Constant:
 		case n.Kind == Variable && n.Chosen:
-			fmt.Fprintf(&bound, "(%s %s)", n, sort(n.Width))
+			fmt.Fprintf(&bound, "(%s %s)", names[n], sort(n.Width))
 		case n.Kind == Variable:
-			free = append(free, n)
-			fmt.Fprintf(&outer, "(declare-const %s %s)\n", n, sort(n.Width))
+			free = append(free, variable{n, names[n]})
+			fmt.Fprintf(&outer, "(declare-const %s %s)\n", names[n], sort(n.Width))
 		default:
 			if n.Op == prim.Frem {
 				// The solver's remainder rounds otherwise, so this one is left uninterpreted.
-				fmt.Fprintf(&outer, "(declare-const rem%d %s)\n", n.ID, sort(n.Width))
+				fmt.Fprintf(&outer, "(declare-const rem%s %s)\n", names[n], sort(n.Width))
 			}
-			fmt.Fprintf(&inner, "(let ((%s %s))\n", n, n.expression())
+			fmt.Fprintf(&inner, "(let ((%s %s))\n", names[n], names.expression(n))
 			depth++
 		}
 	}
-	body := fmt.Sprintf("%s(= %s #b1)%s", &inner, condition, strings.Repeat(")", depth))
+	body := fmt.Sprintf("%s(= %s #b1)%s", &inner, names[condition], strings.Repeat(")", depth))
 	if bound.Len() > 0 {
 		body = fmt.Sprintf("(forall (%s) %s)", &bound, body)
 	}
@@ -38,12 +39,19 @@ func (b *Builder) Script(condition *Node) (script string, free []*Node) {
 
 func sort(width int) string { return fmt.Sprintf("(_ BitVec %d)", width) }
 
-// String returns how a script refers to the node.
-func (n *Node) String() string {
-	if n.Kind == Constant {
-		return literal(n.Value)
+type variable struct {
+	*Node
+	name string
+}
+
+// names are given in the order of use, so that conditions of one form, such as
+// those for each lane of a vector, have the same script.
+type names map[*Node]string
+
+func (all names) add(n *Node) {
+	if all[n] = fmt.Sprint("n", len(all)); n.Kind == Constant {
+		all[n] = literal(n.Value)
 	}
-	return fmt.Sprintf("n%d", n.ID)
 }
 
 func literal(s prim.Scalar) string { return fmt.Sprintf("(_ bv%s %d)", s.Big(), s.Type.Width()) }
@@ -59,15 +67,15 @@ var operators = map[prim.Op]string{
 
 func format(width int) string { return map[int]string{32: "8 24", 64: "11 53"}[width] }
 
-func (n *Node) expression() string {
+func (all names) expression(n *Node) string {
 	x := n.Args[0]
 	takesFloats, givesFloat := floatRoles(n.Op)
 	var args []string
 	for _, a := range n.Args {
 		if a != nil && takesFloats {
-			args = append(args, fmt.Sprintf("((_ to_fp %s) %s)", format(a.Width), a))
+			args = append(args, fmt.Sprintf("((_ to_fp %s) %s)", format(a.Width), all[a]))
 		} else if a != nil {
-			args = append(args, a.String())
+			args = append(args, all[a])
 		}
 	}
 	operator := operators[n.Op]
@@ -79,11 +87,11 @@ func (n *Node) expression() string {
 	case prim.Sext:
 		operator = fmt.Sprintf("(_ sign_extend %d)", n.Width-x.Width)
 	case prim.Select:
-		return fmt.Sprintf("(ite (= %s #b1) %s %s)", x, args[1], args[2])
+		return fmt.Sprintf("(ite (= %s #b1) %s %s)", all[x], args[1], args[2])
 	case prim.Ctpop, prim.Ctlz, prim.Cttz:
-		return n.count()
+		return n.count(all[x])
 	case prim.Frem:
-		return fmt.Sprintf("rem%d", n.ID)
+		return fmt.Sprintf("rem%s", all[n])
 	case prim.Fpext, prim.Fptrunc, prim.Sitofp:
 		operator = fmt.Sprintf("(_ to_fp %s) RNE", format(n.Width))
 	case prim.Uitofp:
@@ -103,9 +111,9 @@ func (n *Node) expression() string {
 	return text
 }
 
-func (n *Node) count() string {
+func (n *Node) count(operand string) string {
 	number := func(i int) string { return literal(prim.Number(prim.Int(n.Width), int64(i))) }
-	bit := func(i int) string { return fmt.Sprintf("((_ extract %d %d) %s)", i, i, n.Args[0]) }
+	bit := func(i int) string { return fmt.Sprintf("((_ extract %d %d) %s)", i, i, operand) }
 	if n.Op == prim.Ctpop {
 		// A balanced sum is shaped like the usual expansions, which the solver then finds far easier.
 		var sum func(low, count int) string
@@ -126,4 +134,21 @@ func (n *Node) count() string {
 		fmt.Fprintf(&text, "(ite (= %s #b1) %s ", bit(at), number(i))
 	}
 	return text.String() + number(n.Width) + strings.Repeat(")", n.Width)
+}
+
+// inUseOrder returns what a node depends on, operands first, in an order that does not depend on IDs.
+func inUseOrder(root *Node) (order []*Node) {
+	seen := map[*Node]bool{nil: true}
+	var visit func(n *Node)
+	visit = func(n *Node) {
+		if !seen[n] {
+			seen[n] = true
+			for _, a := range n.Args {
+				visit(a)
+			}
+			order = append(order, n)
+		}
+	}
+	visit(root)
+	return order
 }

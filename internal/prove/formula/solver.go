@@ -2,6 +2,7 @@ package formula
 
 import (
 	"bufio"
+	"crypto/sha256"
 	"fmt"
 	"io"
 	"math/big"
@@ -20,6 +21,7 @@ type Solver struct {
 	Effort  int
 	Timeout time.Duration
 
+	answers map[[sha256.Size]byte]Answer
 	process *exec.Cmd
 	in      io.WriteCloser
 	out     *bufio.Reader
@@ -39,19 +41,34 @@ const (
 const solverMegabytes = 3000
 
 // Solve asks whether the condition can hold whatever is chosen. If so, it sets the other variables in model.
-func (s *Solver) Solve(b *Builder, condition *Node, model Values) (Answer, error) {
+func (s *Solver) Solve(condition *Node, model Values) (Answer, error) {
 	if condition.Is(0) {
 		return Never, nil
 	}
+	text, free := script(condition)
+	key := sha256.Sum256([]byte(text))
+	if answer, ok := s.answers[key]; ok {
+		return answer, nil
+	}
+	answer, err := s.run(text, condition.Chosen, free, model)
+	if s.answers == nil {
+		s.answers = map[[sha256.Size]byte]Answer{}
+	}
+	if err == nil && answer != Sometimes {
+		s.answers[key] = answer
+	}
+	return answer, err
+}
+
+func (s *Solver) run(script string, quantified bool, free []variable, model Values) (Answer, error) {
 	if err := s.start(); err != nil {
 		return Unknown, err
 	}
 	process := s.process.Process
 	watchdog := time.AfterFunc(s.Timeout, func() { _ = process.Kill() })
-	script, free := b.Script(condition)
 	// Naming a tactic keeps z3 out of its slow incremental mode, and costs far less than a reset.
 	tactic := "qfbv"
-	if condition.Chosen {
+	if quantified {
 		tactic = "default"
 	} else if strings.Contains(script, "fp") {
 		tactic = "qffpbv"
@@ -100,8 +117,8 @@ func (s *Solver) ask(commands string) (string, error) {
 	return strings.TrimSpace(line), err
 }
 
-func (s *Solver) fetch(variable *Node, model Values) error {
-	line, err := s.ask(fmt.Sprintf("(eval %s :completion true)\n", variable))
+func (s *Solver) fetch(v variable, model Values) error {
+	line, err := s.ask(fmt.Sprintf("(eval %s :completion true)\n", v.name))
 	if err != nil {
 		return err
 	}
@@ -109,7 +126,7 @@ func (s *Solver) fetch(variable *Node, model Values) error {
 	if !ok {
 		return fmt.Errorf("z3 says: %.200s", line)
 	}
-	model[variable.ID] = prim.FromBig(prim.Int(variable.Width), number)
+	model[v.ID] = prim.FromBig(prim.Int(v.Width), number)
 	return nil
 }
 
