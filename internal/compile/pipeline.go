@@ -88,6 +88,9 @@ func must(err error) {
 }
 
 func (w *worker) combine(phase rewrite.Phase) {
+	if phase == rewrite.AfterLegalizing {
+		w.graph.Legality = w.context.Machine
+	}
 	if w.context.Phase = phase; w.context.Optimize {
 		w.combiner.Run(&w.context)
 		w.warnings = append(w.warnings, w.combiner.Warnings...)

@@ -56,6 +56,9 @@ func (g *Graph) orderOperands(code op.Code, args []Value) op.Code {
 	}
 	switch info := &g.Ops[code]; {
 	case info.Swapped != op.Invalid:
+		if g.Legality != nil && !g.Legality.Selects(info.Swapped, g.Type(args[0]), prim.Void) {
+			return code
+		}
 		code = info.Swapped
 	case !info.Is(op.Commutative):
 		return code

@@ -67,6 +67,10 @@ type Graph struct {
 	Names map[Value]string
 	// Pos is given to new nodes. Walk sets it.
 	Pos Pos
+	// Legality is set once the function is legal, so that the builder turns no comparison into one that is not.
+	Legality interface {
+		Selects(code op.Code, first, second prim.Type) bool
+	}
 
 	args   []Value
 	locals []Symbol
@@ -85,7 +89,7 @@ func New(ops []op.Info) *Graph { return &Graph{Ops: ops} }
 
 // Reset empties g for a function. The first block that is added becomes the entry.
 func (g *Graph) Reset(m *Module, f *Function) {
-	g.Module, g.Function = m, f
+	g.Module, g.Function, g.Legality = m, f, nil
 	g.Nodes = append(g.Nodes[:0], Node{})
 	g.Blocks = append(g.Blocks[:0], Block{})
 	g.Slots, g.Calls, g.Switches = g.Slots[:0], g.Calls[:0], g.Switches[:0]
