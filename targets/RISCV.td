@@ -13,17 +13,16 @@ foreach name = ["generic-rv64", "generic", "rocket-rv64", "sifive-u54", "sifive-
   def : CPU<name, [M, A, D, C]>;
 def : ABI<"lp64d", [D]>;
 
-include "RISCV/Registers.td"
-
 def RISCV : Target<"riscv64-unknown-linux-gnu", i64> {
-  let FunctionAlign = 4;
   let MinJumpTableCases = 5;
   // The reach of jal. The assembler itself turns a branch beyond 4 KB into one that skips a jal.
   let BranchReach = 0x100000;
   let MaxLineBytes = 8;
-  let Reserved = IntNames # FloatNames # !foreach(n, !range(32), "x" # n) # !foreach(n, !range(32), "f" # n) # ["fp"];
+  // llvm-mc takes no quotes after "call".
+  let BareOperands = true;
 }
 
+include "RISCV/Registers.td"
 include "RISCV/Moves.td"
 include "RISCV/Arithmetic.td"
 include "RISCV/Conditions.td"

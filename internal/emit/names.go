@@ -94,7 +94,10 @@ func (p speller) classify(s *dag.Symbol) spelling {
 	case isLocal(s) && len(name) != len(s.Name):
 		return impossible // it could meet the same name without the mark
 	case how == bare && ('0' <= first && first <= '9' || first == '.' || slices.Contains(p.syntax.Reserved, name)):
-		return quoted
+		how = quoted
+	}
+	if how == quoted && p.syntax.BareOperands {
+		return awkward
 	}
 	return how
 }

@@ -39,7 +39,7 @@ func (b *builder) readTarget() {
 			MinJumpTableCases: ranged(r, "MinJumpTableCases", 0, math.MaxInt32), MaxInlineStores: ranged(r, "MaxInlineStores", 0, 1024),
 			FunctionAlign: alignment(r, "FunctionAlign"), LoopAlign: alignment(r, "LoopAlign")}
 		d.Syntax = target.Syntax{Comment: text(r, "Comment"), PrivatePrefix: text(r, "PrivatePrefix"),
-			Preamble: texts(r, "Preamble"), Reserved: texts(r, "Reserved")}
+			Preamble: texts(r, "Preamble"), Reserved: texts(r, "Reserved"), BareOperands: flag(r, "BareOperands")}
 		if d.Syntax.BranchReach = ranged(r, "BranchReach", 0, math.MaxInt32); d.Syntax.BranchReach != 0 {
 			d.Syntax.MaxLineBytes = ranged(r, "MaxLineBytes", 1, 1024)
 		}
@@ -54,6 +54,9 @@ func (b *builder) readTarget() {
 	b.each("Feature", func(r *tdlang.Record) {
 		if len(d.Features) == maxFeatures {
 			failf("a target has at most %d features", maxFeatures)
+		}
+		if name := text(r, "Name"); slices.ContainsFunc(d.Features, func(f target.Feature) bool { return f.Name == name }) {
+			failf("there is already a feature called %q", name)
 		}
 		b.features[r] = 1 << len(d.Features)
 		implied[r] = b.features[r] | closure(refs(r, "Implies"))
@@ -141,7 +144,7 @@ func (b *builder) readClass(r *tdlang.Record) {
 	row := target.Class{Name: r.Name(), Holder: class.ID, ZeroesHolder: flag(r, "ZeroesHolder")}
 	b.classes[r], d.Classes = class, append(d.Classes, row)
 	names := texts(r, "Names")
-	if len(class.Types) == 0 || len(class.Members) == 0 || len(names) != len(class.Members) {
+	if len(class.Types) == 0 || slices.Contains(class.Types, prim.Void) || len(class.Members) == 0 || len(names) != len(class.Members) {
 		failf("%s needs a type, a member, and a name for each member", r)
 	}
 	for _, t := range class.Types {

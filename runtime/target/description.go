@@ -132,6 +132,8 @@ type Syntax struct {
 	// Reserved lists names that the assembler would misread as something else
 	// unless they are quoted.
 	Reserved []string
+	// BareOperands is set where an operand cannot be a name in quotes.
+	BareOperands bool
 	// BranchReach is zero, or how many bytes a branch can span without its Far text,
 	// given that no line is more than MaxLineBytes.
 	BranchReach, MaxLineBytes int

@@ -28,8 +28,6 @@ defvar IntScratch = IntArguments # [T2, T3, T4, T5, T6];
 defvar FloatScratch = FloatArguments # Series<"FT", 12>.All;
 defvar Ints = IntScratch # [T0] # IntSaved # [RA, ZERO, SP, GP, TP, T1];
 defvar Floats = FloatScratch # FloatSaved;
-defvar IntNames = !foreach(r, Ints, !tolower(!cast<string>(r)));
-defvar FloatNames = !foreach(r, Floats, !tolower(!cast<string>(r)));
 
 class Registers<list<ValueType> types, list<Register> members>
     : RegisterClass<types, members, !foreach(r, members, !tolower(!cast<string>(r)))>;

@@ -56,4 +56,6 @@ class Target<string triple, ValueType pointer> {
   list<string> Preamble = [];
   // Names that the assembler takes for something else unless they are quoted.
   list<string> Reserved = [];
+  // Some instruction takes no name in quotes, so such a name gets a plain one to stand for it.
+  bit BareOperands = false;
 }
