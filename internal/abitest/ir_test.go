@@ -44,9 +44,9 @@ func (v irValue) check(function int, variable string) string {
 		"call void @report(i1 zeroext %[1]s.wrong, i32 %[5]d)\n", variable, v.name, v.bits, v.number, function)
 }
 
-func randomValues(random *rand.Rand, count int) (values []irValue) {
+func randomValues(random *rand.Rand, count int, from []irType) (values []irValue) {
 	for range count {
-		v := irValue{irType: irTypes[random.IntN(len(irTypes))], number: "u0x"}
+		v := irValue{irType: from[random.IntN(len(from))], number: "u0x"}
 		if len(v.attributes) > 0 && random.IntN(2) == 0 {
 			v.attribute = v.attributes[random.IntN(len(v.attributes))]
 		}
@@ -59,20 +59,20 @@ func randomValues(random *rand.Rand, count int) (values []irValue) {
 	return values
 }
 
-func generateIR(random *rand.Rand, functions int) (caller, callee string) {
+func generateIR(random *rand.Rand, functions int, from []irType) (caller, callee string) {
 	const report = "declare void @report(i1 zeroext, i32)\n"
 	caller, callee = report, report
 	main := "define void @run() {\n"
 	for i := range functions {
 		var params, args, types, fields []string
 		var checks, resultChecks string
-		for j, v := range randomValues(random, random.IntN(16)) {
+		for j, v := range randomValues(random, random.IntN(16), from) {
 			params = append(params, fmt.Sprintf("%s %s %%a%d", v.name, v.attribute, j))
 			args = append(args, fmt.Sprint(v.name, " ", v.attribute, " ", v.constant()))
 			checks += v.check(i, fmt.Sprint("%a", j))
 		}
 		integers := true
-		for _, v := range randomValues(random, 1+random.IntN(5)) {
+		for _, v := range randomValues(random, 1+random.IntN(5), from) {
 			// LLVM returns a float on the x87 stack once two vector registers are taken, which no ABI asks for.
 			isFloat := v.name == "float" || v.name == "double" || v.name == "<1 x float>"
 			if isFloat && !integers || v.name == "<3 x double>" {
@@ -106,7 +106,7 @@ func TestSignaturesOfIR(t *testing.T) {
 				needAVX2(t)
 			}
 			w, llc := newWorkshop(t), testtool.Need(t, "llc")
-			caller, callee := generateIR(rand.New(rand.NewPCG(*seed, uint64(i))), *functions)
+			caller, callee := generateIR(rand.New(rand.NewPCG(*seed, uint64(i))), *functions, irTypes)
 			theirs := func(side, ir string) string {
 				return w.write(side+".llc.s", testtool.Run(t, llc, "-O1", "-mcpu="+cpu, "-relocation-model=pic", w.write(side+".ll", ir), "-o", "-"))
 			}
