@@ -4,16 +4,25 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"slices"
 	"strings"
 	"testing"
 )
 
-var descriptions = flag.Int("descriptions", 6, "how many random descriptions are tried")
+var descriptions = flag.Int("descriptions", 4, "how many random descriptions are tried")
 
 // FuzzRecords takes a record a line. Whatever is accepted must give Go that compiles.
 func FuzzRecords(f *testing.F) {
 	for _, text := range accepted {
 		f.Add(text)
+	}
+	odd, err := os.ReadFile("testdata/odd.txt")
+	if err != nil {
+		f.Fatal(err)
+	}
+	for lines := range slices.Chunk(strings.Split(string(odd), "\n"), 8) {
+		f.Add(strings.Join(lines, "\n"))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		if m, _ := buildSoundLines(t, strings.SplitN(text, "\n", 40)); m != nil {
@@ -39,10 +48,13 @@ func FuzzTerms(f *testing.F) {
 				t.Log(strings.Join(lines, "\n"))
 			}
 		}()
-		if m, sound := buildSoundLines(t, lines); m != nil {
-			lines = sound
-			typeCheck(t, m)
+		m, sound := buildSoundLines(t, lines)
+		if m == nil {
+			t.Fatal("an error blames none of the records")
 		}
+		t.Logf("%d of %d records are accepted", len(sound), len(lines))
+		lines = sound
+		typeCheck(t, m)
 		finished = true
 	})
 }

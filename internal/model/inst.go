@@ -48,6 +48,9 @@ func (b *builder) readInsts() {
 		inst.Statements = listOf(r, "Meaning", s.statement)
 		s.defaultTypes()
 		s.settleTypes(nil)
+		if slices.ContainsFunc(s.terms, func(t *Term) bool { return t.Kind > Width }) {
+			failf("the meaning of an instruction cannot use known_zeros or sign_bits")
+		}
 		inst.Accepts = s.accepts
 		b.findOperands(inst, s.terms)
 		inst.findTraits()
@@ -87,6 +90,9 @@ func (s *scope) statement(d *tdlang.Dag) Statement {
 	s.names = outer
 	if to.Class == nil && !to.IsFlags {
 		failf("set needs a register class, a Fixed register or the flags, but has %s", d.Args[0])
+	}
+	if to.Tied {
+		failf("tied marks the input that shares a result's register, but %s is a result", to.brief())
 	}
 	if !to.IsFlags {
 		s.named(to.Name, to)

@@ -64,10 +64,20 @@ func (b *builder) readOps() {
 		}
 		o.Name, o.signature = r.Name(), readSignature(r)
 		o.readProperties()
+		if !b.inPrelude[r] && (o.Narrowing || o.Is(opdef.Accesses|opdef.Ends|opdef.Floating|opdef.Variadic)) {
+			failf("only the prelude's operations can be Accesses, Ends, Floating, Variadic or Narrowing")
+		}
 		b.readMeaning(o)
 	})
 	pairs := func(class string, relate func(a, b *Op)) {
-		b.each(class, func(r *tdlang.Record) { relate(b.ops[ref(r, "A")], b.ops[ref(r, "B")]) })
+		b.each(class, func(r *tdlang.Record) {
+			x, y := b.ops[ref(r, "A")], b.ops[ref(r, "B")]
+			if x.signature == nil || y.signature == nil || len(x.Params) != 2 || !x.Pure() || !y.Pure() ||
+				!slices.Equal(x.signature.operands, y.signature.operands) || x.signature.operands[0] != x.signature.operands[1] {
+				failf("%s relates comparisons of two like operands, which %s and %s are not", class, x.Name, y.Name)
+			}
+			relate(x, y)
+		})
 	}
 	pairs("Swapped", func(a, b *Op) { a.Swapped, b.Swapped = b.Code, a.Code })
 	pairs("Inverse", func(a, b *Op) { a.Inverse, b.Inverse = b.Code, a.Code })

@@ -68,7 +68,9 @@ func (s *scope) argument(arg tdlang.Arg) *Term {
 		t := s.named(arg.Name, s.named(value.Name, s.compound(value)))
 		t.size = 0
 		for _, a := range t.Args {
-			t.size += 1 + a.size
+			if t.size += 1 + a.size; t.Kind != Instruction && (a.Kind == Instruction || a.Kind == Pooled) {
+				failf("%s can only be an input of an instruction", a)
+			}
 		}
 		if t.size > maxSize {
 			failf("a term is too large: written out in full it has over %d parts", maxSize)
@@ -289,7 +291,9 @@ func (s *scope) apply(o *Op, args []tdlang.Arg) *Term {
 	t := Term{Kind: Apply, Op: o}
 	if o.Narrowing && len(args) > 0 && args[0].Name == "" {
 		if memory, ok := args[0].Value.(*tdlang.Record); ok && memory.IsA("ValueType") {
-			t.Memory, args = typeOf(memory), args[1:]
+			if t.Memory, args = typeOf(memory), args[1:]; !t.Memory.IsInt() {
+				failf("the type in memory of %s must be an integer, but is %s", o.Name, t.Memory)
+			}
 		}
 	}
 	t.Args = s.arguments(o.Record, args, len(o.signature.operands), o.Is(opdef.Variadic))

@@ -64,6 +64,8 @@ func (r *Rule) findAccess(built *Term) {
 		failf("the source has no access like %s, at the same address, whose place it could take", built.brief())
 	case at > 0 && (built.Op.Is(opdef.Writes) || len(built.Args) > 1):
 		failf("%s can only take the place of the root", built.brief())
+	case slices.Contains(built.Op.signature.names, "bytes") != slices.Contains(r.Matched[at].Op.signature.names, "bytes"):
+		failf("%s cannot take the place of %s, as only one of them has a type in memory", built.Op.Name, r.Matched[at].Op.Name)
 	case built.Memory != prim.Void && built.Memory != r.Matched[at].Memory:
 		failf("the type in memory stays what it was; leave it out of the result")
 	}

@@ -152,6 +152,9 @@ func (s *scope) settleTypes(anchors []*Term) typeExprs {
 		if t.Type = e.of(t.tv); t.Type == nil && t.Kind != Instruction && t.Kind != Pooled {
 			failf("the type of %s cannot be inferred; state it, as in (i32 ...)", t.brief())
 		}
+		if (t.Kind == Literal || t.Kind == Width || t.Kind == SignBits) && t.Type.How == Concrete && t.Type.Type == prim.Void {
+			failf("the number %s cannot be of type void", t.brief())
+		}
 	}
 	for _, c := range s.conditions {
 		if c.Type.How != BoolOf && c.Type.Type.Elem() != prim.I1 && !s.derivesBool(c.tv) {
