@@ -65,7 +65,7 @@ func newTarget(args []string, std streams) int {
 	if err := completeModule(dir); err != nil {
 		fmt.Fprintf(std.err, "tdgen: warning: go.mod and go.sum are not complete; run 'go mod tidy' in %s\n%v\n", dir, err)
 	}
-	fmt.Fprintf(std.out, "The processor is described in %s. Try:\n\n  cd %s\n  go test\n  go run . samples.ll -o -\n", filepath.Join(dir, name+".td"), dir)
+	fmt.Fprintf(std.out, "The processor is described in %s. Try:\n\n  cd %s\n  go test\n  go run . testdata/samples.ll -o -\n", filepath.Join(dir, name+".td"), dir)
 	return cmdline.ExitOK
 }
 
@@ -107,12 +107,19 @@ func (s *starter) write(dir string, std streams) (err error) {
 			err = errors.Join(err, os.RemoveAll(dir))
 		}
 	}()
+	if err := os.Mkdir(filepath.Join(dir, "testdata"), 0o777); err != nil {
+		return err
+	}
 	for _, t := range template.Must(template.ParseFS(starterFiles, "starter/*")).Templates() {
 		var text bytes.Buffer
 		if err := t.Execute(&text, s); err != nil {
 			return err
 		}
 		name := strings.Replace(strings.TrimSuffix(t.Name(), ".tmpl"), "NAME", s.Name, 1)
+		if filepath.Ext(name) == ".ll" {
+			// Assembly that is written beside it must be where the go command does not take it for its own.
+			name = filepath.Join("testdata", name)
+		}
 		if err := os.WriteFile(filepath.Join(dir, name), text.Bytes(), 0o666); err != nil {
 			return err
 		}
