@@ -631,7 +631,7 @@ func expandAtomicSub(r *match.Rewriter, v op.Value) op.Value {
 // applySitofpByWords is sitofp_by_words, from AMDGPU/Floats.td:60:
 // (sitofp i64:$a) => (fma (sitofp (high_half i64:$a)), 4294967296, (uitofp (trunc $a)))
 func applySitofpByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(447, v)) {
+	if !(r.Fire(450, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -641,7 +641,7 @@ func applySitofpByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofpByWords is uitofp_by_words, from AMDGPU/Floats.td:60:
 // (uitofp i64:$a) => (fma (uitofp (high_half i64:$a)), 4294967296, (uitofp (trunc $a)))
 func applyUitofpByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(448, v)) {
+	if !(r.Fire(451, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -651,7 +651,7 @@ func applyUitofpByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofpByDouble is uitofp_by_double, from AMDGPU/Floats.td:62:
 // (uitofp i64:$a) => (fptrunc (uitofp (select (ult i64:$a, 9007199254740992), $a, (and (or $a, (add (and $a, 2047), 2047)), -2048))))
 func applyUitofpByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(449, v)) {
+	if !(r.Fire(452, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -661,7 +661,7 @@ func applyUitofpByDouble(r *match.Rewriter, v, a op.Value) op.Value {
 // applySitofpByDouble is sitofp_by_double, from AMDGPU/Floats.td:63:
 // (sitofp i64:$a) => (fptrunc (sitofp (select (ult (add i64:$a, 9007199254740992), 18014398509481984), $a, (and (or $a, (add (and $a, 2047), 2047)), -2048))))
 func applySitofpByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(450, v)) {
+	if !(r.Fire(453, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -671,7 +671,7 @@ func applySitofpByDouble(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptosiByWords is fptosi_by_words, from AMDGPU/Floats.td:66:
 // (fptosi f64:$a) => (pair (fptoui (fma (floor:$high (fmul (ftrunc:$whole f64:$a), (bitcast 4463067230724161536))), -4294967296, $whole)), (fptosi $high))
 func applyFptosiByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(451, v)) {
+	if !(r.Fire(454, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -683,7 +683,7 @@ func applyFptosiByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptosiByDouble is fptosi_by_double, from AMDGPU/Floats.td:68:
 // (fptosi f32:$a) => (fptosi (fpext f32:$a))
 func applyFptosiByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(452, v)) {
+	if !(r.Fire(455, v)) {
 		return 0
 	}
 	return r.Build(op.Fptosi, prim.I64, 0, r.Build(op.Fpext, prim.F64, 0, a))
@@ -692,7 +692,7 @@ func applyFptosiByDouble(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptouiByWords is fptoui_by_words, from AMDGPU/Floats.td:66:
 // (fptoui f64:$a) => (pair (fptoui (fma (floor:$high (fmul (ftrunc:$whole f64:$a), (bitcast 4463067230724161536))), -4294967296, $whole)), (fptoui $high))
 func applyFptouiByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(453, v)) {
+	if !(r.Fire(456, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -704,7 +704,7 @@ func applyFptouiByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptouiByDouble is fptoui_by_double, from AMDGPU/Floats.td:68:
 // (fptoui f32:$a) => (fptoui (fpext f32:$a))
 func applyFptouiByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(454, v)) {
+	if !(r.Fire(457, v)) {
 		return 0
 	}
 	return r.Build(op.Fptoui, prim.I64, 0, r.Build(op.Fpext, prim.F64, 0, a))
@@ -713,7 +713,7 @@ func applyFptouiByDouble(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpopByWords is ctpop_by_words, from AMDGPU/Pairs.td:47:
 // (ctpop i64:$a) => (zext (add (ctpop (trunc i64:$a)), (ctpop (high_half $a))))
 func applyCtpopByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(590, v)) {
+	if !(r.Fire(593, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -723,7 +723,7 @@ func applyCtpopByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlzByWords is ctlz_by_words, from AMDGPU/Pairs.td:48:
 // (ctlz i64:$a) => (zext (select (eq (high_half i64:$a), 0), (add (ctlz (trunc $a)), 32), (ctlz (high_half $a))))
 func applyCtlzByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(591, v)) {
+	if !(r.Fire(594, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -733,7 +733,7 @@ func applyCtlzByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttzByWords is cttz_by_words, from AMDGPU/Pairs.td:49:
 // (cttz i64:$a) => (zext (select (eq (trunc i64:$a), 0), (add (cttz (high_half $a)), 32), (cttz (trunc $a))))
 func applyCttzByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(592, v)) {
+	if !(r.Fire(595, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -743,7 +743,7 @@ func applyCttzByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBswapByWords is bswap_by_words, from AMDGPU/Pairs.td:51:
 // (bswap i64:$a) => (pair (bswap (high_half i64:$a)), (bswap (trunc $a)))
 func applyBswapByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(593, v)) {
+	if !(r.Fire(596, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -753,7 +753,7 @@ func applyBswapByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverseByWords is bitreverse_by_words, from AMDGPU/Pairs.td:51:
 // (bitreverse i64:$a) => (pair (bitreverse (high_half i64:$a)), (bitreverse (trunc $a)))
 func applyBitreverseByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(594, v)) {
+	if !(r.Fire(597, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)

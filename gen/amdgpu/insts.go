@@ -81,6 +81,8 @@ const (
 	instVREADFIRSTLANEB32
 	instVREADLANEB32
 	instVWRITELANEB32
+	instVMBCNTLOU32B32
+	instVMBCNTHIU32B32
 	instVADDF32
 	instVSUBF32
 	instVSUBREVF32
@@ -525,6 +527,8 @@ var allInsts = []target.Inst{
 	{Name: "V_READFIRSTLANE_B32", Asm: "v_readfirstlane_b32 $0, $1", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classV32}}},
 	{Name: "V_READLANE_B32", Asm: "v_readlane_b32 $0, $1, $2", Operands: []target.Operand{{Class: classS32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classSSrc32}}},
 	{Name: "V_WRITELANE_B32", Asm: "v_writelane_b32 $0, $2, $3", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classV32, Tied: true}, {Kind: target.Use, Class: classS32}, {Kind: target.Unsigned}}},
+	{Name: "V_MBCNT_LO_U32_B32", Asm: "v_mbcnt_lo_u32_b32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}},
+	{Name: "V_MBCNT_HI_U32_B32", Asm: "v_mbcnt_hi_u32_b32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classSrc32}, {Kind: target.Use, Class: classSrc32}}},
 	{Name: "V_ADD_F32", Asm: "v_add_f32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
 	{Name: "V_SUB_F32", Asm: "v_sub_f32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
 	{Name: "V_SUBREV_F32", Asm: "v_subrev_f32 $0, $2, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classV32}, {Kind: target.Use, Class: classLit32}}},

@@ -12,11 +12,15 @@ const (
 	opMulI24
 	opMulhiU24
 	opMulhiI24
+	opMbcntLo
+	opMbcntHi
 	opAddWords
 	opSubWords
 	opWavefrontSize
 	opUbfe
 	opSbfe
+	opReciprocal
+	opReciprocalRoot
 )
 
 var ops = []op.Info{
@@ -67,6 +71,38 @@ var ops = []op.Info{
 			n2 := b.Op(op.Shl, prim.I32, x[1], b.Int(prim.I32, 8))
 			n3 := b.Op(op.Ashr, prim.I32, n2, b.Int(prim.I32, 8))
 			return b.Op(op.Mulhs, prim.I32, n1, n3)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32
+		},
+	},
+	{
+		Name:   "mbcnt_lo",
+		Traits: op.Lanewise | op.Pinned,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, prim.I64, b.Op(op.LaneIndex, prim.I32))
+			n1 := b.Op(op.Shl, prim.I64, b.Int(prim.I64, 1), n0)
+			n2 := b.Op(op.Sub, prim.I64, n1, b.Int(prim.I64, 1))
+			n3 := b.Op(op.Trunc, prim.I32, n2)
+			n4 := b.Op(op.And, prim.I32, x[0], n3)
+			n5 := b.Op(op.Ctpop, prim.I32, n4)
+			return b.Op(op.Add, prim.I32, n5, x[1])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32
+		},
+	},
+	{
+		Name:   "mbcnt_hi",
+		Traits: op.Lanewise | op.Pinned,
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, prim.I64, b.Op(op.LaneIndex, prim.I32))
+			n1 := b.Op(op.Shl, prim.I64, b.Int(prim.I64, 1), n0)
+			n2 := b.Op(op.Sub, prim.I64, n1, b.Int(prim.I64, 1))
+			n3 := b.Op(op.HighHalf, prim.I32, n2)
+			n4 := b.Op(op.And, prim.I32, x[0], n3)
+			n5 := b.Op(op.Ctpop, prim.I32, n4)
+			return b.Op(op.Add, prim.I32, n5, x[1])
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32
@@ -137,6 +173,29 @@ var ops = []op.Info{
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 3 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32 && x[2] == prim.I32
+		},
+	},
+	{
+		Name:   "reciprocal",
+		Traits: op.Lanewise,
+		Key:    [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			return b.Op(op.Fdiv, t, b.Int(t, 1), x[0])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.FloatKind && !t.IsVector() && x[0] == t
+		},
+	},
+	{
+		Name:   "reciprocal_root",
+		Traits: op.Lanewise,
+		Key:    [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Sqrt, t, x[0])
+			return b.Op(op.Fdiv, t, b.Int(t, 1), n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t.Kind() == prim.FloatKind && !t.IsVector() && x[0] == t
 		},
 	},
 }

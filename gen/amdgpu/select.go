@@ -206,6 +206,8 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseFirstLane(s, v)
 	case op.Ballot:
 		return chooseBallot(s, v)
+	case op.ReadLane:
+		return chooseReadLane(s, v)
 	case op.GroupBarrier:
 		return chooseGroupBarrier(s, v)
 	case opMulU24:
@@ -216,6 +218,10 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseMulhiU24(s, v)
 	case opMulhiI24:
 		return chooseMulhiI24(s, v)
+	case opMbcntLo:
+		return chooseMbcntLo(s, v)
+	case opMbcntHi:
+		return chooseMbcntHi(s, v)
 	case opAddWords:
 		return chooseAddWords(s, v)
 	case opSubWords:
@@ -5029,6 +5035,13 @@ func chooseBallot(s *match.Selector, v op.Value) bool {
 	return false
 }
 
+func chooseReadLane(s *match.Selector, v op.Value) bool {
+	if applyReadLaneAsVREADLANEB32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		return true
+	}
+	return false
+}
+
 func chooseGroupBarrier(s *match.Selector, v op.Value) bool {
 	if applySBARRIER(s, v) {
 		return true
@@ -5059,6 +5072,20 @@ func chooseMulhiU24(s *match.Selector, v op.Value) bool {
 
 func chooseMulhiI24(s *match.Selector, v op.Value) bool {
 	if applyVMULHII32I24(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		return true
+	}
+	return false
+}
+
+func chooseMbcntLo(s *match.Selector, v op.Value) bool {
+	if applyVMBCNTLOU32B32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		return true
+	}
+	return false
+}
+
+func chooseMbcntHi(s *match.Selector, v op.Value) bool {
+	if applyVMBCNTHIU32B32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 		return true
 	}
 	return false
@@ -5104,7 +5131,7 @@ func applyFLATLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(602, v)) {
+	if !(s.Fire(605, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADUBYTEGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5117,7 +5144,7 @@ func applyFLATLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(604, v)) {
+	if !(s.Fire(607, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADSBYTEGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5130,7 +5157,7 @@ func applyFLATLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(606, v)) {
+	if !(s.Fire(609, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADUSHORTGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5143,7 +5170,7 @@ func applyFLATLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(608, v)) {
+	if !(s.Fire(611, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADSSHORTGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5156,7 +5183,7 @@ func applyFLATLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(610, v)) {
+	if !(s.Fire(613, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5169,7 +5196,7 @@ func applyFLATLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(612, v)) {
+	if !(s.Fire(615, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX2GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5182,7 +5209,7 @@ func applyFLATLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(614, v)) {
+	if !(s.Fire(617, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX3GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5195,7 +5222,7 @@ func applyFLATLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(616, v)) {
+	if !(s.Fire(619, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX4GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5208,7 +5235,7 @@ func applyGLOBALLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(624, v)) {
+	if !(s.Fire(627, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUBYTEGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5221,7 +5248,7 @@ func applyGLOBALLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(626, v)) {
+	if !(s.Fire(629, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSBYTEGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5234,7 +5261,7 @@ func applyGLOBALLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(628, v)) {
+	if !(s.Fire(631, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUSHORTGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5247,7 +5274,7 @@ func applyGLOBALLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(630, v)) {
+	if !(s.Fire(633, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSSHORTGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5260,7 +5287,7 @@ func applyGLOBALLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(632, v)) {
+	if !(s.Fire(635, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5273,7 +5300,7 @@ func applyGLOBALLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(634, v)) {
+	if !(s.Fire(637, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX2GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5286,7 +5313,7 @@ func applyGLOBALLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(636, v)) {
+	if !(s.Fire(639, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX3GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5299,7 +5326,7 @@ func applyGLOBALLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(638, v)) {
+	if !(s.Fire(641, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX4GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5312,7 +5339,7 @@ func applyINDEXEDLOADUBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(646, v)) {
+	if !(s.Fire(649, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUBYTEGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5325,7 +5352,7 @@ func applyINDEXEDLOADSBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(648, v)) {
+	if !(s.Fire(651, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSBYTEGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5338,7 +5365,7 @@ func applyINDEXEDLOADUSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(650, v)) {
+	if !(s.Fire(653, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUSHORTGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5351,7 +5378,7 @@ func applyINDEXEDLOADSSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(652, v)) {
+	if !(s.Fire(655, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSSHORTGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5364,7 +5391,7 @@ func applyINDEXEDLOADDWORDGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(654, v)) {
+	if !(s.Fire(657, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5377,7 +5404,7 @@ func applyINDEXEDLOADDWORDX2GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(656, v)) {
+	if !(s.Fire(659, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX2GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5390,7 +5417,7 @@ func applyINDEXEDLOADDWORDX3GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(658, v)) {
+	if !(s.Fire(661, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX3GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5403,7 +5430,7 @@ func applyINDEXEDLOADDWORDX4GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(660, v)) {
+	if !(s.Fire(663, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX4GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5416,7 +5443,7 @@ func applyEqAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(464, v)) {
+	if !(s.Fire(467, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
@@ -5429,7 +5456,7 @@ func applyEqAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(467, v)) {
+	if !(s.Fire(470, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
@@ -5442,7 +5469,7 @@ func applyNeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(472, v)) {
+	if !(s.Fire(475, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
@@ -5455,7 +5482,7 @@ func applyNeAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(475, v)) {
+	if !(s.Fire(478, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
@@ -5468,7 +5495,7 @@ func applyUltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(480, v)) {
+	if !(s.Fire(483, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
@@ -5481,7 +5508,7 @@ func applyUleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(485, v)) {
+	if !(s.Fire(488, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
@@ -5494,7 +5521,7 @@ func applyUgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(490, v)) {
+	if !(s.Fire(493, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
@@ -5507,7 +5534,7 @@ func applyUgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(495, v)) {
+	if !(s.Fire(498, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
@@ -5520,7 +5547,7 @@ func applySltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(500, v)) {
+	if !(s.Fire(503, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
@@ -5533,7 +5560,7 @@ func applySleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(505, v)) {
+	if !(s.Fire(508, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
@@ -5546,7 +5573,7 @@ func applySgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(510, v)) {
+	if !(s.Fire(513, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
@@ -5559,7 +5586,7 @@ func applySgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(515, v)) {
+	if !(s.Fire(518, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
@@ -5624,7 +5651,7 @@ func applyATOMIC32SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(692, v)) {
+	if !(s.Fire(695, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5637,7 +5664,7 @@ func applyATOMIC32AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(693, v)) {
+	if !(s.Fire(696, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5650,7 +5677,7 @@ func applyATOMIC32SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(694, v)) {
+	if !(s.Fire(697, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5663,7 +5690,7 @@ func applyATOMIC32AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(695, v)) {
+	if !(s.Fire(698, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5676,7 +5703,7 @@ func applyATOMIC32OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(696, v)) {
+	if !(s.Fire(699, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5689,7 +5716,7 @@ func applyATOMIC32XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(697, v)) {
+	if !(s.Fire(700, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5702,7 +5729,7 @@ func applyATOMIC32SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(698, v)) {
+	if !(s.Fire(701, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5715,7 +5742,7 @@ func applyATOMIC32SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(699, v)) {
+	if !(s.Fire(702, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5728,7 +5755,7 @@ func applyATOMIC32UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(700, v)) {
+	if !(s.Fire(703, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5741,7 +5768,7 @@ func applyATOMIC32UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(701, v)) {
+	if !(s.Fire(704, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5754,7 +5781,7 @@ func applyATOMIC32IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(702, v)) {
+	if !(s.Fire(705, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5767,7 +5794,7 @@ func applyATOMIC32DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(703, v)) {
+	if !(s.Fire(706, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5780,7 +5807,7 @@ func applyATOMIC32SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(704, v)) {
+	if !(s.Fire(707, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5793,7 +5820,7 @@ func applyATOMIC32AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(705, v)) {
+	if !(s.Fire(708, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5806,7 +5833,7 @@ func applyATOMIC32SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(706, v)) {
+	if !(s.Fire(709, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5819,7 +5846,7 @@ func applyATOMIC32AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(707, v)) {
+	if !(s.Fire(710, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5832,7 +5859,7 @@ func applyATOMIC32OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(708, v)) {
+	if !(s.Fire(711, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5845,7 +5872,7 @@ func applyATOMIC32XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(709, v)) {
+	if !(s.Fire(712, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5858,7 +5885,7 @@ func applyATOMIC32SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(710, v)) {
+	if !(s.Fire(713, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5871,7 +5898,7 @@ func applyATOMIC32SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(711, v)) {
+	if !(s.Fire(714, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5884,7 +5911,7 @@ func applyATOMIC32UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(712, v)) {
+	if !(s.Fire(715, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5897,7 +5924,7 @@ func applyATOMIC32UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(713, v)) {
+	if !(s.Fire(716, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5910,7 +5937,7 @@ func applyATOMIC32IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(714, v)) {
+	if !(s.Fire(717, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5923,7 +5950,7 @@ func applyATOMIC32DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(715, v)) {
+	if !(s.Fire(718, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5936,7 +5963,7 @@ func applyATOMIC32SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(716, v)) {
+	if !(s.Fire(719, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5949,7 +5976,7 @@ func applyATOMIC32AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(717, v)) {
+	if !(s.Fire(720, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5962,7 +5989,7 @@ func applyATOMIC32SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(718, v)) {
+	if !(s.Fire(721, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5975,7 +6002,7 @@ func applyATOMIC32AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(719, v)) {
+	if !(s.Fire(722, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5988,7 +6015,7 @@ func applyATOMIC32OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(720, v)) {
+	if !(s.Fire(723, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6001,7 +6028,7 @@ func applyATOMIC32XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(721, v)) {
+	if !(s.Fire(724, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6014,7 +6041,7 @@ func applyATOMIC32SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(722, v)) {
+	if !(s.Fire(725, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6027,7 +6054,7 @@ func applyATOMIC32SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(723, v)) {
+	if !(s.Fire(726, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6040,7 +6067,7 @@ func applyATOMIC32UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(724, v)) {
+	if !(s.Fire(727, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6053,7 +6080,7 @@ func applyATOMIC32UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(725, v)) {
+	if !(s.Fire(728, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6066,7 +6093,7 @@ func applyATOMIC32IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(726, v)) {
+	if !(s.Fire(729, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6079,7 +6106,7 @@ func applyATOMIC32DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(727, v)) {
+	if !(s.Fire(730, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6092,7 +6119,7 @@ func applyATOMIC32SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(731, v)) {
+	if !(s.Fire(734, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6105,7 +6132,7 @@ func applyATOMIC32AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(732, v)) {
+	if !(s.Fire(735, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6118,7 +6145,7 @@ func applyATOMIC32SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(733, v)) {
+	if !(s.Fire(736, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6131,7 +6158,7 @@ func applyATOMIC32AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(734, v)) {
+	if !(s.Fire(737, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6144,7 +6171,7 @@ func applyATOMIC32OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(735, v)) {
+	if !(s.Fire(738, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6157,7 +6184,7 @@ func applyATOMIC32XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(736, v)) {
+	if !(s.Fire(739, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6170,7 +6197,7 @@ func applyATOMIC32SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(737, v)) {
+	if !(s.Fire(740, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6183,7 +6210,7 @@ func applyATOMIC32SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(738, v)) {
+	if !(s.Fire(741, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6196,7 +6223,7 @@ func applyATOMIC32UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(739, v)) {
+	if !(s.Fire(742, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6209,7 +6236,7 @@ func applyATOMIC32UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(740, v)) {
+	if !(s.Fire(743, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6222,7 +6249,7 @@ func applyATOMIC32IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(741, v)) {
+	if !(s.Fire(744, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6235,7 +6262,7 @@ func applyATOMIC32DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(742, v)) {
+	if !(s.Fire(745, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6248,7 +6275,7 @@ func applyATOMIC32CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(743, v)) {
+	if !(s.Fire(746, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpstByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(e), s.Reg(v_2))
@@ -6261,7 +6288,7 @@ func applyATOMIC64SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(744, v)) {
+	if !(s.Fire(747, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6274,7 +6301,7 @@ func applyATOMIC64AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(745, v)) {
+	if !(s.Fire(748, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6287,7 +6314,7 @@ func applyATOMIC64SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(746, v)) {
+	if !(s.Fire(749, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6300,7 +6327,7 @@ func applyATOMIC64AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(747, v)) {
+	if !(s.Fire(750, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6313,7 +6340,7 @@ func applyATOMIC64OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(748, v)) {
+	if !(s.Fire(751, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6326,7 +6353,7 @@ func applyATOMIC64XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(749, v)) {
+	if !(s.Fire(752, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6339,7 +6366,7 @@ func applyATOMIC64SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(750, v)) {
+	if !(s.Fire(753, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6352,7 +6379,7 @@ func applyATOMIC64SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(751, v)) {
+	if !(s.Fire(754, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6365,7 +6392,7 @@ func applyATOMIC64UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(752, v)) {
+	if !(s.Fire(755, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6378,7 +6405,7 @@ func applyATOMIC64UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(753, v)) {
+	if !(s.Fire(756, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6391,7 +6418,7 @@ func applyATOMIC64IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(754, v)) {
+	if !(s.Fire(757, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6404,7 +6431,7 @@ func applyATOMIC64DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(755, v)) {
+	if !(s.Fire(758, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6417,7 +6444,7 @@ func applyATOMIC64SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(756, v)) {
+	if !(s.Fire(759, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6430,7 +6457,7 @@ func applyATOMIC64AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(757, v)) {
+	if !(s.Fire(760, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6443,7 +6470,7 @@ func applyATOMIC64SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(758, v)) {
+	if !(s.Fire(761, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6456,7 +6483,7 @@ func applyATOMIC64AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(759, v)) {
+	if !(s.Fire(762, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6469,7 +6496,7 @@ func applyATOMIC64OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(760, v)) {
+	if !(s.Fire(763, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6482,7 +6509,7 @@ func applyATOMIC64XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(761, v)) {
+	if !(s.Fire(764, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6495,7 +6522,7 @@ func applyATOMIC64SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(762, v)) {
+	if !(s.Fire(765, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6508,7 +6535,7 @@ func applyATOMIC64SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(763, v)) {
+	if !(s.Fire(766, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6521,7 +6548,7 @@ func applyATOMIC64UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(764, v)) {
+	if !(s.Fire(767, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6534,7 +6561,7 @@ func applyATOMIC64UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(765, v)) {
+	if !(s.Fire(768, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6547,7 +6574,7 @@ func applyATOMIC64IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(766, v)) {
+	if !(s.Fire(769, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6560,7 +6587,7 @@ func applyATOMIC64DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(767, v)) {
+	if !(s.Fire(770, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6573,7 +6600,7 @@ func applyATOMIC64SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(768, v)) {
+	if !(s.Fire(771, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6586,7 +6613,7 @@ func applyATOMIC64AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(769, v)) {
+	if !(s.Fire(772, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6599,7 +6626,7 @@ func applyATOMIC64SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(770, v)) {
+	if !(s.Fire(773, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6612,7 +6639,7 @@ func applyATOMIC64AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(771, v)) {
+	if !(s.Fire(774, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6625,7 +6652,7 @@ func applyATOMIC64OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(772, v)) {
+	if !(s.Fire(775, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6638,7 +6665,7 @@ func applyATOMIC64XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(773, v)) {
+	if !(s.Fire(776, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6651,7 +6678,7 @@ func applyATOMIC64SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(774, v)) {
+	if !(s.Fire(777, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6664,7 +6691,7 @@ func applyATOMIC64SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(775, v)) {
+	if !(s.Fire(778, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6677,7 +6704,7 @@ func applyATOMIC64UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(776, v)) {
+	if !(s.Fire(779, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6690,7 +6717,7 @@ func applyATOMIC64UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(777, v)) {
+	if !(s.Fire(780, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6703,7 +6730,7 @@ func applyATOMIC64IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(778, v)) {
+	if !(s.Fire(781, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6716,7 +6743,7 @@ func applyATOMIC64DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(779, v)) {
+	if !(s.Fire(782, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6729,7 +6756,7 @@ func applyATOMIC64SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(783, v)) {
+	if !(s.Fire(786, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6742,7 +6769,7 @@ func applyATOMIC64AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(784, v)) {
+	if !(s.Fire(787, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6755,7 +6782,7 @@ func applyATOMIC64SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(785, v)) {
+	if !(s.Fire(788, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6768,7 +6795,7 @@ func applyATOMIC64AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(786, v)) {
+	if !(s.Fire(789, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6781,7 +6808,7 @@ func applyATOMIC64OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(787, v)) {
+	if !(s.Fire(790, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6794,7 +6821,7 @@ func applyATOMIC64XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(788, v)) {
+	if !(s.Fire(791, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6807,7 +6834,7 @@ func applyATOMIC64SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(789, v)) {
+	if !(s.Fire(792, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6820,7 +6847,7 @@ func applyATOMIC64SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(790, v)) {
+	if !(s.Fire(793, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6833,7 +6860,7 @@ func applyATOMIC64UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(791, v)) {
+	if !(s.Fire(794, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6846,7 +6873,7 @@ func applyATOMIC64UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(792, v)) {
+	if !(s.Fire(795, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6859,7 +6886,7 @@ func applyATOMIC64IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(793, v)) {
+	if !(s.Fire(796, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6872,7 +6899,7 @@ func applyATOMIC64DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(794, v)) {
+	if !(s.Fire(797, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6885,7 +6912,7 @@ func applyATOMIC64CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(795, v)) {
+	if !(s.Fire(798, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpstByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(e), s.Reg(v_2))
@@ -6898,7 +6925,7 @@ func applyCmpxchgAsATOMIC32CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.V
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(728, v)) {
+	if !(s.Fire(731, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpswapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
@@ -6911,7 +6938,7 @@ func applyCmpxchgAsATOMIC32CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(729, v)) {
+	if !(s.Fire(732, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpswapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
@@ -6924,7 +6951,7 @@ func applyCmpxchgAsATOMIC32CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(730, v)) {
+	if !(s.Fire(733, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpswapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
@@ -6937,7 +6964,7 @@ func applyCmpxchgAsATOMIC64CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.V
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(780, v)) {
+	if !(s.Fire(783, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpswapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
@@ -6950,7 +6977,7 @@ func applyCmpxchgAsATOMIC64CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(781, v)) {
+	if !(s.Fire(784, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpswapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
@@ -6963,7 +6990,7 @@ func applyCmpxchgAsATOMIC64CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(782, v)) {
+	if !(s.Fire(785, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpswapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
@@ -7145,7 +7172,7 @@ func applyAndAsVBFEU32(s *match.Selector, v, m, a, at op.Value) bool {
 // applyFenceAsFENCE is (fence 2, imm:$scope), from AMDGPU/Memory.td:169:
 // (fence 2, imm:$scope) => (FENCE)
 func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(797, v)) {
+	if !(s.Fire(800, v)) {
 		return false
 	}
 	s.Finish(instFENCE)
@@ -7155,7 +7182,7 @@ func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
 // applyFenceAsFENCE_2 is (fence imm:$ordering, 1), from AMDGPU/Memory.td:171:
 // (fence imm:$ordering, 1) => (FENCE)
 func applyFenceAsFENCE_2(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(798, v)) {
+	if !(s.Fire(801, v)) {
 		return false
 	}
 	s.Finish(instFENCE)
@@ -7165,7 +7192,7 @@ func applyFenceAsFENCE_2(s *match.Selector, v op.Value) bool {
 // applyFenceAsFENCE_3 is (fence imm:$ordering, 2), from AMDGPU/Memory.td:171:
 // (fence imm:$ordering, 2) => (FENCE)
 func applyFenceAsFENCE_3(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(799, v)) {
+	if !(s.Fire(802, v)) {
 		return false
 	}
 	s.Finish(instFENCE)
@@ -7266,7 +7293,7 @@ func applyVASHRREVI32(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsSANDN2B64 is (i1 (and i1:$a, (xor i1:$b, -1))), from AMDGPU/Conditions.td:61:
 // (and i1:$a, (xor i1:$b, -1)) => (S_ANDN2_B64 i1:$a, i1:$b)
 func applyAndAsSANDN2B64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(549, v)) {
+	if !(s.Fire(552, v)) {
 		return false
 	}
 	s.Finish(instSANDN2B64, s.Reg(a), s.Reg(b))
@@ -7279,7 +7306,7 @@ func applyFLATLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(601, v)) {
+	if !(s.Fire(604, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADUBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7292,7 +7319,7 @@ func applyFLATLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(603, v)) {
+	if !(s.Fire(606, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADSBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7305,7 +7332,7 @@ func applyFLATLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(605, v)) {
+	if !(s.Fire(608, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADUSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7318,7 +7345,7 @@ func applyFLATLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(607, v)) {
+	if !(s.Fire(610, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADSSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7331,7 +7358,7 @@ func applyFLATLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(609, v)) {
+	if !(s.Fire(612, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7344,7 +7371,7 @@ func applyFLATLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(611, v)) {
+	if !(s.Fire(614, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7357,7 +7384,7 @@ func applyFLATLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(613, v)) {
+	if !(s.Fire(616, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX3, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7370,7 +7397,7 @@ func applyFLATLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(615, v)) {
+	if !(s.Fire(618, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX4, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7383,7 +7410,7 @@ func applyFLATSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(617, v)) {
+	if !(s.Fire(620, v)) {
 		return false
 	}
 	s.Finish(instFLATSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7396,7 +7423,7 @@ func applyFLATSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(618, v)) {
+	if !(s.Fire(621, v)) {
 		return false
 	}
 	s.Finish(instFLATSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7409,7 +7436,7 @@ func applyFLATSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(619, v)) {
+	if !(s.Fire(622, v)) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7422,7 +7449,7 @@ func applyFLATSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(620, v)) {
+	if !(s.Fire(623, v)) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7435,7 +7462,7 @@ func applyFLATSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(621, v)) {
+	if !(s.Fire(624, v)) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7448,7 +7475,7 @@ func applyFLATSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(622, v)) {
+	if !(s.Fire(625, v)) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7461,7 +7488,7 @@ func applyGLOBALLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(623, v)) {
+	if !(s.Fire(626, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUBYTE, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7474,7 +7501,7 @@ func applyGLOBALLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(625, v)) {
+	if !(s.Fire(628, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSBYTE, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7487,7 +7514,7 @@ func applyGLOBALLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(627, v)) {
+	if !(s.Fire(630, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUSHORT, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7500,7 +7527,7 @@ func applyGLOBALLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(629, v)) {
+	if !(s.Fire(632, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSSHORT, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7513,7 +7540,7 @@ func applyGLOBALLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(631, v)) {
+	if !(s.Fire(634, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORD, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7526,7 +7553,7 @@ func applyGLOBALLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(633, v)) {
+	if !(s.Fire(636, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX2, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7539,7 +7566,7 @@ func applyGLOBALLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(635, v)) {
+	if !(s.Fire(638, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX3, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7552,7 +7579,7 @@ func applyGLOBALLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(637, v)) {
+	if !(s.Fire(640, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX4, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7565,7 +7592,7 @@ func applyGLOBALSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(639, v)) {
+	if !(s.Fire(642, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7578,7 +7605,7 @@ func applyGLOBALSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(640, v)) {
+	if !(s.Fire(643, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7591,7 +7618,7 @@ func applyGLOBALSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(641, v)) {
+	if !(s.Fire(644, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7604,7 +7631,7 @@ func applyGLOBALSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(642, v)) {
+	if !(s.Fire(645, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7617,7 +7644,7 @@ func applyGLOBALSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(643, v)) {
+	if !(s.Fire(646, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7630,7 +7657,7 @@ func applyGLOBALSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(644, v)) {
+	if !(s.Fire(647, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7643,7 +7670,7 @@ func applyINDEXEDLOADUBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(645, v)) {
+	if !(s.Fire(648, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUBYTE, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7656,7 +7683,7 @@ func applyINDEXEDLOADSBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(647, v)) {
+	if !(s.Fire(650, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSBYTE, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7669,7 +7696,7 @@ func applyINDEXEDLOADUSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(649, v)) {
+	if !(s.Fire(652, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUSHORT, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7682,7 +7709,7 @@ func applyINDEXEDLOADSSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(651, v)) {
+	if !(s.Fire(654, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSSHORT, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7695,7 +7722,7 @@ func applyINDEXEDLOADDWORD(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(653, v)) {
+	if !(s.Fire(656, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORD, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7708,7 +7735,7 @@ func applyINDEXEDLOADDWORDX2(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(655, v)) {
+	if !(s.Fire(658, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX2, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7721,7 +7748,7 @@ func applyINDEXEDLOADDWORDX3(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(657, v)) {
+	if !(s.Fire(660, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX3, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7734,7 +7761,7 @@ func applyINDEXEDLOADDWORDX4(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(659, v)) {
+	if !(s.Fire(662, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX4, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7747,7 +7774,7 @@ func applyINDEXEDSTOREBYTE(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(661, v)) {
+	if !(s.Fire(664, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7760,7 +7787,7 @@ func applyINDEXEDSTORESHORT(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(662, v)) {
+	if !(s.Fire(665, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTORESHORT, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7773,7 +7800,7 @@ func applyINDEXEDSTOREDWORD(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(663, v)) {
+	if !(s.Fire(666, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7786,7 +7813,7 @@ func applyINDEXEDSTOREDWORDX2(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(664, v)) {
+	if !(s.Fire(667, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7799,7 +7826,7 @@ func applyINDEXEDSTOREDWORDX3(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(665, v)) {
+	if !(s.Fire(668, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7812,7 +7839,7 @@ func applyINDEXEDSTOREDWORDX4(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(666, v)) {
+	if !(s.Fire(669, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7825,7 +7852,7 @@ func applyDSREADU8(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(667, v)) {
+	if !(s.Fire(670, v)) {
 		return false
 	}
 	s.Finish(instDSREADU8, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7838,7 +7865,7 @@ func applyBUFFERLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(668, v)) {
+	if !(s.Fire(671, v)) {
 		return false
 	}
 	s.Finish(instBUFFERLOADUBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7851,7 +7878,7 @@ func applyDSREADI8(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(669, v)) {
+	if !(s.Fire(672, v)) {
 		return false
 	}
 	s.Finish(instDSREADI8, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7864,7 +7891,7 @@ func applyBUFFERLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(670, v)) {
+	if !(s.Fire(673, v)) {
 		return false
 	}
 	s.Finish(instBUFFERLOADSBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7877,7 +7904,7 @@ func applyDSREADU16(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(671, v)) {
+	if !(s.Fire(674, v)) {
 		return false
 	}
 	s.Finish(instDSREADU16, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7890,7 +7917,7 @@ func applyBUFFERLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(672, v)) {
+	if !(s.Fire(675, v)) {
 		return false
 	}
 	s.Finish(instBUFFERLOADUSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7903,7 +7930,7 @@ func applyDSREADI16(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(673, v)) {
+	if !(s.Fire(676, v)) {
 		return false
 	}
 	s.Finish(instDSREADI16, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7916,7 +7943,7 @@ func applyBUFFERLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(674, v)) {
+	if !(s.Fire(677, v)) {
 		return false
 	}
 	s.Finish(instBUFFERLOADSSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7929,7 +7956,7 @@ func applyDSREADB32(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(675, v)) {
+	if !(s.Fire(678, v)) {
 		return false
 	}
 	s.Finish(instDSREADB32, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7942,7 +7969,7 @@ func applyBUFFERLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(676, v)) {
+	if !(s.Fire(679, v)) {
 		return false
 	}
 	s.Finish(instBUFFERLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7955,7 +7982,7 @@ func applyDSREADB64(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(677, v)) {
+	if !(s.Fire(680, v)) {
 		return false
 	}
 	s.Finish(instDSREADB64, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7968,7 +7995,7 @@ func applyDSREADB96(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(678, v)) {
+	if !(s.Fire(681, v)) {
 		return false
 	}
 	s.Finish(instDSREADB96, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7981,7 +8008,7 @@ func applyDSREADB128(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(679, v)) {
+	if !(s.Fire(682, v)) {
 		return false
 	}
 	s.Finish(instDSREADB128, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7994,7 +8021,7 @@ func applyDSWRITEB8(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(680, v)) {
+	if !(s.Fire(683, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB8, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8007,7 +8034,7 @@ func applyBUFFERSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(681, v)) {
+	if !(s.Fire(684, v)) {
 		return false
 	}
 	s.Finish(instBUFFERSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8020,7 +8047,7 @@ func applyDSWRITEB16(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(682, v)) {
+	if !(s.Fire(685, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB16, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8033,7 +8060,7 @@ func applyBUFFERSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(683, v)) {
+	if !(s.Fire(686, v)) {
 		return false
 	}
 	s.Finish(instBUFFERSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8046,7 +8073,7 @@ func applyDSWRITEB32(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(684, v)) {
+	if !(s.Fire(687, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB32, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8059,7 +8086,7 @@ func applyBUFFERSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(685, v)) {
+	if !(s.Fire(688, v)) {
 		return false
 	}
 	s.Finish(instBUFFERSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8072,7 +8099,7 @@ func applyDSWRITEB64(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(686, v)) {
+	if !(s.Fire(689, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB64, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8085,7 +8112,7 @@ func applyDSWRITEB96(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(687, v)) {
+	if !(s.Fire(690, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB96, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8098,7 +8125,7 @@ func applyDSWRITEB128(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(688, v)) {
+	if !(s.Fire(691, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB128, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8111,7 +8138,7 @@ func applySLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(689, v)) {
+	if !(s.Fire(692, v)) {
 		return false
 	}
 	s.Finish(instSLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8124,7 +8151,7 @@ func applySLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(690, v)) {
+	if !(s.Fire(693, v)) {
 		return false
 	}
 	s.Finish(instSLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8137,7 +8164,7 @@ func applySLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(691, v)) {
+	if !(s.Fire(694, v)) {
 		return false
 	}
 	s.Finish(instSLOADDWORDX4, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8147,7 +8174,7 @@ func applySLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 // applyFenceAsBUFFERWBINVL1VOL is (fence imm:$ordering, imm:$scope), from AMDGPU/Memory.td:168:
 // (fence imm:$ordering, imm:$scope) => (BUFFER_WBINVL1_VOL)
 func applyFenceAsBUFFERWBINVL1VOL(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(796, v)) {
+	if !(s.Fire(799, v)) {
 		return false
 	}
 	s.Finish(instBUFFERWBINVL1VOL)
@@ -8160,7 +8187,7 @@ func applySSHAREDBASE(s *match.Selector, v op.Value) bool {
 	if !(!s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(800, v)) {
+	if !(s.Fire(803, v)) {
 		return false
 	}
 	s.Finish(instSSHAREDBASE)
@@ -8173,7 +8200,7 @@ func applySPRIVATEBASE(s *match.Selector, v op.Value) bool {
 	if !(!s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(801, v)) {
+	if !(s.Fire(804, v)) {
 		return false
 	}
 	s.Finish(instSPRIVATEBASE)
@@ -8311,7 +8338,7 @@ func applySelectAsSCSELECTB32(s *match.Selector, v, a, b, x, y op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(465, v)) {
+	if !(s.Fire(468, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
@@ -8324,7 +8351,7 @@ func applyBrcondAsSCBRANCHSCC1(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(466, v)) {
+	if !(s.Fire(469, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
@@ -8337,7 +8364,7 @@ func applySelectAsSCSELECTB32_2(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(468, v)) {
+	if !(s.Fire(471, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
@@ -8350,7 +8377,7 @@ func applyBrcondAsSCBRANCHSCC1_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(469, v)) {
+	if !(s.Fire(472, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
@@ -8363,7 +8390,7 @@ func applySelectAsSCSELECTB32_3(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(473, v)) {
+	if !(s.Fire(476, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
@@ -8376,7 +8403,7 @@ func applyBrcondAsSCBRANCHSCC1_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(474, v)) {
+	if !(s.Fire(477, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
@@ -8389,7 +8416,7 @@ func applySelectAsSCSELECTB32_4(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(476, v)) {
+	if !(s.Fire(479, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
@@ -8402,7 +8429,7 @@ func applyBrcondAsSCBRANCHSCC1_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(477, v)) {
+	if !(s.Fire(480, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
@@ -8415,7 +8442,7 @@ func applySelectAsSCSELECTB32_5(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(481, v)) {
+	if !(s.Fire(484, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
@@ -8428,7 +8455,7 @@ func applyBrcondAsSCBRANCHSCC1_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(482, v)) {
+	if !(s.Fire(485, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
@@ -8441,7 +8468,7 @@ func applySelectAsSCSELECTB32_6(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(486, v)) {
+	if !(s.Fire(489, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
@@ -8454,7 +8481,7 @@ func applyBrcondAsSCBRANCHSCC1_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(487, v)) {
+	if !(s.Fire(490, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
@@ -8467,7 +8494,7 @@ func applySelectAsSCSELECTB32_7(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(491, v)) {
+	if !(s.Fire(494, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
@@ -8480,7 +8507,7 @@ func applyBrcondAsSCBRANCHSCC1_7(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(492, v)) {
+	if !(s.Fire(495, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
@@ -8493,7 +8520,7 @@ func applySelectAsSCSELECTB32_8(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(496, v)) {
+	if !(s.Fire(499, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
@@ -8506,7 +8533,7 @@ func applyBrcondAsSCBRANCHSCC1_8(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(497, v)) {
+	if !(s.Fire(500, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
@@ -8519,7 +8546,7 @@ func applySelectAsSCSELECTB32_9(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(501, v)) {
+	if !(s.Fire(504, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
@@ -8532,7 +8559,7 @@ func applyBrcondAsSCBRANCHSCC1_9(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(502, v)) {
+	if !(s.Fire(505, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
@@ -8545,7 +8572,7 @@ func applySelectAsSCSELECTB32_10(s *match.Selector, v, a, b, x, y op.Value) bool
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(506, v)) {
+	if !(s.Fire(509, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
@@ -8558,7 +8585,7 @@ func applyBrcondAsSCBRANCHSCC1_10(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(507, v)) {
+	if !(s.Fire(510, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
@@ -8571,7 +8598,7 @@ func applySelectAsSCSELECTB32_11(s *match.Selector, v, a, b, x, y op.Value) bool
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(511, v)) {
+	if !(s.Fire(514, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
@@ -8584,7 +8611,7 @@ func applyBrcondAsSCBRANCHSCC1_11(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(512, v)) {
+	if !(s.Fire(515, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
@@ -8597,7 +8624,7 @@ func applySelectAsSCSELECTB32_12(s *match.Selector, v, a, b, x, y op.Value) bool
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(516, v)) {
+	if !(s.Fire(519, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
@@ -8610,7 +8637,7 @@ func applyBrcondAsSCBRANCHSCC1_12(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(517, v)) {
+	if !(s.Fire(520, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
@@ -9337,13 +9364,43 @@ func applyVREADFIRSTLANEB32(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
+// applyReadLaneAsVREADLANEB32 is (i32 (read_lane i32:$a, i32:$lane)), from AMDGPU/Vector.td:122:
+// (read_lane i32:$a, i32:$lane) => (V_READLANE_B32 i32:$a, i32:$lane)
+func applyReadLaneAsVREADLANEB32(s *match.Selector, v, a, lane op.Value) bool {
+	if !(s.Fire(417, v)) {
+		return false
+	}
+	s.Finish(instVREADLANEB32, s.Reg(a), s.Reg(lane))
+	return true
+}
+
+// applyVMBCNTLOU32B32 is V_MBCNT_LO_U32_B32, from AMDGPU/Vector.td:130:
+// (mbcnt_lo i32:$a, i32:$b) => (V_MBCNT_LO_U32_B32 i32:$a, i32:$b)
+func applyVMBCNTLOU32B32(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(418, v)) {
+		return false
+	}
+	s.Finish(instVMBCNTLOU32B32, s.Reg(a), s.Reg(b))
+	return true
+}
+
+// applyVMBCNTHIU32B32 is V_MBCNT_HI_U32_B32, from AMDGPU/Vector.td:131:
+// (mbcnt_hi i32:$a, i32:$b) => (V_MBCNT_HI_U32_B32 i32:$a, i32:$b)
+func applyVMBCNTHIU32B32(s *match.Selector, v, a, b op.Value) bool {
+	if !(s.Fire(419, v)) {
+		return false
+	}
+	s.Finish(instVMBCNTHIU32B32, s.Reg(a), s.Reg(b))
+	return true
+}
+
 // applyVADDF32 is V_ADD_F32, from AMDGPU/Floats.td:3:
 // (fadd f32:$a, f32:$b) => (V_ADD_F32 f32:$a, f32:$b)
 func applyVADDF32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(417, v)) {
+	if !(s.Fire(420, v)) {
 		return false
 	}
 	s.Finish(instVADDF32, s.Reg(a), s.Reg(b))
@@ -9356,7 +9413,7 @@ func applyVSUBF32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(418, v)) {
+	if !(s.Fire(421, v)) {
 		return false
 	}
 	s.Finish(instVSUBF32, s.Reg(a), s.Reg(b))
@@ -9369,7 +9426,7 @@ func applyVMULF32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(419, v)) {
+	if !(s.Fire(422, v)) {
 		return false
 	}
 	s.Finish(instVMULF32, s.Reg(a), s.Reg(b))
@@ -9382,7 +9439,7 @@ func applyVFMAF32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(420, v)) {
+	if !(s.Fire(423, v)) {
 		return false
 	}
 	s.Finish(instVFMAF32, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -9395,7 +9452,7 @@ func applyVADDF64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(421, v)) {
+	if !(s.Fire(424, v)) {
 		return false
 	}
 	s.Finish(instVADDF64, s.Reg(a), s.Reg(b))
@@ -9408,7 +9465,7 @@ func applyVSUBF64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(422, v)) {
+	if !(s.Fire(425, v)) {
 		return false
 	}
 	s.Finish(instVSUBF64, s.Reg(a), s.Reg(b))
@@ -9421,7 +9478,7 @@ func applyVMULF64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(423, v)) {
+	if !(s.Fire(426, v)) {
 		return false
 	}
 	s.Finish(instVMULF64, s.Reg(a), s.Reg(b))
@@ -9434,7 +9491,7 @@ func applyVFMAF64(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(424, v)) {
+	if !(s.Fire(427, v)) {
 		return false
 	}
 	s.Finish(instVFMAF64, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -9447,7 +9504,7 @@ func applyVF32FLOOR(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(425, v)) {
+	if !(s.Fire(428, v)) {
 		return false
 	}
 	s.Finish(instVF32FLOOR, s.Reg(a))
@@ -9460,7 +9517,7 @@ func applyVF32CEIL(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(426, v)) {
+	if !(s.Fire(429, v)) {
 		return false
 	}
 	s.Finish(instVF32CEIL, s.Reg(a))
@@ -9473,7 +9530,7 @@ func applyVF32TRUNC(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(427, v)) {
+	if !(s.Fire(430, v)) {
 		return false
 	}
 	s.Finish(instVF32TRUNC, s.Reg(a))
@@ -9486,7 +9543,7 @@ func applyVF32RNDNE(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(428, v)) {
+	if !(s.Fire(431, v)) {
 		return false
 	}
 	s.Finish(instVF32RNDNE, s.Reg(a))
@@ -9499,7 +9556,7 @@ func applyVF64FLOOR(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(431, v)) {
+	if !(s.Fire(434, v)) {
 		return false
 	}
 	s.Finish(instVF64FLOOR, s.Reg(a))
@@ -9512,7 +9569,7 @@ func applyVF64CEIL(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(432, v)) {
+	if !(s.Fire(435, v)) {
 		return false
 	}
 	s.Finish(instVF64CEIL, s.Reg(a))
@@ -9525,7 +9582,7 @@ func applyVF64TRUNC(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(433, v)) {
+	if !(s.Fire(436, v)) {
 		return false
 	}
 	s.Finish(instVF64TRUNC, s.Reg(a))
@@ -9538,7 +9595,7 @@ func applyVF64RNDNE(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(434, v)) {
+	if !(s.Fire(437, v)) {
 		return false
 	}
 	s.Finish(instVF64RNDNE, s.Reg(a))
@@ -9551,7 +9608,7 @@ func applyVCVTF32OFI32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(437, v)) {
+	if !(s.Fire(440, v)) {
 		return false
 	}
 	s.Finish(instVCVTF32OFI32, s.Reg(a))
@@ -9564,7 +9621,7 @@ func applyVCVTF32OFU32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(438, v)) {
+	if !(s.Fire(441, v)) {
 		return false
 	}
 	s.Finish(instVCVTF32OFU32, s.Reg(a))
@@ -9577,7 +9634,7 @@ func applyFptosiAsVCVTF32TOI32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(439, v)) {
+	if !(s.Fire(442, v)) {
 		return false
 	}
 	s.Finish(instVCVTF32TOI32, s.Reg(a))
@@ -9590,7 +9647,7 @@ func applyFptouiAsVCVTF32TOU32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(440, v)) {
+	if !(s.Fire(443, v)) {
 		return false
 	}
 	s.Finish(instVCVTF32TOU32, s.Reg(a))
@@ -9603,7 +9660,7 @@ func applyVCVTF64OFI32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(441, v)) {
+	if !(s.Fire(444, v)) {
 		return false
 	}
 	s.Finish(instVCVTF64OFI32, s.Reg(a))
@@ -9616,7 +9673,7 @@ func applyVCVTF64OFU32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(442, v)) {
+	if !(s.Fire(445, v)) {
 		return false
 	}
 	s.Finish(instVCVTF64OFU32, s.Reg(a))
@@ -9629,7 +9686,7 @@ func applyFptosiAsVCVTF64TOI32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(443, v)) {
+	if !(s.Fire(446, v)) {
 		return false
 	}
 	s.Finish(instVCVTF64TOI32, s.Reg(a))
@@ -9642,7 +9699,7 @@ func applyFptouiAsVCVTF64TOU32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(444, v)) {
+	if !(s.Fire(447, v)) {
 		return false
 	}
 	s.Finish(instVCVTF64TOU32, s.Reg(a))
@@ -9655,7 +9712,7 @@ func applyVCVTF64F32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(445, v)) {
+	if !(s.Fire(448, v)) {
 		return false
 	}
 	s.Finish(instVCVTF64F32, s.Reg(a))
@@ -9668,7 +9725,7 @@ func applyVCVTF32F64(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(446, v)) {
+	if !(s.Fire(449, v)) {
 		return false
 	}
 	s.Finish(instVCVTF32F64, s.Reg(a))
@@ -9681,7 +9738,7 @@ func applyVDIVF32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(455, v)) {
+	if !(s.Fire(458, v)) {
 		return false
 	}
 	s.Finish(instVDIVF32, s.Reg(a), s.Reg(b))
@@ -9694,7 +9751,7 @@ func applyVDIVF64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(456, v)) {
+	if !(s.Fire(459, v)) {
 		return false
 	}
 	s.Finish(instVDIVF64, s.Reg(a), s.Reg(b))
@@ -9707,7 +9764,7 @@ func applyVSQRTF32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(457, v)) {
+	if !(s.Fire(460, v)) {
 		return false
 	}
 	s.Finish(instVSQRTF32, s.Reg(a))
@@ -9720,7 +9777,7 @@ func applyVSQRTF64(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(458, v)) {
+	if !(s.Fire(461, v)) {
 		return false
 	}
 	s.Finish(instVSQRTF64, s.Reg(a))
@@ -9733,7 +9790,7 @@ func applyVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(459, v)) {
+	if !(s.Fire(462, v)) {
 		return false
 	}
 	s.Finish(instVCNDMASKB32, s.Reg(c), s.Reg(a), s.Reg(b))
@@ -9746,7 +9803,7 @@ func applySelectAsVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(460, v)) {
+	if !(s.Fire(463, v)) {
 		return false
 	}
 	s.Finish(instVCNDMASKB32, s.Reg(c), s.Reg(a), s.Reg(b))
@@ -9756,7 +9813,7 @@ func applySelectAsVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
 // applyBallotAsSACTIVE is (i64 (ballot i1:$c)), from AMDGPU/Conditions.td:18:
 // (ballot i1:$c) => (S_ACTIVE i1:$c)
 func applyBallotAsSACTIVE(s *match.Selector, v, c op.Value) bool {
-	if !(s.Fire(463, v)) {
+	if !(s.Fire(466, v)) {
 		return false
 	}
 	s.Finish(instSACTIVE, s.Reg(c))
@@ -9766,7 +9823,7 @@ func applyBallotAsSACTIVE(s *match.Selector, v, c op.Value) bool {
 // applyVCMPEQU32 is V_CMP_EQ_U32, from AMDGPU/Conditions.td:30:
 // (eq i32:$a, i32:$b) => (V_CMP_EQ_U32 i32:$a, i32:$b)
 func applyVCMPEQU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(470, v)) {
+	if !(s.Fire(473, v)) {
 		return false
 	}
 	s.Finish(instVCMPEQU32, s.Reg(a), s.Reg(b))
@@ -9776,7 +9833,7 @@ func applyVCMPEQU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPEQU64 is V_CMP_EQ_U64, from AMDGPU/Conditions.td:30:
 // (eq i64:$a, i64:$b) => (V_CMP_EQ_U64 i64:$a, i64:$b)
 func applyVCMPEQU64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(471, v)) {
+	if !(s.Fire(474, v)) {
 		return false
 	}
 	s.Finish(instVCMPEQU64, s.Reg(a), s.Reg(b))
@@ -9786,7 +9843,7 @@ func applyVCMPEQU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEU32 is V_CMP_NE_U32, from AMDGPU/Conditions.td:30:
 // (ne i32:$a, i32:$b) => (V_CMP_NE_U32 i32:$a, i32:$b)
 func applyVCMPNEU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(478, v)) {
+	if !(s.Fire(481, v)) {
 		return false
 	}
 	s.Finish(instVCMPNEU32, s.Reg(a), s.Reg(b))
@@ -9796,7 +9853,7 @@ func applyVCMPNEU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEU64 is V_CMP_NE_U64, from AMDGPU/Conditions.td:30:
 // (ne i64:$a, i64:$b) => (V_CMP_NE_U64 i64:$a, i64:$b)
 func applyVCMPNEU64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(479, v)) {
+	if !(s.Fire(482, v)) {
 		return false
 	}
 	s.Finish(instVCMPNEU64, s.Reg(a), s.Reg(b))
@@ -9806,7 +9863,7 @@ func applyVCMPNEU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTU32 is V_CMP_LT_U32, from AMDGPU/Conditions.td:30:
 // (ult i32:$a, i32:$b) => (V_CMP_LT_U32 i32:$a, i32:$b)
 func applyVCMPLTU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(483, v)) {
+	if !(s.Fire(486, v)) {
 		return false
 	}
 	s.Finish(instVCMPLTU32, s.Reg(a), s.Reg(b))
@@ -9816,7 +9873,7 @@ func applyVCMPLTU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTU64 is V_CMP_LT_U64, from AMDGPU/Conditions.td:30:
 // (ult i64:$a, i64:$b) => (V_CMP_LT_U64 i64:$a, i64:$b)
 func applyVCMPLTU64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(484, v)) {
+	if !(s.Fire(487, v)) {
 		return false
 	}
 	s.Finish(instVCMPLTU64, s.Reg(a), s.Reg(b))
@@ -9826,7 +9883,7 @@ func applyVCMPLTU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEU32 is V_CMP_LE_U32, from AMDGPU/Conditions.td:30:
 // (ule i32:$a, i32:$b) => (V_CMP_LE_U32 i32:$a, i32:$b)
 func applyVCMPLEU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(488, v)) {
+	if !(s.Fire(491, v)) {
 		return false
 	}
 	s.Finish(instVCMPLEU32, s.Reg(a), s.Reg(b))
@@ -9836,7 +9893,7 @@ func applyVCMPLEU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEU64 is V_CMP_LE_U64, from AMDGPU/Conditions.td:30:
 // (ule i64:$a, i64:$b) => (V_CMP_LE_U64 i64:$a, i64:$b)
 func applyVCMPLEU64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(489, v)) {
+	if !(s.Fire(492, v)) {
 		return false
 	}
 	s.Finish(instVCMPLEU64, s.Reg(a), s.Reg(b))
@@ -9846,7 +9903,7 @@ func applyVCMPLEU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTU32 is V_CMP_GT_U32, from AMDGPU/Conditions.td:30:
 // (ugt i32:$a, i32:$b) => (V_CMP_GT_U32 i32:$a, i32:$b)
 func applyVCMPGTU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(493, v)) {
+	if !(s.Fire(496, v)) {
 		return false
 	}
 	s.Finish(instVCMPGTU32, s.Reg(a), s.Reg(b))
@@ -9856,7 +9913,7 @@ func applyVCMPGTU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTU64 is V_CMP_GT_U64, from AMDGPU/Conditions.td:30:
 // (ugt i64:$a, i64:$b) => (V_CMP_GT_U64 i64:$a, i64:$b)
 func applyVCMPGTU64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(494, v)) {
+	if !(s.Fire(497, v)) {
 		return false
 	}
 	s.Finish(instVCMPGTU64, s.Reg(a), s.Reg(b))
@@ -9866,7 +9923,7 @@ func applyVCMPGTU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEU32 is V_CMP_GE_U32, from AMDGPU/Conditions.td:30:
 // (uge i32:$a, i32:$b) => (V_CMP_GE_U32 i32:$a, i32:$b)
 func applyVCMPGEU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(498, v)) {
+	if !(s.Fire(501, v)) {
 		return false
 	}
 	s.Finish(instVCMPGEU32, s.Reg(a), s.Reg(b))
@@ -9876,7 +9933,7 @@ func applyVCMPGEU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEU64 is V_CMP_GE_U64, from AMDGPU/Conditions.td:30:
 // (uge i64:$a, i64:$b) => (V_CMP_GE_U64 i64:$a, i64:$b)
 func applyVCMPGEU64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(499, v)) {
+	if !(s.Fire(502, v)) {
 		return false
 	}
 	s.Finish(instVCMPGEU64, s.Reg(a), s.Reg(b))
@@ -9886,7 +9943,7 @@ func applyVCMPGEU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTI32 is V_CMP_LT_I32, from AMDGPU/Conditions.td:30:
 // (slt i32:$a, i32:$b) => (V_CMP_LT_I32 i32:$a, i32:$b)
 func applyVCMPLTI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(503, v)) {
+	if !(s.Fire(506, v)) {
 		return false
 	}
 	s.Finish(instVCMPLTI32, s.Reg(a), s.Reg(b))
@@ -9896,7 +9953,7 @@ func applyVCMPLTI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTI64 is V_CMP_LT_I64, from AMDGPU/Conditions.td:30:
 // (slt i64:$a, i64:$b) => (V_CMP_LT_I64 i64:$a, i64:$b)
 func applyVCMPLTI64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(504, v)) {
+	if !(s.Fire(507, v)) {
 		return false
 	}
 	s.Finish(instVCMPLTI64, s.Reg(a), s.Reg(b))
@@ -9906,7 +9963,7 @@ func applyVCMPLTI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEI32 is V_CMP_LE_I32, from AMDGPU/Conditions.td:30:
 // (sle i32:$a, i32:$b) => (V_CMP_LE_I32 i32:$a, i32:$b)
 func applyVCMPLEI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(508, v)) {
+	if !(s.Fire(511, v)) {
 		return false
 	}
 	s.Finish(instVCMPLEI32, s.Reg(a), s.Reg(b))
@@ -9916,7 +9973,7 @@ func applyVCMPLEI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEI64 is V_CMP_LE_I64, from AMDGPU/Conditions.td:30:
 // (sle i64:$a, i64:$b) => (V_CMP_LE_I64 i64:$a, i64:$b)
 func applyVCMPLEI64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(509, v)) {
+	if !(s.Fire(512, v)) {
 		return false
 	}
 	s.Finish(instVCMPLEI64, s.Reg(a), s.Reg(b))
@@ -9926,7 +9983,7 @@ func applyVCMPLEI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTI32 is V_CMP_GT_I32, from AMDGPU/Conditions.td:30:
 // (sgt i32:$a, i32:$b) => (V_CMP_GT_I32 i32:$a, i32:$b)
 func applyVCMPGTI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(513, v)) {
+	if !(s.Fire(516, v)) {
 		return false
 	}
 	s.Finish(instVCMPGTI32, s.Reg(a), s.Reg(b))
@@ -9936,7 +9993,7 @@ func applyVCMPGTI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTI64 is V_CMP_GT_I64, from AMDGPU/Conditions.td:30:
 // (sgt i64:$a, i64:$b) => (V_CMP_GT_I64 i64:$a, i64:$b)
 func applyVCMPGTI64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(514, v)) {
+	if !(s.Fire(517, v)) {
 		return false
 	}
 	s.Finish(instVCMPGTI64, s.Reg(a), s.Reg(b))
@@ -9946,7 +10003,7 @@ func applyVCMPGTI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEI32 is V_CMP_GE_I32, from AMDGPU/Conditions.td:30:
 // (sge i32:$a, i32:$b) => (V_CMP_GE_I32 i32:$a, i32:$b)
 func applyVCMPGEI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(518, v)) {
+	if !(s.Fire(521, v)) {
 		return false
 	}
 	s.Finish(instVCMPGEI32, s.Reg(a), s.Reg(b))
@@ -9956,7 +10013,7 @@ func applyVCMPGEI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEI64 is V_CMP_GE_I64, from AMDGPU/Conditions.td:30:
 // (sge i64:$a, i64:$b) => (V_CMP_GE_I64 i64:$a, i64:$b)
 func applyVCMPGEI64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(519, v)) {
+	if !(s.Fire(522, v)) {
 		return false
 	}
 	s.Finish(instVCMPGEI64, s.Reg(a), s.Reg(b))
@@ -9966,7 +10023,7 @@ func applyVCMPGEI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPEQF32 is V_CMP_EQ_F32, from AMDGPU/Conditions.td:30:
 // (foeq f32:$a, f32:$b) => (V_CMP_EQ_F32 f32:$a, f32:$b)
 func applyVCMPEQF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(520, v)) {
+	if !(s.Fire(523, v)) {
 		return false
 	}
 	s.Finish(instVCMPEQF32, s.Reg(a), s.Reg(b))
@@ -9976,7 +10033,7 @@ func applyVCMPEQF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPEQF64 is V_CMP_EQ_F64, from AMDGPU/Conditions.td:30:
 // (foeq f64:$a, f64:$b) => (V_CMP_EQ_F64 f64:$a, f64:$b)
 func applyVCMPEQF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(521, v)) {
+	if !(s.Fire(524, v)) {
 		return false
 	}
 	s.Finish(instVCMPEQF64, s.Reg(a), s.Reg(b))
@@ -9986,7 +10043,7 @@ func applyVCMPEQF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLGF32 is V_CMP_LG_F32, from AMDGPU/Conditions.td:30:
 // (fone f32:$a, f32:$b) => (V_CMP_LG_F32 f32:$a, f32:$b)
 func applyVCMPLGF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(522, v)) {
+	if !(s.Fire(525, v)) {
 		return false
 	}
 	s.Finish(instVCMPLGF32, s.Reg(a), s.Reg(b))
@@ -9996,7 +10053,7 @@ func applyVCMPLGF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLGF64 is V_CMP_LG_F64, from AMDGPU/Conditions.td:30:
 // (fone f64:$a, f64:$b) => (V_CMP_LG_F64 f64:$a, f64:$b)
 func applyVCMPLGF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(523, v)) {
+	if !(s.Fire(526, v)) {
 		return false
 	}
 	s.Finish(instVCMPLGF64, s.Reg(a), s.Reg(b))
@@ -10006,7 +10063,7 @@ func applyVCMPLGF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPOF32 is V_CMP_O_F32, from AMDGPU/Conditions.td:30:
 // (ford f32:$a, f32:$b) => (V_CMP_O_F32 f32:$a, f32:$b)
 func applyVCMPOF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(524, v)) {
+	if !(s.Fire(527, v)) {
 		return false
 	}
 	s.Finish(instVCMPOF32, s.Reg(a), s.Reg(b))
@@ -10016,7 +10073,7 @@ func applyVCMPOF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPOF64 is V_CMP_O_F64, from AMDGPU/Conditions.td:30:
 // (ford f64:$a, f64:$b) => (V_CMP_O_F64 f64:$a, f64:$b)
 func applyVCMPOF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(525, v)) {
+	if !(s.Fire(528, v)) {
 		return false
 	}
 	s.Finish(instVCMPOF64, s.Reg(a), s.Reg(b))
@@ -10026,7 +10083,7 @@ func applyVCMPOF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPUF32 is V_CMP_U_F32, from AMDGPU/Conditions.td:30:
 // (funo f32:$a, f32:$b) => (V_CMP_U_F32 f32:$a, f32:$b)
 func applyVCMPUF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(526, v)) {
+	if !(s.Fire(529, v)) {
 		return false
 	}
 	s.Finish(instVCMPUF32, s.Reg(a), s.Reg(b))
@@ -10036,7 +10093,7 @@ func applyVCMPUF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPUF64 is V_CMP_U_F64, from AMDGPU/Conditions.td:30:
 // (funo f64:$a, f64:$b) => (V_CMP_U_F64 f64:$a, f64:$b)
 func applyVCMPUF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(527, v)) {
+	if !(s.Fire(530, v)) {
 		return false
 	}
 	s.Finish(instVCMPUF64, s.Reg(a), s.Reg(b))
@@ -10046,7 +10103,7 @@ func applyVCMPUF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLGF32 is V_CMP_NLG_F32, from AMDGPU/Conditions.td:30:
 // (fueq f32:$a, f32:$b) => (V_CMP_NLG_F32 f32:$a, f32:$b)
 func applyVCMPNLGF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(528, v)) {
+	if !(s.Fire(531, v)) {
 		return false
 	}
 	s.Finish(instVCMPNLGF32, s.Reg(a), s.Reg(b))
@@ -10056,7 +10113,7 @@ func applyVCMPNLGF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLGF64 is V_CMP_NLG_F64, from AMDGPU/Conditions.td:30:
 // (fueq f64:$a, f64:$b) => (V_CMP_NLG_F64 f64:$a, f64:$b)
 func applyVCMPNLGF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(529, v)) {
+	if !(s.Fire(532, v)) {
 		return false
 	}
 	s.Finish(instVCMPNLGF64, s.Reg(a), s.Reg(b))
@@ -10066,7 +10123,7 @@ func applyVCMPNLGF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEQF32 is V_CMP_NEQ_F32, from AMDGPU/Conditions.td:30:
 // (fune f32:$a, f32:$b) => (V_CMP_NEQ_F32 f32:$a, f32:$b)
 func applyVCMPNEQF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(530, v)) {
+	if !(s.Fire(533, v)) {
 		return false
 	}
 	s.Finish(instVCMPNEQF32, s.Reg(a), s.Reg(b))
@@ -10076,7 +10133,7 @@ func applyVCMPNEQF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEQF64 is V_CMP_NEQ_F64, from AMDGPU/Conditions.td:30:
 // (fune f64:$a, f64:$b) => (V_CMP_NEQ_F64 f64:$a, f64:$b)
 func applyVCMPNEQF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(531, v)) {
+	if !(s.Fire(534, v)) {
 		return false
 	}
 	s.Finish(instVCMPNEQF64, s.Reg(a), s.Reg(b))
@@ -10086,7 +10143,7 @@ func applyVCMPNEQF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTF32 is V_CMP_LT_F32, from AMDGPU/Conditions.td:30:
 // (folt f32:$a, f32:$b) => (V_CMP_LT_F32 f32:$a, f32:$b)
 func applyVCMPLTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(532, v)) {
+	if !(s.Fire(535, v)) {
 		return false
 	}
 	s.Finish(instVCMPLTF32, s.Reg(a), s.Reg(b))
@@ -10096,7 +10153,7 @@ func applyVCMPLTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTF64 is V_CMP_LT_F64, from AMDGPU/Conditions.td:30:
 // (folt f64:$a, f64:$b) => (V_CMP_LT_F64 f64:$a, f64:$b)
 func applyVCMPLTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(533, v)) {
+	if !(s.Fire(536, v)) {
 		return false
 	}
 	s.Finish(instVCMPLTF64, s.Reg(a), s.Reg(b))
@@ -10106,7 +10163,7 @@ func applyVCMPLTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEF32 is V_CMP_LE_F32, from AMDGPU/Conditions.td:30:
 // (fole f32:$a, f32:$b) => (V_CMP_LE_F32 f32:$a, f32:$b)
 func applyVCMPLEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(534, v)) {
+	if !(s.Fire(537, v)) {
 		return false
 	}
 	s.Finish(instVCMPLEF32, s.Reg(a), s.Reg(b))
@@ -10116,7 +10173,7 @@ func applyVCMPLEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEF64 is V_CMP_LE_F64, from AMDGPU/Conditions.td:30:
 // (fole f64:$a, f64:$b) => (V_CMP_LE_F64 f64:$a, f64:$b)
 func applyVCMPLEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(535, v)) {
+	if !(s.Fire(538, v)) {
 		return false
 	}
 	s.Finish(instVCMPLEF64, s.Reg(a), s.Reg(b))
@@ -10126,7 +10183,7 @@ func applyVCMPLEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTF32 is V_CMP_GT_F32, from AMDGPU/Conditions.td:30:
 // (fogt f32:$a, f32:$b) => (V_CMP_GT_F32 f32:$a, f32:$b)
 func applyVCMPGTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(536, v)) {
+	if !(s.Fire(539, v)) {
 		return false
 	}
 	s.Finish(instVCMPGTF32, s.Reg(a), s.Reg(b))
@@ -10136,7 +10193,7 @@ func applyVCMPGTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTF64 is V_CMP_GT_F64, from AMDGPU/Conditions.td:30:
 // (fogt f64:$a, f64:$b) => (V_CMP_GT_F64 f64:$a, f64:$b)
 func applyVCMPGTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(537, v)) {
+	if !(s.Fire(540, v)) {
 		return false
 	}
 	s.Finish(instVCMPGTF64, s.Reg(a), s.Reg(b))
@@ -10146,7 +10203,7 @@ func applyVCMPGTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEF32 is V_CMP_GE_F32, from AMDGPU/Conditions.td:30:
 // (foge f32:$a, f32:$b) => (V_CMP_GE_F32 f32:$a, f32:$b)
 func applyVCMPGEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(538, v)) {
+	if !(s.Fire(541, v)) {
 		return false
 	}
 	s.Finish(instVCMPGEF32, s.Reg(a), s.Reg(b))
@@ -10156,7 +10213,7 @@ func applyVCMPGEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEF64 is V_CMP_GE_F64, from AMDGPU/Conditions.td:30:
 // (foge f64:$a, f64:$b) => (V_CMP_GE_F64 f64:$a, f64:$b)
 func applyVCMPGEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(539, v)) {
+	if !(s.Fire(542, v)) {
 		return false
 	}
 	s.Finish(instVCMPGEF64, s.Reg(a), s.Reg(b))
@@ -10166,7 +10223,7 @@ func applyVCMPGEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGEF32 is V_CMP_NGE_F32, from AMDGPU/Conditions.td:30:
 // (fult f32:$a, f32:$b) => (V_CMP_NGE_F32 f32:$a, f32:$b)
 func applyVCMPNGEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(540, v)) {
+	if !(s.Fire(543, v)) {
 		return false
 	}
 	s.Finish(instVCMPNGEF32, s.Reg(a), s.Reg(b))
@@ -10176,7 +10233,7 @@ func applyVCMPNGEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGEF64 is V_CMP_NGE_F64, from AMDGPU/Conditions.td:30:
 // (fult f64:$a, f64:$b) => (V_CMP_NGE_F64 f64:$a, f64:$b)
 func applyVCMPNGEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(541, v)) {
+	if !(s.Fire(544, v)) {
 		return false
 	}
 	s.Finish(instVCMPNGEF64, s.Reg(a), s.Reg(b))
@@ -10186,7 +10243,7 @@ func applyVCMPNGEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGTF32 is V_CMP_NGT_F32, from AMDGPU/Conditions.td:30:
 // (fule f32:$a, f32:$b) => (V_CMP_NGT_F32 f32:$a, f32:$b)
 func applyVCMPNGTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(542, v)) {
+	if !(s.Fire(545, v)) {
 		return false
 	}
 	s.Finish(instVCMPNGTF32, s.Reg(a), s.Reg(b))
@@ -10196,7 +10253,7 @@ func applyVCMPNGTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGTF64 is V_CMP_NGT_F64, from AMDGPU/Conditions.td:30:
 // (fule f64:$a, f64:$b) => (V_CMP_NGT_F64 f64:$a, f64:$b)
 func applyVCMPNGTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(543, v)) {
+	if !(s.Fire(546, v)) {
 		return false
 	}
 	s.Finish(instVCMPNGTF64, s.Reg(a), s.Reg(b))
@@ -10206,7 +10263,7 @@ func applyVCMPNGTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLEF32 is V_CMP_NLE_F32, from AMDGPU/Conditions.td:30:
 // (fugt f32:$a, f32:$b) => (V_CMP_NLE_F32 f32:$a, f32:$b)
 func applyVCMPNLEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(544, v)) {
+	if !(s.Fire(547, v)) {
 		return false
 	}
 	s.Finish(instVCMPNLEF32, s.Reg(a), s.Reg(b))
@@ -10216,7 +10273,7 @@ func applyVCMPNLEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLEF64 is V_CMP_NLE_F64, from AMDGPU/Conditions.td:30:
 // (fugt f64:$a, f64:$b) => (V_CMP_NLE_F64 f64:$a, f64:$b)
 func applyVCMPNLEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(545, v)) {
+	if !(s.Fire(548, v)) {
 		return false
 	}
 	s.Finish(instVCMPNLEF64, s.Reg(a), s.Reg(b))
@@ -10226,7 +10283,7 @@ func applyVCMPNLEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLTF32 is V_CMP_NLT_F32, from AMDGPU/Conditions.td:30:
 // (fuge f32:$a, f32:$b) => (V_CMP_NLT_F32 f32:$a, f32:$b)
 func applyVCMPNLTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(546, v)) {
+	if !(s.Fire(549, v)) {
 		return false
 	}
 	s.Finish(instVCMPNLTF32, s.Reg(a), s.Reg(b))
@@ -10236,7 +10293,7 @@ func applyVCMPNLTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLTF64 is V_CMP_NLT_F64, from AMDGPU/Conditions.td:30:
 // (fuge f64:$a, f64:$b) => (V_CMP_NLT_F64 f64:$a, f64:$b)
 func applyVCMPNLTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(547, v)) {
+	if !(s.Fire(550, v)) {
 		return false
 	}
 	s.Finish(instVCMPNLTF64, s.Reg(a), s.Reg(b))
@@ -10246,7 +10303,7 @@ func applyVCMPNLTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsSANDB64 is (i1 (and i1:$a, i1:$b)), from AMDGPU/Conditions.td:60:
 // (and i1:$a, i1:$b) => (S_AND_B64 i1:$a, i1:$b)
 func applyAndAsSANDB64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(548, v)) {
+	if !(s.Fire(551, v)) {
 		return false
 	}
 	s.Finish(instSANDB64, s.Reg(a), s.Reg(b))
@@ -10256,7 +10313,7 @@ func applyAndAsSANDB64(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsSORB64 is (i1 (or i1:$a, i1:$b)), from AMDGPU/Conditions.td:62:
 // (or i1:$a, i1:$b) => (S_OR_B64 i1:$a, i1:$b)
 func applyOrAsSORB64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(550, v)) {
+	if !(s.Fire(553, v)) {
 		return false
 	}
 	s.Finish(instSORB64, s.Reg(a), s.Reg(b))
@@ -10266,7 +10323,7 @@ func applyOrAsSORB64(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsSXORB64 is (i1 (xor i1:$a, i1:$b)), from AMDGPU/Conditions.td:63:
 // (xor i1:$a, i1:$b) => (S_XOR_B64 i1:$a, i1:$b)
 func applyXorAsSXORB64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(551, v)) {
+	if !(s.Fire(554, v)) {
 		return false
 	}
 	s.Finish(instSXORB64, s.Reg(a), s.Reg(b))
@@ -10279,7 +10336,7 @@ func applySADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a0) && !s.InVectors(a1) && !s.InVectors(b0) && !s.InVectors(b1)) {
 		return false
 	}
-	if !(s.Fire(597, v)) {
+	if !(s.Fire(600, v)) {
 		return false
 	}
 	s.Finish(instSADDU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -10292,7 +10349,7 @@ func applySSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a0) && !s.InVectors(a1) && !s.InVectors(b0) && !s.InVectors(b1)) {
 		return false
 	}
-	if !(s.Fire(598, v)) {
+	if !(s.Fire(601, v)) {
 		return false
 	}
 	s.Finish(instSSUBU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -10305,7 +10362,7 @@ func applyVADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(599, v)) {
+	if !(s.Fire(602, v)) {
 		return false
 	}
 	s.Finish(instVADDU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -10318,7 +10375,7 @@ func applyVSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(600, v)) {
+	if !(s.Fire(603, v)) {
 		return false
 	}
 	s.Finish(instVSUBU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -10328,7 +10385,7 @@ func applyVSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 // applySADDRESS is S_ADDRESS, from AMDGPU/Memory.td:184:
 // (symbol:$s) => (S_ADDRESS (symbol:$s))
 func applySADDRESS(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(802, v)) {
+	if !(s.Fire(805, v)) {
 		return false
 	}
 	s.Finish(instSADDRESS, s.Symbol(v))
@@ -10338,7 +10395,7 @@ func applySADDRESS(s *match.Selector, v op.Value) bool {
 // applySGOTADDRESS is S_GOT_ADDRESS, from AMDGPU/Memory.td:185:
 // (got_symbol:$s) => (S_GOT_ADDRESS (got_symbol:$s))
 func applySGOTADDRESS(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(803, v)) {
+	if !(s.Fire(806, v)) {
 		return false
 	}
 	s.Finish(instSGOTADDRESS, s.Symbol(v))
@@ -10348,7 +10405,7 @@ func applySGOTADDRESS(s *match.Selector, v op.Value) bool {
 // applySBARRIER is S_BARRIER, from AMDGPU/Control.td:14:
 // (group_barrier) => (S_BARRIER)
 func applySBARRIER(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(804, v)) {
+	if !(s.Fire(807, v)) {
 		return false
 	}
 	s.Finish(instSBARRIER)
@@ -10358,7 +10415,7 @@ func applySBARRIER(s *match.Selector, v op.Value) bool {
 // applySTRAP is S_TRAP, from AMDGPU/Control.td:15:
 // (trap) => (S_TRAP)
 func applySTRAP(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(805, v)) {
+	if !(s.Fire(808, v)) {
 		return false
 	}
 	s.Finish(instSTRAP)
@@ -10368,7 +10425,7 @@ func applySTRAP(s *match.Selector, v op.Value) bool {
 // applySDEBUGTRAP is S_DEBUG_TRAP, from AMDGPU/Control.td:16:
 // (debug_trap) => (S_DEBUG_TRAP)
 func applySDEBUGTRAP(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(806, v)) {
+	if !(s.Fire(809, v)) {
 		return false
 	}
 	s.Finish(instSDEBUGTRAP)
@@ -10378,7 +10435,7 @@ func applySDEBUGTRAP(s *match.Selector, v op.Value) bool {
 // applySSWAPPCB64 is S_SWAPPC_B64, from AMDGPU/Control.td:19:
 // (call i64:$a) => (S_SWAPPC_B64 i64:$a)
 func applySSWAPPCB64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(807, v)) {
+	if !(s.Fire(810, v)) {
 		return false
 	}
 	s.Finish(instSSWAPPCB64, s.Reg(a))
@@ -10388,7 +10445,7 @@ func applySSWAPPCB64(s *match.Selector, v, a op.Value) bool {
 // applySSETPCB64 is S_SETPC_B64, from AMDGPU/Control.td:22:
 // (ret) => (S_SETPC_B64)
 func applySSETPCB64(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(808, v)) {
+	if !(s.Fire(811, v)) {
 		return false
 	}
 	s.Finish(instSSETPCB64)
@@ -10401,7 +10458,7 @@ func applyUbfeAsVBFEU32(s *match.Selector, v, a, at, n op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(809, v)) {
+	if !(s.Fire(812, v)) {
 		return false
 	}
 	s.Finish(instVBFEU32, s.Reg(a), s.Reg(at), s.Reg(n))
@@ -10414,7 +10471,7 @@ func applySbfeAsVBFEI32(s *match.Selector, v, a, at, n op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(810, v)) {
+	if !(s.Fire(813, v)) {
 		return false
 	}
 	s.Finish(instVBFEI32, s.Reg(a), s.Reg(at), s.Reg(n))
@@ -10492,7 +10549,7 @@ func applySelectAsSCSELECTB32_13(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(461, v)) {
+	if !(s.Fire(464, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(a), s.Reg(b), s.Emit(instSACTIVE, s.Reg(c)))
@@ -10502,7 +10559,7 @@ func applySelectAsSCSELECTB32_13(s *match.Selector, v, a, b, c op.Value) bool {
 // applyBrcondAsSCBRANCHSCC1_13 is (brcond i1:$c), from AMDGPU/Conditions.td:17:
 // (brcond i1:$c) => (S_CBRANCH_SCC1 (S_ACTIVE i1:$c))
 func applyBrcondAsSCBRANCHSCC1_13(s *match.Selector, v, c op.Value) bool {
-	if !(s.Fire(462, v)) {
+	if !(s.Fire(465, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSACTIVE, s.Reg(c)))
@@ -10515,7 +10572,7 @@ func applyMinnumAsVF32MIN(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(429, v)) {
+	if !(s.Fire(432, v)) {
 		return false
 	}
 	s.Finish(instVF32MIN, s.Emit(instVMULF32, s.Reg(s.Const(prim.F32, prim.Number(prim.F32, 1))), s.Reg(a)), s.Emit(instVMULF32, s.Reg(s.Const(prim.F32, prim.Number(prim.F32, 1))), s.Reg(b)))
@@ -10528,7 +10585,7 @@ func applyMaxnumAsVF32MAX(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(430, v)) {
+	if !(s.Fire(433, v)) {
 		return false
 	}
 	s.Finish(instVF32MAX, s.Emit(instVMULF32, s.Reg(s.Const(prim.F32, prim.Number(prim.F32, 1))), s.Reg(a)), s.Emit(instVMULF32, s.Reg(s.Const(prim.F32, prim.Number(prim.F32, 1))), s.Reg(b)))
@@ -10541,7 +10598,7 @@ func applyMinnumAsVF64MIN(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(435, v)) {
+	if !(s.Fire(438, v)) {
 		return false
 	}
 	s.Finish(instVF64MIN, s.Emit(instVMULF64, s.Reg(s.Const(prim.F64, prim.Number(prim.F64, 1))), s.Reg(a)), s.Emit(instVMULF64, s.Reg(s.Const(prim.F64, prim.Number(prim.F64, 1))), s.Reg(b)))
@@ -10554,7 +10611,7 @@ func applyMaxnumAsVF64MAX(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(436, v)) {
+	if !(s.Fire(439, v)) {
 		return false
 	}
 	s.Finish(instVF64MAX, s.Emit(instVMULF64, s.Reg(s.Const(prim.F64, prim.Number(prim.F64, 1))), s.Reg(a)), s.Emit(instVMULF64, s.Reg(s.Const(prim.F64, prim.Number(prim.F64, 1))), s.Reg(b)))

@@ -10,6 +10,7 @@ func (m *moduleParser) finish() {
 			m.fail(named.firstUse, "the type '%s' is not defined", m.spellingAt(named.firstUse))
 		}
 	}
+	m.checkModuleFlags()
 	m.findLabels()
 	for _, id := range m.retained {
 		if id != 0 {

@@ -78,6 +78,16 @@ func (m *moduleParser) checkVariableSpace(id dag.SymbolID) {
 	}
 }
 
+func (m *moduleParser) checkModuleFlags() {
+	if w := m.unit.options.Wave; w != nil {
+		for _, flag := range w.Kernels.RefusedFlags {
+			if at := strings.Index(m.src, flag); at >= 0 {
+				m.unsupported(at, "the module flag "+flag)
+			}
+		}
+	}
+}
+
 // checkWaveParam refuses what would be passed otherwise than in vector registers and on the stack.
 func (p *parser) checkWaveParam(a *paramAttributes, at int) {
 	if p.unit.options.Wave != nil && a.flags&(inRegister|byValue) != 0 {

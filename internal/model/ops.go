@@ -33,7 +33,7 @@ func (o *Op) Pure() bool { return !o.Is(opdef.Reads | opdef.Writes | opdef.Ends 
 
 // fitsMeaning reports whether the operation can be built from its operands alone.
 func (o *Op) fitsMeaning() bool {
-	return o.Pure() && (len(o.signature.operands) > 0 || o.Body != nil || o.Name == "undef" || o.Name == "poison")
+	return o.Pure() && (len(o.signature.operands) > 0 || o.Body != nil || o.Name == "undef" || o.Name == "poison" || o.Name == "lane_index")
 }
 
 // Computable reports whether one lane of the result can be computed from one lane of each operand.

@@ -165,6 +165,7 @@ func (b *builder) readKernels(r *tdlang.Record) {
 		ArgumentAlign: alignment(r, "ArgumentAlign"), HiddenBytes: ranged(r, "HiddenBytes", 0, 1<<16), HiddenAlign: alignment(r, "HiddenAlign"),
 		GroupSizeAttribute: text(r, "GroupSizeAttribute"), MaxGroupSize: ranged(r, "MaxGroupSize", 1, 1<<16),
 		RegisterFiles: ranged(r, "RegisterFiles", 1, 64), ExtraScalars: ranged(r, "ExtraScalars", 0, 64), GroupScopes: texts(r, "GroupScopes"),
+		RefusedFlags: texts(r, "RefusedFlags"),
 		SetUpScratch: b.waveRole(r, "SetUpScratch", 1), SetUpFlatScratch: b.waveRole(r, "SetUpFlatScratch", 2), End: b.waveRole(r, "End", 0),
 		Descriptor: text(r, "Descriptor"), ListStart: text(r, "ListStart"), Entry: text(r, "Entry"), ListEnd: text(r, "ListEnd"),
 		ValueArgumentText: text(r, "ValueArgumentText"), HiddenArgumentText: text(r, "HiddenArgumentText"), ArgumentsStart: text(r, "ArgumentsStart")}

@@ -159,6 +159,17 @@ func (p *Program) overwrites(in *inst) string {
 	return ""
 }
 
+// WithFewerRegisters returns the program with one vector register less in what each kernel declares.
+// Like Without, it serves to show that the simulator would notice.
+func (p *Program) WithFewerRegisters() *Program {
+	changed, waves := *p, *p.waves
+	waves.Summaries, changed.waves = slices.Clone(waves.Summaries), &waves
+	for i := range waves.Summaries {
+		waves.Summaries[i].Vectors--
+	}
+	return &changed
+}
+
 // Without returns the program less the n-th instruction whose meaning starts with the operation, and whether there are so many.
 // It serves to show that the simulator would notice the loss.
 func (p *Program) Without(operation string, n int) (*Program, bool) {

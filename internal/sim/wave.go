@@ -226,6 +226,8 @@ func (w *wave) effect(r *recipe, s *recipeStep, x [4]prim.Scalar, lane int) (res
 		w.store(x[1], prim.Trunc.To(s.term.Memory, x[0]), lane)
 	case "window":
 		return prim.FromBits(s.typ, windowOf(w.w.SpaceOf(int(x[0].Bits()))))
+	case "lane_index":
+		return prim.Number(s.typ, int64(lane))
 	case "first_lane":
 		return prim.FromBits(s.typ, uint64(*across(uint64(bits.TrailingZeros64(w.mask()) % w.w.Lanes))))
 	case "read_lane":

@@ -241,7 +241,7 @@ func (p *Passes) formAddress(v, address dag.Value, untouched bool) dag.Value {
 	if base == 0 {
 		base = g.Int(t, 0)
 	}
-	if base = g.Offset(base, offset-near); g.IsConstant(base) || g.Code(base) == op.Symbol {
+	if base = g.Offset(base, offset-near); g.IsConstant(base) {
 		base = g.Op(op.Opaque, t, base) // the builder would fold the address away
 	}
 	if index != 0 {

@@ -71,6 +71,13 @@ func (p *Passes) FindDivergence() {
 func (p *Passes) ChooseBanks() {
 	g := p.g
 	g.Sweep()
+	p.eachNode(func(v dag.Value) {
+		// Lowering may have folded an address into a constant.
+		if i := addressIndex(g, v); i >= 0 && g.IsConstant(g.Arg(v, i)) {
+			p.at(v)
+			g.SetArg(v, i, p.formAddress(v, g.Op(op.Freeze, g.Type(g.Arg(v, i)), g.Arg(v, i)), false))
+		}
+	})
 	if p.c.Optimize {
 		p.sink()
 	}
@@ -99,19 +106,10 @@ func (p *Passes) analyze(decideEdges bool) {
 		p.changed, p.open = false, p.open[:0]
 		if decideEdges {
 			p.listOpenings()
+			p.findHorizons()
 		}
 		for at := range p.blocks {
 			b := &p.blocks[at]
-			switch {
-			case b.loop == 0:
-				b.horizon = math.MaxInt
-			case !b.isHeader(at):
-				b.horizon = p.blocks[b.loop].horizon
-			case b.leaky:
-				b.horizon = b.last
-			default:
-				b.horizon = p.blocks[b.outer].horizon
-			}
 			for v := g.First(b.id); !g.IsHead(v); v = g.Nodes[v].Next {
 				p.classify(v, at, sweep >= maxSweeps)
 			}
@@ -136,8 +134,7 @@ func (p *Passes) usedAt(v dag.Value, at, i int) int {
 // escapes reports whether a value is used after a loop that lanes leave one by one.
 func (p *Passes) escapes(v dag.Value, usedAt int) bool {
 	b := p.g.Nodes[v].Block
-	horizon := p.blocks[p.place[b]].horizon
-	return b != 0 && horizon != 0 && usedAt > horizon
+	return b != 0 && usedAt > p.blocks[p.place[b]].horizon
 }
 
 func (p *Passes) classify(v dag.Value, at int, giveUp bool) {
@@ -153,13 +150,15 @@ func (p *Passes) classify(v dag.Value, at int, giveUp bool) {
 		divergent = p.isVectorReg(target.Reg(g.Nodes[v].Aux))
 	case op.Result, op.LaneCopy:
 		divergent = true
-	case op.FirstLane, op.Ballot, op.Window, op.GetStack, op.FrameAddress:
+	case op.FirstLane, op.ReadLane, op.Ballot, op.Window, op.GetStack, op.FrameAddress:
 		divergent, vector = false, false
 	default:
 		if i := addressIndex(g, v); i >= 0 {
 			role := p.spaceOf(v).Role
 			divergent = divergent || !isLoad(code) || role == target.Private || role == target.Flat
 			vector = g.Code(g.Arg(v, i)) != op.SharedAddress
+		} else if code >= op.FirstTarget && g.Info(v).Is(op.Pinned) {
+			divergent = true // its meaning asks for the lane
 		} else if !vector && !divergent && !isel.Regroups(g, v) {
 			key := g.KeyTypes(v)
 			vector = !slices.ContainsFunc(p.w.ScalarOps, func(a target.Action) bool { return a.Op == code && a.Types == key })
@@ -168,6 +167,22 @@ func (p *Passes) classify(v dag.Value, at int, giveUp bool) {
 	vector = (vector || divergent) && g.Type(v) != prim.I1
 	if divergent && !p.divergent[v] || vector && !p.vector[v] {
 		p.divergent[v], p.vector[v], p.changed = p.divergent[v] || divergent, p.vector[v] || vector, true
+	}
+}
+
+// findHorizons runs before each sweep, as a loop's phis ask about blocks that come later.
+func (p *Passes) findHorizons() {
+	for at := range p.blocks {
+		switch b := &p.blocks[at]; {
+		case b.loop == 0:
+			b.horizon = math.MaxInt
+		case !b.isHeader(at):
+			b.horizon = p.blocks[b.loop].horizon
+		case b.leaky:
+			b.horizon = b.last
+		default:
+			b.horizon = p.blocks[b.outer].horizon
+		}
 	}
 }
 

@@ -14,8 +14,7 @@ import (
 const (
 	inputBytes = 256
 	// Each thread has slotBytes of local and of private memory, and twice as much output.
-	slotBytes  = 64
-	maxThreads = 70
+	slotBytes = 64
 )
 
 var (
@@ -54,6 +53,7 @@ type generator struct {
 	exits     []*label
 	helpers   []helper
 	budget    int
+	threads   int // in a work-group
 }
 
 func pick[T any](g *generator, choices ...T) T { return choices[g.IntN(len(choices))] }
@@ -458,7 +458,7 @@ func (g *generator) body(params []string, result string) {
   %%first = mul i32 %%group, %d
   %%id = add i32 %%first, %%lane
   %%own = getelementptr [2 x [64 x i8]], ptr addrspace(1) %%out, i32 %%id
-  %%near = getelementptr [64 x i8], ptr addrspace(3) @shared, i32 %%lane`, maxThreads)
+  %%near = getelementptr [64 x i8], ptr addrspace(3) @shared, i32 %%lane`, g.threads)
 	g.line("  call void @llvm.memcpy.p5.p1.i32(ptr addrspace(5) align 16 %%stack, ptr addrspace(1) align 16 %%own, i32 64, i1 false)")
 	if result == "void" {
 		g.line("  call void @llvm.memcpy.p3.p1.i32(ptr addrspace(3) align 16 %%near, ptr addrspace(1) align 16 %%own, i32 64, i1 false)")
@@ -489,7 +489,7 @@ func (g *generator) body(params []string, result string) {
 		g.within(4, end, end)
 		if g.enter(end); result == "void" && g.block != "" && g.IntN(4) == 0 {
 			g.line("  call void @llvm.amdgcn.s.barrier()")
-			other := g.value("getelementptr [64 x i8], ptr addrspace(3) @shared, i32 %s", g.value("sub i32 %d, %%lane", maxThreads-1))
+			other := g.value("getelementptr [64 x i8], ptr addrspace(3) @shared, i32 %s", g.value("sub i32 %d, %%lane", g.threads-1))
 			g.assign("i32", g.value("load i32, ptr addrspace(3) %s", other), false)
 			g.line("  call void @llvm.amdgcn.s.barrier()")
 		}
@@ -553,15 +553,16 @@ func randomBytes(random *rand.Rand, n int) []byte {
 // generate returns a module with the kernel "main", and a launch of it.
 func generate(seed uint64) (string, run) {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 5))}
-	g.line("@shared = internal addrspace(3) global [%d x [64 x i8]] undef, align 16", maxThreads)
+	g.threads = pick(g, 70, 24, 16, 11)
+	g.line("@shared = internal addrspace(3) global [%d x [64 x i8]] undef, align 16", g.threads)
 	g.line(`@table = internal addrspace(4) constant [64 x i8] c"%s", align 16`, strings.Repeat(fmt.Sprintf("%x", g.Uint64()|1<<63), 4))
 	for range pick(g, 0, 0, 0, 0, 0, 1, 1, 2) {
 		h := helper{name: g.fresh("@f"), result: pick(g, valueTypes...)}
 		h.params = g.function(pick(g, "internal ", "")+h.result+" "+h.name, pick(g, 0, 2, 5, 30), h.result, "")
 		g.helpers = append(g.helpers, h)
 	}
-	r := run{kernel: "main", groups: [3]int{pick(g, 1, 1, 1, 2)}, size: [3]int{maxThreads}}
-	r.params = [][]byte{randomBytes(g.Rand, inputBytes), randomBytes(g.Rand, 2*slotBytes*maxThreads*r.groups[0]), make([]byte, 4)}
+	r := run{kernel: "main", groups: [3]int{pick(g, 1, 1, 1, 2)}, size: [3]int{g.threads}}
+	r.params = [][]byte{randomBytes(g.Rand, inputBytes), randomBytes(g.Rand, 2*slotBytes*g.threads*r.groups[0]), make([]byte, 4)}
 	for _, t := range g.function("amdgpu_kernel void @main", g.IntN(8), "void", pick(g, "", `"amdgpu-flat-work-group-size"="1,128"`)) {
 		bytes := randomBytes(g.Rand, typeBytes[t])
 		if t == "i1" {

@@ -224,6 +224,7 @@ const (
 	Ballot
 	ReadLane
 	WriteLane
+	LaneIndex
 	GroupBarrier
 	Await
 	Idle
@@ -2566,7 +2567,8 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name: "read_lane",
+		Name:   "read_lane",
+		Traits: Pinned,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32
 		},
@@ -2575,6 +2577,12 @@ var infos = [...]Info{
 		Name: "write_lane",
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 3 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32 && x[2] == prim.I32
+		},
+	},
+	{
+		Name: "lane_index",
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 0 && t == prim.I32
 		},
 	},
 	{

@@ -145,7 +145,7 @@ type Kernels struct {
 	Hidden                                         []HiddenArgument
 	GroupSizeAttribute                             string
 	MaxGroupSize, RegisterFiles, ExtraScalars      int
-	GroupScopes                                    []string
+	GroupScopes, RefusedFlags                      []string
 	SetUpScratch, SetUpFlatScratch, End            Opcode
 
 	Descriptor, ListStart, Entry, ListEnd                 string

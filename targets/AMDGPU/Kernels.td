@@ -30,13 +30,23 @@ def : Named<"s.barrier", group_barrier>;
 def : Named<"wave.barrier", barrier>;
 def : Named<"wavefrontsize", wavefront_size>;
 def : Named<"readfirstlane", first_lane>;
+def : Named<"readlane", read_lane>;
 def : Named<"ballot", ballot>;
+def : Named<"mbcnt.lo", mbcnt_lo>;
+def : Named<"mbcnt.hi", mbcnt_hi>;
 def : Named<"mul.u24", mul_u24>;
 def : Named<"mul.i24", mul_i24>;
 def : Named<"mulhi.u24", mulhi_u24>;
 def : Named<"mulhi.i24", mulhi_i24>;
 def : Named<"ubfe", ubfe>;
 def : Named<"sbfe", sbfe>;
+
+// These ask for estimates, whose bits nobody states. They get the exact results, which take longer.
+def reciprocal : Op<ScalarFloat, (ins ScalarFloat:$a), (fdiv 1, $a)>;
+def reciprocal_root : Op<ScalarFloat, (ins ScalarFloat:$a), (fdiv 1, (sqrt $a))>;
+def : Named<"rcp", reciprocal>;
+def : Named<"rsq", reciprocal_root>;
+def : Named<"sqrt", sqrt>;
 
 foreach i = 0...2 in {
   defvar axis = !substr("xyz", i, 1);
@@ -73,6 +83,8 @@ def : Kernels<["amdgpu_kernel", "spir_kernel"]> {
   let MaxGroupSize = 1024;
   let RegisterFiles = 4;
   let GroupScopes = ["workgroup", "workgroup-one-as", "wavefront", "wavefront-one-as", "singlethread-one-as"];
+  // Version 4 lays out the hidden arguments in another way.
+  let RefusedFlags = ["!\"amdhsa_code_object_version\", i32 400"];
   let SetUpScratch = SET_UP_SCRATCH;
   let SetUpFlatScratch = SET_UP_FLAT_SCRATCH;
   let End = S_ENDPGM;

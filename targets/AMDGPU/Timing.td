@@ -26,7 +26,7 @@ let Registers = S32 in {
   def : Hazard<[VALU, Across], "WriteRead", [LaneSelect], 4>;
 }
 let Registers = V32 in
-  def : Hazard<[WideStore], "ReadWrite", [VALU, Across], 1>;
+  def : Hazard<[WideStore], "ReadWrite", [VALU, Across, DS, VMEM, FLAT], 1>;
 // The other function may start with a memory instruction that reads a register which has just been restored.
 def : Hazard<[Across], "Always", [Transfer], 4>;
 // After a page fault a clause of accesses runs again, so it must not change what it reads.

@@ -119,3 +119,13 @@ let Selected = false in {
   def V_WRITELANE_B32 : Inst<"v_writelane_b32 $d, $a, $lane", [(set V32:$d, (write_lane (tied V32:$old), S32:$a, lane_number:$lane))]>,
                         WaveInst<[Across]>;
 }
+def : Pat<(read_lane $a, $lane), (V_READLANE_B32 $a, $lane)>;
+
+// $b plus the bits of one half of a mask that belong to lower lanes.
+def lower_lanes : Fragment<i64, (ins), (sub (shl 1, (zext (lane_index))), 1)>;
+let Pinned = true in {
+  def mbcnt_lo : Op<i32, TwoWords, (add (ctpop (and $a, (trunc (lower_lanes)))), $b)>;
+  def mbcnt_hi : Op<i32, TwoWords, (add (ctpop (and $a, (high_half (lower_lanes)))), $b)>;
+}
+def V_MBCNT_LO_U32_B32 : Vector2<"v_mbcnt_lo_u32_b32", (mbcnt_lo Src32:$a, Src32:$b)>;
+def V_MBCNT_HI_U32_B32 : Vector2<"v_mbcnt_hi_u32_b32", (mbcnt_hi Src32:$a, Src32:$b)>;

@@ -16,10 +16,13 @@ let Pinned = true in {
   def first_lane : Builtin<i32, (ins i32:$a)>;
   // A bit for each active lane in which the operand holds.
   def ballot : Builtin<i64, (ins i1:$a)>;
+  // The operand in one lane.
+  def read_lane : Builtin<i32, (ins i32:$a, i32:$lane)>;
 }
-// These two ignore the mask: $a in one lane, and $a with $value put into one lane.
-def read_lane : Builtin<i32, (ins i32:$a, i32:$lane)>;
+// $a with $value put into one lane, active or not.
 def write_lane : Builtin<i32, (ins i32:$a, i32:$value, i32:$lane)>;
+// The lane's own number. A target's operation whose meaning uses it must be Pinned.
+def lane_index : Builtin<i32, (ins)>;
 
 let Reads = true, Writes = true in {
   // Waits for the other waves of the work-group.

@@ -116,6 +116,8 @@ class Kernels<list<string> conventions> {
   int RegisterFiles;
   // The names of synchronization scopes that reach no further than the work-group.
   list<string> GroupScopes;
+  // Module flags, as the IR spells them, that ask for something else than these kernels.
+  list<string> RefusedFlags = [];
   // They take the inputs ScratchOffset, and FlatScratch and ScratchOffset.
   Inst SetUpScratch;
   Inst SetUpFlatScratch;
