@@ -161,6 +161,19 @@ func TestTraps(t *testing.T) {
 	}
 }
 
+// TestFrames runs what the interpreter cannot.
+func TestFrames(t *testing.T) {
+	source := check[[]byte](t)(os.ReadFile("testdata/frames.ll"))
+	for _, p := range all {
+		machine := p.load(t, source, *seed).machine
+		for name, want := range map[string]int64{"variable_arguments": 54321, "large_and_moving": 321} {
+			if got, err := machine.Call(name); err != nil || got != want {
+				t.Errorf("on %s, %s is %d (%v), want %d", p.name, name, got, err, want)
+			}
+		}
+	}
+}
+
 func TestGeneratedFunctions(t *testing.T) {
 	for i := range uint64(*modules) {
 		source := generate(*seed + i)

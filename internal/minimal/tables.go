@@ -199,7 +199,7 @@ var description = target.Description{
 		{
 			Names: []string{"", "ccc", "fastcc", "coldcc"},
 			Arguments: []target.Pool{
-				{Types: []prim.Type{prim.I32}, Regs: []target.Reg{regR0, regR1}, SaveAs: prim.I32},
+				{Types: []prim.Type{prim.I32}, Regs: []target.Reg{regR0, regR1}},
 			},
 			Results: []target.Pool{
 				{Types: []prim.Type{prim.I32}, Regs: []target.Reg{regR0, regR1}},

@@ -30,6 +30,7 @@ class Pool<list<ValueType> types, list<Register> members> {
   list<ValueType> Types = types;
   list<Register> Members = members;
   // A variadic function saves the unnamed registers as this type, one pool after another.
+  // Without it, the pool takes no variable arguments.
   ValueType SaveAs = void;
   // Where a va_list keeps the i32 offset of the pool's next saved register.
   int CursorAt = 0;
@@ -72,6 +73,7 @@ class Convention<list<Pool> arguments, list<Pool> results, list<Register> preser
   int VaListBytes = 8;
   int VaListStackAt = 0;
   // Where it keeps the pointer to the saved registers. If this is negative there are no
-  // cursors, and the first pool is saved right below the stack arguments.
+  // cursors, and the first pool is saved right below the stack arguments. Where that cannot
+  // hold them all, as when a call pushes its return address, variable arguments go on the stack.
   int VaListSavedAt = -1;
 }

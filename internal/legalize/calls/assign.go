@@ -108,7 +108,7 @@ func (l *Lowerer) place(a *layout, c *convention, by *carriers, p *dag.Param, va
 	}
 	t, count, words := by.piecesOf(c.travelsAs(p))
 	pool, free := by.poolOf(t), 0
-	if pool >= 0 && (!variadic || saves(&by.pools[pool], t)) {
+	if pool >= 0 && (!variadic || saves(&by.pools[pool], t)) && (!unnamed || c.takesUnnamed(pool)) {
 		free = len(by.pools[pool].Regs) - a.used[pool]
 	}
 	if words && c.AlignsWide && unnamed && free > 0 {

@@ -16,6 +16,7 @@ type convention struct {
 	*target.Convention
 	arguments, results carriers
 	integers           carriers // of arguments, without the floats
+	savesBelow         bool
 }
 
 // carriers lists the types that travel in registers, from the fewest bits on.
@@ -33,7 +34,7 @@ func conventionsOf(m *machine.Machine) []convention {
 	for i := range m.Conventions {
 		c := &m.Conventions[i]
 		integers := slices.DeleteFunc(slices.Clone(m.LegalTypes), prim.Type.IsFloat)
-		all = append(all, convention{c, carriersOf(m, c.Arguments, m.LegalTypes), carriersOf(m, c.Results, m.LegalTypes), carriersOf(m, c.Arguments, integers)})
+		all = append(all, convention{c, carriersOf(m, c.Arguments, m.LegalTypes), carriersOf(m, c.Results, m.LegalTypes), carriersOf(m, c.Arguments, integers), canSaveBelow(m, c)})
 	}
 	return all
 }

@@ -1,7 +1,10 @@
 package calls
 
 import (
+	"slices"
+
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/machine"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -9,10 +12,28 @@ import (
 
 // savedPools returns the pools whose registers have room in the save area.
 func (c *convention) savedPools() []target.Pool {
-	if c.VaList.SavedAt < 0 {
-		return c.Arguments[:min(len(c.Arguments), 1)]
+	switch {
+	case c.VaList.SavedAt >= 0:
+		return c.Arguments
+	case c.savesBelow:
+		return c.Arguments[:1]
 	}
-	return c.Arguments
+	return nil
+}
+
+// canSaveBelow reports whether the first pool's registers and the stack can make one array of all variable arguments.
+func canSaveBelow(m *machine.Machine, c *target.Convention) bool {
+	if m.Frame.Link == 0 || len(c.Arguments) == 0 || c.Arguments[0].SaveAs.Bytes() != c.SlotBytes {
+		return false
+	}
+	return !slices.ContainsFunc(c.Arguments[1:], func(p target.Pool) bool {
+		return slices.ContainsFunc(p.Types, func(t prim.Type) bool { return m.IsLegal(t) && !(t.IsFloat() && c.FloatsFallBack) })
+	})
+}
+
+// takesUnnamed reports whether a variadic function would find a variable argument in a pool's registers.
+func (c *convention) takesUnnamed(pool int) bool {
+	return pool < len(c.savedPools()) && c.Arguments[pool].SaveAs != prim.Void
 }
 
 // savedAt returns the offset in the save area of register i of a pool.

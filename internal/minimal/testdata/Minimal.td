@@ -59,8 +59,7 @@ def CALL : Inst<"call $a", [(call Word:$a)]>;
 def RET : Inst<"ret", [(ret)]>;
 
 def : Frame<SP, R5, ADDI, JUMP> { let Align = 4; }
-def Arguments : Pool<[i32], [R0, R1]> { let SaveAs = i32; }
-def : Convention<[Arguments], [Pool<[i32], [R0, R1]>], [R4, R5]> {
+def : Convention<[Pool<[i32], [R0, R1]>], [Pool<[i32], [R0, R1]>], [R4, R5]> {
   let SlotBytes = 4;
   let VaListBytes = 4;
 }
