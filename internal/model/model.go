@@ -3,8 +3,10 @@ package model
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -143,6 +145,8 @@ func (b *builder) place(r *tdlang.Record) string {
 	file := r.Pos().File
 	if b.inPrelude[r] {
 		file = "prelude/" + filepath.Base(file)
+	} else if _, err := os.Stat(file); err != nil && !strings.HasPrefix(file, b.dir) {
+		file = filepath.ToSlash(file) // it is built in
 	} else if relative, err := filepath.Rel(b.dir, file); err == nil {
 		file = filepath.ToSlash(relative)
 	}
