@@ -19,10 +19,7 @@ func (s *Selector) selectBuiltin(v dag.Value) bool {
 	case op.Undef, op.Poison:
 		s.emit(mir.Undefined, s.resultOperand())
 	case op.Freeze, op.Opaque:
-		if x := g.Arg(v, 0); g.Code(v) == op.Freeze && s.isUndefined(x) {
-			// The allocator would give each use of an undefined register whatever is at hand.
-			s.Alias(g.Int(g.Type(v), 0))
-		} else if s.mayOutgrowRegister(x) {
+		if x := g.Arg(v, 0); s.mayOutgrowRegister(x) {
 			s.emit(mir.Copy, s.resultOperand(), s.use(x))
 		} else {
 			s.Alias(x)
@@ -44,21 +41,6 @@ func (s *Selector) selectBuiltin(v dag.Value) bool {
 		return false
 	}
 	return true
-}
-
-// isUndefined reports whether v is undef or poison, under conversions that may need no instruction.
-func (s *Selector) isUndefined(v dag.Value) bool {
-	for range maxNesting {
-		switch s.g.Code(v) {
-		case op.Undef, op.Poison:
-			return true
-		case op.Trunc, op.Anyext, op.Bitcast, op.Widen, op.Subvector:
-			v = s.g.Arg(v, 0)
-		default:
-			return false
-		}
-	}
-	return false
 }
 
 // mayOutgrowRegister reports whether a vector may be an alias of a narrower register.

@@ -81,9 +81,10 @@ func selectStore(p *isel.Pass, d *target.Description, match isel.Matcher, value 
 	return insts, nil
 }
 
+// Freeze is an alias, and the allocator gives each use of an undefined register whatever is at hand.
+// So the walk before selection must fold the freeze of what has only just become undef.
 func TestFrozenUndefHasOneValue(t *testing.T) {
 	insts, err := selectStore(new(isel.Pass), x86.Backend.Description, x86.Backend.Select, func(g *dag.Graph, _ dag.Value) dag.Value {
-		// The builder would fold it, had the operand been undef from the start.
 		later := g.Placeholder(prim.I64)
 		frozen := g.Op(op.Freeze, prim.I32, g.Op(op.Trunc, prim.I32, later))
 		g.Replace(later, g.Undef(prim.I64))
