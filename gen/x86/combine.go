@@ -116,6 +116,8 @@ func combine(r *match.Rewriter, v op.Value) op.Value {
 		return combineStore(r, v)
 	case op.Truncstore:
 		return combineTruncstore(r, v)
+	case opMulLowerUnsigned:
+		return combineMulLowerUnsigned(r, v)
 	case opSignsOfV16i8:
 		return combineSignsOfV16i8(r, v)
 	case opSignsOfV4i32:
@@ -3773,6 +3775,32 @@ func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
+func combineMulLowerUnsigned(r *match.Rewriter, v op.Value) op.Value {
+	v_0 := r.Arg(v, 0)
+	if r.Op(v_0) == op.And {
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const {
+			if r.IsImmediate(v_0_1) {
+				if with := applyMulLowerUnsignedOfLower(r, v, v_0_1, r.Arg(v_0, 0), r.Arg(v, 1)); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	v_1 := r.Arg(v, 1)
+	if r.Op(v_1) == op.And {
+		v_1_1 := r.Arg(v_1, 1)
+		if r.Op(v_1_1) == op.Const {
+			if r.IsImmediate(v_1_1) {
+				if with := applyMulLowerUnsignedOfLower(r, v, v_1_1, r.Arg(v_1, 0), v_0); with != 0 {
+					return with
+				}
+			}
+		}
+	}
+	return 0
+}
+
 func combineSignsOfV16i8(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.MaskSgt {
@@ -3973,10 +4001,10 @@ func applyTrunc(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1785, v)
+		r.RefuseAsIllegal(1767, v)
 		return 0
 	}
-	if !(r.Fire(1785, v)) {
+	if !(r.Fire(1767, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+16*prim.Lane, 0, a, b)
@@ -3989,10 +4017,10 @@ func applyTrunc_2(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1786, v)
+		r.RefuseAsIllegal(1768, v)
 		return 0
 	}
-	if !(r.Fire(1786, v)) {
+	if !(r.Fire(1768, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+16*prim.Lane, 0, a, b)
@@ -4005,10 +4033,10 @@ func applyTrunc_3(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1787, v)
+		r.RefuseAsIllegal(1769, v)
 		return 0
 	}
-	if !(r.Fire(1787, v)) {
+	if !(r.Fire(1769, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+8*prim.Lane, 0, a, b)
@@ -4021,10 +4049,10 @@ func applyTrunc_4(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1788, v)
+		r.RefuseAsIllegal(1770, v)
 		return 0
 	}
-	if !(r.Fire(1788, v)) {
+	if !(r.Fire(1770, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+8*prim.Lane, 0, a, b)
@@ -4037,10 +4065,10 @@ func applyTrunc_5(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+32*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1789, v)
+		r.RefuseAsIllegal(1771, v)
 		return 0
 	}
-	if !(r.Fire(1789, v)) {
+	if !(r.Fire(1771, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+32*prim.Lane, 0, a, b)
@@ -4053,10 +4081,10 @@ func applyTrunc_6(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+32*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1790, v)
+		r.RefuseAsIllegal(1772, v)
 		return 0
 	}
-	if !(r.Fire(1790, v)) {
+	if !(r.Fire(1772, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+32*prim.Lane, 0, a, b)
@@ -4069,10 +4097,10 @@ func applyTrunc_7(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1791, v)
+		r.RefuseAsIllegal(1773, v)
 		return 0
 	}
-	if !(r.Fire(1791, v)) {
+	if !(r.Fire(1773, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+16*prim.Lane, 0, a, b)
@@ -4085,10 +4113,10 @@ func applyTrunc_8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1792, v)
+		r.RefuseAsIllegal(1774, v)
 		return 0
 	}
-	if !(r.Fire(1792, v)) {
+	if !(r.Fire(1774, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+16*prim.Lane, 0, a, b)
@@ -4101,10 +4129,10 @@ func applyTrunc_9(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1793, v)
+		r.RefuseAsIllegal(1775, v)
 		return 0
 	}
-	if !(r.Fire(1793, v)) {
+	if !(r.Fire(1775, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+8*prim.Lane, 0, a, b)
@@ -4117,10 +4145,10 @@ func applyTrunc_10(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I8+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1794, v)
+		r.RefuseAsIllegal(1776, v)
 		return 0
 	}
-	if !(r.Fire(1794, v)) {
+	if !(r.Fire(1776, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I8+8*prim.Lane, 0, a, b)
@@ -4133,10 +4161,10 @@ func applyTrunc_11(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1795, v)
+		r.RefuseAsIllegal(1777, v)
 		return 0
 	}
-	if !(r.Fire(1795, v)) {
+	if !(r.Fire(1777, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+4*prim.Lane, 0, a, b)
@@ -4149,10 +4177,10 @@ func applyTrunc_12(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opAverage, prim.I16+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(1796, v)
+		r.RefuseAsIllegal(1778, v)
 		return 0
 	}
-	if !(r.Fire(1796, v)) {
+	if !(r.Fire(1778, v)) {
 		return 0
 	}
 	return r.Build(opAverage, prim.I16+4*prim.Lane, 0, a, b)
@@ -4654,10 +4682,10 @@ func applyBlendByOpposite(r *match.Rewriter, v, x, m, b, a op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(op.Blend, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(3322, v)
+		r.RefuseAsIllegal(3271, v)
 		return 0
 	}
-	if !(r.Fire(3322, v)) {
+	if !(r.Fire(3271, v)) {
 		return 0
 	}
 	return r.Build(op.Blend, r.Type(v), 0, m, b, a)
@@ -4667,10 +4695,10 @@ func applyBlendByOpposite(r *match.Rewriter, v, x, m, b, a op.Value) op.Value {
 // (signs_of_v16i8 (mask_sgt 0, v16i8:$a)) => (signs_of_v16i8 v16i8:$a)
 func applySignsOfV16i8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opSignsOfV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3324, v)
+		r.RefuseAsIllegal(3273, v)
 		return 0
 	}
-	if !(r.Fire(3324, v)) {
+	if !(r.Fire(3273, v)) {
 		return 0
 	}
 	return r.Build(opSignsOfV16i8, prim.I32, 0, a)
@@ -4680,10 +4708,10 @@ func applySignsOfV16i8(r *match.Rewriter, v, a op.Value) op.Value {
 // (signs_of_v4i32 (mask_sgt 0, v4i32:$a)) => (signs_of_v4i32 v4i32:$a)
 func applySignsOfV4i32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opSignsOfV4i32, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3326, v)
+		r.RefuseAsIllegal(3275, v)
 		return 0
 	}
-	if !(r.Fire(3326, v)) {
+	if !(r.Fire(3275, v)) {
 		return 0
 	}
 	return r.Build(opSignsOfV4i32, prim.I32, 0, a)
@@ -4693,10 +4721,10 @@ func applySignsOfV4i32(r *match.Rewriter, v, a op.Value) op.Value {
 // (signs_of_v2i64 (mask_sgt 0, v2i64:$a)) => (signs_of_v2i64 v2i64:$a)
 func applySignsOfV2i64(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opSignsOfV2i64, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3328, v)
+		r.RefuseAsIllegal(3277, v)
 		return 0
 	}
-	if !(r.Fire(3328, v)) {
+	if !(r.Fire(3277, v)) {
 		return 0
 	}
 	return r.Build(opSignsOfV2i64, prim.I32, 0, a)
@@ -4706,10 +4734,10 @@ func applySignsOfV2i64(r *match.Rewriter, v, a op.Value) op.Value {
 // (signs_of_v32i8 (mask_sgt 0, v32i8:$a)) => (signs_of_v32i8 v32i8:$a)
 func applySignsOfV32i8(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opSignsOfV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3330, v)
+		r.RefuseAsIllegal(3279, v)
 		return 0
 	}
-	if !(r.Fire(3330, v)) {
+	if !(r.Fire(3279, v)) {
 		return 0
 	}
 	return r.Build(opSignsOfV32i8, prim.I32, 0, a)
@@ -4719,10 +4747,10 @@ func applySignsOfV32i8(r *match.Rewriter, v, a op.Value) op.Value {
 // (signs_of_v8i32 (mask_sgt 0, v8i32:$a)) => (signs_of_v8i32 v8i32:$a)
 func applySignsOfV8i32(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opSignsOfV8i32, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3332, v)
+		r.RefuseAsIllegal(3281, v)
 		return 0
 	}
-	if !(r.Fire(3332, v)) {
+	if !(r.Fire(3281, v)) {
 		return 0
 	}
 	return r.Build(opSignsOfV8i32, prim.I32, 0, a)
@@ -4732,10 +4760,10 @@ func applySignsOfV8i32(r *match.Rewriter, v, a op.Value) op.Value {
 // (signs_of_v4i64 (mask_sgt 0, v4i64:$a)) => (signs_of_v4i64 v4i64:$a)
 func applySignsOfV4i64(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.MayBuild(opSignsOfV4i64, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3334, v)
+		r.RefuseAsIllegal(3283, v)
 		return 0
 	}
-	if !(r.Fire(3334, v)) {
+	if !(r.Fire(3283, v)) {
 		return 0
 	}
 	return r.Build(opSignsOfV4i64, prim.I32, 0, a)
@@ -5441,6 +5469,24 @@ func applySelectOneLess(r *match.Rewriter, v, b, a, c op.Value) op.Value {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, prim.I1, 0, c, r.Const(prim.I1, prim.Number(prim.I1, -1)))), a)
+}
+
+// applyMulLowerUnsignedOfLower is mul_lower_unsigned_of_lower, from X86/VectorIntegers.td:165:
+// (mul_lower_unsigned (and $a, imm:$kept), $b) => (mul_lower_unsigned $a, $b)
+func applyMulLowerUnsignedOfLower(r *match.Rewriter, v, kept, a, b op.Value) op.Value {
+	n0 := prim.Xor.Of(r.Scalar(kept), prim.Number(r.Type(v), -1))
+	if !(prim.Eq.Of(prim.Shl.Of(n0, prim.Lshr.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 0)).True()) {
+		r.Refuse(2131, v)
+		return 0
+	}
+	if !(r.MayBuild(opMulLowerUnsigned, r.Type(v), prim.Void)) {
+		r.RefuseAsIllegal(2131, v)
+		return 0
+	}
+	if !(r.Fire(2131, v)) {
+		return 0
+	}
+	return r.Build(opMulLowerUnsigned, r.Type(v), 0, a, b)
 }
 
 // applyLshrPastZext is lshr_past_zext, from prelude/Combines.td:86:
@@ -6430,10 +6476,10 @@ func applyLesserOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2442, v)
+		r.RefuseAsIllegal(2391, v)
 		return 0
 	}
-	if !(r.Fire(2442, v)) {
+	if !(r.Fire(2391, v)) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, a, b)
@@ -6446,10 +6492,10 @@ func applyLesserOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value
 		return 0
 	}
 	if !(r.MayBuild(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2443, v)
+		r.RefuseAsIllegal(2392, v)
 		return 0
 	}
-	if !(r.Fire(2443, v)) {
+	if !(r.Fire(2392, v)) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, a, b)
@@ -6462,10 +6508,10 @@ func applyGreaterOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.MayBuild(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2446, v)
+		r.RefuseAsIllegal(2395, v)
 		return 0
 	}
-	if !(r.Fire(2446, v)) {
+	if !(r.Fire(2395, v)) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
@@ -6478,10 +6524,10 @@ func applyGreaterOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Valu
 		return 0
 	}
 	if !(r.MayBuild(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2447, v)
+		r.RefuseAsIllegal(2396, v)
 		return 0
 	}
-	if !(r.Fire(2447, v)) {
+	if !(r.Fire(2396, v)) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
@@ -7631,154 +7677,154 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 	return x
 }
 
-// applyMul is (v2i64 (mul v2i64:$a, v2i64:$b))#4, from X86/VectorIntegers.td:197:
+// applyMul is (v2i64 (mul v2i64:$a, v2i64:$b))#4, from X86/VectorIntegers.td:203:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
-		r.Refuse(2190, v)
+		r.Refuse(2139, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2190, v)
+		r.RefuseAsIllegal(2139, v)
 		return 0
 	}
-	if !(r.Fire(2190, v)) {
+	if !(r.Fire(2139, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_2 is (v2i64 (mul v2i64:$a, v2i64:$b))#6, from X86/VectorIntegers.td:197:
+// applyMul_2 is (v2i64 (mul v2i64:$a, v2i64:$b))#6, from X86/VectorIntegers.td:203:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
 func applyMul_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2192, v)
+		r.Refuse(2141, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2192, v)
+		r.RefuseAsIllegal(2141, v)
 		return 0
 	}
-	if !(r.Fire(2192, v)) {
+	if !(r.Fire(2141, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_3 is (v4i32 (mul v4i32:$a, v4i32:$b))#3, from X86/VectorIntegers.td:197:
+// applyMul_3 is (v4i32 (mul v4i32:$a, v4i32:$b))#3, from X86/VectorIntegers.td:203:
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
 func applyMul_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2194, v)
+		r.Refuse(2143, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2194, v)
+		r.RefuseAsIllegal(2143, v)
 		return 0
 	}
-	if !(r.Fire(2194, v)) {
+	if !(r.Fire(2143, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_4 is (v4i64 (mul v4i64:$a, v4i64:$b))#4, from X86/VectorIntegers.td:197:
+// applyMul_4 is (v4i64 (mul v4i64:$a, v4i64:$b))#4, from X86/VectorIntegers.td:203:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
 func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
-		r.Refuse(2202, v)
+		r.Refuse(2151, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2202, v)
+		r.RefuseAsIllegal(2151, v)
 		return 0
 	}
-	if !(r.Fire(2202, v)) {
+	if !(r.Fire(2151, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_5 is (v4i64 (mul v4i64:$a, v4i64:$b))#6, from X86/VectorIntegers.td:197:
+// applyMul_5 is (v4i64 (mul v4i64:$a, v4i64:$b))#6, from X86/VectorIntegers.td:203:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
 func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2204, v)
+		r.Refuse(2153, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2204, v)
+		r.RefuseAsIllegal(2153, v)
 		return 0
 	}
-	if !(r.Fire(2204, v)) {
+	if !(r.Fire(2153, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_6 is (v8i32 (mul v8i32:$a, v8i32:$b))#3, from X86/VectorIntegers.td:197:
+// applyMul_6 is (v8i32 (mul v8i32:$a, v8i32:$b))#3, from X86/VectorIntegers.td:203:
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
 func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
-		r.Refuse(2206, v)
+		r.Refuse(2155, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2206, v)
+		r.RefuseAsIllegal(2155, v)
 		return 0
 	}
-	if !(r.Fire(2206, v)) {
+	if !(r.Fire(2155, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_7 is (v8i64 (mul v8i64:$a, v8i64:$b))#4, from X86/VectorIntegers.td:197:
+// applyMul_7 is (v8i64 (mul v8i64:$a, v8i64:$b))#4, from X86/VectorIntegers.td:203:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
 func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
-		r.Refuse(2214, v)
+		r.Refuse(2163, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2214, v)
+		r.RefuseAsIllegal(2163, v)
 		return 0
 	}
-	if !(r.Fire(2214, v)) {
+	if !(r.Fire(2163, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_8 is (v8i64 (mul v8i64:$a, v8i64:$b))#6, from X86/VectorIntegers.td:197:
+// applyMul_8 is (v8i64 (mul v8i64:$a, v8i64:$b))#6, from X86/VectorIntegers.td:203:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
 func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2216, v)
+		r.Refuse(2165, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2216, v)
+		r.RefuseAsIllegal(2165, v)
 		return 0
 	}
-	if !(r.Fire(2216, v)) {
+	if !(r.Fire(2165, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_9 is (v16i32 (mul v16i32:$a, v16i32:$b))#3, from X86/VectorIntegers.td:197:
+// applyMul_9 is (v16i32 (mul v16i32:$a, v16i32:$b))#3, from X86/VectorIntegers.td:203:
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
 func applyMul_9(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
-		r.Refuse(2218, v)
+		r.Refuse(2167, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2218, v)
+		r.RefuseAsIllegal(2167, v)
 		return 0
 	}
-	if !(r.Fire(2218, v)) {
+	if !(r.Fire(2167, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+16*prim.Lane, 0, a, b)

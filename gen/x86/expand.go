@@ -2503,215 +2503,215 @@ func expandReverseWords(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
-// applyMul_10 is (v2i64 (mul v2i64:$a, v2i64:$b))#3, from X86/VectorIntegers.td:196:
+// applyMul_10 is (v2i64 (mul v2i64:$a, v2i64:$b))#3, from X86/VectorIntegers.td:202:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul_10(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
-		r.Refuse(2189, v)
+		r.Refuse(2138, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2189, v)
+		r.RefuseAsIllegal(2138, v)
 		return 0
 	}
-	if !(r.Fire(2189, v)) {
+	if !(r.Fire(2138, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_11 is (v2i64 (mul v2i64:$a, v2i64:$b))#5, from X86/VectorIntegers.td:196:
+// applyMul_11 is (v2i64 (mul v2i64:$a, v2i64:$b))#5, from X86/VectorIntegers.td:202:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
 func applyMul_11(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2191, v)
+		r.Refuse(2140, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2191, v)
+		r.RefuseAsIllegal(2140, v)
 		return 0
 	}
-	if !(r.Fire(2191, v)) {
+	if !(r.Fire(2140, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
 }
 
-// applyMul_12 is (v4i32 (mul v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:196:
+// applyMul_12 is (v4i32 (mul v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:202:
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
 func applyMul_12(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2193, v)
+		r.Refuse(2142, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2193, v)
+		r.RefuseAsIllegal(2142, v)
 		return 0
 	}
-	if !(r.Fire(2193, v)) {
+	if !(r.Fire(2142, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_13 is (v4i64 (mul v4i64:$a, v4i64:$b))#3, from X86/VectorIntegers.td:196:
+// applyMul_13 is (v4i64 (mul v4i64:$a, v4i64:$b))#3, from X86/VectorIntegers.td:202:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
 func applyMul_13(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
-		r.Refuse(2201, v)
+		r.Refuse(2150, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2201, v)
+		r.RefuseAsIllegal(2150, v)
 		return 0
 	}
-	if !(r.Fire(2201, v)) {
+	if !(r.Fire(2150, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_14 is (v4i64 (mul v4i64:$a, v4i64:$b))#5, from X86/VectorIntegers.td:196:
+// applyMul_14 is (v4i64 (mul v4i64:$a, v4i64:$b))#5, from X86/VectorIntegers.td:202:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
 func applyMul_14(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2203, v)
+		r.Refuse(2152, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2203, v)
+		r.RefuseAsIllegal(2152, v)
 		return 0
 	}
-	if !(r.Fire(2203, v)) {
+	if !(r.Fire(2152, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
 }
 
-// applyMul_15 is (v8i32 (mul v8i32:$a, v8i32:$b))#2, from X86/VectorIntegers.td:196:
+// applyMul_15 is (v8i32 (mul v8i32:$a, v8i32:$b))#2, from X86/VectorIntegers.td:202:
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
 func applyMul_15(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
-		r.Refuse(2205, v)
+		r.Refuse(2154, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2205, v)
+		r.RefuseAsIllegal(2154, v)
 		return 0
 	}
-	if !(r.Fire(2205, v)) {
+	if !(r.Fire(2154, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_16 is (v8i64 (mul v8i64:$a, v8i64:$b))#3, from X86/VectorIntegers.td:196:
+// applyMul_16 is (v8i64 (mul v8i64:$a, v8i64:$b))#3, from X86/VectorIntegers.td:202:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
 func applyMul_16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
-		r.Refuse(2213, v)
+		r.Refuse(2162, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2213, v)
+		r.RefuseAsIllegal(2162, v)
 		return 0
 	}
-	if !(r.Fire(2213, v)) {
+	if !(r.Fire(2162, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_17 is (v8i64 (mul v8i64:$a, v8i64:$b))#5, from X86/VectorIntegers.td:196:
+// applyMul_17 is (v8i64 (mul v8i64:$a, v8i64:$b))#5, from X86/VectorIntegers.td:202:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
 func applyMul_17(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
-		r.Refuse(2215, v)
+		r.Refuse(2164, v)
 		return 0
 	}
 	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2215, v)
+		r.RefuseAsIllegal(2164, v)
 		return 0
 	}
-	if !(r.Fire(2215, v)) {
+	if !(r.Fire(2164, v)) {
 		return 0
 	}
 	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
 }
 
-// applyMul_18 is (v16i32 (mul v16i32:$a, v16i32:$b))#2, from X86/VectorIntegers.td:196:
+// applyMul_18 is (v16i32 (mul v16i32:$a, v16i32:$b))#2, from X86/VectorIntegers.td:202:
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
 func applyMul_18(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
-		r.Refuse(2217, v)
+		r.Refuse(2166, v)
 		return 0
 	}
 	if !(r.Selects(opMulHalvesAdd, prim.I32+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2217, v)
+		r.RefuseAsIllegal(2166, v)
 		return 0
 	}
-	if !(r.Fire(2217, v)) {
+	if !(r.Fire(2166, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+16*prim.Lane, 0, a, b)
 }
 
-// applyShlUniformly is shl_uniformly, from X86/VectorIntegers.td:90:
+// applyShlUniformly is shl_uniformly, from X86/VectorIntegers.td:93:
 // (shl $a, imm:$i) => (legal (shl_by_constant $a, imm:$i))
 func applyShlUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !(r.Selects(opShlByConstant, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(1967, v)
+		r.RefuseAsIllegal(1939, v)
 		return 0
 	}
-	if !(r.Fire(1967, v)) {
+	if !(r.Fire(1939, v)) {
 		return 0
 	}
 	return r.Build(opShlByConstant, r.Type(v), 0, a, i)
 }
 
-// applyLshrUniformly is lshr_uniformly, from X86/VectorIntegers.td:90:
+// applyLshrUniformly is lshr_uniformly, from X86/VectorIntegers.td:93:
 // (lshr $a, imm:$i) => (legal (lshr_by_constant $a, imm:$i))
 func applyLshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !(r.Selects(opLshrByConstant, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2011, v)
+		r.RefuseAsIllegal(1973, v)
 		return 0
 	}
-	if !(r.Fire(2011, v)) {
+	if !(r.Fire(1973, v)) {
 		return 0
 	}
 	return r.Build(opLshrByConstant, r.Type(v), 0, a, i)
 }
 
-// applyAshrUniformly is ashr_uniformly, from X86/VectorIntegers.td:90:
+// applyAshrUniformly is ashr_uniformly, from X86/VectorIntegers.td:93:
 // (ashr $a, imm:$i) => (legal (ashr_by_constant $a, imm:$i))
 func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
 	if !(r.Selects(opAshrByConstant, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2055, v)
+		r.RefuseAsIllegal(2003, v)
 		return 0
 	}
-	if !(r.Fire(2055, v)) {
+	if !(r.Fire(2003, v)) {
 		return 0
 	}
 	return r.Build(opAshrByConstant, r.Type(v), 0, a, i)
 }
 
-// applyMul_19 is (v4i32 (mul v4i32:$a, v4i32:$b))#4, from X86/VectorIntegers.td:201:
+// applyMul_19 is (v4i32 (mul v4i32:$a, v4i32:$b))#4, from X86/VectorIntegers.td:207:
 // (mul v4i32:$a, v4i32:$b) => (mul_halves_add v4i32:$a, (and v4i32:$b, (lshr -1, (lshr (width -1), 1))))
 func applyMul_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2219, v)
+		r.Refuse(2168, v)
 		return 0
 	}
-	if !(r.Fire(2219, v)) {
+	if !(r.Fire(2168, v)) {
 		return 0
 	}
 	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, r.Build(op.And, prim.I32+4*prim.Lane, 0, b, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
@@ -2925,10 +2925,10 @@ func applyRotrByFshr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_signed_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_13(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(foldUgt(prim.I1, foldUmin(prim.I32, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), foldUmin(prim.I32, r.SignBits(prim.I32, c), r.SignBits(prim.I32, d))), prim.Number(prim.I32, 24)).True()) {
-		r.Refuse(2668, v)
+		r.Refuse(2617, v)
 		return 0
 	}
-	if !(r.Fire(2668, v)) {
+	if !(r.Fire(2617, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
@@ -2938,10 +2938,10 @@ func applyTrunc_13(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_14(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 8)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2669, v)
+		r.Refuse(2618, v)
 		return 0
 	}
-	if !(r.Fire(2669, v)) {
+	if !(r.Fire(2618, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
@@ -2951,10 +2951,10 @@ func applyTrunc_14(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_signed_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_15(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(foldUgt(prim.I1, foldUmin(prim.I32, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), foldUmin(prim.I32, r.SignBits(prim.I32, c), r.SignBits(prim.I32, d))), prim.Number(prim.I32, 24)).True()) {
-		r.Refuse(2671, v)
+		r.Refuse(2620, v)
 		return 0
 	}
-	if !(r.Fire(2671, v)) {
+	if !(r.Fire(2620, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -2964,10 +2964,10 @@ func applyTrunc_15(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_16(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 8)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
-		r.Refuse(2672, v)
+		r.Refuse(2621, v)
 		return 0
 	}
-	if !(r.Fire(2672, v)) {
+	if !(r.Fire(2621, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -3030,7 +3030,7 @@ func applyInsert_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyTrunc_17 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#3, from X86/VectorConversions.td:84:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 (and v4i32:$a, 255), (and v4i32:$b, 255)), (pack_signed_v8i16 (and v4i32:$c, 255), (and v4i32:$d, 255))), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_17(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !(r.Fire(2670, v)) {
+	if !(r.Fire(2619, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, a, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))), r.Build(op.And, prim.I32+4*prim.Lane, 0, b, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255)))), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, c, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))), r.Build(op.And, prim.I32+4*prim.Lane, 0, d, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))))), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
@@ -3039,7 +3039,7 @@ func applyTrunc_17(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // applyTrunc_18 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#3, from X86/VectorConversions.td:84:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 (and v8i32:$a, 255), (and v8i32:$b, 255)), (pack_signed_v16i16 (and v8i32:$c, 255), (and v8i32:$d, 255))), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_18(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !(r.Fire(2673, v)) {
+	if !(r.Fire(2622, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, a, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))), r.Build(op.And, prim.I32+8*prim.Lane, 0, b, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255)))), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, c, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))), r.Build(op.And, prim.I32+8*prim.Lane, 0, d, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))))), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -3049,10 +3049,10 @@ func applyTrunc_18(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
 // (bitcast (slt v16i8:$a, 0)) => (trunc (legal (signs_of_v16i8 v16i8:$a)))
 func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3323, v)
+		r.RefuseAsIllegal(3272, v)
 		return 0
 	}
-	if !(r.Fire(3323, v)) {
+	if !(r.Fire(3272, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I16, 0, r.Build(opSignsOfV16i8, prim.I32, 0, a))
@@ -3062,10 +3062,10 @@ func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v4i32:$a, 0)) => (trunc (legal (signs_of_v4i32 v4i32:$a)))
 func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV4i32, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3325, v)
+		r.RefuseAsIllegal(3274, v)
 		return 0
 	}
-	if !(r.Fire(3325, v)) {
+	if !(r.Fire(3274, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(opSignsOfV4i32, prim.I32, 0, a))
@@ -3075,10 +3075,10 @@ func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v2i64:$a, 0)) => (trunc (legal (signs_of_v2i64 v2i64:$a)))
 func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV2i64, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3327, v)
+		r.RefuseAsIllegal(3276, v)
 		return 0
 	}
-	if !(r.Fire(3327, v)) {
+	if !(r.Fire(3276, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+2*prim.Bit, 0, r.Build(opSignsOfV2i64, prim.I32, 0, a))
@@ -3088,10 +3088,10 @@ func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v32i8:$a, 0)) => (trunc (legal (signs_of_v32i8 v32i8:$a)))
 func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3329, v)
+		r.RefuseAsIllegal(3278, v)
 		return 0
 	}
-	if !(r.Fire(3329, v)) {
+	if !(r.Fire(3278, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I32, 0, r.Build(opSignsOfV32i8, prim.I32, 0, a))
@@ -3101,10 +3101,10 @@ func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v8i32:$a, 0)) => (trunc (legal (signs_of_v8i32 v8i32:$a)))
 func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV8i32, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3331, v)
+		r.RefuseAsIllegal(3280, v)
 		return 0
 	}
-	if !(r.Fire(3331, v)) {
+	if !(r.Fire(3280, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8, 0, r.Build(opSignsOfV8i32, prim.I32, 0, a))
@@ -3114,10 +3114,10 @@ func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
 // (bitcast (slt v4i64:$a, 0)) => (trunc (legal (signs_of_v4i64 v4i64:$a)))
 func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(opSignsOfV4i64, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(3333, v)
+		r.RefuseAsIllegal(3282, v)
 		return 0
 	}
-	if !(r.Fire(3333, v)) {
+	if !(r.Fire(3282, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(opSignsOfV4i64, prim.I32, 0, a))
@@ -3126,7 +3126,7 @@ func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_7 is (i8 (bitcast (slt v8i16:$a, 0))), from X86/VectorMasks.td:45:
 // (bitcast (slt v8i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 v8i16:$a, $a)))
 func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3335, v)) {
+	if !(r.Fire(3284, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3136,7 +3136,7 @@ func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_8 is (i16 (bitcast (slt v16i16:$a, 0))), from X86/VectorMasks.td:46:
 // (bitcast (slt v16i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8))))
 func applyBitcast_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3336, v)) {
+	if !(r.Fire(3285, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3197,67 +3197,67 @@ func applyExtract_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(opFromFirstLane, prim.I64, 0, a)
 }
 
-// applyShl is (v16i8 (shl v16i8:$a, 1)), from X86/VectorIntegers.td:102:
+// applyShl is (v16i8 (shl v16i8:$a, 1)), from X86/VectorIntegers.td:105:
 // (shl v16i8:$a, 1) => (add v16i8:$a, $a)
 func applyShl(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2059, v)) {
+	if !(r.Fire(2007, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Add, prim.I8+16*prim.Lane, 0, frozenA, frozenA)
 }
 
-// applyAshr is (v16i8 (ashr v16i8:$a, 7)), from X86/VectorIntegers.td:103:
+// applyAshr is (v16i8 (ashr v16i8:$a, 7)), from X86/VectorIntegers.td:106:
 // (ashr v16i8:$a, 7) => (mask_slt v16i8:$a, 0)
 func applyAshr(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2060, v)) {
+	if !(r.Fire(2008, v)) {
 		return 0
 	}
 	return r.Build(op.MaskSlt, prim.I8+16*prim.Lane, 0, a, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 0)))
 }
 
-// applyShl_2 is (v32i8 (shl v32i8:$a, 1)), from X86/VectorIntegers.td:102:
+// applyShl_2 is (v32i8 (shl v32i8:$a, 1)), from X86/VectorIntegers.td:105:
 // (shl v32i8:$a, 1) => (add v32i8:$a, $a)
 func applyShl_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2063, v)) {
+	if !(r.Fire(2011, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Add, prim.I8+32*prim.Lane, 0, frozenA, frozenA)
 }
 
-// applyAshr_2 is (v32i8 (ashr v32i8:$a, 7)), from X86/VectorIntegers.td:103:
+// applyAshr_2 is (v32i8 (ashr v32i8:$a, 7)), from X86/VectorIntegers.td:106:
 // (ashr v32i8:$a, 7) => (mask_slt v32i8:$a, 0)
 func applyAshr_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2064, v)) {
+	if !(r.Fire(2012, v)) {
 		return 0
 	}
 	return r.Build(op.MaskSlt, prim.I8+32*prim.Lane, 0, a, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 0)))
 }
 
-// applyShl_3 is (v64i8 (shl v64i8:$a, 1)), from X86/VectorIntegers.td:102:
+// applyShl_3 is (v64i8 (shl v64i8:$a, 1)), from X86/VectorIntegers.td:105:
 // (shl v64i8:$a, 1) => (add v64i8:$a, $a)
 func applyShl_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2067, v)) {
+	if !(r.Fire(2015, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Add, prim.I8+64*prim.Lane, 0, frozenA, frozenA)
 }
 
-// applyAshr_3 is (v64i8 (ashr v64i8:$a, 7)), from X86/VectorIntegers.td:103:
+// applyAshr_3 is (v64i8 (ashr v64i8:$a, 7)), from X86/VectorIntegers.td:106:
 // (ashr v64i8:$a, 7) => (mask_slt v64i8:$a, 0)
 func applyAshr_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2068, v)) {
+	if !(r.Fire(2016, v)) {
 		return 0
 	}
 	return r.Build(op.MaskSlt, prim.I8+64*prim.Lane, 0, a, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 0)))
 }
 
-// applyAshr_4 is (v2i64 (ashr v2i64:$a, 63)), from X86/VectorIntegers.td:113:
+// applyAshr_4 is (v2i64 (ashr v2i64:$a, 63)), from X86/VectorIntegers.td:116:
 // (ashr v2i64:$a, 63) => (bitcast (shuffle (ashr:$signs (bitcast v2i64:$a), 31), $signs, (build 1, 1, 3, 3)))
 func applyAshr_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2076, v)) {
+	if !(r.Fire(2024, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3268,7 +3268,7 @@ func applyAshr_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyMaskSlt is (v2i64 (mask_slt v2i64:$a, 0)), from X86/VectorMasks.td:16:
 // (mask_slt v2i64:$a, 0) => (ashr v2i64:$a, (sub (width $a), 1))
 func applyMaskSlt(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3177, v)) {
+	if !(r.Fire(3126, v)) {
 		return 0
 	}
 	return r.Build(op.Ashr, prim.I64+2*prim.Lane, 0, a, r.Const(prim.I64+2*prim.Lane, prim.Sub.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))))
@@ -3364,64 +3364,64 @@ func applySleBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
 	return r.Build(op.Slt, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1))))
 }
 
-// applyShl_4 is (v16i8 (shl v16i8:$a, imm:$i)), from X86/VectorIntegers.td:100:
+// applyShl_4 is (v16i8 (shl v16i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
 // (shl v16i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_4(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2057, v)) {
+	if !(r.Fire(2005, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+8*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+16*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyLshr is (v16i8 (lshr v16i8:$a, imm:$i)), from X86/VectorIntegers.td:100:
+// applyLshr is (v16i8 (lshr v16i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
 // (lshr v16i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2058, v)) {
+	if !(r.Fire(2006, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+8*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+16*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyShl_5 is (v32i8 (shl v32i8:$a, imm:$i)), from X86/VectorIntegers.td:100:
+// applyShl_5 is (v32i8 (shl v32i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
 // (shl v32i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_5(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2061, v)) {
+	if !(r.Fire(2009, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+32*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyLshr_2 is (v32i8 (lshr v32i8:$a, imm:$i)), from X86/VectorIntegers.td:100:
+// applyLshr_2 is (v32i8 (lshr v32i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
 // (lshr v32i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_2(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2062, v)) {
+	if !(r.Fire(2010, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+32*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyShl_6 is (v64i8 (shl v64i8:$a, imm:$i)), from X86/VectorIntegers.td:100:
+// applyShl_6 is (v64i8 (shl v64i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
 // (shl v64i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_6(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2065, v)) {
+	if !(r.Fire(2013, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+64*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyLshr_3 is (v64i8 (lshr v64i8:$a, imm:$i)), from X86/VectorIntegers.td:100:
+// applyLshr_3 is (v64i8 (lshr v64i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
 // (lshr v64i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_3(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2066, v)) {
+	if !(r.Fire(2014, v)) {
 		return 0
 	}
 	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+64*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+64*prim.Lane, -1), r.Scalar(i))))
 }
 
-// applyAshr_5 is (v16i8 (ashr v16i8:$a, imm:$n)), from X86/VectorIntegers.td:109:
+// applyAshr_5 is (v16i8 (ashr v16i8:$a, imm:$n)), from X86/VectorIntegers.td:112:
 // (ashr v16i8:$a, imm:$n) => (sub (xor (lshr v16i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2069, v)) {
+	if !(r.Fire(2017, v)) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I8+16*prim.Lane, 8), prim.Number(prim.I8+16*prim.Lane, 1))), r.Scalar(n))
@@ -3429,10 +3429,10 @@ func applyAshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_6 is (v32i8 (ashr v32i8:$a, imm:$n)), from X86/VectorIntegers.td:109:
+// applyAshr_6 is (v32i8 (ashr v32i8:$a, imm:$n)), from X86/VectorIntegers.td:112:
 // (ashr v32i8:$a, imm:$n) => (sub (xor (lshr v32i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2070, v)) {
+	if !(r.Fire(2018, v)) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I8+32*prim.Lane, 8), prim.Number(prim.I8+32*prim.Lane, 1))), r.Scalar(n))
@@ -3440,10 +3440,10 @@ func applyAshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_7 is (v64i8 (ashr v64i8:$a, imm:$n)), from X86/VectorIntegers.td:109:
+// applyAshr_7 is (v64i8 (ashr v64i8:$a, imm:$n)), from X86/VectorIntegers.td:112:
 // (ashr v64i8:$a, imm:$n) => (sub (xor (lshr v64i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2071, v)) {
+	if !(r.Fire(2019, v)) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I8+64*prim.Lane, 8), prim.Number(prim.I8+64*prim.Lane, 1))), r.Scalar(n))
@@ -3451,10 +3451,10 @@ func applyAshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_8 is (v2i64 (ashr v2i64:$a, imm:$n)), from X86/VectorIntegers.td:109:
+// applyAshr_8 is (v2i64 (ashr v2i64:$a, imm:$n)), from X86/VectorIntegers.td:112:
 // (ashr v2i64:$a, imm:$n) => (sub (xor (lshr v2i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2072, v)) {
+	if !(r.Fire(2020, v)) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))), r.Scalar(n))
@@ -3462,10 +3462,10 @@ func applyAshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, a, n), sign_2), sign_2)
 }
 
-// applyAshr_9 is (v4i64 (ashr v4i64:$a, imm:$n)), from X86/VectorIntegers.td:109:
+// applyAshr_9 is (v4i64 (ashr v4i64:$a, imm:$n)), from X86/VectorIntegers.td:112:
 // (ashr v4i64:$a, imm:$n) => (sub (xor (lshr v4i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2074, v)) {
+	if !(r.Fire(2022, v)) {
 		return 0
 	}
 	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1))), r.Scalar(n))
@@ -3477,14 +3477,14 @@ func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_signed_v16i8 v8i16:$a, v8i16:$b))
 func applyTrunc_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
-		r.Refuse(2628, v)
+		r.Refuse(2577, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2628, v)
+		r.RefuseAsIllegal(2577, v)
 		return 0
 	}
-	if !(r.Fire(2628, v)) {
+	if !(r.Fire(2577, v)) {
 		return 0
 	}
 	return r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, a, b)
@@ -3494,14 +3494,14 @@ func applyTrunc_19(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_unsigned_v16i8 v8i16:$a, v8i16:$b))
 func applyTrunc_20(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+8*prim.Lane, -1)), prim.Number(prim.I16+8*prim.Lane, 8)), prim.Number(prim.I16+8*prim.Lane, 0)).True()) {
-		r.Refuse(2633, v)
+		r.Refuse(2582, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2633, v)
+		r.RefuseAsIllegal(2582, v)
 		return 0
 	}
-	if !(r.Fire(2633, v)) {
+	if !(r.Fire(2582, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, a, b)
@@ -3511,14 +3511,14 @@ func applyTrunc_20(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_signed_v8i16 v4i32:$a, v4i32:$b))
 func applyTrunc_21(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2638, v)
+		r.Refuse(2587, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV8i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2638, v)
+		r.RefuseAsIllegal(2587, v)
 		return 0
 	}
-	if !(r.Fire(2638, v)) {
+	if !(r.Fire(2587, v)) {
 		return 0
 	}
 	return r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b)
@@ -3528,14 +3528,14 @@ func applyTrunc_21(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_unsigned_v8i16 v4i32:$a, v4i32:$b))
 func applyTrunc_22(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 16)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
-		r.Refuse(2643, v)
+		r.Refuse(2592, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV8i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2643, v)
+		r.RefuseAsIllegal(2592, v)
 		return 0
 	}
-	if !(r.Fire(2643, v)) {
+	if !(r.Fire(2592, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV8i16, prim.I16+8*prim.Lane, 0, a, b)
@@ -3545,14 +3545,14 @@ func applyTrunc_22(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_signed_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
 func applyTrunc_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
-		r.Refuse(2646, v)
+		r.Refuse(2595, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2646, v)
+		r.RefuseAsIllegal(2595, v)
 		return 0
 	}
-	if !(r.Fire(2646, v)) {
+	if !(r.Fire(2595, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -3562,14 +3562,14 @@ func applyTrunc_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_unsigned_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
 func applyTrunc_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+16*prim.Lane, -1)), prim.Number(prim.I16+16*prim.Lane, 8)), prim.Number(prim.I16+16*prim.Lane, 0)).True()) {
-		r.Refuse(2649, v)
+		r.Refuse(2598, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2649, v)
+		r.RefuseAsIllegal(2598, v)
 		return 0
 	}
-	if !(r.Fire(2649, v)) {
+	if !(r.Fire(2598, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -3579,14 +3579,14 @@ func applyTrunc_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_signed_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
 func applyTrunc_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2652, v)
+		r.Refuse(2601, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV16i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2652, v)
+		r.RefuseAsIllegal(2601, v)
 		return 0
 	}
-	if !(r.Fire(2652, v)) {
+	if !(r.Fire(2601, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+16*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
@@ -3596,14 +3596,14 @@ func applyTrunc_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_unsigned_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
 func applyTrunc_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 16)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
-		r.Refuse(2655, v)
+		r.Refuse(2604, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV16i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2655, v)
+		r.RefuseAsIllegal(2604, v)
 		return 0
 	}
-	if !(r.Fire(2655, v)) {
+	if !(r.Fire(2604, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+16*prim.Lane, 0, r.Build(opPackUnsignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
@@ -3613,14 +3613,14 @@ func applyTrunc_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_signed_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
 func applyTrunc_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
-		r.Refuse(2658, v)
+		r.Refuse(2607, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV64i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2658, v)
+		r.RefuseAsIllegal(2607, v)
 		return 0
 	}
-	if !(r.Fire(2658, v)) {
+	if !(r.Fire(2607, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+64*prim.Lane, 0, r.Build(opPackSignedV64i8, prim.I8+64*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+64*prim.Lane, 0), r.Build(op.Build, prim.I32+64*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Const(prim.I32, prim.Number(prim.I32, 33)), r.Const(prim.I32, prim.Number(prim.I32, 34)), r.Const(prim.I32, prim.Number(prim.I32, 35)), r.Const(prim.I32, prim.Number(prim.I32, 36)), r.Const(prim.I32, prim.Number(prim.I32, 37)), r.Const(prim.I32, prim.Number(prim.I32, 38)), r.Const(prim.I32, prim.Number(prim.I32, 39)), r.Const(prim.I32, prim.Number(prim.I32, 48)), r.Const(prim.I32, prim.Number(prim.I32, 49)), r.Const(prim.I32, prim.Number(prim.I32, 50)), r.Const(prim.I32, prim.Number(prim.I32, 51)), r.Const(prim.I32, prim.Number(prim.I32, 52)), r.Const(prim.I32, prim.Number(prim.I32, 53)), r.Const(prim.I32, prim.Number(prim.I32, 54)), r.Const(prim.I32, prim.Number(prim.I32, 55)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31)), r.Const(prim.I32, prim.Number(prim.I32, 40)), r.Const(prim.I32, prim.Number(prim.I32, 41)), r.Const(prim.I32, prim.Number(prim.I32, 42)), r.Const(prim.I32, prim.Number(prim.I32, 43)), r.Const(prim.I32, prim.Number(prim.I32, 44)), r.Const(prim.I32, prim.Number(prim.I32, 45)), r.Const(prim.I32, prim.Number(prim.I32, 46)), r.Const(prim.I32, prim.Number(prim.I32, 47)), r.Const(prim.I32, prim.Number(prim.I32, 56)), r.Const(prim.I32, prim.Number(prim.I32, 57)), r.Const(prim.I32, prim.Number(prim.I32, 58)), r.Const(prim.I32, prim.Number(prim.I32, 59)), r.Const(prim.I32, prim.Number(prim.I32, 60)), r.Const(prim.I32, prim.Number(prim.I32, 61)), r.Const(prim.I32, prim.Number(prim.I32, 62)), r.Const(prim.I32, prim.Number(prim.I32, 63))))
@@ -3630,14 +3630,14 @@ func applyTrunc_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_unsigned_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
 func applyTrunc_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+32*prim.Lane, -1)), prim.Number(prim.I16+32*prim.Lane, 8)), prim.Number(prim.I16+32*prim.Lane, 0)).True()) {
-		r.Refuse(2661, v)
+		r.Refuse(2610, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV64i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2661, v)
+		r.RefuseAsIllegal(2610, v)
 		return 0
 	}
-	if !(r.Fire(2661, v)) {
+	if !(r.Fire(2610, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I8+64*prim.Lane, 0, r.Build(opPackUnsignedV64i8, prim.I8+64*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+64*prim.Lane, 0), r.Build(op.Build, prim.I32+64*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Const(prim.I32, prim.Number(prim.I32, 33)), r.Const(prim.I32, prim.Number(prim.I32, 34)), r.Const(prim.I32, prim.Number(prim.I32, 35)), r.Const(prim.I32, prim.Number(prim.I32, 36)), r.Const(prim.I32, prim.Number(prim.I32, 37)), r.Const(prim.I32, prim.Number(prim.I32, 38)), r.Const(prim.I32, prim.Number(prim.I32, 39)), r.Const(prim.I32, prim.Number(prim.I32, 48)), r.Const(prim.I32, prim.Number(prim.I32, 49)), r.Const(prim.I32, prim.Number(prim.I32, 50)), r.Const(prim.I32, prim.Number(prim.I32, 51)), r.Const(prim.I32, prim.Number(prim.I32, 52)), r.Const(prim.I32, prim.Number(prim.I32, 53)), r.Const(prim.I32, prim.Number(prim.I32, 54)), r.Const(prim.I32, prim.Number(prim.I32, 55)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31)), r.Const(prim.I32, prim.Number(prim.I32, 40)), r.Const(prim.I32, prim.Number(prim.I32, 41)), r.Const(prim.I32, prim.Number(prim.I32, 42)), r.Const(prim.I32, prim.Number(prim.I32, 43)), r.Const(prim.I32, prim.Number(prim.I32, 44)), r.Const(prim.I32, prim.Number(prim.I32, 45)), r.Const(prim.I32, prim.Number(prim.I32, 46)), r.Const(prim.I32, prim.Number(prim.I32, 47)), r.Const(prim.I32, prim.Number(prim.I32, 56)), r.Const(prim.I32, prim.Number(prim.I32, 57)), r.Const(prim.I32, prim.Number(prim.I32, 58)), r.Const(prim.I32, prim.Number(prim.I32, 59)), r.Const(prim.I32, prim.Number(prim.I32, 60)), r.Const(prim.I32, prim.Number(prim.I32, 61)), r.Const(prim.I32, prim.Number(prim.I32, 62)), r.Const(prim.I32, prim.Number(prim.I32, 63))))
@@ -3647,14 +3647,14 @@ func applyTrunc_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_signed_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
 func applyTrunc_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
-		r.Refuse(2664, v)
+		r.Refuse(2613, v)
 		return 0
 	}
 	if !(r.Selects(opPackSignedV32i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2664, v)
+		r.RefuseAsIllegal(2613, v)
 		return 0
 	}
-	if !(r.Fire(2664, v)) {
+	if !(r.Fire(2613, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+32*prim.Lane, 0, r.Build(opPackSignedV32i16, prim.I16+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
@@ -3664,150 +3664,150 @@ func applyTrunc_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_unsigned_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
 func applyTrunc_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 16)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
-		r.Refuse(2667, v)
+		r.Refuse(2616, v)
 		return 0
 	}
 	if !(r.Selects(opPackUnsignedV32i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2667, v)
+		r.RefuseAsIllegal(2616, v)
 		return 0
 	}
-	if !(r.Fire(2667, v)) {
+	if !(r.Fire(2616, v)) {
 		return 0
 	}
 	return r.Build(op.Shuffle, prim.I16+32*prim.Lane, 0, r.Build(opPackUnsignedV32i16, prim.I16+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyShlBySplat is shl_by_splat, from X86/VectorIntegers.td:91:
+// applyShlBySplat is shl_by_splat, from X86/VectorIntegers.td:94:
 // (shl $a, (splat $n)) => (legal (shl_by_count $a, (into_first_lane (zext $n))))
 func applyShlBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(prim.I64 == r.Type(n) || (prim.I64).Wider(r.Type(n))) {
 		return 0
 	}
 	if !(r.Selects(opShlByCount, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(1968, v)
+		r.RefuseAsIllegal(1940, v)
 		return 0
 	}
-	if !(r.Fire(1968, v)) {
+	if !(r.Fire(1940, v)) {
 		return 0
 	}
 	return r.Build(opShlByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
 }
 
-// applyLshrBySplat is lshr_by_splat, from X86/VectorIntegers.td:91:
+// applyLshrBySplat is lshr_by_splat, from X86/VectorIntegers.td:94:
 // (lshr $a, (splat $n)) => (legal (lshr_by_count $a, (into_first_lane (zext $n))))
 func applyLshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(prim.I64 == r.Type(n) || (prim.I64).Wider(r.Type(n))) {
 		return 0
 	}
 	if !(r.Selects(opLshrByCount, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2012, v)
+		r.RefuseAsIllegal(1974, v)
 		return 0
 	}
-	if !(r.Fire(2012, v)) {
+	if !(r.Fire(1974, v)) {
 		return 0
 	}
 	return r.Build(opLshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
 }
 
-// applyAshrBySplat is ashr_by_splat, from X86/VectorIntegers.td:91:
+// applyAshrBySplat is ashr_by_splat, from X86/VectorIntegers.td:94:
 // (ashr $a, (splat $n)) => (legal (ashr_by_count $a, (into_first_lane (zext $n))))
 func applyAshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
 	if !(prim.I64 == r.Type(n) || (prim.I64).Wider(r.Type(n))) {
 		return 0
 	}
 	if !(r.Selects(opAshrByCount, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2056, v)
+		r.RefuseAsIllegal(2004, v)
 		return 0
 	}
-	if !(r.Fire(2056, v)) {
+	if !(r.Fire(2004, v)) {
 		return 0
 	}
 	return r.Build(opAshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
 }
 
-// applyShl_7 is (v16i8 (shl v16i8:$a, (const:$n))), from X86/VectorIntegers.td:122:
+// applyShl_7 is (v16i8 (shl v16i8:$a, (const:$n))), from X86/VectorIntegers.td:125:
 // (shl v16i8:$a, (const:$n)) => (mul v16i8:$a, (shl 1, (const:$n)))
 func applyShl_7(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2079, v)) {
+	if !(r.Fire(2027, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I8+16*prim.Lane, 0, a, r.Build(op.Shl, prim.I8+16*prim.Lane, 0, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1)), n))
 }
 
-// applyShl_8 is (v32i8 (shl v32i8:$a, (const:$n))), from X86/VectorIntegers.td:122:
+// applyShl_8 is (v32i8 (shl v32i8:$a, (const:$n))), from X86/VectorIntegers.td:125:
 // (shl v32i8:$a, (const:$n)) => (mul v32i8:$a, (shl 1, (const:$n)))
 func applyShl_8(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2080, v)) {
+	if !(r.Fire(2028, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I8+32*prim.Lane, 0, a, r.Build(op.Shl, prim.I8+32*prim.Lane, 0, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1)), n))
 }
 
-// applyShl_9 is (v64i8 (shl v64i8:$a, (const:$n))), from X86/VectorIntegers.td:122:
+// applyShl_9 is (v64i8 (shl v64i8:$a, (const:$n))), from X86/VectorIntegers.td:125:
 // (shl v64i8:$a, (const:$n)) => (mul v64i8:$a, (shl 1, (const:$n)))
 func applyShl_9(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2081, v)) {
+	if !(r.Fire(2029, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I8+64*prim.Lane, 0, a, r.Build(op.Shl, prim.I8+64*prim.Lane, 0, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1)), n))
 }
 
-// applyShl_10 is (v8i16 (shl v8i16:$a, (const:$n))), from X86/VectorIntegers.td:122:
+// applyShl_10 is (v8i16 (shl v8i16:$a, (const:$n))), from X86/VectorIntegers.td:125:
 // (shl v8i16:$a, (const:$n)) => (mul v8i16:$a, (shl 1, (const:$n)))
 func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2082, v)) {
+	if !(r.Fire(2030, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I16+8*prim.Lane, 0, a, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1)), n))
 }
 
-// applyShl_11 is (v16i16 (shl v16i16:$a, (const:$n))), from X86/VectorIntegers.td:122:
+// applyShl_11 is (v16i16 (shl v16i16:$a, (const:$n))), from X86/VectorIntegers.td:125:
 // (shl v16i16:$a, (const:$n)) => (mul v16i16:$a, (shl 1, (const:$n)))
 func applyShl_11(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2083, v)) {
+	if !(r.Fire(2031, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I16+16*prim.Lane, 0, a, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1)), n))
 }
 
-// applyShl_12 is (v4i32 (shl v4i32:$a, (const:$n))), from X86/VectorIntegers.td:122:
+// applyShl_12 is (v4i32 (shl v4i32:$a, (const:$n))), from X86/VectorIntegers.td:125:
 // (shl v4i32:$a, (const:$n)) => (mul v4i32:$a, (shl 1, (const:$n)))
 func applyShl_12(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2084, v)) {
+	if !(r.Fire(2032, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I32+4*prim.Lane, 0, a, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1)), n))
 }
 
-// applyLshr_4 is (v8i16 (lshr v8i16:$a, (const:$n))), from X86/VectorIntegers.td:125:
+// applyLshr_4 is (v8i16 (lshr v8i16:$a, (const:$n))), from X86/VectorIntegers.td:128:
 // (lshr v8i16:$a, (const:$n)) => (or (mulhu v8i16:$a, (shl 2, (sub 15, (const:$n)))), (and $a, (mask_eq $n, 0)))
 func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2085, v)) {
+	if !(r.Fire(2033, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Mulhu, prim.I16+8*prim.Lane, 0, frozenA, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 2)), r.Build(op.Sub, prim.I16+8*prim.Lane, 0, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 15)), n))), r.Build(op.And, prim.I16+8*prim.Lane, 0, frozenA, r.Build(op.MaskEq, prim.I16+8*prim.Lane, 0, n, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 0)))))
 }
 
-// applyLshr_5 is (v16i16 (lshr v16i16:$a, (const:$n))), from X86/VectorIntegers.td:125:
+// applyLshr_5 is (v16i16 (lshr v16i16:$a, (const:$n))), from X86/VectorIntegers.td:128:
 // (lshr v16i16:$a, (const:$n)) => (or (mulhu v16i16:$a, (shl 2, (sub 15, (const:$n)))), (and $a, (mask_eq $n, 0)))
 func applyLshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2086, v)) {
+	if !(r.Fire(2034, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Mulhu, prim.I16+16*prim.Lane, 0, frozenA, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 2)), r.Build(op.Sub, prim.I16+16*prim.Lane, 0, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 15)), n))), r.Build(op.And, prim.I16+16*prim.Lane, 0, frozenA, r.Build(op.MaskEq, prim.I16+16*prim.Lane, 0, n, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 0)))))
 }
 
-// applyMul_20 is (v2i64 (mul v2i64:$a, v2i64:$b))#2, from X86/VectorIntegers.td:186:
+// applyMul_20 is (v2i64 (mul v2i64:$a, v2i64:$b))#2, from X86/VectorIntegers.td:192:
 // (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_20(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+2*prim.Lane, -1))
 	if !(prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
-		r.Refuse(2188, v)
+		r.Refuse(2137, v)
 		return 0
 	}
-	if !(r.Fire(2188, v)) {
+	if !(r.Fire(2137, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3816,15 +3816,15 @@ func applyMul_20(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+2*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+2*prim.Lane, 0, n5, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))
 }
 
-// applyMul_21 is (v4i64 (mul v4i64:$a, v4i64:$b))#2, from X86/VectorIntegers.td:186:
+// applyMul_21 is (v4i64 (mul v4i64:$a, v4i64:$b))#2, from X86/VectorIntegers.td:192:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_21(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+4*prim.Lane, -1))
 	if !(prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1))), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
-		r.Refuse(2200, v)
+		r.Refuse(2149, v)
 		return 0
 	}
-	if !(r.Fire(2200, v)) {
+	if !(r.Fire(2149, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3833,15 +3833,15 @@ func applyMul_21(r *match.Rewriter, v, b, a op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+4*prim.Lane, 0, n5, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))
 }
 
-// applyMul_22 is (v8i64 (mul v8i64:$a, v8i64:$b))#2, from X86/VectorIntegers.td:186:
+// applyMul_22 is (v8i64 (mul v8i64:$a, v8i64:$b))#2, from X86/VectorIntegers.td:192:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_22(r *match.Rewriter, v, b, a op.Value) op.Value {
 	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+8*prim.Lane, -1))
 	if !(prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1))), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
-		r.Refuse(2212, v)
+		r.Refuse(2161, v)
 		return 0
 	}
-	if !(r.Fire(2212, v)) {
+	if !(r.Fire(2161, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3857,10 +3857,10 @@ func applyLesserWithoutNan(r *match.Rewriter, v, b, a op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2445, v)
+		r.RefuseAsIllegal(2394, v)
 		return 0
 	}
-	if !(r.Fire(2445, v)) {
+	if !(r.Fire(2394, v)) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, b, a)
@@ -3873,10 +3873,10 @@ func applyGreaterWithoutNan(r *match.Rewriter, v, b, a op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2449, v)
+		r.RefuseAsIllegal(2398, v)
 		return 0
 	}
-	if !(r.Fire(2449, v)) {
+	if !(r.Fire(2398, v)) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, b, a)
@@ -3917,7 +3917,7 @@ func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyUmin is (v8i16 (umin v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:20:
 // (umin v8i16:$a, v8i16:$b) => (sub v8i16:$a, (usub_sat $a, v8i16:$b))
 func applyUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1764, v)) {
+	if !(r.Fire(1746, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3927,7 +3927,7 @@ func applyUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyUmax is (v8i16 (umax v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:21:
 // (umax v8i16:$a, v8i16:$b) => (add v8i16:$b, (usub_sat v8i16:$a, $b))
 func applyUmax(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1765, v)) {
+	if !(r.Fire(1747, v)) {
 		return 0
 	}
 	frozenB := r.Frozen(b)
@@ -3937,7 +3937,7 @@ func applyUmax(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyAbs is (v16i8 (abs v16i8:$a)), from X86/VectorIntegers.td:22:
 // (abs v16i8:$a) => (umin v16i8:$a, (sub 0, $a))
 func applyAbs(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1766, v)) {
+	if !(r.Fire(1748, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3947,7 +3947,7 @@ func applyAbs(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAbs_2 is (v4i32 (abs v4i32:$a)), from X86/VectorIntegers.td:24:
 // (abs v4i32:$a) => (sub (xor v4i32:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbs_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1767, v)) {
+	if !(r.Fire(1749, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3958,7 +3958,7 @@ func applyAbs_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAbs_3 is (v2i64 (abs v2i64:$a)), from X86/VectorIntegers.td:24:
 // (abs v2i64:$a) => (sub (xor v2i64:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbs_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1768, v)) {
+	if !(r.Fire(1750, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3966,10 +3966,10 @@ func applyAbs_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, frozenA, sign), sign)
 }
 
-// applyAshr_10 is (v2i64 (ashr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:111:
+// applyAshr_10 is (v2i64 (ashr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:114:
 // (ashr v2i64:$a, v2i64:$n) => (sub (xor (lshr v2i64:$a, v2i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_10(r *match.Rewriter, v, n, a op.Value) op.Value {
-	if !(r.Fire(2073, v)) {
+	if !(r.Fire(2021, v)) {
 		return 0
 	}
 	frozenN := r.Frozen(n)
@@ -3977,10 +3977,10 @@ func applyAshr_10(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, a, frozenN), sign), sign)
 }
 
-// applyAshr_11 is (v4i64 (ashr v4i64:$a, v4i64:$n)), from X86/VectorIntegers.td:111:
+// applyAshr_11 is (v4i64 (ashr v4i64:$a, v4i64:$n)), from X86/VectorIntegers.td:114:
 // (ashr v4i64:$a, v4i64:$n) => (sub (xor (lshr v4i64:$a, v4i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
-	if !(r.Fire(2075, v)) {
+	if !(r.Fire(2023, v)) {
 		return 0
 	}
 	frozenN := r.Frozen(n)
@@ -3988,10 +3988,10 @@ func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
 	return r.Build(op.Sub, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, a, frozenN), sign), sign)
 }
 
-// applyShl_13 is (v2i64 (shl v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:117:
+// applyShl_13 is (v2i64 (shl v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:120:
 // (shl v2i64:$a, v2i64:$n) => (shuffle (shl_by_count v2i64:$a, v2i64:$n), (shl_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyShl_13(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2077, v)) {
+	if !(r.Fire(2025, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3999,10 +3999,10 @@ func applyShl_13(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, r.Build(opShlByCount, prim.I64+2*prim.Lane, 0, frozenA, frozenN), r.Build(opShlByCount, prim.I64+2*prim.Lane, 0, frozenA, r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, frozenN, frozenN, r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1))))), r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3))))
 }
 
-// applyLshr_6 is (v2i64 (lshr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:117:
+// applyLshr_6 is (v2i64 (lshr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:120:
 // (lshr v2i64:$a, v2i64:$n) => (shuffle (lshr_by_count v2i64:$a, v2i64:$n), (lshr_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyLshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2078, v)) {
+	if !(r.Fire(2026, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4010,140 +4010,140 @@ func applyLshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, r.Build(opLshrByCount, prim.I64+2*prim.Lane, 0, frozenA, frozenN), r.Build(opLshrByCount, prim.I64+2*prim.Lane, 0, frozenA, r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, frozenN, frozenN, r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1))))), r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3))))
 }
 
-// applyShl_14 is (v8i16 (shl v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:128:
+// applyShl_14 is (v8i16 (shl v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:131:
 // (shl v8i16:$a, v8i16:$n) => (trunc (legal (shl (zext v8i16:$a), (zext v8i16:$n))))
 func applyShl_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Shl, prim.I32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2087, v)
+		r.RefuseAsIllegal(2035, v)
 		return 0
 	}
-	if !(r.Fire(2087, v)) {
+	if !(r.Fire(2035, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.Zext, prim.I32+8*prim.Lane, 0, a), r.Build(op.Zext, prim.I32+8*prim.Lane, 0, n)))
 }
 
-// applyLshr_7 is (v8i16 (lshr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:128:
+// applyLshr_7 is (v8i16 (lshr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:131:
 // (lshr v8i16:$a, v8i16:$n) => (trunc (legal (lshr (zext v8i16:$a), (zext v8i16:$n))))
 func applyLshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Lshr, prim.I32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2088, v)
+		r.RefuseAsIllegal(2036, v)
 		return 0
 	}
-	if !(r.Fire(2088, v)) {
+	if !(r.Fire(2036, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, r.Build(op.Zext, prim.I32+8*prim.Lane, 0, a), r.Build(op.Zext, prim.I32+8*prim.Lane, 0, n)))
 }
 
-// applyAshr_12 is (v8i16 (ashr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:128:
+// applyAshr_12 is (v8i16 (ashr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:131:
 // (ashr v8i16:$a, v8i16:$n) => (trunc (legal (ashr (sext v8i16:$a), (zext v8i16:$n))))
 func applyAshr_12(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Ashr, prim.I32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2089, v)
+		r.RefuseAsIllegal(2037, v)
 		return 0
 	}
-	if !(r.Fire(2089, v)) {
+	if !(r.Fire(2037, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I16+8*prim.Lane, 0, r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, r.Build(op.Sext, prim.I32+8*prim.Lane, 0, a), r.Build(op.Zext, prim.I32+8*prim.Lane, 0, n)))
 }
 
-// applyShl_15 is (v16i8 (shl v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:128:
+// applyShl_15 is (v16i8 (shl v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:131:
 // (shl v16i8:$a, v16i8:$n) => (trunc (legal (shl (zext v16i8:$a), (zext v16i8:$n))))
 func applyShl_15(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Shl, prim.I16+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2090, v)
+		r.RefuseAsIllegal(2038, v)
 		return 0
 	}
-	if !(r.Fire(2090, v)) {
+	if !(r.Fire(2038, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16+16*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+16*prim.Lane, 0, n)))
 }
 
-// applyLshr_8 is (v16i8 (lshr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:128:
+// applyLshr_8 is (v16i8 (lshr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:131:
 // (lshr v16i8:$a, v16i8:$n) => (trunc (legal (lshr (zext v16i8:$a), (zext v16i8:$n))))
 func applyLshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Lshr, prim.I16+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2091, v)
+		r.RefuseAsIllegal(2039, v)
 		return 0
 	}
-	if !(r.Fire(2091, v)) {
+	if !(r.Fire(2039, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16+16*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+16*prim.Lane, 0, n)))
 }
 
-// applyAshr_13 is (v16i8 (ashr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:128:
+// applyAshr_13 is (v16i8 (ashr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:131:
 // (ashr v16i8:$a, v16i8:$n) => (trunc (legal (ashr (sext v16i8:$a), (zext v16i8:$n))))
 func applyAshr_13(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Ashr, prim.I16+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2092, v)
+		r.RefuseAsIllegal(2040, v)
 		return 0
 	}
-	if !(r.Fire(2092, v)) {
+	if !(r.Fire(2040, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8+16*prim.Lane, 0, r.Build(op.Ashr, prim.I16+16*prim.Lane, 0, r.Build(op.Sext, prim.I16+16*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+16*prim.Lane, 0, n)))
 }
 
-// applyShl_16 is (v32i8 (shl v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:128:
+// applyShl_16 is (v32i8 (shl v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:131:
 // (shl v32i8:$a, v32i8:$n) => (trunc (legal (shl (zext v32i8:$a), (zext v32i8:$n))))
 func applyShl_16(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Shl, prim.I16+32*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2093, v)
+		r.RefuseAsIllegal(2041, v)
 		return 0
 	}
-	if !(r.Fire(2093, v)) {
+	if !(r.Fire(2041, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16+32*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+32*prim.Lane, 0, n)))
 }
 
-// applyLshr_9 is (v32i8 (lshr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:128:
+// applyLshr_9 is (v32i8 (lshr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:131:
 // (lshr v32i8:$a, v32i8:$n) => (trunc (legal (lshr (zext v32i8:$a), (zext v32i8:$n))))
 func applyLshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Lshr, prim.I16+32*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2094, v)
+		r.RefuseAsIllegal(2042, v)
 		return 0
 	}
-	if !(r.Fire(2094, v)) {
+	if !(r.Fire(2042, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16+32*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+32*prim.Lane, 0, n)))
 }
 
-// applyAshr_14 is (v32i8 (ashr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:128:
+// applyAshr_14 is (v32i8 (ashr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:131:
 // (ashr v32i8:$a, v32i8:$n) => (trunc (legal (ashr (sext v32i8:$a), (zext v32i8:$n))))
 func applyAshr_14(r *match.Rewriter, v, a, n op.Value) op.Value {
 	if !(r.Selects(op.Ashr, prim.I16+32*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2095, v)
+		r.RefuseAsIllegal(2043, v)
 		return 0
 	}
-	if !(r.Fire(2095, v)) {
+	if !(r.Fire(2043, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.I8+32*prim.Lane, 0, r.Build(op.Ashr, prim.I16+32*prim.Lane, 0, r.Build(op.Sext, prim.I16+32*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+32*prim.Lane, 0, n)))
 }
 
-// applyShl_17 is (v4i32 (shl v4i32:$a, v4i32:$n)), from X86/VectorIntegers.td:132:
+// applyShl_17 is (v4i32 (shl v4i32:$a, v4i32:$n)), from X86/VectorIntegers.td:135:
 // (shl v4i32:$a, v4i32:$n) => (mul v4i32:$a, (truncate_to_int (bitcast (add (shl v4i32:$n, 23), 1065353216))))
 func applyShl_17(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2096, v)) {
+	if !(r.Fire(2044, v)) {
 		return 0
 	}
 	return r.Build(op.Mul, prim.I32+4*prim.Lane, 0, a, r.Build(opTruncateToInt, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.F32+4*prim.Lane, 0, r.Build(op.Add, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, n, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 23))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1065353216))))))
 }
 
-// applyMul_23 is (v4i32 (mul v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:175:
+// applyMul_23 is (v4i32 (mul v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:181:
 // (mul v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 4, 2, 6))
 func applyMul_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2183, v)
+		r.RefuseAsIllegal(2132, v)
 		return 0
 	}
-	if !(r.Fire(2183, v)) {
+	if !(r.Fire(2132, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4153,14 +4153,14 @@ func applyMul_23(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 6))))
 }
 
-// applyMulhu is (v4i32 (mulhu v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:175:
+// applyMulhu is (v4i32 (mulhu v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:181:
 // (mulhu v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2184, v)
+		r.RefuseAsIllegal(2133, v)
 		return 0
 	}
-	if !(r.Fire(2184, v)) {
+	if !(r.Fire(2133, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4170,14 +4170,14 @@ func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 7))))
 }
 
-// applyMulhs is (v4i32 (mulhs v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:175:
+// applyMulhs is (v4i32 (mulhs v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:181:
 // (mulhs v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2185, v)
+		r.RefuseAsIllegal(2134, v)
 		return 0
 	}
-	if !(r.Fire(2185, v)) {
+	if !(r.Fire(2134, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4187,10 +4187,10 @@ func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 7))))
 }
 
-// applyMul_24 is (v16i8 (mul v16i8:$a, v16i8:$b)), from X86/VectorIntegers.td:180:
+// applyMul_24 is (v16i8 (mul v16i8:$a, v16i8:$b)), from X86/VectorIntegers.td:186:
 // (mul v16i8:$a, v16i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v16i8:$a)), (bitcast:$y (freeze v16i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_24(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2186, v)) {
+	if !(r.Fire(2135, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4200,10 +4200,10 @@ func applyMul_24(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Mul, prim.I16+8*prim.Lane, 0, x, y), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, x, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, y, r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1)))))))
 }
 
-// applyMul_25 is (v2i64 (mul v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:182:
+// applyMul_25 is (v2i64 (mul v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:188:
 // (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_25(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2187, v)) {
+	if !(r.Fire(2136, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4212,14 +4212,14 @@ func applyMul_25(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+2*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+2*prim.Lane, 0, n3, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))
 }
 
-// applyMul_26 is (v8i32 (mul v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:175:
+// applyMul_26 is (v8i32 (mul v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:181:
 // (mul v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 8, 2, 10, 4, 12, 6, 14))
 func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2195, v)
+		r.RefuseAsIllegal(2144, v)
 		return 0
 	}
-	if !(r.Fire(2195, v)) {
+	if !(r.Fire(2144, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4229,14 +4229,14 @@ func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 14))))
 }
 
-// applyMulhu_2 is (v8i32 (mulhu v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:175:
+// applyMulhu_2 is (v8i32 (mulhu v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:181:
 // (mulhu v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2196, v)
+		r.RefuseAsIllegal(2145, v)
 		return 0
 	}
-	if !(r.Fire(2196, v)) {
+	if !(r.Fire(2145, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4246,14 +4246,14 @@ func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyMulhs_2 is (v8i32 (mulhs v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:175:
+// applyMulhs_2 is (v8i32 (mulhs v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:181:
 // (mulhs v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2197, v)
+		r.RefuseAsIllegal(2146, v)
 		return 0
 	}
-	if !(r.Fire(2197, v)) {
+	if !(r.Fire(2146, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4263,10 +4263,10 @@ func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
 }
 
-// applyMul_27 is (v32i8 (mul v32i8:$a, v32i8:$b)), from X86/VectorIntegers.td:180:
+// applyMul_27 is (v32i8 (mul v32i8:$a, v32i8:$b)), from X86/VectorIntegers.td:186:
 // (mul v32i8:$a, v32i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v32i8:$a)), (bitcast:$y (freeze v32i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2198, v)) {
+	if !(r.Fire(2147, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4276,10 +4276,10 @@ func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Mul, prim.I16+16*prim.Lane, 0, x, y), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, x, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, y, r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1)))))))
 }
 
-// applyMul_28 is (v4i64 (mul v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:182:
+// applyMul_28 is (v4i64 (mul v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:188:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2199, v)) {
+	if !(r.Fire(2148, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4288,14 +4288,14 @@ func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+4*prim.Lane, 0, n3, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))
 }
 
-// applyMul_29 is (v16i32 (mul v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:175:
+// applyMul_29 is (v16i32 (mul v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:181:
 // (mul v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 16, 2, 18, 4, 20, 6, 22, 8, 24, 10, 26, 12, 28, 14, 30))
 func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2207, v)
+		r.RefuseAsIllegal(2156, v)
 		return 0
 	}
-	if !(r.Fire(2207, v)) {
+	if !(r.Fire(2156, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4305,14 +4305,14 @@ func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 30))))
 }
 
-// applyMulhu_3 is (v16i32 (mulhu v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:175:
+// applyMulhu_3 is (v16i32 (mulhu v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:181:
 // (mulhu v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2208, v)
+		r.RefuseAsIllegal(2157, v)
 		return 0
 	}
-	if !(r.Fire(2208, v)) {
+	if !(r.Fire(2157, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4322,14 +4322,14 @@ func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyMulhs_3 is (v16i32 (mulhs v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:175:
+// applyMulhs_3 is (v16i32 (mulhs v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:181:
 // (mulhs v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2209, v)
+		r.RefuseAsIllegal(2158, v)
 		return 0
 	}
-	if !(r.Fire(2209, v)) {
+	if !(r.Fire(2158, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4339,10 +4339,10 @@ func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
 }
 
-// applyMul_30 is (v64i8 (mul v64i8:$a, v64i8:$b)), from X86/VectorIntegers.td:180:
+// applyMul_30 is (v64i8 (mul v64i8:$a, v64i8:$b)), from X86/VectorIntegers.td:186:
 // (mul v64i8:$a, v64i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v64i8:$a)), (bitcast:$y (freeze v64i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2210, v)) {
+	if !(r.Fire(2159, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4352,10 +4352,10 @@ func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Mul, prim.I16+32*prim.Lane, 0, x, y), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, x, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, y, r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1)))))))
 }
 
-// applyMul_31 is (v8i64 (mul v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:182:
+// applyMul_31 is (v8i64 (mul v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:188:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2211, v)) {
+	if !(r.Fire(2160, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4364,10 +4364,10 @@ func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Add, prim.I64+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+8*prim.Lane, 0, n3, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))
 }
 
-// applyMulhs_4 is (v4i32 (mulhs v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:203:
+// applyMulhs_4 is (v4i32 (mulhs v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:209:
 // (mulhs v4i32:$a, v4i32:$b) => (sub (mulhu v4i32:$a, v4i32:$b), (add (and (ashr $a, (sub (width $a), 1)), $b), (and (ashr $b, (sub (width $b), 1)), $a)))
 func applyMulhs_4(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2220, v)) {
+	if !(r.Fire(2169, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4375,10 +4375,10 @@ func applyMulhs_4(r *match.Rewriter, v, a, b op.Value) op.Value {
 	return r.Build(op.Sub, prim.I32+4*prim.Lane, 0, r.Build(op.Mulhu, prim.I32+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Add, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), frozenB), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, frozenB, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), frozenA)))
 }
 
-// applyCtpop is (v16i8 (ctpop v16i8:$a)), from X86/VectorIntegers.td:211:
+// applyCtpop is (v16i8 (ctpop v16i8:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v16i8:$a) => (and (and (add (add (and (sub v16i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2221, v)) {
+	if !(r.Fire(2170, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4387,20 +4387,20 @@ func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Add, prim.I8+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 4)))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 4)), prim.Number(prim.I8+16*prim.Lane, 1))))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 127)))
 }
 
-// applyCttz is (v16i8 (cttz v16i8:$a)), from X86/VectorIntegers.td:212:
+// applyCttz is (v16i8 (cttz v16i8:$a)), from X86/VectorIntegers.td:218:
 // (cttz v16i8:$a) => (ctpop (and (xor v16i8:$a, -1), (add $a, -1)))
 func applyCttz(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2222, v)) {
+	if !(r.Fire(2171, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1))), r.Build(op.Add, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1)))))
 }
 
-// applyBitreverse is (v16i8 (bitreverse v16i8:$a)), from X86/VectorIntegers.td:213:
+// applyBitreverse is (v16i8 (bitreverse v16i8:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v16i8:$a) => (or (shl (and (or (shl (and (or (shl (and v16i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2223, v)) {
+	if !(r.Fire(2172, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4409,10 +4409,10 @@ func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 1)), prim.Number(prim.I8+16*prim.Lane, 1))))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1))), r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 1)), prim.Number(prim.I8+16*prim.Lane, 1))))))
 }
 
-// applyCtlz is (v16i8 (ctlz v16i8:$a)), from X86/VectorIntegers.td:216:
+// applyCtlz is (v16i8 (ctlz v16i8:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v16i8:$a) => (ctpop (xor (or (or (or v16i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2224, v)) {
+	if !(r.Fire(2173, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4421,10 +4421,10 @@ func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, r.Build(op.Or, prim.I8+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 4)))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1))))
 }
 
-// applyCtpop_2 is (v8i16 (ctpop v8i16:$a)), from X86/VectorIntegers.td:211:
+// applyCtpop_2 is (v8i16 (ctpop v8i16:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v8i16:$a) => (and (add (and (add (add (and (sub v8i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2225, v)) {
+	if !(r.Fire(2174, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4434,20 +4434,20 @@ func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Add, prim.I16+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8)))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 127)))
 }
 
-// applyCttz_2 is (v8i16 (cttz v8i16:$a)), from X86/VectorIntegers.td:212:
+// applyCttz_2 is (v8i16 (cttz v8i16:$a)), from X86/VectorIntegers.td:218:
 // (cttz v8i16:$a) => (ctpop (and (xor v8i16:$a, -1), (add $a, -1)))
 func applyCttz_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2226, v)) {
+	if !(r.Fire(2175, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Xor, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1))), r.Build(op.Add, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1)))))
 }
 
-// applyBitreverse_2 is (v8i16 (bitreverse v8i16:$a)), from X86/VectorIntegers.td:213:
+// applyBitreverse_2 is (v8i16 (bitreverse v8i16:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v8i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2227, v)) {
+	if !(r.Fire(2176, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4457,10 +4457,10 @@ func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 1)), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 1)), prim.Number(prim.I16+8*prim.Lane, 1))))))
 }
 
-// applyCtlz_2 is (v8i16 (ctlz v8i16:$a)), from X86/VectorIntegers.td:216:
+// applyCtlz_2 is (v8i16 (ctlz v8i16:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v8i16:$a) => (ctpop (xor (or (or (or (or v8i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2228, v)) {
+	if !(r.Fire(2177, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4470,10 +4470,10 @@ func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+8*prim.Lane, 0, r.Build(op.Xor, prim.I16+8*prim.Lane, 0, r.Build(op.Or, prim.I16+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8)))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1))))
 }
 
-// applyCtpop_3 is (v4i32 (ctpop v4i32:$a)), from X86/VectorIntegers.td:211:
+// applyCtpop_3 is (v4i32 (ctpop v4i32:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v4i32:$a) => (and (add (add (and (add (add (and (sub v4i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2229, v)) {
+	if !(r.Fire(2178, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4484,20 +4484,20 @@ func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Add, prim.I32+4*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n5, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 16)))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 127)))
 }
 
-// applyCttz_3 is (v4i32 (cttz v4i32:$a)), from X86/VectorIntegers.td:212:
+// applyCttz_3 is (v4i32 (cttz v4i32:$a)), from X86/VectorIntegers.td:218:
 // (cttz v4i32:$a) => (ctpop (and (xor v4i32:$a, -1), (add $a, -1)))
 func applyCttz_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2230, v)) {
+	if !(r.Fire(2179, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, -1))), r.Build(op.Add, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, -1)))))
 }
 
-// applyBitreverse_3 is (v4i32 (bitreverse v4i32:$a)), from X86/VectorIntegers.td:213:
+// applyBitreverse_3 is (v4i32 (bitreverse v4i32:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v4i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2231, v)) {
+	if !(r.Fire(2180, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4507,10 +4507,10 @@ func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, n4, r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 1)), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n4, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 1)), prim.Number(prim.I32+4*prim.Lane, 1))))))
 }
 
-// applyCtpop_4 is (v2i64 (ctpop v2i64:$a)), from X86/VectorIntegers.td:211:
+// applyCtpop_4 is (v2i64 (ctpop v2i64:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v2i64:$a) => (and (add (add (add (and (add (add (and (sub v2i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2232, v)) {
+	if !(r.Fire(2181, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4522,20 +4522,20 @@ func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Add, prim.I64+2*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n6, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 32)))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 127)))
 }
 
-// applyCttz_4 is (v2i64 (cttz v2i64:$a)), from X86/VectorIntegers.td:212:
+// applyCttz_4 is (v2i64 (cttz v2i64:$a)), from X86/VectorIntegers.td:218:
 // (cttz v2i64:$a) => (ctpop (and (xor v2i64:$a, -1), (add $a, -1)))
 func applyCttz_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2233, v)) {
+	if !(r.Fire(2182, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, -1))), r.Build(op.Add, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, -1)))))
 }
 
-// applyBitreverse_4 is (v2i64 (bitreverse v2i64:$a)), from X86/VectorIntegers.td:213:
+// applyBitreverse_4 is (v2i64 (bitreverse v2i64:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v2i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v2i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2234, v)) {
+	if !(r.Fire(2183, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4545,10 +4545,10 @@ func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Shl, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 1)), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 1))), r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 1))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 1)), prim.Number(prim.I64+2*prim.Lane, 1))))))
 }
 
-// applyCtpop_5 is (v32i8 (ctpop v32i8:$a)), from X86/VectorIntegers.td:211:
+// applyCtpop_5 is (v32i8 (ctpop v32i8:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v32i8:$a) => (and (and (add (add (and (sub v32i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2235, v)) {
+	if !(r.Fire(2184, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4557,20 +4557,20 @@ func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Add, prim.I8+32*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 4)))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 4)), prim.Number(prim.I8+32*prim.Lane, 1))))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 127)))
 }
 
-// applyCttz_5 is (v32i8 (cttz v32i8:$a)), from X86/VectorIntegers.td:212:
+// applyCttz_5 is (v32i8 (cttz v32i8:$a)), from X86/VectorIntegers.td:218:
 // (cttz v32i8:$a) => (ctpop (and (xor v32i8:$a, -1), (add $a, -1)))
 func applyCttz_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2236, v)) {
+	if !(r.Fire(2185, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1))), r.Build(op.Add, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1)))))
 }
 
-// applyBitreverse_5 is (v32i8 (bitreverse v32i8:$a)), from X86/VectorIntegers.td:213:
+// applyBitreverse_5 is (v32i8 (bitreverse v32i8:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v32i8:$a) => (or (shl (and (or (shl (and (or (shl (and v32i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2237, v)) {
+	if !(r.Fire(2186, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4579,10 +4579,10 @@ func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 1)), prim.Number(prim.I8+32*prim.Lane, 1))))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1))), r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 1)), prim.Number(prim.I8+32*prim.Lane, 1))))))
 }
 
-// applyCtlz_3 is (v32i8 (ctlz v32i8:$a)), from X86/VectorIntegers.td:216:
+// applyCtlz_3 is (v32i8 (ctlz v32i8:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v32i8:$a) => (ctpop (xor (or (or (or v32i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2238, v)) {
+	if !(r.Fire(2187, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4591,10 +4591,10 @@ func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, r.Build(op.Or, prim.I8+32*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 4)))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1))))
 }
 
-// applyCtpop_6 is (v16i16 (ctpop v16i16:$a)), from X86/VectorIntegers.td:211:
+// applyCtpop_6 is (v16i16 (ctpop v16i16:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v16i16:$a) => (and (add (and (add (add (and (sub v16i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2239, v)) {
+	if !(r.Fire(2188, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4604,20 +4604,20 @@ func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Add, prim.I16+16*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 8)))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 127)))
 }
 
-// applyCttz_6 is (v16i16 (cttz v16i16:$a)), from X86/VectorIntegers.td:212:
+// applyCttz_6 is (v16i16 (cttz v16i16:$a)), from X86/VectorIntegers.td:218:
 // (cttz v16i16:$a) => (ctpop (and (xor v16i16:$a, -1), (add $a, -1)))
 func applyCttz_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2240, v)) {
+	if !(r.Fire(2189, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Xor, prim.I16+16*prim.Lane, 0, frozenA, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1))), r.Build(op.Add, prim.I16+16*prim.Lane, 0, frozenA, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1)))))
 }
 
-// applyBitreverse_6 is (v16i16 (bitreverse v16i16:$a)), from X86/VectorIntegers.td:213:
+// applyBitreverse_6 is (v16i16 (bitreverse v16i16:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v16i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2241, v)) {
+	if !(r.Fire(2190, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4627,10 +4627,10 @@ func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 1)), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 1)), prim.Number(prim.I16+16*prim.Lane, 1))))))
 }
 
-// applyCtlz_4 is (v16i16 (ctlz v16i16:$a)), from X86/VectorIntegers.td:216:
+// applyCtlz_4 is (v16i16 (ctlz v16i16:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v16i16:$a) => (ctpop (xor (or (or (or (or v16i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2242, v)) {
+	if !(r.Fire(2191, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4640,10 +4640,10 @@ func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+16*prim.Lane, 0, r.Build(op.Xor, prim.I16+16*prim.Lane, 0, r.Build(op.Or, prim.I16+16*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 8)))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1))))
 }
 
-// applyCtpop_7 is (v8i32 (ctpop v8i32:$a)), from X86/VectorIntegers.td:211:
+// applyCtpop_7 is (v8i32 (ctpop v8i32:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v8i32:$a) => (and (add (add (and (add (add (and (sub v8i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2243, v)) {
+	if !(r.Fire(2192, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4654,20 +4654,20 @@ func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Add, prim.I32+8*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n5, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 127)))
 }
 
-// applyCttz_7 is (v8i32 (cttz v8i32:$a)), from X86/VectorIntegers.td:212:
+// applyCttz_7 is (v8i32 (cttz v8i32:$a)), from X86/VectorIntegers.td:218:
 // (cttz v8i32:$a) => (ctpop (and (xor v8i32:$a, -1), (add $a, -1)))
 func applyCttz_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2244, v)) {
+	if !(r.Fire(2193, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Xor, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1))), r.Build(op.Add, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1)))))
 }
 
-// applyBitreverse_7 is (v8i32 (bitreverse v8i32:$a)), from X86/VectorIntegers.td:213:
+// applyBitreverse_7 is (v8i32 (bitreverse v8i32:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v8i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2245, v)) {
+	if !(r.Fire(2194, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4677,10 +4677,10 @@ func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, n4, r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 1)), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n4, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 1)), prim.Number(prim.I32+8*prim.Lane, 1))))))
 }
 
-// applyCtlz_5 is (v8i32 (ctlz v8i32:$a)), from X86/VectorIntegers.td:216:
+// applyCtlz_5 is (v8i32 (ctlz v8i32:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v8i32:$a) => (ctpop (xor (or (or (or (or (or v8i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2246, v)) {
+	if !(r.Fire(2195, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4691,10 +4691,10 @@ func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+8*prim.Lane, 0, r.Build(op.Xor, prim.I32+8*prim.Lane, 0, r.Build(op.Or, prim.I32+8*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n5, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1))))
 }
 
-// applyCtpop_8 is (v4i64 (ctpop v4i64:$a)), from X86/VectorIntegers.td:211:
+// applyCtpop_8 is (v4i64 (ctpop v4i64:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v4i64:$a) => (and (add (add (add (and (add (add (and (sub v4i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2247, v)) {
+	if !(r.Fire(2196, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4706,20 +4706,20 @@ func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Add, prim.I64+4*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n6, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 32)))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 127)))
 }
 
-// applyCttz_8 is (v4i64 (cttz v4i64:$a)), from X86/VectorIntegers.td:212:
+// applyCttz_8 is (v4i64 (cttz v4i64:$a)), from X86/VectorIntegers.td:218:
 // (cttz v4i64:$a) => (ctpop (and (xor v4i64:$a, -1), (add $a, -1)))
 func applyCttz_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2248, v)) {
+	if !(r.Fire(2197, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, -1))), r.Build(op.Add, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, -1)))))
 }
 
-// applyBitreverse_8 is (v4i64 (bitreverse v4i64:$a)), from X86/VectorIntegers.td:213:
+// applyBitreverse_8 is (v4i64 (bitreverse v4i64:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v4i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2249, v)) {
+	if !(r.Fire(2198, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4729,10 +4729,10 @@ func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Shl, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, n4, r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 1)), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 1))), r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n4, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 1))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 1)), prim.Number(prim.I64+4*prim.Lane, 1))))))
 }
 
-// applyCtpop_9 is (v64i8 (ctpop v64i8:$a)), from X86/VectorIntegers.td:211:
+// applyCtpop_9 is (v64i8 (ctpop v64i8:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v64i8:$a) => (and (and (add (add (and (sub v64i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2250, v)) {
+	if !(r.Fire(2199, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4741,20 +4741,20 @@ func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Add, prim.I8+64*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 4)))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 4)), prim.Number(prim.I8+64*prim.Lane, 1))))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 127)))
 }
 
-// applyCttz_9 is (v64i8 (cttz v64i8:$a)), from X86/VectorIntegers.td:212:
+// applyCttz_9 is (v64i8 (cttz v64i8:$a)), from X86/VectorIntegers.td:218:
 // (cttz v64i8:$a) => (ctpop (and (xor v64i8:$a, -1), (add $a, -1)))
 func applyCttz_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2251, v)) {
+	if !(r.Fire(2200, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1))), r.Build(op.Add, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1)))))
 }
 
-// applyBitreverse_9 is (v64i8 (bitreverse v64i8:$a)), from X86/VectorIntegers.td:213:
+// applyBitreverse_9 is (v64i8 (bitreverse v64i8:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v64i8:$a) => (or (shl (and (or (shl (and (or (shl (and v64i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2252, v)) {
+	if !(r.Fire(2201, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4763,10 +4763,10 @@ func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I8+64*prim.Lane, 0, r.Build(op.Shl, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 1)), prim.Number(prim.I8+64*prim.Lane, 1))))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1))), r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 1)), prim.Number(prim.I8+64*prim.Lane, 1))))))
 }
 
-// applyCtlz_6 is (v64i8 (ctlz v64i8:$a)), from X86/VectorIntegers.td:216:
+// applyCtlz_6 is (v64i8 (ctlz v64i8:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v64i8:$a) => (ctpop (xor (or (or (or v64i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2253, v)) {
+	if !(r.Fire(2202, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4775,10 +4775,10 @@ func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, r.Build(op.Or, prim.I8+64*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 4)))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1))))
 }
 
-// applyCtpop_10 is (v32i16 (ctpop v32i16:$a)), from X86/VectorIntegers.td:211:
+// applyCtpop_10 is (v32i16 (ctpop v32i16:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v32i16:$a) => (and (add (and (add (add (and (sub v32i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2254, v)) {
+	if !(r.Fire(2203, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4788,20 +4788,20 @@ func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Add, prim.I16+32*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 8)))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 127)))
 }
 
-// applyCttz_10 is (v32i16 (cttz v32i16:$a)), from X86/VectorIntegers.td:212:
+// applyCttz_10 is (v32i16 (cttz v32i16:$a)), from X86/VectorIntegers.td:218:
 // (cttz v32i16:$a) => (ctpop (and (xor v32i16:$a, -1), (add $a, -1)))
 func applyCttz_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2255, v)) {
+	if !(r.Fire(2204, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Xor, prim.I16+32*prim.Lane, 0, frozenA, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1))), r.Build(op.Add, prim.I16+32*prim.Lane, 0, frozenA, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1)))))
 }
 
-// applyBitreverse_10 is (v32i16 (bitreverse v32i16:$a)), from X86/VectorIntegers.td:213:
+// applyBitreverse_10 is (v32i16 (bitreverse v32i16:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v32i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v32i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2256, v)) {
+	if !(r.Fire(2205, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4811,10 +4811,10 @@ func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 1)), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 1)), prim.Number(prim.I16+32*prim.Lane, 1))))))
 }
 
-// applyCtlz_7 is (v32i16 (ctlz v32i16:$a)), from X86/VectorIntegers.td:216:
+// applyCtlz_7 is (v32i16 (ctlz v32i16:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v32i16:$a) => (ctpop (xor (or (or (or (or v32i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2257, v)) {
+	if !(r.Fire(2206, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4824,10 +4824,10 @@ func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I16+32*prim.Lane, 0, r.Build(op.Xor, prim.I16+32*prim.Lane, 0, r.Build(op.Or, prim.I16+32*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 8)))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1))))
 }
 
-// applyCtpop_11 is (v16i32 (ctpop v16i32:$a)), from X86/VectorIntegers.td:211:
+// applyCtpop_11 is (v16i32 (ctpop v16i32:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v16i32:$a) => (and (add (add (and (add (add (and (sub v16i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2258, v)) {
+	if !(r.Fire(2207, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4838,20 +4838,20 @@ func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Add, prim.I32+16*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n5, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 16)))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 127)))
 }
 
-// applyCttz_11 is (v16i32 (cttz v16i32:$a)), from X86/VectorIntegers.td:212:
+// applyCttz_11 is (v16i32 (cttz v16i32:$a)), from X86/VectorIntegers.td:218:
 // (cttz v16i32:$a) => (ctpop (and (xor v16i32:$a, -1), (add $a, -1)))
 func applyCttz_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2259, v)) {
+	if !(r.Fire(2208, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Xor, prim.I32+16*prim.Lane, 0, frozenA, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1))), r.Build(op.Add, prim.I32+16*prim.Lane, 0, frozenA, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1)))))
 }
 
-// applyBitreverse_11 is (v16i32 (bitreverse v16i32:$a)), from X86/VectorIntegers.td:213:
+// applyBitreverse_11 is (v16i32 (bitreverse v16i32:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v16i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2260, v)) {
+	if !(r.Fire(2209, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4861,10 +4861,10 @@ func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I32+16*prim.Lane, 0, r.Build(op.Shl, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, n4, r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 1)), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n4, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 1)), prim.Number(prim.I32+16*prim.Lane, 1))))))
 }
 
-// applyCtlz_8 is (v16i32 (ctlz v16i32:$a)), from X86/VectorIntegers.td:216:
+// applyCtlz_8 is (v16i32 (ctlz v16i32:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v16i32:$a) => (ctpop (xor (or (or (or (or (or v16i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2261, v)) {
+	if !(r.Fire(2210, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4875,10 +4875,10 @@ func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Ctpop, prim.I32+16*prim.Lane, 0, r.Build(op.Xor, prim.I32+16*prim.Lane, 0, r.Build(op.Or, prim.I32+16*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n5, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 16)))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1))))
 }
 
-// applyCtpop_12 is (v8i64 (ctpop v8i64:$a)), from X86/VectorIntegers.td:211:
+// applyCtpop_12 is (v8i64 (ctpop v8i64:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v8i64:$a) => (and (add (add (add (and (add (add (and (sub v8i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2262, v)) {
+	if !(r.Fire(2211, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4890,20 +4890,20 @@ func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Add, prim.I64+8*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n6, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 32)))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 127)))
 }
 
-// applyCttz_12 is (v8i64 (cttz v8i64:$a)), from X86/VectorIntegers.td:212:
+// applyCttz_12 is (v8i64 (cttz v8i64:$a)), from X86/VectorIntegers.td:218:
 // (cttz v8i64:$a) => (ctpop (and (xor v8i64:$a, -1), (add $a, -1)))
 func applyCttz_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2263, v)) {
+	if !(r.Fire(2212, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Ctpop, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Xor, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -1))), r.Build(op.Add, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -1)))))
 }
 
-// applyBitreverse_12 is (v8i64 (bitreverse v8i64:$a)), from X86/VectorIntegers.td:213:
+// applyBitreverse_12 is (v8i64 (bitreverse v8i64:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v8i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2264, v)) {
+	if !(r.Fire(2213, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4913,10 +4913,10 @@ func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Or, prim.I64+8*prim.Lane, 0, r.Build(op.Shl, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, n4, r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 1)), prim.Number(prim.I64+8*prim.Lane, 1))))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))), r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n4, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 1)), prim.Number(prim.I64+8*prim.Lane, 1))))))
 }
 
-// applyCtlz_9 is (v8i64 (ctlz v8i64:$a)), from X86/VectorIntegers.td:216:
+// applyCtlz_9 is (v8i64 (ctlz v8i64:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v8i64:$a) => (ctpop (xor (or (or (or (or (or (or v8i64:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), (lshr (or (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), 32)), -1))
 func applyCtlz_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2265, v)) {
+	if !(r.Fire(2214, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4935,10 +4935,10 @@ func applyLesserUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opLesser, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2444, v)
+		r.RefuseAsIllegal(2393, v)
 		return 0
 	}
-	if !(r.Fire(2444, v)) {
+	if !(r.Fire(2393, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4953,10 +4953,10 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(opGreater, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(2448, v)
+		r.RefuseAsIllegal(2397, v)
 		return 0
 	}
-	if !(r.Fire(2448, v)) {
+	if !(r.Fire(2397, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4968,10 +4968,10 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (round v4f32:$a) => (legal (ftrunc (fadd v4f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F32+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2466, v)
+		r.RefuseAsIllegal(2415, v)
 		return 0
 	}
-	if !(r.Fire(2466, v)) {
+	if !(r.Fire(2415, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4982,10 +4982,10 @@ func applyRound(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v2f64:$a) => (legal (ftrunc (fadd v2f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F64+2*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2467, v)
+		r.RefuseAsIllegal(2416, v)
 		return 0
 	}
-	if !(r.Fire(2467, v)) {
+	if !(r.Fire(2416, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -4996,10 +4996,10 @@ func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v8f32:$a) => (legal (ftrunc (fadd v8f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F32+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2468, v)
+		r.RefuseAsIllegal(2417, v)
 		return 0
 	}
-	if !(r.Fire(2468, v)) {
+	if !(r.Fire(2417, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5010,10 +5010,10 @@ func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v4f64:$a) => (legal (ftrunc (fadd v4f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F64+4*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2469, v)
+		r.RefuseAsIllegal(2418, v)
 		return 0
 	}
-	if !(r.Fire(2469, v)) {
+	if !(r.Fire(2418, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5024,10 +5024,10 @@ func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v16f32:$a) => (legal (ftrunc (fadd v16f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F32+16*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2470, v)
+		r.RefuseAsIllegal(2419, v)
 		return 0
 	}
-	if !(r.Fire(2470, v)) {
+	if !(r.Fire(2419, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5038,10 +5038,10 @@ func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
 // (round v8f64:$a) => (legal (ftrunc (fadd v8f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
 	if !(r.Selects(op.Ftrunc, prim.F64+8*prim.Lane, prim.Void)) {
-		r.RefuseAsIllegal(2471, v)
+		r.RefuseAsIllegal(2420, v)
 		return 0
 	}
-	if !(r.Fire(2471, v)) {
+	if !(r.Fire(2420, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5051,7 +5051,7 @@ func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext is (v8i16 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i16 (widen v8i8:$a))
 func applyZext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2508, v)) {
+	if !(r.Fire(2457, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5060,7 +5060,7 @@ func applyZext(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_2 is (v4i32 (zext v4i8:$a)), from X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i32 (widen v4i8:$a))
 func applyZext_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2517, v)) {
+	if !(r.Fire(2466, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5069,7 +5069,7 @@ func applyZext_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_3 is (v8i32 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i32 (widen v8i8:$a))
 func applyZext_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2522, v)) {
+	if !(r.Fire(2471, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i32, prim.I32+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5078,7 +5078,7 @@ func applyZext_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_4 is (v2i64 (zext v2i8:$a)), from X86/VectorConversions.td:19:
 // (zext v2i8:$a) => (zext_v16i8_v2i64 (widen v2i8:$a))
 func applyZext_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2527, v)) {
+	if !(r.Fire(2476, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5087,7 +5087,7 @@ func applyZext_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_5 is (v4i64 (zext v4i8:$a)), from X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i64 (widen v4i8:$a))
 func applyZext_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2532, v)) {
+	if !(r.Fire(2481, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5096,7 +5096,7 @@ func applyZext_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_6 is (v8i64 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i64 (widen v8i8:$a))
 func applyZext_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2535, v)) {
+	if !(r.Fire(2484, v)) {
 		return 0
 	}
 	return r.Build(opZextV16i8V8i64, prim.I64+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5105,7 +5105,7 @@ func applyZext_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_7 is (v4i32 (zext v4i16:$a)), from X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i32 (widen v4i16:$a))
 func applyZext_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2538, v)) {
+	if !(r.Fire(2487, v)) {
 		return 0
 	}
 	return r.Build(opZextV8i16V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -5114,7 +5114,7 @@ func applyZext_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_8 is (v2i64 (zext v2i16:$a)), from X86/VectorConversions.td:19:
 // (zext v2i16:$a) => (zext_v8i16_v2i64 (widen v2i16:$a))
 func applyZext_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2547, v)) {
+	if !(r.Fire(2496, v)) {
 		return 0
 	}
 	return r.Build(opZextV8i16V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -5123,7 +5123,7 @@ func applyZext_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_9 is (v4i64 (zext v4i16:$a)), from X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i64 (widen v4i16:$a))
 func applyZext_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2552, v)) {
+	if !(r.Fire(2501, v)) {
 		return 0
 	}
 	return r.Build(opZextV8i16V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -5132,7 +5132,7 @@ func applyZext_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applyZext_10 is (v2i64 (zext v2i32:$a)), from X86/VectorConversions.td:19:
 // (zext v2i32:$a) => (zext_v4i32_v2i64 (widen v2i32:$a))
 func applyZext_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2557, v)) {
+	if !(r.Fire(2506, v)) {
 		return 0
 	}
 	return r.Build(opZextV4i32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
@@ -5141,7 +5141,7 @@ func applyZext_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext is (v8i16 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i16 (widen v8i8:$a))
 func applySext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2566, v)) {
+	if !(r.Fire(2515, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5150,7 +5150,7 @@ func applySext(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_2 is (v4i32 (sext v4i8:$a)), from X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i32 (widen v4i8:$a))
 func applySext_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2575, v)) {
+	if !(r.Fire(2524, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5159,7 +5159,7 @@ func applySext_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_3 is (v8i32 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i32 (widen v8i8:$a))
 func applySext_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2580, v)) {
+	if !(r.Fire(2529, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i32, prim.I32+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5168,7 +5168,7 @@ func applySext_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_4 is (v2i64 (sext v2i8:$a)), from X86/VectorConversions.td:19:
 // (sext v2i8:$a) => (sext_v16i8_v2i64 (widen v2i8:$a))
 func applySext_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2585, v)) {
+	if !(r.Fire(2534, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5177,7 +5177,7 @@ func applySext_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_5 is (v4i64 (sext v4i8:$a)), from X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i64 (widen v4i8:$a))
 func applySext_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2590, v)) {
+	if !(r.Fire(2539, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5186,7 +5186,7 @@ func applySext_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_6 is (v8i64 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i64 (widen v8i8:$a))
 func applySext_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2593, v)) {
+	if !(r.Fire(2542, v)) {
 		return 0
 	}
 	return r.Build(opSextV16i8V8i64, prim.I64+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
@@ -5195,7 +5195,7 @@ func applySext_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_7 is (v4i32 (sext v4i16:$a)), from X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i32 (widen v4i16:$a))
 func applySext_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2596, v)) {
+	if !(r.Fire(2545, v)) {
 		return 0
 	}
 	return r.Build(opSextV8i16V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -5204,7 +5204,7 @@ func applySext_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_8 is (v2i64 (sext v2i16:$a)), from X86/VectorConversions.td:19:
 // (sext v2i16:$a) => (sext_v8i16_v2i64 (widen v2i16:$a))
 func applySext_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2605, v)) {
+	if !(r.Fire(2554, v)) {
 		return 0
 	}
 	return r.Build(opSextV8i16V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -5213,7 +5213,7 @@ func applySext_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_9 is (v4i64 (sext v4i16:$a)), from X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i64 (widen v4i16:$a))
 func applySext_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2610, v)) {
+	if !(r.Fire(2559, v)) {
 		return 0
 	}
 	return r.Build(opSextV8i16V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
@@ -5222,7 +5222,7 @@ func applySext_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applySext_10 is (v2i64 (sext v2i32:$a)), from X86/VectorConversions.td:19:
 // (sext v2i32:$a) => (sext_v4i32_v2i64 (widen v2i32:$a))
 func applySext_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2615, v)) {
+	if !(r.Fire(2564, v)) {
 		return 0
 	}
 	return r.Build(opSextV4i32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
@@ -5231,7 +5231,7 @@ func applySext_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFpext is (v2f64 (fpext v2f32:$a)), from X86/VectorConversions.td:157:
 // (fpext v2f32:$a) => (fpext_v4f32_v2f64 (widen v2f32:$a))
 func applyFpext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2682, v)) {
+	if !(r.Fire(2631, v)) {
 		return 0
 	}
 	return r.Build(opFpextV4f32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
@@ -5240,7 +5240,7 @@ func applyFpext(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptrunc is (v2f32 (fptrunc v2f64:$a)), from X86/VectorConversions.td:157:
 // (fptrunc v2f64:$a) => (subvector (fptrunc_v2f64_v4f32 v2f64:$a), 0)
 func applyFptrunc(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2689, v)) {
+	if !(r.Fire(2638, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opFptruncV2f64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5249,7 +5249,7 @@ func applyFptrunc(r *match.Rewriter, v, a op.Value) op.Value {
 // applySitofp is (v2f64 (sitofp v2i32:$a)), from X86/VectorConversions.td:157:
 // (sitofp v2i32:$a) => (sitofp_v4i32_v2f64 (widen v2i32:$a))
 func applySitofp(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2712, v)) {
+	if !(r.Fire(2661, v)) {
 		return 0
 	}
 	return r.Build(opSitofpV4i32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
@@ -5258,7 +5258,7 @@ func applySitofp(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptosi is (v2i32 (fptosi v2f64:$a)), from X86/VectorConversions.td:157:
 // (fptosi v2f64:$a) => (subvector (fptosi_v2f64_v4i32 v2f64:$a), 0)
 func applyFptosi(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2719, v)) {
+	if !(r.Fire(2668, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I32+2*prim.Lane, 0, r.Build(opFptosiV2f64V4i32, prim.I32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5267,7 +5267,7 @@ func applyFptosi(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp is (v2f64 (uitofp v2i32:$a)), from X86/VectorConversions.td:157:
 // (uitofp v2i32:$a) => (uitofp_v4i32_v2f64 (widen v2i32:$a))
 func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2738, v)) {
+	if !(r.Fire(2687, v)) {
 		return 0
 	}
 	return r.Build(opUitofpV4i32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
@@ -5276,7 +5276,7 @@ func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui is (v2i32 (fptoui v2f64:$a)), from X86/VectorConversions.td:157:
 // (fptoui v2f64:$a) => (subvector (fptoui_v2f64_v4i32 v2f64:$a), 0)
 func applyFptoui(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2744, v)) {
+	if !(r.Fire(2693, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I32+2*prim.Lane, 0, r.Build(opFptouiV2f64V4i32, prim.I32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5285,7 +5285,7 @@ func applyFptoui(r *match.Rewriter, v, a op.Value) op.Value {
 // applySitofp_2 is (v2f32 (sitofp v2i64:$a)), from X86/VectorConversions.td:157:
 // (sitofp v2i64:$a) => (subvector (sitofp_v2i64_v4f32 v2i64:$a), 0)
 func applySitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2750, v)) {
+	if !(r.Fire(2699, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opSitofpV2i64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5294,7 +5294,7 @@ func applySitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptosi_2 is (v2i64 (fptosi v2f32:$a)), from X86/VectorConversions.td:157:
 // (fptosi v2f32:$a) => (fptosi_v4f32_v2i64 (widen v2f32:$a))
 func applyFptosi_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2756, v)) {
+	if !(r.Fire(2705, v)) {
 		return 0
 	}
 	return r.Build(opFptosiV4f32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
@@ -5303,7 +5303,7 @@ func applyFptosi_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_2 is (v2f32 (uitofp v2i64:$a)), from X86/VectorConversions.td:157:
 // (uitofp v2i64:$a) => (subvector (uitofp_v2i64_v4f32 v2i64:$a), 0)
 func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2774, v)) {
+	if !(r.Fire(2723, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opUitofpV2i64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5312,7 +5312,7 @@ func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui_2 is (v2i64 (fptoui v2f32:$a)), from X86/VectorConversions.td:157:
 // (fptoui v2f32:$a) => (fptoui_v4f32_v2i64 (widen v2f32:$a))
 func applyFptoui_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2780, v)) {
+	if !(r.Fire(2729, v)) {
 		return 0
 	}
 	return r.Build(opFptouiV4f32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
@@ -5321,7 +5321,7 @@ func applyFptoui_2(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_3 is (v4f32 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:171:
 // (uitofp v4i32:$a) => (fadd (fmul (sitofp (lshr v4i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2801, v)) {
+	if !(r.Fire(2750, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5331,7 +5331,7 @@ func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui_3 is (v4i32 (fptoui v4f32:$a))#2, from X86/VectorConversions.td:173:
 // (fptoui v4f32:$a) => (or (truncate_to_int:$small v4f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2802, v)) {
+	if !(r.Fire(2751, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5342,7 +5342,7 @@ func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_4 is (v8f32 (uitofp v8i32:$a))#2, from X86/VectorConversions.td:171:
 // (uitofp v8i32:$a) => (fadd (fmul (sitofp (lshr v8i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2803, v)) {
+	if !(r.Fire(2752, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5352,7 +5352,7 @@ func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyFptoui_4 is (v8i32 (fptoui v8f32:$a))#2, from X86/VectorConversions.td:173:
 // (fptoui v8f32:$a) => (or (truncate_to_int:$small v8f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2804, v)) {
+	if !(r.Fire(2753, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5363,7 +5363,7 @@ func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_5 is (v2f64 (uitofp v2i32:$a))#2, from X86/VectorConversions.td:179:
 // (uitofp v2i32:$a) => (fadd (sitofp (xor v2i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
 func applyUitofp_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2805, v)) {
+	if !(r.Fire(2754, v)) {
 		return 0
 	}
 	return r.Build(op.Fadd, prim.F64+2*prim.Lane, 0, r.Build(op.Sitofp, prim.F64+2*prim.Lane, 0, r.Build(op.Xor, prim.I32+2*prim.Lane, 0, a, r.Const(prim.I32+2*prim.Lane, prim.Shl.Of(prim.Number(prim.I32+2*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I32+2*prim.Lane, 32), prim.Number(prim.I32+2*prim.Lane, 1)))))), r.Const(prim.F64+2*prim.Lane, prim.Number(prim.F64+2*prim.Lane, 2147483648)))
@@ -5372,7 +5372,7 @@ func applyUitofp_5(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_6 is (v2f64 (uitofp v2i64:$a))#2, from X86/VectorConversions.td:181:
 // (uitofp v2i64:$a) => (fadd (fsub (bitcast (or (lshr v2i64:$a, (lshr (width $a), 1)), 4985484787499139072)), (bitcast 4985484787500187648)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
 func applyUitofp_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2806, v)) {
+	if !(r.Fire(2755, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5382,7 +5382,7 @@ func applyUitofp_6(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_7 is (v4f64 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:179:
 // (uitofp v4i32:$a) => (fadd (sitofp (xor v4i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
 func applyUitofp_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2807, v)) {
+	if !(r.Fire(2756, v)) {
 		return 0
 	}
 	return r.Build(op.Fadd, prim.F64+4*prim.Lane, 0, r.Build(op.Sitofp, prim.F64+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, a, r.Const(prim.I32+4*prim.Lane, prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))))), r.Const(prim.F64+4*prim.Lane, prim.Number(prim.F64+4*prim.Lane, 2147483648)))
@@ -5391,7 +5391,7 @@ func applyUitofp_7(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUitofp_8 is (v4f64 (uitofp v4i64:$a))#2, from X86/VectorConversions.td:181:
 // (uitofp v4i64:$a) => (fadd (fsub (bitcast (or (lshr v4i64:$a, (lshr (width $a), 1)), 4985484787499139072)), (bitcast 4985484787500187648)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
 func applyUitofp_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2808, v)) {
+	if !(r.Fire(2757, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5401,7 +5401,7 @@ func applyUitofp_8(r *match.Rewriter, v, a op.Value) op.Value {
 // applyOddLanesV16i8 is (v16i8 (odd_lanes_v16i8 v16i8:$a, v16i8:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v16i8 v16i8:$a, v16i8:$b) => (pack_signed_v16i8 (ashr (bitcast (freeze v16i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2821, v)) {
+	if !(r.Fire(2770, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a))
@@ -5413,10 +5413,10 @@ func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v16i8 v16i8:$a, v16i8:$b) => (legal (pack_unsigned_v16i8 (and (bitcast (freeze v16i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV16i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2822, v)
+		r.RefuseAsIllegal(2771, v)
 		return 0
 	}
-	if !(r.Fire(2822, v)) {
+	if !(r.Fire(2771, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, b)), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))))
@@ -5425,7 +5425,7 @@ func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV8i16 is (v8i16 (odd_lanes_v8i16 v8i16:$a, v8i16:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2823, v)) {
+	if !(r.Fire(2772, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a))
@@ -5437,10 +5437,10 @@ func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (legal (pack_unsigned_v8i16 (and (bitcast (freeze v8i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v8i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV8i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2824, v)
+		r.RefuseAsIllegal(2773, v)
 		return 0
 	}
-	if !(r.Fire(2824, v)) {
+	if !(r.Fire(2773, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a)), r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, b)), r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
@@ -5449,7 +5449,7 @@ func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV32i8 is (v32i8 (odd_lanes_v32i8 v32i8:$a, v32i8:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v32i8 v32i8:$a, v32i8:$b) => (pack_signed_v32i8 (ashr (bitcast (freeze v32i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2843, v)) {
+	if !(r.Fire(2792, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a))
@@ -5461,10 +5461,10 @@ func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v32i8 v32i8:$a, v32i8:$b) => (legal (pack_unsigned_v32i8 (and (bitcast (freeze v32i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV32i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2844, v)
+		r.RefuseAsIllegal(2793, v)
 		return 0
 	}
-	if !(r.Fire(2844, v)) {
+	if !(r.Fire(2793, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, b)), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))))
@@ -5473,7 +5473,7 @@ func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV16i16 is (v16i16 (odd_lanes_v16i16 v16i16:$a, v16i16:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v16i16 v16i16:$a, v16i16:$b) => (pack_signed_v16i16 (ashr (bitcast (freeze v16i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2845, v)) {
+	if !(r.Fire(2794, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, a))
@@ -5485,10 +5485,10 @@ func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v16i16 v16i16:$a, v16i16:$b) => (legal (pack_unsigned_v16i16 (and (bitcast (freeze v16i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV16i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2846, v)
+		r.RefuseAsIllegal(2795, v)
 		return 0
 	}
-	if !(r.Fire(2846, v)) {
+	if !(r.Fire(2795, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, a)), r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, b)), r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))))
@@ -5497,7 +5497,7 @@ func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV64i8 is (v64i8 (odd_lanes_v64i8 v64i8:$a, v64i8:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v64i8 v64i8:$a, v64i8:$b) => (pack_signed_v64i8 (ashr (bitcast (freeze v64i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v64i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2864, v)) {
+	if !(r.Fire(2813, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a))
@@ -5509,10 +5509,10 @@ func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v64i8 v64i8:$a, v64i8:$b) => (legal (pack_unsigned_v64i8 (and (bitcast (freeze v64i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v64i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV64i8, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2865, v)
+		r.RefuseAsIllegal(2814, v)
 		return 0
 	}
-	if !(r.Fire(2865, v)) {
+	if !(r.Fire(2814, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV64i8, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, b)), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))))
@@ -5521,7 +5521,7 @@ func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyOddLanesV32i16 is (v32i16 (odd_lanes_v32i16 v32i16:$a, v32i16:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v32i16 v32i16:$a, v32i16:$b) => (pack_signed_v32i16 (ashr (bitcast (freeze v32i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2866, v)) {
+	if !(r.Fire(2815, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, a))
@@ -5533,10 +5533,10 @@ func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // (even_lanes_v32i16 v32i16:$a, v32i16:$b) => (legal (pack_unsigned_v32i16 (and (bitcast (freeze v32i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Selects(opPackUnsignedV32i16, prim.Void, prim.Void)) {
-		r.RefuseAsIllegal(2867, v)
+		r.RefuseAsIllegal(2816, v)
 		return 0
 	}
-	if !(r.Fire(2867, v)) {
+	if !(r.Fire(2816, v)) {
 		return 0
 	}
 	return r.Build(opPackUnsignedV32i16, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, a)), r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, b)), r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1))))))
@@ -5545,7 +5545,7 @@ func applyEvenLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applySwapBytes is (v16i8 (swap_bytes v16i8:$a)), from X86/VectorShuffles.td:141:
 // (swap_bytes v16i8:$a) => (bitcast (rotl (bitcast (freeze v16i8:$a)), 8))
 func applySwapBytes(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2879, v)) {
+	if !(r.Fire(2828, v)) {
 		return 0
 	}
 	return r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Rotl, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8))))
@@ -5554,7 +5554,7 @@ func applySwapBytes(r *match.Rewriter, v, a op.Value) op.Value {
 // applyReverseWords is (v8i16 (reverse_words v8i16:$a)), from X86/VectorShuffles.td:142:
 // (reverse_words v8i16:$a) => (bitcast (permute_v4i32 (bitcast (freeze (permute_high_v8i16 (permute_low_v8i16 v8i16:$a, 27), 27))), 78))
 func applyReverseWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2880, v)) {
+	if !(r.Fire(2829, v)) {
 		return 0
 	}
 	return r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(opPermuteV4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, r.Build(opPermuteHighV8i16, prim.I16+8*prim.Lane, 0, r.Build(opPermuteLowV8i16, prim.I16+8*prim.Lane, 0, a, r.Const(prim.I8, prim.Number(prim.I8, 27))), r.Const(prim.I8, prim.Number(prim.I8, 27))))), r.Const(prim.I8, prim.Number(prim.I8, 78))))
@@ -5567,10 +5567,10 @@ func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 		return 0
 	}
 	if !(r.Selects(op.Umin, r.Type(v), prim.Void) && r.Selects(op.MaskEq, r.Type(v), prim.Void)) {
-		r.RefuseAsIllegal(3173, v)
+		r.RefuseAsIllegal(3122, v)
 		return 0
 	}
-	if !(r.Fire(3173, v)) {
+	if !(r.Fire(3122, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5580,7 +5580,7 @@ func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskUle is (v8i16 (mask_ule v8i16:$a, v8i16:$b)), from X86/VectorMasks.td:9:
 // (mask_ule v8i16:$a, v8i16:$b) => (mask_eq (usub_sat v8i16:$a, v8i16:$b), 0)
 func applyMaskUle(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(3174, v)) {
+	if !(r.Fire(3123, v)) {
 		return 0
 	}
 	return r.Build(op.MaskEq, prim.I16+8*prim.Lane, 0, r.Build(op.UsubSat, prim.I16+8*prim.Lane, 0, a, b), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 0)))
@@ -5589,7 +5589,7 @@ func applyMaskUle(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskEq is (v2i64 (mask_eq v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:10:
 // (mask_eq v2i64:$a, v2i64:$b) => (bitcast (and (mask_eq:$halves (bitcast v2i64:$a), (bitcast v2i64:$b)), (shuffle $halves, $halves, (build 1, 0, 3, 2))))
 func applyMaskEq(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(3175, v)) {
+	if !(r.Fire(3124, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5601,7 +5601,7 @@ func applyMaskEq(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskSgt is (v2i64 (mask_sgt v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:14:
 // (mask_sgt v2i64:$a, v2i64:$b) => (ashr (xor (sub:$d v2i64:$b, v2i64:$a), (and (xor $b, $a), (xor $d, $b))), (sub (width (xor $d, (and (xor $b, $a), (xor $d, $b)))), 1))
 func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(3176, v)) {
+	if !(r.Fire(3125, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -5614,7 +5614,7 @@ func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyBitcast_9 is (i2 (bitcast v2i1:$a)), from X86/VectorPredicates.td:33:
 // (bitcast v2i1:$a) => (trunc (bitcast (freeze (widen v2i1:$a))))
 func applyBitcast_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3444, v)) {
+	if !(r.Fire(3393, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+2*prim.Bit, 0, r.Build(op.Bitcast, prim.I8, 0, r.Build(op.Freeze, prim.I1+8*prim.Lane, 0, r.Build(op.Widen, prim.I1+8*prim.Lane, 0, a))))
@@ -5623,7 +5623,7 @@ func applyBitcast_9(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_10 is (v2i1 (bitcast i2:$a)), from X86/VectorPredicates.td:34:
 // (bitcast i2:$a) => (subvector (bitcast (anyext i2:$a)), 0)
 func applyBitcast_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3445, v)) {
+	if !(r.Fire(3394, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I1+2*prim.Lane, 0, r.Build(op.Bitcast, prim.I1+8*prim.Lane, 0, r.Build(op.Anyext, prim.I8, 0, a)), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -5632,7 +5632,7 @@ func applyBitcast_10(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_11 is (i4 (bitcast v4i1:$a)), from X86/VectorPredicates.td:33:
 // (bitcast v4i1:$a) => (trunc (bitcast (freeze (widen v4i1:$a))))
 func applyBitcast_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3446, v)) {
+	if !(r.Fire(3395, v)) {
 		return 0
 	}
 	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(op.Bitcast, prim.I8, 0, r.Build(op.Freeze, prim.I1+8*prim.Lane, 0, r.Build(op.Widen, prim.I1+8*prim.Lane, 0, a))))
@@ -5641,7 +5641,7 @@ func applyBitcast_11(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitcast_12 is (v4i1 (bitcast i4:$a)), from X86/VectorPredicates.td:34:
 // (bitcast i4:$a) => (subvector (bitcast (anyext i4:$a)), 0)
 func applyBitcast_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3447, v)) {
+	if !(r.Fire(3396, v)) {
 		return 0
 	}
 	return r.Build(op.Subvector, prim.I1+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I1+8*prim.Lane, 0, r.Build(op.Anyext, prim.I8, 0, a)), r.Const(prim.I32, prim.Number(prim.I32, 0)))
@@ -6151,7 +6151,7 @@ func applyFptouiByFptosiF64I64(r *match.Rewriter, v, a op.Value) op.Value {
 // applyEvenLanesV8i16_2 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b))#2, from X86/VectorShuffles.td:106:
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (shl (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (lshr (width (shl (bitcast (freeze $a)), (lshr (width (bitcast (freeze $a))), 1))), 1)), (ashr (shl (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)), (lshr (width (shl (bitcast (freeze $b)), (lshr (width (bitcast (freeze $b))), 1))), 1)))
 func applyEvenLanesV8i16_2(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2825, v)) {
+	if !(r.Fire(2774, v)) {
 		return 0
 	}
 	n1 := r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a))

@@ -979,7 +979,6 @@ const (
 	instPSLLVWYMMrr
 	instPSLLVWYMMrm
 	instPSLLWZMMri
-	instPSLLWZMMrr
 	instPSLLVWZMMrr
 	instPSLLVWZMMrm
 	instPSLLDSSEri
@@ -989,11 +988,9 @@ const (
 	instPSLLVDXMMrr
 	instPSLLVDXMMrm
 	instPSLLDYMMri
-	instPSLLDYMMrr
 	instPSLLVDYMMrr
 	instPSLLVDYMMrm
 	instPSLLDZMMri
-	instPSLLDZMMrr
 	instPSLLVDZMMrr
 	instPSLLVDZMMrm
 	instPSLLQSSEri
@@ -1003,11 +1000,9 @@ const (
 	instPSLLVQXMMrr
 	instPSLLVQXMMrm
 	instPSLLQYMMri
-	instPSLLQYMMrr
 	instPSLLVQYMMrr
 	instPSLLVQYMMrm
 	instPSLLQZMMri
-	instPSLLQZMMrr
 	instPSLLVQZMMrr
 	instPSLLVQZMMrm
 	instPSRLWSSEri
@@ -1021,7 +1016,6 @@ const (
 	instPSRLVWYMMrr
 	instPSRLVWYMMrm
 	instPSRLWZMMri
-	instPSRLWZMMrr
 	instPSRLVWZMMrr
 	instPSRLVWZMMrm
 	instPSRLDSSEri
@@ -1031,11 +1025,9 @@ const (
 	instPSRLVDXMMrr
 	instPSRLVDXMMrm
 	instPSRLDYMMri
-	instPSRLDYMMrr
 	instPSRLVDYMMrr
 	instPSRLVDYMMrm
 	instPSRLDZMMri
-	instPSRLDZMMrr
 	instPSRLVDZMMrr
 	instPSRLVDZMMrm
 	instPSRLQSSEri
@@ -1045,11 +1037,9 @@ const (
 	instPSRLVQXMMrr
 	instPSRLVQXMMrm
 	instPSRLQYMMri
-	instPSRLQYMMrr
 	instPSRLVQYMMrr
 	instPSRLVQYMMrm
 	instPSRLQZMMri
-	instPSRLQZMMrr
 	instPSRLVQZMMrr
 	instPSRLVQZMMrm
 	instPSRAWSSEri
@@ -1063,7 +1053,6 @@ const (
 	instPSRAVWYMMrr
 	instPSRAVWYMMrm
 	instPSRAWZMMri
-	instPSRAWZMMrr
 	instPSRAVWZMMrr
 	instPSRAVWZMMrm
 	instPSRADSSEri
@@ -1073,25 +1062,19 @@ const (
 	instPSRAVDXMMrr
 	instPSRAVDXMMrm
 	instPSRADYMMri
-	instPSRADYMMrr
 	instPSRAVDYMMrr
 	instPSRAVDYMMrm
 	instPSRADZMMri
-	instPSRADZMMrr
 	instPSRAVDZMMrr
 	instPSRAVDZMMrm
 	instPSRAQSSEri
-	instPSRAQSSErr
 	instPSRAQXMMri
-	instPSRAQXMMrr
 	instPSRAVQXMMrr
 	instPSRAVQXMMrm
 	instPSRAQYMMri
-	instPSRAQYMMrr
 	instPSRAVQYMMrr
 	instPSRAVQYMMrm
 	instPSRAQZMMri
-	instPSRAQZMMrr
 	instPSRAVQZMMrr
 	instPSRAVQZMMrm
 	instPROLVDXMMrr
@@ -2104,11 +2087,21 @@ const (
 	instMASKMOVPDYMMrm
 	instMASKMOVPDYMMmr
 	instGATHERV2f64
+	instGATHERV2f64ByQuads
 	instGATHERV2i64
+	instGATHERV2i64ByQuads
 	instGATHERV4f64
+	instGATHERV4f64ByQuads
+	instGATHERV4f64ByDoubles
 	instGATHERV4i64
+	instGATHERV4i64ByQuads
+	instGATHERV4i64ByDoubles
 	instGATHERV4f32
+	instGATHERV4f32ByQuads
+	instGATHERV4f32ByDoubles
 	instGATHERV4i32
+	instGATHERV4i32ByQuads
+	instGATHERV4i32ByDoubles
 	instKMOVkk
 	instKMOVBkm
 	instKMOVBmk
@@ -2157,6 +2150,10 @@ const (
 	instCOMPRESSV4f32
 	instKGATHERV4f32
 	instKSCATTERV4f32
+	instKGATHERV4f32ByQuads
+	instKSCATTERV4f32ByQuads
+	instKGATHERV4f32ByDoubles
+	instKSCATTERV4f32ByDoubles
 	instKCMPFoeqV2f64
 	instKCMPFoltV2f64
 	instKCMPFoleV2f64
@@ -2179,6 +2176,8 @@ const (
 	instCOMPRESSV2f64
 	instKGATHERV2f64
 	instKSCATTERV2f64
+	instKGATHERV2f64ByQuads
+	instKSCATTERV2f64ByQuads
 	instKCMPEqV16i8
 	instKCMPSltV16i8
 	instKCMPSleV16i8
@@ -2234,6 +2233,10 @@ const (
 	instCOMPRESSV4i32
 	instKGATHERV4i32
 	instKSCATTERV4i32
+	instKGATHERV4i32ByQuads
+	instKSCATTERV4i32ByQuads
+	instKGATHERV4i32ByDoubles
+	instKSCATTERV4i32ByDoubles
 	instKCMPEqV2i64
 	instKCMPSltV2i64
 	instKCMPSleV2i64
@@ -2255,6 +2258,8 @@ const (
 	instCOMPRESSV2i64
 	instKGATHERV2i64
 	instKSCATTERV2i64
+	instKGATHERV2i64ByQuads
+	instKSCATTERV2i64ByQuads
 	instKCMPFoeqV8f32
 	instKCMPFoltV8f32
 	instKCMPFoleV8f32
@@ -2277,6 +2282,10 @@ const (
 	instCOMPRESSV8f32
 	instKGATHERV8f32
 	instKSCATTERV8f32
+	instKGATHERV8f32ByQuads
+	instKSCATTERV8f32ByQuads
+	instKGATHERV8f32ByDoubles
+	instKSCATTERV8f32ByDoubles
 	instKCMPFoeqV4f64
 	instKCMPFoltV4f64
 	instKCMPFoleV4f64
@@ -2299,6 +2308,10 @@ const (
 	instCOMPRESSV4f64
 	instKGATHERV4f64
 	instKSCATTERV4f64
+	instKGATHERV4f64ByQuads
+	instKSCATTERV4f64ByQuads
+	instKGATHERV4f64ByDoubles
+	instKSCATTERV4f64ByDoubles
 	instKCMPEqV32i8
 	instKCMPSltV32i8
 	instKCMPSleV32i8
@@ -2354,6 +2367,10 @@ const (
 	instCOMPRESSV8i32
 	instKGATHERV8i32
 	instKSCATTERV8i32
+	instKGATHERV8i32ByQuads
+	instKSCATTERV8i32ByQuads
+	instKGATHERV8i32ByDoubles
+	instKSCATTERV8i32ByDoubles
 	instKCMPEqV4i64
 	instKCMPSltV4i64
 	instKCMPSleV4i64
@@ -2375,6 +2392,10 @@ const (
 	instCOMPRESSV4i64
 	instKGATHERV4i64
 	instKSCATTERV4i64
+	instKGATHERV4i64ByQuads
+	instKSCATTERV4i64ByQuads
+	instKGATHERV4i64ByDoubles
+	instKSCATTERV4i64ByDoubles
 	instKCMPFoeqV16f32
 	instKCMPFoltV16f32
 	instKCMPFoleV16f32
@@ -2417,6 +2438,10 @@ const (
 	instCOMPRESSV8f64
 	instKGATHERV8f64
 	instKSCATTERV8f64
+	instKGATHERV8f64ByQuads
+	instKSCATTERV8f64ByQuads
+	instKGATHERV8f64ByDoubles
+	instKSCATTERV8f64ByDoubles
 	instKCMPEqV64i8
 	instKCMPSltV64i8
 	instKCMPSleV64i8
@@ -2491,6 +2516,10 @@ const (
 	instCOMPRESSV8i64
 	instKGATHERV8i64
 	instKSCATTERV8i64
+	instKGATHERV8i64ByQuads
+	instKSCATTERV8i64ByQuads
+	instKGATHERV8i64ByDoubles
+	instKSCATTERV8i64ByDoubles
 )
 
 var allInsts = []target.Inst{
@@ -3476,7 +3505,6 @@ var allInsts = []target.Inst{
 	{Name: "PSLLVW_YMMrr", Asm: "vpsllvw $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 2, Inst: instPSLLVWYMMrm, Bytes: 32, Align: 1}}},
 	{Name: "PSLLVW_YMMrm", Asm: "vpsllvw $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSLLW_ZMMri", Asm: "vpsllw $$$2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}}},
-	{Name: "PSLLW_ZMMrr", Asm: "vpsllw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSLLVW_ZMMrr", Asm: "vpsllvw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 2, Inst: instPSLLVWZMMrm, Bytes: 64, Align: 1}}},
 	{Name: "PSLLVW_ZMMrm", Asm: "vpsllvw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSLLD_SSEri", Asm: "pslld $$$2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned}}},
@@ -3486,11 +3514,9 @@ var allInsts = []target.Inst{
 	{Name: "PSLLVD_XMMrr", Asm: "vpsllvd $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 2, Inst: instPSLLVDXMMrm, Bytes: 16, Align: 1}}},
 	{Name: "PSLLVD_XMMrm", Asm: "vpsllvd $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSLLD_YMMri", Asm: "vpslld $$$2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}}},
-	{Name: "PSLLD_YMMrr", Asm: "vpslld $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSLLVD_YMMrr", Asm: "vpsllvd $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 2, Inst: instPSLLVDYMMrm, Bytes: 32, Align: 1}}},
 	{Name: "PSLLVD_YMMrm", Asm: "vpsllvd $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSLLD_ZMMri", Asm: "vpslld $$$2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}}},
-	{Name: "PSLLD_ZMMrr", Asm: "vpslld $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSLLVD_ZMMrr", Asm: "vpsllvd $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 2, Inst: instPSLLVDZMMrm, Bytes: 64, Align: 1}}},
 	{Name: "PSLLVD_ZMMrm", Asm: "vpsllvd $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSLLQ_SSEri", Asm: "psllq $$$2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned}}},
@@ -3500,11 +3526,9 @@ var allInsts = []target.Inst{
 	{Name: "PSLLVQ_XMMrr", Asm: "vpsllvq $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 2, Inst: instPSLLVQXMMrm, Bytes: 16, Align: 1}}},
 	{Name: "PSLLVQ_XMMrm", Asm: "vpsllvq $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSLLQ_YMMri", Asm: "vpsllq $$$2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}}},
-	{Name: "PSLLQ_YMMrr", Asm: "vpsllq $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSLLVQ_YMMrr", Asm: "vpsllvq $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 2, Inst: instPSLLVQYMMrm, Bytes: 32, Align: 1}}},
 	{Name: "PSLLVQ_YMMrm", Asm: "vpsllvq $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSLLQ_ZMMri", Asm: "vpsllq $$$2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}}},
-	{Name: "PSLLQ_ZMMrr", Asm: "vpsllq $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSLLVQ_ZMMrr", Asm: "vpsllvq $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 2, Inst: instPSLLVQZMMrm, Bytes: 64, Align: 1}}},
 	{Name: "PSLLVQ_ZMMrm", Asm: "vpsllvq $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRLW_SSEri", Asm: "psrlw $$$2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned}}},
@@ -3518,7 +3542,6 @@ var allInsts = []target.Inst{
 	{Name: "PSRLVW_YMMrr", Asm: "vpsrlvw $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRLVWYMMrm, Bytes: 32, Align: 1}}},
 	{Name: "PSRLVW_YMMrm", Asm: "vpsrlvw $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRLW_ZMMri", Asm: "vpsrlw $$$2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}}},
-	{Name: "PSRLW_ZMMrr", Asm: "vpsrlw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSRLVW_ZMMrr", Asm: "vpsrlvw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRLVWZMMrm, Bytes: 64, Align: 1}}},
 	{Name: "PSRLVW_ZMMrm", Asm: "vpsrlvw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRLD_SSEri", Asm: "psrld $$$2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned}}},
@@ -3528,11 +3551,9 @@ var allInsts = []target.Inst{
 	{Name: "PSRLVD_XMMrr", Asm: "vpsrlvd $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRLVDXMMrm, Bytes: 16, Align: 1}}},
 	{Name: "PSRLVD_XMMrm", Asm: "vpsrlvd $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRLD_YMMri", Asm: "vpsrld $$$2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}}},
-	{Name: "PSRLD_YMMrr", Asm: "vpsrld $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSRLVD_YMMrr", Asm: "vpsrlvd $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRLVDYMMrm, Bytes: 32, Align: 1}}},
 	{Name: "PSRLVD_YMMrm", Asm: "vpsrlvd $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRLD_ZMMri", Asm: "vpsrld $$$2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}}},
-	{Name: "PSRLD_ZMMrr", Asm: "vpsrld $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSRLVD_ZMMrr", Asm: "vpsrlvd $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRLVDZMMrm, Bytes: 64, Align: 1}}},
 	{Name: "PSRLVD_ZMMrm", Asm: "vpsrlvd $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRLQ_SSEri", Asm: "psrlq $$$2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned}}},
@@ -3542,11 +3563,9 @@ var allInsts = []target.Inst{
 	{Name: "PSRLVQ_XMMrr", Asm: "vpsrlvq $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRLVQXMMrm, Bytes: 16, Align: 1}}},
 	{Name: "PSRLVQ_XMMrm", Asm: "vpsrlvq $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRLQ_YMMri", Asm: "vpsrlq $$$2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}}},
-	{Name: "PSRLQ_YMMrr", Asm: "vpsrlq $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSRLVQ_YMMrr", Asm: "vpsrlvq $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRLVQYMMrm, Bytes: 32, Align: 1}}},
 	{Name: "PSRLVQ_YMMrm", Asm: "vpsrlvq $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRLQ_ZMMri", Asm: "vpsrlq $$$2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}}},
-	{Name: "PSRLQ_ZMMrr", Asm: "vpsrlq $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSRLVQ_ZMMrr", Asm: "vpsrlvq $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRLVQZMMrm, Bytes: 64, Align: 1}}},
 	{Name: "PSRLVQ_ZMMrm", Asm: "vpsrlvq $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRAW_SSEri", Asm: "psraw $$$2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned}}},
@@ -3560,7 +3579,6 @@ var allInsts = []target.Inst{
 	{Name: "PSRAVW_YMMrr", Asm: "vpsravw $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRAVWYMMrm, Bytes: 32, Align: 1}}},
 	{Name: "PSRAVW_YMMrm", Asm: "vpsravw $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRAW_ZMMri", Asm: "vpsraw $$$2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}}},
-	{Name: "PSRAW_ZMMrr", Asm: "vpsraw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSRAVW_ZMMrr", Asm: "vpsravw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRAVWZMMrm, Bytes: 64, Align: 1}}},
 	{Name: "PSRAVW_ZMMrm", Asm: "vpsravw $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRAD_SSEri", Asm: "psrad $$$2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned}}},
@@ -3570,25 +3588,19 @@ var allInsts = []target.Inst{
 	{Name: "PSRAVD_XMMrr", Asm: "vpsravd $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRAVDXMMrm, Bytes: 16, Align: 1}}},
 	{Name: "PSRAVD_XMMrm", Asm: "vpsravd $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRAD_YMMri", Asm: "vpsrad $$$2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}}},
-	{Name: "PSRAD_YMMrr", Asm: "vpsrad $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSRAVD_YMMrr", Asm: "vpsravd $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRAVDYMMrm, Bytes: 32, Align: 1}}},
 	{Name: "PSRAVD_YMMrm", Asm: "vpsravd $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRAD_ZMMri", Asm: "vpsrad $$$2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}}},
-	{Name: "PSRAD_ZMMrr", Asm: "vpsrad $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSRAVD_ZMMrr", Asm: "vpsravd $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRAVDZMMrm, Bytes: 64, Align: 1}}},
 	{Name: "PSRAVD_ZMMrm", Asm: "vpsravd $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRAQ_SSEri", Asm: "psraq $$$2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned}}},
-	{Name: "PSRAQ_SSErr", Asm: "psraq $2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSRAQ_XMMri", Asm: "vpsraq $$$2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}}},
-	{Name: "PSRAQ_XMMrr", Asm: "vpsraq $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSRAVQ_XMMrr", Asm: "vpsravq $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRAVQXMMrm, Bytes: 16, Align: 1}}},
 	{Name: "PSRAVQ_XMMrm", Asm: "vpsravq $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRAQ_YMMri", Asm: "vpsraq $$$2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Unsigned}}},
-	{Name: "PSRAQ_YMMrr", Asm: "vpsraq $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSRAVQ_YMMrr", Asm: "vpsravq $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRAVQYMMrm, Bytes: 32, Align: 1}}},
 	{Name: "PSRAVQ_YMMrm", Asm: "vpsravq $2, $1, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PSRAQ_ZMMri", Asm: "vpsraq $$$2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}}},
-	{Name: "PSRAQ_ZMMrr", Asm: "vpsraq $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "PSRAVQ_ZMMrr", Asm: "vpsravq $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRAVQZMMrm, Bytes: 64, Align: 1}}},
 	{Name: "PSRAVQ_ZMMrm", Asm: "vpsravq $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "PROLVD_XMMrr", Asm: "vprolvd $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 2, Inst: instPROLVDXMMrm, Bytes: 16, Align: 1}}},
@@ -4601,11 +4613,21 @@ var allInsts = []target.Inst{
 	{Name: "MASKMOVPD_YMMrm", Asm: "vmaskmovpd $1, $2, $0", Operands: []target.Operand{{Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
 	{Name: "MASKMOVPD_YMMmr", Asm: "vmaskmovpd $0, $2, $1", Operands: []target.Operand{{Kind: target.Use, Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVR256}}, Traits: target.Stores | target.HasEffects},
 	{Name: "GATHER_v2f64", Asm: "vmovaps $4, $0\nvmovaps $3, $1\nvgatherqpd $1, (,$2), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
+	{Name: "GATHER_v2f64_by_quads", Asm: "vmovaps $6, $0\nvmovaps $5, $1\nvgatherqpd $1, ($2,$3,$4), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVR128}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
 	{Name: "GATHER_v2i64", Asm: "vmovaps $4, $0\nvmovaps $3, $1\nvpgatherqq $1, (,$2), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
+	{Name: "GATHER_v2i64_by_quads", Asm: "vmovaps $6, $0\nvmovaps $5, $1\nvpgatherqq $1, ($2,$3,$4), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVR128}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
 	{Name: "GATHER_v4f64", Asm: "vmovaps $4, $0\nvmovaps $3, $1\nvgatherqpd $1, (,$2), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
+	{Name: "GATHER_v4f64_by_quads", Asm: "vmovaps $6, $0\nvmovaps $5, $1\nvgatherqpd $1, ($2,$3,$4), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVR256}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
+	{Name: "GATHER_v4f64_by_doubles", Asm: "vmovaps $6, $0\nvmovaps $5, $1\nvgatherdpd $1, ($2,$3,$4), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVR256}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
 	{Name: "GATHER_v4i64", Asm: "vmovaps $4, $0\nvmovaps $3, $1\nvpgatherqq $1, (,$2), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
+	{Name: "GATHER_v4i64_by_quads", Asm: "vmovaps $6, $0\nvmovaps $5, $1\nvpgatherqq $1, ($2,$3,$4), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVR256}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
+	{Name: "GATHER_v4i64_by_doubles", Asm: "vmovaps $6, $0\nvmovaps $5, $1\nvpgatherdq $1, ($2,$3,$4), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVR256}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
 	{Name: "GATHER_v4f32", Asm: "vmovaps $4, $0\nvmovaps $3, $1\nvgatherqps $1, (,$2), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVR128}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
+	{Name: "GATHER_v4f32_by_quads", Asm: "vmovaps $6, $0\nvmovaps $5, $1\nvgatherqps $1, ($2,$3,$4), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVR128}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
+	{Name: "GATHER_v4f32_by_doubles", Asm: "vmovaps $6, $0\nvmovaps $5, $1\nvgatherdps $1, ($2,$3,$4), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVR128}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
 	{Name: "GATHER_v4i32", Asm: "vmovaps $4, $0\nvmovaps $3, $1\nvpgatherqd $1, (,$2), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVR128}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
+	{Name: "GATHER_v4i32_by_quads", Asm: "vmovaps $6, $0\nvmovaps $5, $1\nvpgatherqd $1, ($2,$3,$4), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVR128}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
+	{Name: "GATHER_v4i32_by_doubles", Asm: "vmovaps $6, $0\nvmovaps $5, $1\nvpgatherdd $1, ($2,$3,$4), $0", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVR128}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
 	{Name: "KMOVkk", Asm: "kmovq $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVK}}, Folds: []target.Fold{{Operand: 1, Inst: instKMOVQkm, Bytes: 8, Align: 1}}},
 	{Name: "KMOVBkm", Asm: "kmovb $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Address}}, Traits: target.Loads},
 	{Name: "KMOVBmk", Asm: "kmovb $0, $1", Operands: []target.Operand{{Kind: target.Use, Class: classVK}, {Kind: target.Address}}, Traits: target.Stores | target.HasEffects},
@@ -4654,6 +4676,10 @@ var allInsts = []target.Inst{
 	{Name: "COMPRESS_v4f32", Asm: "vcompressps $0, $1 {$2}", Operands: []target.Operand{{Kind: target.Use, Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KGATHER_v4f32", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvgatherqps (,$2), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
 	{Name: "KSCATTER_v4f32", Asm: "kmovw $3, $0\nvscatterqps $1, (,$2) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v4f32_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherqps ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
+	{Name: "KSCATTER_v4f32_by_quads", Asm: "kmovw $5, $0\nvscatterqps $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v4f32_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherdps ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
+	{Name: "KSCATTER_v4f32_by_doubles", Asm: "kmovw $5, $0\nvscatterdps $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KCMP_foeq_v2f64", Asm: "vcmppd $$0, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Commutes: [2]uint8{1, 2}},
 	{Name: "KCMP_folt_v2f64", Asm: "vcmppd $$1, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "KCMP_fole_v2f64", Asm: "vcmppd $$2, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
@@ -4676,6 +4702,8 @@ var allInsts = []target.Inst{
 	{Name: "COMPRESS_v2f64", Asm: "vcompresspd $0, $1 {$2}", Operands: []target.Operand{{Kind: target.Use, Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KGATHER_v2f64", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvgatherqpd (,$2), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
 	{Name: "KSCATTER_v2f64", Asm: "kmovw $3, $0\nvscatterqpd $1, (,$2) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v2f64_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherqpd ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
+	{Name: "KSCATTER_v2f64_by_quads", Asm: "kmovw $5, $0\nvscatterqpd $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KCMP_eq_v16i8", Asm: "vpcmpb $$0, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Commutes: [2]uint8{1, 2}},
 	{Name: "KCMP_slt_v16i8", Asm: "vpcmpb $$1, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "KCMP_sle_v16i8", Asm: "vpcmpb $$2, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
@@ -4731,6 +4759,10 @@ var allInsts = []target.Inst{
 	{Name: "COMPRESS_v4i32", Asm: "vpcompressd $0, $1 {$2}", Operands: []target.Operand{{Kind: target.Use, Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KGATHER_v4i32", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvpgatherqd (,$2), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
 	{Name: "KSCATTER_v4i32", Asm: "kmovw $3, $0\nvpscatterqd $1, (,$2) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v4i32_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherqd ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
+	{Name: "KSCATTER_v4i32_by_quads", Asm: "kmovw $5, $0\nvpscatterqd $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v4i32_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherdd ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
+	{Name: "KSCATTER_v4i32_by_doubles", Asm: "kmovw $5, $0\nvpscatterdd $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KCMP_eq_v2i64", Asm: "vpcmpq $$0, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Commutes: [2]uint8{1, 2}},
 	{Name: "KCMP_slt_v2i64", Asm: "vpcmpq $$1, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
 	{Name: "KCMP_sle_v2i64", Asm: "vpcmpq $$2, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}},
@@ -4752,6 +4784,8 @@ var allInsts = []target.Inst{
 	{Name: "COMPRESS_v2i64", Asm: "vpcompressq $0, $1 {$2}", Operands: []target.Operand{{Kind: target.Use, Class: classVR128}, {Kind: target.Address}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KGATHER_v2i64", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvpgatherqq (,$2), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
 	{Name: "KSCATTER_v2i64", Asm: "kmovw $3, $0\nvpscatterqq $1, (,$2) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v2i64_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherqq ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR128}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR128}}, Traits: target.Loads},
+	{Name: "KSCATTER_v2i64_by_quads", Asm: "kmovw $5, $0\nvpscatterqq $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KCMP_foeq_v8f32", Asm: "vcmpps $$0, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Commutes: [2]uint8{1, 2}},
 	{Name: "KCMP_folt_v8f32", Asm: "vcmpps $$1, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
 	{Name: "KCMP_fole_v8f32", Asm: "vcmpps $$2, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
@@ -4774,6 +4808,10 @@ var allInsts = []target.Inst{
 	{Name: "COMPRESS_v8f32", Asm: "vcompressps $0, $1 {$2}", Operands: []target.Operand{{Kind: target.Use, Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KGATHER_v8f32", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvgatherqps (,$2), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
 	{Name: "KSCATTER_v8f32", Asm: "kmovw $3, $0\nvscatterqps $1, (,$2) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v8f32_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherqps ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR512}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
+	{Name: "KSCATTER_v8f32_by_quads", Asm: "kmovw $5, $0\nvscatterqps $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR512}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v8f32_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherdps ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
+	{Name: "KSCATTER_v8f32_by_doubles", Asm: "kmovw $5, $0\nvscatterdps $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KCMP_foeq_v4f64", Asm: "vcmppd $$0, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Commutes: [2]uint8{1, 2}},
 	{Name: "KCMP_folt_v4f64", Asm: "vcmppd $$1, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
 	{Name: "KCMP_fole_v4f64", Asm: "vcmppd $$2, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
@@ -4796,6 +4834,10 @@ var allInsts = []target.Inst{
 	{Name: "COMPRESS_v4f64", Asm: "vcompresspd $0, $1 {$2}", Operands: []target.Operand{{Kind: target.Use, Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KGATHER_v4f64", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvgatherqpd (,$2), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
 	{Name: "KSCATTER_v4f64", Asm: "kmovw $3, $0\nvscatterqpd $1, (,$2) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v4f64_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherqpd ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
+	{Name: "KSCATTER_v4f64_by_quads", Asm: "kmovw $5, $0\nvscatterqpd $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v4f64_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherdpd ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
+	{Name: "KSCATTER_v4f64_by_doubles", Asm: "kmovw $5, $0\nvscatterdpd $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KCMP_eq_v32i8", Asm: "vpcmpb $$0, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Commutes: [2]uint8{1, 2}},
 	{Name: "KCMP_slt_v32i8", Asm: "vpcmpb $$1, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
 	{Name: "KCMP_sle_v32i8", Asm: "vpcmpb $$2, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
@@ -4851,6 +4893,10 @@ var allInsts = []target.Inst{
 	{Name: "COMPRESS_v8i32", Asm: "vpcompressd $0, $1 {$2}", Operands: []target.Operand{{Kind: target.Use, Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KGATHER_v8i32", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvpgatherqd (,$2), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
 	{Name: "KSCATTER_v8i32", Asm: "kmovw $3, $0\nvpscatterqd $1, (,$2) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v8i32_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherqd ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR512}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
+	{Name: "KSCATTER_v8i32_by_quads", Asm: "kmovw $5, $0\nvpscatterqd $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR512}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v8i32_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherdd ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
+	{Name: "KSCATTER_v8i32_by_doubles", Asm: "kmovw $5, $0\nvpscatterdd $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KCMP_eq_v4i64", Asm: "vpcmpq $$0, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}, Commutes: [2]uint8{1, 2}},
 	{Name: "KCMP_slt_v4i64", Asm: "vpcmpq $$1, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
 	{Name: "KCMP_sle_v4i64", Asm: "vpcmpq $$2, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}}},
@@ -4872,6 +4918,10 @@ var allInsts = []target.Inst{
 	{Name: "COMPRESS_v4i64", Asm: "vpcompressq $0, $1 {$2}", Operands: []target.Operand{{Kind: target.Use, Class: classVR256}, {Kind: target.Address}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KGATHER_v4i64", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvpgatherqq (,$2), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
 	{Name: "KSCATTER_v4i64", Asm: "kmovw $3, $0\nvpscatterqq $1, (,$2) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v4i64_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherqq ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
+	{Name: "KSCATTER_v4i64_by_quads", Asm: "kmovw $5, $0\nvpscatterqq $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v4i64_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherdq ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR256}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR256}}, Traits: target.Loads},
+	{Name: "KSCATTER_v4i64_by_doubles", Asm: "kmovw $5, $0\nvpscatterdq $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR256}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR128}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KCMP_foeq_v16f32", Asm: "vcmpps $$0, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Commutes: [2]uint8{1, 2}},
 	{Name: "KCMP_folt_v16f32", Asm: "vcmpps $$1, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}},
 	{Name: "KCMP_fole_v16f32", Asm: "vcmpps $$2, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}},
@@ -4914,6 +4964,10 @@ var allInsts = []target.Inst{
 	{Name: "COMPRESS_v8f64", Asm: "vcompresspd $0, $1 {$2}", Operands: []target.Operand{{Kind: target.Use, Class: classVR512}, {Kind: target.Address}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KGATHER_v8f64", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvgatherqpd (,$2), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR512}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512}}, Traits: target.Loads},
 	{Name: "KSCATTER_v8f64", Asm: "kmovw $3, $0\nvscatterqpd $1, (,$2) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v8f64_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherqpd ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR512}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR512}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512}}, Traits: target.Loads},
+	{Name: "KSCATTER_v8f64_by_quads", Asm: "kmovw $5, $0\nvscatterqpd $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR512}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v8f64_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvgatherdpd ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR512}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512}}, Traits: target.Loads},
+	{Name: "KSCATTER_v8f64_by_doubles", Asm: "kmovw $5, $0\nvscatterdpd $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KCMP_eq_v64i8", Asm: "vpcmpb $$0, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Commutes: [2]uint8{1, 2}},
 	{Name: "KCMP_slt_v64i8", Asm: "vpcmpb $$1, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}},
 	{Name: "KCMP_sle_v64i8", Asm: "vpcmpb $$2, $2, $1, $0", Operands: []target.Operand{{Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}},
@@ -4988,4 +5042,8 @@ var allInsts = []target.Inst{
 	{Name: "COMPRESS_v8i64", Asm: "vpcompressq $0, $1 {$2}", Operands: []target.Operand{{Kind: target.Use, Class: classVR512}, {Kind: target.Address}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 	{Name: "KGATHER_v8i64", Asm: "vmovaps $4, $0\nkmovw $3, $1\nvpgatherqq (,$2), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR512}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512}}, Traits: target.Loads},
 	{Name: "KSCATTER_v8i64", Asm: "kmovw $3, $0\nvpscatterqq $1, (,$2) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v8i64_by_quads", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherqq ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR512}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR512}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512}}, Traits: target.Loads},
+	{Name: "KSCATTER_v8i64_by_quads", Asm: "kmovw $5, $0\nvpscatterqq $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR512}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
+	{Name: "KGATHER_v8i64_by_doubles", Asm: "vmovaps $6, $0\nkmovw $5, $1\nvpgatherdq ($2,$3,$4), $0 {$1}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVR512}, {Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}, {Kind: target.Use, Class: classVR512}}, Traits: target.Loads},
+	{Name: "KSCATTER_v8i64_by_doubles", Asm: "kmovw $5, $0\nvpscatterdq $1, ($2,$3,$4) {$0}", Operands: []target.Operand{{Kind: target.EarlyDef, Class: classVK}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classGR64}, {Kind: target.Use, Class: classVR256}, {Kind: target.Named, Table: 1}, {Kind: target.Use, Class: classVK}}, Traits: target.Stores | target.HasEffects},
 }

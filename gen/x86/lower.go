@@ -74,6 +74,12 @@ func lower(r *match.Rewriter, v op.Value) op.Value {
 		return lowerFugt(r, v)
 	case op.Fuge:
 		return lowerFuge(r, v)
+	case op.MaskedLoad:
+		return lowerMaskedLoad(r, v)
+	case op.Gather:
+		return lowerGather(r, v)
+	case op.ExpandLoad:
+		return lowerExpandLoad(r, v)
 	}
 	return 0
 }
@@ -1371,6 +1377,51 @@ func lowerFuge(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
+func lowerMaskedLoad(r *match.Rewriter, v op.Value) op.Value {
+	v_2 := r.Arg(v, 2)
+	switch r.Op(v_2) {
+	case op.Poison:
+		if with := applyMaskedLoadIntoPoison(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	case op.Undef:
+		if with := applyMaskedLoadIntoUndef(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func lowerGather(r *match.Rewriter, v op.Value) op.Value {
+	v_2 := r.Arg(v, 2)
+	switch r.Op(v_2) {
+	case op.Poison:
+		if with := applyGatherIntoPoison(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+	case op.Undef:
+		if with := applyGatherIntoUndef(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
+func lowerExpandLoad(r *match.Rewriter, v op.Value) op.Value {
+	v_2 := r.Arg(v, 2)
+	switch r.Op(v_2) {
+	case op.Poison:
+		if with := applyExpandLoadIntoPoison(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	case op.Undef:
+		if with := applyExpandLoadIntoUndef(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
+			return with
+		}
+	}
+	return 0
+}
+
 // applyLowerNotPositive is lower_not_positive, from X86/Conditions.td:27:
 // (slt $a, 1) => (holds 14, (sub_flags $a, 0))
 func applyLowerNotPositive(r *match.Rewriter, v, a op.Value) op.Value {
@@ -1496,6 +1547,96 @@ func applyLowerNotHolds(r *match.Rewriter, v, c, flags op.Value) op.Value {
 		return 0
 	}
 	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Xor.Of(r.Scalar(c), prim.Number(prim.I8, 1))), flags)
+}
+
+// applyMaskedLoadIntoPoison is masked_load_into_poison, from X86/VectorMasks.td:125:
+// (masked_load $p, $m, (poison)) => (masked_load $p, $m, 0)
+func applyMaskedLoadIntoPoison(r *match.Rewriter, v, m, p op.Value) op.Value {
+	if !(r.Type(m).SameShape(r.Type(v))) {
+		return 0
+	}
+	if !(r.Fits(r.Type(v), false, v)) {
+		return 0
+	}
+	if !(r.Fire(3368, v)) {
+		return 0
+	}
+	return r.Access(v, r.Type(v), op.MaskedLoad, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
+}
+
+// applyMaskedLoadIntoUndef is masked_load_into_undef, from X86/VectorMasks.td:125:
+// (masked_load $p, $m, (undef)) => (masked_load $p, $m, 0)
+func applyMaskedLoadIntoUndef(r *match.Rewriter, v, m, p op.Value) op.Value {
+	if !(r.Type(m).SameShape(r.Type(v))) {
+		return 0
+	}
+	if !(r.Fits(r.Type(v), false, v)) {
+		return 0
+	}
+	if !(r.Fire(3369, v)) {
+		return 0
+	}
+	return r.Access(v, r.Type(v), op.MaskedLoad, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
+}
+
+// applyExpandLoadIntoPoison is expand_load_into_poison, from X86/VectorMasks.td:125:
+// (expand_load $p, $m, (poison)) => (expand_load $p, $m, 0)
+func applyExpandLoadIntoPoison(r *match.Rewriter, v, m, p op.Value) op.Value {
+	if !(r.Type(m).SameShape(r.Type(v))) {
+		return 0
+	}
+	if !(r.Fits(r.Type(v), false, v)) {
+		return 0
+	}
+	if !(r.Fire(3370, v)) {
+		return 0
+	}
+	return r.Access(v, r.Type(v), op.ExpandLoad, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
+}
+
+// applyExpandLoadIntoUndef is expand_load_into_undef, from X86/VectorMasks.td:125:
+// (expand_load $p, $m, (undef)) => (expand_load $p, $m, 0)
+func applyExpandLoadIntoUndef(r *match.Rewriter, v, m, p op.Value) op.Value {
+	if !(r.Type(m).SameShape(r.Type(v))) {
+		return 0
+	}
+	if !(r.Fits(r.Type(v), false, v)) {
+		return 0
+	}
+	if !(r.Fire(3371, v)) {
+		return 0
+	}
+	return r.Access(v, r.Type(v), op.ExpandLoad, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
+}
+
+// applyGatherIntoPoison is gather_into_poison, from X86/VectorMasks.td:125:
+// (gather $p, $m, (poison)) => (gather $p, $m, 0)
+func applyGatherIntoPoison(r *match.Rewriter, v, p, m op.Value) op.Value {
+	if !(r.Type(p).SameShape(r.Type(v)) && r.Type(m).SameShape(r.Type(v))) {
+		return 0
+	}
+	if !(r.Fits(r.Type(v), false, v)) {
+		return 0
+	}
+	if !(r.Fire(3372, v)) {
+		return 0
+	}
+	return r.Access(v, r.Type(v), op.Gather, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
+}
+
+// applyGatherIntoUndef is gather_into_undef, from X86/VectorMasks.td:125:
+// (gather $p, $m, (undef)) => (gather $p, $m, 0)
+func applyGatherIntoUndef(r *match.Rewriter, v, p, m op.Value) op.Value {
+	if !(r.Type(p).SameShape(r.Type(v)) && r.Type(m).SameShape(r.Type(v))) {
+		return 0
+	}
+	if !(r.Fits(r.Type(v), false, v)) {
+		return 0
+	}
+	if !(r.Fire(3373, v)) {
+		return 0
+	}
+	return r.Access(v, r.Type(v), op.Gather, r.Type(v), p, m, r.Const(r.Type(v), prim.Number(r.Type(v), 0)))
 }
 
 // applyLowerEqI8 is lower_eq_i8, from X86/Conditions.td:21:

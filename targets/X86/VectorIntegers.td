@@ -71,8 +71,11 @@ foreach row = [["shl", "psll"], ["lshr", "psrl"], ["ashr", "psra"]] in {
       let Requires = s.Requires # Needs<t, !if(late, AVX512, []<Feature>)>.Features, Forbids = s.Forbids in {
         def name#_#s#ri : Inst<s.E.Prefix # text # " $$$i, " # s.E.Rest,
                                [(set s.Regs:$d, (by_constant a, uimm8:$i))]> { let Selected = false; }
-        def name#_#s#rr : Inst<s.E.Prefix # text # " $n, " # s.E.Rest, [(set s.Regs:$d, (by_count a, VR128:$n))]>;
-        def : Pat<(by_constant t:$a, imm:$i), (Sized<name, s, "ri">.I $a, (umin $i, 255))>;
+        // Elsewhere the plain shift is always legal, so nothing is expanded to these.
+        if !and(!not(late), !or(!eq(s.Bits, 128), !eq(t, v16i16))) then {
+          def name#_#s#rr : Inst<s.E.Prefix # text # " $n, " # s.E.Rest, [(set s.Regs:$d, (by_count a, VR128:$n))]>;
+          def : Pat<(by_constant t:$a, imm:$i), (Sized<name, s, "ri">.I $a, (umin $i, 255))>;
+        }
       }
       if s.E.IsVex then {
         defvar since = Needs<t, !if(!or(late, !eq(e, i16)), AVX512, [AVX2])>.Features;
@@ -158,6 +161,9 @@ let Commutative = true in {
 defm PMULUD : BinaryLanes<"pmulud", [i64], (mul_lower_unsigned $a, $b)>;
 defm PMULD : BinaryLanes<"pmuld", [i64], (mul_lower_signed $a, $b), [SSE41]>;
 defm PMADDW : BinaryLanes<"pmaddw", [i32], (mul_halves_add $a, $b)>;
+
+def mul_lower_unsigned_of_lower : Combine<(mul_lower_unsigned (and $a, imm:$kept), $b), (mul_lower_unsigned $a, $b)>,
+                                  When<(eq (raised (not $kept)), 0)>;
 
 class BothBelow<int size> : When<(eq (lshr (not (and (known_zeros $a), (known_zeros $b))), size), 0)>;
 class BothFit<int signBits> : When<(uge (umin (sign_bits $a), (sign_bits $b)), signBits)>;

@@ -81,22 +81,45 @@ foreach s = SizesBefore512 in {
       }
       foreach data = [t, ints] in {
         defvar loaded = (Sized<name, s, "rm">.I $p, $m);
-        foreach anything = [(just 0), (poison), (undef)] in
-          def : Pat<(data (masked_load $p, ints:$m, anything)), loaded>;
+        def : Pat<(data (masked_load $p, ints:$m, 0)), loaded>;
         def : Pat<(masked_load $p, ints:$m, data:$a), (Sized<SignInst<"BLENDV", t>.Name, s>.I $m, loaded, $a)>;
         def : Pat<(masked_store data:$a, $p, ints:$m), (Sized<name, s, "mr">.I $a, $p, $m)>;
       }
     }
 }
 
-// A gather clears its mask as it goes, and none of its registers may be another.
-foreach t = [v2f64, v2i64, v4f64, v4i64, v4f32, v4i32] in {
-  defvar R = !cast<RegisterClass>("VR" # t.Bits);
-  defvar pointers = VectorOf<i64, t.Lanes>.T;
-  let Requires = [AVX2] in
-    def GATHER_#t : Inst<"vmovaps $a, $d\nvmovaps $m, $left\n" # !if(!eq(t.Kind, "int"), "vpgatherq",
-                                                                     "vgatherq") # Letters<t>.S # " $left, (,$p), $d",
-        [(set (early R:$d), (gather (pointers !cast<RegisterClass>("VR" # pointers.Bits):$p),
-                                    (VectorOf<IntElement<t.Width>.T, t.Lanes>.T R:$m), (t R:$a))),
-         (set (early R:$left), 0)]>;
+// A way to state the addresses of a gather or a scatter.
+def lane_scale : NamedImmediate<["1", "2", "4", "8"]>;
+class LaneAddresses<string name, string letter, string text, dag term> {
+  string Name = name;
+  string Letter = letter;  // of the indices
+  string Text = text;
+  dag Term = term;
 }
+class AddressesOf<ValueType t> {
+  defvar quads = VectorOf<i64, t.Lanes>.T;
+  defvar doubles = VectorOf<i32, t.Lanes>.T;
+  defvar long = (quads !cast<RegisterClass>("VR" # quads.Bits):$i);
+  defvar short = (doubles !cast<RegisterClass>("VR" # !if(!eq(t.Lanes, 2), 128, doubles.Bits)):$i);
+  list<LaneAddresses> Ways =
+      [LaneAddresses<"", "q", "(,$i)", long>,
+       LaneAddresses<"_by_quads", "q", "($base,$i,$s)", (add (splat GR64:$base), (shl long, lane_scale:$s))>] #
+      !if(!eq(t.Lanes, 2), []<LaneAddresses>,
+          [LaneAddresses<"_by_doubles", "d", "($base,$i,$s)", (quads (add (splat GR64:$base), (shl (sext short), lane_scale:$s)))>]);
+}
+
+// A gather clears its mask as it goes, and none of its registers may be another.
+foreach t = [v2f64, v2i64, v4f64, v4i64, v4f32, v4i32] in
+  foreach way = AddressesOf<t>.Ways in {
+    defvar R = !cast<RegisterClass>("VR" # t.Bits);
+    defvar text = !if(!eq(t.Kind, "int"), "vpgather", "vgather") # way.Letter # Letters<t>.S;
+    defvar mask = (VectorOf<IntElement<t.Width>.T, t.Lanes>.T R:$m);
+    let Requires = [AVX2] in
+      def GATHER_#t#way.Name : Inst<"vmovaps $a, $d\nvmovaps $m, $left\n" # text # " $left, " # way.Text # ", $d",
+                                    [(set (early R:$d), (gather way.Term, mask, (t R:$a))), (set (early R:$left), 0)]>;
+  }
+
+// Merging into whatever a register held would wait for that.
+foreach access = [masked_load, expand_load, gather]<Op> in
+  foreach anything = [poison, undef]<Op> in
+    def access#_into_#anything : Lowering<(access $p, $m, (anything)), (access $p, $m, 0)>;

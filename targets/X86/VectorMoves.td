@@ -162,7 +162,7 @@ foreach s = VexSizes in
     defvar text = !cond(!eq(e.Kind, "int") : "vpbroadcast" # Letters<e>.S,
                         !eq(e, f32) : "vbroadcastss", !eq(s, XMM) : "vmovddup", true : "vbroadcastsd");
     let Requires = s.Requires # [AVX2] in {
-      def name#_#s#rr : Inst<text # " $a, $d", [(set s.Regs:$d, (t (splat (from_first_lane (low VR128:$a)))))]>;
+      def name#_#s#rr : Inst<text # " $a, $d", [(set s.Regs:$d, (t (splat (from_first_lane (low VR128:$a)))))]> { let Selected = false; }
       def name#_#s#rm : Inst<text # " $p, $d", [(set s.Regs:$d, (t (splat (e (load addr:$p)))))]>;
       def : Pat<(t (splat $a)), (Sized<name, s, "rr">.I !cond(!eq(e.Kind, "float") : (just $a), !eq(e, i64) : (MOVQ_XMMri $a),
                                                             true : (MOVD_XMMri $a)))>;

@@ -85,12 +85,14 @@ let Requires = AVX512 in {
         def COMPRESS_#t : Inst<p # "compress" # letters # " $a, $p {$m}", [(compress_store (t R:$a), addr:$p, m)]>;
       }
       // These clear their mask as they go.
-      if !and(!ge(t.Width, 32), !le(t.Lanes, 8)) then {
-        defvar pointers = (VectorOf<i64, t.Lanes>.T !cast<RegisterClass>("VR" # !mul(64, t.Lanes)):$p);
-        def KGATHER_#t : Inst<"vmovaps $a, $d\nkmovw $m, $left\n" # p # "gatherq" # letters # " (,$p), $d {$left}",
-                              [(set (early R:$d), (gather pointers, m, (t R:$a))), (set (early VK:$left), 0)]>;
-        def KSCATTER_#t : Inst<"kmovw $m, $left\n" # p # "scatterq" # letters # " $a, (,$p) {$left}",
-                               [(scatter (t R:$a), pointers, m), (set (early VK:$left), 0)]>;
-      }
+      if !and(!ge(t.Width, 32), !le(t.Lanes, 8)) then
+        foreach way = AddressesOf<t>.Ways in {
+          defvar kinds = way.Letter # letters;
+          defvar cleared = (set (early VK:$left), 0);
+          def KGATHER_#t#way.Name : Inst<"vmovaps $a, $d\nkmovw $m, $left\n" # p # "gather" # kinds # " " # way.Text # ", $d {$left}",
+                                         [(set (early R:$d), (gather way.Term, m, (t R:$a))), cleared]>;
+          def KSCATTER_#t#way.Name : Inst<"kmovw $m, $left\n" # p # "scatter" # kinds # " $a, " # way.Text # " {$left}",
+                                          [(scatter (t R:$a), way.Term, m), cleared]>;
+        }
     }
 }

@@ -179,6 +179,21 @@ func TestInstructions(t *testing.T) {
 	}
 }
 
+// The vector starts as a scalar's register, but both uses must see the same other lanes.
+func TestFrozenVectorIsSpilledWhole(t *testing.T) {
+	assembly, err := driver.Compile("f.ll", []byte(`
+		declare void @use(<4 x float>)
+		define <4 x float> @f(float %x) {
+			%v = insertelement <4 x float> poison, float %x, i32 0
+			%f = freeze <4 x float> %v
+			call void @use(<4 x float> %f)
+			ret <4 x float> %f
+		}`), driver.Options{Unoptimized: true, Verify: true}, x86.Backend)
+	if text := string(assembly); err != nil || strings.Contains(text, "movss") || strings.Count(text, "movups") != 2 {
+		t.Errorf("want one spill and one reload of 16 bytes: %v\n%s", err, text)
+	}
+}
+
 func BenchmarkChain(b *testing.B) {
 	for _, length := range []int{10_000, 100_000} {
 		var body strings.Builder

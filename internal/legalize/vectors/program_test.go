@@ -184,6 +184,10 @@ func (p *program) load(t prim.Type) value {
 func (p *program) pointers(t prim.Type, base string) string {
 	indices := p.load(t.WithElem(prim.I8))
 	wide := p.convert("zext", indices, t.WithElem(oneOf(p, prim.I32, prim.I64)))
+	if p.IntN(2) == 0 { // from the middle, so that some indices are negative
+		wide = p.binary("ashr", p.load(wide.t), uniform(wide.t, int64(wide.t.Width()-8)))
+		base = p.let(prim.Void, "getelementptr %s, ptr %s, i64 128", spell(t.Elem()), base).name
+	}
 	return fmt.Sprintf("<%d x ptr> %s", t.Lanes(), p.let(prim.Void, "getelementptr %s, ptr %s, %v", spell(t.Elem()), base, wide).name)
 }
 
