@@ -27,13 +27,18 @@ type workshop struct {
 	*testing.T
 	dir     string
 	excused map[string]bool
+	// execute links the files into a program, and returns what that prints.
+	execute func(program string, files []string) string
 }
 
 func newWorkshop(t *testing.T) workshop {
 	if runtime.GOOS != "linux" || runtime.GOARCH != "amd64" {
 		t.Skip("the programs run on x86-64 Linux only")
 	}
-	return workshop{t, t.ArtifactDir(), map[string]bool{}}
+	return workshop{t, t.ArtifactDir(), map[string]bool{}, func(program string, files []string) string {
+		testtool.Run(t, testtool.Need(t, "gcc"), append(files, "-o", program)...)
+		return testtool.Run(t, program)
+	}}
 }
 
 func (w workshop) write(name, text string) string {
@@ -56,9 +61,7 @@ func (w workshop) compile(name, ir string, options driver.Options) string {
 
 // run links the files, and returns the lines that the program prints.
 func (w workshop) run(files ...string) []string {
-	program := filepath.Join(w.dir, "program")
-	testtool.Run(w, testtool.Need(w, "gcc"), append(files, "-o", program)...)
-	return strings.Split(strings.TrimSpace(testtool.Run(w, program)), "\n")
+	return strings.Split(strings.TrimSpace(w.execute(filepath.Join(w.dir, "program"), files)), "\n")
 }
 
 // check runs a program, which must find nothing wrong but in the excused functions.

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/tdgen/tdgen/driver"
 	"github.com/tdgen/tdgen/gen/riscv"
 	"github.com/tdgen/tdgen/internal/testtool"
@@ -25,7 +23,12 @@ func newEmulated(t *testing.T) emulated {
 		testtool.Need(t, tool)
 	}
 	t.Parallel()
-	return emulated{workshop{T: t, dir: t.ArtifactDir()}}
+	e := emulated{workshop{T: t, dir: t.ArtifactDir(), excused: map[string]bool{}}}
+	e.execute = func(program string, files []string) string {
+		e.clang(append(files, "-fuse-ld=lld", "-static", "-pthread", "-o", program)...)
+		return testtool.Run(t, testtool.Need(t, "qemu-riscv64"), program)
+	}
+	return e
 }
 
 func (e emulated) clang(args ...string) string {
@@ -41,15 +44,6 @@ func (e emulated) compile(name, ir string, options driver.Options) string {
 	return e.write(name+".s", string(assembly))
 }
 
-// check links the files. The program must print nothing but "done".
-func (e emulated) check(what string, files ...string) {
-	program := filepath.Join(e.dir, "program")
-	e.clang(append(files, "-fuse-ld=lld", "-static", "-pthread", "-o", program)...)
-	if diff := cmp.Diff("done\n", testtool.Run(e, testtool.Need(e, "qemu-riscv64"), program)); diff != "" {
-		e.Errorf("%s (-want +got):\n%s", what, diff)
-	}
-}
-
 func TestRISCVSignatures(t *testing.T) {
 	const wideIntegers = "-Xclang=-fexperimental-max-bitint-width=256"
 	for i, level := range []string{"-O0", "-O2"} {
@@ -63,6 +57,7 @@ func TestRISCVSignatures(t *testing.T) {
 				theirs[side] = filepath.Join(e.dir, side+".o")
 				e.clang(source, wideIntegers, "-O1", "-c", "-o", theirs[side])
 			}
+			e.excuse(theirs["caller"], theirs["callee"])
 			e.check("calling clang's code", ours["caller"], theirs["callee"])
 			e.check("called by clang's code", theirs["caller"], ours["callee"])
 		})
