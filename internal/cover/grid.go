@@ -117,8 +117,11 @@ func (g *gridMaker) share(c cell) int {
 	return g.indices[c]
 }
 
+// isOnMasks reports whether only the legalizer makes an operation, for legal vectors.
+func isOnMasks(o *model.Op) bool { return strings.HasPrefix(o.Name, "mask_") || o.Name == "blend" }
+
 func (g *gridMaker) cell(l check.Legality, o *model.Op, key [2]prim.Type) cell {
-	t, onMasks := key[0], strings.HasPrefix(o.Name, "mask_") || o.Name == "blend"
+	t, onMasks := key[0], isOnMasks(o)
 	if g.description.Model.TypesAt(o, key) == nil || onMasks && !t.IsVector() || o.Prim == prim.Bswap && t.Width()%16 != 0 || t.Width() == 1 && o.Is(opdef.Accesses) {
 		return cell{}
 	}

@@ -63,8 +63,11 @@ func whyRuledOut(rule *model.Rule, typings []prove.Typing, processors []check.Le
 
 func obstacleTo(rule *model.Rule, built []*model.Term, typing prove.Typing, p check.Legality) obstacle {
 	keyOf := func(t *model.Term) [2]prim.Type {
-		return model.KeyOf(t, typing.Of, func(*model.Term) prim.Type {
-			return typing.MemoryOf(map[bool]*model.Term{true: t, false: rule.Access}[slices.Contains(rule.Matched, t)])
+		return model.KeyOf(t, typing.Of, func(access *model.Term) prim.Type {
+			if !slices.Contains(rule.Matched, access) {
+				access = rule.Access
+			}
+			return typing.MemoryOf(access)
 		})
 	}
 	selects := func(t *model.Term) bool {
@@ -75,7 +78,8 @@ func obstacleTo(rule *model.Rule, built []*model.Term, typing prove.Typing, p ch
 		return obstacle{1, "no processor has its features"}
 	}
 	for _, t := range rule.Matched {
-		if !early && !t.IsConstant() && !p.Holds(typing.Of(t)) {
+		typ := typing.Of(t)
+		if !early && !t.IsConstant() && !p.Holds(typ) || t.Kind == model.Apply && isOnMasks(t.Op) && !(typ.IsVector() && p.Holds(typ)) {
 			return obstacle{2, "its types are not legal"}
 		}
 	}

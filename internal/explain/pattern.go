@@ -107,6 +107,9 @@ func (w *walk) match(rest []pair, bound map[*node]dag.Value, nearness int) findi
 		return finding{}
 	}
 	n, v, g := rest[0].node, rest[0].v, w.c.Graph
+	if n.op == g.Info(v).Name {
+		nearness++
+	}
 	if text := w.shapeTest(n, v, bound); text != "" {
 		return finding{w.name(v) + " " + text, nearness}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tdgen/tdgen/internal/dag"
 	"github.com/tdgen/tdgen/internal/isel"
+	"github.com/tdgen/tdgen/internal/profile"
 	"github.com/tdgen/tdgen/internal/rewrite"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -182,5 +183,5 @@ func (s *subject) neverTried() string {
 	case target.ExpansionRule:
 		return "the legalizer has no " + root + " to expand"
 	}
-	return "no " + root + " is left after legalization"
+	return "no " + root + " is left for " + profile.KindName(s.Kind)
 }

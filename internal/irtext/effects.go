@@ -52,10 +52,17 @@ func (w *writer) isOnlyAddress(t *model.Term) bool {
 	})
 }
 
+func (w *writer) ptr() string {
+	if w.Space == 0 {
+		return "ptr"
+	}
+	return fmt.Sprintf("ptr addrspace(%d)", w.Space)
+}
+
 // address returns the number that a pointer is.
 func (w *writer) address(t prim.Type, pointer string) value {
 	v := w.define(t, "ptrtoint ptr %s to %s", pointer, Type(t))
-	w.pointers[v.text] = pointer
+	w.pointers[v.text] = "ptr " + pointer
 	return v
 }
 
@@ -95,7 +102,7 @@ func (w *writer) otherEffect(name string, t prim.Type, x []value) (value, bool) 
 		both := w.define(t, "cmpxchg %s, %s, %s %s monotonic", w.pointer(x[0]), x[1], x[2], w.ordering(x[3]))
 		return w.define(t, "extractvalue { %s, i1 } %s, 0", Type(t), both.text), true
 	case name == "fence":
-		w.line("fence %s%s", map[string]string{"1": `syncscope("singlethread") `}[x[1].text], w.ordering(x[0], "monotonic"))
+		w.line("fence %s%s", map[string]string{"1": `syncscope("singlethread") `, "2": fmt.Sprintf("syncscope(%q) ", w.GroupScope)}[x[1].text], w.ordering(x[0], "monotonic"))
 	case name == "trap" || name == "debug_trap":
 		w.declare("declare void @llvm.%s()", strings.Replace(name, "_", "", 1))
 		w.line("call void @llvm.%s()", strings.Replace(name, "_", "", 1))
@@ -107,6 +114,14 @@ func (w *writer) otherEffect(name string, t prim.Type, x []value) (value, bool) 
 		return w.scattered(name, t, t, w.pointerVector(x[0]), w.mask(x[1]).String(), x[2].String()), true
 	case name == "scatter":
 		w.scattered(name, t, x[0].typ, x[0].String(), w.pointerVector(x[1]), w.mask(x[2]).String())
+	case name == "expand_load":
+		mask := w.mask(x[1])
+		w.declare("declare %s @llvm.masked.expandload.%s(ptr, %s, %[1]s)", Type(t), t, Type(mask.typ))
+		return w.define(t, "call %s @llvm.masked.expandload.%s(%s, %s, %s)", Type(t), t, w.pointer(x[0]), mask, x[2]), true
+	case name == "compress_store":
+		mask := w.mask(x[2])
+		w.declare("declare void @llvm.masked.compressstore.%s(%s, ptr, %s)", x[0].typ, Type(x[0].typ), Type(mask.typ))
+		w.line("call void @llvm.masked.compressstore.%s(%s, %s, %s)", x[0].typ, x[0], w.pointer(x[1]), mask)
 	case name != "ret":
 		return value{}, false
 	}

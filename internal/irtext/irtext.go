@@ -20,6 +20,13 @@ type Sample struct {
 	Values map[*model.Term][]prim.Scalar
 	// Attributes follow the function's parameters.
 	Attributes string
+	// Space is the address space of all accesses. Volatile makes the plain ones so.
+	Space    int
+	Volatile bool
+	// GroupScope is the target's name for the scope of a fence within a group of threads.
+	GroupScope string
+	// Intrinsics names the target's own.
+	Intrinsics map[*model.Op]string
 }
 
 type value struct {
@@ -97,7 +104,7 @@ func (w *writer) define(t prim.Type, format string, args ...any) value {
 		w.line(format, args...)
 		return value{}
 	}
-	v := value{t, fmt.Sprint("%t", len(w.body))}
+	v := value{t, fmt.Sprintf("%%t%d", len(w.body))}
 	w.line("%s = %s", v.text, fmt.Sprintf(format, args...))
 	return v
 }
@@ -116,7 +123,7 @@ func (w *writer) term(t *model.Term, known map[*model.Term]value, typeOf func(*m
 		v.text = Constant(v.typ, w.Values[t])
 	case t.Kind == model.Variable:
 		if v.text = fmt.Sprintf("%%%s.%d", strings.TrimLeft(t.Name, "0123456789"), len(w.params)); w.isOnlyAddress(t) {
-			w.pointers[v.text], w.params = v.text, append(w.params, "ptr "+v.text)
+			w.pointers[v.text], w.params = w.ptr()+" "+v.text, append(w.params, w.ptr()+" "+v.text)
 		} else {
 			w.params = append(w.params, v.String())
 		}
@@ -153,6 +160,8 @@ func (w *writer) operation(t *model.Term, typ prim.Type, x []value) value {
 		}
 	}
 	switch {
+	case w.Intrinsics[t.Op] != "":
+		return w.callNamed(w.Intrinsics[t.Op], "", typ, x)
 	case name == "undef" || name == "poison":
 		return value{typ, name}
 	case slices.Contains(binaries, name):
@@ -166,17 +175,17 @@ func (w *writer) operation(t *model.Term, typ prim.Type, x []value) value {
 	case t.Op.Mask != 0:
 		return w.define(typ, "icmp %s %s, %s", name, x[0], x[1].text)
 	case slices.Contains(intrinsics, name), name == "ftrunc":
-		return w.intrinsic(strings.NewReplacer("_", ".", "ftrunc", "trunc").Replace(name), typ, typ, x...)
+		return w.intrinsic(strings.NewReplacer("_", ".", "ftrunc", "trunc").Replace(name), flags, typ, x...)
 	case slices.Contains(overflows, name):
 		return w.overflow(name, typ, x)
 	case name == "rotl" || name == "rotr":
-		return w.intrinsic("fsh"+name[3:], typ, typ, x[0], x[0], x[1])
+		return w.intrinsic("fsh"+name[3:], "", typ, x[0], x[0], x[1])
 	case name == "abs" || strings.HasPrefix(name, "ctlz") || strings.HasPrefix(name, "cttz"):
 		base, nonzero := strings.CutSuffix(name, "_nonzero")
-		return w.intrinsic(base, typ, typ, x[0], value{prim.I1, fmt.Sprint(nonzero)})
+		return w.intrinsic(base, "", typ, x[0], value{prim.I1, fmt.Sprint(nonzero)})
 	case name == "select" || name == "freeze" || name == "fneg" || name == "extract" || name == "insert":
 		instruction := strings.NewReplacer("extract", "extractelement", "insert", "insertelement").Replace(name)
-		return w.define(typ, "%s %s", instruction, list(x))
+		return w.define(typ, "%s%s %s", instruction, flags, list(x))
 	case t.Op.Body != nil:
 		known := map[*model.Term]value{t.Op.Result: {typ: typ}}
 		for i, p := range t.Op.Params {
@@ -199,14 +208,18 @@ func list(values []value) string {
 	return strings.Join(parts, ", ")
 }
 
-func (w *writer) intrinsic(name string, result, overloaded prim.Type, args ...value) value {
+func (w *writer) intrinsic(name, flags string, result prim.Type, args ...value) value {
+	return w.callNamed(fmt.Sprintf("llvm.%s.%s", name, result), flags, result, args)
+}
+
+func (w *writer) callNamed(name, flags string, result prim.Type, args []value) value {
 	var types []string
 	for _, a := range args {
 		types = append(types, Type(a.typ))
 	}
-	callee := fmt.Sprintf("%s @llvm.%s.%s", Type(result), name, overloaded)
+	callee := Type(result) + " @" + name
 	w.declarations[fmt.Sprintf("declare %s(%s)\n", callee, strings.Join(types, ", "))] = true
-	return w.define(result, "call %s(%s)", callee, list(args))
+	return w.define(result, "call%s %s(%s)", flags, callee, list(args))
 }
 
 func isConstant(v value) bool { return !strings.HasPrefix(v.text, "%") }
@@ -249,9 +262,9 @@ func (w *writer) lanes(name string, t prim.Type, x []value) value {
 
 func (w *writer) pointer(v value) string {
 	if pointer, ok := w.pointers[v.text]; ok {
-		return "ptr " + pointer
+		return pointer
 	}
-	return "ptr " + w.define(v.typ, "inttoptr %s to ptr", v).text
+	return w.ptr() + " " + w.define(v.typ, "inttoptr %s to %s", v, w.ptr()).text
 }
 
 func (w *writer) mask(v value) value {
@@ -263,17 +276,18 @@ func (w *writer) mask(v value) value {
 
 func (w *writer) effect(t *model.Term, typ prim.Type, x []value) value {
 	align := func(t prim.Type) int { return max(w.rule.Align, t.Elem().Bytes()&-t.Elem().Bytes()) }
+	volatile := map[bool]string{true: " volatile"}[w.Volatile]
 	switch name := t.Op.Name; name {
 	case "load":
-		return w.define(typ, "load %s, %s, align %d", Type(typ), w.pointer(x[0]), align(typ))
+		return w.define(typ, "load"+volatile+" %s, %s, align %d", Type(typ), w.pointer(x[0]), align(typ))
 	case "zextload", "sextload", "anyextload":
-		narrow := w.define(w.MemoryType(t), "load %s, %s", Type(w.MemoryType(t)), w.pointer(x[0]))
+		narrow := w.define(w.MemoryType(t), "load"+volatile+" %s, %s", Type(w.MemoryType(t)), w.pointer(x[0]))
 		return w.define(typ, "%s %s to %s", strings.Replace(name[:len(name)-4], "any", "z", 1), narrow, Type(typ))
 	case "truncstore":
 		x[0] = w.define(w.MemoryType(t), "trunc %s to %s", x[0], Type(w.MemoryType(t)))
 		fallthrough
 	case "store":
-		return w.define(typ, "store %s, %s, align %d", x[0], w.pointer(x[1]), align(x[0].typ))
+		return w.define(typ, "store"+volatile+" %s, %s, align %d", x[0], w.pointer(x[1]), align(x[0].typ))
 	case "masked_load":
 		callee, mask := fmt.Sprintf("%s @llvm.masked.load.%s.p0", Type(typ), typ), w.mask(x[1])
 		w.declarations[fmt.Sprintf("declare %s(ptr, %s, %s)\n", callee, Type(mask.typ), Type(typ))] = true

@@ -10,7 +10,7 @@ import (
 // Dot draws the blocks and their branches for Graphviz.
 func (f *Function) Dot() string {
 	var out strings.Builder
-	name := dag.DotString(f.symbolName(f.Graph.Function.Symbol))
+	name := dag.DotString(f.Graph.Symbol(f.Graph.Function.Symbol).Name)
 	fmt.Fprintf(&out, "digraph %s {\n  label=%[1]s; labelloc=t; fontname=monospace;\n  node [shape=box, fontname=monospace];\n", name)
 	for _, id := range f.Order {
 		var text strings.Builder

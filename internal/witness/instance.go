@@ -78,7 +78,12 @@ func (k *maker) varied(t prim.Type) *model.Term {
 
 func (s *search) typingsOf(rule *model.Rule) []prove.Typing {
 	if _, ok := s.typings[rule]; !ok {
-		s.typings[rule] = prove.Typings(s.Model, rule, s.types, maxTypings)
+		s.typings[rule] = slices.DeleteFunc(prove.Typings(s.Model, rule, s.types, maxTypings), func(typing prove.Typing) bool {
+			// The lanes of a vector of addresses are pointers.
+			return slices.ContainsFunc(rule.Matched, func(t *model.Term) bool {
+				return t.Kind == model.Apply && t.Address() != nil && typing.Of(t.Address()).IsVector() && typing.Of(t.Address()).Elem() != s.Tables.Pointer
+			})
+		})
 	}
 	return s.typings[rule]
 }
@@ -256,8 +261,8 @@ func (k *maker) number(t prim.Type, imm *model.Immediate) prim.Scalar {
 	power := int64(1) << r.IntN(min(width, 64))
 	n := pick(k, []int64{r.Int64N(4), r.Int64N(8), r.Int64N(int64(width)), r.Int64N(int64(width)), r.Int64N(256), -r.Int64N(9),
 		power, power - 1, -power, ^power, int64(width - 1), 1<<(8<<r.IntN(3)) - 1, r.Int64() >> r.IntN(64), -1 << (min(width, 64) - 1), 1<<(min(width, 64)-1) - 1})
-	if k.plain && k.chance(2) {
-		n = 3 + r.Int64N(4)
+	if k.plain {
+		n = pick(k, []int64{n, 3, 5, 16})
 	}
 	if imm != nil && imm.Ranged && (n < imm.Min || n > imm.Max) {
 		n = imm.Min + int64(r.Uint64N(max(uint64(imm.Max-imm.Min), uint64(imm.Max-imm.Min)+1)))

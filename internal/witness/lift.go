@@ -51,13 +51,17 @@ func (k *maker) undo(t *model.Term, isRoot bool) *model.Term {
 	if k.steps > maxSteps {
 		return nil
 	}
-	spelt, hasFlags := irtext.Spells(t.Op), isFlags(t) || slices.ContainsFunc(t.Args, isFlags)
+	spelt, hasFlags := irtext.Spells(t.Op) || k.intrinsics[t.Op] != "", isFlags(t) || slices.ContainsFunc(t.Args, isFlags)
 	shuffle := slices.IndexFunc(k.Tables.Shuffles, func(s target.Shuffle) bool { return s.Op == t.Op.Code })
 	if hasFlags || !spelt && k.chance(map[bool]int{false: 2, true: 4}[shuffle >= 0]) || !k.plain && isRoot && k.chance(6) {
 		if source := k.unbuild(t, isRoot); source != nil || hasFlags {
 			k.steps++
 			return k.lift(source, isRoot)
 		}
+	}
+	if idiom := k.idiom(t, isRoot); idiom != nil {
+		k.steps++
+		return k.lift(idiom, false)
 	}
 	switch {
 	case shuffle >= 0:
@@ -71,6 +75,10 @@ func (k *maker) undo(t *model.Term, isRoot bool) *model.Term {
 	for _, a := range t.Args {
 		if a = k.lift(a, false); a == nil {
 			return nil
+		}
+		if slices.Contains(lifted.Args, a) && typeOf(a).IsInt() && !k.plain && k.chance(3) {
+			// The reader itself may simplify an operation whose operands it sees to be the same.
+			a = apply(k.Op("and"), typeOf(a), a, a)
 		}
 		lifted.Args = append(lifted.Args, a)
 	}
@@ -116,7 +124,11 @@ func (k *maker) fold(t *model.Term) *model.Term {
 	if len(args) == 0 || !t.Op.Pure() {
 		return t
 	}
-	v, ok := (&meaning.Evaluator{BigEndian: k.Tables.BigEndian}).Apply(t.Op, typeOf(t), t.Flags, args...)
+	// What the machine alone knows gives a trap, which is not folded.
+	eval := meaning.Evaluator{BigEndian: k.Tables.BigEndian, Effect: func(_ *model.Term, typ prim.Type, _ []meaning.Value) meaning.Value {
+		return meaning.Uniform(typ, prim.Undefined(typ, prim.Trap))
+	}}
+	v, ok := eval.Apply(t.Op, typeOf(t), t.Flags, args...)
 	if !ok || slices.ContainsFunc(v.Lanes, func(s prim.Scalar) bool { return s.State == prim.Trap }) {
 		return t
 	}

@@ -7,7 +7,6 @@
 package witness
 
 import (
-	_ "embed"
 	"errors"
 	"fmt"
 	"math/bits"
@@ -47,7 +46,7 @@ var ErrStale = errors.New("the compiler was generated from another description; 
 
 // rounds are how many candidates each goal has had by the end of each. A witness often
 // fires other rules too, so all goals get a few before any gets many.
-var rounds = []int{2, 12, 160}
+var rounds = []int{2, 12, 120}
 
 // search holds what is known of a model.
 type search struct {
@@ -56,7 +55,9 @@ type search struct {
 	types     []prim.Type
 	typings   map[*model.Rule][]prove.Typing
 	producers map[*model.Op][]producer
-	found     map[profile.Key]*profile.Trial
+	// intrinsics names the operations that IR can call for directly.
+	intrinsics map[*model.Op]string
+	found      map[profile.Key]*profile.Trial
 }
 
 // attempts is the state of one goal.
@@ -71,6 +72,10 @@ type attempts struct {
 // Find returns a result for each goal. They are the same on every run.
 func Find(m *model.Model, goals []Goal, compiler Compiler) ([]Result, error) {
 	s := &search{Model: m, compiler: compiler, types: Types(m), typings: map[*model.Rule][]prove.Typing{}, producers: producersOf(m), found: map[profile.Key]*profile.Trial{}}
+	s.intrinsics = map[*model.Op]string{}
+	for _, intrinsic := range m.Tables.Wave.Intrinsics {
+		s.intrinsics[m.Ops[intrinsic.Op]] = intrinsic.Name
+	}
 	all := make([]attempts, len(goals))
 	for i, goal := range goals {
 		all[i] = attempts{Goal: goal, tried: map[profile.Trial]bool{}, nearness: -2, why: "its pattern cannot be written in IR, at any types and constants that were tried"}
@@ -149,11 +154,6 @@ func (a *attempts) note(v profile.Verdict) {
 	}
 }
 
-// natives holds a function for each native combine, under its name.
-//
-//go:embed natives.ll
-var natives string
-
 func (s *search) candidate(rule *model.Rule, a *attempts, processors []target.FeatureSet) (trial profile.Trial, ok bool) {
 	k := &maker{search: s, random: rand.New(rand.NewPCG(a.Key.Hash, uint64(a.made))), plain: a.made == 0,
 		values: map[*model.Term][]prim.Scalar{}, soft: map[*model.Term]bool{}, lifted: map[*model.Term]*model.Term{}}
@@ -161,21 +161,34 @@ func (s *search) candidate(rule *model.Rule, a *attempts, processors []target.Fe
 		k.features = pick(k, processors)
 	}
 	attributes := s.attributes(k.features)
-	var function string
-	if rule.Kind == target.NativeRule {
-		for text := range strings.SplitSeq(natives, "\n\n") {
-			if strings.Contains(text, "@"+rule.Name+"(") {
-				function, ok = strings.NewReplacer("@"+rule.Name, "@"+Function, ") {", strings.TrimRight(") "+attributes, " ")+" {").Replace(strings.TrimSpace(text))+"\n", true
-			}
-		}
-	} else if source := k.source(rule); source != nil {
-		whole := &model.Rule{Source: source, Align: rule.Align}
-		source.Walk(func(t *model.Term) { whole.Matched = append(whole.Matched, t) })
-		function, ok = irtext.Function(Function, whole, irtext.Sample{Type: typeOf, MemoryType: memoryOf, Values: k.values, Attributes: attributes})
+	function := k.sample(rule, attributes)
+	if function == "" && rule.Source != nil {
+		function = k.function(rule, attributes)
 	}
 	optional := rule.Kind == target.CombineRule || rule.Kind == target.NativeRule
 	return profile.Trial{Source: fmt.Sprintf("target triple = %q\n\n%s", s.Tables.Triple, function), Rule: a.Key,
-		Unoptimized: !optional && a.made%3 == 1, Static: a.made%8 == 5}, ok
+		Unoptimized: !optional && a.made%3 == 1, Static: a.made%8 == 5}, function != ""
+}
+
+// function writes a rule's pattern in IR, or returns "".
+func (k *maker) function(rule *model.Rule, attributes string) string {
+	source := k.source(rule)
+	if source == nil {
+		return ""
+	}
+	sample := irtext.Sample{Type: typeOf, MemoryType: memoryOf, Values: k.values, Attributes: attributes, Intrinsics: k.intrinsics}
+	if k.Tables.Wave.Lanes > 0 {
+		source = k.onWaves(rule, source, &sample)
+	}
+	whole := &model.Rule{Source: source, Align: rule.Align}
+	if rule.Wave.Space != nil && slices.ContainsFunc(rule.Matched, func(t *model.Term) bool { return typeOf(t).IsVector() }) {
+		whole.Align = target.MaxWords * target.WordBytes
+	}
+	source.Walk(func(t *model.Term) { whole.Matched = append(whole.Matched, t) })
+	if text, ok := irtext.Function(Function, whole, sample); ok {
+		return text
+	}
+	return ""
 }
 
 // processorsFor returns sets of features that meet a condition, from the smallest on.

@@ -117,7 +117,7 @@ function rulesView(state) {
 }
 
 function highlighted(text) {
-  const tokens = /(\/\/.*|"(?:\\.|[^"\\])*"|\b(?:class|multiclass|def|defm|defvar|foreach|let|in|if|then|else|include)\b)/;
+  const tokens = /(\/\/.*|"(?:\\.|[^"\\])*"|(?<![!$])\b(?:class|multiclass|def|defm|defvar|foreach|let|in|if|then|else|include)\b)/;
   return text.split(tokens).map((part, i) => i % 2 ? el(part[0] === "/" ? "span.comment" : part[0] === '"' ? "span.string" : "span.keyword", part) : part);
 }
 
@@ -213,7 +213,8 @@ function show() {
   scrollTo(0, 0);
   const chosen = main.querySelector(".chosen");
   if (chosen) chosen.closest(".instances").scrollTop = chosen.offsetTop - 30;
-  document.getElementById("L" + state.line)?.scrollIntoView();
+  const line = document.getElementById("L" + state.line);
+  if (line?.getBoundingClientRect().top > innerHeight / 2) line.scrollIntoView();
 }
 
 addEventListener("hashchange", show);

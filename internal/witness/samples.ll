@@ -101,3 +101,15 @@ define <4 x i32> @demanded_lanes(<4 x i32> %v, <4 x i32> %w, i32 %a) {
   %low = shufflevector <4 x i32> %sum, <4 x i32> poison, <4 x i32> <i32 0, i32 1, i32 0, i32 1>
   ret <4 x i32> %low
 }
+
+define void @outgoing(ptr %p) {
+  call void @callee(ptr byval([64 x i64]) align 8 %p)
+  ret void
+}
+declare void @callee(ptr byval([64 x i64]) align 8)
+
+define void @outgoing(<32 x i32> %v) {
+  call void @callee(<32 x i32> %v, <32 x i32> %v)
+  ret void
+}
+declare void @callee(<32 x i32>, <32 x i32>)
