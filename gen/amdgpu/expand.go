@@ -628,50 +628,50 @@ func expandAtomicSub(r *match.Rewriter, v op.Value) op.Value {
 	return 0
 }
 
-// applySitofpByWords is sitofp_by_words, from AMDGPU/Floats.td:60:
+// applySitofpByWords is sitofp_by_words, from AMDGPU/Floats.td:46:
 // (sitofp i64:$a) => (fma (sitofp (high_half i64:$a)), 4294967296, (uitofp (trunc $a)))
 func applySitofpByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(450, v)) {
+	if !(r.Fire(440, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Fma, prim.F64, 0, r.Build(op.Sitofp, prim.F64, 0, r.Build(op.HighHalf, prim.I32, 0, frozenA)), r.Const(prim.F64, prim.Number(prim.F64, 4294967296)), r.Build(op.Uitofp, prim.F64, 0, r.Build(op.Trunc, prim.I32, 0, frozenA)))
 }
 
-// applyUitofpByWords is uitofp_by_words, from AMDGPU/Floats.td:60:
+// applyUitofpByWords is uitofp_by_words, from AMDGPU/Floats.td:46:
 // (uitofp i64:$a) => (fma (uitofp (high_half i64:$a)), 4294967296, (uitofp (trunc $a)))
 func applyUitofpByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(451, v)) {
+	if !(r.Fire(441, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Fma, prim.F64, 0, r.Build(op.Uitofp, prim.F64, 0, r.Build(op.HighHalf, prim.I32, 0, frozenA)), r.Const(prim.F64, prim.Number(prim.F64, 4294967296)), r.Build(op.Uitofp, prim.F64, 0, r.Build(op.Trunc, prim.I32, 0, frozenA)))
 }
 
-// applyUitofpByDouble is uitofp_by_double, from AMDGPU/Floats.td:62:
+// applyUitofpByDouble is uitofp_by_double, from AMDGPU/Floats.td:48:
 // (uitofp i64:$a) => (fptrunc (uitofp (select (ult i64:$a, 9007199254740992), $a, (and (or $a, (add (and $a, 2047), 2047)), -2048))))
 func applyUitofpByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(452, v)) {
+	if !(r.Fire(442, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Fptrunc, prim.F32, 0, r.Build(op.Uitofp, prim.F64, 0, r.Build(op.Select, prim.I64, 0, r.Build(op.Ult, prim.I1, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 9007199254740992))), frozenA, r.Build(op.And, prim.I64, 0, r.Build(op.Or, prim.I64, 0, frozenA, r.Build(op.Add, prim.I64, 0, r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 2047))), r.Const(prim.I64, prim.Number(prim.I64, 2047)))), r.Const(prim.I64, prim.Number(prim.I64, -2048))))))
 }
 
-// applySitofpByDouble is sitofp_by_double, from AMDGPU/Floats.td:63:
+// applySitofpByDouble is sitofp_by_double, from AMDGPU/Floats.td:49:
 // (sitofp i64:$a) => (fptrunc (sitofp (select (ult (add i64:$a, 9007199254740992), 18014398509481984), $a, (and (or $a, (add (and $a, 2047), 2047)), -2048))))
 func applySitofpByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(453, v)) {
+	if !(r.Fire(443, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	return r.Build(op.Fptrunc, prim.F32, 0, r.Build(op.Sitofp, prim.F64, 0, r.Build(op.Select, prim.I64, 0, r.Build(op.Ult, prim.I1, 0, r.Build(op.Add, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 9007199254740992))), r.Const(prim.I64, prim.Number(prim.I64, 18014398509481984))), frozenA, r.Build(op.And, prim.I64, 0, r.Build(op.Or, prim.I64, 0, frozenA, r.Build(op.Add, prim.I64, 0, r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 2047))), r.Const(prim.I64, prim.Number(prim.I64, 2047)))), r.Const(prim.I64, prim.Number(prim.I64, -2048))))))
 }
 
-// applyFptosiByWords is fptosi_by_words, from AMDGPU/Floats.td:66:
+// applyFptosiByWords is fptosi_by_words, from AMDGPU/Floats.td:52:
 // (fptosi f64:$a) => (pair (fptoui (fma (floor:$high (fmul (ftrunc:$whole f64:$a), (bitcast 4463067230724161536))), -4294967296, $whole)), (fptosi $high))
 func applyFptosiByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(454, v)) {
+	if !(r.Fire(444, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -680,19 +680,19 @@ func applyFptosiByWords(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Pair, prim.I64, 0, r.Build(op.Fptoui, prim.I32, 0, r.Build(op.Fma, prim.F64, 0, high, r.Const(prim.F64, prim.Number(prim.F64, -4294967296)), whole)), r.Build(op.Fptosi, prim.I32, 0, high))
 }
 
-// applyFptosiByDouble is fptosi_by_double, from AMDGPU/Floats.td:68:
+// applyFptosiByDouble is fptosi_by_double, from AMDGPU/Floats.td:54:
 // (fptosi f32:$a) => (fptosi (fpext f32:$a))
 func applyFptosiByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(455, v)) {
+	if !(r.Fire(445, v)) {
 		return 0
 	}
 	return r.Build(op.Fptosi, prim.I64, 0, r.Build(op.Fpext, prim.F64, 0, a))
 }
 
-// applyFptouiByWords is fptoui_by_words, from AMDGPU/Floats.td:66:
+// applyFptouiByWords is fptoui_by_words, from AMDGPU/Floats.td:52:
 // (fptoui f64:$a) => (pair (fptoui (fma (floor:$high (fmul (ftrunc:$whole f64:$a), (bitcast 4463067230724161536))), -4294967296, $whole)), (fptoui $high))
 func applyFptouiByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(456, v)) {
+	if !(r.Fire(446, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -701,10 +701,10 @@ func applyFptouiByWords(r *match.Rewriter, v, a op.Value) op.Value {
 	return r.Build(op.Pair, prim.I64, 0, r.Build(op.Fptoui, prim.I32, 0, r.Build(op.Fma, prim.F64, 0, high, r.Const(prim.F64, prim.Number(prim.F64, -4294967296)), whole)), r.Build(op.Fptoui, prim.I32, 0, high))
 }
 
-// applyFptouiByDouble is fptoui_by_double, from AMDGPU/Floats.td:68:
+// applyFptouiByDouble is fptoui_by_double, from AMDGPU/Floats.td:54:
 // (fptoui f32:$a) => (fptoui (fpext f32:$a))
 func applyFptouiByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(457, v)) {
+	if !(r.Fire(447, v)) {
 		return 0
 	}
 	return r.Build(op.Fptoui, prim.I64, 0, r.Build(op.Fpext, prim.F64, 0, a))
@@ -713,7 +713,7 @@ func applyFptouiByDouble(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtpopByWords is ctpop_by_words, from AMDGPU/Pairs.td:47:
 // (ctpop i64:$a) => (zext (add (ctpop (trunc i64:$a)), (ctpop (high_half $a))))
 func applyCtpopByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(593, v)) {
+	if !(r.Fire(583, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -723,7 +723,7 @@ func applyCtpopByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCtlzByWords is ctlz_by_words, from AMDGPU/Pairs.td:48:
 // (ctlz i64:$a) => (zext (select (eq (high_half i64:$a), 0), (add (ctlz (trunc $a)), 32), (ctlz (high_half $a))))
 func applyCtlzByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(594, v)) {
+	if !(r.Fire(584, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -733,7 +733,7 @@ func applyCtlzByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttzByWords is cttz_by_words, from AMDGPU/Pairs.td:49:
 // (cttz i64:$a) => (zext (select (eq (trunc i64:$a), 0), (add (cttz (high_half $a)), 32), (cttz (trunc $a))))
 func applyCttzByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(595, v)) {
+	if !(r.Fire(585, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -743,7 +743,7 @@ func applyCttzByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBswapByWords is bswap_by_words, from AMDGPU/Pairs.td:51:
 // (bswap i64:$a) => (pair (bswap (high_half i64:$a)), (bswap (trunc $a)))
 func applyBswapByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(596, v)) {
+	if !(r.Fire(586, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -753,7 +753,7 @@ func applyBswapByWords(r *match.Rewriter, v, a op.Value) op.Value {
 // applyBitreverseByWords is bitreverse_by_words, from AMDGPU/Pairs.td:51:
 // (bitreverse i64:$a) => (pair (bitreverse (high_half i64:$a)), (bitreverse (trunc $a)))
 func applyBitreverseByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(597, v)) {
+	if !(r.Fire(587, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1089,7 +1089,7 @@ func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applySdivByUdiv is sdiv_by_udiv, from AMDGPU/Vector.td:109:
 // (sdiv i32:$a, i32:$b) => (sub (xor (udiv (abs i32:$a), (abs i32:$b)), (ashr (xor $a, $b), (sub (width (xor $a, $b)), 1))), (ashr (xor $a, $b), (sub (width (xor $a, $b)), 1)))
 func applySdivByUdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(414, v)) {
+	if !(r.Fire(408, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1101,7 +1101,7 @@ func applySdivByUdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applySremByUrem is srem_by_urem, from AMDGPU/Vector.td:110:
 // (srem i32:$a, i32:$b) => (sub (xor (urem (abs i32:$a), (abs i32:$b)), (ashr $a, (sub (width $a), 1))), (ashr $a, (sub (width $a), 1)))
 func applySremByUrem(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(415, v)) {
+	if !(r.Fire(409, v)) {
 		return 0
 	}
 	frozenA := r.Frozen(a)

@@ -92,18 +92,14 @@ const (
 	instVSUBF64
 	instVMULF64
 	instVFMAF64
-	instVF32FLOOR
-	instVF32CEIL
-	instVF32TRUNC
-	instVF32RNDNE
-	instVF32MIN
-	instVF32MAX
-	instVF64FLOOR
-	instVF64CEIL
-	instVF64TRUNC
-	instVF64RNDNE
-	instVF64MIN
-	instVF64MAX
+	instVFLOORF32
+	instVFLOORF64
+	instVCEILF32
+	instVCEILF64
+	instVTRUNCF32
+	instVTRUNCF64
+	instVRNDNEF32
+	instVRNDNEF64
 	instVCVTF32OFI32
 	instVCVTF32OFU32
 	instVCVTF32TOI32
@@ -538,18 +534,14 @@ var allInsts = []target.Inst{
 	{Name: "V_SUB_F64", Asm: "v_add_f64 $0, $1, -$2", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classV64}}},
 	{Name: "V_MUL_F64", Asm: "v_mul_f64 $0, $1, $2", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc64}}, Commutes: [2]uint8{1, 2}},
 	{Name: "V_FMA_F64", Asm: "v_fma_f64 $0, $1, $2, $3", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc64}}, Commutes: [2]uint8{1, 2}},
-	{Name: "V_F32_FLOOR", Asm: "v_floor_f32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_F32_CEIL", Asm: "v_ceil_f32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_F32_TRUNC", Asm: "v_trunc_f32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_F32_RNDNE", Asm: "v_rndne_f32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
-	{Name: "V_F32_MIN", Asm: "v_min_f32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_F32_MAX", Asm: "v_max_f32 $0, $1, $2", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}, {Kind: target.Use, Class: classV32}}},
-	{Name: "V_F64_FLOOR", Asm: "v_floor_f64 $0, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_F64_CEIL", Asm: "v_ceil_f64 $0, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_F64_TRUNC", Asm: "v_trunc_f64 $0, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_F64_RNDNE", Asm: "v_rndne_f64 $0, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_F64_MIN", Asm: "v_min_f64 $0, $1, $2", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc64}}},
-	{Name: "V_F64_MAX", Asm: "v_max_f64 $0, $1, $2", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}, {Kind: target.Use, Class: classSrc64}}},
+	{Name: "V_FLOOR_F32", Asm: "v_floor_f32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
+	{Name: "V_FLOOR_F64", Asm: "v_floor_f64 $0, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
+	{Name: "V_CEIL_F32", Asm: "v_ceil_f32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
+	{Name: "V_CEIL_F64", Asm: "v_ceil_f64 $0, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
+	{Name: "V_TRUNC_F32", Asm: "v_trunc_f32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
+	{Name: "V_TRUNC_F64", Asm: "v_trunc_f64 $0, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
+	{Name: "V_RNDNE_F32", Asm: "v_rndne_f32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
+	{Name: "V_RNDNE_F64", Asm: "v_rndne_f64 $0, $1", Operands: []target.Operand{{Class: classV64}, {Kind: target.Use, Class: classSrc64}}},
 	{Name: "V_CVT_F32_OF_I32", Asm: "v_cvt_f32_i32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
 	{Name: "V_CVT_F32_OF_U32", Asm: "v_cvt_f32_u32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},
 	{Name: "V_CVT_F32_TO_I32", Asm: "v_cvt_i32_f32 $0, $1", Operands: []target.Operand{{Class: classV32}, {Kind: target.Use, Class: classLit32}}},

@@ -148,10 +148,6 @@ func choose(s *match.Selector, v op.Value) bool {
 		return chooseFugt(s, v)
 	case op.Fuge:
 		return chooseFuge(s, v)
-	case op.Minnum:
-		return chooseMinnum(s, v)
-	case op.Maxnum:
-		return chooseMaxnum(s, v)
 	case op.Load:
 		return chooseLoad(s, v)
 	case op.Store:
@@ -650,36 +646,6 @@ func chooseUdiv(s *match.Selector, v op.Value) bool {
 
 func chooseShl(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Zext {
-			if s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Op(v_1_0) == op.And {
-					if s.Type(v_1_0) == prim.I32 {
-						if s.Covers(v_1_0) {
-							v_1_0_1 := s.Arg(v_1_0, 1)
-							if s.Op(v_1_0_1) == op.Const {
-								if s.IsNumber(v_1_0_1, 63) {
-									if applySLSHLB64(s, v, s.Arg(v, 0), s.Arg(v_1_0, 0)) {
-										return true
-									}
-									if applyVLSHLREVB64(s, v, s.Arg(v, 0), s.Arg(v_1_0, 0)) {
-										return true
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-		if applyShlAsSLSHLB64(s, v, s.Arg(v, 0), v_1) {
-			return true
-		}
-		if applyShlAsVLSHLREVB64(s, v, s.Arg(v, 0), v_1) {
-			return true
-		}
 	case prim.I32:
 		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.And {
@@ -703,42 +669,19 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 		if applyShlAsVLSHLREVB32(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
+	case prim.I64:
+		if applyShlAsSLSHLB64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
+		}
+		if applyShlAsVLSHLREVB64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
+		}
 	}
 	return false
 }
 
 func chooseLshr(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Zext {
-			if s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Op(v_1_0) == op.And {
-					if s.Type(v_1_0) == prim.I32 {
-						if s.Covers(v_1_0) {
-							v_1_0_1 := s.Arg(v_1_0, 1)
-							if s.Op(v_1_0_1) == op.Const {
-								if s.IsNumber(v_1_0_1, 63) {
-									if applySLSHRB64(s, v, s.Arg(v, 0), s.Arg(v_1_0, 0)) {
-										return true
-									}
-									if applyVLSHRREVB64(s, v, s.Arg(v, 0), s.Arg(v_1_0, 0)) {
-										return true
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-		if applyLshrAsSLSHRB64(s, v, s.Arg(v, 0), v_1) {
-			return true
-		}
-		if applyLshrAsVLSHRREVB64(s, v, s.Arg(v, 0), v_1) {
-			return true
-		}
 	case prim.I32:
 		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.And {
@@ -760,6 +703,13 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 		if applyLshrAsVLSHRREVB32(s, v, s.Arg(v, 0), v_1) {
+			return true
+		}
+	case prim.I64:
+		if applyLshrAsSLSHRB64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
+		}
+		if applyLshrAsVLSHRREVB64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
 	}
@@ -813,33 +763,10 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case prim.I64:
-		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Zext {
-			if s.Covers(v_1) {
-				v_1_0 := s.Arg(v_1, 0)
-				if s.Op(v_1_0) == op.And {
-					if s.Type(v_1_0) == prim.I32 {
-						if s.Covers(v_1_0) {
-							v_1_0_1 := s.Arg(v_1_0, 1)
-							if s.Op(v_1_0_1) == op.Const {
-								if s.IsNumber(v_1_0_1, 63) {
-									if applySASHRI64(s, v, s.Arg(v, 0), s.Arg(v_1_0, 0)) {
-										return true
-									}
-									if applyVASHRREVI64(s, v, s.Arg(v, 0), s.Arg(v_1_0, 0)) {
-										return true
-									}
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-		if applyAshrAsSASHRI64(s, v, s.Arg(v, 0), v_1) {
+		if applyAshrAsSASHRI64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-		if applyAshrAsVASHRREVI64(s, v, s.Arg(v, 0), v_1) {
+		if applyAshrAsVASHRREVI64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
 	}
@@ -1605,11 +1532,11 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 func chooseFloor(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case prim.F32:
-		if applyVF32FLOOR(s, v, s.Arg(v, 0)) {
+		if applyVFLOORF32(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	case prim.F64:
-		if applyVF64FLOOR(s, v, s.Arg(v, 0)) {
+		if applyVFLOORF64(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	}
@@ -1619,11 +1546,11 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 func chooseCeil(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case prim.F32:
-		if applyVF32CEIL(s, v, s.Arg(v, 0)) {
+		if applyVCEILF32(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	case prim.F64:
-		if applyVF64CEIL(s, v, s.Arg(v, 0)) {
+		if applyVCEILF64(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	}
@@ -1633,11 +1560,11 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 func chooseFtrunc(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case prim.F32:
-		if applyVF32TRUNC(s, v, s.Arg(v, 0)) {
+		if applyVTRUNCF32(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	case prim.F64:
-		if applyVF64TRUNC(s, v, s.Arg(v, 0)) {
+		if applyVTRUNCF64(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	}
@@ -1647,11 +1574,11 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 func chooseRoundeven(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
 	case prim.F32:
-		if applyVF32RNDNE(s, v, s.Arg(v, 0)) {
+		if applyVRNDNEF32(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	case prim.F64:
-		if applyVF64RNDNE(s, v, s.Arg(v, 0)) {
+		if applyVRNDNEF64(s, v, s.Arg(v, 0)) {
 			return true
 		}
 	}
@@ -2055,34 +1982,6 @@ func chooseFuge(s *match.Selector, v op.Value) bool {
 			if applyVCMPNLTF64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		}
-	}
-	return false
-}
-
-func chooseMinnum(s *match.Selector, v op.Value) bool {
-	switch s.Type(v) {
-	case prim.F32:
-		if applyMinnumAsVF32MIN(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-			return true
-		}
-	case prim.F64:
-		if applyMinnumAsVF64MIN(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-			return true
-		}
-	}
-	return false
-}
-
-func chooseMaxnum(s *match.Selector, v op.Value) bool {
-	switch s.Type(v) {
-	case prim.F32:
-		if applyMaxnumAsVF32MAX(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-			return true
-		}
-	case prim.F64:
-		if applyMaxnumAsVF64MAX(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-			return true
 		}
 	}
 	return false
@@ -5131,7 +5030,7 @@ func applyFLATLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(605, v)) {
+	if !(s.Fire(595, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADUBYTEGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5144,7 +5043,7 @@ func applyFLATLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(607, v)) {
+	if !(s.Fire(597, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADSBYTEGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5157,7 +5056,7 @@ func applyFLATLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(609, v)) {
+	if !(s.Fire(599, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADUSHORTGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5170,7 +5069,7 @@ func applyFLATLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(611, v)) {
+	if !(s.Fire(601, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADSSHORTGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5183,7 +5082,7 @@ func applyFLATLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(613, v)) {
+	if !(s.Fire(603, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDGLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5196,7 +5095,7 @@ func applyFLATLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(615, v)) {
+	if !(s.Fire(605, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX2GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5209,7 +5108,7 @@ func applyFLATLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(617, v)) {
+	if !(s.Fire(607, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX3GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5222,7 +5121,7 @@ func applyFLATLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(619, v)) {
+	if !(s.Fire(609, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX4GLC, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -5235,7 +5134,7 @@ func applyGLOBALLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(627, v)) {
+	if !(s.Fire(617, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUBYTEGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5248,7 +5147,7 @@ func applyGLOBALLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(629, v)) {
+	if !(s.Fire(619, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSBYTEGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5261,7 +5160,7 @@ func applyGLOBALLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(631, v)) {
+	if !(s.Fire(621, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUSHORTGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5274,7 +5173,7 @@ func applyGLOBALLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(633, v)) {
+	if !(s.Fire(623, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSSHORTGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5287,7 +5186,7 @@ func applyGLOBALLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(635, v)) {
+	if !(s.Fire(625, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDGLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5300,7 +5199,7 @@ func applyGLOBALLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(637, v)) {
+	if !(s.Fire(627, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX2GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5313,7 +5212,7 @@ func applyGLOBALLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(639, v)) {
+	if !(s.Fire(629, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX3GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5326,7 +5225,7 @@ func applyGLOBALLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(641, v)) {
+	if !(s.Fire(631, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX4GLC, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -5339,7 +5238,7 @@ func applyINDEXEDLOADUBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(649, v)) {
+	if !(s.Fire(639, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUBYTEGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5352,7 +5251,7 @@ func applyINDEXEDLOADSBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(651, v)) {
+	if !(s.Fire(641, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSBYTEGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5365,7 +5264,7 @@ func applyINDEXEDLOADUSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(653, v)) {
+	if !(s.Fire(643, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUSHORTGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5378,7 +5277,7 @@ func applyINDEXEDLOADSSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(655, v)) {
+	if !(s.Fire(645, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSSHORTGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5391,7 +5290,7 @@ func applyINDEXEDLOADDWORDGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(657, v)) {
+	if !(s.Fire(647, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDGLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5404,7 +5303,7 @@ func applyINDEXEDLOADDWORDX2GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(659, v)) {
+	if !(s.Fire(649, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX2GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5417,7 +5316,7 @@ func applyINDEXEDLOADDWORDX3GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(661, v)) {
+	if !(s.Fire(651, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX3GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5430,7 +5329,7 @@ func applyINDEXEDLOADDWORDX4GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
 		return false
 	}
-	if !(s.Fire(663, v)) {
+	if !(s.Fire(653, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX4GLC, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -5443,7 +5342,7 @@ func applyEqAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(467, v)) {
+	if !(s.Fire(457, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
@@ -5456,7 +5355,7 @@ func applyEqAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(470, v)) {
+	if !(s.Fire(460, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
@@ -5469,7 +5368,7 @@ func applyNeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(475, v)) {
+	if !(s.Fire(465, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
@@ -5482,7 +5381,7 @@ func applyNeAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(478, v)) {
+	if !(s.Fire(468, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
@@ -5495,7 +5394,7 @@ func applyUltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(483, v)) {
+	if !(s.Fire(473, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
@@ -5508,7 +5407,7 @@ func applyUleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(488, v)) {
+	if !(s.Fire(478, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
@@ -5521,7 +5420,7 @@ func applyUgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(493, v)) {
+	if !(s.Fire(483, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
@@ -5534,7 +5433,7 @@ func applyUgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(498, v)) {
+	if !(s.Fire(488, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
@@ -5547,7 +5446,7 @@ func applySltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(503, v)) {
+	if !(s.Fire(493, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
@@ -5560,7 +5459,7 @@ func applySleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(508, v)) {
+	if !(s.Fire(498, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
@@ -5573,7 +5472,7 @@ func applySgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(513, v)) {
+	if !(s.Fire(503, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
@@ -5586,7 +5485,7 @@ func applySgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(518, v)) {
+	if !(s.Fire(508, v)) {
 		return false
 	}
 	s.Finish(instSMASKOFSCC, s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
@@ -5599,7 +5498,7 @@ func applySFF1I32B32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !(s.Fire(353, v)) {
+	if !(s.Fire(350, v)) {
 		return false
 	}
 	s.Finish(instSFF1I32B32, s.Reg(a))
@@ -5612,7 +5511,7 @@ func applySFLBITI32B32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !(s.Fire(354, v)) {
+	if !(s.Fire(351, v)) {
 		return false
 	}
 	s.Finish(instSFLBITI32B32, s.Reg(a))
@@ -5625,7 +5524,7 @@ func applyVFFBLB32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(393, v)) {
+	if !(s.Fire(387, v)) {
 		return false
 	}
 	s.Finish(instVFFBLB32, s.Reg(a))
@@ -5638,7 +5537,7 @@ func applyVFFBHU32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(394, v)) {
+	if !(s.Fire(388, v)) {
 		return false
 	}
 	s.Finish(instVFFBHU32, s.Reg(a))
@@ -5651,7 +5550,7 @@ func applyATOMIC32SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(695, v)) {
+	if !(s.Fire(685, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5664,7 +5563,7 @@ func applyATOMIC32AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(696, v)) {
+	if !(s.Fire(686, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5677,7 +5576,7 @@ func applyATOMIC32SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(697, v)) {
+	if !(s.Fire(687, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5690,7 +5589,7 @@ func applyATOMIC32AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(698, v)) {
+	if !(s.Fire(688, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5703,7 +5602,7 @@ func applyATOMIC32OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(699, v)) {
+	if !(s.Fire(689, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5716,7 +5615,7 @@ func applyATOMIC32XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(700, v)) {
+	if !(s.Fire(690, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5729,7 +5628,7 @@ func applyATOMIC32SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(701, v)) {
+	if !(s.Fire(691, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5742,7 +5641,7 @@ func applyATOMIC32SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(702, v)) {
+	if !(s.Fire(692, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5755,7 +5654,7 @@ func applyATOMIC32UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(703, v)) {
+	if !(s.Fire(693, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5768,7 +5667,7 @@ func applyATOMIC32UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(704, v)) {
+	if !(s.Fire(694, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5781,7 +5680,7 @@ func applyATOMIC32IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(705, v)) {
+	if !(s.Fire(695, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5794,7 +5693,7 @@ func applyATOMIC32DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(706, v)) {
+	if !(s.Fire(696, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -5807,7 +5706,7 @@ func applyATOMIC32SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(707, v)) {
+	if !(s.Fire(697, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5820,7 +5719,7 @@ func applyATOMIC32AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(708, v)) {
+	if !(s.Fire(698, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5833,7 +5732,7 @@ func applyATOMIC32SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(709, v)) {
+	if !(s.Fire(699, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5846,7 +5745,7 @@ func applyATOMIC32AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(710, v)) {
+	if !(s.Fire(700, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5859,7 +5758,7 @@ func applyATOMIC32OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(711, v)) {
+	if !(s.Fire(701, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5872,7 +5771,7 @@ func applyATOMIC32XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(712, v)) {
+	if !(s.Fire(702, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5885,7 +5784,7 @@ func applyATOMIC32SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(713, v)) {
+	if !(s.Fire(703, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5898,7 +5797,7 @@ func applyATOMIC32SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(714, v)) {
+	if !(s.Fire(704, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5911,7 +5810,7 @@ func applyATOMIC32UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(715, v)) {
+	if !(s.Fire(705, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5924,7 +5823,7 @@ func applyATOMIC32UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(716, v)) {
+	if !(s.Fire(706, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5937,7 +5836,7 @@ func applyATOMIC32IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(717, v)) {
+	if !(s.Fire(707, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5950,7 +5849,7 @@ func applyATOMIC32DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(718, v)) {
+	if !(s.Fire(708, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5963,7 +5862,7 @@ func applyATOMIC32SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(719, v)) {
+	if !(s.Fire(709, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5976,7 +5875,7 @@ func applyATOMIC32AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(720, v)) {
+	if !(s.Fire(710, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -5989,7 +5888,7 @@ func applyATOMIC32SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(721, v)) {
+	if !(s.Fire(711, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6002,7 +5901,7 @@ func applyATOMIC32AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(722, v)) {
+	if !(s.Fire(712, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6015,7 +5914,7 @@ func applyATOMIC32OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(723, v)) {
+	if !(s.Fire(713, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6028,7 +5927,7 @@ func applyATOMIC32XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(724, v)) {
+	if !(s.Fire(714, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6041,7 +5940,7 @@ func applyATOMIC32SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(725, v)) {
+	if !(s.Fire(715, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6054,7 +5953,7 @@ func applyATOMIC32SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(726, v)) {
+	if !(s.Fire(716, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6067,7 +5966,7 @@ func applyATOMIC32UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(727, v)) {
+	if !(s.Fire(717, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6080,7 +5979,7 @@ func applyATOMIC32UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(728, v)) {
+	if !(s.Fire(718, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6093,7 +5992,7 @@ func applyATOMIC32IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(729, v)) {
+	if !(s.Fire(719, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6106,7 +6005,7 @@ func applyATOMIC32DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(730, v)) {
+	if !(s.Fire(720, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6119,7 +6018,7 @@ func applyATOMIC32SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(734, v)) {
+	if !(s.Fire(724, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SwapByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6132,7 +6031,7 @@ func applyATOMIC32AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(735, v)) {
+	if !(s.Fire(725, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AddByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6145,7 +6044,7 @@ func applyATOMIC32SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(736, v)) {
+	if !(s.Fire(726, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SubByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6158,7 +6057,7 @@ func applyATOMIC32AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(737, v)) {
+	if !(s.Fire(727, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32AndByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6171,7 +6070,7 @@ func applyATOMIC32OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(738, v)) {
+	if !(s.Fire(728, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32OrByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6184,7 +6083,7 @@ func applyATOMIC32XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(739, v)) {
+	if !(s.Fire(729, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32XorByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6197,7 +6096,7 @@ func applyATOMIC32SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(740, v)) {
+	if !(s.Fire(730, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6210,7 +6109,7 @@ func applyATOMIC32SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(741, v)) {
+	if !(s.Fire(731, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32SmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6223,7 +6122,7 @@ func applyATOMIC32UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(742, v)) {
+	if !(s.Fire(732, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6236,7 +6135,7 @@ func applyATOMIC32UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(743, v)) {
+	if !(s.Fire(733, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32UmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6249,7 +6148,7 @@ func applyATOMIC32IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(744, v)) {
+	if !(s.Fire(734, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32IncByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6262,7 +6161,7 @@ func applyATOMIC32DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(745, v)) {
+	if !(s.Fire(735, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32DecByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6275,7 +6174,7 @@ func applyATOMIC32CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(746, v)) {
+	if !(s.Fire(736, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpstByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(e), s.Reg(v_2))
@@ -6288,7 +6187,7 @@ func applyATOMIC64SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(747, v)) {
+	if !(s.Fire(737, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6301,7 +6200,7 @@ func applyATOMIC64AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(748, v)) {
+	if !(s.Fire(738, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6314,7 +6213,7 @@ func applyATOMIC64SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(749, v)) {
+	if !(s.Fire(739, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6327,7 +6226,7 @@ func applyATOMIC64AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(750, v)) {
+	if !(s.Fire(740, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6340,7 +6239,7 @@ func applyATOMIC64OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(751, v)) {
+	if !(s.Fire(741, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6353,7 +6252,7 @@ func applyATOMIC64XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(752, v)) {
+	if !(s.Fire(742, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6366,7 +6265,7 @@ func applyATOMIC64SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(753, v)) {
+	if !(s.Fire(743, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6379,7 +6278,7 @@ func applyATOMIC64SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(754, v)) {
+	if !(s.Fire(744, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6392,7 +6291,7 @@ func applyATOMIC64UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(755, v)) {
+	if !(s.Fire(745, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6405,7 +6304,7 @@ func applyATOMIC64UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(756, v)) {
+	if !(s.Fire(746, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6418,7 +6317,7 @@ func applyATOMIC64IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(757, v)) {
+	if !(s.Fire(747, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6431,7 +6330,7 @@ func applyATOMIC64DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(758, v)) {
+	if !(s.Fire(748, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6444,7 +6343,7 @@ func applyATOMIC64SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(759, v)) {
+	if !(s.Fire(749, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6457,7 +6356,7 @@ func applyATOMIC64AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(760, v)) {
+	if !(s.Fire(750, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6470,7 +6369,7 @@ func applyATOMIC64SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(761, v)) {
+	if !(s.Fire(751, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6483,7 +6382,7 @@ func applyATOMIC64AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(762, v)) {
+	if !(s.Fire(752, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6496,7 +6395,7 @@ func applyATOMIC64OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(763, v)) {
+	if !(s.Fire(753, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6509,7 +6408,7 @@ func applyATOMIC64XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(764, v)) {
+	if !(s.Fire(754, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6522,7 +6421,7 @@ func applyATOMIC64SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(765, v)) {
+	if !(s.Fire(755, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6535,7 +6434,7 @@ func applyATOMIC64SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(766, v)) {
+	if !(s.Fire(756, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6548,7 +6447,7 @@ func applyATOMIC64UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(767, v)) {
+	if !(s.Fire(757, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6561,7 +6460,7 @@ func applyATOMIC64UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(768, v)) {
+	if !(s.Fire(758, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6574,7 +6473,7 @@ func applyATOMIC64IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(769, v)) {
+	if !(s.Fire(759, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6587,7 +6486,7 @@ func applyATOMIC64DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(770, v)) {
+	if !(s.Fire(760, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6600,7 +6499,7 @@ func applyATOMIC64SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(771, v)) {
+	if !(s.Fire(761, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6613,7 +6512,7 @@ func applyATOMIC64AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(772, v)) {
+	if !(s.Fire(762, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6626,7 +6525,7 @@ func applyATOMIC64SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(773, v)) {
+	if !(s.Fire(763, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6639,7 +6538,7 @@ func applyATOMIC64AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(774, v)) {
+	if !(s.Fire(764, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6652,7 +6551,7 @@ func applyATOMIC64OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(775, v)) {
+	if !(s.Fire(765, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6665,7 +6564,7 @@ func applyATOMIC64XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(776, v)) {
+	if !(s.Fire(766, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6678,7 +6577,7 @@ func applyATOMIC64SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(777, v)) {
+	if !(s.Fire(767, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6691,7 +6590,7 @@ func applyATOMIC64SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(778, v)) {
+	if !(s.Fire(768, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6704,7 +6603,7 @@ func applyATOMIC64UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(779, v)) {
+	if !(s.Fire(769, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6717,7 +6616,7 @@ func applyATOMIC64UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(780, v)) {
+	if !(s.Fire(770, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6730,7 +6629,7 @@ func applyATOMIC64IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(781, v)) {
+	if !(s.Fire(771, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6743,7 +6642,7 @@ func applyATOMIC64DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(782, v)) {
+	if !(s.Fire(772, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Reg(v_2))
@@ -6756,7 +6655,7 @@ func applyATOMIC64SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(786, v)) {
+	if !(s.Fire(776, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SwapByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6769,7 +6668,7 @@ func applyATOMIC64AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(787, v)) {
+	if !(s.Fire(777, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AddByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6782,7 +6681,7 @@ func applyATOMIC64SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(788, v)) {
+	if !(s.Fire(778, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SubByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6795,7 +6694,7 @@ func applyATOMIC64AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(789, v)) {
+	if !(s.Fire(779, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64AndByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6808,7 +6707,7 @@ func applyATOMIC64OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(790, v)) {
+	if !(s.Fire(780, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64OrByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6821,7 +6720,7 @@ func applyATOMIC64XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(791, v)) {
+	if !(s.Fire(781, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64XorByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6834,7 +6733,7 @@ func applyATOMIC64SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(792, v)) {
+	if !(s.Fire(782, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6847,7 +6746,7 @@ func applyATOMIC64SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(793, v)) {
+	if !(s.Fire(783, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64SmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6860,7 +6759,7 @@ func applyATOMIC64UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(794, v)) {
+	if !(s.Fire(784, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UminByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6873,7 +6772,7 @@ func applyATOMIC64UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(795, v)) {
+	if !(s.Fire(785, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64UmaxByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6886,7 +6785,7 @@ func applyATOMIC64IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(796, v)) {
+	if !(s.Fire(786, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64IncByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6899,7 +6798,7 @@ func applyATOMIC64DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(797, v)) {
+	if !(s.Fire(787, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64DecByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(v_2))
@@ -6912,7 +6811,7 @@ func applyATOMIC64CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(798, v)) {
+	if !(s.Fire(788, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpstByLocal, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Reg(e), s.Reg(v_2))
@@ -6925,7 +6824,7 @@ func applyCmpxchgAsATOMIC32CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.V
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(731, v)) {
+	if !(s.Fire(721, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpswapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
@@ -6938,7 +6837,7 @@ func applyCmpxchgAsATOMIC32CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(732, v)) {
+	if !(s.Fire(722, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpswapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
@@ -6951,7 +6850,7 @@ func applyCmpxchgAsATOMIC32CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(733, v)) {
+	if !(s.Fire(723, v)) {
 		return false
 	}
 	s.Finish(instATOMIC32CmpswapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN32, s.Reg(v_2), s.Reg(e)))
@@ -6964,7 +6863,7 @@ func applyCmpxchgAsATOMIC64CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.V
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(783, v)) {
+	if !(s.Fire(773, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpswapByFlat, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
@@ -6977,7 +6876,7 @@ func applyCmpxchgAsATOMIC64CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(784, v)) {
+	if !(s.Fire(774, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpswapByGlobal, s.Reg(p), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
@@ -6990,7 +6889,7 @@ func applyCmpxchgAsATOMIC64CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(785, v)) {
+	if !(s.Fire(775, v)) {
 		return false
 	}
 	s.Finish(instATOMIC64CmpswapByIndex, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()), s.Emit(instJOIN64, s.Reg(v_2), s.Reg(e)))
@@ -7004,10 +6903,10 @@ func applyAshrAsSBFEI32(s *match.Selector, v, a, up, down op.Value) bool {
 		return false
 	}
 	if !(foldUle(prim.I1, s.Scalar(up), s.Scalar(down)).True()) {
-		s.Refuse(350, v)
+		s.Refuse(347, v)
 		return false
 	}
-	if !(s.Fire(350, v)) {
+	if !(s.Fire(347, v)) {
 		return false
 	}
 	s.Finish(instSBFEI32, s.Reg(a), s.Imm(prim.Or.Of(prim.Sub.Of(s.Scalar(down), s.Scalar(up)), prim.Shl.Of(prim.Sub.Of(prim.Number(prim.I32, 32), s.Scalar(down)), prim.Number(prim.I32, 16))).Int()))
@@ -7021,52 +6920,13 @@ func applyAshrAsVBFEI32(s *match.Selector, v, up, down, a op.Value) bool {
 		return false
 	}
 	if !(foldUle(prim.I1, s.Scalar(up), s.Scalar(down)).True()) {
-		s.Refuse(390, v)
+		s.Refuse(384, v)
 		return false
 	}
-	if !(s.Fire(390, v)) {
+	if !(s.Fire(384, v)) {
 		return false
 	}
 	s.Finish(instVBFEI32, s.Reg(a), s.Reg(s.Const(prim.I32, prim.Sub.Of(s.Scalar(down), s.Scalar(up)))), s.Reg(s.Const(prim.I32, prim.Sub.Of(prim.Number(prim.I32, 32), s.Scalar(down)))))
-	return true
-}
-
-// applySLSHLB64 is S_LSHL_B64, from AMDGPU/Scalar.td:51:
-// (shl:$r i64:$a, (zext (and i32:$b, 63))) => (S_LSHL_B64 i64:$a, i32:$b)
-func applySLSHLB64(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
-		return false
-	}
-	if !(s.Fire(338, v)) {
-		return false
-	}
-	s.Finish(instSLSHLB64, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applySLSHRB64 is S_LSHR_B64, from AMDGPU/Scalar.td:51:
-// (lshr:$r i64:$a, (zext (and i32:$b, 63))) => (S_LSHR_B64 i64:$a, i32:$b)
-func applySLSHRB64(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
-		return false
-	}
-	if !(s.Fire(342, v)) {
-		return false
-	}
-	s.Finish(instSLSHRB64, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applySASHRI64 is S_ASHR_I64, from AMDGPU/Scalar.td:51:
-// (ashr:$r i64:$a, (zext (and i32:$b, 63))) => (S_ASHR_I64 i64:$a, i32:$b)
-func applySASHRI64(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
-		return false
-	}
-	if !(s.Fire(346, v)) {
-		return false
-	}
-	s.Finish(instSASHRI64, s.Reg(a), s.Reg(b))
 	return true
 }
 
@@ -7077,52 +6937,13 @@ func applyAndAsSBFEU32(s *match.Selector, v, a, m, at op.Value) bool {
 		return false
 	}
 	if !(prim.And.Of(prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(s.Scalar(m), prim.Number(prim.I32, 1))), prim.Number(prim.I32, 1)), foldNe(prim.I1, s.Scalar(m), prim.Number(prim.I32, 0))).True()) {
-		s.Refuse(349, v)
+		s.Refuse(346, v)
 		return false
 	}
-	if !(s.Fire(349, v)) {
+	if !(s.Fire(346, v)) {
 		return false
 	}
 	s.Finish(instSBFEU32, s.Reg(a), s.Imm(prim.Or.Of(s.Scalar(at), prim.Shl.Of(prim.Ctpop.Of(s.Scalar(m)), prim.Number(prim.I32, 16))).Int()))
-	return true
-}
-
-// applyVLSHLREVB64 is V_LSHLREV_B64, from AMDGPU/Vector.td:27:
-// (shl i64:$a, (zext (and i32:$b, 63))) => (V_LSHLREV_B64 i64:$a, i32:$b)
-func applyVLSHLREVB64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
-		return false
-	}
-	if !(s.Fire(370, v)) {
-		return false
-	}
-	s.Finish(instVLSHLREVB64, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyVLSHRREVB64 is V_LSHRREV_B64, from AMDGPU/Vector.td:27:
-// (lshr i64:$a, (zext (and i32:$b, 63))) => (V_LSHRREV_B64 i64:$a, i32:$b)
-func applyVLSHRREVB64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
-		return false
-	}
-	if !(s.Fire(374, v)) {
-		return false
-	}
-	s.Finish(instVLSHRREVB64, s.Reg(a), s.Reg(b))
-	return true
-}
-
-// applyVASHRREVI64 is V_ASHRREV_I64, from AMDGPU/Vector.td:27:
-// (ashr i64:$a, (zext (and i32:$b, 63))) => (V_ASHRREV_I64 i64:$a, i32:$b)
-func applyVASHRREVI64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
-		return false
-	}
-	if !(s.Fire(378, v)) {
-		return false
-	}
-	s.Finish(instVASHRREVI64, s.Reg(a), s.Reg(b))
 	return true
 }
 
@@ -7132,7 +6953,7 @@ func applyVLSHLADDU32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(382, v)) {
+	if !(s.Fire(376, v)) {
 		return false
 	}
 	s.Finish(instVLSHLADDU32, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -7145,7 +6966,7 @@ func applyVLSHLORB32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(383, v)) {
+	if !(s.Fire(377, v)) {
 		return false
 	}
 	s.Finish(instVLSHLORB32, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -7159,10 +6980,10 @@ func applyAndAsVBFEU32(s *match.Selector, v, m, a, at op.Value) bool {
 		return false
 	}
 	if !(prim.And.Of(prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(s.Scalar(m), prim.Number(prim.I32, 1))), prim.Number(prim.I32, 1)), foldNe(prim.I1, s.Scalar(m), prim.Number(prim.I32, 0))).True()) {
-		s.Refuse(389, v)
+		s.Refuse(383, v)
 		return false
 	}
-	if !(s.Fire(389, v)) {
+	if !(s.Fire(383, v)) {
 		return false
 	}
 	s.Finish(instVBFEU32, s.Reg(a), s.Reg(at), s.Reg(s.Const(prim.I32, prim.Ctpop.Of(s.Scalar(m)))))
@@ -7172,7 +6993,7 @@ func applyAndAsVBFEU32(s *match.Selector, v, m, a, at op.Value) bool {
 // applyFenceAsFENCE is (fence 2, imm:$scope), from AMDGPU/Memory.td:169:
 // (fence 2, imm:$scope) => (FENCE)
 func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(800, v)) {
+	if !(s.Fire(790, v)) {
 		return false
 	}
 	s.Finish(instFENCE)
@@ -7182,7 +7003,7 @@ func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
 // applyFenceAsFENCE_2 is (fence imm:$ordering, 1), from AMDGPU/Memory.td:171:
 // (fence imm:$ordering, 1) => (FENCE)
 func applyFenceAsFENCE_2(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(801, v)) {
+	if !(s.Fire(791, v)) {
 		return false
 	}
 	s.Finish(instFENCE)
@@ -7192,7 +7013,7 @@ func applyFenceAsFENCE_2(s *match.Selector, v op.Value) bool {
 // applyFenceAsFENCE_3 is (fence imm:$ordering, 2), from AMDGPU/Memory.td:171:
 // (fence imm:$ordering, 2) => (FENCE)
 func applyFenceAsFENCE_3(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(802, v)) {
+	if !(s.Fire(792, v)) {
 		return false
 	}
 	s.Finish(instFENCE)
@@ -7231,7 +7052,7 @@ func applySLSHRB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(341, v)) {
+	if !(s.Fire(340, v)) {
 		return false
 	}
 	s.Finish(instSLSHRB32, s.Reg(a), s.Reg(b))
@@ -7244,7 +7065,7 @@ func applySASHRI32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(345, v)) {
+	if !(s.Fire(343, v)) {
 		return false
 	}
 	s.Finish(instSASHRI32, s.Reg(a), s.Reg(b))
@@ -7257,7 +7078,7 @@ func applyVLSHLREVB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(369, v)) {
+	if !(s.Fire(366, v)) {
 		return false
 	}
 	s.Finish(instVLSHLREVB32, s.Reg(a), s.Reg(b))
@@ -7270,7 +7091,7 @@ func applyVLSHRREVB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(373, v)) {
+	if !(s.Fire(369, v)) {
 		return false
 	}
 	s.Finish(instVLSHRREVB32, s.Reg(a), s.Reg(b))
@@ -7283,7 +7104,7 @@ func applyVASHRREVI32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(377, v)) {
+	if !(s.Fire(372, v)) {
 		return false
 	}
 	s.Finish(instVASHRREVI32, s.Reg(a), s.Reg(b))
@@ -7293,7 +7114,7 @@ func applyVASHRREVI32(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsSANDN2B64 is (i1 (and i1:$a, (xor i1:$b, -1))), from AMDGPU/Conditions.td:61:
 // (and i1:$a, (xor i1:$b, -1)) => (S_ANDN2_B64 i1:$a, i1:$b)
 func applyAndAsSANDN2B64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(552, v)) {
+	if !(s.Fire(542, v)) {
 		return false
 	}
 	s.Finish(instSANDN2B64, s.Reg(a), s.Reg(b))
@@ -7306,7 +7127,7 @@ func applyFLATLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(604, v)) {
+	if !(s.Fire(594, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADUBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7319,7 +7140,7 @@ func applyFLATLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(606, v)) {
+	if !(s.Fire(596, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADSBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7332,7 +7153,7 @@ func applyFLATLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(608, v)) {
+	if !(s.Fire(598, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADUSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7345,7 +7166,7 @@ func applyFLATLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(610, v)) {
+	if !(s.Fire(600, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADSSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7358,7 +7179,7 @@ func applyFLATLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(612, v)) {
+	if !(s.Fire(602, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7371,7 +7192,7 @@ func applyFLATLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(614, v)) {
+	if !(s.Fire(604, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7384,7 +7205,7 @@ func applyFLATLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(616, v)) {
+	if !(s.Fire(606, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX3, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7397,7 +7218,7 @@ func applyFLATLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(618, v)) {
+	if !(s.Fire(608, v)) {
 		return false
 	}
 	s.Finish(instFLATLOADDWORDX4, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7410,7 +7231,7 @@ func applyFLATSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(620, v)) {
+	if !(s.Fire(610, v)) {
 		return false
 	}
 	s.Finish(instFLATSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7423,7 +7244,7 @@ func applyFLATSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(621, v)) {
+	if !(s.Fire(611, v)) {
 		return false
 	}
 	s.Finish(instFLATSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7436,7 +7257,7 @@ func applyFLATSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(622, v)) {
+	if !(s.Fire(612, v)) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7449,7 +7270,7 @@ func applyFLATSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(623, v)) {
+	if !(s.Fire(613, v)) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7462,7 +7283,7 @@ func applyFLATSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(624, v)) {
+	if !(s.Fire(614, v)) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7475,7 +7296,7 @@ func applyFLATSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
 		return false
 	}
-	if !(s.Fire(625, v)) {
+	if !(s.Fire(615, v)) {
 		return false
 	}
 	s.Finish(instFLATSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7488,7 +7309,7 @@ func applyGLOBALLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(626, v)) {
+	if !(s.Fire(616, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUBYTE, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7501,7 +7322,7 @@ func applyGLOBALLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(628, v)) {
+	if !(s.Fire(618, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSBYTE, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7514,7 +7335,7 @@ func applyGLOBALLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(630, v)) {
+	if !(s.Fire(620, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADUSHORT, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7527,7 +7348,7 @@ func applyGLOBALLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(632, v)) {
+	if !(s.Fire(622, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADSSHORT, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7540,7 +7361,7 @@ func applyGLOBALLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(634, v)) {
+	if !(s.Fire(624, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORD, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7553,7 +7374,7 @@ func applyGLOBALLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(636, v)) {
+	if !(s.Fire(626, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX2, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7566,7 +7387,7 @@ func applyGLOBALLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(638, v)) {
+	if !(s.Fire(628, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX3, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7579,7 +7400,7 @@ func applyGLOBALLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(640, v)) {
+	if !(s.Fire(630, v)) {
 		return false
 	}
 	s.Finish(instGLOBALLOADDWORDX4, s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7592,7 +7413,7 @@ func applyGLOBALSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(642, v)) {
+	if !(s.Fire(632, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7605,7 +7426,7 @@ func applyGLOBALSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(643, v)) {
+	if !(s.Fire(633, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7618,7 +7439,7 @@ func applyGLOBALSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(644, v)) {
+	if !(s.Fire(634, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7631,7 +7452,7 @@ func applyGLOBALSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(645, v)) {
+	if !(s.Fire(635, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7644,7 +7465,7 @@ func applyGLOBALSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(646, v)) {
+	if !(s.Fire(636, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7657,7 +7478,7 @@ func applyGLOBALSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(647, v)) {
+	if !(s.Fire(637, v)) {
 		return false
 	}
 	s.Finish(instGLOBALSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Imm(s.Scalar(o).Int()))
@@ -7670,7 +7491,7 @@ func applyINDEXEDLOADUBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(648, v)) {
+	if !(s.Fire(638, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUBYTE, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7683,7 +7504,7 @@ func applyINDEXEDLOADSBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(650, v)) {
+	if !(s.Fire(640, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSBYTE, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7696,7 +7517,7 @@ func applyINDEXEDLOADUSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(652, v)) {
+	if !(s.Fire(642, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADUSHORT, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7709,7 +7530,7 @@ func applyINDEXEDLOADSSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(654, v)) {
+	if !(s.Fire(644, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADSSHORT, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7722,7 +7543,7 @@ func applyINDEXEDLOADDWORD(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(656, v)) {
+	if !(s.Fire(646, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORD, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7735,7 +7556,7 @@ func applyINDEXEDLOADDWORDX2(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(658, v)) {
+	if !(s.Fire(648, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX2, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7748,7 +7569,7 @@ func applyINDEXEDLOADDWORDX3(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(660, v)) {
+	if !(s.Fire(650, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX3, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7761,7 +7582,7 @@ func applyINDEXEDLOADDWORDX4(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(662, v)) {
+	if !(s.Fire(652, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDLOADDWORDX4, s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7774,7 +7595,7 @@ func applyINDEXEDSTOREBYTE(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(664, v)) {
+	if !(s.Fire(654, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7787,7 +7608,7 @@ func applyINDEXEDSTORESHORT(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(665, v)) {
+	if !(s.Fire(655, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTORESHORT, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7800,7 +7621,7 @@ func applyINDEXEDSTOREDWORD(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(666, v)) {
+	if !(s.Fire(656, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7813,7 +7634,7 @@ func applyINDEXEDSTOREDWORDX2(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(667, v)) {
+	if !(s.Fire(657, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORDX2, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7826,7 +7647,7 @@ func applyINDEXEDSTOREDWORDX3(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(668, v)) {
+	if !(s.Fire(658, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORDX3, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7839,7 +7660,7 @@ func applyINDEXEDSTOREDWORDX4(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(669, v)) {
+	if !(s.Fire(659, v)) {
 		return false
 	}
 	s.Finish(instINDEXEDSTOREDWORDX4, s.Reg(v_2), s.Reg(p), s.Reg(i), s.Imm(s.Scalar(o).Int()))
@@ -7852,7 +7673,7 @@ func applyDSREADU8(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(670, v)) {
+	if !(s.Fire(660, v)) {
 		return false
 	}
 	s.Finish(instDSREADU8, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7865,7 +7686,7 @@ func applyBUFFERLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(671, v)) {
+	if !(s.Fire(661, v)) {
 		return false
 	}
 	s.Finish(instBUFFERLOADUBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7878,7 +7699,7 @@ func applyDSREADI8(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(672, v)) {
+	if !(s.Fire(662, v)) {
 		return false
 	}
 	s.Finish(instDSREADI8, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7891,7 +7712,7 @@ func applyBUFFERLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(673, v)) {
+	if !(s.Fire(663, v)) {
 		return false
 	}
 	s.Finish(instBUFFERLOADSBYTE, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7904,7 +7725,7 @@ func applyDSREADU16(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(674, v)) {
+	if !(s.Fire(664, v)) {
 		return false
 	}
 	s.Finish(instDSREADU16, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7917,7 +7738,7 @@ func applyBUFFERLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(675, v)) {
+	if !(s.Fire(665, v)) {
 		return false
 	}
 	s.Finish(instBUFFERLOADUSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7930,7 +7751,7 @@ func applyDSREADI16(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(676, v)) {
+	if !(s.Fire(666, v)) {
 		return false
 	}
 	s.Finish(instDSREADI16, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7943,7 +7764,7 @@ func applyBUFFERLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(677, v)) {
+	if !(s.Fire(667, v)) {
 		return false
 	}
 	s.Finish(instBUFFERLOADSSHORT, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7956,7 +7777,7 @@ func applyDSREADB32(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(678, v)) {
+	if !(s.Fire(668, v)) {
 		return false
 	}
 	s.Finish(instDSREADB32, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7969,7 +7790,7 @@ func applyBUFFERLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(679, v)) {
+	if !(s.Fire(669, v)) {
 		return false
 	}
 	s.Finish(instBUFFERLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7982,7 +7803,7 @@ func applyDSREADB64(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(680, v)) {
+	if !(s.Fire(670, v)) {
 		return false
 	}
 	s.Finish(instDSREADB64, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -7995,7 +7816,7 @@ func applyDSREADB96(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(681, v)) {
+	if !(s.Fire(671, v)) {
 		return false
 	}
 	s.Finish(instDSREADB96, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8008,7 +7829,7 @@ func applyDSREADB128(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(682, v)) {
+	if !(s.Fire(672, v)) {
 		return false
 	}
 	s.Finish(instDSREADB128, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8021,7 +7842,7 @@ func applyDSWRITEB8(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(683, v)) {
+	if !(s.Fire(673, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB8, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8034,7 +7855,7 @@ func applyBUFFERSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(684, v)) {
+	if !(s.Fire(674, v)) {
 		return false
 	}
 	s.Finish(instBUFFERSTOREBYTE, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8047,7 +7868,7 @@ func applyDSWRITEB16(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(685, v)) {
+	if !(s.Fire(675, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB16, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8060,7 +7881,7 @@ func applyBUFFERSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(686, v)) {
+	if !(s.Fire(676, v)) {
 		return false
 	}
 	s.Finish(instBUFFERSTORESHORT, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8073,7 +7894,7 @@ func applyDSWRITEB32(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(687, v)) {
+	if !(s.Fire(677, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB32, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8086,7 +7907,7 @@ func applyBUFFERSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
 		return false
 	}
-	if !(s.Fire(688, v)) {
+	if !(s.Fire(678, v)) {
 		return false
 	}
 	s.Finish(instBUFFERSTOREDWORD, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8099,7 +7920,7 @@ func applyDSWRITEB64(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(689, v)) {
+	if !(s.Fire(679, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB64, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8112,7 +7933,7 @@ func applyDSWRITEB96(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(690, v)) {
+	if !(s.Fire(680, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB96, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8125,7 +7946,7 @@ func applyDSWRITEB128(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
 		return false
 	}
-	if !(s.Fire(691, v)) {
+	if !(s.Fire(681, v)) {
 		return false
 	}
 	s.Finish(instDSWRITEB128, s.Reg(v_2), s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8138,7 +7959,7 @@ func applySLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(692, v)) {
+	if !(s.Fire(682, v)) {
 		return false
 	}
 	s.Finish(instSLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8151,7 +7972,7 @@ func applySLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(693, v)) {
+	if !(s.Fire(683, v)) {
 		return false
 	}
 	s.Finish(instSLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8164,7 +7985,7 @@ func applySLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
 		return false
 	}
-	if !(s.Fire(694, v)) {
+	if !(s.Fire(684, v)) {
 		return false
 	}
 	s.Finish(instSLOADDWORDX4, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
@@ -8174,7 +7995,7 @@ func applySLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 // applyFenceAsBUFFERWBINVL1VOL is (fence imm:$ordering, imm:$scope), from AMDGPU/Memory.td:168:
 // (fence imm:$ordering, imm:$scope) => (BUFFER_WBINVL1_VOL)
 func applyFenceAsBUFFERWBINVL1VOL(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(799, v)) {
+	if !(s.Fire(789, v)) {
 		return false
 	}
 	s.Finish(instBUFFERWBINVL1VOL)
@@ -8187,7 +8008,7 @@ func applySSHAREDBASE(s *match.Selector, v op.Value) bool {
 	if !(!s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(803, v)) {
+	if !(s.Fire(793, v)) {
 		return false
 	}
 	s.Finish(instSSHAREDBASE)
@@ -8200,7 +8021,7 @@ func applySPRIVATEBASE(s *match.Selector, v op.Value) bool {
 	if !(!s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(804, v)) {
+	if !(s.Fire(794, v)) {
 		return false
 	}
 	s.Finish(instSPRIVATEBASE)
@@ -8213,7 +8034,7 @@ func applyFshlAsVALIGNBITB32(s *match.Selector, v, a, b, n op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(387, v)) {
+	if !(s.Fire(381, v)) {
 		return false
 	}
 	s.Finish(instVALIGNBITB32, s.Reg(a), s.Reg(b), s.Reg(s.Const(prim.I32, prim.Sub.Of(prim.Number(prim.I32, 32), s.Scalar(n)))))
@@ -8227,10 +8048,10 @@ func applyAddAsVMADU32U24(s *match.Selector, v, a, b, c op.Value) bool {
 		return false
 	}
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.And.Of(s.KnownZeros(a), s.KnownZeros(b)), prim.Number(prim.I32, 24)), prim.Number(prim.I32, 255)).True()) {
-		s.Refuse(411, v)
+		s.Refuse(405, v)
 		return false
 	}
-	if !(s.Fire(411, v)) {
+	if !(s.Fire(405, v)) {
 		return false
 	}
 	s.Finish(instVMADU32U24, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -8244,10 +8065,10 @@ func applyAddAsVMADI32I24(s *match.Selector, v, a, b, c op.Value) bool {
 		return false
 	}
 	if !(foldUgt(prim.I1, foldUmin(prim.I32, s.SignBits(prim.I32, a), s.SignBits(prim.I32, b)), prim.Number(prim.I32, 8)).True()) {
-		s.Refuse(412, v)
+		s.Refuse(406, v)
 		return false
 	}
-	if !(s.Fire(412, v)) {
+	if !(s.Fire(406, v)) {
 		return false
 	}
 	s.Finish(instVMADI32I24, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -8260,7 +8081,7 @@ func applyVADD3U32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(381, v)) {
+	if !(s.Fire(375, v)) {
 		return false
 	}
 	s.Finish(instVADD3U32, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -8273,7 +8094,7 @@ func applyAddAsVLSHLADDU32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(384, v)) {
+	if !(s.Fire(378, v)) {
 		return false
 	}
 	s.Finish(instVLSHLADDU32, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -8286,7 +8107,7 @@ func applyOrAsVLSHLORB32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(385, v)) {
+	if !(s.Fire(379, v)) {
 		return false
 	}
 	s.Finish(instVLSHLORB32, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -8299,7 +8120,7 @@ func applyVBCNTU32B32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(392, v)) {
+	if !(s.Fire(386, v)) {
 		return false
 	}
 	s.Finish(instVBCNTU32B32, s.Reg(a), s.Reg(b))
@@ -8312,7 +8133,7 @@ func applyVMADU32U24(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(407, v)) {
+	if !(s.Fire(401, v)) {
 		return false
 	}
 	s.Finish(instVMADU32U24, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -8325,7 +8146,7 @@ func applyVMADI32I24(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(408, v)) {
+	if !(s.Fire(402, v)) {
 		return false
 	}
 	s.Finish(instVMADI32I24, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -8338,7 +8159,7 @@ func applySelectAsSCSELECTB32(s *match.Selector, v, a, b, x, y op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(468, v)) {
+	if !(s.Fire(458, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
@@ -8351,7 +8172,7 @@ func applyBrcondAsSCBRANCHSCC1(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(469, v)) {
+	if !(s.Fire(459, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPEQU32, s.Reg(a), s.Reg(b)))
@@ -8364,7 +8185,7 @@ func applySelectAsSCSELECTB32_2(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(471, v)) {
+	if !(s.Fire(461, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
@@ -8377,7 +8198,7 @@ func applyBrcondAsSCBRANCHSCC1_2(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(472, v)) {
+	if !(s.Fire(462, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPEQU64, s.Reg(a), s.Reg(b)))
@@ -8390,7 +8211,7 @@ func applySelectAsSCSELECTB32_3(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(476, v)) {
+	if !(s.Fire(466, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
@@ -8403,7 +8224,7 @@ func applyBrcondAsSCBRANCHSCC1_3(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(477, v)) {
+	if !(s.Fire(467, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPNEU32, s.Reg(a), s.Reg(b)))
@@ -8416,7 +8237,7 @@ func applySelectAsSCSELECTB32_4(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(479, v)) {
+	if !(s.Fire(469, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
@@ -8429,7 +8250,7 @@ func applyBrcondAsSCBRANCHSCC1_4(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(480, v)) {
+	if !(s.Fire(470, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPNEU64, s.Reg(a), s.Reg(b)))
@@ -8442,7 +8263,7 @@ func applySelectAsSCSELECTB32_5(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(484, v)) {
+	if !(s.Fire(474, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
@@ -8455,7 +8276,7 @@ func applyBrcondAsSCBRANCHSCC1_5(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(485, v)) {
+	if !(s.Fire(475, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLTU32, s.Reg(a), s.Reg(b)))
@@ -8468,7 +8289,7 @@ func applySelectAsSCSELECTB32_6(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(489, v)) {
+	if !(s.Fire(479, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
@@ -8481,7 +8302,7 @@ func applyBrcondAsSCBRANCHSCC1_6(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(490, v)) {
+	if !(s.Fire(480, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLEU32, s.Reg(a), s.Reg(b)))
@@ -8494,7 +8315,7 @@ func applySelectAsSCSELECTB32_7(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(494, v)) {
+	if !(s.Fire(484, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
@@ -8507,7 +8328,7 @@ func applyBrcondAsSCBRANCHSCC1_7(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(495, v)) {
+	if !(s.Fire(485, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGTU32, s.Reg(a), s.Reg(b)))
@@ -8520,7 +8341,7 @@ func applySelectAsSCSELECTB32_8(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(499, v)) {
+	if !(s.Fire(489, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
@@ -8533,7 +8354,7 @@ func applyBrcondAsSCBRANCHSCC1_8(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(500, v)) {
+	if !(s.Fire(490, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGEU32, s.Reg(a), s.Reg(b)))
@@ -8546,7 +8367,7 @@ func applySelectAsSCSELECTB32_9(s *match.Selector, v, a, b, x, y op.Value) bool 
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(504, v)) {
+	if !(s.Fire(494, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
@@ -8559,7 +8380,7 @@ func applyBrcondAsSCBRANCHSCC1_9(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(505, v)) {
+	if !(s.Fire(495, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLTI32, s.Reg(a), s.Reg(b)))
@@ -8572,7 +8393,7 @@ func applySelectAsSCSELECTB32_10(s *match.Selector, v, a, b, x, y op.Value) bool
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(509, v)) {
+	if !(s.Fire(499, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
@@ -8585,7 +8406,7 @@ func applyBrcondAsSCBRANCHSCC1_10(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(510, v)) {
+	if !(s.Fire(500, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPLEI32, s.Reg(a), s.Reg(b)))
@@ -8598,7 +8419,7 @@ func applySelectAsSCSELECTB32_11(s *match.Selector, v, a, b, x, y op.Value) bool
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(514, v)) {
+	if !(s.Fire(504, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
@@ -8611,7 +8432,7 @@ func applyBrcondAsSCBRANCHSCC1_11(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(515, v)) {
+	if !(s.Fire(505, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGTI32, s.Reg(a), s.Reg(b)))
@@ -8624,7 +8445,7 @@ func applySelectAsSCSELECTB32_12(s *match.Selector, v, a, b, x, y op.Value) bool
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
 		return false
 	}
-	if !(s.Fire(519, v)) {
+	if !(s.Fire(509, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(x), s.Reg(y), s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
@@ -8637,7 +8458,7 @@ func applyBrcondAsSCBRANCHSCC1_12(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(520, v)) {
+	if !(s.Fire(510, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSCMPGEI32, s.Reg(a), s.Reg(b)))
@@ -8651,10 +8472,10 @@ func applyMulAsVMULU32U24(s *match.Selector, v, a, b op.Value) bool {
 		return false
 	}
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.And.Of(s.KnownZeros(a), s.KnownZeros(b)), prim.Number(prim.I32, 24)), prim.Number(prim.I32, 255)).True()) {
-		s.Refuse(409, v)
+		s.Refuse(403, v)
 		return false
 	}
-	if !(s.Fire(409, v)) {
+	if !(s.Fire(403, v)) {
 		return false
 	}
 	s.Finish(instVMULU32U24, s.Reg(a), s.Reg(b))
@@ -8668,10 +8489,10 @@ func applyMulAsVMULI32I24(s *match.Selector, v, a, b op.Value) bool {
 		return false
 	}
 	if !(foldUgt(prim.I1, foldUmin(prim.I32, s.SignBits(prim.I32, a), s.SignBits(prim.I32, b)), prim.Number(prim.I32, 8)).True()) {
-		s.Refuse(410, v)
+		s.Refuse(404, v)
 		return false
 	}
-	if !(s.Fire(410, v)) {
+	if !(s.Fire(404, v)) {
 		return false
 	}
 	s.Finish(instVMULI32I24, s.Reg(a), s.Reg(b))
@@ -8853,7 +8674,7 @@ func applyShlAsSLSHLB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(339, v)) {
+	if !(s.Fire(338, v)) {
 		return false
 	}
 	s.Finish(instSLSHLB32, s.Reg(a), s.Reg(b))
@@ -8866,7 +8687,7 @@ func applyShlAsSLSHLB64(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(340, v)) {
+	if !(s.Fire(339, v)) {
 		return false
 	}
 	s.Finish(instSLSHLB64, s.Reg(a), s.Reg(b))
@@ -8879,7 +8700,7 @@ func applyLshrAsSLSHRB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(343, v)) {
+	if !(s.Fire(341, v)) {
 		return false
 	}
 	s.Finish(instSLSHRB32, s.Reg(a), s.Reg(b))
@@ -8892,7 +8713,7 @@ func applyLshrAsSLSHRB64(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(344, v)) {
+	if !(s.Fire(342, v)) {
 		return false
 	}
 	s.Finish(instSLSHRB64, s.Reg(a), s.Reg(b))
@@ -8905,7 +8726,7 @@ func applyAshrAsSASHRI32(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(347, v)) {
+	if !(s.Fire(344, v)) {
 		return false
 	}
 	s.Finish(instSASHRI32, s.Reg(a), s.Reg(b))
@@ -8918,7 +8739,7 @@ func applyAshrAsSASHRI64(s *match.Selector, v, a, b op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(348, v)) {
+	if !(s.Fire(345, v)) {
 		return false
 	}
 	s.Finish(instSASHRI64, s.Reg(a), s.Reg(b))
@@ -8931,7 +8752,7 @@ func applySBREVB32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !(s.Fire(351, v)) {
+	if !(s.Fire(348, v)) {
 		return false
 	}
 	s.Finish(instSBREVB32, s.Reg(a))
@@ -8944,7 +8765,7 @@ func applySBCNT1I32B32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !(s.Fire(352, v)) {
+	if !(s.Fire(349, v)) {
 		return false
 	}
 	s.Finish(instSBCNT1I32B32, s.Reg(a))
@@ -8957,7 +8778,7 @@ func applyCttzNonzeroAsSFF1I32B32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !(s.Fire(355, v)) {
+	if !(s.Fire(352, v)) {
 		return false
 	}
 	s.Finish(instSFF1I32B32, s.Reg(a))
@@ -8970,7 +8791,7 @@ func applyCtlzNonzeroAsSFLBITI32B32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !(s.Fire(356, v)) {
+	if !(s.Fire(353, v)) {
 		return false
 	}
 	s.Finish(instSFLBITI32B32, s.Reg(a))
@@ -8983,7 +8804,7 @@ func applyVADDU32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(359, v)) {
+	if !(s.Fire(356, v)) {
 		return false
 	}
 	s.Finish(instVADDU32, s.Reg(a), s.Reg(b))
@@ -8996,7 +8817,7 @@ func applyVSUBU32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(360, v)) {
+	if !(s.Fire(357, v)) {
 		return false
 	}
 	s.Finish(instVSUBU32, s.Reg(a), s.Reg(b))
@@ -9009,7 +8830,7 @@ func applyVANDB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(361, v)) {
+	if !(s.Fire(358, v)) {
 		return false
 	}
 	s.Finish(instVANDB32, s.Reg(a), s.Reg(b))
@@ -9022,7 +8843,7 @@ func applyVORB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(362, v)) {
+	if !(s.Fire(359, v)) {
 		return false
 	}
 	s.Finish(instVORB32, s.Reg(a), s.Reg(b))
@@ -9035,7 +8856,7 @@ func applyVXORB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(363, v)) {
+	if !(s.Fire(360, v)) {
 		return false
 	}
 	s.Finish(instVXORB32, s.Reg(a), s.Reg(b))
@@ -9048,7 +8869,7 @@ func applyVMINI32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(364, v)) {
+	if !(s.Fire(361, v)) {
 		return false
 	}
 	s.Finish(instVMINI32, s.Reg(a), s.Reg(b))
@@ -9061,7 +8882,7 @@ func applyVMAXI32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(365, v)) {
+	if !(s.Fire(362, v)) {
 		return false
 	}
 	s.Finish(instVMAXI32, s.Reg(a), s.Reg(b))
@@ -9074,7 +8895,7 @@ func applyVMINU32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(366, v)) {
+	if !(s.Fire(363, v)) {
 		return false
 	}
 	s.Finish(instVMINU32, s.Reg(a), s.Reg(b))
@@ -9087,7 +8908,7 @@ func applyVMAXU32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(367, v)) {
+	if !(s.Fire(364, v)) {
 		return false
 	}
 	s.Finish(instVMAXU32, s.Reg(a), s.Reg(b))
@@ -9100,7 +8921,7 @@ func applyShlAsVLSHLREVB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(371, v)) {
+	if !(s.Fire(367, v)) {
 		return false
 	}
 	s.Finish(instVLSHLREVB32, s.Reg(a), s.Reg(b))
@@ -9113,7 +8934,7 @@ func applyShlAsVLSHLREVB64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(372, v)) {
+	if !(s.Fire(368, v)) {
 		return false
 	}
 	s.Finish(instVLSHLREVB64, s.Reg(a), s.Reg(b))
@@ -9126,7 +8947,7 @@ func applyLshrAsVLSHRREVB32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(375, v)) {
+	if !(s.Fire(370, v)) {
 		return false
 	}
 	s.Finish(instVLSHRREVB32, s.Reg(a), s.Reg(b))
@@ -9139,7 +8960,7 @@ func applyLshrAsVLSHRREVB64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(376, v)) {
+	if !(s.Fire(371, v)) {
 		return false
 	}
 	s.Finish(instVLSHRREVB64, s.Reg(a), s.Reg(b))
@@ -9152,7 +8973,7 @@ func applyAshrAsVASHRREVI32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(379, v)) {
+	if !(s.Fire(373, v)) {
 		return false
 	}
 	s.Finish(instVASHRREVI32, s.Reg(a), s.Reg(b))
@@ -9165,7 +8986,7 @@ func applyAshrAsVASHRREVI64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(380, v)) {
+	if !(s.Fire(374, v)) {
 		return false
 	}
 	s.Finish(instVASHRREVI64, s.Reg(a), s.Reg(b))
@@ -9178,7 +8999,7 @@ func applyVALIGNBITB32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(386, v)) {
+	if !(s.Fire(380, v)) {
 		return false
 	}
 	s.Finish(instVALIGNBITB32, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -9191,7 +9012,7 @@ func applyRotrAsVALIGNBITB32(s *match.Selector, v, a, n op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(388, v)) {
+	if !(s.Fire(382, v)) {
 		return false
 	}
 	s.Finish(instVALIGNBITB32, s.Reg(a), s.Reg(a), s.Reg(n))
@@ -9204,7 +9025,7 @@ func applyVBFREVB32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(391, v)) {
+	if !(s.Fire(385, v)) {
 		return false
 	}
 	s.Finish(instVBFREVB32, s.Reg(a))
@@ -9217,7 +9038,7 @@ func applyCtpopAsVBCNTU32B32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(395, v)) {
+	if !(s.Fire(389, v)) {
 		return false
 	}
 	s.Finish(instVBCNTU32B32, s.Reg(a), s.Reg(s.Const(prim.I32, prim.Number(prim.I32, 0))))
@@ -9230,7 +9051,7 @@ func applyCttzNonzeroAsVFFBLB32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(396, v)) {
+	if !(s.Fire(390, v)) {
 		return false
 	}
 	s.Finish(instVFFBLB32, s.Reg(a))
@@ -9243,7 +9064,7 @@ func applyCtlzNonzeroAsVFFBHU32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(397, v)) {
+	if !(s.Fire(391, v)) {
 		return false
 	}
 	s.Finish(instVFFBHU32, s.Reg(a))
@@ -9256,7 +9077,7 @@ func applyVMULLOU32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(400, v)) {
+	if !(s.Fire(394, v)) {
 		return false
 	}
 	s.Finish(instVMULLOU32, s.Reg(a), s.Reg(b))
@@ -9269,7 +9090,7 @@ func applyVMULHIU32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(401, v)) {
+	if !(s.Fire(395, v)) {
 		return false
 	}
 	s.Finish(instVMULHIU32, s.Reg(a), s.Reg(b))
@@ -9282,7 +9103,7 @@ func applyVMULHII32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(402, v)) {
+	if !(s.Fire(396, v)) {
 		return false
 	}
 	s.Finish(instVMULHII32, s.Reg(a), s.Reg(b))
@@ -9295,7 +9116,7 @@ func applyVMULU32U24(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(403, v)) {
+	if !(s.Fire(397, v)) {
 		return false
 	}
 	s.Finish(instVMULU32U24, s.Reg(a), s.Reg(b))
@@ -9308,7 +9129,7 @@ func applyVMULI32I24(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(404, v)) {
+	if !(s.Fire(398, v)) {
 		return false
 	}
 	s.Finish(instVMULI32I24, s.Reg(a), s.Reg(b))
@@ -9321,7 +9142,7 @@ func applyVMULHIU32U24(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(405, v)) {
+	if !(s.Fire(399, v)) {
 		return false
 	}
 	s.Finish(instVMULHIU32U24, s.Reg(a), s.Reg(b))
@@ -9334,7 +9155,7 @@ func applyVMULHII32I24(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(406, v)) {
+	if !(s.Fire(400, v)) {
 		return false
 	}
 	s.Finish(instVMULHII32I24, s.Reg(a), s.Reg(b))
@@ -9347,7 +9168,7 @@ func applyUdivAsVUDIV(s *match.Selector, v, b, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(413, v)) {
+	if !(s.Fire(407, v)) {
 		return false
 	}
 	s.Finish(instVUDIV, s.Reg(b), s.Reg(a))
@@ -9357,7 +9178,7 @@ func applyUdivAsVUDIV(s *match.Selector, v, b, a op.Value) bool {
 // applyVREADFIRSTLANEB32 is V_READFIRSTLANE_B32, from AMDGPU/Vector.td:115:
 // (first_lane i32:$a) => (V_READFIRSTLANE_B32 i32:$a)
 func applyVREADFIRSTLANEB32(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(416, v)) {
+	if !(s.Fire(410, v)) {
 		return false
 	}
 	s.Finish(instVREADFIRSTLANEB32, s.Reg(a))
@@ -9367,7 +9188,7 @@ func applyVREADFIRSTLANEB32(s *match.Selector, v, a op.Value) bool {
 // applyReadLaneAsVREADLANEB32 is (i32 (read_lane i32:$a, i32:$lane)), from AMDGPU/Vector.td:122:
 // (read_lane i32:$a, i32:$lane) => (V_READLANE_B32 i32:$a, i32:$lane)
 func applyReadLaneAsVREADLANEB32(s *match.Selector, v, a, lane op.Value) bool {
-	if !(s.Fire(417, v)) {
+	if !(s.Fire(411, v)) {
 		return false
 	}
 	s.Finish(instVREADLANEB32, s.Reg(a), s.Reg(lane))
@@ -9377,7 +9198,7 @@ func applyReadLaneAsVREADLANEB32(s *match.Selector, v, a, lane op.Value) bool {
 // applyVMBCNTLOU32B32 is V_MBCNT_LO_U32_B32, from AMDGPU/Vector.td:130:
 // (mbcnt_lo i32:$a, i32:$b) => (V_MBCNT_LO_U32_B32 i32:$a, i32:$b)
 func applyVMBCNTLOU32B32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(418, v)) {
+	if !(s.Fire(412, v)) {
 		return false
 	}
 	s.Finish(instVMBCNTLOU32B32, s.Reg(a), s.Reg(b))
@@ -9387,7 +9208,7 @@ func applyVMBCNTLOU32B32(s *match.Selector, v, a, b op.Value) bool {
 // applyVMBCNTHIU32B32 is V_MBCNT_HI_U32_B32, from AMDGPU/Vector.td:131:
 // (mbcnt_hi i32:$a, i32:$b) => (V_MBCNT_HI_U32_B32 i32:$a, i32:$b)
 func applyVMBCNTHIU32B32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(419, v)) {
+	if !(s.Fire(413, v)) {
 		return false
 	}
 	s.Finish(instVMBCNTHIU32B32, s.Reg(a), s.Reg(b))
@@ -9400,7 +9221,7 @@ func applyVADDF32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(420, v)) {
+	if !(s.Fire(414, v)) {
 		return false
 	}
 	s.Finish(instVADDF32, s.Reg(a), s.Reg(b))
@@ -9413,7 +9234,7 @@ func applyVSUBF32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(421, v)) {
+	if !(s.Fire(415, v)) {
 		return false
 	}
 	s.Finish(instVSUBF32, s.Reg(a), s.Reg(b))
@@ -9426,7 +9247,7 @@ func applyVMULF32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(422, v)) {
+	if !(s.Fire(416, v)) {
 		return false
 	}
 	s.Finish(instVMULF32, s.Reg(a), s.Reg(b))
@@ -9439,7 +9260,7 @@ func applyVFMAF32(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(423, v)) {
+	if !(s.Fire(417, v)) {
 		return false
 	}
 	s.Finish(instVFMAF32, s.Reg(a), s.Reg(b), s.Reg(c))
@@ -9452,7 +9273,7 @@ func applyVADDF64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(424, v)) {
+	if !(s.Fire(418, v)) {
 		return false
 	}
 	s.Finish(instVADDF64, s.Reg(a), s.Reg(b))
@@ -9465,7 +9286,7 @@ func applyVSUBF64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(425, v)) {
+	if !(s.Fire(419, v)) {
 		return false
 	}
 	s.Finish(instVSUBF64, s.Reg(a), s.Reg(b))
@@ -9478,7 +9299,7 @@ func applyVMULF64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(426, v)) {
+	if !(s.Fire(420, v)) {
 		return false
 	}
 	s.Finish(instVMULF64, s.Reg(a), s.Reg(b))
@@ -9491,293 +9312,293 @@ func applyVFMAF64(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(427, v)) {
+	if !(s.Fire(421, v)) {
 		return false
 	}
 	s.Finish(instVFMAF64, s.Reg(a), s.Reg(b), s.Reg(c))
 	return true
 }
 
-// applyVF32FLOOR is V_F32_FLOOR, from AMDGPU/Floats.td:19:
-// (floor f32:$a) => (V_F32_FLOOR f32:$a)
-func applyVF32FLOOR(s *match.Selector, v, a op.Value) bool {
+// applyVFLOORF32 is V_FLOOR_F32, from AMDGPU/Floats.td:14:
+// (floor f32:$a) => (V_FLOOR_F32 f32:$a)
+func applyVFLOORF32(s *match.Selector, v, a op.Value) bool {
+	if !(s.InVectors(v)) {
+		return false
+	}
+	if !(s.Fire(422, v)) {
+		return false
+	}
+	s.Finish(instVFLOORF32, s.Reg(a))
+	return true
+}
+
+// applyVFLOORF64 is V_FLOOR_F64, from AMDGPU/Floats.td:15:
+// (floor f64:$a) => (V_FLOOR_F64 f64:$a)
+func applyVFLOORF64(s *match.Selector, v, a op.Value) bool {
+	if !(s.InVectors(v)) {
+		return false
+	}
+	if !(s.Fire(423, v)) {
+		return false
+	}
+	s.Finish(instVFLOORF64, s.Reg(a))
+	return true
+}
+
+// applyVCEILF32 is V_CEIL_F32, from AMDGPU/Floats.td:14:
+// (ceil f32:$a) => (V_CEIL_F32 f32:$a)
+func applyVCEILF32(s *match.Selector, v, a op.Value) bool {
+	if !(s.InVectors(v)) {
+		return false
+	}
+	if !(s.Fire(424, v)) {
+		return false
+	}
+	s.Finish(instVCEILF32, s.Reg(a))
+	return true
+}
+
+// applyVCEILF64 is V_CEIL_F64, from AMDGPU/Floats.td:15:
+// (ceil f64:$a) => (V_CEIL_F64 f64:$a)
+func applyVCEILF64(s *match.Selector, v, a op.Value) bool {
+	if !(s.InVectors(v)) {
+		return false
+	}
+	if !(s.Fire(425, v)) {
+		return false
+	}
+	s.Finish(instVCEILF64, s.Reg(a))
+	return true
+}
+
+// applyVTRUNCF32 is V_TRUNC_F32, from AMDGPU/Floats.td:14:
+// (ftrunc f32:$a) => (V_TRUNC_F32 f32:$a)
+func applyVTRUNCF32(s *match.Selector, v, a op.Value) bool {
+	if !(s.InVectors(v)) {
+		return false
+	}
+	if !(s.Fire(426, v)) {
+		return false
+	}
+	s.Finish(instVTRUNCF32, s.Reg(a))
+	return true
+}
+
+// applyVTRUNCF64 is V_TRUNC_F64, from AMDGPU/Floats.td:15:
+// (ftrunc f64:$a) => (V_TRUNC_F64 f64:$a)
+func applyVTRUNCF64(s *match.Selector, v, a op.Value) bool {
+	if !(s.InVectors(v)) {
+		return false
+	}
+	if !(s.Fire(427, v)) {
+		return false
+	}
+	s.Finish(instVTRUNCF64, s.Reg(a))
+	return true
+}
+
+// applyVRNDNEF32 is V_RNDNE_F32, from AMDGPU/Floats.td:14:
+// (roundeven f32:$a) => (V_RNDNE_F32 f32:$a)
+func applyVRNDNEF32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
 	if !(s.Fire(428, v)) {
 		return false
 	}
-	s.Finish(instVF32FLOOR, s.Reg(a))
+	s.Finish(instVRNDNEF32, s.Reg(a))
 	return true
 }
 
-// applyVF32CEIL is V_F32_CEIL, from AMDGPU/Floats.td:19:
-// (ceil f32:$a) => (V_F32_CEIL f32:$a)
-func applyVF32CEIL(s *match.Selector, v, a op.Value) bool {
+// applyVRNDNEF64 is V_RNDNE_F64, from AMDGPU/Floats.td:15:
+// (roundeven f64:$a) => (V_RNDNE_F64 f64:$a)
+func applyVRNDNEF64(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
 	if !(s.Fire(429, v)) {
 		return false
 	}
-	s.Finish(instVF32CEIL, s.Reg(a))
+	s.Finish(instVRNDNEF64, s.Reg(a))
 	return true
 }
 
-// applyVF32TRUNC is V_F32_TRUNC, from AMDGPU/Floats.td:19:
-// (ftrunc f32:$a) => (V_F32_TRUNC f32:$a)
-func applyVF32TRUNC(s *match.Selector, v, a op.Value) bool {
+// applyVCVTF32OFI32 is V_CVT_F32_OF_I32, from AMDGPU/Floats.td:26:
+// (sitofp i32:$a) => (V_CVT_F32_OF_I32 i32:$a)
+func applyVCVTF32OFI32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
 	if !(s.Fire(430, v)) {
 		return false
 	}
-	s.Finish(instVF32TRUNC, s.Reg(a))
+	s.Finish(instVCVTF32OFI32, s.Reg(a))
 	return true
 }
 
-// applyVF32RNDNE is V_F32_RNDNE, from AMDGPU/Floats.td:19:
-// (roundeven f32:$a) => (V_F32_RNDNE f32:$a)
-func applyVF32RNDNE(s *match.Selector, v, a op.Value) bool {
+// applyVCVTF32OFU32 is V_CVT_F32_OF_U32, from AMDGPU/Floats.td:27:
+// (uitofp i32:$a) => (V_CVT_F32_OF_U32 i32:$a)
+func applyVCVTF32OFU32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
 	if !(s.Fire(431, v)) {
 		return false
 	}
-	s.Finish(instVF32RNDNE, s.Reg(a))
-	return true
-}
-
-// applyVF64FLOOR is V_F64_FLOOR, from AMDGPU/Floats.td:19:
-// (floor f64:$a) => (V_F64_FLOOR f64:$a)
-func applyVF64FLOOR(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
-		return false
-	}
-	if !(s.Fire(434, v)) {
-		return false
-	}
-	s.Finish(instVF64FLOOR, s.Reg(a))
-	return true
-}
-
-// applyVF64CEIL is V_F64_CEIL, from AMDGPU/Floats.td:19:
-// (ceil f64:$a) => (V_F64_CEIL f64:$a)
-func applyVF64CEIL(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
-		return false
-	}
-	if !(s.Fire(435, v)) {
-		return false
-	}
-	s.Finish(instVF64CEIL, s.Reg(a))
-	return true
-}
-
-// applyVF64TRUNC is V_F64_TRUNC, from AMDGPU/Floats.td:19:
-// (ftrunc f64:$a) => (V_F64_TRUNC f64:$a)
-func applyVF64TRUNC(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
-		return false
-	}
-	if !(s.Fire(436, v)) {
-		return false
-	}
-	s.Finish(instVF64TRUNC, s.Reg(a))
-	return true
-}
-
-// applyVF64RNDNE is V_F64_RNDNE, from AMDGPU/Floats.td:19:
-// (roundeven f64:$a) => (V_F64_RNDNE f64:$a)
-func applyVF64RNDNE(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
-		return false
-	}
-	if !(s.Fire(437, v)) {
-		return false
-	}
-	s.Finish(instVF64RNDNE, s.Reg(a))
-	return true
-}
-
-// applyVCVTF32OFI32 is V_CVT_F32_OF_I32, from AMDGPU/Floats.td:40:
-// (sitofp i32:$a) => (V_CVT_F32_OF_I32 i32:$a)
-func applyVCVTF32OFI32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
-		return false
-	}
-	if !(s.Fire(440, v)) {
-		return false
-	}
-	s.Finish(instVCVTF32OFI32, s.Reg(a))
-	return true
-}
-
-// applyVCVTF32OFU32 is V_CVT_F32_OF_U32, from AMDGPU/Floats.td:41:
-// (uitofp i32:$a) => (V_CVT_F32_OF_U32 i32:$a)
-func applyVCVTF32OFU32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
-		return false
-	}
-	if !(s.Fire(441, v)) {
-		return false
-	}
 	s.Finish(instVCVTF32OFU32, s.Reg(a))
 	return true
 }
 
-// applyFptosiAsVCVTF32TOI32 is (i32 (fptosi f32:$a)), from AMDGPU/Floats.td:46:
+// applyFptosiAsVCVTF32TOI32 is (i32 (fptosi f32:$a)), from AMDGPU/Floats.td:32:
 // (fptosi f32:$a) => (V_CVT_F32_TO_I32 f32:$a)
 func applyFptosiAsVCVTF32TOI32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(442, v)) {
+	if !(s.Fire(432, v)) {
 		return false
 	}
 	s.Finish(instVCVTF32TOI32, s.Reg(a))
 	return true
 }
 
-// applyFptouiAsVCVTF32TOU32 is (i32 (fptoui f32:$a)), from AMDGPU/Floats.td:47:
+// applyFptouiAsVCVTF32TOU32 is (i32 (fptoui f32:$a)), from AMDGPU/Floats.td:33:
 // (fptoui f32:$a) => (V_CVT_F32_TO_U32 f32:$a)
 func applyFptouiAsVCVTF32TOU32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(443, v)) {
+	if !(s.Fire(433, v)) {
 		return false
 	}
 	s.Finish(instVCVTF32TOU32, s.Reg(a))
 	return true
 }
 
-// applyVCVTF64OFI32 is V_CVT_F64_OF_I32, from AMDGPU/Floats.td:40:
+// applyVCVTF64OFI32 is V_CVT_F64_OF_I32, from AMDGPU/Floats.td:26:
 // (sitofp i32:$a) => (V_CVT_F64_OF_I32 i32:$a)
 func applyVCVTF64OFI32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(444, v)) {
+	if !(s.Fire(434, v)) {
 		return false
 	}
 	s.Finish(instVCVTF64OFI32, s.Reg(a))
 	return true
 }
 
-// applyVCVTF64OFU32 is V_CVT_F64_OF_U32, from AMDGPU/Floats.td:41:
+// applyVCVTF64OFU32 is V_CVT_F64_OF_U32, from AMDGPU/Floats.td:27:
 // (uitofp i32:$a) => (V_CVT_F64_OF_U32 i32:$a)
 func applyVCVTF64OFU32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(445, v)) {
+	if !(s.Fire(435, v)) {
 		return false
 	}
 	s.Finish(instVCVTF64OFU32, s.Reg(a))
 	return true
 }
 
-// applyFptosiAsVCVTF64TOI32 is (i32 (fptosi f64:$a)), from AMDGPU/Floats.td:46:
+// applyFptosiAsVCVTF64TOI32 is (i32 (fptosi f64:$a)), from AMDGPU/Floats.td:32:
 // (fptosi f64:$a) => (V_CVT_F64_TO_I32 f64:$a)
 func applyFptosiAsVCVTF64TOI32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(446, v)) {
+	if !(s.Fire(436, v)) {
 		return false
 	}
 	s.Finish(instVCVTF64TOI32, s.Reg(a))
 	return true
 }
 
-// applyFptouiAsVCVTF64TOU32 is (i32 (fptoui f64:$a)), from AMDGPU/Floats.td:47:
+// applyFptouiAsVCVTF64TOU32 is (i32 (fptoui f64:$a)), from AMDGPU/Floats.td:33:
 // (fptoui f64:$a) => (V_CVT_F64_TO_U32 f64:$a)
 func applyFptouiAsVCVTF64TOU32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(447, v)) {
+	if !(s.Fire(437, v)) {
 		return false
 	}
 	s.Finish(instVCVTF64TOU32, s.Reg(a))
 	return true
 }
 
-// applyVCVTF64F32 is V_CVT_F64_F32, from AMDGPU/Floats.td:51:
+// applyVCVTF64F32 is V_CVT_F64_F32, from AMDGPU/Floats.td:37:
 // (fpext f32:$a) => (V_CVT_F64_F32 f32:$a)
 func applyVCVTF64F32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(448, v)) {
+	if !(s.Fire(438, v)) {
 		return false
 	}
 	s.Finish(instVCVTF64F32, s.Reg(a))
 	return true
 }
 
-// applyVCVTF32F64 is V_CVT_F32_F64, from AMDGPU/Floats.td:52:
+// applyVCVTF32F64 is V_CVT_F32_F64, from AMDGPU/Floats.td:38:
 // (fptrunc f64:$a) => (V_CVT_F32_F64 f64:$a)
 func applyVCVTF32F64(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(449, v)) {
+	if !(s.Fire(439, v)) {
 		return false
 	}
 	s.Finish(instVCVTF32F64, s.Reg(a))
 	return true
 }
 
-// applyVDIVF32 is V_DIV_F32, from AMDGPU/Floats.td:74:
+// applyVDIVF32 is V_DIV_F32, from AMDGPU/Floats.td:60:
 // (fdiv f32:$a, f32:$b) => (V_DIV_F32 f32:$a, f32:$b)
 func applyVDIVF32(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(458, v)) {
+	if !(s.Fire(448, v)) {
 		return false
 	}
 	s.Finish(instVDIVF32, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyVDIVF64 is V_DIV_F64, from AMDGPU/Floats.td:81:
+// applyVDIVF64 is V_DIV_F64, from AMDGPU/Floats.td:67:
 // (fdiv f64:$a, f64:$b) => (V_DIV_F64 f64:$a, f64:$b)
 func applyVDIVF64(s *match.Selector, v, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(459, v)) {
+	if !(s.Fire(449, v)) {
 		return false
 	}
 	s.Finish(instVDIVF64, s.Reg(a), s.Reg(b))
 	return true
 }
 
-// applyVSQRTF32 is V_SQRT_F32, from AMDGPU/Floats.td:89:
+// applyVSQRTF32 is V_SQRT_F32, from AMDGPU/Floats.td:75:
 // (sqrt f32:$a) => (V_SQRT_F32 f32:$a)
 func applyVSQRTF32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(460, v)) {
+	if !(s.Fire(450, v)) {
 		return false
 	}
 	s.Finish(instVSQRTF32, s.Reg(a))
 	return true
 }
 
-// applyVSQRTF64 is V_SQRT_F64, from AMDGPU/Floats.td:98:
+// applyVSQRTF64 is V_SQRT_F64, from AMDGPU/Floats.td:84:
 // (sqrt f64:$a) => (V_SQRT_F64 f64:$a)
 func applyVSQRTF64(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(461, v)) {
+	if !(s.Fire(451, v)) {
 		return false
 	}
 	s.Finish(instVSQRTF64, s.Reg(a))
@@ -9790,7 +9611,7 @@ func applyVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(462, v)) {
+	if !(s.Fire(452, v)) {
 		return false
 	}
 	s.Finish(instVCNDMASKB32, s.Reg(c), s.Reg(a), s.Reg(b))
@@ -9803,7 +9624,7 @@ func applySelectAsVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(463, v)) {
+	if !(s.Fire(453, v)) {
 		return false
 	}
 	s.Finish(instVCNDMASKB32, s.Reg(c), s.Reg(a), s.Reg(b))
@@ -9813,7 +9634,7 @@ func applySelectAsVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
 // applyBallotAsSACTIVE is (i64 (ballot i1:$c)), from AMDGPU/Conditions.td:18:
 // (ballot i1:$c) => (S_ACTIVE i1:$c)
 func applyBallotAsSACTIVE(s *match.Selector, v, c op.Value) bool {
-	if !(s.Fire(466, v)) {
+	if !(s.Fire(456, v)) {
 		return false
 	}
 	s.Finish(instSACTIVE, s.Reg(c))
@@ -9823,7 +9644,7 @@ func applyBallotAsSACTIVE(s *match.Selector, v, c op.Value) bool {
 // applyVCMPEQU32 is V_CMP_EQ_U32, from AMDGPU/Conditions.td:30:
 // (eq i32:$a, i32:$b) => (V_CMP_EQ_U32 i32:$a, i32:$b)
 func applyVCMPEQU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(473, v)) {
+	if !(s.Fire(463, v)) {
 		return false
 	}
 	s.Finish(instVCMPEQU32, s.Reg(a), s.Reg(b))
@@ -9833,7 +9654,7 @@ func applyVCMPEQU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPEQU64 is V_CMP_EQ_U64, from AMDGPU/Conditions.td:30:
 // (eq i64:$a, i64:$b) => (V_CMP_EQ_U64 i64:$a, i64:$b)
 func applyVCMPEQU64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(474, v)) {
+	if !(s.Fire(464, v)) {
 		return false
 	}
 	s.Finish(instVCMPEQU64, s.Reg(a), s.Reg(b))
@@ -9843,7 +9664,7 @@ func applyVCMPEQU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEU32 is V_CMP_NE_U32, from AMDGPU/Conditions.td:30:
 // (ne i32:$a, i32:$b) => (V_CMP_NE_U32 i32:$a, i32:$b)
 func applyVCMPNEU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(481, v)) {
+	if !(s.Fire(471, v)) {
 		return false
 	}
 	s.Finish(instVCMPNEU32, s.Reg(a), s.Reg(b))
@@ -9853,7 +9674,7 @@ func applyVCMPNEU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEU64 is V_CMP_NE_U64, from AMDGPU/Conditions.td:30:
 // (ne i64:$a, i64:$b) => (V_CMP_NE_U64 i64:$a, i64:$b)
 func applyVCMPNEU64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(482, v)) {
+	if !(s.Fire(472, v)) {
 		return false
 	}
 	s.Finish(instVCMPNEU64, s.Reg(a), s.Reg(b))
@@ -9863,7 +9684,7 @@ func applyVCMPNEU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTU32 is V_CMP_LT_U32, from AMDGPU/Conditions.td:30:
 // (ult i32:$a, i32:$b) => (V_CMP_LT_U32 i32:$a, i32:$b)
 func applyVCMPLTU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(486, v)) {
+	if !(s.Fire(476, v)) {
 		return false
 	}
 	s.Finish(instVCMPLTU32, s.Reg(a), s.Reg(b))
@@ -9873,7 +9694,7 @@ func applyVCMPLTU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTU64 is V_CMP_LT_U64, from AMDGPU/Conditions.td:30:
 // (ult i64:$a, i64:$b) => (V_CMP_LT_U64 i64:$a, i64:$b)
 func applyVCMPLTU64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(487, v)) {
+	if !(s.Fire(477, v)) {
 		return false
 	}
 	s.Finish(instVCMPLTU64, s.Reg(a), s.Reg(b))
@@ -9883,7 +9704,7 @@ func applyVCMPLTU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEU32 is V_CMP_LE_U32, from AMDGPU/Conditions.td:30:
 // (ule i32:$a, i32:$b) => (V_CMP_LE_U32 i32:$a, i32:$b)
 func applyVCMPLEU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(491, v)) {
+	if !(s.Fire(481, v)) {
 		return false
 	}
 	s.Finish(instVCMPLEU32, s.Reg(a), s.Reg(b))
@@ -9893,7 +9714,7 @@ func applyVCMPLEU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEU64 is V_CMP_LE_U64, from AMDGPU/Conditions.td:30:
 // (ule i64:$a, i64:$b) => (V_CMP_LE_U64 i64:$a, i64:$b)
 func applyVCMPLEU64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(492, v)) {
+	if !(s.Fire(482, v)) {
 		return false
 	}
 	s.Finish(instVCMPLEU64, s.Reg(a), s.Reg(b))
@@ -9903,7 +9724,7 @@ func applyVCMPLEU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTU32 is V_CMP_GT_U32, from AMDGPU/Conditions.td:30:
 // (ugt i32:$a, i32:$b) => (V_CMP_GT_U32 i32:$a, i32:$b)
 func applyVCMPGTU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(496, v)) {
+	if !(s.Fire(486, v)) {
 		return false
 	}
 	s.Finish(instVCMPGTU32, s.Reg(a), s.Reg(b))
@@ -9913,7 +9734,7 @@ func applyVCMPGTU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTU64 is V_CMP_GT_U64, from AMDGPU/Conditions.td:30:
 // (ugt i64:$a, i64:$b) => (V_CMP_GT_U64 i64:$a, i64:$b)
 func applyVCMPGTU64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(497, v)) {
+	if !(s.Fire(487, v)) {
 		return false
 	}
 	s.Finish(instVCMPGTU64, s.Reg(a), s.Reg(b))
@@ -9923,7 +9744,7 @@ func applyVCMPGTU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEU32 is V_CMP_GE_U32, from AMDGPU/Conditions.td:30:
 // (uge i32:$a, i32:$b) => (V_CMP_GE_U32 i32:$a, i32:$b)
 func applyVCMPGEU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(501, v)) {
+	if !(s.Fire(491, v)) {
 		return false
 	}
 	s.Finish(instVCMPGEU32, s.Reg(a), s.Reg(b))
@@ -9933,7 +9754,7 @@ func applyVCMPGEU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEU64 is V_CMP_GE_U64, from AMDGPU/Conditions.td:30:
 // (uge i64:$a, i64:$b) => (V_CMP_GE_U64 i64:$a, i64:$b)
 func applyVCMPGEU64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(502, v)) {
+	if !(s.Fire(492, v)) {
 		return false
 	}
 	s.Finish(instVCMPGEU64, s.Reg(a), s.Reg(b))
@@ -9943,7 +9764,7 @@ func applyVCMPGEU64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTI32 is V_CMP_LT_I32, from AMDGPU/Conditions.td:30:
 // (slt i32:$a, i32:$b) => (V_CMP_LT_I32 i32:$a, i32:$b)
 func applyVCMPLTI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(506, v)) {
+	if !(s.Fire(496, v)) {
 		return false
 	}
 	s.Finish(instVCMPLTI32, s.Reg(a), s.Reg(b))
@@ -9953,7 +9774,7 @@ func applyVCMPLTI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTI64 is V_CMP_LT_I64, from AMDGPU/Conditions.td:30:
 // (slt i64:$a, i64:$b) => (V_CMP_LT_I64 i64:$a, i64:$b)
 func applyVCMPLTI64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(507, v)) {
+	if !(s.Fire(497, v)) {
 		return false
 	}
 	s.Finish(instVCMPLTI64, s.Reg(a), s.Reg(b))
@@ -9963,7 +9784,7 @@ func applyVCMPLTI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEI32 is V_CMP_LE_I32, from AMDGPU/Conditions.td:30:
 // (sle i32:$a, i32:$b) => (V_CMP_LE_I32 i32:$a, i32:$b)
 func applyVCMPLEI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(511, v)) {
+	if !(s.Fire(501, v)) {
 		return false
 	}
 	s.Finish(instVCMPLEI32, s.Reg(a), s.Reg(b))
@@ -9973,7 +9794,7 @@ func applyVCMPLEI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEI64 is V_CMP_LE_I64, from AMDGPU/Conditions.td:30:
 // (sle i64:$a, i64:$b) => (V_CMP_LE_I64 i64:$a, i64:$b)
 func applyVCMPLEI64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(512, v)) {
+	if !(s.Fire(502, v)) {
 		return false
 	}
 	s.Finish(instVCMPLEI64, s.Reg(a), s.Reg(b))
@@ -9983,7 +9804,7 @@ func applyVCMPLEI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTI32 is V_CMP_GT_I32, from AMDGPU/Conditions.td:30:
 // (sgt i32:$a, i32:$b) => (V_CMP_GT_I32 i32:$a, i32:$b)
 func applyVCMPGTI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(516, v)) {
+	if !(s.Fire(506, v)) {
 		return false
 	}
 	s.Finish(instVCMPGTI32, s.Reg(a), s.Reg(b))
@@ -9993,7 +9814,7 @@ func applyVCMPGTI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTI64 is V_CMP_GT_I64, from AMDGPU/Conditions.td:30:
 // (sgt i64:$a, i64:$b) => (V_CMP_GT_I64 i64:$a, i64:$b)
 func applyVCMPGTI64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(517, v)) {
+	if !(s.Fire(507, v)) {
 		return false
 	}
 	s.Finish(instVCMPGTI64, s.Reg(a), s.Reg(b))
@@ -10003,7 +9824,7 @@ func applyVCMPGTI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEI32 is V_CMP_GE_I32, from AMDGPU/Conditions.td:30:
 // (sge i32:$a, i32:$b) => (V_CMP_GE_I32 i32:$a, i32:$b)
 func applyVCMPGEI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(521, v)) {
+	if !(s.Fire(511, v)) {
 		return false
 	}
 	s.Finish(instVCMPGEI32, s.Reg(a), s.Reg(b))
@@ -10013,7 +9834,7 @@ func applyVCMPGEI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEI64 is V_CMP_GE_I64, from AMDGPU/Conditions.td:30:
 // (sge i64:$a, i64:$b) => (V_CMP_GE_I64 i64:$a, i64:$b)
 func applyVCMPGEI64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(522, v)) {
+	if !(s.Fire(512, v)) {
 		return false
 	}
 	s.Finish(instVCMPGEI64, s.Reg(a), s.Reg(b))
@@ -10023,7 +9844,7 @@ func applyVCMPGEI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPEQF32 is V_CMP_EQ_F32, from AMDGPU/Conditions.td:30:
 // (foeq f32:$a, f32:$b) => (V_CMP_EQ_F32 f32:$a, f32:$b)
 func applyVCMPEQF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(523, v)) {
+	if !(s.Fire(513, v)) {
 		return false
 	}
 	s.Finish(instVCMPEQF32, s.Reg(a), s.Reg(b))
@@ -10033,7 +9854,7 @@ func applyVCMPEQF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPEQF64 is V_CMP_EQ_F64, from AMDGPU/Conditions.td:30:
 // (foeq f64:$a, f64:$b) => (V_CMP_EQ_F64 f64:$a, f64:$b)
 func applyVCMPEQF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(524, v)) {
+	if !(s.Fire(514, v)) {
 		return false
 	}
 	s.Finish(instVCMPEQF64, s.Reg(a), s.Reg(b))
@@ -10043,7 +9864,7 @@ func applyVCMPEQF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLGF32 is V_CMP_LG_F32, from AMDGPU/Conditions.td:30:
 // (fone f32:$a, f32:$b) => (V_CMP_LG_F32 f32:$a, f32:$b)
 func applyVCMPLGF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(525, v)) {
+	if !(s.Fire(515, v)) {
 		return false
 	}
 	s.Finish(instVCMPLGF32, s.Reg(a), s.Reg(b))
@@ -10053,7 +9874,7 @@ func applyVCMPLGF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLGF64 is V_CMP_LG_F64, from AMDGPU/Conditions.td:30:
 // (fone f64:$a, f64:$b) => (V_CMP_LG_F64 f64:$a, f64:$b)
 func applyVCMPLGF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(526, v)) {
+	if !(s.Fire(516, v)) {
 		return false
 	}
 	s.Finish(instVCMPLGF64, s.Reg(a), s.Reg(b))
@@ -10063,7 +9884,7 @@ func applyVCMPLGF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPOF32 is V_CMP_O_F32, from AMDGPU/Conditions.td:30:
 // (ford f32:$a, f32:$b) => (V_CMP_O_F32 f32:$a, f32:$b)
 func applyVCMPOF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(527, v)) {
+	if !(s.Fire(517, v)) {
 		return false
 	}
 	s.Finish(instVCMPOF32, s.Reg(a), s.Reg(b))
@@ -10073,7 +9894,7 @@ func applyVCMPOF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPOF64 is V_CMP_O_F64, from AMDGPU/Conditions.td:30:
 // (ford f64:$a, f64:$b) => (V_CMP_O_F64 f64:$a, f64:$b)
 func applyVCMPOF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(528, v)) {
+	if !(s.Fire(518, v)) {
 		return false
 	}
 	s.Finish(instVCMPOF64, s.Reg(a), s.Reg(b))
@@ -10083,7 +9904,7 @@ func applyVCMPOF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPUF32 is V_CMP_U_F32, from AMDGPU/Conditions.td:30:
 // (funo f32:$a, f32:$b) => (V_CMP_U_F32 f32:$a, f32:$b)
 func applyVCMPUF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(529, v)) {
+	if !(s.Fire(519, v)) {
 		return false
 	}
 	s.Finish(instVCMPUF32, s.Reg(a), s.Reg(b))
@@ -10093,7 +9914,7 @@ func applyVCMPUF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPUF64 is V_CMP_U_F64, from AMDGPU/Conditions.td:30:
 // (funo f64:$a, f64:$b) => (V_CMP_U_F64 f64:$a, f64:$b)
 func applyVCMPUF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(530, v)) {
+	if !(s.Fire(520, v)) {
 		return false
 	}
 	s.Finish(instVCMPUF64, s.Reg(a), s.Reg(b))
@@ -10103,7 +9924,7 @@ func applyVCMPUF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLGF32 is V_CMP_NLG_F32, from AMDGPU/Conditions.td:30:
 // (fueq f32:$a, f32:$b) => (V_CMP_NLG_F32 f32:$a, f32:$b)
 func applyVCMPNLGF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(531, v)) {
+	if !(s.Fire(521, v)) {
 		return false
 	}
 	s.Finish(instVCMPNLGF32, s.Reg(a), s.Reg(b))
@@ -10113,7 +9934,7 @@ func applyVCMPNLGF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLGF64 is V_CMP_NLG_F64, from AMDGPU/Conditions.td:30:
 // (fueq f64:$a, f64:$b) => (V_CMP_NLG_F64 f64:$a, f64:$b)
 func applyVCMPNLGF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(532, v)) {
+	if !(s.Fire(522, v)) {
 		return false
 	}
 	s.Finish(instVCMPNLGF64, s.Reg(a), s.Reg(b))
@@ -10123,7 +9944,7 @@ func applyVCMPNLGF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEQF32 is V_CMP_NEQ_F32, from AMDGPU/Conditions.td:30:
 // (fune f32:$a, f32:$b) => (V_CMP_NEQ_F32 f32:$a, f32:$b)
 func applyVCMPNEQF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(533, v)) {
+	if !(s.Fire(523, v)) {
 		return false
 	}
 	s.Finish(instVCMPNEQF32, s.Reg(a), s.Reg(b))
@@ -10133,7 +9954,7 @@ func applyVCMPNEQF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNEQF64 is V_CMP_NEQ_F64, from AMDGPU/Conditions.td:30:
 // (fune f64:$a, f64:$b) => (V_CMP_NEQ_F64 f64:$a, f64:$b)
 func applyVCMPNEQF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(534, v)) {
+	if !(s.Fire(524, v)) {
 		return false
 	}
 	s.Finish(instVCMPNEQF64, s.Reg(a), s.Reg(b))
@@ -10143,7 +9964,7 @@ func applyVCMPNEQF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTF32 is V_CMP_LT_F32, from AMDGPU/Conditions.td:30:
 // (folt f32:$a, f32:$b) => (V_CMP_LT_F32 f32:$a, f32:$b)
 func applyVCMPLTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(535, v)) {
+	if !(s.Fire(525, v)) {
 		return false
 	}
 	s.Finish(instVCMPLTF32, s.Reg(a), s.Reg(b))
@@ -10153,7 +9974,7 @@ func applyVCMPLTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLTF64 is V_CMP_LT_F64, from AMDGPU/Conditions.td:30:
 // (folt f64:$a, f64:$b) => (V_CMP_LT_F64 f64:$a, f64:$b)
 func applyVCMPLTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(536, v)) {
+	if !(s.Fire(526, v)) {
 		return false
 	}
 	s.Finish(instVCMPLTF64, s.Reg(a), s.Reg(b))
@@ -10163,7 +9984,7 @@ func applyVCMPLTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEF32 is V_CMP_LE_F32, from AMDGPU/Conditions.td:30:
 // (fole f32:$a, f32:$b) => (V_CMP_LE_F32 f32:$a, f32:$b)
 func applyVCMPLEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(537, v)) {
+	if !(s.Fire(527, v)) {
 		return false
 	}
 	s.Finish(instVCMPLEF32, s.Reg(a), s.Reg(b))
@@ -10173,7 +9994,7 @@ func applyVCMPLEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPLEF64 is V_CMP_LE_F64, from AMDGPU/Conditions.td:30:
 // (fole f64:$a, f64:$b) => (V_CMP_LE_F64 f64:$a, f64:$b)
 func applyVCMPLEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(538, v)) {
+	if !(s.Fire(528, v)) {
 		return false
 	}
 	s.Finish(instVCMPLEF64, s.Reg(a), s.Reg(b))
@@ -10183,7 +10004,7 @@ func applyVCMPLEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTF32 is V_CMP_GT_F32, from AMDGPU/Conditions.td:30:
 // (fogt f32:$a, f32:$b) => (V_CMP_GT_F32 f32:$a, f32:$b)
 func applyVCMPGTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(539, v)) {
+	if !(s.Fire(529, v)) {
 		return false
 	}
 	s.Finish(instVCMPGTF32, s.Reg(a), s.Reg(b))
@@ -10193,7 +10014,7 @@ func applyVCMPGTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGTF64 is V_CMP_GT_F64, from AMDGPU/Conditions.td:30:
 // (fogt f64:$a, f64:$b) => (V_CMP_GT_F64 f64:$a, f64:$b)
 func applyVCMPGTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(540, v)) {
+	if !(s.Fire(530, v)) {
 		return false
 	}
 	s.Finish(instVCMPGTF64, s.Reg(a), s.Reg(b))
@@ -10203,7 +10024,7 @@ func applyVCMPGTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEF32 is V_CMP_GE_F32, from AMDGPU/Conditions.td:30:
 // (foge f32:$a, f32:$b) => (V_CMP_GE_F32 f32:$a, f32:$b)
 func applyVCMPGEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(541, v)) {
+	if !(s.Fire(531, v)) {
 		return false
 	}
 	s.Finish(instVCMPGEF32, s.Reg(a), s.Reg(b))
@@ -10213,7 +10034,7 @@ func applyVCMPGEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPGEF64 is V_CMP_GE_F64, from AMDGPU/Conditions.td:30:
 // (foge f64:$a, f64:$b) => (V_CMP_GE_F64 f64:$a, f64:$b)
 func applyVCMPGEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(542, v)) {
+	if !(s.Fire(532, v)) {
 		return false
 	}
 	s.Finish(instVCMPGEF64, s.Reg(a), s.Reg(b))
@@ -10223,7 +10044,7 @@ func applyVCMPGEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGEF32 is V_CMP_NGE_F32, from AMDGPU/Conditions.td:30:
 // (fult f32:$a, f32:$b) => (V_CMP_NGE_F32 f32:$a, f32:$b)
 func applyVCMPNGEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(543, v)) {
+	if !(s.Fire(533, v)) {
 		return false
 	}
 	s.Finish(instVCMPNGEF32, s.Reg(a), s.Reg(b))
@@ -10233,7 +10054,7 @@ func applyVCMPNGEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGEF64 is V_CMP_NGE_F64, from AMDGPU/Conditions.td:30:
 // (fult f64:$a, f64:$b) => (V_CMP_NGE_F64 f64:$a, f64:$b)
 func applyVCMPNGEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(544, v)) {
+	if !(s.Fire(534, v)) {
 		return false
 	}
 	s.Finish(instVCMPNGEF64, s.Reg(a), s.Reg(b))
@@ -10243,7 +10064,7 @@ func applyVCMPNGEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGTF32 is V_CMP_NGT_F32, from AMDGPU/Conditions.td:30:
 // (fule f32:$a, f32:$b) => (V_CMP_NGT_F32 f32:$a, f32:$b)
 func applyVCMPNGTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(545, v)) {
+	if !(s.Fire(535, v)) {
 		return false
 	}
 	s.Finish(instVCMPNGTF32, s.Reg(a), s.Reg(b))
@@ -10253,7 +10074,7 @@ func applyVCMPNGTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNGTF64 is V_CMP_NGT_F64, from AMDGPU/Conditions.td:30:
 // (fule f64:$a, f64:$b) => (V_CMP_NGT_F64 f64:$a, f64:$b)
 func applyVCMPNGTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(546, v)) {
+	if !(s.Fire(536, v)) {
 		return false
 	}
 	s.Finish(instVCMPNGTF64, s.Reg(a), s.Reg(b))
@@ -10263,7 +10084,7 @@ func applyVCMPNGTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLEF32 is V_CMP_NLE_F32, from AMDGPU/Conditions.td:30:
 // (fugt f32:$a, f32:$b) => (V_CMP_NLE_F32 f32:$a, f32:$b)
 func applyVCMPNLEF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(547, v)) {
+	if !(s.Fire(537, v)) {
 		return false
 	}
 	s.Finish(instVCMPNLEF32, s.Reg(a), s.Reg(b))
@@ -10273,7 +10094,7 @@ func applyVCMPNLEF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLEF64 is V_CMP_NLE_F64, from AMDGPU/Conditions.td:30:
 // (fugt f64:$a, f64:$b) => (V_CMP_NLE_F64 f64:$a, f64:$b)
 func applyVCMPNLEF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(548, v)) {
+	if !(s.Fire(538, v)) {
 		return false
 	}
 	s.Finish(instVCMPNLEF64, s.Reg(a), s.Reg(b))
@@ -10283,7 +10104,7 @@ func applyVCMPNLEF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLTF32 is V_CMP_NLT_F32, from AMDGPU/Conditions.td:30:
 // (fuge f32:$a, f32:$b) => (V_CMP_NLT_F32 f32:$a, f32:$b)
 func applyVCMPNLTF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(549, v)) {
+	if !(s.Fire(539, v)) {
 		return false
 	}
 	s.Finish(instVCMPNLTF32, s.Reg(a), s.Reg(b))
@@ -10293,7 +10114,7 @@ func applyVCMPNLTF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVCMPNLTF64 is V_CMP_NLT_F64, from AMDGPU/Conditions.td:30:
 // (fuge f64:$a, f64:$b) => (V_CMP_NLT_F64 f64:$a, f64:$b)
 func applyVCMPNLTF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(550, v)) {
+	if !(s.Fire(540, v)) {
 		return false
 	}
 	s.Finish(instVCMPNLTF64, s.Reg(a), s.Reg(b))
@@ -10303,7 +10124,7 @@ func applyVCMPNLTF64(s *match.Selector, v, a, b op.Value) bool {
 // applyAndAsSANDB64 is (i1 (and i1:$a, i1:$b)), from AMDGPU/Conditions.td:60:
 // (and i1:$a, i1:$b) => (S_AND_B64 i1:$a, i1:$b)
 func applyAndAsSANDB64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(551, v)) {
+	if !(s.Fire(541, v)) {
 		return false
 	}
 	s.Finish(instSANDB64, s.Reg(a), s.Reg(b))
@@ -10313,7 +10134,7 @@ func applyAndAsSANDB64(s *match.Selector, v, a, b op.Value) bool {
 // applyOrAsSORB64 is (i1 (or i1:$a, i1:$b)), from AMDGPU/Conditions.td:62:
 // (or i1:$a, i1:$b) => (S_OR_B64 i1:$a, i1:$b)
 func applyOrAsSORB64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(553, v)) {
+	if !(s.Fire(543, v)) {
 		return false
 	}
 	s.Finish(instSORB64, s.Reg(a), s.Reg(b))
@@ -10323,7 +10144,7 @@ func applyOrAsSORB64(s *match.Selector, v, a, b op.Value) bool {
 // applyXorAsSXORB64 is (i1 (xor i1:$a, i1:$b)), from AMDGPU/Conditions.td:63:
 // (xor i1:$a, i1:$b) => (S_XOR_B64 i1:$a, i1:$b)
 func applyXorAsSXORB64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.Fire(554, v)) {
+	if !(s.Fire(544, v)) {
 		return false
 	}
 	s.Finish(instSXORB64, s.Reg(a), s.Reg(b))
@@ -10336,7 +10157,7 @@ func applySADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a0) && !s.InVectors(a1) && !s.InVectors(b0) && !s.InVectors(b1)) {
 		return false
 	}
-	if !(s.Fire(600, v)) {
+	if !(s.Fire(590, v)) {
 		return false
 	}
 	s.Finish(instSADDU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -10349,7 +10170,7 @@ func applySSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a0) && !s.InVectors(a1) && !s.InVectors(b0) && !s.InVectors(b1)) {
 		return false
 	}
-	if !(s.Fire(601, v)) {
+	if !(s.Fire(591, v)) {
 		return false
 	}
 	s.Finish(instSSUBU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -10362,7 +10183,7 @@ func applyVADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(602, v)) {
+	if !(s.Fire(592, v)) {
 		return false
 	}
 	s.Finish(instVADDU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -10375,7 +10196,7 @@ func applyVSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(603, v)) {
+	if !(s.Fire(593, v)) {
 		return false
 	}
 	s.Finish(instVSUBU64, s.Reg(a0), s.Reg(a1), s.Reg(b0), s.Reg(b1))
@@ -10385,7 +10206,7 @@ func applyVSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 // applySADDRESS is S_ADDRESS, from AMDGPU/Memory.td:184:
 // (symbol:$s) => (S_ADDRESS (symbol:$s))
 func applySADDRESS(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(805, v)) {
+	if !(s.Fire(795, v)) {
 		return false
 	}
 	s.Finish(instSADDRESS, s.Symbol(v))
@@ -10395,7 +10216,7 @@ func applySADDRESS(s *match.Selector, v op.Value) bool {
 // applySGOTADDRESS is S_GOT_ADDRESS, from AMDGPU/Memory.td:185:
 // (got_symbol:$s) => (S_GOT_ADDRESS (got_symbol:$s))
 func applySGOTADDRESS(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(806, v)) {
+	if !(s.Fire(796, v)) {
 		return false
 	}
 	s.Finish(instSGOTADDRESS, s.Symbol(v))
@@ -10405,7 +10226,7 @@ func applySGOTADDRESS(s *match.Selector, v op.Value) bool {
 // applySBARRIER is S_BARRIER, from AMDGPU/Control.td:14:
 // (group_barrier) => (S_BARRIER)
 func applySBARRIER(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(807, v)) {
+	if !(s.Fire(797, v)) {
 		return false
 	}
 	s.Finish(instSBARRIER)
@@ -10415,7 +10236,7 @@ func applySBARRIER(s *match.Selector, v op.Value) bool {
 // applySTRAP is S_TRAP, from AMDGPU/Control.td:15:
 // (trap) => (S_TRAP)
 func applySTRAP(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(808, v)) {
+	if !(s.Fire(798, v)) {
 		return false
 	}
 	s.Finish(instSTRAP)
@@ -10425,7 +10246,7 @@ func applySTRAP(s *match.Selector, v op.Value) bool {
 // applySDEBUGTRAP is S_DEBUG_TRAP, from AMDGPU/Control.td:16:
 // (debug_trap) => (S_DEBUG_TRAP)
 func applySDEBUGTRAP(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(809, v)) {
+	if !(s.Fire(799, v)) {
 		return false
 	}
 	s.Finish(instSDEBUGTRAP)
@@ -10435,7 +10256,7 @@ func applySDEBUGTRAP(s *match.Selector, v op.Value) bool {
 // applySSWAPPCB64 is S_SWAPPC_B64, from AMDGPU/Control.td:19:
 // (call i64:$a) => (S_SWAPPC_B64 i64:$a)
 func applySSWAPPCB64(s *match.Selector, v, a op.Value) bool {
-	if !(s.Fire(810, v)) {
+	if !(s.Fire(800, v)) {
 		return false
 	}
 	s.Finish(instSSWAPPCB64, s.Reg(a))
@@ -10445,7 +10266,7 @@ func applySSWAPPCB64(s *match.Selector, v, a op.Value) bool {
 // applySSETPCB64 is S_SETPC_B64, from AMDGPU/Control.td:22:
 // (ret) => (S_SETPC_B64)
 func applySSETPCB64(s *match.Selector, v op.Value) bool {
-	if !(s.Fire(811, v)) {
+	if !(s.Fire(801, v)) {
 		return false
 	}
 	s.Finish(instSSETPCB64)
@@ -10458,7 +10279,7 @@ func applyUbfeAsVBFEU32(s *match.Selector, v, a, at, n op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(812, v)) {
+	if !(s.Fire(802, v)) {
 		return false
 	}
 	s.Finish(instVBFEU32, s.Reg(a), s.Reg(at), s.Reg(n))
@@ -10471,7 +10292,7 @@ func applySbfeAsVBFEI32(s *match.Selector, v, a, at, n op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(813, v)) {
+	if !(s.Fire(803, v)) {
 		return false
 	}
 	s.Finish(instVBFEI32, s.Reg(a), s.Reg(at), s.Reg(n))
@@ -10484,7 +10305,7 @@ func applyCttzAsSMINU32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !(s.Fire(357, v)) {
+	if !(s.Fire(354, v)) {
 		return false
 	}
 	s.Finish(instSMINU32, s.Emit(instSFF1I32B32, s.Reg(a)), s.Reg(s.Const(prim.I32, prim.Number(prim.I32, 32))))
@@ -10497,7 +10318,7 @@ func applyCtlzAsSMINU32(s *match.Selector, v, a op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a)) {
 		return false
 	}
-	if !(s.Fire(358, v)) {
+	if !(s.Fire(355, v)) {
 		return false
 	}
 	s.Finish(instSMINU32, s.Emit(instSFLBITI32B32, s.Reg(a)), s.Reg(s.Const(prim.I32, prim.Number(prim.I32, 32))))
@@ -10510,7 +10331,7 @@ func applyAbsAsVMAXI32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(368, v)) {
+	if !(s.Fire(365, v)) {
 		return false
 	}
 	s.Finish(instVMAXI32, s.Reg(a), s.Emit(instVSUBU32, s.Reg(s.Const(prim.I32, prim.Number(prim.I32, 0))), s.Reg(a)))
@@ -10523,7 +10344,7 @@ func applyCttzAsVMINU32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(398, v)) {
+	if !(s.Fire(392, v)) {
 		return false
 	}
 	s.Finish(instVMINU32, s.Reg(s.Const(prim.I32, prim.Number(prim.I32, 32))), s.Emit(instVFFBLB32, s.Reg(a)))
@@ -10536,7 +10357,7 @@ func applyCtlzAsVMINU32(s *match.Selector, v, a op.Value) bool {
 	if !(s.InVectors(v)) {
 		return false
 	}
-	if !(s.Fire(399, v)) {
+	if !(s.Fire(393, v)) {
 		return false
 	}
 	s.Finish(instVMINU32, s.Reg(s.Const(prim.I32, prim.Number(prim.I32, 32))), s.Emit(instVFFBHU32, s.Reg(a)))
@@ -10549,7 +10370,7 @@ func applySelectAsSCSELECTB32_13(s *match.Selector, v, a, b, c op.Value) bool {
 	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
 		return false
 	}
-	if !(s.Fire(464, v)) {
+	if !(s.Fire(454, v)) {
 		return false
 	}
 	s.Finish(instSCSELECTB32, s.Reg(a), s.Reg(b), s.Emit(instSACTIVE, s.Reg(c)))
@@ -10559,61 +10380,9 @@ func applySelectAsSCSELECTB32_13(s *match.Selector, v, a, b, c op.Value) bool {
 // applyBrcondAsSCBRANCHSCC1_13 is (brcond i1:$c), from AMDGPU/Conditions.td:17:
 // (brcond i1:$c) => (S_CBRANCH_SCC1 (S_ACTIVE i1:$c))
 func applyBrcondAsSCBRANCHSCC1_13(s *match.Selector, v, c op.Value) bool {
-	if !(s.Fire(465, v)) {
+	if !(s.Fire(455, v)) {
 		return false
 	}
 	s.Finish(instSCBRANCHSCC1, s.Emit(instSACTIVE, s.Reg(c)))
-	return true
-}
-
-// applyMinnumAsVF32MIN is (f32 (minnum f32:$a, f32:$b)), from AMDGPU/Floats.td:27:
-// (minnum f32:$a, f32:$b) => (V_F32_MIN (V_MUL_F32 1, f32:$a), (V_MUL_F32 1, f32:$b))
-func applyMinnumAsVF32MIN(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
-		return false
-	}
-	if !(s.Fire(432, v)) {
-		return false
-	}
-	s.Finish(instVF32MIN, s.Emit(instVMULF32, s.Reg(s.Const(prim.F32, prim.Number(prim.F32, 1))), s.Reg(a)), s.Emit(instVMULF32, s.Reg(s.Const(prim.F32, prim.Number(prim.F32, 1))), s.Reg(b)))
-	return true
-}
-
-// applyMaxnumAsVF32MAX is (f32 (maxnum f32:$a, f32:$b)), from AMDGPU/Floats.td:27:
-// (maxnum f32:$a, f32:$b) => (V_F32_MAX (V_MUL_F32 1, f32:$a), (V_MUL_F32 1, f32:$b))
-func applyMaxnumAsVF32MAX(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
-		return false
-	}
-	if !(s.Fire(433, v)) {
-		return false
-	}
-	s.Finish(instVF32MAX, s.Emit(instVMULF32, s.Reg(s.Const(prim.F32, prim.Number(prim.F32, 1))), s.Reg(a)), s.Emit(instVMULF32, s.Reg(s.Const(prim.F32, prim.Number(prim.F32, 1))), s.Reg(b)))
-	return true
-}
-
-// applyMinnumAsVF64MIN is (f64 (minnum f64:$a, f64:$b)), from AMDGPU/Floats.td:27:
-// (minnum f64:$a, f64:$b) => (V_F64_MIN (V_MUL_F64 1, f64:$a), (V_MUL_F64 1, f64:$b))
-func applyMinnumAsVF64MIN(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
-		return false
-	}
-	if !(s.Fire(438, v)) {
-		return false
-	}
-	s.Finish(instVF64MIN, s.Emit(instVMULF64, s.Reg(s.Const(prim.F64, prim.Number(prim.F64, 1))), s.Reg(a)), s.Emit(instVMULF64, s.Reg(s.Const(prim.F64, prim.Number(prim.F64, 1))), s.Reg(b)))
-	return true
-}
-
-// applyMaxnumAsVF64MAX is (f64 (maxnum f64:$a, f64:$b)), from AMDGPU/Floats.td:27:
-// (maxnum f64:$a, f64:$b) => (V_F64_MAX (V_MUL_F64 1, f64:$a), (V_MUL_F64 1, f64:$b))
-func applyMaxnumAsVF64MAX(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
-		return false
-	}
-	if !(s.Fire(439, v)) {
-		return false
-	}
-	s.Finish(instVF64MAX, s.Emit(instVMULF64, s.Reg(s.Const(prim.F64, prim.Number(prim.F64, 1))), s.Reg(a)), s.Emit(instVMULF64, s.Reg(s.Const(prim.F64, prim.Number(prim.F64, 1))), s.Reg(b)))
 	return true
 }

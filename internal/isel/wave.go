@@ -36,11 +36,16 @@ func (s *Selector) InVectors(v dag.Value) bool { return int(v) < len(s.vectors) 
 // InSpace reports whether an access goes to an address space.
 func (s *Selector) InSpace(v dag.Value, space int) bool { return s.g.Access(v).Space() == space }
 
+// Idle is the Aux of an and that is known to change nothing.
+const Idle = 1
+
 // Regroups reports whether v only gives a new name to words of its operands.
 func Regroups(g *dag.Graph, v dag.Value) bool {
 	switch g.Code(v) {
 	case op.Pair, op.HighHalf, op.Bitcast, op.Build, op.Extract, op.Freeze, op.Opaque:
 		return true
+	case op.And:
+		return g.Nodes[v].Aux == Idle
 	case op.Trunc, op.Anyext:
 		return g.Type(v) != prim.I1 && g.Type(g.Arg(v, 0)) != prim.I1
 	}

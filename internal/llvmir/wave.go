@@ -15,22 +15,24 @@ import (
 
 const groupScope = 2
 
-// BaseName returns the name of an intrinsic without the types that may follow it.
-func BaseName(name string) string {
-	for i := range len(name) {
-		// An intrinsic's own name may end in a width that is no type of ours.
-		if rest := name[i+1:]; name[i] == '.' && spellsType(rest) && rest != "i24" {
-			return name[:i]
+// targetIntrinsic returns the description's name for an intrinsic, which may be followed by types, or "".
+// A call of one is read as a call of a routine.
+func (p *parser) targetIntrinsic(name string) string {
+	w := p.unit.options.Wave
+	if w == nil {
+		return ""
+	}
+	for _, in := range w.Inputs {
+		if in.Intrinsic == name {
+			return name
 		}
 	}
-	return name
-}
-
-// isTargetIntrinsic reports whether the description knows the name. It is then read as a call of a routine.
-func (p *parser) isTargetIntrinsic(name string) bool {
-	w, name := p.unit.options.Wave, BaseName(name)
-	return w != nil && (slices.ContainsFunc(w.Inputs, func(in target.Input) bool { return in.Intrinsic == name }) ||
-		slices.ContainsFunc(w.Intrinsics, func(in target.Intrinsic) bool { return in.Name == name }))
+	for _, in := range w.Intrinsics {
+		if rest, ok := strings.CutPrefix(name, in.Name); ok && (rest == "" || rest[0] == '.' && spellsType(rest[1:])) {
+			return in.Name
+		}
+	}
+	return ""
 }
 
 func (p *parser) isGroupScope(name string) bool {

@@ -88,6 +88,9 @@ func (s *selection) run(t *model.Term) (result *register, flags value) {
 		f.values[input] = s.input(inst, input, t.Args[i])
 	}
 	for _, implicit := range inst.Implicit {
+		if implicit.Fixed == s.model.Tables.Wave.Mask {
+			panic(unmodelled("the mask of active lanes"))
+		}
 		f.values[implicit] = s.variable(implicit.Type.Type, false)
 	}
 	for _, accepts := range inst.Accepts {

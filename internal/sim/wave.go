@@ -231,7 +231,7 @@ func (w *wave) effect(r *recipe, s *recipeStep, x [4]prim.Scalar, lane int) (res
 	case "first_lane":
 		return prim.FromBits(s.typ, uint64(*across(uint64(bits.TrailingZeros64(w.mask()) % w.w.Lanes))))
 	case "read_lane":
-		return prim.FromBits(s.typ, uint64(*across(x[1].Bits())))
+		return prim.FromBits(s.typ, uint64(*across(x[1].Bits() % uint64(w.w.Lanes))))
 	case "write_lane":
 		*across(x[2].Bits()) = uint32(x[1].Bits())
 	case "br", "brcond":

@@ -3,6 +3,8 @@ package simt_test
 import (
 	"encoding/binary"
 	"math/bits"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -246,6 +248,24 @@ func TestVectorsOfPointersArePassedInRegisters(t *testing.T) {
 	// LLVM's convention has the pointers in v0 to v3, and both halves in v4.
 	if text := assembly(t, source); !regexp.MustCompile(`v_mov_b32\tv4, 196609\n`).MatchString(text) {
 		t.Errorf("the halves are not packed into v4:\n%s", text)
+	}
+}
+
+// The register or the offset of the last argument shows what all before it took.
+func TestArgumentsLieWhereLLVMPutsThem(t *testing.T) {
+	llc, last := testtool.Need(t, "llc"), regexp.MustCompile(`v_mov_b32\w*\sv0, (v\d+)|offset:(\d+)`)
+	for _, before := range []string{"i1, i8, i48, i128", "<3 x i8>, <2 x i1>, <2 x i24>", "<3 x i16>, <1 x i16>, <4 x i16>",
+		"<3 x ptr addrspace(1)>, <2 x ptr addrspace(3)>, {float, double}", "<30 x i32>, i64, i8, <3 x i16>"} {
+		source := "define i32 @f(" + before + ", i32 %last) {\nret i32 %last\n}\n"
+		path := filepath.Join(t.TempDir(), "f.ll")
+		if err := os.WriteFile(path, []byte(source), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		want := last.FindStringSubmatch(testtool.Run(t, llc, "-mtriple="+description.Triple, "-mcpu=gfx900", path, "-o", "-"))
+		got := last.FindStringSubmatch(assembly(t, source))
+		if want == nil || got == nil || !cmp.Equal(want[1:], got[1:]) {
+			t.Errorf("after %s: got %q, want %q", before, got, want)
+		}
 	}
 }
 

@@ -79,7 +79,7 @@ func (p *Passes) ChooseBanks() {
 		}
 	})
 	if p.c.Optimize {
-		p.sink()
+		p.schedule()
 	}
 	p.analyze(false)
 	p.eachNode(func(v dag.Value) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/isel"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -153,9 +154,9 @@ func (p *Passes) placeInputs() {
 	for _, v := range slices.Backward(p.values) {
 		switch g.Code(v) {
 		case op.And:
-			// In a kernel, a register holds its input and nothing else.
+			// In a kernel, a register holds its input and nothing else. The node stays, for the sake of its known bits.
 			if x := g.Arg(v, 0); g.Code(x) == op.LaunchValue && p.isKernel() && g.IsInt(g.Arg(v, 1), 1<<w.Inputs[g.Nodes[g.Arg(x, 0)].Aux].Bits-1) {
-				g.Replace(v, x)
+				g.Nodes[v].Aux = isel.Idle
 			}
 		case op.LaunchValue:
 			g.Replace(v, inputs[g.Nodes[g.Arg(v, 0)].Aux])

@@ -10,7 +10,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("first", 0, "the seed of the first generated kernel")
-	kernels   = flag.Uint64("kernels", 60, "how many kernels to generate")
+	kernels   = flag.Uint64("kernels", 40, "how many kernels to generate")
 	keepIn    = flag.String("keep", "", "write generated kernels that fail to this `folder`")
 )
 

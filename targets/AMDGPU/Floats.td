@@ -10,25 +10,11 @@ def V_SUB_F64 : Vector<"v_add_f64 $d, $a, -$b", [(set V64:$d, (fsub Src64:$a, V6
 def V_MUL_F64 : Vector2<"v_mul_f64", (fmul Src64:$a, Src64:$b), V64>;
 def V_FMA_F64 : Vector3<"v_fma_f64", (fma Src64:$a, Src64:$b, Src64:$c), V64>;
 
-// A signalling NaN wins, so minnum and maxnum first make their operands quiet.
-def signals32 : Fragment<i1, (ins f32:$a), (and (is_nan $a), (eq (and (float_bits $a), 0x400000), 0))>;
-def signals64 : Fragment<i1, (ins f64:$a), (and (is_nan $a), (eq (and (float_bits $a), 0x8000000000000), 0))>;
-
-multiclass Floats<ValueType t, RegisterClass to, RegisterClass first, RegisterClass second, Fragment signals, Inst multiply> {
-  foreach row = [["floor", "floor"], ["ceil", "ceil"], ["trunc", "ftrunc"], ["rndne", "roundeven"]] in
-    def _#!toupper(row[0]) : Vector1<"v_" # row[0] # "_" # t, (!cast<Op>(row[1]) first:$a), to>;
-  foreach name = ["min", "max"] in {
-    defvar lenient = !cast<Op>(name # "num");
-    defvar strict = !cast<Op>(name # "imum");
-    def _#!toupper(name) : Vector2<"v_" # name # "_" # t,
-        (t (select (and (funo first:$a, second:$b), (not (or (signals $a), (signals $b)))), (lenient $a, $b), (strict $a, $b))), to> {
-      let Selected = false;
-    }
-    def : Pat<(lenient t:$a, $b), (!cast<Inst>(NAME # "_" # !toupper(name)) (multiply (t 1), $a), (multiply (t 1), $b))>;
-  }
+foreach row = [["floor", "floor"], ["ceil", "ceil"], ["trunc", "ftrunc"], ["rndne", "roundeven"]] in {
+  def V_#!toupper(row[0])#_F32 : Vector1<"v_" # row[0] # "_f32", (!cast<Op>(row[1]) Lit32:$a)>;
+  def V_#!toupper(row[0])#_F64 : Vector1<"v_" # row[0] # "_f64", (!cast<Op>(row[1]) Src64:$a), V64>;
 }
-defm V_F32 : Floats<f32, V32, Lit32, V32, signals32, V_MUL_F32>;
-defm V_F64 : Floats<f64, V64, Src64, Src64, signals64, V_MUL_F64>;
+// v_min and v_max let a signalling NaN win, so minnum and maxnum compare and choose.
 
 // Conversions. Those to integers saturate, and give zero for a NaN.
 

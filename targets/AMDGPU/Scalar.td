@@ -48,7 +48,7 @@ def S_ANDN2_B64 : Scalar<"s_andn2_b64 $d, $a, $b", [(set S64:$d, (and:$r SSrc64:
 
 multiclass ScalarShift<string name, Op op> {
   def "32" : Scalar2<name # "32", (op SLit32:$a, (amount32 SLit32:$b))>;
-  def "64" : Scalar<name # "64 $d, $a, $b", [(set S64:$d, (op:$r SSrc64:$a, (amount64 SLit32:$b))), SetsIfNonzero]>;
+  def "64" : Scalar<name # "64 $d, $a, $b", [(set S64:$d, (op:$r SSrc64:$a, (amount64 SLit32:$b))), SetsIfNonzero]> { let Selected = false; }
   def : Pat<(op i32:$a, $b), (!cast<Inst>(NAME # 32) $a, $b)>;
   def : Pat<(op i64:$a, $b), (!cast<Inst>(NAME # 64) $a, $b)>;
 }

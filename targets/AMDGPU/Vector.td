@@ -24,7 +24,7 @@ def : Pat<(abs i32:$a), (V_MAX_I32 $a, (V_SUB_U32 (i32 0), $a))>;
 
 multiclass VectorShift<string name, Op op> {
   def "32" : Reversed<name # "32", (op V32:$a, (amount32 Lit32:$b))>;
-  def "64" : Reversed<name # "64", (op Src64:$a, (amount64 Src32:$b)), V64>;
+  def "64" : Reversed<name # "64", (op Src64:$a, (amount64 Src32:$b)), V64> { let Selected = false; }
   def : Pat<(op i32:$a, $b), (!cast<Inst>(NAME # 32) $a, $b)>;
   def : Pat<(op i64:$a, $b), (!cast<Inst>(NAME # 64) $a, $b)>;
 }
@@ -114,7 +114,7 @@ def srem_by_urem : Expansion<(srem i32:$a, $b), (signed_as (urem (abs $a), (abs 
 def lane_number : UnsignedRange<0, 63>;
 def V_READFIRSTLANE_B32 : Inst<"v_readfirstlane_b32 $d, $a", [(set S32:$d, (first_lane V32:$a))]>, WaveInst<[Across]>;
 let Selected = false in {
-  def V_READLANE_B32 : Inst<"v_readlane_b32 $d, $a, $lane", [(set S32:$d, (read_lane V32:$a, (and SSrc32:$lane, 63)))]>,
+  def V_READLANE_B32 : Inst<"v_readlane_b32 $d, $a, $lane", [(set S32:$d, (read_lane V32:$a, SSrc32:$lane))]>,
                        WaveInst<[Across, LaneSelect]>;
   def V_WRITELANE_B32 : Inst<"v_writelane_b32 $d, $a, $lane", [(set V32:$d, (write_lane (tied V32:$old), S32:$a, lane_number:$lane))]>,
                         WaveInst<[Across]>;

@@ -16,7 +16,7 @@ let Pinned = true in {
   def first_lane : Builtin<i32, (ins i32:$a)>;
   // A bit for each active lane in which the operand holds.
   def ballot : Builtin<i64, (ins i1:$a)>;
-  // The operand in one lane.
+  // The operand in one lane, whose number is taken modulo the number of lanes.
   def read_lane : Builtin<i32, (ins i32:$a, i32:$lane)>;
 }
 // $a with $value put into one lane, active or not.
