@@ -1067,7 +1067,6 @@ const (
 	instPSRADZMMri
 	instPSRAVDZMMrr
 	instPSRAVDZMMrm
-	instPSRAQSSEri
 	instPSRAQXMMri
 	instPSRAVQXMMrr
 	instPSRAVQXMMrm
@@ -3593,7 +3592,6 @@ var allInsts = []target.Inst{
 	{Name: "PSRAD_ZMMri", Asm: "vpsrad $$$2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Unsigned}}},
 	{Name: "PSRAVD_ZMMrr", Asm: "vpsravd $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Use, Class: classVR512}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRAVDZMMrm, Bytes: 64, Align: 1}}},
 	{Name: "PSRAVD_ZMMrm", Asm: "vpsravd $2, $1, $0", Operands: []target.Operand{{Class: classVR512}, {Kind: target.Use, Class: classVR512}, {Kind: target.Address}}, Traits: target.Loads},
-	{Name: "PSRAQ_SSEri", Asm: "psraq $$$2, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128, Tied: true}, {Kind: target.Unsigned}}},
 	{Name: "PSRAQ_XMMri", Asm: "vpsraq $$$2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Unsigned}}},
 	{Name: "PSRAVQ_XMMrr", Asm: "vpsravq $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Use, Class: classVR128}}, Folds: []target.Fold{{Operand: 2, Inst: instPSRAVQXMMrm, Bytes: 16, Align: 1}}},
 	{Name: "PSRAVQ_XMMrm", Asm: "vpsravq $2, $1, $0", Operands: []target.Operand{{Class: classVR128}, {Kind: target.Use, Class: classVR128}, {Kind: target.Address}}, Traits: target.Loads},

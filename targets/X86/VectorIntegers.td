@@ -62,7 +62,7 @@ foreach row = [["shl", "psll"], ["lshr", "psrl"], ["ashr", "psra"]] in {
   defvar by_count = !cast<Op>(op # "_by_count");
 
   foreach e = [i16, i32, i64] in
-    foreach s = Sizes in {
+    foreach s = !if(!and(!eq(op, ashr), !eq(e, i64)), VexSizes, Sizes) in {
       defvar t = Filling<s.Bits, e>.T;
       defvar late = !and(!eq(op, ashr), !eq(e, i64));
       defvar text = row[1] # Letters<e>.S;
