@@ -101,7 +101,7 @@ func (d digests) describe(m *model.Model) *description {
 
 func (d digests) rule(m *model.Model, rule *model.Rule) string {
 	w := d.describe(m)
-	fmt.Fprint(w, rule.Kind, m.Tables.BigEndian, m.Tables.Pointer, ordersThreads(rule))
+	fmt.Fprint(w, rule.Kind, m.Tables.BigEndian, m.Tables.Pointer, isAtomic(rule.Source) && !rule.Record.IsA("Inst"))
 	w.terms(rule.Source, rule.Result, rule.Access)
 	w.terms(rule.Conditions...)
 	for _, c := range slices.Concat(rule.Promised, rule.Checks) {

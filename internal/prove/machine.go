@@ -54,8 +54,11 @@ func (s *selection) register(t *model.Term) *register {
 	if s.registers[t] == nil {
 		if t.Kind == model.Instruction {
 			s.registers[t], _ = s.run(t)
+		} else if v := s.operand(t); v.typ == prim.I1 && s.hasWaves() {
+			mask := s.maskOf(s.settle(v.lanes[0]))
+			s.registers[t] = s.hold(uniform(prim.Int(mask.Width), s.defined(mask)), false)
 		} else {
-			s.registers[t] = s.hold(s.operand(t), false)
+			s.registers[t] = s.hold(v, false)
 		}
 	}
 	return s.registers[t]
@@ -88,10 +91,10 @@ func (s *selection) run(t *model.Term) (result *register, flags value) {
 		f.values[input] = s.input(inst, input, t.Args[i])
 	}
 	for _, implicit := range inst.Implicit {
-		if implicit.Fixed == s.model.Tables.Wave.Mask {
-			panic(unmodelled("the mask of active lanes"))
-		}
 		f.values[implicit] = s.variable(implicit.Type.Type, false)
+		if t := implicit.Type.Type; s.hasWaves() && implicit.Fixed == s.model.Tables.Wave.Mask {
+			f.values[implicit] = uniform(t, s.defined(s.Slice(s.activeLanes(), 0, t.Width())))
+		}
 	}
 	for _, accepts := range inst.Accepts {
 		holds := s.eval(accepts, f).lanes[0]

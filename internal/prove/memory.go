@@ -118,9 +118,13 @@ func (s *side) memoryType(t *model.Term) prim.Type {
 }
 
 func (s *side) effect(t *model.Term, typ prim.Type, args []value) value {
+	s.noteOrdering(t, args)
 	at := func(i int) place { return s.placeOf(t, args[i].lanes[0]) }
 	switch name := t.Op.Name; name {
 	case "fence":
+	case "ballot":
+		vote := args[0].lanes[0]
+		return uniform(typ, s.lane(s.Resize(prim.Zext, typ.Width(), s.Op(prim.And, s.maskOf(vote.bits), s.activeLanes())), vote.poison))
 	case "load", "atomic_load":
 		return s.load(at(0), typ)
 	case "anyextload", "zextload", "sextload":

@@ -8,15 +8,12 @@ package prove
 import (
 	"fmt"
 	"runtime"
-	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/prove/formula"
-	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 )
 
@@ -107,15 +104,6 @@ func (p *prover) judge(rule *model.Rule) (r Result, err error) {
 		r.Rule = rule
 		return r, nil
 	}
-	defer func() {
-		switch fault := recover().(type) {
-		case nil:
-		case unmodelled:
-			r = Result{Rule: rule, Verdict: Tested, Reason: "not even tested: the prover has no model of " + string(fault)}
-		default:
-			panic(fault)
-		}
-	}()
 	if r, err = p.decide(rule); err == nil && p.solver != nil && r.Verdict != Refuted {
 		p.cache.add(key, r)
 	}
@@ -125,12 +113,13 @@ func (p *prover) judge(rule *model.Rule) (r Result, err error) {
 func (p *prover) decide(rule *model.Rule) (Result, error) {
 	r := Result{Rule: rule, Verdict: Proved, NeverApplies: true}
 	var open []*query
-	formed := false
+	formed, weakens := false, false
 	for _, types := range instancesOf(p.model, rule) {
 		q := newQuery(p.model, rule, types, nil)
 		if formed = formed || q != nil; q == nil || q.applies.Is(0) {
 			continue
 		}
+		weakens = weakens || q.weakensOrdering()
 		t := newTester(q)
 		if p.solver != nil && !types.onlyTested {
 			t.samples = fewSamples
@@ -166,8 +155,8 @@ func (p *prover) decide(rule *model.Rule) (Result, error) {
 			return testOnly(rule, open[i:], "the solver gave up at "+q.instance.String()), nil
 		}
 	}
-	if r.Verdict == Proved && ordersThreads(rule) {
-		r.Verdict, r.Reason = Tested, "proved for one thread; ordering between threads is not modelled"
+	if r.Verdict == Proved && weakens {
+		r.Verdict, r.Reason = Tested, "proved for one thread; its ordering rests on the processor's memory model"
 	}
 	return r, nil
 }
@@ -181,71 +170,4 @@ func testOnly(rule *model.Rule, queries []*query, reason string) Result {
 		}
 	}
 	return Result{Rule: rule, Verdict: Tested, Reason: reason}
-}
-
-// solve first tries guesses for the source's choices, as quantifiers slow the solver down.
-func (p *prover) solve(q *query) (formula.Answer, *Counterexample, error) {
-	wrong := q.goesWrong()
-	if wrong.Chosen {
-		var guessed []*query
-		for _, guess := range []func(*side, int) *node{likeResultsChoice, likeResult} {
-			g := newQuery(p.model, q.rule, q.instance, guess)
-			if guessed = append(guessed, g); g.goesWrong().Is(0) {
-				return formula.Never, nil, nil
-			}
-		}
-		for _, g := range guessed {
-			if answer, err := p.solveEach(g, newTester(g).values); answer != formula.Sometimes {
-				return answer, nil, err
-			}
-		}
-	}
-	t := newTester(q)
-	answer, err := p.solveEach(q, t.values)
-	if answer != formula.Sometimes {
-		return answer, nil, err
-	}
-	return formula.Unknown, t.confirm(), err
-}
-
-// solveEach asks about one failure at a time, which mostly makes all lanes one small question.
-// That is not sound where the source has choices, as each failure could be met by another.
-func (p *prover) solveEach(q *query, values formula.Values) (formula.Answer, error) {
-	if wrong := q.goesWrong(); wrong.Chosen {
-		return p.solver.Solve(wrong, values)
-	}
-	for _, f := range q.failures {
-		if answer, err := p.solver.Solve(q.All(q.matters(), f.when), values); answer != formula.Never {
-			return answer, err
-		}
-	}
-	return formula.Never, nil
-}
-
-// likeResultsChoice guesses that the source's nth choice of a width is the result's nth.
-func likeResultsChoice(s *side, width int) *node {
-	ofWidth := func(choices []*node) []*node {
-		return slices.DeleteFunc(slices.Clone(choices), func(n *node) bool { return n.Width != width })
-	}
-	if theirs := ofWidth(s.result.choices); len(theirs) > 0 {
-		return theirs[len(ofWidth(s.choices))%len(theirs)]
-	}
-	return s.Int(width, 0)
-}
-
-// likeResult guesses that the source's choices show in the result, lane by lane.
-func likeResult(s *side, width int) *node {
-	if lanes := s.after.lanes; len(lanes) > 0 {
-		return s.Resize(prim.Zext, width, lanes[len(s.choices)%len(lanes)].bits)
-	}
-	return s.Int(width, 0)
-}
-
-// ordersThreads reports whether a rule turns an atomic operation into something else.
-func ordersThreads(rule *model.Rule) bool {
-	name := ""
-	if rule.Source.Kind == model.Apply {
-		name = rule.Source.Op.Name
-	}
-	return !rule.Record.IsA("Inst") && (strings.HasPrefix(name, "atomic_") || name == "fence" || name == "cmpxchg")
 }

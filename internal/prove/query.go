@@ -31,6 +31,8 @@ type query struct {
 	payloads  map[*node]*node
 	outcomes  map[string]value
 	undefs    map[*node]bool
+	masks     map[*node]*node
+	active    *node
 
 	source, result *side
 	before, after  value
@@ -65,7 +67,7 @@ func newQuery(m *model.Model, rule *model.Rule, types instance, guess func(*side
 	}()
 	q = &query{model: m, rule: rule, instance: types, guess: guess, toFreeze: rule.Frozen(),
 		inputs: map[*model.Term][]value{}, used: map[*model.Term]int{}, shared: map[*model.Term]value{}, memory: map[location]lane{},
-		pooled: map[*node][]lane{}, payloads: map[*node]*node{}, outcomes: map[string]value{}, undefs: map[*node]bool{}}
+		pooled: map[*node][]lane{}, payloads: map[*node]*node{}, outcomes: map[string]value{}, undefs: map[*node]bool{}, masks: map[*node]*node{}}
 	q.source, q.result = &side{query: q, isSource: true, undefined: q.Bool(false)}, &side{query: q, undefined: q.Bool(false)}
 	q.applies = q.Bool(true)
 	q.declareInputs()

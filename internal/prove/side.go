@@ -13,11 +13,12 @@ type side struct {
 	isSource  bool
 	undefined *node // the behaviour is undefined
 	// choices lists the bits that the side leaves open, in order.
-	choices  []*node
-	accesses []access
-	stores   []access
-	events   []event
-	frozen   map[*model.Term]value
+	choices   []*node
+	accesses  []access
+	stores    []access
+	orderings []ordering
+	events    []event
+	frozen    map[*model.Term]value
 }
 
 // frame holds the terms of one record that are known so far.
@@ -119,15 +120,8 @@ func (s *side) apply(o *model.Op, t prim.Type, flags prim.Flags, args ...value) 
 }
 
 func (s *side) named(name string, t prim.Type, args ...value) value {
-	o := s.model.Op(name)
-	if o == nil {
-		panic(unmodelled(name))
-	}
-	return s.apply(o, t, 0, args...)
+	return s.apply(s.model.Op(name), t, 0, args...)
 }
-
-// unmodelled abandons a rule that uses an operation of which the prover knows nothing.
-type unmodelled string
 
 func (s *side) moveLanes(name string, t prim.Type, args []value) (lanes []lane) {
 	poison := s.lane(s.Int(t.Width(), 0), s.Bool(true))
@@ -171,7 +165,7 @@ func (s *side) moveLanes(name string, t prim.Type, args []value) (lanes []lane) 
 			lanes = append(lanes, s.pick(args[0].lanes, s.defined(s.Op(prim.Add, s.Convert(prim.Zext, 64, first), s.Int(64, int64(i))))))
 		}
 	default:
-		panic(unmodelled(name))
+		return s.uninterpreted(name, t, args)
 	}
 	if len(lanes) != t.Lanes() {
 		panic(inapplicable{})

@@ -113,6 +113,13 @@ func (b *Builder) Resize(extend prim.Op, width int, x *Node) *Node {
 
 // Op applies any other primitive.
 func (b *Builder) Op(o prim.Op, x ...*Node) *Node {
+	// These identities are beyond the solver, so both sides of a rule are put in one form.
+	switch {
+	case o == prim.Fsub:
+		return b.Op(prim.Fadd, x[0], b.Op(prim.Xor, x[1], b.Int(x[1].Width, -1<<(x[1].Width-1))))
+	case (o == prim.Urem || o == prim.Srem) && x[1].Kind != Constant:
+		return b.Op(prim.Sub, x[0], b.Op(prim.Mul, b.Op(o-prim.Urem+prim.Udiv, x...), x[1]))
+	}
 	s := shape{Kind: Primitive, Op: o, Width: x[len(x)-1].Width}
 	copy(s.Args[:], x)
 	switch o {
