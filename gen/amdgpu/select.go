@@ -2076,7 +2076,7 @@ func chooseLoadI32(s *match.Selector, v op.Value) bool {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const {
 				if s.InUnsignedRange(v_0_1, 0, 4095) {
-					if applySLOADDWORD(s, v, s.Arg(v_0, 0), v_0_1) {
+					if applySLOADDWORD(s, v, v_0_1, s.Arg(v_0, 0)) {
 						return true
 					}
 				}
@@ -2148,7 +2148,7 @@ func chooseLoadV2i32(s *match.Selector, v op.Value) bool {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const {
 				if s.InUnsignedRange(v_0_1, 0, 4095) {
-					if applySLOADDWORDX2(s, v, s.Arg(v_0, 0), v_0_1) {
+					if applySLOADDWORDX2(s, v, v_0_1, s.Arg(v_0, 0)) {
 						return true
 					}
 				}
@@ -2281,7 +2281,7 @@ func chooseLoadV4i32(s *match.Selector, v op.Value) bool {
 			v_0_1 := s.Arg(v_0, 1)
 			if s.Op(v_0_1) == op.Const {
 				if s.InUnsignedRange(v_0_1, 0, 4095) {
-					if applySLOADDWORDX4(s, v, s.Arg(v_0, 0), v_0_1) {
+					if applySLOADDWORDX4(s, v, v_0_1, s.Arg(v_0, 0)) {
 						return true
 					}
 				}
@@ -5024,7 +5024,7 @@ func chooseSbfe(s *match.Selector, v op.Value) bool {
 	return false
 }
 
-// applyFLATLOADUBYTEGLC is FLAT_LOAD_UBYTE_GLC, from AMDGPU/Memory.td:83:
+// applyFLATLOADUBYTEGLC is FLAT_LOAD_UBYTE_GLC, from AMDGPU/Memory.td:85:
 // (zextload i8, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_UBYTE_GLC i64:$p, offset12:$o)
 func applyFLATLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
@@ -5037,7 +5037,7 @@ func applyFLATLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATLOADSBYTEGLC is FLAT_LOAD_SBYTE_GLC, from AMDGPU/Memory.td:83:
+// applyFLATLOADSBYTEGLC is FLAT_LOAD_SBYTE_GLC, from AMDGPU/Memory.td:85:
 // (sextload i8, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SBYTE_GLC i64:$p, offset12:$o)
 func applyFLATLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
@@ -5050,7 +5050,7 @@ func applyFLATLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATLOADUSHORTGLC is FLAT_LOAD_USHORT_GLC, from AMDGPU/Memory.td:83:
+// applyFLATLOADUSHORTGLC is FLAT_LOAD_USHORT_GLC, from AMDGPU/Memory.td:85:
 // (zextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_USHORT_GLC i64:$p, offset12:$o)
 func applyFLATLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
@@ -5063,7 +5063,7 @@ func applyFLATLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATLOADSSHORTGLC is FLAT_LOAD_SSHORT_GLC, from AMDGPU/Memory.td:83:
+// applyFLATLOADSSHORTGLC is FLAT_LOAD_SSHORT_GLC, from AMDGPU/Memory.td:85:
 // (sextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SSHORT_GLC i64:$p, offset12:$o)
 func applyFLATLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
@@ -5076,7 +5076,7 @@ func applyFLATLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATLOADDWORDGLC is FLAT_LOAD_DWORD_GLC, from AMDGPU/Memory.td:83:
+// applyFLATLOADDWORDGLC is FLAT_LOAD_DWORD_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORD_GLC i64:$p, offset12:$o)
 func applyFLATLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
@@ -5089,7 +5089,7 @@ func applyFLATLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATLOADDWORDX2GLC is FLAT_LOAD_DWORDX2_GLC, from AMDGPU/Memory.td:83:
+// applyFLATLOADDWORDX2GLC is FLAT_LOAD_DWORDX2_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX2_GLC i64:$p, offset12:$o)
 func applyFLATLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
@@ -5102,7 +5102,7 @@ func applyFLATLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATLOADDWORDX3GLC is FLAT_LOAD_DWORDX3_GLC, from AMDGPU/Memory.td:83:
+// applyFLATLOADDWORDX3GLC is FLAT_LOAD_DWORDX3_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX3_GLC i64:$p, offset12:$o)
 func applyFLATLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
@@ -5115,7 +5115,7 @@ func applyFLATLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATLOADDWORDX4GLC is FLAT_LOAD_DWORDX4_GLC, from AMDGPU/Memory.td:83:
+// applyFLATLOADDWORDX4GLC is FLAT_LOAD_DWORDX4_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX4_GLC i64:$p, offset12:$o)
 func applyFLATLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
@@ -5128,7 +5128,7 @@ func applyFLATLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADUBYTEGLC is GLOBAL_LOAD_UBYTE_GLC, from AMDGPU/Memory.td:83:
+// applyGLOBALLOADUBYTEGLC is GLOBAL_LOAD_UBYTE_GLC, from AMDGPU/Memory.td:85:
 // (zextload i8, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_UBYTE_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5141,7 +5141,7 @@ func applyGLOBALLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADSBYTEGLC is GLOBAL_LOAD_SBYTE_GLC, from AMDGPU/Memory.td:83:
+// applyGLOBALLOADSBYTEGLC is GLOBAL_LOAD_SBYTE_GLC, from AMDGPU/Memory.td:85:
 // (sextload i8, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SBYTE_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5154,7 +5154,7 @@ func applyGLOBALLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADUSHORTGLC is GLOBAL_LOAD_USHORT_GLC, from AMDGPU/Memory.td:83:
+// applyGLOBALLOADUSHORTGLC is GLOBAL_LOAD_USHORT_GLC, from AMDGPU/Memory.td:85:
 // (zextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_USHORT_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5167,7 +5167,7 @@ func applyGLOBALLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADSSHORTGLC is GLOBAL_LOAD_SSHORT_GLC, from AMDGPU/Memory.td:83:
+// applyGLOBALLOADSSHORTGLC is GLOBAL_LOAD_SSHORT_GLC, from AMDGPU/Memory.td:85:
 // (sextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SSHORT_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5180,7 +5180,7 @@ func applyGLOBALLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADDWORDGLC is GLOBAL_LOAD_DWORD_GLC, from AMDGPU/Memory.td:83:
+// applyGLOBALLOADDWORDGLC is GLOBAL_LOAD_DWORD_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORD_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5193,7 +5193,7 @@ func applyGLOBALLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADDWORDX2GLC is GLOBAL_LOAD_DWORDX2_GLC, from AMDGPU/Memory.td:83:
+// applyGLOBALLOADDWORDX2GLC is GLOBAL_LOAD_DWORDX2_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX2_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5206,7 +5206,7 @@ func applyGLOBALLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADDWORDX3GLC is GLOBAL_LOAD_DWORDX3_GLC, from AMDGPU/Memory.td:83:
+// applyGLOBALLOADDWORDX3GLC is GLOBAL_LOAD_DWORDX3_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX3_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5219,7 +5219,7 @@ func applyGLOBALLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADDWORDX4GLC is GLOBAL_LOAD_DWORDX4_GLC, from AMDGPU/Memory.td:83:
+// applyGLOBALLOADDWORDX4GLC is GLOBAL_LOAD_DWORDX4_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX4_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5232,7 +5232,7 @@ func applyGLOBALLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADUBYTEGLC is INDEXED_LOAD_UBYTE_GLC, from AMDGPU/Memory.td:83:
+// applyINDEXEDLOADUBYTEGLC is INDEXED_LOAD_UBYTE_GLC, from AMDGPU/Memory.td:85:
 // (zextload i8, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_UBYTE_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADUBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5245,7 +5245,7 @@ func applyINDEXEDLOADUBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADSBYTEGLC is INDEXED_LOAD_SBYTE_GLC, from AMDGPU/Memory.td:83:
+// applyINDEXEDLOADSBYTEGLC is INDEXED_LOAD_SBYTE_GLC, from AMDGPU/Memory.td:85:
 // (sextload i8, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SBYTE_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADSBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5258,7 +5258,7 @@ func applyINDEXEDLOADSBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADUSHORTGLC is INDEXED_LOAD_USHORT_GLC, from AMDGPU/Memory.td:83:
+// applyINDEXEDLOADUSHORTGLC is INDEXED_LOAD_USHORT_GLC, from AMDGPU/Memory.td:85:
 // (zextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_USHORT_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADUSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5271,7 +5271,7 @@ func applyINDEXEDLOADUSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADSSHORTGLC is INDEXED_LOAD_SSHORT_GLC, from AMDGPU/Memory.td:83:
+// applyINDEXEDLOADSSHORTGLC is INDEXED_LOAD_SSHORT_GLC, from AMDGPU/Memory.td:85:
 // (sextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SSHORT_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADSSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5284,7 +5284,7 @@ func applyINDEXEDLOADSSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADDWORDGLC is INDEXED_LOAD_DWORD_GLC, from AMDGPU/Memory.td:83:
+// applyINDEXEDLOADDWORDGLC is INDEXED_LOAD_DWORD_GLC, from AMDGPU/Memory.td:85:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORD_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORDGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5297,7 +5297,7 @@ func applyINDEXEDLOADDWORDGLC(s *match.Selector, v, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADDWORDX2GLC is INDEXED_LOAD_DWORDX2_GLC, from AMDGPU/Memory.td:83:
+// applyINDEXEDLOADDWORDX2GLC is INDEXED_LOAD_DWORDX2_GLC, from AMDGPU/Memory.td:85:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX2_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORDX2GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5310,7 +5310,7 @@ func applyINDEXEDLOADDWORDX2GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADDWORDX3GLC is INDEXED_LOAD_DWORDX3_GLC, from AMDGPU/Memory.td:83:
+// applyINDEXEDLOADDWORDX3GLC is INDEXED_LOAD_DWORDX3_GLC, from AMDGPU/Memory.td:85:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX3_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORDX3GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5323,7 +5323,7 @@ func applyINDEXEDLOADDWORDX3GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADDWORDX4GLC is INDEXED_LOAD_DWORDX4_GLC, from AMDGPU/Memory.td:83:
+// applyINDEXEDLOADDWORDX4GLC is INDEXED_LOAD_DWORDX4_GLC, from AMDGPU/Memory.td:85:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX4_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORDX4GLC(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
@@ -5544,7 +5544,7 @@ func applyVFFBHU32(s *match.Selector, v, a op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SwapByFlat is ATOMIC32_swap_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC32SwapByFlat is ATOMIC32_swap_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_swap (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_swap_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -5557,7 +5557,7 @@ func applyATOMIC32SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32AddByFlat is ATOMIC32_add_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC32AddByFlat is ATOMIC32_add_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_add (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_add_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -5570,7 +5570,7 @@ func applyATOMIC32AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SubByFlat is ATOMIC32_sub_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC32SubByFlat is ATOMIC32_sub_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_sub (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_sub_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -5583,7 +5583,7 @@ func applyATOMIC32SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32AndByFlat is ATOMIC32_and_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC32AndByFlat is ATOMIC32_and_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_and (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_and_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -5596,7 +5596,7 @@ func applyATOMIC32AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32OrByFlat is ATOMIC32_or_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC32OrByFlat is ATOMIC32_or_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_or (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_or_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -5609,7 +5609,7 @@ func applyATOMIC32OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32XorByFlat is ATOMIC32_xor_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC32XorByFlat is ATOMIC32_xor_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_xor (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_xor_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -5622,7 +5622,7 @@ func applyATOMIC32XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SminByFlat is ATOMIC32_smin_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC32SminByFlat is ATOMIC32_smin_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_smin (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_smin_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -5635,7 +5635,7 @@ func applyATOMIC32SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SmaxByFlat is ATOMIC32_smax_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC32SmaxByFlat is ATOMIC32_smax_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_smax (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_smax_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -5648,7 +5648,7 @@ func applyATOMIC32SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32UminByFlat is ATOMIC32_umin_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC32UminByFlat is ATOMIC32_umin_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_umin (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_umin_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -5661,7 +5661,7 @@ func applyATOMIC32UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32UmaxByFlat is ATOMIC32_umax_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC32UmaxByFlat is ATOMIC32_umax_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_umax (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_umax_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -5674,7 +5674,7 @@ func applyATOMIC32UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32IncByFlat is ATOMIC32_inc_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC32IncByFlat is ATOMIC32_inc_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_uinc_wrap (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_inc_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -5687,7 +5687,7 @@ func applyATOMIC32IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32DecByFlat is ATOMIC32_dec_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC32DecByFlat is ATOMIC32_dec_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_udec_wrap (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_dec_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -5700,7 +5700,7 @@ func applyATOMIC32DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SwapByGlobal is ATOMIC32_swap_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC32SwapByGlobal is ATOMIC32_swap_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_swap (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_swap_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5713,7 +5713,7 @@ func applyATOMIC32SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32AddByGlobal is ATOMIC32_add_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC32AddByGlobal is ATOMIC32_add_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_add (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_add_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5726,7 +5726,7 @@ func applyATOMIC32AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SubByGlobal is ATOMIC32_sub_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC32SubByGlobal is ATOMIC32_sub_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_sub (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_sub_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5739,7 +5739,7 @@ func applyATOMIC32SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32AndByGlobal is ATOMIC32_and_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC32AndByGlobal is ATOMIC32_and_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_and (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_and_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5752,7 +5752,7 @@ func applyATOMIC32AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32OrByGlobal is ATOMIC32_or_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC32OrByGlobal is ATOMIC32_or_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_or (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_or_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5765,7 +5765,7 @@ func applyATOMIC32OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32XorByGlobal is ATOMIC32_xor_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC32XorByGlobal is ATOMIC32_xor_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_xor (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_xor_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5778,7 +5778,7 @@ func applyATOMIC32XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SminByGlobal is ATOMIC32_smin_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC32SminByGlobal is ATOMIC32_smin_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_smin (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smin_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5791,7 +5791,7 @@ func applyATOMIC32SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SmaxByGlobal is ATOMIC32_smax_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC32SmaxByGlobal is ATOMIC32_smax_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_smax (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smax_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5804,7 +5804,7 @@ func applyATOMIC32SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32UminByGlobal is ATOMIC32_umin_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC32UminByGlobal is ATOMIC32_umin_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_umin (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umin_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5817,7 +5817,7 @@ func applyATOMIC32UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32UmaxByGlobal is ATOMIC32_umax_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC32UmaxByGlobal is ATOMIC32_umax_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_umax (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umax_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5830,7 +5830,7 @@ func applyATOMIC32UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32IncByGlobal is ATOMIC32_inc_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC32IncByGlobal is ATOMIC32_inc_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_uinc_wrap (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_inc_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5843,7 +5843,7 @@ func applyATOMIC32IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32DecByGlobal is ATOMIC32_dec_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC32DecByGlobal is ATOMIC32_dec_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_udec_wrap (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_dec_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5856,7 +5856,7 @@ func applyATOMIC32DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SwapByIndex is ATOMIC32_swap_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC32SwapByIndex is ATOMIC32_swap_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_swap (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_swap_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5869,7 +5869,7 @@ func applyATOMIC32SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	return true
 }
 
-// applyATOMIC32AddByIndex is ATOMIC32_add_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC32AddByIndex is ATOMIC32_add_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_add (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_add_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5882,7 +5882,7 @@ func applyATOMIC32AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SubByIndex is ATOMIC32_sub_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC32SubByIndex is ATOMIC32_sub_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_sub (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_sub_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5895,7 +5895,7 @@ func applyATOMIC32SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32AndByIndex is ATOMIC32_and_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC32AndByIndex is ATOMIC32_and_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_and (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_and_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5908,7 +5908,7 @@ func applyATOMIC32AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32OrByIndex is ATOMIC32_or_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC32OrByIndex is ATOMIC32_or_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_or (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_or_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5921,7 +5921,7 @@ func applyATOMIC32OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32XorByIndex is ATOMIC32_xor_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC32XorByIndex is ATOMIC32_xor_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_xor (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_xor_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5934,7 +5934,7 @@ func applyATOMIC32XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SminByIndex is ATOMIC32_smin_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC32SminByIndex is ATOMIC32_smin_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_smin (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smin_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5947,7 +5947,7 @@ func applyATOMIC32SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	return true
 }
 
-// applyATOMIC32SmaxByIndex is ATOMIC32_smax_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC32SmaxByIndex is ATOMIC32_smax_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_smax (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smax_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5960,7 +5960,7 @@ func applyATOMIC32SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	return true
 }
 
-// applyATOMIC32UminByIndex is ATOMIC32_umin_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC32UminByIndex is ATOMIC32_umin_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_umin (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umin_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5973,7 +5973,7 @@ func applyATOMIC32UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	return true
 }
 
-// applyATOMIC32UmaxByIndex is ATOMIC32_umax_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC32UmaxByIndex is ATOMIC32_umax_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_umax (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umax_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5986,7 +5986,7 @@ func applyATOMIC32UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	return true
 }
 
-// applyATOMIC32IncByIndex is ATOMIC32_inc_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC32IncByIndex is ATOMIC32_inc_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_uinc_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_inc_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -5999,7 +5999,7 @@ func applyATOMIC32IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32DecByIndex is ATOMIC32_dec_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC32DecByIndex is ATOMIC32_dec_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_udec_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_dec_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6012,7 +6012,7 @@ func applyATOMIC32DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SwapByLocal is ATOMIC32_swap_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC32SwapByLocal is ATOMIC32_swap_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_swap (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_swap_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6025,7 +6025,7 @@ func applyATOMIC32SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32AddByLocal is ATOMIC32_add_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC32AddByLocal is ATOMIC32_add_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_add (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_add_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6038,7 +6038,7 @@ func applyATOMIC32AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SubByLocal is ATOMIC32_sub_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC32SubByLocal is ATOMIC32_sub_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_sub (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_sub_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6051,7 +6051,7 @@ func applyATOMIC32SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32AndByLocal is ATOMIC32_and_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC32AndByLocal is ATOMIC32_and_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_and (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_and_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6064,7 +6064,7 @@ func applyATOMIC32AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32OrByLocal is ATOMIC32_or_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC32OrByLocal is ATOMIC32_or_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_or (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_or_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6077,7 +6077,7 @@ func applyATOMIC32OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32XorByLocal is ATOMIC32_xor_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC32XorByLocal is ATOMIC32_xor_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_xor (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_xor_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6090,7 +6090,7 @@ func applyATOMIC32XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SminByLocal is ATOMIC32_smin_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC32SminByLocal is ATOMIC32_smin_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_smin (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_smin_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6103,7 +6103,7 @@ func applyATOMIC32SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32SmaxByLocal is ATOMIC32_smax_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC32SmaxByLocal is ATOMIC32_smax_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_smax (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_smax_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6116,7 +6116,7 @@ func applyATOMIC32SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32UminByLocal is ATOMIC32_umin_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC32UminByLocal is ATOMIC32_umin_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_umin (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_umin_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6129,7 +6129,7 @@ func applyATOMIC32UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32UmaxByLocal is ATOMIC32_umax_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC32UmaxByLocal is ATOMIC32_umax_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_umax (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_umax_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6142,7 +6142,7 @@ func applyATOMIC32UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32IncByLocal is ATOMIC32_inc_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC32IncByLocal is ATOMIC32_inc_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_uinc_wrap (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_inc_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6155,7 +6155,7 @@ func applyATOMIC32IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32DecByLocal is ATOMIC32_dec_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC32DecByLocal is ATOMIC32_dec_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_udec_wrap (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_dec_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6168,7 +6168,7 @@ func applyATOMIC32DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC32CmpstByLocal is ATOMIC32_cmpst_ByLocal, from AMDGPU/Memory.td:157:
+// applyATOMIC32CmpstByLocal is ATOMIC32_cmpst_ByLocal, from AMDGPU/Memory.td:159:
 // (cmpxchg (displaced i32:$p, offset16:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpst_ByLocal i32:$p, offset16:$o, i32:$e, i32:$v)
 func applyATOMIC32CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6181,7 +6181,7 @@ func applyATOMIC32CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool
 	return true
 }
 
-// applyATOMIC64SwapByFlat is ATOMIC64_swap_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC64SwapByFlat is ATOMIC64_swap_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_swap (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_swap_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -6194,7 +6194,7 @@ func applyATOMIC64SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64AddByFlat is ATOMIC64_add_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC64AddByFlat is ATOMIC64_add_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_add (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_add_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -6207,7 +6207,7 @@ func applyATOMIC64AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64SubByFlat is ATOMIC64_sub_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC64SubByFlat is ATOMIC64_sub_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_sub (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_sub_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -6220,7 +6220,7 @@ func applyATOMIC64SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64AndByFlat is ATOMIC64_and_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC64AndByFlat is ATOMIC64_and_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_and (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_and_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -6233,7 +6233,7 @@ func applyATOMIC64AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64OrByFlat is ATOMIC64_or_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC64OrByFlat is ATOMIC64_or_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_or (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_or_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -6246,7 +6246,7 @@ func applyATOMIC64OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64XorByFlat is ATOMIC64_xor_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC64XorByFlat is ATOMIC64_xor_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_xor (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_xor_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -6259,7 +6259,7 @@ func applyATOMIC64XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64SminByFlat is ATOMIC64_smin_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC64SminByFlat is ATOMIC64_smin_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_smin (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_smin_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -6272,7 +6272,7 @@ func applyATOMIC64SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64SmaxByFlat is ATOMIC64_smax_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC64SmaxByFlat is ATOMIC64_smax_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_smax (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_smax_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -6285,7 +6285,7 @@ func applyATOMIC64SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64UminByFlat is ATOMIC64_umin_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC64UminByFlat is ATOMIC64_umin_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_umin (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_umin_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -6298,7 +6298,7 @@ func applyATOMIC64UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64UmaxByFlat is ATOMIC64_umax_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC64UmaxByFlat is ATOMIC64_umax_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_umax (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_umax_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -6311,7 +6311,7 @@ func applyATOMIC64UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64IncByFlat is ATOMIC64_inc_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC64IncByFlat is ATOMIC64_inc_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_uinc_wrap (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_inc_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -6324,7 +6324,7 @@ func applyATOMIC64IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64DecByFlat is ATOMIC64_dec_ByFlat, from AMDGPU/Memory.td:145:
+// applyATOMIC64DecByFlat is ATOMIC64_dec_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_udec_wrap (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_dec_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -6337,7 +6337,7 @@ func applyATOMIC64DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64SwapByGlobal is ATOMIC64_swap_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC64SwapByGlobal is ATOMIC64_swap_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_swap (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_swap_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6350,7 +6350,7 @@ func applyATOMIC64SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64AddByGlobal is ATOMIC64_add_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC64AddByGlobal is ATOMIC64_add_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_add (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_add_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6363,7 +6363,7 @@ func applyATOMIC64AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64SubByGlobal is ATOMIC64_sub_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC64SubByGlobal is ATOMIC64_sub_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_sub (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_sub_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6376,7 +6376,7 @@ func applyATOMIC64SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64AndByGlobal is ATOMIC64_and_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC64AndByGlobal is ATOMIC64_and_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_and (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_and_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6389,7 +6389,7 @@ func applyATOMIC64AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64OrByGlobal is ATOMIC64_or_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC64OrByGlobal is ATOMIC64_or_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_or (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_or_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6402,7 +6402,7 @@ func applyATOMIC64OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64XorByGlobal is ATOMIC64_xor_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC64XorByGlobal is ATOMIC64_xor_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_xor (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_xor_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6415,7 +6415,7 @@ func applyATOMIC64XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64SminByGlobal is ATOMIC64_smin_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC64SminByGlobal is ATOMIC64_smin_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_smin (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smin_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6428,7 +6428,7 @@ func applyATOMIC64SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64SmaxByGlobal is ATOMIC64_smax_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC64SmaxByGlobal is ATOMIC64_smax_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_smax (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smax_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6441,7 +6441,7 @@ func applyATOMIC64SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64UminByGlobal is ATOMIC64_umin_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC64UminByGlobal is ATOMIC64_umin_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_umin (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umin_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6454,7 +6454,7 @@ func applyATOMIC64UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64UmaxByGlobal is ATOMIC64_umax_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC64UmaxByGlobal is ATOMIC64_umax_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_umax (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umax_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6467,7 +6467,7 @@ func applyATOMIC64UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64IncByGlobal is ATOMIC64_inc_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC64IncByGlobal is ATOMIC64_inc_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_uinc_wrap (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_inc_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6480,7 +6480,7 @@ func applyATOMIC64IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64DecByGlobal is ATOMIC64_dec_ByGlobal, from AMDGPU/Memory.td:145:
+// applyATOMIC64DecByGlobal is ATOMIC64_dec_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_udec_wrap (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_dec_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6493,7 +6493,7 @@ func applyATOMIC64DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64SwapByIndex is ATOMIC64_swap_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC64SwapByIndex is ATOMIC64_swap_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_swap (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_swap_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6506,7 +6506,7 @@ func applyATOMIC64SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	return true
 }
 
-// applyATOMIC64AddByIndex is ATOMIC64_add_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC64AddByIndex is ATOMIC64_add_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_add (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_add_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6519,7 +6519,7 @@ func applyATOMIC64AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64SubByIndex is ATOMIC64_sub_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC64SubByIndex is ATOMIC64_sub_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_sub (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_sub_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6532,7 +6532,7 @@ func applyATOMIC64SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64AndByIndex is ATOMIC64_and_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC64AndByIndex is ATOMIC64_and_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_and (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_and_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6545,7 +6545,7 @@ func applyATOMIC64AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64OrByIndex is ATOMIC64_or_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC64OrByIndex is ATOMIC64_or_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_or (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_or_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6558,7 +6558,7 @@ func applyATOMIC64OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64XorByIndex is ATOMIC64_xor_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC64XorByIndex is ATOMIC64_xor_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_xor (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_xor_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6571,7 +6571,7 @@ func applyATOMIC64XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64SminByIndex is ATOMIC64_smin_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC64SminByIndex is ATOMIC64_smin_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_smin (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smin_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6584,7 +6584,7 @@ func applyATOMIC64SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	return true
 }
 
-// applyATOMIC64SmaxByIndex is ATOMIC64_smax_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC64SmaxByIndex is ATOMIC64_smax_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_smax (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smax_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6597,7 +6597,7 @@ func applyATOMIC64SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	return true
 }
 
-// applyATOMIC64UminByIndex is ATOMIC64_umin_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC64UminByIndex is ATOMIC64_umin_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_umin (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umin_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6610,7 +6610,7 @@ func applyATOMIC64UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	return true
 }
 
-// applyATOMIC64UmaxByIndex is ATOMIC64_umax_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC64UmaxByIndex is ATOMIC64_umax_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_umax (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umax_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6623,7 +6623,7 @@ func applyATOMIC64UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 	return true
 }
 
-// applyATOMIC64IncByIndex is ATOMIC64_inc_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC64IncByIndex is ATOMIC64_inc_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_uinc_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_inc_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6636,7 +6636,7 @@ func applyATOMIC64IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64DecByIndex is ATOMIC64_dec_ByIndex, from AMDGPU/Memory.td:145:
+// applyATOMIC64DecByIndex is ATOMIC64_dec_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_udec_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_dec_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6649,7 +6649,7 @@ func applyATOMIC64DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64SwapByLocal is ATOMIC64_swap_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC64SwapByLocal is ATOMIC64_swap_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_swap (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_swap_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6662,7 +6662,7 @@ func applyATOMIC64SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64AddByLocal is ATOMIC64_add_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC64AddByLocal is ATOMIC64_add_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_add (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_add_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6675,7 +6675,7 @@ func applyATOMIC64AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64SubByLocal is ATOMIC64_sub_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC64SubByLocal is ATOMIC64_sub_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_sub (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_sub_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6688,7 +6688,7 @@ func applyATOMIC64SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64AndByLocal is ATOMIC64_and_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC64AndByLocal is ATOMIC64_and_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_and (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_and_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6701,7 +6701,7 @@ func applyATOMIC64AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64OrByLocal is ATOMIC64_or_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC64OrByLocal is ATOMIC64_or_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_or (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_or_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6714,7 +6714,7 @@ func applyATOMIC64OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64XorByLocal is ATOMIC64_xor_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC64XorByLocal is ATOMIC64_xor_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_xor (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_xor_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6727,7 +6727,7 @@ func applyATOMIC64XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64SminByLocal is ATOMIC64_smin_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC64SminByLocal is ATOMIC64_smin_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_smin (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_smin_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6740,7 +6740,7 @@ func applyATOMIC64SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64SmaxByLocal is ATOMIC64_smax_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC64SmaxByLocal is ATOMIC64_smax_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_smax (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_smax_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6753,7 +6753,7 @@ func applyATOMIC64SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64UminByLocal is ATOMIC64_umin_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC64UminByLocal is ATOMIC64_umin_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_umin (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_umin_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6766,7 +6766,7 @@ func applyATOMIC64UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64UmaxByLocal is ATOMIC64_umax_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC64UmaxByLocal is ATOMIC64_umax_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_umax (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_umax_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6779,7 +6779,7 @@ func applyATOMIC64UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64IncByLocal is ATOMIC64_inc_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC64IncByLocal is ATOMIC64_inc_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_uinc_wrap (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_inc_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6792,7 +6792,7 @@ func applyATOMIC64IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64DecByLocal is ATOMIC64_dec_ByLocal, from AMDGPU/Memory.td:156:
+// applyATOMIC64DecByLocal is ATOMIC64_dec_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_udec_wrap (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_dec_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6805,7 +6805,7 @@ func applyATOMIC64DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 	return true
 }
 
-// applyATOMIC64CmpstByLocal is ATOMIC64_cmpst_ByLocal, from AMDGPU/Memory.td:157:
+// applyATOMIC64CmpstByLocal is ATOMIC64_cmpst_ByLocal, from AMDGPU/Memory.td:159:
 // (cmpxchg (displaced i32:$p, offset16:$o), i64:$e, i64:$v, 0) => (ATOMIC64_cmpst_ByLocal i32:$p, offset16:$o, i64:$e, i64:$v)
 func applyATOMIC64CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -6818,7 +6818,7 @@ func applyATOMIC64CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool
 	return true
 }
 
-// applyCmpxchgAsATOMIC32CmpswapByFlat is (i32 (cmpxchg (displaced i64:$p, offset12:$o), i32:$e, i32:$v, 0)), from AMDGPU/Memory.td:151:
+// applyCmpxchgAsATOMIC32CmpswapByFlat is (i32 (cmpxchg (displaced i64:$p, offset12:$o), i32:$e, i32:$v, 0)), from AMDGPU/Memory.td:153:
 // (cmpxchg (displaced i64:$p, offset12:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpswap_ByFlat i64:$p, offset12:$o, (JOIN32 i32:$v, i32:$e))
 func applyCmpxchgAsATOMIC32CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -6831,7 +6831,7 @@ func applyCmpxchgAsATOMIC32CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.V
 	return true
 }
 
-// applyCmpxchgAsATOMIC32CmpswapByGlobal is (i32 (cmpxchg (displaced i64:$p, signed_offset:$o), i32:$e, i32:$v, 0)), from AMDGPU/Memory.td:152:
+// applyCmpxchgAsATOMIC32CmpswapByGlobal is (i32 (cmpxchg (displaced i64:$p, signed_offset:$o), i32:$e, i32:$v, 0)), from AMDGPU/Memory.td:154:
 // (cmpxchg (displaced i64:$p, signed_offset:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpswap_ByGlobal i64:$p, signed_offset:$o, (JOIN32 i32:$v, i32:$e))
 func applyCmpxchgAsATOMIC32CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6844,7 +6844,7 @@ func applyCmpxchgAsATOMIC32CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op
 	return true
 }
 
-// applyCmpxchgAsATOMIC32CmpswapByIndex is (i32 (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i32:$e, i32:$v, 0)), from AMDGPU/Memory.td:153:
+// applyCmpxchgAsATOMIC32CmpswapByIndex is (i32 (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i32:$e, i32:$v, 0)), from AMDGPU/Memory.td:155:
 // (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpswap_ByIndex i64:$p, i32:$i, signed_offset:$o, (JOIN32 i32:$v, i32:$e))
 func applyCmpxchgAsATOMIC32CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6857,7 +6857,7 @@ func applyCmpxchgAsATOMIC32CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e 
 	return true
 }
 
-// applyCmpxchgAsATOMIC64CmpswapByFlat is (i64 (cmpxchg (displaced i64:$p, offset12:$o), i64:$e, i64:$v, 0)), from AMDGPU/Memory.td:151:
+// applyCmpxchgAsATOMIC64CmpswapByFlat is (i64 (cmpxchg (displaced i64:$p, offset12:$o), i64:$e, i64:$v, 0)), from AMDGPU/Memory.td:153:
 // (cmpxchg (displaced i64:$p, offset12:$o), i64:$e, i64:$v, 0) => (ATOMIC64_cmpswap_ByFlat i64:$p, offset12:$o, (JOIN64 i64:$v, i64:$e))
 func applyCmpxchgAsATOMIC64CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -6870,7 +6870,7 @@ func applyCmpxchgAsATOMIC64CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.V
 	return true
 }
 
-// applyCmpxchgAsATOMIC64CmpswapByGlobal is (i64 (cmpxchg (displaced i64:$p, signed_offset:$o), i64:$e, i64:$v, 0)), from AMDGPU/Memory.td:152:
+// applyCmpxchgAsATOMIC64CmpswapByGlobal is (i64 (cmpxchg (displaced i64:$p, signed_offset:$o), i64:$e, i64:$v, 0)), from AMDGPU/Memory.td:154:
 // (cmpxchg (displaced i64:$p, signed_offset:$o), i64:$e, i64:$v, 0) => (ATOMIC64_cmpswap_ByGlobal i64:$p, signed_offset:$o, (JOIN64 i64:$v, i64:$e))
 func applyCmpxchgAsATOMIC64CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6883,7 +6883,7 @@ func applyCmpxchgAsATOMIC64CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op
 	return true
 }
 
-// applyCmpxchgAsATOMIC64CmpswapByIndex is (i64 (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i64:$e, i64:$v, 0)), from AMDGPU/Memory.td:153:
+// applyCmpxchgAsATOMIC64CmpswapByIndex is (i64 (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i64:$e, i64:$v, 0)), from AMDGPU/Memory.td:155:
 // (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i64:$e, i64:$v, 0) => (ATOMIC64_cmpswap_ByIndex i64:$p, i32:$i, signed_offset:$o, (JOIN64 i64:$v, i64:$e))
 func applyCmpxchgAsATOMIC64CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -6990,7 +6990,7 @@ func applyAndAsVBFEU32(s *match.Selector, v, m, a, at op.Value) bool {
 	return true
 }
 
-// applyFenceAsFENCE is (fence 2, imm:$scope), from AMDGPU/Memory.td:169:
+// applyFenceAsFENCE is (fence 2, imm:$scope), from AMDGPU/Memory.td:171:
 // (fence 2, imm:$scope) => (FENCE)
 func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(790, v)) {
@@ -7000,7 +7000,7 @@ func applyFenceAsFENCE(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyFenceAsFENCE_2 is (fence imm:$ordering, 1), from AMDGPU/Memory.td:171:
+// applyFenceAsFENCE_2 is (fence imm:$ordering, 1), from AMDGPU/Memory.td:173:
 // (fence imm:$ordering, 1) => (FENCE)
 func applyFenceAsFENCE_2(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(791, v)) {
@@ -7010,7 +7010,7 @@ func applyFenceAsFENCE_2(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applyFenceAsFENCE_3 is (fence imm:$ordering, 2), from AMDGPU/Memory.td:171:
+// applyFenceAsFENCE_3 is (fence imm:$ordering, 2), from AMDGPU/Memory.td:173:
 // (fence imm:$ordering, 2) => (FENCE)
 func applyFenceAsFENCE_3(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(792, v)) {
@@ -7121,7 +7121,58 @@ func applyAndAsSANDN2B64(s *match.Selector, v, a, b op.Value) bool {
 	return true
 }
 
-// applyFLATLOADUBYTE is FLAT_LOAD_UBYTE, from AMDGPU/Memory.td:81:
+// applySLOADDWORD is S_LOAD_DWORD, from AMDGPU/Memory.td:110:
+// (load (shared_address i64:$p, word_offset:$o)) => (S_LOAD_DWORD i64:$p, word_offset:$o)
+func applySLOADDWORD(s *match.Selector, v, o, p op.Value) bool {
+	if !(s.InSpace(v, 1)) {
+		return false
+	}
+	if !(prim.Eq.Of(prim.And.Of(s.Scalar(o), prim.Number(prim.I32, 3)), prim.Number(prim.I32, 0)).True()) {
+		s.Refuse(682, v)
+		return false
+	}
+	if !(s.Fire(682, v)) {
+		return false
+	}
+	s.Finish(instSLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	return true
+}
+
+// applySLOADDWORDX2 is S_LOAD_DWORDX2, from AMDGPU/Memory.td:110:
+// (load (shared_address i64:$p, word_offset:$o)) => (S_LOAD_DWORDX2 i64:$p, word_offset:$o)
+func applySLOADDWORDX2(s *match.Selector, v, o, p op.Value) bool {
+	if !(s.InSpace(v, 1)) {
+		return false
+	}
+	if !(prim.Eq.Of(prim.And.Of(s.Scalar(o), prim.Number(prim.I32, 3)), prim.Number(prim.I32, 0)).True()) {
+		s.Refuse(683, v)
+		return false
+	}
+	if !(s.Fire(683, v)) {
+		return false
+	}
+	s.Finish(instSLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	return true
+}
+
+// applySLOADDWORDX4 is S_LOAD_DWORDX4, from AMDGPU/Memory.td:110:
+// (load (shared_address i64:$p, word_offset:$o)) => (S_LOAD_DWORDX4 i64:$p, word_offset:$o)
+func applySLOADDWORDX4(s *match.Selector, v, o, p op.Value) bool {
+	if !(s.InSpace(v, 1)) {
+		return false
+	}
+	if !(prim.Eq.Of(prim.And.Of(s.Scalar(o), prim.Number(prim.I32, 3)), prim.Number(prim.I32, 0)).True()) {
+		s.Refuse(684, v)
+		return false
+	}
+	if !(s.Fire(684, v)) {
+		return false
+	}
+	s.Finish(instSLOADDWORDX4, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
+	return true
+}
+
+// applyFLATLOADUBYTE is FLAT_LOAD_UBYTE, from AMDGPU/Memory.td:83:
 // (zextload i8, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_UBYTE i64:$p, offset12:$o)
 func applyFLATLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -7134,7 +7185,7 @@ func applyFLATLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATLOADSBYTE is FLAT_LOAD_SBYTE, from AMDGPU/Memory.td:81:
+// applyFLATLOADSBYTE is FLAT_LOAD_SBYTE, from AMDGPU/Memory.td:83:
 // (sextload i8, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SBYTE i64:$p, offset12:$o)
 func applyFLATLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -7147,7 +7198,7 @@ func applyFLATLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATLOADUSHORT is FLAT_LOAD_USHORT, from AMDGPU/Memory.td:81:
+// applyFLATLOADUSHORT is FLAT_LOAD_USHORT, from AMDGPU/Memory.td:83:
 // (zextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_USHORT i64:$p, offset12:$o)
 func applyFLATLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -7160,7 +7211,7 @@ func applyFLATLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATLOADSSHORT is FLAT_LOAD_SSHORT, from AMDGPU/Memory.td:81:
+// applyFLATLOADSSHORT is FLAT_LOAD_SSHORT, from AMDGPU/Memory.td:83:
 // (sextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SSHORT i64:$p, offset12:$o)
 func applyFLATLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -7173,7 +7224,7 @@ func applyFLATLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATLOADDWORD is FLAT_LOAD_DWORD, from AMDGPU/Memory.td:81:
+// applyFLATLOADDWORD is FLAT_LOAD_DWORD, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORD i64:$p, offset12:$o)
 func applyFLATLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -7186,7 +7237,7 @@ func applyFLATLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATLOADDWORDX2 is FLAT_LOAD_DWORDX2, from AMDGPU/Memory.td:81:
+// applyFLATLOADDWORDX2 is FLAT_LOAD_DWORDX2, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX2 i64:$p, offset12:$o)
 func applyFLATLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -7199,7 +7250,7 @@ func applyFLATLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATLOADDWORDX3 is FLAT_LOAD_DWORDX3, from AMDGPU/Memory.td:81:
+// applyFLATLOADDWORDX3 is FLAT_LOAD_DWORDX3, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX3 i64:$p, offset12:$o)
 func applyFLATLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -7212,7 +7263,7 @@ func applyFLATLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATLOADDWORDX4 is FLAT_LOAD_DWORDX4, from AMDGPU/Memory.td:81:
+// applyFLATLOADDWORDX4 is FLAT_LOAD_DWORDX4, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX4 i64:$p, offset12:$o)
 func applyFLATLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -7225,7 +7276,7 @@ func applyFLATLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATSTOREBYTE is FLAT_STORE_BYTE, from AMDGPU/Memory.td:90:
+// applyFLATSTOREBYTE is FLAT_STORE_BYTE, from AMDGPU/Memory.td:92:
 // (truncstore i8, i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_BYTE i32:$v, i64:$p, offset12:$o)
 func applyFLATSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -7238,7 +7289,7 @@ func applyFLATSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATSTORESHORT is FLAT_STORE_SHORT, from AMDGPU/Memory.td:90:
+// applyFLATSTORESHORT is FLAT_STORE_SHORT, from AMDGPU/Memory.td:92:
 // (truncstore i16, i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_SHORT i32:$v, i64:$p, offset12:$o)
 func applyFLATSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -7251,7 +7302,7 @@ func applyFLATSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATSTOREDWORD is FLAT_STORE_DWORD, from AMDGPU/Memory.td:90:
+// applyFLATSTOREDWORD is FLAT_STORE_DWORD, from AMDGPU/Memory.td:92:
 // (store i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORD i32:$v, i64:$p, offset12:$o)
 func applyFLATSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -7264,7 +7315,7 @@ func applyFLATSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATSTOREDWORDX2 is FLAT_STORE_DWORDX2, from AMDGPU/Memory.td:90:
+// applyFLATSTOREDWORDX2 is FLAT_STORE_DWORDX2, from AMDGPU/Memory.td:92:
 // (store v2i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORDX2 v2i32:$v, i64:$p, offset12:$o)
 func applyFLATSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -7277,7 +7328,7 @@ func applyFLATSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATSTOREDWORDX3 is FLAT_STORE_DWORDX3, from AMDGPU/Memory.td:90:
+// applyFLATSTOREDWORDX3 is FLAT_STORE_DWORDX3, from AMDGPU/Memory.td:92:
 // (store v3i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORDX3 v3i32:$v, i64:$p, offset12:$o)
 func applyFLATSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -7290,7 +7341,7 @@ func applyFLATSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyFLATSTOREDWORDX4 is FLAT_STORE_DWORDX4, from AMDGPU/Memory.td:90:
+// applyFLATSTOREDWORDX4 is FLAT_STORE_DWORDX4, from AMDGPU/Memory.td:92:
 // (store v4i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORDX4 v4i32:$v, i64:$p, offset12:$o)
 func applyFLATSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 0)) {
@@ -7303,7 +7354,7 @@ func applyFLATSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADUBYTE is GLOBAL_LOAD_UBYTE, from AMDGPU/Memory.td:81:
+// applyGLOBALLOADUBYTE is GLOBAL_LOAD_UBYTE, from AMDGPU/Memory.td:83:
 // (zextload i8, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_UBYTE i64:$p, signed_offset:$o)
 func applyGLOBALLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7316,7 +7367,7 @@ func applyGLOBALLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADSBYTE is GLOBAL_LOAD_SBYTE, from AMDGPU/Memory.td:81:
+// applyGLOBALLOADSBYTE is GLOBAL_LOAD_SBYTE, from AMDGPU/Memory.td:83:
 // (sextload i8, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SBYTE i64:$p, signed_offset:$o)
 func applyGLOBALLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7329,7 +7380,7 @@ func applyGLOBALLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADUSHORT is GLOBAL_LOAD_USHORT, from AMDGPU/Memory.td:81:
+// applyGLOBALLOADUSHORT is GLOBAL_LOAD_USHORT, from AMDGPU/Memory.td:83:
 // (zextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_USHORT i64:$p, signed_offset:$o)
 func applyGLOBALLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7342,7 +7393,7 @@ func applyGLOBALLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADSSHORT is GLOBAL_LOAD_SSHORT, from AMDGPU/Memory.td:81:
+// applyGLOBALLOADSSHORT is GLOBAL_LOAD_SSHORT, from AMDGPU/Memory.td:83:
 // (sextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SSHORT i64:$p, signed_offset:$o)
 func applyGLOBALLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7355,7 +7406,7 @@ func applyGLOBALLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADDWORD is GLOBAL_LOAD_DWORD, from AMDGPU/Memory.td:81:
+// applyGLOBALLOADDWORD is GLOBAL_LOAD_DWORD, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORD i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7368,7 +7419,7 @@ func applyGLOBALLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADDWORDX2 is GLOBAL_LOAD_DWORDX2, from AMDGPU/Memory.td:81:
+// applyGLOBALLOADDWORDX2 is GLOBAL_LOAD_DWORDX2, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX2 i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7381,7 +7432,7 @@ func applyGLOBALLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADDWORDX3 is GLOBAL_LOAD_DWORDX3, from AMDGPU/Memory.td:81:
+// applyGLOBALLOADDWORDX3 is GLOBAL_LOAD_DWORDX3, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX3 i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7394,7 +7445,7 @@ func applyGLOBALLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALLOADDWORDX4 is GLOBAL_LOAD_DWORDX4, from AMDGPU/Memory.td:81:
+// applyGLOBALLOADDWORDX4 is GLOBAL_LOAD_DWORDX4, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX4 i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7407,7 +7458,7 @@ func applyGLOBALLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALSTOREBYTE is GLOBAL_STORE_BYTE, from AMDGPU/Memory.td:90:
+// applyGLOBALSTOREBYTE is GLOBAL_STORE_BYTE, from AMDGPU/Memory.td:92:
 // (truncstore i8, i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_BYTE i32:$v, i64:$p, signed_offset:$o)
 func applyGLOBALSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7420,7 +7471,7 @@ func applyGLOBALSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALSTORESHORT is GLOBAL_STORE_SHORT, from AMDGPU/Memory.td:90:
+// applyGLOBALSTORESHORT is GLOBAL_STORE_SHORT, from AMDGPU/Memory.td:92:
 // (truncstore i16, i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_SHORT i32:$v, i64:$p, signed_offset:$o)
 func applyGLOBALSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7433,7 +7484,7 @@ func applyGLOBALSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALSTOREDWORD is GLOBAL_STORE_DWORD, from AMDGPU/Memory.td:90:
+// applyGLOBALSTOREDWORD is GLOBAL_STORE_DWORD, from AMDGPU/Memory.td:92:
 // (store i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORD i32:$v, i64:$p, signed_offset:$o)
 func applyGLOBALSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7446,7 +7497,7 @@ func applyGLOBALSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALSTOREDWORDX2 is GLOBAL_STORE_DWORDX2, from AMDGPU/Memory.td:90:
+// applyGLOBALSTOREDWORDX2 is GLOBAL_STORE_DWORDX2, from AMDGPU/Memory.td:92:
 // (store v2i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORDX2 v2i32:$v, i64:$p, signed_offset:$o)
 func applyGLOBALSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7459,7 +7510,7 @@ func applyGLOBALSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALSTOREDWORDX3 is GLOBAL_STORE_DWORDX3, from AMDGPU/Memory.td:90:
+// applyGLOBALSTOREDWORDX3 is GLOBAL_STORE_DWORDX3, from AMDGPU/Memory.td:92:
 // (store v3i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORDX3 v3i32:$v, i64:$p, signed_offset:$o)
 func applyGLOBALSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7472,7 +7523,7 @@ func applyGLOBALSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyGLOBALSTOREDWORDX4 is GLOBAL_STORE_DWORDX4, from AMDGPU/Memory.td:90:
+// applyGLOBALSTOREDWORDX4 is GLOBAL_STORE_DWORDX4, from AMDGPU/Memory.td:92:
 // (store v4i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORDX4 v4i32:$v, i64:$p, signed_offset:$o)
 func applyGLOBALSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7485,7 +7536,7 @@ func applyGLOBALSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADUBYTE is INDEXED_LOAD_UBYTE, from AMDGPU/Memory.td:81:
+// applyINDEXEDLOADUBYTE is INDEXED_LOAD_UBYTE, from AMDGPU/Memory.td:83:
 // (zextload i8, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_UBYTE i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADUBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7498,7 +7549,7 @@ func applyINDEXEDLOADUBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADSBYTE is INDEXED_LOAD_SBYTE, from AMDGPU/Memory.td:81:
+// applyINDEXEDLOADSBYTE is INDEXED_LOAD_SBYTE, from AMDGPU/Memory.td:83:
 // (sextload i8, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SBYTE i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADSBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7511,7 +7562,7 @@ func applyINDEXEDLOADSBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADUSHORT is INDEXED_LOAD_USHORT, from AMDGPU/Memory.td:81:
+// applyINDEXEDLOADUSHORT is INDEXED_LOAD_USHORT, from AMDGPU/Memory.td:83:
 // (zextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_USHORT i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADUSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7524,7 +7575,7 @@ func applyINDEXEDLOADUSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADSSHORT is INDEXED_LOAD_SSHORT, from AMDGPU/Memory.td:81:
+// applyINDEXEDLOADSSHORT is INDEXED_LOAD_SSHORT, from AMDGPU/Memory.td:83:
 // (sextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SSHORT i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADSSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7537,7 +7588,7 @@ func applyINDEXEDLOADSSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADDWORD is INDEXED_LOAD_DWORD, from AMDGPU/Memory.td:81:
+// applyINDEXEDLOADDWORD is INDEXED_LOAD_DWORD, from AMDGPU/Memory.td:83:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORD i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORD(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7550,7 +7601,7 @@ func applyINDEXEDLOADDWORD(s *match.Selector, v, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADDWORDX2 is INDEXED_LOAD_DWORDX2, from AMDGPU/Memory.td:81:
+// applyINDEXEDLOADDWORDX2 is INDEXED_LOAD_DWORDX2, from AMDGPU/Memory.td:83:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX2 i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORDX2(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7563,7 +7614,7 @@ func applyINDEXEDLOADDWORDX2(s *match.Selector, v, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADDWORDX3 is INDEXED_LOAD_DWORDX3, from AMDGPU/Memory.td:81:
+// applyINDEXEDLOADDWORDX3 is INDEXED_LOAD_DWORDX3, from AMDGPU/Memory.td:83:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX3 i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORDX3(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7576,7 +7627,7 @@ func applyINDEXEDLOADDWORDX3(s *match.Selector, v, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDLOADDWORDX4 is INDEXED_LOAD_DWORDX4, from AMDGPU/Memory.td:81:
+// applyINDEXEDLOADDWORDX4 is INDEXED_LOAD_DWORDX4, from AMDGPU/Memory.td:83:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX4 i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORDX4(s *match.Selector, v, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7589,7 +7640,7 @@ func applyINDEXEDLOADDWORDX4(s *match.Selector, v, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDSTOREBYTE is INDEXED_STORE_BYTE, from AMDGPU/Memory.td:90:
+// applyINDEXEDSTOREBYTE is INDEXED_STORE_BYTE, from AMDGPU/Memory.td:92:
 // (truncstore i8, i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_BYTE i32:$v, i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDSTOREBYTE(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7602,7 +7653,7 @@ func applyINDEXEDSTOREBYTE(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDSTORESHORT is INDEXED_STORE_SHORT, from AMDGPU/Memory.td:90:
+// applyINDEXEDSTORESHORT is INDEXED_STORE_SHORT, from AMDGPU/Memory.td:92:
 // (truncstore i16, i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_SHORT i32:$v, i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDSTORESHORT(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7615,7 +7666,7 @@ func applyINDEXEDSTORESHORT(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDSTOREDWORD is INDEXED_STORE_DWORD, from AMDGPU/Memory.td:90:
+// applyINDEXEDSTOREDWORD is INDEXED_STORE_DWORD, from AMDGPU/Memory.td:92:
 // (store i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORD i32:$v, i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDSTOREDWORD(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7628,7 +7679,7 @@ func applyINDEXEDSTOREDWORD(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	return true
 }
 
-// applyINDEXEDSTOREDWORDX2 is INDEXED_STORE_DWORDX2, from AMDGPU/Memory.td:90:
+// applyINDEXEDSTOREDWORDX2 is INDEXED_STORE_DWORDX2, from AMDGPU/Memory.td:92:
 // (store v2i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORDX2 v2i32:$v, i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDSTOREDWORDX2(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7641,7 +7692,7 @@ func applyINDEXEDSTOREDWORDX2(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	return true
 }
 
-// applyINDEXEDSTOREDWORDX3 is INDEXED_STORE_DWORDX3, from AMDGPU/Memory.td:90:
+// applyINDEXEDSTOREDWORDX3 is INDEXED_STORE_DWORDX3, from AMDGPU/Memory.td:92:
 // (store v3i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORDX3 v3i32:$v, i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDSTOREDWORDX3(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7654,7 +7705,7 @@ func applyINDEXEDSTOREDWORDX3(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	return true
 }
 
-// applyINDEXEDSTOREDWORDX4 is INDEXED_STORE_DWORDX4, from AMDGPU/Memory.td:90:
+// applyINDEXEDSTOREDWORDX4 is INDEXED_STORE_DWORDX4, from AMDGPU/Memory.td:92:
 // (store v4i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORDX4 v4i32:$v, i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDSTOREDWORDX4(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 	if !(s.InSpace(v, 1)) {
@@ -7667,7 +7718,7 @@ func applyINDEXEDSTOREDWORDX4(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 	return true
 }
 
-// applyDSREADU8 is DS_READ_U8, from AMDGPU/Memory.td:97:
+// applyDSREADU8 is DS_READ_U8, from AMDGPU/Memory.td:99:
 // (zextload i8, (displaced i32:$p, offset16:$o)) => (DS_READ_U8 i32:$p, offset16:$o)
 func applyDSREADU8(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -7680,7 +7731,7 @@ func applyDSREADU8(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyBUFFERLOADUBYTE is BUFFER_LOAD_UBYTE, from AMDGPU/Memory.td:99:
+// applyBUFFERLOADUBYTE is BUFFER_LOAD_UBYTE, from AMDGPU/Memory.td:101:
 // (zextload i8, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_UBYTE i32:$p, offset12:$o)
 func applyBUFFERLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
@@ -7693,7 +7744,7 @@ func applyBUFFERLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyDSREADI8 is DS_READ_I8, from AMDGPU/Memory.td:97:
+// applyDSREADI8 is DS_READ_I8, from AMDGPU/Memory.td:99:
 // (sextload i8, (displaced i32:$p, offset16:$o)) => (DS_READ_I8 i32:$p, offset16:$o)
 func applyDSREADI8(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -7706,7 +7757,7 @@ func applyDSREADI8(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyBUFFERLOADSBYTE is BUFFER_LOAD_SBYTE, from AMDGPU/Memory.td:99:
+// applyBUFFERLOADSBYTE is BUFFER_LOAD_SBYTE, from AMDGPU/Memory.td:101:
 // (sextload i8, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_SBYTE i32:$p, offset12:$o)
 func applyBUFFERLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
@@ -7719,7 +7770,7 @@ func applyBUFFERLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyDSREADU16 is DS_READ_U16, from AMDGPU/Memory.td:97:
+// applyDSREADU16 is DS_READ_U16, from AMDGPU/Memory.td:99:
 // (zextload i16, (displaced i32:$p, offset16:$o)) => (DS_READ_U16 i32:$p, offset16:$o)
 func applyDSREADU16(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -7732,7 +7783,7 @@ func applyDSREADU16(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyBUFFERLOADUSHORT is BUFFER_LOAD_USHORT, from AMDGPU/Memory.td:99:
+// applyBUFFERLOADUSHORT is BUFFER_LOAD_USHORT, from AMDGPU/Memory.td:101:
 // (zextload i16, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_USHORT i32:$p, offset12:$o)
 func applyBUFFERLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
@@ -7745,7 +7796,7 @@ func applyBUFFERLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyDSREADI16 is DS_READ_I16, from AMDGPU/Memory.td:97:
+// applyDSREADI16 is DS_READ_I16, from AMDGPU/Memory.td:99:
 // (sextload i16, (displaced i32:$p, offset16:$o)) => (DS_READ_I16 i32:$p, offset16:$o)
 func applyDSREADI16(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -7758,7 +7809,7 @@ func applyDSREADI16(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyBUFFERLOADSSHORT is BUFFER_LOAD_SSHORT, from AMDGPU/Memory.td:99:
+// applyBUFFERLOADSSHORT is BUFFER_LOAD_SSHORT, from AMDGPU/Memory.td:101:
 // (sextload i16, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_SSHORT i32:$p, offset12:$o)
 func applyBUFFERLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
@@ -7771,7 +7822,7 @@ func applyBUFFERLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyDSREADB32 is DS_READ_B32, from AMDGPU/Memory.td:97:
+// applyDSREADB32 is DS_READ_B32, from AMDGPU/Memory.td:99:
 // (load (displaced i32:$p, offset16:$o)) => (DS_READ_B32 i32:$p, offset16:$o)
 func applyDSREADB32(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -7784,7 +7835,7 @@ func applyDSREADB32(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyBUFFERLOADDWORD is BUFFER_LOAD_DWORD, from AMDGPU/Memory.td:99:
+// applyBUFFERLOADDWORD is BUFFER_LOAD_DWORD, from AMDGPU/Memory.td:101:
 // (load (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_DWORD i32:$p, offset12:$o)
 func applyBUFFERLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
@@ -7797,7 +7848,7 @@ func applyBUFFERLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyDSREADB64 is DS_READ_B64, from AMDGPU/Memory.td:97:
+// applyDSREADB64 is DS_READ_B64, from AMDGPU/Memory.td:99:
 // (load (displaced i32:$p, offset16:$o)) => (DS_READ_B64 i32:$p, offset16:$o)
 func applyDSREADB64(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -7810,7 +7861,7 @@ func applyDSREADB64(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyDSREADB96 is DS_READ_B96, from AMDGPU/Memory.td:97:
+// applyDSREADB96 is DS_READ_B96, from AMDGPU/Memory.td:99:
 // (load (displaced i32:$p, offset16:$o)) => (DS_READ_B96 i32:$p, offset16:$o)
 func applyDSREADB96(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -7823,7 +7874,7 @@ func applyDSREADB96(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyDSREADB128 is DS_READ_B128, from AMDGPU/Memory.td:97:
+// applyDSREADB128 is DS_READ_B128, from AMDGPU/Memory.td:99:
 // (load (displaced i32:$p, offset16:$o)) => (DS_READ_B128 i32:$p, offset16:$o)
 func applyDSREADB128(s *match.Selector, v, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -7836,7 +7887,7 @@ func applyDSREADB128(s *match.Selector, v, p, o op.Value) bool {
 	return true
 }
 
-// applyDSWRITEB8 is DS_WRITE_B8, from AMDGPU/Memory.td:102:
+// applyDSWRITEB8 is DS_WRITE_B8, from AMDGPU/Memory.td:104:
 // (truncstore i8, i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B8 i32:$v, i32:$p, offset16:$o)
 func applyDSWRITEB8(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -7849,7 +7900,7 @@ func applyDSWRITEB8(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyBUFFERSTOREBYTE is BUFFER_STORE_BYTE, from AMDGPU/Memory.td:104:
+// applyBUFFERSTOREBYTE is BUFFER_STORE_BYTE, from AMDGPU/Memory.td:106:
 // (truncstore i8, i32:$v, (displaced i32:$p, offset12:$o)) => (BUFFER_STORE_BYTE i32:$v, i32:$p, offset12:$o)
 func applyBUFFERSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
@@ -7862,7 +7913,7 @@ func applyBUFFERSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyDSWRITEB16 is DS_WRITE_B16, from AMDGPU/Memory.td:102:
+// applyDSWRITEB16 is DS_WRITE_B16, from AMDGPU/Memory.td:104:
 // (truncstore i16, i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B16 i32:$v, i32:$p, offset16:$o)
 func applyDSWRITEB16(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -7875,7 +7926,7 @@ func applyDSWRITEB16(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyBUFFERSTORESHORT is BUFFER_STORE_SHORT, from AMDGPU/Memory.td:104:
+// applyBUFFERSTORESHORT is BUFFER_STORE_SHORT, from AMDGPU/Memory.td:106:
 // (truncstore i16, i32:$v, (displaced i32:$p, offset12:$o)) => (BUFFER_STORE_SHORT i32:$v, i32:$p, offset12:$o)
 func applyBUFFERSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
@@ -7888,7 +7939,7 @@ func applyBUFFERSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyDSWRITEB32 is DS_WRITE_B32, from AMDGPU/Memory.td:102:
+// applyDSWRITEB32 is DS_WRITE_B32, from AMDGPU/Memory.td:104:
 // (store i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B32 i32:$v, i32:$p, offset16:$o)
 func applyDSWRITEB32(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -7901,7 +7952,7 @@ func applyDSWRITEB32(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyBUFFERSTOREDWORD is BUFFER_STORE_DWORD, from AMDGPU/Memory.td:104:
+// applyBUFFERSTOREDWORD is BUFFER_STORE_DWORD, from AMDGPU/Memory.td:106:
 // (store i32:$v, (displaced i32:$p, offset12:$o)) => (BUFFER_STORE_DWORD i32:$v, i32:$p, offset12:$o)
 func applyBUFFERSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 5)) {
@@ -7914,7 +7965,7 @@ func applyBUFFERSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyDSWRITEB64 is DS_WRITE_B64, from AMDGPU/Memory.td:102:
+// applyDSWRITEB64 is DS_WRITE_B64, from AMDGPU/Memory.td:104:
 // (store v2i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B64 v2i32:$v, i32:$p, offset16:$o)
 func applyDSWRITEB64(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -7927,7 +7978,7 @@ func applyDSWRITEB64(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyDSWRITEB96 is DS_WRITE_B96, from AMDGPU/Memory.td:102:
+// applyDSWRITEB96 is DS_WRITE_B96, from AMDGPU/Memory.td:104:
 // (store v3i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B96 v3i32:$v, i32:$p, offset16:$o)
 func applyDSWRITEB96(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -7940,7 +7991,7 @@ func applyDSWRITEB96(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applyDSWRITEB128 is DS_WRITE_B128, from AMDGPU/Memory.td:102:
+// applyDSWRITEB128 is DS_WRITE_B128, from AMDGPU/Memory.td:104:
 // (store v4i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B128 v4i32:$v, i32:$p, offset16:$o)
 func applyDSWRITEB128(s *match.Selector, v, v_2, p, o op.Value) bool {
 	if !(s.InSpace(v, 3)) {
@@ -7953,46 +8004,7 @@ func applyDSWRITEB128(s *match.Selector, v, v_2, p, o op.Value) bool {
 	return true
 }
 
-// applySLOADDWORD is S_LOAD_DWORD, from AMDGPU/Memory.td:108:
-// (load (shared_address i64:$p, offset12:$o)) => (S_LOAD_DWORD i64:$p, offset12:$o)
-func applySLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
-		return false
-	}
-	if !(s.Fire(682, v)) {
-		return false
-	}
-	s.Finish(instSLOADDWORD, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
-	return true
-}
-
-// applySLOADDWORDX2 is S_LOAD_DWORDX2, from AMDGPU/Memory.td:108:
-// (load (shared_address i64:$p, offset12:$o)) => (S_LOAD_DWORDX2 i64:$p, offset12:$o)
-func applySLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
-		return false
-	}
-	if !(s.Fire(683, v)) {
-		return false
-	}
-	s.Finish(instSLOADDWORDX2, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
-	return true
-}
-
-// applySLOADDWORDX4 is S_LOAD_DWORDX4, from AMDGPU/Memory.td:108:
-// (load (shared_address i64:$p, offset12:$o)) => (S_LOAD_DWORDX4 i64:$p, offset12:$o)
-func applySLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
-		return false
-	}
-	if !(s.Fire(684, v)) {
-		return false
-	}
-	s.Finish(instSLOADDWORDX4, s.Reg(p), s.Imm(int64(s.Scalar(o).Bits())))
-	return true
-}
-
-// applyFenceAsBUFFERWBINVL1VOL is (fence imm:$ordering, imm:$scope), from AMDGPU/Memory.td:168:
+// applyFenceAsBUFFERWBINVL1VOL is (fence imm:$ordering, imm:$scope), from AMDGPU/Memory.td:170:
 // (fence imm:$ordering, imm:$scope) => (BUFFER_WBINVL1_VOL)
 func applyFenceAsBUFFERWBINVL1VOL(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(789, v)) {
@@ -8002,7 +8014,7 @@ func applyFenceAsBUFFERWBINVL1VOL(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applySSHAREDBASE is S_SHARED_BASE, from AMDGPU/Memory.td:175:
+// applySSHAREDBASE is S_SHARED_BASE, from AMDGPU/Memory.td:177:
 // (window 3) => (S_SHARED_BASE)
 func applySSHAREDBASE(s *match.Selector, v op.Value) bool {
 	if !(!s.InVectors(v)) {
@@ -8015,7 +8027,7 @@ func applySSHAREDBASE(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applySPRIVATEBASE is S_PRIVATE_BASE, from AMDGPU/Memory.td:176:
+// applySPRIVATEBASE is S_PRIVATE_BASE, from AMDGPU/Memory.td:178:
 // (window 5) => (S_PRIVATE_BASE)
 func applySPRIVATEBASE(s *match.Selector, v op.Value) bool {
 	if !(!s.InVectors(v)) {
@@ -10203,7 +10215,7 @@ func applyVSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 	return true
 }
 
-// applySADDRESS is S_ADDRESS, from AMDGPU/Memory.td:184:
+// applySADDRESS is S_ADDRESS, from AMDGPU/Memory.td:186:
 // (symbol:$s) => (S_ADDRESS (symbol:$s))
 func applySADDRESS(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(795, v)) {
@@ -10213,7 +10225,7 @@ func applySADDRESS(s *match.Selector, v op.Value) bool {
 	return true
 }
 
-// applySGOTADDRESS is S_GOT_ADDRESS, from AMDGPU/Memory.td:185:
+// applySGOTADDRESS is S_GOT_ADDRESS, from AMDGPU/Memory.td:187:
 // (got_symbol:$s) => (S_GOT_ADDRESS (got_symbol:$s))
 func applySGOTADDRESS(s *match.Selector, v op.Value) bool {
 	if !(s.Fire(796, v)) {

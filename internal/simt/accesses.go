@@ -238,6 +238,9 @@ func (p *Passes) formAddress(v, address dag.Value, untouched bool) dag.Value {
 	if offset < least || offset > space.MaxOffset {
 		near = int64(uint64(offset) % uint64(space.MaxOffset+1))
 	}
+	if code == op.SharedAddress {
+		near &^= wordBytes - 1 // so that the base is aligned too
+	}
 	if base == 0 {
 		base = g.Int(t, 0)
 	}

@@ -291,22 +291,21 @@ define amdgpu_kernel void @"` + name + `"() {
 
 func TestRefusals(t *testing.T) {
 	for want, source := range map[string]string{
-		"a loop with several entries": kernel("%c = trunc i32 %lane to i1\nbr i1 %c, label %a, label %b\na:\nbr i1 %c, label %b, label %done\nb:\nbr label %a\ndone:"),
-		"may differ between threads":  kernel("%f = load ptr, ptr addrspace(1) %own\ncall void %f()"),
-		"an alloca":                   kernel("%p = alloca i32, i32 %n, addrspace(5)\nstore volatile i32 0, ptr addrspace(5) %p"),
-		"the library routine":         kernel("%x = load float, ptr addrspace(1) %own\n%y = call float @llvm.sin.f32(float %x)\nstore float %y, ptr addrspace(1) %own"),
-		"frem":                        kernel("%x = load float, ptr addrspace(1) %own\n%y = frem float %x, 3.0\nstore float %y, ptr addrspace(1) %own"),
-		"the intrinsic":               kernel("call void @llvm.amdgcn.s.sendmsg(i32 1, i32 0)"),
-		"with these types":            kernel("%x = call i32 @llvm.amdgcn.ballot.i32(i1 true)"),
-		"address space 2":             kernel("store i32 0, ptr addrspace(2) null"),
-		"atomic":                      kernel("%x = atomicrmw add ptr addrspace(5) null, i32 1 monotonic"),
-		"bytes of local memory":       "@all = addrspace(3) global [65537 x i8] undef\n" + kernel("store i8 0, ptr addrspace(3) @all"),
-		"an initializer for local":    "@x = addrspace(3) global i32 0\n",
-		"inreg":                       "define void @f(i32 inreg %x) {\nret void\n}\n",
-		"a variadic function":         "define void @f(...) {\nret void\n}\n",
-		"a result of more than":       "define <33 x i32> @f() {\nret <33 x i32> zeroinitializer\n}\n",
-		"the calling convention":      "define amdgpu_ps void @f() {\nret void\n}\n",
-		"the module flag":             "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"amdhsa_code_object_version\", i32 400}\n",
+		"may differ between threads": kernel("%f = load ptr, ptr addrspace(1) %own\ncall void %f()"),
+		"an alloca":                  kernel("%p = alloca i32, i32 %n, addrspace(5)\nstore volatile i32 0, ptr addrspace(5) %p"),
+		"the library routine":        kernel("%x = load float, ptr addrspace(1) %own\n%y = call float @llvm.sin.f32(float %x)\nstore float %y, ptr addrspace(1) %own"),
+		"frem":                       kernel("%x = load float, ptr addrspace(1) %own\n%y = frem float %x, 3.0\nstore float %y, ptr addrspace(1) %own"),
+		"the intrinsic":              kernel("call void @llvm.amdgcn.s.sendmsg(i32 1, i32 0)"),
+		"with these types":           kernel("%x = call i32 @llvm.amdgcn.ballot.i32(i1 true)"),
+		"address space 2":            kernel("store i32 0, ptr addrspace(2) null"),
+		"atomic":                     kernel("%x = atomicrmw add ptr addrspace(5) null, i32 1 monotonic"),
+		"bytes of local memory":      "@all = addrspace(3) global [65537 x i8] undef\n" + kernel("store i8 0, ptr addrspace(3) @all"),
+		"an initializer for local":   "@x = addrspace(3) global i32 0\n",
+		"inreg":                      "define void @f(i32 inreg %x) {\nret void\n}\n",
+		"a variadic function":        "define void @f(...) {\nret void\n}\n",
+		"a result of more than":      "define <33 x i32> @f() {\nret <33 x i32> zeroinitializer\n}\n",
+		"the calling convention":     "define amdgpu_ps void @f() {\nret void\n}\n",
+		"the module flag":            "!llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"amdhsa_code_object_version\", i32 400}\n",
 	} {
 		_, err := newJob(source, false).Run(amdgpu.Backend)
 		if err == nil || !regexp.MustCompile(`^test.ll:\d+:\d+: error: .*`+want+`.* is not supported`).MatchString(err.Error()) {

@@ -28,24 +28,8 @@ func (p *Passes) orderBlocks() {
 	g := p.g
 	g.Reorder()
 	exit := p.joinExits()
-	g.Reorder()
-	p.dominators.Compute(len(g.Blocks), g.Entry,
-		func(b dag.BlockID) []dag.BlockID { return g.Blocks[b].Preds }, func(b dag.BlockID) []dag.BlockID { return g.Blocks[b].Succs })
-	p.number()
-	var headers []dag.BlockID
+	headers := p.findHeaders()
 	for b := g.Entry; b != 0; b = g.Blocks[b].Next {
-		isHeader := false
-		for _, pred := range g.Blocks[b].Preds {
-			if p.place[pred] >= p.place[b] {
-				if isHeader = true; !p.dominators.Dominates(b, pred) {
-					g.Pos = g.Nodes[g.Last(pred)].Pos
-					g.Unsupported("a loop with several entries on this processor")
-				}
-			}
-		}
-		if isHeader {
-			headers = append(headers, b)
-		}
 		for v := g.First(b); len(g.Blocks[b].Preds) == 1 && g.Code(v) == op.Phi; v = g.First(b) {
 			g.Replace(v, g.Arg(v, 0))
 		}

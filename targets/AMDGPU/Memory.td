@@ -31,6 +31,8 @@ def : Disable<[], [merge_stores]>;
 
 def signed_offset : SignedRange<-4096, 4095>;
 def offset12 : UnsignedRange<0, 4095>;
+// A scalar load ignores the two low bits of each part of its address.
+def word_offset : UnsignedRange<0, 4095> { let Accepts = (eq (and $value, 3), 0); }
 def offset16 : UnsignedRange<0, 65535>;
 
 // A way to address memory. The text of an access has the data between Before and After.
@@ -106,7 +108,7 @@ foreach s = Stored in {
 
 foreach s = [Size<"dword", "", S32, i32, load>, Size<"dwordx2", "", S64, v2i32, load>, Size<"dwordx4", "", S128, v4i32, load>] in
   def S_LOAD_#!toupper(s.Name) : Inst<"s_load_" # s.Name # " $d, $p, $o",
-                                      [(set (early s.Registers:$d), (s.Type (load (shared_address S64:$p, offset12:$o))))]>, WaveInst<[SMEM]> {
+                                      [(set (early s.Registers:$d), (s.Type (load (shared_address S64:$p, word_offset:$o))))]>, WaveInst<[SMEM]> {
     let Space = GlobalMemory;
   }
 

@@ -38,6 +38,6 @@ let Recomputed = true, Lanewise = false in {
   def displaced : Op<Pointer, (ins Pointer:$base, i32:$offset), (add $base, (sext $offset))>;
   // The base is the same in all lanes.
   def indexed : Op<i64, (ins i64:$base, i32:$index, i32:$offset), (add (add $base, (zext $index)), (sext $offset))>;
-  // So it is here, and the access is a load of one, two or four aligned words that nothing has written.
+  // So it is here, and the access is a load of one, two or four words that nothing has written. Base and offset are aligned.
   def shared_address : Op<i64, (ins i64:$base, i32:$offset), (add $base, (sext $offset))>;
 }
