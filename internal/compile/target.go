@@ -36,7 +36,7 @@ func (j *Job) chooseBackend(backends []*match.Backend) *match.Backend {
 	})
 	var names, triples []string
 	for _, b := range backends {
-		if isELF && slices.Contains(b.Description.Architectures, parts[0]) {
+		if isELF && slices.Contains(b.Description.Architectures, parts[0]) && startsKernelsAlike(b.Description, parts) {
 			return b
 		}
 		names, triples = append(names, b.Description.Architectures...), append(triples, b.Description.Triple)

@@ -1,9 +1,12 @@
 package compile
 
 import (
+	"strings"
+
 	"github.com/tdgen/tdgen/internal/isel"
 	"github.com/tdgen/tdgen/internal/rewrite"
 	"github.com/tdgen/tdgen/internal/simt"
+	"github.com/tdgen/tdgen/runtime/target"
 )
 
 // onWaves holds what some stages do instead on a machine with waves.
@@ -38,6 +41,13 @@ func (w *worker) runStage(s *stage) {
 	} else {
 		s.run(w)
 	}
+}
+
+// startsKernelsAlike reports whether a triple names the description's system, or none. Each system starts kernels in its own way.
+func startsKernelsAlike(d *target.Description, triple []string) bool {
+	const system = 2
+	own := strings.Split(d.Triple, "-")
+	return d.Wave.Lanes == 0 || min(len(triple), len(own)) <= system || triple[system] == own[system]
 }
 
 // Waves returns what Run has found out about a module for a machine with waves, or nil.

@@ -313,3 +313,11 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestOtherSystemsAreRefused(t *testing.T) {
+	job := newJob(kernel(""), false)
+	job.Triple = "amdgcn-amd-amdpal"
+	if _, err := job.Run(amdgpu.Backend); err == nil || !strings.Contains(err.Error(), "is not supported") {
+		t.Errorf("got %v, want a refusal", err)
+	}
+}
