@@ -88,7 +88,7 @@ func obstacleTo(rule *model.Rule, built []*model.Term, typing prove.Typing, p ch
 	}
 	for _, t := range built {
 		if (t.Legal || rule.Kind == target.CombineRule && !early) && !selects(t) {
-			return obstacle{4, fmt.Sprintf("it needs %s to be legal, which that never is where it could apply", t.Op.Name)}
+			return obstacle{4, fmt.Sprintf("it builds %s, which is never legal where the rule could apply", t.Op.Name)}
 		}
 	}
 	// A rule that takes any operands is among those that Legality.Rule considers.

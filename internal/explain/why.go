@@ -48,9 +48,9 @@ const (
 // question is a rule at a node where it could apply.
 type question struct {
 	*subject
-	node    string
-	reached bool // its conditions
-	outcome rewrite.Outcome
+	node, place string
+	reached     bool // its conditions
+	outcome     rewrite.Outcome
 	// obstacle is what stops the rule whatever others do. It is empty if nothing does.
 	obstacle finding
 }
@@ -68,11 +68,8 @@ func (n *narrator) isCandidate(s *subject, kind target.RuleKind, v dag.Value) bo
 }
 
 func (n *narrator) newQuestion(s *subject, v dag.Value) question {
-	q := question{subject: s}
-	if s.seen = true; n.Log != nil {
-		q.node = n.spellTo(v, max(s.pattern.root.depth(), 1)) + n.placeOf(v)
-	}
-	return q
+	s.seen = true
+	return question{subject: s, node: n.spellTo(v, max(s.pattern.root.depth(), 1)), place: n.placeOf(v)}
 }
 
 // ask finds how far each subject comes at v. The generated matcher has the last word: it runs
@@ -158,9 +155,9 @@ func (n *narrator) answerForNative(id target.RuleID, v dag.Value, outcome rewrit
 
 func (n *narrator) report(q question, f finding) {
 	if f.nearness > n.nearest.nearness {
-		n.nearest = f
+		n.nearest = finding{fmt.Sprintf("at %s, %s", q.node, f.text), f.nearness}
 	}
-	n.logf("why %s: %s\n     %s\n", q.Name, q.node, f.text)
+	n.logf("why %s: %s%s\n     %s\n", q.Name, q.node, q.place, f.text)
 }
 
 // Finish names the rules that were asked about, but had no node to be tried at.

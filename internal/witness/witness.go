@@ -150,7 +150,7 @@ func (a *attempts) note(v profile.Verdict) {
 	case a.Rule == nil:
 		a.why, a.nearness = "the legalizer never meets it, or a later row overrides it", v.Nearness
 	default:
-		a.why, a.nearness = "in the nearest attempt, "+v.Why, v.Nearness
+		a.why, a.nearness = "in the nearest attempt: "+v.Why, v.Nearness
 	}
 }
 
