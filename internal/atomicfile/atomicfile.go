@@ -8,10 +8,8 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 )
 
@@ -20,45 +18,25 @@ import (
 // keeps its permissions, symbolic links are followed, and devices and pipes
 // are written in place. The writer is buffered.
 func Write(path string, fill func(io.Writer) error) error {
-	target, descriptor, err := followLinks(path)
-	if err != nil {
-		return describe(path, err)
-	}
-	old, err := os.Stat(path)
-	exists := err == nil
-	if descriptor || exists && !old.Mode().IsRegular() {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
-		if err != nil {
-			return describe(path, err)
-		}
-		return fillAndClose(path, file, fill)
-	}
-
-	// Not os.CreateTemp: its private mode would ignore the user's umask.
-	dir, _ := filepath.Split(target)
-	draft := dir + ".tmp-" + strconv.FormatUint(rand.Uint64(), 36)
-	file, err := os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return describe(path, err)
-	}
-	defer os.Remove(draft)
-	if err := fillAndClose(path, file, fill); err != nil {
+	batch := NewBatch()
+	defer batch.Close()
+	if err := batch.Add(path, fill); err != nil {
 		return err
 	}
-	if exists {
-		if err := os.Chmod(draft, old.Mode().Perm()); err != nil {
-			return describe(path, err)
-		}
-	}
-	return describe(path, os.Rename(draft, target))
+	return batch.Commit()
 }
 
 // WriteBytes is Write for content that is already in memory.
 func WriteBytes(path string, content []byte) error {
-	return Write(path, func(w io.Writer) error {
+	return Write(path, Bytes(content))
+}
+
+// Bytes returns a function that writes content.
+func Bytes(content []byte) func(io.Writer) error {
+	return func(w io.Writer) error {
 		_, err := w.Write(content)
 		return err
-	})
+	}
 }
 
 // Holds reports whether the regular file at path is just what fill writes.

@@ -125,17 +125,15 @@ func update(dir string, files []gogen.File, onlyCheck bool) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
+	// The files only compile together, so a failure must leave all the earlier ones.
+	batch := atomicfile.NewBatch()
+	defer batch.Close()
 	for _, f := range stale {
-		if err := atomicfile.WriteBytes(f.Name, f.Text); err != nil {
+		if err := batch.Add(f.Name, atomicfile.Bytes(f.Text)); err != nil {
 			return err
 		}
 	}
-	for _, path := range leftOver {
-		if err := os.Remove(path); err != nil {
-			return err
-		}
-	}
-	return nil
+	return batch.Commit(leftOver...)
 }
 
 func isGenerated(text []byte) bool { return bytes.HasPrefix(text, []byte(gogen.Marker)) }
