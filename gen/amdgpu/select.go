@@ -5027,7 +5027,7 @@ func chooseSbfe(s *match.Selector, v op.Value) bool {
 // applyFLATLOADUBYTEGLC is FLAT_LOAD_UBYTE_GLC, from AMDGPU/Memory.td:85:
 // (zextload i8, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_UBYTE_GLC i64:$p, offset12:$o)
 func applyFLATLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 0) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(595, v)) {
@@ -5040,7 +5040,7 @@ func applyFLATLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 // applyFLATLOADSBYTEGLC is FLAT_LOAD_SBYTE_GLC, from AMDGPU/Memory.td:85:
 // (sextload i8, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SBYTE_GLC i64:$p, offset12:$o)
 func applyFLATLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 0) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(597, v)) {
@@ -5053,7 +5053,7 @@ func applyFLATLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 // applyFLATLOADUSHORTGLC is FLAT_LOAD_USHORT_GLC, from AMDGPU/Memory.td:85:
 // (zextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_USHORT_GLC i64:$p, offset12:$o)
 func applyFLATLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 0) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(599, v)) {
@@ -5066,7 +5066,7 @@ func applyFLATLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 // applyFLATLOADSSHORTGLC is FLAT_LOAD_SSHORT_GLC, from AMDGPU/Memory.td:85:
 // (sextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SSHORT_GLC i64:$p, offset12:$o)
 func applyFLATLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 0) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(601, v)) {
@@ -5079,7 +5079,7 @@ func applyFLATLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 // applyFLATLOADDWORDGLC is FLAT_LOAD_DWORD_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORD_GLC i64:$p, offset12:$o)
 func applyFLATLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 0) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(603, v)) {
@@ -5092,7 +5092,7 @@ func applyFLATLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 // applyFLATLOADDWORDX2GLC is FLAT_LOAD_DWORDX2_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX2_GLC i64:$p, offset12:$o)
 func applyFLATLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 0) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(605, v)) {
@@ -5105,7 +5105,7 @@ func applyFLATLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 // applyFLATLOADDWORDX3GLC is FLAT_LOAD_DWORDX3_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX3_GLC i64:$p, offset12:$o)
 func applyFLATLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 0) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(607, v)) {
@@ -5118,7 +5118,7 @@ func applyFLATLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 // applyFLATLOADDWORDX4GLC is FLAT_LOAD_DWORDX4_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX4_GLC i64:$p, offset12:$o)
 func applyFLATLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 0) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(609, v)) {
@@ -5131,7 +5131,7 @@ func applyFLATLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALLOADUBYTEGLC is GLOBAL_LOAD_UBYTE_GLC, from AMDGPU/Memory.td:85:
 // (zextload i8, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_UBYTE_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(617, v)) {
@@ -5144,7 +5144,7 @@ func applyGLOBALLOADUBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALLOADSBYTEGLC is GLOBAL_LOAD_SBYTE_GLC, from AMDGPU/Memory.td:85:
 // (sextload i8, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SBYTE_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(619, v)) {
@@ -5157,7 +5157,7 @@ func applyGLOBALLOADSBYTEGLC(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALLOADUSHORTGLC is GLOBAL_LOAD_USHORT_GLC, from AMDGPU/Memory.td:85:
 // (zextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_USHORT_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(621, v)) {
@@ -5170,7 +5170,7 @@ func applyGLOBALLOADUSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALLOADSSHORTGLC is GLOBAL_LOAD_SSHORT_GLC, from AMDGPU/Memory.td:85:
 // (sextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SSHORT_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(623, v)) {
@@ -5183,7 +5183,7 @@ func applyGLOBALLOADSSHORTGLC(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALLOADDWORDGLC is GLOBAL_LOAD_DWORD_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORD_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(625, v)) {
@@ -5196,7 +5196,7 @@ func applyGLOBALLOADDWORDGLC(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALLOADDWORDX2GLC is GLOBAL_LOAD_DWORDX2_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX2_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(627, v)) {
@@ -5209,7 +5209,7 @@ func applyGLOBALLOADDWORDX2GLC(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALLOADDWORDX3GLC is GLOBAL_LOAD_DWORDX3_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX3_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(629, v)) {
@@ -5222,7 +5222,7 @@ func applyGLOBALLOADDWORDX3GLC(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALLOADDWORDX4GLC is GLOBAL_LOAD_DWORDX4_GLC, from AMDGPU/Memory.td:85:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX4_GLC i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(631, v)) {
@@ -5235,7 +5235,7 @@ func applyGLOBALLOADDWORDX4GLC(s *match.Selector, v, p, o op.Value) bool {
 // applyINDEXEDLOADUBYTEGLC is INDEXED_LOAD_UBYTE_GLC, from AMDGPU/Memory.td:85:
 // (zextload i8, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_UBYTE_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADUBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(639, v)) {
@@ -5248,7 +5248,7 @@ func applyINDEXEDLOADUBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 // applyINDEXEDLOADSBYTEGLC is INDEXED_LOAD_SBYTE_GLC, from AMDGPU/Memory.td:85:
 // (sextload i8, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SBYTE_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADSBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(641, v)) {
@@ -5261,7 +5261,7 @@ func applyINDEXEDLOADSBYTEGLC(s *match.Selector, v, p, i, o op.Value) bool {
 // applyINDEXEDLOADUSHORTGLC is INDEXED_LOAD_USHORT_GLC, from AMDGPU/Memory.td:85:
 // (zextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_USHORT_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADUSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(643, v)) {
@@ -5274,7 +5274,7 @@ func applyINDEXEDLOADUSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 // applyINDEXEDLOADSSHORTGLC is INDEXED_LOAD_SSHORT_GLC, from AMDGPU/Memory.td:85:
 // (sextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SSHORT_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADSSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(645, v)) {
@@ -5287,7 +5287,7 @@ func applyINDEXEDLOADSSHORTGLC(s *match.Selector, v, p, i, o op.Value) bool {
 // applyINDEXEDLOADDWORDGLC is INDEXED_LOAD_DWORD_GLC, from AMDGPU/Memory.td:85:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORD_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORDGLC(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(647, v)) {
@@ -5300,7 +5300,7 @@ func applyINDEXEDLOADDWORDGLC(s *match.Selector, v, p, i, o op.Value) bool {
 // applyINDEXEDLOADDWORDX2GLC is INDEXED_LOAD_DWORDX2_GLC, from AMDGPU/Memory.td:85:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX2_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORDX2GLC(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(649, v)) {
@@ -5313,7 +5313,7 @@ func applyINDEXEDLOADDWORDX2GLC(s *match.Selector, v, p, i, o op.Value) bool {
 // applyINDEXEDLOADDWORDX3GLC is INDEXED_LOAD_DWORDX3_GLC, from AMDGPU/Memory.td:85:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX3_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORDX3GLC(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(651, v)) {
@@ -5326,7 +5326,7 @@ func applyINDEXEDLOADDWORDX3GLC(s *match.Selector, v, p, i, o op.Value) bool {
 // applyINDEXEDLOADDWORDX4GLC is INDEXED_LOAD_DWORDX4_GLC, from AMDGPU/Memory.td:85:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX4_GLC i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORDX4GLC(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1) && !s.IsPlain(v)) {
+	if !s.InSpace(v, 1) || s.IsPlain(v) {
 		return false
 	}
 	if !(s.Fire(653, v)) {
@@ -5339,7 +5339,7 @@ func applyINDEXEDLOADDWORDX4GLC(s *match.Selector, v, p, i, o op.Value) bool {
 // applyEqAsSMASKOFSCC is (i1 (eq i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
 // (eq i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_EQ_U32 i32:$a, i32:$b))
 func applyEqAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(457, v)) {
@@ -5352,7 +5352,7 @@ func applyEqAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 // applyEqAsSMASKOFSCC_2 is (i1 (eq i64:$a, i64:$b)), from AMDGPU/Conditions.td:23:
 // (eq i64:$a, i64:$b) => (S_MASK_OF_SCC (S_CMP_EQ_U64 i64:$a, i64:$b))
 func applyEqAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(460, v)) {
@@ -5365,7 +5365,7 @@ func applyEqAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
 // applyNeAsSMASKOFSCC is (i1 (ne i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
 // (ne i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_NE_U32 i32:$a, i32:$b))
 func applyNeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(465, v)) {
@@ -5378,7 +5378,7 @@ func applyNeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 // applyNeAsSMASKOFSCC_2 is (i1 (ne i64:$a, i64:$b)), from AMDGPU/Conditions.td:23:
 // (ne i64:$a, i64:$b) => (S_MASK_OF_SCC (S_CMP_NE_U64 i64:$a, i64:$b))
 func applyNeAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(468, v)) {
@@ -5391,7 +5391,7 @@ func applyNeAsSMASKOFSCC_2(s *match.Selector, v, a, b op.Value) bool {
 // applyUltAsSMASKOFSCC is (i1 (ult i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
 // (ult i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_LT_U32 i32:$a, i32:$b))
 func applyUltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(473, v)) {
@@ -5404,7 +5404,7 @@ func applyUltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 // applyUleAsSMASKOFSCC is (i1 (ule i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
 // (ule i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_LE_U32 i32:$a, i32:$b))
 func applyUleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(478, v)) {
@@ -5417,7 +5417,7 @@ func applyUleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 // applyUgtAsSMASKOFSCC is (i1 (ugt i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
 // (ugt i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_GT_U32 i32:$a, i32:$b))
 func applyUgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(483, v)) {
@@ -5430,7 +5430,7 @@ func applyUgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 // applyUgeAsSMASKOFSCC is (i1 (uge i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
 // (uge i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_GE_U32 i32:$a, i32:$b))
 func applyUgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(488, v)) {
@@ -5443,7 +5443,7 @@ func applyUgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 // applySltAsSMASKOFSCC is (i1 (slt i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
 // (slt i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_LT_I32 i32:$a, i32:$b))
 func applySltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(493, v)) {
@@ -5456,7 +5456,7 @@ func applySltAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 // applySleAsSMASKOFSCC is (i1 (sle i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
 // (sle i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_LE_I32 i32:$a, i32:$b))
 func applySleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(498, v)) {
@@ -5469,7 +5469,7 @@ func applySleAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 // applySgtAsSMASKOFSCC is (i1 (sgt i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
 // (sgt i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_GT_I32 i32:$a, i32:$b))
 func applySgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(503, v)) {
@@ -5482,7 +5482,7 @@ func applySgtAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 // applySgeAsSMASKOFSCC is (i1 (sge i32:$a, i32:$b)), from AMDGPU/Conditions.td:23:
 // (sge i32:$a, i32:$b) => (S_MASK_OF_SCC (S_CMP_GE_I32 i32:$a, i32:$b))
 func applySgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(508, v)) {
@@ -5495,7 +5495,7 @@ func applySgeAsSMASKOFSCC(s *match.Selector, v, a, b op.Value) bool {
 // applySFF1I32B32 is S_FF1_I32_B32, from AMDGPU/Scalar.td:71:
 // (select:$r (eq i32:$a, 0), -1, (cttz $a)) => (S_FF1_I32_B32 i32:$a)
 func applySFF1I32B32(s *match.Selector, v, a op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a)) {
+	if s.InVectors(v) || s.InVectors(a) {
 		return false
 	}
 	if !(s.Fire(350, v)) {
@@ -5508,7 +5508,7 @@ func applySFF1I32B32(s *match.Selector, v, a op.Value) bool {
 // applySFLBITI32B32 is S_FLBIT_I32_B32, from AMDGPU/Scalar.td:72:
 // (select:$r (eq i32:$a, 0), -1, (ctlz $a)) => (S_FLBIT_I32_B32 i32:$a)
 func applySFLBITI32B32(s *match.Selector, v, a op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a)) {
+	if s.InVectors(v) || s.InVectors(a) {
 		return false
 	}
 	if !(s.Fire(351, v)) {
@@ -5521,7 +5521,7 @@ func applySFLBITI32B32(s *match.Selector, v, a op.Value) bool {
 // applyVFFBLB32 is V_FFBL_B32, from AMDGPU/Vector.td:53:
 // (select (eq i32:$a, 0), -1, (cttz $a)) => (V_FFBL_B32 i32:$a)
 func applyVFFBLB32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(387, v)) {
@@ -5534,7 +5534,7 @@ func applyVFFBLB32(s *match.Selector, v, a op.Value) bool {
 // applyVFFBHU32 is V_FFBH_U32, from AMDGPU/Vector.td:54:
 // (select (eq i32:$a, 0), -1, (ctlz $a)) => (V_FFBH_U32 i32:$a)
 func applyVFFBHU32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(388, v)) {
@@ -5547,7 +5547,7 @@ func applyVFFBHU32(s *match.Selector, v, a op.Value) bool {
 // applyATOMIC32SwapByFlat is ATOMIC32_swap_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_swap (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_swap_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(685, v)) {
@@ -5560,7 +5560,7 @@ func applyATOMIC32SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32AddByFlat is ATOMIC32_add_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_add (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_add_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(686, v)) {
@@ -5573,7 +5573,7 @@ func applyATOMIC32AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32SubByFlat is ATOMIC32_sub_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_sub (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_sub_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(687, v)) {
@@ -5586,7 +5586,7 @@ func applyATOMIC32SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32AndByFlat is ATOMIC32_and_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_and (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_and_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(688, v)) {
@@ -5599,7 +5599,7 @@ func applyATOMIC32AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32OrByFlat is ATOMIC32_or_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_or (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_or_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(689, v)) {
@@ -5612,7 +5612,7 @@ func applyATOMIC32OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32XorByFlat is ATOMIC32_xor_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_xor (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_xor_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(690, v)) {
@@ -5625,7 +5625,7 @@ func applyATOMIC32XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32SminByFlat is ATOMIC32_smin_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_smin (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_smin_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(691, v)) {
@@ -5638,7 +5638,7 @@ func applyATOMIC32SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32SmaxByFlat is ATOMIC32_smax_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_smax (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_smax_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(692, v)) {
@@ -5651,7 +5651,7 @@ func applyATOMIC32SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32UminByFlat is ATOMIC32_umin_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_umin (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_umin_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(693, v)) {
@@ -5664,7 +5664,7 @@ func applyATOMIC32UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32UmaxByFlat is ATOMIC32_umax_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_umax (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_umax_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(694, v)) {
@@ -5677,7 +5677,7 @@ func applyATOMIC32UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32IncByFlat is ATOMIC32_inc_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_uinc_wrap (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_inc_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(695, v)) {
@@ -5690,7 +5690,7 @@ func applyATOMIC32IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32DecByFlat is ATOMIC32_dec_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_udec_wrap (displaced i64:$p, offset12:$o), i32:$v, 0) => (ATOMIC32_dec_ByFlat i64:$p, offset12:$o, i32:$v)
 func applyATOMIC32DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(696, v)) {
@@ -5703,7 +5703,7 @@ func applyATOMIC32DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32SwapByGlobal is ATOMIC32_swap_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_swap (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_swap_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(697, v)) {
@@ -5716,7 +5716,7 @@ func applyATOMIC32SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32AddByGlobal is ATOMIC32_add_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_add (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_add_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(698, v)) {
@@ -5729,7 +5729,7 @@ func applyATOMIC32AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32SubByGlobal is ATOMIC32_sub_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_sub (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_sub_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(699, v)) {
@@ -5742,7 +5742,7 @@ func applyATOMIC32SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32AndByGlobal is ATOMIC32_and_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_and (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_and_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(700, v)) {
@@ -5755,7 +5755,7 @@ func applyATOMIC32AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32OrByGlobal is ATOMIC32_or_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_or (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_or_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(701, v)) {
@@ -5768,7 +5768,7 @@ func applyATOMIC32OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32XorByGlobal is ATOMIC32_xor_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_xor (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_xor_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(702, v)) {
@@ -5781,7 +5781,7 @@ func applyATOMIC32XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32SminByGlobal is ATOMIC32_smin_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_smin (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smin_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(703, v)) {
@@ -5794,7 +5794,7 @@ func applyATOMIC32SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32SmaxByGlobal is ATOMIC32_smax_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_smax (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smax_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(704, v)) {
@@ -5807,7 +5807,7 @@ func applyATOMIC32SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32UminByGlobal is ATOMIC32_umin_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_umin (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umin_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(705, v)) {
@@ -5820,7 +5820,7 @@ func applyATOMIC32UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32UmaxByGlobal is ATOMIC32_umax_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_umax (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umax_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(706, v)) {
@@ -5833,7 +5833,7 @@ func applyATOMIC32UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32IncByGlobal is ATOMIC32_inc_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_uinc_wrap (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_inc_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(707, v)) {
@@ -5846,7 +5846,7 @@ func applyATOMIC32IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32DecByGlobal is ATOMIC32_dec_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_udec_wrap (displaced i64:$p, signed_offset:$o), i32:$v, 0) => (ATOMIC32_dec_ByGlobal i64:$p, signed_offset:$o, i32:$v)
 func applyATOMIC32DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(708, v)) {
@@ -5859,7 +5859,7 @@ func applyATOMIC32DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32SwapByIndex is ATOMIC32_swap_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_swap (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_swap_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(709, v)) {
@@ -5872,7 +5872,7 @@ func applyATOMIC32SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 // applyATOMIC32AddByIndex is ATOMIC32_add_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_add (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_add_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(710, v)) {
@@ -5885,7 +5885,7 @@ func applyATOMIC32AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 // applyATOMIC32SubByIndex is ATOMIC32_sub_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_sub (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_sub_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(711, v)) {
@@ -5898,7 +5898,7 @@ func applyATOMIC32SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 // applyATOMIC32AndByIndex is ATOMIC32_and_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_and (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_and_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(712, v)) {
@@ -5911,7 +5911,7 @@ func applyATOMIC32AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 // applyATOMIC32OrByIndex is ATOMIC32_or_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_or (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_or_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(713, v)) {
@@ -5924,7 +5924,7 @@ func applyATOMIC32OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 // applyATOMIC32XorByIndex is ATOMIC32_xor_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_xor (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_xor_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(714, v)) {
@@ -5937,7 +5937,7 @@ func applyATOMIC32XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 // applyATOMIC32SminByIndex is ATOMIC32_smin_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_smin (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smin_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(715, v)) {
@@ -5950,7 +5950,7 @@ func applyATOMIC32SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 // applyATOMIC32SmaxByIndex is ATOMIC32_smax_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_smax (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_smax_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(716, v)) {
@@ -5963,7 +5963,7 @@ func applyATOMIC32SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 // applyATOMIC32UminByIndex is ATOMIC32_umin_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_umin (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umin_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(717, v)) {
@@ -5976,7 +5976,7 @@ func applyATOMIC32UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 // applyATOMIC32UmaxByIndex is ATOMIC32_umax_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_umax (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_umax_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(718, v)) {
@@ -5989,7 +5989,7 @@ func applyATOMIC32UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 // applyATOMIC32IncByIndex is ATOMIC32_inc_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_uinc_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_inc_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(719, v)) {
@@ -6002,7 +6002,7 @@ func applyATOMIC32IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 // applyATOMIC32DecByIndex is ATOMIC32_dec_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_udec_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i32:$v, 0) => (ATOMIC32_dec_ByIndex i64:$p, i32:$i, signed_offset:$o, i32:$v)
 func applyATOMIC32DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(720, v)) {
@@ -6015,7 +6015,7 @@ func applyATOMIC32DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 // applyATOMIC32SwapByLocal is ATOMIC32_swap_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_swap (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_swap_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(724, v)) {
@@ -6028,7 +6028,7 @@ func applyATOMIC32SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32AddByLocal is ATOMIC32_add_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_add (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_add_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(725, v)) {
@@ -6041,7 +6041,7 @@ func applyATOMIC32AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32SubByLocal is ATOMIC32_sub_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_sub (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_sub_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(726, v)) {
@@ -6054,7 +6054,7 @@ func applyATOMIC32SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32AndByLocal is ATOMIC32_and_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_and (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_and_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(727, v)) {
@@ -6067,7 +6067,7 @@ func applyATOMIC32AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32OrByLocal is ATOMIC32_or_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_or (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_or_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(728, v)) {
@@ -6080,7 +6080,7 @@ func applyATOMIC32OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32XorByLocal is ATOMIC32_xor_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_xor (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_xor_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(729, v)) {
@@ -6093,7 +6093,7 @@ func applyATOMIC32XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32SminByLocal is ATOMIC32_smin_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_smin (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_smin_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(730, v)) {
@@ -6106,7 +6106,7 @@ func applyATOMIC32SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32SmaxByLocal is ATOMIC32_smax_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_smax (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_smax_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(731, v)) {
@@ -6119,7 +6119,7 @@ func applyATOMIC32SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32UminByLocal is ATOMIC32_umin_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_umin (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_umin_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(732, v)) {
@@ -6132,7 +6132,7 @@ func applyATOMIC32UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32UmaxByLocal is ATOMIC32_umax_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_umax (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_umax_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(733, v)) {
@@ -6145,7 +6145,7 @@ func applyATOMIC32UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32IncByLocal is ATOMIC32_inc_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_uinc_wrap (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_inc_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(734, v)) {
@@ -6158,7 +6158,7 @@ func applyATOMIC32IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32DecByLocal is ATOMIC32_dec_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_udec_wrap (displaced i32:$p, offset16:$o), i32:$v, 0) => (ATOMIC32_dec_ByLocal i32:$p, offset16:$o, i32:$v)
 func applyATOMIC32DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(735, v)) {
@@ -6171,7 +6171,7 @@ func applyATOMIC32DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC32CmpstByLocal is ATOMIC32_cmpst_ByLocal, from AMDGPU/Memory.td:159:
 // (cmpxchg (displaced i32:$p, offset16:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpst_ByLocal i32:$p, offset16:$o, i32:$e, i32:$v)
 func applyATOMIC32CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(736, v)) {
@@ -6184,7 +6184,7 @@ func applyATOMIC32CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool
 // applyATOMIC64SwapByFlat is ATOMIC64_swap_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_swap (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_swap_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(737, v)) {
@@ -6197,7 +6197,7 @@ func applyATOMIC64SwapByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64AddByFlat is ATOMIC64_add_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_add (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_add_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(738, v)) {
@@ -6210,7 +6210,7 @@ func applyATOMIC64AddByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64SubByFlat is ATOMIC64_sub_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_sub (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_sub_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(739, v)) {
@@ -6223,7 +6223,7 @@ func applyATOMIC64SubByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64AndByFlat is ATOMIC64_and_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_and (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_and_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(740, v)) {
@@ -6236,7 +6236,7 @@ func applyATOMIC64AndByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64OrByFlat is ATOMIC64_or_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_or (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_or_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(741, v)) {
@@ -6249,7 +6249,7 @@ func applyATOMIC64OrByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64XorByFlat is ATOMIC64_xor_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_xor (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_xor_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(742, v)) {
@@ -6262,7 +6262,7 @@ func applyATOMIC64XorByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64SminByFlat is ATOMIC64_smin_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_smin (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_smin_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(743, v)) {
@@ -6275,7 +6275,7 @@ func applyATOMIC64SminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64SmaxByFlat is ATOMIC64_smax_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_smax (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_smax_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(744, v)) {
@@ -6288,7 +6288,7 @@ func applyATOMIC64SmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64UminByFlat is ATOMIC64_umin_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_umin (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_umin_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(745, v)) {
@@ -6301,7 +6301,7 @@ func applyATOMIC64UminByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64UmaxByFlat is ATOMIC64_umax_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_umax (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_umax_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(746, v)) {
@@ -6314,7 +6314,7 @@ func applyATOMIC64UmaxByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64IncByFlat is ATOMIC64_inc_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_uinc_wrap (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_inc_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(747, v)) {
@@ -6327,7 +6327,7 @@ func applyATOMIC64IncByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64DecByFlat is ATOMIC64_dec_ByFlat, from AMDGPU/Memory.td:147:
 // (atomic_udec_wrap (displaced i64:$p, offset12:$o), i64:$v, 0) => (ATOMIC64_dec_ByFlat i64:$p, offset12:$o, i64:$v)
 func applyATOMIC64DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(748, v)) {
@@ -6340,7 +6340,7 @@ func applyATOMIC64DecByFlat(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64SwapByGlobal is ATOMIC64_swap_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_swap (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_swap_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(749, v)) {
@@ -6353,7 +6353,7 @@ func applyATOMIC64SwapByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64AddByGlobal is ATOMIC64_add_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_add (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_add_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(750, v)) {
@@ -6366,7 +6366,7 @@ func applyATOMIC64AddByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64SubByGlobal is ATOMIC64_sub_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_sub (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_sub_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(751, v)) {
@@ -6379,7 +6379,7 @@ func applyATOMIC64SubByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64AndByGlobal is ATOMIC64_and_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_and (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_and_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(752, v)) {
@@ -6392,7 +6392,7 @@ func applyATOMIC64AndByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64OrByGlobal is ATOMIC64_or_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_or (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_or_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(753, v)) {
@@ -6405,7 +6405,7 @@ func applyATOMIC64OrByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64XorByGlobal is ATOMIC64_xor_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_xor (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_xor_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(754, v)) {
@@ -6418,7 +6418,7 @@ func applyATOMIC64XorByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64SminByGlobal is ATOMIC64_smin_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_smin (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smin_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(755, v)) {
@@ -6431,7 +6431,7 @@ func applyATOMIC64SminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64SmaxByGlobal is ATOMIC64_smax_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_smax (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smax_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(756, v)) {
@@ -6444,7 +6444,7 @@ func applyATOMIC64SmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64UminByGlobal is ATOMIC64_umin_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_umin (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umin_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(757, v)) {
@@ -6457,7 +6457,7 @@ func applyATOMIC64UminByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64UmaxByGlobal is ATOMIC64_umax_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_umax (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umax_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(758, v)) {
@@ -6470,7 +6470,7 @@ func applyATOMIC64UmaxByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64IncByGlobal is ATOMIC64_inc_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_uinc_wrap (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_inc_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(759, v)) {
@@ -6483,7 +6483,7 @@ func applyATOMIC64IncByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64DecByGlobal is ATOMIC64_dec_ByGlobal, from AMDGPU/Memory.td:147:
 // (atomic_udec_wrap (displaced i64:$p, signed_offset:$o), i64:$v, 0) => (ATOMIC64_dec_ByGlobal i64:$p, signed_offset:$o, i64:$v)
 func applyATOMIC64DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(760, v)) {
@@ -6496,7 +6496,7 @@ func applyATOMIC64DecByGlobal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64SwapByIndex is ATOMIC64_swap_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_swap (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_swap_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(761, v)) {
@@ -6509,7 +6509,7 @@ func applyATOMIC64SwapByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 // applyATOMIC64AddByIndex is ATOMIC64_add_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_add (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_add_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(762, v)) {
@@ -6522,7 +6522,7 @@ func applyATOMIC64AddByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 // applyATOMIC64SubByIndex is ATOMIC64_sub_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_sub (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_sub_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(763, v)) {
@@ -6535,7 +6535,7 @@ func applyATOMIC64SubByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 // applyATOMIC64AndByIndex is ATOMIC64_and_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_and (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_and_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(764, v)) {
@@ -6548,7 +6548,7 @@ func applyATOMIC64AndByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 // applyATOMIC64OrByIndex is ATOMIC64_or_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_or (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_or_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(765, v)) {
@@ -6561,7 +6561,7 @@ func applyATOMIC64OrByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 // applyATOMIC64XorByIndex is ATOMIC64_xor_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_xor (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_xor_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(766, v)) {
@@ -6574,7 +6574,7 @@ func applyATOMIC64XorByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 // applyATOMIC64SminByIndex is ATOMIC64_smin_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_smin (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smin_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(767, v)) {
@@ -6587,7 +6587,7 @@ func applyATOMIC64SminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 // applyATOMIC64SmaxByIndex is ATOMIC64_smax_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_smax (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_smax_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(768, v)) {
@@ -6600,7 +6600,7 @@ func applyATOMIC64SmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 // applyATOMIC64UminByIndex is ATOMIC64_umin_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_umin (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umin_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(769, v)) {
@@ -6613,7 +6613,7 @@ func applyATOMIC64UminByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 // applyATOMIC64UmaxByIndex is ATOMIC64_umax_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_umax (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_umax_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(770, v)) {
@@ -6626,7 +6626,7 @@ func applyATOMIC64UmaxByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool 
 // applyATOMIC64IncByIndex is ATOMIC64_inc_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_uinc_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_inc_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(771, v)) {
@@ -6639,7 +6639,7 @@ func applyATOMIC64IncByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 // applyATOMIC64DecByIndex is ATOMIC64_dec_ByIndex, from AMDGPU/Memory.td:147:
 // (atomic_udec_wrap (indexed i64:$p, i32:$i, signed_offset:$o), i64:$v, 0) => (ATOMIC64_dec_ByIndex i64:$p, i32:$i, signed_offset:$o, i64:$v)
 func applyATOMIC64DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(772, v)) {
@@ -6652,7 +6652,7 @@ func applyATOMIC64DecByIndex(s *match.Selector, v, p, i, o, v_2 op.Value) bool {
 // applyATOMIC64SwapByLocal is ATOMIC64_swap_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_swap (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_swap_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(776, v)) {
@@ -6665,7 +6665,7 @@ func applyATOMIC64SwapByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64AddByLocal is ATOMIC64_add_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_add (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_add_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(777, v)) {
@@ -6678,7 +6678,7 @@ func applyATOMIC64AddByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64SubByLocal is ATOMIC64_sub_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_sub (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_sub_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(778, v)) {
@@ -6691,7 +6691,7 @@ func applyATOMIC64SubByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64AndByLocal is ATOMIC64_and_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_and (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_and_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(779, v)) {
@@ -6704,7 +6704,7 @@ func applyATOMIC64AndByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64OrByLocal is ATOMIC64_or_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_or (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_or_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(780, v)) {
@@ -6717,7 +6717,7 @@ func applyATOMIC64OrByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64XorByLocal is ATOMIC64_xor_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_xor (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_xor_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(781, v)) {
@@ -6730,7 +6730,7 @@ func applyATOMIC64XorByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64SminByLocal is ATOMIC64_smin_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_smin (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_smin_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(782, v)) {
@@ -6743,7 +6743,7 @@ func applyATOMIC64SminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64SmaxByLocal is ATOMIC64_smax_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_smax (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_smax_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(783, v)) {
@@ -6756,7 +6756,7 @@ func applyATOMIC64SmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64UminByLocal is ATOMIC64_umin_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_umin (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_umin_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(784, v)) {
@@ -6769,7 +6769,7 @@ func applyATOMIC64UminByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64UmaxByLocal is ATOMIC64_umax_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_umax (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_umax_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(785, v)) {
@@ -6782,7 +6782,7 @@ func applyATOMIC64UmaxByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64IncByLocal is ATOMIC64_inc_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_uinc_wrap (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_inc_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(786, v)) {
@@ -6795,7 +6795,7 @@ func applyATOMIC64IncByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64DecByLocal is ATOMIC64_dec_ByLocal, from AMDGPU/Memory.td:158:
 // (atomic_udec_wrap (displaced i32:$p, offset16:$o), i64:$v, 0) => (ATOMIC64_dec_ByLocal i32:$p, offset16:$o, i64:$v)
 func applyATOMIC64DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(787, v)) {
@@ -6808,7 +6808,7 @@ func applyATOMIC64DecByLocal(s *match.Selector, v, p, o, v_2 op.Value) bool {
 // applyATOMIC64CmpstByLocal is ATOMIC64_cmpst_ByLocal, from AMDGPU/Memory.td:159:
 // (cmpxchg (displaced i32:$p, offset16:$o), i64:$e, i64:$v, 0) => (ATOMIC64_cmpst_ByLocal i32:$p, offset16:$o, i64:$e, i64:$v)
 func applyATOMIC64CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(788, v)) {
@@ -6821,7 +6821,7 @@ func applyATOMIC64CmpstByLocal(s *match.Selector, v, p, o, e, v_2 op.Value) bool
 // applyCmpxchgAsATOMIC32CmpswapByFlat is (i32 (cmpxchg (displaced i64:$p, offset12:$o), i32:$e, i32:$v, 0)), from AMDGPU/Memory.td:153:
 // (cmpxchg (displaced i64:$p, offset12:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpswap_ByFlat i64:$p, offset12:$o, (JOIN32 i32:$v, i32:$e))
 func applyCmpxchgAsATOMIC32CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(721, v)) {
@@ -6834,7 +6834,7 @@ func applyCmpxchgAsATOMIC32CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.V
 // applyCmpxchgAsATOMIC32CmpswapByGlobal is (i32 (cmpxchg (displaced i64:$p, signed_offset:$o), i32:$e, i32:$v, 0)), from AMDGPU/Memory.td:154:
 // (cmpxchg (displaced i64:$p, signed_offset:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpswap_ByGlobal i64:$p, signed_offset:$o, (JOIN32 i32:$v, i32:$e))
 func applyCmpxchgAsATOMIC32CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(722, v)) {
@@ -6847,7 +6847,7 @@ func applyCmpxchgAsATOMIC32CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op
 // applyCmpxchgAsATOMIC32CmpswapByIndex is (i32 (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i32:$e, i32:$v, 0)), from AMDGPU/Memory.td:155:
 // (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i32:$e, i32:$v, 0) => (ATOMIC32_cmpswap_ByIndex i64:$p, i32:$i, signed_offset:$o, (JOIN32 i32:$v, i32:$e))
 func applyCmpxchgAsATOMIC32CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(723, v)) {
@@ -6860,7 +6860,7 @@ func applyCmpxchgAsATOMIC32CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e 
 // applyCmpxchgAsATOMIC64CmpswapByFlat is (i64 (cmpxchg (displaced i64:$p, offset12:$o), i64:$e, i64:$v, 0)), from AMDGPU/Memory.td:153:
 // (cmpxchg (displaced i64:$p, offset12:$o), i64:$e, i64:$v, 0) => (ATOMIC64_cmpswap_ByFlat i64:$p, offset12:$o, (JOIN64 i64:$v, i64:$e))
 func applyCmpxchgAsATOMIC64CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(773, v)) {
@@ -6873,7 +6873,7 @@ func applyCmpxchgAsATOMIC64CmpswapByFlat(s *match.Selector, v, p, o, v_2, e op.V
 // applyCmpxchgAsATOMIC64CmpswapByGlobal is (i64 (cmpxchg (displaced i64:$p, signed_offset:$o), i64:$e, i64:$v, 0)), from AMDGPU/Memory.td:154:
 // (cmpxchg (displaced i64:$p, signed_offset:$o), i64:$e, i64:$v, 0) => (ATOMIC64_cmpswap_ByGlobal i64:$p, signed_offset:$o, (JOIN64 i64:$v, i64:$e))
 func applyCmpxchgAsATOMIC64CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(774, v)) {
@@ -6886,7 +6886,7 @@ func applyCmpxchgAsATOMIC64CmpswapByGlobal(s *match.Selector, v, p, o, v_2, e op
 // applyCmpxchgAsATOMIC64CmpswapByIndex is (i64 (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i64:$e, i64:$v, 0)), from AMDGPU/Memory.td:155:
 // (cmpxchg (indexed i64:$p, i32:$i, signed_offset:$o), i64:$e, i64:$v, 0) => (ATOMIC64_cmpswap_ByIndex i64:$p, i32:$i, signed_offset:$o, (JOIN64 i64:$v, i64:$e))
 func applyCmpxchgAsATOMIC64CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(775, v)) {
@@ -6899,7 +6899,7 @@ func applyCmpxchgAsATOMIC64CmpswapByIndex(s *match.Selector, v, p, i, o, v_2, e 
 // applyAshrAsSBFEI32 is (i32 (ashr (shl i32:$a, shift:$up), shift:$down)), from AMDGPU/Scalar.td:66:
 // (ashr (shl i32:$a, shift:$up), shift:$down) => (S_BFE_I32 i32:$a, (or (sub shift:$down, shift:$up), (shl (sub 32, $down), 16)))
 func applyAshrAsSBFEI32(s *match.Selector, v, a, up, down op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a)) {
+	if s.InVectors(v) || s.InVectors(a) {
 		return false
 	}
 	if !(foldUle(prim.I1, s.Scalar(up), s.Scalar(down)).True()) {
@@ -6916,7 +6916,7 @@ func applyAshrAsSBFEI32(s *match.Selector, v, a, up, down op.Value) bool {
 // applyAshrAsVBFEI32 is (i32 (ashr (shl i32:$a, shift:$up), shift:$down))#2, from AMDGPU/Vector.td:49:
 // (ashr (shl i32:$a, shift:$up), shift:$down) => (V_BFE_I32 i32:$a, (sub shift:$down, shift:$up), (sub 32, $down))
 func applyAshrAsVBFEI32(s *match.Selector, v, up, down, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(foldUle(prim.I1, s.Scalar(up), s.Scalar(down)).True()) {
@@ -6933,7 +6933,7 @@ func applyAshrAsVBFEI32(s *match.Selector, v, up, down, a op.Value) bool {
 // applyAndAsSBFEU32 is (i32 (and (lshr i32:$a, shift:$at), low_mask:$m)), from AMDGPU/Scalar.td:65:
 // (and (lshr i32:$a, shift:$at), low_mask:$m) => (S_BFE_U32 i32:$a, (or shift:$at, (shl (ctpop low_mask:$m), 16)))
 func applyAndAsSBFEU32(s *match.Selector, v, a, m, at op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a)) {
+	if s.InVectors(v) || s.InVectors(a) {
 		return false
 	}
 	if !(prim.And.Of(prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(s.Scalar(m), prim.Number(prim.I32, 1))), prim.Number(prim.I32, 1)), foldNe(prim.I1, s.Scalar(m), prim.Number(prim.I32, 0))).True()) {
@@ -6950,7 +6950,7 @@ func applyAndAsSBFEU32(s *match.Selector, v, a, m, at op.Value) bool {
 // applyVLSHLADDU32 is V_LSHL_ADD_U32, from AMDGPU/Vector.td:36:
 // (add (shl i32:$a, (and i32:$b, 31)), i32:$c) => (V_LSHL_ADD_U32 i32:$a, i32:$b, i32:$c)
 func applyVLSHLADDU32(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(376, v)) {
@@ -6963,7 +6963,7 @@ func applyVLSHLADDU32(s *match.Selector, v, a, b, c op.Value) bool {
 // applyVLSHLORB32 is V_LSHL_OR_B32, from AMDGPU/Vector.td:37:
 // (or (shl i32:$a, (and i32:$b, 31)), i32:$c) => (V_LSHL_OR_B32 i32:$a, i32:$b, i32:$c)
 func applyVLSHLORB32(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(377, v)) {
@@ -6976,7 +6976,7 @@ func applyVLSHLORB32(s *match.Selector, v, a, b, c op.Value) bool {
 // applyAndAsVBFEU32 is (i32 (and (lshr i32:$a, shift:$at), low_mask:$m))#2, from AMDGPU/Vector.td:48:
 // (and (lshr i32:$a, shift:$at), low_mask:$m) => (V_BFE_U32 i32:$a, shift:$at, (ctpop low_mask:$m))
 func applyAndAsVBFEU32(s *match.Selector, v, m, a, at op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(prim.And.Of(prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(s.Scalar(m), prim.Number(prim.I32, 1))), prim.Number(prim.I32, 1)), foldNe(prim.I1, s.Scalar(m), prim.Number(prim.I32, 0))).True()) {
@@ -7023,7 +7023,7 @@ func applyFenceAsFENCE_3(s *match.Selector, v op.Value) bool {
 // applySANDN2B32 is S_ANDN2_B32, from AMDGPU/Scalar.td:44:
 // (and:$r i32:$a, (xor i32:$b, -1)) => (S_ANDN2_B32 i32:$a, i32:$b)
 func applySANDN2B32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(336, v)) {
@@ -7036,7 +7036,7 @@ func applySANDN2B32(s *match.Selector, v, a, b op.Value) bool {
 // applySLSHLB32 is S_LSHL_B32, from AMDGPU/Scalar.td:50:
 // (shl:$r i32:$a, (and i32:$b, 31)) => (S_LSHL_B32 i32:$a, i32:$b)
 func applySLSHLB32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(337, v)) {
@@ -7049,7 +7049,7 @@ func applySLSHLB32(s *match.Selector, v, a, b op.Value) bool {
 // applySLSHRB32 is S_LSHR_B32, from AMDGPU/Scalar.td:50:
 // (lshr:$r i32:$a, (and i32:$b, 31)) => (S_LSHR_B32 i32:$a, i32:$b)
 func applySLSHRB32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(340, v)) {
@@ -7062,7 +7062,7 @@ func applySLSHRB32(s *match.Selector, v, a, b op.Value) bool {
 // applySASHRI32 is S_ASHR_I32, from AMDGPU/Scalar.td:50:
 // (ashr:$r i32:$a, (and i32:$b, 31)) => (S_ASHR_I32 i32:$a, i32:$b)
 func applySASHRI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(343, v)) {
@@ -7075,7 +7075,7 @@ func applySASHRI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVLSHLREVB32 is V_LSHLREV_B32, from AMDGPU/Vector.td:26:
 // (shl i32:$a, (and i32:$b, 31)) => (V_LSHLREV_B32 i32:$a, i32:$b)
 func applyVLSHLREVB32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(366, v)) {
@@ -7088,7 +7088,7 @@ func applyVLSHLREVB32(s *match.Selector, v, a, b op.Value) bool {
 // applyVLSHRREVB32 is V_LSHRREV_B32, from AMDGPU/Vector.td:26:
 // (lshr i32:$a, (and i32:$b, 31)) => (V_LSHRREV_B32 i32:$a, i32:$b)
 func applyVLSHRREVB32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(369, v)) {
@@ -7101,7 +7101,7 @@ func applyVLSHRREVB32(s *match.Selector, v, a, b op.Value) bool {
 // applyVASHRREVI32 is V_ASHRREV_I32, from AMDGPU/Vector.td:26:
 // (ashr i32:$a, (and i32:$b, 31)) => (V_ASHRREV_I32 i32:$a, i32:$b)
 func applyVASHRREVI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(372, v)) {
@@ -7124,7 +7124,7 @@ func applyAndAsSANDN2B64(s *match.Selector, v, a, b op.Value) bool {
 // applySLOADDWORD is S_LOAD_DWORD, from AMDGPU/Memory.td:110:
 // (load (shared_address i64:$p, word_offset:$o)) => (S_LOAD_DWORD i64:$p, word_offset:$o)
 func applySLOADDWORD(s *match.Selector, v, o, p op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(prim.Eq.Of(prim.And.Of(s.Scalar(o), prim.Number(prim.I32, 3)), prim.Number(prim.I32, 0)).True()) {
@@ -7141,7 +7141,7 @@ func applySLOADDWORD(s *match.Selector, v, o, p op.Value) bool {
 // applySLOADDWORDX2 is S_LOAD_DWORDX2, from AMDGPU/Memory.td:110:
 // (load (shared_address i64:$p, word_offset:$o)) => (S_LOAD_DWORDX2 i64:$p, word_offset:$o)
 func applySLOADDWORDX2(s *match.Selector, v, o, p op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(prim.Eq.Of(prim.And.Of(s.Scalar(o), prim.Number(prim.I32, 3)), prim.Number(prim.I32, 0)).True()) {
@@ -7158,7 +7158,7 @@ func applySLOADDWORDX2(s *match.Selector, v, o, p op.Value) bool {
 // applySLOADDWORDX4 is S_LOAD_DWORDX4, from AMDGPU/Memory.td:110:
 // (load (shared_address i64:$p, word_offset:$o)) => (S_LOAD_DWORDX4 i64:$p, word_offset:$o)
 func applySLOADDWORDX4(s *match.Selector, v, o, p op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(prim.Eq.Of(prim.And.Of(s.Scalar(o), prim.Number(prim.I32, 3)), prim.Number(prim.I32, 0)).True()) {
@@ -7175,7 +7175,7 @@ func applySLOADDWORDX4(s *match.Selector, v, o, p op.Value) bool {
 // applyFLATLOADUBYTE is FLAT_LOAD_UBYTE, from AMDGPU/Memory.td:83:
 // (zextload i8, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_UBYTE i64:$p, offset12:$o)
 func applyFLATLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(594, v)) {
@@ -7188,7 +7188,7 @@ func applyFLATLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 // applyFLATLOADSBYTE is FLAT_LOAD_SBYTE, from AMDGPU/Memory.td:83:
 // (sextload i8, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SBYTE i64:$p, offset12:$o)
 func applyFLATLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(596, v)) {
@@ -7201,7 +7201,7 @@ func applyFLATLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 // applyFLATLOADUSHORT is FLAT_LOAD_USHORT, from AMDGPU/Memory.td:83:
 // (zextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_USHORT i64:$p, offset12:$o)
 func applyFLATLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(598, v)) {
@@ -7214,7 +7214,7 @@ func applyFLATLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 // applyFLATLOADSSHORT is FLAT_LOAD_SSHORT, from AMDGPU/Memory.td:83:
 // (sextload i16, (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_SSHORT i64:$p, offset12:$o)
 func applyFLATLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(600, v)) {
@@ -7227,7 +7227,7 @@ func applyFLATLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 // applyFLATLOADDWORD is FLAT_LOAD_DWORD, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORD i64:$p, offset12:$o)
 func applyFLATLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(602, v)) {
@@ -7240,7 +7240,7 @@ func applyFLATLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 // applyFLATLOADDWORDX2 is FLAT_LOAD_DWORDX2, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX2 i64:$p, offset12:$o)
 func applyFLATLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(604, v)) {
@@ -7253,7 +7253,7 @@ func applyFLATLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 // applyFLATLOADDWORDX3 is FLAT_LOAD_DWORDX3, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX3 i64:$p, offset12:$o)
 func applyFLATLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(606, v)) {
@@ -7266,7 +7266,7 @@ func applyFLATLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 // applyFLATLOADDWORDX4 is FLAT_LOAD_DWORDX4, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, offset12:$o)) => (FLAT_LOAD_DWORDX4 i64:$p, offset12:$o)
 func applyFLATLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(608, v)) {
@@ -7279,7 +7279,7 @@ func applyFLATLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 // applyFLATSTOREBYTE is FLAT_STORE_BYTE, from AMDGPU/Memory.td:92:
 // (truncstore i8, i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_BYTE i32:$v, i64:$p, offset12:$o)
 func applyFLATSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(610, v)) {
@@ -7292,7 +7292,7 @@ func applyFLATSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyFLATSTORESHORT is FLAT_STORE_SHORT, from AMDGPU/Memory.td:92:
 // (truncstore i16, i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_SHORT i32:$v, i64:$p, offset12:$o)
 func applyFLATSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(611, v)) {
@@ -7305,7 +7305,7 @@ func applyFLATSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyFLATSTOREDWORD is FLAT_STORE_DWORD, from AMDGPU/Memory.td:92:
 // (store i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORD i32:$v, i64:$p, offset12:$o)
 func applyFLATSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(612, v)) {
@@ -7318,7 +7318,7 @@ func applyFLATSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyFLATSTOREDWORDX2 is FLAT_STORE_DWORDX2, from AMDGPU/Memory.td:92:
 // (store v2i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORDX2 v2i32:$v, i64:$p, offset12:$o)
 func applyFLATSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(613, v)) {
@@ -7331,7 +7331,7 @@ func applyFLATSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyFLATSTOREDWORDX3 is FLAT_STORE_DWORDX3, from AMDGPU/Memory.td:92:
 // (store v3i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORDX3 v3i32:$v, i64:$p, offset12:$o)
 func applyFLATSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(614, v)) {
@@ -7344,7 +7344,7 @@ func applyFLATSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyFLATSTOREDWORDX4 is FLAT_STORE_DWORDX4, from AMDGPU/Memory.td:92:
 // (store v4i32:$v, (displaced i64:$p, offset12:$o)) => (FLAT_STORE_DWORDX4 v4i32:$v, i64:$p, offset12:$o)
 func applyFLATSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 0)) {
+	if !s.InSpace(v, 0) {
 		return false
 	}
 	if !(s.Fire(615, v)) {
@@ -7357,7 +7357,7 @@ func applyFLATSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyGLOBALLOADUBYTE is GLOBAL_LOAD_UBYTE, from AMDGPU/Memory.td:83:
 // (zextload i8, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_UBYTE i64:$p, signed_offset:$o)
 func applyGLOBALLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(616, v)) {
@@ -7370,7 +7370,7 @@ func applyGLOBALLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALLOADSBYTE is GLOBAL_LOAD_SBYTE, from AMDGPU/Memory.td:83:
 // (sextload i8, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SBYTE i64:$p, signed_offset:$o)
 func applyGLOBALLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(618, v)) {
@@ -7383,7 +7383,7 @@ func applyGLOBALLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALLOADUSHORT is GLOBAL_LOAD_USHORT, from AMDGPU/Memory.td:83:
 // (zextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_USHORT i64:$p, signed_offset:$o)
 func applyGLOBALLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(620, v)) {
@@ -7396,7 +7396,7 @@ func applyGLOBALLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALLOADSSHORT is GLOBAL_LOAD_SSHORT, from AMDGPU/Memory.td:83:
 // (sextload i16, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_SSHORT i64:$p, signed_offset:$o)
 func applyGLOBALLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(622, v)) {
@@ -7409,7 +7409,7 @@ func applyGLOBALLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALLOADDWORD is GLOBAL_LOAD_DWORD, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORD i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(624, v)) {
@@ -7422,7 +7422,7 @@ func applyGLOBALLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALLOADDWORDX2 is GLOBAL_LOAD_DWORDX2, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX2 i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(626, v)) {
@@ -7435,7 +7435,7 @@ func applyGLOBALLOADDWORDX2(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALLOADDWORDX3 is GLOBAL_LOAD_DWORDX3, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX3 i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(628, v)) {
@@ -7448,7 +7448,7 @@ func applyGLOBALLOADDWORDX3(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALLOADDWORDX4 is GLOBAL_LOAD_DWORDX4, from AMDGPU/Memory.td:83:
 // (load (displaced i64:$p, signed_offset:$o)) => (GLOBAL_LOAD_DWORDX4 i64:$p, signed_offset:$o)
 func applyGLOBALLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(630, v)) {
@@ -7461,7 +7461,7 @@ func applyGLOBALLOADDWORDX4(s *match.Selector, v, p, o op.Value) bool {
 // applyGLOBALSTOREBYTE is GLOBAL_STORE_BYTE, from AMDGPU/Memory.td:92:
 // (truncstore i8, i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_BYTE i32:$v, i64:$p, signed_offset:$o)
 func applyGLOBALSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(632, v)) {
@@ -7474,7 +7474,7 @@ func applyGLOBALSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyGLOBALSTORESHORT is GLOBAL_STORE_SHORT, from AMDGPU/Memory.td:92:
 // (truncstore i16, i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_SHORT i32:$v, i64:$p, signed_offset:$o)
 func applyGLOBALSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(633, v)) {
@@ -7487,7 +7487,7 @@ func applyGLOBALSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyGLOBALSTOREDWORD is GLOBAL_STORE_DWORD, from AMDGPU/Memory.td:92:
 // (store i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORD i32:$v, i64:$p, signed_offset:$o)
 func applyGLOBALSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(634, v)) {
@@ -7500,7 +7500,7 @@ func applyGLOBALSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyGLOBALSTOREDWORDX2 is GLOBAL_STORE_DWORDX2, from AMDGPU/Memory.td:92:
 // (store v2i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORDX2 v2i32:$v, i64:$p, signed_offset:$o)
 func applyGLOBALSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(635, v)) {
@@ -7513,7 +7513,7 @@ func applyGLOBALSTOREDWORDX2(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyGLOBALSTOREDWORDX3 is GLOBAL_STORE_DWORDX3, from AMDGPU/Memory.td:92:
 // (store v3i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORDX3 v3i32:$v, i64:$p, signed_offset:$o)
 func applyGLOBALSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(636, v)) {
@@ -7526,7 +7526,7 @@ func applyGLOBALSTOREDWORDX3(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyGLOBALSTOREDWORDX4 is GLOBAL_STORE_DWORDX4, from AMDGPU/Memory.td:92:
 // (store v4i32:$v, (displaced i64:$p, signed_offset:$o)) => (GLOBAL_STORE_DWORDX4 v4i32:$v, i64:$p, signed_offset:$o)
 func applyGLOBALSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(637, v)) {
@@ -7539,7 +7539,7 @@ func applyGLOBALSTOREDWORDX4(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyINDEXEDLOADUBYTE is INDEXED_LOAD_UBYTE, from AMDGPU/Memory.td:83:
 // (zextload i8, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_UBYTE i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADUBYTE(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(638, v)) {
@@ -7552,7 +7552,7 @@ func applyINDEXEDLOADUBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 // applyINDEXEDLOADSBYTE is INDEXED_LOAD_SBYTE, from AMDGPU/Memory.td:83:
 // (sextload i8, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SBYTE i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADSBYTE(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(640, v)) {
@@ -7565,7 +7565,7 @@ func applyINDEXEDLOADSBYTE(s *match.Selector, v, p, i, o op.Value) bool {
 // applyINDEXEDLOADUSHORT is INDEXED_LOAD_USHORT, from AMDGPU/Memory.td:83:
 // (zextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_USHORT i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADUSHORT(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(642, v)) {
@@ -7578,7 +7578,7 @@ func applyINDEXEDLOADUSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 // applyINDEXEDLOADSSHORT is INDEXED_LOAD_SSHORT, from AMDGPU/Memory.td:83:
 // (sextload i16, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_SSHORT i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADSSHORT(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(644, v)) {
@@ -7591,7 +7591,7 @@ func applyINDEXEDLOADSSHORT(s *match.Selector, v, p, i, o op.Value) bool {
 // applyINDEXEDLOADDWORD is INDEXED_LOAD_DWORD, from AMDGPU/Memory.td:83:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORD i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORD(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(646, v)) {
@@ -7604,7 +7604,7 @@ func applyINDEXEDLOADDWORD(s *match.Selector, v, p, i, o op.Value) bool {
 // applyINDEXEDLOADDWORDX2 is INDEXED_LOAD_DWORDX2, from AMDGPU/Memory.td:83:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX2 i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORDX2(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(648, v)) {
@@ -7617,7 +7617,7 @@ func applyINDEXEDLOADDWORDX2(s *match.Selector, v, p, i, o op.Value) bool {
 // applyINDEXEDLOADDWORDX3 is INDEXED_LOAD_DWORDX3, from AMDGPU/Memory.td:83:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX3 i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORDX3(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(650, v)) {
@@ -7630,7 +7630,7 @@ func applyINDEXEDLOADDWORDX3(s *match.Selector, v, p, i, o op.Value) bool {
 // applyINDEXEDLOADDWORDX4 is INDEXED_LOAD_DWORDX4, from AMDGPU/Memory.td:83:
 // (load (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_LOAD_DWORDX4 i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDLOADDWORDX4(s *match.Selector, v, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(652, v)) {
@@ -7643,7 +7643,7 @@ func applyINDEXEDLOADDWORDX4(s *match.Selector, v, p, i, o op.Value) bool {
 // applyINDEXEDSTOREBYTE is INDEXED_STORE_BYTE, from AMDGPU/Memory.td:92:
 // (truncstore i8, i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_BYTE i32:$v, i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDSTOREBYTE(s *match.Selector, v, v_2, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(654, v)) {
@@ -7656,7 +7656,7 @@ func applyINDEXEDSTOREBYTE(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 // applyINDEXEDSTORESHORT is INDEXED_STORE_SHORT, from AMDGPU/Memory.td:92:
 // (truncstore i16, i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_SHORT i32:$v, i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDSTORESHORT(s *match.Selector, v, v_2, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(655, v)) {
@@ -7669,7 +7669,7 @@ func applyINDEXEDSTORESHORT(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 // applyINDEXEDSTOREDWORD is INDEXED_STORE_DWORD, from AMDGPU/Memory.td:92:
 // (store i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORD i32:$v, i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDSTOREDWORD(s *match.Selector, v, v_2, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(656, v)) {
@@ -7682,7 +7682,7 @@ func applyINDEXEDSTOREDWORD(s *match.Selector, v, v_2, p, i, o op.Value) bool {
 // applyINDEXEDSTOREDWORDX2 is INDEXED_STORE_DWORDX2, from AMDGPU/Memory.td:92:
 // (store v2i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORDX2 v2i32:$v, i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDSTOREDWORDX2(s *match.Selector, v, v_2, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(657, v)) {
@@ -7695,7 +7695,7 @@ func applyINDEXEDSTOREDWORDX2(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 // applyINDEXEDSTOREDWORDX3 is INDEXED_STORE_DWORDX3, from AMDGPU/Memory.td:92:
 // (store v3i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORDX3 v3i32:$v, i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDSTOREDWORDX3(s *match.Selector, v, v_2, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(658, v)) {
@@ -7708,7 +7708,7 @@ func applyINDEXEDSTOREDWORDX3(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 // applyINDEXEDSTOREDWORDX4 is INDEXED_STORE_DWORDX4, from AMDGPU/Memory.td:92:
 // (store v4i32:$v, (indexed i64:$p, i32:$i, signed_offset:$o)) => (INDEXED_STORE_DWORDX4 v4i32:$v, i64:$p, i32:$i, signed_offset:$o)
 func applyINDEXEDSTOREDWORDX4(s *match.Selector, v, v_2, p, i, o op.Value) bool {
-	if !(s.InSpace(v, 1)) {
+	if !s.InSpace(v, 1) {
 		return false
 	}
 	if !(s.Fire(659, v)) {
@@ -7721,7 +7721,7 @@ func applyINDEXEDSTOREDWORDX4(s *match.Selector, v, v_2, p, i, o op.Value) bool 
 // applyDSREADU8 is DS_READ_U8, from AMDGPU/Memory.td:99:
 // (zextload i8, (displaced i32:$p, offset16:$o)) => (DS_READ_U8 i32:$p, offset16:$o)
 func applyDSREADU8(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(660, v)) {
@@ -7734,7 +7734,7 @@ func applyDSREADU8(s *match.Selector, v, p, o op.Value) bool {
 // applyBUFFERLOADUBYTE is BUFFER_LOAD_UBYTE, from AMDGPU/Memory.td:101:
 // (zextload i8, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_UBYTE i32:$p, offset12:$o)
 func applyBUFFERLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 5)) {
+	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !(s.Fire(661, v)) {
@@ -7747,7 +7747,7 @@ func applyBUFFERLOADUBYTE(s *match.Selector, v, p, o op.Value) bool {
 // applyDSREADI8 is DS_READ_I8, from AMDGPU/Memory.td:99:
 // (sextload i8, (displaced i32:$p, offset16:$o)) => (DS_READ_I8 i32:$p, offset16:$o)
 func applyDSREADI8(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(662, v)) {
@@ -7760,7 +7760,7 @@ func applyDSREADI8(s *match.Selector, v, p, o op.Value) bool {
 // applyBUFFERLOADSBYTE is BUFFER_LOAD_SBYTE, from AMDGPU/Memory.td:101:
 // (sextload i8, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_SBYTE i32:$p, offset12:$o)
 func applyBUFFERLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 5)) {
+	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !(s.Fire(663, v)) {
@@ -7773,7 +7773,7 @@ func applyBUFFERLOADSBYTE(s *match.Selector, v, p, o op.Value) bool {
 // applyDSREADU16 is DS_READ_U16, from AMDGPU/Memory.td:99:
 // (zextload i16, (displaced i32:$p, offset16:$o)) => (DS_READ_U16 i32:$p, offset16:$o)
 func applyDSREADU16(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(664, v)) {
@@ -7786,7 +7786,7 @@ func applyDSREADU16(s *match.Selector, v, p, o op.Value) bool {
 // applyBUFFERLOADUSHORT is BUFFER_LOAD_USHORT, from AMDGPU/Memory.td:101:
 // (zextload i16, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_USHORT i32:$p, offset12:$o)
 func applyBUFFERLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 5)) {
+	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !(s.Fire(665, v)) {
@@ -7799,7 +7799,7 @@ func applyBUFFERLOADUSHORT(s *match.Selector, v, p, o op.Value) bool {
 // applyDSREADI16 is DS_READ_I16, from AMDGPU/Memory.td:99:
 // (sextload i16, (displaced i32:$p, offset16:$o)) => (DS_READ_I16 i32:$p, offset16:$o)
 func applyDSREADI16(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(666, v)) {
@@ -7812,7 +7812,7 @@ func applyDSREADI16(s *match.Selector, v, p, o op.Value) bool {
 // applyBUFFERLOADSSHORT is BUFFER_LOAD_SSHORT, from AMDGPU/Memory.td:101:
 // (sextload i16, (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_SSHORT i32:$p, offset12:$o)
 func applyBUFFERLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 5)) {
+	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !(s.Fire(667, v)) {
@@ -7825,7 +7825,7 @@ func applyBUFFERLOADSSHORT(s *match.Selector, v, p, o op.Value) bool {
 // applyDSREADB32 is DS_READ_B32, from AMDGPU/Memory.td:99:
 // (load (displaced i32:$p, offset16:$o)) => (DS_READ_B32 i32:$p, offset16:$o)
 func applyDSREADB32(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(668, v)) {
@@ -7838,7 +7838,7 @@ func applyDSREADB32(s *match.Selector, v, p, o op.Value) bool {
 // applyBUFFERLOADDWORD is BUFFER_LOAD_DWORD, from AMDGPU/Memory.td:101:
 // (load (displaced i32:$p, offset12:$o)) => (BUFFER_LOAD_DWORD i32:$p, offset12:$o)
 func applyBUFFERLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 5)) {
+	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !(s.Fire(669, v)) {
@@ -7851,7 +7851,7 @@ func applyBUFFERLOADDWORD(s *match.Selector, v, p, o op.Value) bool {
 // applyDSREADB64 is DS_READ_B64, from AMDGPU/Memory.td:99:
 // (load (displaced i32:$p, offset16:$o)) => (DS_READ_B64 i32:$p, offset16:$o)
 func applyDSREADB64(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(670, v)) {
@@ -7864,7 +7864,7 @@ func applyDSREADB64(s *match.Selector, v, p, o op.Value) bool {
 // applyDSREADB96 is DS_READ_B96, from AMDGPU/Memory.td:99:
 // (load (displaced i32:$p, offset16:$o)) => (DS_READ_B96 i32:$p, offset16:$o)
 func applyDSREADB96(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(671, v)) {
@@ -7877,7 +7877,7 @@ func applyDSREADB96(s *match.Selector, v, p, o op.Value) bool {
 // applyDSREADB128 is DS_READ_B128, from AMDGPU/Memory.td:99:
 // (load (displaced i32:$p, offset16:$o)) => (DS_READ_B128 i32:$p, offset16:$o)
 func applyDSREADB128(s *match.Selector, v, p, o op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(672, v)) {
@@ -7890,7 +7890,7 @@ func applyDSREADB128(s *match.Selector, v, p, o op.Value) bool {
 // applyDSWRITEB8 is DS_WRITE_B8, from AMDGPU/Memory.td:104:
 // (truncstore i8, i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B8 i32:$v, i32:$p, offset16:$o)
 func applyDSWRITEB8(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(673, v)) {
@@ -7903,7 +7903,7 @@ func applyDSWRITEB8(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyBUFFERSTOREBYTE is BUFFER_STORE_BYTE, from AMDGPU/Memory.td:106:
 // (truncstore i8, i32:$v, (displaced i32:$p, offset12:$o)) => (BUFFER_STORE_BYTE i32:$v, i32:$p, offset12:$o)
 func applyBUFFERSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 5)) {
+	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !(s.Fire(674, v)) {
@@ -7916,7 +7916,7 @@ func applyBUFFERSTOREBYTE(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyDSWRITEB16 is DS_WRITE_B16, from AMDGPU/Memory.td:104:
 // (truncstore i16, i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B16 i32:$v, i32:$p, offset16:$o)
 func applyDSWRITEB16(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(675, v)) {
@@ -7929,7 +7929,7 @@ func applyDSWRITEB16(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyBUFFERSTORESHORT is BUFFER_STORE_SHORT, from AMDGPU/Memory.td:106:
 // (truncstore i16, i32:$v, (displaced i32:$p, offset12:$o)) => (BUFFER_STORE_SHORT i32:$v, i32:$p, offset12:$o)
 func applyBUFFERSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 5)) {
+	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !(s.Fire(676, v)) {
@@ -7942,7 +7942,7 @@ func applyBUFFERSTORESHORT(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyDSWRITEB32 is DS_WRITE_B32, from AMDGPU/Memory.td:104:
 // (store i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B32 i32:$v, i32:$p, offset16:$o)
 func applyDSWRITEB32(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(677, v)) {
@@ -7955,7 +7955,7 @@ func applyDSWRITEB32(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyBUFFERSTOREDWORD is BUFFER_STORE_DWORD, from AMDGPU/Memory.td:106:
 // (store i32:$v, (displaced i32:$p, offset12:$o)) => (BUFFER_STORE_DWORD i32:$v, i32:$p, offset12:$o)
 func applyBUFFERSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 5)) {
+	if !s.InSpace(v, 5) {
 		return false
 	}
 	if !(s.Fire(678, v)) {
@@ -7968,7 +7968,7 @@ func applyBUFFERSTOREDWORD(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyDSWRITEB64 is DS_WRITE_B64, from AMDGPU/Memory.td:104:
 // (store v2i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B64 v2i32:$v, i32:$p, offset16:$o)
 func applyDSWRITEB64(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(679, v)) {
@@ -7981,7 +7981,7 @@ func applyDSWRITEB64(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyDSWRITEB96 is DS_WRITE_B96, from AMDGPU/Memory.td:104:
 // (store v3i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B96 v3i32:$v, i32:$p, offset16:$o)
 func applyDSWRITEB96(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(680, v)) {
@@ -7994,7 +7994,7 @@ func applyDSWRITEB96(s *match.Selector, v, v_2, p, o op.Value) bool {
 // applyDSWRITEB128 is DS_WRITE_B128, from AMDGPU/Memory.td:104:
 // (store v4i32:$v, (displaced i32:$p, offset16:$o)) => (DS_WRITE_B128 v4i32:$v, i32:$p, offset16:$o)
 func applyDSWRITEB128(s *match.Selector, v, v_2, p, o op.Value) bool {
-	if !(s.InSpace(v, 3)) {
+	if !s.InSpace(v, 3) {
 		return false
 	}
 	if !(s.Fire(681, v)) {
@@ -8017,7 +8017,7 @@ func applyFenceAsBUFFERWBINVL1VOL(s *match.Selector, v op.Value) bool {
 // applySSHAREDBASE is S_SHARED_BASE, from AMDGPU/Memory.td:177:
 // (window 3) => (S_SHARED_BASE)
 func applySSHAREDBASE(s *match.Selector, v op.Value) bool {
-	if !(!s.InVectors(v)) {
+	if s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(793, v)) {
@@ -8030,7 +8030,7 @@ func applySSHAREDBASE(s *match.Selector, v op.Value) bool {
 // applySPRIVATEBASE is S_PRIVATE_BASE, from AMDGPU/Memory.td:178:
 // (window 5) => (S_PRIVATE_BASE)
 func applySPRIVATEBASE(s *match.Selector, v op.Value) bool {
-	if !(!s.InVectors(v)) {
+	if s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(794, v)) {
@@ -8043,7 +8043,7 @@ func applySPRIVATEBASE(s *match.Selector, v op.Value) bool {
 // applyFshlAsVALIGNBITB32 is (i32 (fshl i32:$a, i32:$b, shift:$n)), from AMDGPU/Vector.td:41:
 // (fshl i32:$a, i32:$b, shift:$n) => (V_ALIGNBIT_B32 i32:$a, i32:$b, (sub 32, shift:$n))
 func applyFshlAsVALIGNBITB32(s *match.Selector, v, a, b, n op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(381, v)) {
@@ -8056,7 +8056,7 @@ func applyFshlAsVALIGNBITB32(s *match.Selector, v, a, b, n op.Value) bool {
 // applyAddAsVMADU32U24 is (i32 (add (mul i32:$a, i32:$b), i32:$c)), from AMDGPU/Vector.td:87:
 // (add (mul i32:$a, i32:$b), i32:$c) => (V_MAD_U32_U24 i32:$a, i32:$b, i32:$c)
 func applyAddAsVMADU32U24(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.And.Of(s.KnownZeros(a), s.KnownZeros(b)), prim.Number(prim.I32, 24)), prim.Number(prim.I32, 255)).True()) {
@@ -8073,7 +8073,7 @@ func applyAddAsVMADU32U24(s *match.Selector, v, a, b, c op.Value) bool {
 // applyAddAsVMADI32I24 is (i32 (add (mul i32:$a, i32:$b), i32:$c))#2, from AMDGPU/Vector.td:88:
 // (add (mul i32:$a, i32:$b), i32:$c) => (V_MAD_I32_I24 i32:$a, i32:$b, i32:$c)
 func applyAddAsVMADI32I24(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(foldUgt(prim.I1, foldUmin(prim.I32, s.SignBits(prim.I32, a), s.SignBits(prim.I32, b)), prim.Number(prim.I32, 8)).True()) {
@@ -8090,7 +8090,7 @@ func applyAddAsVMADI32I24(s *match.Selector, v, a, b, c op.Value) bool {
 // applyVADD3U32 is V_ADD3_U32, from AMDGPU/Vector.td:35:
 // (add (add i32:$a, i32:$b), i32:$c) => (V_ADD3_U32 i32:$a, i32:$b, i32:$c)
 func applyVADD3U32(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(375, v)) {
@@ -8103,7 +8103,7 @@ func applyVADD3U32(s *match.Selector, v, a, b, c op.Value) bool {
 // applyAddAsVLSHLADDU32 is (i32 (add (shl i32:$a, i32:$b), i32:$c)), from AMDGPU/Vector.td:38:
 // (add (shl i32:$a, i32:$b), i32:$c) => (V_LSHL_ADD_U32 i32:$a, i32:$b, i32:$c)
 func applyAddAsVLSHLADDU32(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(378, v)) {
@@ -8116,7 +8116,7 @@ func applyAddAsVLSHLADDU32(s *match.Selector, v, a, b, c op.Value) bool {
 // applyOrAsVLSHLORB32 is (i32 (or (shl i32:$a, i32:$b), i32:$c)), from AMDGPU/Vector.td:39:
 // (or (shl i32:$a, i32:$b), i32:$c) => (V_LSHL_OR_B32 i32:$a, i32:$b, i32:$c)
 func applyOrAsVLSHLORB32(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(379, v)) {
@@ -8129,7 +8129,7 @@ func applyOrAsVLSHLORB32(s *match.Selector, v, a, b, c op.Value) bool {
 // applyVBCNTU32B32 is V_BCNT_U32_B32, from AMDGPU/Vector.td:52:
 // (add (ctpop i32:$a), i32:$b) => (V_BCNT_U32_B32 i32:$a, i32:$b)
 func applyVBCNTU32B32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(386, v)) {
@@ -8142,7 +8142,7 @@ func applyVBCNTU32B32(s *match.Selector, v, a, b op.Value) bool {
 // applyVMADU32U24 is V_MAD_U32_U24, from AMDGPU/Vector.td:80:
 // (add (mul_u24 i32:$a, i32:$b), i32:$c) => (V_MAD_U32_U24 i32:$a, i32:$b, i32:$c)
 func applyVMADU32U24(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(401, v)) {
@@ -8155,7 +8155,7 @@ func applyVMADU32U24(s *match.Selector, v, a, b, c op.Value) bool {
 // applyVMADI32I24 is V_MAD_I32_I24, from AMDGPU/Vector.td:81:
 // (add (mul_i24 i32:$a, i32:$b), i32:$c) => (V_MAD_I32_I24 i32:$a, i32:$b, i32:$c)
 func applyVMADI32I24(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(402, v)) {
@@ -8168,7 +8168,7 @@ func applyVMADI32I24(s *match.Selector, v, a, b, c op.Value) bool {
 // applySelectAsSCSELECTB32 is (i32 (select (eq i32:$a, i32:$b), i32:$x, i32:$y)), from AMDGPU/Conditions.td:24:
 // (select (eq i32:$a, i32:$b), i32:$x, i32:$y) => (S_CSELECT_B32 i32:$x, i32:$y, (S_CMP_EQ_U32 i32:$a, i32:$b))
 func applySelectAsSCSELECTB32(s *match.Selector, v, a, b, x, y op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) || s.InVectors(x) || s.InVectors(y) {
 		return false
 	}
 	if !(s.Fire(458, v)) {
@@ -8181,7 +8181,7 @@ func applySelectAsSCSELECTB32(s *match.Selector, v, a, b, x, y op.Value) bool {
 // applyBrcondAsSCBRANCHSCC1 is (brcond (eq i32:$a, i32:$b)), from AMDGPU/Conditions.td:25:
 // (brcond (eq i32:$a, i32:$b)) => (S_CBRANCH_SCC1 (S_CMP_EQ_U32 i32:$a, i32:$b))
 func applyBrcondAsSCBRANCHSCC1(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(459, v)) {
@@ -8194,7 +8194,7 @@ func applyBrcondAsSCBRANCHSCC1(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsSCSELECTB32_2 is (i32 (select (eq i64:$a, i64:$b), i32:$x, i32:$y)), from AMDGPU/Conditions.td:24:
 // (select (eq i64:$a, i64:$b), i32:$x, i32:$y) => (S_CSELECT_B32 i32:$x, i32:$y, (S_CMP_EQ_U64 i64:$a, i64:$b))
 func applySelectAsSCSELECTB32_2(s *match.Selector, v, a, b, x, y op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) || s.InVectors(x) || s.InVectors(y) {
 		return false
 	}
 	if !(s.Fire(461, v)) {
@@ -8207,7 +8207,7 @@ func applySelectAsSCSELECTB32_2(s *match.Selector, v, a, b, x, y op.Value) bool 
 // applyBrcondAsSCBRANCHSCC1_2 is (brcond (eq i64:$a, i64:$b)), from AMDGPU/Conditions.td:25:
 // (brcond (eq i64:$a, i64:$b)) => (S_CBRANCH_SCC1 (S_CMP_EQ_U64 i64:$a, i64:$b))
 func applyBrcondAsSCBRANCHSCC1_2(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(462, v)) {
@@ -8220,7 +8220,7 @@ func applyBrcondAsSCBRANCHSCC1_2(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsSCSELECTB32_3 is (i32 (select (ne i32:$a, i32:$b), i32:$x, i32:$y)), from AMDGPU/Conditions.td:24:
 // (select (ne i32:$a, i32:$b), i32:$x, i32:$y) => (S_CSELECT_B32 i32:$x, i32:$y, (S_CMP_NE_U32 i32:$a, i32:$b))
 func applySelectAsSCSELECTB32_3(s *match.Selector, v, a, b, x, y op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) || s.InVectors(x) || s.InVectors(y) {
 		return false
 	}
 	if !(s.Fire(466, v)) {
@@ -8233,7 +8233,7 @@ func applySelectAsSCSELECTB32_3(s *match.Selector, v, a, b, x, y op.Value) bool 
 // applyBrcondAsSCBRANCHSCC1_3 is (brcond (ne i32:$a, i32:$b)), from AMDGPU/Conditions.td:25:
 // (brcond (ne i32:$a, i32:$b)) => (S_CBRANCH_SCC1 (S_CMP_NE_U32 i32:$a, i32:$b))
 func applyBrcondAsSCBRANCHSCC1_3(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(467, v)) {
@@ -8246,7 +8246,7 @@ func applyBrcondAsSCBRANCHSCC1_3(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsSCSELECTB32_4 is (i32 (select (ne i64:$a, i64:$b), i32:$x, i32:$y)), from AMDGPU/Conditions.td:24:
 // (select (ne i64:$a, i64:$b), i32:$x, i32:$y) => (S_CSELECT_B32 i32:$x, i32:$y, (S_CMP_NE_U64 i64:$a, i64:$b))
 func applySelectAsSCSELECTB32_4(s *match.Selector, v, a, b, x, y op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) || s.InVectors(x) || s.InVectors(y) {
 		return false
 	}
 	if !(s.Fire(469, v)) {
@@ -8259,7 +8259,7 @@ func applySelectAsSCSELECTB32_4(s *match.Selector, v, a, b, x, y op.Value) bool 
 // applyBrcondAsSCBRANCHSCC1_4 is (brcond (ne i64:$a, i64:$b)), from AMDGPU/Conditions.td:25:
 // (brcond (ne i64:$a, i64:$b)) => (S_CBRANCH_SCC1 (S_CMP_NE_U64 i64:$a, i64:$b))
 func applyBrcondAsSCBRANCHSCC1_4(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(470, v)) {
@@ -8272,7 +8272,7 @@ func applyBrcondAsSCBRANCHSCC1_4(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsSCSELECTB32_5 is (i32 (select (ult i32:$a, i32:$b), i32:$x, i32:$y)), from AMDGPU/Conditions.td:24:
 // (select (ult i32:$a, i32:$b), i32:$x, i32:$y) => (S_CSELECT_B32 i32:$x, i32:$y, (S_CMP_LT_U32 i32:$a, i32:$b))
 func applySelectAsSCSELECTB32_5(s *match.Selector, v, a, b, x, y op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) || s.InVectors(x) || s.InVectors(y) {
 		return false
 	}
 	if !(s.Fire(474, v)) {
@@ -8285,7 +8285,7 @@ func applySelectAsSCSELECTB32_5(s *match.Selector, v, a, b, x, y op.Value) bool 
 // applyBrcondAsSCBRANCHSCC1_5 is (brcond (ult i32:$a, i32:$b)), from AMDGPU/Conditions.td:25:
 // (brcond (ult i32:$a, i32:$b)) => (S_CBRANCH_SCC1 (S_CMP_LT_U32 i32:$a, i32:$b))
 func applyBrcondAsSCBRANCHSCC1_5(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(475, v)) {
@@ -8298,7 +8298,7 @@ func applyBrcondAsSCBRANCHSCC1_5(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsSCSELECTB32_6 is (i32 (select (ule i32:$a, i32:$b), i32:$x, i32:$y)), from AMDGPU/Conditions.td:24:
 // (select (ule i32:$a, i32:$b), i32:$x, i32:$y) => (S_CSELECT_B32 i32:$x, i32:$y, (S_CMP_LE_U32 i32:$a, i32:$b))
 func applySelectAsSCSELECTB32_6(s *match.Selector, v, a, b, x, y op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) || s.InVectors(x) || s.InVectors(y) {
 		return false
 	}
 	if !(s.Fire(479, v)) {
@@ -8311,7 +8311,7 @@ func applySelectAsSCSELECTB32_6(s *match.Selector, v, a, b, x, y op.Value) bool 
 // applyBrcondAsSCBRANCHSCC1_6 is (brcond (ule i32:$a, i32:$b)), from AMDGPU/Conditions.td:25:
 // (brcond (ule i32:$a, i32:$b)) => (S_CBRANCH_SCC1 (S_CMP_LE_U32 i32:$a, i32:$b))
 func applyBrcondAsSCBRANCHSCC1_6(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(480, v)) {
@@ -8324,7 +8324,7 @@ func applyBrcondAsSCBRANCHSCC1_6(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsSCSELECTB32_7 is (i32 (select (ugt i32:$a, i32:$b), i32:$x, i32:$y)), from AMDGPU/Conditions.td:24:
 // (select (ugt i32:$a, i32:$b), i32:$x, i32:$y) => (S_CSELECT_B32 i32:$x, i32:$y, (S_CMP_GT_U32 i32:$a, i32:$b))
 func applySelectAsSCSELECTB32_7(s *match.Selector, v, a, b, x, y op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) || s.InVectors(x) || s.InVectors(y) {
 		return false
 	}
 	if !(s.Fire(484, v)) {
@@ -8337,7 +8337,7 @@ func applySelectAsSCSELECTB32_7(s *match.Selector, v, a, b, x, y op.Value) bool 
 // applyBrcondAsSCBRANCHSCC1_7 is (brcond (ugt i32:$a, i32:$b)), from AMDGPU/Conditions.td:25:
 // (brcond (ugt i32:$a, i32:$b)) => (S_CBRANCH_SCC1 (S_CMP_GT_U32 i32:$a, i32:$b))
 func applyBrcondAsSCBRANCHSCC1_7(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(485, v)) {
@@ -8350,7 +8350,7 @@ func applyBrcondAsSCBRANCHSCC1_7(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsSCSELECTB32_8 is (i32 (select (uge i32:$a, i32:$b), i32:$x, i32:$y)), from AMDGPU/Conditions.td:24:
 // (select (uge i32:$a, i32:$b), i32:$x, i32:$y) => (S_CSELECT_B32 i32:$x, i32:$y, (S_CMP_GE_U32 i32:$a, i32:$b))
 func applySelectAsSCSELECTB32_8(s *match.Selector, v, a, b, x, y op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) || s.InVectors(x) || s.InVectors(y) {
 		return false
 	}
 	if !(s.Fire(489, v)) {
@@ -8363,7 +8363,7 @@ func applySelectAsSCSELECTB32_8(s *match.Selector, v, a, b, x, y op.Value) bool 
 // applyBrcondAsSCBRANCHSCC1_8 is (brcond (uge i32:$a, i32:$b)), from AMDGPU/Conditions.td:25:
 // (brcond (uge i32:$a, i32:$b)) => (S_CBRANCH_SCC1 (S_CMP_GE_U32 i32:$a, i32:$b))
 func applyBrcondAsSCBRANCHSCC1_8(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(490, v)) {
@@ -8376,7 +8376,7 @@ func applyBrcondAsSCBRANCHSCC1_8(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsSCSELECTB32_9 is (i32 (select (slt i32:$a, i32:$b), i32:$x, i32:$y)), from AMDGPU/Conditions.td:24:
 // (select (slt i32:$a, i32:$b), i32:$x, i32:$y) => (S_CSELECT_B32 i32:$x, i32:$y, (S_CMP_LT_I32 i32:$a, i32:$b))
 func applySelectAsSCSELECTB32_9(s *match.Selector, v, a, b, x, y op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) || s.InVectors(x) || s.InVectors(y) {
 		return false
 	}
 	if !(s.Fire(494, v)) {
@@ -8389,7 +8389,7 @@ func applySelectAsSCSELECTB32_9(s *match.Selector, v, a, b, x, y op.Value) bool 
 // applyBrcondAsSCBRANCHSCC1_9 is (brcond (slt i32:$a, i32:$b)), from AMDGPU/Conditions.td:25:
 // (brcond (slt i32:$a, i32:$b)) => (S_CBRANCH_SCC1 (S_CMP_LT_I32 i32:$a, i32:$b))
 func applyBrcondAsSCBRANCHSCC1_9(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(495, v)) {
@@ -8402,7 +8402,7 @@ func applyBrcondAsSCBRANCHSCC1_9(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsSCSELECTB32_10 is (i32 (select (sle i32:$a, i32:$b), i32:$x, i32:$y)), from AMDGPU/Conditions.td:24:
 // (select (sle i32:$a, i32:$b), i32:$x, i32:$y) => (S_CSELECT_B32 i32:$x, i32:$y, (S_CMP_LE_I32 i32:$a, i32:$b))
 func applySelectAsSCSELECTB32_10(s *match.Selector, v, a, b, x, y op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) || s.InVectors(x) || s.InVectors(y) {
 		return false
 	}
 	if !(s.Fire(499, v)) {
@@ -8415,7 +8415,7 @@ func applySelectAsSCSELECTB32_10(s *match.Selector, v, a, b, x, y op.Value) bool
 // applyBrcondAsSCBRANCHSCC1_10 is (brcond (sle i32:$a, i32:$b)), from AMDGPU/Conditions.td:25:
 // (brcond (sle i32:$a, i32:$b)) => (S_CBRANCH_SCC1 (S_CMP_LE_I32 i32:$a, i32:$b))
 func applyBrcondAsSCBRANCHSCC1_10(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(500, v)) {
@@ -8428,7 +8428,7 @@ func applyBrcondAsSCBRANCHSCC1_10(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsSCSELECTB32_11 is (i32 (select (sgt i32:$a, i32:$b), i32:$x, i32:$y)), from AMDGPU/Conditions.td:24:
 // (select (sgt i32:$a, i32:$b), i32:$x, i32:$y) => (S_CSELECT_B32 i32:$x, i32:$y, (S_CMP_GT_I32 i32:$a, i32:$b))
 func applySelectAsSCSELECTB32_11(s *match.Selector, v, a, b, x, y op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) || s.InVectors(x) || s.InVectors(y) {
 		return false
 	}
 	if !(s.Fire(504, v)) {
@@ -8441,7 +8441,7 @@ func applySelectAsSCSELECTB32_11(s *match.Selector, v, a, b, x, y op.Value) bool
 // applyBrcondAsSCBRANCHSCC1_11 is (brcond (sgt i32:$a, i32:$b)), from AMDGPU/Conditions.td:25:
 // (brcond (sgt i32:$a, i32:$b)) => (S_CBRANCH_SCC1 (S_CMP_GT_I32 i32:$a, i32:$b))
 func applyBrcondAsSCBRANCHSCC1_11(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(505, v)) {
@@ -8454,7 +8454,7 @@ func applyBrcondAsSCBRANCHSCC1_11(s *match.Selector, v, a, b op.Value) bool {
 // applySelectAsSCSELECTB32_12 is (i32 (select (sge i32:$a, i32:$b), i32:$x, i32:$y)), from AMDGPU/Conditions.td:24:
 // (select (sge i32:$a, i32:$b), i32:$x, i32:$y) => (S_CSELECT_B32 i32:$x, i32:$y, (S_CMP_GE_I32 i32:$a, i32:$b))
 func applySelectAsSCSELECTB32_12(s *match.Selector, v, a, b, x, y op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b) && !s.InVectors(x) && !s.InVectors(y)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) || s.InVectors(x) || s.InVectors(y) {
 		return false
 	}
 	if !(s.Fire(509, v)) {
@@ -8467,7 +8467,7 @@ func applySelectAsSCSELECTB32_12(s *match.Selector, v, a, b, x, y op.Value) bool
 // applyBrcondAsSCBRANCHSCC1_12 is (brcond (sge i32:$a, i32:$b)), from AMDGPU/Conditions.td:25:
 // (brcond (sge i32:$a, i32:$b)) => (S_CBRANCH_SCC1 (S_CMP_GE_I32 i32:$a, i32:$b))
 func applyBrcondAsSCBRANCHSCC1_12(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(510, v)) {
@@ -8480,7 +8480,7 @@ func applyBrcondAsSCBRANCHSCC1_12(s *match.Selector, v, a, b op.Value) bool {
 // applyMulAsVMULU32U24 is (i32 (mul i32:$a, i32:$b)), from AMDGPU/Vector.td:85:
 // (mul i32:$a, i32:$b) => (V_MUL_U32_U24 i32:$a, i32:$b)
 func applyMulAsVMULU32U24(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(prim.Eq.Of(prim.Lshr.Of(prim.And.Of(s.KnownZeros(a), s.KnownZeros(b)), prim.Number(prim.I32, 24)), prim.Number(prim.I32, 255)).True()) {
@@ -8497,7 +8497,7 @@ func applyMulAsVMULU32U24(s *match.Selector, v, a, b op.Value) bool {
 // applyMulAsVMULI32I24 is (i32 (mul i32:$a, i32:$b))#2, from AMDGPU/Vector.td:86:
 // (mul i32:$a, i32:$b) => (V_MUL_I32_I24 i32:$a, i32:$b)
 func applyMulAsVMULI32I24(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(foldUgt(prim.I1, foldUmin(prim.I32, s.SignBits(prim.I32, a), s.SignBits(prim.I32, b)), prim.Number(prim.I32, 8)).True()) {
@@ -8514,7 +8514,7 @@ func applyMulAsVMULI32I24(s *match.Selector, v, a, b op.Value) bool {
 // applySADDU32 is S_ADD_U32, from AMDGPU/Scalar.td:27:
 // (add:$r i32:$a, i32:$b) => (S_ADD_U32 i32:$a, i32:$b)
 func applySADDU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(323, v)) {
@@ -8527,7 +8527,7 @@ func applySADDU32(s *match.Selector, v, a, b op.Value) bool {
 // applySSUBU32 is S_SUB_U32, from AMDGPU/Scalar.td:28:
 // (sub:$r i32:$a, i32:$b) => (S_SUB_U32 i32:$a, i32:$b)
 func applySSUBU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(324, v)) {
@@ -8540,7 +8540,7 @@ func applySSUBU32(s *match.Selector, v, a, b op.Value) bool {
 // applySMULI32 is S_MUL_I32, from AMDGPU/Scalar.td:29:
 // (mul:$r i32:$a, i32:$b) => (S_MUL_I32 i32:$a, i32:$b)
 func applySMULI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(325, v)) {
@@ -8553,7 +8553,7 @@ func applySMULI32(s *match.Selector, v, a, b op.Value) bool {
 // applySMULHIU32 is S_MUL_HI_U32, from AMDGPU/Scalar.td:30:
 // (mulhu:$r i32:$a, i32:$b) => (S_MUL_HI_U32 i32:$a, i32:$b)
 func applySMULHIU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(326, v)) {
@@ -8566,7 +8566,7 @@ func applySMULHIU32(s *match.Selector, v, a, b op.Value) bool {
 // applySMULHII32 is S_MUL_HI_I32, from AMDGPU/Scalar.td:31:
 // (mulhs:$r i32:$a, i32:$b) => (S_MUL_HI_I32 i32:$a, i32:$b)
 func applySMULHII32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(327, v)) {
@@ -8579,7 +8579,7 @@ func applySMULHII32(s *match.Selector, v, a, b op.Value) bool {
 // applySMINI32 is S_MIN_I32, from AMDGPU/Scalar.td:32:
 // (smin:$r i32:$a, i32:$b) => (S_MIN_I32 i32:$a, i32:$b)
 func applySMINI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(328, v)) {
@@ -8592,7 +8592,7 @@ func applySMINI32(s *match.Selector, v, a, b op.Value) bool {
 // applySMINU32 is S_MIN_U32, from AMDGPU/Scalar.td:33:
 // (umin:$r i32:$a, i32:$b) => (S_MIN_U32 i32:$a, i32:$b)
 func applySMINU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(329, v)) {
@@ -8605,7 +8605,7 @@ func applySMINU32(s *match.Selector, v, a, b op.Value) bool {
 // applySMAXI32 is S_MAX_I32, from AMDGPU/Scalar.td:34:
 // (smax:$r i32:$a, i32:$b) => (S_MAX_I32 i32:$a, i32:$b)
 func applySMAXI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(330, v)) {
@@ -8618,7 +8618,7 @@ func applySMAXI32(s *match.Selector, v, a, b op.Value) bool {
 // applySMAXU32 is S_MAX_U32, from AMDGPU/Scalar.td:35:
 // (umax:$r i32:$a, i32:$b) => (S_MAX_U32 i32:$a, i32:$b)
 func applySMAXU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(331, v)) {
@@ -8631,7 +8631,7 @@ func applySMAXU32(s *match.Selector, v, a, b op.Value) bool {
 // applySABSI32 is S_ABS_I32, from AMDGPU/Scalar.td:36:
 // (abs:$r i32:$a) => (S_ABS_I32 i32:$a)
 func applySABSI32(s *match.Selector, v, a op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a)) {
+	if s.InVectors(v) || s.InVectors(a) {
 		return false
 	}
 	if !(s.Fire(332, v)) {
@@ -8644,7 +8644,7 @@ func applySABSI32(s *match.Selector, v, a op.Value) bool {
 // applySANDB32 is S_AND_B32, from AMDGPU/Scalar.td:39:
 // (and:$r i32:$a, i32:$b) => (S_AND_B32 i32:$a, i32:$b)
 func applySANDB32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(333, v)) {
@@ -8657,7 +8657,7 @@ func applySANDB32(s *match.Selector, v, a, b op.Value) bool {
 // applySORB32 is S_OR_B32, from AMDGPU/Scalar.td:39:
 // (or:$r i32:$a, i32:$b) => (S_OR_B32 i32:$a, i32:$b)
 func applySORB32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(334, v)) {
@@ -8670,7 +8670,7 @@ func applySORB32(s *match.Selector, v, a, b op.Value) bool {
 // applySXORB32 is S_XOR_B32, from AMDGPU/Scalar.td:39:
 // (xor:$r i32:$a, i32:$b) => (S_XOR_B32 i32:$a, i32:$b)
 func applySXORB32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(335, v)) {
@@ -8683,7 +8683,7 @@ func applySXORB32(s *match.Selector, v, a, b op.Value) bool {
 // applyShlAsSLSHLB32 is (i32 (shl i32:$a, i32:$b)), from AMDGPU/Scalar.td:52:
 // (shl i32:$a, i32:$b) => (S_LSHL_B32 i32:$a, i32:$b)
 func applyShlAsSLSHLB32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(338, v)) {
@@ -8696,7 +8696,7 @@ func applyShlAsSLSHLB32(s *match.Selector, v, a, b op.Value) bool {
 // applyShlAsSLSHLB64 is (i64 (shl i64:$a, i64:$b)), from AMDGPU/Scalar.td:53:
 // (shl i64:$a, i64:$b) => (S_LSHL_B64 i64:$a, i64:$b)
 func applyShlAsSLSHLB64(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(339, v)) {
@@ -8709,7 +8709,7 @@ func applyShlAsSLSHLB64(s *match.Selector, v, a, b op.Value) bool {
 // applyLshrAsSLSHRB32 is (i32 (lshr i32:$a, i32:$b)), from AMDGPU/Scalar.td:52:
 // (lshr i32:$a, i32:$b) => (S_LSHR_B32 i32:$a, i32:$b)
 func applyLshrAsSLSHRB32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(341, v)) {
@@ -8722,7 +8722,7 @@ func applyLshrAsSLSHRB32(s *match.Selector, v, a, b op.Value) bool {
 // applyLshrAsSLSHRB64 is (i64 (lshr i64:$a, i64:$b)), from AMDGPU/Scalar.td:53:
 // (lshr i64:$a, i64:$b) => (S_LSHR_B64 i64:$a, i64:$b)
 func applyLshrAsSLSHRB64(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(342, v)) {
@@ -8735,7 +8735,7 @@ func applyLshrAsSLSHRB64(s *match.Selector, v, a, b op.Value) bool {
 // applyAshrAsSASHRI32 is (i32 (ashr i32:$a, i32:$b)), from AMDGPU/Scalar.td:52:
 // (ashr i32:$a, i32:$b) => (S_ASHR_I32 i32:$a, i32:$b)
 func applyAshrAsSASHRI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(344, v)) {
@@ -8748,7 +8748,7 @@ func applyAshrAsSASHRI32(s *match.Selector, v, a, b op.Value) bool {
 // applyAshrAsSASHRI64 is (i64 (ashr i64:$a, i64:$b)), from AMDGPU/Scalar.td:53:
 // (ashr i64:$a, i64:$b) => (S_ASHR_I64 i64:$a, i64:$b)
 func applyAshrAsSASHRI64(s *match.Selector, v, a, b op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(345, v)) {
@@ -8761,7 +8761,7 @@ func applyAshrAsSASHRI64(s *match.Selector, v, a, b op.Value) bool {
 // applySBREVB32 is S_BREV_B32, from AMDGPU/Scalar.td:69:
 // (bitreverse:$r i32:$a) => (S_BREV_B32 i32:$a)
 func applySBREVB32(s *match.Selector, v, a op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a)) {
+	if s.InVectors(v) || s.InVectors(a) {
 		return false
 	}
 	if !(s.Fire(348, v)) {
@@ -8774,7 +8774,7 @@ func applySBREVB32(s *match.Selector, v, a op.Value) bool {
 // applySBCNT1I32B32 is S_BCNT1_I32_B32, from AMDGPU/Scalar.td:70:
 // (ctpop:$r i32:$a) => (S_BCNT1_I32_B32 i32:$a)
 func applySBCNT1I32B32(s *match.Selector, v, a op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a)) {
+	if s.InVectors(v) || s.InVectors(a) {
 		return false
 	}
 	if !(s.Fire(349, v)) {
@@ -8787,7 +8787,7 @@ func applySBCNT1I32B32(s *match.Selector, v, a op.Value) bool {
 // applyCttzNonzeroAsSFF1I32B32 is (i32 (cttz_nonzero i32:$a)), from AMDGPU/Scalar.td:73:
 // (cttz_nonzero i32:$a) => (S_FF1_I32_B32 i32:$a)
 func applyCttzNonzeroAsSFF1I32B32(s *match.Selector, v, a op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a)) {
+	if s.InVectors(v) || s.InVectors(a) {
 		return false
 	}
 	if !(s.Fire(352, v)) {
@@ -8800,7 +8800,7 @@ func applyCttzNonzeroAsSFF1I32B32(s *match.Selector, v, a op.Value) bool {
 // applyCtlzNonzeroAsSFLBITI32B32 is (i32 (ctlz_nonzero i32:$a)), from AMDGPU/Scalar.td:74:
 // (ctlz_nonzero i32:$a) => (S_FLBIT_I32_B32 i32:$a)
 func applyCtlzNonzeroAsSFLBITI32B32(s *match.Selector, v, a op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a)) {
+	if s.InVectors(v) || s.InVectors(a) {
 		return false
 	}
 	if !(s.Fire(353, v)) {
@@ -8813,7 +8813,7 @@ func applyCtlzNonzeroAsSFLBITI32B32(s *match.Selector, v, a op.Value) bool {
 // applyVADDU32 is V_ADD_U32, from AMDGPU/Vector.td:13:
 // (add i32:$a, i32:$b) => (V_ADD_U32 i32:$a, i32:$b)
 func applyVADDU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(356, v)) {
@@ -8826,7 +8826,7 @@ func applyVADDU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVSUBU32 is V_SUB_U32, from AMDGPU/Vector.td:14:
 // (sub i32:$a, i32:$b) => (V_SUB_U32 i32:$a, i32:$b)
 func applyVSUBU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(357, v)) {
@@ -8839,7 +8839,7 @@ func applyVSUBU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVANDB32 is V_AND_B32, from AMDGPU/Vector.td:16:
 // (and i32:$a, i32:$b) => (V_AND_B32 i32:$a, i32:$b)
 func applyVANDB32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(358, v)) {
@@ -8852,7 +8852,7 @@ func applyVANDB32(s *match.Selector, v, a, b op.Value) bool {
 // applyVORB32 is V_OR_B32, from AMDGPU/Vector.td:17:
 // (or i32:$a, i32:$b) => (V_OR_B32 i32:$a, i32:$b)
 func applyVORB32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(359, v)) {
@@ -8865,7 +8865,7 @@ func applyVORB32(s *match.Selector, v, a, b op.Value) bool {
 // applyVXORB32 is V_XOR_B32, from AMDGPU/Vector.td:18:
 // (xor i32:$a, i32:$b) => (V_XOR_B32 i32:$a, i32:$b)
 func applyVXORB32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(360, v)) {
@@ -8878,7 +8878,7 @@ func applyVXORB32(s *match.Selector, v, a, b op.Value) bool {
 // applyVMINI32 is V_MIN_I32, from AMDGPU/Vector.td:19:
 // (smin i32:$a, i32:$b) => (V_MIN_I32 i32:$a, i32:$b)
 func applyVMINI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(361, v)) {
@@ -8891,7 +8891,7 @@ func applyVMINI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVMAXI32 is V_MAX_I32, from AMDGPU/Vector.td:20:
 // (smax i32:$a, i32:$b) => (V_MAX_I32 i32:$a, i32:$b)
 func applyVMAXI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(362, v)) {
@@ -8904,7 +8904,7 @@ func applyVMAXI32(s *match.Selector, v, a, b op.Value) bool {
 // applyVMINU32 is V_MIN_U32, from AMDGPU/Vector.td:21:
 // (umin i32:$a, i32:$b) => (V_MIN_U32 i32:$a, i32:$b)
 func applyVMINU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(363, v)) {
@@ -8917,7 +8917,7 @@ func applyVMINU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVMAXU32 is V_MAX_U32, from AMDGPU/Vector.td:22:
 // (umax i32:$a, i32:$b) => (V_MAX_U32 i32:$a, i32:$b)
 func applyVMAXU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(364, v)) {
@@ -8930,7 +8930,7 @@ func applyVMAXU32(s *match.Selector, v, a, b op.Value) bool {
 // applyShlAsVLSHLREVB32 is (i32 (shl i32:$a, i32:$b))#2, from AMDGPU/Vector.td:28:
 // (shl i32:$a, i32:$b) => (V_LSHLREV_B32 i32:$a, i32:$b)
 func applyShlAsVLSHLREVB32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(367, v)) {
@@ -8943,7 +8943,7 @@ func applyShlAsVLSHLREVB32(s *match.Selector, v, a, b op.Value) bool {
 // applyShlAsVLSHLREVB64 is (i64 (shl i64:$a, i64:$b))#2, from AMDGPU/Vector.td:29:
 // (shl i64:$a, i64:$b) => (V_LSHLREV_B64 i64:$a, i64:$b)
 func applyShlAsVLSHLREVB64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(368, v)) {
@@ -8956,7 +8956,7 @@ func applyShlAsVLSHLREVB64(s *match.Selector, v, a, b op.Value) bool {
 // applyLshrAsVLSHRREVB32 is (i32 (lshr i32:$a, i32:$b))#2, from AMDGPU/Vector.td:28:
 // (lshr i32:$a, i32:$b) => (V_LSHRREV_B32 i32:$a, i32:$b)
 func applyLshrAsVLSHRREVB32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(370, v)) {
@@ -8969,7 +8969,7 @@ func applyLshrAsVLSHRREVB32(s *match.Selector, v, a, b op.Value) bool {
 // applyLshrAsVLSHRREVB64 is (i64 (lshr i64:$a, i64:$b))#2, from AMDGPU/Vector.td:29:
 // (lshr i64:$a, i64:$b) => (V_LSHRREV_B64 i64:$a, i64:$b)
 func applyLshrAsVLSHRREVB64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(371, v)) {
@@ -8982,7 +8982,7 @@ func applyLshrAsVLSHRREVB64(s *match.Selector, v, a, b op.Value) bool {
 // applyAshrAsVASHRREVI32 is (i32 (ashr i32:$a, i32:$b))#2, from AMDGPU/Vector.td:28:
 // (ashr i32:$a, i32:$b) => (V_ASHRREV_I32 i32:$a, i32:$b)
 func applyAshrAsVASHRREVI32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(373, v)) {
@@ -8995,7 +8995,7 @@ func applyAshrAsVASHRREVI32(s *match.Selector, v, a, b op.Value) bool {
 // applyAshrAsVASHRREVI64 is (i64 (ashr i64:$a, i64:$b))#2, from AMDGPU/Vector.td:29:
 // (ashr i64:$a, i64:$b) => (V_ASHRREV_I64 i64:$a, i64:$b)
 func applyAshrAsVASHRREVI64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(374, v)) {
@@ -9008,7 +9008,7 @@ func applyAshrAsVASHRREVI64(s *match.Selector, v, a, b op.Value) bool {
 // applyVALIGNBITB32 is V_ALIGNBIT_B32, from AMDGPU/Vector.td:40:
 // (fshr i32:$a, i32:$b, i32:$c) => (V_ALIGNBIT_B32 i32:$a, i32:$b, i32:$c)
 func applyVALIGNBITB32(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(380, v)) {
@@ -9021,7 +9021,7 @@ func applyVALIGNBITB32(s *match.Selector, v, a, b, c op.Value) bool {
 // applyRotrAsVALIGNBITB32 is (i32 (rotr i32:$a, i32:$n)), from AMDGPU/Vector.td:42:
 // (rotr i32:$a, i32:$n) => (V_ALIGNBIT_B32 i32:$a, $a, i32:$n)
 func applyRotrAsVALIGNBITB32(s *match.Selector, v, a, n op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(382, v)) {
@@ -9034,7 +9034,7 @@ func applyRotrAsVALIGNBITB32(s *match.Selector, v, a, n op.Value) bool {
 // applyVBFREVB32 is V_BFREV_B32, from AMDGPU/Vector.td:51:
 // (bitreverse i32:$a) => (V_BFREV_B32 i32:$a)
 func applyVBFREVB32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(385, v)) {
@@ -9047,7 +9047,7 @@ func applyVBFREVB32(s *match.Selector, v, a op.Value) bool {
 // applyCtpopAsVBCNTU32B32 is (i32 (ctpop i32:$a)), from AMDGPU/Vector.td:55:
 // (ctpop i32:$a) => (V_BCNT_U32_B32 i32:$a, 0)
 func applyCtpopAsVBCNTU32B32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(389, v)) {
@@ -9060,7 +9060,7 @@ func applyCtpopAsVBCNTU32B32(s *match.Selector, v, a op.Value) bool {
 // applyCttzNonzeroAsVFFBLB32 is (i32 (cttz_nonzero i32:$a))#2, from AMDGPU/Vector.td:56:
 // (cttz_nonzero i32:$a) => (V_FFBL_B32 i32:$a)
 func applyCttzNonzeroAsVFFBLB32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(390, v)) {
@@ -9073,7 +9073,7 @@ func applyCttzNonzeroAsVFFBLB32(s *match.Selector, v, a op.Value) bool {
 // applyCtlzNonzeroAsVFFBHU32 is (i32 (ctlz_nonzero i32:$a))#2, from AMDGPU/Vector.td:57:
 // (ctlz_nonzero i32:$a) => (V_FFBH_U32 i32:$a)
 func applyCtlzNonzeroAsVFFBHU32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(391, v)) {
@@ -9086,7 +9086,7 @@ func applyCtlzNonzeroAsVFFBHU32(s *match.Selector, v, a op.Value) bool {
 // applyVMULLOU32 is V_MUL_LO_U32, from AMDGPU/Vector.td:63:
 // (mul i32:$a, i32:$b) => (V_MUL_LO_U32 i32:$a, i32:$b)
 func applyVMULLOU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(394, v)) {
@@ -9099,7 +9099,7 @@ func applyVMULLOU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVMULHIU32 is V_MUL_HI_U32, from AMDGPU/Vector.td:64:
 // (mulhu i32:$a, i32:$b) => (V_MUL_HI_U32 i32:$a, i32:$b)
 func applyVMULHIU32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(395, v)) {
@@ -9112,7 +9112,7 @@ func applyVMULHIU32(s *match.Selector, v, a, b op.Value) bool {
 // applyVMULHII32 is V_MUL_HI_I32, from AMDGPU/Vector.td:65:
 // (mulhs i32:$a, i32:$b) => (V_MUL_HI_I32 i32:$a, i32:$b)
 func applyVMULHII32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(396, v)) {
@@ -9125,7 +9125,7 @@ func applyVMULHII32(s *match.Selector, v, a, b op.Value) bool {
 // applyVMULU32U24 is V_MUL_U32_U24, from AMDGPU/Vector.td:76:
 // (mul_u24 i32:$a, i32:$b) => (V_MUL_U32_U24 i32:$a, i32:$b)
 func applyVMULU32U24(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(397, v)) {
@@ -9138,7 +9138,7 @@ func applyVMULU32U24(s *match.Selector, v, a, b op.Value) bool {
 // applyVMULI32I24 is V_MUL_I32_I24, from AMDGPU/Vector.td:77:
 // (mul_i24 i32:$a, i32:$b) => (V_MUL_I32_I24 i32:$a, i32:$b)
 func applyVMULI32I24(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(398, v)) {
@@ -9151,7 +9151,7 @@ func applyVMULI32I24(s *match.Selector, v, a, b op.Value) bool {
 // applyVMULHIU32U24 is V_MUL_HI_U32_U24, from AMDGPU/Vector.td:78:
 // (mulhi_u24 i32:$a, i32:$b) => (V_MUL_HI_U32_U24 i32:$a, i32:$b)
 func applyVMULHIU32U24(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(399, v)) {
@@ -9164,7 +9164,7 @@ func applyVMULHIU32U24(s *match.Selector, v, a, b op.Value) bool {
 // applyVMULHII32I24 is V_MUL_HI_I32_I24, from AMDGPU/Vector.td:79:
 // (mulhi_i24 i32:$a, i32:$b) => (V_MUL_HI_I32_I24 i32:$a, i32:$b)
 func applyVMULHII32I24(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(400, v)) {
@@ -9177,7 +9177,7 @@ func applyVMULHII32I24(s *match.Selector, v, a, b op.Value) bool {
 // applyUdivAsVUDIV is (i32 (udiv i32:$a, i32:$b)), from AMDGPU/Vector.td:107:
 // (udiv i32:$a, i32:$b) => (V_UDIV i32:$b, i32:$a)
 func applyUdivAsVUDIV(s *match.Selector, v, b, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(407, v)) {
@@ -9230,7 +9230,7 @@ func applyVMBCNTHIU32B32(s *match.Selector, v, a, b op.Value) bool {
 // applyVADDF32 is V_ADD_F32, from AMDGPU/Floats.td:3:
 // (fadd f32:$a, f32:$b) => (V_ADD_F32 f32:$a, f32:$b)
 func applyVADDF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(414, v)) {
@@ -9243,7 +9243,7 @@ func applyVADDF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVSUBF32 is V_SUB_F32, from AMDGPU/Floats.td:4:
 // (fsub f32:$a, f32:$b) => (V_SUB_F32 f32:$a, f32:$b)
 func applyVSUBF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(415, v)) {
@@ -9256,7 +9256,7 @@ func applyVSUBF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVMULF32 is V_MUL_F32, from AMDGPU/Floats.td:6:
 // (fmul f32:$a, f32:$b) => (V_MUL_F32 f32:$a, f32:$b)
 func applyVMULF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(416, v)) {
@@ -9269,7 +9269,7 @@ func applyVMULF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVFMAF32 is V_FMA_F32, from AMDGPU/Floats.td:7:
 // (fma f32:$a, f32:$b, f32:$c) => (V_FMA_F32 f32:$a, f32:$b, f32:$c)
 func applyVFMAF32(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(417, v)) {
@@ -9282,7 +9282,7 @@ func applyVFMAF32(s *match.Selector, v, a, b, c op.Value) bool {
 // applyVADDF64 is V_ADD_F64, from AMDGPU/Floats.td:8:
 // (fadd f64:$a, f64:$b) => (V_ADD_F64 f64:$a, f64:$b)
 func applyVADDF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(418, v)) {
@@ -9295,7 +9295,7 @@ func applyVADDF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVSUBF64 is V_SUB_F64, from AMDGPU/Floats.td:9:
 // (fsub f64:$a, f64:$b) => (V_SUB_F64 f64:$a, f64:$b)
 func applyVSUBF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(419, v)) {
@@ -9308,7 +9308,7 @@ func applyVSUBF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVMULF64 is V_MUL_F64, from AMDGPU/Floats.td:10:
 // (fmul f64:$a, f64:$b) => (V_MUL_F64 f64:$a, f64:$b)
 func applyVMULF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(420, v)) {
@@ -9321,7 +9321,7 @@ func applyVMULF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVFMAF64 is V_FMA_F64, from AMDGPU/Floats.td:11:
 // (fma f64:$a, f64:$b, f64:$c) => (V_FMA_F64 f64:$a, f64:$b, f64:$c)
 func applyVFMAF64(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(421, v)) {
@@ -9334,7 +9334,7 @@ func applyVFMAF64(s *match.Selector, v, a, b, c op.Value) bool {
 // applyVFLOORF32 is V_FLOOR_F32, from AMDGPU/Floats.td:14:
 // (floor f32:$a) => (V_FLOOR_F32 f32:$a)
 func applyVFLOORF32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(422, v)) {
@@ -9347,7 +9347,7 @@ func applyVFLOORF32(s *match.Selector, v, a op.Value) bool {
 // applyVFLOORF64 is V_FLOOR_F64, from AMDGPU/Floats.td:15:
 // (floor f64:$a) => (V_FLOOR_F64 f64:$a)
 func applyVFLOORF64(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(423, v)) {
@@ -9360,7 +9360,7 @@ func applyVFLOORF64(s *match.Selector, v, a op.Value) bool {
 // applyVCEILF32 is V_CEIL_F32, from AMDGPU/Floats.td:14:
 // (ceil f32:$a) => (V_CEIL_F32 f32:$a)
 func applyVCEILF32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(424, v)) {
@@ -9373,7 +9373,7 @@ func applyVCEILF32(s *match.Selector, v, a op.Value) bool {
 // applyVCEILF64 is V_CEIL_F64, from AMDGPU/Floats.td:15:
 // (ceil f64:$a) => (V_CEIL_F64 f64:$a)
 func applyVCEILF64(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(425, v)) {
@@ -9386,7 +9386,7 @@ func applyVCEILF64(s *match.Selector, v, a op.Value) bool {
 // applyVTRUNCF32 is V_TRUNC_F32, from AMDGPU/Floats.td:14:
 // (ftrunc f32:$a) => (V_TRUNC_F32 f32:$a)
 func applyVTRUNCF32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(426, v)) {
@@ -9399,7 +9399,7 @@ func applyVTRUNCF32(s *match.Selector, v, a op.Value) bool {
 // applyVTRUNCF64 is V_TRUNC_F64, from AMDGPU/Floats.td:15:
 // (ftrunc f64:$a) => (V_TRUNC_F64 f64:$a)
 func applyVTRUNCF64(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(427, v)) {
@@ -9412,7 +9412,7 @@ func applyVTRUNCF64(s *match.Selector, v, a op.Value) bool {
 // applyVRNDNEF32 is V_RNDNE_F32, from AMDGPU/Floats.td:14:
 // (roundeven f32:$a) => (V_RNDNE_F32 f32:$a)
 func applyVRNDNEF32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(428, v)) {
@@ -9425,7 +9425,7 @@ func applyVRNDNEF32(s *match.Selector, v, a op.Value) bool {
 // applyVRNDNEF64 is V_RNDNE_F64, from AMDGPU/Floats.td:15:
 // (roundeven f64:$a) => (V_RNDNE_F64 f64:$a)
 func applyVRNDNEF64(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(429, v)) {
@@ -9438,7 +9438,7 @@ func applyVRNDNEF64(s *match.Selector, v, a op.Value) bool {
 // applyVCVTF32OFI32 is V_CVT_F32_OF_I32, from AMDGPU/Floats.td:26:
 // (sitofp i32:$a) => (V_CVT_F32_OF_I32 i32:$a)
 func applyVCVTF32OFI32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(430, v)) {
@@ -9451,7 +9451,7 @@ func applyVCVTF32OFI32(s *match.Selector, v, a op.Value) bool {
 // applyVCVTF32OFU32 is V_CVT_F32_OF_U32, from AMDGPU/Floats.td:27:
 // (uitofp i32:$a) => (V_CVT_F32_OF_U32 i32:$a)
 func applyVCVTF32OFU32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(431, v)) {
@@ -9464,7 +9464,7 @@ func applyVCVTF32OFU32(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsVCVTF32TOI32 is (i32 (fptosi f32:$a)), from AMDGPU/Floats.td:32:
 // (fptosi f32:$a) => (V_CVT_F32_TO_I32 f32:$a)
 func applyFptosiAsVCVTF32TOI32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(432, v)) {
@@ -9477,7 +9477,7 @@ func applyFptosiAsVCVTF32TOI32(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsVCVTF32TOU32 is (i32 (fptoui f32:$a)), from AMDGPU/Floats.td:33:
 // (fptoui f32:$a) => (V_CVT_F32_TO_U32 f32:$a)
 func applyFptouiAsVCVTF32TOU32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(433, v)) {
@@ -9490,7 +9490,7 @@ func applyFptouiAsVCVTF32TOU32(s *match.Selector, v, a op.Value) bool {
 // applyVCVTF64OFI32 is V_CVT_F64_OF_I32, from AMDGPU/Floats.td:26:
 // (sitofp i32:$a) => (V_CVT_F64_OF_I32 i32:$a)
 func applyVCVTF64OFI32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(434, v)) {
@@ -9503,7 +9503,7 @@ func applyVCVTF64OFI32(s *match.Selector, v, a op.Value) bool {
 // applyVCVTF64OFU32 is V_CVT_F64_OF_U32, from AMDGPU/Floats.td:27:
 // (uitofp i32:$a) => (V_CVT_F64_OF_U32 i32:$a)
 func applyVCVTF64OFU32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(435, v)) {
@@ -9516,7 +9516,7 @@ func applyVCVTF64OFU32(s *match.Selector, v, a op.Value) bool {
 // applyFptosiAsVCVTF64TOI32 is (i32 (fptosi f64:$a)), from AMDGPU/Floats.td:32:
 // (fptosi f64:$a) => (V_CVT_F64_TO_I32 f64:$a)
 func applyFptosiAsVCVTF64TOI32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(436, v)) {
@@ -9529,7 +9529,7 @@ func applyFptosiAsVCVTF64TOI32(s *match.Selector, v, a op.Value) bool {
 // applyFptouiAsVCVTF64TOU32 is (i32 (fptoui f64:$a)), from AMDGPU/Floats.td:33:
 // (fptoui f64:$a) => (V_CVT_F64_TO_U32 f64:$a)
 func applyFptouiAsVCVTF64TOU32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(437, v)) {
@@ -9542,7 +9542,7 @@ func applyFptouiAsVCVTF64TOU32(s *match.Selector, v, a op.Value) bool {
 // applyVCVTF64F32 is V_CVT_F64_F32, from AMDGPU/Floats.td:37:
 // (fpext f32:$a) => (V_CVT_F64_F32 f32:$a)
 func applyVCVTF64F32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(438, v)) {
@@ -9555,7 +9555,7 @@ func applyVCVTF64F32(s *match.Selector, v, a op.Value) bool {
 // applyVCVTF32F64 is V_CVT_F32_F64, from AMDGPU/Floats.td:38:
 // (fptrunc f64:$a) => (V_CVT_F32_F64 f64:$a)
 func applyVCVTF32F64(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(439, v)) {
@@ -9568,7 +9568,7 @@ func applyVCVTF32F64(s *match.Selector, v, a op.Value) bool {
 // applyVDIVF32 is V_DIV_F32, from AMDGPU/Floats.td:60:
 // (fdiv f32:$a, f32:$b) => (V_DIV_F32 f32:$a, f32:$b)
 func applyVDIVF32(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(448, v)) {
@@ -9581,7 +9581,7 @@ func applyVDIVF32(s *match.Selector, v, a, b op.Value) bool {
 // applyVDIVF64 is V_DIV_F64, from AMDGPU/Floats.td:67:
 // (fdiv f64:$a, f64:$b) => (V_DIV_F64 f64:$a, f64:$b)
 func applyVDIVF64(s *match.Selector, v, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(449, v)) {
@@ -9594,7 +9594,7 @@ func applyVDIVF64(s *match.Selector, v, a, b op.Value) bool {
 // applyVSQRTF32 is V_SQRT_F32, from AMDGPU/Floats.td:75:
 // (sqrt f32:$a) => (V_SQRT_F32 f32:$a)
 func applyVSQRTF32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(450, v)) {
@@ -9607,7 +9607,7 @@ func applyVSQRTF32(s *match.Selector, v, a op.Value) bool {
 // applyVSQRTF64 is V_SQRT_F64, from AMDGPU/Floats.td:84:
 // (sqrt f64:$a) => (V_SQRT_F64 f64:$a)
 func applyVSQRTF64(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(451, v)) {
@@ -9620,7 +9620,7 @@ func applyVSQRTF64(s *match.Selector, v, a op.Value) bool {
 // applyVCNDMASKB32 is V_CNDMASK_B32, from AMDGPU/Conditions.td:3:
 // (select i1:$c, i32:$a, i32:$b) => (V_CNDMASK_B32 i1:$c, i32:$a, i32:$b)
 func applyVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(452, v)) {
@@ -9633,7 +9633,7 @@ func applyVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
 // applySelectAsVCNDMASKB32 is (f32 (select i1:$c, f32:$a, f32:$b)), from AMDGPU/Conditions.td:4:
 // (select i1:$c, f32:$a, f32:$b) => (V_CNDMASK_B32 i1:$c, f32:$a, f32:$b)
 func applySelectAsVCNDMASKB32(s *match.Selector, v, c, a, b op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(453, v)) {
@@ -10166,7 +10166,7 @@ func applyXorAsSXORB64(s *match.Selector, v, a, b op.Value) bool {
 // applySADDU64 is S_ADD_U64, from AMDGPU/Pairs.td:65:
 // (add_words i32:$a0, i32:$a1, i32:$b0, i32:$b1) => (S_ADD_U64 i32:$a0, i32:$a1, i32:$b0, i32:$b1)
 func applySADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a0) && !s.InVectors(a1) && !s.InVectors(b0) && !s.InVectors(b1)) {
+	if s.InVectors(v) || s.InVectors(a0) || s.InVectors(a1) || s.InVectors(b0) || s.InVectors(b1) {
 		return false
 	}
 	if !(s.Fire(590, v)) {
@@ -10179,7 +10179,7 @@ func applySADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 // applySSUBU64 is S_SUB_U64, from AMDGPU/Pairs.td:66:
 // (sub_words i32:$a0, i32:$a1, i32:$b0, i32:$b1) => (S_SUB_U64 i32:$a0, i32:$a1, i32:$b0, i32:$b1)
 func applySSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a0) && !s.InVectors(a1) && !s.InVectors(b0) && !s.InVectors(b1)) {
+	if s.InVectors(v) || s.InVectors(a0) || s.InVectors(a1) || s.InVectors(b0) || s.InVectors(b1) {
 		return false
 	}
 	if !(s.Fire(591, v)) {
@@ -10192,7 +10192,7 @@ func applySSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 // applyVADDU64 is V_ADD_U64, from AMDGPU/Pairs.td:71:
 // (add_words i32:$a0, i32:$a1, i32:$b0, i32:$b1) => (V_ADD_U64 i32:$a0, i32:$a1, i32:$b0, i32:$b1)
 func applyVADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(592, v)) {
@@ -10205,7 +10205,7 @@ func applyVADDU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
 // applyVSUBU64 is V_SUB_U64, from AMDGPU/Pairs.td:71:
 // (sub_words i32:$a0, i32:$a1, i32:$b0, i32:$b1) => (V_SUB_U64 i32:$a0, i32:$a1, i32:$b0, i32:$b1)
 func applyVSUBU64(s *match.Selector, v, a0, a1, b0, b1 op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(593, v)) {
@@ -10288,7 +10288,7 @@ func applySSETPCB64(s *match.Selector, v op.Value) bool {
 // applyUbfeAsVBFEU32 is (i32 (ubfe i32:$a, i32:$at, i32:$n)), from AMDGPU/Kernels.td:25:
 // (ubfe i32:$a, i32:$at, i32:$n) => (V_BFE_U32 i32:$a, i32:$at, i32:$n)
 func applyUbfeAsVBFEU32(s *match.Selector, v, a, at, n op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(802, v)) {
@@ -10301,7 +10301,7 @@ func applyUbfeAsVBFEU32(s *match.Selector, v, a, at, n op.Value) bool {
 // applySbfeAsVBFEI32 is (i32 (sbfe i32:$a, i32:$at, i32:$n)), from AMDGPU/Kernels.td:26:
 // (sbfe i32:$a, i32:$at, i32:$n) => (V_BFE_I32 i32:$a, i32:$at, i32:$n)
 func applySbfeAsVBFEI32(s *match.Selector, v, a, at, n op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(803, v)) {
@@ -10314,7 +10314,7 @@ func applySbfeAsVBFEI32(s *match.Selector, v, a, at, n op.Value) bool {
 // applyCttzAsSMINU32 is (i32 (cttz i32:$a)), from AMDGPU/Scalar.td:75:
 // (cttz i32:$a) => (S_MIN_U32 (S_FF1_I32_B32 i32:$a), 32)
 func applyCttzAsSMINU32(s *match.Selector, v, a op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a)) {
+	if s.InVectors(v) || s.InVectors(a) {
 		return false
 	}
 	if !(s.Fire(354, v)) {
@@ -10327,7 +10327,7 @@ func applyCttzAsSMINU32(s *match.Selector, v, a op.Value) bool {
 // applyCtlzAsSMINU32 is (i32 (ctlz i32:$a)), from AMDGPU/Scalar.td:76:
 // (ctlz i32:$a) => (S_MIN_U32 (S_FLBIT_I32_B32 i32:$a), 32)
 func applyCtlzAsSMINU32(s *match.Selector, v, a op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a)) {
+	if s.InVectors(v) || s.InVectors(a) {
 		return false
 	}
 	if !(s.Fire(355, v)) {
@@ -10340,7 +10340,7 @@ func applyCtlzAsSMINU32(s *match.Selector, v, a op.Value) bool {
 // applyAbsAsVMAXI32 is (i32 (abs i32:$a)), from AMDGPU/Vector.td:23:
 // (abs i32:$a) => (V_MAX_I32 i32:$a, (V_SUB_U32 0, $a))
 func applyAbsAsVMAXI32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(365, v)) {
@@ -10353,7 +10353,7 @@ func applyAbsAsVMAXI32(s *match.Selector, v, a op.Value) bool {
 // applyCttzAsVMINU32 is (i32 (cttz i32:$a))#2, from AMDGPU/Vector.td:58:
 // (cttz i32:$a) => (V_MIN_U32 32, (V_FFBL_B32 i32:$a))
 func applyCttzAsVMINU32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(392, v)) {
@@ -10366,7 +10366,7 @@ func applyCttzAsVMINU32(s *match.Selector, v, a op.Value) bool {
 // applyCtlzAsVMINU32 is (i32 (ctlz i32:$a))#2, from AMDGPU/Vector.td:59:
 // (ctlz i32:$a) => (V_MIN_U32 32, (V_FFBH_U32 i32:$a))
 func applyCtlzAsVMINU32(s *match.Selector, v, a op.Value) bool {
-	if !(s.InVectors(v)) {
+	if !s.InVectors(v) {
 		return false
 	}
 	if !(s.Fire(393, v)) {
@@ -10379,7 +10379,7 @@ func applyCtlzAsVMINU32(s *match.Selector, v, a op.Value) bool {
 // applySelectAsSCSELECTB32_13 is (i32 (select i1:$c, i32:$a, i32:$b)), from AMDGPU/Conditions.td:16:
 // (select i1:$c, i32:$a, i32:$b) => (S_CSELECT_B32 i32:$a, i32:$b, (S_ACTIVE i1:$c))
 func applySelectAsSCSELECTB32_13(s *match.Selector, v, a, b, c op.Value) bool {
-	if !(!s.InVectors(v) && !s.InVectors(a) && !s.InVectors(b)) {
+	if s.InVectors(v) || s.InVectors(a) || s.InVectors(b) {
 		return false
 	}
 	if !(s.Fire(454, v)) {

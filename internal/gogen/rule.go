@@ -38,7 +38,7 @@ func (m *matcher) ruleFunction(rule *model.Rule) jen.Code {
 	here := []jen.Code{jen.Lit(int(rule.ID)), jen.Id("v")}
 
 	b.require(b.checks(slices.DeleteFunc(slices.Clone(rule.Checks), isTypeTest)))
-	b.require(b.waveChecks())
+	b.checkWave()
 	for _, condition := range rule.Conditions {
 		b.require([]jen.Code{b.scalar(condition).Dot("True").Call()}, m.call("Refuse", here...))
 	}

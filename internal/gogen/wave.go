@@ -2,20 +2,23 @@ package gogen
 
 import "github.com/dave/jennifer/jen"
 
-// waveChecks returns what a pattern needs of banks and address spaces.
-func (b *ruleBody) waveChecks() (conditions []jen.Code) {
+// checkWave leaves the function unless the pattern has the banks and the address space that it needs.
+func (b *ruleBody) checkWave() {
+	var misfits []jen.Code
 	checks := &b.rule.Wave
 	for _, t := range checks.Scalar {
-		conditions = append(conditions, jen.Op("!").Add(b.m.call("InVectors", b.matched(t))))
+		misfits = append(misfits, b.m.call("InVectors", b.matched(t)))
 	}
 	for _, t := range checks.Vector {
-		conditions = append(conditions, b.m.call("InVectors", b.matched(t)))
+		misfits = append(misfits, jen.Op("!").Add(b.m.call("InVectors", b.matched(t))))
 	}
 	if checks.Space != nil {
-		conditions = append(conditions, b.m.call("InSpace", jen.Id("v"), jen.Lit(checks.Space.Numbers[0])))
+		misfits = append(misfits, jen.Op("!").Add(b.m.call("InSpace", jen.Id("v"), jen.Lit(checks.Space.Numbers[0]))))
 	}
 	if checks.Volatile {
-		conditions = append(conditions, jen.Op("!").Add(b.m.call("IsPlain", jen.Id("v"))))
+		misfits = append(misfits, b.m.call("IsPlain", jen.Id("v")))
 	}
-	return conditions
+	if len(misfits) > 0 {
+		b.add(jen.If(joined("||", misfits, nil)).Block(b.m.fail()))
+	}
 }
