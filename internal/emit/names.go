@@ -191,16 +191,25 @@ func refuse(s *dag.Symbol, format, name string) {
 // checkNames refuses the names that would not reach the object file as they are.
 func (p speller) checkNames() {
 	symbols := p.module.Symbols
-	for id := 1; id < len(symbols); id++ {
-		if s := &symbols[id]; !isLocal(s) && p.classify(s) == impossible {
-			refuse(s, "the symbol name %.200q, which assembly cannot spell,", s.Name)
-		}
-	}
+	sections := map[string]bool{}
 	for _, f := range p.module.Functions {
 		checkPlacement(&symbols[f.Symbol], f.Placement)
+		sections[f.Placement.Section] = true
 	}
 	for _, v := range p.module.Variables {
 		checkPlacement(&symbols[v.Symbol], v.Placement)
+		sections[v.Placement.Section] = true
+	}
+	delete(sections, "")
+	for id := 1; id < len(symbols); id++ {
+		s := &symbols[id]
+		if !isLocal(s) && p.classify(s) == impossible {
+			refuse(s, "the symbol name %.200q, which assembly cannot spell,", s.Name)
+		}
+		// An assembler would refuse the definition, or bind references to the section.
+		if s.Linkage != dag.Private && sections[rawName(s)] {
+			refuse(s, "the symbol name %.200q, which is also a section's,", s.Name)
+		}
 	}
 	for _, i := range slices.Concat(p.module.Constructors, p.module.Destructors) {
 		checkPlacement(&symbols[i.Function], dag.Placement{Comdat: i.Comdat})

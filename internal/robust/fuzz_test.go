@@ -31,7 +31,7 @@ func compile(source []byte, options driver.Options) ([]byte, error) {
 // kin are words that can often take one another's place.
 var kin = [][]string{
 	strings.Fields("i1 i2 i7 i8 i16 i24 i32 i33 i64 i65 i128 i200"),
-	strings.Fields("half float double fp128 x86_fp80"),
+	strings.Fields("float double"),
 	strings.Fields("add sub mul and or xor shl lshr ashr udiv sdiv urem srem"),
 	strings.Fields("fadd fsub fmul fdiv frem"),
 	strings.Fields("eq ne ult ule ugt uge slt sle sgt sge"),

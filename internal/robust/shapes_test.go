@@ -73,6 +73,33 @@ br label %b$+`, "b$+:\nret i64 %v$i"),
 	repeated("irreducible", "%c = trunc i64 %k to i1\nbr i1 %c, label %b1, label %last\nback0:\nret i64 %v0",
 		"b$i:\n%c$i = load volatile i1, ptr %p\nbr i1 %c$i, label %back$-, label %b$+\nback$i:\nbr label %b$i",
 		"b$+:\nret i64 %k\nlast:\nbr label %back$i"),
+	repeated("forwards", "", "%a$i = getelementptr i64, ptr %p, i64 $i\n%l$i = load i64, ptr %a$i\n%v$i = or i64 %v$-, %l$i\nstore i64 %v$i, ptr %p", "ret i64 %v$i"),
+	repeated("selects", "%c = icmp ult i64 %k, 5", "%w$i = mul i64 %v$-, $i\n%v$i = select i1 %c, i64 %w$i, i64 %v$-", "ret i64 %v$i"),
+	repeated("conditions", "%c0 = icmp ult i64 %k, 5", "%d$i = icmp ne i64 %v0, $i1\n%c$i = and i1 %c$-, %d$i",
+		"br i1 %c$i, label %yes, label %no\nyes:\ncall void @use(i64 1)\nret i64 1\nno:\nret i64 0"),
+	repeated("constants", "%x0 = sitofp i64 %k to double\nbr label %loop\nloop:", "%x$i = fmul double %x$-, $i.5",
+		"store volatile double %x$i, ptr %p\nbr label %loop"),
+	repeated("lanes", "%x0 = load <4 x i32>, ptr %p", `%s$i = shufflevector <4 x i32> %x$-, <4 x i32> %x0, <4 x i32> <i32 1, i32 2, i32 3, i32 4>
+%x$i = insertelement <4 x i32> %s$i, i32 $i, i64 2`, "store <4 x i32> %x$i, ptr %p\nret i64 0"),
+	repeated("wide", "%x0 = load i128, ptr %p", "%x$i = add i128 %x$-, %x0", "store i128 %x$i, ptr %p\nret i64 0"),
+	repeated("returns", "br label %b1", "b$i:\ncall void @use(i64 %k)\n%c$i = icmp eq i64 %v0, $i\nbr i1 %c$i, label %r$i, label %b$+\nr$i:\nret i64 $i",
+		"b$+:\nret i64 %k"),
+	repeated("latches", "br label %b1", "b$i:\n%c$i = load volatile i1, ptr %p\nbr i1 %c$i, label %b1, label %b$+", "b$+:\nret i64 %k"),
+	repeated("empty-blocks", "br label %b1", "b$i:\n%v$i = phi i64 [%v$-, %b$-]\nbr label %b$+", "b$+:\nret i64 %v$i"),
+	repeated("atomics", "", "%v$i = atomicrmw nand ptr %p, i64 %v$- seq_cst", "ret i64 %v$i"),
+	{"backwards", func(t *text, n int) {
+		t.put(n, head+"\nbr label %b1\nb$+:\nret i64 %v$i")
+		for i := n; i > 0; i-- {
+			t.put(i, "b$i:\n%v$i = mul i64 %v$-, %k\nbr label %b$+")
+		}
+		t.put(0, "}")
+	}},
+	{"live-across-calls", func(t *text, n int) {
+		t.put(0, head)
+		t.each(n, "%v$i = load volatile i64, ptr %p")
+		t.each(n, "call void @use(i64 %v$i)")
+		t.put(0, "ret i64 0\n}")
+	}},
 	{"nested", func(t *text, n int) {
 		t.put(0, head+"\nbr label %b1")
 		t.each(n, "b$i:\nstore volatile i64 %k, ptr %p\nbr label %b$+")
