@@ -1,6 +1,7 @@
 package gogen
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -30,7 +31,10 @@ type leaf struct {
 // maxFormsInline keeps functions small, which makes them much faster to compile.
 const maxFormsInline = 10
 
-func (g *generator) writeMatcher(f *jen.File, kind target.RuleKind, name string) {
+// maxRulesInFile keeps files small enough to read, and to format side by side.
+const maxRulesInFile = 1000
+
+func (g *generator) writeMatcher(stem string, kind target.RuleKind, name string) {
 	m := &matcher{generator: g, kind: kind, prefix: name, leaves: map[*model.Rule]leaf{}}
 	byRoot := map[*model.Op][]form{}
 	var functions []jen.Code
@@ -46,8 +50,16 @@ func (g *generator) writeMatcher(f *jen.File, kind target.RuleKind, name string)
 			cases = append(cases, jen.Case(g.opCode(o.Code)).Block(jen.Return(m.outline(name+camel(o.Name), forms))))
 		}
 	}
+	f := g.file(stem + ".go")
 	f.Add(m.function(name, nil, jen.Switch(m.call("Op", jen.Id("v"))).Block(cases...), m.fail()))
-	for _, code := range append(m.trees, functions...) {
+	addAll(f, m.trees)
+	for i, some := range slices.Collect(slices.Chunk(functions, maxRulesInFile)) {
+		addAll(g.file(fmt.Sprintf("%s_rules%d.go", stem, i+1)), some)
+	}
+}
+
+func addAll(f *jen.File, declarations []jen.Code) {
+	for _, code := range declarations {
 		f.Line()
 		f.Add(code)
 	}

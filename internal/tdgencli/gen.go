@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -53,6 +54,10 @@ func gen(args []string, std streams) int {
 		return c.Exit(err, std.out, std.err)
 	}
 
+	if os.Getenv("GOGC") == "" {
+		// A description makes a few hundred megabytes of garbage at most.
+		defer debug.SetGCPercent(debug.SetGCPercent(800))
+	}
 	var files []gogen.File
 	if *prelude {
 		files, err = generatePrelude(config(), file, std)

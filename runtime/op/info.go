@@ -4,8 +4,6 @@ package op
 
 import "github.com/tdgen/tdgen/internal/opdef"
 
-//go:generate go run ../../cmd/tdgen gen -prelude ../../targets/prelude/Target.td
-
 type (
 	// Code identifies an operation. A target's own operations start at FirstTarget.
 	Code = opdef.Code

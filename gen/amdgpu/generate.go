@@ -1,3 +1,0 @@
-package amdgpu
-
-//go:generate go run ../../cmd/tdgen gen ../../targets/AMDGPU.td

@@ -1,3 +1,0 @@
-package riscv
-
-//go:generate go run ../../cmd/tdgen gen ../../targets/RISCV.td
