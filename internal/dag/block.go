@@ -3,6 +3,7 @@ package dag
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -33,7 +34,7 @@ type Block struct {
 // outside the order until Reorder, unless it is the first and so the entry.
 func (g *Graph) NewBlock(after BlockID) BlockID {
 	id := BlockID(len(g.Blocks))
-	g.Blocks = slices.Grow(g.Blocks, 1)[:id+1]
+	g.Blocks = grow.Room(g.Blocks, 1)[:id+1]
 	head := g.newNode(op.Invalid, prim.Void, 0, 0, nil)
 	g.Nodes[head].Prev, g.Nodes[head].Next, g.Nodes[head].Block = head, head, id
 	b := &g.Blocks[id]

@@ -1,6 +1,7 @@
 package dag
 
 import (
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -135,7 +136,7 @@ func (g *Graph) newNode(code op.Code, t prim.Type, flags prim.Flags, aux uint64,
 		g.args = append(g.args, a)
 	}
 	// Filled in place: copying a node that was just written field by field stalls the processor.
-	g.Nodes = append(g.Nodes, Node{})
+	g.Nodes = append(grow.Room(g.Nodes, 1), Node{})
 	n := &g.Nodes[len(g.Nodes)-1]
 	n.Op, n.Flags, n.Type, n.Aux, n.Pos = code, flags, t, aux, g.Pos
 	n.first, n.count, n.epoch = int32(first), int32(len(args)), g.epoch

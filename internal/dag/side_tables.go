@@ -3,6 +3,7 @@ package dag
 import (
 	"strconv"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -80,7 +81,7 @@ func (g *Graph) NewSlot(s Slot) Value {
 
 // NewCall adds c to g.Calls and returns the Aux of its node.
 func (g *Graph) NewCall(c Call) uint64 {
-	g.Calls = append(g.Calls, c)
+	g.Calls = append(grow.Room(g.Calls, 1), c)
 	return uint64(len(g.Calls) - 1)
 }
 

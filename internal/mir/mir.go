@@ -9,9 +9,8 @@
 package mir
 
 import (
-	"slices"
-
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/machine"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -179,7 +178,7 @@ func (f *Function) Reset(m *machine.Machine, g *dag.Graph) {
 // NewBlock adds an empty block, which the caller puts in Order.
 func (f *Function) NewBlock() BlockID {
 	id := len(f.Blocks)
-	f.Blocks = slices.Grow(f.Blocks, 1)[:id+1]
+	f.Blocks = grow.Room(f.Blocks, 1)[:id+1]
 	b := &f.Blocks[id]
 	*b = Block{Insts: b.Insts[:0], Preds: b.Preds[:0], Succs: b.Succs[:0], Weights: b.Weights[:0]}
 	return BlockID(id)
@@ -197,7 +196,7 @@ func (f *Function) ClassOf(r Reg) target.ClassID { return f.Classes[r-FirstVirtu
 // NewInst returns an instruction, which the caller puts in a block.
 func (f *Function) NewInst(opcode target.Opcode, operands ...Operand) Inst {
 	first := len(f.Operands)
-	f.Operands = append(f.Operands, operands...)
+	f.Operands = append(grow.Room(f.Operands, len(operands)), operands...)
 	return Inst{Op: opcode, First: int32(first), Count: int32(len(operands))}
 }
 

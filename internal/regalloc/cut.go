@@ -1,6 +1,10 @@
 package regalloc
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/grow"
+)
 
 // cut chooses the set of nodes whose pulls add up to the most, less the capacities of
 // the arcs that leave the set. It lets the negative pulls flow toward the positive
@@ -31,7 +35,7 @@ func (c *cut) reset() {
 }
 
 func (c *cut) addNode() int32 {
-	c.nodes = append(withRoom(c.nodes), cutNode{})
+	c.nodes = append(grow.Room(c.nodes, 1), cutNode{})
 	return int32(len(c.nodes) - 1)
 }
 
@@ -40,7 +44,7 @@ func (c *cut) pull(node int32, amount float32) { c.nodes[node].pull += amount }
 // link adds the cost of choosing x without y, and that of choosing y without x.
 func (c *cut) link(x, y int32, onlyX, onlyY float32) {
 	i := int32(len(c.arcs))
-	c.arcs = append(withRoom(c.arcs), arc{y, c.nodes[x].arcs, onlyX})
+	c.arcs = append(grow.Room(c.arcs, 1), arc{y, c.nodes[x].arcs, onlyX})
 	c.nodes[x].arcs = i
 	c.arcs = append(c.arcs, arc{x, c.nodes[y].arcs, onlyY})
 	c.nodes[y].arcs = i + 1

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -133,7 +134,7 @@ func (a *Allocator) addPiece(id valueID, at mir.BlockID) *piece {
 	n := len(a.pieces)
 	b.piece = int32(n)
 	b.endLive++ // a count, so far
-	a.pieces = withRoom(a.pieces)[:n+1]
+	a.pieces = grow.Room(a.pieces, 1)[:n+1]
 	p := &a.pieces[n]
 	*p = piece{}
 	p.block, p.from, p.entering, p.leaving, p.flags = at, b.start, id, id, liveIn|inherited

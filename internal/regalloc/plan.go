@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 )
 
@@ -373,7 +374,7 @@ func (a *Allocator) addClaim(id webID, u unit, p *piece, from, to position, ends
 		c.leaving = p.leaving
 	}
 	b.claims = int32(len(a.claims))
-	a.claims = append(withRoom(a.claims), c)
+	a.claims = append(grow.Room(a.claims, 1), c)
 }
 
 // assign notes that a web has claimed u.

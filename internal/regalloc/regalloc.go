@@ -81,12 +81,3 @@ func zeroed[T any](s []T, n int) []T {
 	clear(s)
 	return s
 }
-
-// withRoom doubles the capacity of a full slice. Append grows large ones by a
-// quarter, and so copies them five times over.
-func withRoom[T any](s []T) []T {
-	if len(s) == cap(s) {
-		return slices.Grow(s, max(len(s), 64))
-	}
-	return s
-}

@@ -5,6 +5,7 @@ package regalloc
 import (
 	"math"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -353,7 +354,7 @@ func (a *Allocator) scanDef(o *mir.Operand, id mir.BlockID, index int32, at posi
 		a.fail("virtual register %d is defined twice", valueOf(o))
 	}
 	v.def, v.block, v.inst, v.calls = at, id, index, a.calls
-	a.defined = append(withRoom(a.defined), valueOf(o))
+	a.defined = append(grow.Room(a.defined, 1), valueOf(o))
 	return v
 }
 
@@ -365,7 +366,7 @@ func (a *Allocator) addUse(v *value, u use) {
 		return
 	}
 	index := int32(len(a.uses))
-	a.uses = append(withRoom(a.uses), u)
+	a.uses = append(grow.Room(a.uses, 1), u)
 	if v.firstUse == 0 {
 		v.firstUse = index
 	} else {
@@ -384,7 +385,7 @@ func (a *Allocator) relate(input, result *mir.Operand, weight, backward float32)
 }
 
 func (a *Allocator) addAffinity(v *value, other valueID, u unit, weight float32) {
-	a.affinities = append(withRoom(a.affinities), affinity{other, u, weight, v.affinities})
+	a.affinities = append(grow.Room(a.affinities, 1), affinity{other, u, weight, v.affinities})
 	v.affinities = int32(len(a.affinities) - 1)
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/dag"
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -62,7 +63,7 @@ func (a *Allocator) spillOf(v *value) spillID {
 			}
 		}
 	}
-	a.spills = append(withRoom(a.spills), s)
+	a.spills = append(grow.Room(a.spills, 1), s)
 	w.spill = int32(len(a.spills))
 	return spillID(w.spill - 1)
 }
@@ -84,7 +85,7 @@ func (a *Allocator) store(id valueID) {
 	if v.stored || v.regs == 0 || v.origin != computed {
 		return
 	}
-	a.sites = append(withRoom(a.sites), storeSite{id, int32(len(a.out))})
+	a.sites = append(grow.Room(a.sites, 1), storeSite{id, int32(len(a.out))})
 	a.emitStore(v.class, a.spillOf(v), v.regs.first())
 	v.stored = true
 	v.storeCost += a.here.frequency
@@ -101,7 +102,7 @@ func (a *Allocator) newInst(op target.Opcode, count int) (mir.Inst, []mir.Operan
 	return mir.Inst{Op: op, First: int32(len(a.f.Operands) + first), Count: int32(count)}, a.added[first:]
 }
 
-func (a *Allocator) emit(inst mir.Inst) { a.out = append(withRoom(a.out), inst) }
+func (a *Allocator) emit(inst mir.Inst) { a.out = append(grow.Room(a.out, 1), inst) }
 
 func (a *Allocator) physical(kind mir.Kind, u unit, class target.ClassID) mir.Operand {
 	return mir.RegOperand(kind, mir.Reg(a.regOf[u]), class)

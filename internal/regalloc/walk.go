@@ -5,6 +5,7 @@ package regalloc
 // what that left in the registers, and a join with what the plan claims.
 
 import (
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 	"github.com/tdgen/tdgen/runtime/target"
 )
@@ -118,7 +119,7 @@ func (a *Allocator) leave() {
 	b.held, b.savedAt = a.occupied, int32(len(a.saved))
 	for s := a.occupied; s != 0; s = s.rest() {
 		id := a.holds[s.first()]
-		a.saved = append(withRoom(a.saved), id)
+		a.saved = append(grow.Room(a.saved, 1), id)
 		if !a.values[id].stored {
 			b.unstoredAtExit |= s.first().set()
 		}

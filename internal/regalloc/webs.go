@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/grow"
 	"github.com/tdgen/tdgen/internal/mir"
 )
 
@@ -185,9 +186,9 @@ func (a *Allocator) addPieces(w *web, v *value) {
 			}
 			q.from, *link = 0, *next
 		}
-		a.sibling = append(withRoom(a.sibling), b.piece)
+		a.sibling = append(grow.Room(a.sibling, 1), b.piece)
 		b.piece = int32(len(a.pieces))
-		a.pieces = append(withRoom(a.pieces), p)
+		a.pieces = append(grow.Room(a.pieces, 1), p)
 	}
 }
 

@@ -2,6 +2,7 @@ package robust
 
 import (
 	"fmt"
+	"runtime/debug"
 	"syscall"
 	"testing"
 
@@ -24,6 +25,7 @@ func BenchmarkScale(b *testing.B) {
 			b.Run(fmt.Sprintf("%s/%d", s.name, n), func(b *testing.B) {
 				source := s.module(n)
 				b.ReportAllocs()
+				debug.FreeOSMemory() // as in a new process: a small input would otherwise find its pages ready
 				start := processorTime(b)
 				for b.Loop() {
 					if _, err := driver.Compile(s.name, source, driver.Options{}, x86.Backend); err != nil {
