@@ -60,6 +60,8 @@ func (r *resolver) rewrite(v *Value) *Value {
 		return v
 	case Bits:
 		return r.rewriteBits(v)
+	case Dag:
+		return r.rewriteDag(v)
 	case Instance:
 		return r.rewriteInstance(v)
 	case If, And, Or:
@@ -96,6 +98,16 @@ func (r *resolver) rebuild(v *Value, base int) *Value {
 	}
 	w.scratch = w.scratch[:base]
 	return v
+}
+
+// rewriteDag resolves the operator last, which decides how anonymous defs are numbered.
+func (r *resolver) rewriteDag(v *Value) *Value {
+	base := len(r.w.scratch)
+	r.w.scratch = append(r.w.scratch, nil)
+	r.push(v.Args[1:])
+	operator := r.resolve(v.Args[0])
+	r.w.scratch[base] = operator
+	return r.rebuild(v, base)
 }
 
 func (r *resolver) rewriteBits(v *Value) *Value {
