@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 	"runtime"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -58,7 +59,10 @@ type Job struct {
 	waves    *simt.Module
 	machines []*machine.Machine // by function
 	results  []result
-	next     atomic.Int64 // the first function that no worker has taken
+	order    []int        // of the functions, as workers take them
+	next     atomic.Int64 // the first of those that no worker has taken
+	faulty   atomic.Int64 // a function that has failed, or past the last
+	hiring   sync.Mutex   // guards workers
 	workers  []*worker
 	// outside is the time spent on the module's top level, in reading and in emitting.
 	outside [2]time.Duration
@@ -139,12 +143,10 @@ func (j *Job) readModule(backends []*match.Backend) *machine.Machine {
 
 func (j *Job) compileFunctions() {
 	j.results = make([]result, len(j.machines))
+	j.schedule()
 	var group sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(j.results)) {
-		w := &worker{Job: j, graph: dag.New(j.machines[0].AllOps), times: make([]time.Duration, len(pipeline))}
-		w.context = rewrite.Context{Graph: w.graph, Optimize: !j.Unoptimized}
-		w.attach()
-		j.workers = append(j.workers, w)
+		w := j.newWorker()
 		if j.Serial {
 			w.work()
 			break
@@ -154,16 +156,46 @@ func (j *Job) compileFunctions() {
 	group.Wait()
 }
 
-// work takes functions in order, so the first fault is found whatever the number of workers.
+func (j *Job) newWorker() *worker {
+	j.hiring.Lock()
+	defer j.hiring.Unlock()
+	w := &worker{Job: j, graph: dag.New(j.machines[0].AllOps), times: make([]time.Duration, len(pipeline))}
+	w.context = rewrite.Context{Graph: w.graph, Optimize: !j.Unoptimized}
+	w.attach()
+	j.workers = append(j.workers, w)
+	return w
+}
+
+// schedule puts the longest bodies first, so that no worker is left alone with one at the end.
+func (j *Job) schedule() {
+	functions := j.unit.Module.Functions
+	j.order = make([]int, len(functions))
+	for i := range j.order {
+		j.order[i] = i
+	}
+	length := func(i int) int {
+		if i+1 == len(functions) {
+			return len(j.Source) - int(functions[i].Pos)
+		}
+		return int(functions[i+1].Pos) - int(functions[i].Pos)
+	}
+	if !j.Serial {
+		slices.SortStableFunc(j.order, func(a, b int) int { return length(b) - length(a) })
+	}
+	j.faulty.Store(int64(len(functions)))
+}
+
+// work skips only functions after a faulty one, so the first fault is found whatever the number of workers.
 func (w *worker) work() {
-	for {
-		i := int(w.next.Add(1) - 1)
-		if i >= len(w.results) {
-			return
+	for turn := w.next.Add(1) - 1; turn < int64(len(w.order)); turn = w.next.Add(1) - 1 {
+		i := w.order[turn]
+		if int64(i) > w.faulty.Load() {
+			continue
 		}
 		if w.results[i] = w.compile(i); w.results[i].err != nil {
-			w.next.Store(int64(len(w.results)))
-			return
+			w.faulty.Store(int64(i))
+			// The passes' memory may be in any state now.
+			w = w.newWorker()
 		}
 	}
 }
