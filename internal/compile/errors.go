@@ -88,7 +88,13 @@ func (j *Job) report(f *dag.Function, r result) {
 	// Nothing can be done about a log that cannot be written.
 	_, _ = j.Warnings.Write(r.log)
 	for _, warning := range r.warnings {
-		e := j.errorAt(f.Pos, warning)
+		j.warn(f.Pos, warning)
+	}
+}
+
+func (j *Job) warn(pos dag.Pos, message string) {
+	if j.Warnings != nil {
+		e := j.errorAt(pos, message)
 		fmt.Fprintf(j.Warnings, "%s:%d:%d: warning: %s\n", e.File, e.Line, e.Column, e.Message)
 	}
 }

@@ -137,6 +137,9 @@ func (j *Job) readModule(backends []*match.Backend) *machine.Machine {
 	}
 	unit, err := llvmir.Read(j.Source, options)
 	must(err)
+	for _, warning := range unit.Warnings {
+		j.warn(warning.Pos, warning.Message)
+	}
 	j.unit = unit
 	return j.chooseMachines()
 }

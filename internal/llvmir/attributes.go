@@ -1,6 +1,7 @@
 package llvmir
 
 import (
+	"cmp"
 	"math/bits"
 	"strings"
 
@@ -41,6 +42,8 @@ const (
 	keepFramePointer
 	optimizeForSize
 	naked
+	hardened
+	alignsStack
 	alsoOnParams // marks keywords that may also describe a parameter
 )
 
@@ -49,19 +52,15 @@ type functionAttributes struct {
 	align         int
 	cpu, features string
 	groupSize     string
+	section       string
+	trapRoutine   string
+	refusedAt     int // the offset of an attribute that no definition may have
 }
 
 func (a *functionAttributes) merge(b *functionAttributes) {
 	a.flags, a.align = a.flags|b.flags, max(a.align, b.align)
-	if b.groupSize != "" {
-		a.groupSize = b.groupSize
-	}
-	if b.cpu != "" {
-		a.cpu = b.cpu
-	}
-	if b.features != "" {
-		a.features = b.features
-	}
+	a.cpu, a.features, a.groupSize = cmp.Or(b.cpu, a.cpu), cmp.Or(b.features, a.features), cmp.Or(b.groupSize, a.groupSize)
+	a.section, a.trapRoutine, a.refusedAt = cmp.Or(b.section, a.section), cmp.Or(b.trapRoutine, a.trapRoutine), cmp.Or(b.refusedAt, a.refusedAt)
 }
 
 // alignment reads "align N", "align(N)" or "align=N".
@@ -108,7 +107,7 @@ func (p *parser) paramAttributes() (a paramAttributes) {
 				a.pointee = pointee
 			}
 		case tFunctionAttribute:
-			if functionFlags(p.number) != alsoOnParams {
+			if functionFlags(p.number)&alsoOnParams == 0 {
 				return a
 			}
 			p.skipAttribute()
@@ -149,9 +148,14 @@ func (p *parser) stringAttribute() (key, value string) {
 
 // functionAttribute reads one attribute of a function or call into a, if one comes next.
 func (p *parser) functionAttribute(a *functionAttributes) bool {
-	switch p.tok {
+	switch at := p.start; p.tok {
 	case tFunctionAttribute:
-		a.flags |= functionFlags(p.number)
+		flags := functionFlags(p.number)
+		if a.flags |= flags; flags&hardened != 0 {
+			p.ignoreHardening(p.spelling(), at)
+		} else if flags&alignsStack != 0 {
+			a.refusedAt = at
+		}
 		p.skipAttribute()
 	case tAlign:
 		a.align = p.alignment()
@@ -169,6 +173,12 @@ func (p *parser) functionAttribute(a *functionAttributes) bool {
 			a.flags |= noTailCalls
 		case key == "frame-pointer" && value != "none", key == "no-frame-pointer-elim" && value == "true":
 			a.flags |= keepFramePointer
+		case key == "implicit-section-name":
+			a.section = value
+		case key == "trap-func-name":
+			a.trapRoutine = value
+		default:
+			p.noteRequest(a, key, value, at)
 		}
 	default:
 		return false

@@ -1,6 +1,7 @@
 package llvmir
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/dag"
@@ -50,6 +51,7 @@ type blockState struct {
 	edge int32
 	// phi is 1 + the index of the last phi to list this block, and entry that place in incoming.
 	phi, entry int32
+	cutFrom    dag.BlockID // the last successor that was found impossible
 }
 
 // Read resets g and builds in it the body of f, which is one of the unit's functions.
@@ -72,13 +74,25 @@ func (r *BodyReader) Read(u *Unit, g *dag.Graph, f *dag.Function) (err error) {
 	p.checkDefined()
 	p.fillPhis()
 	p.checkDominance()
-	for _, edge := range p.impossible {
-		g.RemoveEdge(edge[0], edge[1])
-	}
+	p.removeImpossibleEdges()
 	g.Reorder()
 	p.dropUnused()
 	g.Pos = f.Pos
 	return nil
+}
+
+// removeImpossibleEdges goes over each list of predecessors once. Such edges come last among their sources' successors.
+func (p *parser) removeImpossibleEdges() {
+	g := p.g
+	slices.SortFunc(p.impossible, func(a, b [2]dag.BlockID) int { return cmp.Compare(a[1], b[1]) })
+	for i, edge := range p.impossible {
+		from, to := edge[0], edge[1]
+		succs := &g.Blocks[from].Succs
+		*succs, p.blocks[from].cutFrom = (*succs)[:len(*succs)-1], to
+		if i+1 == len(p.impossible) || p.impossible[i+1][1] != to {
+			g.RemovePreds(to, func(pred dag.BlockID) bool { return p.blocks[pred].cutFrom == to })
+		}
+	}
 }
 
 // dropUnused removes the nodes that nothing uses. One pass from the last node does that for
@@ -221,7 +235,11 @@ func (p *parser) instruction() operand {
 		p.switchOn()
 	case tIndirectBr:
 		p.indirectBr()
-	case tResume: // no exception can be in flight, since landingpad is refused
+	case tInvoke:
+		return p.invoke()
+	case tLandingPad:
+		return p.landingPad()
+	case tResume: // no exception can be in flight, since no landing pad is ever entered
 		p.next()
 		p.typed()
 		p.effect(op.Unreachable)

@@ -44,6 +44,11 @@ func (p *parser) call() operand {
 		p.next()
 	}
 	p.expect(tCall)
+	return p.callOperands(c)
+}
+
+// callOperands reads what follows the keyword of a call or an invoke.
+func (p *parser) callOperands(c *callSite) operand {
 	c.flags = p.flags(anyFastMath)
 	c.convention = p.convention()
 	c.returned = p.paramAttributes()

@@ -1,6 +1,7 @@
 package llvmir
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -9,13 +10,13 @@ import (
 
 // function is the header of a declaration or definition.
 type function struct {
-	convention string
-	result     parameter
-	params     []parameter
-	variadic   bool
-	attributes functionAttributes
-	groups     []name
-	intrinsic  *intrinsic
+	convention  string
+	result      parameter
+	params      []parameter
+	variadic    bool
+	attributes  functionAttributes
+	intrinsic   *intrinsic
+	personality dag.SymbolID
 
 	bodyStart, bodyEnd int // zero for a declaration
 	labels             []takenLabel
@@ -65,6 +66,7 @@ func (m *moduleParser) functionHeader() {
 	}
 	f.bodyStart = m.end
 	f.bodyEnd, m.addresses = m.skipper.skip(&m.lexer, m.addresses)
+	g.end = f.bodyEnd
 	m.seek(f.bodyEnd)
 	if p.linkage != availableElsewhere {
 		s.Defined = true
@@ -73,7 +75,11 @@ func (m *moduleParser) functionHeader() {
 }
 
 func (m *moduleParser) skipFunctionMetadata() {
-	for m.accept(tMetadataName) {
+	for m.tok == tMetadataName {
+		if name := m.src[m.from:m.to]; name == "func_sanitize" || name == "kcfi_type" {
+			m.ignoreHardening(name, m.start)
+		}
+		m.next()
 		m.skipMetadata()
 	}
 }
@@ -101,17 +107,17 @@ func (m *moduleParser) parameters(f *function) {
 
 // functionProperties reads what follows the parameters.
 func (m *moduleParser) functionProperties(id dag.SymbolID, p *properties, defined bool) {
-	f := m.unit.globals[id].function
-	for {
+	g := m.unit.globals[id]
+	for f := g.function; ; {
 		switch {
 		case m.tok == tGroup:
-			f.groups = append(f.groups, m.name())
+			g.groups = append(g.groups, m.name())
 			m.next()
 		case m.tok == tUnnamedAddr || m.tok == tAddrspace:
 			m.properties(p)
 		case m.placement(id), m.functionAttribute(&f.attributes):
 		case m.accept(tPersonality):
-			m.typed()
+			f.personality = m.personality()
 		case m.tok == tForeignProperty:
 			if defined {
 				m.unsupported(m.start, "'"+m.spelling()+"' on a function")
@@ -132,7 +138,9 @@ func (m *moduleParser) finishFunction(d *dag.Function) {
 	if flags&naked != 0 {
 		m.unsupported(g.at, "a naked function")
 	}
+	m.checkRequests(&f.attributes, g.at)
 	d.Placement = g.place
+	d.Section = cmp.Or(d.Section, f.attributes.section)
 	d.Align = max(d.Align, f.attributes.align)
 	d.CPU, d.Features = f.attributes.cpu, f.attributes.features
 	d.NoImplicitFloat, d.NoRedZone = flags&noImplicitFloat != 0, flags&noRedZone != 0

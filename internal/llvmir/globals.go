@@ -24,7 +24,10 @@ const (
 // global is what the IR says of a symbol beyond its dag.Symbol.
 type global struct {
 	at        int // of its declaration or, until that, its first use
+	end       int // of its definition
 	declared  bool
+	dropped   bool   // see dropUnusedDefinitions
+	groups    []name // of attributes
 	typ       irType // of its address
 	content   irType // a variable's or alias's type
 	linkage   linkage
@@ -200,8 +203,15 @@ func (m *moduleParser) global() {
 			m.expected("a property of a global")
 		}
 	}
-	for m.accept(tGroup) || m.tok == tString && m.functionAttribute(&functionAttributes{}) {
+	var attributes functionAttributes
+	for m.tok == tGroup || m.tok == tString {
+		if !m.functionAttribute(&attributes) {
+			g.groups = append(g.groups, m.name())
+			m.next()
+		}
 	}
+	m.checkRequests(&attributes, g.at)
+	g.end = m.start
 	if n := len(m.module.Variables); g.place.Section == "llvm.metadata" && n > 0 && m.module.Variables[n-1].Symbol == id {
 		m.module.Variables, m.module.Symbols[id].Defined = m.module.Variables[:n-1], false
 	}

@@ -186,10 +186,9 @@ var plainIntrinsics = []intrinsic{
 	{"minnum", "fff", op.Minnum, direct}, {"maxnum", "fff", op.Maxnum, direct},
 	{"minimum", "fff", op.Minimum, direct}, {"maximum", "fff", op.Maximum, direct},
 	{"arithmetic.fence", "ff", op.Opaque, direct},
-	{"trap", "v", op.Trap, direct}, {"debugtrap", "v", op.DebugTrap, direct},
+	{"trap", "v", op.Trap, trap}, {"debugtrap", "v", op.DebugTrap, trap}, {"ubsantrap", "vk", op.Trap, trap},
 	{"va_start", "vp", op.VaStart, direct}, {"va_copy", "vpp", op.VaCopy, direct},
 	{"stacksave", "p", op.GetStack, direct}, {"stackrestore", "vp", op.SetStack, direct},
-	{"ubsantrap", "vk", op.Trap, withoutOperands},
 	{"frameaddress", "pk", op.FrameAddress, ofThisFrame}, {"returnaddress", "pk", op.ReturnAddress, ofThisFrame},
 }
 
@@ -203,6 +202,16 @@ func direct(p *parser, c *callSite) dag.Value {
 
 func withoutOperands(p *parser, c *callSite) dag.Value {
 	return p.g.Op(c.intrinsic.code, c.result.prim())
+}
+
+func trap(p *parser, c *callSite) dag.Value {
+	if c.attributes.trapRoutine == "" {
+		return withoutOperands(p, c)
+	}
+	for i := range p.arguments {
+		p.arguments[i].flags = zeroExtended
+	}
+	return p.addCall(&callSite{address: p.g.Routine(c.attributes.trapRoutine), fixed: len(p.arguments)})
 }
 
 func ofThisFrame(p *parser, c *callSite) dag.Value {

@@ -102,10 +102,12 @@ const (
 	tCall
 	tTail
 	tVaArg
+	tLandingPad
 	tRet
 	tBr
 	tSwitch
 	tIndirectBr
+	tInvoke
 	tResume
 	tUnreachable
 	tForeignInstruction
@@ -120,6 +122,7 @@ const (
 	tVolatile
 	tOrdering
 	tSyncScope
+	tClause // its value is 1 if a constant follows
 	tAlign
 
 	// Attributes. The value is a paramFlags or a functionFlags.
@@ -215,8 +218,8 @@ var keywordGroups = []keyword{
 	{"fence", tFence, 0}, {"cmpxchg", tCmpxchg, 0}, {"atomicrmw", tAtomicRMW, 0},
 	{"call", tCall, 0}, {"notail", tTail, noTail}, {"tail", tTail, mayTail}, {"musttail", tTail, mustTail}, {"va_arg", tVaArg, 0},
 	{"ret", tRet, 0}, {"br", tBr, 0}, {"switch", tSwitch, 0}, {"indirectbr", tIndirectBr, 0}, {"unreachable", tUnreachable, 0},
-	{"resume", tResume, 0},
-	{"invoke landingpad catchswitch catchpad catchret cleanuppad cleanupret callbr", tForeignInstruction, 0},
+	{"invoke", tInvoke, 0}, {"landingpad", tLandingPad, 0}, {"cleanup", tClause, 0}, {"catch filter", tClause, 1}, {"resume", tResume, 0},
+	{"catchswitch catchpad catchret cleanuppad cleanupret callbr", tForeignInstruction, 0},
 
 	{"nsw", tFlag, uint32(prim.NSW)}, {"nuw", tFlag, uint32(prim.NUW)}, {"exact", tFlag, uint32(prim.Exact)},
 	{"disjoint", tFlag, uint32(prim.Disjoint)}, {"nneg", tFlag, uint32(prim.NonNeg)}, {"samesign", tFlag, uint32(sameSign)},
@@ -246,15 +249,17 @@ var keywordGroups = []keyword{
 	{"noreturn", tFunctionAttribute, uint32(noReturn)}, {"returns_twice", tFunctionAttribute, uint32(returnsTwice)},
 	{"noimplicitfloat", tFunctionAttribute, uint32(noImplicitFloat)}, {"noredzone", tFunctionAttribute, uint32(noRedZone)},
 	{"optsize minsize", tFunctionAttribute, uint32(optimizeForSize)}, {"naked", tFunctionAttribute, uint32(naked)},
-	{"readnone readonly writeonly nofree alignstack", tFunctionAttribute, uint32(alsoOnParams)},
+	{"readnone readonly writeonly nofree", tFunctionAttribute, uint32(alsoOnParams)},
+	{"alignstack", tFunctionAttribute, uint32(alsoOnParams | alignsStack)},
+	{"ssp sspreq sspstrong safestack shadowcallstack speculative_load_hardening fn_ret_thunk_extern", tFunctionAttribute, uint32(hardened)},
 	{`allockind allocsize alwaysinline argmemonly builtin cold convergent coro_elide_safe coro_only_destroy_when_complete
-	  denormal_fpenv disable_sanitizer_instrumentation fn_ret_thunk_extern hot hybrid_patchable inaccessiblemem_or_argmemonly
+	  denormal_fpenv disable_sanitizer_instrumentation hot hybrid_patchable inaccessiblemem_or_argmemonly
 	  inaccessiblememonly inlinehint jumptable memory mustprogress nobuiltin nocallback nocf_check nocreateundeforpoison
 	  nodivergencesource noduplicate noinline nomerge nonlazybind noprofile norecurse nosanitize_bounds
-	  nosanitize_coverage nosync nounwind null_pointer_is_valid optdebug optforfuzzing optnone presplitcoroutine safestack
+	  nosanitize_coverage nosync nounwind null_pointer_is_valid optdebug optforfuzzing optnone presplitcoroutine
 	  sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag sanitize_numerical_stability
-	  sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type shadowcallstack skipprofile speculatable
-	  speculative_load_hardening ssp sspreq sspstrong strictfp uwtable vscale_range willreturn`, tFunctionAttribute, 0},
+	  sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type skipprofile speculatable
+	  strictfp uwtable vscale_range willreturn`, tFunctionAttribute, 0},
 	{"ccc fastcc coldcc cc", tConvention, 0},
 
 	{"define", tDefine, 0}, {"declare", tDeclare, 0}, {"target", tTarget, 0}, {"source_filename", tSourceFilename, 0},

@@ -1,6 +1,10 @@
 package llvmir
 
-import "github.com/tdgen/tdgen/internal/dag"
+import (
+	"slices"
+
+	"github.com/tdgen/tdgen/internal/dag"
+)
 
 // finish checks that everything named is defined, and decides how symbols are reached.
 func (m *moduleParser) finish() {
@@ -19,6 +23,9 @@ func (m *moduleParser) finish() {
 	}
 	for id := 1; id < len(u.globals); id++ {
 		m.finishSymbol(&m.module.Symbols[id], u.globals[id])
+	}
+	if slices.ContainsFunc(m.module.Functions, m.hasForeignSignature) {
+		m.dropUnusedDefinitions()
 	}
 	for _, f := range m.module.Functions {
 		m.finishFunction(f)
@@ -47,7 +54,7 @@ func (m *moduleParser) finishSymbol(s *dag.Symbol, g *global) {
 		}
 	}
 	if f := g.function; f != nil {
-		for _, group := range f.groups {
+		for _, group := range g.groups {
 			m.unit.group(group, &f.attributes)
 		}
 	} else {
@@ -94,6 +101,11 @@ func (m *moduleParser) finishVariable(v *dag.Variable) {
 	// Arrays of this many bytes are aligned to it, as the front ends of C do, which helps vector code.
 	const generousAlign = 16
 	g, s := m.unit.globals[v.Symbol], &m.module.Symbols[v.Symbol]
+	var attributes functionAttributes
+	for _, group := range g.groups {
+		m.unit.group(group, &attributes)
+	}
+	m.checkRequests(&attributes, g.at)
 	size, align := m.sizeOf(g.content, g.at)
 	v.Placement, v.Size, v.Mergeable = g.place, size, g.unnamed
 	if v.Align == 0 {

@@ -22,6 +22,12 @@ func (m *moduleParser) metadataDefinition() {
 		if parts := strings.Split(text, `"`); len(parts) == 5 {
 			m.module.ABI = parts[3]
 		}
+	case "override-stack-alignment":
+		m.unsupported(start, "the module flag "+key)
+	case "cf-protection-branch", "cf-protection-return":
+		if flag := integersIn(text); len(flag) == 2 && flag[1] != 0 {
+			m.ignoreHardening("cf-protection", start)
+		}
 	case "PIE Level", "PIC Level":
 		if flag := integersIn(text); len(flag) != 2 || flag[1] == 0 {
 			break

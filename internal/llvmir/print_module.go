@@ -240,7 +240,7 @@ func (w *modulePrinter) specialArray(name, t string, entries []string, clauses s
 func (w *modulePrinter) declaration(id dag.SymbolID) {
 	u, s := w.unit, &w.module.Symbols[id]
 	switch {
-	case s.Defined || u.globals[id].owner != 0 || strings.HasPrefix(s.Name, intrinsicPrefix):
+	case s.Defined || u.globals[id].dropped || u.globals[id].owner != 0 || strings.HasPrefix(s.Name, intrinsicPrefix):
 	case s.IsFunction:
 		w.printf("declare %s%s\n", strings.TrimPrefix(u.linkageWords(id), "external "), u.prototype(id))
 	default:

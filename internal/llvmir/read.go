@@ -46,7 +46,8 @@ type Options struct {
 
 // Unit is a module whose bodies are yet to be read. It does not change after Read.
 type Unit struct {
-	Module *dag.Module
+	Module   *dag.Module
+	Warnings []dag.Error
 
 	src        string
 	options    Options
@@ -96,6 +97,8 @@ type moduleParser struct {
 	comdats   map[string]bool // whether the linker keeps just one copy
 	retained  []dag.SymbolID
 	keyed     []keyedInitializer
+	// checkedFeatures is the last list that checkRequests passed. Most functions have the same.
+	checkedFeatures string
 }
 
 // view returns src as a string without copying it.

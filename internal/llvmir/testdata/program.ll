@@ -210,7 +210,7 @@ define i32 @main() {
   ret i32 0
 }
 
-attributes #0 = { nounwind memory(readwrite, inaccessiblemem: readwrite) alignstack=16 "frame-pointer"="all" }
+attributes #0 = { nounwind memory(readwrite, inaccessiblemem: readwrite) vscale_range(1,16) "frame-pointer"="all" }
 
 !llvm.module.flags = !{!2}
 !0 = !{!"branch_weights", i32 1, i32 20, i32 300, i32 4000}
