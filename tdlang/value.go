@@ -139,6 +139,7 @@ func (d *Description) value(v *record.Value) Value {
 		return List(d.values(v.Args))
 	case record.Dag:
 		dag := &Dag{Operator: d.value(v.Args[0]), Name: v.Args[1].Text}
+		dag.Args = slices.Grow(dag.Args, len(v.Args)/2-1)
 		for i := 2; i < len(v.Args); i += 2 {
 			dag.Args = append(dag.Args, Arg{d.value(v.Args[i]), v.Args[i+1].Text})
 		}

@@ -5,7 +5,6 @@ package amdgpu
 import (
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
-	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 func expand(r *match.Rewriter, v op.Value) op.Value {
@@ -83,7 +82,7 @@ func expand(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSub(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		if with := applySubOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -92,7 +91,7 @@ func expandSub(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandAdd(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		if with := applyAddOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -104,7 +103,7 @@ func expandAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMul(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		if with := applyMulOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -123,7 +122,7 @@ func expandUrem(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSdiv(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I32 {
+	if r.Type(v) == i32 {
 		if with := applySdivByUdiv(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -132,7 +131,7 @@ func expandSdiv(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSrem(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I32 {
+	if r.Type(v) == i32 {
 		if with := applySremByUrem(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -145,7 +144,7 @@ func expandSrem(r *match.Rewriter, v op.Value) op.Value {
 
 func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I64:
+	case i64:
 		if with := applyCtpopByWords(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -155,7 +154,7 @@ func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 		if with := applyCtpopByShiftsI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I32:
+	case i32:
 		if with := applyCtpopByMulI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -168,7 +167,7 @@ func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 
 func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I64:
+	case i64:
 		if with := applyCtlzByWords(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -178,7 +177,7 @@ func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
 		if with := applyCtlzByCtpopI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I32:
+	case i32:
 		if with := applyCtlzByNonzeroI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -191,7 +190,7 @@ func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
 
 func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I64:
+	case i64:
 		if with := applyCttzByWords(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -204,7 +203,7 @@ func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 		if with := applyCttzByCtpopI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I32:
+	case i32:
 		if with := applyCttzByNonzeroI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -220,18 +219,18 @@ func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 
 func expandBswap(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I64:
+	case i64:
 		if with := applyBswapByWords(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
 		if with := applyBswapByShiftsI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I32:
+	case i32:
 		if with := applyBswapByShiftsI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I16:
+	case i16:
 		if with := applyBswapByRotl(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -241,14 +240,14 @@ func expandBswap(r *match.Rewriter, v op.Value) op.Value {
 
 func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I64:
+	case i64:
 		if with := applyBitreverseByWords(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
 		if with := applyBitreverseByBswapI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I32:
+	case i32:
 		if with := applyBitreverseByBswapI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -258,16 +257,16 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 
 func expandSelect(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F32:
+	case f32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applySelectByBitsF32(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
 				return with
 			}
 		}
-	case prim.F64:
+	case f64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applySelectByBitsF64(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
 				return with
 			}
@@ -277,15 +276,15 @@ func expandSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandEq(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applyEqOfBits(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I1 {
+		if r.Type(v_1) == i1 {
 			if with := applyEqOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -295,15 +294,15 @@ func expandEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandNe(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applyNeOfBits(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I1 {
+		if r.Type(v_1) == i1 {
 			if with := applyNeOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -313,13 +312,11 @@ func expandNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applyUgtByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUgtByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -327,13 +324,11 @@ func expandUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applyUleByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUleByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -341,13 +336,11 @@ func expandUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applySgtBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applySgtBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -355,13 +348,11 @@ func expandSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applySleBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applySleBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -370,14 +361,14 @@ func expandSle(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMulhu(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyMulhuByHalvesI32(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyMulhuByHalvesI32(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyMulhuByHalvesI64(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -390,14 +381,14 @@ func expandMulhu(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMulhs(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyMulhsByMulhuI32(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyMulhsByMulhuI32(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyMulhsByMulhuI64(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -424,11 +415,9 @@ func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
-		if r.IsImmediate(v_2) {
-			if with := applyFshlByConstant(r, v, v_2, v_0, v_1); with != 0 {
-				return with
-			}
+	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+		if with := applyFshlByConstant(r, v, v_2, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -443,11 +432,9 @@ func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
-		if r.IsImmediate(v_2) {
-			if with := applyFshrByConstant(r, v, v_2, v_1, v_0); with != 0 {
-				return with
-			}
+	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+		if with := applyFshrByConstant(r, v, v_2, v_1, v_0); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -505,11 +492,11 @@ func expandFmuladd(r *match.Rewriter, v op.Value) op.Value {
 
 func expandRound(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F32:
+	case f32:
 		if with := applyRoundByFtruncF32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.F64:
+	case f64:
 		if with := applyRoundByFtruncF64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -518,14 +505,14 @@ func expandRound(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFptosi(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I64 {
+	if r.Type(v) == i64 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F64:
+		case f64:
 			if with := applyFptosiByWords(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.F32:
+		case f32:
 			if with := applyFptosiByDouble(r, v, v_0); with != 0 {
 				return with
 			}
@@ -536,17 +523,17 @@ func expandFptosi(r *match.Rewriter, v op.Value) op.Value {
 
 func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I64:
+	case i64:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F64:
+		case f64:
 			if with := applyFptouiByWords(r, v, v_0); with != 0 {
 				return with
 			}
 			if with := applyFptouiByFptosiF64I64(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.F32:
+		case f32:
 			if with := applyFptouiByDouble(r, v, v_0); with != 0 {
 				return with
 			}
@@ -554,14 +541,14 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-	case prim.I32:
+	case i32:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if with := applyFptouiByFptosiF32I32(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.F64:
+		case f64:
 			if with := applyFptouiByFptosiF64I32(r, v, v_0); with != 0 {
 				return with
 			}
@@ -572,16 +559,16 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 
 func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F64:
+	case f64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applySitofpByWords(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.F32:
+	case f32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applySitofpByDouble(r, v, v_0); with != 0 {
 				return with
 			}
@@ -592,9 +579,9 @@ func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
 
 func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F64:
+	case f64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyUitofpByWords(r, v, v_0); with != 0 {
 				return with
 			}
@@ -602,17 +589,17 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-	case prim.F32:
+	case f32:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I64:
+		case i64:
 			if with := applyUitofpByDouble(r, v, v_0); with != 0 {
 				return with
 			}
 			if with := applyUitofpBySitofpI64F32(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.I32:
+		case i32:
 			if with := applyUitofpBySitofpI32F32(r, v, v_0); with != 0 {
 				return with
 			}

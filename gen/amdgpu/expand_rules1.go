@@ -11,147 +11,147 @@ import (
 // applySitofpByWords is sitofp_by_words, from AMDGPU/Floats.td:46:
 // (sitofp i64:$a) => (fma (sitofp (high_half i64:$a)), 4294967296, (uitofp (trunc $a)))
 func applySitofpByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(440, v)) {
+	if !r.Fire(440, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Fma, prim.F64, 0, r.Build(op.Sitofp, prim.F64, 0, r.Build(op.HighHalf, prim.I32, 0, frozenA)), r.Const(prim.F64, prim.Number(prim.F64, 4294967296)), r.Build(op.Uitofp, prim.F64, 0, r.Build(op.Trunc, prim.I32, 0, frozenA)))
+	return r.Build(op.Fma, f64, 0, r.Build(op.Sitofp, f64, 0, r.Build(op.HighHalf, i32, 0, frozenA)), r.Const(f64, prim.Number(f64, 4294967296)), r.Build(op.Uitofp, f64, 0, r.Build(op.Trunc, i32, 0, frozenA)))
 }
 
 // applyUitofpByWords is uitofp_by_words, from AMDGPU/Floats.td:46:
 // (uitofp i64:$a) => (fma (uitofp (high_half i64:$a)), 4294967296, (uitofp (trunc $a)))
 func applyUitofpByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(441, v)) {
+	if !r.Fire(441, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Fma, prim.F64, 0, r.Build(op.Uitofp, prim.F64, 0, r.Build(op.HighHalf, prim.I32, 0, frozenA)), r.Const(prim.F64, prim.Number(prim.F64, 4294967296)), r.Build(op.Uitofp, prim.F64, 0, r.Build(op.Trunc, prim.I32, 0, frozenA)))
+	return r.Build(op.Fma, f64, 0, r.Build(op.Uitofp, f64, 0, r.Build(op.HighHalf, i32, 0, frozenA)), r.Const(f64, prim.Number(f64, 4294967296)), r.Build(op.Uitofp, f64, 0, r.Build(op.Trunc, i32, 0, frozenA)))
 }
 
 // applyUitofpByDouble is uitofp_by_double, from AMDGPU/Floats.td:48:
 // (uitofp i64:$a) => (fptrunc (uitofp (select (ult i64:$a, 9007199254740992), $a, (and (or $a, (add (and $a, 2047), 2047)), -2048))))
 func applyUitofpByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(442, v)) {
+	if !r.Fire(442, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Fptrunc, prim.F32, 0, r.Build(op.Uitofp, prim.F64, 0, r.Build(op.Select, prim.I64, 0, r.Build(op.Ult, prim.I1, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 9007199254740992))), frozenA, r.Build(op.And, prim.I64, 0, r.Build(op.Or, prim.I64, 0, frozenA, r.Build(op.Add, prim.I64, 0, r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 2047))), r.Const(prim.I64, prim.Number(prim.I64, 2047)))), r.Const(prim.I64, prim.Number(prim.I64, -2048))))))
+	return r.Build(op.Fptrunc, f32, 0, r.Build(op.Uitofp, f64, 0, r.Build(op.Select, i64, 0, r.Build(op.Ult, i1, 0, frozenA, r.Const(i64, prim.Number(i64, 9007199254740992))), frozenA, r.Build(op.And, i64, 0, r.Build(op.Or, i64, 0, frozenA, r.Build(op.Add, i64, 0, r.Build(op.And, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 2047))), r.Const(i64, prim.Number(i64, 2047)))), r.Const(i64, prim.Number(i64, -2048))))))
 }
 
 // applySitofpByDouble is sitofp_by_double, from AMDGPU/Floats.td:49:
 // (sitofp i64:$a) => (fptrunc (sitofp (select (ult (add i64:$a, 9007199254740992), 18014398509481984), $a, (and (or $a, (add (and $a, 2047), 2047)), -2048))))
 func applySitofpByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(443, v)) {
+	if !r.Fire(443, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Fptrunc, prim.F32, 0, r.Build(op.Sitofp, prim.F64, 0, r.Build(op.Select, prim.I64, 0, r.Build(op.Ult, prim.I1, 0, r.Build(op.Add, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 9007199254740992))), r.Const(prim.I64, prim.Number(prim.I64, 18014398509481984))), frozenA, r.Build(op.And, prim.I64, 0, r.Build(op.Or, prim.I64, 0, frozenA, r.Build(op.Add, prim.I64, 0, r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 2047))), r.Const(prim.I64, prim.Number(prim.I64, 2047)))), r.Const(prim.I64, prim.Number(prim.I64, -2048))))))
+	return r.Build(op.Fptrunc, f32, 0, r.Build(op.Sitofp, f64, 0, r.Build(op.Select, i64, 0, r.Build(op.Ult, i1, 0, r.Build(op.Add, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 9007199254740992))), r.Const(i64, prim.Number(i64, 18014398509481984))), frozenA, r.Build(op.And, i64, 0, r.Build(op.Or, i64, 0, frozenA, r.Build(op.Add, i64, 0, r.Build(op.And, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 2047))), r.Const(i64, prim.Number(i64, 2047)))), r.Const(i64, prim.Number(i64, -2048))))))
 }
 
 // applyFptosiByWords is fptosi_by_words, from AMDGPU/Floats.td:52:
 // (fptosi f64:$a) => (pair (fptoui (fma (floor:$high (fmul (ftrunc:$whole f64:$a), (bitcast 4463067230724161536))), -4294967296, $whole)), (fptosi $high))
 func applyFptosiByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(444, v)) {
+	if !r.Fire(444, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	whole := r.Build(op.Ftrunc, prim.F64, 0, frozenA)
-	high := r.Build(op.Floor, prim.F64, 0, r.Build(op.Fmul, prim.F64, 0, whole, r.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Number(prim.I64, 4463067230724161536)))))
-	return r.Build(op.Pair, prim.I64, 0, r.Build(op.Fptoui, prim.I32, 0, r.Build(op.Fma, prim.F64, 0, high, r.Const(prim.F64, prim.Number(prim.F64, -4294967296)), whole)), r.Build(op.Fptosi, prim.I32, 0, high))
+	whole := r.Build(op.Ftrunc, f64, 0, frozenA)
+	high := r.Build(op.Floor, f64, 0, r.Build(op.Fmul, f64, 0, whole, r.Const(f64, prim.Bitcast.To(f64, prim.Number(i64, 4463067230724161536)))))
+	return r.Build(op.Pair, i64, 0, r.Build(op.Fptoui, i32, 0, r.Build(op.Fma, f64, 0, high, r.Const(f64, prim.Number(f64, -4294967296)), whole)), r.Build(op.Fptosi, i32, 0, high))
 }
 
 // applyFptosiByDouble is fptosi_by_double, from AMDGPU/Floats.td:54:
 // (fptosi f32:$a) => (fptosi (fpext f32:$a))
 func applyFptosiByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(445, v)) {
+	if !r.Fire(445, v) {
 		return 0
 	}
-	return r.Build(op.Fptosi, prim.I64, 0, r.Build(op.Fpext, prim.F64, 0, a))
+	return r.Build(op.Fptosi, i64, 0, r.Build(op.Fpext, f64, 0, a))
 }
 
 // applyFptouiByWords is fptoui_by_words, from AMDGPU/Floats.td:52:
 // (fptoui f64:$a) => (pair (fptoui (fma (floor:$high (fmul (ftrunc:$whole f64:$a), (bitcast 4463067230724161536))), -4294967296, $whole)), (fptoui $high))
 func applyFptouiByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(446, v)) {
+	if !r.Fire(446, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	whole := r.Build(op.Ftrunc, prim.F64, 0, frozenA)
-	high := r.Build(op.Floor, prim.F64, 0, r.Build(op.Fmul, prim.F64, 0, whole, r.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Number(prim.I64, 4463067230724161536)))))
-	return r.Build(op.Pair, prim.I64, 0, r.Build(op.Fptoui, prim.I32, 0, r.Build(op.Fma, prim.F64, 0, high, r.Const(prim.F64, prim.Number(prim.F64, -4294967296)), whole)), r.Build(op.Fptoui, prim.I32, 0, high))
+	whole := r.Build(op.Ftrunc, f64, 0, frozenA)
+	high := r.Build(op.Floor, f64, 0, r.Build(op.Fmul, f64, 0, whole, r.Const(f64, prim.Bitcast.To(f64, prim.Number(i64, 4463067230724161536)))))
+	return r.Build(op.Pair, i64, 0, r.Build(op.Fptoui, i32, 0, r.Build(op.Fma, f64, 0, high, r.Const(f64, prim.Number(f64, -4294967296)), whole)), r.Build(op.Fptoui, i32, 0, high))
 }
 
 // applyFptouiByDouble is fptoui_by_double, from AMDGPU/Floats.td:54:
 // (fptoui f32:$a) => (fptoui (fpext f32:$a))
 func applyFptouiByDouble(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(447, v)) {
+	if !r.Fire(447, v) {
 		return 0
 	}
-	return r.Build(op.Fptoui, prim.I64, 0, r.Build(op.Fpext, prim.F64, 0, a))
+	return r.Build(op.Fptoui, i64, 0, r.Build(op.Fpext, f64, 0, a))
 }
 
 // applyCtpopByWords is ctpop_by_words, from AMDGPU/Pairs.td:47:
 // (ctpop i64:$a) => (zext (add (ctpop (trunc i64:$a)), (ctpop (high_half $a))))
 func applyCtpopByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(583, v)) {
+	if !r.Fire(583, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Zext, prim.I64, 0, r.Build(op.Add, prim.I32, 0, r.Build(op.Ctpop, prim.I32, 0, r.Build(op.Trunc, prim.I32, 0, frozenA)), r.Build(op.Ctpop, prim.I32, 0, r.Build(op.HighHalf, prim.I32, 0, frozenA))))
+	return r.Build(op.Zext, i64, 0, r.Build(op.Add, i32, 0, r.Build(op.Ctpop, i32, 0, r.Build(op.Trunc, i32, 0, frozenA)), r.Build(op.Ctpop, i32, 0, r.Build(op.HighHalf, i32, 0, frozenA))))
 }
 
 // applyCtlzByWords is ctlz_by_words, from AMDGPU/Pairs.td:48:
 // (ctlz i64:$a) => (zext (select (eq (high_half i64:$a), 0), (add (ctlz (trunc $a)), 32), (ctlz (high_half $a))))
 func applyCtlzByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(584, v)) {
+	if !r.Fire(584, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Zext, prim.I64, 0, r.Build(op.Select, prim.I32, 0, r.Build(op.Eq, prim.I1, 0, r.Build(op.HighHalf, prim.I32, 0, frozenA), r.Const(prim.I32, prim.Number(prim.I32, 0))), r.Build(op.Add, prim.I32, 0, r.Build(op.Ctlz, prim.I32, 0, r.Build(op.Trunc, prim.I32, 0, frozenA)), r.Const(prim.I32, prim.Number(prim.I32, 32))), r.Build(op.Ctlz, prim.I32, 0, r.Build(op.HighHalf, prim.I32, 0, frozenA))))
+	return r.Build(op.Zext, i64, 0, r.Build(op.Select, i32, 0, r.Build(op.Eq, i1, 0, r.Build(op.HighHalf, i32, 0, frozenA), r.Const(i32, prim.Number(i32, 0))), r.Build(op.Add, i32, 0, r.Build(op.Ctlz, i32, 0, r.Build(op.Trunc, i32, 0, frozenA)), r.Const(i32, prim.Number(i32, 32))), r.Build(op.Ctlz, i32, 0, r.Build(op.HighHalf, i32, 0, frozenA))))
 }
 
 // applyCttzByWords is cttz_by_words, from AMDGPU/Pairs.td:49:
 // (cttz i64:$a) => (zext (select (eq (trunc i64:$a), 0), (add (cttz (high_half $a)), 32), (cttz (trunc $a))))
 func applyCttzByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(585, v)) {
+	if !r.Fire(585, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Zext, prim.I64, 0, r.Build(op.Select, prim.I32, 0, r.Build(op.Eq, prim.I1, 0, r.Build(op.Trunc, prim.I32, 0, frozenA), r.Const(prim.I32, prim.Number(prim.I32, 0))), r.Build(op.Add, prim.I32, 0, r.Build(op.Cttz, prim.I32, 0, r.Build(op.HighHalf, prim.I32, 0, frozenA)), r.Const(prim.I32, prim.Number(prim.I32, 32))), r.Build(op.Cttz, prim.I32, 0, r.Build(op.Trunc, prim.I32, 0, frozenA))))
+	return r.Build(op.Zext, i64, 0, r.Build(op.Select, i32, 0, r.Build(op.Eq, i1, 0, r.Build(op.Trunc, i32, 0, frozenA), r.Const(i32, prim.Number(i32, 0))), r.Build(op.Add, i32, 0, r.Build(op.Cttz, i32, 0, r.Build(op.HighHalf, i32, 0, frozenA)), r.Const(i32, prim.Number(i32, 32))), r.Build(op.Cttz, i32, 0, r.Build(op.Trunc, i32, 0, frozenA))))
 }
 
 // applyBswapByWords is bswap_by_words, from AMDGPU/Pairs.td:51:
 // (bswap i64:$a) => (pair (bswap (high_half i64:$a)), (bswap (trunc $a)))
 func applyBswapByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(586, v)) {
+	if !r.Fire(586, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Pair, prim.I64, 0, r.Build(op.Bswap, prim.I32, 0, r.Build(op.HighHalf, prim.I32, 0, frozenA)), r.Build(op.Bswap, prim.I32, 0, r.Build(op.Trunc, prim.I32, 0, frozenA)))
+	return r.Build(op.Pair, i64, 0, r.Build(op.Bswap, i32, 0, r.Build(op.HighHalf, i32, 0, frozenA)), r.Build(op.Bswap, i32, 0, r.Build(op.Trunc, i32, 0, frozenA)))
 }
 
 // applyBitreverseByWords is bitreverse_by_words, from AMDGPU/Pairs.td:51:
 // (bitreverse i64:$a) => (pair (bitreverse (high_half i64:$a)), (bitreverse (trunc $a)))
 func applyBitreverseByWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(587, v)) {
+	if !r.Fire(587, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Pair, prim.I64, 0, r.Build(op.Bitreverse, prim.I32, 0, r.Build(op.HighHalf, prim.I32, 0, frozenA)), r.Build(op.Bitreverse, prim.I32, 0, r.Build(op.Trunc, prim.I32, 0, frozenA)))
+	return r.Build(op.Pair, i64, 0, r.Build(op.Bitreverse, i32, 0, r.Build(op.HighHalf, i32, 0, frozenA)), r.Build(op.Bitreverse, i32, 0, r.Build(op.Trunc, i32, 0, frozenA)))
 }
 
 // applyRotlByRotr is rotl_by_rotr, from prelude/Expansions.td:47:
 // (rotl $a, $n) => (legal (rotr $a, (sub 0, $n)))
 func applyRotlByRotr(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(prim.Number(prim.I32, int64(r.Type(v).Width()))), prim.Number(prim.I32, 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Number(i32, int64(r.Type(v).Width()))), prim.Number(i32, 1)).True() {
 		r.Refuse(21, v)
 		return 0
 	}
-	if !(r.Selects(op.Rotr, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotr, r.Type(v), void) {
 		r.RefuseAsIllegal(21, v)
 		return 0
 	}
-	if !(r.Fire(21, v)) {
+	if !r.Fire(21, v) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, a, r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), n))
@@ -160,15 +160,15 @@ func applyRotlByRotr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyRotrByRotl is rotr_by_rotl, from prelude/Expansions.td:48:
 // (rotr $a, $n) => (legal (rotl $a, (sub 0, $n)))
 func applyRotrByRotl(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(prim.Number(prim.I32, int64(r.Type(v).Width()))), prim.Number(prim.I32, 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Number(i32, int64(r.Type(v).Width()))), prim.Number(i32, 1)).True() {
 		r.Refuse(22, v)
 		return 0
 	}
-	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(22, v)
 		return 0
 	}
-	if !(r.Fire(22, v)) {
+	if !r.Fire(22, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, a, r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), n))
@@ -177,11 +177,11 @@ func applyRotrByRotl(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyFshlByRotl is fshl_by_rotl, from prelude/Expansions.td:51:
 // (fshl $a, $a, $n) => (legal (rotl $a, $n))
 func applyFshlByRotl(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(25, v)
 		return 0
 	}
-	if !(r.Fire(25, v)) {
+	if !r.Fire(25, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, a, n)
@@ -190,11 +190,11 @@ func applyFshlByRotl(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyFshrByRotr is fshr_by_rotr, from prelude/Expansions.td:52:
 // (fshr $a, $a, $n) => (legal (rotr $a, $n))
 func applyFshrByRotr(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Rotr, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotr, r.Type(v), void) {
 		r.RefuseAsIllegal(26, v)
 		return 0
 	}
-	if !(r.Fire(26, v)) {
+	if !r.Fire(26, v) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, a, n)
@@ -203,127 +203,127 @@ func applyFshrByRotr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyCtpopByMulI32 is ctpop_by_mul_i32, from prelude/Expansions.td:24:
 // (ctpop i32:$a) => (lshr (legal (mul (and (add (add (and (sub i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (udiv -1, 255))), 24)
 func applyCtpopByMulI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Mul, prim.I32, prim.Void)) {
+	if !r.Selects(op.Mul, i32, void) {
 		r.RefuseAsIllegal(0, v)
 		return 0
 	}
-	if !(r.Fire(0, v)) {
+	if !r.Fire(0, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n3 := r.Build(op.Sub, prim.I32, 0, frozenA, r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 1))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 1)), prim.Number(prim.I32, 1))))))
-	n4 := r.Build(op.Add, prim.I32, 0, r.Build(op.And, prim.I32, 0, n3, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n3, r.Const(prim.I32, prim.Number(prim.I32, 2))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))))
-	return r.Build(op.Lshr, prim.I32, 0, r.Build(op.Mul, prim.I32, 0, r.Build(op.And, prim.I32, 0, r.Build(op.Add, prim.I32, 0, n4, r.Build(op.Lshr, prim.I32, 0, n4, r.Const(prim.I32, prim.Number(prim.I32, 4)))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 4)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Number(prim.I32, 255)))), r.Const(prim.I32, prim.Number(prim.I32, 24)))
+	n3 := r.Build(op.Sub, i32, 0, frozenA, r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, frozenA, r.Const(i32, prim.Number(i32, 1))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 1)), prim.Number(i32, 1))))))
+	n4 := r.Build(op.Add, i32, 0, r.Build(op.And, i32, 0, n3, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 2)), prim.Number(i32, 1))))), r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, n3, r.Const(i32, prim.Number(i32, 2))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 2)), prim.Number(i32, 1))))))
+	return r.Build(op.Lshr, i32, 0, r.Build(op.Mul, i32, 0, r.Build(op.And, i32, 0, r.Build(op.Add, i32, 0, n4, r.Build(op.Lshr, i32, 0, n4, r.Const(i32, prim.Number(i32, 4)))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 4)), prim.Number(i32, 1))))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Number(i32, 255)))), r.Const(i32, prim.Number(i32, 24)))
 }
 
 // applyCtlzByNonzeroI32 is ctlz_by_nonzero_i32, from prelude/Expansions.td:25:
 // (ctlz i32:$a) => (select (eq i32:$a, 0), 32, (legal (ctlz_nonzero $a)))
 func applyCtlzByNonzeroI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.CtlzNonzero, prim.I32, prim.Void)) {
+	if !r.Selects(op.CtlzNonzero, i32, void) {
 		r.RefuseAsIllegal(1, v)
 		return 0
 	}
-	if !(r.Fire(1, v)) {
+	if !r.Fire(1, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Select, prim.I32, 0, r.Build(op.Eq, prim.I1, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 0))), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Build(op.CtlzNonzero, prim.I32, 0, frozenA))
+	return r.Build(op.Select, i32, 0, r.Build(op.Eq, i1, 0, frozenA, r.Const(i32, prim.Number(i32, 0))), r.Const(i32, prim.Number(i32, 32)), r.Build(op.CtlzNonzero, i32, 0, frozenA))
 }
 
 // applyCttzByNonzeroI32 is cttz_by_nonzero_i32, from prelude/Expansions.td:26:
 // (cttz i32:$a) => (select (eq i32:$a, 0), 32, (legal (cttz_nonzero $a)))
 func applyCttzByNonzeroI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.CttzNonzero, prim.I32, prim.Void)) {
+	if !r.Selects(op.CttzNonzero, i32, void) {
 		r.RefuseAsIllegal(2, v)
 		return 0
 	}
-	if !(r.Fire(2, v)) {
+	if !r.Fire(2, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Select, prim.I32, 0, r.Build(op.Eq, prim.I1, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 0))), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Build(op.CttzNonzero, prim.I32, 0, frozenA))
+	return r.Build(op.Select, i32, 0, r.Build(op.Eq, i1, 0, frozenA, r.Const(i32, prim.Number(i32, 0))), r.Const(i32, prim.Number(i32, 32)), r.Build(op.CttzNonzero, i32, 0, frozenA))
 }
 
 // applyCttzByCtlzI32 is cttz_by_ctlz_i32, from prelude/Expansions.td:27:
 // (cttz i32:$a) => (sub 32, (legal (ctlz (and (xor i32:$a, -1), (add $a, -1)))))
 func applyCttzByCtlzI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ctlz, prim.I32, prim.Void)) {
+	if !r.Selects(op.Ctlz, i32, void) {
 		r.RefuseAsIllegal(3, v)
 		return 0
 	}
-	if !(r.Fire(3, v)) {
+	if !r.Fire(3, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Sub, prim.I32, 0, r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Build(op.Ctlz, prim.I32, 0, r.Build(op.And, prim.I32, 0, r.Build(op.Xor, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, -1))), r.Build(op.Add, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, -1))))))
+	return r.Build(op.Sub, i32, 0, r.Const(i32, prim.Number(i32, 32)), r.Build(op.Ctlz, i32, 0, r.Build(op.And, i32, 0, r.Build(op.Xor, i32, 0, frozenA, r.Const(i32, prim.Number(i32, -1))), r.Build(op.Add, i32, 0, frozenA, r.Const(i32, prim.Number(i32, -1))))))
 }
 
 // applyCtpopByMulI64 is ctpop_by_mul_i64, from prelude/Expansions.td:24:
 // (ctpop i64:$a) => (lshr (legal (mul (and (add (add (and (sub i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (udiv -1, 255))), 56)
 func applyCtpopByMulI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Mul, prim.I64, prim.Void)) {
+	if !r.Selects(op.Mul, i64, void) {
 		r.RefuseAsIllegal(9, v)
 		return 0
 	}
-	if !(r.Fire(9, v)) {
+	if !r.Fire(9, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n3 := r.Build(op.Sub, prim.I64, 0, frozenA, r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 1)), prim.Number(prim.I64, 1))))))
-	n4 := r.Build(op.Add, prim.I64, 0, r.Build(op.And, prim.I64, 0, n3, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n3, r.Const(prim.I64, prim.Number(prim.I64, 2))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))))
-	return r.Build(op.Lshr, prim.I64, 0, r.Build(op.Mul, prim.I64, 0, r.Build(op.And, prim.I64, 0, r.Build(op.Add, prim.I64, 0, n4, r.Build(op.Lshr, prim.I64, 0, n4, r.Const(prim.I64, prim.Number(prim.I64, 4)))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 4)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Number(prim.I64, 255)))), r.Const(prim.I64, prim.Number(prim.I64, 56)))
+	n3 := r.Build(op.Sub, i64, 0, frozenA, r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 1))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 1)), prim.Number(i64, 1))))))
+	n4 := r.Build(op.Add, i64, 0, r.Build(op.And, i64, 0, n3, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 2)), prim.Number(i64, 1))))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, n3, r.Const(i64, prim.Number(i64, 2))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 2)), prim.Number(i64, 1))))))
+	return r.Build(op.Lshr, i64, 0, r.Build(op.Mul, i64, 0, r.Build(op.And, i64, 0, r.Build(op.Add, i64, 0, n4, r.Build(op.Lshr, i64, 0, n4, r.Const(i64, prim.Number(i64, 4)))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 4)), prim.Number(i64, 1))))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Number(i64, 255)))), r.Const(i64, prim.Number(i64, 56)))
 }
 
 // applyCtlzByNonzeroI64 is ctlz_by_nonzero_i64, from prelude/Expansions.td:25:
 // (ctlz i64:$a) => (select (eq i64:$a, 0), 64, (legal (ctlz_nonzero $a)))
 func applyCtlzByNonzeroI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.CtlzNonzero, prim.I64, prim.Void)) {
+	if !r.Selects(op.CtlzNonzero, i64, void) {
 		r.RefuseAsIllegal(10, v)
 		return 0
 	}
-	if !(r.Fire(10, v)) {
+	if !r.Fire(10, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Select, prim.I64, 0, r.Build(op.Eq, prim.I1, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 0))), r.Const(prim.I64, prim.Number(prim.I64, 64)), r.Build(op.CtlzNonzero, prim.I64, 0, frozenA))
+	return r.Build(op.Select, i64, 0, r.Build(op.Eq, i1, 0, frozenA, r.Const(i64, prim.Number(i64, 0))), r.Const(i64, prim.Number(i64, 64)), r.Build(op.CtlzNonzero, i64, 0, frozenA))
 }
 
 // applyCttzByNonzeroI64 is cttz_by_nonzero_i64, from prelude/Expansions.td:26:
 // (cttz i64:$a) => (select (eq i64:$a, 0), 64, (legal (cttz_nonzero $a)))
 func applyCttzByNonzeroI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.CttzNonzero, prim.I64, prim.Void)) {
+	if !r.Selects(op.CttzNonzero, i64, void) {
 		r.RefuseAsIllegal(11, v)
 		return 0
 	}
-	if !(r.Fire(11, v)) {
+	if !r.Fire(11, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Select, prim.I64, 0, r.Build(op.Eq, prim.I1, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 0))), r.Const(prim.I64, prim.Number(prim.I64, 64)), r.Build(op.CttzNonzero, prim.I64, 0, frozenA))
+	return r.Build(op.Select, i64, 0, r.Build(op.Eq, i1, 0, frozenA, r.Const(i64, prim.Number(i64, 0))), r.Const(i64, prim.Number(i64, 64)), r.Build(op.CttzNonzero, i64, 0, frozenA))
 }
 
 // applyCttzByCtlzI64 is cttz_by_ctlz_i64, from prelude/Expansions.td:27:
 // (cttz i64:$a) => (sub 64, (legal (ctlz (and (xor i64:$a, -1), (add $a, -1)))))
 func applyCttzByCtlzI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ctlz, prim.I64, prim.Void)) {
+	if !r.Selects(op.Ctlz, i64, void) {
 		r.RefuseAsIllegal(12, v)
 		return 0
 	}
-	if !(r.Fire(12, v)) {
+	if !r.Fire(12, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Sub, prim.I64, 0, r.Const(prim.I64, prim.Number(prim.I64, 64)), r.Build(op.Ctlz, prim.I64, 0, r.Build(op.And, prim.I64, 0, r.Build(op.Xor, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, -1))), r.Build(op.Add, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, -1))))))
+	return r.Build(op.Sub, i64, 0, r.Const(i64, prim.Number(i64, 64)), r.Build(op.Ctlz, i64, 0, r.Build(op.And, i64, 0, r.Build(op.Xor, i64, 0, frozenA, r.Const(i64, prim.Number(i64, -1))), r.Build(op.Add, i64, 0, frozenA, r.Const(i64, prim.Number(i64, -1))))))
 }
 
 // applyRotlByFshl is rotl_by_fshl, from prelude/Expansions.td:49:
 // (rotl $a, $n) => (legal (fshl $a, $a, $n))
 func applyRotlByFshl(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Fshl, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Fshl, r.Type(v), void) {
 		r.RefuseAsIllegal(23, v)
 		return 0
 	}
-	if !(r.Fire(23, v)) {
+	if !r.Fire(23, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -333,11 +333,11 @@ func applyRotlByFshl(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyRotrByFshr is rotr_by_fshr, from prelude/Expansions.td:50:
 // (rotr $a, $n) => (legal (fshr $a, $a, $n))
 func applyRotrByFshr(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Fshr, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Fshr, r.Type(v), void) {
 		r.RefuseAsIllegal(24, v)
 		return 0
 	}
-	if !(r.Fire(24, v)) {
+	if !r.Fire(24, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -347,11 +347,11 @@ func applyRotrByFshr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyFshlByConstant is fshl_by_constant, from prelude/Expansions.td:61:
 // (fshl $a, $b, imm:$n) => (or (shl $a, (urem imm:$n, (width $n))), (lshr $b, (sub (width $n), (urem $n, (width $n)))))
 func applyFshlByConstant(r *match.Rewriter, v, n, a, b op.Value) op.Value {
-	if !(foldNe(r.Type(v).Bool(), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Number(r.Type(v), 0)).True()) {
+	if !foldNe(r.Type(v).Bool(), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Number(r.Type(v), 0)).True() {
 		r.Refuse(29, v)
 		return 0
 	}
-	if !(r.Fire(29, v)) {
+	if !r.Fire(29, v) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Shl, r.Type(v), 0, a, r.Const(r.Type(v), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))))), r.Build(op.Lshr, r.Type(v), 0, b, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width())))))))
@@ -360,11 +360,11 @@ func applyFshlByConstant(r *match.Rewriter, v, n, a, b op.Value) op.Value {
 // applyFshrByConstant is fshr_by_constant, from prelude/Expansions.td:63:
 // (fshr $a, $b, imm:$n) => (or (lshr $b, (urem imm:$n, (width $n))), (shl $a, (sub (width $n), (urem $n, (width $n)))))
 func applyFshrByConstant(r *match.Rewriter, v, n, b, a op.Value) op.Value {
-	if !(foldNe(r.Type(v).Bool(), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Number(r.Type(v), 0)).True()) {
+	if !foldNe(r.Type(v).Bool(), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Number(r.Type(v), 0)).True() {
 		r.Refuse(30, v)
 		return 0
 	}
-	if !(r.Fire(30, v)) {
+	if !r.Fire(30, v) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Lshr, r.Type(v), 0, b, r.Const(r.Type(v), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))))), r.Build(op.Shl, r.Type(v), 0, a, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width())))))))
@@ -373,75 +373,75 @@ func applyFshrByConstant(r *match.Rewriter, v, n, b, a op.Value) op.Value {
 // applyUgtByUlt is ugt_by_ult, from prelude/Expansions.td:93:
 // (ugt $a, imm:$c) => (xor (ult $a, (add imm:$c, 1)), -1)
 func applyUgtByUlt(r *match.Rewriter, v, a, c op.Value) op.Value {
-	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && prim.I1 == r.Type(a).Bool()) {
+	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && i1 == r.Type(a).Bool()) {
 		return 0
 	}
-	if !(foldNe(prim.I1, r.Scalar(c), prim.Number(r.Type(a), -1)).True()) {
+	if !foldNe(i1, r.Scalar(c), prim.Number(r.Type(a), -1)).True() {
 		r.Refuse(44, v)
 		return 0
 	}
-	if !(r.Fire(44, v)) {
+	if !r.Fire(44, v) {
 		return 0
 	}
-	return r.Build(op.Xor, prim.I1, 0, r.Build(op.Ult, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1)))), r.Const(prim.I1, prim.Number(prim.I1, -1)))
+	return r.Build(op.Xor, i1, 0, r.Build(op.Ult, i1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1)))), r.Const(i1, prim.Number(i1, -1)))
 }
 
 // applyUleByUlt is ule_by_ult, from prelude/Expansions.td:94:
 // (ule $a, imm:$c) => (ult $a, (add imm:$c, 1))
 func applyUleByUlt(r *match.Rewriter, v, a, c op.Value) op.Value {
-	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && prim.I1 == r.Type(a).Bool()) {
+	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && i1 == r.Type(a).Bool()) {
 		return 0
 	}
-	if !(foldNe(prim.I1, r.Scalar(c), prim.Number(r.Type(a), -1)).True()) {
+	if !foldNe(i1, r.Scalar(c), prim.Number(r.Type(a), -1)).True() {
 		r.Refuse(45, v)
 		return 0
 	}
-	if !(r.Fire(45, v)) {
+	if !r.Fire(45, v) {
 		return 0
 	}
-	return r.Build(op.Ult, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1))))
+	return r.Build(op.Ult, i1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1))))
 }
 
 // applySgtBySlt is sgt_by_slt, from prelude/Expansions.td:95:
 // (sgt $a, imm:$c) => (xor (slt $a, (add imm:$c, 1)), -1)
 func applySgtBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
-	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && prim.I1 == r.Type(a).Bool()) {
+	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && i1 == r.Type(a).Bool()) {
 		return 0
 	}
-	if !(foldNe(prim.I1, r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(a), 1), prim.Sub.Of(prim.Number(r.Type(a), int64(r.Type(a).Width())), prim.Number(r.Type(a), 1))), prim.Number(r.Type(a), -1))).True()) {
+	if !foldNe(i1, r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(a), 1), prim.Sub.Of(prim.Number(r.Type(a), int64(r.Type(a).Width())), prim.Number(r.Type(a), 1))), prim.Number(r.Type(a), -1))).True() {
 		r.Refuse(46, v)
 		return 0
 	}
-	if !(r.Fire(46, v)) {
+	if !r.Fire(46, v) {
 		return 0
 	}
-	return r.Build(op.Xor, prim.I1, 0, r.Build(op.Slt, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1)))), r.Const(prim.I1, prim.Number(prim.I1, -1)))
+	return r.Build(op.Xor, i1, 0, r.Build(op.Slt, i1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1)))), r.Const(i1, prim.Number(i1, -1)))
 }
 
 // applySleBySlt is sle_by_slt, from prelude/Expansions.td:96:
 // (sle $a, imm:$c) => (slt $a, (add imm:$c, 1))
 func applySleBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
-	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && prim.I1 == r.Type(a).Bool()) {
+	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && i1 == r.Type(a).Bool()) {
 		return 0
 	}
-	if !(foldNe(prim.I1, r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(a), 1), prim.Sub.Of(prim.Number(r.Type(a), int64(r.Type(a).Width())), prim.Number(r.Type(a), 1))), prim.Number(r.Type(a), -1))).True()) {
+	if !foldNe(i1, r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(a), 1), prim.Sub.Of(prim.Number(r.Type(a), int64(r.Type(a).Width())), prim.Number(r.Type(a), 1))), prim.Number(r.Type(a), -1))).True() {
 		r.Refuse(47, v)
 		return 0
 	}
-	if !(r.Fire(47, v)) {
+	if !r.Fire(47, v) {
 		return 0
 	}
-	return r.Build(op.Slt, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1))))
+	return r.Build(op.Slt, i1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1))))
 }
 
 // applyRotlByShifts is rotl_by_shifts, from prelude/Expansions.td:54:
 // (rotl $a, $n) => (or (shl $a, (and $n, (sub (width $n), 1))), (lshr $a, (and (sub 0, $n), (sub (width (sub 0, $n)), 1))))
 func applyRotlByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(prim.Number(prim.I32, int64(r.Type(v).Width()))), prim.Number(prim.I32, 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Number(i32, int64(r.Type(v).Width()))), prim.Number(i32, 1)).True() {
 		r.Refuse(27, v)
 		return 0
 	}
-	if !(r.Fire(27, v)) {
+	if !r.Fire(27, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -453,11 +453,11 @@ func applyRotlByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyRotrByShifts is rotr_by_shifts, from prelude/Expansions.td:56:
 // (rotr $a, $n) => (or (lshr $a, (and $n, (sub (width $n), 1))), (shl $a, (and (sub 0, $n), (sub (width (sub 0, $n)), 1))))
 func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(prim.Number(prim.I32, int64(r.Type(v).Width()))), prim.Number(prim.I32, 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Number(i32, int64(r.Type(v).Width()))), prim.Number(i32, 1)).True() {
 		r.Refuse(28, v)
 		return 0
 	}
-	if !(r.Fire(28, v)) {
+	if !r.Fire(28, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -469,169 +469,169 @@ func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applySdivByUdiv is sdiv_by_udiv, from AMDGPU/Vector.td:109:
 // (sdiv i32:$a, i32:$b) => (sub (xor (udiv (abs i32:$a), (abs i32:$b)), (ashr (xor $a, $b), (sub (width (xor $a, $b)), 1))), (ashr (xor $a, $b), (sub (width (xor $a, $b)), 1)))
 func applySdivByUdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(408, v)) {
+	if !r.Fire(408, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	n3 := r.Build(op.Xor, prim.I32, 0, frozenA, frozenB)
-	return r.Build(op.Sub, prim.I32, 0, r.Build(op.Xor, prim.I32, 0, r.Build(op.Udiv, prim.I32, 0, r.Build(op.Abs, prim.I32, 0, frozenA), r.Build(op.Abs, prim.I32, 0, frozenB)), r.Build(op.Ashr, prim.I32, 0, n3, r.Const(prim.I32, prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1))))), r.Build(op.Ashr, prim.I32, 0, n3, r.Const(prim.I32, prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1)))))
+	n3 := r.Build(op.Xor, i32, 0, frozenA, frozenB)
+	return r.Build(op.Sub, i32, 0, r.Build(op.Xor, i32, 0, r.Build(op.Udiv, i32, 0, r.Build(op.Abs, i32, 0, frozenA), r.Build(op.Abs, i32, 0, frozenB)), r.Build(op.Ashr, i32, 0, n3, r.Const(i32, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))))), r.Build(op.Ashr, i32, 0, n3, r.Const(i32, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)))))
 }
 
 // applySremByUrem is srem_by_urem, from AMDGPU/Vector.td:110:
 // (srem i32:$a, i32:$b) => (sub (xor (urem (abs i32:$a), (abs i32:$b)), (ashr $a, (sub (width $a), 1))), (ashr $a, (sub (width $a), 1)))
 func applySremByUrem(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(409, v)) {
+	if !r.Fire(409, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Sub, prim.I32, 0, r.Build(op.Xor, prim.I32, 0, r.Build(op.Urem, prim.I32, 0, r.Build(op.Abs, prim.I32, 0, frozenA), r.Build(op.Abs, prim.I32, 0, b)), r.Build(op.Ashr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1))))), r.Build(op.Ashr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1)))))
+	return r.Build(op.Sub, i32, 0, r.Build(op.Xor, i32, 0, r.Build(op.Urem, i32, 0, r.Build(op.Abs, i32, 0, frozenA), r.Build(op.Abs, i32, 0, b)), r.Build(op.Ashr, i32, 0, frozenA, r.Const(i32, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1))))), r.Build(op.Ashr, i32, 0, frozenA, r.Const(i32, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)))))
 }
 
 // applyCtpopByShiftsI32 is ctpop_by_shifts_i32, from prelude/Expansions.td:29:
 // (ctpop i32:$a) => (and (add (add (and (add (add (and (sub i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpopByShiftsI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(4, v)) {
+	if !r.Fire(4, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I32, 0, frozenA, r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 1))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 1)), prim.Number(prim.I32, 1))))))
-	n3 := r.Build(op.Add, prim.I32, 0, r.Build(op.And, prim.I32, 0, n2, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n2, r.Const(prim.I32, prim.Number(prim.I32, 2))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))))
-	n4 := r.Build(op.And, prim.I32, 0, r.Build(op.Add, prim.I32, 0, n3, r.Build(op.Lshr, prim.I32, 0, n3, r.Const(prim.I32, prim.Number(prim.I32, 4)))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 4)), prim.Number(prim.I32, 1)))))
-	n5 := r.Build(op.Add, prim.I32, 0, n4, r.Build(op.Lshr, prim.I32, 0, n4, r.Const(prim.I32, prim.Number(prim.I32, 8))))
-	return r.Build(op.And, prim.I32, 0, r.Build(op.Add, prim.I32, 0, n5, r.Build(op.Lshr, prim.I32, 0, n5, r.Const(prim.I32, prim.Number(prim.I32, 16)))), r.Const(prim.I32, prim.Number(prim.I32, 127)))
+	n2 := r.Build(op.Sub, i32, 0, frozenA, r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, frozenA, r.Const(i32, prim.Number(i32, 1))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 1)), prim.Number(i32, 1))))))
+	n3 := r.Build(op.Add, i32, 0, r.Build(op.And, i32, 0, n2, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 2)), prim.Number(i32, 1))))), r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, n2, r.Const(i32, prim.Number(i32, 2))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 2)), prim.Number(i32, 1))))))
+	n4 := r.Build(op.And, i32, 0, r.Build(op.Add, i32, 0, n3, r.Build(op.Lshr, i32, 0, n3, r.Const(i32, prim.Number(i32, 4)))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 4)), prim.Number(i32, 1)))))
+	n5 := r.Build(op.Add, i32, 0, n4, r.Build(op.Lshr, i32, 0, n4, r.Const(i32, prim.Number(i32, 8))))
+	return r.Build(op.And, i32, 0, r.Build(op.Add, i32, 0, n5, r.Build(op.Lshr, i32, 0, n5, r.Const(i32, prim.Number(i32, 16)))), r.Const(i32, prim.Number(i32, 127)))
 }
 
 // applyCtlzByCtpopI32 is ctlz_by_ctpop_i32, from prelude/Expansions.td:31:
 // (ctlz i32:$a) => (ctpop (xor (or (or (or (or (or i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlzByCtpopI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(5, v)) {
+	if !r.Fire(5, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I32, 0, frozenA, r.Build(op.Lshr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 1))))
-	n3 := r.Build(op.Or, prim.I32, 0, n2, r.Build(op.Lshr, prim.I32, 0, n2, r.Const(prim.I32, prim.Number(prim.I32, 2))))
-	n4 := r.Build(op.Or, prim.I32, 0, n3, r.Build(op.Lshr, prim.I32, 0, n3, r.Const(prim.I32, prim.Number(prim.I32, 4))))
-	n5 := r.Build(op.Or, prim.I32, 0, n4, r.Build(op.Lshr, prim.I32, 0, n4, r.Const(prim.I32, prim.Number(prim.I32, 8))))
-	return r.Build(op.Ctpop, prim.I32, 0, r.Build(op.Xor, prim.I32, 0, r.Build(op.Or, prim.I32, 0, n5, r.Build(op.Lshr, prim.I32, 0, n5, r.Const(prim.I32, prim.Number(prim.I32, 16)))), r.Const(prim.I32, prim.Number(prim.I32, -1))))
+	n2 := r.Build(op.Or, i32, 0, frozenA, r.Build(op.Lshr, i32, 0, frozenA, r.Const(i32, prim.Number(i32, 1))))
+	n3 := r.Build(op.Or, i32, 0, n2, r.Build(op.Lshr, i32, 0, n2, r.Const(i32, prim.Number(i32, 2))))
+	n4 := r.Build(op.Or, i32, 0, n3, r.Build(op.Lshr, i32, 0, n3, r.Const(i32, prim.Number(i32, 4))))
+	n5 := r.Build(op.Or, i32, 0, n4, r.Build(op.Lshr, i32, 0, n4, r.Const(i32, prim.Number(i32, 8))))
+	return r.Build(op.Ctpop, i32, 0, r.Build(op.Xor, i32, 0, r.Build(op.Or, i32, 0, n5, r.Build(op.Lshr, i32, 0, n5, r.Const(i32, prim.Number(i32, 16)))), r.Const(i32, prim.Number(i32, -1))))
 }
 
 // applyCttzByCtpopI32 is cttz_by_ctpop_i32, from prelude/Expansions.td:33:
 // (cttz i32:$a) => (ctpop (and (xor i32:$a, -1), (add $a, -1)))
 func applyCttzByCtpopI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(6, v)) {
+	if !r.Fire(6, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I32, 0, r.Build(op.And, prim.I32, 0, r.Build(op.Xor, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, -1))), r.Build(op.Add, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, -1)))))
+	return r.Build(op.Ctpop, i32, 0, r.Build(op.And, i32, 0, r.Build(op.Xor, i32, 0, frozenA, r.Const(i32, prim.Number(i32, -1))), r.Build(op.Add, i32, 0, frozenA, r.Const(i32, prim.Number(i32, -1)))))
 }
 
 // applyBswapByShiftsI32 is bswap_by_shifts_i32, from prelude/Expansions.td:34:
 // (bswap i32:$a) => (or (shl (and (or (shl (and i32:$a, (udiv -1, (add (shl 1, 8), 1))), 8), (and (lshr $a, 8), (udiv -1, (add (shl 1, 8), 1)))), (udiv -1, (add (shl 1, 16), 1))), 16), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 8), 1))), 8), (and (lshr $a, 8), (udiv -1, (add (shl 1, 8), 1)))), 16), (udiv -1, (add (shl 1, 16), 1))))
 func applyBswapByShiftsI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(7, v)) {
+	if !r.Fire(7, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 8)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 8))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 8))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 8)), prim.Number(prim.I32, 1))))))
-	return r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, n2, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 16)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 16))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n2, r.Const(prim.I32, prim.Number(prim.I32, 16))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 16)), prim.Number(prim.I32, 1))))))
+	n2 := r.Build(op.Or, i32, 0, r.Build(op.Shl, i32, 0, r.Build(op.And, i32, 0, frozenA, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 8)), prim.Number(i32, 1))))), r.Const(i32, prim.Number(i32, 8))), r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, frozenA, r.Const(i32, prim.Number(i32, 8))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 8)), prim.Number(i32, 1))))))
+	return r.Build(op.Or, i32, 0, r.Build(op.Shl, i32, 0, r.Build(op.And, i32, 0, n2, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 16)), prim.Number(i32, 1))))), r.Const(i32, prim.Number(i32, 16))), r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, n2, r.Const(i32, prim.Number(i32, 16))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 16)), prim.Number(i32, 1))))))
 }
 
 // applyBitreverseByBswapI32 is bitreverse_by_bswap_i32, from prelude/Expansions.td:35:
 // (bitreverse i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverseByBswapI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(8, v)) {
+	if !r.Fire(8, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, prim.I32, 0, frozenA)
-	n3 := r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, n2, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 4)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 4))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n2, r.Const(prim.I32, prim.Number(prim.I32, 4))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 4)), prim.Number(prim.I32, 1))))))
-	n4 := r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, n3, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 2))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n3, r.Const(prim.I32, prim.Number(prim.I32, 2))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))))
-	return r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, n4, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 1)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 1))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n4, r.Const(prim.I32, prim.Number(prim.I32, 1))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 1)), prim.Number(prim.I32, 1))))))
+	n2 := r.Build(op.Bswap, i32, 0, frozenA)
+	n3 := r.Build(op.Or, i32, 0, r.Build(op.Shl, i32, 0, r.Build(op.And, i32, 0, n2, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 4)), prim.Number(i32, 1))))), r.Const(i32, prim.Number(i32, 4))), r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, n2, r.Const(i32, prim.Number(i32, 4))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 4)), prim.Number(i32, 1))))))
+	n4 := r.Build(op.Or, i32, 0, r.Build(op.Shl, i32, 0, r.Build(op.And, i32, 0, n3, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 2)), prim.Number(i32, 1))))), r.Const(i32, prim.Number(i32, 2))), r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, n3, r.Const(i32, prim.Number(i32, 2))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 2)), prim.Number(i32, 1))))))
+	return r.Build(op.Or, i32, 0, r.Build(op.Shl, i32, 0, r.Build(op.And, i32, 0, n4, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 1)), prim.Number(i32, 1))))), r.Const(i32, prim.Number(i32, 1))), r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, n4, r.Const(i32, prim.Number(i32, 1))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 1)), prim.Number(i32, 1))))))
 }
 
 // applyCtpopByShiftsI64 is ctpop_by_shifts_i64, from prelude/Expansions.td:29:
 // (ctpop i64:$a) => (and (add (add (add (and (add (add (and (sub i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpopByShiftsI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(13, v)) {
+	if !r.Fire(13, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I64, 0, frozenA, r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 1)), prim.Number(prim.I64, 1))))))
-	n3 := r.Build(op.Add, prim.I64, 0, r.Build(op.And, prim.I64, 0, n2, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n2, r.Const(prim.I64, prim.Number(prim.I64, 2))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))))
-	n4 := r.Build(op.And, prim.I64, 0, r.Build(op.Add, prim.I64, 0, n3, r.Build(op.Lshr, prim.I64, 0, n3, r.Const(prim.I64, prim.Number(prim.I64, 4)))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 4)), prim.Number(prim.I64, 1)))))
-	n5 := r.Build(op.Add, prim.I64, 0, n4, r.Build(op.Lshr, prim.I64, 0, n4, r.Const(prim.I64, prim.Number(prim.I64, 8))))
-	n6 := r.Build(op.Add, prim.I64, 0, n5, r.Build(op.Lshr, prim.I64, 0, n5, r.Const(prim.I64, prim.Number(prim.I64, 16))))
-	return r.Build(op.And, prim.I64, 0, r.Build(op.Add, prim.I64, 0, n6, r.Build(op.Lshr, prim.I64, 0, n6, r.Const(prim.I64, prim.Number(prim.I64, 32)))), r.Const(prim.I64, prim.Number(prim.I64, 127)))
+	n2 := r.Build(op.Sub, i64, 0, frozenA, r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 1))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 1)), prim.Number(i64, 1))))))
+	n3 := r.Build(op.Add, i64, 0, r.Build(op.And, i64, 0, n2, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 2)), prim.Number(i64, 1))))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, n2, r.Const(i64, prim.Number(i64, 2))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 2)), prim.Number(i64, 1))))))
+	n4 := r.Build(op.And, i64, 0, r.Build(op.Add, i64, 0, n3, r.Build(op.Lshr, i64, 0, n3, r.Const(i64, prim.Number(i64, 4)))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 4)), prim.Number(i64, 1)))))
+	n5 := r.Build(op.Add, i64, 0, n4, r.Build(op.Lshr, i64, 0, n4, r.Const(i64, prim.Number(i64, 8))))
+	n6 := r.Build(op.Add, i64, 0, n5, r.Build(op.Lshr, i64, 0, n5, r.Const(i64, prim.Number(i64, 16))))
+	return r.Build(op.And, i64, 0, r.Build(op.Add, i64, 0, n6, r.Build(op.Lshr, i64, 0, n6, r.Const(i64, prim.Number(i64, 32)))), r.Const(i64, prim.Number(i64, 127)))
 }
 
 // applyCtlzByCtpopI64 is ctlz_by_ctpop_i64, from prelude/Expansions.td:31:
 // (ctlz i64:$a) => (ctpop (xor (or (or (or (or (or (or i64:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), (lshr (or (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), 32)), -1))
 func applyCtlzByCtpopI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(14, v)) {
+	if !r.Fire(14, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I64, 0, frozenA, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1))))
-	n3 := r.Build(op.Or, prim.I64, 0, n2, r.Build(op.Lshr, prim.I64, 0, n2, r.Const(prim.I64, prim.Number(prim.I64, 2))))
-	n4 := r.Build(op.Or, prim.I64, 0, n3, r.Build(op.Lshr, prim.I64, 0, n3, r.Const(prim.I64, prim.Number(prim.I64, 4))))
-	n5 := r.Build(op.Or, prim.I64, 0, n4, r.Build(op.Lshr, prim.I64, 0, n4, r.Const(prim.I64, prim.Number(prim.I64, 8))))
-	n6 := r.Build(op.Or, prim.I64, 0, n5, r.Build(op.Lshr, prim.I64, 0, n5, r.Const(prim.I64, prim.Number(prim.I64, 16))))
-	return r.Build(op.Ctpop, prim.I64, 0, r.Build(op.Xor, prim.I64, 0, r.Build(op.Or, prim.I64, 0, n6, r.Build(op.Lshr, prim.I64, 0, n6, r.Const(prim.I64, prim.Number(prim.I64, 32)))), r.Const(prim.I64, prim.Number(prim.I64, -1))))
+	n2 := r.Build(op.Or, i64, 0, frozenA, r.Build(op.Lshr, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 1))))
+	n3 := r.Build(op.Or, i64, 0, n2, r.Build(op.Lshr, i64, 0, n2, r.Const(i64, prim.Number(i64, 2))))
+	n4 := r.Build(op.Or, i64, 0, n3, r.Build(op.Lshr, i64, 0, n3, r.Const(i64, prim.Number(i64, 4))))
+	n5 := r.Build(op.Or, i64, 0, n4, r.Build(op.Lshr, i64, 0, n4, r.Const(i64, prim.Number(i64, 8))))
+	n6 := r.Build(op.Or, i64, 0, n5, r.Build(op.Lshr, i64, 0, n5, r.Const(i64, prim.Number(i64, 16))))
+	return r.Build(op.Ctpop, i64, 0, r.Build(op.Xor, i64, 0, r.Build(op.Or, i64, 0, n6, r.Build(op.Lshr, i64, 0, n6, r.Const(i64, prim.Number(i64, 32)))), r.Const(i64, prim.Number(i64, -1))))
 }
 
 // applyCttzByCtpopI64 is cttz_by_ctpop_i64, from prelude/Expansions.td:33:
 // (cttz i64:$a) => (ctpop (and (xor i64:$a, -1), (add $a, -1)))
 func applyCttzByCtpopI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(15, v)) {
+	if !r.Fire(15, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I64, 0, r.Build(op.And, prim.I64, 0, r.Build(op.Xor, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, -1))), r.Build(op.Add, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, -1)))))
+	return r.Build(op.Ctpop, i64, 0, r.Build(op.And, i64, 0, r.Build(op.Xor, i64, 0, frozenA, r.Const(i64, prim.Number(i64, -1))), r.Build(op.Add, i64, 0, frozenA, r.Const(i64, prim.Number(i64, -1)))))
 }
 
 // applyBswapByShiftsI64 is bswap_by_shifts_i64, from prelude/Expansions.td:34:
 // (bswap i64:$a) => (or (shl (and (or (shl (and (or (shl (and i64:$a, (udiv -1, (add (shl 1, 8), 1))), 8), (and (lshr $a, 8), (udiv -1, (add (shl 1, 8), 1)))), (udiv -1, (add (shl 1, 16), 1))), 16), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 8), 1))), 8), (and (lshr $a, 8), (udiv -1, (add (shl 1, 8), 1)))), 16), (udiv -1, (add (shl 1, 16), 1)))), (udiv -1, (add (shl 1, 32), 1))), 32), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 8), 1))), 8), (and (lshr $a, 8), (udiv -1, (add (shl 1, 8), 1)))), (udiv -1, (add (shl 1, 16), 1))), 16), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 8), 1))), 8), (and (lshr $a, 8), (udiv -1, (add (shl 1, 8), 1)))), 16), (udiv -1, (add (shl 1, 16), 1)))), 32), (udiv -1, (add (shl 1, 32), 1))))
 func applyBswapByShiftsI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(16, v)) {
+	if !r.Fire(16, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 8)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 8))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 8))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 8)), prim.Number(prim.I64, 1))))))
-	n3 := r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n2, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 16)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 16))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n2, r.Const(prim.I64, prim.Number(prim.I64, 16))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 16)), prim.Number(prim.I64, 1))))))
-	return r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n3, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 32)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 32))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n3, r.Const(prim.I64, prim.Number(prim.I64, 32))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 32)), prim.Number(prim.I64, 1))))))
+	n2 := r.Build(op.Or, i64, 0, r.Build(op.Shl, i64, 0, r.Build(op.And, i64, 0, frozenA, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 8)), prim.Number(i64, 1))))), r.Const(i64, prim.Number(i64, 8))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 8))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 8)), prim.Number(i64, 1))))))
+	n3 := r.Build(op.Or, i64, 0, r.Build(op.Shl, i64, 0, r.Build(op.And, i64, 0, n2, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 16)), prim.Number(i64, 1))))), r.Const(i64, prim.Number(i64, 16))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, n2, r.Const(i64, prim.Number(i64, 16))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 16)), prim.Number(i64, 1))))))
+	return r.Build(op.Or, i64, 0, r.Build(op.Shl, i64, 0, r.Build(op.And, i64, 0, n3, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 32)), prim.Number(i64, 1))))), r.Const(i64, prim.Number(i64, 32))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, n3, r.Const(i64, prim.Number(i64, 32))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 32)), prim.Number(i64, 1))))))
 }
 
 // applyBitreverseByBswapI64 is bitreverse_by_bswap_i64, from prelude/Expansions.td:35:
 // (bitreverse i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverseByBswapI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(17, v)) {
+	if !r.Fire(17, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, prim.I64, 0, frozenA)
-	n3 := r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n2, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 4)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 4))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n2, r.Const(prim.I64, prim.Number(prim.I64, 4))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 4)), prim.Number(prim.I64, 1))))))
-	n4 := r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n3, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 2))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n3, r.Const(prim.I64, prim.Number(prim.I64, 2))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))))
-	return r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n4, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 1)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n4, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 1)), prim.Number(prim.I64, 1))))))
+	n2 := r.Build(op.Bswap, i64, 0, frozenA)
+	n3 := r.Build(op.Or, i64, 0, r.Build(op.Shl, i64, 0, r.Build(op.And, i64, 0, n2, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 4)), prim.Number(i64, 1))))), r.Const(i64, prim.Number(i64, 4))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, n2, r.Const(i64, prim.Number(i64, 4))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 4)), prim.Number(i64, 1))))))
+	n4 := r.Build(op.Or, i64, 0, r.Build(op.Shl, i64, 0, r.Build(op.And, i64, 0, n3, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 2)), prim.Number(i64, 1))))), r.Const(i64, prim.Number(i64, 2))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, n3, r.Const(i64, prim.Number(i64, 2))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 2)), prim.Number(i64, 1))))))
+	return r.Build(op.Or, i64, 0, r.Build(op.Shl, i64, 0, r.Build(op.And, i64, 0, n4, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 1)), prim.Number(i64, 1))))), r.Const(i64, prim.Number(i64, 1))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, n4, r.Const(i64, prim.Number(i64, 1))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 1)), prim.Number(i64, 1))))))
 }
 
 // applyBswapByRotl is bswap_by_rotl, from prelude/Expansions.td:37:
 // (bswap i16:$a) => (legal (rotl i16:$a, 8))
 func applyBswapByRotl(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Rotl, prim.I16, prim.Void)) {
+	if !r.Selects(op.Rotl, i16, void) {
 		r.RefuseAsIllegal(18, v)
 		return 0
 	}
-	if !(r.Fire(18, v)) {
+	if !r.Fire(18, v) {
 		return 0
 	}
-	return r.Build(op.Rotl, prim.I16, 0, a, r.Const(prim.I16, prim.Number(prim.I16, 8)))
+	return r.Build(op.Rotl, i16, 0, a, r.Const(i16, prim.Number(i16, 8)))
 }
 
 // applyCtlzOfNonzero is ctlz_of_nonzero, from prelude/Expansions.td:38:
 // (ctlz_nonzero $a) => (ctlz $a)
 func applyCtlzOfNonzero(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(19, v)) {
+	if !r.Fire(19, v) {
 		return 0
 	}
 	return r.Build(op.Ctlz, r.Type(v), 0, a)
@@ -640,7 +640,7 @@ func applyCtlzOfNonzero(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttzOfNonzero is cttz_of_nonzero, from prelude/Expansions.td:39:
 // (cttz_nonzero $a) => (cttz $a)
 func applyCttzOfNonzero(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(20, v)) {
+	if !r.Fire(20, v) {
 		return 0
 	}
 	return r.Build(op.Cttz, r.Type(v), 0, a)
@@ -649,11 +649,11 @@ func applyCttzOfNonzero(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUremByUdiv is urem_by_udiv, from prelude/Expansions.td:68:
 // (urem $a, $b) => (sub $a, (mul (legal (udiv $a, $b)), $b))
 func applyUremByUdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(op.Udiv, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Udiv, r.Type(v), void) {
 		r.RefuseAsIllegal(31, v)
 		return 0
 	}
-	if !(r.Fire(31, v)) {
+	if !r.Fire(31, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -664,11 +664,11 @@ func applyUremByUdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applySremBySdiv is srem_by_sdiv, from prelude/Expansions.td:69:
 // (srem $a, $b) => (sub $a, (mul (legal (sdiv $a, $b)), $b))
 func applySremBySdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(op.Sdiv, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Sdiv, r.Type(v), void) {
 		r.RefuseAsIllegal(32, v)
 		return 0
 	}
-	if !(r.Fire(32, v)) {
+	if !r.Fire(32, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -679,11 +679,11 @@ func applySremBySdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyAbsBySmax is abs_by_smax, from prelude/Expansions.td:70:
 // (abs $a) => (legal (smax $a, (sub 0, $a)))
 func applyAbsBySmax(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Smax, r.Type(v), void) {
 		r.RefuseAsIllegal(33, v)
 		return 0
 	}
-	if !(r.Fire(33, v)) {
+	if !r.Fire(33, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -693,14 +693,14 @@ func applyAbsBySmax(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAtomicSubByAdd is atomic_sub_by_add, from prelude/Expansions.td:71:
 // (atomic_sub $address, $a, i8:$ordering) => (legal (atomic_add $address, (sub 0, $a), i8:$ordering))
 func applyAtomicSubByAdd(r *match.Rewriter, v, address, a, ordering op.Value) op.Value {
-	if !(r.Fits(r.Type(v), false, v)) {
+	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
-	if !(r.Selects(op.AtomicAdd, r.Type(v), prim.Void)) {
+	if !r.Selects(op.AtomicAdd, r.Type(v), void) {
 		r.RefuseAsIllegal(34, v)
 		return 0
 	}
-	if !(r.Fire(34, v)) {
+	if !r.Fire(34, v) {
 		return 0
 	}
 	return r.Access(v, r.Type(v), op.AtomicAdd, r.Type(v), address, r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), a), ordering)
@@ -709,118 +709,118 @@ func applyAtomicSubByAdd(r *match.Rewriter, v, address, a, ordering op.Value) op
 // applyMulhuByHalvesI32 is mulhu_by_halves_i32, from prelude/Expansions.td:76:
 // (mulhu i32:$a, i32:$b) => (add (lshr (add:$middle (mul (lshr:$a1 i32:$a, 16), (and:$b0 i32:$b, (udiv -1, (add (shl 1, 16), 1)))), (lshr (mul (and:$a0 $a, (udiv -1, (add (shl 1, 16), 1))), $b0), 16)), 16), (add (lshr (add (mul $a0, (lshr:$b1 $b, 16)), (and $middle, (udiv -1, (add (shl 1, 16), 1)))), 16), (mul $a1, $b1)))
 func applyMulhuByHalvesI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(35, v)) {
+	if !r.Fire(35, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	a1 := r.Build(op.Lshr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 16)))
-	b0 := r.Build(op.And, prim.I32, 0, frozenB, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 16)), prim.Number(prim.I32, 1)))))
-	a0 := r.Build(op.And, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 16)), prim.Number(prim.I32, 1)))))
-	middle := r.Build(op.Add, prim.I32, 0, r.Build(op.Mul, prim.I32, 0, a1, b0), r.Build(op.Lshr, prim.I32, 0, r.Build(op.Mul, prim.I32, 0, a0, b0), r.Const(prim.I32, prim.Number(prim.I32, 16))))
-	b1 := r.Build(op.Lshr, prim.I32, 0, frozenB, r.Const(prim.I32, prim.Number(prim.I32, 16)))
-	return r.Build(op.Add, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, middle, r.Const(prim.I32, prim.Number(prim.I32, 16))), r.Build(op.Add, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, r.Build(op.Add, prim.I32, 0, r.Build(op.Mul, prim.I32, 0, a0, b1), r.Build(op.And, prim.I32, 0, middle, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 16)), prim.Number(prim.I32, 1)))))), r.Const(prim.I32, prim.Number(prim.I32, 16))), r.Build(op.Mul, prim.I32, 0, a1, b1)))
+	a1 := r.Build(op.Lshr, i32, 0, frozenA, r.Const(i32, prim.Number(i32, 16)))
+	b0 := r.Build(op.And, i32, 0, frozenB, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 16)), prim.Number(i32, 1)))))
+	a0 := r.Build(op.And, i32, 0, frozenA, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 16)), prim.Number(i32, 1)))))
+	middle := r.Build(op.Add, i32, 0, r.Build(op.Mul, i32, 0, a1, b0), r.Build(op.Lshr, i32, 0, r.Build(op.Mul, i32, 0, a0, b0), r.Const(i32, prim.Number(i32, 16))))
+	b1 := r.Build(op.Lshr, i32, 0, frozenB, r.Const(i32, prim.Number(i32, 16)))
+	return r.Build(op.Add, i32, 0, r.Build(op.Lshr, i32, 0, middle, r.Const(i32, prim.Number(i32, 16))), r.Build(op.Add, i32, 0, r.Build(op.Lshr, i32, 0, r.Build(op.Add, i32, 0, r.Build(op.Mul, i32, 0, a0, b1), r.Build(op.And, i32, 0, middle, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 16)), prim.Number(i32, 1)))))), r.Const(i32, prim.Number(i32, 16))), r.Build(op.Mul, i32, 0, a1, b1)))
 }
 
 // applyMulhsByMulhuI32 is mulhs_by_mulhu_i32, from prelude/Expansions.td:81:
 // (mulhs i32:$a, i32:$b) => (sub (mulhu i32:$a, i32:$b), (add (and (ashr $a, (sub (width $a), 1)), $b), (and (ashr $b, (sub (width $b), 1)), $a)))
 func applyMulhsByMulhuI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(36, v)) {
+	if !r.Fire(36, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	return r.Build(op.Sub, prim.I32, 0, r.Build(op.Mulhu, prim.I32, 0, frozenA, frozenB), r.Build(op.Add, prim.I32, 0, r.Build(op.And, prim.I32, 0, r.Build(op.Ashr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1)))), frozenB), r.Build(op.And, prim.I32, 0, r.Build(op.Ashr, prim.I32, 0, frozenB, r.Const(prim.I32, prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1)))), frozenA)))
+	return r.Build(op.Sub, i32, 0, r.Build(op.Mulhu, i32, 0, frozenA, frozenB), r.Build(op.Add, i32, 0, r.Build(op.And, i32, 0, r.Build(op.Ashr, i32, 0, frozenA, r.Const(i32, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)))), frozenB), r.Build(op.And, i32, 0, r.Build(op.Ashr, i32, 0, frozenB, r.Const(i32, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)))), frozenA)))
 }
 
 // applyMulhuByHalvesI64 is mulhu_by_halves_i64, from prelude/Expansions.td:76:
 // (mulhu i64:$a, i64:$b) => (add (lshr (add:$middle (mul (lshr:$a1 i64:$a, 32), (and:$b0 i64:$b, (udiv -1, (add (shl 1, 32), 1)))), (lshr (mul (and:$a0 $a, (udiv -1, (add (shl 1, 32), 1))), $b0), 32)), 32), (add (lshr (add (mul $a0, (lshr:$b1 $b, 32)), (and $middle, (udiv -1, (add (shl 1, 32), 1)))), 32), (mul $a1, $b1)))
 func applyMulhuByHalvesI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(37, v)) {
+	if !r.Fire(37, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	a1 := r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 32)))
-	b0 := r.Build(op.And, prim.I64, 0, frozenB, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 32)), prim.Number(prim.I64, 1)))))
-	a0 := r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 32)), prim.Number(prim.I64, 1)))))
-	middle := r.Build(op.Add, prim.I64, 0, r.Build(op.Mul, prim.I64, 0, a1, b0), r.Build(op.Lshr, prim.I64, 0, r.Build(op.Mul, prim.I64, 0, a0, b0), r.Const(prim.I64, prim.Number(prim.I64, 32))))
-	b1 := r.Build(op.Lshr, prim.I64, 0, frozenB, r.Const(prim.I64, prim.Number(prim.I64, 32)))
-	return r.Build(op.Add, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, middle, r.Const(prim.I64, prim.Number(prim.I64, 32))), r.Build(op.Add, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, r.Build(op.Add, prim.I64, 0, r.Build(op.Mul, prim.I64, 0, a0, b1), r.Build(op.And, prim.I64, 0, middle, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 32)), prim.Number(prim.I64, 1)))))), r.Const(prim.I64, prim.Number(prim.I64, 32))), r.Build(op.Mul, prim.I64, 0, a1, b1)))
+	a1 := r.Build(op.Lshr, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 32)))
+	b0 := r.Build(op.And, i64, 0, frozenB, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 32)), prim.Number(i64, 1)))))
+	a0 := r.Build(op.And, i64, 0, frozenA, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 32)), prim.Number(i64, 1)))))
+	middle := r.Build(op.Add, i64, 0, r.Build(op.Mul, i64, 0, a1, b0), r.Build(op.Lshr, i64, 0, r.Build(op.Mul, i64, 0, a0, b0), r.Const(i64, prim.Number(i64, 32))))
+	b1 := r.Build(op.Lshr, i64, 0, frozenB, r.Const(i64, prim.Number(i64, 32)))
+	return r.Build(op.Add, i64, 0, r.Build(op.Lshr, i64, 0, middle, r.Const(i64, prim.Number(i64, 32))), r.Build(op.Add, i64, 0, r.Build(op.Lshr, i64, 0, r.Build(op.Add, i64, 0, r.Build(op.Mul, i64, 0, a0, b1), r.Build(op.And, i64, 0, middle, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 32)), prim.Number(i64, 1)))))), r.Const(i64, prim.Number(i64, 32))), r.Build(op.Mul, i64, 0, a1, b1)))
 }
 
 // applyMulhsByMulhuI64 is mulhs_by_mulhu_i64, from prelude/Expansions.td:81:
 // (mulhs i64:$a, i64:$b) => (sub (mulhu i64:$a, i64:$b), (add (and (ashr $a, (sub (width $a), 1)), $b), (and (ashr $b, (sub (width $b), 1)), $a)))
 func applyMulhsByMulhuI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(38, v)) {
+	if !r.Fire(38, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	return r.Build(op.Sub, prim.I64, 0, r.Build(op.Mulhu, prim.I64, 0, frozenA, frozenB), r.Build(op.Add, prim.I64, 0, r.Build(op.And, prim.I64, 0, r.Build(op.Ashr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1)))), frozenB), r.Build(op.And, prim.I64, 0, r.Build(op.Ashr, prim.I64, 0, frozenB, r.Const(prim.I64, prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1)))), frozenA)))
+	return r.Build(op.Sub, i64, 0, r.Build(op.Mulhu, i64, 0, frozenA, frozenB), r.Build(op.Add, i64, 0, r.Build(op.And, i64, 0, r.Build(op.Ashr, i64, 0, frozenA, r.Const(i64, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)))), frozenB), r.Build(op.And, i64, 0, r.Build(op.Ashr, i64, 0, frozenB, r.Const(i64, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)))), frozenA)))
 }
 
 // applyAddOfBits is add_of_bits, from prelude/Expansions.td:85:
 // (add i1:$a, i1:$b) => (xor i1:$a, i1:$b)
 func applyAddOfBits(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(39, v)) {
+	if !r.Fire(39, v) {
 		return 0
 	}
-	return r.Build(op.Xor, prim.I1, 0, a, b)
+	return r.Build(op.Xor, i1, 0, a, b)
 }
 
 // applySubOfBits is sub_of_bits, from prelude/Expansions.td:86:
 // (sub i1:$a, i1:$b) => (xor i1:$a, i1:$b)
 func applySubOfBits(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(40, v)) {
+	if !r.Fire(40, v) {
 		return 0
 	}
-	return r.Build(op.Xor, prim.I1, 0, a, b)
+	return r.Build(op.Xor, i1, 0, a, b)
 }
 
 // applyMulOfBits is mul_of_bits, from prelude/Expansions.td:87:
 // (mul i1:$a, i1:$b) => (and i1:$a, i1:$b)
 func applyMulOfBits(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(41, v)) {
+	if !r.Fire(41, v) {
 		return 0
 	}
-	return r.Build(op.And, prim.I1, 0, a, b)
+	return r.Build(op.And, i1, 0, a, b)
 }
 
 // applyNeOfBits is ne_of_bits, from prelude/Expansions.td:88:
 // (ne i1:$a, i1:$b) => (legal (xor i1:$a, i1:$b))
 func applyNeOfBits(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(op.Xor, prim.I1, prim.Void)) {
+	if !r.Selects(op.Xor, i1, void) {
 		r.RefuseAsIllegal(42, v)
 		return 0
 	}
-	if !(r.Fire(42, v)) {
+	if !r.Fire(42, v) {
 		return 0
 	}
-	return r.Build(op.Xor, prim.I1, 0, a, b)
+	return r.Build(op.Xor, i1, 0, a, b)
 }
 
 // applyEqOfBits is eq_of_bits, from prelude/Expansions.td:89:
 // (eq i1:$a, i1:$b) => (xor (legal (xor i1:$a, i1:$b)), -1)
 func applyEqOfBits(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(op.Xor, prim.I1, prim.Void)) {
+	if !r.Selects(op.Xor, i1, void) {
 		r.RefuseAsIllegal(43, v)
 		return 0
 	}
-	if !(r.Fire(43, v)) {
+	if !r.Fire(43, v) {
 		return 0
 	}
-	return r.Build(op.Xor, prim.I1, 0, r.Build(op.Xor, prim.I1, 0, a, b), r.Const(prim.I1, prim.Number(prim.I1, -1)))
+	return r.Build(op.Xor, i1, 0, r.Build(op.Xor, i1, 0, a, b), r.Const(i1, prim.Number(i1, -1)))
 }
 
 // applyFmuladdByFma is fmuladd_by_fma, from prelude/Expansions.td:100:
 // (fmuladd $a, $b, $c) => (legal (fma $a, $b, $c))
 func applyFmuladdByFma(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Selects(op.Fma, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Fma, r.Type(v), void) {
 		r.RefuseAsIllegal(48, v)
 		return 0
 	}
-	if !(r.Fire(48, v)) {
+	if !r.Fire(48, v) {
 		return 0
 	}
 	return r.Build(op.Fma, r.Type(v), 0, a, b, c)
@@ -829,7 +829,7 @@ func applyFmuladdByFma(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyFmuladdByParts is fmuladd_by_parts, from prelude/Expansions.td:101:
 // (fmuladd $a, $b, $c) => (fadd (fmul $a, $b), $c)
 func applyFmuladdByParts(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Fire(49, v)) {
+	if !r.Fire(49, v) {
 		return 0
 	}
 	return r.Build(op.Fadd, r.Type(v), 0, r.Build(op.Fmul, r.Type(v), 0, a, b), c)
@@ -838,153 +838,153 @@ func applyFmuladdByParts(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyRoundByFtruncF32 is round_by_ftrunc_f32, from prelude/Expansions.td:106:
 // (round f32:$a) => (legal (ftrunc (fadd f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRoundByFtruncF32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ftrunc, prim.F32, prim.Void)) {
+	if !r.Selects(op.Ftrunc, f32, void) {
 		r.RefuseAsIllegal(50, v)
 		return 0
 	}
-	if !(r.Fire(50, v)) {
+	if !r.Fire(50, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ftrunc, prim.F32, 0, r.Build(op.Fadd, prim.F32, 0, frozenA, r.Build(op.Copysign, prim.F32, 0, r.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Number(prim.I32, 1056964607))), frozenA)))
+	return r.Build(op.Ftrunc, f32, 0, r.Build(op.Fadd, f32, 0, frozenA, r.Build(op.Copysign, f32, 0, r.Const(f32, prim.Bitcast.To(f32, prim.Number(i32, 1056964607))), frozenA)))
 }
 
 // applySelectByBitsF32 is select_by_bits_f32, from prelude/Expansions.td:107:
 // (select i1:$c, f32:$a, f32:$b) => (bitcast (select i1:$c, (bitcast f32:$a), (bitcast f32:$b)))
 func applySelectByBitsF32(r *match.Rewriter, v, c, a, b op.Value) op.Value {
-	if !(r.Fire(51, v)) {
+	if !r.Fire(51, v) {
 		return 0
 	}
-	return r.Build(op.Bitcast, prim.F32, 0, r.Build(op.Select, prim.I32, 0, c, r.Build(op.Bitcast, prim.I32, 0, a), r.Build(op.Bitcast, prim.I32, 0, b)))
+	return r.Build(op.Bitcast, f32, 0, r.Build(op.Select, i32, 0, c, r.Build(op.Bitcast, i32, 0, a), r.Build(op.Bitcast, i32, 0, b)))
 }
 
 // applyRoundByFtruncF64 is round_by_ftrunc_f64, from prelude/Expansions.td:106:
 // (round f64:$a) => (legal (ftrunc (fadd f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRoundByFtruncF64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ftrunc, prim.F64, prim.Void)) {
+	if !r.Selects(op.Ftrunc, f64, void) {
 		r.RefuseAsIllegal(52, v)
 		return 0
 	}
-	if !(r.Fire(52, v)) {
+	if !r.Fire(52, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ftrunc, prim.F64, 0, r.Build(op.Fadd, prim.F64, 0, frozenA, r.Build(op.Copysign, prim.F64, 0, r.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Number(prim.I64, 4602678819172646911))), frozenA)))
+	return r.Build(op.Ftrunc, f64, 0, r.Build(op.Fadd, f64, 0, frozenA, r.Build(op.Copysign, f64, 0, r.Const(f64, prim.Bitcast.To(f64, prim.Number(i64, 4602678819172646911))), frozenA)))
 }
 
 // applySelectByBitsF64 is select_by_bits_f64, from prelude/Expansions.td:107:
 // (select i1:$c, f64:$a, f64:$b) => (bitcast (select i1:$c, (bitcast f64:$a), (bitcast f64:$b)))
 func applySelectByBitsF64(r *match.Rewriter, v, c, a, b op.Value) op.Value {
-	if !(r.Fire(53, v)) {
+	if !r.Fire(53, v) {
 		return 0
 	}
-	return r.Build(op.Bitcast, prim.F64, 0, r.Build(op.Select, prim.I64, 0, c, r.Build(op.Bitcast, prim.I64, 0, a), r.Build(op.Bitcast, prim.I64, 0, b)))
+	return r.Build(op.Bitcast, f64, 0, r.Build(op.Select, i64, 0, c, r.Build(op.Bitcast, i64, 0, a), r.Build(op.Bitcast, i64, 0, b)))
 }
 
 // applyUitofpBySitofpI32F32 is uitofp_by_sitofp_i32_f32, from prelude/Expansions.td:112:
 // (uitofp i32:$a) => (select (slt:$large i32:$a, 0), (fadd (legal (sitofp:$converted (select $large, (or (lshr $a, 1), (and $a, 1)), $a))), $converted), $converted)
 func applyUitofpBySitofpI32F32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Sitofp, prim.F32, prim.I32)) {
+	if !r.Selects(op.Sitofp, f32, i32) {
 		r.RefuseAsIllegal(54, v)
 		return 0
 	}
-	if !(r.Fire(54, v)) {
+	if !r.Fire(54, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	large := r.Build(op.Slt, prim.I1, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 0)))
-	converted := r.Build(op.Sitofp, prim.F32, 0, r.Build(op.Select, prim.I32, 0, large, r.Build(op.Or, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 1))), r.Build(op.And, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 1)))), frozenA))
-	return r.Build(op.Select, prim.F32, 0, large, r.Build(op.Fadd, prim.F32, 0, converted, converted), converted)
+	large := r.Build(op.Slt, i1, 0, frozenA, r.Const(i32, prim.Number(i32, 0)))
+	converted := r.Build(op.Sitofp, f32, 0, r.Build(op.Select, i32, 0, large, r.Build(op.Or, i32, 0, r.Build(op.Lshr, i32, 0, frozenA, r.Const(i32, prim.Number(i32, 1))), r.Build(op.And, i32, 0, frozenA, r.Const(i32, prim.Number(i32, 1)))), frozenA))
+	return r.Build(op.Select, f32, 0, large, r.Build(op.Fadd, f32, 0, converted, converted), converted)
 }
 
 // applyUitofpBySitofpI64F32 is uitofp_by_sitofp_i64_f32, from prelude/Expansions.td:112:
 // (uitofp i64:$a) => (select (slt:$large i64:$a, 0), (fadd (legal (sitofp:$converted (select $large, (or (lshr $a, 1), (and $a, 1)), $a))), $converted), $converted)
 func applyUitofpBySitofpI64F32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Sitofp, prim.F32, prim.I64)) {
+	if !r.Selects(op.Sitofp, f32, i64) {
 		r.RefuseAsIllegal(55, v)
 		return 0
 	}
-	if !(r.Fire(55, v)) {
+	if !r.Fire(55, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	large := r.Build(op.Slt, prim.I1, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 0)))
-	converted := r.Build(op.Sitofp, prim.F32, 0, r.Build(op.Select, prim.I64, 0, large, r.Build(op.Or, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1)))), frozenA))
-	return r.Build(op.Select, prim.F32, 0, large, r.Build(op.Fadd, prim.F32, 0, converted, converted), converted)
+	large := r.Build(op.Slt, i1, 0, frozenA, r.Const(i64, prim.Number(i64, 0)))
+	converted := r.Build(op.Sitofp, f32, 0, r.Build(op.Select, i64, 0, large, r.Build(op.Or, i64, 0, r.Build(op.Lshr, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 1))), r.Build(op.And, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 1)))), frozenA))
+	return r.Build(op.Select, f32, 0, large, r.Build(op.Fadd, f32, 0, converted, converted), converted)
 }
 
 // applyUitofpBySitofpI64F64 is uitofp_by_sitofp_i64_f64, from prelude/Expansions.td:112:
 // (uitofp i64:$a) => (select (slt:$large i64:$a, 0), (fadd (legal (sitofp:$converted (select $large, (or (lshr $a, 1), (and $a, 1)), $a))), $converted), $converted)
 func applyUitofpBySitofpI64F64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Sitofp, prim.F64, prim.I64)) {
+	if !r.Selects(op.Sitofp, f64, i64) {
 		r.RefuseAsIllegal(56, v)
 		return 0
 	}
-	if !(r.Fire(56, v)) {
+	if !r.Fire(56, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	large := r.Build(op.Slt, prim.I1, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 0)))
-	converted := r.Build(op.Sitofp, prim.F64, 0, r.Build(op.Select, prim.I64, 0, large, r.Build(op.Or, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1)))), frozenA))
-	return r.Build(op.Select, prim.F64, 0, large, r.Build(op.Fadd, prim.F64, 0, converted, converted), converted)
+	large := r.Build(op.Slt, i1, 0, frozenA, r.Const(i64, prim.Number(i64, 0)))
+	converted := r.Build(op.Sitofp, f64, 0, r.Build(op.Select, i64, 0, large, r.Build(op.Or, i64, 0, r.Build(op.Lshr, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 1))), r.Build(op.And, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 1)))), frozenA))
+	return r.Build(op.Select, f64, 0, large, r.Build(op.Fadd, f64, 0, converted, converted), converted)
 }
 
 // applyFptouiByFptosiF32I32 is fptoui_by_fptosi_f32_i32, from prelude/Expansions.td:125:
 // (fptoui f32:$a) => (select (folt (fadd:$moved f32:$a, -2147483648), 0), (legal (fptosi $a)), (xor (fptosi $moved), -2147483648))
 func applyFptouiByFptosiF32I32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Fptosi, prim.I32, prim.F32)) {
+	if !r.Selects(op.Fptosi, i32, f32) {
 		r.RefuseAsIllegal(57, v)
 		return 0
 	}
-	if !(r.Fire(57, v)) {
+	if !r.Fire(57, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	moved := r.Build(op.Fadd, prim.F32, 0, frozenA, r.Const(prim.F32, prim.Number(prim.F32, -2147483648)))
-	return r.Build(op.Select, prim.I32, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F32, prim.Number(prim.F32, 0))), r.Build(op.Fptosi, prim.I32, 0, frozenA), r.Build(op.Xor, prim.I32, 0, r.Build(op.Fptosi, prim.I32, 0, moved), r.Const(prim.I32, prim.Number(prim.I32, -2147483648))))
+	moved := r.Build(op.Fadd, f32, 0, frozenA, r.Const(f32, prim.Number(f32, -2147483648)))
+	return r.Build(op.Select, i32, 0, r.Build(op.Folt, i1, 0, moved, r.Const(f32, prim.Number(f32, 0))), r.Build(op.Fptosi, i32, 0, frozenA), r.Build(op.Xor, i32, 0, r.Build(op.Fptosi, i32, 0, moved), r.Const(i32, prim.Number(i32, -2147483648))))
 }
 
 // applyFptouiByFptosiF64I32 is fptoui_by_fptosi_f64_i32, from prelude/Expansions.td:125:
 // (fptoui f64:$a) => (select (folt (fadd:$moved f64:$a, -2147483648), 0), (legal (fptosi $a)), (xor (fptosi $moved), -2147483648))
 func applyFptouiByFptosiF64I32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Fptosi, prim.I32, prim.F64)) {
+	if !r.Selects(op.Fptosi, i32, f64) {
 		r.RefuseAsIllegal(58, v)
 		return 0
 	}
-	if !(r.Fire(58, v)) {
+	if !r.Fire(58, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	moved := r.Build(op.Fadd, prim.F64, 0, frozenA, r.Const(prim.F64, prim.Number(prim.F64, -2147483648)))
-	return r.Build(op.Select, prim.I32, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F64, prim.Number(prim.F64, 0))), r.Build(op.Fptosi, prim.I32, 0, frozenA), r.Build(op.Xor, prim.I32, 0, r.Build(op.Fptosi, prim.I32, 0, moved), r.Const(prim.I32, prim.Number(prim.I32, -2147483648))))
+	moved := r.Build(op.Fadd, f64, 0, frozenA, r.Const(f64, prim.Number(f64, -2147483648)))
+	return r.Build(op.Select, i32, 0, r.Build(op.Folt, i1, 0, moved, r.Const(f64, prim.Number(f64, 0))), r.Build(op.Fptosi, i32, 0, frozenA), r.Build(op.Xor, i32, 0, r.Build(op.Fptosi, i32, 0, moved), r.Const(i32, prim.Number(i32, -2147483648))))
 }
 
 // applyFptouiByFptosiF32I64 is fptoui_by_fptosi_f32_i64, from prelude/Expansions.td:125:
 // (fptoui f32:$a) => (select (folt (fadd:$moved f32:$a, -9223372036854775808), 0), (legal (fptosi $a)), (xor (fptosi $moved), -9223372036854775808))
 func applyFptouiByFptosiF32I64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Fptosi, prim.I64, prim.F32)) {
+	if !r.Selects(op.Fptosi, i64, f32) {
 		r.RefuseAsIllegal(59, v)
 		return 0
 	}
-	if !(r.Fire(59, v)) {
+	if !r.Fire(59, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	moved := r.Build(op.Fadd, prim.F32, 0, frozenA, r.Const(prim.F32, prim.Number(prim.F32, -9223372036854775808)))
-	return r.Build(op.Select, prim.I64, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F32, prim.Number(prim.F32, 0))), r.Build(op.Fptosi, prim.I64, 0, frozenA), r.Build(op.Xor, prim.I64, 0, r.Build(op.Fptosi, prim.I64, 0, moved), r.Const(prim.I64, prim.Number(prim.I64, -9223372036854775808))))
+	moved := r.Build(op.Fadd, f32, 0, frozenA, r.Const(f32, prim.Number(f32, -9223372036854775808)))
+	return r.Build(op.Select, i64, 0, r.Build(op.Folt, i1, 0, moved, r.Const(f32, prim.Number(f32, 0))), r.Build(op.Fptosi, i64, 0, frozenA), r.Build(op.Xor, i64, 0, r.Build(op.Fptosi, i64, 0, moved), r.Const(i64, prim.Number(i64, -9223372036854775808))))
 }
 
 // applyFptouiByFptosiF64I64 is fptoui_by_fptosi_f64_i64, from prelude/Expansions.td:125:
 // (fptoui f64:$a) => (select (folt (fadd:$moved f64:$a, -9223372036854775808), 0), (legal (fptosi $a)), (xor (fptosi $moved), -9223372036854775808))
 func applyFptouiByFptosiF64I64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Fptosi, prim.I64, prim.F64)) {
+	if !r.Selects(op.Fptosi, i64, f64) {
 		r.RefuseAsIllegal(60, v)
 		return 0
 	}
-	if !(r.Fire(60, v)) {
+	if !r.Fire(60, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	moved := r.Build(op.Fadd, prim.F64, 0, frozenA, r.Const(prim.F64, prim.Number(prim.F64, -9223372036854775808)))
-	return r.Build(op.Select, prim.I64, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F64, prim.Number(prim.F64, 0))), r.Build(op.Fptosi, prim.I64, 0, frozenA), r.Build(op.Xor, prim.I64, 0, r.Build(op.Fptosi, prim.I64, 0, moved), r.Const(prim.I64, prim.Number(prim.I64, -9223372036854775808))))
+	moved := r.Build(op.Fadd, f64, 0, frozenA, r.Const(f64, prim.Number(f64, -9223372036854775808)))
+	return r.Build(op.Select, i64, 0, r.Build(op.Folt, i1, 0, moved, r.Const(f64, prim.Number(f64, 0))), r.Build(op.Fptosi, i64, 0, frozenA), r.Build(op.Xor, i64, 0, r.Build(op.Fptosi, i64, 0, moved), r.Const(i64, prim.Number(i64, -9223372036854775808))))
 }

@@ -5,7 +5,6 @@ package amdgpu
 import (
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
-	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 func lower(r *match.Rewriter, v op.Value) op.Value {
@@ -48,16 +47,14 @@ func lower(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerSub(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsNumber(v_1, 0) {
-				if with := applySubWordZero(r, v, r.Arg(v, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applySubWordZero(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
-	case prim.I64:
+	case i64:
 		if with := applySplitSub(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -67,16 +64,14 @@ func lowerSub(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerAdd(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsNumber(v_1, 0) {
-				if with := applyAddWordZero(r, v, r.Arg(v, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyAddWordZero(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
-	case prim.I64:
+	case i64:
 		if with := applySplitAdd(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -89,36 +84,32 @@ func lowerAdd(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerMul(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I64:
+	case i64:
 		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Pair {
 			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == prim.I32 {
+			if r.Type(v_0_0) == i32 {
 				v_0_1 := r.Arg(v_0, 1)
 				if r.Op(v_0_1) == op.Ashr {
 					v_0_1_0 := r.Arg(v_0_1, 0)
 					if v_0_0 == v_0_1_0 {
 						v_0_1_1 := r.Arg(v_0_1, 1)
-						if r.Op(v_0_1_1) == op.Const {
-							if r.IsNumber(v_0_1_1, 31) {
-								v_1 := r.Arg(v, 1)
-								if r.Op(v_1) == op.Pair {
-									v_1_0 := r.Arg(v_1, 0)
-									if r.Type(v_1_0) == prim.I32 {
-										v_1_1 := r.Arg(v_1, 1)
-										if r.Op(v_1_1) == op.Ashr {
-											v_1_1_0 := r.Arg(v_1_1, 0)
-											if v_1_0 == v_1_1_0 {
-												v_1_1_1 := r.Arg(v_1_1, 1)
-												if r.Op(v_1_1_1) == op.Const {
-													if r.IsNumber(v_1_1_1, 31) {
-														if with := applySplitSignedMul(r, v, v_0_0, v_1_0); with != 0 {
-															return with
-														}
-														if with := applySplitSignedMul(r, v, v_1_0, v_0_0); with != 0 {
-															return with
-														}
-													}
+						if r.Op(v_0_1_1) == op.Const && r.IsNumber(v_0_1_1, 31) {
+							v_1 := r.Arg(v, 1)
+							if r.Op(v_1) == op.Pair {
+								v_1_0 := r.Arg(v_1, 0)
+								if r.Type(v_1_0) == i32 {
+									v_1_1 := r.Arg(v_1, 1)
+									if r.Op(v_1_1) == op.Ashr {
+										v_1_1_0 := r.Arg(v_1_1, 0)
+										if v_1_0 == v_1_1_0 {
+											v_1_1_1 := r.Arg(v_1_1, 1)
+											if r.Op(v_1_1_1) == op.Const && r.IsNumber(v_1_1_1, 31) {
+												if with := applySplitSignedMul(r, v, v_0_0, v_1_0); with != 0 {
+													return with
+												}
+												if with := applySplitSignedMul(r, v, v_1_0, v_0_0); with != 0 {
+													return with
 												}
 											}
 										}
@@ -136,7 +127,7 @@ func lowerMul(r *match.Rewriter, v op.Value) op.Value {
 		if with := applySplitMul(r, v, r.Arg(v, 1), v_0); with != 0 {
 			return with
 		}
-	case prim.I32:
+	case i32:
 		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const {
 			if r.IsNumber(v_1, 0) {
@@ -156,7 +147,7 @@ func lowerMul(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		v_1 := r.Arg(v, 1)
 		if r.Op(v_1) == op.Const {
 			if r.IsNumber(v_1, 0) {
@@ -170,7 +161,7 @@ func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-	case prim.I64:
+	case i64:
 		if with := applySplitAnd(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -183,16 +174,14 @@ func lowerAnd(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsNumber(v_1, 0) {
-				if with := applyOrWordZero(r, v, r.Arg(v, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyOrWordZero(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
-	case prim.I64:
+	case i64:
 		if with := applySplitOr(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -205,16 +194,14 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsNumber(v_1, 0) {
-				if with := applyXorWordZero(r, v, r.Arg(v, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyXorWordZero(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
-	case prim.I64:
+	case i64:
 		if with := applySplitXor(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -227,22 +214,18 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerShl(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsNumber(v_1, 0) {
-				if with := applyShlWordZero(r, v, r.Arg(v, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyShlWordZero(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.InUnsignedRange(v_1, 32, 63) {
-				if with := applySplitShl(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 32, 63) {
+			if with := applySplitShl(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -251,22 +234,18 @@ func lowerShl(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerLshr(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsNumber(v_1, 0) {
-				if with := applyLshrWordZero(r, v, r.Arg(v, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyLshrWordZero(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.InUnsignedRange(v_1, 32, 63) {
-				if with := applySplitLshr(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 32, 63) {
+			if with := applySplitLshr(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -275,40 +254,30 @@ func lowerLshr(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerAshr(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I64:
+	case i64:
 		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Pair {
 			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Const {
-				if r.Type(v_0_0) == prim.I32 {
-					if r.IsNumber(v_0_0, 0) {
-						v_1 := r.Arg(v, 1)
-						if r.Op(v_1) == op.Const {
-							if r.InUnsignedRange(v_1, 32, 63) {
-								if with := applySplitExtension(r, v, r.Arg(v_0, 1), v_1); with != 0 {
-									return with
-								}
-							}
-						}
+			if r.Op(v_0_0) == op.Const && r.Type(v_0_0) == i32 && r.IsNumber(v_0_0, 0) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 32, 63) {
+					if with := applySplitExtension(r, v, r.Arg(v_0, 1), v_1); with != 0 {
+						return with
 					}
 				}
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.InUnsignedRange(v_1, 32, 63) {
-				if with := applySplitAshr(r, v, v_0, v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.InUnsignedRange(v_1, 32, 63) {
+			if with := applySplitAshr(r, v, v_0, v_1); with != 0 {
+				return with
 			}
 		}
-	case prim.I32:
+	case i32:
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsNumber(v_1, 0) {
-				if with := applyAshrWordZero(r, v, r.Arg(v, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyAshrWordZero(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -317,36 +286,36 @@ func lowerAshr(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerTrunc(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := r.Arg(v, 0)
 		switch r.Op(v_0) {
 		case op.Pair:
-			if r.Type(v_0) == prim.I64 {
+			if r.Type(v_0) == i64 {
 				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == prim.I32 {
+				if r.Type(v_0_0) == i32 {
 					if with := applyLoOfPair(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}
 			}
 		case op.Anyext:
-			if r.Type(v_0) == prim.I64 {
+			if r.Type(v_0) == i64 {
 				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == prim.I32 {
+				if r.Type(v_0_0) == i32 {
 					if with := applyLoOfAnyext(r, v, v_0_0); with != 0 {
 						return with
 					}
 				}
 			}
 		}
-	case prim.I1:
+	case i1:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if with := applyMaskOfWord(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.I64:
+		case i64:
 			if with := applyMaskOfPair(r, v, v_0); with != 0 {
 				return with
 			}
@@ -357,21 +326,21 @@ func lowerTrunc(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerZext(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applyZextOfMask(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I1:
+		case i1:
 			if with := applySplitZextI1(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.I32:
+		case i32:
 			if with := applySplitZextI32(r, v, v_0); with != 0 {
 				return with
 			}
@@ -382,21 +351,21 @@ func lowerZext(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerSext(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applySextOfMask(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if with := applySplitSextI32(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.I1:
+		case i1:
 			if with := applySplitSextI1(r, v, v_0); with != 0 {
 				return with
 			}
@@ -407,16 +376,16 @@ func lowerSext(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerAnyext(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applyAnyextOfMask(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applySplitAnyextI1(r, v, v_0); with != 0 {
 				return with
 			}
@@ -427,9 +396,9 @@ func lowerAnyext(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerSelect(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			v_1 := r.Arg(v, 1)
 			v_2 := r.Arg(v, 2)
 			if v_1 == v_2 {
@@ -438,23 +407,23 @@ func lowerSelect(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-	case prim.F64:
+	case f64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applySelectOfDoubles(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
 				return with
 			}
 		}
-	case prim.I1:
+	case i1:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applySelectOfMasks(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
 				return with
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applySplitSelect(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
 				return with
 			}
@@ -464,15 +433,13 @@ func lowerSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerHighHalf(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I32 {
+	if r.Type(v) == i32 {
 		v_0 := r.Arg(v, 0)
-		if r.Op(v_0) == op.Pair {
-			if r.Type(v_0) == prim.I64 {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == prim.I32 {
-					if with := applyHiOfPair(r, v, r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+		if r.Op(v_0) == op.Pair && r.Type(v_0) == i64 {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == i32 {
+				if with := applyHiOfPair(r, v, r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
@@ -481,13 +448,11 @@ func lowerHighHalf(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerMulhu(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I32 {
+	if r.Type(v) == i32 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsNumber(v_1, 0) {
-				if with := applyMulhuWordZero(r, v); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyMulhuWordZero(r, v); with != 0 {
+				return with
 			}
 		}
 	}

@@ -25,160 +25,149 @@ const (
 
 var ops = []op.Info{
 	{
-		Name:   "mul_u24",
-		Traits: op.Commutative | op.Lanewise,
+		Name: "mul_u24", Traits: op.Commutative | op.Lanewise,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.And, prim.I32, x[0], b.Int(prim.I32, 16777215))
-			n1 := b.Op(op.And, prim.I32, x[1], b.Int(prim.I32, 16777215))
-			return b.Op(op.Mul, prim.I32, n0, n1)
+			n0 := b.Op(op.And, i32, x[0], b.Int(i32, 16777215))
+			n1 := b.Op(op.And, i32, x[1], b.Int(i32, 16777215))
+			return b.Op(op.Mul, i32, n0, n1)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32
+			return len(x) == 2 && t == i32 && x[0] == i32 && x[1] == i32
 		},
 	},
 	{
-		Name:   "mul_i24",
-		Traits: op.Commutative | op.Lanewise,
+		Name: "mul_i24", Traits: op.Commutative | op.Lanewise,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Shl, prim.I32, x[0], b.Int(prim.I32, 8))
-			n1 := b.Op(op.Ashr, prim.I32, n0, b.Int(prim.I32, 8))
-			n2 := b.Op(op.Shl, prim.I32, x[1], b.Int(prim.I32, 8))
-			n3 := b.Op(op.Ashr, prim.I32, n2, b.Int(prim.I32, 8))
-			return b.Op(op.Mul, prim.I32, n1, n3)
+			n0 := b.Op(op.Shl, i32, x[0], b.Int(i32, 8))
+			n1 := b.Op(op.Ashr, i32, n0, b.Int(i32, 8))
+			n2 := b.Op(op.Shl, i32, x[1], b.Int(i32, 8))
+			n3 := b.Op(op.Ashr, i32, n2, b.Int(i32, 8))
+			return b.Op(op.Mul, i32, n1, n3)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32
+			return len(x) == 2 && t == i32 && x[0] == i32 && x[1] == i32
 		},
 	},
 	{
-		Name:   "mulhi_u24",
-		Traits: op.Commutative | op.Lanewise,
+		Name: "mulhi_u24", Traits: op.Commutative | op.Lanewise,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.And, prim.I32, x[0], b.Int(prim.I32, 16777215))
-			n1 := b.Op(op.And, prim.I32, x[1], b.Int(prim.I32, 16777215))
-			return b.Op(op.Mulhu, prim.I32, n0, n1)
+			n0 := b.Op(op.And, i32, x[0], b.Int(i32, 16777215))
+			n1 := b.Op(op.And, i32, x[1], b.Int(i32, 16777215))
+			return b.Op(op.Mulhu, i32, n0, n1)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32
+			return len(x) == 2 && t == i32 && x[0] == i32 && x[1] == i32
 		},
 	},
 	{
-		Name:   "mulhi_i24",
-		Traits: op.Commutative | op.Lanewise,
+		Name: "mulhi_i24", Traits: op.Commutative | op.Lanewise,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Shl, prim.I32, x[0], b.Int(prim.I32, 8))
-			n1 := b.Op(op.Ashr, prim.I32, n0, b.Int(prim.I32, 8))
-			n2 := b.Op(op.Shl, prim.I32, x[1], b.Int(prim.I32, 8))
-			n3 := b.Op(op.Ashr, prim.I32, n2, b.Int(prim.I32, 8))
-			return b.Op(op.Mulhs, prim.I32, n1, n3)
+			n0 := b.Op(op.Shl, i32, x[0], b.Int(i32, 8))
+			n1 := b.Op(op.Ashr, i32, n0, b.Int(i32, 8))
+			n2 := b.Op(op.Shl, i32, x[1], b.Int(i32, 8))
+			n3 := b.Op(op.Ashr, i32, n2, b.Int(i32, 8))
+			return b.Op(op.Mulhs, i32, n1, n3)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32
+			return len(x) == 2 && t == i32 && x[0] == i32 && x[1] == i32
 		},
 	},
 	{
-		Name:   "mbcnt_lo",
-		Traits: op.Lanewise | op.Pinned,
+		Name: "mbcnt_lo", Traits: op.Lanewise | op.Pinned,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Zext, prim.I64, b.Op(op.LaneIndex, prim.I32))
-			n1 := b.Op(op.Shl, prim.I64, b.Int(prim.I64, 1), n0)
-			n2 := b.Op(op.Sub, prim.I64, n1, b.Int(prim.I64, 1))
-			n3 := b.Op(op.Trunc, prim.I32, n2)
-			n4 := b.Op(op.And, prim.I32, x[0], n3)
-			n5 := b.Op(op.Ctpop, prim.I32, n4)
-			return b.Op(op.Add, prim.I32, n5, x[1])
+			n0 := b.Op(op.Zext, i64, b.Op(op.LaneIndex, i32))
+			n1 := b.Op(op.Shl, i64, b.Int(i64, 1), n0)
+			n2 := b.Op(op.Sub, i64, n1, b.Int(i64, 1))
+			n3 := b.Op(op.Trunc, i32, n2)
+			n4 := b.Op(op.And, i32, x[0], n3)
+			n5 := b.Op(op.Ctpop, i32, n4)
+			return b.Op(op.Add, i32, n5, x[1])
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32
+			return len(x) == 2 && t == i32 && x[0] == i32 && x[1] == i32
 		},
 	},
 	{
-		Name:   "mbcnt_hi",
-		Traits: op.Lanewise | op.Pinned,
+		Name: "mbcnt_hi", Traits: op.Lanewise | op.Pinned,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Zext, prim.I64, b.Op(op.LaneIndex, prim.I32))
-			n1 := b.Op(op.Shl, prim.I64, b.Int(prim.I64, 1), n0)
-			n2 := b.Op(op.Sub, prim.I64, n1, b.Int(prim.I64, 1))
-			n3 := b.Op(op.HighHalf, prim.I32, n2)
-			n4 := b.Op(op.And, prim.I32, x[0], n3)
-			n5 := b.Op(op.Ctpop, prim.I32, n4)
-			return b.Op(op.Add, prim.I32, n5, x[1])
+			n0 := b.Op(op.Zext, i64, b.Op(op.LaneIndex, i32))
+			n1 := b.Op(op.Shl, i64, b.Int(i64, 1), n0)
+			n2 := b.Op(op.Sub, i64, n1, b.Int(i64, 1))
+			n3 := b.Op(op.HighHalf, i32, n2)
+			n4 := b.Op(op.And, i32, x[0], n3)
+			n5 := b.Op(op.Ctpop, i32, n4)
+			return b.Op(op.Add, i32, n5, x[1])
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32
+			return len(x) == 2 && t == i32 && x[0] == i32 && x[1] == i32
 		},
 	},
 	{
 		Name: "add_words",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Pair, prim.I64, x[0], x[1])
-			n1 := b.Op(op.Pair, prim.I64, x[2], x[3])
-			return b.Op(op.Add, prim.I64, n0, n1)
+			n0 := b.Op(op.Pair, i64, x[0], x[1])
+			n1 := b.Op(op.Pair, i64, x[2], x[3])
+			return b.Op(op.Add, i64, n0, n1)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 4 && t == prim.I64 && x[0] == prim.I32 && x[1] == prim.I32 && x[2] == prim.I32 && x[3] == prim.I32
+			return len(x) == 4 && t == i64 && x[0] == i32 && x[1] == i32 && x[2] == i32 && x[3] == i32
 		},
 	},
 	{
 		Name: "sub_words",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Pair, prim.I64, x[0], x[1])
-			n1 := b.Op(op.Pair, prim.I64, x[2], x[3])
-			return b.Op(op.Sub, prim.I64, n0, n1)
+			n0 := b.Op(op.Pair, i64, x[0], x[1])
+			n1 := b.Op(op.Pair, i64, x[2], x[3])
+			return b.Op(op.Sub, i64, n0, n1)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 4 && t == prim.I64 && x[0] == prim.I32 && x[1] == prim.I32 && x[2] == prim.I32 && x[3] == prim.I32
+			return len(x) == 4 && t == i64 && x[0] == i32 && x[1] == i32 && x[2] == i32 && x[3] == i32
 		},
 	},
 	{
-		Name:   "wavefront_size",
-		Traits: op.Lanewise,
+		Name: "wavefront_size", Traits: op.Lanewise,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			return b.Int(prim.I32, 64)
+			return b.Int(i32, 64)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 0 && t == prim.I32
+			return len(x) == 0 && t == i32
 		},
 	},
 	{
-		Name:   "ubfe",
-		Traits: op.Lanewise,
+		Name: "ubfe", Traits: op.Lanewise,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.And, prim.I32, x[1], b.Int(prim.I32, 31))
-			n1 := b.Op(op.Lshr, prim.I32, x[0], n0)
-			n2 := b.Op(op.And, prim.I32, x[2], b.Int(prim.I32, 31))
-			n3 := b.Op(op.Shl, prim.I32, b.Int(prim.I32, 1), n2)
-			n4 := b.Op(op.Sub, prim.I32, n3, b.Int(prim.I32, 1))
-			return b.Op(op.And, prim.I32, n1, n4)
+			n0 := b.Op(op.And, i32, x[1], b.Int(i32, 31))
+			n1 := b.Op(op.Lshr, i32, x[0], n0)
+			n2 := b.Op(op.And, i32, x[2], b.Int(i32, 31))
+			n3 := b.Op(op.Shl, i32, b.Int(i32, 1), n2)
+			n4 := b.Op(op.Sub, i32, n3, b.Int(i32, 1))
+			return b.Op(op.And, i32, n1, n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32 && x[2] == prim.I32
+			return len(x) == 3 && t == i32 && x[0] == i32 && x[1] == i32 && x[2] == i32
 		},
 	},
 	{
-		Name:   "sbfe",
-		Traits: op.Lanewise,
+		Name: "sbfe", Traits: op.Lanewise,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.And, prim.I32, x[2], b.Int(prim.I32, 31))
-			n1 := b.Op(op.Eq, prim.I1, n0, b.Int(prim.I32, 0))
-			n2 := b.Op(op.And, prim.I32, x[1], b.Int(prim.I32, 31))
-			n3 := b.Op(op.Ashr, prim.I32, x[0], n2)
-			n4 := b.Op(op.Sub, prim.I32, b.Int(prim.I32, 0), n0)
-			n5 := b.Op(op.And, prim.I32, n4, b.Int(prim.I32, 31))
-			n6 := b.Op(op.Shl, prim.I32, n3, n5)
-			n7 := b.Op(op.Sub, prim.I32, b.Int(prim.I32, 0), n0)
-			n8 := b.Op(op.And, prim.I32, n7, b.Int(prim.I32, 31))
-			n9 := b.Op(op.Ashr, prim.I32, n6, n8)
-			return b.Op(op.Select, prim.I32, n1, b.Int(prim.I32, 0), n9)
+			n0 := b.Op(op.And, i32, x[2], b.Int(i32, 31))
+			n1 := b.Op(op.Eq, i1, n0, b.Int(i32, 0))
+			n2 := b.Op(op.And, i32, x[1], b.Int(i32, 31))
+			n3 := b.Op(op.Ashr, i32, x[0], n2)
+			n4 := b.Op(op.Sub, i32, b.Int(i32, 0), n0)
+			n5 := b.Op(op.And, i32, n4, b.Int(i32, 31))
+			n6 := b.Op(op.Shl, i32, n3, n5)
+			n7 := b.Op(op.Sub, i32, b.Int(i32, 0), n0)
+			n8 := b.Op(op.And, i32, n7, b.Int(i32, 31))
+			n9 := b.Op(op.Ashr, i32, n6, n8)
+			return b.Op(op.Select, i32, n1, b.Int(i32, 0), n9)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32 && x[2] == prim.I32
+			return len(x) == 3 && t == i32 && x[0] == i32 && x[1] == i32 && x[2] == i32
 		},
 	},
 	{
-		Name:   "reciprocal",
-		Traits: op.Lanewise,
-		Key:    [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "reciprocal", Traits: op.Lanewise, Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			return b.Op(op.Fdiv, t, b.Int(t, 1), x[0])
 		},
@@ -187,9 +176,7 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name:   "reciprocal_root",
-		Traits: op.Lanewise,
-		Key:    [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "reciprocal_root", Traits: op.Lanewise, Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Sqrt, t, x[0])
 			return b.Op(op.Fdiv, t, b.Int(t, 1), n0)

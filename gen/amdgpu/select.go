@@ -5,7 +5,6 @@ package amdgpu
 import (
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
-	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 func choose(s *match.Selector, v op.Value) bool {
@@ -231,25 +230,21 @@ func choose(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSymbol(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I64 {
-		if applySADDRESS(s, v) {
-			return true
-		}
+	if s.Type(v) == i64 && applySADDRESS(s, v) {
+		return true
 	}
 	return false
 }
 
 func chooseGotSymbol(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I64 {
-		if applySGOTADDRESS(s, v) {
-			return true
-		}
+	if s.Type(v) == i64 && applySGOTADDRESS(s, v) {
+		return true
 	}
 	return false
 }
 
 func chooseSub(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applySSUBU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -261,173 +256,85 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAdd(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		v_0 := s.Arg(v, 0)
-		if s.Op(v_0) == op.Shl {
-			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.And {
-					if s.Covers(v_0_1) {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const {
-							if s.IsNumber(v_0_1_1, 31) {
-								if applyVLSHLADDU32(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
-					}
+		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.And && s.Covers(v_0_1) {
+				v_0_1_1 := s.Arg(v_0_1, 1)
+				if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 31) && applyVLSHLADDU32(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), s.Arg(v, 1)) {
+					return true
 				}
 			}
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Shl {
-			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.And {
-					if s.Covers(v_1_1) {
-						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const {
-							if s.IsNumber(v_1_1_1, 31) {
-								if applyVLSHLADDU32(s, v, s.Arg(v_1, 0), s.Arg(v_1_1, 0), v_0) {
-									return true
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-		if s.Op(v_0) == op.Mul {
-			if s.Covers(v_0) {
-				if applyAddAsVMADU32U24(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		if s.Op(v_1) == op.Shl && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.And && s.Covers(v_1_1) {
+				v_1_1_1 := s.Arg(v_1_1, 1)
+				if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 31) && applyVLSHLADDU32(s, v, s.Arg(v_1, 0), s.Arg(v_1_1, 0), v_0) {
 					return true
 				}
 			}
 		}
-		if s.Op(v_1) == op.Mul {
-			if s.Covers(v_1) {
-				if applyAddAsVMADU32U24(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
-					return true
-				}
-			}
+		if s.Op(v_0) == op.Mul && s.Covers(v_0) && applyAddAsVMADU32U24(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+			return true
 		}
-		if s.Op(v_0) == op.Mul {
-			if s.Covers(v_0) {
-				if applyAddAsVMADU32U24(s, v, s.Arg(v_0, 1), s.Arg(v_0, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Mul && s.Covers(v_1) && applyAddAsVMADU32U24(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+			return true
 		}
-		if s.Op(v_1) == op.Mul {
-			if s.Covers(v_1) {
-				if applyAddAsVMADU32U24(s, v, s.Arg(v_1, 1), s.Arg(v_1, 0), v_0) {
-					return true
-				}
-			}
+		if s.Op(v_0) == op.Mul && s.Covers(v_0) && applyAddAsVMADU32U24(s, v, s.Arg(v_0, 1), s.Arg(v_0, 0), v_1) {
+			return true
 		}
-		if s.Op(v_0) == op.Mul {
-			if s.Covers(v_0) {
-				if applyAddAsVMADI32I24(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Mul && s.Covers(v_1) && applyAddAsVMADU32U24(s, v, s.Arg(v_1, 1), s.Arg(v_1, 0), v_0) {
+			return true
 		}
-		if s.Op(v_1) == op.Mul {
-			if s.Covers(v_1) {
-				if applyAddAsVMADI32I24(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
-					return true
-				}
-			}
+		if s.Op(v_0) == op.Mul && s.Covers(v_0) && applyAddAsVMADI32I24(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+			return true
 		}
-		if s.Op(v_0) == op.Mul {
-			if s.Covers(v_0) {
-				if applyAddAsVMADI32I24(s, v, s.Arg(v_0, 1), s.Arg(v_0, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Mul && s.Covers(v_1) && applyAddAsVMADI32I24(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+			return true
 		}
-		if s.Op(v_1) == op.Mul {
-			if s.Covers(v_1) {
-				if applyAddAsVMADI32I24(s, v, s.Arg(v_1, 1), s.Arg(v_1, 0), v_0) {
-					return true
-				}
-			}
+		if s.Op(v_0) == op.Mul && s.Covers(v_0) && applyAddAsVMADI32I24(s, v, s.Arg(v_0, 1), s.Arg(v_0, 0), v_1) {
+			return true
 		}
-		if s.Op(v_0) == op.Add {
-			if s.Covers(v_0) {
-				if applyVADD3U32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Mul && s.Covers(v_1) && applyAddAsVMADI32I24(s, v, s.Arg(v_1, 1), s.Arg(v_1, 0), v_0) {
+			return true
 		}
-		if s.Op(v_1) == op.Add {
-			if s.Covers(v_1) {
-				if applyVADD3U32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
-					return true
-				}
-			}
+		if s.Op(v_0) == op.Add && s.Covers(v_0) && applyVADD3U32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+			return true
 		}
-		if s.Op(v_0) == op.Shl {
-			if s.Covers(v_0) {
-				if applyAddAsVLSHLADDU32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Add && s.Covers(v_1) && applyVADD3U32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+			return true
 		}
-		if s.Op(v_1) == op.Shl {
-			if s.Covers(v_1) {
-				if applyAddAsVLSHLADDU32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
-					return true
-				}
-			}
+		if s.Op(v_0) == op.Shl && s.Covers(v_0) && applyAddAsVLSHLADDU32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+			return true
 		}
-		if s.Op(v_0) == op.Ctpop {
-			if s.Covers(v_0) {
-				if applyVBCNTU32B32(s, v, s.Arg(v_0, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Shl && s.Covers(v_1) && applyAddAsVLSHLADDU32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+			return true
 		}
-		if s.Op(v_1) == op.Ctpop {
-			if s.Covers(v_1) {
-				if applyVBCNTU32B32(s, v, s.Arg(v_1, 0), v_0) {
-					return true
-				}
-			}
+		if s.Op(v_0) == op.Ctpop && s.Covers(v_0) && applyVBCNTU32B32(s, v, s.Arg(v_0, 0), v_1) {
+			return true
+		}
+		if s.Op(v_1) == op.Ctpop && s.Covers(v_1) && applyVBCNTU32B32(s, v, s.Arg(v_1, 0), v_0) {
+			return true
 		}
 	}
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opMulU24 {
-		if s.Covers(v_0) {
-			if applyVMADU32U24(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v, 1)) {
-				return true
-			}
-		}
+	if s.Op(v_0) == opMulU24 && s.Covers(v_0) && applyVMADU32U24(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), s.Arg(v, 1)) {
+		return true
 	}
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == opMulU24 {
-		if s.Covers(v_1) {
-			if applyVMADU32U24(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
-				return true
-			}
-		}
+	if s.Op(v_1) == opMulU24 && s.Covers(v_1) && applyVMADU32U24(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
 	}
-	if s.Op(v_0) == opMulI24 {
-		if s.Covers(v_0) {
-			if applyVMADI32I24(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
-				return true
-			}
-		}
+	if s.Op(v_0) == opMulI24 && s.Covers(v_0) && applyVMADI32I24(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		return true
 	}
-	if s.Op(v_1) == opMulI24 {
-		if s.Covers(v_1) {
-			if applyVMADI32I24(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
-				return true
-			}
-		}
+	if s.Op(v_1) == opMulI24 && s.Covers(v_1) && applyVMADI32I24(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+		return true
 	}
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applySADDU32(s, v, v_0, v_1) {
 			return true
 		}
@@ -439,7 +346,7 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMul(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applyMulAsVMULU32U24(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -464,51 +371,33 @@ func chooseMul(s *match.Selector, v op.Value) bool {
 
 func chooseAnd(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Op(v_0) == op.Lshr {
-			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 1, 31) {
-						v_1 := s.Arg(v, 1)
-						if s.Op(v_1) == op.Const {
-							if s.IsImmediate(v_1) {
-								if applyAndAsSBFEU32(s, v, s.Arg(v_0, 0), v_1, v_0_1) {
-									return true
-								}
-								if applyAndAsVBFEU32(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
-									return true
-								}
-							}
-						}
+		if s.Op(v_0) == op.Lshr && s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) {
+				v_1 := s.Arg(v, 1)
+				if s.Op(v_1) == op.Const && s.IsImmediate(v_1) {
+					if applyAndAsSBFEU32(s, v, s.Arg(v_0, 0), v_1, v_0_1) {
+						return true
+					}
+					if applyAndAsVBFEU32(s, v, v_1, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
 				}
 			}
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Xor {
-			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
-					if s.IsNumber(v_1_1, -1) {
-						if applySANDN2B32(s, v, v_0, s.Arg(v_1, 0)) {
-							return true
-						}
-					}
-				}
+		if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applySANDN2B32(s, v, v_0, s.Arg(v_1, 0)) {
+				return true
 			}
 		}
-		if s.Op(v_0) == op.Xor {
-			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
-					if s.IsNumber(v_0_1, -1) {
-						if applySANDN2B32(s, v, v_1, s.Arg(v_0, 0)) {
-							return true
-						}
-					}
-				}
+		if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applySANDN2B32(s, v, v_1, s.Arg(v_0, 0)) {
+				return true
 			}
 		}
 		if applySANDB32(s, v, v_0, v_1) {
@@ -517,31 +406,19 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 		if applyVANDB32(s, v, v_0, v_1) {
 			return true
 		}
-	case prim.I1:
+	case i1:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Xor {
-			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
-					if s.IsNumber(v_1_1, -1) {
-						if applyAndAsSANDN2B64(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
-							return true
-						}
-					}
-				}
+		if s.Op(v_1) == op.Xor && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, -1) && applyAndAsSANDN2B64(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				return true
 			}
 		}
 		v_0 := s.Arg(v, 0)
-		if s.Op(v_0) == op.Xor {
-			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
-					if s.IsNumber(v_0_1, -1) {
-						if applyAndAsSANDN2B64(s, v, v_1, s.Arg(v_0, 0)) {
-							return true
-						}
-					}
-				}
+		if s.Op(v_0) == op.Xor && s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, -1) && applyAndAsSANDN2B64(s, v, v_1, s.Arg(v_0, 0)) {
+				return true
 			}
 		}
 		if applyAndAsSANDB64(s, v, v_0, v_1) {
@@ -553,56 +430,32 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 
 func chooseOr(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Op(v_0) == op.Shl {
-			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.And {
-					if s.Covers(v_0_1) {
-						v_0_1_1 := s.Arg(v_0_1, 1)
-						if s.Op(v_0_1_1) == op.Const {
-							if s.IsNumber(v_0_1_1, 31) {
-								if applyVLSHLORB32(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
-					}
+		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.And && s.Covers(v_0_1) {
+				v_0_1_1 := s.Arg(v_0_1, 1)
+				if s.Op(v_0_1_1) == op.Const && s.IsNumber(v_0_1_1, 31) && applyVLSHLORB32(s, v, s.Arg(v_0, 0), s.Arg(v_0_1, 0), s.Arg(v, 1)) {
+					return true
 				}
 			}
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Shl {
-			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.And {
-					if s.Covers(v_1_1) {
-						v_1_1_1 := s.Arg(v_1_1, 1)
-						if s.Op(v_1_1_1) == op.Const {
-							if s.IsNumber(v_1_1_1, 31) {
-								if applyVLSHLORB32(s, v, s.Arg(v_1, 0), s.Arg(v_1_1, 0), v_0) {
-									return true
-								}
-							}
-						}
-					}
-				}
-			}
-		}
-		if s.Op(v_0) == op.Shl {
-			if s.Covers(v_0) {
-				if applyOrAsVLSHLORB32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+		if s.Op(v_1) == op.Shl && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.And && s.Covers(v_1_1) {
+				v_1_1_1 := s.Arg(v_1_1, 1)
+				if s.Op(v_1_1_1) == op.Const && s.IsNumber(v_1_1_1, 31) && applyVLSHLORB32(s, v, s.Arg(v_1, 0), s.Arg(v_1_1, 0), v_0) {
 					return true
 				}
 			}
 		}
-		if s.Op(v_1) == op.Shl {
-			if s.Covers(v_1) {
-				if applyOrAsVLSHLORB32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
-					return true
-				}
-			}
+		if s.Op(v_0) == op.Shl && s.Covers(v_0) && applyOrAsVLSHLORB32(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_1) {
+			return true
+		}
+		if s.Op(v_1) == op.Shl && s.Covers(v_1) && applyOrAsVLSHLORB32(s, v, s.Arg(v_1, 0), s.Arg(v_1, 1), v_0) {
+			return true
 		}
 		if applySORB32(s, v, v_0, v_1) {
 			return true
@@ -610,7 +463,7 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 		if applyVORB32(s, v, v_0, v_1) {
 			return true
 		}
-	case prim.I1:
+	case i1:
 		if applyOrAsSORB64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -620,14 +473,14 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 
 func chooseXor(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		if applySXORB32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
 		if applyVXORB32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.I1:
+	case i1:
 		if applyXorAsSXORB64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -636,30 +489,24 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUdiv(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
-		if applyUdivAsVUDIV(s, v, s.Arg(v, 1), s.Arg(v, 0)) {
-			return true
-		}
+	if s.Type(v) == i32 && applyUdivAsVUDIV(s, v, s.Arg(v, 1), s.Arg(v, 0)) {
+		return true
 	}
 	return false
 }
 
 func chooseShl(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.And {
-			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
-					if s.IsNumber(v_1_1, 31) {
-						if applySLSHLB32(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
-							return true
-						}
-						if applyVLSHLREVB32(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
-							return true
-						}
-					}
+		if s.Op(v_1) == op.And && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) {
+				if applySLSHLB32(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+					return true
+				}
+				if applyVLSHLREVB32(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+					return true
 				}
 			}
 		}
@@ -669,7 +516,7 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 		if applyShlAsVLSHLREVB32(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I64:
+	case i64:
 		if applyShlAsSLSHLB64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -682,20 +529,16 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 
 func chooseLshr(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.And {
-			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
-					if s.IsNumber(v_1_1, 31) {
-						if applySLSHRB32(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
-							return true
-						}
-						if applyVLSHRREVB32(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
-							return true
-						}
-					}
+		if s.Op(v_1) == op.And && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) {
+				if applySLSHRB32(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+					return true
+				}
+				if applyVLSHRREVB32(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+					return true
 				}
 			}
 		}
@@ -705,7 +548,7 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 		if applyLshrAsVLSHRREVB32(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I64:
+	case i64:
 		if applyLshrAsSLSHRB64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -718,41 +561,31 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 
 func chooseAshr(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Op(v_0) == op.Shl {
-			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 1, 31) {
-						v_1 := s.Arg(v, 1)
-						if s.Op(v_1) == op.Const {
-							if s.InUnsignedRange(v_1, 1, 31) {
-								if applyAshrAsSBFEI32(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
-									return true
-								}
-								if applyAshrAsVBFEI32(s, v, v_0_1, v_1, s.Arg(v_0, 0)) {
-									return true
-								}
-							}
-						}
+		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 1, 31) {
+				v_1 := s.Arg(v, 1)
+				if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 1, 31) {
+					if applyAshrAsSBFEI32(s, v, s.Arg(v_0, 0), v_0_1, v_1) {
+						return true
+					}
+					if applyAshrAsVBFEI32(s, v, v_0_1, v_1, s.Arg(v_0, 0)) {
+						return true
 					}
 				}
 			}
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.And {
-			if s.Covers(v_1) {
-				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
-					if s.IsNumber(v_1_1, 31) {
-						if applySASHRI32(s, v, v_0, s.Arg(v_1, 0)) {
-							return true
-						}
-						if applyVASHRREVI32(s, v, v_0, s.Arg(v_1, 0)) {
-							return true
-						}
-					}
+		if s.Op(v_1) == op.And && s.Covers(v_1) {
+			v_1_1 := s.Arg(v_1, 1)
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) {
+				if applySASHRI32(s, v, v_0, s.Arg(v_1, 0)) {
+					return true
+				}
+				if applyVASHRREVI32(s, v, v_0, s.Arg(v_1, 0)) {
+					return true
 				}
 			}
 		}
@@ -762,7 +595,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 		if applyAshrAsVASHRREVI32(s, v, v_0, v_1) {
 			return true
 		}
-	case prim.I64:
+	case i64:
 		if applyAshrAsSASHRI64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -774,7 +607,7 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCtpop(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applySBCNT1I32B32(s, v, s.Arg(v, 0)) {
 			return true
 		}
@@ -786,7 +619,7 @@ func chooseCtpop(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCtlz(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applyCtlzAsSMINU32(s, v, s.Arg(v, 0)) {
 			return true
 		}
@@ -798,7 +631,7 @@ func chooseCtlz(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCttz(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applyCttzAsSMINU32(s, v, s.Arg(v, 0)) {
 			return true
 		}
@@ -810,7 +643,7 @@ func chooseCttz(s *match.Selector, v op.Value) bool {
 }
 
 func chooseBitreverse(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applySBREVB32(s, v, s.Arg(v, 0)) {
 			return true
 		}
@@ -823,16 +656,14 @@ func chooseBitreverse(s *match.Selector, v op.Value) bool {
 
 func chooseSelect(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		if chooseSelectI32(s, v) {
 			return true
 		}
-	case prim.F32:
+	case f32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I1 {
-			if applySelectAsVCNDMASKB32(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-				return true
-			}
+		if s.Type(v_0) == i1 && applySelectAsVCNDMASKB32(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
 		}
 	}
 	return false
@@ -850,95 +681,63 @@ func chooseSelectI32(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case op.Ult:
-		if s.Type(v_0) == prim.I1 {
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == prim.I32 {
-					if applySelectAsSCSELECTB32_5(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
-						return true
-					}
-				}
+		if s.Type(v_0) == i1 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i32 && applySelectAsSCSELECTB32_5(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
 			}
 		}
 	case op.Ule:
-		if s.Type(v_0) == prim.I1 {
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == prim.I32 {
-					if applySelectAsSCSELECTB32_6(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
-						return true
-					}
-				}
+		if s.Type(v_0) == i1 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i32 && applySelectAsSCSELECTB32_6(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
 			}
 		}
 	case op.Ugt:
-		if s.Type(v_0) == prim.I1 {
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == prim.I32 {
-					if applySelectAsSCSELECTB32_7(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
-						return true
-					}
-				}
+		if s.Type(v_0) == i1 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i32 && applySelectAsSCSELECTB32_7(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
 			}
 		}
 	case op.Uge:
-		if s.Type(v_0) == prim.I1 {
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == prim.I32 {
-					if applySelectAsSCSELECTB32_8(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
-						return true
-					}
-				}
+		if s.Type(v_0) == i1 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i32 && applySelectAsSCSELECTB32_8(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
 			}
 		}
 	case op.Slt:
-		if s.Type(v_0) == prim.I1 {
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == prim.I32 {
-					if applySelectAsSCSELECTB32_9(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
-						return true
-					}
-				}
+		if s.Type(v_0) == i1 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i32 && applySelectAsSCSELECTB32_9(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
 			}
 		}
 	case op.Sle:
-		if s.Type(v_0) == prim.I1 {
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == prim.I32 {
-					if applySelectAsSCSELECTB32_10(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
-						return true
-					}
-				}
+		if s.Type(v_0) == i1 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i32 && applySelectAsSCSELECTB32_10(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
 			}
 		}
 	case op.Sgt:
-		if s.Type(v_0) == prim.I1 {
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == prim.I32 {
-					if applySelectAsSCSELECTB32_11(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
-						return true
-					}
-				}
+		if s.Type(v_0) == i1 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i32 && applySelectAsSCSELECTB32_11(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
 			}
 		}
 	case op.Sge:
-		if s.Type(v_0) == prim.I1 {
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == prim.I32 {
-					if applySelectAsSCSELECTB32_12(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
-						return true
-					}
-				}
+		if s.Type(v_0) == i1 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i32 && applySelectAsSCSELECTB32_12(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
 			}
 		}
 	}
-	if s.Type(v_0) == prim.I1 {
+	if s.Type(v_0) == i1 {
 		if applyVCNDMASKB32(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
 			return true
 		}
@@ -951,68 +750,54 @@ func chooseSelectI32(s *match.Selector, v op.Value) bool {
 
 func chooseSelectI32Eq(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == prim.I1 {
-		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const {
-				if s.IsNumber(v_0_1, 0) {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Const {
-						if s.IsNumber(v_1, -1) {
-							v_2 := s.Arg(v, 2)
-							switch s.Op(v_2) {
-							case op.Cttz:
-								if s.Covers(v_2) {
-									v_0_0 := s.Arg(v_0, 0)
-									v_2_0 := s.Arg(v_2, 0)
-									if v_0_0 == v_2_0 {
-										if applySFF1I32B32(s, v, v_0_0) {
-											return true
-										}
-										if applyVFFBLB32(s, v, v_0_0) {
-											return true
-										}
-									}
-								}
-							case op.Ctlz:
-								if s.Covers(v_2) {
-									v_0_0 := s.Arg(v_0, 0)
-									v_2_0 := s.Arg(v_2, 0)
-									if v_0_0 == v_2_0 {
-										if applySFLBITI32B32(s, v, v_0_0) {
-											return true
-										}
-										if applyVFFBHU32(s, v, v_0_0) {
-											return true
-										}
-									}
-								}
+	if s.Type(v_0) == i1 && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 0) {
+			v_1 := s.Arg(v, 1)
+			if s.Op(v_1) == op.Const && s.IsNumber(v_1, -1) {
+				v_2 := s.Arg(v, 2)
+				switch s.Op(v_2) {
+				case op.Cttz:
+					if s.Covers(v_2) {
+						v_0_0 := s.Arg(v_0, 0)
+						v_2_0 := s.Arg(v_2, 0)
+						if v_0_0 == v_2_0 {
+							if applySFF1I32B32(s, v, v_0_0) {
+								return true
+							}
+							if applyVFFBLB32(s, v, v_0_0) {
+								return true
+							}
+						}
+					}
+				case op.Ctlz:
+					if s.Covers(v_2) {
+						v_0_0 := s.Arg(v_0, 0)
+						v_2_0 := s.Arg(v_2, 0)
+						if v_0_0 == v_2_0 {
+							if applySFLBITI32B32(s, v, v_0_0) {
+								return true
+							}
+							if applyVFFBHU32(s, v, v_0_0) {
+								return true
 							}
 						}
 					}
 				}
 			}
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I32 {
-				if applySelectAsSCSELECTB32(s, v, v_0_0, v_0_1, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
-			if s.Type(v_0_1) == prim.I32 {
-				if applySelectAsSCSELECTB32(s, v, v_0_1, v_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
-			if s.Type(v_0_0) == prim.I64 {
-				if applySelectAsSCSELECTB32_2(s, v, v_0_0, v_0_1, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
-			if s.Type(v_0_1) == prim.I64 {
-				if applySelectAsSCSELECTB32_2(s, v, v_0_1, v_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
+		}
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i32 && applySelectAsSCSELECTB32(s, v, v_0_0, v_0_1, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+		if s.Type(v_0_1) == i32 && applySelectAsSCSELECTB32(s, v, v_0_1, v_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+		if s.Type(v_0_0) == i64 && applySelectAsSCSELECTB32_2(s, v, v_0_0, v_0_1, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+		if s.Type(v_0_1) == i64 && applySelectAsSCSELECTB32_2(s, v, v_0_1, v_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
 		}
 	}
 	return false
@@ -1020,95 +805,69 @@ func chooseSelectI32Eq(s *match.Selector, v op.Value) bool {
 
 func chooseSelectI32Ne(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == prim.I1 {
-		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I32 {
-				if applySelectAsSCSELECTB32_3(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Type(v_0_1) == prim.I32 {
-				if applySelectAsSCSELECTB32_3(s, v, v_0_1, v_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
-			if s.Type(v_0_0) == prim.I64 {
-				if applySelectAsSCSELECTB32_4(s, v, v_0_0, v_0_1, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
-			if s.Type(v_0_1) == prim.I64 {
-				if applySelectAsSCSELECTB32_4(s, v, v_0_1, v_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
-					return true
-				}
-			}
+	if s.Type(v_0) == i1 && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i32 && applySelectAsSCSELECTB32_3(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Type(v_0_1) == i32 && applySelectAsSCSELECTB32_3(s, v, v_0_1, v_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+		if s.Type(v_0_0) == i64 && applySelectAsSCSELECTB32_4(s, v, v_0_0, v_0_1, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+		if s.Type(v_0_1) == i64 && applySelectAsSCSELECTB32_4(s, v, v_0_1, v_0_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseEq(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
-			if applyEqAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i32 && applyEqAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
+			return true
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.I32 {
-			if applyEqAsSMASKOFSCC(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == i32 && applyEqAsSMASKOFSCC(s, v, v_1, v_0) {
+			return true
 		}
-		if s.Type(v_0) == prim.I64 {
-			if applyEqAsSMASKOFSCC_2(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == i64 && applyEqAsSMASKOFSCC_2(s, v, v_0, v_1) {
+			return true
 		}
-		if s.Type(v_1) == prim.I64 {
-			if applyEqAsSMASKOFSCC_2(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == i64 && applyEqAsSMASKOFSCC_2(s, v, v_1, v_0) {
+			return true
 		}
-		if s.Type(v_0) == prim.I32 {
-			if applyVCMPEQU32(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == i32 && applyVCMPEQU32(s, v, v_0, v_1) {
+			return true
 		}
-		if s.Type(v_1) == prim.I32 {
-			if applyVCMPEQU32(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == i32 && applyVCMPEQU32(s, v, v_1, v_0) {
+			return true
 		}
-		if s.Type(v_0) == prim.I64 {
-			if applyVCMPEQU64(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == i64 && applyVCMPEQU64(s, v, v_0, v_1) {
+			return true
 		}
-		if s.Type(v_1) == prim.I64 {
-			if applyVCMPEQU64(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == i64 && applyVCMPEQU64(s, v, v_1, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseUlt(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if applyUltAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 			if applyVCMPLTU32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.I64:
+		case i64:
 			if applyVCMPLTU64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1118,17 +877,17 @@ func chooseUlt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSlt(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if applySltAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 			if applyVCMPLTI32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.I64:
+		case i64:
 			if applyVCMPLTI64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1138,65 +897,49 @@ func chooseSlt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseNe(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
-			if applyNeAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i32 && applyNeAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
+			return true
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.I32 {
-			if applyNeAsSMASKOFSCC(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == i32 && applyNeAsSMASKOFSCC(s, v, v_1, v_0) {
+			return true
 		}
-		if s.Type(v_0) == prim.I64 {
-			if applyNeAsSMASKOFSCC_2(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == i64 && applyNeAsSMASKOFSCC_2(s, v, v_0, v_1) {
+			return true
 		}
-		if s.Type(v_1) == prim.I64 {
-			if applyNeAsSMASKOFSCC_2(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == i64 && applyNeAsSMASKOFSCC_2(s, v, v_1, v_0) {
+			return true
 		}
-		if s.Type(v_0) == prim.I32 {
-			if applyVCMPNEU32(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == i32 && applyVCMPNEU32(s, v, v_0, v_1) {
+			return true
 		}
-		if s.Type(v_1) == prim.I32 {
-			if applyVCMPNEU32(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == i32 && applyVCMPNEU32(s, v, v_1, v_0) {
+			return true
 		}
-		if s.Type(v_0) == prim.I64 {
-			if applyVCMPNEU64(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == i64 && applyVCMPNEU64(s, v, v_0, v_1) {
+			return true
 		}
-		if s.Type(v_1) == prim.I64 {
-			if applyVCMPNEU64(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == i64 && applyVCMPNEU64(s, v, v_1, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseUgt(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if applyUgtAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 			if applyVCMPGTU32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.I64:
+		case i64:
 			if applyVCMPGTU64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1206,17 +949,17 @@ func chooseUgt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUge(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if applyUgeAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 			if applyVCMPGEU32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.I64:
+		case i64:
 			if applyVCMPGEU64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1226,17 +969,17 @@ func chooseUge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUle(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if applyUleAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 			if applyVCMPLEU32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.I64:
+		case i64:
 			if applyVCMPLEU64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1246,17 +989,17 @@ func chooseUle(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSgt(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if applySgtAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 			if applyVCMPGTI32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.I64:
+		case i64:
 			if applyVCMPGTI64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1266,17 +1009,17 @@ func chooseSgt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSge(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if applySgeAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 			if applyVCMPGEI32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.I64:
+		case i64:
 			if applyVCMPGEI64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1286,17 +1029,17 @@ func chooseSge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSle(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if applySleAsSMASKOFSCC(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
 			if applyVCMPLEI32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.I64:
+		case i64:
 			if applyVCMPLEI64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1306,7 +1049,7 @@ func chooseSle(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhu(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applySMULHIU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -1318,7 +1061,7 @@ func chooseMulhu(s *match.Selector, v op.Value) bool {
 }
 
 func chooseMulhs(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applySMULHII32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -1330,7 +1073,7 @@ func chooseMulhs(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmin(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applySMINU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -1342,7 +1085,7 @@ func chooseUmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseUmax(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applySMAXU32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -1354,7 +1097,7 @@ func chooseUmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmin(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applySMINI32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -1366,7 +1109,7 @@ func chooseSmin(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSmax(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applySMAXI32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -1378,7 +1121,7 @@ func chooseSmax(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAbs(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applySABSI32(s, v, s.Arg(v, 0)) {
 			return true
 		}
@@ -1390,39 +1133,31 @@ func chooseAbs(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFshl(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		v_2 := s.Arg(v, 2)
-		if s.Op(v_2) == op.Const {
-			if s.InUnsignedRange(v_2, 1, 31) {
-				if applyFshlAsVALIGNBITB32(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
-					return true
-				}
-			}
+		if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 1, 31) && applyFshlAsVALIGNBITB32(s, v, s.Arg(v, 0), s.Arg(v, 1), v_2) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseFshr(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
-		if applyVALIGNBITB32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
-			return true
-		}
+	if s.Type(v) == i32 && applyVALIGNBITB32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
+		return true
 	}
 	return false
 }
 
 func chooseRotr(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
-		if applyRotrAsVALIGNBITB32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-			return true
-		}
+	if s.Type(v) == i32 && applyRotrAsVALIGNBITB32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		return true
 	}
 	return false
 }
 
 func chooseCtlzNonzero(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applyCtlzNonzeroAsSFLBITI32B32(s, v, s.Arg(v, 0)) {
 			return true
 		}
@@ -1434,7 +1169,7 @@ func chooseCtlzNonzero(s *match.Selector, v op.Value) bool {
 }
 
 func chooseCttzNonzero(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		if applyCttzNonzeroAsSFF1I32B32(s, v, s.Arg(v, 0)) {
 			return true
 		}
@@ -1447,11 +1182,11 @@ func chooseCttzNonzero(s *match.Selector, v op.Value) bool {
 
 func chooseFadd(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyVADDF32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyVADDF64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -1461,11 +1196,11 @@ func chooseFadd(s *match.Selector, v op.Value) bool {
 
 func chooseFmul(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyVMULF32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyVMULF64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -1475,11 +1210,11 @@ func chooseFmul(s *match.Selector, v op.Value) bool {
 
 func chooseFma(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyVFMAF32(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyVFMAF64(s, v, s.Arg(v, 0), s.Arg(v, 1), s.Arg(v, 2)) {
 			return true
 		}
@@ -1489,11 +1224,11 @@ func chooseFma(s *match.Selector, v op.Value) bool {
 
 func chooseFsub(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyVSUBF32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyVSUBF64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -1503,11 +1238,11 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 
 func chooseFdiv(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyVDIVF32(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyVDIVF64(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -1517,11 +1252,11 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 
 func chooseSqrt(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyVSQRTF32(s, v, s.Arg(v, 0)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyVSQRTF64(s, v, s.Arg(v, 0)) {
 			return true
 		}
@@ -1531,11 +1266,11 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 
 func chooseFloor(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyVFLOORF32(s, v, s.Arg(v, 0)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyVFLOORF64(s, v, s.Arg(v, 0)) {
 			return true
 		}
@@ -1545,11 +1280,11 @@ func chooseFloor(s *match.Selector, v op.Value) bool {
 
 func chooseCeil(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyVCEILF32(s, v, s.Arg(v, 0)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyVCEILF64(s, v, s.Arg(v, 0)) {
 			return true
 		}
@@ -1559,11 +1294,11 @@ func chooseCeil(s *match.Selector, v op.Value) bool {
 
 func chooseFtrunc(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyVTRUNCF32(s, v, s.Arg(v, 0)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyVTRUNCF64(s, v, s.Arg(v, 0)) {
 			return true
 		}
@@ -1573,11 +1308,11 @@ func chooseFtrunc(s *match.Selector, v op.Value) bool {
 
 func chooseRoundeven(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyVRNDNEF32(s, v, s.Arg(v, 0)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyVRNDNEF64(s, v, s.Arg(v, 0)) {
 			return true
 		}
@@ -1586,38 +1321,34 @@ func chooseRoundeven(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFpext(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.F64 {
+	if s.Type(v) == f64 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.F32 {
-			if applyVCVTF64F32(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == f32 && applyVCVTF64F32(s, v, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseFptrunc(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.F32 {
+	if s.Type(v) == f32 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.F64 {
-			if applyVCVTF32F64(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == f64 && applyVCVTF32F64(s, v, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseFptosi(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyFptosiAsVCVTF32TOI32(s, v, v_0) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyFptosiAsVCVTF64TOI32(s, v, v_0) {
 				return true
 			}
@@ -1627,14 +1358,14 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFptoui(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyFptouiAsVCVTF32TOU32(s, v, v_0) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyFptouiAsVCVTF64TOU32(s, v, v_0) {
 				return true
 			}
@@ -1645,19 +1376,15 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 
 func chooseSitofp(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
-			if applyVCVTF32OFI32(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i32 && applyVCVTF32OFI32(s, v, v_0) {
+			return true
 		}
-	case prim.F64:
+	case f64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
-			if applyVCVTF64OFI32(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i32 && applyVCVTF64OFI32(s, v, v_0) {
+			return true
 		}
 	}
 	return false
@@ -1665,33 +1392,29 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 
 func chooseUitofp(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
-			if applyVCVTF32OFU32(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i32 && applyVCVTF32OFU32(s, v, v_0) {
+			return true
 		}
-	case prim.F64:
+	case f64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
-			if applyVCVTF64OFU32(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i32 && applyVCVTF64OFU32(s, v, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseFolt(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyVCMPLTF32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyVCMPLTF64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1701,182 +1424,134 @@ func chooseFolt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoeq(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.F32 {
-			if applyVCMPEQF32(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == f32 && applyVCMPEQF32(s, v, v_0, s.Arg(v, 1)) {
+			return true
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.F32 {
-			if applyVCMPEQF32(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == f32 && applyVCMPEQF32(s, v, v_1, v_0) {
+			return true
 		}
-		if s.Type(v_0) == prim.F64 {
-			if applyVCMPEQF64(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == f64 && applyVCMPEQF64(s, v, v_0, v_1) {
+			return true
 		}
-		if s.Type(v_1) == prim.F64 {
-			if applyVCMPEQF64(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == f64 && applyVCMPEQF64(s, v, v_1, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseFone(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.F32 {
-			if applyVCMPLGF32(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == f32 && applyVCMPLGF32(s, v, v_0, s.Arg(v, 1)) {
+			return true
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.F32 {
-			if applyVCMPLGF32(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == f32 && applyVCMPLGF32(s, v, v_1, v_0) {
+			return true
 		}
-		if s.Type(v_0) == prim.F64 {
-			if applyVCMPLGF64(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == f64 && applyVCMPLGF64(s, v, v_0, v_1) {
+			return true
 		}
-		if s.Type(v_1) == prim.F64 {
-			if applyVCMPLGF64(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == f64 && applyVCMPLGF64(s, v, v_1, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseFord(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.F32 {
-			if applyVCMPOF32(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == f32 && applyVCMPOF32(s, v, v_0, s.Arg(v, 1)) {
+			return true
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.F32 {
-			if applyVCMPOF32(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == f32 && applyVCMPOF32(s, v, v_1, v_0) {
+			return true
 		}
-		if s.Type(v_0) == prim.F64 {
-			if applyVCMPOF64(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == f64 && applyVCMPOF64(s, v, v_0, v_1) {
+			return true
 		}
-		if s.Type(v_1) == prim.F64 {
-			if applyVCMPOF64(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == f64 && applyVCMPOF64(s, v, v_1, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseFuno(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.F32 {
-			if applyVCMPUF32(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == f32 && applyVCMPUF32(s, v, v_0, s.Arg(v, 1)) {
+			return true
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.F32 {
-			if applyVCMPUF32(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == f32 && applyVCMPUF32(s, v, v_1, v_0) {
+			return true
 		}
-		if s.Type(v_0) == prim.F64 {
-			if applyVCMPUF64(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == f64 && applyVCMPUF64(s, v, v_0, v_1) {
+			return true
 		}
-		if s.Type(v_1) == prim.F64 {
-			if applyVCMPUF64(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == f64 && applyVCMPUF64(s, v, v_1, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseFueq(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.F32 {
-			if applyVCMPNLGF32(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == f32 && applyVCMPNLGF32(s, v, v_0, s.Arg(v, 1)) {
+			return true
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.F32 {
-			if applyVCMPNLGF32(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == f32 && applyVCMPNLGF32(s, v, v_1, v_0) {
+			return true
 		}
-		if s.Type(v_0) == prim.F64 {
-			if applyVCMPNLGF64(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == f64 && applyVCMPNLGF64(s, v, v_0, v_1) {
+			return true
 		}
-		if s.Type(v_1) == prim.F64 {
-			if applyVCMPNLGF64(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == f64 && applyVCMPNLGF64(s, v, v_1, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseFune(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.F32 {
-			if applyVCMPNEQF32(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == f32 && applyVCMPNEQF32(s, v, v_0, s.Arg(v, 1)) {
+			return true
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.F32 {
-			if applyVCMPNEQF32(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == f32 && applyVCMPNEQF32(s, v, v_1, v_0) {
+			return true
 		}
-		if s.Type(v_0) == prim.F64 {
-			if applyVCMPNEQF64(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == f64 && applyVCMPNEQF64(s, v, v_0, v_1) {
+			return true
 		}
-		if s.Type(v_1) == prim.F64 {
-			if applyVCMPNEQF64(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == f64 && applyVCMPNEQF64(s, v, v_1, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseFogt(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyVCMPGTF32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyVCMPGTF64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1886,14 +1561,14 @@ func chooseFogt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFole(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyVCMPLEF32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyVCMPLEF64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1903,14 +1578,14 @@ func chooseFole(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoge(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyVCMPGEF32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyVCMPGEF64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1920,14 +1595,14 @@ func chooseFoge(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFult(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyVCMPNGEF32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyVCMPNGEF64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1937,14 +1612,14 @@ func chooseFult(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFule(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyVCMPNGTF32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyVCMPNGTF64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1954,14 +1629,14 @@ func chooseFule(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFugt(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyVCMPNLEF32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyVCMPNLEF64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1971,14 +1646,14 @@ func chooseFugt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFuge(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyVCMPNLTF32(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyVCMPNLTF64(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -1989,19 +1664,19 @@ func chooseFuge(s *match.Selector, v op.Value) bool {
 
 func chooseLoad(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		if chooseLoadI32(s, v) {
 			return true
 		}
-	case prim.I32 + 2*prim.Lane:
+	case v2i32:
 		if chooseLoadV2i32(s, v) {
 			return true
 		}
-	case prim.I32 + 3*prim.Lane:
+	case v3i32:
 		if chooseLoadV3i32(s, v) {
 			return true
 		}
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		if chooseLoadV4i32(s, v) {
 			return true
 		}
@@ -2014,45 +1689,33 @@ func chooseLoadI32(s *match.Selector, v op.Value) bool {
 	switch s.Op(v_0) {
 	case op.Displaced:
 		switch s.Type(v_0) {
-		case prim.I64:
+		case i64:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADDWORDGLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADDWORDGLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADDWORDGLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADDWORDGLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADDWORD(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADDWORD(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADDWORD(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADDWORD(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
 				}
 			}
-		case prim.I32:
+		case i32:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 65535) {
-						if applyDSREADB32(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 65535) && applyDSREADB32(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyBUFFERLOADDWORD(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyBUFFERLOADDWORD(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
 				}
 			}
@@ -2060,26 +1723,20 @@ func chooseLoadI32(s *match.Selector, v op.Value) bool {
 	case op.Indexed:
 		if s.Covers(v_0) {
 			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const {
-				if s.InRange(v_0_2, -4096, 4095) {
-					if applyINDEXEDLOADDWORDGLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
-					if applyINDEXEDLOADDWORD(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
+			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+				if applyINDEXEDLOADDWORDGLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
+				}
+				if applyINDEXEDLOADDWORD(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
 				}
 			}
 		}
 	case op.SharedAddress:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const {
-				if s.InUnsignedRange(v_0_1, 0, 4095) {
-					if applySLOADDWORD(s, v, v_0_1, s.Arg(v_0, 0)) {
-						return true
-					}
-				}
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4095) && applySLOADDWORD(s, v, v_0_1, s.Arg(v_0, 0)) {
+				return true
 			}
 		}
 	}
@@ -2091,67 +1748,49 @@ func chooseLoadV2i32(s *match.Selector, v op.Value) bool {
 	switch s.Op(v_0) {
 	case op.Displaced:
 		switch s.Type(v_0) {
-		case prim.I64:
+		case i64:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADDWORDX2GLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADDWORDX2GLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADDWORDX2GLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADDWORDX2GLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADDWORDX2(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADDWORDX2(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADDWORDX2(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADDWORDX2(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
 				}
 			}
-		case prim.I32:
+		case i32:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 65535) {
-						if applyDSREADB64(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
-					}
+				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && applyDSREADB64(s, v, s.Arg(v_0, 0), v_0_1) {
+					return true
 				}
 			}
 		}
 	case op.Indexed:
 		if s.Covers(v_0) {
 			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const {
-				if s.InRange(v_0_2, -4096, 4095) {
-					if applyINDEXEDLOADDWORDX2GLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
-					if applyINDEXEDLOADDWORDX2(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
+			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+				if applyINDEXEDLOADDWORDX2GLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
+				}
+				if applyINDEXEDLOADDWORDX2(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
 				}
 			}
 		}
 	case op.SharedAddress:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const {
-				if s.InUnsignedRange(v_0_1, 0, 4095) {
-					if applySLOADDWORDX2(s, v, v_0_1, s.Arg(v_0, 0)) {
-						return true
-					}
-				}
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4095) && applySLOADDWORDX2(s, v, v_0_1, s.Arg(v_0, 0)) {
+				return true
 			}
 		}
 	}
@@ -2163,55 +1802,41 @@ func chooseLoadV3i32(s *match.Selector, v op.Value) bool {
 	switch s.Op(v_0) {
 	case op.Displaced:
 		switch s.Type(v_0) {
-		case prim.I64:
+		case i64:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADDWORDX3GLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADDWORDX3GLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADDWORDX3GLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADDWORDX3GLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADDWORDX3(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADDWORDX3(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADDWORDX3(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADDWORDX3(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
 				}
 			}
-		case prim.I32:
+		case i32:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 65535) {
-						if applyDSREADB96(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
-					}
+				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && applyDSREADB96(s, v, s.Arg(v_0, 0), v_0_1) {
+					return true
 				}
 			}
 		}
 	case op.Indexed:
 		if s.Covers(v_0) {
 			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const {
-				if s.InRange(v_0_2, -4096, 4095) {
-					if applyINDEXEDLOADDWORDX3GLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
-					if applyINDEXEDLOADDWORDX3(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
+			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+				if applyINDEXEDLOADDWORDX3GLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
+				}
+				if applyINDEXEDLOADDWORDX3(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
 				}
 			}
 		}
@@ -2224,67 +1849,49 @@ func chooseLoadV4i32(s *match.Selector, v op.Value) bool {
 	switch s.Op(v_0) {
 	case op.Displaced:
 		switch s.Type(v_0) {
-		case prim.I64:
+		case i64:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADDWORDX4GLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADDWORDX4GLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADDWORDX4GLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADDWORDX4GLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADDWORDX4(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADDWORDX4(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADDWORDX4(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADDWORDX4(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
 				}
 			}
-		case prim.I32:
+		case i32:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 65535) {
-						if applyDSREADB128(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
-					}
+				if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) && applyDSREADB128(s, v, s.Arg(v_0, 0), v_0_1) {
+					return true
 				}
 			}
 		}
 	case op.Indexed:
 		if s.Covers(v_0) {
 			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const {
-				if s.InRange(v_0_2, -4096, 4095) {
-					if applyINDEXEDLOADDWORDX4GLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
-					if applyINDEXEDLOADDWORDX4(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
+			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+				if applyINDEXEDLOADDWORDX4GLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
+				}
+				if applyINDEXEDLOADDWORDX4(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
 				}
 			}
 		}
 	case op.SharedAddress:
 		if s.Covers(v_0) {
 			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const {
-				if s.InUnsignedRange(v_0_1, 0, 4095) {
-					if applySLOADDWORDX4(s, v, v_0_1, s.Arg(v_0, 0)) {
-						return true
-					}
-				}
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 4095) && applySLOADDWORDX4(s, v, v_0_1, s.Arg(v_0, 0)) {
+				return true
 			}
 		}
 	}
@@ -2294,19 +1901,19 @@ func chooseLoadV4i32(s *match.Selector, v op.Value) bool {
 func chooseStore(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
-	case prim.I32:
+	case i32:
 		if chooseStoreI32(s, v) {
 			return true
 		}
-	case prim.I32 + 2*prim.Lane:
+	case v2i32:
 		if chooseStoreV2i32(s, v) {
 			return true
 		}
-	case prim.I32 + 3*prim.Lane:
+	case v3i32:
 		if chooseStoreV3i32(s, v) {
 			return true
 		}
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		if chooseStoreV4i32(s, v) {
 			return true
 		}
@@ -2319,35 +1926,27 @@ func chooseStoreI32(s *match.Selector, v op.Value) bool {
 	switch s.Op(v_1) {
 	case op.Displaced:
 		switch s.Type(v_1) {
-		case prim.I64:
+		case i64:
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const {
-					if s.InUnsignedRange(v_1_1, 0, 4095) {
-						if applyFLATSTOREDWORD(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_1_1, 0, 4095) && applyFLATSTOREDWORD(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+						return true
 					}
-					if s.InRange(v_1_1, -4096, 4095) {
-						if applyGLOBALSTOREDWORD(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
-							return true
-						}
+					if s.InRange(v_1_1, -4096, 4095) && applyGLOBALSTOREDWORD(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+						return true
 					}
 				}
 			}
-		case prim.I32:
+		case i32:
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const {
-					if s.InUnsignedRange(v_1_1, 0, 65535) {
-						if applyDSWRITEB32(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_1_1, 0, 65535) && applyDSWRITEB32(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+						return true
 					}
-					if s.InUnsignedRange(v_1_1, 0, 4095) {
-						if applyBUFFERSTOREDWORD(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_1_1, 0, 4095) && applyBUFFERSTOREDWORD(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+						return true
 					}
 				}
 			}
@@ -2355,12 +1954,8 @@ func chooseStoreI32(s *match.Selector, v op.Value) bool {
 	case op.Indexed:
 		if s.Covers(v_1) {
 			v_1_2 := s.Arg(v_1, 2)
-			if s.Op(v_1_2) == op.Const {
-				if s.InRange(v_1_2, -4096, 4095) {
-					if applyINDEXEDSTOREDWORD(s, v, s.Arg(v, 0), s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
-						return true
-					}
-				}
+			if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) && applyINDEXEDSTOREDWORD(s, v, s.Arg(v, 0), s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
+				return true
 			}
 		}
 	}
@@ -2372,43 +1967,31 @@ func chooseStoreV2i32(s *match.Selector, v op.Value) bool {
 	switch s.Op(v_1) {
 	case op.Displaced:
 		switch s.Type(v_1) {
-		case prim.I64:
+		case i64:
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const {
-					if s.InUnsignedRange(v_1_1, 0, 4095) {
-						if applyFLATSTOREDWORDX2(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_1_1, 0, 4095) && applyFLATSTOREDWORDX2(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+						return true
 					}
-					if s.InRange(v_1_1, -4096, 4095) {
-						if applyGLOBALSTOREDWORDX2(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
-							return true
-						}
+					if s.InRange(v_1_1, -4096, 4095) && applyGLOBALSTOREDWORDX2(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+						return true
 					}
 				}
 			}
-		case prim.I32:
+		case i32:
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
-					if s.InUnsignedRange(v_1_1, 0, 65535) {
-						if applyDSWRITEB64(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
-							return true
-						}
-					}
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 65535) && applyDSWRITEB64(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					return true
 				}
 			}
 		}
 	case op.Indexed:
 		if s.Covers(v_1) {
 			v_1_2 := s.Arg(v_1, 2)
-			if s.Op(v_1_2) == op.Const {
-				if s.InRange(v_1_2, -4096, 4095) {
-					if applyINDEXEDSTOREDWORDX2(s, v, s.Arg(v, 0), s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
-						return true
-					}
-				}
+			if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) && applyINDEXEDSTOREDWORDX2(s, v, s.Arg(v, 0), s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
+				return true
 			}
 		}
 	}
@@ -2420,43 +2003,31 @@ func chooseStoreV3i32(s *match.Selector, v op.Value) bool {
 	switch s.Op(v_1) {
 	case op.Displaced:
 		switch s.Type(v_1) {
-		case prim.I64:
+		case i64:
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const {
-					if s.InUnsignedRange(v_1_1, 0, 4095) {
-						if applyFLATSTOREDWORDX3(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_1_1, 0, 4095) && applyFLATSTOREDWORDX3(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+						return true
 					}
-					if s.InRange(v_1_1, -4096, 4095) {
-						if applyGLOBALSTOREDWORDX3(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
-							return true
-						}
+					if s.InRange(v_1_1, -4096, 4095) && applyGLOBALSTOREDWORDX3(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+						return true
 					}
 				}
 			}
-		case prim.I32:
+		case i32:
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
-					if s.InUnsignedRange(v_1_1, 0, 65535) {
-						if applyDSWRITEB96(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
-							return true
-						}
-					}
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 65535) && applyDSWRITEB96(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					return true
 				}
 			}
 		}
 	case op.Indexed:
 		if s.Covers(v_1) {
 			v_1_2 := s.Arg(v_1, 2)
-			if s.Op(v_1_2) == op.Const {
-				if s.InRange(v_1_2, -4096, 4095) {
-					if applyINDEXEDSTOREDWORDX3(s, v, s.Arg(v, 0), s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
-						return true
-					}
-				}
+			if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) && applyINDEXEDSTOREDWORDX3(s, v, s.Arg(v, 0), s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
+				return true
 			}
 		}
 	}
@@ -2468,43 +2039,31 @@ func chooseStoreV4i32(s *match.Selector, v op.Value) bool {
 	switch s.Op(v_1) {
 	case op.Displaced:
 		switch s.Type(v_1) {
-		case prim.I64:
+		case i64:
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
 				if s.Op(v_1_1) == op.Const {
-					if s.InUnsignedRange(v_1_1, 0, 4095) {
-						if applyFLATSTOREDWORDX4(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_1_1, 0, 4095) && applyFLATSTOREDWORDX4(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+						return true
 					}
-					if s.InRange(v_1_1, -4096, 4095) {
-						if applyGLOBALSTOREDWORDX4(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
-							return true
-						}
+					if s.InRange(v_1_1, -4096, 4095) && applyGLOBALSTOREDWORDX4(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+						return true
 					}
 				}
 			}
-		case prim.I32:
+		case i32:
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
-					if s.InUnsignedRange(v_1_1, 0, 65535) {
-						if applyDSWRITEB128(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
-							return true
-						}
-					}
+				if s.Op(v_1_1) == op.Const && s.InUnsignedRange(v_1_1, 0, 65535) && applyDSWRITEB128(s, v, s.Arg(v, 0), s.Arg(v_1, 0), v_1_1) {
+					return true
 				}
 			}
 		}
 	case op.Indexed:
 		if s.Covers(v_1) {
 			v_1_2 := s.Arg(v_1, 2)
-			if s.Op(v_1_2) == op.Const {
-				if s.InRange(v_1_2, -4096, 4095) {
-					if applyINDEXEDSTOREDWORDX4(s, v, s.Arg(v, 0), s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
-						return true
-					}
-				}
+			if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) && applyINDEXEDSTOREDWORDX4(s, v, s.Arg(v, 0), s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
+				return true
 			}
 		}
 	}
@@ -2512,13 +2071,13 @@ func chooseStoreV4i32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseZextload(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		switch s.MemoryType(v) {
-		case prim.I8:
+		case i8:
 			if chooseZextloadI8(s, v) {
 				return true
 			}
-		case prim.I16:
+		case i16:
 			if chooseZextloadI16(s, v) {
 				return true
 			}
@@ -2532,45 +2091,33 @@ func chooseZextloadI8(s *match.Selector, v op.Value) bool {
 	switch s.Op(v_0) {
 	case op.Displaced:
 		switch s.Type(v_0) {
-		case prim.I64:
+		case i64:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADUBYTEGLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADUBYTEGLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADUBYTEGLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADUBYTEGLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADUBYTE(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADUBYTE(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADUBYTE(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADUBYTE(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
 				}
 			}
-		case prim.I32:
+		case i32:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 65535) {
-						if applyDSREADU8(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 65535) && applyDSREADU8(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyBUFFERLOADUBYTE(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyBUFFERLOADUBYTE(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
 				}
 			}
@@ -2578,14 +2125,12 @@ func chooseZextloadI8(s *match.Selector, v op.Value) bool {
 	case op.Indexed:
 		if s.Covers(v_0) {
 			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const {
-				if s.InRange(v_0_2, -4096, 4095) {
-					if applyINDEXEDLOADUBYTEGLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
-					if applyINDEXEDLOADUBYTE(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
+			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+				if applyINDEXEDLOADUBYTEGLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
+				}
+				if applyINDEXEDLOADUBYTE(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
 				}
 			}
 		}
@@ -2598,45 +2143,33 @@ func chooseZextloadI16(s *match.Selector, v op.Value) bool {
 	switch s.Op(v_0) {
 	case op.Displaced:
 		switch s.Type(v_0) {
-		case prim.I64:
+		case i64:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADUSHORTGLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADUSHORTGLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADUSHORTGLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADUSHORTGLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADUSHORT(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADUSHORT(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADUSHORT(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADUSHORT(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
 				}
 			}
-		case prim.I32:
+		case i32:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 65535) {
-						if applyDSREADU16(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 65535) && applyDSREADU16(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyBUFFERLOADUSHORT(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyBUFFERLOADUSHORT(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
 				}
 			}
@@ -2644,14 +2177,12 @@ func chooseZextloadI16(s *match.Selector, v op.Value) bool {
 	case op.Indexed:
 		if s.Covers(v_0) {
 			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const {
-				if s.InRange(v_0_2, -4096, 4095) {
-					if applyINDEXEDLOADUSHORTGLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
-					if applyINDEXEDLOADUSHORT(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
+			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+				if applyINDEXEDLOADUSHORTGLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
+				}
+				if applyINDEXEDLOADUSHORT(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
 				}
 			}
 		}
@@ -2660,13 +2191,13 @@ func chooseZextloadI16(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSextload(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		switch s.MemoryType(v) {
-		case prim.I8:
+		case i8:
 			if chooseSextloadI8(s, v) {
 				return true
 			}
-		case prim.I16:
+		case i16:
 			if chooseSextloadI16(s, v) {
 				return true
 			}
@@ -2680,45 +2211,33 @@ func chooseSextloadI8(s *match.Selector, v op.Value) bool {
 	switch s.Op(v_0) {
 	case op.Displaced:
 		switch s.Type(v_0) {
-		case prim.I64:
+		case i64:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADSBYTEGLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADSBYTEGLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADSBYTEGLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADSBYTEGLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADSBYTE(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADSBYTE(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADSBYTE(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADSBYTE(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
 				}
 			}
-		case prim.I32:
+		case i32:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 65535) {
-						if applyDSREADI8(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 65535) && applyDSREADI8(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyBUFFERLOADSBYTE(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyBUFFERLOADSBYTE(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
 				}
 			}
@@ -2726,14 +2245,12 @@ func chooseSextloadI8(s *match.Selector, v op.Value) bool {
 	case op.Indexed:
 		if s.Covers(v_0) {
 			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const {
-				if s.InRange(v_0_2, -4096, 4095) {
-					if applyINDEXEDLOADSBYTEGLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
-					if applyINDEXEDLOADSBYTE(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
+			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+				if applyINDEXEDLOADSBYTEGLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
+				}
+				if applyINDEXEDLOADSBYTE(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
 				}
 			}
 		}
@@ -2746,45 +2263,33 @@ func chooseSextloadI16(s *match.Selector, v op.Value) bool {
 	switch s.Op(v_0) {
 	case op.Displaced:
 		switch s.Type(v_0) {
-		case prim.I64:
+		case i64:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADSSHORTGLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADSSHORTGLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADSSHORTGLC(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADSSHORTGLC(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyFLATLOADSSHORT(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyFLATLOADSSHORT(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InRange(v_0_1, -4096, 4095) {
-						if applyGLOBALLOADSSHORT(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InRange(v_0_1, -4096, 4095) && applyGLOBALLOADSSHORT(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
 				}
 			}
-		case prim.I32:
+		case i32:
 			if s.Covers(v_0) {
 				v_0_1 := s.Arg(v_0, 1)
 				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 65535) {
-						if applyDSREADI16(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 65535) && applyDSREADI16(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
-					if s.InUnsignedRange(v_0_1, 0, 4095) {
-						if applyBUFFERLOADSSHORT(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
+					if s.InUnsignedRange(v_0_1, 0, 4095) && applyBUFFERLOADSSHORT(s, v, s.Arg(v_0, 0), v_0_1) {
+						return true
 					}
 				}
 			}
@@ -2792,14 +2297,12 @@ func chooseSextloadI16(s *match.Selector, v op.Value) bool {
 	case op.Indexed:
 		if s.Covers(v_0) {
 			v_0_2 := s.Arg(v_0, 2)
-			if s.Op(v_0_2) == op.Const {
-				if s.InRange(v_0_2, -4096, 4095) {
-					if applyINDEXEDLOADSSHORTGLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
-					if applyINDEXEDLOADSSHORT(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
-						return true
-					}
+			if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+				if applyINDEXEDLOADSSHORTGLC(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
+				}
+				if applyINDEXEDLOADSSHORT(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2) {
+					return true
 				}
 			}
 		}
@@ -2809,42 +2312,34 @@ func chooseSextloadI16(s *match.Selector, v op.Value) bool {
 
 func chooseTruncstore(s *match.Selector, v op.Value) bool {
 	switch s.MemoryType(v) {
-	case prim.I8:
+	case i8:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
+		if s.Type(v_0) == i32 {
 			v_1 := s.Arg(v, 1)
 			switch s.Op(v_1) {
 			case op.Displaced:
 				switch s.Type(v_1) {
-				case prim.I64:
+				case i64:
 					if s.Covers(v_1) {
 						v_1_1 := s.Arg(v_1, 1)
 						if s.Op(v_1_1) == op.Const {
-							if s.InUnsignedRange(v_1_1, 0, 4095) {
-								if applyFLATSTOREBYTE(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
-									return true
-								}
+							if s.InUnsignedRange(v_1_1, 0, 4095) && applyFLATSTOREBYTE(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+								return true
 							}
-							if s.InRange(v_1_1, -4096, 4095) {
-								if applyGLOBALSTOREBYTE(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
-									return true
-								}
+							if s.InRange(v_1_1, -4096, 4095) && applyGLOBALSTOREBYTE(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+								return true
 							}
 						}
 					}
-				case prim.I32:
+				case i32:
 					if s.Covers(v_1) {
 						v_1_1 := s.Arg(v_1, 1)
 						if s.Op(v_1_1) == op.Const {
-							if s.InUnsignedRange(v_1_1, 0, 65535) {
-								if applyDSWRITEB8(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
-									return true
-								}
+							if s.InUnsignedRange(v_1_1, 0, 65535) && applyDSWRITEB8(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+								return true
 							}
-							if s.InUnsignedRange(v_1_1, 0, 4095) {
-								if applyBUFFERSTOREBYTE(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
-									return true
-								}
+							if s.InUnsignedRange(v_1_1, 0, 4095) && applyBUFFERSTOREBYTE(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+								return true
 							}
 						}
 					}
@@ -2852,52 +2347,40 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 			case op.Indexed:
 				if s.Covers(v_1) {
 					v_1_2 := s.Arg(v_1, 2)
-					if s.Op(v_1_2) == op.Const {
-						if s.InRange(v_1_2, -4096, 4095) {
-							if applyINDEXEDSTOREBYTE(s, v, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
-								return true
-							}
-						}
+					if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) && applyINDEXEDSTOREBYTE(s, v, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
+						return true
 					}
 				}
 			}
 		}
-	case prim.I16:
+	case i16:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
+		if s.Type(v_0) == i32 {
 			v_1 := s.Arg(v, 1)
 			switch s.Op(v_1) {
 			case op.Displaced:
 				switch s.Type(v_1) {
-				case prim.I64:
+				case i64:
 					if s.Covers(v_1) {
 						v_1_1 := s.Arg(v_1, 1)
 						if s.Op(v_1_1) == op.Const {
-							if s.InUnsignedRange(v_1_1, 0, 4095) {
-								if applyFLATSTORESHORT(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
-									return true
-								}
+							if s.InUnsignedRange(v_1_1, 0, 4095) && applyFLATSTORESHORT(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+								return true
 							}
-							if s.InRange(v_1_1, -4096, 4095) {
-								if applyGLOBALSTORESHORT(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
-									return true
-								}
+							if s.InRange(v_1_1, -4096, 4095) && applyGLOBALSTORESHORT(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+								return true
 							}
 						}
 					}
-				case prim.I32:
+				case i32:
 					if s.Covers(v_1) {
 						v_1_1 := s.Arg(v_1, 1)
 						if s.Op(v_1_1) == op.Const {
-							if s.InUnsignedRange(v_1_1, 0, 65535) {
-								if applyDSWRITEB16(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
-									return true
-								}
+							if s.InUnsignedRange(v_1_1, 0, 65535) && applyDSWRITEB16(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+								return true
 							}
-							if s.InUnsignedRange(v_1_1, 0, 4095) {
-								if applyBUFFERSTORESHORT(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
-									return true
-								}
+							if s.InUnsignedRange(v_1_1, 0, 4095) && applyBUFFERSTORESHORT(s, v, v_0, s.Arg(v_1, 0), v_1_1) {
+								return true
 							}
 						}
 					}
@@ -2905,12 +2388,8 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 			case op.Indexed:
 				if s.Covers(v_1) {
 					v_1_2 := s.Arg(v_1, 2)
-					if s.Op(v_1_2) == op.Const {
-						if s.InRange(v_1_2, -4096, 4095) {
-							if applyINDEXEDSTORESHORT(s, v, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
-								return true
-							}
-						}
+					if s.Op(v_1_2) == op.Const && s.InRange(v_1_2, -4096, 4095) && applyINDEXEDSTORESHORT(s, v, v_0, s.Arg(v_1, 0), s.Arg(v_1, 1), v_1_2) {
+						return true
 					}
 				}
 			}
@@ -2924,31 +2403,21 @@ func chooseFence(s *match.Selector, v op.Value) bool {
 	if s.Op(v_0) == op.Const {
 		if s.IsNumber(v_0, 2) {
 			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const {
-				if s.IsImmediate(v_1) {
-					if applyFenceAsFENCE(s, v) {
-						return true
-					}
-				}
+			if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyFenceAsFENCE(s, v) {
+				return true
 			}
 		}
 		if s.IsImmediate(v_0) {
 			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Const {
-				if s.IsNumber(v_1, 1) {
-					if applyFenceAsFENCE_2(s, v) {
-						return true
-					}
+				if s.IsNumber(v_1, 1) && applyFenceAsFENCE_2(s, v) {
+					return true
 				}
-				if s.IsNumber(v_1, 2) {
-					if applyFenceAsFENCE_3(s, v) {
-						return true
-					}
+				if s.IsNumber(v_1, 2) && applyFenceAsFENCE_3(s, v) {
+					return true
 				}
-				if s.IsImmediate(v_1) {
-					if applyFenceAsBUFFERWBINVL1VOL(s, v) {
-						return true
-					}
+				if s.IsImmediate(v_1) && applyFenceAsBUFFERWBINVL1VOL(s, v) {
+					return true
 				}
 			}
 		}
@@ -2958,49 +2427,35 @@ func chooseFence(s *match.Selector, v op.Value) bool {
 
 func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_3 := s.Arg(v, 3)
-							if s.Op(v_3) == op.Const {
-								if s.IsNumber(v_3, 0) {
-									if applyATOMIC32CmpstByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1), s.Arg(v, 2)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_3 := s.Arg(v, 3)
+						if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) && applyATOMIC32CmpstByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1), s.Arg(v, 2)) {
+							return true
 						}
 					}
 				}
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_3 := s.Arg(v, 3)
-							if s.Op(v_3) == op.Const {
-								if s.IsNumber(v_3, 0) {
-									if applyCmpxchgAsATOMIC32CmpswapByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 2), s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) && applyCmpxchgAsATOMIC32CmpswapByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 2), s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_3 := s.Arg(v, 3)
-							if s.Op(v_3) == op.Const {
-								if s.IsNumber(v_3, 0) {
-									if applyCmpxchgAsATOMIC32CmpswapByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 2), s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) && applyCmpxchgAsATOMIC32CmpswapByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 2), s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
@@ -3009,63 +2464,43 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_3 := s.Arg(v, 3)
-						if s.Op(v_3) == op.Const {
-							if s.IsNumber(v_3, 0) {
-								if applyCmpxchgAsATOMIC32CmpswapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 2), s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_3 := s.Arg(v, 3)
+					if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) && applyCmpxchgAsATOMIC32CmpswapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 2), s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_3 := s.Arg(v, 3)
-							if s.Op(v_3) == op.Const {
-								if s.IsNumber(v_3, 0) {
-									if applyATOMIC64CmpstByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1), s.Arg(v, 2)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_3 := s.Arg(v, 3)
+						if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) && applyATOMIC64CmpstByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1), s.Arg(v, 2)) {
+							return true
 						}
 					}
 				}
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_3 := s.Arg(v, 3)
-							if s.Op(v_3) == op.Const {
-								if s.IsNumber(v_3, 0) {
-									if applyCmpxchgAsATOMIC64CmpswapByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 2), s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) && applyCmpxchgAsATOMIC64CmpswapByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 2), s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_3 := s.Arg(v, 3)
-							if s.Op(v_3) == op.Const {
-								if s.IsNumber(v_3, 0) {
-									if applyCmpxchgAsATOMIC64CmpswapByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 2), s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) && applyCmpxchgAsATOMIC64CmpswapByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 2), s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
@@ -3074,16 +2509,10 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_3 := s.Arg(v, 3)
-						if s.Op(v_3) == op.Const {
-							if s.IsNumber(v_3, 0) {
-								if applyCmpxchgAsATOMIC64CmpswapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 2), s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_3 := s.Arg(v, 3)
+					if s.Op(v_3) == op.Const && s.IsNumber(v_3, 0) && applyCmpxchgAsATOMIC64CmpswapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 2), s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
@@ -3094,50 +2523,36 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32SwapByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SwapByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32SwapByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SwapByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32SwapByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SwapByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -3145,64 +2560,44 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC32SwapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SwapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64SwapByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SwapByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64SwapByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SwapByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64SwapByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SwapByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -3210,16 +2605,10 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC64SwapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SwapByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
@@ -3230,50 +2619,36 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32AddByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32AddByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32AddByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32AddByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32AddByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32AddByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -3281,64 +2656,44 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC32AddByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32AddByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64AddByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64AddByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64AddByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64AddByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64AddByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64AddByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -3346,16 +2701,10 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC64AddByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64AddByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
@@ -3366,50 +2715,36 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32SubByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SubByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32SubByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SubByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32SubByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SubByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -3417,64 +2752,44 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC32SubByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SubByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64SubByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SubByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64SubByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SubByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64SubByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SubByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -3482,16 +2797,10 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC64SubByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SubByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
@@ -3502,50 +2811,36 @@ func chooseAtomicSub(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32AndByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32AndByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32AndByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32AndByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32AndByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32AndByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -3553,64 +2848,44 @@ func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC32AndByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32AndByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64AndByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64AndByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64AndByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64AndByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64AndByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64AndByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -3618,16 +2893,10 @@ func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC64AndByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64AndByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
@@ -3638,50 +2907,36 @@ func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32OrByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32OrByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32OrByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32OrByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32OrByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32OrByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -3689,64 +2944,44 @@ func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC32OrByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32OrByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64OrByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64OrByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64OrByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64OrByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64OrByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64OrByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -3754,16 +2989,10 @@ func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC64OrByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64OrByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
@@ -3774,50 +3003,36 @@ func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32XorByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32XorByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32XorByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32XorByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32XorByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32XorByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -3825,64 +3040,44 @@ func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC32XorByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32XorByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64XorByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64XorByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64XorByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64XorByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64XorByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64XorByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -3890,16 +3085,10 @@ func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC64XorByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64XorByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
@@ -3910,50 +3099,36 @@ func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32SminByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SminByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32SminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32SminByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SminByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -3961,64 +3136,44 @@ func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC32SminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64SminByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SminByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64SminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64SminByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SminByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -4026,16 +3181,10 @@ func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC64SminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
@@ -4046,50 +3195,36 @@ func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32SmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32SmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32SmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -4097,64 +3232,44 @@ func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC32SmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32SmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64SmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64SmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64SmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -4162,16 +3277,10 @@ func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC64SmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64SmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
@@ -4182,50 +3291,36 @@ func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32UminByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32UminByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32UminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32UminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32UminByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32UminByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -4233,64 +3328,44 @@ func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC32UminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32UminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64UminByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64UminByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64UminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64UminByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64UminByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64UminByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -4298,16 +3373,10 @@ func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC64UminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64UminByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
@@ -4318,50 +3387,36 @@ func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32UmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32UmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32UmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32UmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32UmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32UmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -4369,64 +3424,44 @@ func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC32UmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32UmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64UmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64UmaxByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64UmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64UmaxByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64UmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64UmaxByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -4434,16 +3469,10 @@ func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC64UmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64UmaxByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
@@ -4454,50 +3483,36 @@ func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicUincWrap(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32IncByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32IncByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32IncByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32IncByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32IncByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32IncByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -4505,64 +3520,44 @@ func chooseAtomicUincWrap(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC32IncByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32IncByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64IncByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64IncByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64IncByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64IncByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64IncByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64IncByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -4570,16 +3565,10 @@ func chooseAtomicUincWrap(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC64IncByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64IncByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
@@ -4590,50 +3579,36 @@ func chooseAtomicUincWrap(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicUdecWrap(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32DecByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32DecByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32DecByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32DecByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC32DecByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32DecByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -4641,64 +3616,44 @@ func chooseAtomicUdecWrap(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC32DecByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC32DecByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Displaced:
 			switch s.Type(v_0) {
-			case prim.I64:
+			case i64:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
 					if s.Op(v_0_1) == op.Const {
 						if s.InUnsignedRange(v_0_1, 0, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64DecByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64DecByFlat(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 						if s.InRange(v_0_1, -4096, 4095) {
 							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64DecByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
+							if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64DecByGlobal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+								return true
 							}
 						}
 					}
 				}
-			case prim.I32:
+			case i32:
 				if s.Covers(v_0) {
 					v_0_1 := s.Arg(v_0, 1)
-					if s.Op(v_0_1) == op.Const {
-						if s.InUnsignedRange(v_0_1, 0, 65535) {
-							v_2 := s.Arg(v, 2)
-							if s.Op(v_2) == op.Const {
-								if s.IsNumber(v_2, 0) {
-									if applyATOMIC64DecByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
-										return true
-									}
-								}
-							}
+					if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 65535) {
+						v_2 := s.Arg(v, 2)
+						if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64DecByLocal(s, v, s.Arg(v_0, 0), v_0_1, s.Arg(v, 1)) {
+							return true
 						}
 					}
 				}
@@ -4706,16 +3661,10 @@ func chooseAtomicUdecWrap(s *match.Selector, v op.Value) bool {
 		case op.Indexed:
 			if s.Covers(v_0) {
 				v_0_2 := s.Arg(v_0, 2)
-				if s.Op(v_0_2) == op.Const {
-					if s.InRange(v_0_2, -4096, 4095) {
-						v_2 := s.Arg(v, 2)
-						if s.Op(v_2) == op.Const {
-							if s.IsNumber(v_2, 0) {
-								if applyATOMIC64DecByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
-									return true
-								}
-							}
-						}
+				if s.Op(v_0_2) == op.Const && s.InRange(v_0_2, -4096, 4095) {
+					v_2 := s.Arg(v, 2)
+					if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyATOMIC64DecByIndex(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1), v_0_2, s.Arg(v, 1)) {
+						return true
 					}
 				}
 			}
@@ -4738,73 +3687,57 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 	case op.Ult:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I32 {
-				if applyBrcondAsSCBRANCHSCC1_5(s, v, v_0_0, s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_5(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
 			}
 		}
 	case op.Ule:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I32 {
-				if applyBrcondAsSCBRANCHSCC1_6(s, v, v_0_0, s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_6(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
 			}
 		}
 	case op.Ugt:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I32 {
-				if applyBrcondAsSCBRANCHSCC1_7(s, v, v_0_0, s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_7(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
 			}
 		}
 	case op.Uge:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I32 {
-				if applyBrcondAsSCBRANCHSCC1_8(s, v, v_0_0, s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_8(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
 			}
 		}
 	case op.Slt:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I32 {
-				if applyBrcondAsSCBRANCHSCC1_9(s, v, v_0_0, s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_9(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
 			}
 		}
 	case op.Sle:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I32 {
-				if applyBrcondAsSCBRANCHSCC1_10(s, v, v_0_0, s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_10(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
 			}
 		}
 	case op.Sgt:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I32 {
-				if applyBrcondAsSCBRANCHSCC1_11(s, v, v_0_0, s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_11(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
 			}
 		}
 	case op.Sge:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I32 {
-				if applyBrcondAsSCBRANCHSCC1_12(s, v, v_0_0, s.Arg(v_0, 1)) {
-					return true
-				}
+			if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_12(s, v, v_0_0, s.Arg(v_0, 1)) {
+				return true
 			}
 		}
 	}
@@ -4818,26 +3751,18 @@ func chooseBrcondEq(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == prim.I32 {
-			if applyBrcondAsSCBRANCHSCC1(s, v, v_0_0, s.Arg(v_0, 1)) {
-				return true
-			}
+		if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1(s, v, v_0_0, s.Arg(v_0, 1)) {
+			return true
 		}
 		v_0_1 := s.Arg(v_0, 1)
-		if s.Type(v_0_1) == prim.I32 {
-			if applyBrcondAsSCBRANCHSCC1(s, v, v_0_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_1) == i32 && applyBrcondAsSCBRANCHSCC1(s, v, v_0_1, v_0_0) {
+			return true
 		}
-		if s.Type(v_0_0) == prim.I64 {
-			if applyBrcondAsSCBRANCHSCC1_2(s, v, v_0_0, v_0_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && applyBrcondAsSCBRANCHSCC1_2(s, v, v_0_0, v_0_1) {
+			return true
 		}
-		if s.Type(v_0_1) == prim.I64 {
-			if applyBrcondAsSCBRANCHSCC1_2(s, v, v_0_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_1) == i64 && applyBrcondAsSCBRANCHSCC1_2(s, v, v_0_1, v_0_0) {
+			return true
 		}
 	}
 	return false
@@ -4847,26 +3772,18 @@ func chooseBrcondNe(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	if s.Covers(v_0) {
 		v_0_0 := s.Arg(v_0, 0)
-		if s.Type(v_0_0) == prim.I32 {
-			if applyBrcondAsSCBRANCHSCC1_3(s, v, v_0_0, s.Arg(v_0, 1)) {
-				return true
-			}
+		if s.Type(v_0_0) == i32 && applyBrcondAsSCBRANCHSCC1_3(s, v, v_0_0, s.Arg(v_0, 1)) {
+			return true
 		}
 		v_0_1 := s.Arg(v_0, 1)
-		if s.Type(v_0_1) == prim.I32 {
-			if applyBrcondAsSCBRANCHSCC1_3(s, v, v_0_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_1) == i32 && applyBrcondAsSCBRANCHSCC1_3(s, v, v_0_1, v_0_0) {
+			return true
 		}
-		if s.Type(v_0_0) == prim.I64 {
-			if applyBrcondAsSCBRANCHSCC1_4(s, v, v_0_0, v_0_1) {
-				return true
-			}
+		if s.Type(v_0_0) == i64 && applyBrcondAsSCBRANCHSCC1_4(s, v, v_0_0, v_0_1) {
+			return true
 		}
-		if s.Type(v_0_1) == prim.I64 {
-			if applyBrcondAsSCBRANCHSCC1_4(s, v, v_0_1, v_0_0) {
-				return true
-			}
+		if s.Type(v_0_1) == i64 && applyBrcondAsSCBRANCHSCC1_4(s, v, v_0_1, v_0_0) {
+			return true
 		}
 	}
 	return false
@@ -4881,10 +3798,8 @@ func chooseRet(s *match.Selector, v op.Value) bool {
 
 func chooseCall(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == prim.I64 {
-		if applySSWAPPCB64(s, v, v_0) {
-			return true
-		}
+	if s.Type(v_0) == i64 && applySSWAPPCB64(s, v, v_0) {
+		return true
 	}
 	return false
 }
@@ -4906,15 +3821,11 @@ func chooseDebugTrap(s *match.Selector, v op.Value) bool {
 func chooseWindow(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Const {
-		if s.IsNumber(v_0, 3) {
-			if applySSHAREDBASE(s, v) {
-				return true
-			}
+		if s.IsNumber(v_0, 3) && applySSHAREDBASE(s, v) {
+			return true
 		}
-		if s.IsNumber(v_0, 5) {
-			if applySPRIVATEBASE(s, v) {
-				return true
-			}
+		if s.IsNumber(v_0, 5) && applySPRIVATEBASE(s, v) {
+			return true
 		}
 	}
 	return false

@@ -5,7 +5,6 @@ package riscv
 import (
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
-	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 func expand(r *match.Rewriter, v op.Value) op.Value {
@@ -85,7 +84,7 @@ func expand(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSub(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		if with := applySubOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -94,7 +93,7 @@ func expandSub(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandAdd(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		if with := applyAddOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -106,7 +105,7 @@ func expandAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMul(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		if with := applyMulOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -133,14 +132,14 @@ func expandSrem(r *match.Rewriter, v op.Value) op.Value {
 
 func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyCtpopByMulI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
 		if with := applyCtpopByShiftsI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyCtpopByMulI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -153,14 +152,14 @@ func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 
 func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyCtlzByNonzeroI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
 		if with := applyCtlzByCtpopI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyCtlzByNonzeroI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -173,7 +172,7 @@ func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
 
 func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyCttzByNonzeroI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -183,7 +182,7 @@ func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 		if with := applyCttzByCtpopI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyCttzByNonzeroI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -199,15 +198,15 @@ func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 
 func expandBswap(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyBswapByShiftsI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyBswapByShiftsI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I16:
+	case i16:
 		if with := applyBswapByRotl(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -217,11 +216,11 @@ func expandBswap(r *match.Rewriter, v op.Value) op.Value {
 
 func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyBitreverseByBswapI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyBitreverseByBswapI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -231,16 +230,16 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 
 func expandSelect(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F32:
+	case f32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applySelectByBitsF32(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
 				return with
 			}
 		}
-	case prim.F64:
+	case f64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applySelectByBitsF64(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
 				return with
 			}
@@ -250,25 +249,25 @@ func expandSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandEq(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyWidenEq(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I32 {
+		if r.Type(v_1) == i32 {
 			if with := applyWidenEq(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applyEqOfBits(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.I1 {
+		if r.Type(v_1) == i1 {
 			if with := applyEqOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -278,9 +277,9 @@ func expandEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUlt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyWidenUlt(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -290,9 +289,9 @@ func expandUlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSlt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyWidenSlt(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -302,25 +301,25 @@ func expandSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandNe(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyWidenNe(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I32 {
+		if r.Type(v_1) == i32 {
 			if with := applyWidenNe(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applyNeOfBits(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.I1 {
+		if r.Type(v_1) == i1 {
 			if with := applyNeOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -330,19 +329,17 @@ func expandNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyWidenUgt(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applyUgtByUlt(r, v, v_0, v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUgtByUlt(r, v, v_0, v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -350,9 +347,9 @@ func expandUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUge(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyWidenUge(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -362,19 +359,17 @@ func expandUge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyWidenUle(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applyUleByUlt(r, v, v_0, v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUleByUlt(r, v, v_0, v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -382,19 +377,17 @@ func expandUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyWidenSgt(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applySgtBySlt(r, v, v_0, v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applySgtBySlt(r, v, v_0, v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -402,9 +395,9 @@ func expandSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSge(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyWidenSge(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -414,19 +407,17 @@ func expandSge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyWidenSle(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applySleBySlt(r, v, v_0, v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applySleBySlt(r, v, v_0, v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -435,14 +426,14 @@ func expandSle(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMulhu(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyMulhuByHalvesI32(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyMulhuByHalvesI32(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyMulhuByHalvesI64(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -455,14 +446,14 @@ func expandMulhu(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMulhs(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyMulhsByMulhuI32(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyMulhsByMulhuI32(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyMulhsByMulhuI64(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -475,11 +466,11 @@ func expandMulhs(r *match.Rewriter, v op.Value) op.Value {
 
 func expandAbs(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyAbsBySignI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyAbsBySignI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -499,11 +490,9 @@ func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
-		if r.IsImmediate(v_2) {
-			if with := applyFshlByConstant(r, v, v_2, v_0, v_1); with != 0 {
-				return with
-			}
+	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+		if with := applyFshlByConstant(r, v, v_2, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -518,11 +507,9 @@ func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
-		if r.IsImmediate(v_2) {
-			if with := applyFshrByConstant(r, v, v_2, v_1, v_0); with != 0 {
-				return with
-			}
+	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+		if with := applyFshrByConstant(r, v, v_2, v_1, v_0); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -580,11 +567,11 @@ func expandFmuladd(r *match.Rewriter, v op.Value) op.Value {
 
 func expandRound(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F32:
+	case f32:
 		if with := applyRoundByFtruncF32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.F64:
+	case f64:
 		if with := applyRoundByFtruncF64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -594,26 +581,26 @@ func expandRound(r *match.Rewriter, v op.Value) op.Value {
 
 func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if with := applyFptouiByFptosiF32I32(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.F64:
+		case f64:
 			if with := applyFptouiByFptosiF64I32(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if with := applyFptouiByFptosiF32I64(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.F64:
+		case f64:
 			if with := applyFptouiByFptosiF64I64(r, v, v_0); with != 0 {
 				return with
 			}
@@ -624,21 +611,21 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 
 func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F32:
+	case f32:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if with := applyUitofpBySitofpI32F32(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.I64:
+		case i64:
 			if with := applyUitofpBySitofpI64F32(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.F64:
+	case f64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyUitofpBySitofpI64F64(r, v, v_0); with != 0 {
 				return with
 			}

@@ -5,7 +5,6 @@ package riscv
 import (
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
-	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 func lower(r *match.Rewriter, v op.Value) op.Value {
@@ -35,15 +34,15 @@ func lower(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerEq(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyLowerEq(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I64 {
+		if r.Type(v_1) == i64 {
 			if with := applyLowerEq(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -53,9 +52,9 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyLowerUlt(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -65,15 +64,13 @@ func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 1) {
-					if with := applyLowerNotPositive(r, v, v_0); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+				if with := applyLowerNotPositive(r, v, v_0); with != 0 {
+					return with
 				}
 			}
 			if with := applyLowerSlt(r, v, v_0, v_1); with != 0 {
@@ -85,15 +82,15 @@ func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerNe(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyLowerNe(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I64 {
+		if r.Type(v_1) == i64 {
 			if with := applyLowerNe(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -103,9 +100,9 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyLowerUgt(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -115,9 +112,9 @@ func lowerUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUge(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyLowerUge(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -127,9 +124,9 @@ func lowerUge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyLowerUle(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -139,15 +136,13 @@ func lowerUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyLowerNotNegative(r, v, v_0); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyLowerNotNegative(r, v, v_0); with != 0 {
+					return with
 				}
 			}
 			if with := applyLowerSgt(r, v, v_0, v_1); with != 0 {
@@ -159,9 +154,9 @@ func lowerSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSge(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyLowerSge(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -171,9 +166,9 @@ func lowerSge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyLowerSle(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}

@@ -11,107 +11,107 @@ import (
 // applyLowerNotNegative is lower_not_negative, from RISCV/Conditions.td:34:
 // (sgt i64:$a, -1) => (holds 3, i64:$a, 0)
 func applyLowerNotNegative(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(541, v)) {
+	if !r.Fire(541, v) {
 		return 0
 	}
-	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), a, r.Const(prim.I64, prim.Number(prim.I64, 0)))
+	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), a, r.Const(i64, prim.Number(i64, 0)))
 }
 
 // applyLowerNotPositive is lower_not_positive, from RISCV/Conditions.td:35:
 // (slt i64:$a, 1) => (holds 7, i64:$a, 0)
 func applyLowerNotPositive(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(542, v)) {
+	if !r.Fire(542, v) {
 		return 0
 	}
-	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), a, r.Const(prim.I64, prim.Number(prim.I64, 0)))
+	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), a, r.Const(i64, prim.Number(i64, 0)))
 }
 
 // applyLowerEq is lower_eq, from RISCV/Conditions.td:29:
 // (eq i64:$a, i64:$b) => (holds 0, i64:$a, i64:$b)
 func applyLowerEq(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(521, v)) {
+	if !r.Fire(521, v) {
 		return 0
 	}
-	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 0)), a, b)
+	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 0)), a, b)
 }
 
 // applyLowerNe is lower_ne, from RISCV/Conditions.td:29:
 // (ne i64:$a, i64:$b) => (holds 1, i64:$a, i64:$b)
 func applyLowerNe(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(523, v)) {
+	if !r.Fire(523, v) {
 		return 0
 	}
-	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 1)), a, b)
+	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 1)), a, b)
 }
 
 // applyLowerSlt is lower_slt, from RISCV/Conditions.td:29:
 // (slt i64:$a, i64:$b) => (holds 2, i64:$a, i64:$b)
 func applyLowerSlt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(525, v)) {
+	if !r.Fire(525, v) {
 		return 0
 	}
-	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 2)), a, b)
+	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 2)), a, b)
 }
 
 // applyLowerSge is lower_sge, from RISCV/Conditions.td:29:
 // (sge i64:$a, i64:$b) => (holds 3, i64:$a, i64:$b)
 func applyLowerSge(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(527, v)) {
+	if !r.Fire(527, v) {
 		return 0
 	}
-	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 3)), a, b)
+	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 3)), a, b)
 }
 
 // applyLowerUlt is lower_ult, from RISCV/Conditions.td:29:
 // (ult i64:$a, i64:$b) => (holds 4, i64:$a, i64:$b)
 func applyLowerUlt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(529, v)) {
+	if !r.Fire(529, v) {
 		return 0
 	}
-	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 4)), a, b)
+	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 4)), a, b)
 }
 
 // applyLowerUge is lower_uge, from RISCV/Conditions.td:29:
 // (uge i64:$a, i64:$b) => (holds 5, i64:$a, i64:$b)
 func applyLowerUge(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(531, v)) {
+	if !r.Fire(531, v) {
 		return 0
 	}
-	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 5)), a, b)
+	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 5)), a, b)
 }
 
 // applyLowerSgt is lower_sgt, from RISCV/Conditions.td:29:
 // (sgt i64:$a, i64:$b) => (holds 6, i64:$a, i64:$b)
 func applyLowerSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(533, v)) {
+	if !r.Fire(533, v) {
 		return 0
 	}
-	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 6)), a, b)
+	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 6)), a, b)
 }
 
 // applyLowerSle is lower_sle, from RISCV/Conditions.td:29:
 // (sle i64:$a, i64:$b) => (holds 7, i64:$a, i64:$b)
 func applyLowerSle(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(535, v)) {
+	if !r.Fire(535, v) {
 		return 0
 	}
-	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 7)), a, b)
+	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 7)), a, b)
 }
 
 // applyLowerUgt is lower_ugt, from RISCV/Conditions.td:29:
 // (ugt i64:$a, i64:$b) => (holds 8, i64:$a, i64:$b)
 func applyLowerUgt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(537, v)) {
+	if !r.Fire(537, v) {
 		return 0
 	}
-	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 8)), a, b)
+	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 8)), a, b)
 }
 
 // applyLowerUle is lower_ule, from RISCV/Conditions.td:29:
 // (ule i64:$a, i64:$b) => (holds 9, i64:$a, i64:$b)
 func applyLowerUle(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(539, v)) {
+	if !r.Fire(539, v) {
 		return 0
 	}
-	return r.Build(opHolds, prim.I1, 0, r.Const(prim.I8, prim.Number(prim.I8, 9)), a, b)
+	return r.Build(opHolds, i1, 0, r.Const(i8, prim.Number(i8, 9)), a, b)
 }

@@ -13,29 +13,26 @@ const (
 
 var ops = []op.Info{
 	{
-		Name:    "holds",
-		Traits:  op.Lanewise | op.Recomputed,
-		Static:  1,
-		Repeats: 7,
+		Name: "holds", Traits: op.Lanewise | op.Recomputed, Static: 1, Repeats: 7,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Trunc, prim.I1, x[0])
-			n1 := b.Op(op.Ult, prim.I1, x[0], b.Int(prim.I8, 2))
-			n2 := b.Op(op.Eq, prim.I1, x[1], x[2])
-			n3 := b.Op(op.Ult, prim.I1, x[0], b.Int(prim.I8, 4))
-			n4 := b.Op(op.Slt, prim.I1, x[1], x[2])
-			n5 := b.Op(op.Ult, prim.I1, x[0], b.Int(prim.I8, 6))
-			n6 := b.Op(op.Ult, prim.I1, x[1], x[2])
-			n7 := b.Op(op.Ult, prim.I1, x[0], b.Int(prim.I8, 8))
-			n8 := b.Op(op.Sgt, prim.I1, x[1], x[2])
-			n9 := b.Op(op.Ugt, prim.I1, x[1], x[2])
-			n10 := b.Op(op.Select, prim.I1, n7, n8, n9)
-			n11 := b.Op(op.Select, prim.I1, n5, n6, n10)
-			n12 := b.Op(op.Select, prim.I1, n3, n4, n11)
-			n13 := b.Op(op.Select, prim.I1, n1, n2, n12)
-			return b.Op(op.Xor, prim.I1, n0, n13)
+			n0 := b.Op(op.Trunc, i1, x[0])
+			n1 := b.Op(op.Ult, i1, x[0], b.Int(i8, 2))
+			n2 := b.Op(op.Eq, i1, x[1], x[2])
+			n3 := b.Op(op.Ult, i1, x[0], b.Int(i8, 4))
+			n4 := b.Op(op.Slt, i1, x[1], x[2])
+			n5 := b.Op(op.Ult, i1, x[0], b.Int(i8, 6))
+			n6 := b.Op(op.Ult, i1, x[1], x[2])
+			n7 := b.Op(op.Ult, i1, x[0], b.Int(i8, 8))
+			n8 := b.Op(op.Sgt, i1, x[1], x[2])
+			n9 := b.Op(op.Ugt, i1, x[1], x[2])
+			n10 := b.Op(op.Select, i1, n7, n8, n9)
+			n11 := b.Op(op.Select, i1, n5, n6, n10)
+			n12 := b.Op(op.Select, i1, n3, n4, n11)
+			n13 := b.Op(op.Select, i1, n1, n2, n12)
+			return b.Op(op.Xor, i1, n0, n13)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I1 && x[0] == prim.I8 && x[1] == prim.I64 && x[2] == prim.I64
+			return len(x) == 3 && t == i1 && x[0] == i8 && x[1] == i64 && x[2] == i64
 		},
 	},
 }

@@ -168,85 +168,67 @@ func choose(s *match.Selector, v op.Value) bool {
 
 func chooseConst(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I16:
+	case i16:
 		if chooseConstI16(s, v) {
 			return true
 		}
-	case prim.I32:
+	case i32:
 		if chooseConstI32(s, v) {
 			return true
 		}
-	case prim.I64:
+	case i64:
 		if chooseConstI64(s, v) {
 			return true
 		}
-	case prim.F32:
+	case f32:
 		if chooseConstF32(s, v) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if chooseConstF64(s, v) {
 			return true
 		}
-	case prim.I1:
-		if s.IsImmediate(v) {
-			if applyConstAsLI_4(s, v) {
-				return true
-			}
+	case i1:
+		if s.IsImmediate(v) && applyConstAsLI_4(s, v) {
+			return true
 		}
-	case prim.I8:
-		if s.IsImmediate(v) {
-			if applyConstAsLI_5(s, v) {
-				return true
-			}
+	case i8:
+		if s.IsImmediate(v) && applyConstAsLI_5(s, v) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseConstI16(s *match.Selector, v op.Value) bool {
-	if s.InRange(v, -2048, 2047) {
-		if applyConstAsLI(s, v) {
-			return true
-		}
+	if s.InRange(v, -2048, 2047) && applyConstAsLI(s, v) {
+		return true
 	}
-	if s.InRange(v, -2147483648, 2147483647) {
-		if applyConstAsLUI(s, v) {
-			return true
-		}
+	if s.InRange(v, -2147483648, 2147483647) && applyConstAsLUI(s, v) {
+		return true
 	}
-	if s.IsImmediate(v) {
-		if applyConstAsLI32_2(s, v) {
-			return true
-		}
+	if s.IsImmediate(v) && applyConstAsLI32_2(s, v) {
+		return true
 	}
 	return false
 }
 
 func chooseConstI32(s *match.Selector, v op.Value) bool {
-	if s.InRange(v, -2048, 2047) {
-		if applyConstAsLI_2(s, v) {
-			return true
-		}
+	if s.InRange(v, -2048, 2047) && applyConstAsLI_2(s, v) {
+		return true
 	}
-	if s.InRange(v, -2147483648, 2147483647) {
-		if applyConstAsLUI_2(s, v) {
-			return true
-		}
+	if s.InRange(v, -2147483648, 2147483647) && applyConstAsLUI_2(s, v) {
+		return true
 	}
-	if s.IsImmediate(v) {
-		if applyConstAsLI32_3(s, v) {
-			return true
-		}
+	if s.IsImmediate(v) && applyConstAsLI32_3(s, v) {
+		return true
 	}
 	return false
 }
 
 func chooseConstI64(s *match.Selector, v op.Value) bool {
-	if s.InRange(v, -2048, 2047) {
-		if applyConstAsLI_3(s, v) {
-			return true
-		}
+	if s.InRange(v, -2048, 2047) && applyConstAsLI_3(s, v) {
+		return true
 	}
 	if s.InRange(v, -2147483648, 2147483647) {
 		if applyConstAsLUI_3(s, v) {
@@ -274,10 +256,8 @@ func chooseConstI64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConstF32(s *match.Selector, v op.Value) bool {
-	if s.IsNumber(v, 0) {
-		if applyFZEROS(s, v) {
-			return true
-		}
+	if s.IsNumber(v, 0) && applyFZEROS(s, v) {
+		return true
 	}
 	if s.IsImmediate(v) {
 		if applyConstAsFLIS(s, v) {
@@ -291,10 +271,8 @@ func chooseConstF32(s *match.Selector, v op.Value) bool {
 }
 
 func chooseConstF64(s *match.Selector, v op.Value) bool {
-	if s.IsNumber(v, 0) {
-		if applyFZEROD(s, v) {
-			return true
-		}
+	if s.IsNumber(v, 0) && applyFZEROD(s, v) {
+		return true
 	}
 	if s.IsImmediate(v) {
 		if applyConstAsFLID(s, v) {
@@ -308,83 +286,69 @@ func chooseConstF64(s *match.Selector, v op.Value) bool {
 }
 
 func chooseSymbol(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I64 {
-		if applyLLA(s, v) {
-			return true
-		}
+	if s.Type(v) == i64 && applyLLA(s, v) {
+		return true
 	}
 	return false
 }
 
 func chooseGotSymbol(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I64 {
-		if applyLGA(s, v) {
-			return true
-		}
+	if s.Type(v) == i64 && applyLGA(s, v) {
+		return true
 	}
 	return false
 }
 
 func chooseSlot(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I64 {
-		if applySlotAsLEA(s, v) {
-			return true
-		}
+	if s.Type(v) == i64 && applySlotAsLEA(s, v) {
+		return true
 	}
 	return false
 }
 
 func chooseTlsLocalSymbol(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I64 {
-		if applyTLSLocal(s, v) {
-			return true
-		}
+	if s.Type(v) == i64 && applyTLSLocal(s, v) {
+		return true
 	}
 	return false
 }
 
 func chooseTlsInitialSymbol(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I64 {
-		if applyTLSInitial(s, v) {
-			return true
-		}
+	if s.Type(v) == i64 && applyTLSInitial(s, v) {
+		return true
 	}
 	return false
 }
 
 func chooseTlsDynamicSymbol(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I64 {
-		if applyTLSDynamic(s, v) {
-			return true
-		}
+	if s.Type(v) == i64 && applyTLSDynamic(s, v) {
+		return true
 	}
 	return false
 }
 
 func chooseOutgoing(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I64 {
-		if applyOutgoingAsLEA(s, v) {
-			return true
-		}
+	if s.Type(v) == i64 && applyOutgoingAsLEA(s, v) {
+		return true
 	}
 	return false
 }
 
 func chooseSub(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
+	case i64:
 		if applySUB(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.I8:
+	case i8:
 		if applySubAsSUBW(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.I16:
+	case i16:
 		if applySubAsSUBW_2(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.I32:
+	case i32:
 		if applySubAsSUBW_3(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -394,50 +358,34 @@ func chooseSub(s *match.Selector, v op.Value) bool {
 
 func chooseAdd(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
+	case i64:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.InRange(v_1, -2048, 2047) {
-				if applyADDI(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyADDI(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyADD(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I8:
+	case i8:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.InRange(v_1, -2048, 2047) {
-				if applyAddAsADDIW(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyAddAsADDIW(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyAddAsADDW(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I16:
+	case i16:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.InRange(v_1, -2048, 2047) {
-				if applyAddAsADDIW_2(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyAddAsADDIW_2(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyAddAsADDW_2(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I32:
+	case i32:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.InRange(v_1, -2048, 2047) {
-				if applyAddAsADDIW_3(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyAddAsADDIW_3(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyAddAsADDW_3(s, v, s.Arg(v, 0), v_1) {
 			return true
@@ -448,17 +396,13 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 
 func chooseMul(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
-		if s.Supports(hasM, 0) {
-			if applyMUL(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-				return true
-			}
+	case i64:
+		if s.Supports(hasM, 0) && applyMUL(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
 		}
-	case prim.I32:
-		if s.Supports(hasM, 0) {
-			if applyMulAsMULW(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-				return true
-			}
+	case i32:
+		if s.Supports(hasM, 0) && applyMulAsMULW(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
 		}
 	}
 	return false
@@ -466,46 +410,34 @@ func chooseMul(s *match.Selector, v op.Value) bool {
 
 func chooseAnd(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		if chooseAndI32(s, v) {
 			return true
 		}
-	case prim.I64:
+	case i64:
 		if chooseAndI64(s, v) {
 			return true
 		}
-	case prim.I16:
+	case i16:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.InRange(v_1, -2048, 2047) {
-				if applyAndAsANDI(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyAndAsANDI(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyAndAsAND_3(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I1:
+	case i1:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.IsImmediate(v_1) {
-				if applyAndAsANDI_3(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAndAsANDI_3(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyAndAsAND(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I8:
+	case i8:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.IsImmediate(v_1) {
-				if applyAndAsANDI_4(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyAndAsANDI_4(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyAndAsAND_2(s, v, s.Arg(v, 0), v_1) {
 			return true
@@ -517,30 +449,20 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 func chooseAndI32(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsNumber(v_1, 1) {
-			if applyAndAsZEXTi1(s, v, s.Arg(v, 0)) {
-				return true
-			}
+		if s.IsNumber(v_1, 1) && applyAndAsZEXTi1(s, v, s.Arg(v, 0)) {
+			return true
 		}
-		if s.IsNumber(v_1, 255) {
-			if applyAndAsZEXTi8(s, v, s.Arg(v, 0)) {
-				return true
-			}
+		if s.IsNumber(v_1, 255) && applyAndAsZEXTi8(s, v, s.Arg(v, 0)) {
+			return true
 		}
-		if s.IsNumber(v_1, 65535) {
-			if applyAndAsZEXTi16(s, v, s.Arg(v, 0)) {
-				return true
-			}
+		if s.IsNumber(v_1, 65535) && applyAndAsZEXTi16(s, v, s.Arg(v, 0)) {
+			return true
 		}
-		if s.InRange(v_1, -2048, 2047) {
-			if applyAndAsANDI_2(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
+		if s.InRange(v_1, -2048, 2047) && applyAndAsANDI_2(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
-		if s.IsImmediate(v_1) {
-			if applyAndAsSRLIW(s, v, v_1, s.Arg(v, 0)) {
-				return true
-			}
+		if s.IsImmediate(v_1) && applyAndAsSRLIW(s, v, v_1, s.Arg(v, 0)) {
+			return true
 		}
 	}
 	if applyAndAsAND_4(s, v, s.Arg(v, 0), v_1) {
@@ -552,35 +474,23 @@ func chooseAndI32(s *match.Selector, v op.Value) bool {
 func chooseAndI64(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
 	if s.Op(v_1) == op.Const {
-		if s.IsNumber(v_1, 1) {
-			if applyAndAsZEXTi1_2(s, v, s.Arg(v, 0)) {
-				return true
-			}
+		if s.IsNumber(v_1, 1) && applyAndAsZEXTi1_2(s, v, s.Arg(v, 0)) {
+			return true
 		}
-		if s.IsNumber(v_1, 255) {
-			if applyAndAsZEXTi8_2(s, v, s.Arg(v, 0)) {
-				return true
-			}
+		if s.IsNumber(v_1, 255) && applyAndAsZEXTi8_2(s, v, s.Arg(v, 0)) {
+			return true
 		}
-		if s.IsNumber(v_1, 65535) {
-			if applyAndAsZEXTi16_2(s, v, s.Arg(v, 0)) {
-				return true
-			}
+		if s.IsNumber(v_1, 65535) && applyAndAsZEXTi16_2(s, v, s.Arg(v, 0)) {
+			return true
 		}
-		if s.IsNumber(v_1, 4294967295) {
-			if applyAndAsZEXTi32(s, v, s.Arg(v, 0)) {
-				return true
-			}
+		if s.IsNumber(v_1, 4294967295) && applyAndAsZEXTi32(s, v, s.Arg(v, 0)) {
+			return true
 		}
-		if s.InRange(v_1, -2048, 2047) {
-			if applyANDI(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
+		if s.InRange(v_1, -2048, 2047) && applyANDI(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
-		if s.IsImmediate(v_1) {
-			if applyAndAsSRLI(s, v, v_1, s.Arg(v, 0)) {
-				return true
-			}
+		if s.IsImmediate(v_1) && applyAndAsSRLI(s, v, v_1, s.Arg(v, 0)) {
+			return true
 		}
 	}
 	if applyAND(s, v, s.Arg(v, 0), v_1) {
@@ -591,62 +501,42 @@ func chooseAndI64(s *match.Selector, v op.Value) bool {
 
 func chooseOr(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
+	case i64:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.InRange(v_1, -2048, 2047) {
-				if applyORI(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyORI(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyOR(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I16:
+	case i16:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.InRange(v_1, -2048, 2047) {
-				if applyOrAsORI(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyOrAsORI(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyOrAsOR_3(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I32:
+	case i32:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.InRange(v_1, -2048, 2047) {
-				if applyOrAsORI_2(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyOrAsORI_2(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyOrAsOR_4(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I1:
+	case i1:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.IsImmediate(v_1) {
-				if applyOrAsORI_3(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyOrAsORI_3(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyOrAsOR(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I8:
+	case i8:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.IsImmediate(v_1) {
-				if applyOrAsORI_4(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyOrAsORI_4(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyOrAsOR_2(s, v, s.Arg(v, 0), v_1) {
 			return true
@@ -657,62 +547,42 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 
 func chooseXor(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
+	case i64:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.InRange(v_1, -2048, 2047) {
-				if applyXORI(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyXORI(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyXOR(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I16:
+	case i16:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.InRange(v_1, -2048, 2047) {
-				if applyXorAsXORI(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyXorAsXORI(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyXorAsXOR_3(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I32:
+	case i32:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.InRange(v_1, -2048, 2047) {
-				if applyXorAsXORI_2(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applyXorAsXORI_2(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyXorAsXOR_4(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I1:
+	case i1:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.IsImmediate(v_1) {
-				if applyXorAsXORI_3(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyXorAsXORI_3(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyXorAsXOR(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I8:
+	case i8:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.IsImmediate(v_1) {
-				if applyXorAsXORI_4(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.IsImmediate(v_1) && applyXorAsXORI_4(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyXorAsXOR_2(s, v, s.Arg(v, 0), v_1) {
 			return true
@@ -723,17 +593,13 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 
 func chooseUdiv(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
-		if s.Supports(hasM, 0) {
-			if applyUdivAsDIVU(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-				return true
-			}
+	case i64:
+		if s.Supports(hasM, 0) && applyUdivAsDIVU(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
 		}
-	case prim.I32:
-		if s.Supports(hasM, 0) {
-			if applyUdivAsDIVUW(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-				return true
-			}
+	case i32:
+		if s.Supports(hasM, 0) && applyUdivAsDIVUW(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
 		}
 	}
 	return false
@@ -741,17 +607,13 @@ func chooseUdiv(s *match.Selector, v op.Value) bool {
 
 func chooseUrem(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
-		if s.Supports(hasM, 0) {
-			if applyUremAsREMU(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-				return true
-			}
+	case i64:
+		if s.Supports(hasM, 0) && applyUremAsREMU(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
 		}
-	case prim.I32:
-		if s.Supports(hasM, 0) {
-			if applyUremAsREMUW(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-				return true
-			}
+	case i32:
+		if s.Supports(hasM, 0) && applyUremAsREMUW(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
 		}
 	}
 	return false
@@ -759,17 +621,13 @@ func chooseUrem(s *match.Selector, v op.Value) bool {
 
 func chooseSdiv(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
-		if s.Supports(hasM, 0) {
-			if applySdivAsDIV(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-				return true
-			}
+	case i64:
+		if s.Supports(hasM, 0) && applySdivAsDIV(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
 		}
-	case prim.I32:
-		if s.Supports(hasM, 0) {
-			if applySdivAsDIVW(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-				return true
-			}
+	case i32:
+		if s.Supports(hasM, 0) && applySdivAsDIVW(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
 		}
 	}
 	return false
@@ -777,17 +635,13 @@ func chooseSdiv(s *match.Selector, v op.Value) bool {
 
 func chooseSrem(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
-		if s.Supports(hasM, 0) {
-			if applySremAsREM(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-				return true
-			}
+	case i64:
+		if s.Supports(hasM, 0) && applySremAsREM(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
 		}
-	case prim.I32:
-		if s.Supports(hasM, 0) {
-			if applySremAsREMW(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-				return true
-			}
+	case i32:
+		if s.Supports(hasM, 0) && applySremAsREMW(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+			return true
 		}
 	}
 	return false
@@ -795,11 +649,11 @@ func chooseSrem(s *match.Selector, v op.Value) bool {
 
 func chooseShl(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
+	case i64:
 		if chooseShlI64(s, v) {
 			return true
 		}
-	case prim.I32:
+	case i32:
 		if chooseShlI32(s, v) {
 			return true
 		}
@@ -809,20 +663,12 @@ func chooseShl(s *match.Selector, v op.Value) bool {
 
 func chooseShlI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.And {
-		if s.Covers(v_0) {
-			v_0_1 := s.Arg(v_0, 1)
-			if s.Op(v_0_1) == op.Const {
-				if s.IsNumber(v_0_1, 4294967295) {
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Const {
-						if s.InUnsignedRange(v_1, 0, 31) {
-							if applyShlAsSRLI(s, v, s.Arg(v_0, 0), v_1) {
-								return true
-							}
-						}
-					}
-				}
+	if s.Op(v_0) == op.And && s.Covers(v_0) {
+		v_0_1 := s.Arg(v_0, 1)
+		if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 4294967295) {
+			v_1 := s.Arg(v, 1)
+			if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 31) && applyShlAsSRLI(s, v, s.Arg(v_0, 0), v_1) {
+				return true
 			}
 		}
 	}
@@ -831,54 +677,38 @@ func chooseShlI64(s *match.Selector, v op.Value) bool {
 	case op.And:
 		if s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const {
-				if s.IsNumber(v_1_1, 63) {
-					if applyShlAsSLL(s, v, v_0, s.Arg(v_1, 0)) {
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) && applyShlAsSLL(s, v, v_0, s.Arg(v_1, 0)) {
+				return true
+			}
+		}
+	case op.Const:
+		if s.Op(v_0) == op.Zext && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == i32 {
+				if s.IsNumber(v_1, 32) && applyShlAsSLLI(s, v, v_0_0) {
+					return true
+				}
+				if s.HasFlags(v_0, prim.NonNeg) && s.InUnsignedRange(v_1, 0, 31) && applyShlAsSLLI_2(s, v, v_0_0, v_1) {
+					return true
+				}
+				if s.InUnsignedRange(v_1, 0, 31) {
+					if applyShlAsSLLI_3(s, v, v_0_0, v_1) {
+						return true
+					}
+					if applyShlAsSRLI_2(s, v, v_0_0, v_1) {
 						return true
 					}
 				}
 			}
 		}
-	case op.Const:
-		if s.Op(v_0) == op.Zext {
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == prim.I32 {
-					if s.IsNumber(v_1, 32) {
-						if applyShlAsSLLI(s, v, v_0_0) {
-							return true
-						}
-					}
-					if s.HasFlags(v_0, prim.NonNeg) {
-						if s.InUnsignedRange(v_1, 0, 31) {
-							if applyShlAsSLLI_2(s, v, v_0_0, v_1) {
-								return true
-							}
-						}
-					}
-					if s.InUnsignedRange(v_1, 0, 31) {
-						if applyShlAsSLLI_3(s, v, v_0_0, v_1) {
-							return true
-						}
-						if applyShlAsSRLI_2(s, v, v_0_0, v_1) {
-							return true
-						}
-					}
-				}
-			}
-		}
-		if s.InUnsignedRange(v_1, 0, 63) {
-			if applySLLI(s, v, v_0, v_1) {
-				return true
-			}
+		if s.InUnsignedRange(v_1, 0, 63) && applySLLI(s, v, v_0, v_1) {
+			return true
 		}
 	case op.Zext:
 		if s.Covers(v_1) {
 			v_1_0 := s.Arg(v_1, 0)
-			if s.Type(v_1_0) == prim.I32 {
-				if applyShlAsSLL_2(s, v, v_0, v_1_0) {
-					return true
-				}
+			if s.Type(v_1_0) == i32 && applyShlAsSLL_2(s, v, v_0, v_1_0) {
+				return true
 			}
 		}
 	}
@@ -894,19 +724,13 @@ func chooseShlI32(s *match.Selector, v op.Value) bool {
 	case op.And:
 		if s.Covers(v_1) {
 			v_1_1 := s.Arg(v_1, 1)
-			if s.Op(v_1_1) == op.Const {
-				if s.IsNumber(v_1_1, 31) {
-					if applyShlAsSLLW(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
-						return true
-					}
-				}
+			if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) && applyShlAsSLLW(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+				return true
 			}
 		}
 	case op.Const:
-		if s.InUnsignedRange(v_1, 0, 31) {
-			if applyShlAsSLLIW(s, v, s.Arg(v, 0), v_1) {
-				return true
-			}
+		if s.InUnsignedRange(v_1, 0, 31) && applyShlAsSLLIW(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 	}
 	if applyShlAsSLLW_2(s, v, s.Arg(v, 0), v_1) {
@@ -917,71 +741,53 @@ func chooseShlI32(s *match.Selector, v op.Value) bool {
 
 func chooseLshr(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
+	case i64:
 		v_1 := s.Arg(v, 1)
 		switch s.Op(v_1) {
 		case op.And:
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
-					if s.IsNumber(v_1_1, 63) {
-						if applyLshrAsSRL(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
-							return true
-						}
-					}
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) && applyLshrAsSRL(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+					return true
 				}
 			}
 		case op.Const:
-			if s.InUnsignedRange(v_1, 0, 63) {
-				if applySRLI(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
+			if s.InUnsignedRange(v_1, 0, 63) && applySRLI(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
 		case op.Zext:
 			if s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == prim.I32 {
-					if applyLshrAsSRL_2(s, v, s.Arg(v, 0), v_1_0) {
-						return true
-					}
+				if s.Type(v_1_0) == i32 && applyLshrAsSRL_2(s, v, s.Arg(v, 0), v_1_0) {
+					return true
 				}
 			}
 		}
 		if applyLshrAsSRL_3(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I32:
+	case i32:
 		v_1 := s.Arg(v, 1)
 		switch s.Op(v_1) {
 		case op.And:
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
-					if s.IsNumber(v_1_1, 31) {
-						if applyLshrAsSRLW(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
-							return true
-						}
-					}
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) && applyLshrAsSRLW(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+					return true
 				}
 			}
 		case op.Const:
-			if s.InUnsignedRange(v_1, 0, 31) {
-				if applyLshrAsSRLIW(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
+			if s.InUnsignedRange(v_1, 0, 31) && applyLshrAsSRLIW(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
 		}
 		if applyLshrAsSRLW_2(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I16:
+	case i16:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.InUnsignedRange(v_1, 0, 15) {
-				if applyLshrAsSRLI(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyLshrAsSRLI(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 	}
 	return false
@@ -989,22 +795,14 @@ func chooseLshr(s *match.Selector, v op.Value) bool {
 
 func chooseAshr(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
-		if s.Op(v_0) == op.Shl {
-			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
-					if s.IsNumber(v_0_1, 32) {
-						v_1 := s.Arg(v, 1)
-						if s.Op(v_1) == op.Const {
-							if s.IsNumber(v_1, 32) {
-								if applyAshrAsSEXTi32(s, v, s.Arg(v_0, 0)) {
-									return true
-								}
-							}
-						}
-					}
+		if s.Op(v_0) == op.Shl && s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.IsNumber(v_0_1, 32) {
+				v_1 := s.Arg(v, 1)
+				if s.Op(v_1) == op.Const && s.IsNumber(v_1, 32) && applyAshrAsSEXTi32(s, v, s.Arg(v_0, 0)) {
+					return true
 				}
 			}
 		}
@@ -1013,74 +811,52 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 		case op.And:
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
-					if s.IsNumber(v_1_1, 63) {
-						if applyAshrAsSRA(s, v, v_0, s.Arg(v_1, 0)) {
-							return true
-						}
-					}
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 63) && applyAshrAsSRA(s, v, v_0, s.Arg(v_1, 0)) {
+					return true
 				}
 			}
 		case op.Const:
-			if s.InUnsignedRange(v_1, 0, 63) {
-				if applySRAI(s, v, v_0, v_1) {
-					return true
-				}
+			if s.InUnsignedRange(v_1, 0, 63) && applySRAI(s, v, v_0, v_1) {
+				return true
 			}
 		case op.Zext:
 			if s.Covers(v_1) {
 				v_1_0 := s.Arg(v_1, 0)
-				if s.Type(v_1_0) == prim.I32 {
-					if applyAshrAsSRA_2(s, v, v_0, v_1_0) {
-						return true
-					}
+				if s.Type(v_1_0) == i32 && applyAshrAsSRA_2(s, v, v_0, v_1_0) {
+					return true
 				}
 			}
 		}
 		if applyAshrAsSRA_3(s, v, v_0, v_1) {
 			return true
 		}
-	case prim.I32:
+	case i32:
 		v_1 := s.Arg(v, 1)
 		switch s.Op(v_1) {
 		case op.And:
 			if s.Covers(v_1) {
 				v_1_1 := s.Arg(v_1, 1)
-				if s.Op(v_1_1) == op.Const {
-					if s.IsNumber(v_1_1, 31) {
-						if applyAshrAsSRAW(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
-							return true
-						}
-					}
+				if s.Op(v_1_1) == op.Const && s.IsNumber(v_1_1, 31) && applyAshrAsSRAW(s, v, s.Arg(v, 0), s.Arg(v_1, 0)) {
+					return true
 				}
 			}
 		case op.Const:
-			if s.InUnsignedRange(v_1, 0, 31) {
-				if applyAshrAsSRAIW(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
+			if s.InUnsignedRange(v_1, 0, 31) && applyAshrAsSRAIW(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
 		}
 		if applyAshrAsSRAW_2(s, v, s.Arg(v, 0), v_1) {
 			return true
 		}
-	case prim.I16:
+	case i16:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.InUnsignedRange(v_1, 0, 15) {
-				if applyAshrAsSRAI(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 15) && applyAshrAsSRAI(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
-	case prim.I8:
+	case i8:
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.InUnsignedRange(v_1, 0, 7) {
-				if applyAshrAsSRAI_2(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 7) && applyAshrAsSRAI_2(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 	}
 	return false
@@ -1088,60 +864,58 @@ func chooseAshr(s *match.Selector, v op.Value) bool {
 
 func chooseTrunc(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I1:
+	case i1:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I8:
+		case i8:
 			if applyTrunc(s, v, v_0) {
 				return true
 			}
-		case prim.I16:
+		case i16:
 			if applyTrunc_2(s, v, v_0) {
 				return true
 			}
-		case prim.I32:
+		case i32:
 			if applyTrunc_3(s, v, v_0) {
 				return true
 			}
-		case prim.I64:
+		case i64:
 			if applyTrunc_4(s, v, v_0) {
 				return true
 			}
 		}
-	case prim.I8:
+	case i8:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I16:
+		case i16:
 			if applyTrunc_5(s, v, v_0) {
 				return true
 			}
-		case prim.I32:
+		case i32:
 			if applyTrunc_6(s, v, v_0) {
 				return true
 			}
-		case prim.I64:
+		case i64:
 			if applyTrunc_7(s, v, v_0) {
 				return true
 			}
 		}
-	case prim.I16:
+	case i16:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if applyTrunc_8(s, v, v_0) {
 				return true
 			}
-		case prim.I64:
+		case i64:
 			if applyTrunc_9(s, v, v_0) {
 				return true
 			}
 		}
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
-			if applyTrunc_10(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i64 && applyTrunc_10(s, v, v_0) {
+			return true
 		}
 	}
 	return false
@@ -1149,30 +923,28 @@ func chooseTrunc(s *match.Selector, v op.Value) bool {
 
 func chooseZext(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
+	case i64:
 		if chooseZextI64(s, v) {
 			return true
 		}
-	case prim.I8:
+	case i8:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I1 {
-			if applyZextAsZEXTi1(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i1 && applyZextAsZEXTi1(s, v, v_0) {
+			return true
 		}
-	case prim.I16:
+	case i16:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I1:
+		case i1:
 			if applyZextAsZEXTi1_2(s, v, v_0) {
 				return true
 			}
-		case prim.I8:
+		case i8:
 			if applyZextAsZEXTi8(s, v, v_0) {
 				return true
 			}
 		}
-	case prim.I32:
+	case i32:
 		if chooseZextI32(s, v) {
 			return true
 		}
@@ -1184,59 +956,49 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	if s.Op(v_0) == op.Load {
 		switch s.Type(v_0) {
-		case prim.I8:
+		case i8:
 			if s.Covers(v_0) {
 				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == prim.I64 {
-					if applyLBU(s, v, v_0_0) {
-						return true
-					}
+				if s.Type(v_0_0) == i64 && applyLBU(s, v, v_0_0) {
+					return true
 				}
 			}
-		case prim.I16:
+		case i16:
 			if s.Covers(v_0) {
 				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == prim.I64 {
-					if applyLHU(s, v, v_0_0) {
-						return true
-					}
+				if s.Type(v_0_0) == i64 && applyLHU(s, v, v_0_0) {
+					return true
 				}
 			}
-		case prim.I32:
+		case i32:
 			if s.Covers(v_0) {
 				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == prim.I64 {
-					if applyLWU(s, v, v_0_0) {
-						return true
-					}
+				if s.Type(v_0_0) == i64 && applyLWU(s, v, v_0_0) {
+					return true
 				}
 			}
 		}
 	}
-	if s.HasFlags(v, prim.NonNeg) {
-		if s.Type(v_0) == prim.I32 {
-			if applyZextAsSEXTi32(s, v, v_0) {
-				return true
-			}
-		}
+	if s.HasFlags(v, prim.NonNeg) && s.Type(v_0) == i32 && applyZextAsSEXTi32(s, v, v_0) {
+		return true
 	}
 	switch s.Type(v_0) {
-	case prim.I32:
+	case i32:
 		if applyZextAsSEXTi32_2(s, v, v_0) {
 			return true
 		}
 		if applyZEXTi32(s, v, v_0) {
 			return true
 		}
-	case prim.I1:
+	case i1:
 		if applyZEXTi1(s, v, v_0) {
 			return true
 		}
-	case prim.I8:
+	case i8:
 		if applyZEXTi8(s, v, v_0) {
 			return true
 		}
-	case prim.I16:
+	case i16:
 		if applyZEXTi16(s, v, v_0) {
 			return true
 		}
@@ -1247,15 +1009,15 @@ func chooseZextI64(s *match.Selector, v op.Value) bool {
 func chooseZextI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
-	case prim.I1:
+	case i1:
 		if applyZextAsZEXTi1_3(s, v, v_0) {
 			return true
 		}
-	case prim.I8:
+	case i8:
 		if applyZextAsZEXTi8_2(s, v, v_0) {
 			return true
 		}
-	case prim.I16:
+	case i16:
 		if applyZextAsZEXTi16(s, v, v_0) {
 			return true
 		}
@@ -1265,25 +1027,23 @@ func chooseZextI32(s *match.Selector, v op.Value) bool {
 
 func chooseSext(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
+	case i64:
 		if chooseSextI64(s, v) {
 			return true
 		}
-	case prim.I16:
+	case i16:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I8 {
-			if applySextAsSEXTi8(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i8 && applySextAsSEXTi8(s, v, v_0) {
+			return true
 		}
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I8:
+		case i8:
 			if applySextAsSEXTi8_2(s, v, v_0) {
 				return true
 			}
-		case prim.I16:
+		case i16:
 			if applySextAsSEXTi16(s, v, v_0) {
 				return true
 			}
@@ -1296,58 +1056,34 @@ func chooseSextI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Op(v_0) {
 	case op.Add:
-		if s.Type(v_0) == prim.I32 {
-			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
-					if s.InRange(v_0_1, -2048, 2047) {
-						if applyADDIW(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
-					}
-				}
-				if applyADDW(s, v, s.Arg(v_0, 0), v_0_1) {
-					return true
-				}
+		if s.Type(v_0) == i32 && s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InRange(v_0_1, -2048, 2047) && applyADDIW(s, v, s.Arg(v_0, 0), v_0_1) {
+				return true
+			}
+			if applyADDW(s, v, s.Arg(v_0, 0), v_0_1) {
+				return true
 			}
 		}
 	case op.Shl:
-		if s.Type(v_0) == prim.I32 {
-			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 31) {
-						if applySLLIW(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
-					}
-				}
+		if s.Type(v_0) == i32 && s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && applySLLIW(s, v, s.Arg(v_0, 0), v_0_1) {
+				return true
 			}
 		}
 	case op.Lshr:
-		if s.Type(v_0) == prim.I32 {
-			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 31) {
-						if applySRLIW(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
-					}
-				}
+		if s.Type(v_0) == i32 && s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && applySRLIW(s, v, s.Arg(v_0, 0), v_0_1) {
+				return true
 			}
 		}
 	case op.Ashr:
-		if s.Type(v_0) == prim.I32 {
-			if s.Covers(v_0) {
-				v_0_1 := s.Arg(v_0, 1)
-				if s.Op(v_0_1) == op.Const {
-					if s.InUnsignedRange(v_0_1, 0, 31) {
-						if applySRAIW(s, v, s.Arg(v_0, 0), v_0_1) {
-							return true
-						}
-					}
-				}
+		if s.Type(v_0) == i32 && s.Covers(v_0) {
+			v_0_1 := s.Arg(v_0, 1)
+			if s.Op(v_0_1) == op.Const && s.InUnsignedRange(v_0_1, 0, 31) && applySRAIW(s, v, s.Arg(v_0, 0), v_0_1) {
+				return true
 			}
 		}
 	case op.Load:
@@ -1355,45 +1091,31 @@ func chooseSextI64(s *match.Selector, v op.Value) bool {
 			return true
 		}
 	case op.Sub:
-		if s.Type(v_0) == prim.I32 {
-			if s.Covers(v_0) {
-				if applySUBW(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
-					return true
-				}
-			}
+		if s.Type(v_0) == i32 && s.Covers(v_0) && applySUBW(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+			return true
 		}
 	case op.Mul:
-		if s.Type(v_0) == prim.I32 {
-			if s.Covers(v_0) {
-				if s.Supports(hasM, 0) {
-					if applyMULW(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
-						return true
-					}
-				}
-			}
+		if s.Type(v_0) == i32 && s.Covers(v_0) && s.Supports(hasM, 0) && applyMULW(s, v, s.Arg(v_0, 0), s.Arg(v_0, 1)) {
+			return true
 		}
 	case op.Bitcast:
-		if s.Type(v_0) == prim.I32 {
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Type(v_0_0) == prim.F32 {
-					if applyTOBITSS(s, v, v_0_0) {
-						return true
-					}
-				}
+		if s.Type(v_0) == i32 && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Type(v_0_0) == f32 && applyTOBITSS(s, v, v_0_0) {
+				return true
 			}
 		}
 	}
 	switch s.Type(v_0) {
-	case prim.I8:
+	case i8:
 		if applySEXTi8(s, v, v_0) {
 			return true
 		}
-	case prim.I16:
+	case i16:
 		if applySEXTi16(s, v, v_0) {
 			return true
 		}
-	case prim.I32:
+	case i32:
 		if applySEXTi32(s, v, v_0) {
 			return true
 		}
@@ -1404,31 +1126,25 @@ func chooseSextI64(s *match.Selector, v op.Value) bool {
 func chooseSextI64Load(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
-	case prim.I8:
+	case i8:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I64 {
-				if applyLB(s, v, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_0) == i64 && applyLB(s, v, v_0_0) {
+				return true
 			}
 		}
-	case prim.I16:
+	case i16:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I64 {
-				if applyLH(s, v, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_0) == i64 && applyLH(s, v, v_0_0) {
+				return true
 			}
 		}
-	case prim.I32:
+	case i32:
 		if s.Covers(v_0) {
 			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I64 {
-				if applyLW(s, v, v_0_0) {
-					return true
-				}
+			if s.Type(v_0_0) == i64 && applyLW(s, v, v_0_0) {
+				return true
 			}
 		}
 	}
@@ -1437,57 +1153,55 @@ func chooseSextI64Load(s *match.Selector, v op.Value) bool {
 
 func chooseAnyext(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I8:
+	case i8:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I1 {
-			if applyAnyext(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i1 && applyAnyext(s, v, v_0) {
+			return true
 		}
-	case prim.I16:
+	case i16:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I1:
+		case i1:
 			if applyAnyext_2(s, v, v_0) {
 				return true
 			}
-		case prim.I8:
+		case i8:
 			if applyAnyext_5(s, v, v_0) {
 				return true
 			}
 		}
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I1:
+		case i1:
 			if applyAnyext_3(s, v, v_0) {
 				return true
 			}
-		case prim.I8:
+		case i8:
 			if applyAnyext_6(s, v, v_0) {
 				return true
 			}
-		case prim.I16:
+		case i16:
 			if applyAnyext_8(s, v, v_0) {
 				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I1:
+		case i1:
 			if applyAnyext_4(s, v, v_0) {
 				return true
 			}
-		case prim.I8:
+		case i8:
 			if applyAnyext_7(s, v, v_0) {
 				return true
 			}
-		case prim.I16:
+		case i16:
 			if applyAnyext_9(s, v, v_0) {
 				return true
 			}
-		case prim.I32:
+		case i32:
 			if applyAnyext_10(s, v, v_0) {
 				return true
 			}
@@ -1498,33 +1212,25 @@ func chooseAnyext(s *match.Selector, v op.Value) bool {
 
 func chooseBitcast(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
-			if applyFROMBITSS(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i32 && applyFROMBITSS(s, v, v_0) {
+			return true
 		}
-	case prim.F64:
+	case f64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
-			if applyFROMBITSD(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i64 && applyFROMBITSD(s, v, v_0) {
+			return true
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.F64 {
-			if applyTOBITSD(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == f64 && applyTOBITSD(s, v, v_0) {
+			return true
 		}
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.F32 {
-			if applyBitcastAsTOBITSS(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == f32 && applyBitcastAsTOBITSS(s, v, v_0) {
+			return true
 		}
 	}
 	return false
@@ -1532,78 +1238,54 @@ func chooseBitcast(s *match.Selector, v op.Value) bool {
 
 func chooseSelect(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I8:
+	case i8:
 		if chooseSelectI8(s, v) {
 			return true
 		}
-	case prim.I16:
+	case i16:
 		if chooseSelectI16(s, v) {
 			return true
 		}
-	case prim.I32:
+	case i32:
 		if chooseSelectI32(s, v) {
 			return true
 		}
-	case prim.I64:
+	case i64:
 		if chooseSelectI64(s, v) {
 			return true
 		}
-	case prim.I1:
+	case i1:
 		v_0 := s.Arg(v, 0)
-		if s.Op(v_0) == opHolds {
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Op(v_0_0) == op.Const {
-					if s.InUnsignedRange(v_0_0, 0, 9) {
-						if applySelectAsSELECT(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), s.Arg(v, 2)) {
-							return true
-						}
-					}
-				}
-			}
-		}
-		if s.Type(v_0) == prim.I1 {
-			if applySelectAsSELECT_6(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.Op(v_0) == opHolds && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) && applySelectAsSELECT(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), s.Arg(v, 2)) {
 				return true
 			}
 		}
-	case prim.F32:
-		v_0 := s.Arg(v, 0)
-		if s.Op(v_0) == opHolds {
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Op(v_0_0) == op.Const {
-					if s.InUnsignedRange(v_0_0, 0, 9) {
-						if applySelectAsSELECTS(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), s.Arg(v, 2)) {
-							return true
-						}
-					}
-				}
-			}
+		if s.Type(v_0) == i1 && applySelectAsSELECT_6(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
 		}
-		if s.Type(v_0) == prim.I1 {
-			if applySelectAsSELECTS_2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+	case f32:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == opHolds && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) && applySelectAsSELECTS(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), s.Arg(v, 2)) {
 				return true
 			}
 		}
-	case prim.F64:
-		v_0 := s.Arg(v, 0)
-		if s.Op(v_0) == opHolds {
-			if s.Covers(v_0) {
-				v_0_0 := s.Arg(v_0, 0)
-				if s.Op(v_0_0) == op.Const {
-					if s.InUnsignedRange(v_0_0, 0, 9) {
-						if applySelectAsSELECTD(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), s.Arg(v, 2)) {
-							return true
-						}
-					}
-				}
-			}
+		if s.Type(v_0) == i1 && applySelectAsSELECTS_2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
 		}
-		if s.Type(v_0) == prim.I1 {
-			if applySelectAsSELECTD_2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+	case f64:
+		v_0 := s.Arg(v, 0)
+		if s.Op(v_0) == opHolds && s.Covers(v_0) {
+			v_0_0 := s.Arg(v_0, 0)
+			if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) && applySelectAsSELECTD(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), s.Arg(v, 2)) {
 				return true
 			}
+		}
+		if s.Type(v_0) == i1 && applySelectAsSELECTD_2(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
 		}
 	}
 	return false
@@ -1611,185 +1293,121 @@ func chooseSelect(s *match.Selector, v op.Value) bool {
 
 func chooseSelectI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds {
-		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const {
-				if s.InUnsignedRange(v_0_0, 0, 9) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const {
-						if s.InUnsignedRange(v_2, 0, 127) {
-							if applySelectAsSELECTI(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), v_2) {
-								return true
-							}
-						}
-					}
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Const {
-						if s.InUnsignedRange(v_1, 0, 127) {
-							if applySelectAsSELECTI_2(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
-								return true
-							}
-						}
-					}
-					if applySelectAsSELECT_2(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
-						return true
-					}
-				}
+	if s.Op(v_0) == opHolds && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
+			v_2 := s.Arg(v, 2)
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 127) && applySelectAsSELECTI(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), v_2) {
+				return true
+			}
+			v_1 := s.Arg(v, 1)
+			if s.Op(v_1) == op.Const && s.InUnsignedRange(v_1, 0, 127) && applySelectAsSELECTI_2(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
+				return true
+			}
+			if applySelectAsSELECT_2(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
+				return true
 			}
 		}
 	}
-	if s.Type(v_0) == prim.I1 {
-		if applySelectAsSELECT_7(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-			return true
-		}
+	if s.Type(v_0) == i1 && applySelectAsSELECT_7(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		return true
 	}
 	return false
 }
 
 func chooseSelectI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds {
-		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const {
-				if s.InUnsignedRange(v_0_0, 0, 9) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const {
-						if s.InRange(v_2, -2048, 2047) {
-							if applySelectAsSELECTI_3(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), v_2) {
-								return true
-							}
-						}
-					}
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Const {
-						if s.InRange(v_1, -2048, 2047) {
-							if applySelectAsSELECTI_4(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
-								return true
-							}
-						}
-					}
-					if applySelectAsSELECT_3(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
-						return true
-					}
-				}
+	if s.Op(v_0) == opHolds && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
+			v_2 := s.Arg(v, 2)
+			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) && applySelectAsSELECTI_3(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), v_2) {
+				return true
+			}
+			v_1 := s.Arg(v, 1)
+			if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applySelectAsSELECTI_4(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
+				return true
+			}
+			if applySelectAsSELECT_3(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
+				return true
 			}
 		}
 	}
-	if s.Type(v_0) == prim.I1 {
-		if applySelectAsSELECT_8(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-			return true
-		}
+	if s.Type(v_0) == i1 && applySelectAsSELECT_8(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		return true
 	}
 	return false
 }
 
 func chooseSelectI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds {
-		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const {
-				if s.InUnsignedRange(v_0_0, 0, 9) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const {
-						if s.InRange(v_2, -2048, 2047) {
-							if applySelectAsSELECTI_5(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), v_2) {
-								return true
-							}
-						}
-					}
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Const {
-						if s.InRange(v_1, -2048, 2047) {
-							if applySelectAsSELECTI_6(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
-								return true
-							}
-						}
-					}
-					if applySelectAsSELECT_4(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
-						return true
-					}
-				}
+	if s.Op(v_0) == opHolds && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
+			v_2 := s.Arg(v, 2)
+			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) && applySelectAsSELECTI_5(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), v_2) {
+				return true
+			}
+			v_1 := s.Arg(v, 1)
+			if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applySelectAsSELECTI_6(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
+				return true
+			}
+			if applySelectAsSELECT_4(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
+				return true
 			}
 		}
 	}
-	if s.Type(v_0) == prim.I1 {
-		if applySelectAsSELECT_9(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-			return true
-		}
+	if s.Type(v_0) == i1 && applySelectAsSELECT_9(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		return true
 	}
 	return false
 }
 
 func chooseSelectI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds {
-		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const {
-				if s.InUnsignedRange(v_0_0, 0, 9) {
-					v_2 := s.Arg(v, 2)
-					if s.Op(v_2) == op.Const {
-						if s.InRange(v_2, -2048, 2047) {
-							if applySelectAsSELECTI_7(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), v_2) {
-								return true
-							}
-						}
-					}
-					v_1 := s.Arg(v, 1)
-					if s.Op(v_1) == op.Const {
-						if s.InRange(v_1, -2048, 2047) {
-							if applySelectAsSELECTI_8(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
-								return true
-							}
-						}
-					}
-					if applySelectAsSELECT_5(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
-						return true
-					}
-				}
+	if s.Op(v_0) == opHolds && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) {
+			v_2 := s.Arg(v, 2)
+			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) && applySelectAsSELECTI_7(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), s.Arg(v, 1), v_2) {
+				return true
+			}
+			v_1 := s.Arg(v, 1)
+			if s.Op(v_1) == op.Const && s.InRange(v_1, -2048, 2047) && applySelectAsSELECTI_8(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_2, v_1) {
+				return true
+			}
+			if applySelectAsSELECT_5(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2), v_1, v_2) {
+				return true
 			}
 		}
 	}
-	if s.Type(v_0) == prim.I1 {
-		if applySelectAsSELECT_10(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-			return true
-		}
+	if s.Type(v_0) == i1 && applySelectAsSELECT_10(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+		return true
 	}
 	return false
 }
 
 func chooseMulhu(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I64 {
-		if s.Supports(hasM, 0) {
-			if applyMULHU(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-				return true
-			}
-		}
+	if s.Type(v) == i64 && s.Supports(hasM, 0) && applyMULHU(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		return true
 	}
 	return false
 }
 
 func chooseMulhs(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I64 {
-		if s.Supports(hasM, 0) {
-			if applyMULH(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-				return true
-			}
-		}
+	if s.Type(v) == i64 && s.Supports(hasM, 0) && applyMULH(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		return true
 	}
 	return false
 }
 
 func chooseFadd(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyFADDS(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyFADDD(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -1799,11 +1417,11 @@ func chooseFadd(s *match.Selector, v op.Value) bool {
 
 func chooseFmul(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyFMULS(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyFMULD(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -1813,11 +1431,11 @@ func chooseFmul(s *match.Selector, v op.Value) bool {
 
 func chooseFma(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if chooseFmaF32(s, v) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if chooseFmaF64(s, v) {
 			return true
 		}
@@ -1827,52 +1445,28 @@ func chooseFma(s *match.Selector, v op.Value) bool {
 
 func chooseFmaF32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Fneg {
-		if s.Covers(v_0) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Fneg {
-				if s.Covers(v_2) {
-					if applyFNMADDS(s, v, s.Arg(v_0, 0), s.Arg(v, 1), s.Arg(v_2, 0)) {
-						return true
-					}
-				}
-			}
+	if s.Op(v_0) == op.Fneg && s.Covers(v_0) {
+		v_2 := s.Arg(v, 2)
+		if s.Op(v_2) == op.Fneg && s.Covers(v_2) && applyFNMADDS(s, v, s.Arg(v_0, 0), s.Arg(v, 1), s.Arg(v_2, 0)) {
+			return true
 		}
 	}
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Fneg {
-		if s.Covers(v_1) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Fneg {
-				if s.Covers(v_2) {
-					if applyFNMADDS(s, v, s.Arg(v_1, 0), v_0, s.Arg(v_2, 0)) {
-						return true
-					}
-				}
-			}
+	if s.Op(v_1) == op.Fneg && s.Covers(v_1) {
+		v_2 := s.Arg(v, 2)
+		if s.Op(v_2) == op.Fneg && s.Covers(v_2) && applyFNMADDS(s, v, s.Arg(v_1, 0), v_0, s.Arg(v_2, 0)) {
+			return true
 		}
 	}
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Fneg {
-		if s.Covers(v_2) {
-			if applyFMSUBS(s, v, v_0, v_1, s.Arg(v_2, 0)) {
-				return true
-			}
-		}
+	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && applyFMSUBS(s, v, v_0, v_1, s.Arg(v_2, 0)) {
+		return true
 	}
-	if s.Op(v_0) == op.Fneg {
-		if s.Covers(v_0) {
-			if applyFNMSUBS(s, v, s.Arg(v_0, 0), v_1, v_2) {
-				return true
-			}
-		}
+	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && applyFNMSUBS(s, v, s.Arg(v_0, 0), v_1, v_2) {
+		return true
 	}
-	if s.Op(v_1) == op.Fneg {
-		if s.Covers(v_1) {
-			if applyFNMSUBS(s, v, s.Arg(v_1, 0), v_0, v_2) {
-				return true
-			}
-		}
+	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && applyFNMSUBS(s, v, s.Arg(v_1, 0), v_0, v_2) {
+		return true
 	}
 	if applyFMADDS(s, v, v_0, v_1, v_2) {
 		return true
@@ -1882,52 +1476,28 @@ func chooseFmaF32(s *match.Selector, v op.Value) bool {
 
 func chooseFmaF64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Fneg {
-		if s.Covers(v_0) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Fneg {
-				if s.Covers(v_2) {
-					if applyFNMADDD(s, v, s.Arg(v_0, 0), s.Arg(v, 1), s.Arg(v_2, 0)) {
-						return true
-					}
-				}
-			}
+	if s.Op(v_0) == op.Fneg && s.Covers(v_0) {
+		v_2 := s.Arg(v, 2)
+		if s.Op(v_2) == op.Fneg && s.Covers(v_2) && applyFNMADDD(s, v, s.Arg(v_0, 0), s.Arg(v, 1), s.Arg(v_2, 0)) {
+			return true
 		}
 	}
 	v_1 := s.Arg(v, 1)
-	if s.Op(v_1) == op.Fneg {
-		if s.Covers(v_1) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Fneg {
-				if s.Covers(v_2) {
-					if applyFNMADDD(s, v, s.Arg(v_1, 0), v_0, s.Arg(v_2, 0)) {
-						return true
-					}
-				}
-			}
+	if s.Op(v_1) == op.Fneg && s.Covers(v_1) {
+		v_2 := s.Arg(v, 2)
+		if s.Op(v_2) == op.Fneg && s.Covers(v_2) && applyFNMADDD(s, v, s.Arg(v_1, 0), v_0, s.Arg(v_2, 0)) {
+			return true
 		}
 	}
 	v_2 := s.Arg(v, 2)
-	if s.Op(v_2) == op.Fneg {
-		if s.Covers(v_2) {
-			if applyFMSUBD(s, v, v_0, v_1, s.Arg(v_2, 0)) {
-				return true
-			}
-		}
+	if s.Op(v_2) == op.Fneg && s.Covers(v_2) && applyFMSUBD(s, v, v_0, v_1, s.Arg(v_2, 0)) {
+		return true
 	}
-	if s.Op(v_0) == op.Fneg {
-		if s.Covers(v_0) {
-			if applyFNMSUBD(s, v, s.Arg(v_0, 0), v_1, v_2) {
-				return true
-			}
-		}
+	if s.Op(v_0) == op.Fneg && s.Covers(v_0) && applyFNMSUBD(s, v, s.Arg(v_0, 0), v_1, v_2) {
+		return true
 	}
-	if s.Op(v_1) == op.Fneg {
-		if s.Covers(v_1) {
-			if applyFNMSUBD(s, v, s.Arg(v_1, 0), v_0, v_2) {
-				return true
-			}
-		}
+	if s.Op(v_1) == op.Fneg && s.Covers(v_1) && applyFNMSUBD(s, v, s.Arg(v_1, 0), v_0, v_2) {
+		return true
 	}
 	if applyFMADDD(s, v, v_0, v_1, v_2) {
 		return true
@@ -1937,11 +1507,11 @@ func chooseFmaF64(s *match.Selector, v op.Value) bool {
 
 func chooseFsub(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyFSUBS(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyFSUBD(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -1951,11 +1521,11 @@ func chooseFsub(s *match.Selector, v op.Value) bool {
 
 func chooseFdiv(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyFDIVS(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyFDIVD(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -1965,11 +1535,11 @@ func chooseFdiv(s *match.Selector, v op.Value) bool {
 
 func chooseSqrt(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyFSQRTS(s, v, s.Arg(v, 0)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyFSQRTD(s, v, s.Arg(v, 0)) {
 			return true
 		}
@@ -1978,24 +1548,20 @@ func chooseSqrt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFpext(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.F64 {
+	if s.Type(v) == f64 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.F32 {
-			if applyFPEXT(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == f32 && applyFPEXT(s, v, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseFptrunc(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.F32 {
+	if s.Type(v) == f32 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.F64 {
-			if applyFPTRUNC(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == f64 && applyFPTRUNC(s, v, v_0) {
+			return true
 		}
 	}
 	return false
@@ -2003,26 +1569,26 @@ func chooseFptrunc(s *match.Selector, v op.Value) bool {
 
 func chooseFptosi(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyFptosiAsFPTOSIWS(s, v, v_0) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyFptosiAsFPTOSIWD(s, v, v_0) {
 				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyFptosiAsFPTOSIDS(s, v, v_0) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyFptosiAsFPTOSIDD(s, v, v_0) {
 				return true
 			}
@@ -2033,26 +1599,26 @@ func chooseFptosi(s *match.Selector, v op.Value) bool {
 
 func chooseFptoui(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyFptouiAsFPTOUIWS(s, v, v_0) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyFptouiAsFPTOUIWD(s, v, v_0) {
 				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyFptouiAsFPTOUIDS(s, v, v_0) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyFptouiAsFPTOUIDD(s, v, v_0) {
 				return true
 			}
@@ -2063,26 +1629,26 @@ func chooseFptoui(s *match.Selector, v op.Value) bool {
 
 func chooseSitofp(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if applySITOFPWS(s, v, v_0) {
 				return true
 			}
-		case prim.I64:
+		case i64:
 			if applySITOFPDS(s, v, v_0) {
 				return true
 			}
 		}
-	case prim.F64:
+	case f64:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if applySITOFPWD(s, v, v_0) {
 				return true
 			}
-		case prim.I64:
+		case i64:
 			if applySITOFPDD(s, v, v_0) {
 				return true
 			}
@@ -2093,26 +1659,26 @@ func chooseSitofp(s *match.Selector, v op.Value) bool {
 
 func chooseUitofp(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if applyUITOFPWS(s, v, v_0) {
 				return true
 			}
-		case prim.I64:
+		case i64:
 			if applyUITOFPDS(s, v, v_0) {
 				return true
 			}
 		}
-	case prim.F64:
+	case f64:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if applyUITOFPWD(s, v, v_0) {
 				return true
 			}
-		case prim.I64:
+		case i64:
 			if applyUITOFPDD(s, v, v_0) {
 				return true
 			}
@@ -2123,11 +1689,11 @@ func chooseUitofp(s *match.Selector, v op.Value) bool {
 
 func chooseFneg(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyFNEGS(s, v, s.Arg(v, 0)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyFNEGD(s, v, s.Arg(v, 0)) {
 			return true
 		}
@@ -2137,11 +1703,11 @@ func chooseFneg(s *match.Selector, v op.Value) bool {
 
 func chooseFabs(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyFABSS(s, v, s.Arg(v, 0)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyFABSD(s, v, s.Arg(v, 0)) {
 			return true
 		}
@@ -2151,11 +1717,11 @@ func chooseFabs(s *match.Selector, v op.Value) bool {
 
 func chooseCopysign(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.F32:
+	case f32:
 		if applyFSGNJS(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.F64:
+	case f64:
 		if applyFSGNJD(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -2164,14 +1730,14 @@ func chooseCopysign(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFolt(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyFoltAsFLTS(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyFoltAsFLTD(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -2181,42 +1747,34 @@ func chooseFolt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoeq(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.F32 {
-			if applyFoeqAsFEQS(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == f32 && applyFoeqAsFEQS(s, v, v_0, s.Arg(v, 1)) {
+			return true
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.F32 {
-			if applyFoeqAsFEQS(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == f32 && applyFoeqAsFEQS(s, v, v_1, v_0) {
+			return true
 		}
-		if s.Type(v_0) == prim.F64 {
-			if applyFoeqAsFEQD(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_0) == f64 && applyFoeqAsFEQD(s, v, v_0, v_1) {
+			return true
 		}
-		if s.Type(v_1) == prim.F64 {
-			if applyFoeqAsFEQD(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == f64 && applyFoeqAsFEQD(s, v, v_1, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseFogt(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyFogtAsFGTS(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyFogtAsFGTD(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -2226,14 +1784,14 @@ func chooseFogt(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFole(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyFoleAsFLES(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyFoleAsFLED(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -2243,14 +1801,14 @@ func chooseFole(s *match.Selector, v op.Value) bool {
 }
 
 func chooseFoge(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if applyFogeAsFGES(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
-		case prim.F64:
+		case f64:
 			if applyFogeAsFGED(s, v, v_0, s.Arg(v, 1)) {
 				return true
 			}
@@ -2261,47 +1819,35 @@ func chooseFoge(s *match.Selector, v op.Value) bool {
 
 func chooseLoad(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
-			if applyLD(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i64 && applyLD(s, v, v_0) {
+			return true
 		}
-	case prim.I8:
+	case i8:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
-			if applyLoadAsLBU(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i64 && applyLoadAsLBU(s, v, v_0) {
+			return true
 		}
-	case prim.I16:
+	case i16:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
-			if applyLoadAsLHU(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i64 && applyLoadAsLHU(s, v, v_0) {
+			return true
 		}
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
-			if applyLoadAsLW(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i64 && applyLoadAsLW(s, v, v_0) {
+			return true
 		}
-	case prim.F32:
+	case f32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
-			if applyFLOADS(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i64 && applyFLOADS(s, v, v_0) {
+			return true
 		}
-	case prim.F64:
+	case f64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
-			if applyFLOADD(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i64 && applyFLOADD(s, v, v_0) {
+			return true
 		}
 	}
 	return false
@@ -2310,47 +1856,35 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 func chooseStore(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
-	case prim.I8:
+	case i8:
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.I64 {
-			if applySB(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_1) == i64 && applySB(s, v, v_0, v_1) {
+			return true
 		}
-	case prim.I16:
+	case i16:
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.I64 {
-			if applySH(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_1) == i64 && applySH(s, v, v_0, v_1) {
+			return true
 		}
-	case prim.I32:
+	case i32:
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.I64 {
-			if applySW(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_1) == i64 && applySW(s, v, v_0, v_1) {
+			return true
 		}
-	case prim.I64:
+	case i64:
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.I64 {
-			if applySD(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_1) == i64 && applySD(s, v, v_0, v_1) {
+			return true
 		}
-	case prim.F32:
+	case f32:
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.I64 {
-			if applyFSTORES(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_1) == i64 && applyFSTORES(s, v, v_0, v_1) {
+			return true
 		}
-	case prim.F64:
+	case f64:
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.I64 {
-			if applyFSTORED(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_1) == i64 && applyFSTORED(s, v, v_0, v_1) {
+			return true
 		}
 	}
 	return false
@@ -2358,54 +1892,42 @@ func chooseStore(s *match.Selector, v op.Value) bool {
 
 func chooseAnyextload(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I16:
-		if s.MemoryType(v) == prim.I8 {
+	case i16:
+		if s.MemoryType(v) == i8 {
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applyAnyextloadAsLBU(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applyAnyextloadAsLBU(s, v, v_0) {
+				return true
 			}
 		}
-	case prim.I32:
+	case i32:
 		switch s.MemoryType(v) {
-		case prim.I8:
+		case i8:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applyAnyextloadAsLBU_2(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applyAnyextloadAsLBU_2(s, v, v_0) {
+				return true
 			}
-		case prim.I16:
+		case i16:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applyAnyextloadAsLHU(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applyAnyextloadAsLHU(s, v, v_0) {
+				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		switch s.MemoryType(v) {
-		case prim.I8:
+		case i8:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applyAnyextloadAsLBU_3(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applyAnyextloadAsLBU_3(s, v, v_0) {
+				return true
 			}
-		case prim.I16:
+		case i16:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applyAnyextloadAsLHU_2(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applyAnyextloadAsLHU_2(s, v, v_0) {
+				return true
 			}
-		case prim.I32:
+		case i32:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applyAnyextloadAsLW(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applyAnyextloadAsLW(s, v, v_0) {
+				return true
 			}
 		}
 	}
@@ -2414,54 +1936,42 @@ func chooseAnyextload(s *match.Selector, v op.Value) bool {
 
 func chooseZextload(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I16:
-		if s.MemoryType(v) == prim.I8 {
+	case i16:
+		if s.MemoryType(v) == i8 {
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applyZextloadAsLBU(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applyZextloadAsLBU(s, v, v_0) {
+				return true
 			}
 		}
-	case prim.I32:
+	case i32:
 		switch s.MemoryType(v) {
-		case prim.I8:
+		case i8:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applyZextloadAsLBU_2(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applyZextloadAsLBU_2(s, v, v_0) {
+				return true
 			}
-		case prim.I16:
+		case i16:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applyZextloadAsLHU(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applyZextloadAsLHU(s, v, v_0) {
+				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		switch s.MemoryType(v) {
-		case prim.I8:
+		case i8:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applyZextloadAsLBU_3(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applyZextloadAsLBU_3(s, v, v_0) {
+				return true
 			}
-		case prim.I16:
+		case i16:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applyZextloadAsLHU_2(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applyZextloadAsLHU_2(s, v, v_0) {
+				return true
 			}
-		case prim.I32:
+		case i32:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applyZextloadAsLWU(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applyZextloadAsLWU(s, v, v_0) {
+				return true
 			}
 		}
 	}
@@ -2470,54 +1980,42 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 
 func chooseSextload(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I16:
-		if s.MemoryType(v) == prim.I8 {
+	case i16:
+		if s.MemoryType(v) == i8 {
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applySextloadAsLB(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applySextloadAsLB(s, v, v_0) {
+				return true
 			}
 		}
-	case prim.I32:
+	case i32:
 		switch s.MemoryType(v) {
-		case prim.I8:
+		case i8:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applySextloadAsLB_2(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applySextloadAsLB_2(s, v, v_0) {
+				return true
 			}
-		case prim.I16:
+		case i16:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applySextloadAsLH(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applySextloadAsLH(s, v, v_0) {
+				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		switch s.MemoryType(v) {
-		case prim.I8:
+		case i8:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applySextloadAsLB_3(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applySextloadAsLB_3(s, v, v_0) {
+				return true
 			}
-		case prim.I16:
+		case i16:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applySextloadAsLH_2(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applySextloadAsLH_2(s, v, v_0) {
+				return true
 			}
-		case prim.I32:
+		case i32:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I64 {
-				if applySextloadAsLW(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i64 && applySextloadAsLW(s, v, v_0) {
+				return true
 			}
 		}
 	}
@@ -2526,57 +2024,45 @@ func chooseSextload(s *match.Selector, v op.Value) bool {
 
 func chooseTruncstore(s *match.Selector, v op.Value) bool {
 	switch s.MemoryType(v) {
-	case prim.I8:
+	case i8:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I16:
+		case i16:
 			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == prim.I64 {
-				if applyTruncstoreAsSB(s, v, v_0, v_1) {
-					return true
-				}
+			if s.Type(v_1) == i64 && applyTruncstoreAsSB(s, v, v_0, v_1) {
+				return true
 			}
-		case prim.I32:
+		case i32:
 			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == prim.I64 {
-				if applyTruncstoreAsSB_2(s, v, v_0, v_1) {
-					return true
-				}
+			if s.Type(v_1) == i64 && applyTruncstoreAsSB_2(s, v, v_0, v_1) {
+				return true
 			}
-		case prim.I64:
+		case i64:
 			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == prim.I64 {
-				if applyTruncstoreAsSB_3(s, v, v_0, v_1) {
-					return true
-				}
+			if s.Type(v_1) == i64 && applyTruncstoreAsSB_3(s, v, v_0, v_1) {
+				return true
 			}
 		}
-	case prim.I16:
+	case i16:
 		v_0 := s.Arg(v, 0)
 		switch s.Type(v_0) {
-		case prim.I32:
+		case i32:
 			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == prim.I64 {
-				if applyTruncstoreAsSH(s, v, v_0, v_1) {
-					return true
-				}
+			if s.Type(v_1) == i64 && applyTruncstoreAsSH(s, v, v_0, v_1) {
+				return true
 			}
-		case prim.I64:
+		case i64:
 			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == prim.I64 {
-				if applyTruncstoreAsSH_2(s, v, v_0, v_1) {
-					return true
-				}
+			if s.Type(v_1) == i64 && applyTruncstoreAsSH_2(s, v, v_0, v_1) {
+				return true
 			}
 		}
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == prim.I64 {
-				if applyTruncstoreAsSW(s, v, v_0, v_1) {
-					return true
-				}
+			if s.Type(v_1) == i64 && applyTruncstoreAsSW(s, v, v_0, v_1) {
+				return true
 			}
 		}
 	}
@@ -2588,46 +2074,30 @@ func chooseFence(s *match.Selector, v op.Value) bool {
 	if s.Op(v_0) == op.Const {
 		if s.IsNumber(v_0, 1) {
 			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const {
-				if s.IsNumber(v_1, 0) {
-					if applyFENCEAcquire(s, v) {
-						return true
-					}
-				}
+			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyFENCEAcquire(s, v) {
+				return true
 			}
 		}
 		if s.IsNumber(v_0, 2) {
 			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const {
-				if s.IsNumber(v_1, 0) {
-					if applyFENCERelease(s, v) {
-						return true
-					}
-				}
+			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyFENCERelease(s, v) {
+				return true
 			}
 		}
 		if s.IsNumber(v_0, 3) {
 			v_1 := s.Arg(v, 1)
-			if s.Op(v_1) == op.Const {
-				if s.IsNumber(v_1, 0) {
-					if applyFENCETSO(s, v) {
-						return true
-					}
-				}
+			if s.Op(v_1) == op.Const && s.IsNumber(v_1, 0) && applyFENCETSO(s, v) {
+				return true
 			}
 		}
 		if s.IsImmediate(v_0) {
 			v_1 := s.Arg(v, 1)
 			if s.Op(v_1) == op.Const {
-				if s.IsNumber(v_1, 1) {
-					if applyFenceAsFENCEThread(s, v) {
-						return true
-					}
+				if s.IsNumber(v_1, 1) && applyFenceAsFENCEThread(s, v) {
+					return true
 				}
-				if s.IsImmediate(v_1) {
-					if applyFenceAsFENCE(s, v) {
-						return true
-					}
+				if s.IsImmediate(v_1) && applyFenceAsFENCE(s, v) {
+					return true
 				}
 			}
 		}
@@ -2637,19 +2107,19 @@ func chooseFence(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I8:
+	case i8:
 		if chooseAtomicLoadI8(s, v) {
 			return true
 		}
-	case prim.I16:
+	case i16:
 		if chooseAtomicLoadI16(s, v) {
 			return true
 		}
-	case prim.I32:
+	case i32:
 		if chooseAtomicLoadI32(s, v) {
 			return true
 		}
-	case prim.I64:
+	case i64:
 		if chooseAtomicLoadI64(s, v) {
 			return true
 		}
@@ -2659,29 +2129,17 @@ func chooseAtomicLoad(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicLoadI8(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == prim.I64 {
+	if s.Type(v_0) == i64 {
 		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicLoadAsLoadRelaxedB(s, v, v_0) {
-						return true
-					}
-				}
+			if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) && applyAtomicLoadAsLoadRelaxedB(s, v, v_0) {
+				return true
 			}
-			if s.IsNumber(v_1, 1) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicLoadAsLoadAcquireB(s, v, v_0) {
-						return true
-					}
-				}
+			if s.IsNumber(v_1, 1) && s.Supports(hasA, 0) && applyAtomicLoadAsLoadAcquireB(s, v, v_0) {
+				return true
 			}
-			if s.IsImmediate(v_1) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicLoadAsLoadSequentialB(s, v, v_0) {
-						return true
-					}
-				}
+			if s.IsImmediate(v_1) && s.Supports(hasA, 0) && applyAtomicLoadAsLoadSequentialB(s, v, v_0) {
+				return true
 			}
 		}
 	}
@@ -2690,29 +2148,17 @@ func chooseAtomicLoadI8(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicLoadI16(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == prim.I64 {
+	if s.Type(v_0) == i64 {
 		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicLoadAsLoadRelaxedH(s, v, v_0) {
-						return true
-					}
-				}
+			if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) && applyAtomicLoadAsLoadRelaxedH(s, v, v_0) {
+				return true
 			}
-			if s.IsNumber(v_1, 1) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicLoadAsLoadAcquireH(s, v, v_0) {
-						return true
-					}
-				}
+			if s.IsNumber(v_1, 1) && s.Supports(hasA, 0) && applyAtomicLoadAsLoadAcquireH(s, v, v_0) {
+				return true
 			}
-			if s.IsImmediate(v_1) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicLoadAsLoadSequentialH(s, v, v_0) {
-						return true
-					}
-				}
+			if s.IsImmediate(v_1) && s.Supports(hasA, 0) && applyAtomicLoadAsLoadSequentialH(s, v, v_0) {
+				return true
 			}
 		}
 	}
@@ -2721,29 +2167,17 @@ func chooseAtomicLoadI16(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicLoadI32(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == prim.I64 {
+	if s.Type(v_0) == i64 {
 		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicLoadAsLoadRelaxedW(s, v, v_0) {
-						return true
-					}
-				}
+			if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) && applyAtomicLoadAsLoadRelaxedW(s, v, v_0) {
+				return true
 			}
-			if s.IsNumber(v_1, 1) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicLoadAsLoadAcquireW(s, v, v_0) {
-						return true
-					}
-				}
+			if s.IsNumber(v_1, 1) && s.Supports(hasA, 0) && applyAtomicLoadAsLoadAcquireW(s, v, v_0) {
+				return true
 			}
-			if s.IsImmediate(v_1) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicLoadAsLoadSequentialW(s, v, v_0) {
-						return true
-					}
-				}
+			if s.IsImmediate(v_1) && s.Supports(hasA, 0) && applyAtomicLoadAsLoadSequentialW(s, v, v_0) {
+				return true
 			}
 		}
 	}
@@ -2752,29 +2186,17 @@ func chooseAtomicLoadI32(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicLoadI64(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == prim.I64 {
+	if s.Type(v_0) == i64 {
 		v_1 := s.Arg(v, 1)
 		if s.Op(v_1) == op.Const {
-			if s.IsNumber(v_1, 0) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicLoadAsLoadRelaxedD(s, v, v_0) {
-						return true
-					}
-				}
+			if s.IsNumber(v_1, 0) && s.Supports(hasA, 0) && applyAtomicLoadAsLoadRelaxedD(s, v, v_0) {
+				return true
 			}
-			if s.IsNumber(v_1, 1) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicLoadAsLoadAcquireD(s, v, v_0) {
-						return true
-					}
-				}
+			if s.IsNumber(v_1, 1) && s.Supports(hasA, 0) && applyAtomicLoadAsLoadAcquireD(s, v, v_0) {
+				return true
 			}
-			if s.IsImmediate(v_1) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicLoadAsLoadSequentialD(s, v, v_0) {
-						return true
-					}
-				}
+			if s.IsImmediate(v_1) && s.Supports(hasA, 0) && applyAtomicLoadAsLoadSequentialD(s, v, v_0) {
+				return true
 			}
 		}
 	}
@@ -2784,19 +2206,19 @@ func chooseAtomicLoadI64(s *match.Selector, v op.Value) bool {
 func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Type(v_0) {
-	case prim.I8:
+	case i8:
 		if chooseAtomicStoreI8(s, v) {
 			return true
 		}
-	case prim.I16:
+	case i16:
 		if chooseAtomicStoreI16(s, v) {
 			return true
 		}
-	case prim.I32:
+	case i32:
 		if chooseAtomicStoreI32(s, v) {
 			return true
 		}
-	case prim.I64:
+	case i64:
 		if chooseAtomicStoreI64(s, v) {
 			return true
 		}
@@ -2806,36 +2228,20 @@ func chooseAtomicStore(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicStoreI8(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == prim.I64 {
+	if s.Type(v_1) == i64 {
 		v_2 := s.Arg(v, 2)
 		if s.Op(v_2) == op.Const {
-			if s.IsNumber(v_2, 0) {
-				if s.Supports(hasA, 0) {
-					if applyStoreRelaxedB(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) && applyStoreRelaxedB(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
-			if s.IsNumber(v_2, 2) {
-				if s.Supports(hasA, 0) {
-					if applyStoreReleaseB(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsNumber(v_2, 2) && s.Supports(hasA, 0) && applyStoreReleaseB(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
-			if s.IsNumber(v_2, 4) {
-				if s.Supports(hasA, 0) {
-					if applyStoreSequentialB(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsNumber(v_2, 4) && s.Supports(hasA, 0) && applyStoreSequentialB(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
-			if s.IsImmediate(v_2) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicStoreAsStoreSequentialB(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsImmediate(v_2) && s.Supports(hasA, 0) && applyAtomicStoreAsStoreSequentialB(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
 		}
 	}
@@ -2844,36 +2250,20 @@ func chooseAtomicStoreI8(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicStoreI16(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == prim.I64 {
+	if s.Type(v_1) == i64 {
 		v_2 := s.Arg(v, 2)
 		if s.Op(v_2) == op.Const {
-			if s.IsNumber(v_2, 0) {
-				if s.Supports(hasA, 0) {
-					if applyStoreRelaxedH(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) && applyStoreRelaxedH(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
-			if s.IsNumber(v_2, 2) {
-				if s.Supports(hasA, 0) {
-					if applyStoreReleaseH(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsNumber(v_2, 2) && s.Supports(hasA, 0) && applyStoreReleaseH(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
-			if s.IsNumber(v_2, 4) {
-				if s.Supports(hasA, 0) {
-					if applyStoreSequentialH(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsNumber(v_2, 4) && s.Supports(hasA, 0) && applyStoreSequentialH(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
-			if s.IsImmediate(v_2) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicStoreAsStoreSequentialH(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsImmediate(v_2) && s.Supports(hasA, 0) && applyAtomicStoreAsStoreSequentialH(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
 		}
 	}
@@ -2882,36 +2272,20 @@ func chooseAtomicStoreI16(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicStoreI32(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == prim.I64 {
+	if s.Type(v_1) == i64 {
 		v_2 := s.Arg(v, 2)
 		if s.Op(v_2) == op.Const {
-			if s.IsNumber(v_2, 0) {
-				if s.Supports(hasA, 0) {
-					if applyStoreRelaxedW(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) && applyStoreRelaxedW(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
-			if s.IsNumber(v_2, 2) {
-				if s.Supports(hasA, 0) {
-					if applyStoreReleaseW(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsNumber(v_2, 2) && s.Supports(hasA, 0) && applyStoreReleaseW(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
-			if s.IsNumber(v_2, 4) {
-				if s.Supports(hasA, 0) {
-					if applyStoreSequentialW(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsNumber(v_2, 4) && s.Supports(hasA, 0) && applyStoreSequentialW(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
-			if s.IsImmediate(v_2) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicStoreAsStoreSequentialW(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsImmediate(v_2) && s.Supports(hasA, 0) && applyAtomicStoreAsStoreSequentialW(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
 		}
 	}
@@ -2920,36 +2294,20 @@ func chooseAtomicStoreI32(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicStoreI64(s *match.Selector, v op.Value) bool {
 	v_1 := s.Arg(v, 1)
-	if s.Type(v_1) == prim.I64 {
+	if s.Type(v_1) == i64 {
 		v_2 := s.Arg(v, 2)
 		if s.Op(v_2) == op.Const {
-			if s.IsNumber(v_2, 0) {
-				if s.Supports(hasA, 0) {
-					if applyStoreRelaxedD(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsNumber(v_2, 0) && s.Supports(hasA, 0) && applyStoreRelaxedD(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
-			if s.IsNumber(v_2, 2) {
-				if s.Supports(hasA, 0) {
-					if applyStoreReleaseD(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsNumber(v_2, 2) && s.Supports(hasA, 0) && applyStoreReleaseD(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
-			if s.IsNumber(v_2, 4) {
-				if s.Supports(hasA, 0) {
-					if applyStoreSequentialD(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsNumber(v_2, 4) && s.Supports(hasA, 0) && applyStoreSequentialD(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
-			if s.IsImmediate(v_2) {
-				if s.Supports(hasA, 0) {
-					if applyAtomicStoreAsStoreSequentialD(s, v, s.Arg(v, 0), v_1) {
-						return true
-					}
-				}
+			if s.IsImmediate(v_2) && s.Supports(hasA, 0) && applyAtomicStoreAsStoreSequentialD(s, v, s.Arg(v, 0), v_1) {
+				return true
 			}
 		}
 	}
@@ -2958,60 +2316,36 @@ func chooseAtomicStoreI64(s *match.Selector, v op.Value) bool {
 
 func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I8:
+	case i8:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_3 := s.Arg(v, 3)
-			if s.Op(v_3) == op.Const {
-				if s.IsImmediate(v_3) {
-					if s.Supports(hasA, 0) {
-						if applyCmpxchgAsCMPXCHGB(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) && applyCmpxchgAsCMPXCHGB(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
 			}
 		}
-	case prim.I16:
+	case i16:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_3 := s.Arg(v, 3)
-			if s.Op(v_3) == op.Const {
-				if s.IsImmediate(v_3) {
-					if s.Supports(hasA, 0) {
-						if applyCmpxchgAsCMPXCHGH(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) && applyCmpxchgAsCMPXCHGH(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
 			}
 		}
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_3 := s.Arg(v, 3)
-			if s.Op(v_3) == op.Const {
-				if s.IsImmediate(v_3) {
-					if s.Supports(hasA, 0) {
-						if applyCmpxchgAsCMPXCHGW(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) && applyCmpxchgAsCMPXCHGW(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_3 := s.Arg(v, 3)
-			if s.Op(v_3) == op.Const {
-				if s.IsImmediate(v_3) {
-					if s.Supports(hasA, 0) {
-						if applyCmpxchgAsCMPXCHGD(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_3) == op.Const && s.IsImmediate(v_3) && s.Supports(hasA, 0) && applyCmpxchgAsCMPXCHGD(s, v, v_0, s.Arg(v, 1), s.Arg(v, 2)) {
+				return true
 			}
 		}
 	}
@@ -3020,32 +2354,20 @@ func chooseCmpxchg(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicSwapAsAMOSWAPW(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicSwapAsAMOSWAPW(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicSwapAsAMOSWAPD(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicSwapAsAMOSWAPD(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
 	}
@@ -3054,32 +2376,20 @@ func chooseAtomicSwap(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicAddAsAMOADDW(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicAddAsAMOADDW(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicAddAsAMOADDD(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicAddAsAMOADDD(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
 	}
@@ -3088,32 +2398,20 @@ func chooseAtomicAdd(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicAndAsAMOANDW(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicAndAsAMOANDW(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicAndAsAMOANDD(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicAndAsAMOANDD(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
 	}
@@ -3122,32 +2420,20 @@ func chooseAtomicAnd(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicOrAsAMOORW(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicOrAsAMOORW(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicOrAsAMOORD(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicOrAsAMOORD(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
 	}
@@ -3156,32 +2442,20 @@ func chooseAtomicOr(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicXorAsAMOXORW(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicXorAsAMOXORW(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicXorAsAMOXORD(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicXorAsAMOXORD(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
 	}
@@ -3190,32 +2464,20 @@ func chooseAtomicXor(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicSminAsAMOMINW(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicSminAsAMOMINW(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicSminAsAMOMIND(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicSminAsAMOMIND(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
 	}
@@ -3224,32 +2486,20 @@ func chooseAtomicSmin(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicSmaxAsAMOMAXW(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicSmaxAsAMOMAXW(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicSmaxAsAMOMAXD(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicSmaxAsAMOMAXD(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
 	}
@@ -3258,32 +2508,20 @@ func chooseAtomicSmax(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicUminAsAMOMINUW(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicUminAsAMOMINUW(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicUminAsAMOMINUD(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicUminAsAMOMINUD(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
 	}
@@ -3292,32 +2530,20 @@ func chooseAtomicUmin(s *match.Selector, v op.Value) bool {
 
 func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicUmaxAsAMOMAXUW(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicUmaxAsAMOMAXUW(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I64 {
+		if s.Type(v_0) == i64 {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InUnsignedRange(v_2, 0, 4) {
-					if s.Supports(hasA, 0) {
-						if applyAtomicUmaxAsAMOMAXUD(s, v, v_0, s.Arg(v, 1), v_2) {
-							return true
-						}
-					}
-				}
+			if s.Op(v_2) == op.Const && s.InUnsignedRange(v_2, 0, 4) && s.Supports(hasA, 0) && applyAtomicUmaxAsAMOMAXUD(s, v, v_0, s.Arg(v, 1), v_2) {
+				return true
 			}
 		}
 	}
@@ -3326,16 +2552,10 @@ func chooseAtomicUmax(s *match.Selector, v op.Value) bool {
 
 func chooseBrcond(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == opHolds {
-		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Op(v_0_0) == op.Const {
-				if s.InUnsignedRange(v_0_0, 0, 9) {
-					if applyBRANCH(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2)) {
-						return true
-					}
-				}
-			}
+	if s.Op(v_0) == opHolds && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Op(v_0_0) == op.Const && s.InUnsignedRange(v_0_0, 0, 9) && applyBRANCH(s, v, v_0_0, s.Arg(v_0, 1), s.Arg(v_0, 2)) {
+			return true
 		}
 	}
 	if applyBrcondAsBRANCH(s, v, v_0) {
@@ -3346,10 +2566,8 @@ func chooseBrcond(s *match.Selector, v op.Value) bool {
 
 func chooseIndirectBr(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == prim.I64 {
-		if applyJR(s, v, v_0) {
-			return true
-		}
+	if s.Type(v_0) == i64 && applyJR(s, v, v_0) {
+		return true
 	}
 	return false
 }
@@ -3365,22 +2583,16 @@ func chooseTailCall(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Op(v_0) {
 	case op.Symbol:
-		if s.Type(v_0) == prim.I64 {
-			if applyTAIL(s, v, v_0) {
-				return true
-			}
-		}
-	case op.GotSymbol:
-		if s.Type(v_0) == prim.I64 {
-			if applyTAILPLT(s, v, v_0) {
-				return true
-			}
-		}
-	}
-	if s.Type(v_0) == prim.I64 {
-		if applyTAILR(s, v, v_0) {
+		if s.Type(v_0) == i64 && applyTAIL(s, v, v_0) {
 			return true
 		}
+	case op.GotSymbol:
+		if s.Type(v_0) == i64 && applyTAILPLT(s, v, v_0) {
+			return true
+		}
+	}
+	if s.Type(v_0) == i64 && applyTAILR(s, v, v_0) {
+		return true
 	}
 	return false
 }
@@ -3389,22 +2601,16 @@ func chooseCall(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
 	switch s.Op(v_0) {
 	case op.Symbol:
-		if s.Type(v_0) == prim.I64 {
-			if applyCALL(s, v, v_0) {
-				return true
-			}
-		}
-	case op.GotSymbol:
-		if s.Type(v_0) == prim.I64 {
-			if applyCALLPLT(s, v, v_0) {
-				return true
-			}
-		}
-	}
-	if s.Type(v_0) == prim.I64 {
-		if applyJALR(s, v, v_0) {
+		if s.Type(v_0) == i64 && applyCALL(s, v, v_0) {
 			return true
 		}
+	case op.GotSymbol:
+		if s.Type(v_0) == i64 && applyCALLPLT(s, v, v_0) {
+			return true
+		}
+	}
+	if s.Type(v_0) == i64 && applyJALR(s, v, v_0) {
+		return true
 	}
 	return false
 }
@@ -3428,153 +2634,93 @@ func chooseHolds(s *match.Selector, v op.Value) bool {
 	if s.Op(v_0) == op.Const {
 		if s.IsNumber(v_0, 0) {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.IsNumber(v_2, 0) {
-					if applyHoldsAsSEQZ(s, v, s.Arg(v, 1)) {
-						return true
-					}
-				}
+			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyHoldsAsSEQZ(s, v, s.Arg(v, 1)) {
+				return true
 			}
 		}
 		if s.IsNumber(v_0, 1) {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.IsNumber(v_2, 0) {
-					if applyHoldsAsSNEZ(s, v, s.Arg(v, 1)) {
-						return true
-					}
-				}
+			if s.Op(v_2) == op.Const && s.IsNumber(v_2, 0) && applyHoldsAsSNEZ(s, v, s.Arg(v, 1)) {
+				return true
 			}
 		}
 		if s.IsNumber(v_0, 2) {
 			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InRange(v_2, -2048, 2047) {
-					if applyHoldsAsSLTI(s, v, s.Arg(v, 1), v_2) {
-						return true
-					}
-				}
-			}
-		}
-		if s.IsNumber(v_0, 7) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InRange(v_2, -2048, 2046) {
-					if applyHoldsAsSLTI_2(s, v, s.Arg(v, 1), v_2) {
-						return true
-					}
-				}
-			}
-		}
-		if s.IsNumber(v_0, 4) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InRange(v_2, -2048, 2047) {
-					if applyHoldsAsSLTIU(s, v, s.Arg(v, 1), v_2) {
-						return true
-					}
-				}
-			}
-		}
-		if s.IsNumber(v_0, 9) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InRange(v_2, 0, 2046) {
-					if applyHoldsAsSLTIU_2(s, v, s.Arg(v, 1), v_2) {
-						return true
-					}
-				}
-			}
-		}
-		if s.IsNumber(v_0, 0) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InRange(v_2, -2048, 2047) {
-					if applyHoldsAsSEQZ_2(s, v, s.Arg(v, 1), v_2) {
-						return true
-					}
-				}
-			}
-		}
-		if s.IsNumber(v_0, 1) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InRange(v_2, -2048, 2047) {
-					if applyHoldsAsSNEZ_2(s, v, s.Arg(v, 1), v_2) {
-						return true
-					}
-				}
-			}
-		}
-		if s.IsNumber(v_0, 3) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InRange(v_2, -2048, 2047) {
-					if applyHoldsAsXORI(s, v, s.Arg(v, 1), v_2) {
-						return true
-					}
-				}
-			}
-		}
-		if s.IsNumber(v_0, 5) {
-			v_2 := s.Arg(v, 2)
-			if s.Op(v_2) == op.Const {
-				if s.InRange(v_2, -2048, 2047) {
-					if applyHoldsAsXORI_2(s, v, s.Arg(v, 1), v_2) {
-						return true
-					}
-				}
-			}
-		}
-		if s.IsNumber(v_0, 2) {
-			if applyHoldsAsSLT(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 6) {
-			if applyHoldsAsSLT_2(s, v, s.Arg(v, 2), s.Arg(v, 1)) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 4) {
-			if applyHoldsAsSLTU(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 8) {
-			if applyHoldsAsSLTU_2(s, v, s.Arg(v, 2), s.Arg(v, 1)) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 0) {
-			if applyHoldsAsSEQZ_3(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 1) {
-			if applyHoldsAsSNEZ_3(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
-				return true
-			}
-		}
-		if s.IsNumber(v_0, 3) {
-			if applyHoldsAsXORI_3(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
+			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) && applyHoldsAsSLTI(s, v, s.Arg(v, 1), v_2) {
 				return true
 			}
 		}
 		if s.IsNumber(v_0, 7) {
-			if applyHoldsAsXORI_4(s, v, s.Arg(v, 2), s.Arg(v, 1)) {
+			v_2 := s.Arg(v, 2)
+			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2046) && applyHoldsAsSLTI_2(s, v, s.Arg(v, 1), v_2) {
 				return true
 			}
 		}
-		if s.IsNumber(v_0, 5) {
-			if applyHoldsAsXORI_5(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
+		if s.IsNumber(v_0, 4) {
+			v_2 := s.Arg(v, 2)
+			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) && applyHoldsAsSLTIU(s, v, s.Arg(v, 1), v_2) {
 				return true
 			}
 		}
 		if s.IsNumber(v_0, 9) {
-			if applyHoldsAsXORI_6(s, v, s.Arg(v, 2), s.Arg(v, 1)) {
+			v_2 := s.Arg(v, 2)
+			if s.Op(v_2) == op.Const && s.InRange(v_2, 0, 2046) && applyHoldsAsSLTIU_2(s, v, s.Arg(v, 1), v_2) {
 				return true
 			}
+		}
+		if s.IsNumber(v_0, 0) {
+			v_2 := s.Arg(v, 2)
+			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) && applyHoldsAsSEQZ_2(s, v, s.Arg(v, 1), v_2) {
+				return true
+			}
+		}
+		if s.IsNumber(v_0, 1) {
+			v_2 := s.Arg(v, 2)
+			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) && applyHoldsAsSNEZ_2(s, v, s.Arg(v, 1), v_2) {
+				return true
+			}
+		}
+		if s.IsNumber(v_0, 3) {
+			v_2 := s.Arg(v, 2)
+			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) && applyHoldsAsXORI(s, v, s.Arg(v, 1), v_2) {
+				return true
+			}
+		}
+		if s.IsNumber(v_0, 5) {
+			v_2 := s.Arg(v, 2)
+			if s.Op(v_2) == op.Const && s.InRange(v_2, -2048, 2047) && applyHoldsAsXORI_2(s, v, s.Arg(v, 1), v_2) {
+				return true
+			}
+		}
+		if s.IsNumber(v_0, 2) && applyHoldsAsSLT(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+		if s.IsNumber(v_0, 6) && applyHoldsAsSLT_2(s, v, s.Arg(v, 2), s.Arg(v, 1)) {
+			return true
+		}
+		if s.IsNumber(v_0, 4) && applyHoldsAsSLTU(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+		if s.IsNumber(v_0, 8) && applyHoldsAsSLTU_2(s, v, s.Arg(v, 2), s.Arg(v, 1)) {
+			return true
+		}
+		if s.IsNumber(v_0, 0) && applyHoldsAsSEQZ_3(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+		if s.IsNumber(v_0, 1) && applyHoldsAsSNEZ_3(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+		if s.IsNumber(v_0, 3) && applyHoldsAsXORI_3(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+		if s.IsNumber(v_0, 7) && applyHoldsAsXORI_4(s, v, s.Arg(v, 2), s.Arg(v, 1)) {
+			return true
+		}
+		if s.IsNumber(v_0, 5) && applyHoldsAsXORI_5(s, v, s.Arg(v, 1), s.Arg(v, 2)) {
+			return true
+		}
+		if s.IsNumber(v_0, 9) && applyHoldsAsXORI_6(s, v, s.Arg(v, 2), s.Arg(v, 1)) {
+			return true
 		}
 	}
 	return false

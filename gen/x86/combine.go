@@ -136,17 +136,13 @@ func combine(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSub(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Const {
-		if r.IsImmediate(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Add {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const {
-					if r.IsImmediate(v_1_1) {
-						if with := applySubOfOffset(r, v, v_0, v_1_1, r.Arg(v_1, 0)); with != 0 {
-							return with
-						}
-					}
+	if r.Op(v_0) == op.Const && r.IsImmediate(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Add {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+				if with := applySubOfOffset(r, v, v_0, v_1_1, r.Arg(v_1, 0)); with != 0 {
+					return with
 				}
 			}
 		}
@@ -155,20 +151,14 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_1) {
 	case op.Sub:
 		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const {
-			if r.IsNumber(v_1_0, 0) {
-				if with := applySubNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
-					return with
-				}
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 0) {
+			if with := applySubNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
+				return with
 			}
 		}
-		if r.Op(v_0) == op.Const {
-			if r.IsNumber(v_0, 0) {
-				if r.HasOneUse(v_1) {
-					if with := applyNegSub(r, v, r.Arg(v_1, 1), v_1_0); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) && r.HasOneUse(v_1) {
+			if with := applyNegSub(r, v, r.Arg(v_1, 1), v_1_0); with != 0 {
+				return with
 			}
 		}
 	case op.Const:
@@ -178,18 +168,14 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Const {
-		if r.IsNumber(v_0, -1) {
-			if with := applySubFromOnes(r, v, v_1); with != 0 {
-				return with
-			}
+	if r.Op(v_0) == op.Const && r.IsNumber(v_0, -1) {
+		if with := applySubFromOnes(r, v, v_1); with != 0 {
+			return with
 		}
 	}
-	if r.Op(v_1) == op.Const {
-		if r.IsImmediate(v_1) {
-			if with := applySubConstant(r, v, v_0, v_1); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applySubConstant(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	if r.Op(v_0) == op.Add {
@@ -241,44 +227,32 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_0) {
 	case op.Xor:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsNumber(v_0_1, -1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsNumber(v_1, 1) {
-						if with := applyNotPlusOne(r, v, r.Arg(v_0, 0)); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+				if with := applyNotPlusOne(r, v, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Add:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyAddConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyAddConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) {
 			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Const {
-				if r.IsImmediate(v_0_0) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyOffsetOfSub(r, v, v_0_0, v_1, r.Arg(v_0, 1)); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyOffsetOfSub(r, v, v_0_0, v_1, r.Arg(v_0, 1)); with != 0 {
+						return with
 					}
 				}
 			}
@@ -287,32 +261,26 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Sub {
 		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const {
-			if r.IsNumber(v_1_0, 0) {
-				if with := applyAddNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
-					return with
-				}
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 0) {
+			if with := applyAddNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
+				return with
 			}
 		}
 	}
 	switch r.Op(v_0) {
 	case op.Sub:
 		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const {
-			if r.IsNumber(v_0_0, 0) {
-				if with := applyAddNeg(r, v, v_1, r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) {
+			if with := applyAddNeg(r, v, v_1, r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					if with := applyAddConstantLast(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				if with := applyAddConstantLast(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -321,11 +289,9 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 	case op.Add:
 		if r.HasOneUse(v_1) {
 			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const {
-				if r.IsImmediate(v_1_1) {
-					if with := applyAddConstantLast(r, v, r.Arg(v_1, 0), v_0, v_1_1); with != 0 {
-						return with
-					}
+			if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+				if with := applyAddConstantLast(r, v, r.Arg(v_1, 0), v_0, v_1_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -361,45 +327,33 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 	case op.Shl:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyMulOfShl(r, v, v_0_1, r.Arg(v_0, 0), v_1); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyMulOfShl(r, v, v_0_1, r.Arg(v_0, 0), v_1); with != 0 {
+						return with
 					}
 				}
 			}
 		}
 	case op.Mul:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyMulConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyMulConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyMulOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyMulOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+						return with
 					}
 				}
 			}
@@ -429,11 +383,11 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	switch r.Type(v) {
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		if with := combineMulV2i64(r, v); with != 0 {
 			return with
 		}
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		if r.IsLegalized() {
 			if with := applyMul_3(r, v, v_0, v_1); with != 0 {
 				return with
@@ -442,11 +396,11 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-	case prim.I64 + 4*prim.Lane:
+	case v4i64:
 		if with := combineMulV4i64(r, v); with != 0 {
 			return with
 		}
-	case prim.I32 + 8*prim.Lane:
+	case v8i32:
 		if r.IsLegalized() {
 			if with := applyMul_6(r, v, v_0, v_1); with != 0 {
 				return with
@@ -455,11 +409,11 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-	case prim.I64 + 8*prim.Lane:
+	case v8i64:
 		if with := combineMulV8i64(r, v); with != 0 {
 			return with
 		}
-	case prim.I32 + 16*prim.Lane:
+	case v16i32:
 		if r.IsLegalized() {
 			if with := applyMul_9(r, v, v_0, v_1); with != 0 {
 				return with
@@ -532,19 +486,13 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 	case op.Xor:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsNumber(v_0_1, -1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Xor {
-						if r.HasOneUse(v_1) {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const {
-								if r.IsNumber(v_1_1, -1) {
-									if with := applyAndOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
-										return with
-									}
-								}
-							}
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+						if with := applyAndOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+							return with
 						}
 					}
 				}
@@ -552,15 +500,11 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.And:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyAndConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyAndConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -570,11 +514,9 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
 			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const {
-				if r.IsNumber(v_1_1, -1) {
-					if with := applyAndComplement(r, v); with != 0 {
-						return with
-					}
+			if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+				if with := applyAndComplement(r, v); with != 0 {
+					return with
 				}
 			}
 		}
@@ -582,22 +524,18 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_0) {
 	case op.Xor:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsNumber(v_0_1, -1) {
-				v_0_0 := r.Arg(v_0, 0)
-				if v_0_0 == v_1 {
-					if with := applyAndComplement(r, v); with != 0 {
-						return with
-					}
+		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+			v_0_0 := r.Arg(v_0, 0)
+			if v_0_0 == v_1 {
+				if with := applyAndComplement(r, v); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Anyext:
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applyMaskIsZext(r, v, r.Arg(v_0, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyMaskIsZext(r, v, r.Arg(v_0, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -675,19 +613,13 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 	case op.Xor:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsNumber(v_0_1, -1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Xor {
-						if r.HasOneUse(v_1) {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const {
-								if r.IsNumber(v_1_1, -1) {
-									if with := applyOrOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
-										return with
-									}
-								}
-							}
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+						if with := applyOrOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+							return with
 						}
 					}
 				}
@@ -695,15 +627,11 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Or:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyOrConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyOrConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -713,24 +641,20 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
 			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const {
-				if r.IsNumber(v_1_1, -1) {
-					if with := applyOrComplement(r, v); with != 0 {
-						return with
-					}
+			if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+				if with := applyOrComplement(r, v); with != 0 {
+					return with
 				}
 			}
 		}
 	}
 	if r.Op(v_0) == op.Xor {
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsNumber(v_0_1, -1) {
-				v_0_0 := r.Arg(v_0, 0)
-				if v_0_0 == v_1 {
-					if with := applyOrComplement(r, v); with != 0 {
-						return with
-					}
+		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+			v_0_0 := r.Arg(v_0, 0)
+			if v_0_0 == v_1 {
+				if with := applyOrComplement(r, v); with != 0 {
+					return with
 				}
 			}
 		}
@@ -747,11 +671,9 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-		if r.HasFlags(v, prim.Disjoint) {
-			if r.IsImmediate(v_1) {
-				if with := applyOrIsAdd(r, v, v_0, v_1); with != 0 {
-					return with
-				}
+		if r.HasFlags(v, prim.Disjoint) && r.IsImmediate(v_1) {
+			if with := applyOrIsAdd(r, v, v_0, v_1); with != 0 {
+				return with
 			}
 		}
 	case op.And:
@@ -800,46 +722,40 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_0_1) {
 	case op.And:
 		v_0_1_1 := r.Arg(v_0_1, 1)
-		if r.Op(v_0_1_1) == op.Const {
-			if r.IsImmediate(v_0_1_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Lshr {
-					v_0_0 := r.Arg(v_0, 0)
-					v_1_0 := r.Arg(v_1, 0)
-					if v_0_0 == v_1_0 {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == op.And {
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if r.Op(v_1_1_0) == op.Sub {
-								v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-								if r.Op(v_1_1_0_0) == op.Const {
-									if r.IsNumber(v_1_1_0_0, 0) {
-										v_0_1_0 := r.Arg(v_0_1, 0)
-										v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-										if v_0_1_0 == v_1_1_0_1 {
-											v_1_1_1 := r.Arg(v_1_1, 1)
-											if v_0_1_1 == v_1_1_1 {
-												if with := applyRotlOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0); with != 0 {
-													return with
-												}
-											}
+		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Lshr {
+				v_0_0 := r.Arg(v_0, 0)
+				v_1_0 := r.Arg(v_1, 0)
+				if v_0_0 == v_1_0 {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == op.And {
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if r.Op(v_1_1_0) == op.Sub {
+							v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+							if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
+								v_0_1_0 := r.Arg(v_0_1, 0)
+								v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+								if v_0_1_0 == v_1_1_0_1 {
+									v_1_1_1 := r.Arg(v_1_1, 1)
+									if v_0_1_1 == v_1_1_1 {
+										if with := applyRotlOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0); with != 0 {
+											return with
 										}
 									}
 								}
 							}
-							v_0_1_0 := r.Arg(v_0_1, 0)
-							if r.Op(v_0_1_0) == op.Sub {
-								v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-								if r.Op(v_0_1_0_0) == op.Const {
-									if r.IsNumber(v_0_1_0_0, 0) {
-										v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-										if v_0_1_0_1 == v_1_1_0 {
-											v_1_1_1 := r.Arg(v_1_1, 1)
-											if v_0_1_1 == v_1_1_1 {
-												if with := applyRotrOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0_1); with != 0 {
-													return with
-												}
-											}
+						}
+						v_0_1_0 := r.Arg(v_0_1, 0)
+						if r.Op(v_0_1_0) == op.Sub {
+							v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+							if r.Op(v_0_1_0_0) == op.Const && r.IsNumber(v_0_1_0_0, 0) {
+								v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+								if v_0_1_0_1 == v_1_1_0 {
+									v_1_1_1 := r.Arg(v_1_1, 1)
+									if v_0_1_1 == v_1_1_1 {
+										if with := applyRotrOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0_1); with != 0 {
+											return with
 										}
 									}
 								}
@@ -857,11 +773,9 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 				v_1_0 := r.Arg(v_1, 0)
 				if v_0_0 == v_1_0 {
 					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.Const {
-						if r.IsImmediate(v_1_1) {
-							if with := applyRotateConstant(r, v, v_0_1, v_1_1, v_0_0); with != 0 {
-								return with
-							}
+					if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+						if with := applyRotateConstant(r, v, v_0_1, v_1_1, v_0_0); with != 0 {
+							return with
 						}
 					}
 				}
@@ -876,26 +790,22 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 			v_1_1 := r.Arg(v_1, 1)
 			if r.Op(v_1_1) == op.Sub {
 				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Const {
-					if r.IsImmediate(v_1_1_0) {
-						v_1_1_1 := r.Arg(v_1_1, 1)
-						if v_0_1 == v_1_1_1 {
-							if with := applyRotlOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
-								return with
-							}
+				if r.Op(v_1_1_0) == op.Const && r.IsImmediate(v_1_1_0) {
+					v_1_1_1 := r.Arg(v_1_1, 1)
+					if v_0_1 == v_1_1_1 {
+						if with := applyRotlOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
+							return with
 						}
 					}
 				}
 			}
 			if r.Op(v_0_1) == op.Sub {
 				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Op(v_0_1_0) == op.Const {
-					if r.IsImmediate(v_0_1_0) {
-						v_0_1_1 := r.Arg(v_0_1, 1)
-						if v_0_1_1 == v_1_1 {
-							if with := applyRotrOfShifts(r, v, v_0_1_0, v_0_0, v_0_1_1); with != 0 {
-								return with
-							}
+				if r.Op(v_0_1_0) == op.Const && r.IsImmediate(v_0_1_0) {
+					v_0_1_1 := r.Arg(v_0_1, 1)
+					if v_0_1_1 == v_1_1 {
+						if with := applyRotrOfShifts(r, v, v_0_1_0, v_0_0, v_0_1_1); with != 0 {
+							return with
 						}
 					}
 				}
@@ -913,27 +823,23 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0 := r.Arg(v_0_1, 0)
 		if r.Op(v_0_1_0) == op.Sub {
 			v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-			if r.Op(v_0_1_0_0) == op.Const {
-				if r.IsNumber(v_0_1_0_0, 0) {
-					v_0_1_1 := r.Arg(v_0_1, 1)
-					if r.Op(v_0_1_1) == op.Const {
-						if r.IsImmediate(v_0_1_1) {
-							v_1 := r.Arg(v, 1)
-							if r.Op(v_1) == op.Shl {
-								v_0_0 := r.Arg(v_0, 0)
-								v_1_0 := r.Arg(v_1, 0)
-								if v_0_0 == v_1_0 {
-									v_1_1 := r.Arg(v_1, 1)
-									if r.Op(v_1_1) == op.And {
-										v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-										v_1_1_0 := r.Arg(v_1_1, 0)
-										if v_0_1_0_1 == v_1_1_0 {
-											v_1_1_1 := r.Arg(v_1_1, 1)
-											if v_0_1_1 == v_1_1_1 {
-												if with := applyRotlOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0_1); with != 0 {
-													return with
-												}
-											}
+			if r.Op(v_0_1_0_0) == op.Const && r.IsNumber(v_0_1_0_0, 0) {
+				v_0_1_1 := r.Arg(v_0_1, 1)
+				if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == op.Shl {
+						v_0_0 := r.Arg(v_0, 0)
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.And {
+								v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+								v_1_1_0 := r.Arg(v_1_1, 0)
+								if v_0_1_0_1 == v_1_1_0 {
+									v_1_1_1 := r.Arg(v_1_1, 1)
+									if v_0_1_1 == v_1_1_1 {
+										if with := applyRotlOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0_1); with != 0 {
+											return with
 										}
 									}
 								}
@@ -944,28 +850,24 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		v_0_1_1 := r.Arg(v_0_1, 1)
-		if r.Op(v_0_1_1) == op.Const {
-			if r.IsImmediate(v_0_1_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Shl {
-					v_0_0 := r.Arg(v_0, 0)
-					v_1_0 := r.Arg(v_1, 0)
-					if v_0_0 == v_1_0 {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == op.And {
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if r.Op(v_1_1_0) == op.Sub {
-								v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-								if r.Op(v_1_1_0_0) == op.Const {
-									if r.IsNumber(v_1_1_0_0, 0) {
-										v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-										if v_0_1_0 == v_1_1_0_1 {
-											v_1_1_1 := r.Arg(v_1_1, 1)
-											if v_0_1_1 == v_1_1_1 {
-												if with := applyRotrOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0); with != 0 {
-													return with
-												}
-											}
+		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Shl {
+				v_0_0 := r.Arg(v_0, 0)
+				v_1_0 := r.Arg(v_1, 0)
+				if v_0_0 == v_1_0 {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == op.And {
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if r.Op(v_1_1_0) == op.Sub {
+							v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+							if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
+								v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+								if v_0_1_0 == v_1_1_0_1 {
+									v_1_1_1 := r.Arg(v_1_1, 1)
+									if v_0_1_1 == v_1_1_1 {
+										if with := applyRotrOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0); with != 0 {
+											return with
 										}
 									}
 								}
@@ -983,11 +885,9 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 				v_1_0 := r.Arg(v_1, 0)
 				if v_0_0 == v_1_0 {
 					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.Const {
-						if r.IsImmediate(v_1_1) {
-							if with := applyRotateConstant(r, v, v_1_1, v_0_1, v_0_0); with != 0 {
-								return with
-							}
+					if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+						if with := applyRotateConstant(r, v, v_1_1, v_0_1, v_0_0); with != 0 {
+							return with
 						}
 					}
 				}
@@ -995,19 +895,17 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Sub:
 		v_0_1_0 := r.Arg(v_0_1, 0)
-		if r.Op(v_0_1_0) == op.Const {
-			if r.IsImmediate(v_0_1_0) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Shl {
-					v_0_0 := r.Arg(v_0, 0)
-					v_1_0 := r.Arg(v_1, 0)
-					if v_0_0 == v_1_0 {
-						v_0_1_1 := r.Arg(v_0_1, 1)
-						v_1_1 := r.Arg(v_1, 1)
-						if v_0_1_1 == v_1_1 {
-							if with := applyRotlOfShifts(r, v, v_0_1_0, v_0_0, v_0_1_1); with != 0 {
-								return with
-							}
+		if r.Op(v_0_1_0) == op.Const && r.IsImmediate(v_0_1_0) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Shl {
+				v_0_0 := r.Arg(v_0, 0)
+				v_1_0 := r.Arg(v_1, 0)
+				if v_0_0 == v_1_0 {
+					v_0_1_1 := r.Arg(v_0_1, 1)
+					v_1_1 := r.Arg(v_1, 1)
+					if v_0_1_1 == v_1_1 {
+						if with := applyRotlOfShifts(r, v, v_0_1_0, v_0_0, v_0_1_1); with != 0 {
+							return with
 						}
 					}
 				}
@@ -1022,13 +920,11 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			v_1_1 := r.Arg(v_1, 1)
 			if r.Op(v_1_1) == op.Sub {
 				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Const {
-					if r.IsImmediate(v_1_1_0) {
-						v_1_1_1 := r.Arg(v_1_1, 1)
-						if v_0_1 == v_1_1_1 {
-							if with := applyRotrOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
-								return with
-							}
+				if r.Op(v_1_1_0) == op.Const && r.IsImmediate(v_1_1_0) {
+					v_1_1_1 := r.Arg(v_1_1, 1)
+					if v_0_1 == v_1_1_1 {
+						if with := applyRotrOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
+							return with
 						}
 					}
 				}
@@ -1043,313 +939,259 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_0) {
 	case op.Xor:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyXorConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyXorConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Eq:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotEq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotEq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotEq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotEq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Ne:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotNe(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotNe(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotNe(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotNe(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Ult:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotUlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotUlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Uge:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotUge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotUge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Ule:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotUle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotUle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Ugt:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotUgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotUgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Slt:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotSlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotSlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sge:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotSge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotSge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sle:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotSle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotSle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sgt:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotSgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotSgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Foeq:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFoeq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotFoeq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFoeq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotFoeq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fune:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFune(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotFune(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFune(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotFune(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fone:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFone(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotFone(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFone(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotFone(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fueq:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFueq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotFueq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFueq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotFueq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Ford:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFord(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotFord(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFord(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotFord(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Funo:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFuno(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotFuno(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFuno(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotFuno(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Folt:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFolt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFolt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fuge:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFuge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFuge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fole:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFole(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFole(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fugt:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFugt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFugt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fogt:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFogt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFogt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fule:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFule(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFule(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Foge:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFoge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFoge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fult:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFult(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFult(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	}
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 0) {
-			if with := applyXorZero(r, v, v_0); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyXorZero(r, v, v_0); with != 0 {
+			return with
 		}
 	}
 	if r.Op(v_0) == op.Xor {
@@ -1397,11 +1239,9 @@ func combineUdiv(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_1) {
 	case op.Shl:
 		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const {
-			if r.IsNumber(v_1_0, 1) {
-				if with := applyUdivShiftedOne(r, v, r.Arg(v, 0), r.Arg(v_1, 1)); with != 0 {
-					return with
-				}
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 1) {
+			if with := applyUdivShiftedOne(r, v, r.Arg(v, 0), r.Arg(v_1, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Const:
@@ -1424,11 +1264,9 @@ func combineUrem(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_1) {
 	case op.Shl:
 		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const {
-			if r.IsNumber(v_1_0, 1) {
-				if with := applyUremShiftedOne(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 1) {
+			if with := applyUremShiftedOne(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	case op.Const:
@@ -1454,11 +1292,9 @@ func combineSdiv(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-		if r.HasFlags(v, prim.Exact) {
-			if r.IsImmediate(v_1) {
-				if with := applySdivExactPower(r, v, v_1, r.Arg(v, 0)); with != 0 {
-					return with
-				}
+		if r.HasFlags(v, prim.Exact) && r.IsImmediate(v_1) {
+			if with := applySdivExactPower(r, v, v_1, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1467,11 +1303,9 @@ func combineSdiv(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSrem(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 1) {
-			if with := applySremOne(r, v); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+		if with := applySremOne(r, v); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -1492,13 +1326,11 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 		}
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if v_0_1 == v_1 {
-						if with := applyClearBottomLshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
-							return with
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if v_0_1 == v_1 {
+					if with := applyClearBottomLshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
+						return with
 					}
 				}
 			}
@@ -1515,64 +1347,50 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 		}
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if v_0_1 == v_1 {
-						if with := applyClearBottomAshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
-							return with
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if v_0_1 == v_1 {
+					if with := applyClearBottomAshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
+						return with
 					}
 				}
 			}
 		}
 	case op.Shl:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyShlShl(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
-							return with
-						}
-						if with := applyShlAllOut(r, v, v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyShlShl(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
+				if with := applyShlAllOut(r, v, v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyShlOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyShlOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+						return with
 					}
 				}
 			}
 		}
 	}
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 0) {
-			if with := applyShlZero(r, v, v_0); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyShlZero(r, v, v_0); with != 0 {
+			return with
 		}
 	}
-	if r.Op(v_0) == op.Const {
-		if r.IsNumber(v_0, 0) {
-			if with := applyShlOfZero(r, v); with != 0 {
-				return with
-			}
+	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+		if with := applyShlOfZero(r, v); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -1593,57 +1411,45 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 		}
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if v_0_1 == v_1 {
-						if with := applyClearTop(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
-							return with
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if v_0_1 == v_1 {
+					if with := applyClearTop(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
+						return with
 					}
 				}
 			}
 		}
 	case op.Lshr:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyLshrLshr(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
-							return with
-						}
-						if with := applyLshrAllOut(r, v, v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyLshrLshr(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
+				if with := applyLshrAllOut(r, v, v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Zext:
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applyLshrPastZext(r, v, v_1, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyLshrPastZext(r, v, v_1, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 0) {
-			if with := applyLshrZero(r, v, v_0); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyLshrZero(r, v, v_0); with != 0 {
+			return with
 		}
 	}
-	if r.Op(v_0) == op.Const {
-		if r.IsNumber(v_0, 0) {
-			if with := applyLshrOfZero(r, v); with != 0 {
-				return with
-			}
+	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+		if with := applyLshrOfZero(r, v); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -1665,63 +1471,49 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 		v_0_0 := r.Arg(v_0, 0)
 		if r.Op(v_0_0) == op.Anyext {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if v_0_1 == v_1 {
-						if with := applyShiftsAreSext(r, v, r.Arg(v_0_0, 0), v_0_1); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-		}
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
 				v_1 := r.Arg(v, 1)
 				if v_0_1 == v_1 {
-					if with := applySignFilledAlready(r, v, v_0_0, v_0_1); with != 0 {
+					if with := applyShiftsAreSext(r, v, r.Arg(v_0_0, 0), v_0_1); with != 0 {
 						return with
 					}
 				}
 			}
 		}
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if v_0_1 == v_1 {
+				if with := applySignFilledAlready(r, v, v_0_0, v_0_1); with != 0 {
+					return with
+				}
+			}
+		}
 	case op.Ashr:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyAshrAshr(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyAshrAshr(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
 	}
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 0) {
-			if with := applyAshrZero(r, v, v_0); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyAshrZero(r, v, v_0); with != 0 {
+			return with
 		}
 	}
-	if r.Op(v_0) == op.Const {
-		if r.IsNumber(v_0, 0) {
-			if with := applyAshrOfZero(r, v); with != 0 {
-				return with
-			}
+	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+		if with := applyAshrOfZero(r, v); with != 0 {
+			return with
 		}
 	}
-	if r.Op(v_1) == op.Const {
-		if r.IsImmediate(v_1) {
-			if with := applySignFillOfMask(r, v, v_0); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applySignFillOfMask(r, v, v_0); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -1749,27 +1541,27 @@ func combineBitreverse(r *match.Rewriter, v op.Value) op.Value {
 
 func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I8 + 16*prim.Lane:
+	case v16i8:
 		if with := combineTruncV16i8(r, v); with != 0 {
 			return with
 		}
-	case prim.I16 + 8*prim.Lane:
+	case v8i16:
 		if with := combineTruncV8i16(r, v); with != 0 {
 			return with
 		}
-	case prim.I8 + 32*prim.Lane:
+	case v32i8:
 		if with := combineTruncV32i8(r, v); with != 0 {
 			return with
 		}
-	case prim.I16 + 16*prim.Lane:
+	case v16i16:
 		if with := combineTruncV16i16(r, v); with != 0 {
 			return with
 		}
-	case prim.I8 + 8*prim.Lane:
+	case v8i8:
 		if with := combineTruncV8i8(r, v); with != 0 {
 			return with
 		}
-	case prim.I16 + 4*prim.Lane:
+	case v4i16:
 		if with := combineTruncV4i16(r, v); with != 0 {
 			return with
 		}
@@ -1802,27 +1594,21 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Anyextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyTruncAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyTruncAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Zextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyTruncZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyTruncZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Sextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyTruncSextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyTruncSextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1840,7 +1626,7 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
 				if r.Op(v_0_0_0_0) == op.Zext {
 					v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-					if r.Type(v_0_0_0_0_0) == prim.I8+16*prim.Lane {
+					if r.Type(v_0_0_0_0_0) == v16i8 {
 						v_0_0_0_1 := r.Arg(v_0_0_0, 1)
 						switch r.Op(v_0_0_0_1) {
 						case op.Const:
@@ -1848,15 +1634,11 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 								v_0_0_1 := r.Arg(v_0_0, 1)
 								if r.Op(v_0_0_1) == op.Zext {
 									v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-									if r.Type(v_0_0_1_0) == prim.I8+16*prim.Lane {
+									if r.Type(v_0_0_1_0) == v16i8 {
 										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
-														return with
-													}
-												}
+										if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+											if with := applyTrunc(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+												return with
 											}
 										}
 									}
@@ -1864,22 +1646,16 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 							}
 						case op.Zext:
 							v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-							if r.Type(v_0_0_0_1_0) == prim.I8+16*prim.Lane {
+							if r.Type(v_0_0_0_1_0) == v16i8 {
 								v_0_0_1 := r.Arg(v_0_0, 1)
-								if r.Op(v_0_0_1) == op.Const {
-									if r.IsNumber(v_0_0_1, 1) {
-										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_2(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
-														return with
-													}
-													if with := applyTrunc_2(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
-														return with
-													}
-												}
-											}
+								if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+									v_0_1 := r.Arg(v_0, 1)
+									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+										if with := applyTrunc_2(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+											return with
+										}
+										if with := applyTrunc_2(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+											return with
 										}
 									}
 								}
@@ -1889,25 +1665,19 @@ func combineTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 				}
 			case op.Zext:
 				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-				if r.Type(v_0_0_0_0) == prim.I8+16*prim.Lane {
+				if r.Type(v_0_0_0_0) == v16i8 {
 					v_0_0_1 := r.Arg(v_0_0, 1)
 					if r.Op(v_0_0_1) == op.Add {
 						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
 						if r.Op(v_0_0_1_0) == op.Zext {
 							v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-							if r.Type(v_0_0_1_0_0) == prim.I8+16*prim.Lane {
+							if r.Type(v_0_0_1_0_0) == v16i8 {
 								v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-								if r.Op(v_0_0_1_1) == op.Const {
-									if r.IsNumber(v_0_0_1_1, 1) {
-										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
-														return with
-													}
-												}
-											}
+								if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+									v_0_1 := r.Arg(v_0, 1)
+									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+										if with := applyTrunc(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+											return with
 										}
 									}
 								}
@@ -1932,7 +1702,7 @@ func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
 				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
 				if r.Op(v_0_0_0_0) == op.Zext {
 					v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-					if r.Type(v_0_0_0_0_0) == prim.I16+8*prim.Lane {
+					if r.Type(v_0_0_0_0_0) == v8i16 {
 						v_0_0_0_1 := r.Arg(v_0_0_0, 1)
 						switch r.Op(v_0_0_0_1) {
 						case op.Const:
@@ -1940,15 +1710,11 @@ func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
 								v_0_0_1 := r.Arg(v_0_0, 1)
 								if r.Op(v_0_0_1) == op.Zext {
 									v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-									if r.Type(v_0_0_1_0) == prim.I16+8*prim.Lane {
+									if r.Type(v_0_0_1_0) == v8i16 {
 										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_3(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
-														return with
-													}
-												}
+										if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+											if with := applyTrunc_3(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+												return with
 											}
 										}
 									}
@@ -1956,22 +1722,16 @@ func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
 							}
 						case op.Zext:
 							v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-							if r.Type(v_0_0_0_1_0) == prim.I16+8*prim.Lane {
+							if r.Type(v_0_0_0_1_0) == v8i16 {
 								v_0_0_1 := r.Arg(v_0_0, 1)
-								if r.Op(v_0_0_1) == op.Const {
-									if r.IsNumber(v_0_0_1, 1) {
-										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_4(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
-														return with
-													}
-													if with := applyTrunc_4(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
-														return with
-													}
-												}
-											}
+								if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+									v_0_1 := r.Arg(v_0, 1)
+									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+										if with := applyTrunc_4(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+											return with
+										}
+										if with := applyTrunc_4(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+											return with
 										}
 									}
 								}
@@ -1981,25 +1741,19 @@ func combineTruncV8i16(r *match.Rewriter, v op.Value) op.Value {
 				}
 			case op.Zext:
 				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-				if r.Type(v_0_0_0_0) == prim.I16+8*prim.Lane {
+				if r.Type(v_0_0_0_0) == v8i16 {
 					v_0_0_1 := r.Arg(v_0_0, 1)
 					if r.Op(v_0_0_1) == op.Add {
 						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
 						if r.Op(v_0_0_1_0) == op.Zext {
 							v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-							if r.Type(v_0_0_1_0_0) == prim.I16+8*prim.Lane {
+							if r.Type(v_0_0_1_0_0) == v8i16 {
 								v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-								if r.Op(v_0_0_1_1) == op.Const {
-									if r.IsNumber(v_0_0_1_1, 1) {
-										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_3(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
-														return with
-													}
-												}
-											}
+								if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+									v_0_1 := r.Arg(v_0, 1)
+									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+										if with := applyTrunc_3(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+											return with
 										}
 									}
 								}
@@ -2024,7 +1778,7 @@ func combineTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
 				if r.Op(v_0_0_0_0) == op.Zext {
 					v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-					if r.Type(v_0_0_0_0_0) == prim.I8+32*prim.Lane {
+					if r.Type(v_0_0_0_0_0) == v32i8 {
 						v_0_0_0_1 := r.Arg(v_0_0_0, 1)
 						switch r.Op(v_0_0_0_1) {
 						case op.Const:
@@ -2032,15 +1786,11 @@ func combineTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 								v_0_0_1 := r.Arg(v_0_0, 1)
 								if r.Op(v_0_0_1) == op.Zext {
 									v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-									if r.Type(v_0_0_1_0) == prim.I8+32*prim.Lane {
+									if r.Type(v_0_0_1_0) == v32i8 {
 										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_5(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
-														return with
-													}
-												}
+										if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+											if with := applyTrunc_5(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+												return with
 											}
 										}
 									}
@@ -2048,22 +1798,16 @@ func combineTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 							}
 						case op.Zext:
 							v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-							if r.Type(v_0_0_0_1_0) == prim.I8+32*prim.Lane {
+							if r.Type(v_0_0_0_1_0) == v32i8 {
 								v_0_0_1 := r.Arg(v_0_0, 1)
-								if r.Op(v_0_0_1) == op.Const {
-									if r.IsNumber(v_0_0_1, 1) {
-										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_6(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
-														return with
-													}
-													if with := applyTrunc_6(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
-														return with
-													}
-												}
-											}
+								if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+									v_0_1 := r.Arg(v_0, 1)
+									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+										if with := applyTrunc_6(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+											return with
+										}
+										if with := applyTrunc_6(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+											return with
 										}
 									}
 								}
@@ -2073,25 +1817,19 @@ func combineTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 				}
 			case op.Zext:
 				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-				if r.Type(v_0_0_0_0) == prim.I8+32*prim.Lane {
+				if r.Type(v_0_0_0_0) == v32i8 {
 					v_0_0_1 := r.Arg(v_0_0, 1)
 					if r.Op(v_0_0_1) == op.Add {
 						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
 						if r.Op(v_0_0_1_0) == op.Zext {
 							v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-							if r.Type(v_0_0_1_0_0) == prim.I8+32*prim.Lane {
+							if r.Type(v_0_0_1_0_0) == v32i8 {
 								v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-								if r.Op(v_0_0_1_1) == op.Const {
-									if r.IsNumber(v_0_0_1_1, 1) {
-										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_5(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
-														return with
-													}
-												}
-											}
+								if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+									v_0_1 := r.Arg(v_0, 1)
+									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+										if with := applyTrunc_5(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+											return with
 										}
 									}
 								}
@@ -2116,7 +1854,7 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
 				if r.Op(v_0_0_0_0) == op.Zext {
 					v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-					if r.Type(v_0_0_0_0_0) == prim.I16+16*prim.Lane {
+					if r.Type(v_0_0_0_0_0) == v16i16 {
 						v_0_0_0_1 := r.Arg(v_0_0_0, 1)
 						switch r.Op(v_0_0_0_1) {
 						case op.Const:
@@ -2124,15 +1862,11 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 								v_0_0_1 := r.Arg(v_0_0, 1)
 								if r.Op(v_0_0_1) == op.Zext {
 									v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-									if r.Type(v_0_0_1_0) == prim.I16+16*prim.Lane {
+									if r.Type(v_0_0_1_0) == v16i16 {
 										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_7(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
-														return with
-													}
-												}
+										if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+											if with := applyTrunc_7(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+												return with
 											}
 										}
 									}
@@ -2140,22 +1874,16 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 							}
 						case op.Zext:
 							v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-							if r.Type(v_0_0_0_1_0) == prim.I16+16*prim.Lane {
+							if r.Type(v_0_0_0_1_0) == v16i16 {
 								v_0_0_1 := r.Arg(v_0_0, 1)
-								if r.Op(v_0_0_1) == op.Const {
-									if r.IsNumber(v_0_0_1, 1) {
-										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_8(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
-														return with
-													}
-													if with := applyTrunc_8(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
-														return with
-													}
-												}
-											}
+								if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+									v_0_1 := r.Arg(v_0, 1)
+									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+										if with := applyTrunc_8(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+											return with
+										}
+										if with := applyTrunc_8(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+											return with
 										}
 									}
 								}
@@ -2165,25 +1893,19 @@ func combineTruncV16i16(r *match.Rewriter, v op.Value) op.Value {
 				}
 			case op.Zext:
 				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-				if r.Type(v_0_0_0_0) == prim.I16+16*prim.Lane {
+				if r.Type(v_0_0_0_0) == v16i16 {
 					v_0_0_1 := r.Arg(v_0_0, 1)
 					if r.Op(v_0_0_1) == op.Add {
 						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
 						if r.Op(v_0_0_1_0) == op.Zext {
 							v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-							if r.Type(v_0_0_1_0_0) == prim.I16+16*prim.Lane {
+							if r.Type(v_0_0_1_0_0) == v16i16 {
 								v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-								if r.Op(v_0_0_1_1) == op.Const {
-									if r.IsNumber(v_0_0_1_1, 1) {
-										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_7(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
-														return with
-													}
-												}
-											}
+								if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+									v_0_1 := r.Arg(v_0, 1)
+									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+										if with := applyTrunc_7(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+											return with
 										}
 									}
 								}
@@ -2208,7 +1930,7 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
 				if r.Op(v_0_0_0_0) == op.Zext {
 					v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-					if r.Type(v_0_0_0_0_0) == prim.I8+8*prim.Lane {
+					if r.Type(v_0_0_0_0_0) == v8i8 {
 						v_0_0_0_1 := r.Arg(v_0_0_0, 1)
 						switch r.Op(v_0_0_0_1) {
 						case op.Const:
@@ -2216,15 +1938,11 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 								v_0_0_1 := r.Arg(v_0_0, 1)
 								if r.Op(v_0_0_1) == op.Zext {
 									v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-									if r.Type(v_0_0_1_0) == prim.I8+8*prim.Lane {
+									if r.Type(v_0_0_1_0) == v8i8 {
 										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_9(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
-														return with
-													}
-												}
+										if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+											if with := applyTrunc_9(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+												return with
 											}
 										}
 									}
@@ -2232,22 +1950,16 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 							}
 						case op.Zext:
 							v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-							if r.Type(v_0_0_0_1_0) == prim.I8+8*prim.Lane {
+							if r.Type(v_0_0_0_1_0) == v8i8 {
 								v_0_0_1 := r.Arg(v_0_0, 1)
-								if r.Op(v_0_0_1) == op.Const {
-									if r.IsNumber(v_0_0_1, 1) {
-										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_10(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
-														return with
-													}
-													if with := applyTrunc_10(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
-														return with
-													}
-												}
-											}
+								if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+									v_0_1 := r.Arg(v_0, 1)
+									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+										if with := applyTrunc_10(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+											return with
+										}
+										if with := applyTrunc_10(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+											return with
 										}
 									}
 								}
@@ -2257,25 +1969,19 @@ func combineTruncV8i8(r *match.Rewriter, v op.Value) op.Value {
 				}
 			case op.Zext:
 				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-				if r.Type(v_0_0_0_0) == prim.I8+8*prim.Lane {
+				if r.Type(v_0_0_0_0) == v8i8 {
 					v_0_0_1 := r.Arg(v_0_0, 1)
 					if r.Op(v_0_0_1) == op.Add {
 						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
 						if r.Op(v_0_0_1_0) == op.Zext {
 							v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-							if r.Type(v_0_0_1_0_0) == prim.I8+8*prim.Lane {
+							if r.Type(v_0_0_1_0_0) == v8i8 {
 								v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-								if r.Op(v_0_0_1_1) == op.Const {
-									if r.IsNumber(v_0_0_1_1, 1) {
-										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_9(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
-														return with
-													}
-												}
-											}
+								if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+									v_0_1 := r.Arg(v_0, 1)
+									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+										if with := applyTrunc_9(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+											return with
 										}
 									}
 								}
@@ -2300,7 +2006,7 @@ func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
 				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
 				if r.Op(v_0_0_0_0) == op.Zext {
 					v_0_0_0_0_0 := r.Arg(v_0_0_0_0, 0)
-					if r.Type(v_0_0_0_0_0) == prim.I16+4*prim.Lane {
+					if r.Type(v_0_0_0_0_0) == v4i16 {
 						v_0_0_0_1 := r.Arg(v_0_0_0, 1)
 						switch r.Op(v_0_0_0_1) {
 						case op.Const:
@@ -2308,15 +2014,11 @@ func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
 								v_0_0_1 := r.Arg(v_0_0, 1)
 								if r.Op(v_0_0_1) == op.Zext {
 									v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-									if r.Type(v_0_0_1_0) == prim.I16+4*prim.Lane {
+									if r.Type(v_0_0_1_0) == v4i16 {
 										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_11(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
-														return with
-													}
-												}
+										if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+											if with := applyTrunc_11(r, v, v_0, v_0_0_0_0_0, v_0_0_1_0); with != 0 {
+												return with
 											}
 										}
 									}
@@ -2324,22 +2026,16 @@ func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
 							}
 						case op.Zext:
 							v_0_0_0_1_0 := r.Arg(v_0_0_0_1, 0)
-							if r.Type(v_0_0_0_1_0) == prim.I16+4*prim.Lane {
+							if r.Type(v_0_0_0_1_0) == v4i16 {
 								v_0_0_1 := r.Arg(v_0_0, 1)
-								if r.Op(v_0_0_1) == op.Const {
-									if r.IsNumber(v_0_0_1, 1) {
-										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_12(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
-														return with
-													}
-													if with := applyTrunc_12(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
-														return with
-													}
-												}
-											}
+								if r.Op(v_0_0_1) == op.Const && r.IsNumber(v_0_0_1, 1) {
+									v_0_1 := r.Arg(v_0, 1)
+									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+										if with := applyTrunc_12(r, v, v_0, v_0_0_0_0_0, v_0_0_0_1_0); with != 0 {
+											return with
+										}
+										if with := applyTrunc_12(r, v, v_0, v_0_0_0_1_0, v_0_0_0_0_0); with != 0 {
+											return with
 										}
 									}
 								}
@@ -2349,25 +2045,19 @@ func combineTruncV4i16(r *match.Rewriter, v op.Value) op.Value {
 				}
 			case op.Zext:
 				v_0_0_0_0 := r.Arg(v_0_0_0, 0)
-				if r.Type(v_0_0_0_0) == prim.I16+4*prim.Lane {
+				if r.Type(v_0_0_0_0) == v4i16 {
 					v_0_0_1 := r.Arg(v_0_0, 1)
 					if r.Op(v_0_0_1) == op.Add {
 						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
 						if r.Op(v_0_0_1_0) == op.Zext {
 							v_0_0_1_0_0 := r.Arg(v_0_0_1_0, 0)
-							if r.Type(v_0_0_1_0_0) == prim.I16+4*prim.Lane {
+							if r.Type(v_0_0_1_0_0) == v4i16 {
 								v_0_0_1_1 := r.Arg(v_0_0_1, 1)
-								if r.Op(v_0_0_1_1) == op.Const {
-									if r.IsNumber(v_0_0_1_1, 1) {
-										v_0_1 := r.Arg(v_0, 1)
-										if r.Op(v_0_1) == op.Const {
-											if r.IsNumber(v_0_1, 1) {
-												if !r.IsLegalized() {
-													if with := applyTrunc_11(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
-														return with
-													}
-												}
-											}
+								if r.Op(v_0_0_1_1) == op.Const && r.IsNumber(v_0_0_1_1, 1) {
+									v_0_1 := r.Arg(v_0, 1)
+									if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 1) && !r.IsLegalized() {
+										if with := applyTrunc_11(r, v, v_0, v_0_0_1_0_0, v_0_0_0_0); with != 0 {
+											return with
 										}
 									}
 								}
@@ -2387,11 +2077,9 @@ func combineZext(r *match.Rewriter, v op.Value) op.Value {
 	case op.Slt:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsNumber(v_0_1, 0) {
-					if with := applyZextNegative(r, v, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+				if with := applyZextNegative(r, v, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2415,27 +2103,21 @@ func combineZext(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Load:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyZextLoad(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyZextLoad(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Anyextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyZextAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyZextAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Zextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyZextZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyZextZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2448,11 +2130,9 @@ func combineSext(r *match.Rewriter, v op.Value) op.Value {
 	case op.Slt:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsNumber(v_0_1, 0) {
-					if with := applySextNegative(r, v, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+				if with := applySextNegative(r, v, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2469,35 +2149,27 @@ func combineSext(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Load:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applySextLoad(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applySextLoad(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Anyextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applySextAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applySextAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Sextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applySextSextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applySextSextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Zextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applySextZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applySextZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2549,35 +2221,27 @@ func combineAnyext(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Load:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyAnyextLoad(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyAnyextLoad(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Anyextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyAnyextAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyAnyextAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Zextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyAnyextZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyAnyextZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Sextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyAnyextSextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyAnyextSextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2616,87 +2280,53 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 1) {
-			if r.Op(v_2) == op.Const {
-				if r.IsNumber(v_2, 0) {
-					if with := applySelectOneZero(r, v, r.Arg(v, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.IsNumber(v_1, 1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+			if with := applySelectOneZero(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
-		if r.IsNumber(v_1, 0) {
-			if r.Op(v_2) == op.Const {
-				if r.IsNumber(v_2, 1) {
-					if with := applySelectZeroOne(r, v, r.Arg(v, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.IsNumber(v_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 1) {
+			if with := applySelectZeroOne(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
-		if r.IsNumber(v_1, -1) {
-			if r.Op(v_2) == op.Const {
-				if r.IsNumber(v_2, 0) {
-					if with := applySelectOnesZero(r, v, r.Arg(v, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.IsNumber(v_1, -1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+			if with := applySelectOnesZero(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
-		if r.IsNumber(v_1, 0) {
-			if r.Op(v_2) == op.Const {
-				if r.IsNumber(v_2, -1) {
-					if with := applySelectZeroOnes(r, v, r.Arg(v, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.IsNumber(v_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, -1) {
+			if with := applySelectZeroOnes(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
-			if r.IsImmediate(v_1) {
-				if r.Op(v_2) == op.Const {
-					if r.IsNumber(v_2, 0) {
-						if with := applySelectBit(r, v, v_1, v_0); with != 0 {
-							return with
-						}
-					}
-				}
+		if r.Type(v_0) == i1 && r.IsImmediate(v_1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+			if with := applySelectBit(r, v, v_1, v_0); with != 0 {
+				return with
 			}
 		}
 	}
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.Xor {
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsNumber(v_0_1, -1) {
-				if with := applySelectNot(r, v, v_0, r.Arg(v_0, 0), v_2, v_1); with != 0 {
-					return with
-				}
-			}
-		}
-	}
-	if r.Type(v_0) == prim.I1 {
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if r.Op(v_2) == op.Const {
-					if r.IsImmediate(v_2) {
-						if with := applySelectOneMore(r, v, v_1, v_2, v_0); with != 0 {
-							return with
-						}
-						if with := applySelectOneLess(r, v, v_2, v_1, v_0); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-		}
-	}
-	if r.Op(v_2) == op.Const {
-		if r.IsNumber(v_2, 0) {
-			if with := applySelectIsAnd(r, v, v_0, v_1); with != 0 {
+		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+			if with := applySelectNot(r, v, v_0, r.Arg(v_0, 0), v_2, v_1); with != 0 {
 				return with
 			}
+		}
+	}
+	if r.Type(v_0) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) && r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+		if with := applySelectOneMore(r, v, v_1, v_2, v_0); with != 0 {
+			return with
+		}
+		if with := applySelectOneLess(r, v, v_2, v_1, v_0); with != 0 {
+			return with
+		}
+	}
+	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if with := applySelectIsAnd(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	if r.Op(v_1) == op.Const {
@@ -2711,11 +2341,9 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_2) == op.Const {
-		if r.IsNumber(v_2, -1) {
-			if with := applySelectIsOrNot(r, v, v_0, v_1); with != 0 {
-				return with
-			}
+	if r.Op(v_2) == op.Const && r.IsNumber(v_2, -1) {
+		if with := applySelectIsOrNot(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	switch r.Op(v_0) {
@@ -2723,44 +2351,32 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 		v_0_0 := r.Arg(v_0, 0)
 		if v_0_0 == v_1 {
 			v_0_1 := r.Arg(v_0, 1)
-			if v_0_1 == v_2 {
-				if !r.IsLegalized() {
-					if with := applyLesserOfSelect(r, v, v_0, v_0_0, v_0_1); with != 0 {
-						return with
-					}
+			if v_0_1 == v_2 && !r.IsLegalized() {
+				if with := applyLesserOfSelect(r, v, v_0, v_0_0, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
 		v_0_1 := r.Arg(v_0, 1)
-		if v_0_1 == v_1 {
-			if v_0_0 == v_2 {
-				if !r.IsLegalized() {
-					if with := applyGreaterOfSwappedSelect(r, v, v_0, v_0_1, v_0_0); with != 0 {
-						return with
-					}
-				}
+		if v_0_1 == v_1 && v_0_0 == v_2 && !r.IsLegalized() {
+			if with := applyGreaterOfSwappedSelect(r, v, v_0, v_0_1, v_0_0); with != 0 {
+				return with
 			}
 		}
 	case op.Fogt:
 		v_0_1 := r.Arg(v_0, 1)
 		if v_0_1 == v_1 {
 			v_0_0 := r.Arg(v_0, 0)
-			if v_0_0 == v_2 {
-				if !r.IsLegalized() {
-					if with := applyLesserOfSwappedSelect(r, v, v_0, v_0_1, v_0_0); with != 0 {
-						return with
-					}
+			if v_0_0 == v_2 && !r.IsLegalized() {
+				if with := applyLesserOfSwappedSelect(r, v, v_0, v_0_1, v_0_0); with != 0 {
+					return with
 				}
 			}
 		}
 		v_0_0 := r.Arg(v_0, 0)
-		if v_0_0 == v_1 {
-			if v_0_1 == v_2 {
-				if !r.IsLegalized() {
-					if with := applyGreaterOfSelect(r, v, v_0, v_0_0, v_0_1); with != 0 {
-						return with
-					}
-				}
+		if v_0_0 == v_1 && v_0_1 == v_2 && !r.IsLegalized() {
+			if with := applyGreaterOfSelect(r, v, v_0, v_0_0, v_0_1); with != 0 {
+				return with
 			}
 		}
 	case op.Slt:
@@ -2775,11 +2391,9 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
-			if v_0_1 == v_1 {
-				if v_0_0 == v_2 {
-					if with := applySltIsSmax(r, v, v_0_0, v_0_1); with != 0 {
-						return with
-					}
+			if v_0_1 == v_1 && v_0_0 == v_2 {
+				if with := applySltIsSmax(r, v, v_0_0, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2795,11 +2409,9 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
-			if v_0_1 == v_1 {
-				if v_0_0 == v_2 {
-					if with := applySgtIsSmin(r, v, v_0_0, v_0_1); with != 0 {
-						return with
-					}
+			if v_0_1 == v_1 && v_0_0 == v_2 {
+				if with := applySgtIsSmin(r, v, v_0_0, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2815,11 +2427,9 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
-			if v_0_1 == v_1 {
-				if v_0_0 == v_2 {
-					if with := applyUltIsUmax(r, v, v_0_0, v_0_1); with != 0 {
-						return with
-					}
+			if v_0_1 == v_1 && v_0_0 == v_2 {
+				if with := applyUltIsUmax(r, v, v_0_0, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2835,11 +2445,9 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
-			if v_0_1 == v_1 {
-				if v_0_0 == v_2 {
-					if with := applyUgtIsUmin(r, v, v_0_0, v_0_1); with != 0 {
-						return with
-					}
+			if v_0_1 == v_1 && v_0_0 == v_2 {
+				if with := applyUgtIsUmin(r, v, v_0_0, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2870,19 +2478,11 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Slt {
-		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsNumber(v_0_1, 0) {
-					if r.Op(v_2) == op.Const {
-						if r.IsNumber(v_2, 0) {
-							if with := applySelectNegative(r, v, r.Arg(v_0, 0), v_1); with != 0 {
-								return with
-							}
-						}
-					}
-				}
+	if r.Op(v_0) == op.Slt && r.HasOneUse(v_0) {
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+			if with := applySelectNegative(r, v, r.Arg(v_0, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2895,15 +2495,11 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 	case op.Add:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyEqOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyEqOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+						return with
 					}
 				}
 			}
@@ -2911,72 +2507,58 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 	case op.Xor:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+						return with
 					}
 				}
 			}
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyEqXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
-						return with
-					}
-					if with := applyEqXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyEqXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
+					return with
+				}
+				if with := applyEqXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyEqSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyEqSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sext:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyEqSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyEqSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.And:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if v_0_1 == v_1 {
-					if with := applyEqBit(r, v, v_0, v_0_1); with != 0 {
-						return with
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if v_0_1 == v_1 {
+				if with := applyEqBit(r, v, v_0, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Zext:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsImmediate(v_1) {
-					if with := applyEqZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyEqZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2995,29 +2577,21 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyEqZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-					if with := applyEqZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyEqZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+			if with := applyEqZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Sext:
-		if r.Op(v_0) == op.Sext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyEqSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-					if with := applyEqSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyEqSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+			if with := applyEqSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3031,15 +2605,11 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Zext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsImmediate(v_1) {
-					if with := applyUltZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUltZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3062,13 +2632,9 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyUltZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyUltZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3082,15 +2648,11 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Sext {
-				if r.HasOneUse(v_1) {
-					if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+			if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3109,15 +2671,11 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 	case op.Add:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyNeOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyNeOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+						return with
 					}
 				}
 			}
@@ -3125,72 +2683,58 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 	case op.Xor:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+						return with
 					}
 				}
 			}
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyNeXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
-						return with
-					}
-					if with := applyNeXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyNeXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
+					return with
+				}
+				if with := applyNeXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyNeSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyNeSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sext:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyNeSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyNeSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.And:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if v_0_1 == v_1 {
-					if with := applyNeBit(r, v, v_0, v_0_1); with != 0 {
-						return with
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if v_0_1 == v_1 {
+				if with := applyNeBit(r, v, v_0, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Zext:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsImmediate(v_1) {
-					if with := applyNeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyNeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -3209,29 +2753,21 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyNeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-					if with := applyNeZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyNeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+			if with := applyNeZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Sext:
-		if r.Op(v_0) == op.Sext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyNeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-					if with := applyNeSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyNeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+			if with := applyNeSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3245,15 +2781,11 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Zext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsImmediate(v_1) {
-					if with := applyUgtZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUgtZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3271,13 +2803,9 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyUgtZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyUgtZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3291,15 +2819,11 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUge(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Zext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsImmediate(v_1) {
-					if with := applyUgeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUgeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3317,13 +2841,9 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyUgeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyUgeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3337,15 +2857,11 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Zext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsImmediate(v_1) {
-					if with := applyUleZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUleZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3358,13 +2874,9 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyUleZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyUleZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3378,15 +2890,11 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSgt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Sext {
-				if r.HasOneUse(v_1) {
-					if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+			if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3401,15 +2909,11 @@ func combineSgt(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSge(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Sext {
-				if r.HasOneUse(v_1) {
-					if with := applySgeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+			if with := applySgeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3424,15 +2928,11 @@ func combineSge(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Sext {
-				if r.HasOneUse(v_1) {
-					if with := applySleSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+			if with := applySleSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3447,11 +2947,9 @@ func combineSle(r *match.Rewriter, v op.Value) op.Value {
 
 func combineMulhu(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 0) {
-			if with := applyMulhuZero(r, v); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyMulhuZero(r, v); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -3459,11 +2957,9 @@ func combineMulhu(r *match.Rewriter, v op.Value) op.Value {
 
 func combineMulhs(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 0) {
-			if with := applyMulhsZero(r, v); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyMulhsZero(r, v); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -3515,11 +3011,9 @@ func combineSmax(r *match.Rewriter, v op.Value) op.Value {
 
 func combineFshl(r *match.Rewriter, v op.Value) op.Value {
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
-		if r.IsNumber(v_2, 0) {
-			if with := applyFshlZero(r, v, r.Arg(v, 0)); with != 0 {
-				return with
-			}
+	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if with := applyFshlZero(r, v, r.Arg(v, 0)); with != 0 {
+			return with
 		}
 	}
 	v_0 := r.Arg(v, 0)
@@ -3534,11 +3028,9 @@ func combineFshl(r *match.Rewriter, v op.Value) op.Value {
 
 func combineFshr(r *match.Rewriter, v op.Value) op.Value {
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
-		if r.IsNumber(v_2, 0) {
-			if with := applyFshrZero(r, v, r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if with := applyFshrZero(r, v, r.Arg(v, 1)); with != 0 {
+			return with
 		}
 	}
 	v_0 := r.Arg(v, 0)
@@ -3556,11 +3048,9 @@ func combineRotl(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_1) {
 	case op.And:
 		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const {
-			if r.IsImmediate(v_1_1) {
-				if with := applyRotlMasksItself(r, v, v_1_1, r.Arg(v, 0), r.Arg(v_1, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+			if with := applyRotlMasksItself(r, v, v_1_1, r.Arg(v, 0), r.Arg(v_1, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Const:
@@ -3578,11 +3068,9 @@ func combineRotr(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_1) {
 	case op.And:
 		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const {
-			if r.IsImmediate(v_1_1) {
-				if with := applyRotrMasksItself(r, v, v_1_1, r.Arg(v, 0), r.Arg(v_1, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+			if with := applyRotrMasksItself(r, v, v_1_1, r.Arg(v, 0), r.Arg(v_1, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Const:
@@ -3597,11 +3085,9 @@ func combineRotr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUaddo(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 0) {
-			if with := applyUaddoZero(r, v); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyUaddoZero(r, v); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -3610,11 +3096,9 @@ func combineUaddo(r *match.Rewriter, v op.Value) op.Value {
 func combineFadd(r *match.Rewriter, v op.Value) op.Value {
 	if r.HasFlags(v, prim.NoSignedZeros) {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsNumber(v_1, 0) {
-				if with := applyFaddZero(r, v, r.Arg(v, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyFaddZero(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3676,11 +3160,9 @@ func combineFsub(r *match.Rewriter, v op.Value) op.Value {
 
 func combineFdiv(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 1) {
-			if with := applyFdivOne(r, v, r.Arg(v, 0)); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+		if with := applyFdivOne(r, v, r.Arg(v, 0)); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -3726,14 +3208,12 @@ func combineBlend(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_0) {
 	case op.Xor:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsNumber(v_0_1, -1) {
-				if with := applyBlendByOpposite(r, v, v_0, r.Arg(v_0, 0), r.Arg(v, 2), r.Arg(v, 1)); with != 0 {
-					return with
-				}
-				if with := applyBlendNot(r, v, v_0, r.Arg(v_0, 0), r.Arg(v, 2), r.Arg(v, 1)); with != 0 {
-					return with
-				}
+		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+			if with := applyBlendByOpposite(r, v, v_0, r.Arg(v_0, 0), r.Arg(v, 2), r.Arg(v, 1)); with != 0 {
+				return with
+			}
+			if with := applyBlendNot(r, v, v_0, r.Arg(v_0, 0), r.Arg(v, 2), r.Arg(v, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Const:
@@ -3753,11 +3233,9 @@ func combineBlend(r *match.Rewriter, v op.Value) op.Value {
 
 func combineStore(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Trunc {
-		if r.HasOneUse(v_0) {
-			if with := applyStoreTrunc(r, v, r.Arg(v_0, 0), r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
+		if with := applyStoreTrunc(r, v, r.Arg(v_0, 0), r.Arg(v, 1)); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -3765,11 +3243,9 @@ func combineStore(r *match.Rewriter, v op.Value) op.Value {
 
 func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Trunc {
-		if r.HasOneUse(v_0) {
-			if with := applyTruncstoreTrunc(r, v, r.Arg(v_0, 0), r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
+		if with := applyTruncstoreTrunc(r, v, r.Arg(v_0, 0), r.Arg(v, 1)); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -3779,22 +3255,18 @@ func combineMulLowerUnsigned(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.And {
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				if with := applyMulLowerUnsignedOfLower(r, v, v_0_1, r.Arg(v_0, 0), r.Arg(v, 1)); with != 0 {
-					return with
-				}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			if with := applyMulLowerUnsignedOfLower(r, v, v_0_1, r.Arg(v_0, 0), r.Arg(v, 1)); with != 0 {
+				return with
 			}
 		}
 	}
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.And {
 		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const {
-			if r.IsImmediate(v_1_1) {
-				if with := applyMulLowerUnsignedOfLower(r, v, v_1_1, r.Arg(v_1, 0), v_0); with != 0 {
-					return with
-				}
+		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+			if with := applyMulLowerUnsignedOfLower(r, v, v_1_1, r.Arg(v_1, 0), v_0); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3805,13 +3277,9 @@ func combineSignsOfV16i8(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.MaskSgt {
 		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const {
-			if r.IsNumber(v_0_0, 0) {
-				if r.IsLegalized() {
-					if with := applySignsOfV16i8(r, v, r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
+			if with := applySignsOfV16i8(r, v, r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3822,13 +3290,9 @@ func combineSignsOfV4i32(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.MaskSgt {
 		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const {
-			if r.IsNumber(v_0_0, 0) {
-				if r.IsLegalized() {
-					if with := applySignsOfV4i32(r, v, r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
+			if with := applySignsOfV4i32(r, v, r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3839,13 +3303,9 @@ func combineSignsOfV2i64(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.MaskSgt {
 		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const {
-			if r.IsNumber(v_0_0, 0) {
-				if r.IsLegalized() {
-					if with := applySignsOfV2i64(r, v, r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
+			if with := applySignsOfV2i64(r, v, r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3856,13 +3316,9 @@ func combineSignsOfV32i8(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.MaskSgt {
 		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const {
-			if r.IsNumber(v_0_0, 0) {
-				if r.IsLegalized() {
-					if with := applySignsOfV32i8(r, v, r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
+			if with := applySignsOfV32i8(r, v, r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3873,13 +3329,9 @@ func combineSignsOfV8i32(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.MaskSgt {
 		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const {
-			if r.IsNumber(v_0_0, 0) {
-				if r.IsLegalized() {
-					if with := applySignsOfV8i32(r, v, r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
+			if with := applySignsOfV8i32(r, v, r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -3890,13 +3342,9 @@ func combineSignsOfV4i64(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.MaskSgt {
 		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const {
-			if r.IsNumber(v_0_0, 0) {
-				if r.IsLegalized() {
-					if with := applySignsOfV4i64(r, v, r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) && r.IsLegalized() {
+			if with := applySignsOfV4i64(r, v, r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	}

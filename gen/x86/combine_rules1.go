@@ -11,7 +11,7 @@ import (
 // applyLshrUndoesShl is lshr_undoes_shl, from prelude/Combines.td:88:
 // (lshr (nuw (shl $x, $n)), $n) => $x
 func applyLshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(145, v)) {
+	if !r.Fire(145, v) {
 		return 0
 	}
 	return x
@@ -20,7 +20,7 @@ func applyLshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAshrUndoesShl is ashr_undoes_shl, from prelude/Combines.td:89:
 // (ashr (nsw (shl $x, $n)), $n) => $x
 func applyAshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(146, v)) {
+	if !r.Fire(146, v) {
 		return 0
 	}
 	return x
@@ -29,7 +29,7 @@ func applyAshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
 // applyShlUndoesLshr is shl_undoes_lshr, from prelude/Combines.td:92:
 // (shl (exact (lshr $x, $n)), $n) => $x
 func applyShlUndoesLshr(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(148, v)) {
+	if !r.Fire(148, v) {
 		return 0
 	}
 	return x
@@ -38,7 +38,7 @@ func applyShlUndoesLshr(r *match.Rewriter, v, x op.Value) op.Value {
 // applyShlUndoesAshr is shl_undoes_ashr, from prelude/Combines.td:92:
 // (shl (exact (ashr $x, $n)), $n) => $x
 func applyShlUndoesAshr(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(150, v)) {
+	if !r.Fire(150, v) {
 		return 0
 	}
 	return x
@@ -50,7 +50,7 @@ func applyBitcastBack(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(99, v)) {
+	if !r.Fire(99, v) {
 		return 0
 	}
 	return x
@@ -59,7 +59,7 @@ func applyBitcastBack(r *match.Rewriter, v, x op.Value) op.Value {
 // applySelectSame is select_same, from prelude/Combines.td:211:
 // (select $c, $x, $x) => $x
 func applySelectSame(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(283, v)) {
+	if !r.Fire(283, v) {
 		return 0
 	}
 	return x
@@ -68,15 +68,15 @@ func applySelectSame(r *match.Rewriter, v, x op.Value) op.Value {
 // applyRotlOfMaskedShifts is rotl_of_masked_shifts, from prelude/Combines.td:110:
 // (or (shl $x, (and $n, imm:$m)), (lshr $x, (and (sub 0, $n), $m))) => (legal (rotl $x, $n))
 func applyRotlOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
-	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
+	if !prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True() {
 		r.Refuse(160, v)
 		return 0
 	}
-	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(160, v)
 		return 0
 	}
-	if !(r.Fire(160, v)) {
+	if !r.Fire(160, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
@@ -85,15 +85,15 @@ func applyRotlOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 // applyRotrOfMaskedShifts is rotr_of_masked_shifts, from prelude/Combines.td:110:
 // (or (lshr $x, (and $n, imm:$m)), (shl $x, (and (sub 0, $n), $m))) => (legal (rotr $x, $n))
 func applyRotrOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
-	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
+	if !prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True() {
 		r.Refuse(163, v)
 		return 0
 	}
-	if !(r.Selects(op.Rotr, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotr, r.Type(v), void) {
 		r.RefuseAsIllegal(163, v)
 		return 0
 	}
-	if !(r.Fire(163, v)) {
+	if !r.Fire(163, v) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
@@ -105,14 +105,14 @@ func applyTrunc(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I8+16*prim.Lane, prim.Void)) {
+	if !r.MayBuild(opAverage, v16i8, void) {
 		r.RefuseAsIllegal(1767, v)
 		return 0
 	}
-	if !(r.Fire(1767, v)) {
+	if !r.Fire(1767, v) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I8+16*prim.Lane, 0, a, b)
+	return r.Build(opAverage, v16i8, 0, a, b)
 }
 
 // applyTrunc_2 is (v16i8 (trunc (lshr (add (add (zext v16i8:$a), (zext v16i8:$b)), 1), 1))), from X86/VectorIntegers.td:32:
@@ -121,14 +121,14 @@ func applyTrunc_2(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I8+16*prim.Lane, prim.Void)) {
+	if !r.MayBuild(opAverage, v16i8, void) {
 		r.RefuseAsIllegal(1768, v)
 		return 0
 	}
-	if !(r.Fire(1768, v)) {
+	if !r.Fire(1768, v) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I8+16*prim.Lane, 0, a, b)
+	return r.Build(opAverage, v16i8, 0, a, b)
 }
 
 // applyTrunc_3 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), 1), (zext v8i16:$b)), 1))), from X86/VectorIntegers.td:31:
@@ -137,14 +137,14 @@ func applyTrunc_3(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I16+8*prim.Lane, prim.Void)) {
+	if !r.MayBuild(opAverage, v8i16, void) {
 		r.RefuseAsIllegal(1769, v)
 		return 0
 	}
-	if !(r.Fire(1769, v)) {
+	if !r.Fire(1769, v) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I16+8*prim.Lane, 0, a, b)
+	return r.Build(opAverage, v8i16, 0, a, b)
 }
 
 // applyTrunc_4 is (v8i16 (trunc (lshr (add (add (zext v8i16:$a), (zext v8i16:$b)), 1), 1))), from X86/VectorIntegers.td:32:
@@ -153,14 +153,14 @@ func applyTrunc_4(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I16+8*prim.Lane, prim.Void)) {
+	if !r.MayBuild(opAverage, v8i16, void) {
 		r.RefuseAsIllegal(1770, v)
 		return 0
 	}
-	if !(r.Fire(1770, v)) {
+	if !r.Fire(1770, v) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I16+8*prim.Lane, 0, a, b)
+	return r.Build(opAverage, v8i16, 0, a, b)
 }
 
 // applyTrunc_5 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), 1), (zext v32i8:$b)), 1))), from X86/VectorIntegers.td:31:
@@ -169,14 +169,14 @@ func applyTrunc_5(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I8+32*prim.Lane, prim.Void)) {
+	if !r.MayBuild(opAverage, v32i8, void) {
 		r.RefuseAsIllegal(1771, v)
 		return 0
 	}
-	if !(r.Fire(1771, v)) {
+	if !r.Fire(1771, v) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I8+32*prim.Lane, 0, a, b)
+	return r.Build(opAverage, v32i8, 0, a, b)
 }
 
 // applyTrunc_6 is (v32i8 (trunc (lshr (add (add (zext v32i8:$a), (zext v32i8:$b)), 1), 1))), from X86/VectorIntegers.td:32:
@@ -185,14 +185,14 @@ func applyTrunc_6(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I8+32*prim.Lane, prim.Void)) {
+	if !r.MayBuild(opAverage, v32i8, void) {
 		r.RefuseAsIllegal(1772, v)
 		return 0
 	}
-	if !(r.Fire(1772, v)) {
+	if !r.Fire(1772, v) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I8+32*prim.Lane, 0, a, b)
+	return r.Build(opAverage, v32i8, 0, a, b)
 }
 
 // applyTrunc_7 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), 1), (zext v16i16:$b)), 1))), from X86/VectorIntegers.td:31:
@@ -201,14 +201,14 @@ func applyTrunc_7(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I16+16*prim.Lane, prim.Void)) {
+	if !r.MayBuild(opAverage, v16i16, void) {
 		r.RefuseAsIllegal(1773, v)
 		return 0
 	}
-	if !(r.Fire(1773, v)) {
+	if !r.Fire(1773, v) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I16+16*prim.Lane, 0, a, b)
+	return r.Build(opAverage, v16i16, 0, a, b)
 }
 
 // applyTrunc_8 is (v16i16 (trunc (lshr (add (add (zext v16i16:$a), (zext v16i16:$b)), 1), 1))), from X86/VectorIntegers.td:32:
@@ -217,14 +217,14 @@ func applyTrunc_8(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I16+16*prim.Lane, prim.Void)) {
+	if !r.MayBuild(opAverage, v16i16, void) {
 		r.RefuseAsIllegal(1774, v)
 		return 0
 	}
-	if !(r.Fire(1774, v)) {
+	if !r.Fire(1774, v) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I16+16*prim.Lane, 0, a, b)
+	return r.Build(opAverage, v16i16, 0, a, b)
 }
 
 // applyTrunc_9 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), 1), (zext v8i8:$b)), 1))), from X86/VectorIntegers.td:31:
@@ -233,14 +233,14 @@ func applyTrunc_9(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I8+8*prim.Lane, prim.Void)) {
+	if !r.MayBuild(opAverage, v8i8, void) {
 		r.RefuseAsIllegal(1775, v)
 		return 0
 	}
-	if !(r.Fire(1775, v)) {
+	if !r.Fire(1775, v) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I8+8*prim.Lane, 0, a, b)
+	return r.Build(opAverage, v8i8, 0, a, b)
 }
 
 // applyTrunc_10 is (v8i8 (trunc (lshr (add (add (zext v8i8:$a), (zext v8i8:$b)), 1), 1))), from X86/VectorIntegers.td:32:
@@ -249,14 +249,14 @@ func applyTrunc_10(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I8+8*prim.Lane, prim.Void)) {
+	if !r.MayBuild(opAverage, v8i8, void) {
 		r.RefuseAsIllegal(1776, v)
 		return 0
 	}
-	if !(r.Fire(1776, v)) {
+	if !r.Fire(1776, v) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I8+8*prim.Lane, 0, a, b)
+	return r.Build(opAverage, v8i8, 0, a, b)
 }
 
 // applyTrunc_11 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), 1), (zext v4i16:$b)), 1))), from X86/VectorIntegers.td:31:
@@ -265,14 +265,14 @@ func applyTrunc_11(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I16+4*prim.Lane, prim.Void)) {
+	if !r.MayBuild(opAverage, v4i16, void) {
 		r.RefuseAsIllegal(1777, v)
 		return 0
 	}
-	if !(r.Fire(1777, v)) {
+	if !r.Fire(1777, v) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I16+4*prim.Lane, 0, a, b)
+	return r.Build(opAverage, v4i16, 0, a, b)
 }
 
 // applyTrunc_12 is (v4i16 (trunc (lshr (add (add (zext v4i16:$a), (zext v4i16:$b)), 1), 1))), from X86/VectorIntegers.td:32:
@@ -281,24 +281,24 @@ func applyTrunc_12(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opAverage, prim.I16+4*prim.Lane, prim.Void)) {
+	if !r.MayBuild(opAverage, v4i16, void) {
 		r.RefuseAsIllegal(1778, v)
 		return 0
 	}
-	if !(r.Fire(1778, v)) {
+	if !r.Fire(1778, v) {
 		return 0
 	}
-	return r.Build(opAverage, prim.I16+4*prim.Lane, 0, a, b)
+	return r.Build(opAverage, v4i16, 0, a, b)
 }
 
 // applyAndOfNots is and_of_nots, from prelude/Combines.td:76:
 // (and (oneuse (xor $x, -1)), (oneuse (xor $y, -1))) => (xor (or $x, $y), -1)
 func applyAndOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.MayBuild(op.Or, r.Type(v), prim.Void) && r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Or, r.Type(v), void) && r.MayBuild(op.Xor, r.Type(v), void)) {
 		r.RefuseAsIllegal(137, v)
 		return 0
 	}
-	if !(r.Fire(137, v)) {
+	if !r.Fire(137, v) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, r.Build(op.Or, r.Type(v), 0, x, y), r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -307,11 +307,11 @@ func applyAndOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyOrOfNots is or_of_nots, from prelude/Combines.td:77:
 // (or (oneuse (xor $x, -1)), (oneuse (xor $y, -1))) => (xor (and $x, $y), -1)
 func applyOrOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.MayBuild(op.And, r.Type(v), prim.Void) && r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.And, r.Type(v), void) && r.MayBuild(op.Xor, r.Type(v), void)) {
 		r.RefuseAsIllegal(138, v)
 		return 0
 	}
-	if !(r.Fire(138, v)) {
+	if !r.Fire(138, v) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, r.Build(op.And, r.Type(v), 0, x, y), r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -320,11 +320,11 @@ func applyOrOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyNotPlusOne is not_plus_one, from prelude/Combines.td:45:
 // (add (xor $x, -1), 1) => (sub 0, $x)
 func applyNotPlusOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(116, v)
 		return 0
 	}
-	if !(r.Fire(116, v)) {
+	if !r.Fire(116, v) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), x)
@@ -333,15 +333,15 @@ func applyNotPlusOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyRotateConstant is rotate_constant, from prelude/Combines.td:102:
 // (or (shl $x, imm:$a), (lshr $x, imm:$b)) => (legal (rotl $x, imm:$a))
 func applyRotateConstant(r *match.Rewriter, v, a, b, x op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !prim.Eq.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(158, v)
 		return 0
 	}
-	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(158, v)
 		return 0
 	}
-	if !(r.Fire(158, v)) {
+	if !r.Fire(158, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, a)
@@ -350,15 +350,15 @@ func applyRotateConstant(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // applyRotlOfShifts is rotl_of_shifts, from prelude/Combines.td:109:
 // (or (shl $x, $n), (lshr $x, (sub imm:$computed0, $n))) => (legal (rotl $x, $n))
 func applyRotlOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value {
-	if !(prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(159, v)
 		return 0
 	}
-	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(159, v)
 		return 0
 	}
-	if !(r.Fire(159, v)) {
+	if !r.Fire(159, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
@@ -367,15 +367,15 @@ func applyRotlOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value 
 // applyRotrOfShifts is rotr_of_shifts, from prelude/Combines.td:109:
 // (or (lshr $x, $n), (shl $x, (sub imm:$computed0, $n))) => (legal (rotr $x, $n))
 func applyRotrOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value {
-	if !(prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(162, v)
 		return 0
 	}
-	if !(r.Selects(op.Rotr, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotr, r.Type(v), void) {
 		r.RefuseAsIllegal(162, v)
 		return 0
 	}
-	if !(r.Fire(162, v)) {
+	if !r.Fire(162, v) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
@@ -391,7 +391,7 @@ func applySelectOneZero(r *match.Rewriter, v, c op.Value) op.Value {
 		r.RefuseAsIllegal(289, v)
 		return 0
 	}
-	if !(r.Fire(289, v)) {
+	if !r.Fire(289, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, c)
@@ -403,11 +403,11 @@ func applySelectZeroOne(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
 		return 0
 	}
-	if !(r.MayBuild(op.Xor, r.Type(c), prim.Void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Zext, r.Type(v), r.Type(c)))) {
+	if !(r.MayBuild(op.Xor, r.Type(c), void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Zext, r.Type(v), r.Type(c)))) {
 		r.RefuseAsIllegal(290, v)
 		return 0
 	}
-	if !(r.Fire(290, v)) {
+	if !r.Fire(290, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, r.Type(c), 0, c, r.Const(r.Type(c), prim.Number(r.Type(c), -1))))
@@ -423,7 +423,7 @@ func applySelectOnesZero(r *match.Rewriter, v, c op.Value) op.Value {
 		r.RefuseAsIllegal(291, v)
 		return 0
 	}
-	if !(r.Fire(291, v)) {
+	if !r.Fire(291, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, c)
@@ -435,11 +435,11 @@ func applySelectZeroOnes(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
 		return 0
 	}
-	if !(r.MayBuild(op.Xor, r.Type(c), prim.Void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Sext, r.Type(v), r.Type(c)))) {
+	if !(r.MayBuild(op.Xor, r.Type(c), void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Sext, r.Type(v), r.Type(c)))) {
 		r.RefuseAsIllegal(292, v)
 		return 0
 	}
-	if !(r.Fire(292, v)) {
+	if !r.Fire(292, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, r.Build(op.Xor, r.Type(c), 0, c, r.Const(r.Type(c), prim.Number(r.Type(c), -1))))
@@ -448,15 +448,15 @@ func applySelectZeroOnes(r *match.Rewriter, v, c op.Value) op.Value {
 // applyMulOfShl is mul_of_shl, from prelude/Combines.td:56:
 // (mul (oneuse (shl $x, imm:$n)), imm:$c) => (mul $x, (shl imm:$c, imm:$n))
 func applyMulOfShl(r *match.Rewriter, v, n, x, c op.Value) op.Value {
-	if !(prim.Ult.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !prim.Ult.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(124, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Mul, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Mul, r.Type(v), void) {
 		r.RefuseAsIllegal(124, v)
 		return 0
 	}
-	if !(r.Fire(124, v)) {
+	if !r.Fire(124, v) {
 		return 0
 	}
 	return r.Build(op.Mul, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(r.Scalar(c), r.Scalar(n))))
@@ -465,15 +465,15 @@ func applyMulOfShl(r *match.Rewriter, v, n, x, c op.Value) op.Value {
 // applyShlShl is shl_shl, from prelude/Combines.td:82:
 // (shl (shl $x, imm:$a), imm:$b) => (shl $x, (add imm:$a, imm:$b))
 func applyShlShl(r *match.Rewriter, v, a, b, x op.Value) op.Value {
-	if !(prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(139, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Shl, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Shl, r.Type(v), void) {
 		r.RefuseAsIllegal(139, v)
 		return 0
 	}
-	if !(r.Fire(139, v)) {
+	if !r.Fire(139, v) {
 		return 0
 	}
 	return r.Build(op.Shl, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
@@ -482,11 +482,11 @@ func applyShlShl(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // applyShlAllOut is shl_all_out, from prelude/Combines.td:83:
 // (shl (shl $x, imm:$a), imm:$b) => 0
 func applyShlAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !foldUge(r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(140, v)
 		return 0
 	}
-	if !(r.Fire(140, v)) {
+	if !r.Fire(140, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -495,15 +495,15 @@ func applyShlAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLshrLshr is lshr_lshr, from prelude/Combines.td:82:
 // (lshr (lshr $x, imm:$a), imm:$b) => (lshr $x, (add imm:$a, imm:$b))
 func applyLshrLshr(r *match.Rewriter, v, a, b, x op.Value) op.Value {
-	if !(prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(141, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Lshr, r.Type(v), void) {
 		r.RefuseAsIllegal(141, v)
 		return 0
 	}
-	if !(r.Fire(141, v)) {
+	if !r.Fire(141, v) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
@@ -512,11 +512,11 @@ func applyLshrLshr(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // applyLshrAllOut is lshr_all_out, from prelude/Combines.td:83:
 // (lshr (lshr $x, imm:$a), imm:$b) => 0
 func applyLshrAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !foldUge(r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(142, v)
 		return 0
 	}
-	if !(r.Fire(142, v)) {
+	if !r.Fire(142, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -528,7 +528,7 @@ func applyShiftsAreSext(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Add.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !prim.Eq.Of(prim.Add.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(190, v)
 		return 0
 	}
@@ -536,7 +536,7 @@ func applyShiftsAreSext(r *match.Rewriter, v, x, n op.Value) op.Value {
 		r.RefuseAsIllegal(190, v)
 		return 0
 	}
-	if !(r.Fire(190, v)) {
+	if !r.Fire(190, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -545,11 +545,11 @@ func applyShiftsAreSext(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyAddConstants is add_constants, from prelude/Combines.td:33:
 // (add (add $x, imm:$a), imm:$b) => (add $x, (add imm:$a, imm:$b))
 func applyAddConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Add, r.Type(v), void) {
 		r.RefuseAsIllegal(101, v)
 		return 0
 	}
-	if !(r.Fire(101, v)) {
+	if !r.Fire(101, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
@@ -558,11 +558,11 @@ func applyAddConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // applyMulConstants is mul_constants, from prelude/Combines.td:33:
 // (mul (mul $x, imm:$a), imm:$b) => (mul $x, (mul imm:$a, imm:$b))
 func applyMulConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Mul, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Mul, r.Type(v), void) {
 		r.RefuseAsIllegal(102, v)
 		return 0
 	}
-	if !(r.Fire(102, v)) {
+	if !r.Fire(102, v) {
 		return 0
 	}
 	return r.Build(op.Mul, r.Type(v), 0, x, r.Const(r.Type(v), prim.Mul.Of(r.Scalar(a), r.Scalar(b))))
@@ -571,11 +571,11 @@ func applyMulConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // applyAndConstants is and_constants, from prelude/Combines.td:33:
 // (and (and $x, imm:$a), imm:$b) => (and $x, (and imm:$a, imm:$b))
 func applyAndConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(103, v)
 		return 0
 	}
-	if !(r.Fire(103, v)) {
+	if !r.Fire(103, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.And.Of(r.Scalar(a), r.Scalar(b))))
@@ -584,11 +584,11 @@ func applyAndConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // applyOrConstants is or_constants, from prelude/Combines.td:33:
 // (or (or $x, imm:$a), imm:$b) => (or $x, (or imm:$a, imm:$b))
 func applyOrConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Or, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Or, r.Type(v), void) {
 		r.RefuseAsIllegal(104, v)
 		return 0
 	}
-	if !(r.Fire(104, v)) {
+	if !r.Fire(104, v) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, x, r.Const(r.Type(v), prim.Or.Of(r.Scalar(a), r.Scalar(b))))
@@ -597,11 +597,11 @@ func applyOrConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // applyXorConstants is xor_constants, from prelude/Combines.td:33:
 // (xor (xor $x, imm:$a), imm:$b) => (xor $x, (xor imm:$a, imm:$b))
 func applyXorConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Xor, r.Type(v), void) {
 		r.RefuseAsIllegal(105, v)
 		return 0
 	}
-	if !(r.Fire(105, v)) {
+	if !r.Fire(105, v) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, x, r.Const(r.Type(v), prim.Xor.Of(r.Scalar(a), r.Scalar(b))))
@@ -613,11 +613,11 @@ func applyShlOfOffset(r *match.Rewriter, v, x, b, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Shl, r.Type(v), prim.Void) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Shl, r.Type(v), void) && r.MayBuild(op.Add, r.Type(v), void)) {
 		r.RefuseAsIllegal(109, v)
 		return 0
 	}
-	if !(r.Fire(109, v)) {
+	if !r.Fire(109, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Shl, r.Type(v), 0, x, b), r.Const(r.Type(v), prim.Shl.Of(r.Scalar(a), r.Scalar(b))))
@@ -629,11 +629,11 @@ func applyMulOfOffset(r *match.Rewriter, v, x, b, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Mul, r.Type(v), prim.Void) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Mul, r.Type(v), void) && r.MayBuild(op.Add, r.Type(v), void)) {
 		r.RefuseAsIllegal(110, v)
 		return 0
 	}
-	if !(r.Fire(110, v)) {
+	if !r.Fire(110, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Mul, r.Type(v), 0, x, b), r.Const(r.Type(v), prim.Mul.Of(r.Scalar(a), r.Scalar(b))))
@@ -642,11 +642,11 @@ func applyMulOfOffset(r *match.Rewriter, v, x, b, a op.Value) op.Value {
 // applySubOfOffset is sub_of_offset, from prelude/Combines.td:39:
 // (sub imm:$a, (add $x, imm:$b)) => (sub (sub imm:$a, imm:$b), $x)
 func applySubOfOffset(r *match.Rewriter, v, a, b, x op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(111, v)
 		return 0
 	}
-	if !(r.Fire(111, v)) {
+	if !r.Fire(111, v) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Sub.Of(r.Scalar(a), r.Scalar(b))), x)
@@ -655,11 +655,11 @@ func applySubOfOffset(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // applyOffsetOfSub is offset_of_sub, from prelude/Combines.td:40:
 // (add (oneuse (sub imm:$a, $x)), imm:$b) => (sub (add imm:$a, imm:$b), $x)
 func applyOffsetOfSub(r *match.Rewriter, v, a, b, x op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(112, v)
 		return 0
 	}
-	if !(r.Fire(112, v)) {
+	if !r.Fire(112, v) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))), x)
@@ -668,11 +668,11 @@ func applyOffsetOfSub(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // applyAshrAshr is ashr_ashr, from prelude/Combines.td:85:
 // (ashr (ashr $x, imm:$a), imm:$b) => (ashr $x, (umin (add imm:$a, imm:$b), (sub (width $x), 1)))
 func applyAshrAshr(r *match.Rewriter, v, x, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Ashr, r.Type(v), void) {
 		r.RefuseAsIllegal(143, v)
 		return 0
 	}
-	if !(r.Fire(143, v)) {
+	if !r.Fire(143, v) {
 		return 0
 	}
 	return r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), foldUmin(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)))))
@@ -684,11 +684,11 @@ func applyEqOffset(r *match.Rewriter, v, x, x_2, b, a op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(255, v)
 		return 0
 	}
-	if !(r.Fire(255, v)) {
+	if !r.Fire(255, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Sub.Of(r.Scalar(b), r.Scalar(a))))
@@ -700,11 +700,11 @@ func applyEqFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(256, v)
 		return 0
 	}
-	if !(r.Fire(256, v)) {
+	if !r.Fire(256, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Xor.Of(r.Scalar(a), r.Scalar(b))))
@@ -716,11 +716,11 @@ func applyNeOffset(r *match.Rewriter, v, x, x_2, b, a op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(260, v)
 		return 0
 	}
-	if !(r.Fire(260, v)) {
+	if !r.Fire(260, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Sub.Of(r.Scalar(b), r.Scalar(a))))
@@ -732,11 +732,11 @@ func applyNeFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(261, v)
 		return 0
 	}
-	if !(r.Fire(261, v)) {
+	if !r.Fire(261, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Xor.Of(r.Scalar(a), r.Scalar(b))))
@@ -745,18 +745,18 @@ func applyNeFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 // applySelectBit is select_bit, from prelude/Combines.td:224:
 // (select i1:$c, imm:$a, 0) => (shl (zext i1:$c), (cttz imm:$a))
 func applySelectBit(r *match.Rewriter, v, a, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && prim.I1 == r.Type(v).Bool() && (r.Type(v) == prim.I1 || r.Type(v).Wider(prim.I1))) {
+	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool() && (r.Type(v) == i1 || r.Type(v).Wider(i1))) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(a)), prim.Number(r.Type(v), 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(a)), prim.Number(r.Type(v), 1)).True() {
 		r.Refuse(295, v)
 		return 0
 	}
-	if !((r.Type(v) == prim.I1 || r.MayBuild(op.Zext, r.Type(v), prim.I1)) && r.MayBuild(op.Shl, r.Type(v), prim.Void)) {
+	if !((r.Type(v) == i1 || r.MayBuild(op.Zext, r.Type(v), i1)) && r.MayBuild(op.Shl, r.Type(v), void)) {
 		r.RefuseAsIllegal(295, v)
 		return 0
 	}
-	if !(r.Fire(295, v)) {
+	if !r.Fire(295, v) {
 		return 0
 	}
 	return r.Build(op.Shl, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, c), r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(a))))
@@ -765,7 +765,7 @@ func applySelectBit(r *match.Rewriter, v, a, c op.Value) op.Value {
 // applyAndComplement is and_complement, from prelude/Combines.td:73:
 // (and $x, (xor $x, -1)) => 0
 func applyAndComplement(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(134, v)) {
+	if !r.Fire(134, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -774,7 +774,7 @@ func applyAndComplement(r *match.Rewriter, v op.Value) op.Value {
 // applyOrComplement is or_complement, from prelude/Combines.td:74:
 // (or $x, (xor $x, -1)) => -1
 func applyOrComplement(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(135, v)) {
+	if !r.Fire(135, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -786,11 +786,11 @@ func applyBlendByOpposite(r *match.Rewriter, v, x, m, b, a op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v).AsInt()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Blend, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Blend, r.Type(v), void) {
 		r.RefuseAsIllegal(3271, v)
 		return 0
 	}
-	if !(r.Fire(3271, v)) {
+	if !r.Fire(3271, v) {
 		return 0
 	}
 	return r.Build(op.Blend, r.Type(v), 0, m, b, a)
@@ -799,89 +799,89 @@ func applyBlendByOpposite(r *match.Rewriter, v, x, m, b, a op.Value) op.Value {
 // applySignsOfV16i8 is (i32 (signs_of_v16i8 (mask_sgt 0, v16i8:$a))), from X86/VectorMasks.td:43:
 // (signs_of_v16i8 (mask_sgt 0, v16i8:$a)) => (signs_of_v16i8 v16i8:$a)
 func applySignsOfV16i8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.MayBuild(opSignsOfV16i8, prim.Void, prim.Void)) {
+	if !r.MayBuild(opSignsOfV16i8, void, void) {
 		r.RefuseAsIllegal(3273, v)
 		return 0
 	}
-	if !(r.Fire(3273, v)) {
+	if !r.Fire(3273, v) {
 		return 0
 	}
-	return r.Build(opSignsOfV16i8, prim.I32, 0, a)
+	return r.Build(opSignsOfV16i8, i32, 0, a)
 }
 
 // applySignsOfV4i32 is (i32 (signs_of_v4i32 (mask_sgt 0, v4i32:$a))), from X86/VectorMasks.td:43:
 // (signs_of_v4i32 (mask_sgt 0, v4i32:$a)) => (signs_of_v4i32 v4i32:$a)
 func applySignsOfV4i32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.MayBuild(opSignsOfV4i32, prim.Void, prim.Void)) {
+	if !r.MayBuild(opSignsOfV4i32, void, void) {
 		r.RefuseAsIllegal(3275, v)
 		return 0
 	}
-	if !(r.Fire(3275, v)) {
+	if !r.Fire(3275, v) {
 		return 0
 	}
-	return r.Build(opSignsOfV4i32, prim.I32, 0, a)
+	return r.Build(opSignsOfV4i32, i32, 0, a)
 }
 
 // applySignsOfV2i64 is (i32 (signs_of_v2i64 (mask_sgt 0, v2i64:$a))), from X86/VectorMasks.td:43:
 // (signs_of_v2i64 (mask_sgt 0, v2i64:$a)) => (signs_of_v2i64 v2i64:$a)
 func applySignsOfV2i64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.MayBuild(opSignsOfV2i64, prim.Void, prim.Void)) {
+	if !r.MayBuild(opSignsOfV2i64, void, void) {
 		r.RefuseAsIllegal(3277, v)
 		return 0
 	}
-	if !(r.Fire(3277, v)) {
+	if !r.Fire(3277, v) {
 		return 0
 	}
-	return r.Build(opSignsOfV2i64, prim.I32, 0, a)
+	return r.Build(opSignsOfV2i64, i32, 0, a)
 }
 
 // applySignsOfV32i8 is (i32 (signs_of_v32i8 (mask_sgt 0, v32i8:$a))), from X86/VectorMasks.td:43:
 // (signs_of_v32i8 (mask_sgt 0, v32i8:$a)) => (signs_of_v32i8 v32i8:$a)
 func applySignsOfV32i8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.MayBuild(opSignsOfV32i8, prim.Void, prim.Void)) {
+	if !r.MayBuild(opSignsOfV32i8, void, void) {
 		r.RefuseAsIllegal(3279, v)
 		return 0
 	}
-	if !(r.Fire(3279, v)) {
+	if !r.Fire(3279, v) {
 		return 0
 	}
-	return r.Build(opSignsOfV32i8, prim.I32, 0, a)
+	return r.Build(opSignsOfV32i8, i32, 0, a)
 }
 
 // applySignsOfV8i32 is (i32 (signs_of_v8i32 (mask_sgt 0, v8i32:$a))), from X86/VectorMasks.td:43:
 // (signs_of_v8i32 (mask_sgt 0, v8i32:$a)) => (signs_of_v8i32 v8i32:$a)
 func applySignsOfV8i32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.MayBuild(opSignsOfV8i32, prim.Void, prim.Void)) {
+	if !r.MayBuild(opSignsOfV8i32, void, void) {
 		r.RefuseAsIllegal(3281, v)
 		return 0
 	}
-	if !(r.Fire(3281, v)) {
+	if !r.Fire(3281, v) {
 		return 0
 	}
-	return r.Build(opSignsOfV8i32, prim.I32, 0, a)
+	return r.Build(opSignsOfV8i32, i32, 0, a)
 }
 
 // applySignsOfV4i64 is (i32 (signs_of_v4i64 (mask_sgt 0, v4i64:$a))), from X86/VectorMasks.td:43:
 // (signs_of_v4i64 (mask_sgt 0, v4i64:$a)) => (signs_of_v4i64 v4i64:$a)
 func applySignsOfV4i64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.MayBuild(opSignsOfV4i64, prim.Void, prim.Void)) {
+	if !r.MayBuild(opSignsOfV4i64, void, void) {
 		r.RefuseAsIllegal(3283, v)
 		return 0
 	}
-	if !(r.Fire(3283, v)) {
+	if !r.Fire(3283, v) {
 		return 0
 	}
-	return r.Build(opSignsOfV4i64, prim.I32, 0, a)
+	return r.Build(opSignsOfV4i64, i32, 0, a)
 }
 
 // applyAddNeg is add_neg, from prelude/Combines.td:42:
 // (add $x, (sub 0, $y)) => (sub $x, $y)
 func applyAddNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(113, v)
 		return 0
 	}
-	if !(r.Fire(113, v)) {
+	if !r.Fire(113, v) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, x, y)
@@ -890,11 +890,11 @@ func applyAddNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applySubNeg is sub_neg, from prelude/Combines.td:43:
 // (sub $x, (sub 0, $y)) => (add $x, $y)
 func applySubNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Add, r.Type(v), void) {
 		r.RefuseAsIllegal(114, v)
 		return 0
 	}
-	if !(r.Fire(114, v)) {
+	if !r.Fire(114, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, x, y)
@@ -903,11 +903,11 @@ func applySubNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyNegSub is neg_sub, from prelude/Combines.td:44:
 // (sub 0, (oneuse (sub $x, $y))) => (sub $y, $x)
 func applyNegSub(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(115, v)
 		return 0
 	}
-	if !(r.Fire(115, v)) {
+	if !r.Fire(115, v) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, y, x)
@@ -916,11 +916,11 @@ func applyNegSub(r *match.Rewriter, v, y, x op.Value) op.Value {
 // applyUdivShiftedOne is udiv_shifted_one, from prelude/Combines.td:59:
 // (udiv $x, (shl 1, $n)) => (lshr $x, $n)
 func applyUdivShiftedOne(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Lshr, r.Type(v), void) {
 		r.RefuseAsIllegal(127, v)
 		return 0
 	}
-	if !(r.Fire(127, v)) {
+	if !r.Fire(127, v) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, n)
@@ -929,11 +929,11 @@ func applyUdivShiftedOne(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyUremShiftedOne is urem_shifted_one, from prelude/Combines.td:60:
 // (urem $x, (shl:$power 1, $n)) => (and $x, (add (shl:$power 1, $n), -1))
 func applyUremShiftedOne(r *match.Rewriter, v, x, power op.Value) op.Value {
-	if !(r.MayBuild(op.Add, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Add, r.Type(v), void) && r.MayBuild(op.And, r.Type(v), void)) {
 		r.RefuseAsIllegal(128, v)
 		return 0
 	}
-	if !(r.Fire(128, v)) {
+	if !r.Fire(128, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Build(op.Add, r.Type(v), 0, power, r.Const(r.Type(v), prim.Number(r.Type(v), -1))))
@@ -945,11 +945,11 @@ func applyNotEq(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(207, v)
 		return 0
 	}
-	if !(r.Fire(207, v)) {
+	if !r.Fire(207, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, y)
@@ -961,11 +961,11 @@ func applyNotNe(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(208, v)
 		return 0
 	}
-	if !(r.Fire(208, v)) {
+	if !r.Fire(208, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, y)
@@ -977,11 +977,11 @@ func applyNotUlt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Uge, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Uge, r.Type(x), void) {
 		r.RefuseAsIllegal(209, v)
 		return 0
 	}
-	if !(r.Fire(209, v)) {
+	if !r.Fire(209, v) {
 		return 0
 	}
 	return r.Build(op.Uge, r.Type(v), 0, x, y)
@@ -993,11 +993,11 @@ func applyNotUge(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ult, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ult, r.Type(x), void) {
 		r.RefuseAsIllegal(210, v)
 		return 0
 	}
-	if !(r.Fire(210, v)) {
+	if !r.Fire(210, v) {
 		return 0
 	}
 	return r.Build(op.Ult, r.Type(v), 0, x, y)
@@ -1009,11 +1009,11 @@ func applyNotUle(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ugt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ugt, r.Type(x), void) {
 		r.RefuseAsIllegal(211, v)
 		return 0
 	}
-	if !(r.Fire(211, v)) {
+	if !r.Fire(211, v) {
 		return 0
 	}
 	return r.Build(op.Ugt, r.Type(v), 0, x, y)
@@ -1025,11 +1025,11 @@ func applyNotUgt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ule, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ule, r.Type(x), void) {
 		r.RefuseAsIllegal(212, v)
 		return 0
 	}
-	if !(r.Fire(212, v)) {
+	if !r.Fire(212, v) {
 		return 0
 	}
 	return r.Build(op.Ule, r.Type(v), 0, x, y)
@@ -1041,11 +1041,11 @@ func applyNotSlt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sge, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Sge, r.Type(x), void) {
 		r.RefuseAsIllegal(213, v)
 		return 0
 	}
-	if !(r.Fire(213, v)) {
+	if !r.Fire(213, v) {
 		return 0
 	}
 	return r.Build(op.Sge, r.Type(v), 0, x, y)
@@ -1057,11 +1057,11 @@ func applyNotSge(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Slt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Slt, r.Type(x), void) {
 		r.RefuseAsIllegal(214, v)
 		return 0
 	}
-	if !(r.Fire(214, v)) {
+	if !r.Fire(214, v) {
 		return 0
 	}
 	return r.Build(op.Slt, r.Type(v), 0, x, y)
@@ -1073,11 +1073,11 @@ func applyNotSle(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sgt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Sgt, r.Type(x), void) {
 		r.RefuseAsIllegal(215, v)
 		return 0
 	}
-	if !(r.Fire(215, v)) {
+	if !r.Fire(215, v) {
 		return 0
 	}
 	return r.Build(op.Sgt, r.Type(v), 0, x, y)
@@ -1089,11 +1089,11 @@ func applyNotSgt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sle, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Sle, r.Type(x), void) {
 		r.RefuseAsIllegal(216, v)
 		return 0
 	}
-	if !(r.Fire(216, v)) {
+	if !r.Fire(216, v) {
 		return 0
 	}
 	return r.Build(op.Sle, r.Type(v), 0, x, y)
@@ -1105,11 +1105,11 @@ func applyNotFoeq(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fune, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fune, r.Type(x), void) {
 		r.RefuseAsIllegal(217, v)
 		return 0
 	}
-	if !(r.Fire(217, v)) {
+	if !r.Fire(217, v) {
 		return 0
 	}
 	return r.Build(op.Fune, r.Type(v), 0, x, y)
@@ -1121,11 +1121,11 @@ func applyNotFune(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Foeq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Foeq, r.Type(x), void) {
 		r.RefuseAsIllegal(218, v)
 		return 0
 	}
-	if !(r.Fire(218, v)) {
+	if !r.Fire(218, v) {
 		return 0
 	}
 	return r.Build(op.Foeq, r.Type(v), 0, x, y)
@@ -1137,11 +1137,11 @@ func applyNotFone(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fueq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fueq, r.Type(x), void) {
 		r.RefuseAsIllegal(219, v)
 		return 0
 	}
-	if !(r.Fire(219, v)) {
+	if !r.Fire(219, v) {
 		return 0
 	}
 	return r.Build(op.Fueq, r.Type(v), 0, x, y)
@@ -1153,11 +1153,11 @@ func applyNotFueq(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fone, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fone, r.Type(x), void) {
 		r.RefuseAsIllegal(220, v)
 		return 0
 	}
-	if !(r.Fire(220, v)) {
+	if !r.Fire(220, v) {
 		return 0
 	}
 	return r.Build(op.Fone, r.Type(v), 0, x, y)
@@ -1169,11 +1169,11 @@ func applyNotFord(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Funo, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Funo, r.Type(x), void) {
 		r.RefuseAsIllegal(221, v)
 		return 0
 	}
-	if !(r.Fire(221, v)) {
+	if !r.Fire(221, v) {
 		return 0
 	}
 	return r.Build(op.Funo, r.Type(v), 0, x, y)
@@ -1185,11 +1185,11 @@ func applyNotFuno(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ford, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ford, r.Type(x), void) {
 		r.RefuseAsIllegal(222, v)
 		return 0
 	}
-	if !(r.Fire(222, v)) {
+	if !r.Fire(222, v) {
 		return 0
 	}
 	return r.Build(op.Ford, r.Type(v), 0, x, y)
@@ -1201,11 +1201,11 @@ func applyNotFolt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fuge, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fuge, r.Type(x), void) {
 		r.RefuseAsIllegal(223, v)
 		return 0
 	}
-	if !(r.Fire(223, v)) {
+	if !r.Fire(223, v) {
 		return 0
 	}
 	return r.Build(op.Fuge, r.Type(v), 0, x, y)
@@ -1217,11 +1217,11 @@ func applyNotFuge(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Folt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Folt, r.Type(x), void) {
 		r.RefuseAsIllegal(224, v)
 		return 0
 	}
-	if !(r.Fire(224, v)) {
+	if !r.Fire(224, v) {
 		return 0
 	}
 	return r.Build(op.Folt, r.Type(v), 0, x, y)
@@ -1233,11 +1233,11 @@ func applyNotFole(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fugt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fugt, r.Type(x), void) {
 		r.RefuseAsIllegal(225, v)
 		return 0
 	}
-	if !(r.Fire(225, v)) {
+	if !r.Fire(225, v) {
 		return 0
 	}
 	return r.Build(op.Fugt, r.Type(v), 0, x, y)
@@ -1249,11 +1249,11 @@ func applyNotFugt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fole, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fole, r.Type(x), void) {
 		r.RefuseAsIllegal(226, v)
 		return 0
 	}
-	if !(r.Fire(226, v)) {
+	if !r.Fire(226, v) {
 		return 0
 	}
 	return r.Build(op.Fole, r.Type(v), 0, x, y)
@@ -1265,11 +1265,11 @@ func applyNotFogt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fule, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fule, r.Type(x), void) {
 		r.RefuseAsIllegal(227, v)
 		return 0
 	}
-	if !(r.Fire(227, v)) {
+	if !r.Fire(227, v) {
 		return 0
 	}
 	return r.Build(op.Fule, r.Type(v), 0, x, y)
@@ -1281,11 +1281,11 @@ func applyNotFule(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fogt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fogt, r.Type(x), void) {
 		r.RefuseAsIllegal(228, v)
 		return 0
 	}
-	if !(r.Fire(228, v)) {
+	if !r.Fire(228, v) {
 		return 0
 	}
 	return r.Build(op.Fogt, r.Type(v), 0, x, y)
@@ -1297,11 +1297,11 @@ func applyNotFoge(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fult, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fult, r.Type(x), void) {
 		r.RefuseAsIllegal(229, v)
 		return 0
 	}
-	if !(r.Fire(229, v)) {
+	if !r.Fire(229, v) {
 		return 0
 	}
 	return r.Build(op.Fult, r.Type(v), 0, x, y)
@@ -1313,11 +1313,11 @@ func applyNotFult(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Foge, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Foge, r.Type(x), void) {
 		r.RefuseAsIllegal(230, v)
 		return 0
 	}
-	if !(r.Fire(230, v)) {
+	if !r.Fire(230, v) {
 		return 0
 	}
 	return r.Build(op.Foge, r.Type(v), 0, x, y)
@@ -1329,11 +1329,11 @@ func applyEqSubZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(253, v)
 		return 0
 	}
-	if !(r.Fire(253, v)) {
+	if !r.Fire(253, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, y)
@@ -1345,11 +1345,11 @@ func applyEqXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(254, v)
 		return 0
 	}
-	if !(r.Fire(254, v)) {
+	if !r.Fire(254, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, y)
@@ -1361,11 +1361,11 @@ func applyEqSextZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(257, v)
 		return 0
 	}
-	if !(r.Fire(257, v)) {
+	if !r.Fire(257, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -1377,11 +1377,11 @@ func applyNeSubZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(258, v)
 		return 0
 	}
-	if !(r.Fire(258, v)) {
+	if !r.Fire(258, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, y)
@@ -1393,11 +1393,11 @@ func applyNeXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(259, v)
 		return 0
 	}
-	if !(r.Fire(259, v)) {
+	if !r.Fire(259, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, y)
@@ -1409,11 +1409,11 @@ func applyNeSextZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(262, v)
 		return 0
 	}
-	if !(r.Fire(262, v)) {
+	if !r.Fire(262, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -1425,11 +1425,11 @@ func applySelectNot(r *match.Rewriter, v, x, c, y, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Select, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Select, r.Type(v), void) {
 		r.RefuseAsIllegal(286, v)
 		return 0
 	}
-	if !(r.Fire(286, v)) {
+	if !r.Fire(286, v) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, c, y, x_2)
@@ -1441,11 +1441,11 @@ func applySextNegative(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Ashr, r.Type(v), void) {
 		r.RefuseAsIllegal(296, v)
 		return 0
 	}
-	if !(r.Fire(296, v)) {
+	if !r.Fire(296, v) {
 		return 0
 	}
 	return r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))
@@ -1457,11 +1457,11 @@ func applyZextNegative(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Lshr, r.Type(v), void) {
 		r.RefuseAsIllegal(297, v)
 		return 0
 	}
-	if !(r.Fire(297, v)) {
+	if !r.Fire(297, v) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))
@@ -1473,11 +1473,11 @@ func applyBlendNot(r *match.Rewriter, v, x, mask, y, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v).AsInt()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Blend, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Blend, r.Type(v), void) {
 		r.RefuseAsIllegal(313, v)
 		return 0
 	}
-	if !(r.Fire(313, v)) {
+	if !r.Fire(313, v) {
 		return 0
 	}
 	return r.Build(op.Blend, r.Type(v), 0, mask, y, x_2)
@@ -1486,11 +1486,11 @@ func applyBlendNot(r *match.Rewriter, v, x, mask, y, x_2 op.Value) op.Value {
 // applySignFilledAlready is sign_filled_already, from prelude/Combines.td:95:
 // (ashr (shl $x, imm:$n), $n) => $x
 func applySignFilledAlready(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !(foldUgt(r.Type(v).Bool(), r.SignBits(r.Type(v), x), r.Scalar(n)).True()) {
+	if !foldUgt(r.Type(v).Bool(), r.SignBits(r.Type(v), x), r.Scalar(n)).True() {
 		r.Refuse(152, v)
 		return 0
 	}
-	if !(r.Fire(152, v)) {
+	if !r.Fire(152, v) {
 		return 0
 	}
 	return x
@@ -1502,15 +1502,15 @@ func applyEqBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(bit).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True() {
 		r.Refuse(263, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(bit), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(bit), void) {
 		r.RefuseAsIllegal(263, v)
 		return 0
 	}
-	if !(r.Fire(263, v)) {
+	if !r.Fire(263, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, bit, r.Const(r.Type(bit), prim.Number(r.Type(bit), 0)))
@@ -1522,15 +1522,15 @@ func applyNeBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(bit).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True() {
 		r.Refuse(264, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(bit), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(bit), void) {
 		r.RefuseAsIllegal(264, v)
 		return 0
 	}
-	if !(r.Fire(264, v)) {
+	if !r.Fire(264, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, bit, r.Const(r.Type(bit), prim.Number(r.Type(bit), 0)))
@@ -1539,18 +1539,18 @@ func applyNeBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
 // applySelectOneMore is select_one_more, from prelude/Combines.td:222:
 // (select i1:$c, imm:$a, imm:$b) => (add (zext i1:$c), imm:$b)
 func applySelectOneMore(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && prim.I1 == r.Type(v).Bool() && (r.Type(v) == prim.I1 || r.Type(v).Wider(prim.I1))) {
+	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool() && (r.Type(v) == i1 || r.Type(v).Wider(i1))) {
 		return 0
 	}
-	if !(prim.Eq.Of(r.Scalar(a), prim.Add.Of(r.Scalar(b), prim.Number(r.Type(v), 1))).True()) {
+	if !prim.Eq.Of(r.Scalar(a), prim.Add.Of(r.Scalar(b), prim.Number(r.Type(v), 1))).True() {
 		r.Refuse(293, v)
 		return 0
 	}
-	if !((r.Type(v) == prim.I1 || r.MayBuild(op.Zext, r.Type(v), prim.I1)) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !((r.Type(v) == i1 || r.MayBuild(op.Zext, r.Type(v), i1)) && r.MayBuild(op.Add, r.Type(v), void)) {
 		r.RefuseAsIllegal(293, v)
 		return 0
 	}
-	if !(r.Fire(293, v)) {
+	if !r.Fire(293, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, c), b)
@@ -1559,36 +1559,36 @@ func applySelectOneMore(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applySelectOneLess is select_one_less, from prelude/Combines.td:223:
 // (select i1:$c, imm:$a, imm:$b) => (add (zext (xor i1:$c, -1)), imm:$a)
 func applySelectOneLess(r *match.Rewriter, v, b, a, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && prim.I1 == r.Type(v).Bool() && (r.Type(v) == prim.I1 || r.Type(v).Wider(prim.I1))) {
+	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool() && (r.Type(v) == i1 || r.Type(v).Wider(i1))) {
 		return 0
 	}
-	if !(prim.Eq.Of(r.Scalar(b), prim.Add.Of(r.Scalar(a), prim.Number(r.Type(v), 1))).True()) {
+	if !prim.Eq.Of(r.Scalar(b), prim.Add.Of(r.Scalar(a), prim.Number(r.Type(v), 1))).True() {
 		r.Refuse(294, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Xor, prim.I1, prim.Void) && (r.Type(v) == prim.I1 || r.MayBuild(op.Zext, r.Type(v), prim.I1)) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Xor, i1, void) && (r.Type(v) == i1 || r.MayBuild(op.Zext, r.Type(v), i1)) && r.MayBuild(op.Add, r.Type(v), void)) {
 		r.RefuseAsIllegal(294, v)
 		return 0
 	}
-	if !(r.Fire(294, v)) {
+	if !r.Fire(294, v) {
 		return 0
 	}
-	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, prim.I1, 0, c, r.Const(prim.I1, prim.Number(prim.I1, -1)))), a)
+	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, i1, 0, c, r.Const(i1, prim.Number(i1, -1)))), a)
 }
 
 // applyMulLowerUnsignedOfLower is mul_lower_unsigned_of_lower, from X86/VectorIntegers.td:165:
 // (mul_lower_unsigned (and $a, imm:$kept), $b) => (mul_lower_unsigned $a, $b)
 func applyMulLowerUnsignedOfLower(r *match.Rewriter, v, kept, a, b op.Value) op.Value {
 	n0 := prim.Xor.Of(r.Scalar(kept), prim.Number(r.Type(v), -1))
-	if !(prim.Eq.Of(prim.Shl.Of(n0, prim.Lshr.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 0)).True()) {
+	if !prim.Eq.Of(prim.Shl.Of(n0, prim.Lshr.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 0)).True() {
 		r.Refuse(2131, v)
 		return 0
 	}
-	if !(r.MayBuild(opMulLowerUnsigned, r.Type(v), prim.Void)) {
+	if !r.MayBuild(opMulLowerUnsigned, r.Type(v), void) {
 		r.RefuseAsIllegal(2131, v)
 		return 0
 	}
-	if !(r.Fire(2131, v)) {
+	if !r.Fire(2131, v) {
 		return 0
 	}
 	return r.Build(opMulLowerUnsigned, r.Type(v), 0, a, b)
@@ -1597,11 +1597,11 @@ func applyMulLowerUnsignedOfLower(r *match.Rewriter, v, kept, a, b op.Value) op.
 // applyLshrPastZext is lshr_past_zext, from prelude/Combines.td:86:
 // (lshr (zext $x), imm:$n) => 0
 func applyLshrPastZext(r *match.Rewriter, v, n, x op.Value) op.Value {
-	if !(foldUge(r.Type(v).Bool(), r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))).True()) {
+	if !foldUge(r.Type(v).Bool(), r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))).True() {
 		r.Refuse(144, v)
 		return 0
 	}
-	if !(r.Fire(144, v)) {
+	if !r.Fire(144, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -1610,11 +1610,11 @@ func applyLshrPastZext(r *match.Rewriter, v, n, x op.Value) op.Value {
 // applyClearTop is clear_top, from prelude/Combines.td:90:
 // (lshr (oneuse (shl $x, imm:$n)), $n) => (and $x, (lshr -1, imm:$n))
 func applyClearTop(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(147, v)
 		return 0
 	}
-	if !(r.Fire(147, v)) {
+	if !r.Fire(147, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Lshr.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
@@ -1623,11 +1623,11 @@ func applyClearTop(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyClearBottomLshr is clear_bottom_lshr, from prelude/Combines.td:93:
 // (shl (oneuse (lshr $x, imm:$n)), $n) => (and $x, (shl -1, imm:$n))
 func applyClearBottomLshr(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(149, v)
 		return 0
 	}
-	if !(r.Fire(149, v)) {
+	if !r.Fire(149, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
@@ -1636,11 +1636,11 @@ func applyClearBottomLshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyClearBottomAshr is clear_bottom_ashr, from prelude/Combines.td:93:
 // (shl (oneuse (ashr $x, imm:$n)), $n) => (and $x, (shl -1, imm:$n))
 func applyClearBottomAshr(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(151, v)
 		return 0
 	}
-	if !(r.Fire(151, v)) {
+	if !r.Fire(151, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
@@ -1649,15 +1649,15 @@ func applyClearBottomAshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyRotlMasksItself is rotl_masks_itself, from prelude/Combines.td:112:
 // (rotl $x, (and $n, imm:$m)) => (rotl $x, $n)
 func applyRotlMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
-	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
+	if !prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True() {
 		r.Refuse(161, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Rotl, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(161, v)
 		return 0
 	}
-	if !(r.Fire(161, v)) {
+	if !r.Fire(161, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
@@ -1666,15 +1666,15 @@ func applyRotlMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 // applyRotrMasksItself is rotr_masks_itself, from prelude/Combines.td:112:
 // (rotr $x, (and $n, imm:$m)) => (rotr $x, $n)
 func applyRotrMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
-	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
+	if !prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True() {
 		r.Refuse(164, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Rotr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Rotr, r.Type(v), void) {
 		r.RefuseAsIllegal(164, v)
 		return 0
 	}
-	if !(r.Fire(164, v)) {
+	if !r.Fire(164, v) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
@@ -1686,7 +1686,7 @@ func applyMaskIsZext(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(prim.Eq.Of(r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(v), -1), prim.Number(r.Type(v), int64(r.Type(x).Width()))), prim.Number(r.Type(v), -1))).True()) {
+	if !prim.Eq.Of(r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(v), -1), prim.Number(r.Type(v), int64(r.Type(x).Width()))), prim.Number(r.Type(v), -1))).True() {
 		r.Refuse(189, v)
 		return 0
 	}
@@ -1694,7 +1694,7 @@ func applyMaskIsZext(r *match.Rewriter, v, x, c op.Value) op.Value {
 		r.RefuseAsIllegal(189, v)
 		return 0
 	}
-	if !(r.Fire(189, v)) {
+	if !r.Fire(189, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -1706,15 +1706,15 @@ func applyEqZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(266, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x_2), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x_2), void) {
 		r.RefuseAsIllegal(266, v)
 		return 0
 	}
-	if !(r.Fire(266, v)) {
+	if !r.Fire(266, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -1726,15 +1726,15 @@ func applyNeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(268, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x_2), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x_2), void) {
 		r.RefuseAsIllegal(268, v)
 		return 0
 	}
-	if !(r.Fire(268, v)) {
+	if !r.Fire(268, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -1746,15 +1746,15 @@ func applyUltZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(270, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Ult, r.Type(x_2), prim.Void)) {
+	if !r.MayBuild(op.Ult, r.Type(x_2), void) {
 		r.RefuseAsIllegal(270, v)
 		return 0
 	}
-	if !(r.Fire(270, v)) {
+	if !r.Fire(270, v) {
 		return 0
 	}
 	return r.Build(op.Ult, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -1766,15 +1766,15 @@ func applyUleZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(272, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Ule, r.Type(x_2), prim.Void)) {
+	if !r.MayBuild(op.Ule, r.Type(x_2), void) {
 		r.RefuseAsIllegal(272, v)
 		return 0
 	}
-	if !(r.Fire(272, v)) {
+	if !r.Fire(272, v) {
 		return 0
 	}
 	return r.Build(op.Ule, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -1786,15 +1786,15 @@ func applyUgtZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(274, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Ugt, r.Type(x_2), prim.Void)) {
+	if !r.MayBuild(op.Ugt, r.Type(x_2), void) {
 		r.RefuseAsIllegal(274, v)
 		return 0
 	}
-	if !(r.Fire(274, v)) {
+	if !r.Fire(274, v) {
 		return 0
 	}
 	return r.Build(op.Ugt, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -1806,15 +1806,15 @@ func applyUgeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(276, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Uge, r.Type(x_2), prim.Void)) {
+	if !r.MayBuild(op.Uge, r.Type(x_2), void) {
 		r.RefuseAsIllegal(276, v)
 		return 0
 	}
-	if !(r.Fire(276, v)) {
+	if !r.Fire(276, v) {
 		return 0
 	}
 	return r.Build(op.Uge, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -1826,11 +1826,11 @@ func applyAddConstantLast(r *match.Rewriter, v, x, y, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Add, r.Type(v), void) {
 		r.RefuseAsIllegal(108, v)
 		return 0
 	}
-	if !(r.Fire(108, v)) {
+	if !r.Fire(108, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Add, r.Type(v), 0, x, y), c)
@@ -1839,7 +1839,7 @@ func applyAddConstantLast(r *match.Rewriter, v, x, y, c op.Value) op.Value {
 // applyFaddZero is fadd_zero, from prelude/Combines.td:252:
 // (nsz (fadd $x, 0)) => $x
 func applyFaddZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(315, v)) {
+	if !r.Fire(315, v) {
 		return 0
 	}
 	return x
@@ -1848,7 +1848,7 @@ func applyFaddZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAddZero is add_zero, from prelude/Combines.td:8:
 // (add $x, 0) => $x
 func applyAddZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(61, v)) {
+	if !r.Fire(61, v) {
 		return 0
 	}
 	return x
@@ -1857,7 +1857,7 @@ func applyAddZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubZero is sub_zero, from prelude/Combines.td:8:
 // (sub $x, 0) => $x
 func applySubZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(62, v)) {
+	if !r.Fire(62, v) {
 		return 0
 	}
 	return x
@@ -1866,7 +1866,7 @@ func applySubZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrZero is or_zero, from prelude/Combines.td:8:
 // (or $x, 0) => $x
 func applyOrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(63, v)) {
+	if !r.Fire(63, v) {
 		return 0
 	}
 	return x
@@ -1875,7 +1875,7 @@ func applyOrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyXorZero is xor_zero, from prelude/Combines.td:8:
 // (xor $x, 0) => $x
 func applyXorZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(64, v)) {
+	if !r.Fire(64, v) {
 		return 0
 	}
 	return x
@@ -1884,7 +1884,7 @@ func applyXorZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyShlZero is shl_zero, from prelude/Combines.td:8:
 // (shl $x, 0) => $x
 func applyShlZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(65, v)) {
+	if !r.Fire(65, v) {
 		return 0
 	}
 	return x
@@ -1893,7 +1893,7 @@ func applyShlZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyLshrZero is lshr_zero, from prelude/Combines.td:8:
 // (lshr $x, 0) => $x
 func applyLshrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(66, v)) {
+	if !r.Fire(66, v) {
 		return 0
 	}
 	return x
@@ -1902,7 +1902,7 @@ func applyLshrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAshrZero is ashr_zero, from prelude/Combines.td:8:
 // (ashr $x, 0) => $x
 func applyAshrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(67, v)) {
+	if !r.Fire(67, v) {
 		return 0
 	}
 	return x
@@ -1911,7 +1911,7 @@ func applyAshrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyRotlZero is rotl_zero, from prelude/Combines.td:8:
 // (rotl $x, 0) => $x
 func applyRotlZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(68, v)) {
+	if !r.Fire(68, v) {
 		return 0
 	}
 	return x
@@ -1920,7 +1920,7 @@ func applyRotlZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyRotrZero is rotr_zero, from prelude/Combines.td:8:
 // (rotr $x, 0) => $x
 func applyRotrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(69, v)) {
+	if !r.Fire(69, v) {
 		return 0
 	}
 	return x
@@ -1929,7 +1929,7 @@ func applyRotrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyMulOne is mul_one, from prelude/Combines.td:10:
 // (mul $x, 1) => $x
 func applyMulOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(70, v)) {
+	if !r.Fire(70, v) {
 		return 0
 	}
 	return x
@@ -1938,7 +1938,7 @@ func applyMulOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyUdivOne is udiv_one, from prelude/Combines.td:10:
 // (udiv $x, 1) => $x
 func applyUdivOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(71, v)) {
+	if !r.Fire(71, v) {
 		return 0
 	}
 	return x
@@ -1947,7 +1947,7 @@ func applyUdivOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applySdivOne is sdiv_one, from prelude/Combines.td:10:
 // (sdiv $x, 1) => $x
 func applySdivOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(72, v)) {
+	if !r.Fire(72, v) {
 		return 0
 	}
 	return x
@@ -1956,7 +1956,7 @@ func applySdivOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFmulOne is fmul_one, from prelude/Combines.td:10:
 // (fmul $x, 1) => $x
 func applyFmulOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(73, v)) {
+	if !r.Fire(73, v) {
 		return 0
 	}
 	return x
@@ -1965,7 +1965,7 @@ func applyFmulOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFdivOne is fdiv_one, from prelude/Combines.td:10:
 // (fdiv $x, 1) => $x
 func applyFdivOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(74, v)) {
+	if !r.Fire(74, v) {
 		return 0
 	}
 	return x
@@ -1974,7 +1974,7 @@ func applyFdivOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyMulZero is mul_zero, from prelude/Combines.td:12:
 // (mul $x, 0) => 0
 func applyMulZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(75, v)) {
+	if !r.Fire(75, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -1983,7 +1983,7 @@ func applyMulZero(r *match.Rewriter, v op.Value) op.Value {
 // applyAndZero is and_zero, from prelude/Combines.td:12:
 // (and $x, 0) => 0
 func applyAndZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(76, v)) {
+	if !r.Fire(76, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -1992,7 +1992,7 @@ func applyAndZero(r *match.Rewriter, v op.Value) op.Value {
 // applyMulhuZero is mulhu_zero, from prelude/Combines.td:12:
 // (mulhu $x, 0) => 0
 func applyMulhuZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(77, v)) {
+	if !r.Fire(77, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -2001,7 +2001,7 @@ func applyMulhuZero(r *match.Rewriter, v op.Value) op.Value {
 // applyMulhsZero is mulhs_zero, from prelude/Combines.td:12:
 // (mulhs $x, 0) => 0
 func applyMulhsZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(78, v)) {
+	if !r.Fire(78, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -2010,7 +2010,7 @@ func applyMulhsZero(r *match.Rewriter, v op.Value) op.Value {
 // applyUremOne is urem_one, from prelude/Combines.td:14:
 // (urem $x, 1) => 0
 func applyUremOne(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(79, v)) {
+	if !r.Fire(79, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -2019,7 +2019,7 @@ func applyUremOne(r *match.Rewriter, v op.Value) op.Value {
 // applySremOne is srem_one, from prelude/Combines.td:14:
 // (srem $x, 1) => 0
 func applySremOne(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(80, v)) {
+	if !r.Fire(80, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -2028,7 +2028,7 @@ func applySremOne(r *match.Rewriter, v op.Value) op.Value {
 // applyShlOfZero is shl_of_zero, from prelude/Combines.td:16:
 // (shl 0, $n) => 0
 func applyShlOfZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(81, v)) {
+	if !r.Fire(81, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -2037,7 +2037,7 @@ func applyShlOfZero(r *match.Rewriter, v op.Value) op.Value {
 // applyLshrOfZero is lshr_of_zero, from prelude/Combines.td:16:
 // (lshr 0, $n) => 0
 func applyLshrOfZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(82, v)) {
+	if !r.Fire(82, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -2046,7 +2046,7 @@ func applyLshrOfZero(r *match.Rewriter, v op.Value) op.Value {
 // applyAshrOfZero is ashr_of_zero, from prelude/Combines.td:16:
 // (ashr 0, $n) => 0
 func applyAshrOfZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(83, v)) {
+	if !r.Fire(83, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -2055,7 +2055,7 @@ func applyAshrOfZero(r *match.Rewriter, v op.Value) op.Value {
 // applyAndOnes is and_ones, from prelude/Combines.td:21:
 // (and $x, -1) => $x
 func applyAndOnes(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(92, v)) {
+	if !r.Fire(92, v) {
 		return 0
 	}
 	return x
@@ -2064,7 +2064,7 @@ func applyAndOnes(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrOnes is or_ones, from prelude/Combines.td:22:
 // (or $x, -1) => -1
 func applyOrOnes(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(93, v)) {
+	if !r.Fire(93, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -2073,7 +2073,7 @@ func applyOrOnes(r *match.Rewriter, v op.Value) op.Value {
 // applyUaddoZero is uaddo_zero, from prelude/Combines.td:23:
 // (uaddo $x, 0) => 0
 func applyUaddoZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(94, v)) {
+	if !r.Fire(94, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -2082,11 +2082,11 @@ func applyUaddoZero(r *match.Rewriter, v op.Value) op.Value {
 // applySubFromOnes is sub_from_ones, from prelude/Combines.td:46:
 // (sub -1, $x) => (xor $x, -1)
 func applySubFromOnes(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Xor, r.Type(v), void) {
 		r.RefuseAsIllegal(117, v)
 		return 0
 	}
-	if !(r.Fire(117, v)) {
+	if !r.Fire(117, v) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, x, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -2095,11 +2095,11 @@ func applySubFromOnes(r *match.Rewriter, v, x op.Value) op.Value {
 // applyMulMinusOne is mul_minus_one, from prelude/Combines.td:54:
 // (mul $x, -1) => (sub 0, $x)
 func applyMulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(122, v)
 		return 0
 	}
-	if !(r.Fire(122, v)) {
+	if !r.Fire(122, v) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), x)
@@ -2108,7 +2108,7 @@ func applyMulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFshlZero is fshl_zero, from prelude/Combines.td:98:
 // (fshl $x, $y, 0) => $x
 func applyFshlZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(154, v)) {
+	if !r.Fire(154, v) {
 		return 0
 	}
 	return x
@@ -2117,7 +2117,7 @@ func applyFshlZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFshrZero is fshr_zero, from prelude/Combines.td:99:
 // (fshr $x, $y, 0) => $y
 func applyFshrZero(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(155, v)) {
+	if !r.Fire(155, v) {
 		return 0
 	}
 	return y
@@ -2126,7 +2126,7 @@ func applyFshrZero(r *match.Rewriter, v, y op.Value) op.Value {
 // applyUltZero is ult_zero, from prelude/Combines.td:177:
 // (ult $x, 0) => 0
 func applyUltZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(241, v)) {
+	if !r.Fire(241, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -2135,7 +2135,7 @@ func applyUltZero(r *match.Rewriter, v op.Value) op.Value {
 // applyUgeZero is uge_zero, from prelude/Combines.td:178:
 // (uge $x, 0) => -1
 func applyUgeZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(242, v)) {
+	if !r.Fire(242, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -2147,11 +2147,11 @@ func applyUltOne(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(243, v)
 		return 0
 	}
-	if !(r.Fire(243, v)) {
+	if !r.Fire(243, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -2163,11 +2163,11 @@ func applyUleZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(244, v)
 		return 0
 	}
-	if !(r.Fire(244, v)) {
+	if !r.Fire(244, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -2179,11 +2179,11 @@ func applyUgtZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(245, v)
 		return 0
 	}
-	if !(r.Fire(245, v)) {
+	if !r.Fire(245, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -2195,11 +2195,11 @@ func applyUgeOne(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(246, v)
 		return 0
 	}
-	if !(r.Fire(246, v)) {
+	if !r.Fire(246, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -2211,7 +2211,7 @@ func applyBoolIsSet(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(249, v)) {
+	if !r.Fire(249, v) {
 		return 0
 	}
 	return c
@@ -2223,11 +2223,11 @@ func applyBoolIsClear(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Xor, r.Type(v), void) {
 		r.RefuseAsIllegal(250, v)
 		return 0
 	}
-	if !(r.Fire(250, v)) {
+	if !r.Fire(250, v) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -2239,7 +2239,7 @@ func applyBoolIsTrue(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(251, v)) {
+	if !r.Fire(251, v) {
 		return 0
 	}
 	return c
@@ -2251,11 +2251,11 @@ func applyBoolIsFalse(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Xor, r.Type(v), void) {
 		r.RefuseAsIllegal(252, v)
 		return 0
 	}
-	if !(r.Fire(252, v)) {
+	if !r.Fire(252, v) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -2267,11 +2267,11 @@ func applyEqZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(265, v)
 		return 0
 	}
-	if !(r.Fire(265, v)) {
+	if !r.Fire(265, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, y)
@@ -2283,11 +2283,11 @@ func applyNeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(267, v)
 		return 0
 	}
-	if !(r.Fire(267, v)) {
+	if !r.Fire(267, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, y)
@@ -2299,11 +2299,11 @@ func applyUltZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ult, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ult, r.Type(x), void) {
 		r.RefuseAsIllegal(269, v)
 		return 0
 	}
-	if !(r.Fire(269, v)) {
+	if !r.Fire(269, v) {
 		return 0
 	}
 	return r.Build(op.Ult, r.Type(v), 0, x, y)
@@ -2315,11 +2315,11 @@ func applyUleZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ule, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ule, r.Type(x), void) {
 		r.RefuseAsIllegal(271, v)
 		return 0
 	}
-	if !(r.Fire(271, v)) {
+	if !r.Fire(271, v) {
 		return 0
 	}
 	return r.Build(op.Ule, r.Type(v), 0, x, y)
@@ -2331,11 +2331,11 @@ func applyUgtZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ugt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ugt, r.Type(x), void) {
 		r.RefuseAsIllegal(273, v)
 		return 0
 	}
-	if !(r.Fire(273, v)) {
+	if !r.Fire(273, v) {
 		return 0
 	}
 	return r.Build(op.Ugt, r.Type(v), 0, x, y)
@@ -2347,11 +2347,11 @@ func applyUgeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Uge, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Uge, r.Type(x), void) {
 		r.RefuseAsIllegal(275, v)
 		return 0
 	}
-	if !(r.Fire(275, v)) {
+	if !r.Fire(275, v) {
 		return 0
 	}
 	return r.Build(op.Uge, r.Type(v), 0, x, y)
@@ -2363,11 +2363,11 @@ func applyEqSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(277, v)
 		return 0
 	}
-	if !(r.Fire(277, v)) {
+	if !r.Fire(277, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, y)
@@ -2379,11 +2379,11 @@ func applyNeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(278, v)
 		return 0
 	}
-	if !(r.Fire(278, v)) {
+	if !r.Fire(278, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, y)
@@ -2395,11 +2395,11 @@ func applySltSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Slt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Slt, r.Type(x), void) {
 		r.RefuseAsIllegal(279, v)
 		return 0
 	}
-	if !(r.Fire(279, v)) {
+	if !r.Fire(279, v) {
 		return 0
 	}
 	return r.Build(op.Slt, r.Type(v), 0, x, y)
@@ -2411,11 +2411,11 @@ func applySleSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sle, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Sle, r.Type(x), void) {
 		r.RefuseAsIllegal(280, v)
 		return 0
 	}
-	if !(r.Fire(280, v)) {
+	if !r.Fire(280, v) {
 		return 0
 	}
 	return r.Build(op.Sle, r.Type(v), 0, x, y)
@@ -2427,11 +2427,11 @@ func applySgtSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sgt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Sgt, r.Type(x), void) {
 		r.RefuseAsIllegal(281, v)
 		return 0
 	}
-	if !(r.Fire(281, v)) {
+	if !r.Fire(281, v) {
 		return 0
 	}
 	return r.Build(op.Sgt, r.Type(v), 0, x, y)
@@ -2443,11 +2443,11 @@ func applySgeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sge, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Sge, r.Type(x), void) {
 		r.RefuseAsIllegal(282, v)
 		return 0
 	}
-	if !(r.Fire(282, v)) {
+	if !r.Fire(282, v) {
 		return 0
 	}
 	return r.Build(op.Sge, r.Type(v), 0, x, y)
@@ -2459,11 +2459,11 @@ func applySelectIsAnd(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.And, r.Type(v), void)) {
 		r.RefuseAsIllegal(299, v)
 		return 0
 	}
-	if !(r.Fire(299, v)) {
+	if !r.Fire(299, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
@@ -2475,11 +2475,11 @@ func applySelectIsOr(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.Or, r.Type(v), void)) {
 		r.RefuseAsIllegal(300, v)
 		return 0
 	}
-	if !(r.Fire(300, v)) {
+	if !r.Fire(300, v) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
@@ -2491,11 +2491,11 @@ func applySelectIsAndNot(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Xor, r.Type(v), void) && r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.And, r.Type(v), void)) {
 		r.RefuseAsIllegal(301, v)
 		return 0
 	}
-	if !(r.Fire(301, v)) {
+	if !r.Fire(301, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
@@ -2507,11 +2507,11 @@ func applySelectIsOrNot(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Xor, r.Type(v), void) && r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.Or, r.Type(v), void)) {
 		r.RefuseAsIllegal(302, v)
 		return 0
 	}
-	if !(r.Fire(302, v)) {
+	if !r.Fire(302, v) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
@@ -2520,7 +2520,7 @@ func applySelectIsOrNot(r *match.Rewriter, v, c, x op.Value) op.Value {
 // applyBlendTrue is blend_true, from prelude/Combines.td:245:
 // (blend -1, $x, $y) => $x
 func applyBlendTrue(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(311, v)) {
+	if !r.Fire(311, v) {
 		return 0
 	}
 	return x
@@ -2529,7 +2529,7 @@ func applyBlendTrue(r *match.Rewriter, v, x op.Value) op.Value {
 // applyBlendFalse is blend_false, from prelude/Combines.td:246:
 // (blend 0, $x, $y) => $y
 func applyBlendFalse(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(312, v)) {
+	if !r.Fire(312, v) {
 		return 0
 	}
 	return y
@@ -2538,7 +2538,7 @@ func applyBlendFalse(r *match.Rewriter, v, y op.Value) op.Value {
 // applyFsubZero is fsub_zero, from prelude/Combines.td:251:
 // (fsub $x, 0) => $x
 func applyFsubZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(314, v)) {
+	if !r.Fire(314, v) {
 		return 0
 	}
 	return x
@@ -2547,11 +2547,11 @@ func applyFsubZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFmulMinusOne is fmul_minus_one, from prelude/Combines.td:254:
 // (fmul $x, -1) => (fneg $x)
 func applyFmulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Fneg, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Fneg, r.Type(v), void) {
 		r.RefuseAsIllegal(317, v)
 		return 0
 	}
-	if !(r.Fire(317, v)) {
+	if !r.Fire(317, v) {
 		return 0
 	}
 	return r.Build(op.Fneg, r.Type(v), 0, x)
@@ -2560,15 +2560,15 @@ func applyFmulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applySdivExactPower is sdiv_exact_power, from prelude/Combines.td:61:
 // (exact (sdiv $x, imm:$c)) => (exact (ashr $x, (cttz imm:$c)))
 func applySdivExactPower(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(prim.And.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)), foldSgt(r.Type(v).Bool(), r.Scalar(c), prim.Number(r.Type(v), 0))).True()) {
+	if !prim.And.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)), foldSgt(r.Type(v).Bool(), r.Scalar(c), prim.Number(r.Type(v), 0))).True() {
 		r.Refuse(129, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Ashr, r.Type(v), void) {
 		r.RefuseAsIllegal(129, v)
 		return 0
 	}
-	if !(r.Fire(129, v)) {
+	if !r.Fire(129, v) {
 		return 0
 	}
 	return r.Build(op.Ashr, r.Type(v), prim.Exact, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
@@ -2580,11 +2580,11 @@ func applyLesserOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opLesser, r.Type(v), prim.Void)) {
+	if !r.MayBuild(opLesser, r.Type(v), void) {
 		r.RefuseAsIllegal(2391, v)
 		return 0
 	}
-	if !(r.Fire(2391, v)) {
+	if !r.Fire(2391, v) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, a, b)
@@ -2596,11 +2596,11 @@ func applyLesserOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opLesser, r.Type(v), prim.Void)) {
+	if !r.MayBuild(opLesser, r.Type(v), void) {
 		r.RefuseAsIllegal(2392, v)
 		return 0
 	}
-	if !(r.Fire(2392, v)) {
+	if !r.Fire(2392, v) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, a, b)
@@ -2612,11 +2612,11 @@ func applyGreaterOfSelect(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opGreater, r.Type(v), prim.Void)) {
+	if !r.MayBuild(opGreater, r.Type(v), void) {
 		r.RefuseAsIllegal(2395, v)
 		return 0
 	}
-	if !(r.Fire(2395, v)) {
+	if !r.Fire(2395, v) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
@@ -2628,11 +2628,11 @@ func applyGreaterOfSwappedSelect(r *match.Rewriter, v, x, a, b op.Value) op.Valu
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector() && r.Type(x).Kind() == prim.IntKind && r.Type(x).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(opGreater, r.Type(v), prim.Void)) {
+	if !r.MayBuild(opGreater, r.Type(v), void) {
 		r.RefuseAsIllegal(2396, v)
 		return 0
 	}
-	if !(r.Fire(2396, v)) {
+	if !r.Fire(2396, v) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, a, b)
@@ -2644,11 +2644,11 @@ func applyOrIsAdd(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Add, r.Type(v), void) {
 		r.RefuseAsIllegal(107, v)
 		return 0
 	}
-	if !(r.Fire(107, v)) {
+	if !r.Fire(107, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), prim.NSW|prim.NUW, x, c)
@@ -2657,15 +2657,15 @@ func applyOrIsAdd(r *match.Rewriter, v, x, c op.Value) op.Value {
 // applyMulPower is mul_power, from prelude/Combines.td:55:
 // (mul $x, imm:$c) => (shl $x, (cttz imm:$c))
 func applyMulPower(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True() {
 		r.Refuse(123, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Shl, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Shl, r.Type(v), void) {
 		r.RefuseAsIllegal(123, v)
 		return 0
 	}
-	if !(r.Fire(123, v)) {
+	if !r.Fire(123, v) {
 		return 0
 	}
 	return r.Build(op.Shl, r.Type(v), 0, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
@@ -2674,15 +2674,15 @@ func applyMulPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 // applyUdivPower is udiv_power, from prelude/Combines.td:57:
 // (udiv $x, imm:$c) => (lshr $x, (cttz imm:$c))
 func applyUdivPower(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True() {
 		r.Refuse(125, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Lshr, r.Type(v), void) {
 		r.RefuseAsIllegal(125, v)
 		return 0
 	}
-	if !(r.Fire(125, v)) {
+	if !r.Fire(125, v) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
@@ -2691,15 +2691,15 @@ func applyUdivPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 // applyUremPower is urem_power, from prelude/Combines.td:58:
 // (urem $x, imm:$c) => (and $x, (sub imm:$c, 1))
 func applyUremPower(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True() {
 		r.Refuse(126, v)
 		return 0
 	}
-	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(126, v)
 		return 0
 	}
-	if !(r.Fire(126, v)) {
+	if !r.Fire(126, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(r.Scalar(c), prim.Number(r.Type(v), 1))))
@@ -2708,11 +2708,11 @@ func applyUremPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 // applyAndKeepsAll is and_keeps_all, from prelude/Combines.td:69:
 // (and $x, imm:$c) => $x
 func applyAndKeepsAll(r *match.Rewriter, v, x, c op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Or.Of(r.KnownZeros(x), r.Scalar(c)), prim.Number(r.Type(v), -1)).True()) {
+	if !prim.Eq.Of(prim.Or.Of(r.KnownZeros(x), r.Scalar(c)), prim.Number(r.Type(v), -1)).True() {
 		r.Refuse(130, v)
 		return 0
 	}
-	if !(r.Fire(130, v)) {
+	if !r.Fire(130, v) {
 		return 0
 	}
 	return x
@@ -2721,11 +2721,11 @@ func applyAndKeepsAll(r *match.Rewriter, v, x, c op.Value) op.Value {
 // applyAndKeepsNone is and_keeps_none, from prelude/Combines.td:70:
 // (and $x, imm:$c) => 0
 func applyAndKeepsNone(r *match.Rewriter, v, x, c op.Value) op.Value {
-	if !(prim.Eq.Of(prim.And.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(v), -1)), r.Scalar(c)), prim.Number(r.Type(v), 0)).True()) {
+	if !prim.Eq.Of(prim.And.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(v), -1)), r.Scalar(c)), prim.Number(r.Type(v), 0)).True() {
 		r.Refuse(131, v)
 		return 0
 	}
-	if !(r.Fire(131, v)) {
+	if !r.Fire(131, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -2734,11 +2734,11 @@ func applyAndKeepsNone(r *match.Rewriter, v, x, c op.Value) op.Value {
 // applySignFillOfMask is sign_fill_of_mask, from prelude/Combines.td:96:
 // (ashr $x, imm:$n) => $x
 func applySignFillOfMask(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(prim.Eq.Of(r.SignBits(prim.I32, x), prim.Number(prim.I32, int64(r.Type(v).Width()))).True()) {
+	if !prim.Eq.Of(r.SignBits(i32, x), prim.Number(i32, int64(r.Type(v).Width()))).True() {
 		r.Refuse(153, v)
 		return 0
 	}
-	if !(r.Fire(153, v)) {
+	if !r.Fire(153, v) {
 		return 0
 	}
 	return x
@@ -2750,11 +2750,11 @@ func applyUltAlways(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(prim.Ult.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True()) {
+	if !prim.Ult.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True() {
 		r.Refuse(247, v)
 		return 0
 	}
-	if !(r.Fire(247, v)) {
+	if !r.Fire(247, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -2766,11 +2766,11 @@ func applyUgtNever(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(foldUle(r.Type(v), prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True()) {
+	if !foldUle(r.Type(v), prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True() {
 		r.Refuse(248, v)
 		return 0
 	}
-	if !(r.Fire(248, v)) {
+	if !r.Fire(248, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -2779,11 +2779,11 @@ func applyUgtNever(r *match.Rewriter, v, x, c op.Value) op.Value {
 // applySltIsSmin is slt_is_smin, from prelude/Combines.td:241:
 // (select (oneuse (slt $x, $y)), $x, $y) => (legal (smin $x, $y))
 func applySltIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Smin, r.Type(v), void) {
 		r.RefuseAsIllegal(303, v)
 		return 0
 	}
-	if !(r.Fire(303, v)) {
+	if !r.Fire(303, v) {
 		return 0
 	}
 	return r.Build(op.Smin, r.Type(v), 0, x, y)
@@ -2792,11 +2792,11 @@ func applySltIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applySltIsSmax is slt_is_smax, from prelude/Combines.td:242:
 // (select (oneuse (slt $x, $y)), $y, $x) => (legal (smax $x, $y))
 func applySltIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Smax, r.Type(v), void) {
 		r.RefuseAsIllegal(304, v)
 		return 0
 	}
-	if !(r.Fire(304, v)) {
+	if !r.Fire(304, v) {
 		return 0
 	}
 	return r.Build(op.Smax, r.Type(v), 0, x, y)
@@ -2805,11 +2805,11 @@ func applySltIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applySgtIsSmax is sgt_is_smax, from prelude/Combines.td:241:
 // (select (oneuse (sgt $x, $y)), $x, $y) => (legal (smax $x, $y))
 func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Smax, r.Type(v), void) {
 		r.RefuseAsIllegal(305, v)
 		return 0
 	}
-	if !(r.Fire(305, v)) {
+	if !r.Fire(305, v) {
 		return 0
 	}
 	return r.Build(op.Smax, r.Type(v), 0, x, y)
@@ -2818,11 +2818,11 @@ func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applySgtIsSmin is sgt_is_smin, from prelude/Combines.td:242:
 // (select (oneuse (sgt $x, $y)), $y, $x) => (legal (smin $x, $y))
 func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Smin, r.Type(v), void) {
 		r.RefuseAsIllegal(306, v)
 		return 0
 	}
-	if !(r.Fire(306, v)) {
+	if !r.Fire(306, v) {
 		return 0
 	}
 	return r.Build(op.Smin, r.Type(v), 0, x, y)
@@ -2831,11 +2831,11 @@ func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyUltIsUmin is ult_is_umin, from prelude/Combines.td:241:
 // (select (oneuse (ult $x, $y)), $x, $y) => (legal (umin $x, $y))
 func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Umin, r.Type(v), void) {
 		r.RefuseAsIllegal(307, v)
 		return 0
 	}
-	if !(r.Fire(307, v)) {
+	if !r.Fire(307, v) {
 		return 0
 	}
 	return r.Build(op.Umin, r.Type(v), 0, x, y)
@@ -2844,11 +2844,11 @@ func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyUltIsUmax is ult_is_umax, from prelude/Combines.td:242:
 // (select (oneuse (ult $x, $y)), $y, $x) => (legal (umax $x, $y))
 func applyUltIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Umax, r.Type(v), void) {
 		r.RefuseAsIllegal(308, v)
 		return 0
 	}
-	if !(r.Fire(308, v)) {
+	if !r.Fire(308, v) {
 		return 0
 	}
 	return r.Build(op.Umax, r.Type(v), 0, x, y)
@@ -2857,11 +2857,11 @@ func applyUltIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyUgtIsUmax is ugt_is_umax, from prelude/Combines.td:241:
 // (select (oneuse (ugt $x, $y)), $x, $y) => (legal (umax $x, $y))
 func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Umax, r.Type(v), void) {
 		r.RefuseAsIllegal(309, v)
 		return 0
 	}
-	if !(r.Fire(309, v)) {
+	if !r.Fire(309, v) {
 		return 0
 	}
 	return r.Build(op.Umax, r.Type(v), 0, x, y)
@@ -2870,11 +2870,11 @@ func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyUgtIsUmin is ugt_is_umin, from prelude/Combines.td:242:
 // (select (oneuse (ugt $x, $y)), $y, $x) => (legal (umin $x, $y))
 func applyUgtIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Umin, r.Type(v), void) {
 		r.RefuseAsIllegal(310, v)
 		return 0
 	}
-	if !(r.Fire(310, v)) {
+	if !r.Fire(310, v) {
 		return 0
 	}
 	return r.Build(op.Umin, r.Type(v), 0, x, y)
@@ -2886,11 +2886,11 @@ func applyFaddMinusZero(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).AsInt().Bits() == r.Type(v).Bits() && r.Type(v).AsInt().SameShape(r.Type(v))) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Bitcast.To(r.Type(v).AsInt(), r.Scalar(c)), prim.Shl.Of(prim.Number(r.Type(v).AsInt(), 1), prim.Sub.Of(prim.Number(r.Type(v).AsInt(), int64(r.Type(v).Width())), prim.Number(r.Type(v).AsInt(), 1)))).True()) {
+	if !prim.Eq.Of(prim.Bitcast.To(r.Type(v).AsInt(), r.Scalar(c)), prim.Shl.Of(prim.Number(r.Type(v).AsInt(), 1), prim.Sub.Of(prim.Number(r.Type(v).AsInt(), int64(r.Type(v).Width())), prim.Number(r.Type(v).AsInt(), 1)))).True() {
 		r.Refuse(316, v)
 		return 0
 	}
-	if !(r.Fire(316, v)) {
+	if !r.Fire(316, v) {
 		return 0
 	}
 	return x
@@ -2899,11 +2899,11 @@ func applyFaddMinusZero(r *match.Rewriter, v, c, x op.Value) op.Value {
 // applySubConstant is sub_constant, from prelude/Combines.td:34:
 // (sub $x, imm:$c) => (add $x, (sub 0, imm:$c))
 func applySubConstant(r *match.Rewriter, v, x, c op.Value) op.Value {
-	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Add, r.Type(v), void) {
 		r.RefuseAsIllegal(106, v)
 		return 0
 	}
-	if !(r.Fire(106, v)) {
+	if !r.Fire(106, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), 0), r.Scalar(c))))
@@ -2912,7 +2912,7 @@ func applySubConstant(r *match.Rewriter, v, x, c op.Value) op.Value {
 // applyAddThenSub is add_then_sub, from prelude/Combines.td:47:
 // (sub (add $x, $y), $y) => $x
 func applyAddThenSub(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(118, v)) {
+	if !r.Fire(118, v) {
 		return 0
 	}
 	return x
@@ -2921,7 +2921,7 @@ func applyAddThenSub(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubThenAdd is sub_then_add, from prelude/Combines.td:48:
 // (add (sub $x, $y), $y) => $x
 func applySubThenAdd(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(119, v)) {
+	if !r.Fire(119, v) {
 		return 0
 	}
 	return x
@@ -2930,7 +2930,7 @@ func applySubThenAdd(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubOwnDifference is sub_own_difference, from prelude/Combines.td:49:
 // (sub $x, (sub $x, $y)) => $y
 func applySubOwnDifference(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(120, v)) {
+	if !r.Fire(120, v) {
 		return 0
 	}
 	return y
@@ -2939,11 +2939,11 @@ func applySubOwnDifference(r *match.Rewriter, v, y op.Value) op.Value {
 // applySubOwnSum is sub_own_sum, from prelude/Combines.td:50:
 // (sub $x, (add $x, $y)) => (sub 0, $y)
 func applySubOwnSum(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(121, v)
 		return 0
 	}
-	if !(r.Fire(121, v)) {
+	if !r.Fire(121, v) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), y)
@@ -2952,7 +2952,7 @@ func applySubOwnSum(r *match.Rewriter, v, y op.Value) op.Value {
 // applyAndAbsorbs is and_absorbs, from prelude/Combines.td:71:
 // (and $x, (or $x, $y)) => $x
 func applyAndAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(132, v)) {
+	if !r.Fire(132, v) {
 		return 0
 	}
 	return x
@@ -2961,7 +2961,7 @@ func applyAndAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrAbsorbs is or_absorbs, from prelude/Combines.td:72:
 // (or $x, (and $x, $y)) => $x
 func applyOrAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(133, v)) {
+	if !r.Fire(133, v) {
 		return 0
 	}
 	return x
@@ -2970,7 +2970,7 @@ func applyOrAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
 // applyXorTwice is xor_twice, from prelude/Combines.td:75:
 // (xor (xor $x, $y), $y) => $x
 func applyXorTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(136, v)) {
+	if !r.Fire(136, v) {
 		return 0
 	}
 	return x
@@ -2986,7 +2986,7 @@ func applyZextTruncNuwWider(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(181, v)
 		return 0
 	}
-	if !(r.Fire(181, v)) {
+	if !r.Fire(181, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -3002,7 +3002,7 @@ func applyZextTruncNuwNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(182, v)
 		return 0
 	}
-	if !(r.Fire(182, v)) {
+	if !r.Fire(182, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -3018,7 +3018,7 @@ func applySextTruncNswWider(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(183, v)
 		return 0
 	}
-	if !(r.Fire(183, v)) {
+	if !r.Fire(183, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -3034,7 +3034,7 @@ func applySextTruncNswNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(184, v)
 		return 0
 	}
-	if !(r.Fire(184, v)) {
+	if !r.Fire(184, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -3046,7 +3046,7 @@ func applyZextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(185, v)
 		return 0
 	}
@@ -3054,7 +3054,7 @@ func applyZextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
 		r.RefuseAsIllegal(185, v)
 		return 0
 	}
-	if !(r.Fire(185, v)) {
+	if !r.Fire(185, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -3066,7 +3066,7 @@ func applyZextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(186, v)
 		return 0
 	}
@@ -3074,7 +3074,7 @@ func applyZextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 		r.RefuseAsIllegal(186, v)
 		return 0
 	}
-	if !(r.Fire(186, v)) {
+	if !r.Fire(186, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -3086,7 +3086,7 @@ func applySextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(foldUgt(prim.I1, r.SignBits(prim.I32, x), prim.Sub.Of(prim.Number(prim.I32, int64(r.Type(x).Width())), prim.Number(prim.I32, int64(r.Type(low).Width())))).True()) {
+	if !foldUgt(i1, r.SignBits(i32, x), prim.Sub.Of(prim.Number(i32, int64(r.Type(x).Width())), prim.Number(i32, int64(r.Type(low).Width())))).True() {
 		r.Refuse(187, v)
 		return 0
 	}
@@ -3094,7 +3094,7 @@ func applySextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
 		r.RefuseAsIllegal(187, v)
 		return 0
 	}
-	if !(r.Fire(187, v)) {
+	if !r.Fire(187, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -3106,7 +3106,7 @@ func applySextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
 		return 0
 	}
-	if !(foldUgt(prim.I1, r.SignBits(prim.I32, x), prim.Sub.Of(prim.Number(prim.I32, int64(r.Type(x).Width())), prim.Number(prim.I32, int64(r.Type(low).Width())))).True()) {
+	if !foldUgt(i1, r.SignBits(i32, x), prim.Sub.Of(prim.Number(i32, int64(r.Type(x).Width())), prim.Number(i32, int64(r.Type(low).Width())))).True() {
 		r.Refuse(188, v)
 		return 0
 	}
@@ -3114,7 +3114,7 @@ func applySextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 		r.RefuseAsIllegal(188, v)
 		return 0
 	}
-	if !(r.Fire(188, v)) {
+	if !r.Fire(188, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -3126,11 +3126,11 @@ func applySelectAgainTrue(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Select, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Select, r.Type(v), void) {
 		r.RefuseAsIllegal(287, v)
 		return 0
 	}
-	if !(r.Fire(287, v)) {
+	if !r.Fire(287, v) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, c, x, z)
@@ -3142,11 +3142,11 @@ func applySelectAgainFalse(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Select, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Select, r.Type(v), void) {
 		r.RefuseAsIllegal(288, v)
 		return 0
 	}
-	if !(r.Fire(288, v)) {
+	if !r.Fire(288, v) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, c, x, z)
@@ -3155,7 +3155,7 @@ func applySelectAgainFalse(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 // applyBswapTwice is bswap_twice, from prelude/Combines.td:25:
 // (bswap (bswap $x)) => $x
 func applyBswapTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(95, v)) {
+	if !r.Fire(95, v) {
 		return 0
 	}
 	return x
@@ -3164,7 +3164,7 @@ func applyBswapTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyBitreverseTwice is bitreverse_twice, from prelude/Combines.td:25:
 // (bitreverse (bitreverse $x)) => $x
 func applyBitreverseTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(96, v)) {
+	if !r.Fire(96, v) {
 		return 0
 	}
 	return x
@@ -3173,7 +3173,7 @@ func applyBitreverseTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFnegTwice is fneg_twice, from prelude/Combines.td:25:
 // (fneg (fneg $x)) => $x
 func applyFnegTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(97, v)) {
+	if !r.Fire(97, v) {
 		return 0
 	}
 	return x
@@ -3182,7 +3182,7 @@ func applyFnegTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFreezeTwice is freeze_twice, from prelude/Combines.td:26:
 // (freeze (freeze:$frozen $x)) => (freeze:$frozen $x)
 func applyFreezeTwice(r *match.Rewriter, v, frozen op.Value) op.Value {
-	if !(r.Fire(98, v)) {
+	if !r.Fire(98, v) {
 		return 0
 	}
 	return frozen
@@ -3198,7 +3198,7 @@ func applyBitcastTwice(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(100, v)
 		return 0
 	}
-	if !(r.Fire(100, v)) {
+	if !r.Fire(100, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, r.Type(v), 0, x)
@@ -3214,7 +3214,7 @@ func applyZextZext(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(165, v)
 		return 0
 	}
-	if !(r.Fire(165, v)) {
+	if !r.Fire(165, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -3230,7 +3230,7 @@ func applySextSext(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(166, v)
 		return 0
 	}
-	if !(r.Fire(166, v)) {
+	if !r.Fire(166, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -3246,7 +3246,7 @@ func applyAnyextAnyext(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(167, v)
 		return 0
 	}
-	if !(r.Fire(167, v)) {
+	if !r.Fire(167, v) {
 		return 0
 	}
 	return r.Build(op.Anyext, r.Type(v), 0, x)
@@ -3262,7 +3262,7 @@ func applyTruncTrunc(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(168, v)
 		return 0
 	}
-	if !(r.Fire(168, v)) {
+	if !r.Fire(168, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -3278,7 +3278,7 @@ func applyAnyextZext(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(169, v)
 		return 0
 	}
-	if !(r.Fire(169, v)) {
+	if !r.Fire(169, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -3294,7 +3294,7 @@ func applyAnyextSext(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(170, v)
 		return 0
 	}
-	if !(r.Fire(170, v)) {
+	if !r.Fire(170, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -3310,7 +3310,7 @@ func applySextZext(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(171, v)
 		return 0
 	}
-	if !(r.Fire(171, v)) {
+	if !r.Fire(171, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -3326,7 +3326,7 @@ func applyTruncZextWider(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(173, v)
 		return 0
 	}
-	if !(r.Fire(173, v)) {
+	if !r.Fire(173, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -3342,7 +3342,7 @@ func applyTruncZextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(174, v)
 		return 0
 	}
-	if !(r.Fire(174, v)) {
+	if !r.Fire(174, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -3358,7 +3358,7 @@ func applyTruncSextWider(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(175, v)
 		return 0
 	}
-	if !(r.Fire(175, v)) {
+	if !r.Fire(175, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -3374,7 +3374,7 @@ func applyTruncSextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(176, v)
 		return 0
 	}
-	if !(r.Fire(176, v)) {
+	if !r.Fire(176, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -3390,7 +3390,7 @@ func applyTruncAnyextWider(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(177, v)
 		return 0
 	}
-	if !(r.Fire(177, v)) {
+	if !r.Fire(177, v) {
 		return 0
 	}
 	return r.Build(op.Anyext, r.Type(v), 0, x)
@@ -3406,7 +3406,7 @@ func applyTruncAnyextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(178, v)
 		return 0
 	}
-	if !(r.Fire(178, v)) {
+	if !r.Fire(178, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -3422,7 +3422,7 @@ func applyAnyextTruncWider(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(179, v)
 		return 0
 	}
-	if !(r.Fire(179, v)) {
+	if !r.Fire(179, v) {
 		return 0
 	}
 	return r.Build(op.Anyext, r.Type(v), 0, x)
@@ -3438,7 +3438,7 @@ func applyAnyextTruncNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(180, v)
 		return 0
 	}
-	if !(r.Fire(180, v)) {
+	if !r.Fire(180, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -3447,14 +3447,14 @@ func applyAnyextTruncNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAnyextLoad is anyext_load, from prelude/Combines.td:158:
 // (anyext (oneuse (load $address))) => (anyextload $address)
 func applyAnyextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(191, v)
 		return 0
 	}
-	if !(r.Fire(191, v)) {
+	if !r.Fire(191, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
@@ -3463,14 +3463,14 @@ func applyAnyextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyAnyextAnyextload is anyext_anyextload, from prelude/Combines.td:158:
 // (anyext (oneuse (anyextload $address))) => (anyextload $address)
 func applyAnyextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(192, v)
 		return 0
 	}
-	if !(r.Fire(192, v)) {
+	if !r.Fire(192, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
@@ -3479,14 +3479,14 @@ func applyAnyextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyAnyextZextload is anyext_zextload, from prelude/Combines.td:158:
 // (anyext (oneuse (zextload $address))) => (zextload $address)
 func applyAnyextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(193, v)
 		return 0
 	}
-	if !(r.Fire(193, v)) {
+	if !r.Fire(193, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
@@ -3495,14 +3495,14 @@ func applyAnyextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyAnyextSextload is anyext_sextload, from prelude/Combines.td:158:
 // (anyext (oneuse (sextload $address))) => (sextload $address)
 func applyAnyextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(194, v)
 		return 0
 	}
-	if !(r.Fire(194, v)) {
+	if !r.Fire(194, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
@@ -3511,14 +3511,14 @@ func applyAnyextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyZextLoad is zext_load, from prelude/Combines.td:158:
 // (zext (oneuse (load $address))) => (zextload $address)
 func applyZextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(195, v)
 		return 0
 	}
-	if !(r.Fire(195, v)) {
+	if !r.Fire(195, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
@@ -3527,14 +3527,14 @@ func applyZextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyZextAnyextload is zext_anyextload, from prelude/Combines.td:158:
 // (zext (oneuse (anyextload $address))) => (zextload $address)
 func applyZextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(196, v)
 		return 0
 	}
-	if !(r.Fire(196, v)) {
+	if !r.Fire(196, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
@@ -3543,14 +3543,14 @@ func applyZextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyZextZextload is zext_zextload, from prelude/Combines.td:158:
 // (zext (oneuse (zextload $address))) => (zextload $address)
 func applyZextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(197, v)
 		return 0
 	}
-	if !(r.Fire(197, v)) {
+	if !r.Fire(197, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
@@ -3559,14 +3559,14 @@ func applyZextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applySextLoad is sext_load, from prelude/Combines.td:158:
 // (sext (oneuse (load $address))) => (sextload $address)
 func applySextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(198, v)
 		return 0
 	}
-	if !(r.Fire(198, v)) {
+	if !r.Fire(198, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
@@ -3575,14 +3575,14 @@ func applySextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applySextAnyextload is sext_anyextload, from prelude/Combines.td:158:
 // (sext (oneuse (anyextload $address))) => (sextload $address)
 func applySextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(199, v)
 		return 0
 	}
-	if !(r.Fire(199, v)) {
+	if !r.Fire(199, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
@@ -3591,14 +3591,14 @@ func applySextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applySextSextload is sext_sextload, from prelude/Combines.td:158:
 // (sext (oneuse (sextload $address))) => (sextload $address)
 func applySextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(200, v)
 		return 0
 	}
-	if !(r.Fire(200, v)) {
+	if !r.Fire(200, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
@@ -3607,14 +3607,14 @@ func applySextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applySextZextload is sext_zextload, from prelude/Combines.td:158:
 // (sext (oneuse (zextload $address))) => (zextload $address)
 func applySextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(201, v)
 		return 0
 	}
-	if !(r.Fire(201, v)) {
+	if !r.Fire(201, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
@@ -3623,14 +3623,14 @@ func applySextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyTruncAnyextload is trunc_anyextload, from prelude/Combines.td:158:
 // (trunc (oneuse (anyextload $address))) => (anyextload $address)
 func applyTruncAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(202, v)
 		return 0
 	}
-	if !(r.Fire(202, v)) {
+	if !r.Fire(202, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
@@ -3639,14 +3639,14 @@ func applyTruncAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyTruncZextload is trunc_zextload, from prelude/Combines.td:158:
 // (trunc (oneuse (zextload $address))) => (zextload $address)
 func applyTruncZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(203, v)
 		return 0
 	}
-	if !(r.Fire(203, v)) {
+	if !r.Fire(203, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
@@ -3655,14 +3655,14 @@ func applyTruncZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyTruncSextload is trunc_sextload, from prelude/Combines.td:158:
 // (trunc (oneuse (sextload $address))) => (sextload $address)
 func applyTruncSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(204, v)
 		return 0
 	}
-	if !(r.Fire(204, v)) {
+	if !r.Fire(204, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
@@ -3671,39 +3671,39 @@ func applyTruncSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyStoreTrunc is store_trunc, from prelude/Combines.td:162:
 // (store (oneuse (trunc $x)), $address) => (legal (truncstore $x, $address))
 func applyStoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(x), true, v)) {
+	if !r.Fits(r.Type(x), true, v) {
 		return 0
 	}
-	if !(r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v))) {
+	if !r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v)) {
 		r.RefuseAsIllegal(205, v)
 		return 0
 	}
-	if !(r.Fire(205, v)) {
+	if !r.Fire(205, v) {
 		return 0
 	}
-	return r.Access(v, r.MemoryType(v), op.Truncstore, prim.Void, x, address)
+	return r.Access(v, r.MemoryType(v), op.Truncstore, void, x, address)
 }
 
 // applyTruncstoreTrunc is truncstore_trunc, from prelude/Combines.td:162:
 // (truncstore (oneuse (trunc $x)), $address) => (legal (truncstore $x, $address))
 func applyTruncstoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(x), true, v)) {
+	if !r.Fits(r.Type(x), true, v) {
 		return 0
 	}
-	if !(r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v))) {
+	if !r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v)) {
 		r.RefuseAsIllegal(206, v)
 		return 0
 	}
-	if !(r.Fire(206, v)) {
+	if !r.Fire(206, v) {
 		return 0
 	}
-	return r.Access(v, r.MemoryType(v), op.Truncstore, prim.Void, x, address)
+	return r.Access(v, r.MemoryType(v), op.Truncstore, void, x, address)
 }
 
 // applySelectOrPoison is select_or_poison, from prelude/Combines.td:212:
 // (select $c, $x, (poison)) => $x
 func applySelectOrPoison(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(284, v)) {
+	if !r.Fire(284, v) {
 		return 0
 	}
 	return x
@@ -3712,7 +3712,7 @@ func applySelectOrPoison(r *match.Rewriter, v, x op.Value) op.Value {
 // applySelectPoisonOr is select_poison_or, from prelude/Combines.td:213:
 // (select $c, (poison), $y) => $y
 func applySelectPoisonOr(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(285, v)) {
+	if !r.Fire(285, v) {
 		return 0
 	}
 	return y
@@ -3721,11 +3721,11 @@ func applySelectPoisonOr(r *match.Rewriter, v, y op.Value) op.Value {
 // applyFaddFneg is fadd_fneg, from prelude/Combines.td:255:
 // (fadd $x, (fneg $y)) => (fsub $x, $y)
 func applyFaddFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.MayBuild(op.Fsub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Fsub, r.Type(v), void) {
 		r.RefuseAsIllegal(318, v)
 		return 0
 	}
-	if !(r.Fire(318, v)) {
+	if !r.Fire(318, v) {
 		return 0
 	}
 	return r.Build(op.Fsub, r.Type(v), 0, x, y)
@@ -3734,11 +3734,11 @@ func applyFaddFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyFsubFneg is fsub_fneg, from prelude/Combines.td:256:
 // (fsub $x, (fneg $y)) => (fadd $x, $y)
 func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.MayBuild(op.Fadd, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Fadd, r.Type(v), void) {
 		r.RefuseAsIllegal(319, v)
 		return 0
 	}
-	if !(r.Fire(319, v)) {
+	if !r.Fire(319, v) {
 		return 0
 	}
 	return r.Build(op.Fadd, r.Type(v), 0, x, y)
@@ -3747,11 +3747,11 @@ func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyFabsFneg is fabs_fneg, from prelude/Combines.td:258:
 // (fabs (fneg $x)) => (fabs $x)
 func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Fabs, r.Type(v), void) {
 		r.RefuseAsIllegal(320, v)
 		return 0
 	}
-	if !(r.Fire(320, v)) {
+	if !r.Fire(320, v) {
 		return 0
 	}
 	return r.Build(op.Fabs, r.Type(v), 0, x)
@@ -3760,11 +3760,11 @@ func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFabsFabs is fabs_fabs, from prelude/Combines.td:258:
 // (fabs (fabs $x)) => (fabs $x)
 func applyFabsFabs(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Fabs, r.Type(v), void) {
 		r.RefuseAsIllegal(321, v)
 		return 0
 	}
-	if !(r.Fire(321, v)) {
+	if !r.Fire(321, v) {
 		return 0
 	}
 	return r.Build(op.Fabs, r.Type(v), 0, x)
@@ -3776,7 +3776,7 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(322, v)) {
+	if !r.Fire(322, v) {
 		return 0
 	}
 	return x
@@ -3785,160 +3785,160 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 // applyMul is (v2i64 (mul v2i64:$a, v2i64:$b))#4, from X86/VectorIntegers.td:203:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v2i64, -1)), prim.Number(v2i64, 32)), prim.Number(v2i64, 0)).True() {
 		r.Refuse(2139, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerUnsigned, v2i64, void) {
 		r.RefuseAsIllegal(2139, v)
 		return 0
 	}
-	if !(r.Fire(2139, v)) {
+	if !r.Fire(2139, v) {
 		return 0
 	}
-	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerUnsigned, v2i64, 0, a, b)
 }
 
 // applyMul_2 is (v2i64 (mul v2i64:$a, v2i64:$b))#6, from X86/VectorIntegers.td:203:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
 func applyMul_2(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
+	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 33)).True() {
 		r.Refuse(2141, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerSigned, v2i64, void) {
 		r.RefuseAsIllegal(2141, v)
 		return 0
 	}
-	if !(r.Fire(2141, v)) {
+	if !r.Fire(2141, v) {
 		return 0
 	}
-	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerSigned, v2i64, 0, a, b)
 }
 
 // applyMul_3 is (v4i32 (mul v4i32:$a, v4i32:$b))#3, from X86/VectorIntegers.td:203:
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
 func applyMul_3(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i32, -1)), prim.Number(v4i32, 15)), prim.Number(v4i32, 0)).True() {
 		r.Refuse(2143, v)
 		return 0
 	}
-	if !(r.Selects(opMulHalvesAdd, prim.I32+4*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulHalvesAdd, v4i32, void) {
 		r.RefuseAsIllegal(2143, v)
 		return 0
 	}
-	if !(r.Fire(2143, v)) {
+	if !r.Fire(2143, v) {
 		return 0
 	}
-	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
+	return r.Build(opMulHalvesAdd, v4i32, 0, a, b)
 }
 
 // applyMul_4 is (v4i64 (mul v4i64:$a, v4i64:$b))#4, from X86/VectorIntegers.td:203:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
 func applyMul_4(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i64, -1)), prim.Number(v4i64, 32)), prim.Number(v4i64, 0)).True() {
 		r.Refuse(2151, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerUnsigned, v4i64, void) {
 		r.RefuseAsIllegal(2151, v)
 		return 0
 	}
-	if !(r.Fire(2151, v)) {
+	if !r.Fire(2151, v) {
 		return 0
 	}
-	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerUnsigned, v4i64, 0, a, b)
 }
 
 // applyMul_5 is (v4i64 (mul v4i64:$a, v4i64:$b))#6, from X86/VectorIntegers.td:203:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
 func applyMul_5(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
+	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 33)).True() {
 		r.Refuse(2153, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerSigned, v4i64, void) {
 		r.RefuseAsIllegal(2153, v)
 		return 0
 	}
-	if !(r.Fire(2153, v)) {
+	if !r.Fire(2153, v) {
 		return 0
 	}
-	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerSigned, v4i64, 0, a, b)
 }
 
 // applyMul_6 is (v8i32 (mul v8i32:$a, v8i32:$b))#3, from X86/VectorIntegers.td:203:
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
 func applyMul_6(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i32, -1)), prim.Number(v8i32, 15)), prim.Number(v8i32, 0)).True() {
 		r.Refuse(2155, v)
 		return 0
 	}
-	if !(r.Selects(opMulHalvesAdd, prim.I32+8*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulHalvesAdd, v8i32, void) {
 		r.RefuseAsIllegal(2155, v)
 		return 0
 	}
-	if !(r.Fire(2155, v)) {
+	if !r.Fire(2155, v) {
 		return 0
 	}
-	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
+	return r.Build(opMulHalvesAdd, v8i32, 0, a, b)
 }
 
 // applyMul_7 is (v8i64 (mul v8i64:$a, v8i64:$b))#4, from X86/VectorIntegers.td:203:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
 func applyMul_7(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i64, -1)), prim.Number(v8i64, 32)), prim.Number(v8i64, 0)).True() {
 		r.Refuse(2163, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerUnsigned, v8i64, void) {
 		r.RefuseAsIllegal(2163, v)
 		return 0
 	}
-	if !(r.Fire(2163, v)) {
+	if !r.Fire(2163, v) {
 		return 0
 	}
-	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerUnsigned, v8i64, 0, a, b)
 }
 
 // applyMul_8 is (v8i64 (mul v8i64:$a, v8i64:$b))#6, from X86/VectorIntegers.td:203:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
 func applyMul_8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
+	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 33)).True() {
 		r.Refuse(2165, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerSigned, v8i64, void) {
 		r.RefuseAsIllegal(2165, v)
 		return 0
 	}
-	if !(r.Fire(2165, v)) {
+	if !r.Fire(2165, v) {
 		return 0
 	}
-	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerSigned, v8i64, 0, a, b)
 }
 
 // applyMul_9 is (v16i32 (mul v16i32:$a, v16i32:$b))#3, from X86/VectorIntegers.td:203:
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
 func applyMul_9(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v16i32, -1)), prim.Number(v16i32, 15)), prim.Number(v16i32, 0)).True() {
 		r.Refuse(2167, v)
 		return 0
 	}
-	if !(r.Selects(opMulHalvesAdd, prim.I32+16*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulHalvesAdd, v16i32, void) {
 		r.RefuseAsIllegal(2167, v)
 		return 0
 	}
-	if !(r.Fire(2167, v)) {
+	if !r.Fire(2167, v) {
 		return 0
 	}
-	return r.Build(opMulHalvesAdd, prim.I32+16*prim.Lane, 0, a, b)
+	return r.Build(opMulHalvesAdd, v16i32, 0, a, b)
 }
 
 // applyAndSelf is and_self, from prelude/Combines.td:18:
 // (and $x, $x) => $x
 func applyAndSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(84, v)) {
+	if !r.Fire(84, v) {
 		return 0
 	}
 	return x
@@ -3947,7 +3947,7 @@ func applyAndSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrSelf is or_self, from prelude/Combines.td:18:
 // (or $x, $x) => $x
 func applyOrSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(85, v)) {
+	if !r.Fire(85, v) {
 		return 0
 	}
 	return x
@@ -3956,7 +3956,7 @@ func applyOrSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applyUminSelf is umin_self, from prelude/Combines.td:18:
 // (umin $x, $x) => $x
 func applyUminSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(86, v)) {
+	if !r.Fire(86, v) {
 		return 0
 	}
 	return x
@@ -3965,7 +3965,7 @@ func applyUminSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applyUmaxSelf is umax_self, from prelude/Combines.td:18:
 // (umax $x, $x) => $x
 func applyUmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(87, v)) {
+	if !r.Fire(87, v) {
 		return 0
 	}
 	return x
@@ -3974,7 +3974,7 @@ func applyUmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applySminSelf is smin_self, from prelude/Combines.td:18:
 // (smin $x, $x) => $x
 func applySminSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(88, v)) {
+	if !r.Fire(88, v) {
 		return 0
 	}
 	return x
@@ -3983,7 +3983,7 @@ func applySminSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applySmaxSelf is smax_self, from prelude/Combines.td:18:
 // (smax $x, $x) => $x
 func applySmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(89, v)) {
+	if !r.Fire(89, v) {
 		return 0
 	}
 	return x
@@ -3992,7 +3992,7 @@ func applySmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubSelf is sub_self, from prelude/Combines.td:20:
 // (sub $x, $x) => 0
 func applySubSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(90, v)) {
+	if !r.Fire(90, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -4001,7 +4001,7 @@ func applySubSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyXorSelf is xor_self, from prelude/Combines.td:20:
 // (xor $x, $x) => 0
 func applyXorSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(91, v)) {
+	if !r.Fire(91, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -4010,11 +4010,11 @@ func applyXorSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyFshlSelf is fshl_self, from prelude/Combines.td:100:
 // (fshl $x, $x, $n) => (rotl $x, $n)
 func applyFshlSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !(r.MayBuild(op.Rotl, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(156, v)
 		return 0
 	}
-	if !(r.Fire(156, v)) {
+	if !r.Fire(156, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
@@ -4023,11 +4023,11 @@ func applyFshlSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyFshrSelf is fshr_self, from prelude/Combines.td:101:
 // (fshr $x, $x, $n) => (rotr $x, $n)
 func applyFshrSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !(r.MayBuild(op.Rotr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Rotr, r.Type(v), void) {
 		r.RefuseAsIllegal(157, v)
 		return 0
 	}
-	if !(r.Fire(157, v)) {
+	if !r.Fire(157, v) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
@@ -4039,7 +4039,7 @@ func applySextPositive(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(prim.Slt.Of(r.KnownZeros(x), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Slt.Of(r.KnownZeros(x), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(172, v)
 		return 0
 	}
@@ -4047,7 +4047,7 @@ func applySextPositive(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(172, v)
 		return 0
 	}
-	if !(r.Fire(172, v)) {
+	if !r.Fire(172, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), prim.NonNeg, x)
@@ -4056,7 +4056,7 @@ func applySextPositive(r *match.Rewriter, v, x op.Value) op.Value {
 // applyEqSelf is eq_self, from prelude/Combines.td:173:
 // (eq $x, $x) => -1
 func applyEqSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(231, v)) {
+	if !r.Fire(231, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -4065,7 +4065,7 @@ func applyEqSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUleSelf is ule_self, from prelude/Combines.td:173:
 // (ule $x, $x) => -1
 func applyUleSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(232, v)) {
+	if !r.Fire(232, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -4074,7 +4074,7 @@ func applyUleSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUgeSelf is uge_self, from prelude/Combines.td:173:
 // (uge $x, $x) => -1
 func applyUgeSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(233, v)) {
+	if !r.Fire(233, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -4083,7 +4083,7 @@ func applyUgeSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySleSelf is sle_self, from prelude/Combines.td:173:
 // (sle $x, $x) => -1
 func applySleSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(234, v)) {
+	if !r.Fire(234, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -4092,7 +4092,7 @@ func applySleSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySgeSelf is sge_self, from prelude/Combines.td:173:
 // (sge $x, $x) => -1
 func applySgeSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(235, v)) {
+	if !r.Fire(235, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -4101,7 +4101,7 @@ func applySgeSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyNeSelf is ne_self, from prelude/Combines.td:175:
 // (ne $x, $x) => 0
 func applyNeSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(236, v)) {
+	if !r.Fire(236, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -4110,7 +4110,7 @@ func applyNeSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUltSelf is ult_self, from prelude/Combines.td:175:
 // (ult $x, $x) => 0
 func applyUltSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(237, v)) {
+	if !r.Fire(237, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -4119,7 +4119,7 @@ func applyUltSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUgtSelf is ugt_self, from prelude/Combines.td:175:
 // (ugt $x, $x) => 0
 func applyUgtSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(238, v)) {
+	if !r.Fire(238, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -4128,7 +4128,7 @@ func applyUgtSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySltSelf is slt_self, from prelude/Combines.td:175:
 // (slt $x, $x) => 0
 func applySltSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(239, v)) {
+	if !r.Fire(239, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -4137,7 +4137,7 @@ func applySltSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySgtSelf is sgt_self, from prelude/Combines.td:175:
 // (sgt $x, $x) => 0
 func applySgtSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(240, v)) {
+	if !r.Fire(240, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -4149,11 +4149,11 @@ func applySelectNegative(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Ashr, r.Type(v), void) && r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.And, r.Type(v), void)) {
 		r.RefuseAsIllegal(298, v)
 		return 0
 	}
-	if !(r.Fire(298, v)) {
+	if !r.Fire(298, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)))), r.Build(op.Freeze, r.Type(v), 0, y))

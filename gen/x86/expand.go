@@ -147,7 +147,7 @@ func expand(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSub(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		if with := applySubOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -156,7 +156,7 @@ func expandSub(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandAdd(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		if with := applyAddOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -169,38 +169,38 @@ func expandAdd(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMul(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		if with := expandMulV2i64(r, v); with != 0 {
 			return with
 		}
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		if with := expandMulV4i32(r, v); with != 0 {
 			return with
 		}
-	case prim.I64 + 4*prim.Lane:
+	case v4i64:
 		if with := expandMulV4i64(r, v); with != 0 {
 			return with
 		}
-	case prim.I32 + 8*prim.Lane:
+	case v8i32:
 		if with := expandMulV8i32(r, v); with != 0 {
 			return with
 		}
-	case prim.I64 + 8*prim.Lane:
+	case v8i64:
 		if with := expandMulV8i64(r, v); with != 0 {
 			return with
 		}
-	case prim.I32 + 16*prim.Lane:
+	case v16i32:
 		if with := expandMulV16i32(r, v); with != 0 {
 			return with
 		}
-	case prim.I8 + 16*prim.Lane:
+	case v16i8:
 		if with := applyMul_24(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyMul_24(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I8 + 32*prim.Lane:
+	case v32i8:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyMul_27(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 				return with
@@ -209,7 +209,7 @@ func expandMul(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-	case prim.I8 + 64*prim.Lane:
+	case v64i8:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyMul_30(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 				return with
@@ -218,7 +218,7 @@ func expandMul(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-	case prim.I1:
+	case i1:
 		if with := applyMulOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -398,23 +398,23 @@ func expandShl(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	switch r.Type(v) {
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		if with := applyShl_13(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
-	case prim.I16 + 8*prim.Lane:
+	case v8i16:
 		if with := applyShl_14(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
-	case prim.I8 + 16*prim.Lane:
+	case v16i8:
 		if with := applyShl_15(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
-	case prim.I8 + 32*prim.Lane:
+	case v32i8:
 		if with := applyShl_16(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		if with := applyShl_17(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
@@ -430,29 +430,29 @@ func expandShlConst(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	switch r.Type(v) {
-	case prim.I8 + 16*prim.Lane:
+	case v16i8:
 		if with := expandShlConstV16i8(r, v); with != 0 {
 			return with
 		}
-	case prim.I8 + 32*prim.Lane:
+	case v32i8:
 		if with := expandShlConstV32i8(r, v); with != 0 {
 			return with
 		}
-	case prim.I8 + 64*prim.Lane:
+	case v64i8:
 		if with := expandShlConstV64i8(r, v); with != 0 {
 			return with
 		}
-	case prim.I16 + 8*prim.Lane:
+	case v8i16:
 		if with := applyShl_10(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
-	case prim.I16 + 16*prim.Lane:
+	case v16i16:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyShl_11(r, v, r.Arg(v, 0), v_1); with != 0 {
 				return with
 			}
 		}
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		if with := applyShl_12(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
@@ -480,18 +480,14 @@ func expandShlConstV16i8(r *match.Rewriter, v op.Value) op.Value {
 
 func expandShlConstV32i8(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
-	if r.IsNumber(v_1, 1) {
-		if r.Supports(hasAvx2, 0) {
-			if with := applyShl_2(r, v, r.Arg(v, 0)); with != 0 {
-				return with
-			}
+	if r.IsNumber(v_1, 1) && r.Supports(hasAvx2, 0) {
+		if with := applyShl_2(r, v, r.Arg(v, 0)); with != 0 {
+			return with
 		}
 	}
-	if r.IsImmediate(v_1) {
-		if r.Supports(hasAvx2, 0) {
-			if with := applyShl_5(r, v, r.Arg(v, 0), v_1); with != 0 {
-				return with
-			}
+	if r.IsImmediate(v_1) && r.Supports(hasAvx2, 0) {
+		if with := applyShl_5(r, v, r.Arg(v, 0), v_1); with != 0 {
+			return with
 		}
 	}
 	if r.Supports(hasAvx2, 0) {
@@ -504,18 +500,14 @@ func expandShlConstV32i8(r *match.Rewriter, v op.Value) op.Value {
 
 func expandShlConstV64i8(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
-	if r.IsNumber(v_1, 1) {
-		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyShl_3(r, v, r.Arg(v, 0)); with != 0 {
-				return with
-			}
+	if r.IsNumber(v_1, 1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyShl_3(r, v, r.Arg(v, 0)); with != 0 {
+			return with
 		}
 	}
-	if r.IsImmediate(v_1) {
-		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyShl_6(r, v, r.Arg(v, 0), v_1); with != 0 {
-				return with
-			}
+	if r.IsImmediate(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyShl_6(r, v, r.Arg(v, 0), v_1); with != 0 {
+			return with
 		}
 	}
 	if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
@@ -535,17 +527,17 @@ func expandLshr(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 			switch r.Type(v) {
-			case prim.I8 + 16*prim.Lane:
+			case v16i8:
 				if with := applyLshr(r, v, r.Arg(v, 0), v_1); with != 0 {
 					return with
 				}
-			case prim.I8 + 32*prim.Lane:
+			case v32i8:
 				if r.Supports(hasAvx2, 0) {
 					if with := applyLshr_2(r, v, r.Arg(v, 0), v_1); with != 0 {
 						return with
 					}
 				}
-			case prim.I8 + 64*prim.Lane:
+			case v64i8:
 				if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 					if with := applyLshr_3(r, v, r.Arg(v, 0), v_1); with != 0 {
 						return with
@@ -554,11 +546,11 @@ func expandLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		switch r.Type(v) {
-		case prim.I16 + 8*prim.Lane:
+		case v8i16:
 			if with := applyLshr_4(r, v, r.Arg(v, 0), v_1); with != 0 {
 				return with
 			}
-		case prim.I16 + 16*prim.Lane:
+		case v16i16:
 			if r.Supports(hasAvx2, 0) {
 				if with := applyLshr_5(r, v, r.Arg(v, 0), v_1); with != 0 {
 					return with
@@ -571,19 +563,19 @@ func expandLshr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	switch r.Type(v) {
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		if with := applyLshr_6(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
-	case prim.I16 + 8*prim.Lane:
+	case v8i16:
 		if with := applyLshr_7(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
-	case prim.I8 + 16*prim.Lane:
+	case v16i8:
 		if with := applyLshr_8(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
-	case prim.I8 + 32*prim.Lane:
+	case v32i8:
 		if with := applyLshr_9(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
@@ -604,25 +596,25 @@ func expandAshr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	switch r.Type(v) {
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		if with := applyAshr_10(r, v, v_1, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64 + 4*prim.Lane:
+	case v4i64:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyAshr_11(r, v, v_1, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I16 + 8*prim.Lane:
+	case v8i16:
 		if with := applyAshr_12(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
-	case prim.I8 + 16*prim.Lane:
+	case v16i8:
 		if with := applyAshr_13(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
-	case prim.I8 + 32*prim.Lane:
+	case v32i8:
 		if with := applyAshr_14(r, v, r.Arg(v, 0), v_1); with != 0 {
 			return with
 		}
@@ -638,7 +630,7 @@ func expandAshrConst(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	switch r.Type(v) {
-	case prim.I8 + 16*prim.Lane:
+	case v16i8:
 		if r.IsNumber(v_1, 7) {
 			if with := applyAshr(r, v, r.Arg(v, 0)); with != 0 {
 				return with
@@ -649,37 +641,29 @@ func expandAshrConst(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-	case prim.I8 + 32*prim.Lane:
-		if r.IsNumber(v_1, 7) {
-			if r.Supports(hasAvx2, 0) {
-				if with := applyAshr_2(r, v, r.Arg(v, 0)); with != 0 {
-					return with
-				}
+	case v32i8:
+		if r.IsNumber(v_1, 7) && r.Supports(hasAvx2, 0) {
+			if with := applyAshr_2(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
-		if r.IsImmediate(v_1) {
-			if r.Supports(hasAvx2, 0) {
-				if with := applyAshr_6(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.IsImmediate(v_1) && r.Supports(hasAvx2, 0) {
+			if with := applyAshr_6(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
-	case prim.I8 + 64*prim.Lane:
-		if r.IsNumber(v_1, 7) {
-			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyAshr_3(r, v, r.Arg(v, 0)); with != 0 {
-					return with
-				}
+	case v64i8:
+		if r.IsNumber(v_1, 7) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyAshr_3(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
-		if r.IsImmediate(v_1) {
-			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyAshr_7(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.IsImmediate(v_1) && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyAshr_7(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		if r.IsNumber(v_1, 63) {
 			if with := applyAshr_4(r, v, r.Arg(v, 0)); with != 0 {
 				return with
@@ -690,12 +674,10 @@ func expandAshrConst(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-	case prim.I64 + 4*prim.Lane:
-		if r.IsImmediate(v_1) {
-			if r.Supports(hasAvx2, 0) {
-				if with := applyAshr_9(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+	case v4i64:
+		if r.IsImmediate(v_1) && r.Supports(hasAvx2, 0) {
+			if with := applyAshr_9(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -704,79 +686,79 @@ func expandAshrConst(r *match.Rewriter, v op.Value) op.Value {
 
 func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyCtpopByMulI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
 		if with := applyCtpopByShiftsI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyCtpopByMulI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
 		if with := applyCtpopByShiftsI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I8 + 16*prim.Lane:
+	case v16i8:
 		if with := applyCtpop(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I16 + 8*prim.Lane:
+	case v8i16:
 		if with := applyCtpop_2(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		if with := applyCtpop_3(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		if with := applyCtpop_4(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I8 + 32*prim.Lane:
+	case v32i8:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyCtpop_5(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I16 + 16*prim.Lane:
+	case v16i16:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyCtpop_6(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I32 + 8*prim.Lane:
+	case v8i32:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyCtpop_7(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I64 + 4*prim.Lane:
+	case v4i64:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyCtpop_8(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I8 + 64*prim.Lane:
+	case v64i8:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyCtpop_9(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I16 + 32*prim.Lane:
+	case v32i16:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyCtpop_10(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I32 + 16*prim.Lane:
+	case v16i32:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyCtpop_11(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I64 + 8*prim.Lane:
+	case v8i64:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyCtpop_12(r, v, r.Arg(v, 0)); with != 0 {
 				return with
@@ -788,65 +770,65 @@ func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 
 func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyCtlzByNonzeroI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
 		if with := applyCtlzByCtpopI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyCtlzByNonzeroI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
 		if with := applyCtlzByCtpopI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I8 + 16*prim.Lane:
+	case v16i8:
 		if with := applyCtlz(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I16 + 8*prim.Lane:
+	case v8i16:
 		if with := applyCtlz_2(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I8 + 32*prim.Lane:
+	case v32i8:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyCtlz_3(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I16 + 16*prim.Lane:
+	case v16i16:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyCtlz_4(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I32 + 8*prim.Lane:
+	case v8i32:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyCtlz_5(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I8 + 64*prim.Lane:
+	case v64i8:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyCtlz_6(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I16 + 32*prim.Lane:
+	case v32i16:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyCtlz_7(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I32 + 16*prim.Lane:
+	case v16i32:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyCtlz_8(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I64 + 8*prim.Lane:
+	case v8i64:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyCtlz_9(r, v, r.Arg(v, 0)); with != 0 {
 				return with
@@ -858,73 +840,73 @@ func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
 
 func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := expandCttzI32(r, v); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := expandCttzI64(r, v); with != 0 {
 			return with
 		}
-	case prim.I8 + 16*prim.Lane:
+	case v16i8:
 		if with := applyCttz(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I16 + 8*prim.Lane:
+	case v8i16:
 		if with := applyCttz_2(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		if with := applyCttz_3(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		if with := applyCttz_4(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I8 + 32*prim.Lane:
+	case v32i8:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyCttz_5(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I16 + 16*prim.Lane:
+	case v16i16:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyCttz_6(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I32 + 8*prim.Lane:
+	case v8i32:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyCttz_7(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I64 + 4*prim.Lane:
+	case v4i64:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyCttz_8(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I8 + 64*prim.Lane:
+	case v64i8:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyCttz_9(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I16 + 32*prim.Lane:
+	case v32i16:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyCttz_10(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I32 + 16*prim.Lane:
+	case v16i32:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyCttz_11(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I64 + 8*prim.Lane:
+	case v8i64:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyCttz_12(r, v, r.Arg(v, 0)); with != 0 {
 				return with
@@ -962,15 +944,15 @@ func expandCttzI64(r *match.Rewriter, v op.Value) op.Value {
 
 func expandBswap(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyBswapByShiftsI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyBswapByShiftsI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I16:
+	case i16:
 		if with := applyBswapByRotl(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -980,75 +962,75 @@ func expandBswap(r *match.Rewriter, v op.Value) op.Value {
 
 func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I8 + 16*prim.Lane:
+	case v16i8:
 		if with := applyBitreverse(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I16 + 8*prim.Lane:
+	case v8i16:
 		if with := applyBitreverse_2(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		if with := applyBitreverse_3(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		if with := applyBitreverse_4(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I8 + 32*prim.Lane:
+	case v32i8:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyBitreverse_5(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I16 + 16*prim.Lane:
+	case v16i16:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyBitreverse_6(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I32 + 8*prim.Lane:
+	case v8i32:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyBitreverse_7(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I64 + 4*prim.Lane:
+	case v4i64:
 		if r.Supports(hasAvx2, 0) {
 			if with := applyBitreverse_8(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I8 + 64*prim.Lane:
+	case v64i8:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyBitreverse_9(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I16 + 32*prim.Lane:
+	case v32i16:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyBitreverse_10(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I32 + 16*prim.Lane:
+	case v16i32:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyBitreverse_11(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I64 + 8*prim.Lane:
+	case v8i64:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyBitreverse_12(r, v, r.Arg(v, 0)); with != 0 {
 				return with
 			}
 		}
-	case prim.I32:
+	case i32:
 		if with := applyBitreverseByBswapI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyBitreverseByBswapI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -1058,19 +1040,19 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 
 func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I8 + 16*prim.Lane:
+	case v16i8:
 		if with := expandTruncV16i8(r, v); with != 0 {
 			return with
 		}
-	case prim.I8 + 32*prim.Lane:
+	case v32i8:
 		if with := expandTruncV32i8(r, v); with != 0 {
 			return with
 		}
-	case prim.I16 + 8*prim.Lane:
+	case v8i16:
 		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == prim.I32+4*prim.Lane {
+			if r.Type(v_0_0) == v4i32 {
 				if with := applyTrunc_21(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
@@ -1079,11 +1061,11 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-	case prim.I16 + 16*prim.Lane:
+	case v16i16:
 		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == prim.I32+8*prim.Lane {
+			if r.Type(v_0_0) == v8i32 {
 				if with := applyTrunc_25(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
@@ -1092,11 +1074,11 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-	case prim.I8 + 64*prim.Lane:
+	case v64i8:
 		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == prim.I16+32*prim.Lane {
+			if r.Type(v_0_0) == v32i16 {
 				if with := applyTrunc_27(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
@@ -1105,11 +1087,11 @@ func expandTrunc(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-	case prim.I16 + 32*prim.Lane:
+	case v32i16:
 		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Concat {
 			v_0_0 := r.Arg(v_0, 0)
-			if r.Type(v_0_0) == prim.I32+16*prim.Lane {
+			if r.Type(v_0_0) == v16i32 {
 				if with := applyTrunc_29(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 					return with
 				}
@@ -1126,29 +1108,27 @@ func expandTruncV16i8(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.Concat {
 		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Concat {
-			if r.Type(v_0_0) == prim.I32+8*prim.Lane {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Type(v_0_0_0) == prim.I32+4*prim.Lane {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Concat {
-						v_0_1_0 := r.Arg(v_0_1, 0)
-						if r.Type(v_0_1_0) == prim.I32+4*prim.Lane {
-							if with := applyTrunc_13(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
-								return with
-							}
-							if with := applyTrunc_14(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
-								return with
-							}
-							if with := applyTrunc_17(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
-								return with
-							}
+		if r.Op(v_0_0) == op.Concat && r.Type(v_0_0) == v8i32 {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			if r.Type(v_0_0_0) == v4i32 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Concat {
+					v_0_1_0 := r.Arg(v_0_1, 0)
+					if r.Type(v_0_1_0) == v4i32 {
+						if with := applyTrunc_13(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+							return with
+						}
+						if with := applyTrunc_14(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+							return with
+						}
+						if with := applyTrunc_17(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+							return with
 						}
 					}
 				}
 			}
 		}
-		if r.Type(v_0_0) == prim.I16+8*prim.Lane {
+		if r.Type(v_0_0) == v8i16 {
 			if with := applyTrunc_19(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1164,31 +1144,27 @@ func expandTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.Concat {
 		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Concat {
-			if r.Type(v_0_0) == prim.I32+16*prim.Lane {
-				v_0_0_0 := r.Arg(v_0_0, 0)
-				if r.Type(v_0_0_0) == prim.I32+8*prim.Lane {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Concat {
-						v_0_1_0 := r.Arg(v_0_1, 0)
-						if r.Type(v_0_1_0) == prim.I32+8*prim.Lane {
-							if r.Supports(hasAvx2, 0) {
-								if with := applyTrunc_15(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
-									return with
-								}
-								if with := applyTrunc_16(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
-									return with
-								}
-								if with := applyTrunc_18(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
-									return with
-								}
-							}
+		if r.Op(v_0_0) == op.Concat && r.Type(v_0_0) == v16i32 {
+			v_0_0_0 := r.Arg(v_0_0, 0)
+			if r.Type(v_0_0_0) == v8i32 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Concat {
+					v_0_1_0 := r.Arg(v_0_1, 0)
+					if r.Type(v_0_1_0) == v8i32 && r.Supports(hasAvx2, 0) {
+						if with := applyTrunc_15(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+							return with
+						}
+						if with := applyTrunc_16(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+							return with
+						}
+						if with := applyTrunc_18(r, v, v_0_0_0, r.Arg(v_0_0, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+							return with
 						}
 					}
 				}
 			}
 		}
-		if r.Type(v_0_0) == prim.I16+16*prim.Lane {
+		if r.Type(v_0_0) == v16i16 {
 			if with := applyTrunc_23(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
 				return with
 			}
@@ -1202,85 +1178,79 @@ func expandTruncV32i8(r *match.Rewriter, v op.Value) op.Value {
 
 func expandZext(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I16 + 8*prim.Lane:
+	case v8i16:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I8+8*prim.Lane {
-			if r.Supports(hasSse41, 0) {
-				if with := applyZext(r, v, v_0); with != 0 {
-					return with
-				}
+		if r.Type(v_0) == v8i8 && r.Supports(hasSse41, 0) {
+			if with := applyZext(r, v, v_0); with != 0 {
+				return with
 			}
 		}
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I8 + 4*prim.Lane:
+		case v4i8:
 			if r.Supports(hasSse41, 0) {
 				if with := applyZext_2(r, v, v_0); with != 0 {
 					return with
 				}
 			}
-		case prim.I16 + 4*prim.Lane:
+		case v4i16:
 			if r.Supports(hasSse41, 0) {
 				if with := applyZext_7(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 		}
-	case prim.I32 + 8*prim.Lane:
+	case v8i32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I8+8*prim.Lane {
-			if r.Supports(hasSse41|hasAvx2, 0) {
-				if with := applyZext_3(r, v, v_0); with != 0 {
-					return with
-				}
+		if r.Type(v_0) == v8i8 && r.Supports(hasSse41|hasAvx2, 0) {
+			if with := applyZext_3(r, v, v_0); with != 0 {
+				return with
 			}
 		}
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I8 + 2*prim.Lane:
+		case v2i8:
 			if r.Supports(hasSse41, 0) {
 				if with := applyZext_4(r, v, v_0); with != 0 {
 					return with
 				}
 			}
-		case prim.I16 + 2*prim.Lane:
+		case v2i16:
 			if r.Supports(hasSse41, 0) {
 				if with := applyZext_8(r, v, v_0); with != 0 {
 					return with
 				}
 			}
-		case prim.I32 + 2*prim.Lane:
+		case v2i32:
 			if r.Supports(hasSse41, 0) {
 				if with := applyZext_10(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 		}
-	case prim.I64 + 4*prim.Lane:
+	case v4i64:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I8 + 4*prim.Lane:
+		case v4i8:
 			if r.Supports(hasSse41|hasAvx2, 0) {
 				if with := applyZext_5(r, v, v_0); with != 0 {
 					return with
 				}
 			}
-		case prim.I16 + 4*prim.Lane:
+		case v4i16:
 			if r.Supports(hasSse41|hasAvx2, 0) {
 				if with := applyZext_9(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 		}
-	case prim.I64 + 8*prim.Lane:
+	case v8i64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I8+8*prim.Lane {
-			if r.Supports(hasSse41|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyZext_6(r, v, v_0); with != 0 {
-					return with
-				}
+		if r.Type(v_0) == v8i8 && r.Supports(hasSse41|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyZext_6(r, v, v_0); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1289,85 +1259,79 @@ func expandZext(r *match.Rewriter, v op.Value) op.Value {
 
 func expandSext(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I16 + 8*prim.Lane:
+	case v8i16:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I8+8*prim.Lane {
-			if r.Supports(hasSse41, 0) {
-				if with := applySext(r, v, v_0); with != 0 {
-					return with
-				}
+		if r.Type(v_0) == v8i8 && r.Supports(hasSse41, 0) {
+			if with := applySext(r, v, v_0); with != 0 {
+				return with
 			}
 		}
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I8 + 4*prim.Lane:
+		case v4i8:
 			if r.Supports(hasSse41, 0) {
 				if with := applySext_2(r, v, v_0); with != 0 {
 					return with
 				}
 			}
-		case prim.I16 + 4*prim.Lane:
+		case v4i16:
 			if r.Supports(hasSse41, 0) {
 				if with := applySext_7(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 		}
-	case prim.I32 + 8*prim.Lane:
+	case v8i32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I8+8*prim.Lane {
-			if r.Supports(hasSse41|hasAvx2, 0) {
-				if with := applySext_3(r, v, v_0); with != 0 {
-					return with
-				}
+		if r.Type(v_0) == v8i8 && r.Supports(hasSse41|hasAvx2, 0) {
+			if with := applySext_3(r, v, v_0); with != 0 {
+				return with
 			}
 		}
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I8 + 2*prim.Lane:
+		case v2i8:
 			if r.Supports(hasSse41, 0) {
 				if with := applySext_4(r, v, v_0); with != 0 {
 					return with
 				}
 			}
-		case prim.I16 + 2*prim.Lane:
+		case v2i16:
 			if r.Supports(hasSse41, 0) {
 				if with := applySext_8(r, v, v_0); with != 0 {
 					return with
 				}
 			}
-		case prim.I32 + 2*prim.Lane:
+		case v2i32:
 			if r.Supports(hasSse41, 0) {
 				if with := applySext_10(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 		}
-	case prim.I64 + 4*prim.Lane:
+	case v4i64:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I8 + 4*prim.Lane:
+		case v4i8:
 			if r.Supports(hasSse41|hasAvx2, 0) {
 				if with := applySext_5(r, v, v_0); with != 0 {
 					return with
 				}
 			}
-		case prim.I16 + 4*prim.Lane:
+		case v4i16:
 			if r.Supports(hasSse41|hasAvx2, 0) {
 				if with := applySext_9(r, v, v_0); with != 0 {
 					return with
 				}
 			}
 		}
-	case prim.I64 + 8*prim.Lane:
+	case v8i64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I8+8*prim.Lane {
-			if r.Supports(hasSse41|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applySext_6(r, v, v_0); with != 0 {
-					return with
-				}
+		if r.Type(v_0) == v8i8 && r.Supports(hasSse41|hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applySext_6(r, v, v_0); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1376,121 +1340,95 @@ func expandSext(r *match.Rewriter, v op.Value) op.Value {
 
 func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I16:
+	case i16:
 		v_0 := r.Arg(v, 0)
-		if r.Op(v_0) == op.Slt {
-			if r.Type(v_0) == prim.I1+16*prim.Lane {
-				v_0_0 := r.Arg(v_0, 0)
-				switch r.Type(v_0_0) {
-				case prim.I8 + 16*prim.Lane:
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const {
-						if r.IsNumber(v_0_1, 0) {
-							if with := applyBitcast(r, v, v_0_0); with != 0 {
-								return with
-							}
-						}
+		if r.Op(v_0) == op.Slt && r.Type(v_0) == v16i1 {
+			v_0_0 := r.Arg(v_0, 0)
+			switch r.Type(v_0_0) {
+			case v16i8:
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+					if with := applyBitcast(r, v, v_0_0); with != 0 {
+						return with
 					}
-				case prim.I16 + 16*prim.Lane:
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const {
-						if r.IsNumber(v_0_1, 0) {
-							if with := applyBitcast_8(r, v, v_0_0); with != 0 {
-								return with
-							}
-						}
+				}
+			case v16i16:
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+					if with := applyBitcast_8(r, v, v_0_0); with != 0 {
+						return with
 					}
 				}
 			}
 		}
-	case prim.AnInt + 4*prim.Bit:
+	case i4:
 		if with := expandBitcastI4(r, v); with != 0 {
 			return with
 		}
-	case prim.AnInt + 2*prim.Bit:
+	case i2:
 		v_0 := r.Arg(v, 0)
-		if r.Op(v_0) == op.Slt {
-			if r.Type(v_0) == prim.I1+2*prim.Lane {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == prim.I64+2*prim.Lane {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const {
-						if r.IsNumber(v_0_1, 0) {
-							if with := applyBitcast_3(r, v, v_0_0); with != 0 {
-								return with
-							}
-						}
+		if r.Op(v_0) == op.Slt && r.Type(v_0) == v2i1 {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v2i64 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+					if with := applyBitcast_3(r, v, v_0_0); with != 0 {
+						return with
 					}
 				}
 			}
 		}
-		if r.Type(v_0) == prim.I1+2*prim.Lane {
-			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyBitcast_9(r, v, v_0); with != 0 {
-					return with
-				}
+		if r.Type(v_0) == v2i1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyBitcast_9(r, v, v_0); with != 0 {
+				return with
 			}
 		}
-	case prim.I32:
+	case i32:
 		v_0 := r.Arg(v, 0)
-		if r.Op(v_0) == op.Slt {
-			if r.Type(v_0) == prim.I1+32*prim.Lane {
-				v_0_0 := r.Arg(v_0, 0)
-				if r.Type(v_0_0) == prim.I8+32*prim.Lane {
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const {
-						if r.IsNumber(v_0_1, 0) {
-							if with := applyBitcast_4(r, v, v_0_0); with != 0 {
-								return with
-							}
-						}
+		if r.Op(v_0) == op.Slt && r.Type(v_0) == v32i1 {
+			v_0_0 := r.Arg(v_0, 0)
+			if r.Type(v_0_0) == v32i8 {
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+					if with := applyBitcast_4(r, v, v_0_0); with != 0 {
+						return with
 					}
 				}
 			}
 		}
-	case prim.I8:
+	case i8:
 		v_0 := r.Arg(v, 0)
-		if r.Op(v_0) == op.Slt {
-			if r.Type(v_0) == prim.I1+8*prim.Lane {
-				v_0_0 := r.Arg(v_0, 0)
-				switch r.Type(v_0_0) {
-				case prim.I32 + 8*prim.Lane:
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const {
-						if r.IsNumber(v_0_1, 0) {
-							if with := applyBitcast_5(r, v, v_0_0); with != 0 {
-								return with
-							}
-						}
+		if r.Op(v_0) == op.Slt && r.Type(v_0) == v8i1 {
+			v_0_0 := r.Arg(v_0, 0)
+			switch r.Type(v_0_0) {
+			case v8i32:
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+					if with := applyBitcast_5(r, v, v_0_0); with != 0 {
+						return with
 					}
-				case prim.I16 + 8*prim.Lane:
-					v_0_1 := r.Arg(v_0, 1)
-					if r.Op(v_0_1) == op.Const {
-						if r.IsNumber(v_0_1, 0) {
-							if with := applyBitcast_7(r, v, v_0_0); with != 0 {
-								return with
-							}
-						}
+				}
+			case v8i16:
+				v_0_1 := r.Arg(v_0, 1)
+				if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+					if with := applyBitcast_7(r, v, v_0_0); with != 0 {
+						return with
 					}
 				}
 			}
 		}
-	case prim.I1 + 2*prim.Lane:
+	case v2i1:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.AnInt+2*prim.Bit {
-			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyBitcast_10(r, v, v_0); with != 0 {
-					return with
-				}
+		if r.Type(v_0) == i2 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyBitcast_10(r, v, v_0); with != 0 {
+				return with
 			}
 		}
-	case prim.I1 + 4*prim.Lane:
+	case v4i1:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.AnInt+4*prim.Bit {
-			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyBitcast_12(r, v, v_0); with != 0 {
-					return with
-				}
+		if r.Type(v_0) == i4 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyBitcast_12(r, v, v_0); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1499,36 +1437,28 @@ func expandBitcast(r *match.Rewriter, v op.Value) op.Value {
 
 func expandBitcastI4(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Slt {
-		if r.Type(v_0) == prim.I1+4*prim.Lane {
-			v_0_0 := r.Arg(v_0, 0)
-			switch r.Type(v_0_0) {
-			case prim.I32 + 4*prim.Lane:
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) {
-						if with := applyBitcast_2(r, v, v_0_0); with != 0 {
-							return with
-						}
-					}
+	if r.Op(v_0) == op.Slt && r.Type(v_0) == v4i1 {
+		v_0_0 := r.Arg(v_0, 0)
+		switch r.Type(v_0_0) {
+		case v4i32:
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+				if with := applyBitcast_2(r, v, v_0_0); with != 0 {
+					return with
 				}
-			case prim.I64 + 4*prim.Lane:
-				v_0_1 := r.Arg(v_0, 1)
-				if r.Op(v_0_1) == op.Const {
-					if r.IsNumber(v_0_1, 0) {
-						if with := applyBitcast_6(r, v, v_0_0); with != 0 {
-							return with
-						}
-					}
+			}
+		case v4i64:
+			v_0_1 := r.Arg(v_0, 1)
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+				if with := applyBitcast_6(r, v, v_0_0); with != 0 {
+					return with
 				}
 			}
 		}
 	}
-	if r.Type(v_0) == prim.I1+4*prim.Lane {
-		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-			if with := applyBitcast_11(r, v, v_0); with != 0 {
-				return with
-			}
+	if r.Type(v_0) == v4i1 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+		if with := applyBitcast_11(r, v, v_0); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -1536,16 +1466,16 @@ func expandBitcastI4(r *match.Rewriter, v op.Value) op.Value {
 
 func expandSelect(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F32:
+	case f32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applySelectByBitsF32(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
 				return with
 			}
 		}
-	case prim.F64:
+	case f64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applySelectByBitsF64(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
 				return with
 			}
@@ -1555,15 +1485,15 @@ func expandSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandEq(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applyEqOfBits(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I1 {
+		if r.Type(v_1) == i1 {
 			if with := applyEqOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -1573,15 +1503,15 @@ func expandEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandNe(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applyNeOfBits(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I1 {
+		if r.Type(v_1) == i1 {
 			if with := applyNeOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -1591,13 +1521,11 @@ func expandNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applyUgtByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUgtByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1605,13 +1533,11 @@ func expandUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applyUleByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUleByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1619,13 +1545,11 @@ func expandUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applySgtBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applySgtBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1633,13 +1557,11 @@ func expandSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applySleBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applySleBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1648,35 +1570,35 @@ func expandSle(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMulhu(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		if with := applyMulhu(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyMulhu(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I32 + 8*prim.Lane:
+	case v8i32:
 		if with := applyMulhu_2(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyMulhu_2(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I32 + 16*prim.Lane:
+	case v16i32:
 		if with := applyMulhu_3(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyMulhu_3(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I32:
+	case i32:
 		if with := applyMulhuByHalvesI32(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyMulhuByHalvesI32(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyMulhuByHalvesI64(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -1689,32 +1611,32 @@ func expandMulhu(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMulhs(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		if with := expandMulhsV4i32(r, v); with != 0 {
 			return with
 		}
-	case prim.I32 + 8*prim.Lane:
+	case v8i32:
 		if with := applyMulhs_2(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyMulhs_2(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I32 + 16*prim.Lane:
+	case v16i32:
 		if with := applyMulhs_3(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyMulhs_3(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I32:
+	case i32:
 		if with := applyMulhsByMulhuI32(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyMulhsByMulhuI32(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyMulhsByMulhuI64(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -1744,7 +1666,7 @@ func expandMulhsV4i32(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUmin(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I16+8*prim.Lane {
+	if r.Type(v) == v8i16 {
 		if with := applyUmin(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -1756,7 +1678,7 @@ func expandUmin(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUmax(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I16+8*prim.Lane {
+	if r.Type(v) == v8i16 {
 		if with := applyUmax(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -1769,15 +1691,15 @@ func expandUmax(r *match.Rewriter, v op.Value) op.Value {
 
 func expandAbs(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I8 + 16*prim.Lane:
+	case v16i8:
 		if with := applyAbs(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		if with := applyAbs_2(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		if with := applyAbs_3(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -1797,11 +1719,9 @@ func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
-		if r.IsImmediate(v_2) {
-			if with := applyFshlByConstant(r, v, v_2, v_0, v_1); with != 0 {
-				return with
-			}
+	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+		if with := applyFshlByConstant(r, v, v_2, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -1816,11 +1736,9 @@ func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
-		if r.IsImmediate(v_2) {
-			if with := applyFshrByConstant(r, v, v_2, v_1, v_0); with != 0 {
-				return with
-			}
+	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+		if with := applyFshrByConstant(r, v, v_2, v_1, v_0); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -1878,35 +1796,35 @@ func expandFmuladd(r *match.Rewriter, v op.Value) op.Value {
 
 func expandRound(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F32 + 4*prim.Lane:
+	case v4f32:
 		if with := applyRound(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.F64 + 2*prim.Lane:
+	case v2f64:
 		if with := applyRound_2(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.F32 + 8*prim.Lane:
+	case v8f32:
 		if with := applyRound_3(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.F64 + 4*prim.Lane:
+	case v4f64:
 		if with := applyRound_4(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.F32 + 16*prim.Lane:
+	case v16f32:
 		if with := applyRound_5(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.F64 + 8*prim.Lane:
+	case v8f64:
 		if with := applyRound_6(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.F32:
+	case f32:
 		if with := applyRoundByFtruncF32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.F64:
+	case f64:
 		if with := applyRoundByFtruncF64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -1915,9 +1833,9 @@ func expandRound(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFpext(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.F64+2*prim.Lane {
+	if r.Type(v) == v2f64 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F32+2*prim.Lane {
+		if r.Type(v_0) == v2f32 {
 			if with := applyFpext(r, v, v_0); with != 0 {
 				return with
 			}
@@ -1927,9 +1845,9 @@ func expandFpext(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandFptrunc(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.F32+2*prim.Lane {
+	if r.Type(v) == v2f32 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F64+2*prim.Lane {
+		if r.Type(v_0) == v2f64 {
 			if with := applyFptrunc(r, v, v_0); with != 0 {
 				return with
 			}
@@ -1940,20 +1858,18 @@ func expandFptrunc(r *match.Rewriter, v op.Value) op.Value {
 
 func expandFptosi(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32 + 2*prim.Lane:
+	case v2i32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F64+2*prim.Lane {
+		if r.Type(v_0) == v2f64 {
 			if with := applyFptosi(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F32+2*prim.Lane {
-			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyFptosi_2(r, v, v_0); with != 0 {
-					return with
-				}
+		if r.Type(v_0) == v2f32 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyFptosi_2(r, v, v_0); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1962,58 +1878,54 @@ func expandFptosi(r *match.Rewriter, v op.Value) op.Value {
 
 func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32 + 2*prim.Lane:
+	case v2i32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F64+2*prim.Lane {
-			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyFptoui(r, v, v_0); with != 0 {
-					return with
-				}
+		if r.Type(v_0) == v2f64 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyFptoui(r, v, v_0); with != 0 {
+				return with
 			}
 		}
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F32+2*prim.Lane {
-			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyFptoui_2(r, v, v_0); with != 0 {
-					return with
-				}
+		if r.Type(v_0) == v2f32 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyFptoui_2(r, v, v_0); with != 0 {
+				return with
 			}
 		}
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F32+4*prim.Lane {
+		if r.Type(v_0) == v4f32 {
 			if with := applyFptoui_3(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.I32 + 8*prim.Lane:
+	case v8i32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F32+8*prim.Lane {
+		if r.Type(v_0) == v8f32 {
 			if with := applyFptoui_4(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.I32:
+	case i32:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if with := applyFptouiByFptosiF32I32(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.F64:
+		case f64:
 			if with := applyFptouiByFptosiF64I32(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if with := applyFptouiByFptosiF32I64(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.F64:
+		case f64:
 			if with := applyFptouiByFptosiF64I64(r, v, v_0); with != 0 {
 				return with
 			}
@@ -2024,20 +1936,18 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 
 func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F64 + 2*prim.Lane:
+	case v2f64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32+2*prim.Lane {
+		if r.Type(v_0) == v2i32 {
 			if with := applySitofp(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.F32 + 2*prim.Lane:
+	case v2f32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64+2*prim.Lane {
-			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applySitofp_2(r, v, v_0); with != 0 {
-					return with
-				}
+		if r.Type(v_0) == v2i64 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applySitofp_2(r, v, v_0); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2046,62 +1956,60 @@ func expandSitofp(r *match.Rewriter, v op.Value) op.Value {
 
 func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F64 + 2*prim.Lane:
+	case v2f64:
 		if with := expandUitofpV2f64(r, v); with != 0 {
 			return with
 		}
-	case prim.F32 + 2*prim.Lane:
+	case v2f32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64+2*prim.Lane {
-			if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
-				if with := applyUitofp_2(r, v, v_0); with != 0 {
-					return with
-				}
+		if r.Type(v_0) == v2i64 && r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
+			if with := applyUitofp_2(r, v, v_0); with != 0 {
+				return with
 			}
 		}
-	case prim.F32 + 4*prim.Lane:
+	case v4f32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32+4*prim.Lane {
+		if r.Type(v_0) == v4i32 {
 			if with := applyUitofp_3(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.F32 + 8*prim.Lane:
+	case v8f32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32+8*prim.Lane {
+		if r.Type(v_0) == v8i32 {
 			if with := applyUitofp_4(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.F64 + 4*prim.Lane:
+	case v4f64:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I32 + 4*prim.Lane:
+		case v4i32:
 			if r.Supports(0, hasAvx512vl) {
 				if with := applyUitofp_7(r, v, v_0); with != 0 {
 					return with
 				}
 			}
-		case prim.I64 + 4*prim.Lane:
+		case v4i64:
 			if with := applyUitofp_8(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.F32:
+	case f32:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if with := applyUitofpBySitofpI32F32(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.I64:
+		case i64:
 			if with := applyUitofpBySitofpI64F32(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.F64:
+	case f64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyUitofpBySitofpI64F64(r, v, v_0); with != 0 {
 				return with
 			}
@@ -2113,7 +2021,7 @@ func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 func expandUitofpV2f64(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	switch r.Type(v_0) {
-	case prim.I32 + 2*prim.Lane:
+	case v2i32:
 		if r.Supports(hasAvx512vl|hasAvx512bw|hasAvx512dq, 0) {
 			if with := applyUitofp(r, v, v_0); with != 0 {
 				return with
@@ -2124,7 +2032,7 @@ func expandUitofpV2f64(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		if with := applyUitofp_6(r, v, v_0); with != 0 {
 			return with
 		}
@@ -2158,75 +2066,63 @@ func expandMaxnum(r *match.Rewriter, v op.Value) op.Value {
 
 func expandExtract(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F32:
+	case f32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F32+4*prim.Lane {
+		if r.Type(v_0) == v4f32 {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyExtract(r, v, v_0); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyExtract(r, v, v_0); with != 0 {
+					return with
 				}
 			}
 		}
-	case prim.F64:
+	case f64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F64+2*prim.Lane {
+		if r.Type(v_0) == v2f64 {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyExtract_2(r, v, v_0); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyExtract_2(r, v, v_0); with != 0 {
+					return with
 				}
 			}
 		}
-	case prim.I8:
+	case i8:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I8+16*prim.Lane {
+		if r.Type(v_0) == v16i8 {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyExtract_3(r, v, v_0); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyExtract_3(r, v, v_0); with != 0 {
+					return with
 				}
 			}
 		}
-	case prim.I16:
+	case i16:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I16+8*prim.Lane {
+		if r.Type(v_0) == v8i16 {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyExtract_4(r, v, v_0); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyExtract_4(r, v, v_0); with != 0 {
+					return with
 				}
 			}
 		}
-	case prim.I32:
+	case i32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32+4*prim.Lane {
+		if r.Type(v_0) == v4i32 {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyExtract_5(r, v, v_0); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyExtract_5(r, v, v_0); with != 0 {
+					return with
 				}
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64+2*prim.Lane {
+		if r.Type(v_0) == v2i64 {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyExtract_6(r, v, v_0); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyExtract_6(r, v, v_0); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2236,92 +2132,80 @@ func expandExtract(r *match.Rewriter, v op.Value) op.Value {
 
 func expandInsert(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F32 + 4*prim.Lane:
+	case v4f32:
 		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Poison {
 			v_1 := r.Arg(v, 1)
-			if r.Type(v_1) == prim.F32 {
+			if r.Type(v_1) == f32 {
 				v_2 := r.Arg(v, 2)
-				if r.Op(v_2) == op.Const {
-					if r.IsNumber(v_2, 0) {
-						if with := applyInsert(r, v, v_1); with != 0 {
-							return with
-						}
+				if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+					if with := applyInsert(r, v, v_1); with != 0 {
+						return with
 					}
 				}
 			}
 		}
-	case prim.F64 + 2*prim.Lane:
+	case v2f64:
 		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Poison {
 			v_1 := r.Arg(v, 1)
-			if r.Type(v_1) == prim.F64 {
+			if r.Type(v_1) == f64 {
 				v_2 := r.Arg(v, 2)
-				if r.Op(v_2) == op.Const {
-					if r.IsNumber(v_2, 0) {
-						if with := applyInsert_2(r, v, v_1); with != 0 {
-							return with
-						}
+				if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+					if with := applyInsert_2(r, v, v_1); with != 0 {
+						return with
 					}
 				}
 			}
 		}
-	case prim.I8 + 16*prim.Lane:
+	case v16i8:
 		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Poison {
 			v_1 := r.Arg(v, 1)
-			if r.Type(v_1) == prim.I8 {
+			if r.Type(v_1) == i8 {
 				v_2 := r.Arg(v, 2)
-				if r.Op(v_2) == op.Const {
-					if r.IsNumber(v_2, 0) {
-						if with := applyInsert_3(r, v, v_1); with != 0 {
-							return with
-						}
+				if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+					if with := applyInsert_3(r, v, v_1); with != 0 {
+						return with
 					}
 				}
 			}
 		}
-	case prim.I16 + 8*prim.Lane:
+	case v8i16:
 		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Poison {
 			v_1 := r.Arg(v, 1)
-			if r.Type(v_1) == prim.I16 {
+			if r.Type(v_1) == i16 {
 				v_2 := r.Arg(v, 2)
-				if r.Op(v_2) == op.Const {
-					if r.IsNumber(v_2, 0) {
-						if with := applyInsert_4(r, v, v_1); with != 0 {
-							return with
-						}
+				if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+					if with := applyInsert_4(r, v, v_1); with != 0 {
+						return with
 					}
 				}
 			}
 		}
-	case prim.I32 + 4*prim.Lane:
+	case v4i32:
 		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Poison {
 			v_1 := r.Arg(v, 1)
-			if r.Type(v_1) == prim.I32 {
+			if r.Type(v_1) == i32 {
 				v_2 := r.Arg(v, 2)
-				if r.Op(v_2) == op.Const {
-					if r.IsNumber(v_2, 0) {
-						if with := applyInsert_5(r, v, v_1); with != 0 {
-							return with
-						}
+				if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+					if with := applyInsert_5(r, v, v_1); with != 0 {
+						return with
 					}
 				}
 			}
 		}
-	case prim.I64 + 2*prim.Lane:
+	case v2i64:
 		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.Poison {
 			v_1 := r.Arg(v, 1)
-			if r.Type(v_1) == prim.I64 {
+			if r.Type(v_1) == i64 {
 				v_2 := r.Arg(v, 2)
-				if r.Op(v_2) == op.Const {
-					if r.IsNumber(v_2, 0) {
-						if with := applyInsert_6(r, v, v_1); with != 0 {
-							return with
-						}
+				if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+					if with := applyInsert_6(r, v, v_1); with != 0 {
+						return with
 					}
 				}
 			}
@@ -2331,7 +2215,7 @@ func expandInsert(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMaskEq(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I64+2*prim.Lane {
+	if r.Type(v) == v2i64 {
 		if with := applyMaskEq(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -2346,7 +2230,7 @@ func expandMaskUle(r *match.Rewriter, v op.Value) op.Value {
 	if with := applyMaskUleByUmin(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 		return with
 	}
-	if r.Type(v) == prim.I16+8*prim.Lane {
+	if r.Type(v) == v8i16 {
 		if with := applyMaskUle(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -2355,15 +2239,11 @@ func expandMaskUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMaskSlt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I64+2*prim.Lane {
+	if r.Type(v) == v2i64 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsNumber(v_1, 0) {
-				if r.Supports(0, hasSse42) {
-					if with := applyMaskSlt(r, v, r.Arg(v, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) && r.Supports(0, hasSse42) {
+			if with := applyMaskSlt(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2371,7 +2251,7 @@ func expandMaskSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMaskSgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I64+2*prim.Lane {
+	if r.Type(v) == v2i64 {
 		if with := applyMaskSgt(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}

@@ -11,154 +11,154 @@ import (
 // applyMul_10 is (v2i64 (mul v2i64:$a, v2i64:$b))#3, from X86/VectorIntegers.td:202:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_unsigned v2i64:$a, v2i64:$b))
 func applyMul_10(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+2*prim.Lane, -1)), prim.Number(prim.I64+2*prim.Lane, 32)), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v2i64, -1)), prim.Number(v2i64, 32)), prim.Number(v2i64, 0)).True() {
 		r.Refuse(2138, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerUnsigned, v2i64, void) {
 		r.RefuseAsIllegal(2138, v)
 		return 0
 	}
-	if !(r.Fire(2138, v)) {
+	if !r.Fire(2138, v) {
 		return 0
 	}
-	return r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerUnsigned, v2i64, 0, a, b)
 }
 
 // applyMul_11 is (v2i64 (mul v2i64:$a, v2i64:$b))#5, from X86/VectorIntegers.td:202:
 // (mul v2i64:$a, v2i64:$b) => (legal (mul_lower_signed v2i64:$a, v2i64:$b))
 func applyMul_11(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
+	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 33)).True() {
 		r.Refuse(2140, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerSigned, v2i64, void) {
 		r.RefuseAsIllegal(2140, v)
 		return 0
 	}
-	if !(r.Fire(2140, v)) {
+	if !r.Fire(2140, v) {
 		return 0
 	}
-	return r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerSigned, v2i64, 0, a, b)
 }
 
 // applyMul_12 is (v4i32 (mul v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:202:
 // (mul v4i32:$a, v4i32:$b) => (legal (mul_halves_add v4i32:$a, v4i32:$b))
 func applyMul_12(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 15)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i32, -1)), prim.Number(v4i32, 15)), prim.Number(v4i32, 0)).True() {
 		r.Refuse(2142, v)
 		return 0
 	}
-	if !(r.Selects(opMulHalvesAdd, prim.I32+4*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulHalvesAdd, v4i32, void) {
 		r.RefuseAsIllegal(2142, v)
 		return 0
 	}
-	if !(r.Fire(2142, v)) {
+	if !r.Fire(2142, v) {
 		return 0
 	}
-	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, b)
+	return r.Build(opMulHalvesAdd, v4i32, 0, a, b)
 }
 
 // applyMul_13 is (v4i64 (mul v4i64:$a, v4i64:$b))#3, from X86/VectorIntegers.td:202:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_unsigned v4i64:$a, v4i64:$b))
 func applyMul_13(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+4*prim.Lane, -1)), prim.Number(prim.I64+4*prim.Lane, 32)), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i64, -1)), prim.Number(v4i64, 32)), prim.Number(v4i64, 0)).True() {
 		r.Refuse(2150, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerUnsigned, v4i64, void) {
 		r.RefuseAsIllegal(2150, v)
 		return 0
 	}
-	if !(r.Fire(2150, v)) {
+	if !r.Fire(2150, v) {
 		return 0
 	}
-	return r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerUnsigned, v4i64, 0, a, b)
 }
 
 // applyMul_14 is (v4i64 (mul v4i64:$a, v4i64:$b))#5, from X86/VectorIntegers.td:202:
 // (mul v4i64:$a, v4i64:$b) => (legal (mul_lower_signed v4i64:$a, v4i64:$b))
 func applyMul_14(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
+	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 33)).True() {
 		r.Refuse(2152, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerSigned, v4i64, void) {
 		r.RefuseAsIllegal(2152, v)
 		return 0
 	}
-	if !(r.Fire(2152, v)) {
+	if !r.Fire(2152, v) {
 		return 0
 	}
-	return r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerSigned, v4i64, 0, a, b)
 }
 
 // applyMul_15 is (v8i32 (mul v8i32:$a, v8i32:$b))#2, from X86/VectorIntegers.td:202:
 // (mul v8i32:$a, v8i32:$b) => (legal (mul_halves_add v8i32:$a, v8i32:$b))
 func applyMul_15(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 15)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i32, -1)), prim.Number(v8i32, 15)), prim.Number(v8i32, 0)).True() {
 		r.Refuse(2154, v)
 		return 0
 	}
-	if !(r.Selects(opMulHalvesAdd, prim.I32+8*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulHalvesAdd, v8i32, void) {
 		r.RefuseAsIllegal(2154, v)
 		return 0
 	}
-	if !(r.Fire(2154, v)) {
+	if !r.Fire(2154, v) {
 		return 0
 	}
-	return r.Build(opMulHalvesAdd, prim.I32+8*prim.Lane, 0, a, b)
+	return r.Build(opMulHalvesAdd, v8i32, 0, a, b)
 }
 
 // applyMul_16 is (v8i64 (mul v8i64:$a, v8i64:$b))#3, from X86/VectorIntegers.td:202:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_unsigned v8i64:$a, v8i64:$b))
 func applyMul_16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I64+8*prim.Lane, -1)), prim.Number(prim.I64+8*prim.Lane, 32)), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i64, -1)), prim.Number(v8i64, 32)), prim.Number(v8i64, 0)).True() {
 		r.Refuse(2162, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerUnsigned, v8i64, void) {
 		r.RefuseAsIllegal(2162, v)
 		return 0
 	}
-	if !(r.Fire(2162, v)) {
+	if !r.Fire(2162, v) {
 		return 0
 	}
-	return r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerUnsigned, v8i64, 0, a, b)
 }
 
 // applyMul_17 is (v8i64 (mul v8i64:$a, v8i64:$b))#5, from X86/VectorIntegers.td:202:
 // (mul v8i64:$a, v8i64:$b) => (legal (mul_lower_signed v8i64:$a, v8i64:$b))
 func applyMul_17(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 33)).True()) {
+	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 33)).True() {
 		r.Refuse(2164, v)
 		return 0
 	}
-	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerSigned, v8i64, void) {
 		r.RefuseAsIllegal(2164, v)
 		return 0
 	}
-	if !(r.Fire(2164, v)) {
+	if !r.Fire(2164, v) {
 		return 0
 	}
-	return r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, a, b)
+	return r.Build(opMulLowerSigned, v8i64, 0, a, b)
 }
 
 // applyMul_18 is (v16i32 (mul v16i32:$a, v16i32:$b))#2, from X86/VectorIntegers.td:202:
 // (mul v16i32:$a, v16i32:$b) => (legal (mul_halves_add v16i32:$a, v16i32:$b))
 func applyMul_18(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 15)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v16i32, -1)), prim.Number(v16i32, 15)), prim.Number(v16i32, 0)).True() {
 		r.Refuse(2166, v)
 		return 0
 	}
-	if !(r.Selects(opMulHalvesAdd, prim.I32+16*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulHalvesAdd, v16i32, void) {
 		r.RefuseAsIllegal(2166, v)
 		return 0
 	}
-	if !(r.Fire(2166, v)) {
+	if !r.Fire(2166, v) {
 		return 0
 	}
-	return r.Build(opMulHalvesAdd, prim.I32+16*prim.Lane, 0, a, b)
+	return r.Build(opMulHalvesAdd, v16i32, 0, a, b)
 }
 
 // applyShlUniformly is shl_uniformly, from X86/VectorIntegers.td:93:
@@ -167,11 +167,11 @@ func applyShlUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.Selects(opShlByConstant, r.Type(v), prim.Void)) {
+	if !r.Selects(opShlByConstant, r.Type(v), void) {
 		r.RefuseAsIllegal(1939, v)
 		return 0
 	}
-	if !(r.Fire(1939, v)) {
+	if !r.Fire(1939, v) {
 		return 0
 	}
 	return r.Build(opShlByConstant, r.Type(v), 0, a, i)
@@ -183,11 +183,11 @@ func applyLshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.Selects(opLshrByConstant, r.Type(v), prim.Void)) {
+	if !r.Selects(opLshrByConstant, r.Type(v), void) {
 		r.RefuseAsIllegal(1973, v)
 		return 0
 	}
-	if !(r.Fire(1973, v)) {
+	if !r.Fire(1973, v) {
 		return 0
 	}
 	return r.Build(opLshrByConstant, r.Type(v), 0, a, i)
@@ -199,11 +199,11 @@ func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.Selects(opAshrByConstant, r.Type(v), prim.Void)) {
+	if !r.Selects(opAshrByConstant, r.Type(v), void) {
 		r.RefuseAsIllegal(2003, v)
 		return 0
 	}
-	if !(r.Fire(2003, v)) {
+	if !r.Fire(2003, v) {
 		return 0
 	}
 	return r.Build(opAshrByConstant, r.Type(v), 0, a, i)
@@ -212,28 +212,28 @@ func applyAshrUniformly(r *match.Rewriter, v, a, i op.Value) op.Value {
 // applyMul_19 is (v4i32 (mul v4i32:$a, v4i32:$b))#4, from X86/VectorIntegers.td:207:
 // (mul v4i32:$a, v4i32:$b) => (mul_halves_add v4i32:$a, (and v4i32:$b, (lshr -1, (lshr (width -1), 1))))
 func applyMul_19(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
+	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
 		r.Refuse(2168, v)
 		return 0
 	}
-	if !(r.Fire(2168, v)) {
+	if !r.Fire(2168, v) {
 		return 0
 	}
-	return r.Build(opMulHalvesAdd, prim.I32+4*prim.Lane, 0, a, r.Build(op.And, prim.I32+4*prim.Lane, 0, b, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
+	return r.Build(opMulHalvesAdd, v4i32, 0, a, r.Build(op.And, v4i32, 0, b, r.Const(v4i32, prim.Lshr.Of(prim.Number(v4i32, -1), prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))))))
 }
 
 // applyRotlByRotr is rotl_by_rotr, from prelude/Expansions.td:47:
 // (rotl $a, $n) => (legal (rotr $a, (sub 0, $n)))
 func applyRotlByRotr(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(prim.Number(prim.I32, int64(r.Type(v).Width()))), prim.Number(prim.I32, 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Number(i32, int64(r.Type(v).Width()))), prim.Number(i32, 1)).True() {
 		r.Refuse(21, v)
 		return 0
 	}
-	if !(r.Selects(op.Rotr, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotr, r.Type(v), void) {
 		r.RefuseAsIllegal(21, v)
 		return 0
 	}
-	if !(r.Fire(21, v)) {
+	if !r.Fire(21, v) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, a, r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), n))
@@ -242,15 +242,15 @@ func applyRotlByRotr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyRotrByRotl is rotr_by_rotl, from prelude/Expansions.td:48:
 // (rotr $a, $n) => (legal (rotl $a, (sub 0, $n)))
 func applyRotrByRotl(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(prim.Number(prim.I32, int64(r.Type(v).Width()))), prim.Number(prim.I32, 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Number(i32, int64(r.Type(v).Width()))), prim.Number(i32, 1)).True() {
 		r.Refuse(22, v)
 		return 0
 	}
-	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(22, v)
 		return 0
 	}
-	if !(r.Fire(22, v)) {
+	if !r.Fire(22, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, a, r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), n))
@@ -259,11 +259,11 @@ func applyRotrByRotl(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyFshlByRotl is fshl_by_rotl, from prelude/Expansions.td:51:
 // (fshl $a, $a, $n) => (legal (rotl $a, $n))
 func applyFshlByRotl(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(25, v)
 		return 0
 	}
-	if !(r.Fire(25, v)) {
+	if !r.Fire(25, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, a, n)
@@ -272,11 +272,11 @@ func applyFshlByRotl(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyFshrByRotr is fshr_by_rotr, from prelude/Expansions.td:52:
 // (fshr $a, $a, $n) => (legal (rotr $a, $n))
 func applyFshrByRotr(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Rotr, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotr, r.Type(v), void) {
 		r.RefuseAsIllegal(26, v)
 		return 0
 	}
-	if !(r.Fire(26, v)) {
+	if !r.Fire(26, v) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, a, n)
@@ -285,127 +285,127 @@ func applyFshrByRotr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyCtpopByMulI32 is ctpop_by_mul_i32, from prelude/Expansions.td:24:
 // (ctpop i32:$a) => (lshr (legal (mul (and (add (add (and (sub i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (udiv -1, 255))), 24)
 func applyCtpopByMulI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Mul, prim.I32, prim.Void)) {
+	if !r.Selects(op.Mul, i32, void) {
 		r.RefuseAsIllegal(0, v)
 		return 0
 	}
-	if !(r.Fire(0, v)) {
+	if !r.Fire(0, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n3 := r.Build(op.Sub, prim.I32, 0, frozenA, r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 1))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 1)), prim.Number(prim.I32, 1))))))
-	n4 := r.Build(op.Add, prim.I32, 0, r.Build(op.And, prim.I32, 0, n3, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n3, r.Const(prim.I32, prim.Number(prim.I32, 2))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))))
-	return r.Build(op.Lshr, prim.I32, 0, r.Build(op.Mul, prim.I32, 0, r.Build(op.And, prim.I32, 0, r.Build(op.Add, prim.I32, 0, n4, r.Build(op.Lshr, prim.I32, 0, n4, r.Const(prim.I32, prim.Number(prim.I32, 4)))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 4)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Number(prim.I32, 255)))), r.Const(prim.I32, prim.Number(prim.I32, 24)))
+	n3 := r.Build(op.Sub, i32, 0, frozenA, r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, frozenA, r.Const(i32, prim.Number(i32, 1))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 1)), prim.Number(i32, 1))))))
+	n4 := r.Build(op.Add, i32, 0, r.Build(op.And, i32, 0, n3, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 2)), prim.Number(i32, 1))))), r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, n3, r.Const(i32, prim.Number(i32, 2))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 2)), prim.Number(i32, 1))))))
+	return r.Build(op.Lshr, i32, 0, r.Build(op.Mul, i32, 0, r.Build(op.And, i32, 0, r.Build(op.Add, i32, 0, n4, r.Build(op.Lshr, i32, 0, n4, r.Const(i32, prim.Number(i32, 4)))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 4)), prim.Number(i32, 1))))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Number(i32, 255)))), r.Const(i32, prim.Number(i32, 24)))
 }
 
 // applyCtlzByNonzeroI32 is ctlz_by_nonzero_i32, from prelude/Expansions.td:25:
 // (ctlz i32:$a) => (select (eq i32:$a, 0), 32, (legal (ctlz_nonzero $a)))
 func applyCtlzByNonzeroI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.CtlzNonzero, prim.I32, prim.Void)) {
+	if !r.Selects(op.CtlzNonzero, i32, void) {
 		r.RefuseAsIllegal(1, v)
 		return 0
 	}
-	if !(r.Fire(1, v)) {
+	if !r.Fire(1, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Select, prim.I32, 0, r.Build(op.Eq, prim.I1, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 0))), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Build(op.CtlzNonzero, prim.I32, 0, frozenA))
+	return r.Build(op.Select, i32, 0, r.Build(op.Eq, i1, 0, frozenA, r.Const(i32, prim.Number(i32, 0))), r.Const(i32, prim.Number(i32, 32)), r.Build(op.CtlzNonzero, i32, 0, frozenA))
 }
 
 // applyCttzByNonzeroI32 is cttz_by_nonzero_i32, from prelude/Expansions.td:26:
 // (cttz i32:$a) => (select (eq i32:$a, 0), 32, (legal (cttz_nonzero $a)))
 func applyCttzByNonzeroI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.CttzNonzero, prim.I32, prim.Void)) {
+	if !r.Selects(op.CttzNonzero, i32, void) {
 		r.RefuseAsIllegal(2, v)
 		return 0
 	}
-	if !(r.Fire(2, v)) {
+	if !r.Fire(2, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Select, prim.I32, 0, r.Build(op.Eq, prim.I1, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 0))), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Build(op.CttzNonzero, prim.I32, 0, frozenA))
+	return r.Build(op.Select, i32, 0, r.Build(op.Eq, i1, 0, frozenA, r.Const(i32, prim.Number(i32, 0))), r.Const(i32, prim.Number(i32, 32)), r.Build(op.CttzNonzero, i32, 0, frozenA))
 }
 
 // applyCttzByCtlzI32 is cttz_by_ctlz_i32, from prelude/Expansions.td:27:
 // (cttz i32:$a) => (sub 32, (legal (ctlz (and (xor i32:$a, -1), (add $a, -1)))))
 func applyCttzByCtlzI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ctlz, prim.I32, prim.Void)) {
+	if !r.Selects(op.Ctlz, i32, void) {
 		r.RefuseAsIllegal(3, v)
 		return 0
 	}
-	if !(r.Fire(3, v)) {
+	if !r.Fire(3, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Sub, prim.I32, 0, r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Build(op.Ctlz, prim.I32, 0, r.Build(op.And, prim.I32, 0, r.Build(op.Xor, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, -1))), r.Build(op.Add, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, -1))))))
+	return r.Build(op.Sub, i32, 0, r.Const(i32, prim.Number(i32, 32)), r.Build(op.Ctlz, i32, 0, r.Build(op.And, i32, 0, r.Build(op.Xor, i32, 0, frozenA, r.Const(i32, prim.Number(i32, -1))), r.Build(op.Add, i32, 0, frozenA, r.Const(i32, prim.Number(i32, -1))))))
 }
 
 // applyCtpopByMulI64 is ctpop_by_mul_i64, from prelude/Expansions.td:24:
 // (ctpop i64:$a) => (lshr (legal (mul (and (add (add (and (sub i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (udiv -1, 255))), 56)
 func applyCtpopByMulI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Mul, prim.I64, prim.Void)) {
+	if !r.Selects(op.Mul, i64, void) {
 		r.RefuseAsIllegal(9, v)
 		return 0
 	}
-	if !(r.Fire(9, v)) {
+	if !r.Fire(9, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n3 := r.Build(op.Sub, prim.I64, 0, frozenA, r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 1)), prim.Number(prim.I64, 1))))))
-	n4 := r.Build(op.Add, prim.I64, 0, r.Build(op.And, prim.I64, 0, n3, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n3, r.Const(prim.I64, prim.Number(prim.I64, 2))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))))
-	return r.Build(op.Lshr, prim.I64, 0, r.Build(op.Mul, prim.I64, 0, r.Build(op.And, prim.I64, 0, r.Build(op.Add, prim.I64, 0, n4, r.Build(op.Lshr, prim.I64, 0, n4, r.Const(prim.I64, prim.Number(prim.I64, 4)))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 4)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Number(prim.I64, 255)))), r.Const(prim.I64, prim.Number(prim.I64, 56)))
+	n3 := r.Build(op.Sub, i64, 0, frozenA, r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 1))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 1)), prim.Number(i64, 1))))))
+	n4 := r.Build(op.Add, i64, 0, r.Build(op.And, i64, 0, n3, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 2)), prim.Number(i64, 1))))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, n3, r.Const(i64, prim.Number(i64, 2))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 2)), prim.Number(i64, 1))))))
+	return r.Build(op.Lshr, i64, 0, r.Build(op.Mul, i64, 0, r.Build(op.And, i64, 0, r.Build(op.Add, i64, 0, n4, r.Build(op.Lshr, i64, 0, n4, r.Const(i64, prim.Number(i64, 4)))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 4)), prim.Number(i64, 1))))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Number(i64, 255)))), r.Const(i64, prim.Number(i64, 56)))
 }
 
 // applyCtlzByNonzeroI64 is ctlz_by_nonzero_i64, from prelude/Expansions.td:25:
 // (ctlz i64:$a) => (select (eq i64:$a, 0), 64, (legal (ctlz_nonzero $a)))
 func applyCtlzByNonzeroI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.CtlzNonzero, prim.I64, prim.Void)) {
+	if !r.Selects(op.CtlzNonzero, i64, void) {
 		r.RefuseAsIllegal(10, v)
 		return 0
 	}
-	if !(r.Fire(10, v)) {
+	if !r.Fire(10, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Select, prim.I64, 0, r.Build(op.Eq, prim.I1, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 0))), r.Const(prim.I64, prim.Number(prim.I64, 64)), r.Build(op.CtlzNonzero, prim.I64, 0, frozenA))
+	return r.Build(op.Select, i64, 0, r.Build(op.Eq, i1, 0, frozenA, r.Const(i64, prim.Number(i64, 0))), r.Const(i64, prim.Number(i64, 64)), r.Build(op.CtlzNonzero, i64, 0, frozenA))
 }
 
 // applyCttzByNonzeroI64 is cttz_by_nonzero_i64, from prelude/Expansions.td:26:
 // (cttz i64:$a) => (select (eq i64:$a, 0), 64, (legal (cttz_nonzero $a)))
 func applyCttzByNonzeroI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.CttzNonzero, prim.I64, prim.Void)) {
+	if !r.Selects(op.CttzNonzero, i64, void) {
 		r.RefuseAsIllegal(11, v)
 		return 0
 	}
-	if !(r.Fire(11, v)) {
+	if !r.Fire(11, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Select, prim.I64, 0, r.Build(op.Eq, prim.I1, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 0))), r.Const(prim.I64, prim.Number(prim.I64, 64)), r.Build(op.CttzNonzero, prim.I64, 0, frozenA))
+	return r.Build(op.Select, i64, 0, r.Build(op.Eq, i1, 0, frozenA, r.Const(i64, prim.Number(i64, 0))), r.Const(i64, prim.Number(i64, 64)), r.Build(op.CttzNonzero, i64, 0, frozenA))
 }
 
 // applyCttzByCtlzI64 is cttz_by_ctlz_i64, from prelude/Expansions.td:27:
 // (cttz i64:$a) => (sub 64, (legal (ctlz (and (xor i64:$a, -1), (add $a, -1)))))
 func applyCttzByCtlzI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ctlz, prim.I64, prim.Void)) {
+	if !r.Selects(op.Ctlz, i64, void) {
 		r.RefuseAsIllegal(12, v)
 		return 0
 	}
-	if !(r.Fire(12, v)) {
+	if !r.Fire(12, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Sub, prim.I64, 0, r.Const(prim.I64, prim.Number(prim.I64, 64)), r.Build(op.Ctlz, prim.I64, 0, r.Build(op.And, prim.I64, 0, r.Build(op.Xor, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, -1))), r.Build(op.Add, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, -1))))))
+	return r.Build(op.Sub, i64, 0, r.Const(i64, prim.Number(i64, 64)), r.Build(op.Ctlz, i64, 0, r.Build(op.And, i64, 0, r.Build(op.Xor, i64, 0, frozenA, r.Const(i64, prim.Number(i64, -1))), r.Build(op.Add, i64, 0, frozenA, r.Const(i64, prim.Number(i64, -1))))))
 }
 
 // applyRotlByFshl is rotl_by_fshl, from prelude/Expansions.td:49:
 // (rotl $a, $n) => (legal (fshl $a, $a, $n))
 func applyRotlByFshl(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Fshl, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Fshl, r.Type(v), void) {
 		r.RefuseAsIllegal(23, v)
 		return 0
 	}
-	if !(r.Fire(23, v)) {
+	if !r.Fire(23, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -415,11 +415,11 @@ func applyRotlByFshl(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyRotrByFshr is rotr_by_fshr, from prelude/Expansions.td:50:
 // (rotr $a, $n) => (legal (fshr $a, $a, $n))
 func applyRotrByFshr(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Fshr, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Fshr, r.Type(v), void) {
 		r.RefuseAsIllegal(24, v)
 		return 0
 	}
-	if !(r.Fire(24, v)) {
+	if !r.Fire(24, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -429,364 +429,364 @@ func applyRotrByFshr(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyTrunc_13 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d)))), from X86/VectorConversions.td:79:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_signed_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_13(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !(foldUgt(prim.I1, foldUmin(prim.I32, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), foldUmin(prim.I32, r.SignBits(prim.I32, c), r.SignBits(prim.I32, d))), prim.Number(prim.I32, 24)).True()) {
+	if !foldUgt(i1, foldUmin(i32, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), foldUmin(i32, r.SignBits(i32, c), r.SignBits(i32, d))), prim.Number(i32, 24)).True() {
 		r.Refuse(2617, v)
 		return 0
 	}
-	if !(r.Fire(2617, v)) {
+	if !r.Fire(2617, v) {
 		return 0
 	}
-	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
+	return r.Build(op.Shuffle, v16i8, 0, r.Build(opPackSignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, b), r.Build(opPackSignedV8i16, v8i16, 0, c, d)), r.Build(op.Poison, v16i8, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
 }
 
 // applyTrunc_14 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#2, from X86/VectorConversions.td:81:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 v4i32:$a, v4i32:$b), (pack_signed_v8i16 v4i32:$c, v4i32:$d)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_14(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 8)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(v4i32, -1)), prim.Number(v4i32, 8)), prim.Number(v4i32, 0)).True() {
 		r.Refuse(2618, v)
 		return 0
 	}
-	if !(r.Fire(2618, v)) {
+	if !r.Fire(2618, v) {
 		return 0
 	}
-	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
+	return r.Build(op.Shuffle, v16i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, a, b), r.Build(opPackSignedV8i16, v8i16, 0, c, d)), r.Build(op.Poison, v16i8, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
 }
 
 // applyTrunc_15 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d)))), from X86/VectorConversions.td:79:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_signed_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_15(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !(foldUgt(prim.I1, foldUmin(prim.I32, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), foldUmin(prim.I32, r.SignBits(prim.I32, c), r.SignBits(prim.I32, d))), prim.Number(prim.I32, 24)).True()) {
+	if !foldUgt(i1, foldUmin(i32, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), foldUmin(i32, r.SignBits(i32, c), r.SignBits(i32, d))), prim.Number(i32, 24)).True() {
 		r.Refuse(2620, v)
 		return 0
 	}
-	if !(r.Fire(2620, v)) {
+	if !r.Fire(2620, v) {
 		return 0
 	}
-	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
+	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackSignedV32i8, v32i8, 0, r.Build(opPackSignedV16i16, v16i16, 0, a, b), r.Build(opPackSignedV16i16, v16i16, 0, c, d)), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
 // applyTrunc_16 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#2, from X86/VectorConversions.td:81:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 v8i32:$a, v8i32:$b), (pack_signed_v16i16 v8i32:$c, v8i32:$d)), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_16(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 8)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.And.Of(r.KnownZeros(c), r.KnownZeros(d))), prim.Number(v8i32, -1)), prim.Number(v8i32, 8)), prim.Number(v8i32, 0)).True() {
 		r.Refuse(2621, v)
 		return 0
 	}
-	if !(r.Fire(2621, v)) {
+	if !r.Fire(2621, v) {
 		return 0
 	}
-	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, c, d)), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
+	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackUnsignedV32i8, v32i8, 0, r.Build(opPackSignedV16i16, v16i16, 0, a, b), r.Build(opPackSignedV16i16, v16i16, 0, c, d)), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
 // applyInsert is (v4f32 (insert (poison), f32:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), f32:$a, 0) => (into_first_lane f32:$a)
 func applyInsert(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1324, v)) {
+	if !r.Fire(1324, v) {
 		return 0
 	}
-	return r.Build(opIntoFirstLane, prim.F32+4*prim.Lane, 0, a)
+	return r.Build(opIntoFirstLane, v4f32, 0, a)
 }
 
 // applyInsert_2 is (v2f64 (insert (poison), f64:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), f64:$a, 0) => (into_first_lane f64:$a)
 func applyInsert_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1326, v)) {
+	if !r.Fire(1326, v) {
 		return 0
 	}
-	return r.Build(opIntoFirstLane, prim.F64+2*prim.Lane, 0, a)
+	return r.Build(opIntoFirstLane, v2f64, 0, a)
 }
 
 // applyInsert_3 is (v16i8 (insert (poison), i8:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i8:$a, 0) => (into_first_lane i8:$a)
 func applyInsert_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1328, v)) {
+	if !r.Fire(1328, v) {
 		return 0
 	}
-	return r.Build(opIntoFirstLane, prim.I8+16*prim.Lane, 0, a)
+	return r.Build(opIntoFirstLane, v16i8, 0, a)
 }
 
 // applyInsert_4 is (v8i16 (insert (poison), i16:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i16:$a, 0) => (into_first_lane i16:$a)
 func applyInsert_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1330, v)) {
+	if !r.Fire(1330, v) {
 		return 0
 	}
-	return r.Build(opIntoFirstLane, prim.I16+8*prim.Lane, 0, a)
+	return r.Build(opIntoFirstLane, v8i16, 0, a)
 }
 
 // applyInsert_5 is (v4i32 (insert (poison), i32:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i32:$a, 0) => (into_first_lane i32:$a)
 func applyInsert_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1332, v)) {
+	if !r.Fire(1332, v) {
 		return 0
 	}
-	return r.Build(opIntoFirstLane, prim.I32+4*prim.Lane, 0, a)
+	return r.Build(opIntoFirstLane, v4i32, 0, a)
 }
 
 // applyInsert_6 is (v2i64 (insert (poison), i64:$a, 0)), from X86/VectorMoves.td:89:
 // (insert (poison), i64:$a, 0) => (into_first_lane i64:$a)
 func applyInsert_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1334, v)) {
+	if !r.Fire(1334, v) {
 		return 0
 	}
-	return r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, a)
+	return r.Build(opIntoFirstLane, v2i64, 0, a)
 }
 
 // applyTrunc_17 is (v16i8 (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))))#3, from X86/VectorConversions.td:84:
 // (trunc (concat (concat v4i32:$a, v4i32:$b), (concat v4i32:$c, v4i32:$d))) => (shuffle (pack_unsigned_v16i8 (pack_signed_v8i16 (and v4i32:$a, 255), (and v4i32:$b, 255)), (pack_signed_v8i16 (and v4i32:$c, 255), (and v4i32:$d, 255))), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15))
 func applyTrunc_17(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !(r.Fire(2619, v)) {
+	if !r.Fire(2619, v) {
 		return 0
 	}
-	return r.Build(op.Shuffle, prim.I8+16*prim.Lane, 0, r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, a, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))), r.Build(op.And, prim.I32+4*prim.Lane, 0, b, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255)))), r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, c, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))), r.Build(op.And, prim.I32+4*prim.Lane, 0, d, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 255))))), r.Build(op.Poison, prim.I8+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
+	return r.Build(op.Shuffle, v16i8, 0, r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.And, v4i32, 0, a, r.Const(v4i32, prim.Number(v4i32, 255))), r.Build(op.And, v4i32, 0, b, r.Const(v4i32, prim.Number(v4i32, 255)))), r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.And, v4i32, 0, c, r.Const(v4i32, prim.Number(v4i32, 255))), r.Build(op.And, v4i32, 0, d, r.Const(v4i32, prim.Number(v4i32, 255))))), r.Build(op.Poison, v16i8, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
 }
 
 // applyTrunc_18 is (v32i8 (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))))#3, from X86/VectorConversions.td:84:
 // (trunc (concat (concat v8i32:$a, v8i32:$b), (concat v8i32:$c, v8i32:$d))) => (shuffle (pack_unsigned_v32i8 (pack_signed_v16i16 (and v8i32:$a, 255), (and v8i32:$b, 255)), (pack_signed_v16i16 (and v8i32:$c, 255), (and v8i32:$d, 255))), (poison), (build 0, 1, 2, 3, 16, 17, 18, 19, 4, 5, 6, 7, 20, 21, 22, 23, 8, 9, 10, 11, 24, 25, 26, 27, 12, 13, 14, 15, 28, 29, 30, 31))
 func applyTrunc_18(r *match.Rewriter, v, a, b, c, d op.Value) op.Value {
-	if !(r.Fire(2622, v)) {
+	if !r.Fire(2622, v) {
 		return 0
 	}
-	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, a, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))), r.Build(op.And, prim.I32+8*prim.Lane, 0, b, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255)))), r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, c, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))), r.Build(op.And, prim.I32+8*prim.Lane, 0, d, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 255))))), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
+	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackUnsignedV32i8, v32i8, 0, r.Build(opPackSignedV16i16, v16i16, 0, r.Build(op.And, v8i32, 0, a, r.Const(v8i32, prim.Number(v8i32, 255))), r.Build(op.And, v8i32, 0, b, r.Const(v8i32, prim.Number(v8i32, 255)))), r.Build(opPackSignedV16i16, v16i16, 0, r.Build(op.And, v8i32, 0, c, r.Const(v8i32, prim.Number(v8i32, 255))), r.Build(op.And, v8i32, 0, d, r.Const(v8i32, prim.Number(v8i32, 255))))), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
 // applyBitcast is (i16 (bitcast (slt v16i8:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v16i8:$a, 0)) => (trunc (legal (signs_of_v16i8 v16i8:$a)))
 func applyBitcast(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(opSignsOfV16i8, prim.Void, prim.Void)) {
+	if !r.Selects(opSignsOfV16i8, void, void) {
 		r.RefuseAsIllegal(3272, v)
 		return 0
 	}
-	if !(r.Fire(3272, v)) {
+	if !r.Fire(3272, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.I16, 0, r.Build(opSignsOfV16i8, prim.I32, 0, a))
+	return r.Build(op.Trunc, i16, 0, r.Build(opSignsOfV16i8, i32, 0, a))
 }
 
 // applyBitcast_2 is (i4 (bitcast (slt v4i32:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v4i32:$a, 0)) => (trunc (legal (signs_of_v4i32 v4i32:$a)))
 func applyBitcast_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(opSignsOfV4i32, prim.Void, prim.Void)) {
+	if !r.Selects(opSignsOfV4i32, void, void) {
 		r.RefuseAsIllegal(3274, v)
 		return 0
 	}
-	if !(r.Fire(3274, v)) {
+	if !r.Fire(3274, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(opSignsOfV4i32, prim.I32, 0, a))
+	return r.Build(op.Trunc, i4, 0, r.Build(opSignsOfV4i32, i32, 0, a))
 }
 
 // applyBitcast_3 is (i2 (bitcast (slt v2i64:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v2i64:$a, 0)) => (trunc (legal (signs_of_v2i64 v2i64:$a)))
 func applyBitcast_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(opSignsOfV2i64, prim.Void, prim.Void)) {
+	if !r.Selects(opSignsOfV2i64, void, void) {
 		r.RefuseAsIllegal(3276, v)
 		return 0
 	}
-	if !(r.Fire(3276, v)) {
+	if !r.Fire(3276, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.AnInt+2*prim.Bit, 0, r.Build(opSignsOfV2i64, prim.I32, 0, a))
+	return r.Build(op.Trunc, i2, 0, r.Build(opSignsOfV2i64, i32, 0, a))
 }
 
 // applyBitcast_4 is (i32 (bitcast (slt v32i8:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v32i8:$a, 0)) => (trunc (legal (signs_of_v32i8 v32i8:$a)))
 func applyBitcast_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(opSignsOfV32i8, prim.Void, prim.Void)) {
+	if !r.Selects(opSignsOfV32i8, void, void) {
 		r.RefuseAsIllegal(3278, v)
 		return 0
 	}
-	if !(r.Fire(3278, v)) {
+	if !r.Fire(3278, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.I32, 0, r.Build(opSignsOfV32i8, prim.I32, 0, a))
+	return r.Build(op.Trunc, i32, 0, r.Build(opSignsOfV32i8, i32, 0, a))
 }
 
 // applyBitcast_5 is (i8 (bitcast (slt v8i32:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v8i32:$a, 0)) => (trunc (legal (signs_of_v8i32 v8i32:$a)))
 func applyBitcast_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(opSignsOfV8i32, prim.Void, prim.Void)) {
+	if !r.Selects(opSignsOfV8i32, void, void) {
 		r.RefuseAsIllegal(3280, v)
 		return 0
 	}
-	if !(r.Fire(3280, v)) {
+	if !r.Fire(3280, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.I8, 0, r.Build(opSignsOfV8i32, prim.I32, 0, a))
+	return r.Build(op.Trunc, i8, 0, r.Build(opSignsOfV8i32, i32, 0, a))
 }
 
 // applyBitcast_6 is (i4 (bitcast (slt v4i64:$a, 0))), from X86/VectorMasks.td:42:
 // (bitcast (slt v4i64:$a, 0)) => (trunc (legal (signs_of_v4i64 v4i64:$a)))
 func applyBitcast_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(opSignsOfV4i64, prim.Void, prim.Void)) {
+	if !r.Selects(opSignsOfV4i64, void, void) {
 		r.RefuseAsIllegal(3282, v)
 		return 0
 	}
-	if !(r.Fire(3282, v)) {
+	if !r.Fire(3282, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(opSignsOfV4i64, prim.I32, 0, a))
+	return r.Build(op.Trunc, i4, 0, r.Build(opSignsOfV4i64, i32, 0, a))
 }
 
 // applyBitcast_7 is (i8 (bitcast (slt v8i16:$a, 0))), from X86/VectorMasks.td:45:
 // (bitcast (slt v8i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 v8i16:$a, $a)))
 func applyBitcast_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3284, v)) {
+	if !r.Fire(3284, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Trunc, prim.I8, 0, r.Build(opSignsOfV16i8, prim.I32, 0, r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, frozenA, frozenA)))
+	return r.Build(op.Trunc, i8, 0, r.Build(opSignsOfV16i8, i32, 0, r.Build(opPackSignedV16i8, v16i8, 0, frozenA, frozenA)))
 }
 
 // applyBitcast_8 is (i16 (bitcast (slt v16i16:$a, 0))), from X86/VectorMasks.td:46:
 // (bitcast (slt v16i16:$a, 0)) => (trunc (signs_of_v16i8 (pack_signed_v16i8 (subvector v16i16:$a, 0), (subvector $a, 8))))
 func applyBitcast_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3285, v)) {
+	if !r.Fire(3285, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Trunc, prim.I16, 0, r.Build(opSignsOfV16i8, prim.I32, 0, r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(op.Subvector, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 0))), r.Build(op.Subvector, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 8))))))
+	return r.Build(op.Trunc, i16, 0, r.Build(opSignsOfV16i8, i32, 0, r.Build(opPackSignedV16i8, v16i8, 0, r.Build(op.Subvector, v8i16, 0, frozenA, r.Const(i32, prim.Number(i32, 0))), r.Build(op.Subvector, v8i16, 0, frozenA, r.Const(i32, prim.Number(i32, 8))))))
 }
 
 // applyExtract is (f32 (extract v4f32:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v4f32:$a, 0) => (from_first_lane v4f32:$a)
 func applyExtract(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1325, v)) {
+	if !r.Fire(1325, v) {
 		return 0
 	}
-	return r.Build(opFromFirstLane, prim.F32, 0, a)
+	return r.Build(opFromFirstLane, f32, 0, a)
 }
 
 // applyExtract_2 is (f64 (extract v2f64:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v2f64:$a, 0) => (from_first_lane v2f64:$a)
 func applyExtract_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1327, v)) {
+	if !r.Fire(1327, v) {
 		return 0
 	}
-	return r.Build(opFromFirstLane, prim.F64, 0, a)
+	return r.Build(opFromFirstLane, f64, 0, a)
 }
 
 // applyExtract_3 is (i8 (extract v16i8:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v16i8:$a, 0) => (from_first_lane v16i8:$a)
 func applyExtract_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1329, v)) {
+	if !r.Fire(1329, v) {
 		return 0
 	}
-	return r.Build(opFromFirstLane, prim.I8, 0, a)
+	return r.Build(opFromFirstLane, i8, 0, a)
 }
 
 // applyExtract_4 is (i16 (extract v8i16:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v8i16:$a, 0) => (from_first_lane v8i16:$a)
 func applyExtract_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1331, v)) {
+	if !r.Fire(1331, v) {
 		return 0
 	}
-	return r.Build(opFromFirstLane, prim.I16, 0, a)
+	return r.Build(opFromFirstLane, i16, 0, a)
 }
 
 // applyExtract_5 is (i32 (extract v4i32:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v4i32:$a, 0) => (from_first_lane v4i32:$a)
 func applyExtract_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1333, v)) {
+	if !r.Fire(1333, v) {
 		return 0
 	}
-	return r.Build(opFromFirstLane, prim.I32, 0, a)
+	return r.Build(opFromFirstLane, i32, 0, a)
 }
 
 // applyExtract_6 is (i64 (extract v2i64:$a, 0)), from X86/VectorMoves.td:90:
 // (extract v2i64:$a, 0) => (from_first_lane v2i64:$a)
 func applyExtract_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1335, v)) {
+	if !r.Fire(1335, v) {
 		return 0
 	}
-	return r.Build(opFromFirstLane, prim.I64, 0, a)
+	return r.Build(opFromFirstLane, i64, 0, a)
 }
 
 // applyShl is (v16i8 (shl v16i8:$a, 1)), from X86/VectorIntegers.td:105:
 // (shl v16i8:$a, 1) => (add v16i8:$a, $a)
 func applyShl(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2007, v)) {
+	if !r.Fire(2007, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Add, prim.I8+16*prim.Lane, 0, frozenA, frozenA)
+	return r.Build(op.Add, v16i8, 0, frozenA, frozenA)
 }
 
 // applyAshr is (v16i8 (ashr v16i8:$a, 7)), from X86/VectorIntegers.td:106:
 // (ashr v16i8:$a, 7) => (mask_slt v16i8:$a, 0)
 func applyAshr(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2008, v)) {
+	if !r.Fire(2008, v) {
 		return 0
 	}
-	return r.Build(op.MaskSlt, prim.I8+16*prim.Lane, 0, a, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 0)))
+	return r.Build(op.MaskSlt, v16i8, 0, a, r.Const(v16i8, prim.Number(v16i8, 0)))
 }
 
 // applyShl_2 is (v32i8 (shl v32i8:$a, 1)), from X86/VectorIntegers.td:105:
 // (shl v32i8:$a, 1) => (add v32i8:$a, $a)
 func applyShl_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2011, v)) {
+	if !r.Fire(2011, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Add, prim.I8+32*prim.Lane, 0, frozenA, frozenA)
+	return r.Build(op.Add, v32i8, 0, frozenA, frozenA)
 }
 
 // applyAshr_2 is (v32i8 (ashr v32i8:$a, 7)), from X86/VectorIntegers.td:106:
 // (ashr v32i8:$a, 7) => (mask_slt v32i8:$a, 0)
 func applyAshr_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2012, v)) {
+	if !r.Fire(2012, v) {
 		return 0
 	}
-	return r.Build(op.MaskSlt, prim.I8+32*prim.Lane, 0, a, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 0)))
+	return r.Build(op.MaskSlt, v32i8, 0, a, r.Const(v32i8, prim.Number(v32i8, 0)))
 }
 
 // applyShl_3 is (v64i8 (shl v64i8:$a, 1)), from X86/VectorIntegers.td:105:
 // (shl v64i8:$a, 1) => (add v64i8:$a, $a)
 func applyShl_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2015, v)) {
+	if !r.Fire(2015, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Add, prim.I8+64*prim.Lane, 0, frozenA, frozenA)
+	return r.Build(op.Add, v64i8, 0, frozenA, frozenA)
 }
 
 // applyAshr_3 is (v64i8 (ashr v64i8:$a, 7)), from X86/VectorIntegers.td:106:
 // (ashr v64i8:$a, 7) => (mask_slt v64i8:$a, 0)
 func applyAshr_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2016, v)) {
+	if !r.Fire(2016, v) {
 		return 0
 	}
-	return r.Build(op.MaskSlt, prim.I8+64*prim.Lane, 0, a, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 0)))
+	return r.Build(op.MaskSlt, v64i8, 0, a, r.Const(v64i8, prim.Number(v64i8, 0)))
 }
 
 // applyAshr_4 is (v2i64 (ashr v2i64:$a, 63)), from X86/VectorIntegers.td:116:
 // (ashr v2i64:$a, 63) => (bitcast (shuffle (ashr:$signs (bitcast v2i64:$a), 31), $signs, (build 1, 1, 3, 3)))
 func applyAshr_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2024, v)) {
+	if !r.Fire(2024, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	signs := r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, frozenA), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 31)))
-	return r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, signs, signs, r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 3)))))
+	signs := r.Build(op.Ashr, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, frozenA), r.Const(v4i32, prim.Number(v4i32, 31)))
+	return r.Build(op.Bitcast, v2i64, 0, r.Build(op.Shuffle, v4i32, 0, signs, signs, r.Build(op.Build, v4i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 3)))))
 }
 
 // applyMaskSlt is (v2i64 (mask_slt v2i64:$a, 0)), from X86/VectorMasks.td:16:
 // (mask_slt v2i64:$a, 0) => (ashr v2i64:$a, (sub (width $a), 1))
 func applyMaskSlt(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3126, v)) {
+	if !r.Fire(3126, v) {
 		return 0
 	}
-	return r.Build(op.Ashr, prim.I64+2*prim.Lane, 0, a, r.Const(prim.I64+2*prim.Lane, prim.Sub.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))))
+	return r.Build(op.Ashr, v2i64, 0, a, r.Const(v2i64, prim.Sub.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))))
 }
 
 // applyFshlByConstant is fshl_by_constant, from prelude/Expansions.td:61:
 // (fshl $a, $b, imm:$n) => (or (shl $a, (urem imm:$n, (width $n))), (lshr $b, (sub (width $n), (urem $n, (width $n)))))
 func applyFshlByConstant(r *match.Rewriter, v, n, a, b op.Value) op.Value {
-	if !(foldNe(r.Type(v).Bool(), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Number(r.Type(v), 0)).True()) {
+	if !foldNe(r.Type(v).Bool(), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Number(r.Type(v), 0)).True() {
 		r.Refuse(29, v)
 		return 0
 	}
-	if !(r.Fire(29, v)) {
+	if !r.Fire(29, v) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Shl, r.Type(v), 0, a, r.Const(r.Type(v), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))))), r.Build(op.Lshr, r.Type(v), 0, b, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width())))))))
@@ -795,11 +795,11 @@ func applyFshlByConstant(r *match.Rewriter, v, n, a, b op.Value) op.Value {
 // applyFshrByConstant is fshr_by_constant, from prelude/Expansions.td:63:
 // (fshr $a, $b, imm:$n) => (or (lshr $b, (urem imm:$n, (width $n))), (shl $a, (sub (width $n), (urem $n, (width $n)))))
 func applyFshrByConstant(r *match.Rewriter, v, n, b, a op.Value) op.Value {
-	if !(foldNe(r.Type(v).Bool(), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Number(r.Type(v), 0)).True()) {
+	if !foldNe(r.Type(v).Bool(), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Number(r.Type(v), 0)).True() {
 		r.Refuse(30, v)
 		return 0
 	}
-	if !(r.Fire(30, v)) {
+	if !r.Fire(30, v) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Lshr, r.Type(v), 0, b, r.Const(r.Type(v), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))))), r.Build(op.Shl, r.Type(v), 0, a, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Urem.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width())))))))
@@ -808,551 +808,551 @@ func applyFshrByConstant(r *match.Rewriter, v, n, b, a op.Value) op.Value {
 // applyUgtByUlt is ugt_by_ult, from prelude/Expansions.td:93:
 // (ugt $a, imm:$c) => (xor (ult $a, (add imm:$c, 1)), -1)
 func applyUgtByUlt(r *match.Rewriter, v, a, c op.Value) op.Value {
-	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && prim.I1 == r.Type(a).Bool()) {
+	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && i1 == r.Type(a).Bool()) {
 		return 0
 	}
-	if !(foldNe(prim.I1, r.Scalar(c), prim.Number(r.Type(a), -1)).True()) {
+	if !foldNe(i1, r.Scalar(c), prim.Number(r.Type(a), -1)).True() {
 		r.Refuse(44, v)
 		return 0
 	}
-	if !(r.Fire(44, v)) {
+	if !r.Fire(44, v) {
 		return 0
 	}
-	return r.Build(op.Xor, prim.I1, 0, r.Build(op.Ult, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1)))), r.Const(prim.I1, prim.Number(prim.I1, -1)))
+	return r.Build(op.Xor, i1, 0, r.Build(op.Ult, i1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1)))), r.Const(i1, prim.Number(i1, -1)))
 }
 
 // applyUleByUlt is ule_by_ult, from prelude/Expansions.td:94:
 // (ule $a, imm:$c) => (ult $a, (add imm:$c, 1))
 func applyUleByUlt(r *match.Rewriter, v, a, c op.Value) op.Value {
-	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && prim.I1 == r.Type(a).Bool()) {
+	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && i1 == r.Type(a).Bool()) {
 		return 0
 	}
-	if !(foldNe(prim.I1, r.Scalar(c), prim.Number(r.Type(a), -1)).True()) {
+	if !foldNe(i1, r.Scalar(c), prim.Number(r.Type(a), -1)).True() {
 		r.Refuse(45, v)
 		return 0
 	}
-	if !(r.Fire(45, v)) {
+	if !r.Fire(45, v) {
 		return 0
 	}
-	return r.Build(op.Ult, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1))))
+	return r.Build(op.Ult, i1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1))))
 }
 
 // applySgtBySlt is sgt_by_slt, from prelude/Expansions.td:95:
 // (sgt $a, imm:$c) => (xor (slt $a, (add imm:$c, 1)), -1)
 func applySgtBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
-	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && prim.I1 == r.Type(a).Bool()) {
+	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && i1 == r.Type(a).Bool()) {
 		return 0
 	}
-	if !(foldNe(prim.I1, r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(a), 1), prim.Sub.Of(prim.Number(r.Type(a), int64(r.Type(a).Width())), prim.Number(r.Type(a), 1))), prim.Number(r.Type(a), -1))).True()) {
+	if !foldNe(i1, r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(a), 1), prim.Sub.Of(prim.Number(r.Type(a), int64(r.Type(a).Width())), prim.Number(r.Type(a), 1))), prim.Number(r.Type(a), -1))).True() {
 		r.Refuse(46, v)
 		return 0
 	}
-	if !(r.Fire(46, v)) {
+	if !r.Fire(46, v) {
 		return 0
 	}
-	return r.Build(op.Xor, prim.I1, 0, r.Build(op.Slt, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1)))), r.Const(prim.I1, prim.Number(prim.I1, -1)))
+	return r.Build(op.Xor, i1, 0, r.Build(op.Slt, i1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1)))), r.Const(i1, prim.Number(i1, -1)))
 }
 
 // applySleBySlt is sle_by_slt, from prelude/Expansions.td:96:
 // (sle $a, imm:$c) => (slt $a, (add imm:$c, 1))
 func applySleBySlt(r *match.Rewriter, v, a, c op.Value) op.Value {
-	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && prim.I1 == r.Type(a).Bool()) {
+	if !(r.Type(a).Kind() == prim.IntKind && !r.Type(a).IsVector() && i1 == r.Type(a).Bool()) {
 		return 0
 	}
-	if !(foldNe(prim.I1, r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(a), 1), prim.Sub.Of(prim.Number(r.Type(a), int64(r.Type(a).Width())), prim.Number(r.Type(a), 1))), prim.Number(r.Type(a), -1))).True()) {
+	if !foldNe(i1, r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(a), 1), prim.Sub.Of(prim.Number(r.Type(a), int64(r.Type(a).Width())), prim.Number(r.Type(a), 1))), prim.Number(r.Type(a), -1))).True() {
 		r.Refuse(47, v)
 		return 0
 	}
-	if !(r.Fire(47, v)) {
+	if !r.Fire(47, v) {
 		return 0
 	}
-	return r.Build(op.Slt, prim.I1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1))))
+	return r.Build(op.Slt, i1, 0, a, r.Const(r.Type(a), prim.Add.Of(r.Scalar(c), prim.Number(r.Type(a), 1))))
 }
 
 // applyShl_4 is (v16i8 (shl v16i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
 // (shl v16i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_4(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2005, v)) {
+	if !r.Fire(2005, v) {
 		return 0
 	}
-	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+8*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+16*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, -1), r.Scalar(i))))
+	return r.Build(op.And, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Shl, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, a)), r.Build(op.Splat, v8i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v16i8, prim.Shl.Of(prim.Number(v16i8, -1), r.Scalar(i))))
 }
 
 // applyLshr is (v16i8 (lshr v16i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
 // (lshr v16i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v16i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2006, v)) {
+	if !r.Fire(2006, v) {
 		return 0
 	}
-	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+8*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+16*prim.Lane, -1), r.Scalar(i))))
+	return r.Build(op.And, v16i8, 0, r.Build(op.Bitcast, v16i8, 0, r.Build(op.Lshr, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, a)), r.Build(op.Splat, v8i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v16i8, prim.Lshr.Of(prim.Number(v16i8, -1), r.Scalar(i))))
 }
 
 // applyShl_5 is (v32i8 (shl v32i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
 // (shl v32i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_5(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2009, v)) {
+	if !r.Fire(2009, v) {
 		return 0
 	}
-	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+32*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, -1), r.Scalar(i))))
+	return r.Build(op.And, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Shl, v16i16, 0, r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, a)), r.Build(op.Splat, v16i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v32i8, prim.Shl.Of(prim.Number(v32i8, -1), r.Scalar(i))))
 }
 
 // applyLshr_2 is (v32i8 (lshr v32i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
 // (lshr v32i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v32i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_2(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2010, v)) {
+	if !r.Fire(2010, v) {
 		return 0
 	}
-	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+32*prim.Lane, -1), r.Scalar(i))))
+	return r.Build(op.And, v32i8, 0, r.Build(op.Bitcast, v32i8, 0, r.Build(op.Lshr, v16i16, 0, r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, a)), r.Build(op.Splat, v16i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v32i8, prim.Lshr.Of(prim.Number(v32i8, -1), r.Scalar(i))))
 }
 
 // applyShl_6 is (v64i8 (shl v64i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
 // (shl v64i8:$a, imm:$i) => (and (bitcast (shl (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (shl -1, $i))
 func applyShl_6(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2013, v)) {
+	if !r.Fire(2013, v) {
 		return 0
 	}
-	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+64*prim.Lane, prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, -1), r.Scalar(i))))
+	return r.Build(op.And, v64i8, 0, r.Build(op.Bitcast, v64i8, 0, r.Build(op.Shl, v32i16, 0, r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, a)), r.Build(op.Splat, v32i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v64i8, prim.Shl.Of(prim.Number(v64i8, -1), r.Scalar(i))))
 }
 
 // applyLshr_3 is (v64i8 (lshr v64i8:$a, imm:$i)), from X86/VectorIntegers.td:103:
 // (lshr v64i8:$a, imm:$i) => (and (bitcast (lshr (bitcast (freeze v64i8:$a)), (splat (zext (extract imm:$i, 0))))), (lshr -1, $i))
 func applyLshr_3(r *match.Rewriter, v, a, i op.Value) op.Value {
-	if !(r.Fire(2014, v)) {
+	if !r.Fire(2014, v) {
 		return 0
 	}
-	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Build(op.Splat, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16, 0, r.Build(op.Extract, prim.I8, 0, i, r.Const(prim.I32, prim.Number(prim.I32, 0))))))), r.Const(prim.I8+64*prim.Lane, prim.Lshr.Of(prim.Number(prim.I8+64*prim.Lane, -1), r.Scalar(i))))
+	return r.Build(op.And, v64i8, 0, r.Build(op.Bitcast, v64i8, 0, r.Build(op.Lshr, v32i16, 0, r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, a)), r.Build(op.Splat, v32i16, 0, r.Build(op.Zext, i16, 0, r.Build(op.Extract, i8, 0, i, r.Const(i32, prim.Number(i32, 0))))))), r.Const(v64i8, prim.Lshr.Of(prim.Number(v64i8, -1), r.Scalar(i))))
 }
 
 // applyAshr_5 is (v16i8 (ashr v16i8:$a, imm:$n)), from X86/VectorIntegers.td:112:
 // (ashr v16i8:$a, imm:$n) => (sub (xor (lshr v16i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2017, v)) {
+	if !r.Fire(2017, v) {
 		return 0
 	}
-	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I8+16*prim.Lane, 8), prim.Number(prim.I8+16*prim.Lane, 1))), r.Scalar(n))
-	sign_2 := r.Const(prim.I8+16*prim.Lane, sign)
-	return r.Build(op.Sub, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, a, n), sign_2), sign_2)
+	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Sub.Of(prim.Number(v16i8, 8), prim.Number(v16i8, 1))), r.Scalar(n))
+	sign_2 := r.Const(v16i8, sign)
+	return r.Build(op.Sub, v16i8, 0, r.Build(op.Xor, v16i8, 0, r.Build(op.Lshr, v16i8, 0, a, n), sign_2), sign_2)
 }
 
 // applyAshr_6 is (v32i8 (ashr v32i8:$a, imm:$n)), from X86/VectorIntegers.td:112:
 // (ashr v32i8:$a, imm:$n) => (sub (xor (lshr v32i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2018, v)) {
+	if !r.Fire(2018, v) {
 		return 0
 	}
-	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I8+32*prim.Lane, 8), prim.Number(prim.I8+32*prim.Lane, 1))), r.Scalar(n))
-	sign_2 := r.Const(prim.I8+32*prim.Lane, sign)
-	return r.Build(op.Sub, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, a, n), sign_2), sign_2)
+	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Sub.Of(prim.Number(v32i8, 8), prim.Number(v32i8, 1))), r.Scalar(n))
+	sign_2 := r.Const(v32i8, sign)
+	return r.Build(op.Sub, v32i8, 0, r.Build(op.Xor, v32i8, 0, r.Build(op.Lshr, v32i8, 0, a, n), sign_2), sign_2)
 }
 
 // applyAshr_7 is (v64i8 (ashr v64i8:$a, imm:$n)), from X86/VectorIntegers.td:112:
 // (ashr v64i8:$a, imm:$n) => (sub (xor (lshr v64i8:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2019, v)) {
+	if !r.Fire(2019, v) {
 		return 0
 	}
-	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I8+64*prim.Lane, 8), prim.Number(prim.I8+64*prim.Lane, 1))), r.Scalar(n))
-	sign_2 := r.Const(prim.I8+64*prim.Lane, sign)
-	return r.Build(op.Sub, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, a, n), sign_2), sign_2)
+	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Sub.Of(prim.Number(v64i8, 8), prim.Number(v64i8, 1))), r.Scalar(n))
+	sign_2 := r.Const(v64i8, sign)
+	return r.Build(op.Sub, v64i8, 0, r.Build(op.Xor, v64i8, 0, r.Build(op.Lshr, v64i8, 0, a, n), sign_2), sign_2)
 }
 
 // applyAshr_8 is (v2i64 (ashr v2i64:$a, imm:$n)), from X86/VectorIntegers.td:112:
 // (ashr v2i64:$a, imm:$n) => (sub (xor (lshr v2i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2020, v)) {
+	if !r.Fire(2020, v) {
 		return 0
 	}
-	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))), r.Scalar(n))
-	sign_2 := r.Const(prim.I64+2*prim.Lane, sign)
-	return r.Build(op.Sub, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, a, n), sign_2), sign_2)
+	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Sub.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))), r.Scalar(n))
+	sign_2 := r.Const(v2i64, sign)
+	return r.Build(op.Sub, v2i64, 0, r.Build(op.Xor, v2i64, 0, r.Build(op.Lshr, v2i64, 0, a, n), sign_2), sign_2)
 }
 
 // applyAshr_9 is (v4i64 (ashr v4i64:$a, imm:$n)), from X86/VectorIntegers.td:112:
 // (ashr v4i64:$a, imm:$n) => (sub (xor (lshr v4i64:$a, imm:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2022, v)) {
+	if !r.Fire(2022, v) {
 		return 0
 	}
-	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1))), r.Scalar(n))
-	sign_2 := r.Const(prim.I64+4*prim.Lane, sign)
-	return r.Build(op.Sub, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, a, n), sign_2), sign_2)
+	sign := prim.Lshr.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Sub.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1))), r.Scalar(n))
+	sign_2 := r.Const(v4i64, sign)
+	return r.Build(op.Sub, v4i64, 0, r.Build(op.Xor, v4i64, 0, r.Build(op.Lshr, v4i64, 0, a, n), sign_2), sign_2)
 }
 
 // applyTrunc_19 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_signed_v16i8 v8i16:$a, v8i16:$b))
 func applyTrunc_19(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
+	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 9)).True() {
 		r.Refuse(2577, v)
 		return 0
 	}
-	if !(r.Selects(opPackSignedV16i8, prim.Void, prim.Void)) {
+	if !r.Selects(opPackSignedV16i8, void, void) {
 		r.RefuseAsIllegal(2577, v)
 		return 0
 	}
-	if !(r.Fire(2577, v)) {
+	if !r.Fire(2577, v) {
 		return 0
 	}
-	return r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, a, b)
+	return r.Build(opPackSignedV16i8, v16i8, 0, a, b)
 }
 
 // applyTrunc_20 is (v16i8 (trunc (concat v8i16:$a, v8i16:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v8i16:$a, v8i16:$b)) => (legal (pack_unsigned_v16i8 v8i16:$a, v8i16:$b))
 func applyTrunc_20(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+8*prim.Lane, -1)), prim.Number(prim.I16+8*prim.Lane, 8)), prim.Number(prim.I16+8*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i16, -1)), prim.Number(v8i16, 8)), prim.Number(v8i16, 0)).True() {
 		r.Refuse(2582, v)
 		return 0
 	}
-	if !(r.Selects(opPackUnsignedV16i8, prim.Void, prim.Void)) {
+	if !r.Selects(opPackUnsignedV16i8, void, void) {
 		r.RefuseAsIllegal(2582, v)
 		return 0
 	}
-	if !(r.Fire(2582, v)) {
+	if !r.Fire(2582, v) {
 		return 0
 	}
-	return r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, a, b)
+	return r.Build(opPackUnsignedV16i8, v16i8, 0, a, b)
 }
 
 // applyTrunc_21 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_signed_v8i16 v4i32:$a, v4i32:$b))
 func applyTrunc_21(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
+	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
 		r.Refuse(2587, v)
 		return 0
 	}
-	if !(r.Selects(opPackSignedV8i16, prim.Void, prim.Void)) {
+	if !r.Selects(opPackSignedV8i16, void, void) {
 		r.RefuseAsIllegal(2587, v)
 		return 0
 	}
-	if !(r.Fire(2587, v)) {
+	if !r.Fire(2587, v) {
 		return 0
 	}
-	return r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, a, b)
+	return r.Build(opPackSignedV8i16, v8i16, 0, a, b)
 }
 
 // applyTrunc_22 is (v8i16 (trunc (concat v4i32:$a, v4i32:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v4i32:$a, v4i32:$b)) => (legal (pack_unsigned_v8i16 v4i32:$a, v4i32:$b))
 func applyTrunc_22(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+4*prim.Lane, -1)), prim.Number(prim.I32+4*prim.Lane, 16)), prim.Number(prim.I32+4*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v4i32, -1)), prim.Number(v4i32, 16)), prim.Number(v4i32, 0)).True() {
 		r.Refuse(2592, v)
 		return 0
 	}
-	if !(r.Selects(opPackUnsignedV8i16, prim.Void, prim.Void)) {
+	if !r.Selects(opPackUnsignedV8i16, void, void) {
 		r.RefuseAsIllegal(2592, v)
 		return 0
 	}
-	if !(r.Fire(2592, v)) {
+	if !r.Fire(2592, v) {
 		return 0
 	}
-	return r.Build(opPackUnsignedV8i16, prim.I16+8*prim.Lane, 0, a, b)
+	return r.Build(opPackUnsignedV8i16, v8i16, 0, a, b)
 }
 
 // applyTrunc_23 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_signed_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
 func applyTrunc_23(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
+	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 9)).True() {
 		r.Refuse(2595, v)
 		return 0
 	}
-	if !(r.Selects(opPackSignedV32i8, prim.Void, prim.Void)) {
+	if !r.Selects(opPackSignedV32i8, void, void) {
 		r.RefuseAsIllegal(2595, v)
 		return 0
 	}
-	if !(r.Fire(2595, v)) {
+	if !r.Fire(2595, v) {
 		return 0
 	}
-	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
+	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackSignedV32i8, v32i8, 0, a, b), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
 // applyTrunc_24 is (v32i8 (trunc (concat v16i16:$a, v16i16:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v16i16:$a, v16i16:$b)) => (shuffle (legal (pack_unsigned_v32i8 v16i16:$a, v16i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31))
 func applyTrunc_24(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+16*prim.Lane, -1)), prim.Number(prim.I16+16*prim.Lane, 8)), prim.Number(prim.I16+16*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v16i16, -1)), prim.Number(v16i16, 8)), prim.Number(v16i16, 0)).True() {
 		r.Refuse(2598, v)
 		return 0
 	}
-	if !(r.Selects(opPackUnsignedV32i8, prim.Void, prim.Void)) {
+	if !r.Selects(opPackUnsignedV32i8, void, void) {
 		r.RefuseAsIllegal(2598, v)
 		return 0
 	}
-	if !(r.Fire(2598, v)) {
+	if !r.Fire(2598, v) {
 		return 0
 	}
-	return r.Build(op.Shuffle, prim.I8+32*prim.Lane, 0, r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
+	return r.Build(op.Shuffle, v32i8, 0, r.Build(opPackUnsignedV32i8, v32i8, 0, a, b), r.Build(op.Poison, v32i8, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
 // applyTrunc_25 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_signed_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
 func applyTrunc_25(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
+	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
 		r.Refuse(2601, v)
 		return 0
 	}
-	if !(r.Selects(opPackSignedV16i16, prim.Void, prim.Void)) {
+	if !r.Selects(opPackSignedV16i16, void, void) {
 		r.RefuseAsIllegal(2601, v)
 		return 0
 	}
-	if !(r.Fire(2601, v)) {
+	if !r.Fire(2601, v) {
 		return 0
 	}
-	return r.Build(op.Shuffle, prim.I16+16*prim.Lane, 0, r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
+	return r.Build(op.Shuffle, v16i16, 0, r.Build(opPackSignedV16i16, v16i16, 0, a, b), r.Build(op.Poison, v16i16, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
 }
 
 // applyTrunc_26 is (v16i16 (trunc (concat v8i32:$a, v8i32:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v8i32:$a, v8i32:$b)) => (shuffle (legal (pack_unsigned_v16i16 v8i32:$a, v8i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 4, 5, 6, 7, 12, 13, 14, 15))
 func applyTrunc_26(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+8*prim.Lane, -1)), prim.Number(prim.I32+8*prim.Lane, 16)), prim.Number(prim.I32+8*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v8i32, -1)), prim.Number(v8i32, 16)), prim.Number(v8i32, 0)).True() {
 		r.Refuse(2604, v)
 		return 0
 	}
-	if !(r.Selects(opPackUnsignedV16i16, prim.Void, prim.Void)) {
+	if !r.Selects(opPackUnsignedV16i16, void, void) {
 		r.RefuseAsIllegal(2604, v)
 		return 0
 	}
-	if !(r.Fire(2604, v)) {
+	if !r.Fire(2604, v) {
 		return 0
 	}
-	return r.Build(op.Shuffle, prim.I16+16*prim.Lane, 0, r.Build(opPackUnsignedV16i16, prim.I16+16*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+16*prim.Lane, 0), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
+	return r.Build(op.Shuffle, v16i16, 0, r.Build(opPackUnsignedV16i16, v16i16, 0, a, b), r.Build(op.Poison, v16i16, 0), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15))))
 }
 
 // applyTrunc_27 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_signed_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
 func applyTrunc_27(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 9)).True()) {
+	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 9)).True() {
 		r.Refuse(2607, v)
 		return 0
 	}
-	if !(r.Selects(opPackSignedV64i8, prim.Void, prim.Void)) {
+	if !r.Selects(opPackSignedV64i8, void, void) {
 		r.RefuseAsIllegal(2607, v)
 		return 0
 	}
-	if !(r.Fire(2607, v)) {
+	if !r.Fire(2607, v) {
 		return 0
 	}
-	return r.Build(op.Shuffle, prim.I8+64*prim.Lane, 0, r.Build(opPackSignedV64i8, prim.I8+64*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+64*prim.Lane, 0), r.Build(op.Build, prim.I32+64*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Const(prim.I32, prim.Number(prim.I32, 33)), r.Const(prim.I32, prim.Number(prim.I32, 34)), r.Const(prim.I32, prim.Number(prim.I32, 35)), r.Const(prim.I32, prim.Number(prim.I32, 36)), r.Const(prim.I32, prim.Number(prim.I32, 37)), r.Const(prim.I32, prim.Number(prim.I32, 38)), r.Const(prim.I32, prim.Number(prim.I32, 39)), r.Const(prim.I32, prim.Number(prim.I32, 48)), r.Const(prim.I32, prim.Number(prim.I32, 49)), r.Const(prim.I32, prim.Number(prim.I32, 50)), r.Const(prim.I32, prim.Number(prim.I32, 51)), r.Const(prim.I32, prim.Number(prim.I32, 52)), r.Const(prim.I32, prim.Number(prim.I32, 53)), r.Const(prim.I32, prim.Number(prim.I32, 54)), r.Const(prim.I32, prim.Number(prim.I32, 55)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31)), r.Const(prim.I32, prim.Number(prim.I32, 40)), r.Const(prim.I32, prim.Number(prim.I32, 41)), r.Const(prim.I32, prim.Number(prim.I32, 42)), r.Const(prim.I32, prim.Number(prim.I32, 43)), r.Const(prim.I32, prim.Number(prim.I32, 44)), r.Const(prim.I32, prim.Number(prim.I32, 45)), r.Const(prim.I32, prim.Number(prim.I32, 46)), r.Const(prim.I32, prim.Number(prim.I32, 47)), r.Const(prim.I32, prim.Number(prim.I32, 56)), r.Const(prim.I32, prim.Number(prim.I32, 57)), r.Const(prim.I32, prim.Number(prim.I32, 58)), r.Const(prim.I32, prim.Number(prim.I32, 59)), r.Const(prim.I32, prim.Number(prim.I32, 60)), r.Const(prim.I32, prim.Number(prim.I32, 61)), r.Const(prim.I32, prim.Number(prim.I32, 62)), r.Const(prim.I32, prim.Number(prim.I32, 63))))
+	return r.Build(op.Shuffle, v64i8, 0, r.Build(opPackSignedV64i8, v64i8, 0, a, b), r.Build(op.Poison, v64i8, 0), r.Build(op.Build, v64i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 32)), r.Const(i32, prim.Number(i32, 33)), r.Const(i32, prim.Number(i32, 34)), r.Const(i32, prim.Number(i32, 35)), r.Const(i32, prim.Number(i32, 36)), r.Const(i32, prim.Number(i32, 37)), r.Const(i32, prim.Number(i32, 38)), r.Const(i32, prim.Number(i32, 39)), r.Const(i32, prim.Number(i32, 48)), r.Const(i32, prim.Number(i32, 49)), r.Const(i32, prim.Number(i32, 50)), r.Const(i32, prim.Number(i32, 51)), r.Const(i32, prim.Number(i32, 52)), r.Const(i32, prim.Number(i32, 53)), r.Const(i32, prim.Number(i32, 54)), r.Const(i32, prim.Number(i32, 55)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31)), r.Const(i32, prim.Number(i32, 40)), r.Const(i32, prim.Number(i32, 41)), r.Const(i32, prim.Number(i32, 42)), r.Const(i32, prim.Number(i32, 43)), r.Const(i32, prim.Number(i32, 44)), r.Const(i32, prim.Number(i32, 45)), r.Const(i32, prim.Number(i32, 46)), r.Const(i32, prim.Number(i32, 47)), r.Const(i32, prim.Number(i32, 56)), r.Const(i32, prim.Number(i32, 57)), r.Const(i32, prim.Number(i32, 58)), r.Const(i32, prim.Number(i32, 59)), r.Const(i32, prim.Number(i32, 60)), r.Const(i32, prim.Number(i32, 61)), r.Const(i32, prim.Number(i32, 62)), r.Const(i32, prim.Number(i32, 63))))
 }
 
 // applyTrunc_28 is (v64i8 (trunc (concat v32i16:$a, v32i16:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v32i16:$a, v32i16:$b)) => (shuffle (legal (pack_unsigned_v64i8 v32i16:$a, v32i16:$b)), (poison), (build 0, 1, 2, 3, 4, 5, 6, 7, 16, 17, 18, 19, 20, 21, 22, 23, 32, 33, 34, 35, 36, 37, 38, 39, 48, 49, 50, 51, 52, 53, 54, 55, 8, 9, 10, 11, 12, 13, 14, 15, 24, 25, 26, 27, 28, 29, 30, 31, 40, 41, 42, 43, 44, 45, 46, 47, 56, 57, 58, 59, 60, 61, 62, 63))
 func applyTrunc_28(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I16+32*prim.Lane, -1)), prim.Number(prim.I16+32*prim.Lane, 8)), prim.Number(prim.I16+32*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v32i16, -1)), prim.Number(v32i16, 8)), prim.Number(v32i16, 0)).True() {
 		r.Refuse(2610, v)
 		return 0
 	}
-	if !(r.Selects(opPackUnsignedV64i8, prim.Void, prim.Void)) {
+	if !r.Selects(opPackUnsignedV64i8, void, void) {
 		r.RefuseAsIllegal(2610, v)
 		return 0
 	}
-	if !(r.Fire(2610, v)) {
+	if !r.Fire(2610, v) {
 		return 0
 	}
-	return r.Build(op.Shuffle, prim.I8+64*prim.Lane, 0, r.Build(opPackUnsignedV64i8, prim.I8+64*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I8+64*prim.Lane, 0), r.Build(op.Build, prim.I32+64*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 32)), r.Const(prim.I32, prim.Number(prim.I32, 33)), r.Const(prim.I32, prim.Number(prim.I32, 34)), r.Const(prim.I32, prim.Number(prim.I32, 35)), r.Const(prim.I32, prim.Number(prim.I32, 36)), r.Const(prim.I32, prim.Number(prim.I32, 37)), r.Const(prim.I32, prim.Number(prim.I32, 38)), r.Const(prim.I32, prim.Number(prim.I32, 39)), r.Const(prim.I32, prim.Number(prim.I32, 48)), r.Const(prim.I32, prim.Number(prim.I32, 49)), r.Const(prim.I32, prim.Number(prim.I32, 50)), r.Const(prim.I32, prim.Number(prim.I32, 51)), r.Const(prim.I32, prim.Number(prim.I32, 52)), r.Const(prim.I32, prim.Number(prim.I32, 53)), r.Const(prim.I32, prim.Number(prim.I32, 54)), r.Const(prim.I32, prim.Number(prim.I32, 55)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31)), r.Const(prim.I32, prim.Number(prim.I32, 40)), r.Const(prim.I32, prim.Number(prim.I32, 41)), r.Const(prim.I32, prim.Number(prim.I32, 42)), r.Const(prim.I32, prim.Number(prim.I32, 43)), r.Const(prim.I32, prim.Number(prim.I32, 44)), r.Const(prim.I32, prim.Number(prim.I32, 45)), r.Const(prim.I32, prim.Number(prim.I32, 46)), r.Const(prim.I32, prim.Number(prim.I32, 47)), r.Const(prim.I32, prim.Number(prim.I32, 56)), r.Const(prim.I32, prim.Number(prim.I32, 57)), r.Const(prim.I32, prim.Number(prim.I32, 58)), r.Const(prim.I32, prim.Number(prim.I32, 59)), r.Const(prim.I32, prim.Number(prim.I32, 60)), r.Const(prim.I32, prim.Number(prim.I32, 61)), r.Const(prim.I32, prim.Number(prim.I32, 62)), r.Const(prim.I32, prim.Number(prim.I32, 63))))
+	return r.Build(op.Shuffle, v64i8, 0, r.Build(opPackUnsignedV64i8, v64i8, 0, a, b), r.Build(op.Poison, v64i8, 0), r.Build(op.Build, v64i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 32)), r.Const(i32, prim.Number(i32, 33)), r.Const(i32, prim.Number(i32, 34)), r.Const(i32, prim.Number(i32, 35)), r.Const(i32, prim.Number(i32, 36)), r.Const(i32, prim.Number(i32, 37)), r.Const(i32, prim.Number(i32, 38)), r.Const(i32, prim.Number(i32, 39)), r.Const(i32, prim.Number(i32, 48)), r.Const(i32, prim.Number(i32, 49)), r.Const(i32, prim.Number(i32, 50)), r.Const(i32, prim.Number(i32, 51)), r.Const(i32, prim.Number(i32, 52)), r.Const(i32, prim.Number(i32, 53)), r.Const(i32, prim.Number(i32, 54)), r.Const(i32, prim.Number(i32, 55)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31)), r.Const(i32, prim.Number(i32, 40)), r.Const(i32, prim.Number(i32, 41)), r.Const(i32, prim.Number(i32, 42)), r.Const(i32, prim.Number(i32, 43)), r.Const(i32, prim.Number(i32, 44)), r.Const(i32, prim.Number(i32, 45)), r.Const(i32, prim.Number(i32, 46)), r.Const(i32, prim.Number(i32, 47)), r.Const(i32, prim.Number(i32, 56)), r.Const(i32, prim.Number(i32, 57)), r.Const(i32, prim.Number(i32, 58)), r.Const(i32, prim.Number(i32, 59)), r.Const(i32, prim.Number(i32, 60)), r.Const(i32, prim.Number(i32, 61)), r.Const(i32, prim.Number(i32, 62)), r.Const(i32, prim.Number(i32, 63))))
 }
 
 // applyTrunc_29 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b))), from X86/VectorConversions.td:63:
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_signed_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
 func applyTrunc_29(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(prim.I1, foldUmin(prim.I32, r.SignBits(prim.I32, a), r.SignBits(prim.I32, b)), prim.Number(prim.I32, 17)).True()) {
+	if !foldUge(i1, foldUmin(i32, r.SignBits(i32, a), r.SignBits(i32, b)), prim.Number(i32, 17)).True() {
 		r.Refuse(2613, v)
 		return 0
 	}
-	if !(r.Selects(opPackSignedV32i16, prim.Void, prim.Void)) {
+	if !r.Selects(opPackSignedV32i16, void, void) {
 		r.RefuseAsIllegal(2613, v)
 		return 0
 	}
-	if !(r.Fire(2613, v)) {
+	if !r.Fire(2613, v) {
 		return 0
 	}
-	return r.Build(op.Shuffle, prim.I16+32*prim.Lane, 0, r.Build(opPackSignedV32i16, prim.I16+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
+	return r.Build(op.Shuffle, v32i16, 0, r.Build(opPackSignedV32i16, v32i16, 0, a, b), r.Build(op.Poison, v32i16, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
 // applyTrunc_30 is (v32i16 (trunc (concat v16i32:$a, v16i32:$b)))#2, from X86/VectorConversions.td:63:
 // (trunc (concat v16i32:$a, v16i32:$b)) => (shuffle (legal (pack_unsigned_v32i16 v16i32:$a, v16i32:$b)), (poison), (build 0, 1, 2, 3, 8, 9, 10, 11, 16, 17, 18, 19, 24, 25, 26, 27, 4, 5, 6, 7, 12, 13, 14, 15, 20, 21, 22, 23, 28, 29, 30, 31))
 func applyTrunc_30(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(prim.I32+16*prim.Lane, -1)), prim.Number(prim.I32+16*prim.Lane, 16)), prim.Number(prim.I32+16*prim.Lane, 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(prim.And.Of(r.KnownZeros(a), r.KnownZeros(b)), prim.Number(v16i32, -1)), prim.Number(v16i32, 16)), prim.Number(v16i32, 0)).True() {
 		r.Refuse(2616, v)
 		return 0
 	}
-	if !(r.Selects(opPackUnsignedV32i16, prim.Void, prim.Void)) {
+	if !r.Selects(opPackUnsignedV32i16, void, void) {
 		r.RefuseAsIllegal(2616, v)
 		return 0
 	}
-	if !(r.Fire(2616, v)) {
+	if !r.Fire(2616, v) {
 		return 0
 	}
-	return r.Build(op.Shuffle, prim.I16+32*prim.Lane, 0, r.Build(opPackUnsignedV32i16, prim.I16+32*prim.Lane, 0, a, b), r.Build(op.Poison, prim.I16+32*prim.Lane, 0), r.Build(op.Build, prim.I32+32*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 30)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
+	return r.Build(op.Shuffle, v32i16, 0, r.Build(opPackUnsignedV32i16, v32i16, 0, a, b), r.Build(op.Poison, v32i16, 0), r.Build(op.Build, v32i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 30)), r.Const(i32, prim.Number(i32, 31))))
 }
 
 // applyShlBySplat is shl_by_splat, from X86/VectorIntegers.td:94:
 // (shl $a, (splat $n)) => (legal (shl_by_count $a, (into_first_lane (zext $n))))
 func applyShlBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
-	if !(prim.I64 == r.Type(n) || (prim.I64).Wider(r.Type(n))) {
+	if !(i64 == r.Type(n) || i64.Wider(r.Type(n))) {
 		return 0
 	}
-	if !(r.Selects(opShlByCount, r.Type(v), prim.Void)) {
+	if !r.Selects(opShlByCount, r.Type(v), void) {
 		r.RefuseAsIllegal(1940, v)
 		return 0
 	}
-	if !(r.Fire(1940, v)) {
+	if !r.Fire(1940, v) {
 		return 0
 	}
-	return r.Build(opShlByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
+	return r.Build(opShlByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, v2i64, 0, r.Build(op.Zext, i64, 0, n)))
 }
 
 // applyLshrBySplat is lshr_by_splat, from X86/VectorIntegers.td:94:
 // (lshr $a, (splat $n)) => (legal (lshr_by_count $a, (into_first_lane (zext $n))))
 func applyLshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
-	if !(prim.I64 == r.Type(n) || (prim.I64).Wider(r.Type(n))) {
+	if !(i64 == r.Type(n) || i64.Wider(r.Type(n))) {
 		return 0
 	}
-	if !(r.Selects(opLshrByCount, r.Type(v), prim.Void)) {
+	if !r.Selects(opLshrByCount, r.Type(v), void) {
 		r.RefuseAsIllegal(1974, v)
 		return 0
 	}
-	if !(r.Fire(1974, v)) {
+	if !r.Fire(1974, v) {
 		return 0
 	}
-	return r.Build(opLshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
+	return r.Build(opLshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, v2i64, 0, r.Build(op.Zext, i64, 0, n)))
 }
 
 // applyAshrBySplat is ashr_by_splat, from X86/VectorIntegers.td:94:
 // (ashr $a, (splat $n)) => (legal (ashr_by_count $a, (into_first_lane (zext $n))))
 func applyAshrBySplat(r *match.Rewriter, v, n, a op.Value) op.Value {
-	if !(prim.I64 == r.Type(n) || (prim.I64).Wider(r.Type(n))) {
+	if !(i64 == r.Type(n) || i64.Wider(r.Type(n))) {
 		return 0
 	}
-	if !(r.Selects(opAshrByCount, r.Type(v), prim.Void)) {
+	if !r.Selects(opAshrByCount, r.Type(v), void) {
 		r.RefuseAsIllegal(2004, v)
 		return 0
 	}
-	if !(r.Fire(2004, v)) {
+	if !r.Fire(2004, v) {
 		return 0
 	}
-	return r.Build(opAshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, prim.I64+2*prim.Lane, 0, r.Build(op.Zext, prim.I64, 0, n)))
+	return r.Build(opAshrByCount, r.Type(v), 0, a, r.Build(opIntoFirstLane, v2i64, 0, r.Build(op.Zext, i64, 0, n)))
 }
 
 // applyShl_7 is (v16i8 (shl v16i8:$a, (const:$n))), from X86/VectorIntegers.td:125:
 // (shl v16i8:$a, (const:$n)) => (mul v16i8:$a, (shl 1, (const:$n)))
 func applyShl_7(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2027, v)) {
+	if !r.Fire(2027, v) {
 		return 0
 	}
-	return r.Build(op.Mul, prim.I8+16*prim.Lane, 0, a, r.Build(op.Shl, prim.I8+16*prim.Lane, 0, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1)), n))
+	return r.Build(op.Mul, v16i8, 0, a, r.Build(op.Shl, v16i8, 0, r.Const(v16i8, prim.Number(v16i8, 1)), n))
 }
 
 // applyShl_8 is (v32i8 (shl v32i8:$a, (const:$n))), from X86/VectorIntegers.td:125:
 // (shl v32i8:$a, (const:$n)) => (mul v32i8:$a, (shl 1, (const:$n)))
 func applyShl_8(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2028, v)) {
+	if !r.Fire(2028, v) {
 		return 0
 	}
-	return r.Build(op.Mul, prim.I8+32*prim.Lane, 0, a, r.Build(op.Shl, prim.I8+32*prim.Lane, 0, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1)), n))
+	return r.Build(op.Mul, v32i8, 0, a, r.Build(op.Shl, v32i8, 0, r.Const(v32i8, prim.Number(v32i8, 1)), n))
 }
 
 // applyShl_9 is (v64i8 (shl v64i8:$a, (const:$n))), from X86/VectorIntegers.td:125:
 // (shl v64i8:$a, (const:$n)) => (mul v64i8:$a, (shl 1, (const:$n)))
 func applyShl_9(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2029, v)) {
+	if !r.Fire(2029, v) {
 		return 0
 	}
-	return r.Build(op.Mul, prim.I8+64*prim.Lane, 0, a, r.Build(op.Shl, prim.I8+64*prim.Lane, 0, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1)), n))
+	return r.Build(op.Mul, v64i8, 0, a, r.Build(op.Shl, v64i8, 0, r.Const(v64i8, prim.Number(v64i8, 1)), n))
 }
 
 // applyShl_10 is (v8i16 (shl v8i16:$a, (const:$n))), from X86/VectorIntegers.td:125:
 // (shl v8i16:$a, (const:$n)) => (mul v8i16:$a, (shl 1, (const:$n)))
 func applyShl_10(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2030, v)) {
+	if !r.Fire(2030, v) {
 		return 0
 	}
-	return r.Build(op.Mul, prim.I16+8*prim.Lane, 0, a, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1)), n))
+	return r.Build(op.Mul, v8i16, 0, a, r.Build(op.Shl, v8i16, 0, r.Const(v8i16, prim.Number(v8i16, 1)), n))
 }
 
 // applyShl_11 is (v16i16 (shl v16i16:$a, (const:$n))), from X86/VectorIntegers.td:125:
 // (shl v16i16:$a, (const:$n)) => (mul v16i16:$a, (shl 1, (const:$n)))
 func applyShl_11(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2031, v)) {
+	if !r.Fire(2031, v) {
 		return 0
 	}
-	return r.Build(op.Mul, prim.I16+16*prim.Lane, 0, a, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1)), n))
+	return r.Build(op.Mul, v16i16, 0, a, r.Build(op.Shl, v16i16, 0, r.Const(v16i16, prim.Number(v16i16, 1)), n))
 }
 
 // applyShl_12 is (v4i32 (shl v4i32:$a, (const:$n))), from X86/VectorIntegers.td:125:
 // (shl v4i32:$a, (const:$n)) => (mul v4i32:$a, (shl 1, (const:$n)))
 func applyShl_12(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2032, v)) {
+	if !r.Fire(2032, v) {
 		return 0
 	}
-	return r.Build(op.Mul, prim.I32+4*prim.Lane, 0, a, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1)), n))
+	return r.Build(op.Mul, v4i32, 0, a, r.Build(op.Shl, v4i32, 0, r.Const(v4i32, prim.Number(v4i32, 1)), n))
 }
 
 // applyLshr_4 is (v8i16 (lshr v8i16:$a, (const:$n))), from X86/VectorIntegers.td:128:
 // (lshr v8i16:$a, (const:$n)) => (or (mulhu v8i16:$a, (shl 2, (sub 15, (const:$n)))), (and $a, (mask_eq $n, 0)))
 func applyLshr_4(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2033, v)) {
+	if !r.Fire(2033, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Mulhu, prim.I16+8*prim.Lane, 0, frozenA, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 2)), r.Build(op.Sub, prim.I16+8*prim.Lane, 0, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 15)), n))), r.Build(op.And, prim.I16+8*prim.Lane, 0, frozenA, r.Build(op.MaskEq, prim.I16+8*prim.Lane, 0, n, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 0)))))
+	return r.Build(op.Or, v8i16, 0, r.Build(op.Mulhu, v8i16, 0, frozenA, r.Build(op.Shl, v8i16, 0, r.Const(v8i16, prim.Number(v8i16, 2)), r.Build(op.Sub, v8i16, 0, r.Const(v8i16, prim.Number(v8i16, 15)), n))), r.Build(op.And, v8i16, 0, frozenA, r.Build(op.MaskEq, v8i16, 0, n, r.Const(v8i16, prim.Number(v8i16, 0)))))
 }
 
 // applyLshr_5 is (v16i16 (lshr v16i16:$a, (const:$n))), from X86/VectorIntegers.td:128:
 // (lshr v16i16:$a, (const:$n)) => (or (mulhu v16i16:$a, (shl 2, (sub 15, (const:$n)))), (and $a, (mask_eq $n, 0)))
 func applyLshr_5(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2034, v)) {
+	if !r.Fire(2034, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Mulhu, prim.I16+16*prim.Lane, 0, frozenA, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 2)), r.Build(op.Sub, prim.I16+16*prim.Lane, 0, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 15)), n))), r.Build(op.And, prim.I16+16*prim.Lane, 0, frozenA, r.Build(op.MaskEq, prim.I16+16*prim.Lane, 0, n, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 0)))))
+	return r.Build(op.Or, v16i16, 0, r.Build(op.Mulhu, v16i16, 0, frozenA, r.Build(op.Shl, v16i16, 0, r.Const(v16i16, prim.Number(v16i16, 2)), r.Build(op.Sub, v16i16, 0, r.Const(v16i16, prim.Number(v16i16, 15)), n))), r.Build(op.And, v16i16, 0, frozenA, r.Build(op.MaskEq, v16i16, 0, n, r.Const(v16i16, prim.Number(v16i16, 0)))))
 }
 
 // applyMul_20 is (v2i64 (mul v2i64:$a, v2i64:$b))#2, from X86/VectorIntegers.td:192:
 // (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_20(r *match.Rewriter, v, b, a op.Value) op.Value {
-	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+2*prim.Lane, -1))
-	if !(prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))), prim.Number(prim.I64+2*prim.Lane, 0)).True()) {
+	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v2i64, -1))
+	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))), prim.Number(v2i64, 0)).True() {
 		r.Refuse(2137, v)
 		return 0
 	}
-	if !(r.Fire(2137, v)) {
+	if !r.Fire(2137, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	n5 := r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), frozenB)
-	return r.Build(op.Add, prim.I64+2*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+2*prim.Lane, 0, n5, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))
+	n5 := r.Build(opMulLowerUnsigned, v2i64, 0, r.Build(op.Lshr, v2i64, 0, frozenA, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))), frozenB)
+	return r.Build(op.Add, v2i64, 0, r.Build(opMulLowerUnsigned, v2i64, 0, frozenA, frozenB), r.Build(op.Shl, v2i64, 0, n5, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))))
 }
 
 // applyMul_21 is (v4i64 (mul v4i64:$a, v4i64:$b))#2, from X86/VectorIntegers.td:192:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_21(r *match.Rewriter, v, b, a op.Value) op.Value {
-	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+4*prim.Lane, -1))
-	if !(prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1))), prim.Number(prim.I64+4*prim.Lane, 0)).True()) {
+	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v4i64, -1))
+	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1))), prim.Number(v4i64, 0)).True() {
 		r.Refuse(2149, v)
 		return 0
 	}
-	if !(r.Fire(2149, v)) {
+	if !r.Fire(2149, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	n5 := r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), frozenB)
-	return r.Build(op.Add, prim.I64+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+4*prim.Lane, 0, n5, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))
+	n5 := r.Build(opMulLowerUnsigned, v4i64, 0, r.Build(op.Lshr, v4i64, 0, frozenA, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))), frozenB)
+	return r.Build(op.Add, v4i64, 0, r.Build(opMulLowerUnsigned, v4i64, 0, frozenA, frozenB), r.Build(op.Shl, v4i64, 0, n5, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))))
 }
 
 // applyMul_22 is (v8i64 (mul v8i64:$a, v8i64:$b))#2, from X86/VectorIntegers.td:192:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (lshr (width (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b)), 1)))
 func applyMul_22(r *match.Rewriter, v, b, a op.Value) op.Value {
-	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(prim.I64+8*prim.Lane, -1))
-	if !(prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1))), prim.Number(prim.I64+8*prim.Lane, 0)).True()) {
+	n0 := prim.Xor.Of(r.KnownZeros(b), prim.Number(v8i64, -1))
+	if !prim.Eq.Of(prim.Lshr.Of(n0, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1))), prim.Number(v8i64, 0)).True() {
 		r.Refuse(2161, v)
 		return 0
 	}
-	if !(r.Fire(2161, v)) {
+	if !r.Fire(2161, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	n5 := r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), frozenB)
-	return r.Build(op.Add, prim.I64+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+8*prim.Lane, 0, n5, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))
+	n5 := r.Build(opMulLowerUnsigned, v8i64, 0, r.Build(op.Lshr, v8i64, 0, frozenA, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))), frozenB)
+	return r.Build(op.Add, v8i64, 0, r.Build(opMulLowerUnsigned, v8i64, 0, frozenA, frozenB), r.Build(op.Shl, v8i64, 0, n5, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))))
 }
 
 // applyLesserWithoutNan is lesser_without_nan, from X86/VectorFloats.td:26:
@@ -1361,11 +1361,11 @@ func applyLesserWithoutNan(r *match.Rewriter, v, b, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.Selects(opLesser, r.Type(v), prim.Void)) {
+	if !r.Selects(opLesser, r.Type(v), void) {
 		r.RefuseAsIllegal(2394, v)
 		return 0
 	}
-	if !(r.Fire(2394, v)) {
+	if !r.Fire(2394, v) {
 		return 0
 	}
 	return r.Build(opLesser, r.Type(v), 0, b, a)
@@ -1377,11 +1377,11 @@ func applyGreaterWithoutNan(r *match.Rewriter, v, b, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.Selects(opGreater, r.Type(v), prim.Void)) {
+	if !r.Selects(opGreater, r.Type(v), void) {
 		r.RefuseAsIllegal(2398, v)
 		return 0
 	}
-	if !(r.Fire(2398, v)) {
+	if !r.Fire(2398, v) {
 		return 0
 	}
 	return r.Build(opGreater, r.Type(v), 0, b, a)
@@ -1390,11 +1390,11 @@ func applyGreaterWithoutNan(r *match.Rewriter, v, b, a op.Value) op.Value {
 // applyRotlByShifts is rotl_by_shifts, from prelude/Expansions.td:54:
 // (rotl $a, $n) => (or (shl $a, (and $n, (sub (width $n), 1))), (lshr $a, (and (sub 0, $n), (sub (width (sub 0, $n)), 1))))
 func applyRotlByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(prim.Number(prim.I32, int64(r.Type(v).Width()))), prim.Number(prim.I32, 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Number(i32, int64(r.Type(v).Width()))), prim.Number(i32, 1)).True() {
 		r.Refuse(27, v)
 		return 0
 	}
-	if !(r.Fire(27, v)) {
+	if !r.Fire(27, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1406,11 +1406,11 @@ func applyRotlByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyRotrByShifts is rotr_by_shifts, from prelude/Expansions.td:56:
 // (rotr $a, $n) => (or (lshr $a, (and $n, (sub (width $n), 1))), (shl $a, (and (sub 0, $n), (sub (width (sub 0, $n)), 1))))
 func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(prim.Number(prim.I32, int64(r.Type(v).Width()))), prim.Number(prim.I32, 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(prim.Number(i32, int64(r.Type(v).Width()))), prim.Number(i32, 1)).True() {
 		r.Refuse(28, v)
 		return 0
 	}
-	if !(r.Fire(28, v)) {
+	if !r.Fire(28, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -1422,1015 +1422,1015 @@ func applyRotrByShifts(r *match.Rewriter, v, a, n op.Value) op.Value {
 // applyUmin is (v8i16 (umin v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:20:
 // (umin v8i16:$a, v8i16:$b) => (sub v8i16:$a, (usub_sat $a, v8i16:$b))
 func applyUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(1746, v)) {
+	if !r.Fire(1746, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Sub, prim.I16+8*prim.Lane, 0, frozenA, r.Build(op.UsubSat, prim.I16+8*prim.Lane, 0, frozenA, b))
+	return r.Build(op.Sub, v8i16, 0, frozenA, r.Build(op.UsubSat, v8i16, 0, frozenA, b))
 }
 
 // applyUmax is (v8i16 (umax v8i16:$a, v8i16:$b)), from X86/VectorIntegers.td:21:
 // (umax v8i16:$a, v8i16:$b) => (add v8i16:$b, (usub_sat v8i16:$a, $b))
 func applyUmax(r *match.Rewriter, v, b, a op.Value) op.Value {
-	if !(r.Fire(1747, v)) {
+	if !r.Fire(1747, v) {
 		return 0
 	}
 	frozenB := r.Frozen(b)
-	return r.Build(op.Add, prim.I16+8*prim.Lane, 0, frozenB, r.Build(op.UsubSat, prim.I16+8*prim.Lane, 0, a, frozenB))
+	return r.Build(op.Add, v8i16, 0, frozenB, r.Build(op.UsubSat, v8i16, 0, a, frozenB))
 }
 
 // applyAbs is (v16i8 (abs v16i8:$a)), from X86/VectorIntegers.td:22:
 // (abs v16i8:$a) => (umin v16i8:$a, (sub 0, $a))
 func applyAbs(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1748, v)) {
+	if !r.Fire(1748, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Umin, prim.I8+16*prim.Lane, 0, frozenA, r.Build(op.Sub, prim.I8+16*prim.Lane, 0, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 0)), frozenA))
+	return r.Build(op.Umin, v16i8, 0, frozenA, r.Build(op.Sub, v16i8, 0, r.Const(v16i8, prim.Number(v16i8, 0)), frozenA))
 }
 
 // applyAbs_2 is (v4i32 (abs v4i32:$a)), from X86/VectorIntegers.td:24:
 // (abs v4i32:$a) => (sub (xor v4i32:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbs_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1749, v)) {
+	if !r.Fire(1749, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	sign := r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))
-	return r.Build(op.Sub, prim.I32+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, frozenA, sign), sign)
+	sign := r.Build(op.Ashr, v4i32, 0, frozenA, r.Const(v4i32, prim.Sub.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))))
+	return r.Build(op.Sub, v4i32, 0, r.Build(op.Xor, v4i32, 0, frozenA, sign), sign)
 }
 
 // applyAbs_3 is (v2i64 (abs v2i64:$a)), from X86/VectorIntegers.td:24:
 // (abs v2i64:$a) => (sub (xor v2i64:$a, (ashr:$sign $a, (sub (width $a), 1))), $sign)
 func applyAbs_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(1750, v)) {
+	if !r.Fire(1750, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	sign := r.Build(op.Ashr, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Sub.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))))
-	return r.Build(op.Sub, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, frozenA, sign), sign)
+	sign := r.Build(op.Ashr, v2i64, 0, frozenA, r.Const(v2i64, prim.Sub.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))))
+	return r.Build(op.Sub, v2i64, 0, r.Build(op.Xor, v2i64, 0, frozenA, sign), sign)
 }
 
 // applyAshr_10 is (v2i64 (ashr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:114:
 // (ashr v2i64:$a, v2i64:$n) => (sub (xor (lshr v2i64:$a, v2i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_10(r *match.Rewriter, v, n, a op.Value) op.Value {
-	if !(r.Fire(2021, v)) {
+	if !r.Fire(2021, v) {
 		return 0
 	}
 	frozenN := r.Frozen(n)
-	sign := r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, r.Const(prim.I64+2*prim.Lane, prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), frozenN)
-	return r.Build(op.Sub, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, a, frozenN), sign), sign)
+	sign := r.Build(op.Lshr, v2i64, 0, r.Const(v2i64, prim.Shl.Of(prim.Number(v2i64, 1), prim.Sub.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))), frozenN)
+	return r.Build(op.Sub, v2i64, 0, r.Build(op.Xor, v2i64, 0, r.Build(op.Lshr, v2i64, 0, a, frozenN), sign), sign)
 }
 
 // applyAshr_11 is (v4i64 (ashr v4i64:$a, v4i64:$n)), from X86/VectorIntegers.td:114:
 // (ashr v4i64:$a, v4i64:$n) => (sub (xor (lshr v4i64:$a, v4i64:$n), (lshr:$sign (shl 1, (sub (width $a), 1)), $n)), $sign)
 func applyAshr_11(r *match.Rewriter, v, n, a op.Value) op.Value {
-	if !(r.Fire(2023, v)) {
+	if !r.Fire(2023, v) {
 		return 0
 	}
 	frozenN := r.Frozen(n)
-	sign := r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, r.Const(prim.I64+4*prim.Lane, prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), frozenN)
-	return r.Build(op.Sub, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, a, frozenN), sign), sign)
+	sign := r.Build(op.Lshr, v4i64, 0, r.Const(v4i64, prim.Shl.Of(prim.Number(v4i64, 1), prim.Sub.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))), frozenN)
+	return r.Build(op.Sub, v4i64, 0, r.Build(op.Xor, v4i64, 0, r.Build(op.Lshr, v4i64, 0, a, frozenN), sign), sign)
 }
 
 // applyShl_13 is (v2i64 (shl v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:120:
 // (shl v2i64:$a, v2i64:$n) => (shuffle (shl_by_count v2i64:$a, v2i64:$n), (shl_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyShl_13(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2025, v)) {
+	if !r.Fire(2025, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenN := r.Frozen(n)
-	return r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, r.Build(opShlByCount, prim.I64+2*prim.Lane, 0, frozenA, frozenN), r.Build(opShlByCount, prim.I64+2*prim.Lane, 0, frozenA, r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, frozenN, frozenN, r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1))))), r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3))))
+	return r.Build(op.Shuffle, v2i64, 0, r.Build(opShlByCount, v2i64, 0, frozenA, frozenN), r.Build(opShlByCount, v2i64, 0, frozenA, r.Build(op.Shuffle, v2i64, 0, frozenN, frozenN, r.Build(op.Build, v2i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 1))))), r.Build(op.Build, v2i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 3))))
 }
 
 // applyLshr_6 is (v2i64 (lshr v2i64:$a, v2i64:$n)), from X86/VectorIntegers.td:120:
 // (lshr v2i64:$a, v2i64:$n) => (shuffle (lshr_by_count v2i64:$a, v2i64:$n), (lshr_by_count $a, (shuffle $n, $n, (build 1, 1))), (build 0, 3))
 func applyLshr_6(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2026, v)) {
+	if !r.Fire(2026, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenN := r.Frozen(n)
-	return r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, r.Build(opLshrByCount, prim.I64+2*prim.Lane, 0, frozenA, frozenN), r.Build(opLshrByCount, prim.I64+2*prim.Lane, 0, frozenA, r.Build(op.Shuffle, prim.I64+2*prim.Lane, 0, frozenN, frozenN, r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 1))))), r.Build(op.Build, prim.I32+2*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3))))
+	return r.Build(op.Shuffle, v2i64, 0, r.Build(opLshrByCount, v2i64, 0, frozenA, frozenN), r.Build(opLshrByCount, v2i64, 0, frozenA, r.Build(op.Shuffle, v2i64, 0, frozenN, frozenN, r.Build(op.Build, v2i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 1))))), r.Build(op.Build, v2i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 3))))
 }
 
 // applyShl_14 is (v8i16 (shl v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:131:
 // (shl v8i16:$a, v8i16:$n) => (trunc (legal (shl (zext v8i16:$a), (zext v8i16:$n))))
 func applyShl_14(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Shl, prim.I32+8*prim.Lane, prim.Void)) {
+	if !r.Selects(op.Shl, v8i32, void) {
 		r.RefuseAsIllegal(2035, v)
 		return 0
 	}
-	if !(r.Fire(2035, v)) {
+	if !r.Fire(2035, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.Zext, prim.I32+8*prim.Lane, 0, a), r.Build(op.Zext, prim.I32+8*prim.Lane, 0, n)))
+	return r.Build(op.Trunc, v8i16, 0, r.Build(op.Shl, v8i32, 0, r.Build(op.Zext, v8i32, 0, a), r.Build(op.Zext, v8i32, 0, n)))
 }
 
 // applyLshr_7 is (v8i16 (lshr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:131:
 // (lshr v8i16:$a, v8i16:$n) => (trunc (legal (lshr (zext v8i16:$a), (zext v8i16:$n))))
 func applyLshr_7(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Lshr, prim.I32+8*prim.Lane, prim.Void)) {
+	if !r.Selects(op.Lshr, v8i32, void) {
 		r.RefuseAsIllegal(2036, v)
 		return 0
 	}
-	if !(r.Fire(2036, v)) {
+	if !r.Fire(2036, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, r.Build(op.Zext, prim.I32+8*prim.Lane, 0, a), r.Build(op.Zext, prim.I32+8*prim.Lane, 0, n)))
+	return r.Build(op.Trunc, v8i16, 0, r.Build(op.Lshr, v8i32, 0, r.Build(op.Zext, v8i32, 0, a), r.Build(op.Zext, v8i32, 0, n)))
 }
 
 // applyAshr_12 is (v8i16 (ashr v8i16:$a, v8i16:$n)), from X86/VectorIntegers.td:131:
 // (ashr v8i16:$a, v8i16:$n) => (trunc (legal (ashr (sext v8i16:$a), (zext v8i16:$n))))
 func applyAshr_12(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Ashr, prim.I32+8*prim.Lane, prim.Void)) {
+	if !r.Selects(op.Ashr, v8i32, void) {
 		r.RefuseAsIllegal(2037, v)
 		return 0
 	}
-	if !(r.Fire(2037, v)) {
+	if !r.Fire(2037, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.I16+8*prim.Lane, 0, r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, r.Build(op.Sext, prim.I32+8*prim.Lane, 0, a), r.Build(op.Zext, prim.I32+8*prim.Lane, 0, n)))
+	return r.Build(op.Trunc, v8i16, 0, r.Build(op.Ashr, v8i32, 0, r.Build(op.Sext, v8i32, 0, a), r.Build(op.Zext, v8i32, 0, n)))
 }
 
 // applyShl_15 is (v16i8 (shl v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:131:
 // (shl v16i8:$a, v16i8:$n) => (trunc (legal (shl (zext v16i8:$a), (zext v16i8:$n))))
 func applyShl_15(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Shl, prim.I16+16*prim.Lane, prim.Void)) {
+	if !r.Selects(op.Shl, v16i16, void) {
 		r.RefuseAsIllegal(2038, v)
 		return 0
 	}
-	if !(r.Fire(2038, v)) {
+	if !r.Fire(2038, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16+16*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+16*prim.Lane, 0, n)))
+	return r.Build(op.Trunc, v16i8, 0, r.Build(op.Shl, v16i16, 0, r.Build(op.Zext, v16i16, 0, a), r.Build(op.Zext, v16i16, 0, n)))
 }
 
 // applyLshr_8 is (v16i8 (lshr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:131:
 // (lshr v16i8:$a, v16i8:$n) => (trunc (legal (lshr (zext v16i8:$a), (zext v16i8:$n))))
 func applyLshr_8(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Lshr, prim.I16+16*prim.Lane, prim.Void)) {
+	if !r.Selects(op.Lshr, v16i16, void) {
 		r.RefuseAsIllegal(2039, v)
 		return 0
 	}
-	if !(r.Fire(2039, v)) {
+	if !r.Fire(2039, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, r.Build(op.Zext, prim.I16+16*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+16*prim.Lane, 0, n)))
+	return r.Build(op.Trunc, v16i8, 0, r.Build(op.Lshr, v16i16, 0, r.Build(op.Zext, v16i16, 0, a), r.Build(op.Zext, v16i16, 0, n)))
 }
 
 // applyAshr_13 is (v16i8 (ashr v16i8:$a, v16i8:$n)), from X86/VectorIntegers.td:131:
 // (ashr v16i8:$a, v16i8:$n) => (trunc (legal (ashr (sext v16i8:$a), (zext v16i8:$n))))
 func applyAshr_13(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Ashr, prim.I16+16*prim.Lane, prim.Void)) {
+	if !r.Selects(op.Ashr, v16i16, void) {
 		r.RefuseAsIllegal(2040, v)
 		return 0
 	}
-	if !(r.Fire(2040, v)) {
+	if !r.Fire(2040, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.I8+16*prim.Lane, 0, r.Build(op.Ashr, prim.I16+16*prim.Lane, 0, r.Build(op.Sext, prim.I16+16*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+16*prim.Lane, 0, n)))
+	return r.Build(op.Trunc, v16i8, 0, r.Build(op.Ashr, v16i16, 0, r.Build(op.Sext, v16i16, 0, a), r.Build(op.Zext, v16i16, 0, n)))
 }
 
 // applyShl_16 is (v32i8 (shl v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:131:
 // (shl v32i8:$a, v32i8:$n) => (trunc (legal (shl (zext v32i8:$a), (zext v32i8:$n))))
 func applyShl_16(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Shl, prim.I16+32*prim.Lane, prim.Void)) {
+	if !r.Selects(op.Shl, v32i16, void) {
 		r.RefuseAsIllegal(2041, v)
 		return 0
 	}
-	if !(r.Fire(2041, v)) {
+	if !r.Fire(2041, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16+32*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+32*prim.Lane, 0, n)))
+	return r.Build(op.Trunc, v32i8, 0, r.Build(op.Shl, v32i16, 0, r.Build(op.Zext, v32i16, 0, a), r.Build(op.Zext, v32i16, 0, n)))
 }
 
 // applyLshr_9 is (v32i8 (lshr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:131:
 // (lshr v32i8:$a, v32i8:$n) => (trunc (legal (lshr (zext v32i8:$a), (zext v32i8:$n))))
 func applyLshr_9(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Lshr, prim.I16+32*prim.Lane, prim.Void)) {
+	if !r.Selects(op.Lshr, v32i16, void) {
 		r.RefuseAsIllegal(2042, v)
 		return 0
 	}
-	if !(r.Fire(2042, v)) {
+	if !r.Fire(2042, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, r.Build(op.Zext, prim.I16+32*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+32*prim.Lane, 0, n)))
+	return r.Build(op.Trunc, v32i8, 0, r.Build(op.Lshr, v32i16, 0, r.Build(op.Zext, v32i16, 0, a), r.Build(op.Zext, v32i16, 0, n)))
 }
 
 // applyAshr_14 is (v32i8 (ashr v32i8:$a, v32i8:$n)), from X86/VectorIntegers.td:131:
 // (ashr v32i8:$a, v32i8:$n) => (trunc (legal (ashr (sext v32i8:$a), (zext v32i8:$n))))
 func applyAshr_14(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Selects(op.Ashr, prim.I16+32*prim.Lane, prim.Void)) {
+	if !r.Selects(op.Ashr, v32i16, void) {
 		r.RefuseAsIllegal(2043, v)
 		return 0
 	}
-	if !(r.Fire(2043, v)) {
+	if !r.Fire(2043, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.I8+32*prim.Lane, 0, r.Build(op.Ashr, prim.I16+32*prim.Lane, 0, r.Build(op.Sext, prim.I16+32*prim.Lane, 0, a), r.Build(op.Zext, prim.I16+32*prim.Lane, 0, n)))
+	return r.Build(op.Trunc, v32i8, 0, r.Build(op.Ashr, v32i16, 0, r.Build(op.Sext, v32i16, 0, a), r.Build(op.Zext, v32i16, 0, n)))
 }
 
 // applyShl_17 is (v4i32 (shl v4i32:$a, v4i32:$n)), from X86/VectorIntegers.td:135:
 // (shl v4i32:$a, v4i32:$n) => (mul v4i32:$a, (truncate_to_int (bitcast (add (shl v4i32:$n, 23), 1065353216))))
 func applyShl_17(r *match.Rewriter, v, a, n op.Value) op.Value {
-	if !(r.Fire(2044, v)) {
+	if !r.Fire(2044, v) {
 		return 0
 	}
-	return r.Build(op.Mul, prim.I32+4*prim.Lane, 0, a, r.Build(opTruncateToInt, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.F32+4*prim.Lane, 0, r.Build(op.Add, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, n, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 23))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1065353216))))))
+	return r.Build(op.Mul, v4i32, 0, a, r.Build(opTruncateToInt, v4i32, 0, r.Build(op.Bitcast, v4f32, 0, r.Build(op.Add, v4i32, 0, r.Build(op.Shl, v4i32, 0, n, r.Const(v4i32, prim.Number(v4i32, 23))), r.Const(v4i32, prim.Number(v4i32, 1065353216))))))
 }
 
 // applyMul_23 is (v4i32 (mul v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:181:
 // (mul v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 4, 2, 6))
 func applyMul_23(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerUnsigned, v2i64, void) {
 		r.RefuseAsIllegal(2132, v)
 		return 0
 	}
-	if !(r.Fire(2132, v)) {
+	if !r.Fire(2132, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	x := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, frozenA))
-	y := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, frozenB))
-	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 6))))
+	x := r.Build(op.Bitcast, v2i64, 0, r.Build(op.Freeze, v4i32, 0, frozenA))
+	y := r.Build(op.Bitcast, v2i64, 0, r.Build(op.Freeze, v4i32, 0, frozenB))
+	return r.Build(op.Shuffle, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(opMulLowerUnsigned, v2i64, 0, x, y)), r.Build(op.Bitcast, v4i32, 0, r.Build(opMulLowerUnsigned, v2i64, 0, r.Build(op.Lshr, v2i64, 0, x, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))), r.Build(op.Lshr, v2i64, 0, y, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))))), r.Build(op.Build, v4i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 6))))
 }
 
 // applyMulhu is (v4i32 (mulhu v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:181:
 // (mulhu v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhu(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+2*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerUnsigned, v2i64, void) {
 		r.RefuseAsIllegal(2133, v)
 		return 0
 	}
-	if !(r.Fire(2133, v)) {
+	if !r.Fire(2133, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	x := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, frozenA))
-	y := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, frozenB))
-	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 7))))
+	x := r.Build(op.Bitcast, v2i64, 0, r.Build(op.Freeze, v4i32, 0, frozenA))
+	y := r.Build(op.Bitcast, v2i64, 0, r.Build(op.Freeze, v4i32, 0, frozenB))
+	return r.Build(op.Shuffle, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(opMulLowerUnsigned, v2i64, 0, x, y)), r.Build(op.Bitcast, v4i32, 0, r.Build(opMulLowerUnsigned, v2i64, 0, r.Build(op.Lshr, v2i64, 0, x, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))), r.Build(op.Lshr, v2i64, 0, y, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))))), r.Build(op.Build, v4i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 7))))
 }
 
 // applyMulhs is (v4i32 (mulhs v4i32:$a, v4i32:$b)), from X86/VectorIntegers.td:181:
 // (mulhs v4i32:$a, v4i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v4i32:$a)), (bitcast:$y (freeze v4i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 5, 3, 7))
 func applyMulhs(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opMulLowerSigned, prim.I64+2*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerSigned, v2i64, void) {
 		r.RefuseAsIllegal(2134, v)
 		return 0
 	}
-	if !(r.Fire(2134, v)) {
+	if !r.Fire(2134, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	x := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, frozenA))
-	y := r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.Freeze, prim.I32+4*prim.Lane, 0, frozenB))
-	return r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, x, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, y, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 7))))
+	x := r.Build(op.Bitcast, v2i64, 0, r.Build(op.Freeze, v4i32, 0, frozenA))
+	y := r.Build(op.Bitcast, v2i64, 0, r.Build(op.Freeze, v4i32, 0, frozenB))
+	return r.Build(op.Shuffle, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(opMulLowerSigned, v2i64, 0, x, y)), r.Build(op.Bitcast, v4i32, 0, r.Build(opMulLowerSigned, v2i64, 0, r.Build(op.Lshr, v2i64, 0, x, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))), r.Build(op.Lshr, v2i64, 0, y, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))))), r.Build(op.Build, v4i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 7))))
 }
 
 // applyMul_24 is (v16i8 (mul v16i8:$a, v16i8:$b)), from X86/VectorIntegers.td:186:
 // (mul v16i8:$a, v16i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v16i8:$a)), (bitcast:$y (freeze v16i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_24(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2135, v)) {
+	if !r.Fire(2135, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	x := r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, frozenA))
-	y := r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, frozenB))
-	return r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Mul, prim.I16+8*prim.Lane, 0, x, y), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, x, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, y, r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1)))))))
+	x := r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, frozenA))
+	y := r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, frozenB))
+	return r.Build(op.Bitcast, v16i8, 0, r.Build(op.Or, v8i16, 0, r.Build(op.And, v8i16, 0, r.Build(op.Mul, v8i16, 0, x, y), r.Const(v8i16, prim.Lshr.Of(prim.Number(v8i16, -1), prim.Lshr.Of(prim.Number(v8i16, 16), prim.Number(v8i16, 1))))), r.Build(op.Mul, v8i16, 0, r.Build(op.And, v8i16, 0, x, r.Const(v8i16, prim.Number(v8i16, -256))), r.Build(op.Lshr, v8i16, 0, y, r.Const(v8i16, prim.Lshr.Of(prim.Number(v8i16, 16), prim.Number(v8i16, 1)))))))
 }
 
 // applyMul_25 is (v2i64 (mul v2i64:$a, v2i64:$b)), from X86/VectorIntegers.td:188:
 // (mul v2i64:$a, v2i64:$b) => (add (mul_lower_unsigned v2i64:$a, v2i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_25(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2136, v)) {
+	if !r.Fire(2136, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	n3 := r.Build(op.Add, prim.I64+2*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), frozenB), r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, frozenA, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, frozenB, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))))))
-	return r.Build(op.Add, prim.I64+2*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+2*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+2*prim.Lane, 0, n3, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))))
+	n3 := r.Build(op.Add, v2i64, 0, r.Build(opMulLowerUnsigned, v2i64, 0, r.Build(op.Lshr, v2i64, 0, frozenA, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))), frozenB), r.Build(opMulLowerUnsigned, v2i64, 0, frozenA, r.Build(op.Lshr, v2i64, 0, frozenB, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))))))
+	return r.Build(op.Add, v2i64, 0, r.Build(opMulLowerUnsigned, v2i64, 0, frozenA, frozenB), r.Build(op.Shl, v2i64, 0, n3, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))))
 }
 
 // applyMul_26 is (v8i32 (mul v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:181:
 // (mul v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 8, 2, 10, 4, 12, 6, 14))
 func applyMul_26(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerUnsigned, v4i64, void) {
 		r.RefuseAsIllegal(2144, v)
 		return 0
 	}
-	if !(r.Fire(2144, v)) {
+	if !r.Fire(2144, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	x := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, frozenA))
-	y := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, frozenB))
-	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 14))))
+	x := r.Build(op.Bitcast, v4i64, 0, r.Build(op.Freeze, v8i32, 0, frozenA))
+	y := r.Build(op.Bitcast, v4i64, 0, r.Build(op.Freeze, v8i32, 0, frozenB))
+	return r.Build(op.Shuffle, v8i32, 0, r.Build(op.Bitcast, v8i32, 0, r.Build(opMulLowerUnsigned, v4i64, 0, x, y)), r.Build(op.Bitcast, v8i32, 0, r.Build(opMulLowerUnsigned, v4i64, 0, r.Build(op.Lshr, v4i64, 0, x, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))), r.Build(op.Lshr, v4i64, 0, y, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))))), r.Build(op.Build, v8i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 14))))
 }
 
 // applyMulhu_2 is (v8i32 (mulhu v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:181:
 // (mulhu v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhu_2(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+4*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerUnsigned, v4i64, void) {
 		r.RefuseAsIllegal(2145, v)
 		return 0
 	}
-	if !(r.Fire(2145, v)) {
+	if !r.Fire(2145, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	x := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, frozenA))
-	y := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, frozenB))
-	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
+	x := r.Build(op.Bitcast, v4i64, 0, r.Build(op.Freeze, v8i32, 0, frozenA))
+	y := r.Build(op.Bitcast, v4i64, 0, r.Build(op.Freeze, v8i32, 0, frozenB))
+	return r.Build(op.Shuffle, v8i32, 0, r.Build(op.Bitcast, v8i32, 0, r.Build(opMulLowerUnsigned, v4i64, 0, x, y)), r.Build(op.Bitcast, v8i32, 0, r.Build(opMulLowerUnsigned, v4i64, 0, r.Build(op.Lshr, v4i64, 0, x, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))), r.Build(op.Lshr, v4i64, 0, y, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))))), r.Build(op.Build, v8i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 15))))
 }
 
 // applyMulhs_2 is (v8i32 (mulhs v8i32:$a, v8i32:$b)), from X86/VectorIntegers.td:181:
 // (mulhs v8i32:$a, v8i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v8i32:$a)), (bitcast:$y (freeze v8i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 9, 3, 11, 5, 13, 7, 15))
 func applyMulhs_2(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opMulLowerSigned, prim.I64+4*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerSigned, v4i64, void) {
 		r.RefuseAsIllegal(2146, v)
 		return 0
 	}
-	if !(r.Fire(2146, v)) {
+	if !r.Fire(2146, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	x := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, frozenA))
-	y := r.Build(op.Bitcast, prim.I64+4*prim.Lane, 0, r.Build(op.Freeze, prim.I32+8*prim.Lane, 0, frozenB))
-	return r.Build(op.Shuffle, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, x, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, y, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+8*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 15))))
+	x := r.Build(op.Bitcast, v4i64, 0, r.Build(op.Freeze, v8i32, 0, frozenA))
+	y := r.Build(op.Bitcast, v4i64, 0, r.Build(op.Freeze, v8i32, 0, frozenB))
+	return r.Build(op.Shuffle, v8i32, 0, r.Build(op.Bitcast, v8i32, 0, r.Build(opMulLowerSigned, v4i64, 0, x, y)), r.Build(op.Bitcast, v8i32, 0, r.Build(opMulLowerSigned, v4i64, 0, r.Build(op.Lshr, v4i64, 0, x, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))), r.Build(op.Lshr, v4i64, 0, y, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))))), r.Build(op.Build, v8i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 15))))
 }
 
 // applyMul_27 is (v32i8 (mul v32i8:$a, v32i8:$b)), from X86/VectorIntegers.td:186:
 // (mul v32i8:$a, v32i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v32i8:$a)), (bitcast:$y (freeze v32i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_27(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2147, v)) {
+	if !r.Fire(2147, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	x := r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, frozenA))
-	y := r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, frozenB))
-	return r.Build(op.Bitcast, prim.I8+32*prim.Lane, 0, r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Mul, prim.I16+16*prim.Lane, 0, x, y), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, x, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, y, r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1)))))))
+	x := r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, frozenA))
+	y := r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, frozenB))
+	return r.Build(op.Bitcast, v32i8, 0, r.Build(op.Or, v16i16, 0, r.Build(op.And, v16i16, 0, r.Build(op.Mul, v16i16, 0, x, y), r.Const(v16i16, prim.Lshr.Of(prim.Number(v16i16, -1), prim.Lshr.Of(prim.Number(v16i16, 16), prim.Number(v16i16, 1))))), r.Build(op.Mul, v16i16, 0, r.Build(op.And, v16i16, 0, x, r.Const(v16i16, prim.Number(v16i16, -256))), r.Build(op.Lshr, v16i16, 0, y, r.Const(v16i16, prim.Lshr.Of(prim.Number(v16i16, 16), prim.Number(v16i16, 1)))))))
 }
 
 // applyMul_28 is (v4i64 (mul v4i64:$a, v4i64:$b)), from X86/VectorIntegers.td:188:
 // (mul v4i64:$a, v4i64:$b) => (add (mul_lower_unsigned v4i64:$a, v4i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_28(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2148, v)) {
+	if !r.Fire(2148, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	n3 := r.Build(op.Add, prim.I64+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), frozenB), r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, frozenA, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, frozenB, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1))))))
-	return r.Build(op.Add, prim.I64+4*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+4*prim.Lane, 0, n3, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))))
+	n3 := r.Build(op.Add, v4i64, 0, r.Build(opMulLowerUnsigned, v4i64, 0, r.Build(op.Lshr, v4i64, 0, frozenA, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))), frozenB), r.Build(opMulLowerUnsigned, v4i64, 0, frozenA, r.Build(op.Lshr, v4i64, 0, frozenB, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1))))))
+	return r.Build(op.Add, v4i64, 0, r.Build(opMulLowerUnsigned, v4i64, 0, frozenA, frozenB), r.Build(op.Shl, v4i64, 0, n3, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))))
 }
 
 // applyMul_29 is (v16i32 (mul v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:181:
 // (mul v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 0, 16, 2, 18, 4, 20, 6, 22, 8, 24, 10, 26, 12, 28, 14, 30))
 func applyMul_29(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerUnsigned, v8i64, void) {
 		r.RefuseAsIllegal(2156, v)
 		return 0
 	}
-	if !(r.Fire(2156, v)) {
+	if !r.Fire(2156, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	x := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, frozenA))
-	y := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, frozenB))
-	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 16)), r.Const(prim.I32, prim.Number(prim.I32, 2)), r.Const(prim.I32, prim.Number(prim.I32, 18)), r.Const(prim.I32, prim.Number(prim.I32, 4)), r.Const(prim.I32, prim.Number(prim.I32, 20)), r.Const(prim.I32, prim.Number(prim.I32, 6)), r.Const(prim.I32, prim.Number(prim.I32, 22)), r.Const(prim.I32, prim.Number(prim.I32, 8)), r.Const(prim.I32, prim.Number(prim.I32, 24)), r.Const(prim.I32, prim.Number(prim.I32, 10)), r.Const(prim.I32, prim.Number(prim.I32, 26)), r.Const(prim.I32, prim.Number(prim.I32, 12)), r.Const(prim.I32, prim.Number(prim.I32, 28)), r.Const(prim.I32, prim.Number(prim.I32, 14)), r.Const(prim.I32, prim.Number(prim.I32, 30))))
+	x := r.Build(op.Bitcast, v8i64, 0, r.Build(op.Freeze, v16i32, 0, frozenA))
+	y := r.Build(op.Bitcast, v8i64, 0, r.Build(op.Freeze, v16i32, 0, frozenB))
+	return r.Build(op.Shuffle, v16i32, 0, r.Build(op.Bitcast, v16i32, 0, r.Build(opMulLowerUnsigned, v8i64, 0, x, y)), r.Build(op.Bitcast, v16i32, 0, r.Build(opMulLowerUnsigned, v8i64, 0, r.Build(op.Lshr, v8i64, 0, x, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))), r.Build(op.Lshr, v8i64, 0, y, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))))), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 16)), r.Const(i32, prim.Number(i32, 2)), r.Const(i32, prim.Number(i32, 18)), r.Const(i32, prim.Number(i32, 4)), r.Const(i32, prim.Number(i32, 20)), r.Const(i32, prim.Number(i32, 6)), r.Const(i32, prim.Number(i32, 22)), r.Const(i32, prim.Number(i32, 8)), r.Const(i32, prim.Number(i32, 24)), r.Const(i32, prim.Number(i32, 10)), r.Const(i32, prim.Number(i32, 26)), r.Const(i32, prim.Number(i32, 12)), r.Const(i32, prim.Number(i32, 28)), r.Const(i32, prim.Number(i32, 14)), r.Const(i32, prim.Number(i32, 30))))
 }
 
 // applyMulhu_3 is (v16i32 (mulhu v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:181:
 // (mulhu v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_unsigned (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_unsigned (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhu_3(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opMulLowerUnsigned, prim.I64+8*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerUnsigned, v8i64, void) {
 		r.RefuseAsIllegal(2157, v)
 		return 0
 	}
-	if !(r.Fire(2157, v)) {
+	if !r.Fire(2157, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	x := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, frozenA))
-	y := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, frozenB))
-	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
+	x := r.Build(op.Bitcast, v8i64, 0, r.Build(op.Freeze, v16i32, 0, frozenA))
+	y := r.Build(op.Bitcast, v8i64, 0, r.Build(op.Freeze, v16i32, 0, frozenB))
+	return r.Build(op.Shuffle, v16i32, 0, r.Build(op.Bitcast, v16i32, 0, r.Build(opMulLowerUnsigned, v8i64, 0, x, y)), r.Build(op.Bitcast, v16i32, 0, r.Build(opMulLowerUnsigned, v8i64, 0, r.Build(op.Lshr, v8i64, 0, x, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))), r.Build(op.Lshr, v8i64, 0, y, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))))), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 31))))
 }
 
 // applyMulhs_3 is (v16i32 (mulhs v16i32:$a, v16i32:$b)), from X86/VectorIntegers.td:181:
 // (mulhs v16i32:$a, v16i32:$b) => (shuffle (bitcast (legal (mul_lower_signed (bitcast:$x (freeze v16i32:$a)), (bitcast:$y (freeze v16i32:$b))))), (bitcast (mul_lower_signed (lshr $x, (lshr (width $x), 1)), (lshr $y, (lshr (width $y), 1)))), (build 1, 17, 3, 19, 5, 21, 7, 23, 9, 25, 11, 27, 13, 29, 15, 31))
 func applyMulhs_3(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opMulLowerSigned, prim.I64+8*prim.Lane, prim.Void)) {
+	if !r.Selects(opMulLowerSigned, v8i64, void) {
 		r.RefuseAsIllegal(2158, v)
 		return 0
 	}
-	if !(r.Fire(2158, v)) {
+	if !r.Fire(2158, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	x := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, frozenA))
-	y := r.Build(op.Bitcast, prim.I64+8*prim.Lane, 0, r.Build(op.Freeze, prim.I32+16*prim.Lane, 0, frozenB))
-	return r.Build(op.Shuffle, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, x, y)), r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(opMulLowerSigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, x, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, y, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))), r.Build(op.Build, prim.I32+16*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 17)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 19)), r.Const(prim.I32, prim.Number(prim.I32, 5)), r.Const(prim.I32, prim.Number(prim.I32, 21)), r.Const(prim.I32, prim.Number(prim.I32, 7)), r.Const(prim.I32, prim.Number(prim.I32, 23)), r.Const(prim.I32, prim.Number(prim.I32, 9)), r.Const(prim.I32, prim.Number(prim.I32, 25)), r.Const(prim.I32, prim.Number(prim.I32, 11)), r.Const(prim.I32, prim.Number(prim.I32, 27)), r.Const(prim.I32, prim.Number(prim.I32, 13)), r.Const(prim.I32, prim.Number(prim.I32, 29)), r.Const(prim.I32, prim.Number(prim.I32, 15)), r.Const(prim.I32, prim.Number(prim.I32, 31))))
+	x := r.Build(op.Bitcast, v8i64, 0, r.Build(op.Freeze, v16i32, 0, frozenA))
+	y := r.Build(op.Bitcast, v8i64, 0, r.Build(op.Freeze, v16i32, 0, frozenB))
+	return r.Build(op.Shuffle, v16i32, 0, r.Build(op.Bitcast, v16i32, 0, r.Build(opMulLowerSigned, v8i64, 0, x, y)), r.Build(op.Bitcast, v16i32, 0, r.Build(opMulLowerSigned, v8i64, 0, r.Build(op.Lshr, v8i64, 0, x, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))), r.Build(op.Lshr, v8i64, 0, y, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))))), r.Build(op.Build, v16i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 17)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 19)), r.Const(i32, prim.Number(i32, 5)), r.Const(i32, prim.Number(i32, 21)), r.Const(i32, prim.Number(i32, 7)), r.Const(i32, prim.Number(i32, 23)), r.Const(i32, prim.Number(i32, 9)), r.Const(i32, prim.Number(i32, 25)), r.Const(i32, prim.Number(i32, 11)), r.Const(i32, prim.Number(i32, 27)), r.Const(i32, prim.Number(i32, 13)), r.Const(i32, prim.Number(i32, 29)), r.Const(i32, prim.Number(i32, 15)), r.Const(i32, prim.Number(i32, 31))))
 }
 
 // applyMul_30 is (v64i8 (mul v64i8:$a, v64i8:$b)), from X86/VectorIntegers.td:186:
 // (mul v64i8:$a, v64i8:$b) => (bitcast (or (and (mul (bitcast:$x (freeze v64i8:$a)), (bitcast:$y (freeze v64i8:$b))), (lshr -1, (lshr (width -1), 1))), (mul (and $x, -256), (lshr $y, (lshr (width $y), 1)))))
 func applyMul_30(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2159, v)) {
+	if !r.Fire(2159, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	x := r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, frozenA))
-	y := r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, frozenB))
-	return r.Build(op.Bitcast, prim.I8+64*prim.Lane, 0, r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Mul, prim.I16+32*prim.Lane, 0, x, y), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Build(op.Mul, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, x, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -256))), r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, y, r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1)))))))
+	x := r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, frozenA))
+	y := r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, frozenB))
+	return r.Build(op.Bitcast, v64i8, 0, r.Build(op.Or, v32i16, 0, r.Build(op.And, v32i16, 0, r.Build(op.Mul, v32i16, 0, x, y), r.Const(v32i16, prim.Lshr.Of(prim.Number(v32i16, -1), prim.Lshr.Of(prim.Number(v32i16, 16), prim.Number(v32i16, 1))))), r.Build(op.Mul, v32i16, 0, r.Build(op.And, v32i16, 0, x, r.Const(v32i16, prim.Number(v32i16, -256))), r.Build(op.Lshr, v32i16, 0, y, r.Const(v32i16, prim.Lshr.Of(prim.Number(v32i16, 16), prim.Number(v32i16, 1)))))))
 }
 
 // applyMul_31 is (v8i64 (mul v8i64:$a, v8i64:$b)), from X86/VectorIntegers.td:188:
 // (mul v8i64:$a, v8i64:$b) => (add (mul_lower_unsigned v8i64:$a, v8i64:$b), (shl (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1)))), (lshr (width (add (mul_lower_unsigned (lshr $a, (lshr (width $a), 1)), $b), (mul_lower_unsigned $a, (lshr $b, (lshr (width $b), 1))))), 1)))
 func applyMul_31(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2160, v)) {
+	if !r.Fire(2160, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	n3 := r.Build(op.Add, prim.I64+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))), frozenB), r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, frozenA, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, frozenB, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1))))))
-	return r.Build(op.Add, prim.I64+8*prim.Lane, 0, r.Build(opMulLowerUnsigned, prim.I64+8*prim.Lane, 0, frozenA, frozenB), r.Build(op.Shl, prim.I64+8*prim.Lane, 0, n3, r.Const(prim.I64+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+8*prim.Lane, 64), prim.Number(prim.I64+8*prim.Lane, 1)))))
+	n3 := r.Build(op.Add, v8i64, 0, r.Build(opMulLowerUnsigned, v8i64, 0, r.Build(op.Lshr, v8i64, 0, frozenA, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))), frozenB), r.Build(opMulLowerUnsigned, v8i64, 0, frozenA, r.Build(op.Lshr, v8i64, 0, frozenB, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1))))))
+	return r.Build(op.Add, v8i64, 0, r.Build(opMulLowerUnsigned, v8i64, 0, frozenA, frozenB), r.Build(op.Shl, v8i64, 0, n3, r.Const(v8i64, prim.Lshr.Of(prim.Number(v8i64, 64), prim.Number(v8i64, 1)))))
 }
 
 // applyMulhs_4 is (v4i32 (mulhs v4i32:$a, v4i32:$b))#2, from X86/VectorIntegers.td:209:
 // (mulhs v4i32:$a, v4i32:$b) => (sub (mulhu v4i32:$a, v4i32:$b), (add (and (ashr $a, (sub (width $a), 1)), $b), (and (ashr $b, (sub (width $b), 1)), $a)))
 func applyMulhs_4(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2169, v)) {
+	if !r.Fire(2169, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	return r.Build(op.Sub, prim.I32+4*prim.Lane, 0, r.Build(op.Mulhu, prim.I32+4*prim.Lane, 0, frozenA, frozenB), r.Build(op.Add, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), frozenB), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, frozenB, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), frozenA)))
+	return r.Build(op.Sub, v4i32, 0, r.Build(op.Mulhu, v4i32, 0, frozenA, frozenB), r.Build(op.Add, v4i32, 0, r.Build(op.And, v4i32, 0, r.Build(op.Ashr, v4i32, 0, frozenA, r.Const(v4i32, prim.Sub.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1)))), frozenB), r.Build(op.And, v4i32, 0, r.Build(op.Ashr, v4i32, 0, frozenB, r.Const(v4i32, prim.Sub.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1)))), frozenA)))
 }
 
 // applyCtpop is (v16i8 (ctpop v16i8:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v16i8:$a) => (and (and (add (add (and (sub v16i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2170, v)) {
+	if !r.Fire(2170, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I8+16*prim.Lane, 0, frozenA, r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 1)), prim.Number(prim.I8+16*prim.Lane, 1))))))
-	n3 := r.Build(op.Add, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, n2, r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 2)), prim.Number(prim.I8+16*prim.Lane, 1))))), r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n2, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 2))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 2)), prim.Number(prim.I8+16*prim.Lane, 1))))))
-	return r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Add, prim.I8+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 4)))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 4)), prim.Number(prim.I8+16*prim.Lane, 1))))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 127)))
+	n2 := r.Build(op.Sub, v16i8, 0, frozenA, r.Build(op.And, v16i8, 0, r.Build(op.Lshr, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, 1))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 1)), prim.Number(v16i8, 1))))))
+	n3 := r.Build(op.Add, v16i8, 0, r.Build(op.And, v16i8, 0, n2, r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 2)), prim.Number(v16i8, 1))))), r.Build(op.And, v16i8, 0, r.Build(op.Lshr, v16i8, 0, n2, r.Const(v16i8, prim.Number(v16i8, 2))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 2)), prim.Number(v16i8, 1))))))
+	return r.Build(op.And, v16i8, 0, r.Build(op.And, v16i8, 0, r.Build(op.Add, v16i8, 0, n3, r.Build(op.Lshr, v16i8, 0, n3, r.Const(v16i8, prim.Number(v16i8, 4)))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 4)), prim.Number(v16i8, 1))))), r.Const(v16i8, prim.Number(v16i8, 127)))
 }
 
 // applyCttz is (v16i8 (cttz v16i8:$a)), from X86/VectorIntegers.td:218:
 // (cttz v16i8:$a) => (ctpop (and (xor v16i8:$a, -1), (add $a, -1)))
 func applyCttz(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2171, v)) {
+	if !r.Fire(2171, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1))), r.Build(op.Add, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1)))))
+	return r.Build(op.Ctpop, v16i8, 0, r.Build(op.And, v16i8, 0, r.Build(op.Xor, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, -1))), r.Build(op.Add, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, -1)))))
 }
 
 // applyBitreverse is (v16i8 (bitreverse v16i8:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v16i8:$a) => (or (shl (and (or (shl (and (or (shl (and v16i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2172, v)) {
+	if !r.Fire(2172, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 4)), prim.Number(prim.I8+16*prim.Lane, 1))))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 4))), r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 4))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 4)), prim.Number(prim.I8+16*prim.Lane, 1))))))
-	n3 := r.Build(op.Or, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, n2, r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 2)), prim.Number(prim.I8+16*prim.Lane, 1))))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 2))), r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n2, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 2))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 2)), prim.Number(prim.I8+16*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I8+16*prim.Lane, 0, r.Build(op.Shl, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 1)), prim.Number(prim.I8+16*prim.Lane, 1))))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1))), r.Build(op.And, prim.I8+16*prim.Lane, 0, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1))), r.Const(prim.I8+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+16*prim.Lane, 1), prim.Number(prim.I8+16*prim.Lane, 1)), prim.Number(prim.I8+16*prim.Lane, 1))))))
+	n2 := r.Build(op.Or, v16i8, 0, r.Build(op.Shl, v16i8, 0, r.Build(op.And, v16i8, 0, frozenA, r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 4)), prim.Number(v16i8, 1))))), r.Const(v16i8, prim.Number(v16i8, 4))), r.Build(op.And, v16i8, 0, r.Build(op.Lshr, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, 4))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 4)), prim.Number(v16i8, 1))))))
+	n3 := r.Build(op.Or, v16i8, 0, r.Build(op.Shl, v16i8, 0, r.Build(op.And, v16i8, 0, n2, r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 2)), prim.Number(v16i8, 1))))), r.Const(v16i8, prim.Number(v16i8, 2))), r.Build(op.And, v16i8, 0, r.Build(op.Lshr, v16i8, 0, n2, r.Const(v16i8, prim.Number(v16i8, 2))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 2)), prim.Number(v16i8, 1))))))
+	return r.Build(op.Or, v16i8, 0, r.Build(op.Shl, v16i8, 0, r.Build(op.And, v16i8, 0, n3, r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 1)), prim.Number(v16i8, 1))))), r.Const(v16i8, prim.Number(v16i8, 1))), r.Build(op.And, v16i8, 0, r.Build(op.Lshr, v16i8, 0, n3, r.Const(v16i8, prim.Number(v16i8, 1))), r.Const(v16i8, prim.Udiv.Of(prim.Number(v16i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i8, 1), prim.Number(v16i8, 1)), prim.Number(v16i8, 1))))))
 }
 
 // applyCtlz is (v16i8 (ctlz v16i8:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v16i8:$a) => (ctpop (xor (or (or (or v16i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2173, v)) {
+	if !r.Fire(2173, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I8+16*prim.Lane, 0, frozenA, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, frozenA, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 1))))
-	n3 := r.Build(op.Or, prim.I8+16*prim.Lane, 0, n2, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n2, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 2))))
-	return r.Build(op.Ctpop, prim.I8+16*prim.Lane, 0, r.Build(op.Xor, prim.I8+16*prim.Lane, 0, r.Build(op.Or, prim.I8+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+16*prim.Lane, 0, n3, r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, 4)))), r.Const(prim.I8+16*prim.Lane, prim.Number(prim.I8+16*prim.Lane, -1))))
+	n2 := r.Build(op.Or, v16i8, 0, frozenA, r.Build(op.Lshr, v16i8, 0, frozenA, r.Const(v16i8, prim.Number(v16i8, 1))))
+	n3 := r.Build(op.Or, v16i8, 0, n2, r.Build(op.Lshr, v16i8, 0, n2, r.Const(v16i8, prim.Number(v16i8, 2))))
+	return r.Build(op.Ctpop, v16i8, 0, r.Build(op.Xor, v16i8, 0, r.Build(op.Or, v16i8, 0, n3, r.Build(op.Lshr, v16i8, 0, n3, r.Const(v16i8, prim.Number(v16i8, 4)))), r.Const(v16i8, prim.Number(v16i8, -1))))
 }
 
 // applyCtpop_2 is (v8i16 (ctpop v8i16:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v8i16:$a) => (and (add (and (add (add (and (sub v8i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2174, v)) {
+	if !r.Fire(2174, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I16+8*prim.Lane, 0, frozenA, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 1)), prim.Number(prim.I16+8*prim.Lane, 1))))))
-	n3 := r.Build(op.Add, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, n2, r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 2)), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n2, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 2))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 2)), prim.Number(prim.I16+8*prim.Lane, 1))))))
-	n4 := r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Add, prim.I16+8*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n3, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 4)))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 4)), prim.Number(prim.I16+8*prim.Lane, 1)))))
-	return r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Add, prim.I16+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8)))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 127)))
+	n2 := r.Build(op.Sub, v8i16, 0, frozenA, r.Build(op.And, v8i16, 0, r.Build(op.Lshr, v8i16, 0, frozenA, r.Const(v8i16, prim.Number(v8i16, 1))), r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 1)), prim.Number(v8i16, 1))))))
+	n3 := r.Build(op.Add, v8i16, 0, r.Build(op.And, v8i16, 0, n2, r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 2)), prim.Number(v8i16, 1))))), r.Build(op.And, v8i16, 0, r.Build(op.Lshr, v8i16, 0, n2, r.Const(v8i16, prim.Number(v8i16, 2))), r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 2)), prim.Number(v8i16, 1))))))
+	n4 := r.Build(op.And, v8i16, 0, r.Build(op.Add, v8i16, 0, n3, r.Build(op.Lshr, v8i16, 0, n3, r.Const(v8i16, prim.Number(v8i16, 4)))), r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 4)), prim.Number(v8i16, 1)))))
+	return r.Build(op.And, v8i16, 0, r.Build(op.Add, v8i16, 0, n4, r.Build(op.Lshr, v8i16, 0, n4, r.Const(v8i16, prim.Number(v8i16, 8)))), r.Const(v8i16, prim.Number(v8i16, 127)))
 }
 
 // applyCttz_2 is (v8i16 (cttz v8i16:$a)), from X86/VectorIntegers.td:218:
 // (cttz v8i16:$a) => (ctpop (and (xor v8i16:$a, -1), (add $a, -1)))
 func applyCttz_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2175, v)) {
+	if !r.Fire(2175, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Xor, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1))), r.Build(op.Add, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1)))))
+	return r.Build(op.Ctpop, v8i16, 0, r.Build(op.And, v8i16, 0, r.Build(op.Xor, v8i16, 0, frozenA, r.Const(v8i16, prim.Number(v8i16, -1))), r.Build(op.Add, v8i16, 0, frozenA, r.Const(v8i16, prim.Number(v8i16, -1)))))
 }
 
 // applyBitreverse_2 is (v8i16 (bitreverse v8i16:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v8i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2176, v)) {
+	if !r.Fire(2176, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, prim.I16+8*prim.Lane, 0, frozenA)
-	n3 := r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, n2, r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 4)), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 4))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n2, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 4))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 4)), prim.Number(prim.I16+8*prim.Lane, 1))))))
-	n4 := r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, n3, r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 2)), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 2))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n3, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 2))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 2)), prim.Number(prim.I16+8*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I16+8*prim.Lane, 0, r.Build(op.Shl, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 1)), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))), r.Const(prim.I16+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+8*prim.Lane, 1), prim.Number(prim.I16+8*prim.Lane, 1)), prim.Number(prim.I16+8*prim.Lane, 1))))))
+	n2 := r.Build(op.Bswap, v8i16, 0, frozenA)
+	n3 := r.Build(op.Or, v8i16, 0, r.Build(op.Shl, v8i16, 0, r.Build(op.And, v8i16, 0, n2, r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 4)), prim.Number(v8i16, 1))))), r.Const(v8i16, prim.Number(v8i16, 4))), r.Build(op.And, v8i16, 0, r.Build(op.Lshr, v8i16, 0, n2, r.Const(v8i16, prim.Number(v8i16, 4))), r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 4)), prim.Number(v8i16, 1))))))
+	n4 := r.Build(op.Or, v8i16, 0, r.Build(op.Shl, v8i16, 0, r.Build(op.And, v8i16, 0, n3, r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 2)), prim.Number(v8i16, 1))))), r.Const(v8i16, prim.Number(v8i16, 2))), r.Build(op.And, v8i16, 0, r.Build(op.Lshr, v8i16, 0, n3, r.Const(v8i16, prim.Number(v8i16, 2))), r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 2)), prim.Number(v8i16, 1))))))
+	return r.Build(op.Or, v8i16, 0, r.Build(op.Shl, v8i16, 0, r.Build(op.And, v8i16, 0, n4, r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 1)), prim.Number(v8i16, 1))))), r.Const(v8i16, prim.Number(v8i16, 1))), r.Build(op.And, v8i16, 0, r.Build(op.Lshr, v8i16, 0, n4, r.Const(v8i16, prim.Number(v8i16, 1))), r.Const(v8i16, prim.Udiv.Of(prim.Number(v8i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i16, 1), prim.Number(v8i16, 1)), prim.Number(v8i16, 1))))))
 }
 
 // applyCtlz_2 is (v8i16 (ctlz v8i16:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v8i16:$a) => (ctpop (xor (or (or (or (or v8i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2177, v)) {
+	if !r.Fire(2177, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I16+8*prim.Lane, 0, frozenA, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, frozenA, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 1))))
-	n3 := r.Build(op.Or, prim.I16+8*prim.Lane, 0, n2, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n2, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 2))))
-	n4 := r.Build(op.Or, prim.I16+8*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n3, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 4))))
-	return r.Build(op.Ctpop, prim.I16+8*prim.Lane, 0, r.Build(op.Xor, prim.I16+8*prim.Lane, 0, r.Build(op.Or, prim.I16+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+8*prim.Lane, 0, n4, r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8)))), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, -1))))
+	n2 := r.Build(op.Or, v8i16, 0, frozenA, r.Build(op.Lshr, v8i16, 0, frozenA, r.Const(v8i16, prim.Number(v8i16, 1))))
+	n3 := r.Build(op.Or, v8i16, 0, n2, r.Build(op.Lshr, v8i16, 0, n2, r.Const(v8i16, prim.Number(v8i16, 2))))
+	n4 := r.Build(op.Or, v8i16, 0, n3, r.Build(op.Lshr, v8i16, 0, n3, r.Const(v8i16, prim.Number(v8i16, 4))))
+	return r.Build(op.Ctpop, v8i16, 0, r.Build(op.Xor, v8i16, 0, r.Build(op.Or, v8i16, 0, n4, r.Build(op.Lshr, v8i16, 0, n4, r.Const(v8i16, prim.Number(v8i16, 8)))), r.Const(v8i16, prim.Number(v8i16, -1))))
 }
 
 // applyCtpop_3 is (v4i32 (ctpop v4i32:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v4i32:$a) => (and (add (add (and (add (add (and (sub v4i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2178, v)) {
+	if !r.Fire(2178, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I32+4*prim.Lane, 0, frozenA, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 1)), prim.Number(prim.I32+4*prim.Lane, 1))))))
-	n3 := r.Build(op.Add, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, n2, r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 2)), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n2, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 2))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 2)), prim.Number(prim.I32+4*prim.Lane, 1))))))
-	n4 := r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Add, prim.I32+4*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n3, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 4)))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 4)), prim.Number(prim.I32+4*prim.Lane, 1)))))
-	n5 := r.Build(op.Add, prim.I32+4*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n4, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 8))))
-	return r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Add, prim.I32+4*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n5, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 16)))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 127)))
+	n2 := r.Build(op.Sub, v4i32, 0, frozenA, r.Build(op.And, v4i32, 0, r.Build(op.Lshr, v4i32, 0, frozenA, r.Const(v4i32, prim.Number(v4i32, 1))), r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 1)), prim.Number(v4i32, 1))))))
+	n3 := r.Build(op.Add, v4i32, 0, r.Build(op.And, v4i32, 0, n2, r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 2)), prim.Number(v4i32, 1))))), r.Build(op.And, v4i32, 0, r.Build(op.Lshr, v4i32, 0, n2, r.Const(v4i32, prim.Number(v4i32, 2))), r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 2)), prim.Number(v4i32, 1))))))
+	n4 := r.Build(op.And, v4i32, 0, r.Build(op.Add, v4i32, 0, n3, r.Build(op.Lshr, v4i32, 0, n3, r.Const(v4i32, prim.Number(v4i32, 4)))), r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 4)), prim.Number(v4i32, 1)))))
+	n5 := r.Build(op.Add, v4i32, 0, n4, r.Build(op.Lshr, v4i32, 0, n4, r.Const(v4i32, prim.Number(v4i32, 8))))
+	return r.Build(op.And, v4i32, 0, r.Build(op.Add, v4i32, 0, n5, r.Build(op.Lshr, v4i32, 0, n5, r.Const(v4i32, prim.Number(v4i32, 16)))), r.Const(v4i32, prim.Number(v4i32, 127)))
 }
 
 // applyCttz_3 is (v4i32 (cttz v4i32:$a)), from X86/VectorIntegers.td:218:
 // (cttz v4i32:$a) => (ctpop (and (xor v4i32:$a, -1), (add $a, -1)))
 func applyCttz_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2179, v)) {
+	if !r.Fire(2179, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, -1))), r.Build(op.Add, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, -1)))))
+	return r.Build(op.Ctpop, v4i32, 0, r.Build(op.And, v4i32, 0, r.Build(op.Xor, v4i32, 0, frozenA, r.Const(v4i32, prim.Number(v4i32, -1))), r.Build(op.Add, v4i32, 0, frozenA, r.Const(v4i32, prim.Number(v4i32, -1)))))
 }
 
 // applyBitreverse_3 is (v4i32 (bitreverse v4i32:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v4i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2180, v)) {
+	if !r.Fire(2180, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, prim.I32+4*prim.Lane, 0, frozenA)
-	n3 := r.Build(op.Or, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, n2, r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 4)), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 4))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n2, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 4))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 4)), prim.Number(prim.I32+4*prim.Lane, 1))))))
-	n4 := r.Build(op.Or, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, n3, r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 2)), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 2))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n3, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 2))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 2)), prim.Number(prim.I32+4*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I32+4*prim.Lane, 0, r.Build(op.Shl, prim.I32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, n4, r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 1)), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, n4, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1))), r.Const(prim.I32+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Number(prim.I32+4*prim.Lane, 1)), prim.Number(prim.I32+4*prim.Lane, 1))))))
+	n2 := r.Build(op.Bswap, v4i32, 0, frozenA)
+	n3 := r.Build(op.Or, v4i32, 0, r.Build(op.Shl, v4i32, 0, r.Build(op.And, v4i32, 0, n2, r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 4)), prim.Number(v4i32, 1))))), r.Const(v4i32, prim.Number(v4i32, 4))), r.Build(op.And, v4i32, 0, r.Build(op.Lshr, v4i32, 0, n2, r.Const(v4i32, prim.Number(v4i32, 4))), r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 4)), prim.Number(v4i32, 1))))))
+	n4 := r.Build(op.Or, v4i32, 0, r.Build(op.Shl, v4i32, 0, r.Build(op.And, v4i32, 0, n3, r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 2)), prim.Number(v4i32, 1))))), r.Const(v4i32, prim.Number(v4i32, 2))), r.Build(op.And, v4i32, 0, r.Build(op.Lshr, v4i32, 0, n3, r.Const(v4i32, prim.Number(v4i32, 2))), r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 2)), prim.Number(v4i32, 1))))))
+	return r.Build(op.Or, v4i32, 0, r.Build(op.Shl, v4i32, 0, r.Build(op.And, v4i32, 0, n4, r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 1)), prim.Number(v4i32, 1))))), r.Const(v4i32, prim.Number(v4i32, 1))), r.Build(op.And, v4i32, 0, r.Build(op.Lshr, v4i32, 0, n4, r.Const(v4i32, prim.Number(v4i32, 1))), r.Const(v4i32, prim.Udiv.Of(prim.Number(v4i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i32, 1), prim.Number(v4i32, 1)), prim.Number(v4i32, 1))))))
 }
 
 // applyCtpop_4 is (v2i64 (ctpop v2i64:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v2i64:$a) => (and (add (add (add (and (add (add (and (sub v2i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2181, v)) {
+	if !r.Fire(2181, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I64+2*prim.Lane, 0, frozenA, r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 1))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 1)), prim.Number(prim.I64+2*prim.Lane, 1))))))
-	n3 := r.Build(op.Add, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, n2, r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 2)), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n2, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 2))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 2)), prim.Number(prim.I64+2*prim.Lane, 1))))))
-	n4 := r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Add, prim.I64+2*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n3, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4)))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 4)), prim.Number(prim.I64+2*prim.Lane, 1)))))
-	n5 := r.Build(op.Add, prim.I64+2*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 8))))
-	n6 := r.Build(op.Add, prim.I64+2*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n5, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 16))))
-	return r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Add, prim.I64+2*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n6, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 32)))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 127)))
+	n2 := r.Build(op.Sub, v2i64, 0, frozenA, r.Build(op.And, v2i64, 0, r.Build(op.Lshr, v2i64, 0, frozenA, r.Const(v2i64, prim.Number(v2i64, 1))), r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 1)), prim.Number(v2i64, 1))))))
+	n3 := r.Build(op.Add, v2i64, 0, r.Build(op.And, v2i64, 0, n2, r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 2)), prim.Number(v2i64, 1))))), r.Build(op.And, v2i64, 0, r.Build(op.Lshr, v2i64, 0, n2, r.Const(v2i64, prim.Number(v2i64, 2))), r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 2)), prim.Number(v2i64, 1))))))
+	n4 := r.Build(op.And, v2i64, 0, r.Build(op.Add, v2i64, 0, n3, r.Build(op.Lshr, v2i64, 0, n3, r.Const(v2i64, prim.Number(v2i64, 4)))), r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 4)), prim.Number(v2i64, 1)))))
+	n5 := r.Build(op.Add, v2i64, 0, n4, r.Build(op.Lshr, v2i64, 0, n4, r.Const(v2i64, prim.Number(v2i64, 8))))
+	n6 := r.Build(op.Add, v2i64, 0, n5, r.Build(op.Lshr, v2i64, 0, n5, r.Const(v2i64, prim.Number(v2i64, 16))))
+	return r.Build(op.And, v2i64, 0, r.Build(op.Add, v2i64, 0, n6, r.Build(op.Lshr, v2i64, 0, n6, r.Const(v2i64, prim.Number(v2i64, 32)))), r.Const(v2i64, prim.Number(v2i64, 127)))
 }
 
 // applyCttz_4 is (v2i64 (cttz v2i64:$a)), from X86/VectorIntegers.td:218:
 // (cttz v2i64:$a) => (ctpop (and (xor v2i64:$a, -1), (add $a, -1)))
 func applyCttz_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2182, v)) {
+	if !r.Fire(2182, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, -1))), r.Build(op.Add, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, -1)))))
+	return r.Build(op.Ctpop, v2i64, 0, r.Build(op.And, v2i64, 0, r.Build(op.Xor, v2i64, 0, frozenA, r.Const(v2i64, prim.Number(v2i64, -1))), r.Build(op.Add, v2i64, 0, frozenA, r.Const(v2i64, prim.Number(v2i64, -1)))))
 }
 
 // applyBitreverse_4 is (v2i64 (bitreverse v2i64:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v2i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v2i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2183, v)) {
+	if !r.Fire(2183, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, prim.I64+2*prim.Lane, 0, frozenA)
-	n3 := r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Shl, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, n2, r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 4)), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4))), r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n2, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 4)), prim.Number(prim.I64+2*prim.Lane, 1))))))
-	n4 := r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Shl, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, n3, r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 2)), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 2))), r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n3, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 2))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 2)), prim.Number(prim.I64+2*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Shl, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 1)), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 1))), r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 1))), r.Const(prim.I64+2*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+2*prim.Lane, 1), prim.Number(prim.I64+2*prim.Lane, 1)), prim.Number(prim.I64+2*prim.Lane, 1))))))
+	n2 := r.Build(op.Bswap, v2i64, 0, frozenA)
+	n3 := r.Build(op.Or, v2i64, 0, r.Build(op.Shl, v2i64, 0, r.Build(op.And, v2i64, 0, n2, r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 4)), prim.Number(v2i64, 1))))), r.Const(v2i64, prim.Number(v2i64, 4))), r.Build(op.And, v2i64, 0, r.Build(op.Lshr, v2i64, 0, n2, r.Const(v2i64, prim.Number(v2i64, 4))), r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 4)), prim.Number(v2i64, 1))))))
+	n4 := r.Build(op.Or, v2i64, 0, r.Build(op.Shl, v2i64, 0, r.Build(op.And, v2i64, 0, n3, r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 2)), prim.Number(v2i64, 1))))), r.Const(v2i64, prim.Number(v2i64, 2))), r.Build(op.And, v2i64, 0, r.Build(op.Lshr, v2i64, 0, n3, r.Const(v2i64, prim.Number(v2i64, 2))), r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 2)), prim.Number(v2i64, 1))))))
+	return r.Build(op.Or, v2i64, 0, r.Build(op.Shl, v2i64, 0, r.Build(op.And, v2i64, 0, n4, r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 1)), prim.Number(v2i64, 1))))), r.Const(v2i64, prim.Number(v2i64, 1))), r.Build(op.And, v2i64, 0, r.Build(op.Lshr, v2i64, 0, n4, r.Const(v2i64, prim.Number(v2i64, 1))), r.Const(v2i64, prim.Udiv.Of(prim.Number(v2i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v2i64, 1), prim.Number(v2i64, 1)), prim.Number(v2i64, 1))))))
 }
 
 // applyCtpop_5 is (v32i8 (ctpop v32i8:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v32i8:$a) => (and (and (add (add (and (sub v32i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2184, v)) {
+	if !r.Fire(2184, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I8+32*prim.Lane, 0, frozenA, r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 1)), prim.Number(prim.I8+32*prim.Lane, 1))))))
-	n3 := r.Build(op.Add, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, n2, r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 2)), prim.Number(prim.I8+32*prim.Lane, 1))))), r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n2, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 2))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 2)), prim.Number(prim.I8+32*prim.Lane, 1))))))
-	return r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Add, prim.I8+32*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 4)))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 4)), prim.Number(prim.I8+32*prim.Lane, 1))))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 127)))
+	n2 := r.Build(op.Sub, v32i8, 0, frozenA, r.Build(op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, 1))), r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 1)), prim.Number(v32i8, 1))))))
+	n3 := r.Build(op.Add, v32i8, 0, r.Build(op.And, v32i8, 0, n2, r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 2)), prim.Number(v32i8, 1))))), r.Build(op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, n2, r.Const(v32i8, prim.Number(v32i8, 2))), r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 2)), prim.Number(v32i8, 1))))))
+	return r.Build(op.And, v32i8, 0, r.Build(op.And, v32i8, 0, r.Build(op.Add, v32i8, 0, n3, r.Build(op.Lshr, v32i8, 0, n3, r.Const(v32i8, prim.Number(v32i8, 4)))), r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 4)), prim.Number(v32i8, 1))))), r.Const(v32i8, prim.Number(v32i8, 127)))
 }
 
 // applyCttz_5 is (v32i8 (cttz v32i8:$a)), from X86/VectorIntegers.td:218:
 // (cttz v32i8:$a) => (ctpop (and (xor v32i8:$a, -1), (add $a, -1)))
 func applyCttz_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2185, v)) {
+	if !r.Fire(2185, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1))), r.Build(op.Add, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1)))))
+	return r.Build(op.Ctpop, v32i8, 0, r.Build(op.And, v32i8, 0, r.Build(op.Xor, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, -1))), r.Build(op.Add, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, -1)))))
 }
 
 // applyBitreverse_5 is (v32i8 (bitreverse v32i8:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v32i8:$a) => (or (shl (and (or (shl (and (or (shl (and v32i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2186, v)) {
+	if !r.Fire(2186, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 4)), prim.Number(prim.I8+32*prim.Lane, 1))))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 4))), r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 4))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 4)), prim.Number(prim.I8+32*prim.Lane, 1))))))
-	n3 := r.Build(op.Or, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, n2, r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 2)), prim.Number(prim.I8+32*prim.Lane, 1))))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 2))), r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n2, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 2))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 2)), prim.Number(prim.I8+32*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I8+32*prim.Lane, 0, r.Build(op.Shl, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 1)), prim.Number(prim.I8+32*prim.Lane, 1))))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1))), r.Build(op.And, prim.I8+32*prim.Lane, 0, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1))), r.Const(prim.I8+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+32*prim.Lane, 1), prim.Number(prim.I8+32*prim.Lane, 1)), prim.Number(prim.I8+32*prim.Lane, 1))))))
+	n2 := r.Build(op.Or, v32i8, 0, r.Build(op.Shl, v32i8, 0, r.Build(op.And, v32i8, 0, frozenA, r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 4)), prim.Number(v32i8, 1))))), r.Const(v32i8, prim.Number(v32i8, 4))), r.Build(op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, 4))), r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 4)), prim.Number(v32i8, 1))))))
+	n3 := r.Build(op.Or, v32i8, 0, r.Build(op.Shl, v32i8, 0, r.Build(op.And, v32i8, 0, n2, r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 2)), prim.Number(v32i8, 1))))), r.Const(v32i8, prim.Number(v32i8, 2))), r.Build(op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, n2, r.Const(v32i8, prim.Number(v32i8, 2))), r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 2)), prim.Number(v32i8, 1))))))
+	return r.Build(op.Or, v32i8, 0, r.Build(op.Shl, v32i8, 0, r.Build(op.And, v32i8, 0, n3, r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 1)), prim.Number(v32i8, 1))))), r.Const(v32i8, prim.Number(v32i8, 1))), r.Build(op.And, v32i8, 0, r.Build(op.Lshr, v32i8, 0, n3, r.Const(v32i8, prim.Number(v32i8, 1))), r.Const(v32i8, prim.Udiv.Of(prim.Number(v32i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i8, 1), prim.Number(v32i8, 1)), prim.Number(v32i8, 1))))))
 }
 
 // applyCtlz_3 is (v32i8 (ctlz v32i8:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v32i8:$a) => (ctpop (xor (or (or (or v32i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2187, v)) {
+	if !r.Fire(2187, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I8+32*prim.Lane, 0, frozenA, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, frozenA, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 1))))
-	n3 := r.Build(op.Or, prim.I8+32*prim.Lane, 0, n2, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n2, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 2))))
-	return r.Build(op.Ctpop, prim.I8+32*prim.Lane, 0, r.Build(op.Xor, prim.I8+32*prim.Lane, 0, r.Build(op.Or, prim.I8+32*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+32*prim.Lane, 0, n3, r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, 4)))), r.Const(prim.I8+32*prim.Lane, prim.Number(prim.I8+32*prim.Lane, -1))))
+	n2 := r.Build(op.Or, v32i8, 0, frozenA, r.Build(op.Lshr, v32i8, 0, frozenA, r.Const(v32i8, prim.Number(v32i8, 1))))
+	n3 := r.Build(op.Or, v32i8, 0, n2, r.Build(op.Lshr, v32i8, 0, n2, r.Const(v32i8, prim.Number(v32i8, 2))))
+	return r.Build(op.Ctpop, v32i8, 0, r.Build(op.Xor, v32i8, 0, r.Build(op.Or, v32i8, 0, n3, r.Build(op.Lshr, v32i8, 0, n3, r.Const(v32i8, prim.Number(v32i8, 4)))), r.Const(v32i8, prim.Number(v32i8, -1))))
 }
 
 // applyCtpop_6 is (v16i16 (ctpop v16i16:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v16i16:$a) => (and (add (and (add (add (and (sub v16i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2188, v)) {
+	if !r.Fire(2188, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I16+16*prim.Lane, 0, frozenA, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, frozenA, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 1)), prim.Number(prim.I16+16*prim.Lane, 1))))))
-	n3 := r.Build(op.Add, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, n2, r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 2)), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n2, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 2))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 2)), prim.Number(prim.I16+16*prim.Lane, 1))))))
-	n4 := r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Add, prim.I16+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n3, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 4)))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 4)), prim.Number(prim.I16+16*prim.Lane, 1)))))
-	return r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Add, prim.I16+16*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 8)))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 127)))
+	n2 := r.Build(op.Sub, v16i16, 0, frozenA, r.Build(op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, frozenA, r.Const(v16i16, prim.Number(v16i16, 1))), r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 1)), prim.Number(v16i16, 1))))))
+	n3 := r.Build(op.Add, v16i16, 0, r.Build(op.And, v16i16, 0, n2, r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 2)), prim.Number(v16i16, 1))))), r.Build(op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, n2, r.Const(v16i16, prim.Number(v16i16, 2))), r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 2)), prim.Number(v16i16, 1))))))
+	n4 := r.Build(op.And, v16i16, 0, r.Build(op.Add, v16i16, 0, n3, r.Build(op.Lshr, v16i16, 0, n3, r.Const(v16i16, prim.Number(v16i16, 4)))), r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 4)), prim.Number(v16i16, 1)))))
+	return r.Build(op.And, v16i16, 0, r.Build(op.Add, v16i16, 0, n4, r.Build(op.Lshr, v16i16, 0, n4, r.Const(v16i16, prim.Number(v16i16, 8)))), r.Const(v16i16, prim.Number(v16i16, 127)))
 }
 
 // applyCttz_6 is (v16i16 (cttz v16i16:$a)), from X86/VectorIntegers.td:218:
 // (cttz v16i16:$a) => (ctpop (and (xor v16i16:$a, -1), (add $a, -1)))
 func applyCttz_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2189, v)) {
+	if !r.Fire(2189, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Xor, prim.I16+16*prim.Lane, 0, frozenA, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1))), r.Build(op.Add, prim.I16+16*prim.Lane, 0, frozenA, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1)))))
+	return r.Build(op.Ctpop, v16i16, 0, r.Build(op.And, v16i16, 0, r.Build(op.Xor, v16i16, 0, frozenA, r.Const(v16i16, prim.Number(v16i16, -1))), r.Build(op.Add, v16i16, 0, frozenA, r.Const(v16i16, prim.Number(v16i16, -1)))))
 }
 
 // applyBitreverse_6 is (v16i16 (bitreverse v16i16:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v16i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2190, v)) {
+	if !r.Fire(2190, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, prim.I16+16*prim.Lane, 0, frozenA)
-	n3 := r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, n2, r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 4)), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 4))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n2, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 4))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 4)), prim.Number(prim.I16+16*prim.Lane, 1))))))
-	n4 := r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, n3, r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 2)), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 2))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n3, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 2))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 2)), prim.Number(prim.I16+16*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I16+16*prim.Lane, 0, r.Build(op.Shl, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 1)), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))), r.Const(prim.I16+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+16*prim.Lane, 1), prim.Number(prim.I16+16*prim.Lane, 1)), prim.Number(prim.I16+16*prim.Lane, 1))))))
+	n2 := r.Build(op.Bswap, v16i16, 0, frozenA)
+	n3 := r.Build(op.Or, v16i16, 0, r.Build(op.Shl, v16i16, 0, r.Build(op.And, v16i16, 0, n2, r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 4)), prim.Number(v16i16, 1))))), r.Const(v16i16, prim.Number(v16i16, 4))), r.Build(op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, n2, r.Const(v16i16, prim.Number(v16i16, 4))), r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 4)), prim.Number(v16i16, 1))))))
+	n4 := r.Build(op.Or, v16i16, 0, r.Build(op.Shl, v16i16, 0, r.Build(op.And, v16i16, 0, n3, r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 2)), prim.Number(v16i16, 1))))), r.Const(v16i16, prim.Number(v16i16, 2))), r.Build(op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, n3, r.Const(v16i16, prim.Number(v16i16, 2))), r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 2)), prim.Number(v16i16, 1))))))
+	return r.Build(op.Or, v16i16, 0, r.Build(op.Shl, v16i16, 0, r.Build(op.And, v16i16, 0, n4, r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 1)), prim.Number(v16i16, 1))))), r.Const(v16i16, prim.Number(v16i16, 1))), r.Build(op.And, v16i16, 0, r.Build(op.Lshr, v16i16, 0, n4, r.Const(v16i16, prim.Number(v16i16, 1))), r.Const(v16i16, prim.Udiv.Of(prim.Number(v16i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i16, 1), prim.Number(v16i16, 1)), prim.Number(v16i16, 1))))))
 }
 
 // applyCtlz_4 is (v16i16 (ctlz v16i16:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v16i16:$a) => (ctpop (xor (or (or (or (or v16i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2191, v)) {
+	if !r.Fire(2191, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I16+16*prim.Lane, 0, frozenA, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, frozenA, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 1))))
-	n3 := r.Build(op.Or, prim.I16+16*prim.Lane, 0, n2, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n2, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 2))))
-	n4 := r.Build(op.Or, prim.I16+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n3, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 4))))
-	return r.Build(op.Ctpop, prim.I16+16*prim.Lane, 0, r.Build(op.Xor, prim.I16+16*prim.Lane, 0, r.Build(op.Or, prim.I16+16*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+16*prim.Lane, 0, n4, r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, 8)))), r.Const(prim.I16+16*prim.Lane, prim.Number(prim.I16+16*prim.Lane, -1))))
+	n2 := r.Build(op.Or, v16i16, 0, frozenA, r.Build(op.Lshr, v16i16, 0, frozenA, r.Const(v16i16, prim.Number(v16i16, 1))))
+	n3 := r.Build(op.Or, v16i16, 0, n2, r.Build(op.Lshr, v16i16, 0, n2, r.Const(v16i16, prim.Number(v16i16, 2))))
+	n4 := r.Build(op.Or, v16i16, 0, n3, r.Build(op.Lshr, v16i16, 0, n3, r.Const(v16i16, prim.Number(v16i16, 4))))
+	return r.Build(op.Ctpop, v16i16, 0, r.Build(op.Xor, v16i16, 0, r.Build(op.Or, v16i16, 0, n4, r.Build(op.Lshr, v16i16, 0, n4, r.Const(v16i16, prim.Number(v16i16, 8)))), r.Const(v16i16, prim.Number(v16i16, -1))))
 }
 
 // applyCtpop_7 is (v8i32 (ctpop v8i32:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v8i32:$a) => (and (add (add (and (add (add (and (sub v8i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2192, v)) {
+	if !r.Fire(2192, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I32+8*prim.Lane, 0, frozenA, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 1)), prim.Number(prim.I32+8*prim.Lane, 1))))))
-	n3 := r.Build(op.Add, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, n2, r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 2)), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n2, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 2))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 2)), prim.Number(prim.I32+8*prim.Lane, 1))))))
-	n4 := r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Add, prim.I32+8*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n3, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 4)))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 4)), prim.Number(prim.I32+8*prim.Lane, 1)))))
-	n5 := r.Build(op.Add, prim.I32+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n4, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 8))))
-	return r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Add, prim.I32+8*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n5, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 127)))
+	n2 := r.Build(op.Sub, v8i32, 0, frozenA, r.Build(op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, frozenA, r.Const(v8i32, prim.Number(v8i32, 1))), r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 1)), prim.Number(v8i32, 1))))))
+	n3 := r.Build(op.Add, v8i32, 0, r.Build(op.And, v8i32, 0, n2, r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 2)), prim.Number(v8i32, 1))))), r.Build(op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, n2, r.Const(v8i32, prim.Number(v8i32, 2))), r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 2)), prim.Number(v8i32, 1))))))
+	n4 := r.Build(op.And, v8i32, 0, r.Build(op.Add, v8i32, 0, n3, r.Build(op.Lshr, v8i32, 0, n3, r.Const(v8i32, prim.Number(v8i32, 4)))), r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 4)), prim.Number(v8i32, 1)))))
+	n5 := r.Build(op.Add, v8i32, 0, n4, r.Build(op.Lshr, v8i32, 0, n4, r.Const(v8i32, prim.Number(v8i32, 8))))
+	return r.Build(op.And, v8i32, 0, r.Build(op.Add, v8i32, 0, n5, r.Build(op.Lshr, v8i32, 0, n5, r.Const(v8i32, prim.Number(v8i32, 16)))), r.Const(v8i32, prim.Number(v8i32, 127)))
 }
 
 // applyCttz_7 is (v8i32 (cttz v8i32:$a)), from X86/VectorIntegers.td:218:
 // (cttz v8i32:$a) => (ctpop (and (xor v8i32:$a, -1), (add $a, -1)))
 func applyCttz_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2193, v)) {
+	if !r.Fire(2193, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Xor, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1))), r.Build(op.Add, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1)))))
+	return r.Build(op.Ctpop, v8i32, 0, r.Build(op.And, v8i32, 0, r.Build(op.Xor, v8i32, 0, frozenA, r.Const(v8i32, prim.Number(v8i32, -1))), r.Build(op.Add, v8i32, 0, frozenA, r.Const(v8i32, prim.Number(v8i32, -1)))))
 }
 
 // applyBitreverse_7 is (v8i32 (bitreverse v8i32:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v8i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2194, v)) {
+	if !r.Fire(2194, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, prim.I32+8*prim.Lane, 0, frozenA)
-	n3 := r.Build(op.Or, prim.I32+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, n2, r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 4)), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 4))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n2, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 4))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 4)), prim.Number(prim.I32+8*prim.Lane, 1))))))
-	n4 := r.Build(op.Or, prim.I32+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, n3, r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 2)), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 2))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n3, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 2))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 2)), prim.Number(prim.I32+8*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I32+8*prim.Lane, 0, r.Build(op.Shl, prim.I32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, n4, r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 1)), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n4, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))), r.Const(prim.I32+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+8*prim.Lane, 1), prim.Number(prim.I32+8*prim.Lane, 1)), prim.Number(prim.I32+8*prim.Lane, 1))))))
+	n2 := r.Build(op.Bswap, v8i32, 0, frozenA)
+	n3 := r.Build(op.Or, v8i32, 0, r.Build(op.Shl, v8i32, 0, r.Build(op.And, v8i32, 0, n2, r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 4)), prim.Number(v8i32, 1))))), r.Const(v8i32, prim.Number(v8i32, 4))), r.Build(op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, n2, r.Const(v8i32, prim.Number(v8i32, 4))), r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 4)), prim.Number(v8i32, 1))))))
+	n4 := r.Build(op.Or, v8i32, 0, r.Build(op.Shl, v8i32, 0, r.Build(op.And, v8i32, 0, n3, r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 2)), prim.Number(v8i32, 1))))), r.Const(v8i32, prim.Number(v8i32, 2))), r.Build(op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, n3, r.Const(v8i32, prim.Number(v8i32, 2))), r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 2)), prim.Number(v8i32, 1))))))
+	return r.Build(op.Or, v8i32, 0, r.Build(op.Shl, v8i32, 0, r.Build(op.And, v8i32, 0, n4, r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 1)), prim.Number(v8i32, 1))))), r.Const(v8i32, prim.Number(v8i32, 1))), r.Build(op.And, v8i32, 0, r.Build(op.Lshr, v8i32, 0, n4, r.Const(v8i32, prim.Number(v8i32, 1))), r.Const(v8i32, prim.Udiv.Of(prim.Number(v8i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i32, 1), prim.Number(v8i32, 1)), prim.Number(v8i32, 1))))))
 }
 
 // applyCtlz_5 is (v8i32 (ctlz v8i32:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v8i32:$a) => (ctpop (xor (or (or (or (or (or v8i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2195, v)) {
+	if !r.Fire(2195, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I32+8*prim.Lane, 0, frozenA, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1))))
-	n3 := r.Build(op.Or, prim.I32+8*prim.Lane, 0, n2, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n2, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 2))))
-	n4 := r.Build(op.Or, prim.I32+8*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n3, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 4))))
-	n5 := r.Build(op.Or, prim.I32+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n4, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 8))))
-	return r.Build(op.Ctpop, prim.I32+8*prim.Lane, 0, r.Build(op.Xor, prim.I32+8*prim.Lane, 0, r.Build(op.Or, prim.I32+8*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, n5, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, -1))))
+	n2 := r.Build(op.Or, v8i32, 0, frozenA, r.Build(op.Lshr, v8i32, 0, frozenA, r.Const(v8i32, prim.Number(v8i32, 1))))
+	n3 := r.Build(op.Or, v8i32, 0, n2, r.Build(op.Lshr, v8i32, 0, n2, r.Const(v8i32, prim.Number(v8i32, 2))))
+	n4 := r.Build(op.Or, v8i32, 0, n3, r.Build(op.Lshr, v8i32, 0, n3, r.Const(v8i32, prim.Number(v8i32, 4))))
+	n5 := r.Build(op.Or, v8i32, 0, n4, r.Build(op.Lshr, v8i32, 0, n4, r.Const(v8i32, prim.Number(v8i32, 8))))
+	return r.Build(op.Ctpop, v8i32, 0, r.Build(op.Xor, v8i32, 0, r.Build(op.Or, v8i32, 0, n5, r.Build(op.Lshr, v8i32, 0, n5, r.Const(v8i32, prim.Number(v8i32, 16)))), r.Const(v8i32, prim.Number(v8i32, -1))))
 }
 
 // applyCtpop_8 is (v4i64 (ctpop v4i64:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v4i64:$a) => (and (add (add (add (and (add (add (and (sub v4i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2196, v)) {
+	if !r.Fire(2196, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I64+4*prim.Lane, 0, frozenA, r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 1))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 1)), prim.Number(prim.I64+4*prim.Lane, 1))))))
-	n3 := r.Build(op.Add, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, n2, r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 2)), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n2, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 2))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 2)), prim.Number(prim.I64+4*prim.Lane, 1))))))
-	n4 := r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Add, prim.I64+4*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n3, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4)))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 4)), prim.Number(prim.I64+4*prim.Lane, 1)))))
-	n5 := r.Build(op.Add, prim.I64+4*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n4, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 8))))
-	n6 := r.Build(op.Add, prim.I64+4*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n5, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 16))))
-	return r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Add, prim.I64+4*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n6, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 32)))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 127)))
+	n2 := r.Build(op.Sub, v4i64, 0, frozenA, r.Build(op.And, v4i64, 0, r.Build(op.Lshr, v4i64, 0, frozenA, r.Const(v4i64, prim.Number(v4i64, 1))), r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 1)), prim.Number(v4i64, 1))))))
+	n3 := r.Build(op.Add, v4i64, 0, r.Build(op.And, v4i64, 0, n2, r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 2)), prim.Number(v4i64, 1))))), r.Build(op.And, v4i64, 0, r.Build(op.Lshr, v4i64, 0, n2, r.Const(v4i64, prim.Number(v4i64, 2))), r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 2)), prim.Number(v4i64, 1))))))
+	n4 := r.Build(op.And, v4i64, 0, r.Build(op.Add, v4i64, 0, n3, r.Build(op.Lshr, v4i64, 0, n3, r.Const(v4i64, prim.Number(v4i64, 4)))), r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 4)), prim.Number(v4i64, 1)))))
+	n5 := r.Build(op.Add, v4i64, 0, n4, r.Build(op.Lshr, v4i64, 0, n4, r.Const(v4i64, prim.Number(v4i64, 8))))
+	n6 := r.Build(op.Add, v4i64, 0, n5, r.Build(op.Lshr, v4i64, 0, n5, r.Const(v4i64, prim.Number(v4i64, 16))))
+	return r.Build(op.And, v4i64, 0, r.Build(op.Add, v4i64, 0, n6, r.Build(op.Lshr, v4i64, 0, n6, r.Const(v4i64, prim.Number(v4i64, 32)))), r.Const(v4i64, prim.Number(v4i64, 127)))
 }
 
 // applyCttz_8 is (v4i64 (cttz v4i64:$a)), from X86/VectorIntegers.td:218:
 // (cttz v4i64:$a) => (ctpop (and (xor v4i64:$a, -1), (add $a, -1)))
 func applyCttz_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2197, v)) {
+	if !r.Fire(2197, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Xor, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, -1))), r.Build(op.Add, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, -1)))))
+	return r.Build(op.Ctpop, v4i64, 0, r.Build(op.And, v4i64, 0, r.Build(op.Xor, v4i64, 0, frozenA, r.Const(v4i64, prim.Number(v4i64, -1))), r.Build(op.Add, v4i64, 0, frozenA, r.Const(v4i64, prim.Number(v4i64, -1)))))
 }
 
 // applyBitreverse_8 is (v4i64 (bitreverse v4i64:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v4i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v4i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2198, v)) {
+	if !r.Fire(2198, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, prim.I64+4*prim.Lane, 0, frozenA)
-	n3 := r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Shl, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, n2, r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 4)), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4))), r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n2, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 4)), prim.Number(prim.I64+4*prim.Lane, 1))))))
-	n4 := r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Shl, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, n3, r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 2)), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 2))), r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n3, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 2))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 2)), prim.Number(prim.I64+4*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Shl, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, n4, r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 1)), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 1))), r.Build(op.And, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, n4, r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 1))), r.Const(prim.I64+4*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+4*prim.Lane, 1), prim.Number(prim.I64+4*prim.Lane, 1)), prim.Number(prim.I64+4*prim.Lane, 1))))))
+	n2 := r.Build(op.Bswap, v4i64, 0, frozenA)
+	n3 := r.Build(op.Or, v4i64, 0, r.Build(op.Shl, v4i64, 0, r.Build(op.And, v4i64, 0, n2, r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 4)), prim.Number(v4i64, 1))))), r.Const(v4i64, prim.Number(v4i64, 4))), r.Build(op.And, v4i64, 0, r.Build(op.Lshr, v4i64, 0, n2, r.Const(v4i64, prim.Number(v4i64, 4))), r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 4)), prim.Number(v4i64, 1))))))
+	n4 := r.Build(op.Or, v4i64, 0, r.Build(op.Shl, v4i64, 0, r.Build(op.And, v4i64, 0, n3, r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 2)), prim.Number(v4i64, 1))))), r.Const(v4i64, prim.Number(v4i64, 2))), r.Build(op.And, v4i64, 0, r.Build(op.Lshr, v4i64, 0, n3, r.Const(v4i64, prim.Number(v4i64, 2))), r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 2)), prim.Number(v4i64, 1))))))
+	return r.Build(op.Or, v4i64, 0, r.Build(op.Shl, v4i64, 0, r.Build(op.And, v4i64, 0, n4, r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 1)), prim.Number(v4i64, 1))))), r.Const(v4i64, prim.Number(v4i64, 1))), r.Build(op.And, v4i64, 0, r.Build(op.Lshr, v4i64, 0, n4, r.Const(v4i64, prim.Number(v4i64, 1))), r.Const(v4i64, prim.Udiv.Of(prim.Number(v4i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v4i64, 1), prim.Number(v4i64, 1)), prim.Number(v4i64, 1))))))
 }
 
 // applyCtpop_9 is (v64i8 (ctpop v64i8:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v64i8:$a) => (and (and (add (add (and (sub v64i8:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 127)
 func applyCtpop_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2199, v)) {
+	if !r.Fire(2199, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I8+64*prim.Lane, 0, frozenA, r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 1)), prim.Number(prim.I8+64*prim.Lane, 1))))))
-	n3 := r.Build(op.Add, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, n2, r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 2)), prim.Number(prim.I8+64*prim.Lane, 1))))), r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n2, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 2))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 2)), prim.Number(prim.I8+64*prim.Lane, 1))))))
-	return r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Add, prim.I8+64*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 4)))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 4)), prim.Number(prim.I8+64*prim.Lane, 1))))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 127)))
+	n2 := r.Build(op.Sub, v64i8, 0, frozenA, r.Build(op.And, v64i8, 0, r.Build(op.Lshr, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, 1))), r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 1)), prim.Number(v64i8, 1))))))
+	n3 := r.Build(op.Add, v64i8, 0, r.Build(op.And, v64i8, 0, n2, r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 2)), prim.Number(v64i8, 1))))), r.Build(op.And, v64i8, 0, r.Build(op.Lshr, v64i8, 0, n2, r.Const(v64i8, prim.Number(v64i8, 2))), r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 2)), prim.Number(v64i8, 1))))))
+	return r.Build(op.And, v64i8, 0, r.Build(op.And, v64i8, 0, r.Build(op.Add, v64i8, 0, n3, r.Build(op.Lshr, v64i8, 0, n3, r.Const(v64i8, prim.Number(v64i8, 4)))), r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 4)), prim.Number(v64i8, 1))))), r.Const(v64i8, prim.Number(v64i8, 127)))
 }
 
 // applyCttz_9 is (v64i8 (cttz v64i8:$a)), from X86/VectorIntegers.td:218:
 // (cttz v64i8:$a) => (ctpop (and (xor v64i8:$a, -1), (add $a, -1)))
 func applyCttz_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2200, v)) {
+	if !r.Fire(2200, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1))), r.Build(op.Add, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1)))))
+	return r.Build(op.Ctpop, v64i8, 0, r.Build(op.And, v64i8, 0, r.Build(op.Xor, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, -1))), r.Build(op.Add, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, -1)))))
 }
 
 // applyBitreverse_9 is (v64i8 (bitreverse v64i8:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v64i8:$a) => (or (shl (and (or (shl (and (or (shl (and v64i8:$a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr $a, 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2201, v)) {
+	if !r.Fire(2201, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I8+64*prim.Lane, 0, r.Build(op.Shl, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 4)), prim.Number(prim.I8+64*prim.Lane, 1))))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 4))), r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 4))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 4)), prim.Number(prim.I8+64*prim.Lane, 1))))))
-	n3 := r.Build(op.Or, prim.I8+64*prim.Lane, 0, r.Build(op.Shl, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, n2, r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 2)), prim.Number(prim.I8+64*prim.Lane, 1))))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 2))), r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n2, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 2))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 2)), prim.Number(prim.I8+64*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I8+64*prim.Lane, 0, r.Build(op.Shl, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 1)), prim.Number(prim.I8+64*prim.Lane, 1))))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1))), r.Build(op.And, prim.I8+64*prim.Lane, 0, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1))), r.Const(prim.I8+64*prim.Lane, prim.Udiv.Of(prim.Number(prim.I8+64*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I8+64*prim.Lane, 1), prim.Number(prim.I8+64*prim.Lane, 1)), prim.Number(prim.I8+64*prim.Lane, 1))))))
+	n2 := r.Build(op.Or, v64i8, 0, r.Build(op.Shl, v64i8, 0, r.Build(op.And, v64i8, 0, frozenA, r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 4)), prim.Number(v64i8, 1))))), r.Const(v64i8, prim.Number(v64i8, 4))), r.Build(op.And, v64i8, 0, r.Build(op.Lshr, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, 4))), r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 4)), prim.Number(v64i8, 1))))))
+	n3 := r.Build(op.Or, v64i8, 0, r.Build(op.Shl, v64i8, 0, r.Build(op.And, v64i8, 0, n2, r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 2)), prim.Number(v64i8, 1))))), r.Const(v64i8, prim.Number(v64i8, 2))), r.Build(op.And, v64i8, 0, r.Build(op.Lshr, v64i8, 0, n2, r.Const(v64i8, prim.Number(v64i8, 2))), r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 2)), prim.Number(v64i8, 1))))))
+	return r.Build(op.Or, v64i8, 0, r.Build(op.Shl, v64i8, 0, r.Build(op.And, v64i8, 0, n3, r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 1)), prim.Number(v64i8, 1))))), r.Const(v64i8, prim.Number(v64i8, 1))), r.Build(op.And, v64i8, 0, r.Build(op.Lshr, v64i8, 0, n3, r.Const(v64i8, prim.Number(v64i8, 1))), r.Const(v64i8, prim.Udiv.Of(prim.Number(v64i8, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v64i8, 1), prim.Number(v64i8, 1)), prim.Number(v64i8, 1))))))
 }
 
 // applyCtlz_6 is (v64i8 (ctlz v64i8:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v64i8:$a) => (ctpop (xor (or (or (or v64i8:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), -1))
 func applyCtlz_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2202, v)) {
+	if !r.Fire(2202, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I8+64*prim.Lane, 0, frozenA, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, frozenA, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 1))))
-	n3 := r.Build(op.Or, prim.I8+64*prim.Lane, 0, n2, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n2, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 2))))
-	return r.Build(op.Ctpop, prim.I8+64*prim.Lane, 0, r.Build(op.Xor, prim.I8+64*prim.Lane, 0, r.Build(op.Or, prim.I8+64*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I8+64*prim.Lane, 0, n3, r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, 4)))), r.Const(prim.I8+64*prim.Lane, prim.Number(prim.I8+64*prim.Lane, -1))))
+	n2 := r.Build(op.Or, v64i8, 0, frozenA, r.Build(op.Lshr, v64i8, 0, frozenA, r.Const(v64i8, prim.Number(v64i8, 1))))
+	n3 := r.Build(op.Or, v64i8, 0, n2, r.Build(op.Lshr, v64i8, 0, n2, r.Const(v64i8, prim.Number(v64i8, 2))))
+	return r.Build(op.Ctpop, v64i8, 0, r.Build(op.Xor, v64i8, 0, r.Build(op.Or, v64i8, 0, n3, r.Build(op.Lshr, v64i8, 0, n3, r.Const(v64i8, prim.Number(v64i8, 4)))), r.Const(v64i8, prim.Number(v64i8, -1))))
 }
 
 // applyCtpop_10 is (v32i16 (ctpop v32i16:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v32i16:$a) => (and (add (and (add (add (and (sub v32i16:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 127)
 func applyCtpop_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2203, v)) {
+	if !r.Fire(2203, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I16+32*prim.Lane, 0, frozenA, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, frozenA, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 1)), prim.Number(prim.I16+32*prim.Lane, 1))))))
-	n3 := r.Build(op.Add, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, n2, r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 2)), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n2, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 2))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 2)), prim.Number(prim.I16+32*prim.Lane, 1))))))
-	n4 := r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Add, prim.I16+32*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n3, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 4)))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 4)), prim.Number(prim.I16+32*prim.Lane, 1)))))
-	return r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Add, prim.I16+32*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 8)))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 127)))
+	n2 := r.Build(op.Sub, v32i16, 0, frozenA, r.Build(op.And, v32i16, 0, r.Build(op.Lshr, v32i16, 0, frozenA, r.Const(v32i16, prim.Number(v32i16, 1))), r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 1)), prim.Number(v32i16, 1))))))
+	n3 := r.Build(op.Add, v32i16, 0, r.Build(op.And, v32i16, 0, n2, r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 2)), prim.Number(v32i16, 1))))), r.Build(op.And, v32i16, 0, r.Build(op.Lshr, v32i16, 0, n2, r.Const(v32i16, prim.Number(v32i16, 2))), r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 2)), prim.Number(v32i16, 1))))))
+	n4 := r.Build(op.And, v32i16, 0, r.Build(op.Add, v32i16, 0, n3, r.Build(op.Lshr, v32i16, 0, n3, r.Const(v32i16, prim.Number(v32i16, 4)))), r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 4)), prim.Number(v32i16, 1)))))
+	return r.Build(op.And, v32i16, 0, r.Build(op.Add, v32i16, 0, n4, r.Build(op.Lshr, v32i16, 0, n4, r.Const(v32i16, prim.Number(v32i16, 8)))), r.Const(v32i16, prim.Number(v32i16, 127)))
 }
 
 // applyCttz_10 is (v32i16 (cttz v32i16:$a)), from X86/VectorIntegers.td:218:
 // (cttz v32i16:$a) => (ctpop (and (xor v32i16:$a, -1), (add $a, -1)))
 func applyCttz_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2204, v)) {
+	if !r.Fire(2204, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Xor, prim.I16+32*prim.Lane, 0, frozenA, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1))), r.Build(op.Add, prim.I16+32*prim.Lane, 0, frozenA, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1)))))
+	return r.Build(op.Ctpop, v32i16, 0, r.Build(op.And, v32i16, 0, r.Build(op.Xor, v32i16, 0, frozenA, r.Const(v32i16, prim.Number(v32i16, -1))), r.Build(op.Add, v32i16, 0, frozenA, r.Const(v32i16, prim.Number(v32i16, -1)))))
 }
 
 // applyBitreverse_10 is (v32i16 (bitreverse v32i16:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v32i16:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v32i16:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2205, v)) {
+	if !r.Fire(2205, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, prim.I16+32*prim.Lane, 0, frozenA)
-	n3 := r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, n2, r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 4)), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 4))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n2, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 4))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 4)), prim.Number(prim.I16+32*prim.Lane, 1))))))
-	n4 := r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, n3, r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 2)), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 2))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n3, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 2))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 2)), prim.Number(prim.I16+32*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I16+32*prim.Lane, 0, r.Build(op.Shl, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 1)), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))), r.Const(prim.I16+32*prim.Lane, prim.Udiv.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I16+32*prim.Lane, 1), prim.Number(prim.I16+32*prim.Lane, 1)), prim.Number(prim.I16+32*prim.Lane, 1))))))
+	n2 := r.Build(op.Bswap, v32i16, 0, frozenA)
+	n3 := r.Build(op.Or, v32i16, 0, r.Build(op.Shl, v32i16, 0, r.Build(op.And, v32i16, 0, n2, r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 4)), prim.Number(v32i16, 1))))), r.Const(v32i16, prim.Number(v32i16, 4))), r.Build(op.And, v32i16, 0, r.Build(op.Lshr, v32i16, 0, n2, r.Const(v32i16, prim.Number(v32i16, 4))), r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 4)), prim.Number(v32i16, 1))))))
+	n4 := r.Build(op.Or, v32i16, 0, r.Build(op.Shl, v32i16, 0, r.Build(op.And, v32i16, 0, n3, r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 2)), prim.Number(v32i16, 1))))), r.Const(v32i16, prim.Number(v32i16, 2))), r.Build(op.And, v32i16, 0, r.Build(op.Lshr, v32i16, 0, n3, r.Const(v32i16, prim.Number(v32i16, 2))), r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 2)), prim.Number(v32i16, 1))))))
+	return r.Build(op.Or, v32i16, 0, r.Build(op.Shl, v32i16, 0, r.Build(op.And, v32i16, 0, n4, r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 1)), prim.Number(v32i16, 1))))), r.Const(v32i16, prim.Number(v32i16, 1))), r.Build(op.And, v32i16, 0, r.Build(op.Lshr, v32i16, 0, n4, r.Const(v32i16, prim.Number(v32i16, 1))), r.Const(v32i16, prim.Udiv.Of(prim.Number(v32i16, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v32i16, 1), prim.Number(v32i16, 1)), prim.Number(v32i16, 1))))))
 }
 
 // applyCtlz_7 is (v32i16 (ctlz v32i16:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v32i16:$a) => (ctpop (xor (or (or (or (or v32i16:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), -1))
 func applyCtlz_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2206, v)) {
+	if !r.Fire(2206, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I16+32*prim.Lane, 0, frozenA, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, frozenA, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 1))))
-	n3 := r.Build(op.Or, prim.I16+32*prim.Lane, 0, n2, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n2, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 2))))
-	n4 := r.Build(op.Or, prim.I16+32*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n3, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 4))))
-	return r.Build(op.Ctpop, prim.I16+32*prim.Lane, 0, r.Build(op.Xor, prim.I16+32*prim.Lane, 0, r.Build(op.Or, prim.I16+32*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I16+32*prim.Lane, 0, n4, r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, 8)))), r.Const(prim.I16+32*prim.Lane, prim.Number(prim.I16+32*prim.Lane, -1))))
+	n2 := r.Build(op.Or, v32i16, 0, frozenA, r.Build(op.Lshr, v32i16, 0, frozenA, r.Const(v32i16, prim.Number(v32i16, 1))))
+	n3 := r.Build(op.Or, v32i16, 0, n2, r.Build(op.Lshr, v32i16, 0, n2, r.Const(v32i16, prim.Number(v32i16, 2))))
+	n4 := r.Build(op.Or, v32i16, 0, n3, r.Build(op.Lshr, v32i16, 0, n3, r.Const(v32i16, prim.Number(v32i16, 4))))
+	return r.Build(op.Ctpop, v32i16, 0, r.Build(op.Xor, v32i16, 0, r.Build(op.Or, v32i16, 0, n4, r.Build(op.Lshr, v32i16, 0, n4, r.Const(v32i16, prim.Number(v32i16, 8)))), r.Const(v32i16, prim.Number(v32i16, -1))))
 }
 
 // applyCtpop_11 is (v16i32 (ctpop v16i32:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v16i32:$a) => (and (add (add (and (add (add (and (sub v16i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpop_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2207, v)) {
+	if !r.Fire(2207, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I32+16*prim.Lane, 0, frozenA, r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, frozenA, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 1)), prim.Number(prim.I32+16*prim.Lane, 1))))))
-	n3 := r.Build(op.Add, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, n2, r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 2)), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n2, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 2))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 2)), prim.Number(prim.I32+16*prim.Lane, 1))))))
-	n4 := r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Add, prim.I32+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n3, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 4)))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 4)), prim.Number(prim.I32+16*prim.Lane, 1)))))
-	n5 := r.Build(op.Add, prim.I32+16*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n4, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 8))))
-	return r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Add, prim.I32+16*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n5, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 16)))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 127)))
+	n2 := r.Build(op.Sub, v16i32, 0, frozenA, r.Build(op.And, v16i32, 0, r.Build(op.Lshr, v16i32, 0, frozenA, r.Const(v16i32, prim.Number(v16i32, 1))), r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 1)), prim.Number(v16i32, 1))))))
+	n3 := r.Build(op.Add, v16i32, 0, r.Build(op.And, v16i32, 0, n2, r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 2)), prim.Number(v16i32, 1))))), r.Build(op.And, v16i32, 0, r.Build(op.Lshr, v16i32, 0, n2, r.Const(v16i32, prim.Number(v16i32, 2))), r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 2)), prim.Number(v16i32, 1))))))
+	n4 := r.Build(op.And, v16i32, 0, r.Build(op.Add, v16i32, 0, n3, r.Build(op.Lshr, v16i32, 0, n3, r.Const(v16i32, prim.Number(v16i32, 4)))), r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 4)), prim.Number(v16i32, 1)))))
+	n5 := r.Build(op.Add, v16i32, 0, n4, r.Build(op.Lshr, v16i32, 0, n4, r.Const(v16i32, prim.Number(v16i32, 8))))
+	return r.Build(op.And, v16i32, 0, r.Build(op.Add, v16i32, 0, n5, r.Build(op.Lshr, v16i32, 0, n5, r.Const(v16i32, prim.Number(v16i32, 16)))), r.Const(v16i32, prim.Number(v16i32, 127)))
 }
 
 // applyCttz_11 is (v16i32 (cttz v16i32:$a)), from X86/VectorIntegers.td:218:
 // (cttz v16i32:$a) => (ctpop (and (xor v16i32:$a, -1), (add $a, -1)))
 func applyCttz_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2208, v)) {
+	if !r.Fire(2208, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Xor, prim.I32+16*prim.Lane, 0, frozenA, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1))), r.Build(op.Add, prim.I32+16*prim.Lane, 0, frozenA, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1)))))
+	return r.Build(op.Ctpop, v16i32, 0, r.Build(op.And, v16i32, 0, r.Build(op.Xor, v16i32, 0, frozenA, r.Const(v16i32, prim.Number(v16i32, -1))), r.Build(op.Add, v16i32, 0, frozenA, r.Const(v16i32, prim.Number(v16i32, -1)))))
 }
 
 // applyBitreverse_11 is (v16i32 (bitreverse v16i32:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v16i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v16i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2209, v)) {
+	if !r.Fire(2209, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, prim.I32+16*prim.Lane, 0, frozenA)
-	n3 := r.Build(op.Or, prim.I32+16*prim.Lane, 0, r.Build(op.Shl, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, n2, r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 4)), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 4))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n2, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 4))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 4)), prim.Number(prim.I32+16*prim.Lane, 1))))))
-	n4 := r.Build(op.Or, prim.I32+16*prim.Lane, 0, r.Build(op.Shl, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, n3, r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 2)), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 2))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n3, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 2))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 2)), prim.Number(prim.I32+16*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I32+16*prim.Lane, 0, r.Build(op.Shl, prim.I32+16*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, n4, r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 1)), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n4, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))), r.Const(prim.I32+16*prim.Lane, prim.Udiv.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32+16*prim.Lane, 1), prim.Number(prim.I32+16*prim.Lane, 1)), prim.Number(prim.I32+16*prim.Lane, 1))))))
+	n2 := r.Build(op.Bswap, v16i32, 0, frozenA)
+	n3 := r.Build(op.Or, v16i32, 0, r.Build(op.Shl, v16i32, 0, r.Build(op.And, v16i32, 0, n2, r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 4)), prim.Number(v16i32, 1))))), r.Const(v16i32, prim.Number(v16i32, 4))), r.Build(op.And, v16i32, 0, r.Build(op.Lshr, v16i32, 0, n2, r.Const(v16i32, prim.Number(v16i32, 4))), r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 4)), prim.Number(v16i32, 1))))))
+	n4 := r.Build(op.Or, v16i32, 0, r.Build(op.Shl, v16i32, 0, r.Build(op.And, v16i32, 0, n3, r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 2)), prim.Number(v16i32, 1))))), r.Const(v16i32, prim.Number(v16i32, 2))), r.Build(op.And, v16i32, 0, r.Build(op.Lshr, v16i32, 0, n3, r.Const(v16i32, prim.Number(v16i32, 2))), r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 2)), prim.Number(v16i32, 1))))))
+	return r.Build(op.Or, v16i32, 0, r.Build(op.Shl, v16i32, 0, r.Build(op.And, v16i32, 0, n4, r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 1)), prim.Number(v16i32, 1))))), r.Const(v16i32, prim.Number(v16i32, 1))), r.Build(op.And, v16i32, 0, r.Build(op.Lshr, v16i32, 0, n4, r.Const(v16i32, prim.Number(v16i32, 1))), r.Const(v16i32, prim.Udiv.Of(prim.Number(v16i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v16i32, 1), prim.Number(v16i32, 1)), prim.Number(v16i32, 1))))))
 }
 
 // applyCtlz_8 is (v16i32 (ctlz v16i32:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v16i32:$a) => (ctpop (xor (or (or (or (or (or v16i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlz_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2210, v)) {
+	if !r.Fire(2210, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I32+16*prim.Lane, 0, frozenA, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, frozenA, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1))))
-	n3 := r.Build(op.Or, prim.I32+16*prim.Lane, 0, n2, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n2, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 2))))
-	n4 := r.Build(op.Or, prim.I32+16*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n3, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 4))))
-	n5 := r.Build(op.Or, prim.I32+16*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n4, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 8))))
-	return r.Build(op.Ctpop, prim.I32+16*prim.Lane, 0, r.Build(op.Xor, prim.I32+16*prim.Lane, 0, r.Build(op.Or, prim.I32+16*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I32+16*prim.Lane, 0, n5, r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 16)))), r.Const(prim.I32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, -1))))
+	n2 := r.Build(op.Or, v16i32, 0, frozenA, r.Build(op.Lshr, v16i32, 0, frozenA, r.Const(v16i32, prim.Number(v16i32, 1))))
+	n3 := r.Build(op.Or, v16i32, 0, n2, r.Build(op.Lshr, v16i32, 0, n2, r.Const(v16i32, prim.Number(v16i32, 2))))
+	n4 := r.Build(op.Or, v16i32, 0, n3, r.Build(op.Lshr, v16i32, 0, n3, r.Const(v16i32, prim.Number(v16i32, 4))))
+	n5 := r.Build(op.Or, v16i32, 0, n4, r.Build(op.Lshr, v16i32, 0, n4, r.Const(v16i32, prim.Number(v16i32, 8))))
+	return r.Build(op.Ctpop, v16i32, 0, r.Build(op.Xor, v16i32, 0, r.Build(op.Or, v16i32, 0, n5, r.Build(op.Lshr, v16i32, 0, n5, r.Const(v16i32, prim.Number(v16i32, 16)))), r.Const(v16i32, prim.Number(v16i32, -1))))
 }
 
 // applyCtpop_12 is (v8i64 (ctpop v8i64:$a)), from X86/VectorIntegers.td:217:
 // (ctpop v8i64:$a) => (and (add (add (add (and (add (add (and (sub v8i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpop_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2211, v)) {
+	if !r.Fire(2211, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I64+8*prim.Lane, 0, frozenA, r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 1)), prim.Number(prim.I64+8*prim.Lane, 1))))))
-	n3 := r.Build(op.Add, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, n2, r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 2)), prim.Number(prim.I64+8*prim.Lane, 1))))), r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n2, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 2))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 2)), prim.Number(prim.I64+8*prim.Lane, 1))))))
-	n4 := r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Add, prim.I64+8*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n3, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 4)))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 4)), prim.Number(prim.I64+8*prim.Lane, 1)))))
-	n5 := r.Build(op.Add, prim.I64+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n4, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 8))))
-	n6 := r.Build(op.Add, prim.I64+8*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n5, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 16))))
-	return r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Add, prim.I64+8*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n6, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 32)))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 127)))
+	n2 := r.Build(op.Sub, v8i64, 0, frozenA, r.Build(op.And, v8i64, 0, r.Build(op.Lshr, v8i64, 0, frozenA, r.Const(v8i64, prim.Number(v8i64, 1))), r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 1)), prim.Number(v8i64, 1))))))
+	n3 := r.Build(op.Add, v8i64, 0, r.Build(op.And, v8i64, 0, n2, r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 2)), prim.Number(v8i64, 1))))), r.Build(op.And, v8i64, 0, r.Build(op.Lshr, v8i64, 0, n2, r.Const(v8i64, prim.Number(v8i64, 2))), r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 2)), prim.Number(v8i64, 1))))))
+	n4 := r.Build(op.And, v8i64, 0, r.Build(op.Add, v8i64, 0, n3, r.Build(op.Lshr, v8i64, 0, n3, r.Const(v8i64, prim.Number(v8i64, 4)))), r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 4)), prim.Number(v8i64, 1)))))
+	n5 := r.Build(op.Add, v8i64, 0, n4, r.Build(op.Lshr, v8i64, 0, n4, r.Const(v8i64, prim.Number(v8i64, 8))))
+	n6 := r.Build(op.Add, v8i64, 0, n5, r.Build(op.Lshr, v8i64, 0, n5, r.Const(v8i64, prim.Number(v8i64, 16))))
+	return r.Build(op.And, v8i64, 0, r.Build(op.Add, v8i64, 0, n6, r.Build(op.Lshr, v8i64, 0, n6, r.Const(v8i64, prim.Number(v8i64, 32)))), r.Const(v8i64, prim.Number(v8i64, 127)))
 }
 
 // applyCttz_12 is (v8i64 (cttz v8i64:$a)), from X86/VectorIntegers.td:218:
 // (cttz v8i64:$a) => (ctpop (and (xor v8i64:$a, -1), (add $a, -1)))
 func applyCttz_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2212, v)) {
+	if !r.Fire(2212, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Xor, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -1))), r.Build(op.Add, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -1)))))
+	return r.Build(op.Ctpop, v8i64, 0, r.Build(op.And, v8i64, 0, r.Build(op.Xor, v8i64, 0, frozenA, r.Const(v8i64, prim.Number(v8i64, -1))), r.Build(op.Add, v8i64, 0, frozenA, r.Const(v8i64, prim.Number(v8i64, -1)))))
 }
 
 // applyBitreverse_12 is (v8i64 (bitreverse v8i64:$a)), from X86/VectorIntegers.td:219:
 // (bitreverse v8i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap v8i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverse_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2213, v)) {
+	if !r.Fire(2213, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, prim.I64+8*prim.Lane, 0, frozenA)
-	n3 := r.Build(op.Or, prim.I64+8*prim.Lane, 0, r.Build(op.Shl, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, n2, r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 4)), prim.Number(prim.I64+8*prim.Lane, 1))))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 4))), r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n2, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 4))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 4)), prim.Number(prim.I64+8*prim.Lane, 1))))))
-	n4 := r.Build(op.Or, prim.I64+8*prim.Lane, 0, r.Build(op.Shl, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, n3, r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 2)), prim.Number(prim.I64+8*prim.Lane, 1))))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 2))), r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n3, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 2))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 2)), prim.Number(prim.I64+8*prim.Lane, 1))))))
-	return r.Build(op.Or, prim.I64+8*prim.Lane, 0, r.Build(op.Shl, prim.I64+8*prim.Lane, 0, r.Build(op.And, prim.I64+8*prim.Lane, 0, n4, r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 1)), prim.Number(prim.I64+8*prim.Lane, 1))))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))), r.Build(op.And, prim.I64+8*prim.Lane, 0, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n4, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))), r.Const(prim.I64+8*prim.Lane, prim.Udiv.Of(prim.Number(prim.I64+8*prim.Lane, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64+8*prim.Lane, 1), prim.Number(prim.I64+8*prim.Lane, 1)), prim.Number(prim.I64+8*prim.Lane, 1))))))
+	n2 := r.Build(op.Bswap, v8i64, 0, frozenA)
+	n3 := r.Build(op.Or, v8i64, 0, r.Build(op.Shl, v8i64, 0, r.Build(op.And, v8i64, 0, n2, r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 4)), prim.Number(v8i64, 1))))), r.Const(v8i64, prim.Number(v8i64, 4))), r.Build(op.And, v8i64, 0, r.Build(op.Lshr, v8i64, 0, n2, r.Const(v8i64, prim.Number(v8i64, 4))), r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 4)), prim.Number(v8i64, 1))))))
+	n4 := r.Build(op.Or, v8i64, 0, r.Build(op.Shl, v8i64, 0, r.Build(op.And, v8i64, 0, n3, r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 2)), prim.Number(v8i64, 1))))), r.Const(v8i64, prim.Number(v8i64, 2))), r.Build(op.And, v8i64, 0, r.Build(op.Lshr, v8i64, 0, n3, r.Const(v8i64, prim.Number(v8i64, 2))), r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 2)), prim.Number(v8i64, 1))))))
+	return r.Build(op.Or, v8i64, 0, r.Build(op.Shl, v8i64, 0, r.Build(op.And, v8i64, 0, n4, r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 1)), prim.Number(v8i64, 1))))), r.Const(v8i64, prim.Number(v8i64, 1))), r.Build(op.And, v8i64, 0, r.Build(op.Lshr, v8i64, 0, n4, r.Const(v8i64, prim.Number(v8i64, 1))), r.Const(v8i64, prim.Udiv.Of(prim.Number(v8i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(v8i64, 1), prim.Number(v8i64, 1)), prim.Number(v8i64, 1))))))
 }
 
 // applyCtlz_9 is (v8i64 (ctlz v8i64:$a)), from X86/VectorIntegers.td:222:
 // (ctlz v8i64:$a) => (ctpop (xor (or (or (or (or (or (or v8i64:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), (lshr (or (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), 32)), -1))
 func applyCtlz_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2214, v)) {
+	if !r.Fire(2214, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I64+8*prim.Lane, 0, frozenA, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, frozenA, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 1))))
-	n3 := r.Build(op.Or, prim.I64+8*prim.Lane, 0, n2, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n2, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 2))))
-	n4 := r.Build(op.Or, prim.I64+8*prim.Lane, 0, n3, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n3, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 4))))
-	n5 := r.Build(op.Or, prim.I64+8*prim.Lane, 0, n4, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n4, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 8))))
-	n6 := r.Build(op.Or, prim.I64+8*prim.Lane, 0, n5, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n5, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 16))))
-	return r.Build(op.Ctpop, prim.I64+8*prim.Lane, 0, r.Build(op.Xor, prim.I64+8*prim.Lane, 0, r.Build(op.Or, prim.I64+8*prim.Lane, 0, n6, r.Build(op.Lshr, prim.I64+8*prim.Lane, 0, n6, r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 32)))), r.Const(prim.I64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, -1))))
+	n2 := r.Build(op.Or, v8i64, 0, frozenA, r.Build(op.Lshr, v8i64, 0, frozenA, r.Const(v8i64, prim.Number(v8i64, 1))))
+	n3 := r.Build(op.Or, v8i64, 0, n2, r.Build(op.Lshr, v8i64, 0, n2, r.Const(v8i64, prim.Number(v8i64, 2))))
+	n4 := r.Build(op.Or, v8i64, 0, n3, r.Build(op.Lshr, v8i64, 0, n3, r.Const(v8i64, prim.Number(v8i64, 4))))
+	n5 := r.Build(op.Or, v8i64, 0, n4, r.Build(op.Lshr, v8i64, 0, n4, r.Const(v8i64, prim.Number(v8i64, 8))))
+	n6 := r.Build(op.Or, v8i64, 0, n5, r.Build(op.Lshr, v8i64, 0, n5, r.Const(v8i64, prim.Number(v8i64, 16))))
+	return r.Build(op.Ctpop, v8i64, 0, r.Build(op.Xor, v8i64, 0, r.Build(op.Or, v8i64, 0, n6, r.Build(op.Lshr, v8i64, 0, n6, r.Const(v8i64, prim.Number(v8i64, 32)))), r.Const(v8i64, prim.Number(v8i64, -1))))
 }
 
 // applyLesserUnlessNan is lesser_unless_nan, from X86/VectorFloats.td:25:
@@ -2439,11 +2439,11 @@ func applyLesserUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.Selects(opLesser, r.Type(v), prim.Void)) {
+	if !r.Selects(opLesser, r.Type(v), void) {
 		r.RefuseAsIllegal(2393, v)
 		return 0
 	}
-	if !(r.Fire(2393, v)) {
+	if !r.Fire(2393, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2457,11 +2457,11 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.FloatKind && r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.Selects(opGreater, r.Type(v), prim.Void)) {
+	if !r.Selects(opGreater, r.Type(v), void) {
 		r.RefuseAsIllegal(2397, v)
 		return 0
 	}
-	if !(r.Fire(2397, v)) {
+	if !r.Fire(2397, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -2472,597 +2472,597 @@ func applyGreaterUnlessNan(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyRound is (v4f32 (round v4f32:$a)), from X86/VectorFloats.td:43:
 // (round v4f32:$a) => (legal (ftrunc (fadd v4f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ftrunc, prim.F32+4*prim.Lane, prim.Void)) {
+	if !r.Selects(op.Ftrunc, v4f32, void) {
 		r.RefuseAsIllegal(2415, v)
 		return 0
 	}
-	if !(r.Fire(2415, v)) {
+	if !r.Fire(2415, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ftrunc, prim.F32+4*prim.Lane, 0, r.Build(op.Fadd, prim.F32+4*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F32+4*prim.Lane, 0, r.Const(prim.F32+4*prim.Lane, prim.Bitcast.To(prim.F32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 1056964607))), frozenA)))
+	return r.Build(op.Ftrunc, v4f32, 0, r.Build(op.Fadd, v4f32, 0, frozenA, r.Build(op.Copysign, v4f32, 0, r.Const(v4f32, prim.Bitcast.To(v4f32, prim.Number(v4i32, 1056964607))), frozenA)))
 }
 
 // applyRound_2 is (v2f64 (round v2f64:$a)), from X86/VectorFloats.td:43:
 // (round v2f64:$a) => (legal (ftrunc (fadd v2f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ftrunc, prim.F64+2*prim.Lane, prim.Void)) {
+	if !r.Selects(op.Ftrunc, v2f64, void) {
 		r.RefuseAsIllegal(2416, v)
 		return 0
 	}
-	if !(r.Fire(2416, v)) {
+	if !r.Fire(2416, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ftrunc, prim.F64+2*prim.Lane, 0, r.Build(op.Fadd, prim.F64+2*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F64+2*prim.Lane, 0, r.Const(prim.F64+2*prim.Lane, prim.Bitcast.To(prim.F64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4602678819172646911))), frozenA)))
+	return r.Build(op.Ftrunc, v2f64, 0, r.Build(op.Fadd, v2f64, 0, frozenA, r.Build(op.Copysign, v2f64, 0, r.Const(v2f64, prim.Bitcast.To(v2f64, prim.Number(v2i64, 4602678819172646911))), frozenA)))
 }
 
 // applyRound_3 is (v8f32 (round v8f32:$a)), from X86/VectorFloats.td:43:
 // (round v8f32:$a) => (legal (ftrunc (fadd v8f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ftrunc, prim.F32+8*prim.Lane, prim.Void)) {
+	if !r.Selects(op.Ftrunc, v8f32, void) {
 		r.RefuseAsIllegal(2417, v)
 		return 0
 	}
-	if !(r.Fire(2417, v)) {
+	if !r.Fire(2417, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ftrunc, prim.F32+8*prim.Lane, 0, r.Build(op.Fadd, prim.F32+8*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F32+8*prim.Lane, 0, r.Const(prim.F32+8*prim.Lane, prim.Bitcast.To(prim.F32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 1056964607))), frozenA)))
+	return r.Build(op.Ftrunc, v8f32, 0, r.Build(op.Fadd, v8f32, 0, frozenA, r.Build(op.Copysign, v8f32, 0, r.Const(v8f32, prim.Bitcast.To(v8f32, prim.Number(v8i32, 1056964607))), frozenA)))
 }
 
 // applyRound_4 is (v4f64 (round v4f64:$a)), from X86/VectorFloats.td:43:
 // (round v4f64:$a) => (legal (ftrunc (fadd v4f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ftrunc, prim.F64+4*prim.Lane, prim.Void)) {
+	if !r.Selects(op.Ftrunc, v4f64, void) {
 		r.RefuseAsIllegal(2418, v)
 		return 0
 	}
-	if !(r.Fire(2418, v)) {
+	if !r.Fire(2418, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ftrunc, prim.F64+4*prim.Lane, 0, r.Build(op.Fadd, prim.F64+4*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F64+4*prim.Lane, 0, r.Const(prim.F64+4*prim.Lane, prim.Bitcast.To(prim.F64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4602678819172646911))), frozenA)))
+	return r.Build(op.Ftrunc, v4f64, 0, r.Build(op.Fadd, v4f64, 0, frozenA, r.Build(op.Copysign, v4f64, 0, r.Const(v4f64, prim.Bitcast.To(v4f64, prim.Number(v4i64, 4602678819172646911))), frozenA)))
 }
 
 // applyRound_5 is (v16f32 (round v16f32:$a)), from X86/VectorFloats.td:43:
 // (round v16f32:$a) => (legal (ftrunc (fadd v16f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRound_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ftrunc, prim.F32+16*prim.Lane, prim.Void)) {
+	if !r.Selects(op.Ftrunc, v16f32, void) {
 		r.RefuseAsIllegal(2419, v)
 		return 0
 	}
-	if !(r.Fire(2419, v)) {
+	if !r.Fire(2419, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ftrunc, prim.F32+16*prim.Lane, 0, r.Build(op.Fadd, prim.F32+16*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F32+16*prim.Lane, 0, r.Const(prim.F32+16*prim.Lane, prim.Bitcast.To(prim.F32+16*prim.Lane, prim.Number(prim.I32+16*prim.Lane, 1056964607))), frozenA)))
+	return r.Build(op.Ftrunc, v16f32, 0, r.Build(op.Fadd, v16f32, 0, frozenA, r.Build(op.Copysign, v16f32, 0, r.Const(v16f32, prim.Bitcast.To(v16f32, prim.Number(v16i32, 1056964607))), frozenA)))
 }
 
 // applyRound_6 is (v8f64 (round v8f64:$a)), from X86/VectorFloats.td:43:
 // (round v8f64:$a) => (legal (ftrunc (fadd v8f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRound_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ftrunc, prim.F64+8*prim.Lane, prim.Void)) {
+	if !r.Selects(op.Ftrunc, v8f64, void) {
 		r.RefuseAsIllegal(2420, v)
 		return 0
 	}
-	if !(r.Fire(2420, v)) {
+	if !r.Fire(2420, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ftrunc, prim.F64+8*prim.Lane, 0, r.Build(op.Fadd, prim.F64+8*prim.Lane, 0, frozenA, r.Build(op.Copysign, prim.F64+8*prim.Lane, 0, r.Const(prim.F64+8*prim.Lane, prim.Bitcast.To(prim.F64+8*prim.Lane, prim.Number(prim.I64+8*prim.Lane, 4602678819172646911))), frozenA)))
+	return r.Build(op.Ftrunc, v8f64, 0, r.Build(op.Fadd, v8f64, 0, frozenA, r.Build(op.Copysign, v8f64, 0, r.Const(v8f64, prim.Bitcast.To(v8f64, prim.Number(v8i64, 4602678819172646911))), frozenA)))
 }
 
 // applyZext is (v8i16 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i16 (widen v8i8:$a))
 func applyZext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2457, v)) {
+	if !r.Fire(2457, v) {
 		return 0
 	}
-	return r.Build(opZextV16i8V8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
+	return r.Build(opZextV16i8V8i16, v8i16, 0, r.Build(op.Widen, v16i8, 0, a))
 }
 
 // applyZext_2 is (v4i32 (zext v4i8:$a)), from X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i32 (widen v4i8:$a))
 func applyZext_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2466, v)) {
+	if !r.Fire(2466, v) {
 		return 0
 	}
-	return r.Build(opZextV16i8V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
+	return r.Build(opZextV16i8V4i32, v4i32, 0, r.Build(op.Widen, v16i8, 0, a))
 }
 
 // applyZext_3 is (v8i32 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i32 (widen v8i8:$a))
 func applyZext_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2471, v)) {
+	if !r.Fire(2471, v) {
 		return 0
 	}
-	return r.Build(opZextV16i8V8i32, prim.I32+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
+	return r.Build(opZextV16i8V8i32, v8i32, 0, r.Build(op.Widen, v16i8, 0, a))
 }
 
 // applyZext_4 is (v2i64 (zext v2i8:$a)), from X86/VectorConversions.td:19:
 // (zext v2i8:$a) => (zext_v16i8_v2i64 (widen v2i8:$a))
 func applyZext_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2476, v)) {
+	if !r.Fire(2476, v) {
 		return 0
 	}
-	return r.Build(opZextV16i8V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
+	return r.Build(opZextV16i8V2i64, v2i64, 0, r.Build(op.Widen, v16i8, 0, a))
 }
 
 // applyZext_5 is (v4i64 (zext v4i8:$a)), from X86/VectorConversions.td:19:
 // (zext v4i8:$a) => (zext_v16i8_v4i64 (widen v4i8:$a))
 func applyZext_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2481, v)) {
+	if !r.Fire(2481, v) {
 		return 0
 	}
-	return r.Build(opZextV16i8V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
+	return r.Build(opZextV16i8V4i64, v4i64, 0, r.Build(op.Widen, v16i8, 0, a))
 }
 
 // applyZext_6 is (v8i64 (zext v8i8:$a)), from X86/VectorConversions.td:19:
 // (zext v8i8:$a) => (zext_v16i8_v8i64 (widen v8i8:$a))
 func applyZext_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2484, v)) {
+	if !r.Fire(2484, v) {
 		return 0
 	}
-	return r.Build(opZextV16i8V8i64, prim.I64+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
+	return r.Build(opZextV16i8V8i64, v8i64, 0, r.Build(op.Widen, v16i8, 0, a))
 }
 
 // applyZext_7 is (v4i32 (zext v4i16:$a)), from X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i32 (widen v4i16:$a))
 func applyZext_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2487, v)) {
+	if !r.Fire(2487, v) {
 		return 0
 	}
-	return r.Build(opZextV8i16V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
+	return r.Build(opZextV8i16V4i32, v4i32, 0, r.Build(op.Widen, v8i16, 0, a))
 }
 
 // applyZext_8 is (v2i64 (zext v2i16:$a)), from X86/VectorConversions.td:19:
 // (zext v2i16:$a) => (zext_v8i16_v2i64 (widen v2i16:$a))
 func applyZext_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2496, v)) {
+	if !r.Fire(2496, v) {
 		return 0
 	}
-	return r.Build(opZextV8i16V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
+	return r.Build(opZextV8i16V2i64, v2i64, 0, r.Build(op.Widen, v8i16, 0, a))
 }
 
 // applyZext_9 is (v4i64 (zext v4i16:$a)), from X86/VectorConversions.td:19:
 // (zext v4i16:$a) => (zext_v8i16_v4i64 (widen v4i16:$a))
 func applyZext_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2501, v)) {
+	if !r.Fire(2501, v) {
 		return 0
 	}
-	return r.Build(opZextV8i16V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
+	return r.Build(opZextV8i16V4i64, v4i64, 0, r.Build(op.Widen, v8i16, 0, a))
 }
 
 // applyZext_10 is (v2i64 (zext v2i32:$a)), from X86/VectorConversions.td:19:
 // (zext v2i32:$a) => (zext_v4i32_v2i64 (widen v2i32:$a))
 func applyZext_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2506, v)) {
+	if !r.Fire(2506, v) {
 		return 0
 	}
-	return r.Build(opZextV4i32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
+	return r.Build(opZextV4i32V2i64, v2i64, 0, r.Build(op.Widen, v4i32, 0, a))
 }
 
 // applySext is (v8i16 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i16 (widen v8i8:$a))
 func applySext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2515, v)) {
+	if !r.Fire(2515, v) {
 		return 0
 	}
-	return r.Build(opSextV16i8V8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
+	return r.Build(opSextV16i8V8i16, v8i16, 0, r.Build(op.Widen, v16i8, 0, a))
 }
 
 // applySext_2 is (v4i32 (sext v4i8:$a)), from X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i32 (widen v4i8:$a))
 func applySext_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2524, v)) {
+	if !r.Fire(2524, v) {
 		return 0
 	}
-	return r.Build(opSextV16i8V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
+	return r.Build(opSextV16i8V4i32, v4i32, 0, r.Build(op.Widen, v16i8, 0, a))
 }
 
 // applySext_3 is (v8i32 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i32 (widen v8i8:$a))
 func applySext_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2529, v)) {
+	if !r.Fire(2529, v) {
 		return 0
 	}
-	return r.Build(opSextV16i8V8i32, prim.I32+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
+	return r.Build(opSextV16i8V8i32, v8i32, 0, r.Build(op.Widen, v16i8, 0, a))
 }
 
 // applySext_4 is (v2i64 (sext v2i8:$a)), from X86/VectorConversions.td:19:
 // (sext v2i8:$a) => (sext_v16i8_v2i64 (widen v2i8:$a))
 func applySext_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2534, v)) {
+	if !r.Fire(2534, v) {
 		return 0
 	}
-	return r.Build(opSextV16i8V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
+	return r.Build(opSextV16i8V2i64, v2i64, 0, r.Build(op.Widen, v16i8, 0, a))
 }
 
 // applySext_5 is (v4i64 (sext v4i8:$a)), from X86/VectorConversions.td:19:
 // (sext v4i8:$a) => (sext_v16i8_v4i64 (widen v4i8:$a))
 func applySext_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2539, v)) {
+	if !r.Fire(2539, v) {
 		return 0
 	}
-	return r.Build(opSextV16i8V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
+	return r.Build(opSextV16i8V4i64, v4i64, 0, r.Build(op.Widen, v16i8, 0, a))
 }
 
 // applySext_6 is (v8i64 (sext v8i8:$a)), from X86/VectorConversions.td:19:
 // (sext v8i8:$a) => (sext_v16i8_v8i64 (widen v8i8:$a))
 func applySext_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2542, v)) {
+	if !r.Fire(2542, v) {
 		return 0
 	}
-	return r.Build(opSextV16i8V8i64, prim.I64+8*prim.Lane, 0, r.Build(op.Widen, prim.I8+16*prim.Lane, 0, a))
+	return r.Build(opSextV16i8V8i64, v8i64, 0, r.Build(op.Widen, v16i8, 0, a))
 }
 
 // applySext_7 is (v4i32 (sext v4i16:$a)), from X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i32 (widen v4i16:$a))
 func applySext_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2545, v)) {
+	if !r.Fire(2545, v) {
 		return 0
 	}
-	return r.Build(opSextV8i16V4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
+	return r.Build(opSextV8i16V4i32, v4i32, 0, r.Build(op.Widen, v8i16, 0, a))
 }
 
 // applySext_8 is (v2i64 (sext v2i16:$a)), from X86/VectorConversions.td:19:
 // (sext v2i16:$a) => (sext_v8i16_v2i64 (widen v2i16:$a))
 func applySext_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2554, v)) {
+	if !r.Fire(2554, v) {
 		return 0
 	}
-	return r.Build(opSextV8i16V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
+	return r.Build(opSextV8i16V2i64, v2i64, 0, r.Build(op.Widen, v8i16, 0, a))
 }
 
 // applySext_9 is (v4i64 (sext v4i16:$a)), from X86/VectorConversions.td:19:
 // (sext v4i16:$a) => (sext_v8i16_v4i64 (widen v4i16:$a))
 func applySext_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2559, v)) {
+	if !r.Fire(2559, v) {
 		return 0
 	}
-	return r.Build(opSextV8i16V4i64, prim.I64+4*prim.Lane, 0, r.Build(op.Widen, prim.I16+8*prim.Lane, 0, a))
+	return r.Build(opSextV8i16V4i64, v4i64, 0, r.Build(op.Widen, v8i16, 0, a))
 }
 
 // applySext_10 is (v2i64 (sext v2i32:$a)), from X86/VectorConversions.td:19:
 // (sext v2i32:$a) => (sext_v4i32_v2i64 (widen v2i32:$a))
 func applySext_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2564, v)) {
+	if !r.Fire(2564, v) {
 		return 0
 	}
-	return r.Build(opSextV4i32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
+	return r.Build(opSextV4i32V2i64, v2i64, 0, r.Build(op.Widen, v4i32, 0, a))
 }
 
 // applyFpext is (v2f64 (fpext v2f32:$a)), from X86/VectorConversions.td:157:
 // (fpext v2f32:$a) => (fpext_v4f32_v2f64 (widen v2f32:$a))
 func applyFpext(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2631, v)) {
+	if !r.Fire(2631, v) {
 		return 0
 	}
-	return r.Build(opFpextV4f32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
+	return r.Build(opFpextV4f32V2f64, v2f64, 0, r.Build(op.Widen, v4f32, 0, a))
 }
 
 // applyFptrunc is (v2f32 (fptrunc v2f64:$a)), from X86/VectorConversions.td:157:
 // (fptrunc v2f64:$a) => (subvector (fptrunc_v2f64_v4f32 v2f64:$a), 0)
 func applyFptrunc(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2638, v)) {
+	if !r.Fire(2638, v) {
 		return 0
 	}
-	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opFptruncV2f64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
+	return r.Build(op.Subvector, v2f32, 0, r.Build(opFptruncV2f64V4f32, v4f32, 0, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
 // applySitofp is (v2f64 (sitofp v2i32:$a)), from X86/VectorConversions.td:157:
 // (sitofp v2i32:$a) => (sitofp_v4i32_v2f64 (widen v2i32:$a))
 func applySitofp(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2661, v)) {
+	if !r.Fire(2661, v) {
 		return 0
 	}
-	return r.Build(opSitofpV4i32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
+	return r.Build(opSitofpV4i32V2f64, v2f64, 0, r.Build(op.Widen, v4i32, 0, a))
 }
 
 // applyFptosi is (v2i32 (fptosi v2f64:$a)), from X86/VectorConversions.td:157:
 // (fptosi v2f64:$a) => (subvector (fptosi_v2f64_v4i32 v2f64:$a), 0)
 func applyFptosi(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2668, v)) {
+	if !r.Fire(2668, v) {
 		return 0
 	}
-	return r.Build(op.Subvector, prim.I32+2*prim.Lane, 0, r.Build(opFptosiV2f64V4i32, prim.I32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
+	return r.Build(op.Subvector, v2i32, 0, r.Build(opFptosiV2f64V4i32, v4i32, 0, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
 // applyUitofp is (v2f64 (uitofp v2i32:$a)), from X86/VectorConversions.td:157:
 // (uitofp v2i32:$a) => (uitofp_v4i32_v2f64 (widen v2i32:$a))
 func applyUitofp(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2687, v)) {
+	if !r.Fire(2687, v) {
 		return 0
 	}
-	return r.Build(opUitofpV4i32V2f64, prim.F64+2*prim.Lane, 0, r.Build(op.Widen, prim.I32+4*prim.Lane, 0, a))
+	return r.Build(opUitofpV4i32V2f64, v2f64, 0, r.Build(op.Widen, v4i32, 0, a))
 }
 
 // applyFptoui is (v2i32 (fptoui v2f64:$a)), from X86/VectorConversions.td:157:
 // (fptoui v2f64:$a) => (subvector (fptoui_v2f64_v4i32 v2f64:$a), 0)
 func applyFptoui(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2693, v)) {
+	if !r.Fire(2693, v) {
 		return 0
 	}
-	return r.Build(op.Subvector, prim.I32+2*prim.Lane, 0, r.Build(opFptouiV2f64V4i32, prim.I32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
+	return r.Build(op.Subvector, v2i32, 0, r.Build(opFptouiV2f64V4i32, v4i32, 0, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
 // applySitofp_2 is (v2f32 (sitofp v2i64:$a)), from X86/VectorConversions.td:157:
 // (sitofp v2i64:$a) => (subvector (sitofp_v2i64_v4f32 v2i64:$a), 0)
 func applySitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2699, v)) {
+	if !r.Fire(2699, v) {
 		return 0
 	}
-	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opSitofpV2i64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
+	return r.Build(op.Subvector, v2f32, 0, r.Build(opSitofpV2i64V4f32, v4f32, 0, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
 // applyFptosi_2 is (v2i64 (fptosi v2f32:$a)), from X86/VectorConversions.td:157:
 // (fptosi v2f32:$a) => (fptosi_v4f32_v2i64 (widen v2f32:$a))
 func applyFptosi_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2705, v)) {
+	if !r.Fire(2705, v) {
 		return 0
 	}
-	return r.Build(opFptosiV4f32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
+	return r.Build(opFptosiV4f32V2i64, v2i64, 0, r.Build(op.Widen, v4f32, 0, a))
 }
 
 // applyUitofp_2 is (v2f32 (uitofp v2i64:$a)), from X86/VectorConversions.td:157:
 // (uitofp v2i64:$a) => (subvector (uitofp_v2i64_v4f32 v2i64:$a), 0)
 func applyUitofp_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2723, v)) {
+	if !r.Fire(2723, v) {
 		return 0
 	}
-	return r.Build(op.Subvector, prim.F32+2*prim.Lane, 0, r.Build(opUitofpV2i64V4f32, prim.F32+4*prim.Lane, 0, a), r.Const(prim.I32, prim.Number(prim.I32, 0)))
+	return r.Build(op.Subvector, v2f32, 0, r.Build(opUitofpV2i64V4f32, v4f32, 0, a), r.Const(i32, prim.Number(i32, 0)))
 }
 
 // applyFptoui_2 is (v2i64 (fptoui v2f32:$a)), from X86/VectorConversions.td:157:
 // (fptoui v2f32:$a) => (fptoui_v4f32_v2i64 (widen v2f32:$a))
 func applyFptoui_2(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2729, v)) {
+	if !r.Fire(2729, v) {
 		return 0
 	}
-	return r.Build(opFptouiV4f32V2i64, prim.I64+2*prim.Lane, 0, r.Build(op.Widen, prim.F32+4*prim.Lane, 0, a))
+	return r.Build(opFptouiV4f32V2i64, v2i64, 0, r.Build(op.Widen, v4f32, 0, a))
 }
 
 // applyUitofp_3 is (v4f32 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:171:
 // (uitofp v4i32:$a) => (fadd (fmul (sitofp (lshr v4i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2750, v)) {
+	if !r.Fire(2750, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Fadd, prim.F32+4*prim.Lane, 0, r.Build(op.Fmul, prim.F32+4*prim.Lane, 0, r.Build(op.Sitofp, prim.F32+4*prim.Lane, 0, r.Build(op.Lshr, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 16)))), r.Const(prim.F32+4*prim.Lane, prim.Number(prim.F32+4*prim.Lane, 65536))), r.Build(op.Sitofp, prim.F32+4*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, frozenA, r.Const(prim.I32+4*prim.Lane, prim.Number(prim.I32+4*prim.Lane, 65535)))))
+	return r.Build(op.Fadd, v4f32, 0, r.Build(op.Fmul, v4f32, 0, r.Build(op.Sitofp, v4f32, 0, r.Build(op.Lshr, v4i32, 0, frozenA, r.Const(v4i32, prim.Number(v4i32, 16)))), r.Const(v4f32, prim.Number(v4f32, 65536))), r.Build(op.Sitofp, v4f32, 0, r.Build(op.And, v4i32, 0, frozenA, r.Const(v4i32, prim.Number(v4i32, 65535)))))
 }
 
 // applyFptoui_3 is (v4i32 (fptoui v4f32:$a))#2, from X86/VectorConversions.td:173:
 // (fptoui v4f32:$a) => (or (truncate_to_int:$small v4f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_3(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2751, v)) {
+	if !r.Fire(2751, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	small := r.Build(opTruncateToInt, prim.I32+4*prim.Lane, 0, frozenA)
-	return r.Build(op.Or, prim.I32+4*prim.Lane, 0, small, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(opTruncateToInt, prim.I32+4*prim.Lane, 0, r.Build(op.Fsub, prim.F32+4*prim.Lane, 0, frozenA, r.Const(prim.F32+4*prim.Lane, prim.Number(prim.F32+4*prim.Lane, 2147483648)))), r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, small, r.Const(prim.I32+4*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
+	small := r.Build(opTruncateToInt, v4i32, 0, frozenA)
+	return r.Build(op.Or, v4i32, 0, small, r.Build(op.And, v4i32, 0, r.Build(opTruncateToInt, v4i32, 0, r.Build(op.Fsub, v4f32, 0, frozenA, r.Const(v4f32, prim.Number(v4f32, 2147483648)))), r.Build(op.Ashr, v4i32, 0, small, r.Const(v4i32, prim.Sub.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))))))
 }
 
 // applyUitofp_4 is (v8f32 (uitofp v8i32:$a))#2, from X86/VectorConversions.td:171:
 // (uitofp v8i32:$a) => (fadd (fmul (sitofp (lshr v8i32:$a, 16)), 65536), (sitofp (and $a, 65535)))
 func applyUitofp_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2752, v)) {
+	if !r.Fire(2752, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Fadd, prim.F32+8*prim.Lane, 0, r.Build(op.Fmul, prim.F32+8*prim.Lane, 0, r.Build(op.Sitofp, prim.F32+8*prim.Lane, 0, r.Build(op.Lshr, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 16)))), r.Const(prim.F32+8*prim.Lane, prim.Number(prim.F32+8*prim.Lane, 65536))), r.Build(op.Sitofp, prim.F32+8*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, frozenA, r.Const(prim.I32+8*prim.Lane, prim.Number(prim.I32+8*prim.Lane, 65535)))))
+	return r.Build(op.Fadd, v8f32, 0, r.Build(op.Fmul, v8f32, 0, r.Build(op.Sitofp, v8f32, 0, r.Build(op.Lshr, v8i32, 0, frozenA, r.Const(v8i32, prim.Number(v8i32, 16)))), r.Const(v8f32, prim.Number(v8f32, 65536))), r.Build(op.Sitofp, v8f32, 0, r.Build(op.And, v8i32, 0, frozenA, r.Const(v8i32, prim.Number(v8i32, 65535)))))
 }
 
 // applyFptoui_4 is (v8i32 (fptoui v8f32:$a))#2, from X86/VectorConversions.td:173:
 // (fptoui v8f32:$a) => (or (truncate_to_int:$small v8f32:$a), (and (truncate_to_int (fsub $a, 2147483648)), (ashr $small, (sub (width $small), 1))))
 func applyFptoui_4(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2753, v)) {
+	if !r.Fire(2753, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	small := r.Build(opTruncateToInt, prim.I32+8*prim.Lane, 0, frozenA)
-	return r.Build(op.Or, prim.I32+8*prim.Lane, 0, small, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(opTruncateToInt, prim.I32+8*prim.Lane, 0, r.Build(op.Fsub, prim.F32+8*prim.Lane, 0, frozenA, r.Const(prim.F32+8*prim.Lane, prim.Number(prim.F32+8*prim.Lane, 2147483648)))), r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, small, r.Const(prim.I32+8*prim.Lane, prim.Sub.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))))
+	small := r.Build(opTruncateToInt, v8i32, 0, frozenA)
+	return r.Build(op.Or, v8i32, 0, small, r.Build(op.And, v8i32, 0, r.Build(opTruncateToInt, v8i32, 0, r.Build(op.Fsub, v8f32, 0, frozenA, r.Const(v8f32, prim.Number(v8f32, 2147483648)))), r.Build(op.Ashr, v8i32, 0, small, r.Const(v8i32, prim.Sub.Of(prim.Number(v8i32, 32), prim.Number(v8i32, 1))))))
 }
 
 // applyUitofp_5 is (v2f64 (uitofp v2i32:$a))#2, from X86/VectorConversions.td:179:
 // (uitofp v2i32:$a) => (fadd (sitofp (xor v2i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
 func applyUitofp_5(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2754, v)) {
+	if !r.Fire(2754, v) {
 		return 0
 	}
-	return r.Build(op.Fadd, prim.F64+2*prim.Lane, 0, r.Build(op.Sitofp, prim.F64+2*prim.Lane, 0, r.Build(op.Xor, prim.I32+2*prim.Lane, 0, a, r.Const(prim.I32+2*prim.Lane, prim.Shl.Of(prim.Number(prim.I32+2*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I32+2*prim.Lane, 32), prim.Number(prim.I32+2*prim.Lane, 1)))))), r.Const(prim.F64+2*prim.Lane, prim.Number(prim.F64+2*prim.Lane, 2147483648)))
+	return r.Build(op.Fadd, v2f64, 0, r.Build(op.Sitofp, v2f64, 0, r.Build(op.Xor, v2i32, 0, a, r.Const(v2i32, prim.Shl.Of(prim.Number(v2i32, 1), prim.Sub.Of(prim.Number(v2i32, 32), prim.Number(v2i32, 1)))))), r.Const(v2f64, prim.Number(v2f64, 2147483648)))
 }
 
 // applyUitofp_6 is (v2f64 (uitofp v2i64:$a))#2, from X86/VectorConversions.td:181:
 // (uitofp v2i64:$a) => (fadd (fsub (bitcast (or (lshr v2i64:$a, (lshr (width $a), 1)), 4985484787499139072)), (bitcast 4985484787500187648)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
 func applyUitofp_6(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2755, v)) {
+	if !r.Fire(2755, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Fadd, prim.F64+2*prim.Lane, 0, r.Build(op.Fsub, prim.F64+2*prim.Lane, 0, r.Build(op.Bitcast, prim.F64+2*prim.Lane, 0, r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.Lshr, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1)))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4985484787499139072)))), r.Const(prim.F64+2*prim.Lane, prim.Bitcast.To(prim.F64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4985484787500187648)))), r.Build(op.Bitcast, prim.F64+2*prim.Lane, 0, r.Build(op.Or, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I64+2*prim.Lane, 0, frozenA, r.Const(prim.I64+2*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))))), r.Const(prim.I64+2*prim.Lane, prim.Number(prim.I64+2*prim.Lane, 4841369599423283200)))))
+	return r.Build(op.Fadd, v2f64, 0, r.Build(op.Fsub, v2f64, 0, r.Build(op.Bitcast, v2f64, 0, r.Build(op.Or, v2i64, 0, r.Build(op.Lshr, v2i64, 0, frozenA, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1)))), r.Const(v2i64, prim.Number(v2i64, 4985484787499139072)))), r.Const(v2f64, prim.Bitcast.To(v2f64, prim.Number(v2i64, 4985484787500187648)))), r.Build(op.Bitcast, v2f64, 0, r.Build(op.Or, v2i64, 0, r.Build(op.And, v2i64, 0, frozenA, r.Const(v2i64, prim.Lshr.Of(prim.Number(v2i64, -1), prim.Lshr.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))))), r.Const(v2i64, prim.Number(v2i64, 4841369599423283200)))))
 }
 
 // applyUitofp_7 is (v4f64 (uitofp v4i32:$a))#2, from X86/VectorConversions.td:179:
 // (uitofp v4i32:$a) => (fadd (sitofp (xor v4i32:$a, (shl 1, (sub (width $a), 1)))), 2147483648)
 func applyUitofp_7(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2756, v)) {
+	if !r.Fire(2756, v) {
 		return 0
 	}
-	return r.Build(op.Fadd, prim.F64+4*prim.Lane, 0, r.Build(op.Sitofp, prim.F64+4*prim.Lane, 0, r.Build(op.Xor, prim.I32+4*prim.Lane, 0, a, r.Const(prim.I32+4*prim.Lane, prim.Shl.Of(prim.Number(prim.I32+4*prim.Lane, 1), prim.Sub.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))))), r.Const(prim.F64+4*prim.Lane, prim.Number(prim.F64+4*prim.Lane, 2147483648)))
+	return r.Build(op.Fadd, v4f64, 0, r.Build(op.Sitofp, v4f64, 0, r.Build(op.Xor, v4i32, 0, a, r.Const(v4i32, prim.Shl.Of(prim.Number(v4i32, 1), prim.Sub.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1)))))), r.Const(v4f64, prim.Number(v4f64, 2147483648)))
 }
 
 // applyUitofp_8 is (v4f64 (uitofp v4i64:$a))#2, from X86/VectorConversions.td:181:
 // (uitofp v4i64:$a) => (fadd (fsub (bitcast (or (lshr v4i64:$a, (lshr (width $a), 1)), 4985484787499139072)), (bitcast 4985484787500187648)), (bitcast (or (and $a, (lshr -1, (lshr (width -1), 1))), 4841369599423283200)))
 func applyUitofp_8(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2757, v)) {
+	if !r.Fire(2757, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Fadd, prim.F64+4*prim.Lane, 0, r.Build(op.Fsub, prim.F64+4*prim.Lane, 0, r.Build(op.Bitcast, prim.F64+4*prim.Lane, 0, r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.Lshr, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1)))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4985484787499139072)))), r.Const(prim.F64+4*prim.Lane, prim.Bitcast.To(prim.F64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4985484787500187648)))), r.Build(op.Bitcast, prim.F64+4*prim.Lane, 0, r.Build(op.Or, prim.I64+4*prim.Lane, 0, r.Build(op.And, prim.I64+4*prim.Lane, 0, frozenA, r.Const(prim.I64+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I64+4*prim.Lane, 64), prim.Number(prim.I64+4*prim.Lane, 1))))), r.Const(prim.I64+4*prim.Lane, prim.Number(prim.I64+4*prim.Lane, 4841369599423283200)))))
+	return r.Build(op.Fadd, v4f64, 0, r.Build(op.Fsub, v4f64, 0, r.Build(op.Bitcast, v4f64, 0, r.Build(op.Or, v4i64, 0, r.Build(op.Lshr, v4i64, 0, frozenA, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1)))), r.Const(v4i64, prim.Number(v4i64, 4985484787499139072)))), r.Const(v4f64, prim.Bitcast.To(v4f64, prim.Number(v4i64, 4985484787500187648)))), r.Build(op.Bitcast, v4f64, 0, r.Build(op.Or, v4i64, 0, r.Build(op.And, v4i64, 0, frozenA, r.Const(v4i64, prim.Lshr.Of(prim.Number(v4i64, -1), prim.Lshr.Of(prim.Number(v4i64, 64), prim.Number(v4i64, 1))))), r.Const(v4i64, prim.Number(v4i64, 4841369599423283200)))))
 }
 
 // applyOddLanesV16i8 is (v16i8 (odd_lanes_v16i8 v16i8:$a, v16i8:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v16i8 v16i8:$a, v16i8:$b) => (pack_signed_v16i8 (ashr (bitcast (freeze v16i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2770, v)) {
+	if !r.Fire(2770, v) {
 		return 0
 	}
-	n1 := r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a))
-	n2 := r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, b))
-	return r.Build(opPackSignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(op.Ashr, prim.I16+8*prim.Lane, 0, n1, r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1)))), r.Build(op.Ashr, prim.I16+8*prim.Lane, 0, n2, r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1)))))
+	n1 := r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, a))
+	n2 := r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, b))
+	return r.Build(opPackSignedV16i8, v16i8, 0, r.Build(op.Ashr, v8i16, 0, n1, r.Const(v8i16, prim.Lshr.Of(prim.Number(v8i16, 16), prim.Number(v8i16, 1)))), r.Build(op.Ashr, v8i16, 0, n2, r.Const(v8i16, prim.Lshr.Of(prim.Number(v8i16, 16), prim.Number(v8i16, 1)))))
 }
 
 // applyEvenLanesV16i8 is (v16i8 (even_lanes_v16i8 v16i8:$a, v16i8:$b)), from X86/VectorShuffles.td:104:
 // (even_lanes_v16i8 v16i8:$a, v16i8:$b) => (legal (pack_unsigned_v16i8 (and (bitcast (freeze v16i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opPackUnsignedV16i8, prim.Void, prim.Void)) {
+	if !r.Selects(opPackUnsignedV16i8, void, void) {
 		r.RefuseAsIllegal(2771, v)
 		return 0
 	}
-	if !(r.Fire(2771, v)) {
+	if !r.Fire(2771, v) {
 		return 0
 	}
-	return r.Build(opPackUnsignedV16i8, prim.I8+16*prim.Lane, 0, r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))), r.Build(op.And, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, b)), r.Const(prim.I16+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+8*prim.Lane, 16), prim.Number(prim.I16+8*prim.Lane, 1))))))
+	return r.Build(opPackUnsignedV16i8, v16i8, 0, r.Build(op.And, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, a)), r.Const(v8i16, prim.Lshr.Of(prim.Number(v8i16, -1), prim.Lshr.Of(prim.Number(v8i16, 16), prim.Number(v8i16, 1))))), r.Build(op.And, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, b)), r.Const(v8i16, prim.Lshr.Of(prim.Number(v8i16, -1), prim.Lshr.Of(prim.Number(v8i16, 16), prim.Number(v8i16, 1))))))
 }
 
 // applyOddLanesV8i16 is (v8i16 (odd_lanes_v8i16 v8i16:$a, v8i16:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2772, v)) {
+	if !r.Fire(2772, v) {
 		return 0
 	}
-	n1 := r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a))
-	n2 := r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, b))
-	return r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, n1, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, n2, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))))
+	n1 := r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, a))
+	n2 := r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, b))
+	return r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Ashr, v4i32, 0, n1, r.Const(v4i32, prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1)))), r.Build(op.Ashr, v4i32, 0, n2, r.Const(v4i32, prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1)))))
 }
 
 // applyEvenLanesV8i16 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b)), from X86/VectorShuffles.td:104:
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (legal (pack_unsigned_v8i16 (and (bitcast (freeze v8i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v8i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV8i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opPackUnsignedV8i16, prim.Void, prim.Void)) {
+	if !r.Selects(opPackUnsignedV8i16, void, void) {
 		r.RefuseAsIllegal(2773, v)
 		return 0
 	}
-	if !(r.Fire(2773, v)) {
+	if !r.Fire(2773, v) {
 		return 0
 	}
-	return r.Build(opPackUnsignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a)), r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))), r.Build(op.And, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, b)), r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))))
+	return r.Build(opPackUnsignedV8i16, v8i16, 0, r.Build(op.And, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, a)), r.Const(v4i32, prim.Lshr.Of(prim.Number(v4i32, -1), prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))))), r.Build(op.And, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, b)), r.Const(v4i32, prim.Lshr.Of(prim.Number(v4i32, -1), prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))))))
 }
 
 // applyOddLanesV32i8 is (v32i8 (odd_lanes_v32i8 v32i8:$a, v32i8:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v32i8 v32i8:$a, v32i8:$b) => (pack_signed_v32i8 (ashr (bitcast (freeze v32i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2792, v)) {
+	if !r.Fire(2792, v) {
 		return 0
 	}
-	n1 := r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a))
-	n2 := r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, b))
-	return r.Build(opPackSignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(op.Ashr, prim.I16+16*prim.Lane, 0, n1, r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1)))), r.Build(op.Ashr, prim.I16+16*prim.Lane, 0, n2, r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1)))))
+	n1 := r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, a))
+	n2 := r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, b))
+	return r.Build(opPackSignedV32i8, v32i8, 0, r.Build(op.Ashr, v16i16, 0, n1, r.Const(v16i16, prim.Lshr.Of(prim.Number(v16i16, 16), prim.Number(v16i16, 1)))), r.Build(op.Ashr, v16i16, 0, n2, r.Const(v16i16, prim.Lshr.Of(prim.Number(v16i16, 16), prim.Number(v16i16, 1)))))
 }
 
 // applyEvenLanesV32i8 is (v32i8 (even_lanes_v32i8 v32i8:$a, v32i8:$b)), from X86/VectorShuffles.td:104:
 // (even_lanes_v32i8 v32i8:$a, v32i8:$b) => (legal (pack_unsigned_v32i8 (and (bitcast (freeze v32i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opPackUnsignedV32i8, prim.Void, prim.Void)) {
+	if !r.Selects(opPackUnsignedV32i8, void, void) {
 		r.RefuseAsIllegal(2793, v)
 		return 0
 	}
-	if !(r.Fire(2793, v)) {
+	if !r.Fire(2793, v) {
 		return 0
 	}
-	return r.Build(opPackUnsignedV32i8, prim.I8+32*prim.Lane, 0, r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, a)), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))), r.Build(op.And, prim.I16+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+16*prim.Lane, 0, r.Build(op.Freeze, prim.I8+32*prim.Lane, 0, b)), r.Const(prim.I16+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+16*prim.Lane, 16), prim.Number(prim.I16+16*prim.Lane, 1))))))
+	return r.Build(opPackUnsignedV32i8, v32i8, 0, r.Build(op.And, v16i16, 0, r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, a)), r.Const(v16i16, prim.Lshr.Of(prim.Number(v16i16, -1), prim.Lshr.Of(prim.Number(v16i16, 16), prim.Number(v16i16, 1))))), r.Build(op.And, v16i16, 0, r.Build(op.Bitcast, v16i16, 0, r.Build(op.Freeze, v32i8, 0, b)), r.Const(v16i16, prim.Lshr.Of(prim.Number(v16i16, -1), prim.Lshr.Of(prim.Number(v16i16, 16), prim.Number(v16i16, 1))))))
 }
 
 // applyOddLanesV16i16 is (v16i16 (odd_lanes_v16i16 v16i16:$a, v16i16:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v16i16 v16i16:$a, v16i16:$b) => (pack_signed_v16i16 (ashr (bitcast (freeze v16i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v16i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2794, v)) {
+	if !r.Fire(2794, v) {
 		return 0
 	}
-	n1 := r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, a))
-	n2 := r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, b))
-	return r.Build(opPackSignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, n1, r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1)))), r.Build(op.Ashr, prim.I32+8*prim.Lane, 0, n2, r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1)))))
+	n1 := r.Build(op.Bitcast, v8i32, 0, r.Build(op.Freeze, v16i16, 0, a))
+	n2 := r.Build(op.Bitcast, v8i32, 0, r.Build(op.Freeze, v16i16, 0, b))
+	return r.Build(opPackSignedV16i16, v16i16, 0, r.Build(op.Ashr, v8i32, 0, n1, r.Const(v8i32, prim.Lshr.Of(prim.Number(v8i32, 32), prim.Number(v8i32, 1)))), r.Build(op.Ashr, v8i32, 0, n2, r.Const(v8i32, prim.Lshr.Of(prim.Number(v8i32, 32), prim.Number(v8i32, 1)))))
 }
 
 // applyEvenLanesV16i16 is (v16i16 (even_lanes_v16i16 v16i16:$a, v16i16:$b)), from X86/VectorShuffles.td:104:
 // (even_lanes_v16i16 v16i16:$a, v16i16:$b) => (legal (pack_unsigned_v16i16 (and (bitcast (freeze v16i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v16i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV16i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opPackUnsignedV16i16, prim.Void, prim.Void)) {
+	if !r.Selects(opPackUnsignedV16i16, void, void) {
 		r.RefuseAsIllegal(2795, v)
 		return 0
 	}
-	if !(r.Fire(2795, v)) {
+	if !r.Fire(2795, v) {
 		return 0
 	}
-	return r.Build(opPackUnsignedV16i16, prim.I16+16*prim.Lane, 0, r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, a)), r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))), r.Build(op.And, prim.I32+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+8*prim.Lane, 0, r.Build(op.Freeze, prim.I16+16*prim.Lane, 0, b)), r.Const(prim.I32+8*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+8*prim.Lane, 32), prim.Number(prim.I32+8*prim.Lane, 1))))))
+	return r.Build(opPackUnsignedV16i16, v16i16, 0, r.Build(op.And, v8i32, 0, r.Build(op.Bitcast, v8i32, 0, r.Build(op.Freeze, v16i16, 0, a)), r.Const(v8i32, prim.Lshr.Of(prim.Number(v8i32, -1), prim.Lshr.Of(prim.Number(v8i32, 32), prim.Number(v8i32, 1))))), r.Build(op.And, v8i32, 0, r.Build(op.Bitcast, v8i32, 0, r.Build(op.Freeze, v16i16, 0, b)), r.Const(v8i32, prim.Lshr.Of(prim.Number(v8i32, -1), prim.Lshr.Of(prim.Number(v8i32, 32), prim.Number(v8i32, 1))))))
 }
 
 // applyOddLanesV64i8 is (v64i8 (odd_lanes_v64i8 v64i8:$a, v64i8:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v64i8 v64i8:$a, v64i8:$b) => (pack_signed_v64i8 (ashr (bitcast (freeze v64i8:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v64i8:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2813, v)) {
+	if !r.Fire(2813, v) {
 		return 0
 	}
-	n1 := r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a))
-	n2 := r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, b))
-	return r.Build(opPackSignedV64i8, prim.I8+64*prim.Lane, 0, r.Build(op.Ashr, prim.I16+32*prim.Lane, 0, n1, r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1)))), r.Build(op.Ashr, prim.I16+32*prim.Lane, 0, n2, r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1)))))
+	n1 := r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, a))
+	n2 := r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, b))
+	return r.Build(opPackSignedV64i8, v64i8, 0, r.Build(op.Ashr, v32i16, 0, n1, r.Const(v32i16, prim.Lshr.Of(prim.Number(v32i16, 16), prim.Number(v32i16, 1)))), r.Build(op.Ashr, v32i16, 0, n2, r.Const(v32i16, prim.Lshr.Of(prim.Number(v32i16, 16), prim.Number(v32i16, 1)))))
 }
 
 // applyEvenLanesV64i8 is (v64i8 (even_lanes_v64i8 v64i8:$a, v64i8:$b)), from X86/VectorShuffles.td:104:
 // (even_lanes_v64i8 v64i8:$a, v64i8:$b) => (legal (pack_unsigned_v64i8 (and (bitcast (freeze v64i8:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v64i8:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV64i8(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opPackUnsignedV64i8, prim.Void, prim.Void)) {
+	if !r.Selects(opPackUnsignedV64i8, void, void) {
 		r.RefuseAsIllegal(2814, v)
 		return 0
 	}
-	if !(r.Fire(2814, v)) {
+	if !r.Fire(2814, v) {
 		return 0
 	}
-	return r.Build(opPackUnsignedV64i8, prim.I8+64*prim.Lane, 0, r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, a)), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))), r.Build(op.And, prim.I16+32*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+32*prim.Lane, 0, r.Build(op.Freeze, prim.I8+64*prim.Lane, 0, b)), r.Const(prim.I16+32*prim.Lane, prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I16+32*prim.Lane, 16), prim.Number(prim.I16+32*prim.Lane, 1))))))
+	return r.Build(opPackUnsignedV64i8, v64i8, 0, r.Build(op.And, v32i16, 0, r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, a)), r.Const(v32i16, prim.Lshr.Of(prim.Number(v32i16, -1), prim.Lshr.Of(prim.Number(v32i16, 16), prim.Number(v32i16, 1))))), r.Build(op.And, v32i16, 0, r.Build(op.Bitcast, v32i16, 0, r.Build(op.Freeze, v64i8, 0, b)), r.Const(v32i16, prim.Lshr.Of(prim.Number(v32i16, -1), prim.Lshr.Of(prim.Number(v32i16, 16), prim.Number(v32i16, 1))))))
 }
 
 // applyOddLanesV32i16 is (v32i16 (odd_lanes_v32i16 v32i16:$a, v32i16:$b)), from X86/VectorShuffles.td:102:
 // (odd_lanes_v32i16 v32i16:$a, v32i16:$b) => (pack_signed_v32i16 (ashr (bitcast (freeze v32i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (ashr (bitcast (freeze v32i16:$b)), (lshr (width (bitcast (freeze $b))), 1)))
 func applyOddLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2815, v)) {
+	if !r.Fire(2815, v) {
 		return 0
 	}
-	n1 := r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, a))
-	n2 := r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, b))
-	return r.Build(opPackSignedV32i16, prim.I16+32*prim.Lane, 0, r.Build(op.Ashr, prim.I32+16*prim.Lane, 0, n1, r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1)))), r.Build(op.Ashr, prim.I32+16*prim.Lane, 0, n2, r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1)))))
+	n1 := r.Build(op.Bitcast, v16i32, 0, r.Build(op.Freeze, v32i16, 0, a))
+	n2 := r.Build(op.Bitcast, v16i32, 0, r.Build(op.Freeze, v32i16, 0, b))
+	return r.Build(opPackSignedV32i16, v32i16, 0, r.Build(op.Ashr, v16i32, 0, n1, r.Const(v16i32, prim.Lshr.Of(prim.Number(v16i32, 32), prim.Number(v16i32, 1)))), r.Build(op.Ashr, v16i32, 0, n2, r.Const(v16i32, prim.Lshr.Of(prim.Number(v16i32, 32), prim.Number(v16i32, 1)))))
 }
 
 // applyEvenLanesV32i16 is (v32i16 (even_lanes_v32i16 v32i16:$a, v32i16:$b)), from X86/VectorShuffles.td:104:
 // (even_lanes_v32i16 v32i16:$a, v32i16:$b) => (legal (pack_unsigned_v32i16 (and (bitcast (freeze v32i16:$a)), (lshr -1, (lshr (width -1), 1))), (and (bitcast (freeze v32i16:$b)), (lshr -1, (lshr (width -1), 1)))))
 func applyEvenLanesV32i16(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(opPackUnsignedV32i16, prim.Void, prim.Void)) {
+	if !r.Selects(opPackUnsignedV32i16, void, void) {
 		r.RefuseAsIllegal(2816, v)
 		return 0
 	}
-	if !(r.Fire(2816, v)) {
+	if !r.Fire(2816, v) {
 		return 0
 	}
-	return r.Build(opPackUnsignedV32i16, prim.I16+32*prim.Lane, 0, r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, a)), r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1))))), r.Build(op.And, prim.I32+16*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+16*prim.Lane, 0, r.Build(op.Freeze, prim.I16+32*prim.Lane, 0, b)), r.Const(prim.I32+16*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, -1), prim.Lshr.Of(prim.Number(prim.I32+16*prim.Lane, 32), prim.Number(prim.I32+16*prim.Lane, 1))))))
+	return r.Build(opPackUnsignedV32i16, v32i16, 0, r.Build(op.And, v16i32, 0, r.Build(op.Bitcast, v16i32, 0, r.Build(op.Freeze, v32i16, 0, a)), r.Const(v16i32, prim.Lshr.Of(prim.Number(v16i32, -1), prim.Lshr.Of(prim.Number(v16i32, 32), prim.Number(v16i32, 1))))), r.Build(op.And, v16i32, 0, r.Build(op.Bitcast, v16i32, 0, r.Build(op.Freeze, v32i16, 0, b)), r.Const(v16i32, prim.Lshr.Of(prim.Number(v16i32, -1), prim.Lshr.Of(prim.Number(v16i32, 32), prim.Number(v16i32, 1))))))
 }
 
 // applySwapBytes is (v16i8 (swap_bytes v16i8:$a)), from X86/VectorShuffles.td:141:
 // (swap_bytes v16i8:$a) => (bitcast (rotl (bitcast (freeze v16i8:$a)), 8))
 func applySwapBytes(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2828, v)) {
+	if !r.Fire(2828, v) {
 		return 0
 	}
-	return r.Build(op.Bitcast, prim.I8+16*prim.Lane, 0, r.Build(op.Rotl, prim.I16+8*prim.Lane, 0, r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(op.Freeze, prim.I8+16*prim.Lane, 0, a)), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 8))))
+	return r.Build(op.Bitcast, v16i8, 0, r.Build(op.Rotl, v8i16, 0, r.Build(op.Bitcast, v8i16, 0, r.Build(op.Freeze, v16i8, 0, a)), r.Const(v8i16, prim.Number(v8i16, 8))))
 }
 
 // applyReverseWords is (v8i16 (reverse_words v8i16:$a)), from X86/VectorShuffles.td:142:
 // (reverse_words v8i16:$a) => (bitcast (permute_v4i32 (bitcast (freeze (permute_high_v8i16 (permute_low_v8i16 v8i16:$a, 27), 27))), 78))
 func applyReverseWords(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(2829, v)) {
+	if !r.Fire(2829, v) {
 		return 0
 	}
-	return r.Build(op.Bitcast, prim.I16+8*prim.Lane, 0, r.Build(opPermuteV4i32, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, r.Build(opPermuteHighV8i16, prim.I16+8*prim.Lane, 0, r.Build(opPermuteLowV8i16, prim.I16+8*prim.Lane, 0, a, r.Const(prim.I8, prim.Number(prim.I8, 27))), r.Const(prim.I8, prim.Number(prim.I8, 27))))), r.Const(prim.I8, prim.Number(prim.I8, 78))))
+	return r.Build(op.Bitcast, v8i16, 0, r.Build(opPermuteV4i32, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, r.Build(opPermuteHighV8i16, v8i16, 0, r.Build(opPermuteLowV8i16, v8i16, 0, a, r.Const(i8, prim.Number(i8, 27))), r.Const(i8, prim.Number(i8, 27))))), r.Const(i8, prim.Number(i8, 78))))
 }
 
 // applyMaskUleByUmin is mask_ule_by_umin, from X86/VectorMasks.td:8:
@@ -3071,11 +3071,11 @@ func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.Selects(op.Umin, r.Type(v), prim.Void) && r.Selects(op.MaskEq, r.Type(v), prim.Void)) {
+	if !(r.Selects(op.Umin, r.Type(v), void) && r.Selects(op.MaskEq, r.Type(v), void)) {
 		r.RefuseAsIllegal(3122, v)
 		return 0
 	}
-	if !(r.Fire(3122, v)) {
+	if !r.Fire(3122, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3085,217 +3085,217 @@ func applyMaskUleByUmin(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyMaskUle is (v8i16 (mask_ule v8i16:$a, v8i16:$b)), from X86/VectorMasks.td:9:
 // (mask_ule v8i16:$a, v8i16:$b) => (mask_eq (usub_sat v8i16:$a, v8i16:$b), 0)
 func applyMaskUle(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(3123, v)) {
+	if !r.Fire(3123, v) {
 		return 0
 	}
-	return r.Build(op.MaskEq, prim.I16+8*prim.Lane, 0, r.Build(op.UsubSat, prim.I16+8*prim.Lane, 0, a, b), r.Const(prim.I16+8*prim.Lane, prim.Number(prim.I16+8*prim.Lane, 0)))
+	return r.Build(op.MaskEq, v8i16, 0, r.Build(op.UsubSat, v8i16, 0, a, b), r.Const(v8i16, prim.Number(v8i16, 0)))
 }
 
 // applyMaskEq is (v2i64 (mask_eq v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:10:
 // (mask_eq v2i64:$a, v2i64:$b) => (bitcast (and (mask_eq:$halves (bitcast v2i64:$a), (bitcast v2i64:$b)), (shuffle $halves, $halves, (build 1, 0, 3, 2))))
 func applyMaskEq(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(3124, v)) {
+	if !r.Fire(3124, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	halves := r.Build(op.MaskEq, prim.I32+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, frozenA), r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, frozenB))
-	return r.Build(op.Bitcast, prim.I64+2*prim.Lane, 0, r.Build(op.And, prim.I32+4*prim.Lane, 0, halves, r.Build(op.Shuffle, prim.I32+4*prim.Lane, 0, halves, halves, r.Build(op.Build, prim.I32+4*prim.Lane, 0, r.Const(prim.I32, prim.Number(prim.I32, 1)), r.Const(prim.I32, prim.Number(prim.I32, 0)), r.Const(prim.I32, prim.Number(prim.I32, 3)), r.Const(prim.I32, prim.Number(prim.I32, 2))))))
+	halves := r.Build(op.MaskEq, v4i32, 0, r.Build(op.Bitcast, v4i32, 0, frozenA), r.Build(op.Bitcast, v4i32, 0, frozenB))
+	return r.Build(op.Bitcast, v2i64, 0, r.Build(op.And, v4i32, 0, halves, r.Build(op.Shuffle, v4i32, 0, halves, halves, r.Build(op.Build, v4i32, 0, r.Const(i32, prim.Number(i32, 1)), r.Const(i32, prim.Number(i32, 0)), r.Const(i32, prim.Number(i32, 3)), r.Const(i32, prim.Number(i32, 2))))))
 }
 
 // applyMaskSgt is (v2i64 (mask_sgt v2i64:$a, v2i64:$b)), from X86/VectorMasks.td:14:
 // (mask_sgt v2i64:$a, v2i64:$b) => (ashr (xor (sub:$d v2i64:$b, v2i64:$a), (and (xor $b, $a), (xor $d, $b))), (sub (width (xor $d, (and (xor $b, $a), (xor $d, $b)))), 1))
 func applyMaskSgt(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(3125, v)) {
+	if !r.Fire(3125, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	d := r.Build(op.Sub, prim.I64+2*prim.Lane, 0, frozenB, frozenA)
-	n4 := r.Build(op.Xor, prim.I64+2*prim.Lane, 0, d, r.Build(op.And, prim.I64+2*prim.Lane, 0, r.Build(op.Xor, prim.I64+2*prim.Lane, 0, frozenB, frozenA), r.Build(op.Xor, prim.I64+2*prim.Lane, 0, d, frozenB)))
-	return r.Build(op.Ashr, prim.I64+2*prim.Lane, 0, n4, r.Const(prim.I64+2*prim.Lane, prim.Sub.Of(prim.Number(prim.I64+2*prim.Lane, 64), prim.Number(prim.I64+2*prim.Lane, 1))))
+	d := r.Build(op.Sub, v2i64, 0, frozenB, frozenA)
+	n4 := r.Build(op.Xor, v2i64, 0, d, r.Build(op.And, v2i64, 0, r.Build(op.Xor, v2i64, 0, frozenB, frozenA), r.Build(op.Xor, v2i64, 0, d, frozenB)))
+	return r.Build(op.Ashr, v2i64, 0, n4, r.Const(v2i64, prim.Sub.Of(prim.Number(v2i64, 64), prim.Number(v2i64, 1))))
 }
 
 // applyBitcast_9 is (i2 (bitcast v2i1:$a)), from X86/VectorPredicates.td:33:
 // (bitcast v2i1:$a) => (trunc (bitcast (freeze (widen v2i1:$a))))
 func applyBitcast_9(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3393, v)) {
+	if !r.Fire(3393, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.AnInt+2*prim.Bit, 0, r.Build(op.Bitcast, prim.I8, 0, r.Build(op.Freeze, prim.I1+8*prim.Lane, 0, r.Build(op.Widen, prim.I1+8*prim.Lane, 0, a))))
+	return r.Build(op.Trunc, i2, 0, r.Build(op.Bitcast, i8, 0, r.Build(op.Freeze, v8i1, 0, r.Build(op.Widen, v8i1, 0, a))))
 }
 
 // applyBitcast_10 is (v2i1 (bitcast i2:$a)), from X86/VectorPredicates.td:34:
 // (bitcast i2:$a) => (subvector (bitcast (anyext i2:$a)), 0)
 func applyBitcast_10(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3394, v)) {
+	if !r.Fire(3394, v) {
 		return 0
 	}
-	return r.Build(op.Subvector, prim.I1+2*prim.Lane, 0, r.Build(op.Bitcast, prim.I1+8*prim.Lane, 0, r.Build(op.Anyext, prim.I8, 0, a)), r.Const(prim.I32, prim.Number(prim.I32, 0)))
+	return r.Build(op.Subvector, v2i1, 0, r.Build(op.Bitcast, v8i1, 0, r.Build(op.Anyext, i8, 0, a)), r.Const(i32, prim.Number(i32, 0)))
 }
 
 // applyBitcast_11 is (i4 (bitcast v4i1:$a)), from X86/VectorPredicates.td:33:
 // (bitcast v4i1:$a) => (trunc (bitcast (freeze (widen v4i1:$a))))
 func applyBitcast_11(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3395, v)) {
+	if !r.Fire(3395, v) {
 		return 0
 	}
-	return r.Build(op.Trunc, prim.AnInt+4*prim.Bit, 0, r.Build(op.Bitcast, prim.I8, 0, r.Build(op.Freeze, prim.I1+8*prim.Lane, 0, r.Build(op.Widen, prim.I1+8*prim.Lane, 0, a))))
+	return r.Build(op.Trunc, i4, 0, r.Build(op.Bitcast, i8, 0, r.Build(op.Freeze, v8i1, 0, r.Build(op.Widen, v8i1, 0, a))))
 }
 
 // applyBitcast_12 is (v4i1 (bitcast i4:$a)), from X86/VectorPredicates.td:34:
 // (bitcast i4:$a) => (subvector (bitcast (anyext i4:$a)), 0)
 func applyBitcast_12(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(3396, v)) {
+	if !r.Fire(3396, v) {
 		return 0
 	}
-	return r.Build(op.Subvector, prim.I1+4*prim.Lane, 0, r.Build(op.Bitcast, prim.I1+8*prim.Lane, 0, r.Build(op.Anyext, prim.I8, 0, a)), r.Const(prim.I32, prim.Number(prim.I32, 0)))
+	return r.Build(op.Subvector, v4i1, 0, r.Build(op.Bitcast, v8i1, 0, r.Build(op.Anyext, i8, 0, a)), r.Const(i32, prim.Number(i32, 0)))
 }
 
 // applyCtpopByShiftsI32 is ctpop_by_shifts_i32, from prelude/Expansions.td:29:
 // (ctpop i32:$a) => (and (add (add (and (add (add (and (sub i32:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 127)
 func applyCtpopByShiftsI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(4, v)) {
+	if !r.Fire(4, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I32, 0, frozenA, r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 1))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 1)), prim.Number(prim.I32, 1))))))
-	n3 := r.Build(op.Add, prim.I32, 0, r.Build(op.And, prim.I32, 0, n2, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n2, r.Const(prim.I32, prim.Number(prim.I32, 2))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))))
-	n4 := r.Build(op.And, prim.I32, 0, r.Build(op.Add, prim.I32, 0, n3, r.Build(op.Lshr, prim.I32, 0, n3, r.Const(prim.I32, prim.Number(prim.I32, 4)))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 4)), prim.Number(prim.I32, 1)))))
-	n5 := r.Build(op.Add, prim.I32, 0, n4, r.Build(op.Lshr, prim.I32, 0, n4, r.Const(prim.I32, prim.Number(prim.I32, 8))))
-	return r.Build(op.And, prim.I32, 0, r.Build(op.Add, prim.I32, 0, n5, r.Build(op.Lshr, prim.I32, 0, n5, r.Const(prim.I32, prim.Number(prim.I32, 16)))), r.Const(prim.I32, prim.Number(prim.I32, 127)))
+	n2 := r.Build(op.Sub, i32, 0, frozenA, r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, frozenA, r.Const(i32, prim.Number(i32, 1))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 1)), prim.Number(i32, 1))))))
+	n3 := r.Build(op.Add, i32, 0, r.Build(op.And, i32, 0, n2, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 2)), prim.Number(i32, 1))))), r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, n2, r.Const(i32, prim.Number(i32, 2))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 2)), prim.Number(i32, 1))))))
+	n4 := r.Build(op.And, i32, 0, r.Build(op.Add, i32, 0, n3, r.Build(op.Lshr, i32, 0, n3, r.Const(i32, prim.Number(i32, 4)))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 4)), prim.Number(i32, 1)))))
+	n5 := r.Build(op.Add, i32, 0, n4, r.Build(op.Lshr, i32, 0, n4, r.Const(i32, prim.Number(i32, 8))))
+	return r.Build(op.And, i32, 0, r.Build(op.Add, i32, 0, n5, r.Build(op.Lshr, i32, 0, n5, r.Const(i32, prim.Number(i32, 16)))), r.Const(i32, prim.Number(i32, 127)))
 }
 
 // applyCtlzByCtpopI32 is ctlz_by_ctpop_i32, from prelude/Expansions.td:31:
 // (ctlz i32:$a) => (ctpop (xor (or (or (or (or (or i32:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), -1))
 func applyCtlzByCtpopI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(5, v)) {
+	if !r.Fire(5, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I32, 0, frozenA, r.Build(op.Lshr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 1))))
-	n3 := r.Build(op.Or, prim.I32, 0, n2, r.Build(op.Lshr, prim.I32, 0, n2, r.Const(prim.I32, prim.Number(prim.I32, 2))))
-	n4 := r.Build(op.Or, prim.I32, 0, n3, r.Build(op.Lshr, prim.I32, 0, n3, r.Const(prim.I32, prim.Number(prim.I32, 4))))
-	n5 := r.Build(op.Or, prim.I32, 0, n4, r.Build(op.Lshr, prim.I32, 0, n4, r.Const(prim.I32, prim.Number(prim.I32, 8))))
-	return r.Build(op.Ctpop, prim.I32, 0, r.Build(op.Xor, prim.I32, 0, r.Build(op.Or, prim.I32, 0, n5, r.Build(op.Lshr, prim.I32, 0, n5, r.Const(prim.I32, prim.Number(prim.I32, 16)))), r.Const(prim.I32, prim.Number(prim.I32, -1))))
+	n2 := r.Build(op.Or, i32, 0, frozenA, r.Build(op.Lshr, i32, 0, frozenA, r.Const(i32, prim.Number(i32, 1))))
+	n3 := r.Build(op.Or, i32, 0, n2, r.Build(op.Lshr, i32, 0, n2, r.Const(i32, prim.Number(i32, 2))))
+	n4 := r.Build(op.Or, i32, 0, n3, r.Build(op.Lshr, i32, 0, n3, r.Const(i32, prim.Number(i32, 4))))
+	n5 := r.Build(op.Or, i32, 0, n4, r.Build(op.Lshr, i32, 0, n4, r.Const(i32, prim.Number(i32, 8))))
+	return r.Build(op.Ctpop, i32, 0, r.Build(op.Xor, i32, 0, r.Build(op.Or, i32, 0, n5, r.Build(op.Lshr, i32, 0, n5, r.Const(i32, prim.Number(i32, 16)))), r.Const(i32, prim.Number(i32, -1))))
 }
 
 // applyCttzByCtpopI32 is cttz_by_ctpop_i32, from prelude/Expansions.td:33:
 // (cttz i32:$a) => (ctpop (and (xor i32:$a, -1), (add $a, -1)))
 func applyCttzByCtpopI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(6, v)) {
+	if !r.Fire(6, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I32, 0, r.Build(op.And, prim.I32, 0, r.Build(op.Xor, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, -1))), r.Build(op.Add, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, -1)))))
+	return r.Build(op.Ctpop, i32, 0, r.Build(op.And, i32, 0, r.Build(op.Xor, i32, 0, frozenA, r.Const(i32, prim.Number(i32, -1))), r.Build(op.Add, i32, 0, frozenA, r.Const(i32, prim.Number(i32, -1)))))
 }
 
 // applyBswapByShiftsI32 is bswap_by_shifts_i32, from prelude/Expansions.td:34:
 // (bswap i32:$a) => (or (shl (and (or (shl (and i32:$a, (udiv -1, (add (shl 1, 8), 1))), 8), (and (lshr $a, 8), (udiv -1, (add (shl 1, 8), 1)))), (udiv -1, (add (shl 1, 16), 1))), 16), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 8), 1))), 8), (and (lshr $a, 8), (udiv -1, (add (shl 1, 8), 1)))), 16), (udiv -1, (add (shl 1, 16), 1))))
 func applyBswapByShiftsI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(7, v)) {
+	if !r.Fire(7, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 8)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 8))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 8))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 8)), prim.Number(prim.I32, 1))))))
-	return r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, n2, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 16)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 16))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n2, r.Const(prim.I32, prim.Number(prim.I32, 16))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 16)), prim.Number(prim.I32, 1))))))
+	n2 := r.Build(op.Or, i32, 0, r.Build(op.Shl, i32, 0, r.Build(op.And, i32, 0, frozenA, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 8)), prim.Number(i32, 1))))), r.Const(i32, prim.Number(i32, 8))), r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, frozenA, r.Const(i32, prim.Number(i32, 8))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 8)), prim.Number(i32, 1))))))
+	return r.Build(op.Or, i32, 0, r.Build(op.Shl, i32, 0, r.Build(op.And, i32, 0, n2, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 16)), prim.Number(i32, 1))))), r.Const(i32, prim.Number(i32, 16))), r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, n2, r.Const(i32, prim.Number(i32, 16))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 16)), prim.Number(i32, 1))))))
 }
 
 // applyBitreverseByBswapI32 is bitreverse_by_bswap_i32, from prelude/Expansions.td:35:
 // (bitreverse i32:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap i32:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverseByBswapI32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(8, v)) {
+	if !r.Fire(8, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, prim.I32, 0, frozenA)
-	n3 := r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, n2, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 4)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 4))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n2, r.Const(prim.I32, prim.Number(prim.I32, 4))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 4)), prim.Number(prim.I32, 1))))))
-	n4 := r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, n3, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 2))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n3, r.Const(prim.I32, prim.Number(prim.I32, 2))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 2)), prim.Number(prim.I32, 1))))))
-	return r.Build(op.Or, prim.I32, 0, r.Build(op.Shl, prim.I32, 0, r.Build(op.And, prim.I32, 0, n4, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 1)), prim.Number(prim.I32, 1))))), r.Const(prim.I32, prim.Number(prim.I32, 1))), r.Build(op.And, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, n4, r.Const(prim.I32, prim.Number(prim.I32, 1))), r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 1)), prim.Number(prim.I32, 1))))))
+	n2 := r.Build(op.Bswap, i32, 0, frozenA)
+	n3 := r.Build(op.Or, i32, 0, r.Build(op.Shl, i32, 0, r.Build(op.And, i32, 0, n2, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 4)), prim.Number(i32, 1))))), r.Const(i32, prim.Number(i32, 4))), r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, n2, r.Const(i32, prim.Number(i32, 4))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 4)), prim.Number(i32, 1))))))
+	n4 := r.Build(op.Or, i32, 0, r.Build(op.Shl, i32, 0, r.Build(op.And, i32, 0, n3, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 2)), prim.Number(i32, 1))))), r.Const(i32, prim.Number(i32, 2))), r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, n3, r.Const(i32, prim.Number(i32, 2))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 2)), prim.Number(i32, 1))))))
+	return r.Build(op.Or, i32, 0, r.Build(op.Shl, i32, 0, r.Build(op.And, i32, 0, n4, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 1)), prim.Number(i32, 1))))), r.Const(i32, prim.Number(i32, 1))), r.Build(op.And, i32, 0, r.Build(op.Lshr, i32, 0, n4, r.Const(i32, prim.Number(i32, 1))), r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 1)), prim.Number(i32, 1))))))
 }
 
 // applyCtpopByShiftsI64 is ctpop_by_shifts_i64, from prelude/Expansions.td:29:
 // (ctpop i64:$a) => (and (add (add (add (and (add (add (and (sub i64:$a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), (lshr (add (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), (lshr (add (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), (lshr (and (add (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (lshr (add (and (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), (udiv -1, (add (shl 1, 2), 1))), (and (lshr (sub $a, (and (lshr $a, 1), (udiv -1, (add (shl 1, 1), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 4)), (udiv -1, (add (shl 1, 4), 1))), 8)), 16)), 32)), 127)
 func applyCtpopByShiftsI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(13, v)) {
+	if !r.Fire(13, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Sub, prim.I64, 0, frozenA, r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 1)), prim.Number(prim.I64, 1))))))
-	n3 := r.Build(op.Add, prim.I64, 0, r.Build(op.And, prim.I64, 0, n2, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n2, r.Const(prim.I64, prim.Number(prim.I64, 2))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))))
-	n4 := r.Build(op.And, prim.I64, 0, r.Build(op.Add, prim.I64, 0, n3, r.Build(op.Lshr, prim.I64, 0, n3, r.Const(prim.I64, prim.Number(prim.I64, 4)))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 4)), prim.Number(prim.I64, 1)))))
-	n5 := r.Build(op.Add, prim.I64, 0, n4, r.Build(op.Lshr, prim.I64, 0, n4, r.Const(prim.I64, prim.Number(prim.I64, 8))))
-	n6 := r.Build(op.Add, prim.I64, 0, n5, r.Build(op.Lshr, prim.I64, 0, n5, r.Const(prim.I64, prim.Number(prim.I64, 16))))
-	return r.Build(op.And, prim.I64, 0, r.Build(op.Add, prim.I64, 0, n6, r.Build(op.Lshr, prim.I64, 0, n6, r.Const(prim.I64, prim.Number(prim.I64, 32)))), r.Const(prim.I64, prim.Number(prim.I64, 127)))
+	n2 := r.Build(op.Sub, i64, 0, frozenA, r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 1))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 1)), prim.Number(i64, 1))))))
+	n3 := r.Build(op.Add, i64, 0, r.Build(op.And, i64, 0, n2, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 2)), prim.Number(i64, 1))))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, n2, r.Const(i64, prim.Number(i64, 2))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 2)), prim.Number(i64, 1))))))
+	n4 := r.Build(op.And, i64, 0, r.Build(op.Add, i64, 0, n3, r.Build(op.Lshr, i64, 0, n3, r.Const(i64, prim.Number(i64, 4)))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 4)), prim.Number(i64, 1)))))
+	n5 := r.Build(op.Add, i64, 0, n4, r.Build(op.Lshr, i64, 0, n4, r.Const(i64, prim.Number(i64, 8))))
+	n6 := r.Build(op.Add, i64, 0, n5, r.Build(op.Lshr, i64, 0, n5, r.Const(i64, prim.Number(i64, 16))))
+	return r.Build(op.And, i64, 0, r.Build(op.Add, i64, 0, n6, r.Build(op.Lshr, i64, 0, n6, r.Const(i64, prim.Number(i64, 32)))), r.Const(i64, prim.Number(i64, 127)))
 }
 
 // applyCtlzByCtpopI64 is ctlz_by_ctpop_i64, from prelude/Expansions.td:31:
 // (ctlz i64:$a) => (ctpop (xor (or (or (or (or (or (or i64:$a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), (lshr (or (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), (lshr (or (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), (lshr (or (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), (lshr (or (or $a, (lshr $a, 1)), (lshr (or $a, (lshr $a, 1)), 2)), 4)), 8)), 16)), 32)), -1))
 func applyCtlzByCtpopI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(14, v)) {
+	if !r.Fire(14, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I64, 0, frozenA, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1))))
-	n3 := r.Build(op.Or, prim.I64, 0, n2, r.Build(op.Lshr, prim.I64, 0, n2, r.Const(prim.I64, prim.Number(prim.I64, 2))))
-	n4 := r.Build(op.Or, prim.I64, 0, n3, r.Build(op.Lshr, prim.I64, 0, n3, r.Const(prim.I64, prim.Number(prim.I64, 4))))
-	n5 := r.Build(op.Or, prim.I64, 0, n4, r.Build(op.Lshr, prim.I64, 0, n4, r.Const(prim.I64, prim.Number(prim.I64, 8))))
-	n6 := r.Build(op.Or, prim.I64, 0, n5, r.Build(op.Lshr, prim.I64, 0, n5, r.Const(prim.I64, prim.Number(prim.I64, 16))))
-	return r.Build(op.Ctpop, prim.I64, 0, r.Build(op.Xor, prim.I64, 0, r.Build(op.Or, prim.I64, 0, n6, r.Build(op.Lshr, prim.I64, 0, n6, r.Const(prim.I64, prim.Number(prim.I64, 32)))), r.Const(prim.I64, prim.Number(prim.I64, -1))))
+	n2 := r.Build(op.Or, i64, 0, frozenA, r.Build(op.Lshr, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 1))))
+	n3 := r.Build(op.Or, i64, 0, n2, r.Build(op.Lshr, i64, 0, n2, r.Const(i64, prim.Number(i64, 2))))
+	n4 := r.Build(op.Or, i64, 0, n3, r.Build(op.Lshr, i64, 0, n3, r.Const(i64, prim.Number(i64, 4))))
+	n5 := r.Build(op.Or, i64, 0, n4, r.Build(op.Lshr, i64, 0, n4, r.Const(i64, prim.Number(i64, 8))))
+	n6 := r.Build(op.Or, i64, 0, n5, r.Build(op.Lshr, i64, 0, n5, r.Const(i64, prim.Number(i64, 16))))
+	return r.Build(op.Ctpop, i64, 0, r.Build(op.Xor, i64, 0, r.Build(op.Or, i64, 0, n6, r.Build(op.Lshr, i64, 0, n6, r.Const(i64, prim.Number(i64, 32)))), r.Const(i64, prim.Number(i64, -1))))
 }
 
 // applyCttzByCtpopI64 is cttz_by_ctpop_i64, from prelude/Expansions.td:33:
 // (cttz i64:$a) => (ctpop (and (xor i64:$a, -1), (add $a, -1)))
 func applyCttzByCtpopI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(15, v)) {
+	if !r.Fire(15, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ctpop, prim.I64, 0, r.Build(op.And, prim.I64, 0, r.Build(op.Xor, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, -1))), r.Build(op.Add, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, -1)))))
+	return r.Build(op.Ctpop, i64, 0, r.Build(op.And, i64, 0, r.Build(op.Xor, i64, 0, frozenA, r.Const(i64, prim.Number(i64, -1))), r.Build(op.Add, i64, 0, frozenA, r.Const(i64, prim.Number(i64, -1)))))
 }
 
 // applyBswapByShiftsI64 is bswap_by_shifts_i64, from prelude/Expansions.td:34:
 // (bswap i64:$a) => (or (shl (and (or (shl (and (or (shl (and i64:$a, (udiv -1, (add (shl 1, 8), 1))), 8), (and (lshr $a, 8), (udiv -1, (add (shl 1, 8), 1)))), (udiv -1, (add (shl 1, 16), 1))), 16), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 8), 1))), 8), (and (lshr $a, 8), (udiv -1, (add (shl 1, 8), 1)))), 16), (udiv -1, (add (shl 1, 16), 1)))), (udiv -1, (add (shl 1, 32), 1))), 32), (and (lshr (or (shl (and (or (shl (and $a, (udiv -1, (add (shl 1, 8), 1))), 8), (and (lshr $a, 8), (udiv -1, (add (shl 1, 8), 1)))), (udiv -1, (add (shl 1, 16), 1))), 16), (and (lshr (or (shl (and $a, (udiv -1, (add (shl 1, 8), 1))), 8), (and (lshr $a, 8), (udiv -1, (add (shl 1, 8), 1)))), 16), (udiv -1, (add (shl 1, 16), 1)))), 32), (udiv -1, (add (shl 1, 32), 1))))
 func applyBswapByShiftsI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(16, v)) {
+	if !r.Fire(16, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 8)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 8))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 8))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 8)), prim.Number(prim.I64, 1))))))
-	n3 := r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n2, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 16)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 16))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n2, r.Const(prim.I64, prim.Number(prim.I64, 16))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 16)), prim.Number(prim.I64, 1))))))
-	return r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n3, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 32)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 32))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n3, r.Const(prim.I64, prim.Number(prim.I64, 32))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 32)), prim.Number(prim.I64, 1))))))
+	n2 := r.Build(op.Or, i64, 0, r.Build(op.Shl, i64, 0, r.Build(op.And, i64, 0, frozenA, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 8)), prim.Number(i64, 1))))), r.Const(i64, prim.Number(i64, 8))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 8))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 8)), prim.Number(i64, 1))))))
+	n3 := r.Build(op.Or, i64, 0, r.Build(op.Shl, i64, 0, r.Build(op.And, i64, 0, n2, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 16)), prim.Number(i64, 1))))), r.Const(i64, prim.Number(i64, 16))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, n2, r.Const(i64, prim.Number(i64, 16))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 16)), prim.Number(i64, 1))))))
+	return r.Build(op.Or, i64, 0, r.Build(op.Shl, i64, 0, r.Build(op.And, i64, 0, n3, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 32)), prim.Number(i64, 1))))), r.Const(i64, prim.Number(i64, 32))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, n3, r.Const(i64, prim.Number(i64, 32))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 32)), prim.Number(i64, 1))))))
 }
 
 // applyBitreverseByBswapI64 is bitreverse_by_bswap_i64, from prelude/Expansions.td:35:
 // (bitreverse i64:$a) => (or (shl (and (or (shl (and (or (shl (and (bswap i64:$a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), (udiv -1, (add (shl 1, 1), 1))), 1), (and (lshr (or (shl (and (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), (udiv -1, (add (shl 1, 2), 1))), 2), (and (lshr (or (shl (and (bswap $a), (udiv -1, (add (shl 1, 4), 1))), 4), (and (lshr (bswap $a), 4), (udiv -1, (add (shl 1, 4), 1)))), 2), (udiv -1, (add (shl 1, 2), 1)))), 1), (udiv -1, (add (shl 1, 1), 1))))
 func applyBitreverseByBswapI64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(17, v)) {
+	if !r.Fire(17, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	n2 := r.Build(op.Bswap, prim.I64, 0, frozenA)
-	n3 := r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n2, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 4)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 4))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n2, r.Const(prim.I64, prim.Number(prim.I64, 4))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 4)), prim.Number(prim.I64, 1))))))
-	n4 := r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n3, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 2))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n3, r.Const(prim.I64, prim.Number(prim.I64, 2))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 2)), prim.Number(prim.I64, 1))))))
-	return r.Build(op.Or, prim.I64, 0, r.Build(op.Shl, prim.I64, 0, r.Build(op.And, prim.I64, 0, n4, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 1)), prim.Number(prim.I64, 1))))), r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Build(op.And, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, n4, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 1)), prim.Number(prim.I64, 1))))))
+	n2 := r.Build(op.Bswap, i64, 0, frozenA)
+	n3 := r.Build(op.Or, i64, 0, r.Build(op.Shl, i64, 0, r.Build(op.And, i64, 0, n2, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 4)), prim.Number(i64, 1))))), r.Const(i64, prim.Number(i64, 4))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, n2, r.Const(i64, prim.Number(i64, 4))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 4)), prim.Number(i64, 1))))))
+	n4 := r.Build(op.Or, i64, 0, r.Build(op.Shl, i64, 0, r.Build(op.And, i64, 0, n3, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 2)), prim.Number(i64, 1))))), r.Const(i64, prim.Number(i64, 2))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, n3, r.Const(i64, prim.Number(i64, 2))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 2)), prim.Number(i64, 1))))))
+	return r.Build(op.Or, i64, 0, r.Build(op.Shl, i64, 0, r.Build(op.And, i64, 0, n4, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 1)), prim.Number(i64, 1))))), r.Const(i64, prim.Number(i64, 1))), r.Build(op.And, i64, 0, r.Build(op.Lshr, i64, 0, n4, r.Const(i64, prim.Number(i64, 1))), r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 1)), prim.Number(i64, 1))))))
 }
 
 // applyBswapByRotl is bswap_by_rotl, from prelude/Expansions.td:37:
 // (bswap i16:$a) => (legal (rotl i16:$a, 8))
 func applyBswapByRotl(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Rotl, prim.I16, prim.Void)) {
+	if !r.Selects(op.Rotl, i16, void) {
 		r.RefuseAsIllegal(18, v)
 		return 0
 	}
-	if !(r.Fire(18, v)) {
+	if !r.Fire(18, v) {
 		return 0
 	}
-	return r.Build(op.Rotl, prim.I16, 0, a, r.Const(prim.I16, prim.Number(prim.I16, 8)))
+	return r.Build(op.Rotl, i16, 0, a, r.Const(i16, prim.Number(i16, 8)))
 }
 
 // applyCtlzOfNonzero is ctlz_of_nonzero, from prelude/Expansions.td:38:
 // (ctlz_nonzero $a) => (ctlz $a)
 func applyCtlzOfNonzero(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(19, v)) {
+	if !r.Fire(19, v) {
 		return 0
 	}
 	return r.Build(op.Ctlz, r.Type(v), 0, a)
@@ -3304,7 +3304,7 @@ func applyCtlzOfNonzero(r *match.Rewriter, v, a op.Value) op.Value {
 // applyCttzOfNonzero is cttz_of_nonzero, from prelude/Expansions.td:39:
 // (cttz_nonzero $a) => (cttz $a)
 func applyCttzOfNonzero(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Fire(20, v)) {
+	if !r.Fire(20, v) {
 		return 0
 	}
 	return r.Build(op.Cttz, r.Type(v), 0, a)
@@ -3313,11 +3313,11 @@ func applyCttzOfNonzero(r *match.Rewriter, v, a op.Value) op.Value {
 // applyUremByUdiv is urem_by_udiv, from prelude/Expansions.td:68:
 // (urem $a, $b) => (sub $a, (mul (legal (udiv $a, $b)), $b))
 func applyUremByUdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(op.Udiv, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Udiv, r.Type(v), void) {
 		r.RefuseAsIllegal(31, v)
 		return 0
 	}
-	if !(r.Fire(31, v)) {
+	if !r.Fire(31, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3328,11 +3328,11 @@ func applyUremByUdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applySremBySdiv is srem_by_sdiv, from prelude/Expansions.td:69:
 // (srem $a, $b) => (sub $a, (mul (legal (sdiv $a, $b)), $b))
 func applySremBySdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(op.Sdiv, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Sdiv, r.Type(v), void) {
 		r.RefuseAsIllegal(32, v)
 		return 0
 	}
-	if !(r.Fire(32, v)) {
+	if !r.Fire(32, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3343,11 +3343,11 @@ func applySremBySdiv(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyAbsBySmax is abs_by_smax, from prelude/Expansions.td:70:
 // (abs $a) => (legal (smax $a, (sub 0, $a)))
 func applyAbsBySmax(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Smax, r.Type(v), void) {
 		r.RefuseAsIllegal(33, v)
 		return 0
 	}
-	if !(r.Fire(33, v)) {
+	if !r.Fire(33, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
@@ -3357,14 +3357,14 @@ func applyAbsBySmax(r *match.Rewriter, v, a op.Value) op.Value {
 // applyAtomicSubByAdd is atomic_sub_by_add, from prelude/Expansions.td:71:
 // (atomic_sub $address, $a, i8:$ordering) => (legal (atomic_add $address, (sub 0, $a), i8:$ordering))
 func applyAtomicSubByAdd(r *match.Rewriter, v, address, a, ordering op.Value) op.Value {
-	if !(r.Fits(r.Type(v), false, v)) {
+	if !r.Fits(r.Type(v), false, v) {
 		return 0
 	}
-	if !(r.Selects(op.AtomicAdd, r.Type(v), prim.Void)) {
+	if !r.Selects(op.AtomicAdd, r.Type(v), void) {
 		r.RefuseAsIllegal(34, v)
 		return 0
 	}
-	if !(r.Fire(34, v)) {
+	if !r.Fire(34, v) {
 		return 0
 	}
 	return r.Access(v, r.Type(v), op.AtomicAdd, r.Type(v), address, r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), a), ordering)
@@ -3373,118 +3373,118 @@ func applyAtomicSubByAdd(r *match.Rewriter, v, address, a, ordering op.Value) op
 // applyMulhuByHalvesI32 is mulhu_by_halves_i32, from prelude/Expansions.td:76:
 // (mulhu i32:$a, i32:$b) => (add (lshr (add:$middle (mul (lshr:$a1 i32:$a, 16), (and:$b0 i32:$b, (udiv -1, (add (shl 1, 16), 1)))), (lshr (mul (and:$a0 $a, (udiv -1, (add (shl 1, 16), 1))), $b0), 16)), 16), (add (lshr (add (mul $a0, (lshr:$b1 $b, 16)), (and $middle, (udiv -1, (add (shl 1, 16), 1)))), 16), (mul $a1, $b1)))
 func applyMulhuByHalvesI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(35, v)) {
+	if !r.Fire(35, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	a1 := r.Build(op.Lshr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 16)))
-	b0 := r.Build(op.And, prim.I32, 0, frozenB, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 16)), prim.Number(prim.I32, 1)))))
-	a0 := r.Build(op.And, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 16)), prim.Number(prim.I32, 1)))))
-	middle := r.Build(op.Add, prim.I32, 0, r.Build(op.Mul, prim.I32, 0, a1, b0), r.Build(op.Lshr, prim.I32, 0, r.Build(op.Mul, prim.I32, 0, a0, b0), r.Const(prim.I32, prim.Number(prim.I32, 16))))
-	b1 := r.Build(op.Lshr, prim.I32, 0, frozenB, r.Const(prim.I32, prim.Number(prim.I32, 16)))
-	return r.Build(op.Add, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, middle, r.Const(prim.I32, prim.Number(prim.I32, 16))), r.Build(op.Add, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, r.Build(op.Add, prim.I32, 0, r.Build(op.Mul, prim.I32, 0, a0, b1), r.Build(op.And, prim.I32, 0, middle, r.Const(prim.I32, prim.Udiv.Of(prim.Number(prim.I32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I32, 1), prim.Number(prim.I32, 16)), prim.Number(prim.I32, 1)))))), r.Const(prim.I32, prim.Number(prim.I32, 16))), r.Build(op.Mul, prim.I32, 0, a1, b1)))
+	a1 := r.Build(op.Lshr, i32, 0, frozenA, r.Const(i32, prim.Number(i32, 16)))
+	b0 := r.Build(op.And, i32, 0, frozenB, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 16)), prim.Number(i32, 1)))))
+	a0 := r.Build(op.And, i32, 0, frozenA, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 16)), prim.Number(i32, 1)))))
+	middle := r.Build(op.Add, i32, 0, r.Build(op.Mul, i32, 0, a1, b0), r.Build(op.Lshr, i32, 0, r.Build(op.Mul, i32, 0, a0, b0), r.Const(i32, prim.Number(i32, 16))))
+	b1 := r.Build(op.Lshr, i32, 0, frozenB, r.Const(i32, prim.Number(i32, 16)))
+	return r.Build(op.Add, i32, 0, r.Build(op.Lshr, i32, 0, middle, r.Const(i32, prim.Number(i32, 16))), r.Build(op.Add, i32, 0, r.Build(op.Lshr, i32, 0, r.Build(op.Add, i32, 0, r.Build(op.Mul, i32, 0, a0, b1), r.Build(op.And, i32, 0, middle, r.Const(i32, prim.Udiv.Of(prim.Number(i32, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i32, 1), prim.Number(i32, 16)), prim.Number(i32, 1)))))), r.Const(i32, prim.Number(i32, 16))), r.Build(op.Mul, i32, 0, a1, b1)))
 }
 
 // applyMulhsByMulhuI32 is mulhs_by_mulhu_i32, from prelude/Expansions.td:81:
 // (mulhs i32:$a, i32:$b) => (sub (mulhu i32:$a, i32:$b), (add (and (ashr $a, (sub (width $a), 1)), $b), (and (ashr $b, (sub (width $b), 1)), $a)))
 func applyMulhsByMulhuI32(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(36, v)) {
+	if !r.Fire(36, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	return r.Build(op.Sub, prim.I32, 0, r.Build(op.Mulhu, prim.I32, 0, frozenA, frozenB), r.Build(op.Add, prim.I32, 0, r.Build(op.And, prim.I32, 0, r.Build(op.Ashr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1)))), frozenB), r.Build(op.And, prim.I32, 0, r.Build(op.Ashr, prim.I32, 0, frozenB, r.Const(prim.I32, prim.Sub.Of(prim.Number(prim.I32, 32), prim.Number(prim.I32, 1)))), frozenA)))
+	return r.Build(op.Sub, i32, 0, r.Build(op.Mulhu, i32, 0, frozenA, frozenB), r.Build(op.Add, i32, 0, r.Build(op.And, i32, 0, r.Build(op.Ashr, i32, 0, frozenA, r.Const(i32, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)))), frozenB), r.Build(op.And, i32, 0, r.Build(op.Ashr, i32, 0, frozenB, r.Const(i32, prim.Sub.Of(prim.Number(i32, 32), prim.Number(i32, 1)))), frozenA)))
 }
 
 // applyMulhuByHalvesI64 is mulhu_by_halves_i64, from prelude/Expansions.td:76:
 // (mulhu i64:$a, i64:$b) => (add (lshr (add:$middle (mul (lshr:$a1 i64:$a, 32), (and:$b0 i64:$b, (udiv -1, (add (shl 1, 32), 1)))), (lshr (mul (and:$a0 $a, (udiv -1, (add (shl 1, 32), 1))), $b0), 32)), 32), (add (lshr (add (mul $a0, (lshr:$b1 $b, 32)), (and $middle, (udiv -1, (add (shl 1, 32), 1)))), 32), (mul $a1, $b1)))
 func applyMulhuByHalvesI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(37, v)) {
+	if !r.Fire(37, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	a1 := r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 32)))
-	b0 := r.Build(op.And, prim.I64, 0, frozenB, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 32)), prim.Number(prim.I64, 1)))))
-	a0 := r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 32)), prim.Number(prim.I64, 1)))))
-	middle := r.Build(op.Add, prim.I64, 0, r.Build(op.Mul, prim.I64, 0, a1, b0), r.Build(op.Lshr, prim.I64, 0, r.Build(op.Mul, prim.I64, 0, a0, b0), r.Const(prim.I64, prim.Number(prim.I64, 32))))
-	b1 := r.Build(op.Lshr, prim.I64, 0, frozenB, r.Const(prim.I64, prim.Number(prim.I64, 32)))
-	return r.Build(op.Add, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, middle, r.Const(prim.I64, prim.Number(prim.I64, 32))), r.Build(op.Add, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, r.Build(op.Add, prim.I64, 0, r.Build(op.Mul, prim.I64, 0, a0, b1), r.Build(op.And, prim.I64, 0, middle, r.Const(prim.I64, prim.Udiv.Of(prim.Number(prim.I64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(prim.I64, 1), prim.Number(prim.I64, 32)), prim.Number(prim.I64, 1)))))), r.Const(prim.I64, prim.Number(prim.I64, 32))), r.Build(op.Mul, prim.I64, 0, a1, b1)))
+	a1 := r.Build(op.Lshr, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 32)))
+	b0 := r.Build(op.And, i64, 0, frozenB, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 32)), prim.Number(i64, 1)))))
+	a0 := r.Build(op.And, i64, 0, frozenA, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 32)), prim.Number(i64, 1)))))
+	middle := r.Build(op.Add, i64, 0, r.Build(op.Mul, i64, 0, a1, b0), r.Build(op.Lshr, i64, 0, r.Build(op.Mul, i64, 0, a0, b0), r.Const(i64, prim.Number(i64, 32))))
+	b1 := r.Build(op.Lshr, i64, 0, frozenB, r.Const(i64, prim.Number(i64, 32)))
+	return r.Build(op.Add, i64, 0, r.Build(op.Lshr, i64, 0, middle, r.Const(i64, prim.Number(i64, 32))), r.Build(op.Add, i64, 0, r.Build(op.Lshr, i64, 0, r.Build(op.Add, i64, 0, r.Build(op.Mul, i64, 0, a0, b1), r.Build(op.And, i64, 0, middle, r.Const(i64, prim.Udiv.Of(prim.Number(i64, -1), prim.Add.Of(prim.Shl.Of(prim.Number(i64, 1), prim.Number(i64, 32)), prim.Number(i64, 1)))))), r.Const(i64, prim.Number(i64, 32))), r.Build(op.Mul, i64, 0, a1, b1)))
 }
 
 // applyMulhsByMulhuI64 is mulhs_by_mulhu_i64, from prelude/Expansions.td:81:
 // (mulhs i64:$a, i64:$b) => (sub (mulhu i64:$a, i64:$b), (add (and (ashr $a, (sub (width $a), 1)), $b), (and (ashr $b, (sub (width $b), 1)), $a)))
 func applyMulhsByMulhuI64(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(38, v)) {
+	if !r.Fire(38, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
 	frozenB := r.Frozen(b)
-	return r.Build(op.Sub, prim.I64, 0, r.Build(op.Mulhu, prim.I64, 0, frozenA, frozenB), r.Build(op.Add, prim.I64, 0, r.Build(op.And, prim.I64, 0, r.Build(op.Ashr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1)))), frozenB), r.Build(op.And, prim.I64, 0, r.Build(op.Ashr, prim.I64, 0, frozenB, r.Const(prim.I64, prim.Sub.Of(prim.Number(prim.I64, 64), prim.Number(prim.I64, 1)))), frozenA)))
+	return r.Build(op.Sub, i64, 0, r.Build(op.Mulhu, i64, 0, frozenA, frozenB), r.Build(op.Add, i64, 0, r.Build(op.And, i64, 0, r.Build(op.Ashr, i64, 0, frozenA, r.Const(i64, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)))), frozenB), r.Build(op.And, i64, 0, r.Build(op.Ashr, i64, 0, frozenB, r.Const(i64, prim.Sub.Of(prim.Number(i64, 64), prim.Number(i64, 1)))), frozenA)))
 }
 
 // applyAddOfBits is add_of_bits, from prelude/Expansions.td:85:
 // (add i1:$a, i1:$b) => (xor i1:$a, i1:$b)
 func applyAddOfBits(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(39, v)) {
+	if !r.Fire(39, v) {
 		return 0
 	}
-	return r.Build(op.Xor, prim.I1, 0, a, b)
+	return r.Build(op.Xor, i1, 0, a, b)
 }
 
 // applySubOfBits is sub_of_bits, from prelude/Expansions.td:86:
 // (sub i1:$a, i1:$b) => (xor i1:$a, i1:$b)
 func applySubOfBits(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(40, v)) {
+	if !r.Fire(40, v) {
 		return 0
 	}
-	return r.Build(op.Xor, prim.I1, 0, a, b)
+	return r.Build(op.Xor, i1, 0, a, b)
 }
 
 // applyMulOfBits is mul_of_bits, from prelude/Expansions.td:87:
 // (mul i1:$a, i1:$b) => (and i1:$a, i1:$b)
 func applyMulOfBits(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(41, v)) {
+	if !r.Fire(41, v) {
 		return 0
 	}
-	return r.Build(op.And, prim.I1, 0, a, b)
+	return r.Build(op.And, i1, 0, a, b)
 }
 
 // applyNeOfBits is ne_of_bits, from prelude/Expansions.td:88:
 // (ne i1:$a, i1:$b) => (legal (xor i1:$a, i1:$b))
 func applyNeOfBits(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(op.Xor, prim.I1, prim.Void)) {
+	if !r.Selects(op.Xor, i1, void) {
 		r.RefuseAsIllegal(42, v)
 		return 0
 	}
-	if !(r.Fire(42, v)) {
+	if !r.Fire(42, v) {
 		return 0
 	}
-	return r.Build(op.Xor, prim.I1, 0, a, b)
+	return r.Build(op.Xor, i1, 0, a, b)
 }
 
 // applyEqOfBits is eq_of_bits, from prelude/Expansions.td:89:
 // (eq i1:$a, i1:$b) => (xor (legal (xor i1:$a, i1:$b)), -1)
 func applyEqOfBits(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Selects(op.Xor, prim.I1, prim.Void)) {
+	if !r.Selects(op.Xor, i1, void) {
 		r.RefuseAsIllegal(43, v)
 		return 0
 	}
-	if !(r.Fire(43, v)) {
+	if !r.Fire(43, v) {
 		return 0
 	}
-	return r.Build(op.Xor, prim.I1, 0, r.Build(op.Xor, prim.I1, 0, a, b), r.Const(prim.I1, prim.Number(prim.I1, -1)))
+	return r.Build(op.Xor, i1, 0, r.Build(op.Xor, i1, 0, a, b), r.Const(i1, prim.Number(i1, -1)))
 }
 
 // applyFmuladdByFma is fmuladd_by_fma, from prelude/Expansions.td:100:
 // (fmuladd $a, $b, $c) => (legal (fma $a, $b, $c))
 func applyFmuladdByFma(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Selects(op.Fma, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Fma, r.Type(v), void) {
 		r.RefuseAsIllegal(48, v)
 		return 0
 	}
-	if !(r.Fire(48, v)) {
+	if !r.Fire(48, v) {
 		return 0
 	}
 	return r.Build(op.Fma, r.Type(v), 0, a, b, c)
@@ -3493,7 +3493,7 @@ func applyFmuladdByFma(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyFmuladdByParts is fmuladd_by_parts, from prelude/Expansions.td:101:
 // (fmuladd $a, $b, $c) => (fadd (fmul $a, $b), $c)
 func applyFmuladdByParts(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Fire(49, v)) {
+	if !r.Fire(49, v) {
 		return 0
 	}
 	return r.Build(op.Fadd, r.Type(v), 0, r.Build(op.Fmul, r.Type(v), 0, a, b), c)
@@ -3502,166 +3502,166 @@ func applyFmuladdByParts(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applyRoundByFtruncF32 is round_by_ftrunc_f32, from prelude/Expansions.td:106:
 // (round f32:$a) => (legal (ftrunc (fadd f32:$a, (copysign (bitcast 1056964607), $a))))
 func applyRoundByFtruncF32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ftrunc, prim.F32, prim.Void)) {
+	if !r.Selects(op.Ftrunc, f32, void) {
 		r.RefuseAsIllegal(50, v)
 		return 0
 	}
-	if !(r.Fire(50, v)) {
+	if !r.Fire(50, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ftrunc, prim.F32, 0, r.Build(op.Fadd, prim.F32, 0, frozenA, r.Build(op.Copysign, prim.F32, 0, r.Const(prim.F32, prim.Bitcast.To(prim.F32, prim.Number(prim.I32, 1056964607))), frozenA)))
+	return r.Build(op.Ftrunc, f32, 0, r.Build(op.Fadd, f32, 0, frozenA, r.Build(op.Copysign, f32, 0, r.Const(f32, prim.Bitcast.To(f32, prim.Number(i32, 1056964607))), frozenA)))
 }
 
 // applySelectByBitsF32 is select_by_bits_f32, from prelude/Expansions.td:107:
 // (select i1:$c, f32:$a, f32:$b) => (bitcast (select i1:$c, (bitcast f32:$a), (bitcast f32:$b)))
 func applySelectByBitsF32(r *match.Rewriter, v, c, a, b op.Value) op.Value {
-	if !(r.Fire(51, v)) {
+	if !r.Fire(51, v) {
 		return 0
 	}
-	return r.Build(op.Bitcast, prim.F32, 0, r.Build(op.Select, prim.I32, 0, c, r.Build(op.Bitcast, prim.I32, 0, a), r.Build(op.Bitcast, prim.I32, 0, b)))
+	return r.Build(op.Bitcast, f32, 0, r.Build(op.Select, i32, 0, c, r.Build(op.Bitcast, i32, 0, a), r.Build(op.Bitcast, i32, 0, b)))
 }
 
 // applyRoundByFtruncF64 is round_by_ftrunc_f64, from prelude/Expansions.td:106:
 // (round f64:$a) => (legal (ftrunc (fadd f64:$a, (copysign (bitcast 4602678819172646911), $a))))
 func applyRoundByFtruncF64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Ftrunc, prim.F64, prim.Void)) {
+	if !r.Selects(op.Ftrunc, f64, void) {
 		r.RefuseAsIllegal(52, v)
 		return 0
 	}
-	if !(r.Fire(52, v)) {
+	if !r.Fire(52, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	return r.Build(op.Ftrunc, prim.F64, 0, r.Build(op.Fadd, prim.F64, 0, frozenA, r.Build(op.Copysign, prim.F64, 0, r.Const(prim.F64, prim.Bitcast.To(prim.F64, prim.Number(prim.I64, 4602678819172646911))), frozenA)))
+	return r.Build(op.Ftrunc, f64, 0, r.Build(op.Fadd, f64, 0, frozenA, r.Build(op.Copysign, f64, 0, r.Const(f64, prim.Bitcast.To(f64, prim.Number(i64, 4602678819172646911))), frozenA)))
 }
 
 // applySelectByBitsF64 is select_by_bits_f64, from prelude/Expansions.td:107:
 // (select i1:$c, f64:$a, f64:$b) => (bitcast (select i1:$c, (bitcast f64:$a), (bitcast f64:$b)))
 func applySelectByBitsF64(r *match.Rewriter, v, c, a, b op.Value) op.Value {
-	if !(r.Fire(53, v)) {
+	if !r.Fire(53, v) {
 		return 0
 	}
-	return r.Build(op.Bitcast, prim.F64, 0, r.Build(op.Select, prim.I64, 0, c, r.Build(op.Bitcast, prim.I64, 0, a), r.Build(op.Bitcast, prim.I64, 0, b)))
+	return r.Build(op.Bitcast, f64, 0, r.Build(op.Select, i64, 0, c, r.Build(op.Bitcast, i64, 0, a), r.Build(op.Bitcast, i64, 0, b)))
 }
 
 // applyUitofpBySitofpI32F32 is uitofp_by_sitofp_i32_f32, from prelude/Expansions.td:112:
 // (uitofp i32:$a) => (select (slt:$large i32:$a, 0), (fadd (legal (sitofp:$converted (select $large, (or (lshr $a, 1), (and $a, 1)), $a))), $converted), $converted)
 func applyUitofpBySitofpI32F32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Sitofp, prim.F32, prim.I32)) {
+	if !r.Selects(op.Sitofp, f32, i32) {
 		r.RefuseAsIllegal(54, v)
 		return 0
 	}
-	if !(r.Fire(54, v)) {
+	if !r.Fire(54, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	large := r.Build(op.Slt, prim.I1, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 0)))
-	converted := r.Build(op.Sitofp, prim.F32, 0, r.Build(op.Select, prim.I32, 0, large, r.Build(op.Or, prim.I32, 0, r.Build(op.Lshr, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 1))), r.Build(op.And, prim.I32, 0, frozenA, r.Const(prim.I32, prim.Number(prim.I32, 1)))), frozenA))
-	return r.Build(op.Select, prim.F32, 0, large, r.Build(op.Fadd, prim.F32, 0, converted, converted), converted)
+	large := r.Build(op.Slt, i1, 0, frozenA, r.Const(i32, prim.Number(i32, 0)))
+	converted := r.Build(op.Sitofp, f32, 0, r.Build(op.Select, i32, 0, large, r.Build(op.Or, i32, 0, r.Build(op.Lshr, i32, 0, frozenA, r.Const(i32, prim.Number(i32, 1))), r.Build(op.And, i32, 0, frozenA, r.Const(i32, prim.Number(i32, 1)))), frozenA))
+	return r.Build(op.Select, f32, 0, large, r.Build(op.Fadd, f32, 0, converted, converted), converted)
 }
 
 // applyUitofpBySitofpI64F32 is uitofp_by_sitofp_i64_f32, from prelude/Expansions.td:112:
 // (uitofp i64:$a) => (select (slt:$large i64:$a, 0), (fadd (legal (sitofp:$converted (select $large, (or (lshr $a, 1), (and $a, 1)), $a))), $converted), $converted)
 func applyUitofpBySitofpI64F32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Sitofp, prim.F32, prim.I64)) {
+	if !r.Selects(op.Sitofp, f32, i64) {
 		r.RefuseAsIllegal(55, v)
 		return 0
 	}
-	if !(r.Fire(55, v)) {
+	if !r.Fire(55, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	large := r.Build(op.Slt, prim.I1, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 0)))
-	converted := r.Build(op.Sitofp, prim.F32, 0, r.Build(op.Select, prim.I64, 0, large, r.Build(op.Or, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1)))), frozenA))
-	return r.Build(op.Select, prim.F32, 0, large, r.Build(op.Fadd, prim.F32, 0, converted, converted), converted)
+	large := r.Build(op.Slt, i1, 0, frozenA, r.Const(i64, prim.Number(i64, 0)))
+	converted := r.Build(op.Sitofp, f32, 0, r.Build(op.Select, i64, 0, large, r.Build(op.Or, i64, 0, r.Build(op.Lshr, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 1))), r.Build(op.And, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 1)))), frozenA))
+	return r.Build(op.Select, f32, 0, large, r.Build(op.Fadd, f32, 0, converted, converted), converted)
 }
 
 // applyUitofpBySitofpI64F64 is uitofp_by_sitofp_i64_f64, from prelude/Expansions.td:112:
 // (uitofp i64:$a) => (select (slt:$large i64:$a, 0), (fadd (legal (sitofp:$converted (select $large, (or (lshr $a, 1), (and $a, 1)), $a))), $converted), $converted)
 func applyUitofpBySitofpI64F64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Sitofp, prim.F64, prim.I64)) {
+	if !r.Selects(op.Sitofp, f64, i64) {
 		r.RefuseAsIllegal(56, v)
 		return 0
 	}
-	if !(r.Fire(56, v)) {
+	if !r.Fire(56, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	large := r.Build(op.Slt, prim.I1, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 0)))
-	converted := r.Build(op.Sitofp, prim.F64, 0, r.Build(op.Select, prim.I64, 0, large, r.Build(op.Or, prim.I64, 0, r.Build(op.Lshr, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1))), r.Build(op.And, prim.I64, 0, frozenA, r.Const(prim.I64, prim.Number(prim.I64, 1)))), frozenA))
-	return r.Build(op.Select, prim.F64, 0, large, r.Build(op.Fadd, prim.F64, 0, converted, converted), converted)
+	large := r.Build(op.Slt, i1, 0, frozenA, r.Const(i64, prim.Number(i64, 0)))
+	converted := r.Build(op.Sitofp, f64, 0, r.Build(op.Select, i64, 0, large, r.Build(op.Or, i64, 0, r.Build(op.Lshr, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 1))), r.Build(op.And, i64, 0, frozenA, r.Const(i64, prim.Number(i64, 1)))), frozenA))
+	return r.Build(op.Select, f64, 0, large, r.Build(op.Fadd, f64, 0, converted, converted), converted)
 }
 
 // applyFptouiByFptosiF32I32 is fptoui_by_fptosi_f32_i32, from prelude/Expansions.td:125:
 // (fptoui f32:$a) => (select (folt (fadd:$moved f32:$a, -2147483648), 0), (legal (fptosi $a)), (xor (fptosi $moved), -2147483648))
 func applyFptouiByFptosiF32I32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Fptosi, prim.I32, prim.F32)) {
+	if !r.Selects(op.Fptosi, i32, f32) {
 		r.RefuseAsIllegal(57, v)
 		return 0
 	}
-	if !(r.Fire(57, v)) {
+	if !r.Fire(57, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	moved := r.Build(op.Fadd, prim.F32, 0, frozenA, r.Const(prim.F32, prim.Number(prim.F32, -2147483648)))
-	return r.Build(op.Select, prim.I32, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F32, prim.Number(prim.F32, 0))), r.Build(op.Fptosi, prim.I32, 0, frozenA), r.Build(op.Xor, prim.I32, 0, r.Build(op.Fptosi, prim.I32, 0, moved), r.Const(prim.I32, prim.Number(prim.I32, -2147483648))))
+	moved := r.Build(op.Fadd, f32, 0, frozenA, r.Const(f32, prim.Number(f32, -2147483648)))
+	return r.Build(op.Select, i32, 0, r.Build(op.Folt, i1, 0, moved, r.Const(f32, prim.Number(f32, 0))), r.Build(op.Fptosi, i32, 0, frozenA), r.Build(op.Xor, i32, 0, r.Build(op.Fptosi, i32, 0, moved), r.Const(i32, prim.Number(i32, -2147483648))))
 }
 
 // applyFptouiByFptosiF64I32 is fptoui_by_fptosi_f64_i32, from prelude/Expansions.td:125:
 // (fptoui f64:$a) => (select (folt (fadd:$moved f64:$a, -2147483648), 0), (legal (fptosi $a)), (xor (fptosi $moved), -2147483648))
 func applyFptouiByFptosiF64I32(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Fptosi, prim.I32, prim.F64)) {
+	if !r.Selects(op.Fptosi, i32, f64) {
 		r.RefuseAsIllegal(58, v)
 		return 0
 	}
-	if !(r.Fire(58, v)) {
+	if !r.Fire(58, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	moved := r.Build(op.Fadd, prim.F64, 0, frozenA, r.Const(prim.F64, prim.Number(prim.F64, -2147483648)))
-	return r.Build(op.Select, prim.I32, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F64, prim.Number(prim.F64, 0))), r.Build(op.Fptosi, prim.I32, 0, frozenA), r.Build(op.Xor, prim.I32, 0, r.Build(op.Fptosi, prim.I32, 0, moved), r.Const(prim.I32, prim.Number(prim.I32, -2147483648))))
+	moved := r.Build(op.Fadd, f64, 0, frozenA, r.Const(f64, prim.Number(f64, -2147483648)))
+	return r.Build(op.Select, i32, 0, r.Build(op.Folt, i1, 0, moved, r.Const(f64, prim.Number(f64, 0))), r.Build(op.Fptosi, i32, 0, frozenA), r.Build(op.Xor, i32, 0, r.Build(op.Fptosi, i32, 0, moved), r.Const(i32, prim.Number(i32, -2147483648))))
 }
 
 // applyFptouiByFptosiF32I64 is fptoui_by_fptosi_f32_i64, from prelude/Expansions.td:125:
 // (fptoui f32:$a) => (select (folt (fadd:$moved f32:$a, -9223372036854775808), 0), (legal (fptosi $a)), (xor (fptosi $moved), -9223372036854775808))
 func applyFptouiByFptosiF32I64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Fptosi, prim.I64, prim.F32)) {
+	if !r.Selects(op.Fptosi, i64, f32) {
 		r.RefuseAsIllegal(59, v)
 		return 0
 	}
-	if !(r.Fire(59, v)) {
+	if !r.Fire(59, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	moved := r.Build(op.Fadd, prim.F32, 0, frozenA, r.Const(prim.F32, prim.Number(prim.F32, -9223372036854775808)))
-	return r.Build(op.Select, prim.I64, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F32, prim.Number(prim.F32, 0))), r.Build(op.Fptosi, prim.I64, 0, frozenA), r.Build(op.Xor, prim.I64, 0, r.Build(op.Fptosi, prim.I64, 0, moved), r.Const(prim.I64, prim.Number(prim.I64, -9223372036854775808))))
+	moved := r.Build(op.Fadd, f32, 0, frozenA, r.Const(f32, prim.Number(f32, -9223372036854775808)))
+	return r.Build(op.Select, i64, 0, r.Build(op.Folt, i1, 0, moved, r.Const(f32, prim.Number(f32, 0))), r.Build(op.Fptosi, i64, 0, frozenA), r.Build(op.Xor, i64, 0, r.Build(op.Fptosi, i64, 0, moved), r.Const(i64, prim.Number(i64, -9223372036854775808))))
 }
 
 // applyFptouiByFptosiF64I64 is fptoui_by_fptosi_f64_i64, from prelude/Expansions.td:125:
 // (fptoui f64:$a) => (select (folt (fadd:$moved f64:$a, -9223372036854775808), 0), (legal (fptosi $a)), (xor (fptosi $moved), -9223372036854775808))
 func applyFptouiByFptosiF64I64(r *match.Rewriter, v, a op.Value) op.Value {
-	if !(r.Selects(op.Fptosi, prim.I64, prim.F64)) {
+	if !r.Selects(op.Fptosi, i64, f64) {
 		r.RefuseAsIllegal(60, v)
 		return 0
 	}
-	if !(r.Fire(60, v)) {
+	if !r.Fire(60, v) {
 		return 0
 	}
 	frozenA := r.Frozen(a)
-	moved := r.Build(op.Fadd, prim.F64, 0, frozenA, r.Const(prim.F64, prim.Number(prim.F64, -9223372036854775808)))
-	return r.Build(op.Select, prim.I64, 0, r.Build(op.Folt, prim.I1, 0, moved, r.Const(prim.F64, prim.Number(prim.F64, 0))), r.Build(op.Fptosi, prim.I64, 0, frozenA), r.Build(op.Xor, prim.I64, 0, r.Build(op.Fptosi, prim.I64, 0, moved), r.Const(prim.I64, prim.Number(prim.I64, -9223372036854775808))))
+	moved := r.Build(op.Fadd, f64, 0, frozenA, r.Const(f64, prim.Number(f64, -9223372036854775808)))
+	return r.Build(op.Select, i64, 0, r.Build(op.Folt, i1, 0, moved, r.Const(f64, prim.Number(f64, 0))), r.Build(op.Fptosi, i64, 0, frozenA), r.Build(op.Xor, i64, 0, r.Build(op.Fptosi, i64, 0, moved), r.Const(i64, prim.Number(i64, -9223372036854775808))))
 }
 
 // applyEvenLanesV8i16_2 is (v8i16 (even_lanes_v8i16 v8i16:$a, v8i16:$b))#2, from X86/VectorShuffles.td:106:
 // (even_lanes_v8i16 v8i16:$a, v8i16:$b) => (pack_signed_v8i16 (ashr (shl (bitcast (freeze v8i16:$a)), (lshr (width (bitcast (freeze $a))), 1)), (lshr (width (shl (bitcast (freeze $a)), (lshr (width (bitcast (freeze $a))), 1))), 1)), (ashr (shl (bitcast (freeze v8i16:$b)), (lshr (width (bitcast (freeze $b))), 1)), (lshr (width (shl (bitcast (freeze $b)), (lshr (width (bitcast (freeze $b))), 1))), 1)))
 func applyEvenLanesV8i16_2(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(r.Fire(2774, v)) {
+	if !r.Fire(2774, v) {
 		return 0
 	}
-	n1 := r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, a))
-	n2 := r.Build(op.Shl, prim.I32+4*prim.Lane, 0, n1, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))
-	n3 := r.Build(op.Bitcast, prim.I32+4*prim.Lane, 0, r.Build(op.Freeze, prim.I16+8*prim.Lane, 0, b))
-	n4 := r.Build(op.Shl, prim.I32+4*prim.Lane, 0, n3, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1))))
-	return r.Build(opPackSignedV8i16, prim.I16+8*prim.Lane, 0, r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, n2, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))), r.Build(op.Ashr, prim.I32+4*prim.Lane, 0, n4, r.Const(prim.I32+4*prim.Lane, prim.Lshr.Of(prim.Number(prim.I32+4*prim.Lane, 32), prim.Number(prim.I32+4*prim.Lane, 1)))))
+	n1 := r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, a))
+	n2 := r.Build(op.Shl, v4i32, 0, n1, r.Const(v4i32, prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))))
+	n3 := r.Build(op.Bitcast, v4i32, 0, r.Build(op.Freeze, v8i16, 0, b))
+	n4 := r.Build(op.Shl, v4i32, 0, n3, r.Const(v4i32, prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1))))
+	return r.Build(opPackSignedV8i16, v8i16, 0, r.Build(op.Ashr, v4i32, 0, n2, r.Const(v4i32, prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1)))), r.Build(op.Ashr, v4i32, 0, n4, r.Const(v4i32, prim.Lshr.Of(prim.Number(v4i32, 32), prim.Number(v4i32, 1)))))
 }

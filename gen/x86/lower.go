@@ -5,7 +5,6 @@ package x86
 import (
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
-	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 func lower(r *match.Rewriter, v op.Value) op.Value {
@@ -94,7 +93,7 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 				v_0_1 := r.Arg(v_0, 1)
 				if r.Op(v_0_1) == opSubFlags {
 					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Type(v_0_1_0) == prim.I64 {
+					if r.Type(v_0_1_0) == i64 {
 						v_1 := r.Arg(v, 1)
 						if r.Op(v_1) == op.And {
 							v_1_0 := r.Arg(v_1, 0)
@@ -107,15 +106,13 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 											v_1_1 := r.Arg(v_1, 1)
 											if r.Op(v_1_1) == opHolds {
 												v_1_1_0 := r.Arg(v_1_1, 0)
-												if r.Op(v_1_1_0) == op.Const {
-													if r.IsNumber(v_1_1_0, 2) {
-														v_1_1_1 := r.Arg(v_1_1, 1)
-														if r.Op(v_1_1_1) == opSubFlags {
-															v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-															if r.Type(v_1_1_1_0) == prim.I64 {
-																if with := applyLowerWideLess2(r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
-																	return with
-																}
+												if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 2) {
+													v_1_1_1 := r.Arg(v_1_1, 1)
+													if r.Op(v_1_1_1) == opSubFlags {
+														v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+														if r.Type(v_1_1_1_0) == i64 {
+															if with := applyLowerWideLess2(r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+																return with
 															}
 														}
 													}
@@ -127,17 +124,15 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 										v_1_0_1 := r.Arg(v_1_0, 1)
 										if r.Op(v_1_0_1) == opSubFlags {
 											v_1_0_1_0 := r.Arg(v_1_0_1, 0)
-											if r.Type(v_1_0_1_0) == prim.I64 {
+											if r.Type(v_1_0_1_0) == i64 {
 												v_1_1 := r.Arg(v_1, 1)
 												if r.Op(v_1_1) == opHolds {
 													v_1_1_0 := r.Arg(v_1_1, 0)
-													if r.Op(v_1_1_0) == op.Const {
-														if r.IsNumber(v_1_1_0, 4) {
-															v_1_1_1 := r.Arg(v_1_1, 1)
-															if v_0_1 == v_1_1_1 {
-																if with := applyLowerWideLess2(r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
-																	return with
-																}
+													if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 4) {
+														v_1_1_1 := r.Arg(v_1_1, 1)
+														if v_0_1 == v_1_1_1 {
+															if with := applyLowerWideLess2(r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+																return with
 															}
 														}
 													}
@@ -155,7 +150,7 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 				v_0_1 := r.Arg(v_0, 1)
 				if r.Op(v_0_1) == opSubFlags {
 					v_0_1_0 := r.Arg(v_0_1, 0)
-					if r.Type(v_0_1_0) == prim.I64 {
+					if r.Type(v_0_1_0) == i64 {
 						v_1 := r.Arg(v, 1)
 						if r.Op(v_1) == op.And {
 							v_1_0 := r.Arg(v_1, 0)
@@ -168,15 +163,13 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 											v_1_1 := r.Arg(v_1, 1)
 											if r.Op(v_1_1) == opHolds {
 												v_1_1_0 := r.Arg(v_1_1, 0)
-												if r.Op(v_1_1_0) == op.Const {
-													if r.IsNumber(v_1_1_0, 2) {
-														v_1_1_1 := r.Arg(v_1_1, 1)
-														if r.Op(v_1_1_1) == opSubFlags {
-															v_1_1_1_0 := r.Arg(v_1_1_1, 0)
-															if r.Type(v_1_1_1_0) == prim.I64 {
-																if with := applyLowerWideLess12(r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
-																	return with
-																}
+												if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 2) {
+													v_1_1_1 := r.Arg(v_1_1, 1)
+													if r.Op(v_1_1_1) == opSubFlags {
+														v_1_1_1_0 := r.Arg(v_1_1_1, 0)
+														if r.Type(v_1_1_1_0) == i64 {
+															if with := applyLowerWideLess12(r, v, v_1_1_1_0, r.Arg(v_1_1_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+																return with
 															}
 														}
 													}
@@ -188,17 +181,15 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 										v_1_0_1 := r.Arg(v_1_0, 1)
 										if r.Op(v_1_0_1) == opSubFlags {
 											v_1_0_1_0 := r.Arg(v_1_0_1, 0)
-											if r.Type(v_1_0_1_0) == prim.I64 {
+											if r.Type(v_1_0_1_0) == i64 {
 												v_1_1 := r.Arg(v_1, 1)
 												if r.Op(v_1_1) == opHolds {
 													v_1_1_0 := r.Arg(v_1_1, 0)
-													if r.Op(v_1_1_0) == op.Const {
-														if r.IsNumber(v_1_1_0, 4) {
-															v_1_1_1 := r.Arg(v_1_1, 1)
-															if v_0_1 == v_1_1_1 {
-																if with := applyLowerWideLess12(r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
-																	return with
-																}
+													if r.Op(v_1_1_0) == op.Const && r.IsNumber(v_1_1_0, 4) {
+														v_1_1_1 := r.Arg(v_1_1, 1)
+														if v_0_1 == v_1_1_1 {
+															if with := applyLowerWideLess12(r, v, v_1_0_1_0, r.Arg(v_1_0_1, 1), v_0_1_0, r.Arg(v_0_1, 1)); with != 0 {
+																return with
 															}
 														}
 													}
@@ -222,27 +213,23 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 					v_0_0_1 := r.Arg(v_0_0, 1)
 					if r.Op(v_0_0_1) == opSubFlags {
 						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == prim.I64 {
+						if r.Type(v_0_0_1_0) == i64 {
 							v_0_1 := r.Arg(v_0, 1)
 							if r.Op(v_0_1) == opHolds {
 								v_0_1_0 := r.Arg(v_0_1, 0)
-								if r.Op(v_0_1_0) == op.Const {
-									if r.IsNumber(v_0_1_0, 2) {
-										v_0_1_1 := r.Arg(v_0_1, 1)
-										if r.Op(v_0_1_1) == opSubFlags {
-											v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-											if r.Type(v_0_1_1_0) == prim.I64 {
-												v_1 := r.Arg(v, 1)
-												if r.Op(v_1) == opHolds {
-													v_1_0 := r.Arg(v_1, 0)
-													if r.Op(v_1_0) == op.Const {
-														if r.IsNumber(v_1_0, 2) {
-															v_1_1 := r.Arg(v_1, 1)
-															if v_0_0_1 == v_1_1 {
-																if with := applyLowerWideLess2(r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1)); with != 0 {
-																	return with
-																}
-															}
+								if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 2) {
+									v_0_1_1 := r.Arg(v_0_1, 1)
+									if r.Op(v_0_1_1) == opSubFlags {
+										v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+										if r.Type(v_0_1_1_0) == i64 {
+											v_1 := r.Arg(v, 1)
+											if r.Op(v_1) == opHolds {
+												v_1_0 := r.Arg(v_1, 0)
+												if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+													v_1_1 := r.Arg(v_1, 1)
+													if v_0_0_1 == v_1_1 {
+														if with := applyLowerWideLess2(r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1)); with != 0 {
+															return with
 														}
 													}
 												}
@@ -258,27 +245,23 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 					v_0_0_1 := r.Arg(v_0_0, 1)
 					if r.Op(v_0_0_1) == opSubFlags {
 						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == prim.I64 {
+						if r.Type(v_0_0_1_0) == i64 {
 							v_0_1 := r.Arg(v_0, 1)
 							if r.Op(v_0_1) == opHolds {
 								v_0_1_0 := r.Arg(v_0_1, 0)
-								if r.Op(v_0_1_0) == op.Const {
-									if r.IsNumber(v_0_1_0, 4) {
-										v_0_1_1 := r.Arg(v_0_1, 1)
-										if r.Op(v_0_1_1) == opSubFlags {
-											v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-											if r.Type(v_0_1_1_0) == prim.I64 {
-												v_1 := r.Arg(v, 1)
-												if r.Op(v_1) == opHolds {
-													v_1_0 := r.Arg(v_1, 0)
-													if r.Op(v_1_0) == op.Const {
-														if r.IsNumber(v_1_0, 2) {
-															v_1_1 := r.Arg(v_1, 1)
-															if v_0_1_1 == v_1_1 {
-																if with := applyLowerWideLess2(r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1)); with != 0 {
-																	return with
-																}
-															}
+								if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 4) {
+									v_0_1_1 := r.Arg(v_0_1, 1)
+									if r.Op(v_0_1_1) == opSubFlags {
+										v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+										if r.Type(v_0_1_1_0) == i64 {
+											v_1 := r.Arg(v, 1)
+											if r.Op(v_1) == opHolds {
+												v_1_0 := r.Arg(v_1, 0)
+												if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 2) {
+													v_1_1 := r.Arg(v_1, 1)
+													if v_0_1_1 == v_1_1 {
+														if with := applyLowerWideLess2(r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1)); with != 0 {
+															return with
 														}
 													}
 												}
@@ -294,27 +277,23 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 					v_0_0_1 := r.Arg(v_0_0, 1)
 					if r.Op(v_0_0_1) == opSubFlags {
 						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == prim.I64 {
+						if r.Type(v_0_0_1_0) == i64 {
 							v_0_1 := r.Arg(v_0, 1)
 							if r.Op(v_0_1) == opHolds {
 								v_0_1_0 := r.Arg(v_0_1, 0)
-								if r.Op(v_0_1_0) == op.Const {
-									if r.IsNumber(v_0_1_0, 2) {
-										v_0_1_1 := r.Arg(v_0_1, 1)
-										if r.Op(v_0_1_1) == opSubFlags {
-											v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-											if r.Type(v_0_1_1_0) == prim.I64 {
-												v_1 := r.Arg(v, 1)
-												if r.Op(v_1) == opHolds {
-													v_1_0 := r.Arg(v_1, 0)
-													if r.Op(v_1_0) == op.Const {
-														if r.IsNumber(v_1_0, 12) {
-															v_1_1 := r.Arg(v_1, 1)
-															if v_0_0_1 == v_1_1 {
-																if with := applyLowerWideLess12(r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1)); with != 0 {
-																	return with
-																}
-															}
+								if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 2) {
+									v_0_1_1 := r.Arg(v_0_1, 1)
+									if r.Op(v_0_1_1) == opSubFlags {
+										v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+										if r.Type(v_0_1_1_0) == i64 {
+											v_1 := r.Arg(v, 1)
+											if r.Op(v_1) == opHolds {
+												v_1_0 := r.Arg(v_1, 0)
+												if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 12) {
+													v_1_1 := r.Arg(v_1, 1)
+													if v_0_0_1 == v_1_1 {
+														if with := applyLowerWideLess12(r, v, v_0_1_1_0, r.Arg(v_0_1_1, 1), v_0_0_1_0, r.Arg(v_0_0_1, 1)); with != 0 {
+															return with
 														}
 													}
 												}
@@ -330,27 +309,23 @@ func lowerOr(r *match.Rewriter, v op.Value) op.Value {
 					v_0_0_1 := r.Arg(v_0_0, 1)
 					if r.Op(v_0_0_1) == opSubFlags {
 						v_0_0_1_0 := r.Arg(v_0_0_1, 0)
-						if r.Type(v_0_0_1_0) == prim.I64 {
+						if r.Type(v_0_0_1_0) == i64 {
 							v_0_1 := r.Arg(v_0, 1)
 							if r.Op(v_0_1) == opHolds {
 								v_0_1_0 := r.Arg(v_0_1, 0)
-								if r.Op(v_0_1_0) == op.Const {
-									if r.IsNumber(v_0_1_0, 4) {
-										v_0_1_1 := r.Arg(v_0_1, 1)
-										if r.Op(v_0_1_1) == opSubFlags {
-											v_0_1_1_0 := r.Arg(v_0_1_1, 0)
-											if r.Type(v_0_1_1_0) == prim.I64 {
-												v_1 := r.Arg(v, 1)
-												if r.Op(v_1) == opHolds {
-													v_1_0 := r.Arg(v_1, 0)
-													if r.Op(v_1_0) == op.Const {
-														if r.IsNumber(v_1_0, 12) {
-															v_1_1 := r.Arg(v_1, 1)
-															if v_0_1_1 == v_1_1 {
-																if with := applyLowerWideLess12(r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1)); with != 0 {
-																	return with
-																}
-															}
+								if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 4) {
+									v_0_1_1 := r.Arg(v_0_1, 1)
+									if r.Op(v_0_1_1) == opSubFlags {
+										v_0_1_1_0 := r.Arg(v_0_1_1, 0)
+										if r.Type(v_0_1_1_0) == i64 {
+											v_1 := r.Arg(v, 1)
+											if r.Op(v_1) == opHolds {
+												v_1_0 := r.Arg(v_1, 0)
+												if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 12) {
+													v_1_1 := r.Arg(v_1, 1)
+													if v_0_1_1 == v_1_1 {
+														if with := applyLowerWideLess12(r, v, v_0_0_1_0, r.Arg(v_0_0_1, 1), v_0_1_1_0, r.Arg(v_0_1_1, 1)); with != 0 {
+															return with
 														}
 													}
 												}
@@ -372,15 +347,11 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == opHolds {
 		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const {
-			if r.IsImmediate(v_0_0) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsNumber(v_1, -1) {
-						if with := applyLowerNotHolds(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyLowerNotHolds(r, v, v_0_0, r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
@@ -389,24 +360,20 @@ func lowerXor(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerEq(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.And {
 			switch r.Type(v_0) {
-			case prim.I32:
+			case i32:
 				if r.HasOneUse(v_0) {
 					v_0_0 := r.Arg(v_0, 0)
 					if r.Op(v_0_0) == op.Shl {
 						v_0_0_0 := r.Arg(v_0_0, 0)
-						if r.Op(v_0_0_0) == op.Const {
-							if r.IsNumber(v_0_0_0, 1) {
-								v_1 := r.Arg(v, 1)
-								if r.Op(v_1) == op.Const {
-									if r.IsNumber(v_1, 0) {
-										if with := applyLowerMaskEqI32(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
-											return with
-										}
-									}
+						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) {
+							v_1 := r.Arg(v, 1)
+							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+								if with := applyLowerMaskEqI32(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
+									return with
 								}
 							}
 						}
@@ -415,49 +382,35 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 					switch r.Op(v_0_1) {
 					case op.Shl:
 						v_0_1_0 := r.Arg(v_0_1, 0)
-						if r.Op(v_0_1_0) == op.Const {
-							if r.IsNumber(v_0_1_0, 1) {
-								v_1 := r.Arg(v, 1)
-								if r.Op(v_1) == op.Const {
-									if r.IsNumber(v_1, 0) {
-										if with := applyLowerMaskEqI32(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
-											return with
-										}
-									}
+						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) {
+							v_1 := r.Arg(v, 1)
+							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+								if with := applyLowerMaskEqI32(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
+									return with
 								}
 							}
 						}
 					case op.Const:
-						if r.Op(v_0_0) == op.Lshr {
-							if r.HasOneUse(v_0_0) {
-								if r.IsNumber(v_0_1, 1) {
-									v_1 := r.Arg(v, 1)
-									if r.Op(v_1) == op.Const {
-										if r.IsNumber(v_1, 0) {
-											if with := applyLowerBitEqI32(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
-												return with
-											}
-										}
-									}
+						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) {
+							v_1 := r.Arg(v, 1)
+							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+								if with := applyLowerBitEqI32(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
+									return with
 								}
 							}
 						}
 					}
 				}
-			case prim.I64:
+			case i64:
 				if r.HasOneUse(v_0) {
 					v_0_0 := r.Arg(v_0, 0)
 					if r.Op(v_0_0) == op.Shl {
 						v_0_0_0 := r.Arg(v_0_0, 0)
-						if r.Op(v_0_0_0) == op.Const {
-							if r.IsNumber(v_0_0_0, 1) {
-								v_1 := r.Arg(v, 1)
-								if r.Op(v_1) == op.Const {
-									if r.IsNumber(v_1, 0) {
-										if with := applyLowerMaskEqI64(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
-											return with
-										}
-									}
+						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) {
+							v_1 := r.Arg(v, 1)
+							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+								if with := applyLowerMaskEqI64(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
+									return with
 								}
 							}
 						}
@@ -466,30 +419,20 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 					switch r.Op(v_0_1) {
 					case op.Shl:
 						v_0_1_0 := r.Arg(v_0_1, 0)
-						if r.Op(v_0_1_0) == op.Const {
-							if r.IsNumber(v_0_1_0, 1) {
-								v_1 := r.Arg(v, 1)
-								if r.Op(v_1) == op.Const {
-									if r.IsNumber(v_1, 0) {
-										if with := applyLowerMaskEqI64(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
-											return with
-										}
-									}
+						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) {
+							v_1 := r.Arg(v, 1)
+							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+								if with := applyLowerMaskEqI64(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
+									return with
 								}
 							}
 						}
 					case op.Const:
-						if r.Op(v_0_0) == op.Lshr {
-							if r.HasOneUse(v_0_0) {
-								if r.IsNumber(v_0_1, 1) {
-									v_1 := r.Arg(v, 1)
-									if r.Op(v_1) == op.Const {
-										if r.IsNumber(v_1, 0) {
-											if with := applyLowerBitEqI64(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
-												return with
-											}
-										}
-									}
+						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) {
+							v_1 := r.Arg(v, 1)
+							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+								if with := applyLowerBitEqI64(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
+									return with
 								}
 							}
 						}
@@ -497,43 +440,43 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.Type(v_0) == prim.I8 {
+		if r.Type(v_0) == i8 {
 			if with := applyLowerEqI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I8 {
+		if r.Type(v_1) == i8 {
 			if with := applyLowerEqI8(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.I16 {
+		if r.Type(v_0) == i16 {
 			if with := applyLowerEqI16(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.I16 {
+		if r.Type(v_1) == i16 {
 			if with := applyLowerEqI16(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyLowerEqI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.I32 {
+		if r.Type(v_1) == i32 {
 			if with := applyLowerEqI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyLowerEqI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.I64 {
+		if r.Type(v_1) == i64 {
 			if with := applyLowerEqI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -543,22 +486,22 @@ func lowerEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I8:
+		case i8:
 			if with := applyLowerUltI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I16:
+		case i16:
 			if with := applyLowerUltI16(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I32:
+		case i32:
 			if with := applyLowerUltI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I64:
+		case i64:
 			if with := applyLowerUltI64(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -568,30 +511,28 @@ func lowerUlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsNumber(v_1, 1) {
-				if with := applyLowerNotPositive(r, v, r.Arg(v, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+			if with := applyLowerNotPositive(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I8:
+		case i8:
 			if with := applyLowerSltI8(r, v, v_0, v_1); with != 0 {
 				return with
 			}
-		case prim.I16:
+		case i16:
 			if with := applyLowerSltI16(r, v, v_0, v_1); with != 0 {
 				return with
 			}
-		case prim.I32:
+		case i32:
 			if with := applyLowerSltI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
-		case prim.I64:
+		case i64:
 			if with := applyLowerSltI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
@@ -601,24 +542,20 @@ func lowerSlt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerNe(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		if r.Op(v_0) == op.And {
 			switch r.Type(v_0) {
-			case prim.I32:
+			case i32:
 				if r.HasOneUse(v_0) {
 					v_0_0 := r.Arg(v_0, 0)
 					if r.Op(v_0_0) == op.Shl {
 						v_0_0_0 := r.Arg(v_0_0, 0)
-						if r.Op(v_0_0_0) == op.Const {
-							if r.IsNumber(v_0_0_0, 1) {
-								v_1 := r.Arg(v, 1)
-								if r.Op(v_1) == op.Const {
-									if r.IsNumber(v_1, 0) {
-										if with := applyLowerMaskNeI32(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
-											return with
-										}
-									}
+						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) {
+							v_1 := r.Arg(v, 1)
+							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+								if with := applyLowerMaskNeI32(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
+									return with
 								}
 							}
 						}
@@ -627,49 +564,35 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 					switch r.Op(v_0_1) {
 					case op.Shl:
 						v_0_1_0 := r.Arg(v_0_1, 0)
-						if r.Op(v_0_1_0) == op.Const {
-							if r.IsNumber(v_0_1_0, 1) {
-								v_1 := r.Arg(v, 1)
-								if r.Op(v_1) == op.Const {
-									if r.IsNumber(v_1, 0) {
-										if with := applyLowerMaskNeI32(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
-											return with
-										}
-									}
+						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) {
+							v_1 := r.Arg(v, 1)
+							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+								if with := applyLowerMaskNeI32(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
+									return with
 								}
 							}
 						}
 					case op.Const:
-						if r.Op(v_0_0) == op.Lshr {
-							if r.HasOneUse(v_0_0) {
-								if r.IsNumber(v_0_1, 1) {
-									v_1 := r.Arg(v, 1)
-									if r.Op(v_1) == op.Const {
-										if r.IsNumber(v_1, 0) {
-											if with := applyLowerBitNeI32(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
-												return with
-											}
-										}
-									}
+						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) {
+							v_1 := r.Arg(v, 1)
+							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+								if with := applyLowerBitNeI32(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
+									return with
 								}
 							}
 						}
 					}
 				}
-			case prim.I64:
+			case i64:
 				if r.HasOneUse(v_0) {
 					v_0_0 := r.Arg(v_0, 0)
 					if r.Op(v_0_0) == op.Shl {
 						v_0_0_0 := r.Arg(v_0_0, 0)
-						if r.Op(v_0_0_0) == op.Const {
-							if r.IsNumber(v_0_0_0, 1) {
-								v_1 := r.Arg(v, 1)
-								if r.Op(v_1) == op.Const {
-									if r.IsNumber(v_1, 0) {
-										if with := applyLowerMaskNeI64(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
-											return with
-										}
-									}
+						if r.Op(v_0_0_0) == op.Const && r.IsNumber(v_0_0_0, 1) {
+							v_1 := r.Arg(v, 1)
+							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+								if with := applyLowerMaskNeI64(r, v, r.Arg(v_0, 1), r.Arg(v_0_0, 1)); with != 0 {
+									return with
 								}
 							}
 						}
@@ -678,30 +601,20 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 					switch r.Op(v_0_1) {
 					case op.Shl:
 						v_0_1_0 := r.Arg(v_0_1, 0)
-						if r.Op(v_0_1_0) == op.Const {
-							if r.IsNumber(v_0_1_0, 1) {
-								v_1 := r.Arg(v, 1)
-								if r.Op(v_1) == op.Const {
-									if r.IsNumber(v_1, 0) {
-										if with := applyLowerMaskNeI64(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
-											return with
-										}
-									}
+						if r.Op(v_0_1_0) == op.Const && r.IsNumber(v_0_1_0, 1) {
+							v_1 := r.Arg(v, 1)
+							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+								if with := applyLowerMaskNeI64(r, v, v_0_0, r.Arg(v_0_1, 1)); with != 0 {
+									return with
 								}
 							}
 						}
 					case op.Const:
-						if r.Op(v_0_0) == op.Lshr {
-							if r.HasOneUse(v_0_0) {
-								if r.IsNumber(v_0_1, 1) {
-									v_1 := r.Arg(v, 1)
-									if r.Op(v_1) == op.Const {
-										if r.IsNumber(v_1, 0) {
-											if with := applyLowerBitNeI64(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
-												return with
-											}
-										}
-									}
+						if r.Op(v_0_0) == op.Lshr && r.HasOneUse(v_0_0) && r.IsNumber(v_0_1, 1) {
+							v_1 := r.Arg(v, 1)
+							if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+								if with := applyLowerBitNeI64(r, v, r.Arg(v_0_0, 0), r.Arg(v_0_0, 1)); with != 0 {
+									return with
 								}
 							}
 						}
@@ -709,43 +622,43 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 		}
-		if r.Type(v_0) == prim.I8 {
+		if r.Type(v_0) == i8 {
 			if with := applyLowerNeI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I8 {
+		if r.Type(v_1) == i8 {
 			if with := applyLowerNeI8(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.I16 {
+		if r.Type(v_0) == i16 {
 			if with := applyLowerNeI16(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.I16 {
+		if r.Type(v_1) == i16 {
 			if with := applyLowerNeI16(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyLowerNeI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.I32 {
+		if r.Type(v_1) == i32 {
 			if with := applyLowerNeI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyLowerNeI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.I64 {
+		if r.Type(v_1) == i64 {
 			if with := applyLowerNeI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -755,22 +668,22 @@ func lowerNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I8:
+		case i8:
 			if with := applyLowerUgtI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I16:
+		case i16:
 			if with := applyLowerUgtI16(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I32:
+		case i32:
 			if with := applyLowerUgtI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I64:
+		case i64:
 			if with := applyLowerUgtI64(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -780,22 +693,22 @@ func lowerUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUge(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I8:
+		case i8:
 			if with := applyLowerUgeI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I16:
+		case i16:
 			if with := applyLowerUgeI16(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I32:
+		case i32:
 			if with := applyLowerUgeI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I64:
+		case i64:
 			if with := applyLowerUgeI64(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -805,22 +718,22 @@ func lowerUge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I8:
+		case i8:
 			if with := applyLowerUleI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I16:
+		case i16:
 			if with := applyLowerUleI16(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I32:
+		case i32:
 			if with := applyLowerUleI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I64:
+		case i64:
 			if with := applyLowerUleI64(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -830,30 +743,28 @@ func lowerUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsNumber(v_1, -1) {
-				if with := applyLowerNotNegative(r, v, r.Arg(v, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+			if with := applyLowerNotNegative(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I8:
+		case i8:
 			if with := applyLowerSgtI8(r, v, v_0, v_1); with != 0 {
 				return with
 			}
-		case prim.I16:
+		case i16:
 			if with := applyLowerSgtI16(r, v, v_0, v_1); with != 0 {
 				return with
 			}
-		case prim.I32:
+		case i32:
 			if with := applyLowerSgtI32(r, v, v_0, v_1); with != 0 {
 				return with
 			}
-		case prim.I64:
+		case i64:
 			if with := applyLowerSgtI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
@@ -863,22 +774,22 @@ func lowerSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSge(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I8:
+		case i8:
 			if with := applyLowerSgeI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I16:
+		case i16:
 			if with := applyLowerSgeI16(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I32:
+		case i32:
 			if with := applyLowerSgeI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I64:
+		case i64:
 			if with := applyLowerSgeI64(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -888,22 +799,22 @@ func lowerSge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I8:
+		case i8:
 			if with := applyLowerSleI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I16:
+		case i16:
 			if with := applyLowerSleI16(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I32:
+		case i32:
 			if with := applyLowerSleI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I64:
+		case i64:
 			if with := applyLowerSleI64(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -913,22 +824,22 @@ func lowerSle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSsubo(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I8:
+		case i8:
 			if with := applyLowerSsuboI8(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I16:
+		case i16:
 			if with := applyLowerSsuboI16(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I32:
+		case i32:
 			if with := applyLowerSsuboI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.I64:
+		case i64:
 			if with := applyLowerSsuboI64(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -938,25 +849,25 @@ func lowerSsubo(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUaddo(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyLowerUaddoI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I32 {
+		if r.Type(v_1) == i32 {
 			if with := applyLowerUaddoI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyLowerUaddoI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.I64 {
+		if r.Type(v_1) == i64 {
 			if with := applyLowerUaddoI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -966,25 +877,25 @@ func lowerUaddo(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSaddo(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyLowerSaddoI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I32 {
+		if r.Type(v_1) == i32 {
 			if with := applyLowerSaddoI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyLowerSaddoI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.I64 {
+		if r.Type(v_1) == i64 {
 			if with := applyLowerSaddoI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -994,25 +905,25 @@ func lowerSaddo(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerUmulo(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyLowerUmuloI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I32 {
+		if r.Type(v_1) == i32 {
 			if with := applyLowerUmuloI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyLowerUmuloI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.I64 {
+		if r.Type(v_1) == i64 {
 			if with := applyLowerUmuloI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -1022,25 +933,25 @@ func lowerUmulo(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerSmulo(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I32 {
+		if r.Type(v_0) == i32 {
 			if with := applyLowerSmuloI32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I32 {
+		if r.Type(v_1) == i32 {
 			if with := applyLowerSmuloI32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyLowerSmuloI64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.I64 {
+		if r.Type(v_1) == i64 {
 			if with := applyLowerSmuloI64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -1051,7 +962,7 @@ func lowerSmulo(r *match.Rewriter, v op.Value) op.Value {
 
 func lowerFmuladd(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F32:
+	case f32:
 		if r.Supports(hasFma, 0) {
 			if with := applyLowerFmuladdF32(r, v, r.Arg(v, 0), r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
 				return with
@@ -1060,7 +971,7 @@ func lowerFmuladd(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-	case prim.F64:
+	case f64:
 		if r.Supports(hasFma, 0) {
 			if with := applyLowerFmuladdF64(r, v, r.Arg(v, 0), r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
 				return with
@@ -1074,14 +985,14 @@ func lowerFmuladd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFolt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if with := applyLowerFoltF32(r, v, r.Arg(v, 1), v_0); with != 0 {
 				return with
 			}
-		case prim.F64:
+		case f64:
 			if with := applyLowerFoltF64(r, v, r.Arg(v, 1), v_0); with != 0 {
 				return with
 			}
@@ -1091,25 +1002,25 @@ func lowerFolt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFoeq(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F32 {
+		if r.Type(v_0) == f32 {
 			if with := applyLowerFoeqF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.F32 {
+		if r.Type(v_1) == f32 {
 			if with := applyLowerFoeqF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.F64 {
+		if r.Type(v_0) == f64 {
 			if with := applyLowerFoeqF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.F64 {
+		if r.Type(v_1) == f64 {
 			if with := applyLowerFoeqF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -1119,25 +1030,25 @@ func lowerFoeq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFone(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F32 {
+		if r.Type(v_0) == f32 {
 			if with := applyLowerFoneF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.F32 {
+		if r.Type(v_1) == f32 {
 			if with := applyLowerFoneF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.F64 {
+		if r.Type(v_0) == f64 {
 			if with := applyLowerFoneF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.F64 {
+		if r.Type(v_1) == f64 {
 			if with := applyLowerFoneF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -1147,25 +1058,25 @@ func lowerFone(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFord(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F32 {
+		if r.Type(v_0) == f32 {
 			if with := applyLowerFordF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.F32 {
+		if r.Type(v_1) == f32 {
 			if with := applyLowerFordF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.F64 {
+		if r.Type(v_0) == f64 {
 			if with := applyLowerFordF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.F64 {
+		if r.Type(v_1) == f64 {
 			if with := applyLowerFordF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -1175,25 +1086,25 @@ func lowerFord(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFuno(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F32 {
+		if r.Type(v_0) == f32 {
 			if with := applyLowerFunoF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.F32 {
+		if r.Type(v_1) == f32 {
 			if with := applyLowerFunoF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.F64 {
+		if r.Type(v_0) == f64 {
 			if with := applyLowerFunoF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.F64 {
+		if r.Type(v_1) == f64 {
 			if with := applyLowerFunoF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -1203,25 +1114,25 @@ func lowerFuno(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFueq(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F32 {
+		if r.Type(v_0) == f32 {
 			if with := applyLowerFueqF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.F32 {
+		if r.Type(v_1) == f32 {
 			if with := applyLowerFueqF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.F64 {
+		if r.Type(v_0) == f64 {
 			if with := applyLowerFueqF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.F64 {
+		if r.Type(v_1) == f64 {
 			if with := applyLowerFueqF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -1231,25 +1142,25 @@ func lowerFueq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFune(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.F32 {
+		if r.Type(v_0) == f32 {
 			if with := applyLowerFuneF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.F32 {
+		if r.Type(v_1) == f32 {
 			if with := applyLowerFuneF32(r, v, v_1, v_0); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_0) == prim.F64 {
+		if r.Type(v_0) == f64 {
 			if with := applyLowerFuneF64(r, v, v_0, v_1); with != 0 {
 				return with
 			}
 		}
-		if r.Type(v_1) == prim.F64 {
+		if r.Type(v_1) == f64 {
 			if with := applyLowerFuneF64(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -1259,14 +1170,14 @@ func lowerFune(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFogt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if with := applyLowerFogtF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.F64:
+		case f64:
 			if with := applyLowerFogtF64(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -1276,14 +1187,14 @@ func lowerFogt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFole(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if with := applyLowerFoleF32(r, v, r.Arg(v, 1), v_0); with != 0 {
 				return with
 			}
-		case prim.F64:
+		case f64:
 			if with := applyLowerFoleF64(r, v, r.Arg(v, 1), v_0); with != 0 {
 				return with
 			}
@@ -1293,14 +1204,14 @@ func lowerFole(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFoge(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if with := applyLowerFogeF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.F64:
+		case f64:
 			if with := applyLowerFogeF64(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -1310,14 +1221,14 @@ func lowerFoge(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFult(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if with := applyLowerFultF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.F64:
+		case f64:
 			if with := applyLowerFultF64(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -1327,14 +1238,14 @@ func lowerFult(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFule(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if with := applyLowerFuleF32(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
-		case prim.F64:
+		case f64:
 			if with := applyLowerFuleF64(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
@@ -1344,14 +1255,14 @@ func lowerFule(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFugt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if with := applyLowerFugtF32(r, v, r.Arg(v, 1), v_0); with != 0 {
 				return with
 			}
-		case prim.F64:
+		case f64:
 			if with := applyLowerFugtF64(r, v, r.Arg(v, 1), v_0); with != 0 {
 				return with
 			}
@@ -1361,14 +1272,14 @@ func lowerFugt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func lowerFuge(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if with := applyLowerFugeF32(r, v, r.Arg(v, 1), v_0); with != 0 {
 				return with
 			}
-		case prim.F64:
+		case f64:
 			if with := applyLowerFugeF64(r, v, r.Arg(v, 1), v_0); with != 0 {
 				return with
 			}

@@ -254,358 +254,326 @@ const (
 
 var ops = []op.Info{
 	{
-		Name:    "sub_flags",
-		Traits:  op.Recomputed,
-		Repeats: 3,
-		Key:     [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Name: "sub_flags", Traits: op.Recomputed, Repeats: 3, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Ult, prim.I1, x[0], x[1])
-			n1 := b.Op(op.Zext, prim.I8, n0)
-			n2 := b.Op(op.Shl, prim.I8, n1, b.Int(prim.I8, 0))
-			n3 := b.Op(op.Ssubo, prim.I1, x[0], x[1])
-			n4 := b.Op(op.Zext, prim.I8, n3)
-			n5 := b.Op(op.Shl, prim.I8, n4, b.Int(prim.I8, 4))
-			n6 := b.Op(op.Or, prim.I8, n2, n5)
+			n0 := b.Op(op.Ult, i1, x[0], x[1])
+			n1 := b.Op(op.Zext, i8, n0)
+			n2 := b.Op(op.Shl, i8, n1, b.Int(i8, 0))
+			n3 := b.Op(op.Ssubo, i1, x[0], x[1])
+			n4 := b.Op(op.Zext, i8, n3)
+			n5 := b.Op(op.Shl, i8, n4, b.Int(i8, 4))
+			n6 := b.Op(op.Or, i8, n2, n5)
 			n7 := b.Op(op.Sub, b.Type(x[0]), x[0], x[1])
 			n8 := b.Op(op.And, b.Type(x[0]), n7, b.Int(b.Type(x[0]), 255))
 			n9 := b.Op(op.Ctpop, b.Type(x[0]), n8)
 			n10 := b.Op(op.And, b.Type(x[0]), n9, b.Int(b.Type(x[0]), 1))
-			n11 := b.Op(op.Eq, prim.I1, n10, b.Int(b.Type(x[0]), 0))
-			n12 := b.Op(op.Zext, prim.I8, n11)
-			n13 := b.Op(op.Shl, prim.I8, n12, b.Int(prim.I8, 1))
-			n14 := b.Op(op.Eq, prim.I1, n7, b.Int(b.Type(x[0]), 0))
-			n15 := b.Op(op.Zext, prim.I8, n14)
-			n16 := b.Op(op.Shl, prim.I8, n15, b.Int(prim.I8, 2))
-			n17 := b.Op(op.Slt, prim.I1, n7, b.Int(b.Type(x[0]), 0))
-			n18 := b.Op(op.Zext, prim.I8, n17)
-			n19 := b.Op(op.Shl, prim.I8, n18, b.Int(prim.I8, 3))
-			n20 := b.Op(op.Or, prim.I8, n16, n19)
-			n21 := b.Op(op.Or, prim.I8, n13, n20)
-			n22 := b.Op(op.Or, prim.I8, n6, n21)
-			return b.Op(op.Bitcast, prim.AFlags+8*prim.Bit, n22)
+			n11 := b.Op(op.Eq, i1, n10, b.Int(b.Type(x[0]), 0))
+			n12 := b.Op(op.Zext, i8, n11)
+			n13 := b.Op(op.Shl, i8, n12, b.Int(i8, 1))
+			n14 := b.Op(op.Eq, i1, n7, b.Int(b.Type(x[0]), 0))
+			n15 := b.Op(op.Zext, i8, n14)
+			n16 := b.Op(op.Shl, i8, n15, b.Int(i8, 2))
+			n17 := b.Op(op.Slt, i1, n7, b.Int(b.Type(x[0]), 0))
+			n18 := b.Op(op.Zext, i8, n17)
+			n19 := b.Op(op.Shl, i8, n18, b.Int(i8, 3))
+			n20 := b.Op(op.Or, i8, n16, n19)
+			n21 := b.Op(op.Or, i8, n13, n20)
+			n22 := b.Op(op.Or, i8, n6, n21)
+			return b.Op(op.Bitcast, flags8, n22)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.AFlags+8*prim.Bit && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0]
+			return len(x) == 2 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0]
 		},
 	},
 	{
-		Name:    "wide_sub_flags",
-		Traits:  op.Recomputed,
-		Repeats: 15,
-		Key:     [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Name: "wide_sub_flags", Traits: op.Recomputed, Repeats: 15, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			a := b.Op(op.Pair, b.Type(x[0]).Twice(), x[0], x[2])
 			b_2 := b.Op(op.Pair, b.Type(x[0]).Twice(), x[1], x[3])
-			n2 := b.Op(op.Ult, prim.I1, a, b_2)
-			n3 := b.Op(op.Zext, prim.I8, n2)
-			n4 := b.Op(op.Shl, prim.I8, n3, b.Int(prim.I8, 0))
-			n5 := b.Op(op.Ssubo, prim.I1, a, b_2)
-			n6 := b.Op(op.Zext, prim.I8, n5)
-			n7 := b.Op(op.Shl, prim.I8, n6, b.Int(prim.I8, 4))
-			n8 := b.Op(op.Or, prim.I8, n4, n7)
+			n2 := b.Op(op.Ult, i1, a, b_2)
+			n3 := b.Op(op.Zext, i8, n2)
+			n4 := b.Op(op.Shl, i8, n3, b.Int(i8, 0))
+			n5 := b.Op(op.Ssubo, i1, a, b_2)
+			n6 := b.Op(op.Zext, i8, n5)
+			n7 := b.Op(op.Shl, i8, n6, b.Int(i8, 4))
+			n8 := b.Op(op.Or, i8, n4, n7)
 			n9 := b.Op(op.Sub, b.Type(x[0]), x[2], x[3])
-			n10 := b.Op(op.Ult, prim.I1, x[0], x[1])
+			n10 := b.Op(op.Ult, i1, x[0], x[1])
 			n11 := b.Op(op.Zext, b.Type(x[0]), n10)
 			n12 := b.Op(op.Sub, b.Type(x[0]), n9, n11)
 			n13 := b.Op(op.And, b.Type(x[0]), n12, b.Int(b.Type(x[0]), 255))
 			n14 := b.Op(op.Ctpop, b.Type(x[0]), n13)
 			n15 := b.Op(op.And, b.Type(x[0]), n14, b.Int(b.Type(x[0]), 1))
-			n16 := b.Op(op.Eq, prim.I1, n15, b.Int(b.Type(x[0]), 0))
-			n17 := b.Op(op.Zext, prim.I8, n16)
-			n18 := b.Op(op.Shl, prim.I8, n17, b.Int(prim.I8, 1))
-			n19 := b.Op(op.Eq, prim.I1, n12, b.Int(b.Type(x[0]), 0))
-			n20 := b.Op(op.Zext, prim.I8, n19)
-			n21 := b.Op(op.Shl, prim.I8, n20, b.Int(prim.I8, 2))
-			n22 := b.Op(op.Slt, prim.I1, n12, b.Int(b.Type(x[0]), 0))
-			n23 := b.Op(op.Zext, prim.I8, n22)
-			n24 := b.Op(op.Shl, prim.I8, n23, b.Int(prim.I8, 3))
-			n25 := b.Op(op.Or, prim.I8, n21, n24)
-			n26 := b.Op(op.Or, prim.I8, n18, n25)
-			n27 := b.Op(op.Or, prim.I8, n8, n26)
-			return b.Op(op.Bitcast, prim.AFlags+8*prim.Bit, n27)
+			n16 := b.Op(op.Eq, i1, n15, b.Int(b.Type(x[0]), 0))
+			n17 := b.Op(op.Zext, i8, n16)
+			n18 := b.Op(op.Shl, i8, n17, b.Int(i8, 1))
+			n19 := b.Op(op.Eq, i1, n12, b.Int(b.Type(x[0]), 0))
+			n20 := b.Op(op.Zext, i8, n19)
+			n21 := b.Op(op.Shl, i8, n20, b.Int(i8, 2))
+			n22 := b.Op(op.Slt, i1, n12, b.Int(b.Type(x[0]), 0))
+			n23 := b.Op(op.Zext, i8, n22)
+			n24 := b.Op(op.Shl, i8, n23, b.Int(i8, 3))
+			n25 := b.Op(op.Or, i8, n21, n24)
+			n26 := b.Op(op.Or, i8, n18, n25)
+			n27 := b.Op(op.Or, i8, n8, n26)
+			return b.Op(op.Bitcast, flags8, n27)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 4 && t == prim.AFlags+8*prim.Bit && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0] && x[2] == x[0] && x[3] == x[0]
+			return len(x) == 4 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0] && x[2] == x[0] && x[3] == x[0]
 		},
 	},
 	{
-		Name:    "logic_flags",
-		Traits:  op.Recomputed,
-		Repeats: 1,
-		Key:     [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Name: "logic_flags", Traits: op.Recomputed, Repeats: 1, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Zext, prim.I8, b.Int(prim.I1, 0))
-			n1 := b.Op(op.Shl, prim.I8, n0, b.Int(prim.I8, 0))
-			n2 := b.Op(op.Zext, prim.I8, b.Int(prim.I1, 0))
-			n3 := b.Op(op.Shl, prim.I8, n2, b.Int(prim.I8, 4))
-			n4 := b.Op(op.Or, prim.I8, n1, n3)
+			n0 := b.Op(op.Zext, i8, b.Int(i1, 0))
+			n1 := b.Op(op.Shl, i8, n0, b.Int(i8, 0))
+			n2 := b.Op(op.Zext, i8, b.Int(i1, 0))
+			n3 := b.Op(op.Shl, i8, n2, b.Int(i8, 4))
+			n4 := b.Op(op.Or, i8, n1, n3)
 			n5 := b.Op(op.And, b.Type(x[0]), x[0], b.Int(b.Type(x[0]), 255))
 			n6 := b.Op(op.Ctpop, b.Type(x[0]), n5)
 			n7 := b.Op(op.And, b.Type(x[0]), n6, b.Int(b.Type(x[0]), 1))
-			n8 := b.Op(op.Eq, prim.I1, n7, b.Int(b.Type(x[0]), 0))
-			n9 := b.Op(op.Zext, prim.I8, n8)
-			n10 := b.Op(op.Shl, prim.I8, n9, b.Int(prim.I8, 1))
-			n11 := b.Op(op.Eq, prim.I1, x[0], b.Int(b.Type(x[0]), 0))
-			n12 := b.Op(op.Zext, prim.I8, n11)
-			n13 := b.Op(op.Shl, prim.I8, n12, b.Int(prim.I8, 2))
-			n14 := b.Op(op.Slt, prim.I1, x[0], b.Int(b.Type(x[0]), 0))
-			n15 := b.Op(op.Zext, prim.I8, n14)
-			n16 := b.Op(op.Shl, prim.I8, n15, b.Int(prim.I8, 3))
-			n17 := b.Op(op.Or, prim.I8, n13, n16)
-			n18 := b.Op(op.Or, prim.I8, n10, n17)
-			n19 := b.Op(op.Or, prim.I8, n4, n18)
-			return b.Op(op.Bitcast, prim.AFlags+8*prim.Bit, n19)
+			n8 := b.Op(op.Eq, i1, n7, b.Int(b.Type(x[0]), 0))
+			n9 := b.Op(op.Zext, i8, n8)
+			n10 := b.Op(op.Shl, i8, n9, b.Int(i8, 1))
+			n11 := b.Op(op.Eq, i1, x[0], b.Int(b.Type(x[0]), 0))
+			n12 := b.Op(op.Zext, i8, n11)
+			n13 := b.Op(op.Shl, i8, n12, b.Int(i8, 2))
+			n14 := b.Op(op.Slt, i1, x[0], b.Int(b.Type(x[0]), 0))
+			n15 := b.Op(op.Zext, i8, n14)
+			n16 := b.Op(op.Shl, i8, n15, b.Int(i8, 3))
+			n17 := b.Op(op.Or, i8, n13, n16)
+			n18 := b.Op(op.Or, i8, n10, n17)
+			n19 := b.Op(op.Or, i8, n4, n18)
+			return b.Op(op.Bitcast, flags8, n19)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.AFlags+8*prim.Bit && x[0].Kind() == prim.IntKind && !x[0].IsVector()
+			return len(x) == 1 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector()
 		},
 	},
 	{
-		Name:   "bit_flags",
-		Traits: op.Recomputed,
-		Key:    [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Name: "bit_flags", Traits: op.Recomputed, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Sub, b.Type(x[0]), b.Int(b.Type(x[0]), int64(b.Type(x[0]).Width())), b.Int(b.Type(x[0]), 1))
 			n1 := b.Op(op.And, b.Type(x[0]), x[1], n0)
 			n2 := b.Op(op.Lshr, b.Type(x[0]), x[0], n1)
 			n3 := b.Op(op.And, b.Type(x[0]), n2, b.Int(b.Type(x[0]), 1))
-			n4 := b.Op(op.Ne, prim.I1, n3, b.Int(b.Type(x[0]), 0))
-			n5 := b.Op(op.Sext, prim.I8, n4)
-			n6 := b.Op(op.And, prim.I8, n5, b.Int(prim.I8, 1))
-			n7 := b.Op(op.Xor, prim.I8, b.Int(prim.I8, 1), b.Int(prim.I8, -1))
-			n8 := b.Op(op.And, prim.I8, b.Op(op.Undef, prim.I8), n7)
-			n9 := b.Op(op.Or, prim.I8, n6, n8)
-			return b.Op(op.Bitcast, prim.AFlags+8*prim.Bit, n9)
+			n4 := b.Op(op.Ne, i1, n3, b.Int(b.Type(x[0]), 0))
+			n5 := b.Op(op.Sext, i8, n4)
+			n6 := b.Op(op.And, i8, n5, b.Int(i8, 1))
+			n7 := b.Op(op.Xor, i8, b.Int(i8, 1), b.Int(i8, -1))
+			n8 := b.Op(op.And, i8, b.Op(op.Undef, i8), n7)
+			n9 := b.Op(op.Or, i8, n6, n8)
+			return b.Op(op.Bitcast, flags8, n9)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.AFlags+8*prim.Bit && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0]
+			return len(x) == 2 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0]
 		},
 	},
 	{
-		Name:    "add_flags",
-		Traits:  op.Commutative | op.Recomputed,
-		Repeats: 3,
-		Key:     [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Name: "add_flags", Traits: op.Commutative | op.Recomputed, Repeats: 3, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Uaddo, prim.I1, x[0], x[1])
-			n1 := b.Op(op.Zext, prim.I8, n0)
-			n2 := b.Op(op.Shl, prim.I8, n1, b.Int(prim.I8, 0))
-			n3 := b.Op(op.Saddo, prim.I1, x[0], x[1])
-			n4 := b.Op(op.Zext, prim.I8, n3)
-			n5 := b.Op(op.Shl, prim.I8, n4, b.Int(prim.I8, 4))
-			n6 := b.Op(op.Or, prim.I8, n2, n5)
+			n0 := b.Op(op.Uaddo, i1, x[0], x[1])
+			n1 := b.Op(op.Zext, i8, n0)
+			n2 := b.Op(op.Shl, i8, n1, b.Int(i8, 0))
+			n3 := b.Op(op.Saddo, i1, x[0], x[1])
+			n4 := b.Op(op.Zext, i8, n3)
+			n5 := b.Op(op.Shl, i8, n4, b.Int(i8, 4))
+			n6 := b.Op(op.Or, i8, n2, n5)
 			n7 := b.Op(op.Add, b.Type(x[0]), x[0], x[1])
 			n8 := b.Op(op.And, b.Type(x[0]), n7, b.Int(b.Type(x[0]), 255))
 			n9 := b.Op(op.Ctpop, b.Type(x[0]), n8)
 			n10 := b.Op(op.And, b.Type(x[0]), n9, b.Int(b.Type(x[0]), 1))
-			n11 := b.Op(op.Eq, prim.I1, n10, b.Int(b.Type(x[0]), 0))
-			n12 := b.Op(op.Zext, prim.I8, n11)
-			n13 := b.Op(op.Shl, prim.I8, n12, b.Int(prim.I8, 1))
-			n14 := b.Op(op.Eq, prim.I1, n7, b.Int(b.Type(x[0]), 0))
-			n15 := b.Op(op.Zext, prim.I8, n14)
-			n16 := b.Op(op.Shl, prim.I8, n15, b.Int(prim.I8, 2))
-			n17 := b.Op(op.Slt, prim.I1, n7, b.Int(b.Type(x[0]), 0))
-			n18 := b.Op(op.Zext, prim.I8, n17)
-			n19 := b.Op(op.Shl, prim.I8, n18, b.Int(prim.I8, 3))
-			n20 := b.Op(op.Or, prim.I8, n16, n19)
-			n21 := b.Op(op.Or, prim.I8, n13, n20)
-			n22 := b.Op(op.Or, prim.I8, n6, n21)
-			return b.Op(op.Bitcast, prim.AFlags+8*prim.Bit, n22)
+			n11 := b.Op(op.Eq, i1, n10, b.Int(b.Type(x[0]), 0))
+			n12 := b.Op(op.Zext, i8, n11)
+			n13 := b.Op(op.Shl, i8, n12, b.Int(i8, 1))
+			n14 := b.Op(op.Eq, i1, n7, b.Int(b.Type(x[0]), 0))
+			n15 := b.Op(op.Zext, i8, n14)
+			n16 := b.Op(op.Shl, i8, n15, b.Int(i8, 2))
+			n17 := b.Op(op.Slt, i1, n7, b.Int(b.Type(x[0]), 0))
+			n18 := b.Op(op.Zext, i8, n17)
+			n19 := b.Op(op.Shl, i8, n18, b.Int(i8, 3))
+			n20 := b.Op(op.Or, i8, n16, n19)
+			n21 := b.Op(op.Or, i8, n13, n20)
+			n22 := b.Op(op.Or, i8, n6, n21)
+			return b.Op(op.Bitcast, flags8, n22)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.AFlags+8*prim.Bit && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0]
+			return len(x) == 2 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0]
 		},
 	},
 	{
-		Name:   "smul_flags",
-		Traits: op.Commutative | op.Recomputed,
-		Key:    [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Name: "smul_flags", Traits: op.Commutative | op.Recomputed, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Smulo, prim.I1, x[0], x[1])
-			n1 := b.Op(op.Sext, prim.I8, n0)
-			n2 := b.Op(op.And, prim.I8, n1, b.Int(prim.I8, 17))
-			n3 := b.Op(op.Xor, prim.I8, b.Int(prim.I8, 17), b.Int(prim.I8, -1))
-			n4 := b.Op(op.And, prim.I8, b.Op(op.Undef, prim.I8), n3)
-			n5 := b.Op(op.Or, prim.I8, n2, n4)
-			return b.Op(op.Bitcast, prim.AFlags+8*prim.Bit, n5)
+			n0 := b.Op(op.Smulo, i1, x[0], x[1])
+			n1 := b.Op(op.Sext, i8, n0)
+			n2 := b.Op(op.And, i8, n1, b.Int(i8, 17))
+			n3 := b.Op(op.Xor, i8, b.Int(i8, 17), b.Int(i8, -1))
+			n4 := b.Op(op.And, i8, b.Op(op.Undef, i8), n3)
+			n5 := b.Op(op.Or, i8, n2, n4)
+			return b.Op(op.Bitcast, flags8, n5)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.AFlags+8*prim.Bit && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0]
+			return len(x) == 2 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0]
 		},
 	},
 	{
-		Name:   "umul_flags",
-		Traits: op.Commutative | op.Recomputed,
-		Key:    [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Name: "umul_flags", Traits: op.Commutative | op.Recomputed, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Umulo, prim.I1, x[0], x[1])
-			n1 := b.Op(op.Sext, prim.I8, n0)
-			n2 := b.Op(op.And, prim.I8, n1, b.Int(prim.I8, 17))
-			n3 := b.Op(op.Xor, prim.I8, b.Int(prim.I8, 17), b.Int(prim.I8, -1))
-			n4 := b.Op(op.And, prim.I8, b.Op(op.Undef, prim.I8), n3)
-			n5 := b.Op(op.Or, prim.I8, n2, n4)
-			return b.Op(op.Bitcast, prim.AFlags+8*prim.Bit, n5)
+			n0 := b.Op(op.Umulo, i1, x[0], x[1])
+			n1 := b.Op(op.Sext, i8, n0)
+			n2 := b.Op(op.And, i8, n1, b.Int(i8, 17))
+			n3 := b.Op(op.Xor, i8, b.Int(i8, 17), b.Int(i8, -1))
+			n4 := b.Op(op.And, i8, b.Op(op.Undef, i8), n3)
+			n5 := b.Op(op.Or, i8, n2, n4)
+			return b.Op(op.Bitcast, flags8, n5)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.AFlags+8*prim.Bit && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0]
+			return len(x) == 2 && t == flags8 && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0]
 		},
 	},
 	{
-		Name:    "float_flags",
-		Traits:  op.Recomputed,
-		Repeats: 3,
-		Key:     [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Name: "float_flags", Traits: op.Recomputed, Repeats: 3, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Fult, prim.I1, x[0], x[1])
-			n1 := b.Op(op.Zext, prim.I8, n0)
-			n2 := b.Op(op.Shl, prim.I8, n1, b.Int(prim.I8, 0))
-			n3 := b.Op(op.Funo, prim.I1, x[0], x[1])
-			n4 := b.Op(op.Zext, prim.I8, n3)
-			n5 := b.Op(op.Shl, prim.I8, n4, b.Int(prim.I8, 1))
-			n6 := b.Op(op.Fueq, prim.I1, x[0], x[1])
-			n7 := b.Op(op.Zext, prim.I8, n6)
-			n8 := b.Op(op.Shl, prim.I8, n7, b.Int(prim.I8, 2))
-			n9 := b.Op(op.Or, prim.I8, n5, n8)
-			n10 := b.Op(op.Or, prim.I8, n2, n9)
-			return b.Op(op.Bitcast, prim.AFlags+8*prim.Bit, n10)
+			n0 := b.Op(op.Fult, i1, x[0], x[1])
+			n1 := b.Op(op.Zext, i8, n0)
+			n2 := b.Op(op.Shl, i8, n1, b.Int(i8, 0))
+			n3 := b.Op(op.Funo, i1, x[0], x[1])
+			n4 := b.Op(op.Zext, i8, n3)
+			n5 := b.Op(op.Shl, i8, n4, b.Int(i8, 1))
+			n6 := b.Op(op.Fueq, i1, x[0], x[1])
+			n7 := b.Op(op.Zext, i8, n6)
+			n8 := b.Op(op.Shl, i8, n7, b.Int(i8, 2))
+			n9 := b.Op(op.Or, i8, n5, n8)
+			n10 := b.Op(op.Or, i8, n2, n9)
+			return b.Op(op.Bitcast, flags8, n10)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.AFlags+8*prim.Bit && x[0].Kind() == prim.FloatKind && !x[0].IsVector() && x[1] == x[0]
+			return len(x) == 2 && t == flags8 && x[0].Kind() == prim.FloatKind && !x[0].IsVector() && x[1] == x[0]
 		},
 	},
 	{
-		Name:    "holds",
-		Traits:  op.Recomputed,
-		Static:  1,
-		Repeats: 3,
+		Name: "holds", Traits: op.Recomputed, Static: 1, Repeats: 3,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Bitcast, prim.I8, x[1])
-			n1 := b.Op(op.Lshr, prim.I8, n0, b.Int(prim.I8, 4))
-			n2 := b.Op(op.Trunc, prim.I1, n1)
-			n3 := b.Op(op.Zext, prim.I8, n2)
-			n4 := b.Op(op.Shl, prim.I8, n3, b.Int(prim.I8, 0))
-			n5 := b.Op(op.Bitcast, prim.I8, x[1])
-			n6 := b.Op(op.Lshr, prim.I8, n5, b.Int(prim.I8, 0))
-			n7 := b.Op(op.Trunc, prim.I1, n6)
-			n8 := b.Op(op.Zext, prim.I8, n7)
-			n9 := b.Op(op.Shl, prim.I8, n8, b.Int(prim.I8, 1))
-			n10 := b.Op(op.Or, prim.I8, n4, n9)
-			n11 := b.Op(op.Bitcast, prim.I8, x[1])
-			n12 := b.Op(op.Lshr, prim.I8, n11, b.Int(prim.I8, 2))
-			n13 := b.Op(op.Trunc, prim.I1, n12)
-			n14 := b.Op(op.Zext, prim.I8, n13)
-			n15 := b.Op(op.Shl, prim.I8, n14, b.Int(prim.I8, 2))
-			n16 := b.Op(op.Bitcast, prim.I8, x[1])
-			n17 := b.Op(op.Lshr, prim.I8, n16, b.Int(prim.I8, 0))
-			n18 := b.Op(op.Trunc, prim.I1, n17)
-			n19 := b.Op(op.Bitcast, prim.I8, x[1])
-			n20 := b.Op(op.Lshr, prim.I8, n19, b.Int(prim.I8, 2))
-			n21 := b.Op(op.Trunc, prim.I1, n20)
-			n22 := b.Op(op.Or, prim.I1, n18, n21)
-			n23 := b.Op(op.Zext, prim.I8, n22)
-			n24 := b.Op(op.Shl, prim.I8, n23, b.Int(prim.I8, 3))
-			n25 := b.Op(op.Or, prim.I8, n15, n24)
-			n26 := b.Op(op.Or, prim.I8, n10, n25)
-			n27 := b.Op(op.Bitcast, prim.I8, x[1])
-			n28 := b.Op(op.Lshr, prim.I8, n27, b.Int(prim.I8, 3))
-			n29 := b.Op(op.Trunc, prim.I1, n28)
-			n30 := b.Op(op.Zext, prim.I8, n29)
-			n31 := b.Op(op.Shl, prim.I8, n30, b.Int(prim.I8, 4))
-			n32 := b.Op(op.Bitcast, prim.I8, x[1])
-			n33 := b.Op(op.Lshr, prim.I8, n32, b.Int(prim.I8, 1))
-			n34 := b.Op(op.Trunc, prim.I1, n33)
-			n35 := b.Op(op.Zext, prim.I8, n34)
-			n36 := b.Op(op.Shl, prim.I8, n35, b.Int(prim.I8, 5))
-			n37 := b.Op(op.Or, prim.I8, n31, n36)
-			n38 := b.Op(op.Bitcast, prim.I8, x[1])
-			n39 := b.Op(op.Lshr, prim.I8, n38, b.Int(prim.I8, 3))
-			n40 := b.Op(op.Trunc, prim.I1, n39)
-			n41 := b.Op(op.Bitcast, prim.I8, x[1])
-			n42 := b.Op(op.Lshr, prim.I8, n41, b.Int(prim.I8, 4))
-			n43 := b.Op(op.Trunc, prim.I1, n42)
-			n44 := b.Op(op.Xor, prim.I1, n40, n43)
-			n45 := b.Op(op.Zext, prim.I8, n44)
-			n46 := b.Op(op.Shl, prim.I8, n45, b.Int(prim.I8, 6))
-			n47 := b.Op(op.Bitcast, prim.I8, x[1])
-			n48 := b.Op(op.Lshr, prim.I8, n47, b.Int(prim.I8, 3))
-			n49 := b.Op(op.Trunc, prim.I1, n48)
-			n50 := b.Op(op.Bitcast, prim.I8, x[1])
-			n51 := b.Op(op.Lshr, prim.I8, n50, b.Int(prim.I8, 4))
-			n52 := b.Op(op.Trunc, prim.I1, n51)
-			n53 := b.Op(op.Xor, prim.I1, n49, n52)
-			n54 := b.Op(op.Bitcast, prim.I8, x[1])
-			n55 := b.Op(op.Lshr, prim.I8, n54, b.Int(prim.I8, 2))
-			n56 := b.Op(op.Trunc, prim.I1, n55)
-			n57 := b.Op(op.Or, prim.I1, n53, n56)
-			n58 := b.Op(op.Zext, prim.I8, n57)
-			n59 := b.Op(op.Shl, prim.I8, n58, b.Int(prim.I8, 7))
-			n60 := b.Op(op.Or, prim.I8, n46, n59)
-			n61 := b.Op(op.Or, prim.I8, n37, n60)
-			n62 := b.Op(op.Or, prim.I8, n26, n61)
-			n63 := b.Op(op.Lshr, prim.I8, x[0], b.Int(prim.I8, 1))
-			n64 := b.Op(op.And, prim.I8, n63, b.Int(prim.I8, 7))
-			n65 := b.Op(op.Lshr, prim.I8, n62, n64)
-			n66 := b.Op(op.Xor, prim.I8, n65, x[0])
-			return b.Op(op.Trunc, prim.I1, n66)
+			n0 := b.Op(op.Bitcast, i8, x[1])
+			n1 := b.Op(op.Lshr, i8, n0, b.Int(i8, 4))
+			n2 := b.Op(op.Trunc, i1, n1)
+			n3 := b.Op(op.Zext, i8, n2)
+			n4 := b.Op(op.Shl, i8, n3, b.Int(i8, 0))
+			n5 := b.Op(op.Bitcast, i8, x[1])
+			n6 := b.Op(op.Lshr, i8, n5, b.Int(i8, 0))
+			n7 := b.Op(op.Trunc, i1, n6)
+			n8 := b.Op(op.Zext, i8, n7)
+			n9 := b.Op(op.Shl, i8, n8, b.Int(i8, 1))
+			n10 := b.Op(op.Or, i8, n4, n9)
+			n11 := b.Op(op.Bitcast, i8, x[1])
+			n12 := b.Op(op.Lshr, i8, n11, b.Int(i8, 2))
+			n13 := b.Op(op.Trunc, i1, n12)
+			n14 := b.Op(op.Zext, i8, n13)
+			n15 := b.Op(op.Shl, i8, n14, b.Int(i8, 2))
+			n16 := b.Op(op.Bitcast, i8, x[1])
+			n17 := b.Op(op.Lshr, i8, n16, b.Int(i8, 0))
+			n18 := b.Op(op.Trunc, i1, n17)
+			n19 := b.Op(op.Bitcast, i8, x[1])
+			n20 := b.Op(op.Lshr, i8, n19, b.Int(i8, 2))
+			n21 := b.Op(op.Trunc, i1, n20)
+			n22 := b.Op(op.Or, i1, n18, n21)
+			n23 := b.Op(op.Zext, i8, n22)
+			n24 := b.Op(op.Shl, i8, n23, b.Int(i8, 3))
+			n25 := b.Op(op.Or, i8, n15, n24)
+			n26 := b.Op(op.Or, i8, n10, n25)
+			n27 := b.Op(op.Bitcast, i8, x[1])
+			n28 := b.Op(op.Lshr, i8, n27, b.Int(i8, 3))
+			n29 := b.Op(op.Trunc, i1, n28)
+			n30 := b.Op(op.Zext, i8, n29)
+			n31 := b.Op(op.Shl, i8, n30, b.Int(i8, 4))
+			n32 := b.Op(op.Bitcast, i8, x[1])
+			n33 := b.Op(op.Lshr, i8, n32, b.Int(i8, 1))
+			n34 := b.Op(op.Trunc, i1, n33)
+			n35 := b.Op(op.Zext, i8, n34)
+			n36 := b.Op(op.Shl, i8, n35, b.Int(i8, 5))
+			n37 := b.Op(op.Or, i8, n31, n36)
+			n38 := b.Op(op.Bitcast, i8, x[1])
+			n39 := b.Op(op.Lshr, i8, n38, b.Int(i8, 3))
+			n40 := b.Op(op.Trunc, i1, n39)
+			n41 := b.Op(op.Bitcast, i8, x[1])
+			n42 := b.Op(op.Lshr, i8, n41, b.Int(i8, 4))
+			n43 := b.Op(op.Trunc, i1, n42)
+			n44 := b.Op(op.Xor, i1, n40, n43)
+			n45 := b.Op(op.Zext, i8, n44)
+			n46 := b.Op(op.Shl, i8, n45, b.Int(i8, 6))
+			n47 := b.Op(op.Bitcast, i8, x[1])
+			n48 := b.Op(op.Lshr, i8, n47, b.Int(i8, 3))
+			n49 := b.Op(op.Trunc, i1, n48)
+			n50 := b.Op(op.Bitcast, i8, x[1])
+			n51 := b.Op(op.Lshr, i8, n50, b.Int(i8, 4))
+			n52 := b.Op(op.Trunc, i1, n51)
+			n53 := b.Op(op.Xor, i1, n49, n52)
+			n54 := b.Op(op.Bitcast, i8, x[1])
+			n55 := b.Op(op.Lshr, i8, n54, b.Int(i8, 2))
+			n56 := b.Op(op.Trunc, i1, n55)
+			n57 := b.Op(op.Or, i1, n53, n56)
+			n58 := b.Op(op.Zext, i8, n57)
+			n59 := b.Op(op.Shl, i8, n58, b.Int(i8, 7))
+			n60 := b.Op(op.Or, i8, n46, n59)
+			n61 := b.Op(op.Or, i8, n37, n60)
+			n62 := b.Op(op.Or, i8, n26, n61)
+			n63 := b.Op(op.Lshr, i8, x[0], b.Int(i8, 1))
+			n64 := b.Op(op.And, i8, n63, b.Int(i8, 7))
+			n65 := b.Op(op.Lshr, i8, n62, n64)
+			n66 := b.Op(op.Xor, i8, n65, x[0])
+			return b.Op(op.Trunc, i1, n66)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I1 && x[0] == prim.I8 && x[1] == prim.AFlags+8*prim.Bit
+			return len(x) == 2 && t == i1 && x[0] == i8 && x[1] == flags8
 		},
 	},
 	{
-		Name:    "floats_equal",
-		Traits:  op.Recomputed,
-		Repeats: 1,
+		Name: "floats_equal", Traits: op.Recomputed, Repeats: 1,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Bitcast, prim.I8, x[0])
-			n1 := b.Op(op.Lshr, prim.I8, n0, b.Int(prim.I8, 2))
-			n2 := b.Op(op.Trunc, prim.I1, n1)
-			n3 := b.Op(op.Bitcast, prim.I8, x[0])
-			n4 := b.Op(op.Lshr, prim.I8, n3, b.Int(prim.I8, 1))
-			n5 := b.Op(op.Trunc, prim.I1, n4)
-			n6 := b.Op(op.Xor, prim.I1, n5, b.Int(prim.I1, -1))
-			return b.Op(op.And, prim.I1, n2, n6)
+			n0 := b.Op(op.Bitcast, i8, x[0])
+			n1 := b.Op(op.Lshr, i8, n0, b.Int(i8, 2))
+			n2 := b.Op(op.Trunc, i1, n1)
+			n3 := b.Op(op.Bitcast, i8, x[0])
+			n4 := b.Op(op.Lshr, i8, n3, b.Int(i8, 1))
+			n5 := b.Op(op.Trunc, i1, n4)
+			n6 := b.Op(op.Xor, i1, n5, b.Int(i1, -1))
+			return b.Op(op.And, i1, n2, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I1 && x[0] == prim.AFlags+8*prim.Bit
+			return len(x) == 1 && t == i1 && x[0] == flags8
 		},
 	},
 	{
-		Name:   "floats_differ",
-		Traits: op.Recomputed,
+		Name: "floats_differ", Traits: op.Recomputed,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(opFloatsEqual, prim.I1, x[0])
-			return b.Op(op.Xor, prim.I1, n0, b.Int(prim.I1, -1))
+			n0 := b.Op(opFloatsEqual, i1, x[0])
+			return b.Op(op.Xor, i1, n0, b.Int(i1, -1))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I1 && x[0] == prim.AFlags+8*prim.Bit
+			return len(x) == 1 && t == i1 && x[0] == flags8
 		},
 	},
 	{
-		Name: "into_first_lane",
-		Key:  [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "into_first_lane", Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			return b.Op(op.Insert, t, b.Op(op.Poison, t), x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Insert, t, b.Op(op.Poison, t), x[0], b.Int(i32, 0))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && !x[0].IsVector() && x[0] == t.Elem()
 		},
 	},
 	{
-		Name: "from_first_lane",
-		Key:  [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Name: "from_first_lane", Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			return b.Op(op.Extract, t, x[0], b.Int(prim.I32, 0))
+			return b.Op(op.Extract, t, x[0], b.Int(i32, 0))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && !t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && t == x[0].Elem()
 		},
 	},
 	{
-		Name:    "average",
-		Traits:  op.Commutative | op.Lanewise,
-		Repeats: 3,
-		Key:     [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "average", Traits: op.Commutative | op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Or, t, x[0], x[1])
 			n1 := b.Op(op.Xor, t, x[0], x[1])
@@ -617,10 +585,7 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name:    "shl_by_constant",
-		Static:  2,
-		Repeats: 2,
-		Key:     [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "shl_by_constant", Static: 2, Repeats: 2, Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Ult, t.Bool(), x[1], b.Int(t, int64(t.Width())))
 			n1 := b.Op(op.Shl, t, x[0], x[1])
@@ -631,11 +596,10 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name: "shl_by_count",
-		Key:  [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "shl_by_count", Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Extract, prim.I64, x[1], b.Int(prim.I32, 0))
-			n1 := b.Op(op.Umin, prim.I64, n0, b.Int(prim.I64, 64))
+			n0 := b.Op(op.Extract, i64, x[1], b.Int(i32, 0))
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
 			n2 := b.Op(op.Trunc, t.Elem(), n1)
 			n3 := b.Op(op.Splat, t, n2)
 			n4 := b.Op(op.Ult, t.Bool(), n3, b.Int(t, int64(t.Width())))
@@ -643,14 +607,11 @@ var ops = []op.Info{
 			return b.Op(op.Select, t, n4, n5, b.Int(t, 0))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && t.IsVector() && x[0] == t && x[1] == prim.I64+2*prim.Lane
+			return len(x) == 2 && t.Kind() == prim.IntKind && t.IsVector() && x[0] == t && x[1] == v2i64
 		},
 	},
 	{
-		Name:    "lshr_by_constant",
-		Static:  2,
-		Repeats: 2,
-		Key:     [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "lshr_by_constant", Static: 2, Repeats: 2, Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Ult, t.Bool(), x[1], b.Int(t, int64(t.Width())))
 			n1 := b.Op(op.Lshr, t, x[0], x[1])
@@ -661,11 +622,10 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name: "lshr_by_count",
-		Key:  [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "lshr_by_count", Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Extract, prim.I64, x[1], b.Int(prim.I32, 0))
-			n1 := b.Op(op.Umin, prim.I64, n0, b.Int(prim.I64, 64))
+			n0 := b.Op(op.Extract, i64, x[1], b.Int(i32, 0))
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
 			n2 := b.Op(op.Trunc, t.Elem(), n1)
 			n3 := b.Op(op.Splat, t, n2)
 			n4 := b.Op(op.Ult, t.Bool(), n3, b.Int(t, int64(t.Width())))
@@ -673,13 +633,11 @@ var ops = []op.Info{
 			return b.Op(op.Select, t, n4, n5, b.Int(t, 0))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && t.IsVector() && x[0] == t && x[1] == prim.I64+2*prim.Lane
+			return len(x) == 2 && t.Kind() == prim.IntKind && t.IsVector() && x[0] == t && x[1] == v2i64
 		},
 	},
 	{
-		Name:   "ashr_by_constant",
-		Static: 2,
-		Key:    [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "ashr_by_constant", Static: 2, Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Sub, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
 			n1 := b.Op(op.Umin, t, x[1], n0)
@@ -690,11 +648,10 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name: "ashr_by_count",
-		Key:  [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "ashr_by_count", Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Extract, prim.I64, x[1], b.Int(prim.I32, 0))
-			n1 := b.Op(op.Umin, prim.I64, n0, b.Int(prim.I64, 64))
+			n0 := b.Op(op.Extract, i64, x[1], b.Int(i32, 0))
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
 			n2 := b.Op(op.Trunc, t.Elem(), n1)
 			n3 := b.Op(op.Splat, t, n2)
 			n4 := b.Op(op.Sub, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
@@ -702,14 +659,11 @@ var ops = []op.Info{
 			return b.Op(op.Ashr, t, x[0], n5)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && t.IsVector() && x[0] == t && x[1] == prim.I64+2*prim.Lane
+			return len(x) == 2 && t.Kind() == prim.IntKind && t.IsVector() && x[0] == t && x[1] == v2i64
 		},
 	},
 	{
-		Name:    "truncate_to_int",
-		Traits:  op.Lanewise,
-		Repeats: 1,
-		Key:     [2]op.TypeSource{op.FirstOperand, op.NoType},
+		Name: "truncate_to_int", Traits: op.Lanewise, Repeats: 1, Key: [2]op.TypeSource{op.FirstOperand, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Fabs, b.Type(x[0]), x[0])
 			n1 := b.Op(op.Sub, t, b.Int(t, int64(b.Type(x[0]).Width())), b.Int(t, 1))
@@ -724,9 +678,7 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name:   "mul_lower_unsigned",
-		Traits: op.Commutative | op.Lanewise,
-		Key:    [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "mul_lower_unsigned", Traits: op.Commutative | op.Lanewise, Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
 			n1 := b.Op(op.Lshr, t, b.Int(t, -1), n0)
@@ -741,9 +693,7 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name:   "mul_lower_signed",
-		Traits: op.Commutative | op.Lanewise,
-		Key:    [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "mul_lower_signed", Traits: op.Commutative | op.Lanewise, Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
 			n1 := b.Op(op.Shl, t, x[0], n0)
@@ -760,10 +710,7 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name:    "mul_halves_add",
-		Traits:  op.Commutative | op.Lanewise,
-		Repeats: 3,
-		Key:     [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "mul_halves_add", Traits: op.Commutative | op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Lshr, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
 			n1 := b.Op(op.Shl, t, x[0], n0)
@@ -786,10 +733,7 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name:    "lesser",
-		Traits:  op.Lanewise,
-		Repeats: 3,
-		Key:     [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "lesser", Traits: op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Folt, t.Bool(), x[0], x[1])
 			return b.Op(op.Select, t, n0, x[0], x[1])
@@ -799,10 +743,7 @@ var ops = []op.Info{
 		},
 	},
 	{
-		Name:    "greater",
-		Traits:  op.Lanewise,
-		Repeats: 3,
-		Key:     [2]op.TypeSource{op.ResultType, op.NoType},
+		Name: "greater", Traits: op.Lanewise, Repeats: 3, Key: [2]op.TypeSource{op.ResultType, op.NoType},
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
 			n0 := b.Op(op.Fogt, t.Bool(), x[0], x[1])
 			return b.Op(op.Select, t, n0, x[0], x[1])
@@ -814,3024 +755,2954 @@ var ops = []op.Info{
 	{
 		Name: "zext_v16i8_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I8+8*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Zext, prim.I16+8*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 0))
+			return b.Op(op.Zext, v8i16, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I16+8*prim.Lane && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == v8i16 && x[0] == v16i8
 		},
 	},
 	{
 		Name: "zext_v16i8_v4i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I8+4*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Zext, prim.I32+4*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v4i8, x[0], b.Int(i32, 0))
+			return b.Op(op.Zext, v4i32, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == v4i32 && x[0] == v16i8
 		},
 	},
 	{
 		Name: "zext_v16i8_v8i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I8+8*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Zext, prim.I32+8*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 0))
+			return b.Op(op.Zext, v8i32, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32+8*prim.Lane && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == v8i32 && x[0] == v16i8
 		},
 	},
 	{
 		Name: "zext_v16i8_v2i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I8+2*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Zext, prim.I64+2*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v2i8, x[0], b.Int(i32, 0))
+			return b.Op(op.Zext, v2i64, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == v2i64 && x[0] == v16i8
 		},
 	},
 	{
 		Name: "zext_v16i8_v4i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I8+4*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Zext, prim.I64+4*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v4i8, x[0], b.Int(i32, 0))
+			return b.Op(op.Zext, v4i64, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+4*prim.Lane && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == v4i64 && x[0] == v16i8
 		},
 	},
 	{
 		Name: "zext_v16i8_v8i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I8+8*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Zext, prim.I64+8*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 0))
+			return b.Op(op.Zext, v8i64, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+8*prim.Lane && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == v8i64 && x[0] == v16i8
 		},
 	},
 	{
 		Name: "zext_v8i16_v4i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I16+4*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Zext, prim.I32+4*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v4i16, x[0], b.Int(i32, 0))
+			return b.Op(op.Zext, v4i32, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.I16+8*prim.Lane
+			return len(x) == 1 && t == v4i32 && x[0] == v8i16
 		},
 	},
 	{
 		Name: "zext_v8i16_v2i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I16+2*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Zext, prim.I64+2*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v2i16, x[0], b.Int(i32, 0))
+			return b.Op(op.Zext, v2i64, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I16+8*prim.Lane
+			return len(x) == 1 && t == v2i64 && x[0] == v8i16
 		},
 	},
 	{
 		Name: "zext_v8i16_v4i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I16+4*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Zext, prim.I64+4*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v4i16, x[0], b.Int(i32, 0))
+			return b.Op(op.Zext, v4i64, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+4*prim.Lane && x[0] == prim.I16+8*prim.Lane
+			return len(x) == 1 && t == v4i64 && x[0] == v8i16
 		},
 	},
 	{
 		Name: "zext_v4i32_v2i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I32+2*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Zext, prim.I64+2*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v2i32, x[0], b.Int(i32, 0))
+			return b.Op(op.Zext, v2i64, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I32+4*prim.Lane
+			return len(x) == 1 && t == v2i64 && x[0] == v4i32
 		},
 	},
 	{
 		Name: "sext_v16i8_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I8+8*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Sext, prim.I16+8*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 0))
+			return b.Op(op.Sext, v8i16, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I16+8*prim.Lane && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == v8i16 && x[0] == v16i8
 		},
 	},
 	{
 		Name: "sext_v16i8_v4i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I8+4*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Sext, prim.I32+4*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v4i8, x[0], b.Int(i32, 0))
+			return b.Op(op.Sext, v4i32, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == v4i32 && x[0] == v16i8
 		},
 	},
 	{
 		Name: "sext_v16i8_v8i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I8+8*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Sext, prim.I32+8*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 0))
+			return b.Op(op.Sext, v8i32, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32+8*prim.Lane && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == v8i32 && x[0] == v16i8
 		},
 	},
 	{
 		Name: "sext_v16i8_v2i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I8+2*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Sext, prim.I64+2*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v2i8, x[0], b.Int(i32, 0))
+			return b.Op(op.Sext, v2i64, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == v2i64 && x[0] == v16i8
 		},
 	},
 	{
 		Name: "sext_v16i8_v4i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I8+4*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Sext, prim.I64+4*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v4i8, x[0], b.Int(i32, 0))
+			return b.Op(op.Sext, v4i64, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+4*prim.Lane && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == v4i64 && x[0] == v16i8
 		},
 	},
 	{
 		Name: "sext_v16i8_v8i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I8+8*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Sext, prim.I64+8*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v8i8, x[0], b.Int(i32, 0))
+			return b.Op(op.Sext, v8i64, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+8*prim.Lane && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == v8i64 && x[0] == v16i8
 		},
 	},
 	{
 		Name: "sext_v8i16_v4i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I16+4*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Sext, prim.I32+4*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v4i16, x[0], b.Int(i32, 0))
+			return b.Op(op.Sext, v4i32, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.I16+8*prim.Lane
+			return len(x) == 1 && t == v4i32 && x[0] == v8i16
 		},
 	},
 	{
 		Name: "sext_v8i16_v2i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I16+2*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Sext, prim.I64+2*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v2i16, x[0], b.Int(i32, 0))
+			return b.Op(op.Sext, v2i64, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I16+8*prim.Lane
+			return len(x) == 1 && t == v2i64 && x[0] == v8i16
 		},
 	},
 	{
 		Name: "sext_v8i16_v4i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I16+4*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Sext, prim.I64+4*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v4i16, x[0], b.Int(i32, 0))
+			return b.Op(op.Sext, v4i64, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+4*prim.Lane && x[0] == prim.I16+8*prim.Lane
+			return len(x) == 1 && t == v4i64 && x[0] == v8i16
 		},
 	},
 	{
 		Name: "sext_v4i32_v2i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I32+2*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Sext, prim.I64+2*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v2i32, x[0], b.Int(i32, 0))
+			return b.Op(op.Sext, v2i64, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I32+4*prim.Lane
+			return len(x) == 1 && t == v2i64 && x[0] == v4i32
 		},
 	},
 	{
 		Name: "pack_signed_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Smax, prim.I16+8*prim.Lane, x[0], b.Int(prim.I16+8*prim.Lane, -128))
-			n1 := b.Op(op.Smin, prim.I16+8*prim.Lane, n0, b.Int(prim.I16+8*prim.Lane, 127))
-			n2 := b.Op(op.Trunc, prim.I8+8*prim.Lane, n1)
-			n3 := b.Op(op.Smax, prim.I16+8*prim.Lane, x[1], b.Int(prim.I16+8*prim.Lane, -128))
-			n4 := b.Op(op.Smin, prim.I16+8*prim.Lane, n3, b.Int(prim.I16+8*prim.Lane, 127))
-			n5 := b.Op(op.Trunc, prim.I8+8*prim.Lane, n4)
-			n6 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, n2, n5, n6)
+			n0 := b.Op(op.Smax, v8i16, x[0], b.Int(v8i16, -128))
+			n1 := b.Op(op.Smin, v8i16, n0, b.Int(v8i16, 127))
+			n2 := b.Op(op.Trunc, v8i8, n1)
+			n3 := b.Op(op.Smax, v8i16, x[1], b.Int(v8i16, -128))
+			n4 := b.Op(op.Smin, v8i16, n3, b.Int(v8i16, 127))
+			n5 := b.Op(op.Trunc, v8i8, n4)
+			n6 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			return b.Op(op.Shuffle, v16i8, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane
+			return len(x) == 2 && t == v16i8 && x[0] == v8i16 && x[1] == v8i16
 		},
 	},
 	{
 		Name: "pack_unsigned_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Smax, prim.I16+8*prim.Lane, x[0], b.Int(prim.I16+8*prim.Lane, 0))
-			n1 := b.Op(op.Smin, prim.I16+8*prim.Lane, n0, b.Int(prim.I16+8*prim.Lane, 255))
-			n2 := b.Op(op.Trunc, prim.I8+8*prim.Lane, n1)
-			n3 := b.Op(op.Smax, prim.I16+8*prim.Lane, x[1], b.Int(prim.I16+8*prim.Lane, 0))
-			n4 := b.Op(op.Smin, prim.I16+8*prim.Lane, n3, b.Int(prim.I16+8*prim.Lane, 255))
-			n5 := b.Op(op.Trunc, prim.I8+8*prim.Lane, n4)
-			n6 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, n2, n5, n6)
+			n0 := b.Op(op.Smax, v8i16, x[0], b.Int(v8i16, 0))
+			n1 := b.Op(op.Smin, v8i16, n0, b.Int(v8i16, 255))
+			n2 := b.Op(op.Trunc, v8i8, n1)
+			n3 := b.Op(op.Smax, v8i16, x[1], b.Int(v8i16, 0))
+			n4 := b.Op(op.Smin, v8i16, n3, b.Int(v8i16, 255))
+			n5 := b.Op(op.Trunc, v8i8, n4)
+			n6 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			return b.Op(op.Shuffle, v16i8, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane
+			return len(x) == 2 && t == v16i8 && x[0] == v8i16 && x[1] == v8i16
 		},
 	},
 	{
 		Name: "pack_signed_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Smax, prim.I32+4*prim.Lane, x[0], b.Int(prim.I32+4*prim.Lane, -32768))
-			n1 := b.Op(op.Smin, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, 32767))
-			n2 := b.Op(op.Trunc, prim.I16+4*prim.Lane, n1)
-			n3 := b.Op(op.Smax, prim.I32+4*prim.Lane, x[1], b.Int(prim.I32+4*prim.Lane, -32768))
-			n4 := b.Op(op.Smin, prim.I32+4*prim.Lane, n3, b.Int(prim.I32+4*prim.Lane, 32767))
-			n5 := b.Op(op.Trunc, prim.I16+4*prim.Lane, n4)
-			n6 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, n2, n5, n6)
+			n0 := b.Op(op.Smax, v4i32, x[0], b.Int(v4i32, -32768))
+			n1 := b.Op(op.Smin, v4i32, n0, b.Int(v4i32, 32767))
+			n2 := b.Op(op.Trunc, v4i16, n1)
+			n3 := b.Op(op.Smax, v4i32, x[1], b.Int(v4i32, -32768))
+			n4 := b.Op(op.Smin, v4i32, n3, b.Int(v4i32, 32767))
+			n5 := b.Op(op.Trunc, v4i16, n4)
+			n6 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			return b.Op(op.Shuffle, v8i16, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane
+			return len(x) == 2 && t == v8i16 && x[0] == v4i32 && x[1] == v4i32
 		},
 	},
 	{
 		Name: "pack_unsigned_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Smax, prim.I32+4*prim.Lane, x[0], b.Int(prim.I32+4*prim.Lane, 0))
-			n1 := b.Op(op.Smin, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, 65535))
-			n2 := b.Op(op.Trunc, prim.I16+4*prim.Lane, n1)
-			n3 := b.Op(op.Smax, prim.I32+4*prim.Lane, x[1], b.Int(prim.I32+4*prim.Lane, 0))
-			n4 := b.Op(op.Smin, prim.I32+4*prim.Lane, n3, b.Int(prim.I32+4*prim.Lane, 65535))
-			n5 := b.Op(op.Trunc, prim.I16+4*prim.Lane, n4)
-			n6 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, n2, n5, n6)
+			n0 := b.Op(op.Smax, v4i32, x[0], b.Int(v4i32, 0))
+			n1 := b.Op(op.Smin, v4i32, n0, b.Int(v4i32, 65535))
+			n2 := b.Op(op.Trunc, v4i16, n1)
+			n3 := b.Op(op.Smax, v4i32, x[1], b.Int(v4i32, 0))
+			n4 := b.Op(op.Smin, v4i32, n3, b.Int(v4i32, 65535))
+			n5 := b.Op(op.Trunc, v4i16, n4)
+			n6 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			return b.Op(op.Shuffle, v8i16, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane
+			return len(x) == 2 && t == v8i16 && x[0] == v4i32 && x[1] == v4i32
 		},
 	},
 	{
 		Name: "pack_signed_v32i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Smax, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, -128))
-			n1 := b.Op(op.Smin, prim.I16+16*prim.Lane, n0, b.Int(prim.I16+16*prim.Lane, 127))
-			n2 := b.Op(op.Trunc, prim.I8+16*prim.Lane, n1)
-			n3 := b.Op(op.Smax, prim.I16+16*prim.Lane, x[1], b.Int(prim.I16+16*prim.Lane, -128))
-			n4 := b.Op(op.Smin, prim.I16+16*prim.Lane, n3, b.Int(prim.I16+16*prim.Lane, 127))
-			n5 := b.Op(op.Trunc, prim.I8+16*prim.Lane, n4)
-			n6 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, n2, n5, n6)
+			n0 := b.Op(op.Smax, v16i16, x[0], b.Int(v16i16, -128))
+			n1 := b.Op(op.Smin, v16i16, n0, b.Int(v16i16, 127))
+			n2 := b.Op(op.Trunc, v16i8, n1)
+			n3 := b.Op(op.Smax, v16i16, x[1], b.Int(v16i16, -128))
+			n4 := b.Op(op.Smin, v16i16, n3, b.Int(v16i16, 127))
+			n5 := b.Op(op.Trunc, v16i8, n4)
+			n6 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			return b.Op(op.Shuffle, v32i8, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
+			return len(x) == 2 && t == v32i8 && x[0] == v16i16 && x[1] == v16i16
 		},
 	},
 	{
 		Name: "pack_unsigned_v32i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Smax, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, 0))
-			n1 := b.Op(op.Smin, prim.I16+16*prim.Lane, n0, b.Int(prim.I16+16*prim.Lane, 255))
-			n2 := b.Op(op.Trunc, prim.I8+16*prim.Lane, n1)
-			n3 := b.Op(op.Smax, prim.I16+16*prim.Lane, x[1], b.Int(prim.I16+16*prim.Lane, 0))
-			n4 := b.Op(op.Smin, prim.I16+16*prim.Lane, n3, b.Int(prim.I16+16*prim.Lane, 255))
-			n5 := b.Op(op.Trunc, prim.I8+16*prim.Lane, n4)
-			n6 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, n2, n5, n6)
+			n0 := b.Op(op.Smax, v16i16, x[0], b.Int(v16i16, 0))
+			n1 := b.Op(op.Smin, v16i16, n0, b.Int(v16i16, 255))
+			n2 := b.Op(op.Trunc, v16i8, n1)
+			n3 := b.Op(op.Smax, v16i16, x[1], b.Int(v16i16, 0))
+			n4 := b.Op(op.Smin, v16i16, n3, b.Int(v16i16, 255))
+			n5 := b.Op(op.Trunc, v16i8, n4)
+			n6 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			return b.Op(op.Shuffle, v32i8, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
+			return len(x) == 2 && t == v32i8 && x[0] == v16i16 && x[1] == v16i16
 		},
 	},
 	{
 		Name: "pack_signed_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Smax, prim.I32+8*prim.Lane, x[0], b.Int(prim.I32+8*prim.Lane, -32768))
-			n1 := b.Op(op.Smin, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, 32767))
-			n2 := b.Op(op.Trunc, prim.I16+8*prim.Lane, n1)
-			n3 := b.Op(op.Smax, prim.I32+8*prim.Lane, x[1], b.Int(prim.I32+8*prim.Lane, -32768))
-			n4 := b.Op(op.Smin, prim.I32+8*prim.Lane, n3, b.Int(prim.I32+8*prim.Lane, 32767))
-			n5 := b.Op(op.Trunc, prim.I16+8*prim.Lane, n4)
-			n6 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, n2, n5, n6)
+			n0 := b.Op(op.Smax, v8i32, x[0], b.Int(v8i32, -32768))
+			n1 := b.Op(op.Smin, v8i32, n0, b.Int(v8i32, 32767))
+			n2 := b.Op(op.Trunc, v8i16, n1)
+			n3 := b.Op(op.Smax, v8i32, x[1], b.Int(v8i32, -32768))
+			n4 := b.Op(op.Smin, v8i32, n3, b.Int(v8i32, 32767))
+			n5 := b.Op(op.Trunc, v8i16, n4)
+			n6 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			return b.Op(op.Shuffle, v16i16, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane
+			return len(x) == 2 && t == v16i16 && x[0] == v8i32 && x[1] == v8i32
 		},
 	},
 	{
 		Name: "pack_unsigned_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Smax, prim.I32+8*prim.Lane, x[0], b.Int(prim.I32+8*prim.Lane, 0))
-			n1 := b.Op(op.Smin, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, 65535))
-			n2 := b.Op(op.Trunc, prim.I16+8*prim.Lane, n1)
-			n3 := b.Op(op.Smax, prim.I32+8*prim.Lane, x[1], b.Int(prim.I32+8*prim.Lane, 0))
-			n4 := b.Op(op.Smin, prim.I32+8*prim.Lane, n3, b.Int(prim.I32+8*prim.Lane, 65535))
-			n5 := b.Op(op.Trunc, prim.I16+8*prim.Lane, n4)
-			n6 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, n2, n5, n6)
+			n0 := b.Op(op.Smax, v8i32, x[0], b.Int(v8i32, 0))
+			n1 := b.Op(op.Smin, v8i32, n0, b.Int(v8i32, 65535))
+			n2 := b.Op(op.Trunc, v8i16, n1)
+			n3 := b.Op(op.Smax, v8i32, x[1], b.Int(v8i32, 0))
+			n4 := b.Op(op.Smin, v8i32, n3, b.Int(v8i32, 65535))
+			n5 := b.Op(op.Trunc, v8i16, n4)
+			n6 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			return b.Op(op.Shuffle, v16i16, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane
+			return len(x) == 2 && t == v16i16 && x[0] == v8i32 && x[1] == v8i32
 		},
 	},
 	{
 		Name: "pack_signed_v64i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Smax, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, -128))
-			n1 := b.Op(op.Smin, prim.I16+32*prim.Lane, n0, b.Int(prim.I16+32*prim.Lane, 127))
-			n2 := b.Op(op.Trunc, prim.I8+32*prim.Lane, n1)
-			n3 := b.Op(op.Smax, prim.I16+32*prim.Lane, x[1], b.Int(prim.I16+32*prim.Lane, -128))
-			n4 := b.Op(op.Smin, prim.I16+32*prim.Lane, n3, b.Int(prim.I16+32*prim.Lane, 127))
-			n5 := b.Op(op.Trunc, prim.I8+32*prim.Lane, n4)
-			n6 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, n2, n5, n6)
+			n0 := b.Op(op.Smax, v32i16, x[0], b.Int(v32i16, -128))
+			n1 := b.Op(op.Smin, v32i16, n0, b.Int(v32i16, 127))
+			n2 := b.Op(op.Trunc, v32i8, n1)
+			n3 := b.Op(op.Smax, v32i16, x[1], b.Int(v32i16, -128))
+			n4 := b.Op(op.Smin, v32i16, n3, b.Int(v32i16, 127))
+			n5 := b.Op(op.Trunc, v32i8, n4)
+			n6 := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			return b.Op(op.Shuffle, v64i8, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
+			return len(x) == 2 && t == v64i8 && x[0] == v32i16 && x[1] == v32i16
 		},
 	},
 	{
 		Name: "pack_unsigned_v64i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Smax, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, 0))
-			n1 := b.Op(op.Smin, prim.I16+32*prim.Lane, n0, b.Int(prim.I16+32*prim.Lane, 255))
-			n2 := b.Op(op.Trunc, prim.I8+32*prim.Lane, n1)
-			n3 := b.Op(op.Smax, prim.I16+32*prim.Lane, x[1], b.Int(prim.I16+32*prim.Lane, 0))
-			n4 := b.Op(op.Smin, prim.I16+32*prim.Lane, n3, b.Int(prim.I16+32*prim.Lane, 255))
-			n5 := b.Op(op.Trunc, prim.I8+32*prim.Lane, n4)
-			n6 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, n2, n5, n6)
+			n0 := b.Op(op.Smax, v32i16, x[0], b.Int(v32i16, 0))
+			n1 := b.Op(op.Smin, v32i16, n0, b.Int(v32i16, 255))
+			n2 := b.Op(op.Trunc, v32i8, n1)
+			n3 := b.Op(op.Smax, v32i16, x[1], b.Int(v32i16, 0))
+			n4 := b.Op(op.Smin, v32i16, n3, b.Int(v32i16, 255))
+			n5 := b.Op(op.Trunc, v32i8, n4)
+			n6 := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			return b.Op(op.Shuffle, v64i8, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
+			return len(x) == 2 && t == v64i8 && x[0] == v32i16 && x[1] == v32i16
 		},
 	},
 	{
 		Name: "pack_signed_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Smax, prim.I32+16*prim.Lane, x[0], b.Int(prim.I32+16*prim.Lane, -32768))
-			n1 := b.Op(op.Smin, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, 32767))
-			n2 := b.Op(op.Trunc, prim.I16+16*prim.Lane, n1)
-			n3 := b.Op(op.Smax, prim.I32+16*prim.Lane, x[1], b.Int(prim.I32+16*prim.Lane, -32768))
-			n4 := b.Op(op.Smin, prim.I32+16*prim.Lane, n3, b.Int(prim.I32+16*prim.Lane, 32767))
-			n5 := b.Op(op.Trunc, prim.I16+16*prim.Lane, n4)
-			n6 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, n2, n5, n6)
+			n0 := b.Op(op.Smax, v16i32, x[0], b.Int(v16i32, -32768))
+			n1 := b.Op(op.Smin, v16i32, n0, b.Int(v16i32, 32767))
+			n2 := b.Op(op.Trunc, v16i16, n1)
+			n3 := b.Op(op.Smax, v16i32, x[1], b.Int(v16i32, -32768))
+			n4 := b.Op(op.Smin, v16i32, n3, b.Int(v16i32, 32767))
+			n5 := b.Op(op.Trunc, v16i16, n4)
+			n6 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			return b.Op(op.Shuffle, v32i16, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
+			return len(x) == 2 && t == v32i16 && x[0] == v16i32 && x[1] == v16i32
 		},
 	},
 	{
 		Name: "pack_unsigned_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Smax, prim.I32+16*prim.Lane, x[0], b.Int(prim.I32+16*prim.Lane, 0))
-			n1 := b.Op(op.Smin, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, 65535))
-			n2 := b.Op(op.Trunc, prim.I16+16*prim.Lane, n1)
-			n3 := b.Op(op.Smax, prim.I32+16*prim.Lane, x[1], b.Int(prim.I32+16*prim.Lane, 0))
-			n4 := b.Op(op.Smin, prim.I32+16*prim.Lane, n3, b.Int(prim.I32+16*prim.Lane, 65535))
-			n5 := b.Op(op.Trunc, prim.I16+16*prim.Lane, n4)
-			n6 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, n2, n5, n6)
+			n0 := b.Op(op.Smax, v16i32, x[0], b.Int(v16i32, 0))
+			n1 := b.Op(op.Smin, v16i32, n0, b.Int(v16i32, 65535))
+			n2 := b.Op(op.Trunc, v16i16, n1)
+			n3 := b.Op(op.Smax, v16i32, x[1], b.Int(v16i32, 0))
+			n4 := b.Op(op.Smin, v16i32, n3, b.Int(v16i32, 65535))
+			n5 := b.Op(op.Trunc, v16i16, n4)
+			n6 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			return b.Op(op.Shuffle, v32i16, n2, n5, n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
+			return len(x) == 2 && t == v32i16 && x[0] == v16i32 && x[1] == v16i32
 		},
 	},
 	{
 		Name: "fpext_v4f32_v2f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.F32+2*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Fpext, prim.F64+2*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v2f32, x[0], b.Int(i32, 0))
+			return b.Op(op.Fpext, v2f64, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.F64+2*prim.Lane && x[0] == prim.F32+4*prim.Lane
+			return len(x) == 1 && t == v2f64 && x[0] == v4f32
 		},
 	},
 	{
 		Name: "fptrunc_v2f64_v4f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Fptrunc, prim.F32+2*prim.Lane, x[0])
-			return b.Op(op.Concat, prim.F32+4*prim.Lane, n0, b.Int(prim.F32+2*prim.Lane, 0))
+			n0 := b.Op(op.Fptrunc, v2f32, x[0])
+			return b.Op(op.Concat, v4f32, n0, b.Int(v2f32, 0))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.F32+4*prim.Lane && x[0] == prim.F64+2*prim.Lane
+			return len(x) == 1 && t == v4f32 && x[0] == v2f64
 		},
 	},
 	{
 		Name: "sitofp_v4i32_v2f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I32+2*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Sitofp, prim.F64+2*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v2i32, x[0], b.Int(i32, 0))
+			return b.Op(op.Sitofp, v2f64, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.F64+2*prim.Lane && x[0] == prim.I32+4*prim.Lane
+			return len(x) == 1 && t == v2f64 && x[0] == v4i32
 		},
 	},
 	{
-		Name:    "fptosi_v2f64_v4i32",
-		Repeats: 1,
+		Name: "fptosi_v2f64_v4i32", Repeats: 1,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Fabs, prim.F64+2*prim.Lane, x[0])
-			n1 := b.Op(op.Fneg, prim.F64+2*prim.Lane, b.Int(prim.F64+2*prim.Lane, -2147483648))
-			n2 := b.Op(op.Folt, prim.I1+2*prim.Lane, n0, n1)
-			n3 := b.Op(op.Fptosi, prim.I32+2*prim.Lane, x[0])
-			n4 := b.Op(op.Select, prim.I32+2*prim.Lane, n2, n3, b.Int(prim.I32+2*prim.Lane, -2147483648))
-			return b.Op(op.Concat, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+2*prim.Lane, 0))
+			n0 := b.Op(op.Fabs, v2f64, x[0])
+			n1 := b.Op(op.Fneg, v2f64, b.Int(v2f64, -2147483648))
+			n2 := b.Op(op.Folt, v2i1, n0, n1)
+			n3 := b.Op(op.Fptosi, v2i32, x[0])
+			n4 := b.Op(op.Select, v2i32, n2, n3, b.Int(v2i32, -2147483648))
+			return b.Op(op.Concat, v4i32, n4, b.Int(v2i32, 0))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.F64+2*prim.Lane
+			return len(x) == 1 && t == v4i32 && x[0] == v2f64
 		},
 	},
 	{
 		Name: "uitofp_v4i32_v2f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.I32+2*prim.Lane, x[0], b.Int(prim.I32, 0))
-			return b.Op(op.Uitofp, prim.F64+2*prim.Lane, n0)
+			n0 := b.Op(op.Subvector, v2i32, x[0], b.Int(i32, 0))
+			return b.Op(op.Uitofp, v2f64, n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.F64+2*prim.Lane && x[0] == prim.I32+4*prim.Lane
+			return len(x) == 1 && t == v2f64 && x[0] == v4i32
 		},
 	},
 	{
-		Name:    "fptoui_v2f64_v4i32",
-		Repeats: 1,
+		Name: "fptoui_v2f64_v4i32", Repeats: 1,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Fogt, prim.I1+2*prim.Lane, x[0], b.Int(prim.F64+2*prim.Lane, -1))
-			n1 := b.Op(op.Fmul, prim.F64+2*prim.Lane, b.Int(prim.F64+2*prim.Lane, -2147483648), b.Int(prim.F64+2*prim.Lane, -2))
-			n2 := b.Op(op.Folt, prim.I1+2*prim.Lane, x[0], n1)
-			n3 := b.Op(op.And, prim.I1+2*prim.Lane, n0, n2)
-			n4 := b.Op(op.Fptoui, prim.I32+2*prim.Lane, x[0])
-			n5 := b.Op(op.Select, prim.I32+2*prim.Lane, n3, n4, b.Int(prim.I32+2*prim.Lane, -1))
-			return b.Op(op.Concat, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+2*prim.Lane, 0))
+			n0 := b.Op(op.Fogt, v2i1, x[0], b.Int(v2f64, -1))
+			n1 := b.Op(op.Fmul, v2f64, b.Int(v2f64, -2147483648), b.Int(v2f64, -2))
+			n2 := b.Op(op.Folt, v2i1, x[0], n1)
+			n3 := b.Op(op.And, v2i1, n0, n2)
+			n4 := b.Op(op.Fptoui, v2i32, x[0])
+			n5 := b.Op(op.Select, v2i32, n3, n4, b.Int(v2i32, -1))
+			return b.Op(op.Concat, v4i32, n5, b.Int(v2i32, 0))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.F64+2*prim.Lane
+			return len(x) == 1 && t == v4i32 && x[0] == v2f64
 		},
 	},
 	{
 		Name: "sitofp_v2i64_v4f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Sitofp, prim.F32+2*prim.Lane, x[0])
-			return b.Op(op.Concat, prim.F32+4*prim.Lane, n0, b.Int(prim.F32+2*prim.Lane, 0))
+			n0 := b.Op(op.Sitofp, v2f32, x[0])
+			return b.Op(op.Concat, v4f32, n0, b.Int(v2f32, 0))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.F32+4*prim.Lane && x[0] == prim.I64+2*prim.Lane
+			return len(x) == 1 && t == v4f32 && x[0] == v2i64
 		},
 	},
 	{
 		Name: "fptosi_v4f32_v2i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.F32+2*prim.Lane, x[0], b.Int(prim.I32, 0))
-			n1 := b.Op(op.Fabs, prim.F32+2*prim.Lane, n0)
-			n2 := b.Op(op.Fneg, prim.F32+2*prim.Lane, b.Int(prim.F32+2*prim.Lane, -9223372036854775808))
-			n3 := b.Op(op.Folt, prim.I1+2*prim.Lane, n1, n2)
-			n4 := b.Op(op.Fptosi, prim.I64+2*prim.Lane, n0)
-			return b.Op(op.Select, prim.I64+2*prim.Lane, n3, n4, b.Int(prim.I64+2*prim.Lane, -9223372036854775808))
+			n0 := b.Op(op.Subvector, v2f32, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Fabs, v2f32, n0)
+			n2 := b.Op(op.Fneg, v2f32, b.Int(v2f32, -9223372036854775808))
+			n3 := b.Op(op.Folt, v2i1, n1, n2)
+			n4 := b.Op(op.Fptosi, v2i64, n0)
+			return b.Op(op.Select, v2i64, n3, n4, b.Int(v2i64, -9223372036854775808))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.F32+4*prim.Lane
+			return len(x) == 1 && t == v2i64 && x[0] == v4f32
 		},
 	},
 	{
 		Name: "uitofp_v2i64_v4f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Uitofp, prim.F32+2*prim.Lane, x[0])
-			return b.Op(op.Concat, prim.F32+4*prim.Lane, n0, b.Int(prim.F32+2*prim.Lane, 0))
+			n0 := b.Op(op.Uitofp, v2f32, x[0])
+			return b.Op(op.Concat, v4f32, n0, b.Int(v2f32, 0))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.F32+4*prim.Lane && x[0] == prim.I64+2*prim.Lane
+			return len(x) == 1 && t == v4f32 && x[0] == v2i64
 		},
 	},
 	{
 		Name: "fptoui_v4f32_v2i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Subvector, prim.F32+2*prim.Lane, x[0], b.Int(prim.I32, 0))
-			n1 := b.Op(op.Fogt, prim.I1+2*prim.Lane, n0, b.Int(prim.F32+2*prim.Lane, -1))
-			n2 := b.Op(op.Fmul, prim.F32+2*prim.Lane, b.Int(prim.F32+2*prim.Lane, -9223372036854775808), b.Int(prim.F32+2*prim.Lane, -2))
-			n3 := b.Op(op.Folt, prim.I1+2*prim.Lane, n0, n2)
-			n4 := b.Op(op.And, prim.I1+2*prim.Lane, n1, n3)
-			n5 := b.Op(op.Fptoui, prim.I64+2*prim.Lane, n0)
-			return b.Op(op.Select, prim.I64+2*prim.Lane, n4, n5, b.Int(prim.I64+2*prim.Lane, -1))
+			n0 := b.Op(op.Subvector, v2f32, x[0], b.Int(i32, 0))
+			n1 := b.Op(op.Fogt, v2i1, n0, b.Int(v2f32, -1))
+			n2 := b.Op(op.Fmul, v2f32, b.Int(v2f32, -9223372036854775808), b.Int(v2f32, -2))
+			n3 := b.Op(op.Folt, v2i1, n0, n2)
+			n4 := b.Op(op.And, v2i1, n1, n3)
+			n5 := b.Op(op.Fptoui, v2i64, n0)
+			return b.Op(op.Select, v2i64, n4, n5, b.Int(v2i64, -1))
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.F32+4*prim.Lane
+			return len(x) == 1 && t == v2i64 && x[0] == v4f32
 		},
 	},
 	{
-		Name:   "blend_v4f32",
-		Static: 4,
+		Name: "blend_v4f32", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 1))
-			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 4))
-			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 1))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 4))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4f32, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v4f32 && x[0] == v4f32 && x[1] == v4f32 && x[2] == i8
 		},
 	},
 	{
-		Name:   "blend_v2f64",
-		Static: 4,
+		Name: "blend_v2f64", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+2*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1))
-			n4 := b.Op(op.Lshr, prim.I32+2*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+2*prim.Lane, n4, b.Int(prim.I32+2*prim.Lane, 1))
-			n6 := b.Op(op.Mul, prim.I32+2*prim.Lane, n5, b.Int(prim.I32+2*prim.Lane, 2))
-			n7 := b.Op(op.Add, prim.I32+2*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F64+2*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 1))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v2i32, n1)
+			n3 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 1))
+			n4 := b.Op(op.Lshr, v2i32, n2, n3)
+			n5 := b.Op(op.And, v2i32, n4, b.Int(v2i32, 1))
+			n6 := b.Op(op.Mul, v2i32, n5, b.Int(v2i32, 2))
+			n7 := b.Op(op.Add, v2i32, n0, n6)
+			return b.Op(op.Shuffle, v2f64, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F64+2*prim.Lane && x[0] == prim.F64+2*prim.Lane && x[1] == prim.F64+2*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v2f64 && x[0] == v2f64 && x[1] == v2f64 && x[2] == i8
 		},
 	},
 	{
-		Name:   "blend_v8i16",
-		Static: 4,
+		Name: "blend_v8i16", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 1))
-			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 8))
-			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v8i32, n1)
+			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n4 := b.Op(op.Lshr, v8i32, n2, n3)
+			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 1))
+			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 8))
+			n7 := b.Op(op.Add, v8i32, n0, n6)
+			return b.Op(op.Shuffle, v8i16, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16 && x[2] == i8
 		},
 	},
 	{
-		Name:   "blend_v4i32",
-		Static: 4,
+		Name: "blend_v4i32", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 1))
-			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 4))
-			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 1))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 4))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4i32, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32 && x[2] == i8
 		},
 	},
 	{
-		Name:   "blend_v8f32",
-		Static: 4,
+		Name: "blend_v8f32", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 1))
-			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 8))
-			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v8i32, n1)
+			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n4 := b.Op(op.Lshr, v8i32, n2, n3)
+			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 1))
+			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 8))
+			n7 := b.Op(op.Add, v8i32, n0, n6)
+			return b.Op(op.Shuffle, v8f32, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.F32+8*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v8f32 && x[0] == v8f32 && x[1] == v8f32 && x[2] == i8
 		},
 	},
 	{
-		Name:   "blend_v4f64",
-		Static: 4,
+		Name: "blend_v4f64", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 1))
-			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 4))
-			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 1))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 4))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4f64, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v4f64 && x[0] == v4f64 && x[1] == v4f64 && x[2] == i8
 		},
 	},
 	{
-		Name:   "blend_v16i16",
-		Static: 4,
+		Name: "blend_v16i16", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+16*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n4 := b.Op(op.Lshr, prim.I32+16*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, n4, b.Int(prim.I32+16*prim.Lane, 1))
-			n6 := b.Op(op.Mul, prim.I32+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 16))
-			n7 := b.Op(op.Add, prim.I32+16*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v16i32, n1)
+			n3 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n4 := b.Op(op.Lshr, v16i32, n2, n3)
+			n5 := b.Op(op.And, v16i32, n4, b.Int(v16i32, 1))
+			n6 := b.Op(op.Mul, v16i32, n5, b.Int(v16i32, 16))
+			n7 := b.Op(op.Add, v16i32, n0, n6)
+			return b.Op(op.Shuffle, v16i16, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v16i16 && x[0] == v16i16 && x[1] == v16i16 && x[2] == i8
 		},
 	},
 	{
-		Name:   "blend_v8i32",
-		Static: 4,
+		Name: "blend_v8i32", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 1))
-			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 8))
-			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v8i32, n1)
+			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n4 := b.Op(op.Lshr, v8i32, n2, n3)
+			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 1))
+			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 8))
+			n7 := b.Op(op.Add, v8i32, n0, n6)
+			return b.Op(op.Shuffle, v8i32, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v8i32 && x[0] == v8i32 && x[1] == v8i32 && x[2] == i8
 		},
 	},
 	{
 		Name: "interleave_low_v4f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 1), b.Int(prim.I32, 5))
-			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 1), b.Int(i32, 5))
+			return b.Op(op.Shuffle, v4f32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane
+			return len(x) == 2 && t == v4f32 && x[0] == v4f32 && x[1] == v4f32
 		},
 	},
 	{
 		Name: "interleave_high_v4f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 2), b.Int(prim.I32, 6), b.Int(prim.I32, 3), b.Int(prim.I32, 7))
-			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 2), b.Int(i32, 6), b.Int(i32, 3), b.Int(i32, 7))
+			return b.Op(op.Shuffle, v4f32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane
+			return len(x) == 2 && t == v4f32 && x[0] == v4f32 && x[1] == v4f32
 		},
 	},
 	{
 		Name: "interleave_low_v2f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2))
-			return b.Op(op.Shuffle, prim.F64+2*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			return b.Op(op.Shuffle, v2f64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F64+2*prim.Lane && x[0] == prim.F64+2*prim.Lane && x[1] == prim.F64+2*prim.Lane
+			return len(x) == 2 && t == v2f64 && x[0] == v2f64 && x[1] == v2f64
 		},
 	},
 	{
 		Name: "interleave_high_v2f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3))
-			return b.Op(op.Shuffle, prim.F64+2*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			return b.Op(op.Shuffle, v2f64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F64+2*prim.Lane && x[0] == prim.F64+2*prim.Lane && x[1] == prim.F64+2*prim.Lane
+			return len(x) == 2 && t == v2f64 && x[0] == v2f64 && x[1] == v2f64
 		},
 	},
 	{
 		Name: "interleave_low_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 16), b.Int(prim.I32, 1), b.Int(prim.I32, 17), b.Int(prim.I32, 2), b.Int(prim.I32, 18), b.Int(prim.I32, 3), b.Int(prim.I32, 19), b.Int(prim.I32, 4), b.Int(prim.I32, 20), b.Int(prim.I32, 5), b.Int(prim.I32, 21), b.Int(prim.I32, 6), b.Int(prim.I32, 22), b.Int(prim.I32, 7), b.Int(prim.I32, 23))
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 1), b.Int(i32, 17), b.Int(i32, 2), b.Int(i32, 18), b.Int(i32, 3), b.Int(i32, 19), b.Int(i32, 4), b.Int(i32, 20), b.Int(i32, 5), b.Int(i32, 21), b.Int(i32, 6), b.Int(i32, 22), b.Int(i32, 7), b.Int(i32, 23))
+			return b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8+16*prim.Lane
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
 		},
 	},
 	{
 		Name: "interleave_high_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 24), b.Int(prim.I32, 9), b.Int(prim.I32, 25), b.Int(prim.I32, 10), b.Int(prim.I32, 26), b.Int(prim.I32, 11), b.Int(prim.I32, 27), b.Int(prim.I32, 12), b.Int(prim.I32, 28), b.Int(prim.I32, 13), b.Int(prim.I32, 29), b.Int(prim.I32, 14), b.Int(prim.I32, 30), b.Int(prim.I32, 15), b.Int(prim.I32, 31))
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 9), b.Int(i32, 25), b.Int(i32, 10), b.Int(i32, 26), b.Int(i32, 11), b.Int(i32, 27), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 13), b.Int(i32, 29), b.Int(i32, 14), b.Int(i32, 30), b.Int(i32, 15), b.Int(i32, 31))
+			return b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8+16*prim.Lane
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
 		},
 	},
 	{
 		Name: "interleave_low_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 8), b.Int(prim.I32, 1), b.Int(prim.I32, 9), b.Int(prim.I32, 2), b.Int(prim.I32, 10), b.Int(prim.I32, 3), b.Int(prim.I32, 11))
-			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 3), b.Int(i32, 11))
+			return b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
 		},
 	},
 	{
 		Name: "interleave_high_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 4), b.Int(prim.I32, 12), b.Int(prim.I32, 5), b.Int(prim.I32, 13), b.Int(prim.I32, 6), b.Int(prim.I32, 14), b.Int(prim.I32, 7), b.Int(prim.I32, 15))
-			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 5), b.Int(i32, 13), b.Int(i32, 6), b.Int(i32, 14), b.Int(i32, 7), b.Int(i32, 15))
+			return b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
 		},
 	},
 	{
 		Name: "interleave_low_v4i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 1), b.Int(prim.I32, 5))
-			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 1), b.Int(i32, 5))
+			return b.Op(op.Shuffle, v4i32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32
 		},
 	},
 	{
 		Name: "interleave_high_v4i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 2), b.Int(prim.I32, 6), b.Int(prim.I32, 3), b.Int(prim.I32, 7))
-			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 2), b.Int(i32, 6), b.Int(i32, 3), b.Int(i32, 7))
+			return b.Op(op.Shuffle, v4i32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32
 		},
 	},
 	{
 		Name: "interleave_low_v2i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2))
-			return b.Op(op.Shuffle, prim.I64+2*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			return b.Op(op.Shuffle, v2i64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I64+2*prim.Lane && x[0] == prim.I64+2*prim.Lane && x[1] == prim.I64+2*prim.Lane
+			return len(x) == 2 && t == v2i64 && x[0] == v2i64 && x[1] == v2i64
 		},
 	},
 	{
 		Name: "interleave_high_v2i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3))
-			return b.Op(op.Shuffle, prim.I64+2*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 1), b.Int(i32, 3))
+			return b.Op(op.Shuffle, v2i64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I64+2*prim.Lane && x[0] == prim.I64+2*prim.Lane && x[1] == prim.I64+2*prim.Lane
+			return len(x) == 2 && t == v2i64 && x[0] == v2i64 && x[1] == v2i64
 		},
 	},
 	{
-		Name:   "permute_v4f32",
-		Static: 2,
+		Name: "permute_v4f32", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], b.Int(prim.F32+4*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4f32, x[0], b.Int(v4f32, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v4f32 && x[0] == v4f32 && x[1] == i8
 		},
 	},
 	{
 		Name: "look_up_within_v4f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -4))
-			n2 := b.Op(op.Zext, prim.I32+4*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 3))
-			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], b.Int(prim.F32+4*prim.Lane, 0), n4)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			n1 := b.Op(op.And, v4i32, n0, b.Int(v4i32, -4))
+			n2 := b.Op(op.Zext, v4i32, x[1])
+			n3 := b.Op(op.And, v4i32, n2, b.Int(v4i32, 3))
+			n4 := b.Op(op.Or, v4i32, n1, n3)
+			return b.Op(op.Shuffle, v4f32, x[0], b.Int(v4f32, 0), n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane
+			return len(x) == 2 && t == v4f32 && x[0] == v4f32 && x[1] == v4i32
 		},
 	},
 	{
-		Name:   "pick_v4f32",
-		Static: 4,
+		Name: "pick_v4f32", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 4))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4f32, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v4f32 && x[0] == v4f32 && x[1] == v4f32 && x[2] == i8
 		},
 	},
 	{
-		Name:   "pick_v2f64",
-		Static: 4,
+		Name: "pick_v2f64", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+2*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1))
-			n4 := b.Op(op.Lshr, prim.I32+2*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+2*prim.Lane, n4, b.Int(prim.I32+2*prim.Lane, 1))
-			n6 := b.Op(op.Mul, prim.I32+2*prim.Lane, n5, b.Int(prim.I32+2*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+2*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F64+2*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v2i32, n1)
+			n3 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 1))
+			n4 := b.Op(op.Lshr, v2i32, n2, n3)
+			n5 := b.Op(op.And, v2i32, n4, b.Int(v2i32, 1))
+			n6 := b.Op(op.Mul, v2i32, n5, b.Int(v2i32, 1))
+			n7 := b.Op(op.Add, v2i32, n0, n6)
+			return b.Op(op.Shuffle, v2f64, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F64+2*prim.Lane && x[0] == prim.F64+2*prim.Lane && x[1] == prim.F64+2*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v2f64 && x[0] == v2f64 && x[1] == v2f64 && x[2] == i8
 		},
 	},
 	{
-		Name:   "permute_v4i32",
-		Static: 2,
+		Name: "permute_v4i32", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], b.Int(prim.I32+4*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4i32, x[0], b.Int(v4i32, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == i8
 		},
 	},
 	{
-		Name:   "permute_low_v8i16",
-		Static: 2,
+		Name: "permute_low_v8i16", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8))
-			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], b.Int(prim.I16+8*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v8i32, n1)
+			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8))
+			n4 := b.Op(op.Lshr, v8i32, n2, n3)
+			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
+			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
+			n7 := b.Op(op.Add, v8i32, n0, n6)
+			return b.Op(op.Shuffle, v8i16, x[0], b.Int(v8i16, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == i8
 		},
 	},
 	{
-		Name:   "permute_high_v8i16",
-		Static: 2,
+		Name: "permute_high_v8i16", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], b.Int(prim.I16+8*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v8i32, n1)
+			n3 := b.Op(op.Build, v8i32, b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v8i32, n2, n3)
+			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
+			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
+			n7 := b.Op(op.Add, v8i32, n0, n6)
+			return b.Op(op.Shuffle, v8i16, x[0], b.Int(v8i16, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_down_v16i8",
-		Static: 2,
+		Name: "slide_down_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 15))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+16*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 16))
-			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
-			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -16))
-			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 15))
-			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 15))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v16i32, n2)
+			from := b.Op(op.Add, v16i32, n1, n3)
+			n5 := b.Op(op.And, v16i32, from, b.Int(v16i32, 16))
+			n6 := b.Op(op.Eq, v16i1, n5, b.Int(v16i32, 0))
+			n7 := b.Op(op.Select, v16i32, n6, b.Int(v16i32, 0), b.Int(v16i32, 16))
+			n8 := b.Op(op.And, v16i32, k, b.Int(v16i32, -16))
+			n9 := b.Op(op.And, v16i32, from, b.Int(v16i32, 15))
+			n10 := b.Op(op.Or, v16i32, n8, n9)
+			n11 := b.Op(op.Add, v16i32, n7, n10)
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_down_i16_v16i8",
-		Static: 2,
+		Name: "slide_down_i16_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 1))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+16*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 2))
-			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
-			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -2))
-			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 1))
-			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 1))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v16i32, n2)
+			from := b.Op(op.Add, v16i32, n1, n3)
+			n5 := b.Op(op.And, v16i32, from, b.Int(v16i32, 2))
+			n6 := b.Op(op.Eq, v16i1, n5, b.Int(v16i32, 0))
+			n7 := b.Op(op.Select, v16i32, n6, b.Int(v16i32, 0), b.Int(v16i32, 16))
+			n8 := b.Op(op.And, v16i32, k, b.Int(v16i32, -2))
+			n9 := b.Op(op.And, v16i32, from, b.Int(v16i32, 1))
+			n10 := b.Op(op.Or, v16i32, n8, n9)
+			n11 := b.Op(op.Add, v16i32, n7, n10)
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_down_i32_v16i8",
-		Static: 2,
+		Name: "slide_down_i32_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 3))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+16*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 4))
-			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
-			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -4))
-			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 3))
-			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 3))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v16i32, n2)
+			from := b.Op(op.Add, v16i32, n1, n3)
+			n5 := b.Op(op.And, v16i32, from, b.Int(v16i32, 4))
+			n6 := b.Op(op.Eq, v16i1, n5, b.Int(v16i32, 0))
+			n7 := b.Op(op.Select, v16i32, n6, b.Int(v16i32, 0), b.Int(v16i32, 16))
+			n8 := b.Op(op.And, v16i32, k, b.Int(v16i32, -4))
+			n9 := b.Op(op.And, v16i32, from, b.Int(v16i32, 3))
+			n10 := b.Op(op.Or, v16i32, n8, n9)
+			n11 := b.Op(op.Add, v16i32, n7, n10)
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_down_i64_v16i8",
-		Static: 2,
+		Name: "slide_down_i64_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 7))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+16*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 8))
-			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
-			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -8))
-			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 7))
-			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 7))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v16i32, n2)
+			from := b.Op(op.Add, v16i32, n1, n3)
+			n5 := b.Op(op.And, v16i32, from, b.Int(v16i32, 8))
+			n6 := b.Op(op.Eq, v16i1, n5, b.Int(v16i32, 0))
+			n7 := b.Op(op.Select, v16i32, n6, b.Int(v16i32, 0), b.Int(v16i32, 16))
+			n8 := b.Op(op.And, v16i32, k, b.Int(v16i32, -8))
+			n9 := b.Op(op.And, v16i32, from, b.Int(v16i32, 7))
+			n10 := b.Op(op.Or, v16i32, n8, n9)
+			n11 := b.Op(op.Add, v16i32, n7, n10)
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_up_v16i8",
-		Static: 2,
+		Name: "slide_up_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 15))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
-			from := b.Op(op.Sub, prim.I32+16*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 16))
-			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
-			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -16))
-			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 15))
-			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 15))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v16i32, n2)
+			from := b.Op(op.Sub, v16i32, n1, n3)
+			n5 := b.Op(op.And, v16i32, from, b.Int(v16i32, 16))
+			n6 := b.Op(op.Eq, v16i1, n5, b.Int(v16i32, 0))
+			n7 := b.Op(op.Select, v16i32, n6, b.Int(v16i32, 0), b.Int(v16i32, 16))
+			n8 := b.Op(op.And, v16i32, k, b.Int(v16i32, -16))
+			n9 := b.Op(op.And, v16i32, from, b.Int(v16i32, 15))
+			n10 := b.Op(op.Or, v16i32, n8, n9)
+			n11 := b.Op(op.Add, v16i32, n7, n10)
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_up_i16_v16i8",
-		Static: 2,
+		Name: "slide_up_i16_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 1))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
-			from := b.Op(op.Sub, prim.I32+16*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 2))
-			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
-			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -2))
-			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 1))
-			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 1))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v16i32, n2)
+			from := b.Op(op.Sub, v16i32, n1, n3)
+			n5 := b.Op(op.And, v16i32, from, b.Int(v16i32, 2))
+			n6 := b.Op(op.Eq, v16i1, n5, b.Int(v16i32, 0))
+			n7 := b.Op(op.Select, v16i32, n6, b.Int(v16i32, 0), b.Int(v16i32, 16))
+			n8 := b.Op(op.And, v16i32, k, b.Int(v16i32, -2))
+			n9 := b.Op(op.And, v16i32, from, b.Int(v16i32, 1))
+			n10 := b.Op(op.Or, v16i32, n8, n9)
+			n11 := b.Op(op.Add, v16i32, n7, n10)
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_up_i32_v16i8",
-		Static: 2,
+		Name: "slide_up_i32_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 3))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
-			from := b.Op(op.Sub, prim.I32+16*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 4))
-			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
-			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -4))
-			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 3))
-			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 3))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v16i32, n2)
+			from := b.Op(op.Sub, v16i32, n1, n3)
+			n5 := b.Op(op.And, v16i32, from, b.Int(v16i32, 4))
+			n6 := b.Op(op.Eq, v16i1, n5, b.Int(v16i32, 0))
+			n7 := b.Op(op.Select, v16i32, n6, b.Int(v16i32, 0), b.Int(v16i32, 16))
+			n8 := b.Op(op.And, v16i32, k, b.Int(v16i32, -4))
+			n9 := b.Op(op.And, v16i32, from, b.Int(v16i32, 3))
+			n10 := b.Op(op.Or, v16i32, n8, n9)
+			n11 := b.Op(op.Add, v16i32, n7, n10)
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_up_i64_v16i8",
-		Static: 2,
+		Name: "slide_up_i64_v16i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 7))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
-			from := b.Op(op.Sub, prim.I32+16*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 8))
-			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
-			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -8))
-			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 7))
-			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 7))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v16i32, n2)
+			from := b.Op(op.Sub, v16i32, n1, n3)
+			n5 := b.Op(op.And, v16i32, from, b.Int(v16i32, 8))
+			n6 := b.Op(op.Eq, v16i1, n5, b.Int(v16i32, 0))
+			n7 := b.Op(op.Select, v16i32, n6, b.Int(v16i32, 0), b.Int(v16i32, 16))
+			n8 := b.Op(op.And, v16i32, k, b.Int(v16i32, -8))
+			n9 := b.Op(op.And, v16i32, from, b.Int(v16i32, 7))
+			n10 := b.Op(op.Or, v16i32, n8, n9)
+			n11 := b.Op(op.Add, v16i32, n7, n10)
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_across_v16i8",
-		Static: 4,
+		Name: "slide_across_v16i8", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 15))
-			n2 := b.Op(op.Zext, prim.I32, x[2])
-			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+16*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 16))
-			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
-			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -16))
-			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 15))
-			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], x[1], n11)
+			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 15))
+			n2 := b.Op(op.Zext, i32, x[2])
+			n3 := b.Op(op.Splat, v16i32, n2)
+			from := b.Op(op.Add, v16i32, n1, n3)
+			n5 := b.Op(op.And, v16i32, from, b.Int(v16i32, 16))
+			n6 := b.Op(op.Eq, v16i1, n5, b.Int(v16i32, 0))
+			n7 := b.Op(op.Select, v16i32, n6, b.Int(v16i32, 0), b.Int(v16i32, 16))
+			n8 := b.Op(op.And, v16i32, k, b.Int(v16i32, -16))
+			n9 := b.Op(op.And, v16i32, from, b.Int(v16i32, 15))
+			n10 := b.Op(op.Or, v16i32, n8, n9)
+			n11 := b.Op(op.Add, v16i32, n7, n10)
+			return b.Op(op.Shuffle, v16i8, x[0], x[1], n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8+16*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8 && x[2] == i8
 		},
 	},
 	{
-		Name:    "look_up_within_v16i8",
-		Repeats: 2,
+		Name: "look_up_within_v16i8", Repeats: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Slt, prim.I1+16*prim.Lane, x[1], b.Int(prim.I8+16*prim.Lane, 0))
-			n1 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n2 := b.Op(op.And, prim.I32+16*prim.Lane, n1, b.Int(prim.I32+16*prim.Lane, -16))
-			n3 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[1])
-			n4 := b.Op(op.And, prim.I32+16*prim.Lane, n3, b.Int(prim.I32+16*prim.Lane, 15))
-			n5 := b.Op(op.Or, prim.I32+16*prim.Lane, n2, n4)
-			n6 := b.Op(op.Select, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, 16), n5)
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n6)
+			n0 := b.Op(op.Slt, v16i1, x[1], b.Int(v16i8, 0))
+			n1 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n2 := b.Op(op.And, v16i32, n1, b.Int(v16i32, -16))
+			n3 := b.Op(op.Zext, v16i32, x[1])
+			n4 := b.Op(op.And, v16i32, n3, b.Int(v16i32, 15))
+			n5 := b.Op(op.Or, v16i32, n2, n4)
+			n6 := b.Op(op.Select, v16i32, n0, b.Int(v16i32, 16), n5)
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8+16*prim.Lane
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
 		},
 	},
 	{
 		Name: "even_lanes_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 10), b.Int(prim.I32, 12), b.Int(prim.I32, 14), b.Int(prim.I32, 16), b.Int(prim.I32, 18), b.Int(prim.I32, 20), b.Int(prim.I32, 22), b.Int(prim.I32, 24), b.Int(prim.I32, 26), b.Int(prim.I32, 28), b.Int(prim.I32, 30))
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20), b.Int(i32, 22), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30))
+			return b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8+16*prim.Lane
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
 		},
 	},
 	{
 		Name: "odd_lanes_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3), b.Int(prim.I32, 5), b.Int(prim.I32, 7), b.Int(prim.I32, 9), b.Int(prim.I32, 11), b.Int(prim.I32, 13), b.Int(prim.I32, 15), b.Int(prim.I32, 17), b.Int(prim.I32, 19), b.Int(prim.I32, 21), b.Int(prim.I32, 23), b.Int(prim.I32, 25), b.Int(prim.I32, 27), b.Int(prim.I32, 29), b.Int(prim.I32, 31))
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9), b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21), b.Int(i32, 23), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31))
+			return b.Op(op.Shuffle, v16i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane && x[1] == prim.I8+16*prim.Lane
+			return len(x) == 2 && t == v16i8 && x[0] == v16i8 && x[1] == v16i8
 		},
 	},
 	{
 		Name: "even_lanes_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 10), b.Int(prim.I32, 12), b.Int(prim.I32, 14))
-			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14))
+			return b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
 		},
 	},
 	{
 		Name: "odd_lanes_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3), b.Int(prim.I32, 5), b.Int(prim.I32, 7), b.Int(prim.I32, 9), b.Int(prim.I32, 11), b.Int(prim.I32, 13), b.Int(prim.I32, 15))
-			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9), b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15))
+			return b.Op(op.Shuffle, v8i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
 		},
 	},
 	{
 		Name: "broadcast_v2f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.F64+2*prim.Lane, x[0], b.Int(prim.F64+2*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v2f64, x[0], b.Int(v2f64, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.F64+2*prim.Lane && x[0] == prim.F64+2*prim.Lane
+			return len(x) == 1 && t == v2f64 && x[0] == v2f64
 		},
 	},
 	{
 		Name: "look_up_both_v2f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1))
-			n1 := b.Op(op.And, prim.I32+2*prim.Lane, n0, b.Int(prim.I32+2*prim.Lane, -4))
-			n2 := b.Op(op.Trunc, prim.I32+2*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+2*prim.Lane, n2, b.Int(prim.I32+2*prim.Lane, 3))
-			n4 := b.Op(op.Or, prim.I32+2*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F64+2*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 1))
+			n1 := b.Op(op.And, v2i32, n0, b.Int(v2i32, -4))
+			n2 := b.Op(op.Trunc, v2i32, x[2])
+			n3 := b.Op(op.And, v2i32, n2, b.Int(v2i32, 3))
+			n4 := b.Op(op.Or, v2i32, n1, n3)
+			return b.Op(op.Shuffle, v2f64, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F64+2*prim.Lane && x[0] == prim.F64+2*prim.Lane && x[1] == prim.F64+2*prim.Lane && x[2] == prim.I64+2*prim.Lane
+			return len(x) == 3 && t == v2f64 && x[0] == v2f64 && x[1] == v2f64 && x[2] == v2i64
 		},
 	},
 	{
 		Name: "broadcast_v4f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], b.Int(prim.F32+4*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v4f32, x[0], b.Int(v4f32, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane
+			return len(x) == 1 && t == v4f32 && x[0] == v4f32
 		},
 	},
 	{
 		Name: "look_up_both_v4f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -8))
-			n2 := b.Op(op.Zext, prim.I32+4*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 7))
-			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			n1 := b.Op(op.And, v4i32, n0, b.Int(v4i32, -8))
+			n2 := b.Op(op.Zext, v4i32, x[2])
+			n3 := b.Op(op.And, v4i32, n2, b.Int(v4i32, 7))
+			n4 := b.Op(op.Or, v4i32, n1, n3)
+			return b.Op(op.Shuffle, v4f32, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I32+4*prim.Lane
+			return len(x) == 3 && t == v4f32 && x[0] == v4f32 && x[1] == v4f32 && x[2] == v4i32
 		},
 	},
 	{
 		Name: "broadcast_v2i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I64+2*prim.Lane, x[0], b.Int(prim.I64+2*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v2i64, x[0], b.Int(v2i64, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I64+2*prim.Lane
+			return len(x) == 1 && t == v2i64 && x[0] == v2i64
 		},
 	},
 	{
 		Name: "look_up_both_v2i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1))
-			n1 := b.Op(op.And, prim.I32+2*prim.Lane, n0, b.Int(prim.I32+2*prim.Lane, -4))
-			n2 := b.Op(op.Trunc, prim.I32+2*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+2*prim.Lane, n2, b.Int(prim.I32+2*prim.Lane, 3))
-			n4 := b.Op(op.Or, prim.I32+2*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I64+2*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 1))
+			n1 := b.Op(op.And, v2i32, n0, b.Int(v2i32, -4))
+			n2 := b.Op(op.Trunc, v2i32, x[2])
+			n3 := b.Op(op.And, v2i32, n2, b.Int(v2i32, 3))
+			n4 := b.Op(op.Or, v2i32, n1, n3)
+			return b.Op(op.Shuffle, v2i64, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I64+2*prim.Lane && x[0] == prim.I64+2*prim.Lane && x[1] == prim.I64+2*prim.Lane && x[2] == prim.I64+2*prim.Lane
+			return len(x) == 3 && t == v2i64 && x[0] == v2i64 && x[1] == v2i64 && x[2] == v2i64
 		},
 	},
 	{
 		Name: "broadcast_v4i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], b.Int(prim.I32+4*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v4i32, x[0], b.Int(v4i32, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane
+			return len(x) == 1 && t == v4i32 && x[0] == v4i32
 		},
 	},
 	{
 		Name: "look_up_both_v4i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -8))
-			n2 := b.Op(op.Zext, prim.I32+4*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 7))
-			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I32+4*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			n1 := b.Op(op.And, v4i32, n0, b.Int(v4i32, -8))
+			n2 := b.Op(op.Zext, v4i32, x[2])
+			n3 := b.Op(op.And, v4i32, n2, b.Int(v4i32, 7))
+			n4 := b.Op(op.Or, v4i32, n1, n3)
+			return b.Op(op.Shuffle, v4i32, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I32+4*prim.Lane && x[0] == prim.I32+4*prim.Lane && x[1] == prim.I32+4*prim.Lane && x[2] == prim.I32+4*prim.Lane
+			return len(x) == 3 && t == v4i32 && x[0] == v4i32 && x[1] == v4i32 && x[2] == v4i32
 		},
 	},
 	{
 		Name: "broadcast_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], b.Int(prim.I16+8*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v8i16, x[0], b.Int(v8i16, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane
+			return len(x) == 1 && t == v8i16 && x[0] == v8i16
 		},
 	},
 	{
 		Name: "look_up_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -8))
-			n2 := b.Op(op.Zext, prim.I32+8*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 7))
-			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], b.Int(prim.I16+8*prim.Lane, 0), n4)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -8))
+			n2 := b.Op(op.Zext, v8i32, x[1])
+			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 7))
+			n4 := b.Op(op.Or, v8i32, n1, n3)
+			return b.Op(op.Shuffle, v8i16, x[0], b.Int(v8i16, 0), n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16
 		},
 	},
 	{
 		Name: "look_up_both_v8i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -16))
-			n2 := b.Op(op.Zext, prim.I32+8*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 15))
-			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -16))
+			n2 := b.Op(op.Zext, v8i32, x[2])
+			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 15))
+			n4 := b.Op(op.Or, v8i32, n1, n3)
+			return b.Op(op.Shuffle, v8i16, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane && x[1] == prim.I16+8*prim.Lane && x[2] == prim.I16+8*prim.Lane
+			return len(x) == 3 && t == v8i16 && x[0] == v8i16 && x[1] == v8i16 && x[2] == v8i16
 		},
 	},
 	{
 		Name: "broadcast_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == v16i8 && x[0] == v16i8
 		},
 	},
 	{
 		Name: "interleave_low_v8f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 8), b.Int(prim.I32, 1), b.Int(prim.I32, 9), b.Int(prim.I32, 4), b.Int(prim.I32, 12), b.Int(prim.I32, 5), b.Int(prim.I32, 13))
-			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 5), b.Int(i32, 13))
+			return b.Op(op.Shuffle, v8f32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.F32+8*prim.Lane
+			return len(x) == 2 && t == v8f32 && x[0] == v8f32 && x[1] == v8f32
 		},
 	},
 	{
 		Name: "interleave_high_v8f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 2), b.Int(prim.I32, 10), b.Int(prim.I32, 3), b.Int(prim.I32, 11), b.Int(prim.I32, 6), b.Int(prim.I32, 14), b.Int(prim.I32, 7), b.Int(prim.I32, 15))
-			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 3), b.Int(i32, 11), b.Int(i32, 6), b.Int(i32, 14), b.Int(i32, 7), b.Int(i32, 15))
+			return b.Op(op.Shuffle, v8f32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.F32+8*prim.Lane
+			return len(x) == 2 && t == v8f32 && x[0] == v8f32 && x[1] == v8f32
 		},
 	},
 	{
 		Name: "interleave_low_v4f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 2), b.Int(prim.I32, 6))
-			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 2), b.Int(i32, 6))
+			return b.Op(op.Shuffle, v4f64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane
+			return len(x) == 2 && t == v4f64 && x[0] == v4f64 && x[1] == v4f64
 		},
 	},
 	{
 		Name: "interleave_high_v4f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 5), b.Int(prim.I32, 3), b.Int(prim.I32, 7))
-			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 5), b.Int(i32, 3), b.Int(i32, 7))
+			return b.Op(op.Shuffle, v4f64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane
+			return len(x) == 2 && t == v4f64 && x[0] == v4f64 && x[1] == v4f64
 		},
 	},
 	{
 		Name: "interleave_low_v32i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 32), b.Int(prim.I32, 1), b.Int(prim.I32, 33), b.Int(prim.I32, 2), b.Int(prim.I32, 34), b.Int(prim.I32, 3), b.Int(prim.I32, 35), b.Int(prim.I32, 4), b.Int(prim.I32, 36), b.Int(prim.I32, 5), b.Int(prim.I32, 37), b.Int(prim.I32, 6), b.Int(prim.I32, 38), b.Int(prim.I32, 7), b.Int(prim.I32, 39), b.Int(prim.I32, 16), b.Int(prim.I32, 48), b.Int(prim.I32, 17), b.Int(prim.I32, 49), b.Int(prim.I32, 18), b.Int(prim.I32, 50), b.Int(prim.I32, 19), b.Int(prim.I32, 51), b.Int(prim.I32, 20), b.Int(prim.I32, 52), b.Int(prim.I32, 21), b.Int(prim.I32, 53), b.Int(prim.I32, 22), b.Int(prim.I32, 54), b.Int(prim.I32, 23), b.Int(prim.I32, 55))
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 32), b.Int(i32, 1), b.Int(i32, 33), b.Int(i32, 2), b.Int(i32, 34), b.Int(i32, 3), b.Int(i32, 35), b.Int(i32, 4), b.Int(i32, 36), b.Int(i32, 5), b.Int(i32, 37), b.Int(i32, 6), b.Int(i32, 38), b.Int(i32, 7), b.Int(i32, 39), b.Int(i32, 16), b.Int(i32, 48), b.Int(i32, 17), b.Int(i32, 49), b.Int(i32, 18), b.Int(i32, 50), b.Int(i32, 19), b.Int(i32, 51), b.Int(i32, 20), b.Int(i32, 52), b.Int(i32, 21), b.Int(i32, 53), b.Int(i32, 22), b.Int(i32, 54), b.Int(i32, 23), b.Int(i32, 55))
+			return b.Op(op.Shuffle, v32i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8+32*prim.Lane
+			return len(x) == 2 && t == v32i8 && x[0] == v32i8 && x[1] == v32i8
 		},
 	},
 	{
 		Name: "interleave_high_v32i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 40), b.Int(prim.I32, 9), b.Int(prim.I32, 41), b.Int(prim.I32, 10), b.Int(prim.I32, 42), b.Int(prim.I32, 11), b.Int(prim.I32, 43), b.Int(prim.I32, 12), b.Int(prim.I32, 44), b.Int(prim.I32, 13), b.Int(prim.I32, 45), b.Int(prim.I32, 14), b.Int(prim.I32, 46), b.Int(prim.I32, 15), b.Int(prim.I32, 47), b.Int(prim.I32, 24), b.Int(prim.I32, 56), b.Int(prim.I32, 25), b.Int(prim.I32, 57), b.Int(prim.I32, 26), b.Int(prim.I32, 58), b.Int(prim.I32, 27), b.Int(prim.I32, 59), b.Int(prim.I32, 28), b.Int(prim.I32, 60), b.Int(prim.I32, 29), b.Int(prim.I32, 61), b.Int(prim.I32, 30), b.Int(prim.I32, 62), b.Int(prim.I32, 31), b.Int(prim.I32, 63))
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v32i32, b.Int(i32, 8), b.Int(i32, 40), b.Int(i32, 9), b.Int(i32, 41), b.Int(i32, 10), b.Int(i32, 42), b.Int(i32, 11), b.Int(i32, 43), b.Int(i32, 12), b.Int(i32, 44), b.Int(i32, 13), b.Int(i32, 45), b.Int(i32, 14), b.Int(i32, 46), b.Int(i32, 15), b.Int(i32, 47), b.Int(i32, 24), b.Int(i32, 56), b.Int(i32, 25), b.Int(i32, 57), b.Int(i32, 26), b.Int(i32, 58), b.Int(i32, 27), b.Int(i32, 59), b.Int(i32, 28), b.Int(i32, 60), b.Int(i32, 29), b.Int(i32, 61), b.Int(i32, 30), b.Int(i32, 62), b.Int(i32, 31), b.Int(i32, 63))
+			return b.Op(op.Shuffle, v32i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8+32*prim.Lane
+			return len(x) == 2 && t == v32i8 && x[0] == v32i8 && x[1] == v32i8
 		},
 	},
 	{
 		Name: "interleave_low_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 16), b.Int(prim.I32, 1), b.Int(prim.I32, 17), b.Int(prim.I32, 2), b.Int(prim.I32, 18), b.Int(prim.I32, 3), b.Int(prim.I32, 19), b.Int(prim.I32, 8), b.Int(prim.I32, 24), b.Int(prim.I32, 9), b.Int(prim.I32, 25), b.Int(prim.I32, 10), b.Int(prim.I32, 26), b.Int(prim.I32, 11), b.Int(prim.I32, 27))
-			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 1), b.Int(i32, 17), b.Int(i32, 2), b.Int(i32, 18), b.Int(i32, 3), b.Int(i32, 19), b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 9), b.Int(i32, 25), b.Int(i32, 10), b.Int(i32, 26), b.Int(i32, 11), b.Int(i32, 27))
+			return b.Op(op.Shuffle, v16i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
+			return len(x) == 2 && t == v16i16 && x[0] == v16i16 && x[1] == v16i16
 		},
 	},
 	{
 		Name: "interleave_high_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 4), b.Int(prim.I32, 20), b.Int(prim.I32, 5), b.Int(prim.I32, 21), b.Int(prim.I32, 6), b.Int(prim.I32, 22), b.Int(prim.I32, 7), b.Int(prim.I32, 23), b.Int(prim.I32, 12), b.Int(prim.I32, 28), b.Int(prim.I32, 13), b.Int(prim.I32, 29), b.Int(prim.I32, 14), b.Int(prim.I32, 30), b.Int(prim.I32, 15), b.Int(prim.I32, 31))
-			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 4), b.Int(i32, 20), b.Int(i32, 5), b.Int(i32, 21), b.Int(i32, 6), b.Int(i32, 22), b.Int(i32, 7), b.Int(i32, 23), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 13), b.Int(i32, 29), b.Int(i32, 14), b.Int(i32, 30), b.Int(i32, 15), b.Int(i32, 31))
+			return b.Op(op.Shuffle, v16i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
+			return len(x) == 2 && t == v16i16 && x[0] == v16i16 && x[1] == v16i16
 		},
 	},
 	{
 		Name: "interleave_low_v8i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 8), b.Int(prim.I32, 1), b.Int(prim.I32, 9), b.Int(prim.I32, 4), b.Int(prim.I32, 12), b.Int(prim.I32, 5), b.Int(prim.I32, 13))
-			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 5), b.Int(i32, 13))
+			return b.Op(op.Shuffle, v8i32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane
+			return len(x) == 2 && t == v8i32 && x[0] == v8i32 && x[1] == v8i32
 		},
 	},
 	{
 		Name: "interleave_high_v8i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 2), b.Int(prim.I32, 10), b.Int(prim.I32, 3), b.Int(prim.I32, 11), b.Int(prim.I32, 6), b.Int(prim.I32, 14), b.Int(prim.I32, 7), b.Int(prim.I32, 15))
-			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 3), b.Int(i32, 11), b.Int(i32, 6), b.Int(i32, 14), b.Int(i32, 7), b.Int(i32, 15))
+			return b.Op(op.Shuffle, v8i32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane
+			return len(x) == 2 && t == v8i32 && x[0] == v8i32 && x[1] == v8i32
 		},
 	},
 	{
 		Name: "interleave_low_v4i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 2), b.Int(prim.I32, 6))
-			return b.Op(op.Shuffle, prim.I64+4*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 2), b.Int(i32, 6))
+			return b.Op(op.Shuffle, v4i64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I64+4*prim.Lane && x[0] == prim.I64+4*prim.Lane && x[1] == prim.I64+4*prim.Lane
+			return len(x) == 2 && t == v4i64 && x[0] == v4i64 && x[1] == v4i64
 		},
 	},
 	{
 		Name: "interleave_high_v4i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 5), b.Int(prim.I32, 3), b.Int(prim.I32, 7))
-			return b.Op(op.Shuffle, prim.I64+4*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 1), b.Int(i32, 5), b.Int(i32, 3), b.Int(i32, 7))
+			return b.Op(op.Shuffle, v4i64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I64+4*prim.Lane && x[0] == prim.I64+4*prim.Lane && x[1] == prim.I64+4*prim.Lane
+			return len(x) == 2 && t == v4i64 && x[0] == v4i64 && x[1] == v4i64
 		},
 	},
 	{
-		Name:   "permute_v8f32",
-		Static: 2,
+		Name: "permute_v8f32", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], b.Int(prim.F32+8*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v8i32, n1)
+			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v8i32, n2, n3)
+			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
+			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
+			n7 := b.Op(op.Add, v8i32, n0, n6)
+			return b.Op(op.Shuffle, v8f32, x[0], b.Int(v8f32, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v8f32 && x[0] == v8f32 && x[1] == i8
 		},
 	},
 	{
 		Name: "look_up_within_v8f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -4))
-			n2 := b.Op(op.Zext, prim.I32+8*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 3))
-			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], b.Int(prim.F32+8*prim.Lane, 0), n4)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -4))
+			n2 := b.Op(op.Zext, v8i32, x[1])
+			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 3))
+			n4 := b.Op(op.Or, v8i32, n1, n3)
+			return b.Op(op.Shuffle, v8f32, x[0], b.Int(v8f32, 0), n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane
+			return len(x) == 2 && t == v8f32 && x[0] == v8f32 && x[1] == v8i32
 		},
 	},
 	{
-		Name:   "pick_v8f32",
-		Static: 4,
+		Name: "pick_v8f32", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 12), b.Int(prim.I32, 12))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 12))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v8i32, n1)
+			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v8i32, n2, n3)
+			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
+			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
+			n7 := b.Op(op.Add, v8i32, n0, n6)
+			return b.Op(op.Shuffle, v8f32, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.F32+8*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v8f32 && x[0] == v8f32 && x[1] == v8f32 && x[2] == i8
 		},
 	},
 	{
-		Name:   "pick_v4f64",
-		Static: 4,
+		Name: "pick_v4f64", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 2), b.Int(prim.I32, 6))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 1))
-			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 2), b.Int(i32, 6))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 1))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4f64, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v4f64 && x[0] == v4f64 && x[1] == v4f64 && x[2] == i8
 		},
 	},
 	{
-		Name:   "permute_v8i32",
-		Static: 2,
+		Name: "permute_v8i32", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], b.Int(prim.I32+8*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v8i32, n1)
+			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v8i32, n2, n3)
+			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
+			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
+			n7 := b.Op(op.Add, v8i32, n0, n6)
+			return b.Op(op.Shuffle, v8i32, x[0], b.Int(v8i32, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v8i32 && x[0] == v8i32 && x[1] == i8
 		},
 	},
 	{
-		Name:   "permute_low_v16i16",
-		Static: 2,
+		Name: "permute_low_v16i16", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+16*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8))
-			n4 := b.Op(op.Lshr, prim.I32+16*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, n4, b.Int(prim.I32+16*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+16*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v16i32, n1)
+			n3 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8))
+			n4 := b.Op(op.Lshr, v16i32, n2, n3)
+			n5 := b.Op(op.And, v16i32, n4, b.Int(v16i32, 3))
+			n6 := b.Op(op.Mul, v16i32, n5, b.Int(v16i32, 1))
+			n7 := b.Op(op.Add, v16i32, n0, n6)
+			return b.Op(op.Shuffle, v16i16, x[0], b.Int(v16i16, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v16i16 && x[0] == v16i16 && x[1] == i8
 		},
 	},
 	{
-		Name:   "permute_high_v16i16",
-		Static: 2,
+		Name: "permute_high_v16i16", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+16*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+16*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, n4, b.Int(prim.I32+16*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+16*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v16i32, n1)
+			n3 := b.Op(op.Build, v16i32, b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v16i32, n2, n3)
+			n5 := b.Op(op.And, v16i32, n4, b.Int(v16i32, 3))
+			n6 := b.Op(op.Mul, v16i32, n5, b.Int(v16i32, 1))
+			n7 := b.Op(op.Add, v16i32, n0, n6)
+			return b.Op(op.Shuffle, v16i16, x[0], b.Int(v16i16, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v16i16 && x[0] == v16i16 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_down_v32i8",
-		Static: 2,
+		Name: "slide_down_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 15))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+32*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 16))
-			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
-			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -16))
-			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 15))
-			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 15))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v32i32, n2)
+			from := b.Op(op.Add, v32i32, n1, n3)
+			n5 := b.Op(op.And, v32i32, from, b.Int(v32i32, 16))
+			n6 := b.Op(op.Eq, v32i1, n5, b.Int(v32i32, 0))
+			n7 := b.Op(op.Select, v32i32, n6, b.Int(v32i32, 0), b.Int(v32i32, 32))
+			n8 := b.Op(op.And, v32i32, k, b.Int(v32i32, -16))
+			n9 := b.Op(op.And, v32i32, from, b.Int(v32i32, 15))
+			n10 := b.Op(op.Or, v32i32, n8, n9)
+			n11 := b.Op(op.Add, v32i32, n7, n10)
+			return b.Op(op.Shuffle, v32i8, x[0], b.Int(v32i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v32i8 && x[0] == v32i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_down_i16_v32i8",
-		Static: 2,
+		Name: "slide_down_i16_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 1))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+32*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 2))
-			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
-			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -2))
-			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 1))
-			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 1))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v32i32, n2)
+			from := b.Op(op.Add, v32i32, n1, n3)
+			n5 := b.Op(op.And, v32i32, from, b.Int(v32i32, 2))
+			n6 := b.Op(op.Eq, v32i1, n5, b.Int(v32i32, 0))
+			n7 := b.Op(op.Select, v32i32, n6, b.Int(v32i32, 0), b.Int(v32i32, 32))
+			n8 := b.Op(op.And, v32i32, k, b.Int(v32i32, -2))
+			n9 := b.Op(op.And, v32i32, from, b.Int(v32i32, 1))
+			n10 := b.Op(op.Or, v32i32, n8, n9)
+			n11 := b.Op(op.Add, v32i32, n7, n10)
+			return b.Op(op.Shuffle, v32i8, x[0], b.Int(v32i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v32i8 && x[0] == v32i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_down_i32_v32i8",
-		Static: 2,
+		Name: "slide_down_i32_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 3))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+32*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 4))
-			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
-			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -4))
-			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 3))
-			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 3))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v32i32, n2)
+			from := b.Op(op.Add, v32i32, n1, n3)
+			n5 := b.Op(op.And, v32i32, from, b.Int(v32i32, 4))
+			n6 := b.Op(op.Eq, v32i1, n5, b.Int(v32i32, 0))
+			n7 := b.Op(op.Select, v32i32, n6, b.Int(v32i32, 0), b.Int(v32i32, 32))
+			n8 := b.Op(op.And, v32i32, k, b.Int(v32i32, -4))
+			n9 := b.Op(op.And, v32i32, from, b.Int(v32i32, 3))
+			n10 := b.Op(op.Or, v32i32, n8, n9)
+			n11 := b.Op(op.Add, v32i32, n7, n10)
+			return b.Op(op.Shuffle, v32i8, x[0], b.Int(v32i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v32i8 && x[0] == v32i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_down_i64_v32i8",
-		Static: 2,
+		Name: "slide_down_i64_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 7))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+32*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 8))
-			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
-			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -8))
-			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 7))
-			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 7))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v32i32, n2)
+			from := b.Op(op.Add, v32i32, n1, n3)
+			n5 := b.Op(op.And, v32i32, from, b.Int(v32i32, 8))
+			n6 := b.Op(op.Eq, v32i1, n5, b.Int(v32i32, 0))
+			n7 := b.Op(op.Select, v32i32, n6, b.Int(v32i32, 0), b.Int(v32i32, 32))
+			n8 := b.Op(op.And, v32i32, k, b.Int(v32i32, -8))
+			n9 := b.Op(op.And, v32i32, from, b.Int(v32i32, 7))
+			n10 := b.Op(op.Or, v32i32, n8, n9)
+			n11 := b.Op(op.Add, v32i32, n7, n10)
+			return b.Op(op.Shuffle, v32i8, x[0], b.Int(v32i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v32i8 && x[0] == v32i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_up_v32i8",
-		Static: 2,
+		Name: "slide_up_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 15))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
-			from := b.Op(op.Sub, prim.I32+32*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 16))
-			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
-			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -16))
-			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 15))
-			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 15))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v32i32, n2)
+			from := b.Op(op.Sub, v32i32, n1, n3)
+			n5 := b.Op(op.And, v32i32, from, b.Int(v32i32, 16))
+			n6 := b.Op(op.Eq, v32i1, n5, b.Int(v32i32, 0))
+			n7 := b.Op(op.Select, v32i32, n6, b.Int(v32i32, 0), b.Int(v32i32, 32))
+			n8 := b.Op(op.And, v32i32, k, b.Int(v32i32, -16))
+			n9 := b.Op(op.And, v32i32, from, b.Int(v32i32, 15))
+			n10 := b.Op(op.Or, v32i32, n8, n9)
+			n11 := b.Op(op.Add, v32i32, n7, n10)
+			return b.Op(op.Shuffle, v32i8, x[0], b.Int(v32i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v32i8 && x[0] == v32i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_up_i16_v32i8",
-		Static: 2,
+		Name: "slide_up_i16_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 1))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
-			from := b.Op(op.Sub, prim.I32+32*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 2))
-			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
-			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -2))
-			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 1))
-			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 1))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v32i32, n2)
+			from := b.Op(op.Sub, v32i32, n1, n3)
+			n5 := b.Op(op.And, v32i32, from, b.Int(v32i32, 2))
+			n6 := b.Op(op.Eq, v32i1, n5, b.Int(v32i32, 0))
+			n7 := b.Op(op.Select, v32i32, n6, b.Int(v32i32, 0), b.Int(v32i32, 32))
+			n8 := b.Op(op.And, v32i32, k, b.Int(v32i32, -2))
+			n9 := b.Op(op.And, v32i32, from, b.Int(v32i32, 1))
+			n10 := b.Op(op.Or, v32i32, n8, n9)
+			n11 := b.Op(op.Add, v32i32, n7, n10)
+			return b.Op(op.Shuffle, v32i8, x[0], b.Int(v32i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v32i8 && x[0] == v32i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_up_i32_v32i8",
-		Static: 2,
+		Name: "slide_up_i32_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 3))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
-			from := b.Op(op.Sub, prim.I32+32*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 4))
-			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
-			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -4))
-			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 3))
-			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 3))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v32i32, n2)
+			from := b.Op(op.Sub, v32i32, n1, n3)
+			n5 := b.Op(op.And, v32i32, from, b.Int(v32i32, 4))
+			n6 := b.Op(op.Eq, v32i1, n5, b.Int(v32i32, 0))
+			n7 := b.Op(op.Select, v32i32, n6, b.Int(v32i32, 0), b.Int(v32i32, 32))
+			n8 := b.Op(op.And, v32i32, k, b.Int(v32i32, -4))
+			n9 := b.Op(op.And, v32i32, from, b.Int(v32i32, 3))
+			n10 := b.Op(op.Or, v32i32, n8, n9)
+			n11 := b.Op(op.Add, v32i32, n7, n10)
+			return b.Op(op.Shuffle, v32i8, x[0], b.Int(v32i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v32i8 && x[0] == v32i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_up_i64_v32i8",
-		Static: 2,
+		Name: "slide_up_i64_v32i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 7))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
-			from := b.Op(op.Sub, prim.I32+32*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 8))
-			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
-			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -8))
-			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 7))
-			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 7))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v32i32, n2)
+			from := b.Op(op.Sub, v32i32, n1, n3)
+			n5 := b.Op(op.And, v32i32, from, b.Int(v32i32, 8))
+			n6 := b.Op(op.Eq, v32i1, n5, b.Int(v32i32, 0))
+			n7 := b.Op(op.Select, v32i32, n6, b.Int(v32i32, 0), b.Int(v32i32, 32))
+			n8 := b.Op(op.And, v32i32, k, b.Int(v32i32, -8))
+			n9 := b.Op(op.And, v32i32, from, b.Int(v32i32, 7))
+			n10 := b.Op(op.Or, v32i32, n8, n9)
+			n11 := b.Op(op.Add, v32i32, n7, n10)
+			return b.Op(op.Shuffle, v32i8, x[0], b.Int(v32i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v32i8 && x[0] == v32i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_across_v32i8",
-		Static: 4,
+		Name: "slide_across_v32i8", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			n1 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, 15))
-			n2 := b.Op(op.Zext, prim.I32, x[2])
-			n3 := b.Op(op.Splat, prim.I32+32*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+32*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 16))
-			n6 := b.Op(op.Eq, prim.I1+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+32*prim.Lane, n6, b.Int(prim.I32+32*prim.Lane, 0), b.Int(prim.I32+32*prim.Lane, 32))
-			n8 := b.Op(op.And, prim.I32+32*prim.Lane, k, b.Int(prim.I32+32*prim.Lane, -16))
-			n9 := b.Op(op.And, prim.I32+32*prim.Lane, from, b.Int(prim.I32+32*prim.Lane, 15))
-			n10 := b.Op(op.Or, prim.I32+32*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+32*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], x[1], n11)
+			k := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n1 := b.Op(op.And, v32i32, k, b.Int(v32i32, 15))
+			n2 := b.Op(op.Zext, i32, x[2])
+			n3 := b.Op(op.Splat, v32i32, n2)
+			from := b.Op(op.Add, v32i32, n1, n3)
+			n5 := b.Op(op.And, v32i32, from, b.Int(v32i32, 16))
+			n6 := b.Op(op.Eq, v32i1, n5, b.Int(v32i32, 0))
+			n7 := b.Op(op.Select, v32i32, n6, b.Int(v32i32, 0), b.Int(v32i32, 32))
+			n8 := b.Op(op.And, v32i32, k, b.Int(v32i32, -16))
+			n9 := b.Op(op.And, v32i32, from, b.Int(v32i32, 15))
+			n10 := b.Op(op.Or, v32i32, n8, n9)
+			n11 := b.Op(op.Add, v32i32, n7, n10)
+			return b.Op(op.Shuffle, v32i8, x[0], x[1], n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8+32*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v32i8 && x[0] == v32i8 && x[1] == v32i8 && x[2] == i8
 		},
 	},
 	{
-		Name:    "look_up_within_v32i8",
-		Repeats: 2,
+		Name: "look_up_within_v32i8", Repeats: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Slt, prim.I1+32*prim.Lane, x[1], b.Int(prim.I8+32*prim.Lane, 0))
-			n1 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			n2 := b.Op(op.And, prim.I32+32*prim.Lane, n1, b.Int(prim.I32+32*prim.Lane, -16))
-			n3 := b.Op(op.Zext, prim.I32+32*prim.Lane, x[1])
-			n4 := b.Op(op.And, prim.I32+32*prim.Lane, n3, b.Int(prim.I32+32*prim.Lane, 15))
-			n5 := b.Op(op.Or, prim.I32+32*prim.Lane, n2, n4)
-			n6 := b.Op(op.Select, prim.I32+32*prim.Lane, n0, b.Int(prim.I32+32*prim.Lane, 32), n5)
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n6)
+			n0 := b.Op(op.Slt, v32i1, x[1], b.Int(v32i8, 0))
+			n1 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n2 := b.Op(op.And, v32i32, n1, b.Int(v32i32, -16))
+			n3 := b.Op(op.Zext, v32i32, x[1])
+			n4 := b.Op(op.And, v32i32, n3, b.Int(v32i32, 15))
+			n5 := b.Op(op.Or, v32i32, n2, n4)
+			n6 := b.Op(op.Select, v32i32, n0, b.Int(v32i32, 32), n5)
+			return b.Op(op.Shuffle, v32i8, x[0], b.Int(v32i8, 0), n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8+32*prim.Lane
+			return len(x) == 2 && t == v32i8 && x[0] == v32i8 && x[1] == v32i8
 		},
 	},
 	{
 		Name: "even_lanes_v32i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 10), b.Int(prim.I32, 12), b.Int(prim.I32, 14), b.Int(prim.I32, 32), b.Int(prim.I32, 34), b.Int(prim.I32, 36), b.Int(prim.I32, 38), b.Int(prim.I32, 40), b.Int(prim.I32, 42), b.Int(prim.I32, 44), b.Int(prim.I32, 46), b.Int(prim.I32, 16), b.Int(prim.I32, 18), b.Int(prim.I32, 20), b.Int(prim.I32, 22), b.Int(prim.I32, 24), b.Int(prim.I32, 26), b.Int(prim.I32, 28), b.Int(prim.I32, 30), b.Int(prim.I32, 48), b.Int(prim.I32, 50), b.Int(prim.I32, 52), b.Int(prim.I32, 54), b.Int(prim.I32, 56), b.Int(prim.I32, 58), b.Int(prim.I32, 60), b.Int(prim.I32, 62))
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 32), b.Int(i32, 34), b.Int(i32, 36), b.Int(i32, 38), b.Int(i32, 40), b.Int(i32, 42), b.Int(i32, 44), b.Int(i32, 46), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20), b.Int(i32, 22), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30), b.Int(i32, 48), b.Int(i32, 50), b.Int(i32, 52), b.Int(i32, 54), b.Int(i32, 56), b.Int(i32, 58), b.Int(i32, 60), b.Int(i32, 62))
+			return b.Op(op.Shuffle, v32i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8+32*prim.Lane
+			return len(x) == 2 && t == v32i8 && x[0] == v32i8 && x[1] == v32i8
 		},
 	},
 	{
 		Name: "odd_lanes_v32i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3), b.Int(prim.I32, 5), b.Int(prim.I32, 7), b.Int(prim.I32, 9), b.Int(prim.I32, 11), b.Int(prim.I32, 13), b.Int(prim.I32, 15), b.Int(prim.I32, 33), b.Int(prim.I32, 35), b.Int(prim.I32, 37), b.Int(prim.I32, 39), b.Int(prim.I32, 41), b.Int(prim.I32, 43), b.Int(prim.I32, 45), b.Int(prim.I32, 47), b.Int(prim.I32, 17), b.Int(prim.I32, 19), b.Int(prim.I32, 21), b.Int(prim.I32, 23), b.Int(prim.I32, 25), b.Int(prim.I32, 27), b.Int(prim.I32, 29), b.Int(prim.I32, 31), b.Int(prim.I32, 49), b.Int(prim.I32, 51), b.Int(prim.I32, 53), b.Int(prim.I32, 55), b.Int(prim.I32, 57), b.Int(prim.I32, 59), b.Int(prim.I32, 61), b.Int(prim.I32, 63))
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v32i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9), b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 33), b.Int(i32, 35), b.Int(i32, 37), b.Int(i32, 39), b.Int(i32, 41), b.Int(i32, 43), b.Int(i32, 45), b.Int(i32, 47), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21), b.Int(i32, 23), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31), b.Int(i32, 49), b.Int(i32, 51), b.Int(i32, 53), b.Int(i32, 55), b.Int(i32, 57), b.Int(i32, 59), b.Int(i32, 61), b.Int(i32, 63))
+			return b.Op(op.Shuffle, v32i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane && x[1] == prim.I8+32*prim.Lane
+			return len(x) == 2 && t == v32i8 && x[0] == v32i8 && x[1] == v32i8
 		},
 	},
 	{
 		Name: "even_lanes_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 16), b.Int(prim.I32, 18), b.Int(prim.I32, 20), b.Int(prim.I32, 22), b.Int(prim.I32, 8), b.Int(prim.I32, 10), b.Int(prim.I32, 12), b.Int(prim.I32, 14), b.Int(prim.I32, 24), b.Int(prim.I32, 26), b.Int(prim.I32, 28), b.Int(prim.I32, 30))
-			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20), b.Int(i32, 22), b.Int(i32, 8), b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30))
+			return b.Op(op.Shuffle, v16i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
+			return len(x) == 2 && t == v16i16 && x[0] == v16i16 && x[1] == v16i16
 		},
 	},
 	{
 		Name: "odd_lanes_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3), b.Int(prim.I32, 5), b.Int(prim.I32, 7), b.Int(prim.I32, 17), b.Int(prim.I32, 19), b.Int(prim.I32, 21), b.Int(prim.I32, 23), b.Int(prim.I32, 9), b.Int(prim.I32, 11), b.Int(prim.I32, 13), b.Int(prim.I32, 15), b.Int(prim.I32, 25), b.Int(prim.I32, 27), b.Int(prim.I32, 29), b.Int(prim.I32, 31))
-			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21), b.Int(i32, 23), b.Int(i32, 9), b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31))
+			return b.Op(op.Shuffle, v16i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
+			return len(x) == 2 && t == v16i16 && x[0] == v16i16 && x[1] == v16i16
 		},
 	},
 	{
 		Name: "broadcast_v4f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], b.Int(prim.F64+4*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v4f64, x[0], b.Int(v4f64, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane
+			return len(x) == 1 && t == v4f64 && x[0] == v4f64
 		},
 	},
 	{
 		Name: "look_up_both_v4f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -8))
-			n2 := b.Op(op.Trunc, prim.I32+4*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 7))
-			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			n1 := b.Op(op.And, v4i32, n0, b.Int(v4i32, -8))
+			n2 := b.Op(op.Trunc, v4i32, x[2])
+			n3 := b.Op(op.And, v4i32, n2, b.Int(v4i32, 7))
+			n4 := b.Op(op.Or, v4i32, n1, n3)
+			return b.Op(op.Shuffle, v4f64, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane && x[2] == prim.I64+4*prim.Lane
+			return len(x) == 3 && t == v4f64 && x[0] == v4f64 && x[1] == v4f64 && x[2] == v4i64
 		},
 	},
 	{
 		Name: "broadcast_v8f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], b.Int(prim.F32+8*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v8f32, x[0], b.Int(v8f32, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane
+			return len(x) == 1 && t == v8f32 && x[0] == v8f32
 		},
 	},
 	{
 		Name: "look_up_v8f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -8))
-			n2 := b.Op(op.Zext, prim.I32+8*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 7))
-			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], b.Int(prim.F32+8*prim.Lane, 0), n4)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -8))
+			n2 := b.Op(op.Zext, v8i32, x[1])
+			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 7))
+			n4 := b.Op(op.Or, v8i32, n1, n3)
+			return b.Op(op.Shuffle, v8f32, x[0], b.Int(v8f32, 0), n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane
+			return len(x) == 2 && t == v8f32 && x[0] == v8f32 && x[1] == v8i32
 		},
 	},
 	{
 		Name: "look_up_both_v8f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -16))
-			n2 := b.Op(op.Zext, prim.I32+8*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 15))
-			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F32+8*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -16))
+			n2 := b.Op(op.Zext, v8i32, x[2])
+			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 15))
+			n4 := b.Op(op.Or, v8i32, n1, n3)
+			return b.Op(op.Shuffle, v8f32, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F32+8*prim.Lane && x[0] == prim.F32+8*prim.Lane && x[1] == prim.F32+8*prim.Lane && x[2] == prim.I32+8*prim.Lane
+			return len(x) == 3 && t == v8f32 && x[0] == v8f32 && x[1] == v8f32 && x[2] == v8i32
 		},
 	},
 	{
 		Name: "broadcast_v4i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I64+4*prim.Lane, x[0], b.Int(prim.I64+4*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v4i64, x[0], b.Int(v4i64, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+4*prim.Lane && x[0] == prim.I64+4*prim.Lane
+			return len(x) == 1 && t == v4i64 && x[0] == v4i64
 		},
 	},
 	{
 		Name: "look_up_both_v4i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n1 := b.Op(op.And, prim.I32+4*prim.Lane, n0, b.Int(prim.I32+4*prim.Lane, -8))
-			n2 := b.Op(op.Trunc, prim.I32+4*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+4*prim.Lane, n2, b.Int(prim.I32+4*prim.Lane, 7))
-			n4 := b.Op(op.Or, prim.I32+4*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I64+4*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			n1 := b.Op(op.And, v4i32, n0, b.Int(v4i32, -8))
+			n2 := b.Op(op.Trunc, v4i32, x[2])
+			n3 := b.Op(op.And, v4i32, n2, b.Int(v4i32, 7))
+			n4 := b.Op(op.Or, v4i32, n1, n3)
+			return b.Op(op.Shuffle, v4i64, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I64+4*prim.Lane && x[0] == prim.I64+4*prim.Lane && x[1] == prim.I64+4*prim.Lane && x[2] == prim.I64+4*prim.Lane
+			return len(x) == 3 && t == v4i64 && x[0] == v4i64 && x[1] == v4i64 && x[2] == v4i64
 		},
 	},
 	{
 		Name: "broadcast_v8i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], b.Int(prim.I32+8*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v8i32, x[0], b.Int(v8i32, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane
+			return len(x) == 1 && t == v8i32 && x[0] == v8i32
 		},
 	},
 	{
 		Name: "look_up_v8i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -8))
-			n2 := b.Op(op.Zext, prim.I32+8*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 7))
-			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], b.Int(prim.I32+8*prim.Lane, 0), n4)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -8))
+			n2 := b.Op(op.Zext, v8i32, x[1])
+			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 7))
+			n4 := b.Op(op.Or, v8i32, n1, n3)
+			return b.Op(op.Shuffle, v8i32, x[0], b.Int(v8i32, 0), n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane
+			return len(x) == 2 && t == v8i32 && x[0] == v8i32 && x[1] == v8i32
 		},
 	},
 	{
 		Name: "look_up_both_v8i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -16))
-			n2 := b.Op(op.Zext, prim.I32+8*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 15))
-			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -16))
+			n2 := b.Op(op.Zext, v8i32, x[2])
+			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 15))
+			n4 := b.Op(op.Or, v8i32, n1, n3)
+			return b.Op(op.Shuffle, v8i32, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane && x[2] == prim.I32+8*prim.Lane
+			return len(x) == 3 && t == v8i32 && x[0] == v8i32 && x[1] == v8i32 && x[2] == v8i32
 		},
 	},
 	{
 		Name: "broadcast_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v16i16, x[0], b.Int(v16i16, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane
+			return len(x) == 1 && t == v16i16 && x[0] == v16i16
 		},
 	},
 	{
 		Name: "look_up_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -16))
-			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 15))
-			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], b.Int(prim.I16+16*prim.Lane, 0), n4)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, n0, b.Int(v16i32, -16))
+			n2 := b.Op(op.Zext, v16i32, x[1])
+			n3 := b.Op(op.And, v16i32, n2, b.Int(v16i32, 15))
+			n4 := b.Op(op.Or, v16i32, n1, n3)
+			return b.Op(op.Shuffle, v16i16, x[0], b.Int(v16i16, 0), n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane
+			return len(x) == 2 && t == v16i16 && x[0] == v16i16 && x[1] == v16i16
 		},
 	},
 	{
 		Name: "look_up_both_v16i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -32))
-			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 31))
-			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I16+16*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, n0, b.Int(v16i32, -32))
+			n2 := b.Op(op.Zext, v16i32, x[2])
+			n3 := b.Op(op.And, v16i32, n2, b.Int(v16i32, 31))
+			n4 := b.Op(op.Or, v16i32, n1, n3)
+			return b.Op(op.Shuffle, v16i16, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I16+16*prim.Lane && x[0] == prim.I16+16*prim.Lane && x[1] == prim.I16+16*prim.Lane && x[2] == prim.I16+16*prim.Lane
+			return len(x) == 3 && t == v16i16 && x[0] == v16i16 && x[1] == v16i16 && x[2] == v16i16
 		},
 	},
 	{
 		Name: "broadcast_v32i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I8+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v32i8, x[0], b.Int(v32i8, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I8+32*prim.Lane && x[0] == prim.I8+32*prim.Lane
+			return len(x) == 1 && t == v32i8 && x[0] == v32i8
 		},
 	},
 	{
 		Name: "interleave_low_v16f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 16), b.Int(prim.I32, 1), b.Int(prim.I32, 17), b.Int(prim.I32, 4), b.Int(prim.I32, 20), b.Int(prim.I32, 5), b.Int(prim.I32, 21), b.Int(prim.I32, 8), b.Int(prim.I32, 24), b.Int(prim.I32, 9), b.Int(prim.I32, 25), b.Int(prim.I32, 12), b.Int(prim.I32, 28), b.Int(prim.I32, 13), b.Int(prim.I32, 29))
-			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 1), b.Int(i32, 17), b.Int(i32, 4), b.Int(i32, 20), b.Int(i32, 5), b.Int(i32, 21), b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 9), b.Int(i32, 25), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 13), b.Int(i32, 29))
+			return b.Op(op.Shuffle, v16f32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.F32+16*prim.Lane
+			return len(x) == 2 && t == v16f32 && x[0] == v16f32 && x[1] == v16f32
 		},
 	},
 	{
 		Name: "interleave_high_v16f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 2), b.Int(prim.I32, 18), b.Int(prim.I32, 3), b.Int(prim.I32, 19), b.Int(prim.I32, 6), b.Int(prim.I32, 22), b.Int(prim.I32, 7), b.Int(prim.I32, 23), b.Int(prim.I32, 10), b.Int(prim.I32, 26), b.Int(prim.I32, 11), b.Int(prim.I32, 27), b.Int(prim.I32, 14), b.Int(prim.I32, 30), b.Int(prim.I32, 15), b.Int(prim.I32, 31))
-			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 2), b.Int(i32, 18), b.Int(i32, 3), b.Int(i32, 19), b.Int(i32, 6), b.Int(i32, 22), b.Int(i32, 7), b.Int(i32, 23), b.Int(i32, 10), b.Int(i32, 26), b.Int(i32, 11), b.Int(i32, 27), b.Int(i32, 14), b.Int(i32, 30), b.Int(i32, 15), b.Int(i32, 31))
+			return b.Op(op.Shuffle, v16f32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.F32+16*prim.Lane
+			return len(x) == 2 && t == v16f32 && x[0] == v16f32 && x[1] == v16f32
 		},
 	},
 	{
 		Name: "interleave_low_v8f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 8), b.Int(prim.I32, 2), b.Int(prim.I32, 10), b.Int(prim.I32, 4), b.Int(prim.I32, 12), b.Int(prim.I32, 6), b.Int(prim.I32, 14))
-			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 6), b.Int(i32, 14))
+			return b.Op(op.Shuffle, v8f64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.F64+8*prim.Lane
+			return len(x) == 2 && t == v8f64 && x[0] == v8f64 && x[1] == v8f64
 		},
 	},
 	{
 		Name: "interleave_high_v8f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 9), b.Int(prim.I32, 3), b.Int(prim.I32, 11), b.Int(prim.I32, 5), b.Int(prim.I32, 13), b.Int(prim.I32, 7), b.Int(prim.I32, 15))
-			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 3), b.Int(i32, 11), b.Int(i32, 5), b.Int(i32, 13), b.Int(i32, 7), b.Int(i32, 15))
+			return b.Op(op.Shuffle, v8f64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.F64+8*prim.Lane
+			return len(x) == 2 && t == v8f64 && x[0] == v8f64 && x[1] == v8f64
 		},
 	},
 	{
 		Name: "interleave_low_v64i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 64), b.Int(prim.I32, 1), b.Int(prim.I32, 65), b.Int(prim.I32, 2), b.Int(prim.I32, 66), b.Int(prim.I32, 3), b.Int(prim.I32, 67), b.Int(prim.I32, 4), b.Int(prim.I32, 68), b.Int(prim.I32, 5), b.Int(prim.I32, 69), b.Int(prim.I32, 6), b.Int(prim.I32, 70), b.Int(prim.I32, 7), b.Int(prim.I32, 71), b.Int(prim.I32, 16), b.Int(prim.I32, 80), b.Int(prim.I32, 17), b.Int(prim.I32, 81), b.Int(prim.I32, 18), b.Int(prim.I32, 82), b.Int(prim.I32, 19), b.Int(prim.I32, 83), b.Int(prim.I32, 20), b.Int(prim.I32, 84), b.Int(prim.I32, 21), b.Int(prim.I32, 85), b.Int(prim.I32, 22), b.Int(prim.I32, 86), b.Int(prim.I32, 23), b.Int(prim.I32, 87), b.Int(prim.I32, 32), b.Int(prim.I32, 96), b.Int(prim.I32, 33), b.Int(prim.I32, 97), b.Int(prim.I32, 34), b.Int(prim.I32, 98), b.Int(prim.I32, 35), b.Int(prim.I32, 99), b.Int(prim.I32, 36), b.Int(prim.I32, 100), b.Int(prim.I32, 37), b.Int(prim.I32, 101), b.Int(prim.I32, 38), b.Int(prim.I32, 102), b.Int(prim.I32, 39), b.Int(prim.I32, 103), b.Int(prim.I32, 48), b.Int(prim.I32, 112), b.Int(prim.I32, 49), b.Int(prim.I32, 113), b.Int(prim.I32, 50), b.Int(prim.I32, 114), b.Int(prim.I32, 51), b.Int(prim.I32, 115), b.Int(prim.I32, 52), b.Int(prim.I32, 116), b.Int(prim.I32, 53), b.Int(prim.I32, 117), b.Int(prim.I32, 54), b.Int(prim.I32, 118), b.Int(prim.I32, 55), b.Int(prim.I32, 119))
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 64), b.Int(i32, 1), b.Int(i32, 65), b.Int(i32, 2), b.Int(i32, 66), b.Int(i32, 3), b.Int(i32, 67), b.Int(i32, 4), b.Int(i32, 68), b.Int(i32, 5), b.Int(i32, 69), b.Int(i32, 6), b.Int(i32, 70), b.Int(i32, 7), b.Int(i32, 71), b.Int(i32, 16), b.Int(i32, 80), b.Int(i32, 17), b.Int(i32, 81), b.Int(i32, 18), b.Int(i32, 82), b.Int(i32, 19), b.Int(i32, 83), b.Int(i32, 20), b.Int(i32, 84), b.Int(i32, 21), b.Int(i32, 85), b.Int(i32, 22), b.Int(i32, 86), b.Int(i32, 23), b.Int(i32, 87), b.Int(i32, 32), b.Int(i32, 96), b.Int(i32, 33), b.Int(i32, 97), b.Int(i32, 34), b.Int(i32, 98), b.Int(i32, 35), b.Int(i32, 99), b.Int(i32, 36), b.Int(i32, 100), b.Int(i32, 37), b.Int(i32, 101), b.Int(i32, 38), b.Int(i32, 102), b.Int(i32, 39), b.Int(i32, 103), b.Int(i32, 48), b.Int(i32, 112), b.Int(i32, 49), b.Int(i32, 113), b.Int(i32, 50), b.Int(i32, 114), b.Int(i32, 51), b.Int(i32, 115), b.Int(i32, 52), b.Int(i32, 116), b.Int(i32, 53), b.Int(i32, 117), b.Int(i32, 54), b.Int(i32, 118), b.Int(i32, 55), b.Int(i32, 119))
+			return b.Op(op.Shuffle, v64i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8+64*prim.Lane
+			return len(x) == 2 && t == v64i8 && x[0] == v64i8 && x[1] == v64i8
 		},
 	},
 	{
 		Name: "interleave_high_v64i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 72), b.Int(prim.I32, 9), b.Int(prim.I32, 73), b.Int(prim.I32, 10), b.Int(prim.I32, 74), b.Int(prim.I32, 11), b.Int(prim.I32, 75), b.Int(prim.I32, 12), b.Int(prim.I32, 76), b.Int(prim.I32, 13), b.Int(prim.I32, 77), b.Int(prim.I32, 14), b.Int(prim.I32, 78), b.Int(prim.I32, 15), b.Int(prim.I32, 79), b.Int(prim.I32, 24), b.Int(prim.I32, 88), b.Int(prim.I32, 25), b.Int(prim.I32, 89), b.Int(prim.I32, 26), b.Int(prim.I32, 90), b.Int(prim.I32, 27), b.Int(prim.I32, 91), b.Int(prim.I32, 28), b.Int(prim.I32, 92), b.Int(prim.I32, 29), b.Int(prim.I32, 93), b.Int(prim.I32, 30), b.Int(prim.I32, 94), b.Int(prim.I32, 31), b.Int(prim.I32, 95), b.Int(prim.I32, 40), b.Int(prim.I32, 104), b.Int(prim.I32, 41), b.Int(prim.I32, 105), b.Int(prim.I32, 42), b.Int(prim.I32, 106), b.Int(prim.I32, 43), b.Int(prim.I32, 107), b.Int(prim.I32, 44), b.Int(prim.I32, 108), b.Int(prim.I32, 45), b.Int(prim.I32, 109), b.Int(prim.I32, 46), b.Int(prim.I32, 110), b.Int(prim.I32, 47), b.Int(prim.I32, 111), b.Int(prim.I32, 56), b.Int(prim.I32, 120), b.Int(prim.I32, 57), b.Int(prim.I32, 121), b.Int(prim.I32, 58), b.Int(prim.I32, 122), b.Int(prim.I32, 59), b.Int(prim.I32, 123), b.Int(prim.I32, 60), b.Int(prim.I32, 124), b.Int(prim.I32, 61), b.Int(prim.I32, 125), b.Int(prim.I32, 62), b.Int(prim.I32, 126), b.Int(prim.I32, 63), b.Int(prim.I32, 127))
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v64i32, b.Int(i32, 8), b.Int(i32, 72), b.Int(i32, 9), b.Int(i32, 73), b.Int(i32, 10), b.Int(i32, 74), b.Int(i32, 11), b.Int(i32, 75), b.Int(i32, 12), b.Int(i32, 76), b.Int(i32, 13), b.Int(i32, 77), b.Int(i32, 14), b.Int(i32, 78), b.Int(i32, 15), b.Int(i32, 79), b.Int(i32, 24), b.Int(i32, 88), b.Int(i32, 25), b.Int(i32, 89), b.Int(i32, 26), b.Int(i32, 90), b.Int(i32, 27), b.Int(i32, 91), b.Int(i32, 28), b.Int(i32, 92), b.Int(i32, 29), b.Int(i32, 93), b.Int(i32, 30), b.Int(i32, 94), b.Int(i32, 31), b.Int(i32, 95), b.Int(i32, 40), b.Int(i32, 104), b.Int(i32, 41), b.Int(i32, 105), b.Int(i32, 42), b.Int(i32, 106), b.Int(i32, 43), b.Int(i32, 107), b.Int(i32, 44), b.Int(i32, 108), b.Int(i32, 45), b.Int(i32, 109), b.Int(i32, 46), b.Int(i32, 110), b.Int(i32, 47), b.Int(i32, 111), b.Int(i32, 56), b.Int(i32, 120), b.Int(i32, 57), b.Int(i32, 121), b.Int(i32, 58), b.Int(i32, 122), b.Int(i32, 59), b.Int(i32, 123), b.Int(i32, 60), b.Int(i32, 124), b.Int(i32, 61), b.Int(i32, 125), b.Int(i32, 62), b.Int(i32, 126), b.Int(i32, 63), b.Int(i32, 127))
+			return b.Op(op.Shuffle, v64i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8+64*prim.Lane
+			return len(x) == 2 && t == v64i8 && x[0] == v64i8 && x[1] == v64i8
 		},
 	},
 	{
 		Name: "interleave_low_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 32), b.Int(prim.I32, 1), b.Int(prim.I32, 33), b.Int(prim.I32, 2), b.Int(prim.I32, 34), b.Int(prim.I32, 3), b.Int(prim.I32, 35), b.Int(prim.I32, 8), b.Int(prim.I32, 40), b.Int(prim.I32, 9), b.Int(prim.I32, 41), b.Int(prim.I32, 10), b.Int(prim.I32, 42), b.Int(prim.I32, 11), b.Int(prim.I32, 43), b.Int(prim.I32, 16), b.Int(prim.I32, 48), b.Int(prim.I32, 17), b.Int(prim.I32, 49), b.Int(prim.I32, 18), b.Int(prim.I32, 50), b.Int(prim.I32, 19), b.Int(prim.I32, 51), b.Int(prim.I32, 24), b.Int(prim.I32, 56), b.Int(prim.I32, 25), b.Int(prim.I32, 57), b.Int(prim.I32, 26), b.Int(prim.I32, 58), b.Int(prim.I32, 27), b.Int(prim.I32, 59))
-			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 32), b.Int(i32, 1), b.Int(i32, 33), b.Int(i32, 2), b.Int(i32, 34), b.Int(i32, 3), b.Int(i32, 35), b.Int(i32, 8), b.Int(i32, 40), b.Int(i32, 9), b.Int(i32, 41), b.Int(i32, 10), b.Int(i32, 42), b.Int(i32, 11), b.Int(i32, 43), b.Int(i32, 16), b.Int(i32, 48), b.Int(i32, 17), b.Int(i32, 49), b.Int(i32, 18), b.Int(i32, 50), b.Int(i32, 19), b.Int(i32, 51), b.Int(i32, 24), b.Int(i32, 56), b.Int(i32, 25), b.Int(i32, 57), b.Int(i32, 26), b.Int(i32, 58), b.Int(i32, 27), b.Int(i32, 59))
+			return b.Op(op.Shuffle, v32i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
+			return len(x) == 2 && t == v32i16 && x[0] == v32i16 && x[1] == v32i16
 		},
 	},
 	{
 		Name: "interleave_high_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 4), b.Int(prim.I32, 36), b.Int(prim.I32, 5), b.Int(prim.I32, 37), b.Int(prim.I32, 6), b.Int(prim.I32, 38), b.Int(prim.I32, 7), b.Int(prim.I32, 39), b.Int(prim.I32, 12), b.Int(prim.I32, 44), b.Int(prim.I32, 13), b.Int(prim.I32, 45), b.Int(prim.I32, 14), b.Int(prim.I32, 46), b.Int(prim.I32, 15), b.Int(prim.I32, 47), b.Int(prim.I32, 20), b.Int(prim.I32, 52), b.Int(prim.I32, 21), b.Int(prim.I32, 53), b.Int(prim.I32, 22), b.Int(prim.I32, 54), b.Int(prim.I32, 23), b.Int(prim.I32, 55), b.Int(prim.I32, 28), b.Int(prim.I32, 60), b.Int(prim.I32, 29), b.Int(prim.I32, 61), b.Int(prim.I32, 30), b.Int(prim.I32, 62), b.Int(prim.I32, 31), b.Int(prim.I32, 63))
-			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v32i32, b.Int(i32, 4), b.Int(i32, 36), b.Int(i32, 5), b.Int(i32, 37), b.Int(i32, 6), b.Int(i32, 38), b.Int(i32, 7), b.Int(i32, 39), b.Int(i32, 12), b.Int(i32, 44), b.Int(i32, 13), b.Int(i32, 45), b.Int(i32, 14), b.Int(i32, 46), b.Int(i32, 15), b.Int(i32, 47), b.Int(i32, 20), b.Int(i32, 52), b.Int(i32, 21), b.Int(i32, 53), b.Int(i32, 22), b.Int(i32, 54), b.Int(i32, 23), b.Int(i32, 55), b.Int(i32, 28), b.Int(i32, 60), b.Int(i32, 29), b.Int(i32, 61), b.Int(i32, 30), b.Int(i32, 62), b.Int(i32, 31), b.Int(i32, 63))
+			return b.Op(op.Shuffle, v32i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
+			return len(x) == 2 && t == v32i16 && x[0] == v32i16 && x[1] == v32i16
 		},
 	},
 	{
 		Name: "interleave_low_v16i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 16), b.Int(prim.I32, 1), b.Int(prim.I32, 17), b.Int(prim.I32, 4), b.Int(prim.I32, 20), b.Int(prim.I32, 5), b.Int(prim.I32, 21), b.Int(prim.I32, 8), b.Int(prim.I32, 24), b.Int(prim.I32, 9), b.Int(prim.I32, 25), b.Int(prim.I32, 12), b.Int(prim.I32, 28), b.Int(prim.I32, 13), b.Int(prim.I32, 29))
-			return b.Op(op.Shuffle, prim.I32+16*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 1), b.Int(i32, 17), b.Int(i32, 4), b.Int(i32, 20), b.Int(i32, 5), b.Int(i32, 21), b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 9), b.Int(i32, 25), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 13), b.Int(i32, 29))
+			return b.Op(op.Shuffle, v16i32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32+16*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
+			return len(x) == 2 && t == v16i32 && x[0] == v16i32 && x[1] == v16i32
 		},
 	},
 	{
 		Name: "interleave_high_v16i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 2), b.Int(prim.I32, 18), b.Int(prim.I32, 3), b.Int(prim.I32, 19), b.Int(prim.I32, 6), b.Int(prim.I32, 22), b.Int(prim.I32, 7), b.Int(prim.I32, 23), b.Int(prim.I32, 10), b.Int(prim.I32, 26), b.Int(prim.I32, 11), b.Int(prim.I32, 27), b.Int(prim.I32, 14), b.Int(prim.I32, 30), b.Int(prim.I32, 15), b.Int(prim.I32, 31))
-			return b.Op(op.Shuffle, prim.I32+16*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 2), b.Int(i32, 18), b.Int(i32, 3), b.Int(i32, 19), b.Int(i32, 6), b.Int(i32, 22), b.Int(i32, 7), b.Int(i32, 23), b.Int(i32, 10), b.Int(i32, 26), b.Int(i32, 11), b.Int(i32, 27), b.Int(i32, 14), b.Int(i32, 30), b.Int(i32, 15), b.Int(i32, 31))
+			return b.Op(op.Shuffle, v16i32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32+16*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
+			return len(x) == 2 && t == v16i32 && x[0] == v16i32 && x[1] == v16i32
 		},
 	},
 	{
 		Name: "interleave_low_v8i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 8), b.Int(prim.I32, 2), b.Int(prim.I32, 10), b.Int(prim.I32, 4), b.Int(prim.I32, 12), b.Int(prim.I32, 6), b.Int(prim.I32, 14))
-			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 6), b.Int(i32, 14))
+			return b.Op(op.Shuffle, v8i64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane && x[1] == prim.I64+8*prim.Lane
+			return len(x) == 2 && t == v8i64 && x[0] == v8i64 && x[1] == v8i64
 		},
 	},
 	{
 		Name: "interleave_high_v8i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 9), b.Int(prim.I32, 3), b.Int(prim.I32, 11), b.Int(prim.I32, 5), b.Int(prim.I32, 13), b.Int(prim.I32, 7), b.Int(prim.I32, 15))
-			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 1), b.Int(i32, 9), b.Int(i32, 3), b.Int(i32, 11), b.Int(i32, 5), b.Int(i32, 13), b.Int(i32, 7), b.Int(i32, 15))
+			return b.Op(op.Shuffle, v8i64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane && x[1] == prim.I64+8*prim.Lane
+			return len(x) == 2 && t == v8i64 && x[0] == v8i64 && x[1] == v8i64
 		},
 	},
 	{
-		Name:   "permute_v16f32",
-		Static: 2,
+		Name: "permute_v16f32", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+16*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+16*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, n4, b.Int(prim.I32+16*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+16*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], b.Int(prim.F32+16*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v16i32, n1)
+			n3 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v16i32, n2, n3)
+			n5 := b.Op(op.And, v16i32, n4, b.Int(v16i32, 3))
+			n6 := b.Op(op.Mul, v16i32, n5, b.Int(v16i32, 1))
+			n7 := b.Op(op.Add, v16i32, n0, n6)
+			return b.Op(op.Shuffle, v16f32, x[0], b.Int(v16f32, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v16f32 && x[0] == v16f32 && x[1] == i8
 		},
 	},
 	{
 		Name: "look_up_within_v16f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -4))
-			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 3))
-			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], b.Int(prim.F32+16*prim.Lane, 0), n4)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, n0, b.Int(v16i32, -4))
+			n2 := b.Op(op.Zext, v16i32, x[1])
+			n3 := b.Op(op.And, v16i32, n2, b.Int(v16i32, 3))
+			n4 := b.Op(op.Or, v16i32, n1, n3)
+			return b.Op(op.Shuffle, v16f32, x[0], b.Int(v16f32, 0), n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
+			return len(x) == 2 && t == v16f32 && x[0] == v16f32 && x[1] == v16i32
 		},
 	},
 	{
-		Name:   "pick_v16f32",
-		Static: 4,
+		Name: "pick_v16f32", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 16), b.Int(prim.I32, 16), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 20), b.Int(prim.I32, 20), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 24), b.Int(prim.I32, 24), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 28), b.Int(prim.I32, 28))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+16*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+16*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, n4, b.Int(prim.I32+16*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+16*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 16), b.Int(i32, 16), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 20), b.Int(i32, 20), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 24), b.Int(i32, 24), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 28), b.Int(i32, 28))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v16i32, n1)
+			n3 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v16i32, n2, n3)
+			n5 := b.Op(op.And, v16i32, n4, b.Int(v16i32, 3))
+			n6 := b.Op(op.Mul, v16i32, n5, b.Int(v16i32, 1))
+			n7 := b.Op(op.Add, v16i32, n0, n6)
+			return b.Op(op.Shuffle, v16f32, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.F32+16*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v16f32 && x[0] == v16f32 && x[1] == v16f32 && x[2] == i8
 		},
 	},
 	{
-		Name:   "pick_v8f64",
-		Static: 4,
+		Name: "pick_v8f64", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 8), b.Int(prim.I32, 2), b.Int(prim.I32, 10), b.Int(prim.I32, 4), b.Int(prim.I32, 12), b.Int(prim.I32, 6), b.Int(prim.I32, 14))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 1))
-			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 8), b.Int(i32, 2), b.Int(i32, 10), b.Int(i32, 4), b.Int(i32, 12), b.Int(i32, 6), b.Int(i32, 14))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v8i32, n1)
+			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n4 := b.Op(op.Lshr, v8i32, n2, n3)
+			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 1))
+			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
+			n7 := b.Op(op.Add, v8i32, n0, n6)
+			return b.Op(op.Shuffle, v8f64, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.F64+8*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v8f64 && x[0] == v8f64 && x[1] == v8f64 && x[2] == i8
 		},
 	},
 	{
-		Name:   "permute_v16i32",
-		Static: 2,
+		Name: "permute_v16i32", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+16*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+16*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, n4, b.Int(prim.I32+16*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+16*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.I32+16*prim.Lane, x[0], b.Int(prim.I32+16*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v16i32, n1)
+			n3 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v16i32, n2, n3)
+			n5 := b.Op(op.And, v16i32, n4, b.Int(v16i32, 3))
+			n6 := b.Op(op.Mul, v16i32, n5, b.Int(v16i32, 1))
+			n7 := b.Op(op.Add, v16i32, n0, n6)
+			return b.Op(op.Shuffle, v16i32, x[0], b.Int(v16i32, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32+16*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v16i32 && x[0] == v16i32 && x[1] == i8
 		},
 	},
 	{
-		Name:   "permute_low_v32i16",
-		Static: 2,
+		Name: "permute_low_v32i16", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 16), b.Int(prim.I32, 16), b.Int(prim.I32, 16), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 24), b.Int(prim.I32, 24), b.Int(prim.I32, 24), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+32*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8))
-			n4 := b.Op(op.Lshr, prim.I32+32*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+32*prim.Lane, n4, b.Int(prim.I32+32*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+32*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 16), b.Int(i32, 16), b.Int(i32, 16), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 24), b.Int(i32, 24), b.Int(i32, 24), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v32i32, n1)
+			n3 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8))
+			n4 := b.Op(op.Lshr, v32i32, n2, n3)
+			n5 := b.Op(op.And, v32i32, n4, b.Int(v32i32, 3))
+			n6 := b.Op(op.Mul, v32i32, n5, b.Int(v32i32, 1))
+			n7 := b.Op(op.Add, v32i32, n0, n6)
+			return b.Op(op.Shuffle, v32i16, x[0], b.Int(v32i16, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v32i16 && x[0] == v32i16 && x[1] == i8
 		},
 	},
 	{
-		Name:   "permute_high_v32i16",
-		Static: 2,
+		Name: "permute_high_v32i16", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 12), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 20), b.Int(prim.I32, 20), b.Int(prim.I32, 20), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 28), b.Int(prim.I32, 28), b.Int(prim.I32, 28))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+32*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+32*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+32*prim.Lane, n4, b.Int(prim.I32+32*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+32*prim.Lane, n5, b.Int(prim.I32+32*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+32*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 12), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 20), b.Int(i32, 20), b.Int(i32, 20), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 28), b.Int(i32, 28), b.Int(i32, 28))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v32i32, n1)
+			n3 := b.Op(op.Build, v32i32, b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v32i32, n2, n3)
+			n5 := b.Op(op.And, v32i32, n4, b.Int(v32i32, 3))
+			n6 := b.Op(op.Mul, v32i32, n5, b.Int(v32i32, 1))
+			n7 := b.Op(op.Add, v32i32, n0, n6)
+			return b.Op(op.Shuffle, v32i16, x[0], b.Int(v32i16, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v32i16 && x[0] == v32i16 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_down_v64i8",
-		Static: 2,
+		Name: "slide_down_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
-			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 15))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+64*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 16))
-			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
-			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -16))
-			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 15))
-			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 15))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v64i32, n2)
+			from := b.Op(op.Add, v64i32, n1, n3)
+			n5 := b.Op(op.And, v64i32, from, b.Int(v64i32, 16))
+			n6 := b.Op(op.Eq, v64i1, n5, b.Int(v64i32, 0))
+			n7 := b.Op(op.Select, v64i32, n6, b.Int(v64i32, 0), b.Int(v64i32, 64))
+			n8 := b.Op(op.And, v64i32, k, b.Int(v64i32, -16))
+			n9 := b.Op(op.And, v64i32, from, b.Int(v64i32, 15))
+			n10 := b.Op(op.Or, v64i32, n8, n9)
+			n11 := b.Op(op.Add, v64i32, n7, n10)
+			return b.Op(op.Shuffle, v64i8, x[0], b.Int(v64i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v64i8 && x[0] == v64i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_down_i16_v64i8",
-		Static: 2,
+		Name: "slide_down_i16_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
-			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 1))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+64*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 2))
-			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
-			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -2))
-			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 1))
-			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 1))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v64i32, n2)
+			from := b.Op(op.Add, v64i32, n1, n3)
+			n5 := b.Op(op.And, v64i32, from, b.Int(v64i32, 2))
+			n6 := b.Op(op.Eq, v64i1, n5, b.Int(v64i32, 0))
+			n7 := b.Op(op.Select, v64i32, n6, b.Int(v64i32, 0), b.Int(v64i32, 64))
+			n8 := b.Op(op.And, v64i32, k, b.Int(v64i32, -2))
+			n9 := b.Op(op.And, v64i32, from, b.Int(v64i32, 1))
+			n10 := b.Op(op.Or, v64i32, n8, n9)
+			n11 := b.Op(op.Add, v64i32, n7, n10)
+			return b.Op(op.Shuffle, v64i8, x[0], b.Int(v64i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v64i8 && x[0] == v64i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_down_i32_v64i8",
-		Static: 2,
+		Name: "slide_down_i32_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
-			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 3))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+64*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 4))
-			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
-			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -4))
-			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 3))
-			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 3))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v64i32, n2)
+			from := b.Op(op.Add, v64i32, n1, n3)
+			n5 := b.Op(op.And, v64i32, from, b.Int(v64i32, 4))
+			n6 := b.Op(op.Eq, v64i1, n5, b.Int(v64i32, 0))
+			n7 := b.Op(op.Select, v64i32, n6, b.Int(v64i32, 0), b.Int(v64i32, 64))
+			n8 := b.Op(op.And, v64i32, k, b.Int(v64i32, -4))
+			n9 := b.Op(op.And, v64i32, from, b.Int(v64i32, 3))
+			n10 := b.Op(op.Or, v64i32, n8, n9)
+			n11 := b.Op(op.Add, v64i32, n7, n10)
+			return b.Op(op.Shuffle, v64i8, x[0], b.Int(v64i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v64i8 && x[0] == v64i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_down_i64_v64i8",
-		Static: 2,
+		Name: "slide_down_i64_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
-			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 7))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+64*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 8))
-			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
-			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -8))
-			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 7))
-			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 7))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v64i32, n2)
+			from := b.Op(op.Add, v64i32, n1, n3)
+			n5 := b.Op(op.And, v64i32, from, b.Int(v64i32, 8))
+			n6 := b.Op(op.Eq, v64i1, n5, b.Int(v64i32, 0))
+			n7 := b.Op(op.Select, v64i32, n6, b.Int(v64i32, 0), b.Int(v64i32, 64))
+			n8 := b.Op(op.And, v64i32, k, b.Int(v64i32, -8))
+			n9 := b.Op(op.And, v64i32, from, b.Int(v64i32, 7))
+			n10 := b.Op(op.Or, v64i32, n8, n9)
+			n11 := b.Op(op.Add, v64i32, n7, n10)
+			return b.Op(op.Shuffle, v64i8, x[0], b.Int(v64i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v64i8 && x[0] == v64i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_up_v64i8",
-		Static: 2,
+		Name: "slide_up_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
-			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 15))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
-			from := b.Op(op.Sub, prim.I32+64*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 16))
-			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
-			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -16))
-			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 15))
-			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 15))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v64i32, n2)
+			from := b.Op(op.Sub, v64i32, n1, n3)
+			n5 := b.Op(op.And, v64i32, from, b.Int(v64i32, 16))
+			n6 := b.Op(op.Eq, v64i1, n5, b.Int(v64i32, 0))
+			n7 := b.Op(op.Select, v64i32, n6, b.Int(v64i32, 0), b.Int(v64i32, 64))
+			n8 := b.Op(op.And, v64i32, k, b.Int(v64i32, -16))
+			n9 := b.Op(op.And, v64i32, from, b.Int(v64i32, 15))
+			n10 := b.Op(op.Or, v64i32, n8, n9)
+			n11 := b.Op(op.Add, v64i32, n7, n10)
+			return b.Op(op.Shuffle, v64i8, x[0], b.Int(v64i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v64i8 && x[0] == v64i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_up_i16_v64i8",
-		Static: 2,
+		Name: "slide_up_i16_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
-			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 1))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
-			from := b.Op(op.Sub, prim.I32+64*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 2))
-			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
-			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -2))
-			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 1))
-			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 1))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v64i32, n2)
+			from := b.Op(op.Sub, v64i32, n1, n3)
+			n5 := b.Op(op.And, v64i32, from, b.Int(v64i32, 2))
+			n6 := b.Op(op.Eq, v64i1, n5, b.Int(v64i32, 0))
+			n7 := b.Op(op.Select, v64i32, n6, b.Int(v64i32, 0), b.Int(v64i32, 64))
+			n8 := b.Op(op.And, v64i32, k, b.Int(v64i32, -2))
+			n9 := b.Op(op.And, v64i32, from, b.Int(v64i32, 1))
+			n10 := b.Op(op.Or, v64i32, n8, n9)
+			n11 := b.Op(op.Add, v64i32, n7, n10)
+			return b.Op(op.Shuffle, v64i8, x[0], b.Int(v64i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v64i8 && x[0] == v64i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_up_i32_v64i8",
-		Static: 2,
+		Name: "slide_up_i32_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
-			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 3))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
-			from := b.Op(op.Sub, prim.I32+64*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 4))
-			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
-			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -4))
-			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 3))
-			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 3))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v64i32, n2)
+			from := b.Op(op.Sub, v64i32, n1, n3)
+			n5 := b.Op(op.And, v64i32, from, b.Int(v64i32, 4))
+			n6 := b.Op(op.Eq, v64i1, n5, b.Int(v64i32, 0))
+			n7 := b.Op(op.Select, v64i32, n6, b.Int(v64i32, 0), b.Int(v64i32, 64))
+			n8 := b.Op(op.And, v64i32, k, b.Int(v64i32, -4))
+			n9 := b.Op(op.And, v64i32, from, b.Int(v64i32, 3))
+			n10 := b.Op(op.Or, v64i32, n8, n9)
+			n11 := b.Op(op.Add, v64i32, n7, n10)
+			return b.Op(op.Shuffle, v64i8, x[0], b.Int(v64i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v64i8 && x[0] == v64i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_up_i64_v64i8",
-		Static: 2,
+		Name: "slide_up_i64_v64i8", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
-			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 7))
-			n2 := b.Op(op.Zext, prim.I32, x[1])
-			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
-			from := b.Op(op.Sub, prim.I32+64*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 8))
-			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
-			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -8))
-			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 7))
-			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n11)
+			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 7))
+			n2 := b.Op(op.Zext, i32, x[1])
+			n3 := b.Op(op.Splat, v64i32, n2)
+			from := b.Op(op.Sub, v64i32, n1, n3)
+			n5 := b.Op(op.And, v64i32, from, b.Int(v64i32, 8))
+			n6 := b.Op(op.Eq, v64i1, n5, b.Int(v64i32, 0))
+			n7 := b.Op(op.Select, v64i32, n6, b.Int(v64i32, 0), b.Int(v64i32, 64))
+			n8 := b.Op(op.And, v64i32, k, b.Int(v64i32, -8))
+			n9 := b.Op(op.And, v64i32, from, b.Int(v64i32, 7))
+			n10 := b.Op(op.Or, v64i32, n8, n9)
+			n11 := b.Op(op.Add, v64i32, n7, n10)
+			return b.Op(op.Shuffle, v64i8, x[0], b.Int(v64i8, 0), n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v64i8 && x[0] == v64i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "slide_across_v64i8",
-		Static: 4,
+		Name: "slide_across_v64i8", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
-			n1 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, 15))
-			n2 := b.Op(op.Zext, prim.I32, x[2])
-			n3 := b.Op(op.Splat, prim.I32+64*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+64*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 16))
-			n6 := b.Op(op.Eq, prim.I1+64*prim.Lane, n5, b.Int(prim.I32+64*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+64*prim.Lane, n6, b.Int(prim.I32+64*prim.Lane, 0), b.Int(prim.I32+64*prim.Lane, 64))
-			n8 := b.Op(op.And, prim.I32+64*prim.Lane, k, b.Int(prim.I32+64*prim.Lane, -16))
-			n9 := b.Op(op.And, prim.I32+64*prim.Lane, from, b.Int(prim.I32+64*prim.Lane, 15))
-			n10 := b.Op(op.Or, prim.I32+64*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+64*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], x[1], n11)
+			k := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			n1 := b.Op(op.And, v64i32, k, b.Int(v64i32, 15))
+			n2 := b.Op(op.Zext, i32, x[2])
+			n3 := b.Op(op.Splat, v64i32, n2)
+			from := b.Op(op.Add, v64i32, n1, n3)
+			n5 := b.Op(op.And, v64i32, from, b.Int(v64i32, 16))
+			n6 := b.Op(op.Eq, v64i1, n5, b.Int(v64i32, 0))
+			n7 := b.Op(op.Select, v64i32, n6, b.Int(v64i32, 0), b.Int(v64i32, 64))
+			n8 := b.Op(op.And, v64i32, k, b.Int(v64i32, -16))
+			n9 := b.Op(op.And, v64i32, from, b.Int(v64i32, 15))
+			n10 := b.Op(op.Or, v64i32, n8, n9)
+			n11 := b.Op(op.Add, v64i32, n7, n10)
+			return b.Op(op.Shuffle, v64i8, x[0], x[1], n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8+64*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v64i8 && x[0] == v64i8 && x[1] == v64i8 && x[2] == i8
 		},
 	},
 	{
-		Name:    "look_up_within_v64i8",
-		Repeats: 2,
+		Name: "look_up_within_v64i8", Repeats: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Slt, prim.I1+64*prim.Lane, x[1], b.Int(prim.I8+64*prim.Lane, 0))
-			n1 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31), b.Int(prim.I32, 32), b.Int(prim.I32, 33), b.Int(prim.I32, 34), b.Int(prim.I32, 35), b.Int(prim.I32, 36), b.Int(prim.I32, 37), b.Int(prim.I32, 38), b.Int(prim.I32, 39), b.Int(prim.I32, 40), b.Int(prim.I32, 41), b.Int(prim.I32, 42), b.Int(prim.I32, 43), b.Int(prim.I32, 44), b.Int(prim.I32, 45), b.Int(prim.I32, 46), b.Int(prim.I32, 47), b.Int(prim.I32, 48), b.Int(prim.I32, 49), b.Int(prim.I32, 50), b.Int(prim.I32, 51), b.Int(prim.I32, 52), b.Int(prim.I32, 53), b.Int(prim.I32, 54), b.Int(prim.I32, 55), b.Int(prim.I32, 56), b.Int(prim.I32, 57), b.Int(prim.I32, 58), b.Int(prim.I32, 59), b.Int(prim.I32, 60), b.Int(prim.I32, 61), b.Int(prim.I32, 62), b.Int(prim.I32, 63))
-			n2 := b.Op(op.And, prim.I32+64*prim.Lane, n1, b.Int(prim.I32+64*prim.Lane, -16))
-			n3 := b.Op(op.Zext, prim.I32+64*prim.Lane, x[1])
-			n4 := b.Op(op.And, prim.I32+64*prim.Lane, n3, b.Int(prim.I32+64*prim.Lane, 15))
-			n5 := b.Op(op.Or, prim.I32+64*prim.Lane, n2, n4)
-			n6 := b.Op(op.Select, prim.I32+64*prim.Lane, n0, b.Int(prim.I32+64*prim.Lane, 64), n5)
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n6)
+			n0 := b.Op(op.Slt, v64i1, x[1], b.Int(v64i8, 0))
+			n1 := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31), b.Int(i32, 32), b.Int(i32, 33), b.Int(i32, 34), b.Int(i32, 35), b.Int(i32, 36), b.Int(i32, 37), b.Int(i32, 38), b.Int(i32, 39), b.Int(i32, 40), b.Int(i32, 41), b.Int(i32, 42), b.Int(i32, 43), b.Int(i32, 44), b.Int(i32, 45), b.Int(i32, 46), b.Int(i32, 47), b.Int(i32, 48), b.Int(i32, 49), b.Int(i32, 50), b.Int(i32, 51), b.Int(i32, 52), b.Int(i32, 53), b.Int(i32, 54), b.Int(i32, 55), b.Int(i32, 56), b.Int(i32, 57), b.Int(i32, 58), b.Int(i32, 59), b.Int(i32, 60), b.Int(i32, 61), b.Int(i32, 62), b.Int(i32, 63))
+			n2 := b.Op(op.And, v64i32, n1, b.Int(v64i32, -16))
+			n3 := b.Op(op.Zext, v64i32, x[1])
+			n4 := b.Op(op.And, v64i32, n3, b.Int(v64i32, 15))
+			n5 := b.Op(op.Or, v64i32, n2, n4)
+			n6 := b.Op(op.Select, v64i32, n0, b.Int(v64i32, 64), n5)
+			return b.Op(op.Shuffle, v64i8, x[0], b.Int(v64i8, 0), n6)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8+64*prim.Lane
+			return len(x) == 2 && t == v64i8 && x[0] == v64i8 && x[1] == v64i8
 		},
 	},
 	{
 		Name: "even_lanes_v64i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 10), b.Int(prim.I32, 12), b.Int(prim.I32, 14), b.Int(prim.I32, 64), b.Int(prim.I32, 66), b.Int(prim.I32, 68), b.Int(prim.I32, 70), b.Int(prim.I32, 72), b.Int(prim.I32, 74), b.Int(prim.I32, 76), b.Int(prim.I32, 78), b.Int(prim.I32, 16), b.Int(prim.I32, 18), b.Int(prim.I32, 20), b.Int(prim.I32, 22), b.Int(prim.I32, 24), b.Int(prim.I32, 26), b.Int(prim.I32, 28), b.Int(prim.I32, 30), b.Int(prim.I32, 80), b.Int(prim.I32, 82), b.Int(prim.I32, 84), b.Int(prim.I32, 86), b.Int(prim.I32, 88), b.Int(prim.I32, 90), b.Int(prim.I32, 92), b.Int(prim.I32, 94), b.Int(prim.I32, 32), b.Int(prim.I32, 34), b.Int(prim.I32, 36), b.Int(prim.I32, 38), b.Int(prim.I32, 40), b.Int(prim.I32, 42), b.Int(prim.I32, 44), b.Int(prim.I32, 46), b.Int(prim.I32, 96), b.Int(prim.I32, 98), b.Int(prim.I32, 100), b.Int(prim.I32, 102), b.Int(prim.I32, 104), b.Int(prim.I32, 106), b.Int(prim.I32, 108), b.Int(prim.I32, 110), b.Int(prim.I32, 48), b.Int(prim.I32, 50), b.Int(prim.I32, 52), b.Int(prim.I32, 54), b.Int(prim.I32, 56), b.Int(prim.I32, 58), b.Int(prim.I32, 60), b.Int(prim.I32, 62), b.Int(prim.I32, 112), b.Int(prim.I32, 114), b.Int(prim.I32, 116), b.Int(prim.I32, 118), b.Int(prim.I32, 120), b.Int(prim.I32, 122), b.Int(prim.I32, 124), b.Int(prim.I32, 126))
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 64), b.Int(i32, 66), b.Int(i32, 68), b.Int(i32, 70), b.Int(i32, 72), b.Int(i32, 74), b.Int(i32, 76), b.Int(i32, 78), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20), b.Int(i32, 22), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30), b.Int(i32, 80), b.Int(i32, 82), b.Int(i32, 84), b.Int(i32, 86), b.Int(i32, 88), b.Int(i32, 90), b.Int(i32, 92), b.Int(i32, 94), b.Int(i32, 32), b.Int(i32, 34), b.Int(i32, 36), b.Int(i32, 38), b.Int(i32, 40), b.Int(i32, 42), b.Int(i32, 44), b.Int(i32, 46), b.Int(i32, 96), b.Int(i32, 98), b.Int(i32, 100), b.Int(i32, 102), b.Int(i32, 104), b.Int(i32, 106), b.Int(i32, 108), b.Int(i32, 110), b.Int(i32, 48), b.Int(i32, 50), b.Int(i32, 52), b.Int(i32, 54), b.Int(i32, 56), b.Int(i32, 58), b.Int(i32, 60), b.Int(i32, 62), b.Int(i32, 112), b.Int(i32, 114), b.Int(i32, 116), b.Int(i32, 118), b.Int(i32, 120), b.Int(i32, 122), b.Int(i32, 124), b.Int(i32, 126))
+			return b.Op(op.Shuffle, v64i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8+64*prim.Lane
+			return len(x) == 2 && t == v64i8 && x[0] == v64i8 && x[1] == v64i8
 		},
 	},
 	{
 		Name: "odd_lanes_v64i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3), b.Int(prim.I32, 5), b.Int(prim.I32, 7), b.Int(prim.I32, 9), b.Int(prim.I32, 11), b.Int(prim.I32, 13), b.Int(prim.I32, 15), b.Int(prim.I32, 65), b.Int(prim.I32, 67), b.Int(prim.I32, 69), b.Int(prim.I32, 71), b.Int(prim.I32, 73), b.Int(prim.I32, 75), b.Int(prim.I32, 77), b.Int(prim.I32, 79), b.Int(prim.I32, 17), b.Int(prim.I32, 19), b.Int(prim.I32, 21), b.Int(prim.I32, 23), b.Int(prim.I32, 25), b.Int(prim.I32, 27), b.Int(prim.I32, 29), b.Int(prim.I32, 31), b.Int(prim.I32, 81), b.Int(prim.I32, 83), b.Int(prim.I32, 85), b.Int(prim.I32, 87), b.Int(prim.I32, 89), b.Int(prim.I32, 91), b.Int(prim.I32, 93), b.Int(prim.I32, 95), b.Int(prim.I32, 33), b.Int(prim.I32, 35), b.Int(prim.I32, 37), b.Int(prim.I32, 39), b.Int(prim.I32, 41), b.Int(prim.I32, 43), b.Int(prim.I32, 45), b.Int(prim.I32, 47), b.Int(prim.I32, 97), b.Int(prim.I32, 99), b.Int(prim.I32, 101), b.Int(prim.I32, 103), b.Int(prim.I32, 105), b.Int(prim.I32, 107), b.Int(prim.I32, 109), b.Int(prim.I32, 111), b.Int(prim.I32, 49), b.Int(prim.I32, 51), b.Int(prim.I32, 53), b.Int(prim.I32, 55), b.Int(prim.I32, 57), b.Int(prim.I32, 59), b.Int(prim.I32, 61), b.Int(prim.I32, 63), b.Int(prim.I32, 113), b.Int(prim.I32, 115), b.Int(prim.I32, 117), b.Int(prim.I32, 119), b.Int(prim.I32, 121), b.Int(prim.I32, 123), b.Int(prim.I32, 125), b.Int(prim.I32, 127))
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v64i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 9), b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 65), b.Int(i32, 67), b.Int(i32, 69), b.Int(i32, 71), b.Int(i32, 73), b.Int(i32, 75), b.Int(i32, 77), b.Int(i32, 79), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21), b.Int(i32, 23), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31), b.Int(i32, 81), b.Int(i32, 83), b.Int(i32, 85), b.Int(i32, 87), b.Int(i32, 89), b.Int(i32, 91), b.Int(i32, 93), b.Int(i32, 95), b.Int(i32, 33), b.Int(i32, 35), b.Int(i32, 37), b.Int(i32, 39), b.Int(i32, 41), b.Int(i32, 43), b.Int(i32, 45), b.Int(i32, 47), b.Int(i32, 97), b.Int(i32, 99), b.Int(i32, 101), b.Int(i32, 103), b.Int(i32, 105), b.Int(i32, 107), b.Int(i32, 109), b.Int(i32, 111), b.Int(i32, 49), b.Int(i32, 51), b.Int(i32, 53), b.Int(i32, 55), b.Int(i32, 57), b.Int(i32, 59), b.Int(i32, 61), b.Int(i32, 63), b.Int(i32, 113), b.Int(i32, 115), b.Int(i32, 117), b.Int(i32, 119), b.Int(i32, 121), b.Int(i32, 123), b.Int(i32, 125), b.Int(i32, 127))
+			return b.Op(op.Shuffle, v64i8, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane && x[1] == prim.I8+64*prim.Lane
+			return len(x) == 2 && t == v64i8 && x[0] == v64i8 && x[1] == v64i8
 		},
 	},
 	{
 		Name: "even_lanes_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 32), b.Int(prim.I32, 34), b.Int(prim.I32, 36), b.Int(prim.I32, 38), b.Int(prim.I32, 8), b.Int(prim.I32, 10), b.Int(prim.I32, 12), b.Int(prim.I32, 14), b.Int(prim.I32, 40), b.Int(prim.I32, 42), b.Int(prim.I32, 44), b.Int(prim.I32, 46), b.Int(prim.I32, 16), b.Int(prim.I32, 18), b.Int(prim.I32, 20), b.Int(prim.I32, 22), b.Int(prim.I32, 48), b.Int(prim.I32, 50), b.Int(prim.I32, 52), b.Int(prim.I32, 54), b.Int(prim.I32, 24), b.Int(prim.I32, 26), b.Int(prim.I32, 28), b.Int(prim.I32, 30), b.Int(prim.I32, 56), b.Int(prim.I32, 58), b.Int(prim.I32, 60), b.Int(prim.I32, 62))
-			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 32), b.Int(i32, 34), b.Int(i32, 36), b.Int(i32, 38), b.Int(i32, 8), b.Int(i32, 10), b.Int(i32, 12), b.Int(i32, 14), b.Int(i32, 40), b.Int(i32, 42), b.Int(i32, 44), b.Int(i32, 46), b.Int(i32, 16), b.Int(i32, 18), b.Int(i32, 20), b.Int(i32, 22), b.Int(i32, 48), b.Int(i32, 50), b.Int(i32, 52), b.Int(i32, 54), b.Int(i32, 24), b.Int(i32, 26), b.Int(i32, 28), b.Int(i32, 30), b.Int(i32, 56), b.Int(i32, 58), b.Int(i32, 60), b.Int(i32, 62))
+			return b.Op(op.Shuffle, v32i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
+			return len(x) == 2 && t == v32i16 && x[0] == v32i16 && x[1] == v32i16
 		},
 	},
 	{
 		Name: "odd_lanes_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 3), b.Int(prim.I32, 5), b.Int(prim.I32, 7), b.Int(prim.I32, 33), b.Int(prim.I32, 35), b.Int(prim.I32, 37), b.Int(prim.I32, 39), b.Int(prim.I32, 9), b.Int(prim.I32, 11), b.Int(prim.I32, 13), b.Int(prim.I32, 15), b.Int(prim.I32, 41), b.Int(prim.I32, 43), b.Int(prim.I32, 45), b.Int(prim.I32, 47), b.Int(prim.I32, 17), b.Int(prim.I32, 19), b.Int(prim.I32, 21), b.Int(prim.I32, 23), b.Int(prim.I32, 49), b.Int(prim.I32, 51), b.Int(prim.I32, 53), b.Int(prim.I32, 55), b.Int(prim.I32, 25), b.Int(prim.I32, 27), b.Int(prim.I32, 29), b.Int(prim.I32, 31), b.Int(prim.I32, 57), b.Int(prim.I32, 59), b.Int(prim.I32, 61), b.Int(prim.I32, 63))
-			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v32i32, b.Int(i32, 1), b.Int(i32, 3), b.Int(i32, 5), b.Int(i32, 7), b.Int(i32, 33), b.Int(i32, 35), b.Int(i32, 37), b.Int(i32, 39), b.Int(i32, 9), b.Int(i32, 11), b.Int(i32, 13), b.Int(i32, 15), b.Int(i32, 41), b.Int(i32, 43), b.Int(i32, 45), b.Int(i32, 47), b.Int(i32, 17), b.Int(i32, 19), b.Int(i32, 21), b.Int(i32, 23), b.Int(i32, 49), b.Int(i32, 51), b.Int(i32, 53), b.Int(i32, 55), b.Int(i32, 25), b.Int(i32, 27), b.Int(i32, 29), b.Int(i32, 31), b.Int(i32, 57), b.Int(i32, 59), b.Int(i32, 61), b.Int(i32, 63))
+			return b.Op(op.Shuffle, v32i16, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
+			return len(x) == 2 && t == v32i16 && x[0] == v32i16 && x[1] == v32i16
 		},
 	},
 	{
 		Name: "broadcast_v8f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], b.Int(prim.F64+8*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v8f64, x[0], b.Int(v8f64, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane
+			return len(x) == 1 && t == v8f64 && x[0] == v8f64
 		},
 	},
 	{
 		Name: "look_up_v8f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -8))
-			n2 := b.Op(op.Trunc, prim.I32+8*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 7))
-			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], b.Int(prim.F64+8*prim.Lane, 0), n4)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -8))
+			n2 := b.Op(op.Trunc, v8i32, x[1])
+			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 7))
+			n4 := b.Op(op.Or, v8i32, n1, n3)
+			return b.Op(op.Shuffle, v8f64, x[0], b.Int(v8f64, 0), n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.I64+8*prim.Lane
+			return len(x) == 2 && t == v8f64 && x[0] == v8f64 && x[1] == v8i64
 		},
 	},
 	{
 		Name: "look_up_both_v8f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -16))
-			n2 := b.Op(op.Trunc, prim.I32+8*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 15))
-			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -16))
+			n2 := b.Op(op.Trunc, v8i32, x[2])
+			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 15))
+			n4 := b.Op(op.Or, v8i32, n1, n3)
+			return b.Op(op.Shuffle, v8f64, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.F64+8*prim.Lane && x[2] == prim.I64+8*prim.Lane
+			return len(x) == 3 && t == v8f64 && x[0] == v8f64 && x[1] == v8f64 && x[2] == v8i64
 		},
 	},
 	{
 		Name: "broadcast_v16f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], b.Int(prim.F32+16*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v16f32, x[0], b.Int(v16f32, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane
+			return len(x) == 1 && t == v16f32 && x[0] == v16f32
 		},
 	},
 	{
 		Name: "look_up_v16f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -16))
-			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 15))
-			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], b.Int(prim.F32+16*prim.Lane, 0), n4)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, n0, b.Int(v16i32, -16))
+			n2 := b.Op(op.Zext, v16i32, x[1])
+			n3 := b.Op(op.And, v16i32, n2, b.Int(v16i32, 15))
+			n4 := b.Op(op.Or, v16i32, n1, n3)
+			return b.Op(op.Shuffle, v16f32, x[0], b.Int(v16f32, 0), n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
+			return len(x) == 2 && t == v16f32 && x[0] == v16f32 && x[1] == v16i32
 		},
 	},
 	{
 		Name: "look_up_both_v16f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -32))
-			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 31))
-			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.F32+16*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, n0, b.Int(v16i32, -32))
+			n2 := b.Op(op.Zext, v16i32, x[2])
+			n3 := b.Op(op.And, v16i32, n2, b.Int(v16i32, 31))
+			n4 := b.Op(op.Or, v16i32, n1, n3)
+			return b.Op(op.Shuffle, v16f32, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F32+16*prim.Lane && x[0] == prim.F32+16*prim.Lane && x[1] == prim.F32+16*prim.Lane && x[2] == prim.I32+16*prim.Lane
+			return len(x) == 3 && t == v16f32 && x[0] == v16f32 && x[1] == v16f32 && x[2] == v16i32
 		},
 	},
 	{
 		Name: "broadcast_v8i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], b.Int(prim.I64+8*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v8i64, x[0], b.Int(v8i64, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane
+			return len(x) == 1 && t == v8i64 && x[0] == v8i64
 		},
 	},
 	{
 		Name: "look_up_v8i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -8))
-			n2 := b.Op(op.Trunc, prim.I32+8*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 7))
-			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], b.Int(prim.I64+8*prim.Lane, 0), n4)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -8))
+			n2 := b.Op(op.Trunc, v8i32, x[1])
+			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 7))
+			n4 := b.Op(op.Or, v8i32, n1, n3)
+			return b.Op(op.Shuffle, v8i64, x[0], b.Int(v8i64, 0), n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane && x[1] == prim.I64+8*prim.Lane
+			return len(x) == 2 && t == v8i64 && x[0] == v8i64 && x[1] == v8i64
 		},
 	},
 	{
 		Name: "look_up_both_v8i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.And, prim.I32+8*prim.Lane, n0, b.Int(prim.I32+8*prim.Lane, -16))
-			n2 := b.Op(op.Trunc, prim.I32+8*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+8*prim.Lane, n2, b.Int(prim.I32+8*prim.Lane, 15))
-			n4 := b.Op(op.Or, prim.I32+8*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.And, v8i32, n0, b.Int(v8i32, -16))
+			n2 := b.Op(op.Trunc, v8i32, x[2])
+			n3 := b.Op(op.And, v8i32, n2, b.Int(v8i32, 15))
+			n4 := b.Op(op.Or, v8i32, n1, n3)
+			return b.Op(op.Shuffle, v8i64, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane && x[1] == prim.I64+8*prim.Lane && x[2] == prim.I64+8*prim.Lane
+			return len(x) == 3 && t == v8i64 && x[0] == v8i64 && x[1] == v8i64 && x[2] == v8i64
 		},
 	},
 	{
 		Name: "broadcast_v16i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I32+16*prim.Lane, x[0], b.Int(prim.I32+16*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v16i32, x[0], b.Int(v16i32, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32+16*prim.Lane && x[0] == prim.I32+16*prim.Lane
+			return len(x) == 1 && t == v16i32 && x[0] == v16i32
 		},
 	},
 	{
 		Name: "look_up_v16i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -16))
-			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 15))
-			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I32+16*prim.Lane, x[0], b.Int(prim.I32+16*prim.Lane, 0), n4)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, n0, b.Int(v16i32, -16))
+			n2 := b.Op(op.Zext, v16i32, x[1])
+			n3 := b.Op(op.And, v16i32, n2, b.Int(v16i32, 15))
+			n4 := b.Op(op.Or, v16i32, n1, n3)
+			return b.Op(op.Shuffle, v16i32, x[0], b.Int(v16i32, 0), n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32+16*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane
+			return len(x) == 2 && t == v16i32 && x[0] == v16i32 && x[1] == v16i32
 		},
 	},
 	{
 		Name: "look_up_both_v16i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, n0, b.Int(prim.I32+16*prim.Lane, -32))
-			n2 := b.Op(op.Zext, prim.I32+16*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+16*prim.Lane, n2, b.Int(prim.I32+16*prim.Lane, 31))
-			n4 := b.Op(op.Or, prim.I32+16*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I32+16*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, n0, b.Int(v16i32, -32))
+			n2 := b.Op(op.Zext, v16i32, x[2])
+			n3 := b.Op(op.And, v16i32, n2, b.Int(v16i32, 31))
+			n4 := b.Op(op.Or, v16i32, n1, n3)
+			return b.Op(op.Shuffle, v16i32, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I32+16*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane && x[2] == prim.I32+16*prim.Lane
+			return len(x) == 3 && t == v16i32 && x[0] == v16i32 && x[1] == v16i32 && x[2] == v16i32
 		},
 	},
 	{
 		Name: "broadcast_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v32i16, x[0], b.Int(v32i16, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane
+			return len(x) == 1 && t == v32i16 && x[0] == v32i16
 		},
 	},
 	{
 		Name: "look_up_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			n1 := b.Op(op.And, prim.I32+32*prim.Lane, n0, b.Int(prim.I32+32*prim.Lane, -32))
-			n2 := b.Op(op.Zext, prim.I32+32*prim.Lane, x[1])
-			n3 := b.Op(op.And, prim.I32+32*prim.Lane, n2, b.Int(prim.I32+32*prim.Lane, 31))
-			n4 := b.Op(op.Or, prim.I32+32*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], b.Int(prim.I16+32*prim.Lane, 0), n4)
+			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n1 := b.Op(op.And, v32i32, n0, b.Int(v32i32, -32))
+			n2 := b.Op(op.Zext, v32i32, x[1])
+			n3 := b.Op(op.And, v32i32, n2, b.Int(v32i32, 31))
+			n4 := b.Op(op.Or, v32i32, n1, n3)
+			return b.Op(op.Shuffle, v32i16, x[0], b.Int(v32i16, 0), n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane
+			return len(x) == 2 && t == v32i16 && x[0] == v32i16 && x[1] == v32i16
 		},
 	},
 	{
 		Name: "look_up_both_v32i16",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+32*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15), b.Int(prim.I32, 16), b.Int(prim.I32, 17), b.Int(prim.I32, 18), b.Int(prim.I32, 19), b.Int(prim.I32, 20), b.Int(prim.I32, 21), b.Int(prim.I32, 22), b.Int(prim.I32, 23), b.Int(prim.I32, 24), b.Int(prim.I32, 25), b.Int(prim.I32, 26), b.Int(prim.I32, 27), b.Int(prim.I32, 28), b.Int(prim.I32, 29), b.Int(prim.I32, 30), b.Int(prim.I32, 31))
-			n1 := b.Op(op.And, prim.I32+32*prim.Lane, n0, b.Int(prim.I32+32*prim.Lane, -64))
-			n2 := b.Op(op.Zext, prim.I32+32*prim.Lane, x[2])
-			n3 := b.Op(op.And, prim.I32+32*prim.Lane, n2, b.Int(prim.I32+32*prim.Lane, 63))
-			n4 := b.Op(op.Or, prim.I32+32*prim.Lane, n1, n3)
-			return b.Op(op.Shuffle, prim.I16+32*prim.Lane, x[0], x[1], n4)
+			n0 := b.Op(op.Build, v32i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15), b.Int(i32, 16), b.Int(i32, 17), b.Int(i32, 18), b.Int(i32, 19), b.Int(i32, 20), b.Int(i32, 21), b.Int(i32, 22), b.Int(i32, 23), b.Int(i32, 24), b.Int(i32, 25), b.Int(i32, 26), b.Int(i32, 27), b.Int(i32, 28), b.Int(i32, 29), b.Int(i32, 30), b.Int(i32, 31))
+			n1 := b.Op(op.And, v32i32, n0, b.Int(v32i32, -64))
+			n2 := b.Op(op.Zext, v32i32, x[2])
+			n3 := b.Op(op.And, v32i32, n2, b.Int(v32i32, 63))
+			n4 := b.Op(op.Or, v32i32, n1, n3)
+			return b.Op(op.Shuffle, v32i16, x[0], x[1], n4)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I16+32*prim.Lane && x[0] == prim.I16+32*prim.Lane && x[1] == prim.I16+32*prim.Lane && x[2] == prim.I16+32*prim.Lane
+			return len(x) == 3 && t == v32i16 && x[0] == v32i16 && x[1] == v32i16 && x[2] == v32i16
 		},
 	},
 	{
 		Name: "broadcast_v64i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+64*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I8+64*prim.Lane, x[0], b.Int(prim.I8+64*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v64i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v64i8, x[0], b.Int(v64i8, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I8+64*prim.Lane && x[0] == prim.I8+64*prim.Lane
+			return len(x) == 1 && t == v64i8 && x[0] == v64i8
 		},
 	},
 	{
 		Name: "replace_first_v4f32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 4), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 4), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			return b.Op(op.Shuffle, v4f32, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane
+			return len(x) == 2 && t == v4f32 && x[0] == v4f32 && x[1] == v4f32
 		},
 	},
 	{
 		Name: "replace_first_v2f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 2), b.Int(prim.I32, 1))
-			return b.Op(op.Shuffle, prim.F64+2*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 2), b.Int(i32, 1))
+			return b.Op(op.Shuffle, v2f64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F64+2*prim.Lane && x[0] == prim.F64+2*prim.Lane && x[1] == prim.F64+2*prim.Lane
+			return len(x) == 2 && t == v2f64 && x[0] == v2f64 && x[1] == v2f64
 		},
 	},
 	{
 		Name: "keep_first_v2i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+2*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2))
-			return b.Op(op.Shuffle, prim.I64+2*prim.Lane, x[0], b.Int(prim.I64+2*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v2i32, b.Int(i32, 0), b.Int(i32, 2))
+			return b.Op(op.Shuffle, v2i64, x[0], b.Int(v2i64, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64+2*prim.Lane && x[0] == prim.I64+2*prim.Lane
+			return len(x) == 1 && t == v2i64 && x[0] == v2i64
 		},
 	},
 	{
 		Name: "swap_bytes",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 1), b.Int(prim.I32, 0), b.Int(prim.I32, 3), b.Int(prim.I32, 2), b.Int(prim.I32, 5), b.Int(prim.I32, 4), b.Int(prim.I32, 7), b.Int(prim.I32, 6), b.Int(prim.I32, 9), b.Int(prim.I32, 8), b.Int(prim.I32, 11), b.Int(prim.I32, 10), b.Int(prim.I32, 13), b.Int(prim.I32, 12), b.Int(prim.I32, 15), b.Int(prim.I32, 14))
-			return b.Op(op.Shuffle, prim.I8+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v16i32, b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 3), b.Int(i32, 2), b.Int(i32, 5), b.Int(i32, 4), b.Int(i32, 7), b.Int(i32, 6), b.Int(i32, 9), b.Int(i32, 8), b.Int(i32, 11), b.Int(i32, 10), b.Int(i32, 13), b.Int(i32, 12), b.Int(i32, 15), b.Int(i32, 14))
+			return b.Op(op.Shuffle, v16i8, x[0], b.Int(v16i8, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I8+16*prim.Lane && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == v16i8 && x[0] == v16i8
 		},
 	},
 	{
 		Name: "reverse_words",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 7), b.Int(prim.I32, 6), b.Int(prim.I32, 5), b.Int(prim.I32, 4), b.Int(prim.I32, 3), b.Int(prim.I32, 2), b.Int(prim.I32, 1), b.Int(prim.I32, 0))
-			return b.Op(op.Shuffle, prim.I16+8*prim.Lane, x[0], b.Int(prim.I16+8*prim.Lane, 0), n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 7), b.Int(i32, 6), b.Int(i32, 5), b.Int(i32, 4), b.Int(i32, 3), b.Int(i32, 2), b.Int(i32, 1), b.Int(i32, 0))
+			return b.Op(op.Shuffle, v8i16, x[0], b.Int(v8i16, 0), n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I16+8*prim.Lane && x[0] == prim.I16+8*prim.Lane
+			return len(x) == 1 && t == v8i16 && x[0] == v8i16
 		},
 	},
 	{
-		Name:   "replace_lane0",
-		Static: 4,
+		Name: "replace_lane0", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 4), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8))
-			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 4), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4f32, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v4f32 && x[0] == v4f32 && x[1] == v4f32 && x[2] == i8
 		},
 	},
 	{
-		Name:   "replace_lane1",
-		Static: 4,
+		Name: "replace_lane1", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 2), b.Int(prim.I32, 3))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 6), b.Int(prim.I32, 8), b.Int(prim.I32, 8))
-			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 2), b.Int(i32, 3))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 8), b.Int(i32, 6), b.Int(i32, 8), b.Int(i32, 8))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4f32, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v4f32 && x[0] == v4f32 && x[1] == v4f32 && x[2] == i8
 		},
 	},
 	{
-		Name:   "replace_lane2",
-		Static: 4,
+		Name: "replace_lane2", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 4), b.Int(prim.I32, 3))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 6), b.Int(prim.I32, 8))
-			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 4), b.Int(i32, 3))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 6), b.Int(i32, 8))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4f32, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v4f32 && x[0] == v4f32 && x[1] == v4f32 && x[2] == i8
 		},
 	},
 	{
-		Name:   "replace_lane3",
-		Static: 4,
+		Name: "replace_lane3", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 4))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 8), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F32+4*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 4))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 8), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4f32, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F32+4*prim.Lane && x[0] == prim.F32+4*prim.Lane && x[1] == prim.F32+4*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v4f32 && x[0] == v4f32 && x[1] == v4f32 && x[2] == i8
 		},
 	},
 	{
 		Name: "low_halves_v4f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 4), b.Int(prim.I32, 5))
-			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 4), b.Int(i32, 5))
+			return b.Op(op.Shuffle, v4f64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane
+			return len(x) == 2 && t == v4f64 && x[0] == v4f64 && x[1] == v4f64
 		},
 	},
 	{
 		Name: "low_halves_v8f64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11))
-			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], x[1], n0)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11))
+			return b.Op(op.Shuffle, v8f64, x[0], x[1], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.F64+8*prim.Lane
+			return len(x) == 2 && t == v8f64 && x[0] == v8f64 && x[1] == v8f64
 		},
 	},
 	{
-		Name:   "permute_v4f64",
-		Static: 2,
+		Name: "permute_v4f64", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], b.Int(prim.F64+4*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4f64, x[0], b.Int(v4f64, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v4f64 && x[0] == v4f64 && x[1] == i8
 		},
 	},
 	{
-		Name:   "permute_v4i64",
-		Static: 2,
+		Name: "permute_v4i64", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.I64+4*prim.Lane, x[0], b.Int(prim.I64+4*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 1))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4i64, x[0], b.Int(v4i64, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I64+4*prim.Lane && x[0] == prim.I64+4*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v4i64 && x[0] == v4i64 && x[1] == i8
 		},
 	},
 	{
-		Name:   "permute_v8f64",
-		Static: 2,
+		Name: "permute_v8f64", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], b.Int(prim.F64+8*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v8i32, n1)
+			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v8i32, n2, n3)
+			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
+			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
+			n7 := b.Op(op.Add, v8i32, n0, n6)
+			return b.Op(op.Shuffle, v8f64, x[0], b.Int(v8f64, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v8f64 && x[0] == v8f64 && x[1] == i8
 		},
 	},
 	{
-		Name:   "permute_v8i64",
-		Static: 2,
+		Name: "permute_v8i64", Static: 2,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 4))
-			n1 := b.Op(op.Zext, prim.I32, x[1])
-			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 1))
-			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.I64+8*prim.Lane, x[0], b.Int(prim.I64+8*prim.Lane, 0), n7)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 4))
+			n1 := b.Op(op.Zext, i32, x[1])
+			n2 := b.Op(op.Splat, v8i32, n1)
+			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v8i32, n2, n3)
+			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
+			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 1))
+			n7 := b.Op(op.Add, v8i32, n0, n6)
+			return b.Op(op.Shuffle, v8i64, x[0], b.Int(v8i64, 0), n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I64+8*prim.Lane && x[0] == prim.I64+8*prim.Lane && x[1] == prim.I8
+			return len(x) == 2 && t == v8i64 && x[0] == v8i64 && x[1] == i8
 		},
 	},
 	{
-		Name:   "pick_halves",
-		Static: 4,
+		Name: "pick_halves", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 0), b.Int(prim.I32, 1))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+4*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+4*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 4), b.Int(prim.I32, 4))
-			n4 := b.Op(op.Lshr, prim.I32+4*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+4*prim.Lane, n4, b.Int(prim.I32+4*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+4*prim.Lane, n5, b.Int(prim.I32+4*prim.Lane, 2))
-			n7 := b.Op(op.Add, prim.I32+4*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F64+4*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 1))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v4i32, n1)
+			n3 := b.Op(op.Build, v4i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 4), b.Int(i32, 4))
+			n4 := b.Op(op.Lshr, v4i32, n2, n3)
+			n5 := b.Op(op.And, v4i32, n4, b.Int(v4i32, 3))
+			n6 := b.Op(op.Mul, v4i32, n5, b.Int(v4i32, 2))
+			n7 := b.Op(op.Add, v4i32, n0, n6)
+			return b.Op(op.Shuffle, v4f64, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F64+4*prim.Lane && x[0] == prim.F64+4*prim.Lane && x[1] == prim.F64+4*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v4f64 && x[0] == v4f64 && x[1] == v4f64 && x[2] == i8
 		},
 	},
 	{
-		Name:   "pick_quarters",
-		Static: 4,
+		Name: "pick_quarters", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 8), b.Int(prim.I32, 9))
-			n1 := b.Op(op.Zext, prim.I32, x[2])
-			n2 := b.Op(op.Splat, prim.I32+8*prim.Lane, n1)
-			n3 := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 0), b.Int(prim.I32, 2), b.Int(prim.I32, 2), b.Int(prim.I32, 4), b.Int(prim.I32, 4), b.Int(prim.I32, 6), b.Int(prim.I32, 6))
-			n4 := b.Op(op.Lshr, prim.I32+8*prim.Lane, n2, n3)
-			n5 := b.Op(op.And, prim.I32+8*prim.Lane, n4, b.Int(prim.I32+8*prim.Lane, 3))
-			n6 := b.Op(op.Mul, prim.I32+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 2))
-			n7 := b.Op(op.Add, prim.I32+8*prim.Lane, n0, n6)
-			return b.Op(op.Shuffle, prim.F64+8*prim.Lane, x[0], x[1], n7)
+			n0 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 8), b.Int(i32, 9))
+			n1 := b.Op(op.Zext, i32, x[2])
+			n2 := b.Op(op.Splat, v8i32, n1)
+			n3 := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 0), b.Int(i32, 2), b.Int(i32, 2), b.Int(i32, 4), b.Int(i32, 4), b.Int(i32, 6), b.Int(i32, 6))
+			n4 := b.Op(op.Lshr, v8i32, n2, n3)
+			n5 := b.Op(op.And, v8i32, n4, b.Int(v8i32, 3))
+			n6 := b.Op(op.Mul, v8i32, n5, b.Int(v8i32, 2))
+			n7 := b.Op(op.Add, v8i32, n0, n6)
+			return b.Op(op.Shuffle, v8f64, x[0], x[1], n7)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.F64+8*prim.Lane && x[0] == prim.F64+8*prim.Lane && x[1] == prim.F64+8*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v8f64 && x[0] == v8f64 && x[1] == v8f64 && x[2] == i8
 		},
 	},
 	{
-		Name:   "slide_across_v8i32",
-		Static: 4,
+		Name: "slide_across_v8i32", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+8*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7))
-			n1 := b.Op(op.And, prim.I32+8*prim.Lane, k, b.Int(prim.I32+8*prim.Lane, 7))
-			n2 := b.Op(op.Zext, prim.I32, x[2])
-			n3 := b.Op(op.Splat, prim.I32+8*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+8*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+8*prim.Lane, from, b.Int(prim.I32+8*prim.Lane, 8))
-			n6 := b.Op(op.Eq, prim.I1+8*prim.Lane, n5, b.Int(prim.I32+8*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+8*prim.Lane, n6, b.Int(prim.I32+8*prim.Lane, 0), b.Int(prim.I32+8*prim.Lane, 8))
-			n8 := b.Op(op.And, prim.I32+8*prim.Lane, k, b.Int(prim.I32+8*prim.Lane, -8))
-			n9 := b.Op(op.And, prim.I32+8*prim.Lane, from, b.Int(prim.I32+8*prim.Lane, 7))
-			n10 := b.Op(op.Or, prim.I32+8*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+8*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I32+8*prim.Lane, x[0], x[1], n11)
+			k := b.Op(op.Build, v8i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7))
+			n1 := b.Op(op.And, v8i32, k, b.Int(v8i32, 7))
+			n2 := b.Op(op.Zext, i32, x[2])
+			n3 := b.Op(op.Splat, v8i32, n2)
+			from := b.Op(op.Add, v8i32, n1, n3)
+			n5 := b.Op(op.And, v8i32, from, b.Int(v8i32, 8))
+			n6 := b.Op(op.Eq, v8i1, n5, b.Int(v8i32, 0))
+			n7 := b.Op(op.Select, v8i32, n6, b.Int(v8i32, 0), b.Int(v8i32, 8))
+			n8 := b.Op(op.And, v8i32, k, b.Int(v8i32, -8))
+			n9 := b.Op(op.And, v8i32, from, b.Int(v8i32, 7))
+			n10 := b.Op(op.Or, v8i32, n8, n9)
+			n11 := b.Op(op.Add, v8i32, n7, n10)
+			return b.Op(op.Shuffle, v8i32, x[0], x[1], n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I32+8*prim.Lane && x[0] == prim.I32+8*prim.Lane && x[1] == prim.I32+8*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v8i32 && x[0] == v8i32 && x[1] == v8i32 && x[2] == i8
 		},
 	},
 	{
-		Name:   "slide_across_v16i32",
-		Static: 4,
+		Name: "slide_across_v16i32", Static: 4,
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			k := b.Op(op.Build, prim.I32+16*prim.Lane, b.Int(prim.I32, 0), b.Int(prim.I32, 1), b.Int(prim.I32, 2), b.Int(prim.I32, 3), b.Int(prim.I32, 4), b.Int(prim.I32, 5), b.Int(prim.I32, 6), b.Int(prim.I32, 7), b.Int(prim.I32, 8), b.Int(prim.I32, 9), b.Int(prim.I32, 10), b.Int(prim.I32, 11), b.Int(prim.I32, 12), b.Int(prim.I32, 13), b.Int(prim.I32, 14), b.Int(prim.I32, 15))
-			n1 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, 15))
-			n2 := b.Op(op.Zext, prim.I32, x[2])
-			n3 := b.Op(op.Splat, prim.I32+16*prim.Lane, n2)
-			from := b.Op(op.Add, prim.I32+16*prim.Lane, n1, n3)
-			n5 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 16))
-			n6 := b.Op(op.Eq, prim.I1+16*prim.Lane, n5, b.Int(prim.I32+16*prim.Lane, 0))
-			n7 := b.Op(op.Select, prim.I32+16*prim.Lane, n6, b.Int(prim.I32+16*prim.Lane, 0), b.Int(prim.I32+16*prim.Lane, 16))
-			n8 := b.Op(op.And, prim.I32+16*prim.Lane, k, b.Int(prim.I32+16*prim.Lane, -16))
-			n9 := b.Op(op.And, prim.I32+16*prim.Lane, from, b.Int(prim.I32+16*prim.Lane, 15))
-			n10 := b.Op(op.Or, prim.I32+16*prim.Lane, n8, n9)
-			n11 := b.Op(op.Add, prim.I32+16*prim.Lane, n7, n10)
-			return b.Op(op.Shuffle, prim.I32+16*prim.Lane, x[0], x[1], n11)
+			k := b.Op(op.Build, v16i32, b.Int(i32, 0), b.Int(i32, 1), b.Int(i32, 2), b.Int(i32, 3), b.Int(i32, 4), b.Int(i32, 5), b.Int(i32, 6), b.Int(i32, 7), b.Int(i32, 8), b.Int(i32, 9), b.Int(i32, 10), b.Int(i32, 11), b.Int(i32, 12), b.Int(i32, 13), b.Int(i32, 14), b.Int(i32, 15))
+			n1 := b.Op(op.And, v16i32, k, b.Int(v16i32, 15))
+			n2 := b.Op(op.Zext, i32, x[2])
+			n3 := b.Op(op.Splat, v16i32, n2)
+			from := b.Op(op.Add, v16i32, n1, n3)
+			n5 := b.Op(op.And, v16i32, from, b.Int(v16i32, 16))
+			n6 := b.Op(op.Eq, v16i1, n5, b.Int(v16i32, 0))
+			n7 := b.Op(op.Select, v16i32, n6, b.Int(v16i32, 0), b.Int(v16i32, 16))
+			n8 := b.Op(op.And, v16i32, k, b.Int(v16i32, -16))
+			n9 := b.Op(op.And, v16i32, from, b.Int(v16i32, 15))
+			n10 := b.Op(op.Or, v16i32, n8, n9)
+			n11 := b.Op(op.Add, v16i32, n7, n10)
+			return b.Op(op.Shuffle, v16i32, x[0], x[1], n11)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I32+16*prim.Lane && x[0] == prim.I32+16*prim.Lane && x[1] == prim.I32+16*prim.Lane && x[2] == prim.I8
+			return len(x) == 3 && t == v16i32 && x[0] == v16i32 && x[1] == v16i32 && x[2] == i8
 		},
 	},
 	{
 		Name: "signs_of_v16i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Slt, prim.I1+16*prim.Lane, x[0], b.Int(prim.I8+16*prim.Lane, 0))
-			n1 := b.Op(op.Bitcast, prim.I16, n0)
-			return b.Op(op.Zext, prim.I32, n1)
+			n0 := b.Op(op.Slt, v16i1, x[0], b.Int(v16i8, 0))
+			n1 := b.Op(op.Bitcast, i16, n0)
+			return b.Op(op.Zext, i32, n1)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32 && x[0] == prim.I8+16*prim.Lane
+			return len(x) == 1 && t == i32 && x[0] == v16i8
 		},
 	},
 	{
 		Name: "signs_of_v4i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Slt, prim.I1+4*prim.Lane, x[0], b.Int(prim.I32+4*prim.Lane, 0))
-			n1 := b.Op(op.Bitcast, prim.AnInt+4*prim.Bit, n0)
-			return b.Op(op.Zext, prim.I32, n1)
+			n0 := b.Op(op.Slt, v4i1, x[0], b.Int(v4i32, 0))
+			n1 := b.Op(op.Bitcast, i4, n0)
+			return b.Op(op.Zext, i32, n1)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32 && x[0] == prim.I32+4*prim.Lane
+			return len(x) == 1 && t == i32 && x[0] == v4i32
 		},
 	},
 	{
 		Name: "signs_of_v2i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Slt, prim.I1+2*prim.Lane, x[0], b.Int(prim.I64+2*prim.Lane, 0))
-			n1 := b.Op(op.Bitcast, prim.AnInt+2*prim.Bit, n0)
-			return b.Op(op.Zext, prim.I32, n1)
+			n0 := b.Op(op.Slt, v2i1, x[0], b.Int(v2i64, 0))
+			n1 := b.Op(op.Bitcast, i2, n0)
+			return b.Op(op.Zext, i32, n1)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32 && x[0] == prim.I64+2*prim.Lane
+			return len(x) == 1 && t == i32 && x[0] == v2i64
 		},
 	},
 	{
 		Name: "signs_of_v32i8",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Slt, prim.I1+32*prim.Lane, x[0], b.Int(prim.I8+32*prim.Lane, 0))
-			n1 := b.Op(op.Bitcast, prim.I32, n0)
-			return b.Op(op.Zext, prim.I32, n1)
+			n0 := b.Op(op.Slt, v32i1, x[0], b.Int(v32i8, 0))
+			n1 := b.Op(op.Bitcast, i32, n0)
+			return b.Op(op.Zext, i32, n1)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32 && x[0] == prim.I8+32*prim.Lane
+			return len(x) == 1 && t == i32 && x[0] == v32i8
 		},
 	},
 	{
 		Name: "signs_of_v8i32",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Slt, prim.I1+8*prim.Lane, x[0], b.Int(prim.I32+8*prim.Lane, 0))
-			n1 := b.Op(op.Bitcast, prim.I8, n0)
-			return b.Op(op.Zext, prim.I32, n1)
+			n0 := b.Op(op.Slt, v8i1, x[0], b.Int(v8i32, 0))
+			n1 := b.Op(op.Bitcast, i8, n0)
+			return b.Op(op.Zext, i32, n1)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32 && x[0] == prim.I32+8*prim.Lane
+			return len(x) == 1 && t == i32 && x[0] == v8i32
 		},
 	},
 	{
 		Name: "signs_of_v4i64",
 		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
-			n0 := b.Op(op.Slt, prim.I1+4*prim.Lane, x[0], b.Int(prim.I64+4*prim.Lane, 0))
-			n1 := b.Op(op.Bitcast, prim.AnInt+4*prim.Bit, n0)
-			return b.Op(op.Zext, prim.I32, n1)
+			n0 := b.Op(op.Slt, v4i1, x[0], b.Int(v4i64, 0))
+			n1 := b.Op(op.Bitcast, i4, n0)
+			return b.Op(op.Zext, i32, n1)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32 && x[0] == prim.I64+4*prim.Lane
+			return len(x) == 1 && t == i32 && x[0] == v4i64
 		},
 	},
 }

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/internal/opdef"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/tdlang"
@@ -89,19 +88,7 @@ func (k key) String() string {
 }
 
 func keyOf(t *model.Term, typeOf func(*model.Term) prim.Type) key {
-	k := key{op: t.Op}
-	for i, source := range t.Op.Key {
-		switch source {
-		case opdef.NoType:
-		case opdef.ResultType:
-			k.types[i] = typeOf(t)
-		case opdef.MemoryType:
-			k.types[i] = t.Memory
-		default:
-			k.types[i] = typeOf(t.Args[source-opdef.FirstOperand])
-		}
-	}
-	return k
+	return key{t.Op, model.KeyOf(t, typeOf, func(access *model.Term) prim.Type { return access.Memory })}
 }
 
 func concrete(t *model.Term) prim.Type { return t.Type.Type }

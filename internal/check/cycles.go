@@ -64,7 +64,7 @@ func (c *checker) allHeld(p *processor, t *tree) bool {
 }
 
 func (c *checker) undoneByExpansion(p *processor, r *model.Rule, start, end *tree) {
-	if next, by := c.rewriteOnce(p, target.ExpansionRule, end, true); by != nil && next.String() == start.String() {
+	if next, by := c.rewriteOnce(p, target.ExpansionRule, end, true); by != nil && next.equals(start) {
 		c.report(tdlang.Warning, "undone", r.Record, fmt.Sprintf("%s and %s undo each other: %s becomes %s, which is not legal and is expanded again; "+
 			"put the result in (legal ...)", r.Name, by.Name, start, end), noteAt(by.Record, "this is %s", by.Name))
 	}
@@ -102,13 +102,13 @@ func (c *checker) example(r *model.Rule, typing prove.Typing, constants []int64)
 // rewrite applies rules of a kind until none applies, and returns nil if that never happens.
 func (c *checker) rewrite(p *processor, kind target.RuleKind, t *tree, before bool) *tree {
 	var steps []step
-	for len(steps) < maxRewrites && len(t.String()) < maxTreeText {
+	for len(steps) < maxRewrites && t.size() < maxTreeSize {
 		next, by := c.rewriteOnce(p, kind, t, before)
 		if by == nil {
 			return t
 		}
 		steps, t = append(steps, step{by, t}), next
-		if first := slices.IndexFunc(steps, func(s step) bool { return s.before.String() == t.String() }); first >= 0 {
+		if first := slices.IndexFunc(steps, func(s step) bool { return s.before.equals(t) }); first >= 0 {
 			c.reportCycle(steps[first:], "go in a circle")
 			return nil
 		}

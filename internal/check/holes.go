@@ -164,10 +164,8 @@ func isMask(o *model.Op) bool { return strings.HasPrefix(o.Name, "mask_") || o.N
 // typesOf gives the types of an operation's result and parameters at a key, or nil if it has no such form.
 func (c *checker) typesOf(k key) func(*model.Term) prim.Type {
 	anchor := func(t *model.Term) prim.Type {
-		for i, source := range k.op.Key {
-			if source == opdef.ResultType && t == k.op.Result || source >= opdef.FirstOperand && t == k.op.Params[source-opdef.FirstOperand] {
-				return k.types[i]
-			}
+		if typ, ok := k.op.KeyType(t, k.types); ok {
+			return typ
 		}
 		return c.Tables.Pointer
 	}

@@ -129,18 +129,18 @@ func (c *checker) subsumes(a, b *model.Rule) bool {
 	if c.Implied(a.When.Has)&^c.Implied(b.When.Has) != 0 || a.When.Lacks&^b.When.Lacks != 0 || b.Before && !a.Before || b.After && !a.After || a.Align > max(b.Align, 1) {
 		return false
 	}
-	// A rule that may be refused as illegal leaves room for the next, unless that builds the same.
-	for _, built := range a.Builds() {
-		if (built.Legal || a.Kind == target.CombineRule && b.After) && !slices.ContainsFunc(b.Builds(), func(t *model.Term) bool { return t.Op == built.Op && t.Legal == built.Legal }) {
-			return false
-		}
-	}
 	bound := pairing{}
 	if !bound.covers(a.Source, b.Source) || !bound.impliesBanks(b.Wave, a.Wave) {
 		return false
 	}
 	for _, check := range a.Checks {
 		if !bound.implies(b, check) {
+			return false
+		}
+	}
+	// A rule that may be refused as illegal leaves room for the next, unless that builds the same.
+	for _, built := range a.Builds() {
+		if (built.Legal || a.Kind == target.CombineRule && b.After) && !slices.ContainsFunc(b.Builds(), func(t *model.Term) bool { return t.Op == built.Op && t.Legal == built.Legal }) {
 			return false
 		}
 	}

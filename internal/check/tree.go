@@ -21,50 +21,69 @@ type tree struct {
 	flags       prim.Flags
 	constant    *prim.Scalar
 	name        string
-	text        string
+	parts       int // what size returns, once known
 }
 
-const maxTreeText = 2000
+// maxTreeSize bounds the work on trees, whose parts may be shared many times over.
+const maxTreeSize = 250
+
+// size counts the parts of the tree as written out, up to maxTreeSize.
+func (t *tree) size() int {
+	if t.parts == 0 {
+		t.parts = 1
+		for _, a := range t.args {
+			t.parts = min(t.parts+a.size(), maxTreeSize)
+		}
+	}
+	return t.parts
+}
+
+func (t *tree) equals(u *tree) bool {
+	switch {
+	case t == u:
+		return true
+	case t.op != u.op || t.typ != u.typ || t.flags != u.flags || t.size() != u.size() || t.size() == maxTreeSize:
+		return false
+	case t.op != nil:
+		return t.memory == u.memory && slices.EqualFunc(t.args, u.args, (*tree).equals)
+	case t.constant != nil && u.constant != nil:
+		return *t.constant == *u.constant || t.typ.Width() > 64 && t.constant.String() == u.constant.String()
+	}
+	return t.constant == u.constant && t.name == u.name
+}
 
 func (t *tree) String() string {
 	switch {
-	case t.text != "":
 	case t.constant != nil:
-		t.text = t.constant.String()
+		return t.constant.String()
 	case t.op == nil:
-		t.text = t.typ.String() + ":$" + t.name
-	default:
-		var args []string
-		for _, a := range t.args {
-			args = append(args, a.String())
-		}
-		t.text = strings.TrimSpace(fmt.Sprintf("(%s %s", t.op.Name, strings.Join(args, ", "))) + ")"
-		if t.op.Key[1] != opdef.NoType {
-			t.text = fmt.Sprintf("(%s %s)", t.typ, t.text)
-		}
-		for i, name := range model.FlagNames {
-			if t.flags>>i&1 != 0 {
-				t.text = fmt.Sprintf("(%s %s)", name, t.text)
-			}
-		}
-		if len(t.text) > maxTreeText {
-			t.text = t.text[:maxTreeText]
+		return t.typ.String() + ":$" + t.name
+	case t.size() == maxTreeSize:
+		return "(" + t.op.Name + " ...)"
+	}
+	var args []string
+	for _, a := range t.args {
+		args = append(args, a.String())
+	}
+	text := strings.TrimSpace("("+t.op.Name+" "+strings.Join(args, ", ")) + ")"
+	if t.op.Key[1] != opdef.NoType {
+		text = fmt.Sprintf("(%s %s)", t.typ, text)
+	}
+	for i, name := range model.FlagNames {
+		if t.flags>>i&1 != 0 {
+			text = fmt.Sprintf("(%s %s)", name, text)
 		}
 	}
-	return t.text
+	return text
 }
 
 func (t *tree) key() key {
 	k := key{op: t.op}
 	for i, source := range t.op.Key {
-		switch source {
-		case opdef.NoType:
-		case opdef.ResultType:
-			k.types[i] = t.typ
-		case opdef.MemoryType:
+		if source == opdef.MemoryType {
 			k.types[i] = t.memory
-		default:
-			k.types[i] = t.args[source-opdef.FirstOperand].typ
+		} else if keyed := opdef.Pick(source, t, t.args); keyed != nil {
+			k.types[i] = keyed.typ
 		}
 	}
 	return k
@@ -72,7 +91,7 @@ func (t *tree) key() key {
 
 // node does to an operation what the builder does: it folds constants, and puts one on the right.
 func (c *checker) node(t tree) *tree {
-	t.text = ""
+	t.parts = 0
 	if t.op.IsConversion() && t.args[0].typ == t.typ {
 		return t.args[0]
 	}
@@ -101,8 +120,11 @@ type binding struct {
 
 // bind returns nil unless the rule applies at the root of t.
 func (c *checker) bind(p *processor, r *model.Rule, t *tree) *binding {
+	if !r.When.Holds(p.Features) || !mayMatch(r.Source, t) {
+		return nil
+	}
 	b := &binding{c, r, map[*model.Term]*tree{}}
-	if !r.When.Holds(p.Features) || !b.match(r.Source, t) {
+	if !b.match(r.Source, t) {
 		return nil
 	}
 	for _, check := range r.Checks {
@@ -126,13 +148,24 @@ func (c *checker) bind(p *processor, r *model.Rule, t *tree) *binding {
 	return b
 }
 
+// mayMatch looks only at operations, which rules out most rules without binding anything.
+func mayMatch(pattern *model.Term, t *tree) bool {
+	switch {
+	case pattern.Kind == model.Literal || pattern.Immediate != nil || pattern.Kind == model.Apply && pattern.Op.Name == "const":
+		return t.constant != nil
+	case pattern.Kind == model.Variable:
+		return true
+	}
+	return t.op == pattern.Op && (t.op.Is(opdef.Commutative) || slices.EqualFunc(pattern.Args, t.args, mayMatch))
+}
+
 func (b *binding) anchor(t *model.Term) prim.Type { return b.bound[t].typ }
 
 func (b *binding) typeOf(t *model.Term) prim.Type { return t.Type.Eval(b.anchor) }
 
 func (b *binding) match(pattern *model.Term, t *tree) bool {
 	if earlier := b.bound[pattern]; earlier != nil {
-		return earlier.String() == t.String()
+		return earlier.equals(t)
 	}
 	b.bound[pattern] = t
 	switch imm := pattern.Immediate; {

@@ -1,12 +1,9 @@
 package gogen
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/dave/jennifer/jen"
 
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/opdef"
@@ -27,23 +24,15 @@ func (p path) split() (parent path, index int) {
 	return p[:at], index
 }
 
-func (p path) within(q path) bool { return p == q || strings.HasPrefix(string(p), string(q)+"_") }
-
-// test is one question about the nodes. With a value it asks whether subject equals that.
-type test struct {
-	key      string // the same for the same subject
-	valueKey string
-	subject  jen.Code
-	value    jen.Code
-	paths    []path
-	// guards is set if nothing else may be asked of the node, or below it, before this test has passed.
-	guards bool
+func (p path) within(q path) bool {
+	rest, ok := strings.CutPrefix(string(p), string(q))
+	return ok && (rest == "" || rest[0] == '_')
 }
 
 // form is a rule with one order of its commutative operands.
 type form struct {
 	rule  *model.Rule
-	tests []test
+	tests []*test
 	paths map[*model.Term]path
 }
 
@@ -58,7 +47,6 @@ func (m *matcher) formsOf(rule *model.Rule) (forms []form) {
 		}
 	}
 	mayFail := len(rule.Conditions) > 0 || rule.Kind != target.SelectionRule && len(rule.Checks) > 0
-	seen := map[string]bool{}
 	for choice := range 1 << len(commuted) {
 		f := form{rule: rule, paths: map[*model.Term]path{}}
 		m.describe(&f, rule.Source, root, func(t *model.Term) bool {
@@ -66,12 +54,8 @@ func (m *matcher) formsOf(rule *model.Rule) (forms []form) {
 			return at >= 0 && choice>>at&1 != 0
 		})
 		m.describeWhole(&f)
-		var key strings.Builder
-		for _, t := range f.tests {
-			key.WriteString(t.key + "=" + t.valueKey + ";")
-		}
-		if mayFail || !seen[key.String()] {
-			seen[key.String()], forms = true, append(forms, f)
+		if mayFail || !slices.ContainsFunc(forms, func(earlier form) bool { return slices.Equal(earlier.tests, f.tests) }) {
+			forms = append(forms, f)
 		}
 	}
 	return forms
@@ -81,51 +65,30 @@ func isConstant(t *model.Term) bool {
 	return t.Kind == model.Literal || t.Immediate != nil || t.Kind == model.Apply && len(t.Args) == 0 && t.IsConstant()
 }
 
-func (m *matcher) ask(method string, p path, args ...jen.Code) test {
-	key := method + " " + string(p)
-	return test{key: key, paths: []path{p}, subject: m.call(method, append([]jen.Code{jen.Id(string(p))}, args...)...)}
-}
-
-func (t test) about(detail ...int64) test {
-	t.key += fmt.Sprint(detail)
-	return t
-}
-
-func (t test) equals(key string, value jen.Code) test {
-	t.valueKey, t.value = key, value
-	return t
-}
-
-func (t test) guarding() test {
-	t.guards = true
-	return t
-}
-
 func (m *matcher) describe(f *form, t *model.Term, p path, exchanged func(*model.Term) bool) {
-	add := func(tests ...test) { f.tests = append(f.tests, tests...) }
+	add := func(tests ...*test) { f.tests = append(f.tests, tests...) }
 	if first, ok := f.paths[t]; ok {
-		add(test{key: string(first + "==" + p), paths: []path{first, p}, subject: jen.Id(string(first)).Op("==").Id(string(p))})
+		add(m.askSame(first, p))
 		return
 	}
 	f.paths[t] = p
-	isConst := m.ask("Op", p).equals("const", jen.Qual(opPath, "Const"))
 	if p != root && t.Kind == model.Apply {
-		add(m.ask("Op", p).equals(t.Op.Name, m.opCode(t.Op.Code)).guarding())
+		add(m.askOp(p, t.Op))
 	} else if p != root && isConstant(t) {
-		add(isConst.guarding())
+		add(m.askOp(p, m.Op("const")))
 	}
 	for _, c := range f.rule.Checks {
 		if isTypeTest(c) && c.A.Term == t {
-			add(m.ask("Type", p).equals(c.B.Type.String(), typeLiteral(c.B.Type)))
+			add(m.askType("Type", p, c.B.Type))
 		}
 	}
 	switch imm := t.Immediate; {
 	case t.Kind == model.Literal:
-		add(m.ask("IsNumber", p, integer(t.Value)).about(t.Value))
+		add(m.ask("IsNumber", p, t.Value))
 	case imm != nil && imm.Ranged && imm.Unsigned:
-		add(m.ask("InUnsignedRange", p, integer(imm.Min), integer(imm.Max)).about(imm.Min, imm.Max))
+		add(m.ask("InUnsignedRange", p, imm.Min, imm.Max))
 	case imm != nil && imm.Ranged:
-		add(m.ask("InRange", p, integer(imm.Min), integer(imm.Max)).about(imm.Min, imm.Max))
+		add(m.ask("InRange", p, imm.Min, imm.Max))
 	case imm != nil:
 		add(m.ask("IsImmediate", p))
 	}
@@ -150,24 +113,24 @@ func isTypeTest(c model.TypeCheck) bool {
 	return c.How == model.Same && c.A.How == model.OfTerm && c.B.How == model.Concrete
 }
 
-func (m *matcher) operationTests(rule *model.Rule, t *model.Term, p path) (tests []test) {
+func (m *matcher) operationTests(rule *model.Rule, t *model.Term, p path) (tests []*test) {
 	selects := rule.Kind == target.SelectionRule
 	if selects && p != root && !t.Op.Is(opdef.Floating) {
-		tests = append(tests, m.ask("Covers", p).guarding())
+		tests = append(tests, m.askCovers(p))
 	}
 	if t.Op.Is(opdef.Variadic) {
-		tests = append(tests, m.ask("NumArgs", p).equals(strconv.Itoa(len(t.Args)), jen.Lit(len(t.Args))).guarding())
+		tests = append(tests, m.askNumArgs(p, len(t.Args)))
 	}
 	if t.Memory != prim.Void {
-		tests = append(tests, m.ask("MemoryType", p).equals(t.Memory.String(), typeLiteral(t.Memory)))
+		tests = append(tests, m.askType("MemoryType", p, t.Memory))
 	}
 	if t.Flags != 0 {
-		tests = append(tests, m.ask("HasFlags", p, bitNames(primPath, flagNames, uint64(t.Flags))).about(int64(t.Flags)))
+		tests = append(tests, m.askFlags(p, t))
 	}
 	switch {
 	case !t.Op.Is(opdef.Accesses):
 	case selects && rule.Align > 1:
-		tests = append(tests, m.ask("IsAligned", p, jen.Lit(rule.Align)).about(int64(rule.Align)))
+		tests = append(tests, m.ask("IsAligned", p, int64(rule.Align)))
 	case !selects && (p == root) != (rule.Access == t):
 		tests = append(tests, m.ask("IsPlain", p))
 	}
@@ -177,24 +140,21 @@ func (m *matcher) operationTests(rule *model.Rule, t *model.Term, p path) (tests
 // describeWhole adds the tests that concern no node. They come last, so that rules group by their patterns.
 func (m *matcher) describeWhole(f *form) {
 	if when := f.rule.When; when != (target.Condition{}) {
-		f.tests = append(f.tests, test{key: fmt.Sprint("Supports", when), subject: m.call("Supports", m.featureSet(when.Has), m.featureSet(when.Lacks))})
+		f.tests = append(f.tests, m.askFeatures(when))
 	}
-	if !f.rule.Before {
-		f.tests = append(f.tests, test{key: "after", subject: m.call("IsLegalized")})
-	}
-	if !f.rule.After {
-		f.tests = append(f.tests, test{key: "before", subject: jen.Op("!").Add(m.call("IsLegalized"))})
+	if f.rule.Before != f.rule.After {
+		f.tests = append(f.tests, m.askPhase(f.rule.After))
 	}
 }
 
 // ready returns the index of the form's test on a subject, if it may be made now, and otherwise -1.
-func (f *form) ready(key string) int {
+func (f *form) ready(asked question) int {
 	for i, t := range f.tests {
-		if t.key != key {
+		if t.question != asked {
 			continue
 		}
 		for _, earlier := range f.tests[:i] {
-			if earlier.guards && slices.ContainsFunc(t.paths, func(p path) bool { return p.within(earlier.paths[0]) }) {
+			if earlier.guards && (t.nodes[0].within(earlier.nodes[0]) || t.nodes[1].within(earlier.nodes[0])) {
 				return -1
 			}
 		}

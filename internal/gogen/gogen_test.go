@@ -10,7 +10,7 @@ import (
 
 var accepted = map[string]string{
 	"no more records": "",
-	"odd names of records": `foreach name = ["type", "Type", "a_b", "a.b", "AB", "aB", "1", "é", "è", "*/", "\"", "a\nb", "%s", "description"] in {
+	"odd names of records": `foreach name = ["type", "Type", "a_b", "a.b", "AB", "aB", "1", "é", "è", "*/", "\"", "a\nb", "%s", "description", "'''", "{", "a (", "b ", "[c]", "case "] in {
 		def "op " # name : Op<i64, (ins i64:$a), (add $a, 1)>;
 		def name : Combine<(!cast<Op>("op " # name) $a), (sub $a, -1)>;
 		def "." # name : Inst<"\"\\ $d` + "`" + `", [(set G:$d, 7)]>;
@@ -19,6 +19,7 @@ var accepted = map[string]string{
 		def ":" # name : RegisterClass<[i64], [R0], [name]>; }`,
 	"odd names of operands": `def : Combine<(add (add (add $type, $r), (add $v, $op)), (add (add $prim, $nil), (add $_, $V))),
 		(sub (sub (sub $type, $r), (sub $v, $op)), (sub (sub $prim, $nil), (sub $_, $V)))>;`,
+	"operands named like types":      `def : Combine<(i64 (add (add $i64, $v4i32), (add $void, imm:$f1))), (sub (add $i64, $v4i32), (add $void, (neg $f1)))>;`,
 	"an operand named like a folder": `def : Combine<(add (add $a, imm:$foldUmin), imm:$b), (add $a, (umin $foldUmin, $b))>;`,
 	"the least and greatest numbers": `def : Combine<(add SignedRange<0x8000000000000000, 0x7fffffffffffffff>:$a, 0x8000000000000000), (just $a)>;`,
 	"64 features":                    `foreach n = 1...63 in def F#n : Feature<"f" # n>; let Requires = [F63] in def : Combine<(add $a, 1), (sub $a, -1)>;`,

@@ -14,12 +14,10 @@ type namer struct {
 	taken map[string]int
 }
 
-func newNamer(outer *namer, reserved ...string) *namer {
-	n := &namer{outer, map[string]int{}}
-	for _, name := range append(reserved, "prim", "op", "target", "match", "init", "main", "_") {
-		n.taken[name] = 1
+func (n *namer) reserve(names ...string) {
+	for _, name := range names {
+		n.fresh(name)
 	}
-	return n
 }
 
 func (n *namer) isTaken(name string) bool {
@@ -28,7 +26,10 @@ func (n *namer) isTaken(name string) bool {
 
 func (n *namer) fresh(wanted string) string {
 	name := wanted
-	for n.isTaken(name) || !token.IsIdentifier(name) || types.Universe.Lookup(name) != nil {
+	if n.taken == nil {
+		n.taken = map[string]int{}
+	}
+	for n.isTaken(name) || !token.IsIdentifier(name) || types.Universe.Lookup(name) != nil || isTypeName(name) {
 		n.taken[wanted] = max(n.taken[wanted], 1) + 1
 		name = wanted + "_" + strconv.Itoa(n.taken[wanted])
 	}
@@ -58,12 +59,15 @@ func local(name string) string {
 	return strings.ToLower(name[:1]) + name[1:]
 }
 
+// gofmt would turn these pairs into curly quotes.
+var quotePairs = strings.NewReplacer("``", "` ` ", "''", "' ' ")
+
 // comment makes one line of comment from any text.
 func comment(text string) string {
-	return "// " + strings.Map(func(r rune) rune {
+	return "// " + quotePairs.Replace(strings.Map(func(r rune) rune {
 		if !unicode.IsPrint(r) || r == unicode.ReplacementChar {
 			return ' '
 		}
 		return r
-	}, text)
+	}, text))
 }

@@ -1,8 +1,10 @@
 package gogen_test
 
 import (
+	"bytes"
 	"errors"
 	"go/ast"
+	"go/format"
 	"go/importer"
 	"go/parser"
 	"go/token"
@@ -15,6 +17,8 @@ import (
 	"sync"
 	"testing"
 	"testing/fstest"
+
+	"github.com/google/go-cmp/cmp"
 
 	"github.com/tdgen/tdgen/internal/gogen"
 	"github.com/tdgen/tdgen/internal/model"
@@ -65,7 +69,7 @@ var (
 	runtimeLoader types.Importer
 )
 
-// typeCheck fails the test unless the model gives Go that compiles.
+// typeCheck fails the test unless the model gives Go that compiles, laid out as gofmt would.
 func typeCheck(t testing.TB, m *model.Model) {
 	t.Helper()
 	makeImporter.Do(func() {
@@ -86,6 +90,10 @@ func typeCheck(t testing.TB, m *model.Model) {
 		syntax, err := parser.ParseFile(fileSet, f.Name, f.Text, parser.SkipObjectResolution)
 		if err != nil {
 			t.Fatal(err)
+		}
+		formatted, _ := format.Source(f.Text)
+		if !bytes.Equal(formatted, f.Text) {
+			t.Fatalf("gofmt changes %s (-gofmt +ours):\n%s", f.Name, cmp.Diff(string(formatted), string(f.Text)))
 		}
 		defer fileSet.RemoveFile(fileSet.File(syntax.Pos()))
 		parsed, texts[f.Name] = append(parsed, syntax), f.Text

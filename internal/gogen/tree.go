@@ -2,7 +2,6 @@ package gogen
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/dave/jennifer/jen"
@@ -16,10 +15,12 @@ import (
 // Each leaf calls the rule's own function, which checks its conditions and builds.
 type matcher struct {
 	*generator
-	kind   target.RuleKind
-	prefix string
-	leaves map[*model.Rule]leaf
-	trees  []jen.Code
+	kind target.RuleKind
+	dialect
+	tests     map[testKey]*test
+	variables map[string]jen.Code
+	leaves    map[*model.Rule]leaf
+	trees     []jen.Code
 }
 
 // leaf is a rule's function, and the terms that it takes after the root.
@@ -31,31 +32,32 @@ type leaf struct {
 // maxFormsInline keeps functions small, which makes them much faster to compile.
 const maxFormsInline = 10
 
-// maxRulesInFile keeps files small enough to read, and to format side by side.
+// maxRulesInFile keeps files small enough to read, and to write side by side.
 const maxRulesInFile = 1000
 
 func (g *generator) writeMatcher(stem string, kind target.RuleKind, name string) {
-	m := &matcher{generator: g, kind: kind, prefix: name, leaves: map[*model.Rule]leaf{}}
+	m := &matcher{generator: g, kind: kind, dialect: dialectOf(kind), tests: map[testKey]*test{}, variables: map[string]jen.Code{}, leaves: map[*model.Rule]leaf{}}
 	byRoot := map[*model.Op][]form{}
-	var functions []jen.Code
-	for _, rule := range g.RulesOf(kind) {
-		if rule.Before || rule.After {
+	rules := slices.DeleteFunc(slices.Clone(g.RulesOf(kind)), func(r *model.Rule) bool { return !r.Before && !r.After })
+	for i, some := range slices.Collect(slices.Chunk(rules, maxRulesInFile)) {
+		var functions []jen.Code
+		for _, rule := range some {
 			functions = append(functions, m.ruleFunction(rule))
 			byRoot[g.Root(rule)] = append(byRoot[g.Root(rule)], m.formsOf(rule)...)
 		}
+		g.write(fmt.Sprintf("%s_rules%d.go", stem, i+1), byIndenting, func(f *jen.File) { addAll(f, functions) })
 	}
 	var cases []jen.Code
 	for _, o := range g.Ops[1:] {
 		if forms := byRoot[o]; len(forms) > 0 {
-			cases = append(cases, jen.Case(g.opCode(o.Code)).Block(jen.Return(m.outline(name+camel(o.Name), forms))))
+			cases = append(cases, jen.Case(g.opCodes[o.Code]).Block(jen.Return(m.outline(name+camel(o.Name), forms))))
 		}
 	}
-	f := g.file(stem + ".go")
-	f.Add(m.function(name, nil, jen.Switch(m.call("Op", jen.Id("v"))).Block(cases...), m.fail()))
-	addAll(f, m.trees)
-	for i, some := range slices.Collect(slices.Chunk(functions, maxRulesInFile)) {
-		addAll(g.file(fmt.Sprintf("%s_rules%d.go", stem, i+1)), some)
+	entry := m.function(name, nil, m.fail)
+	if len(cases) > 0 {
+		entry = m.function(name, nil, jen.Switch(m.call("Op", rootNode)).Block(cases...), m.fail)
 	}
+	g.write(stem+".go", byIndenting, func(f *jen.File) { addAll(f, append([]jen.Code{entry}, m.trees...)) })
 }
 
 func addAll(f *jen.File, declarations []jen.Code) {
@@ -67,109 +69,143 @@ func addAll(f *jen.File, declarations []jen.Code) {
 
 func (m *matcher) selects() bool { return m.kind == target.SelectionRule }
 
-func (m *matcher) self() *jen.Statement {
-	if m.selects() {
-		return jen.Id("s")
-	}
-	return jen.Id("r")
+// dialect is what differs between selecting and rewriting.
+type dialect struct {
+	receiver                      string
+	self, parameter, result, fail jen.Code
 }
 
-func (m *matcher) call(method string, args ...jen.Code) *jen.Statement {
-	return m.self().Dot(method).Call(args...)
+func dialectOf(kind target.RuleKind) dialect {
+	if kind == target.SelectionRule {
+		return dialect{"s.", jen.Id("s"), group("s *", "", "", jen.Qual(matchPath, "Selector")), jen.Bool(), jen.Return(jen.False())}
+	}
+	return dialect{"r.", jen.Id("r"), group("r *", "", "", jen.Qual(matchPath, "Rewriter")), valueType, jen.Return(integer(0))}
 }
 
-func (m *matcher) fail() jen.Code {
-	if m.selects() {
-		return jen.Return(jen.False())
-	}
-	return jen.Return(jen.Lit(0))
+func (m *matcher) call(method string, args ...jen.Code) jen.Code {
+	return group(m.receiver+method+"(", ", ", ")", args...)
 }
 
-func (m *matcher) function(name string, params []jen.Code, statements ...jen.Code) *jen.Statement {
-	self, result := "Rewriter", jen.Qual(opPath, "Value")
-	if m.selects() {
-		self, result = "Selector", jen.Bool()
+func (m *matcher) function(name string, params []jen.Code, statements ...jen.Code) jen.Code {
+	return function(name, []jen.Code{m.parameter, list(append([]jen.Code{rootNode}, params...)...).Add(valueType)}, m.result, statements...)
+}
+
+func (m *matcher) variable(name string) jen.Code {
+	if m.variables[name] == nil {
+		m.variables[name] = jen.Id(name)
 	}
-	values := jen.List(append([]jen.Code{jen.Id("v")}, params...)...).Qual(opPath, "Value")
-	return jen.Func().Id(name).Params(m.self().Op("*").Qual(matchPath, self), values).Add(result).Block(statements...)
+	return m.variables[name]
+}
+
+func (m *matcher) node(p path) jen.Code { return m.variable(string(p)) }
+
+// A step of the tree runs its statements if all its conditions hold.
+type step struct {
+	conditions []condition
+	statements []jen.Code
+}
+
+func always(statement jen.Code) step { return step{statements: []jen.Code{statement}} }
+
+// provided puts a condition before steps, in the same if statement where there is only one.
+func provided(c condition, steps []step) step {
+	if len(steps) == 1 {
+		return step{append([]condition{c}, steps[0].conditions...), steps[0].statements}
+	}
+	return step{[]condition{c}, statementsOf(steps)}
+}
+
+func statementsOf(steps []step) (statements []jen.Code) {
+	for _, s := range steps {
+		if len(s.conditions) == 0 {
+			statements = append(statements, s.statements...)
+		} else {
+			statements = append(statements, all(s.conditions...).then(s.statements...))
+		}
+	}
+	return statements
 }
 
 // attempt returns from the function if a call succeeds.
-func (m *matcher) attempt(call jen.Code) jen.Code {
+func (m *matcher) attempt(try jen.Code) step {
 	if m.selects() {
-		return jen.If(call).Block(jen.Return(jen.True()))
+		return step{[]condition{holds(try)}, []jen.Code{returnTrue}}
 	}
-	return jen.If(jen.Id("with").Op(":=").Add(call), jen.Id("with").Op("!=").Lit(0)).Block(jen.Return(jen.Id("with")))
+	return always(group("if ", "; ", "", jen.Id("with").Op(":=").Add(try), compare(jen.Id("with"), "!=", integer(0)).code).Block(jen.Return(jen.Id("with"))))
 }
 
 // outline writes a function that tries the forms, and returns a call to it.
 func (m *matcher) outline(wanted string, forms []form) jen.Code {
 	name, at := m.globals.fresh(wanted), len(m.trees)
 	m.trees = append(m.trees, nil)
-	statements := m.decide(name, forms, map[path]bool{root: true})
-	m.trees[at] = m.function(name, nil, append(statements, m.fail())...)
-	return jen.Id(name).Call(m.self(), jen.Id("v"))
+	statements := statementsOf(m.decide(name, forms, []path{root}))
+	m.trees[at] = m.function(name, nil, append(statements, m.fail)...)
+	return call(name, m.self, rootNode)
 }
 
-// decide returns the statements that try the forms in turn. declared holds the nodes that have variables.
-func (m *matcher) decide(name string, forms []form, declared map[path]bool) (statements []jen.Code) {
-	declared = maps.Clone(declared)
+// decide returns the steps that try the forms in turn. declared holds the nodes that have variables.
+func (m *matcher) decide(name string, forms []form, declared []path) (steps []step) {
+	declared = slices.Clip(declared)
 	var declare func(p path) jen.Code
 	declare = func(p path) jen.Code {
-		if !declared[p] {
+		if !slices.Contains(declared, p) {
 			parent, index := p.split()
-			value := m.call("Arg", declare(parent), jen.Lit(index))
-			declared[p], statements = true, append(statements, jen.Id(string(p)).Op(":=").Add(value))
+			value := m.call("Arg", declare(parent), integer(index))
+			declared, steps = append(declared, p), append(steps, always(jen.Id(string(p)).Op(":=").Add(value)))
 		}
-		return jen.Id(string(p))
+		return m.node(p)
 	}
 	for len(forms) > 0 {
 		first := forms[0]
 		if len(first.tests) == 0 {
 			leaf := m.leaves[first.rule]
-			args := []jen.Code{m.self(), jen.Id("v")}
+			args := []jen.Code{m.self, rootNode}
 			for _, t := range leaf.params {
 				args = append(args, m.reach(first.paths[t], declared))
 			}
-			statements, forms = append(statements, m.attempt(jen.Id(leaf.name).Call(args...))), forms[1:]
+			steps, forms = append(steps, m.attempt(call(leaf.name, args...))), forms[1:]
 			continue
 		}
 		t := first.tests[0]
-		for _, p := range t.paths {
-			declare(p)
+		for _, p := range t.nodes {
+			if p != "" {
+				declare(p)
+			}
 		}
 		var branches []branch
-		branches, forms = partition(forms, t.key)
-		statements = append(statements, m.branch(name, t, branches, declared))
+		branches, forms = partition(forms, t.question)
+		steps = append(steps, m.branch(name, t, branches, declared))
 	}
-	return statements
+	return steps
 }
 
 // reach spells a node without declaring it.
-func (m *matcher) reach(p path, declared map[path]bool) jen.Code {
-	if declared[p] {
-		return jen.Id(string(p))
+func (m *matcher) reach(p path, declared []path) jen.Code {
+	if slices.Contains(declared, p) {
+		return m.node(p)
 	}
 	parent, index := p.split()
-	return m.call("Arg", m.reach(parent, declared), jen.Lit(index))
+	return m.call("Arg", m.reach(parent, declared), integer(index))
 }
 
 // branch holds the forms that want one answer to a test.
 type branch struct {
-	test  test
+	test  *test
 	forms []form
 }
 
 // partition takes the leading forms that can make a test now, and groups them by the answer that they want.
-func partition(forms []form, key string) (branches []branch, rest []form) {
+func partition(forms []form, asked question) (branches []branch, rest []form) {
 	for i, f := range forms {
-		at := f.ready(key)
+		at := f.ready(asked)
 		if at < 0 {
 			return branches, forms[i:]
 		}
 		t := f.tests[at]
-		f.tests = slices.Delete(slices.Clone(f.tests), at, at+1)
-		same := slices.IndexFunc(branches, func(b branch) bool { return b.test.valueKey == t.valueKey })
+		if f.tests = f.tests[1:]; at > 0 {
+			f.tests = slices.Concat(forms[i].tests[:at], forms[i].tests[at+1:])
+		}
+		same := slices.IndexFunc(branches, func(b branch) bool { return b.test == t })
 		if same < 0 {
 			same, branches = len(branches), append(branches, branch{test: t})
 		}
@@ -178,26 +214,23 @@ func partition(forms []form, key string) (branches []branch, rest []form) {
 	return branches, nil
 }
 
-func (m *matcher) branch(name string, t test, branches []branch, declared map[path]bool) jen.Code {
+func (m *matcher) branch(name string, t *test, branches []branch, declared []path) step {
 	total := 0
 	for _, b := range branches {
 		total += len(b.forms)
 	}
-	inside := func(b branch) []jen.Code {
+	inside := func(b branch) []step {
 		if len(branches) > 1 && total > maxFormsInline && len(b.forms) > 2 {
-			return []jen.Code{m.attempt(m.outline(name+camel(b.test.valueKey), b.forms))}
+			return []step{m.attempt(m.outline(name+camel(b.test.answer), b.forms))}
 		}
 		return m.decide(name, b.forms, declared)
 	}
-	switch {
-	case t.value == nil:
-		return jen.If(t.subject).Block(inside(branches[0])...)
-	case len(branches) == 1:
-		return jen.If(jen.Add(t.subject).Op("==").Add(t.value)).Block(inside(branches[0])...)
+	if len(branches) == 1 {
+		return provided(branches[0].test.condition, inside(branches[0]))
 	}
 	var cases []jen.Code
 	for _, b := range branches {
-		cases = append(cases, jen.Case(b.test.value).Block(inside(b)...))
+		cases = append(cases, jen.Case(b.test.value).Block(statementsOf(inside(b))...))
 	}
-	return jen.Switch(t.subject).Block(cases...)
+	return always(jen.Switch(t.subject).Block(cases...))
 }

@@ -122,17 +122,13 @@ func combine(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSub(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Const {
-		if r.IsImmediate(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Add {
-				v_1_1 := r.Arg(v_1, 1)
-				if r.Op(v_1_1) == op.Const {
-					if r.IsImmediate(v_1_1) {
-						if with := applySubOfOffset(r, v, v_0, v_1_1, r.Arg(v_1, 0)); with != 0 {
-							return with
-						}
-					}
+	if r.Op(v_0) == op.Const && r.IsImmediate(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Add {
+			v_1_1 := r.Arg(v_1, 1)
+			if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+				if with := applySubOfOffset(r, v, v_0, v_1_1, r.Arg(v_1, 0)); with != 0 {
+					return with
 				}
 			}
 		}
@@ -141,20 +137,14 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_1) {
 	case op.Sub:
 		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const {
-			if r.IsNumber(v_1_0, 0) {
-				if with := applySubNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
-					return with
-				}
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 0) {
+			if with := applySubNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
+				return with
 			}
 		}
-		if r.Op(v_0) == op.Const {
-			if r.IsNumber(v_0, 0) {
-				if r.HasOneUse(v_1) {
-					if with := applyNegSub(r, v, r.Arg(v_1, 1), v_1_0); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) && r.HasOneUse(v_1) {
+			if with := applyNegSub(r, v, r.Arg(v_1, 1), v_1_0); with != 0 {
+				return with
 			}
 		}
 	case op.Const:
@@ -164,18 +154,14 @@ func combineSub(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_0) == op.Const {
-		if r.IsNumber(v_0, -1) {
-			if with := applySubFromOnes(r, v, v_1); with != 0 {
-				return with
-			}
+	if r.Op(v_0) == op.Const && r.IsNumber(v_0, -1) {
+		if with := applySubFromOnes(r, v, v_1); with != 0 {
+			return with
 		}
 	}
-	if r.Op(v_1) == op.Const {
-		if r.IsImmediate(v_1) {
-			if with := applySubConstant(r, v, v_0, v_1); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applySubConstant(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	if r.Op(v_0) == op.Add {
@@ -227,44 +213,32 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_0) {
 	case op.Xor:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsNumber(v_0_1, -1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsNumber(v_1, 1) {
-						if with := applyNotPlusOne(r, v, r.Arg(v_0, 0)); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+				if with := applyNotPlusOne(r, v, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Add:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyAddConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyAddConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) {
 			v_0_0 := r.Arg(v_0, 0)
-			if r.Op(v_0_0) == op.Const {
-				if r.IsImmediate(v_0_0) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyOffsetOfSub(r, v, v_0_0, v_1, r.Arg(v_0, 1)); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_0) == op.Const && r.IsImmediate(v_0_0) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyOffsetOfSub(r, v, v_0_0, v_1, r.Arg(v_0, 1)); with != 0 {
+						return with
 					}
 				}
 			}
@@ -273,32 +247,26 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
 	if r.Op(v_1) == op.Sub {
 		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const {
-			if r.IsNumber(v_1_0, 0) {
-				if with := applyAddNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
-					return with
-				}
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 0) {
+			if with := applyAddNeg(r, v, v_0, r.Arg(v_1, 1)); with != 0 {
+				return with
 			}
 		}
 	}
 	switch r.Op(v_0) {
 	case op.Sub:
 		v_0_0 := r.Arg(v_0, 0)
-		if r.Op(v_0_0) == op.Const {
-			if r.IsNumber(v_0_0, 0) {
-				if with := applyAddNeg(r, v, v_1, r.Arg(v_0, 1)); with != 0 {
-					return with
-				}
+		if r.Op(v_0_0) == op.Const && r.IsNumber(v_0_0, 0) {
+			if with := applyAddNeg(r, v, v_1, r.Arg(v_0, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					if with := applyAddConstantLast(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				if with := applyAddConstantLast(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -307,11 +275,9 @@ func combineAdd(r *match.Rewriter, v op.Value) op.Value {
 	case op.Add:
 		if r.HasOneUse(v_1) {
 			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const {
-				if r.IsImmediate(v_1_1) {
-					if with := applyAddConstantLast(r, v, r.Arg(v_1, 0), v_0, v_1_1); with != 0 {
-						return with
-					}
+			if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+				if with := applyAddConstantLast(r, v, r.Arg(v_1, 0), v_0, v_1_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -347,45 +313,33 @@ func combineMul(r *match.Rewriter, v op.Value) op.Value {
 	case op.Shl:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyMulOfShl(r, v, v_0_1, r.Arg(v_0, 0), v_1); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyMulOfShl(r, v, v_0_1, r.Arg(v_0, 0), v_1); with != 0 {
+						return with
 					}
 				}
 			}
 		}
 	case op.Mul:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyMulConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyMulConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyMulOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyMulOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+						return with
 					}
 				}
 			}
@@ -423,19 +377,13 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 	case op.Xor:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsNumber(v_0_1, -1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Xor {
-						if r.HasOneUse(v_1) {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const {
-								if r.IsNumber(v_1_1, -1) {
-									if with := applyAndOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
-										return with
-									}
-								}
-							}
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+						if with := applyAndOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+							return with
 						}
 					}
 				}
@@ -443,15 +391,11 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.And:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyAndConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyAndConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -461,11 +405,9 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
 			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const {
-				if r.IsNumber(v_1_1, -1) {
-					if with := applyAndComplement(r, v); with != 0 {
-						return with
-					}
+			if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+				if with := applyAndComplement(r, v); with != 0 {
+					return with
 				}
 			}
 		}
@@ -473,22 +415,18 @@ func combineAnd(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_0) {
 	case op.Xor:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsNumber(v_0_1, -1) {
-				v_0_0 := r.Arg(v_0, 0)
-				if v_0_0 == v_1 {
-					if with := applyAndComplement(r, v); with != 0 {
-						return with
-					}
+		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+			v_0_0 := r.Arg(v_0, 0)
+			if v_0_0 == v_1 {
+				if with := applyAndComplement(r, v); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Anyext:
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applyMaskIsZext(r, v, r.Arg(v_0, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyMaskIsZext(r, v, r.Arg(v_0, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -566,19 +504,13 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 	case op.Xor:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsNumber(v_0_1, -1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Xor {
-						if r.HasOneUse(v_1) {
-							v_1_1 := r.Arg(v_1, 1)
-							if r.Op(v_1_1) == op.Const {
-								if r.IsNumber(v_1_1, -1) {
-									if with := applyOrOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
-										return with
-									}
-								}
-							}
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Xor && r.HasOneUse(v_1) {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+						if with := applyOrOfNots(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+							return with
 						}
 					}
 				}
@@ -586,15 +518,11 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Or:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyOrConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyOrConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -604,24 +532,20 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 		v_1_0 := r.Arg(v_1, 0)
 		if v_0 == v_1_0 {
 			v_1_1 := r.Arg(v_1, 1)
-			if r.Op(v_1_1) == op.Const {
-				if r.IsNumber(v_1_1, -1) {
-					if with := applyOrComplement(r, v); with != 0 {
-						return with
-					}
+			if r.Op(v_1_1) == op.Const && r.IsNumber(v_1_1, -1) {
+				if with := applyOrComplement(r, v); with != 0 {
+					return with
 				}
 			}
 		}
 	}
 	if r.Op(v_0) == op.Xor {
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsNumber(v_0_1, -1) {
-				v_0_0 := r.Arg(v_0, 0)
-				if v_0_0 == v_1 {
-					if with := applyOrComplement(r, v); with != 0 {
-						return with
-					}
+		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+			v_0_0 := r.Arg(v_0, 0)
+			if v_0_0 == v_1 {
+				if with := applyOrComplement(r, v); with != 0 {
+					return with
 				}
 			}
 		}
@@ -638,11 +562,9 @@ func combineOr(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-		if r.HasFlags(v, prim.Disjoint) {
-			if r.IsImmediate(v_1) {
-				if with := applyOrIsAdd(r, v, v_0, v_1); with != 0 {
-					return with
-				}
+		if r.HasFlags(v, prim.Disjoint) && r.IsImmediate(v_1) {
+			if with := applyOrIsAdd(r, v, v_0, v_1); with != 0 {
+				return with
 			}
 		}
 	case op.And:
@@ -691,46 +613,40 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_0_1) {
 	case op.And:
 		v_0_1_1 := r.Arg(v_0_1, 1)
-		if r.Op(v_0_1_1) == op.Const {
-			if r.IsImmediate(v_0_1_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Lshr {
-					v_0_0 := r.Arg(v_0, 0)
-					v_1_0 := r.Arg(v_1, 0)
-					if v_0_0 == v_1_0 {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == op.And {
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if r.Op(v_1_1_0) == op.Sub {
-								v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-								if r.Op(v_1_1_0_0) == op.Const {
-									if r.IsNumber(v_1_1_0_0, 0) {
-										v_0_1_0 := r.Arg(v_0_1, 0)
-										v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-										if v_0_1_0 == v_1_1_0_1 {
-											v_1_1_1 := r.Arg(v_1_1, 1)
-											if v_0_1_1 == v_1_1_1 {
-												if with := applyRotlOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0); with != 0 {
-													return with
-												}
-											}
+		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Lshr {
+				v_0_0 := r.Arg(v_0, 0)
+				v_1_0 := r.Arg(v_1, 0)
+				if v_0_0 == v_1_0 {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == op.And {
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if r.Op(v_1_1_0) == op.Sub {
+							v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+							if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
+								v_0_1_0 := r.Arg(v_0_1, 0)
+								v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+								if v_0_1_0 == v_1_1_0_1 {
+									v_1_1_1 := r.Arg(v_1_1, 1)
+									if v_0_1_1 == v_1_1_1 {
+										if with := applyRotlOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0); with != 0 {
+											return with
 										}
 									}
 								}
 							}
-							v_0_1_0 := r.Arg(v_0_1, 0)
-							if r.Op(v_0_1_0) == op.Sub {
-								v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-								if r.Op(v_0_1_0_0) == op.Const {
-									if r.IsNumber(v_0_1_0_0, 0) {
-										v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-										if v_0_1_0_1 == v_1_1_0 {
-											v_1_1_1 := r.Arg(v_1_1, 1)
-											if v_0_1_1 == v_1_1_1 {
-												if with := applyRotrOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0_1); with != 0 {
-													return with
-												}
-											}
+						}
+						v_0_1_0 := r.Arg(v_0_1, 0)
+						if r.Op(v_0_1_0) == op.Sub {
+							v_0_1_0_0 := r.Arg(v_0_1_0, 0)
+							if r.Op(v_0_1_0_0) == op.Const && r.IsNumber(v_0_1_0_0, 0) {
+								v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+								if v_0_1_0_1 == v_1_1_0 {
+									v_1_1_1 := r.Arg(v_1_1, 1)
+									if v_0_1_1 == v_1_1_1 {
+										if with := applyRotrOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0_1); with != 0 {
+											return with
 										}
 									}
 								}
@@ -748,11 +664,9 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 				v_1_0 := r.Arg(v_1, 0)
 				if v_0_0 == v_1_0 {
 					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.Const {
-						if r.IsImmediate(v_1_1) {
-							if with := applyRotateConstant(r, v, v_0_1, v_1_1, v_0_0); with != 0 {
-								return with
-							}
+					if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+						if with := applyRotateConstant(r, v, v_0_1, v_1_1, v_0_0); with != 0 {
+							return with
 						}
 					}
 				}
@@ -767,26 +681,22 @@ func combineOrShl(r *match.Rewriter, v op.Value) op.Value {
 			v_1_1 := r.Arg(v_1, 1)
 			if r.Op(v_1_1) == op.Sub {
 				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Const {
-					if r.IsImmediate(v_1_1_0) {
-						v_1_1_1 := r.Arg(v_1_1, 1)
-						if v_0_1 == v_1_1_1 {
-							if with := applyRotlOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
-								return with
-							}
+				if r.Op(v_1_1_0) == op.Const && r.IsImmediate(v_1_1_0) {
+					v_1_1_1 := r.Arg(v_1_1, 1)
+					if v_0_1 == v_1_1_1 {
+						if with := applyRotlOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
+							return with
 						}
 					}
 				}
 			}
 			if r.Op(v_0_1) == op.Sub {
 				v_0_1_0 := r.Arg(v_0_1, 0)
-				if r.Op(v_0_1_0) == op.Const {
-					if r.IsImmediate(v_0_1_0) {
-						v_0_1_1 := r.Arg(v_0_1, 1)
-						if v_0_1_1 == v_1_1 {
-							if with := applyRotrOfShifts(r, v, v_0_1_0, v_0_0, v_0_1_1); with != 0 {
-								return with
-							}
+				if r.Op(v_0_1_0) == op.Const && r.IsImmediate(v_0_1_0) {
+					v_0_1_1 := r.Arg(v_0_1, 1)
+					if v_0_1_1 == v_1_1 {
+						if with := applyRotrOfShifts(r, v, v_0_1_0, v_0_0, v_0_1_1); with != 0 {
+							return with
 						}
 					}
 				}
@@ -804,27 +714,23 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 		v_0_1_0 := r.Arg(v_0_1, 0)
 		if r.Op(v_0_1_0) == op.Sub {
 			v_0_1_0_0 := r.Arg(v_0_1_0, 0)
-			if r.Op(v_0_1_0_0) == op.Const {
-				if r.IsNumber(v_0_1_0_0, 0) {
-					v_0_1_1 := r.Arg(v_0_1, 1)
-					if r.Op(v_0_1_1) == op.Const {
-						if r.IsImmediate(v_0_1_1) {
-							v_1 := r.Arg(v, 1)
-							if r.Op(v_1) == op.Shl {
-								v_0_0 := r.Arg(v_0, 0)
-								v_1_0 := r.Arg(v_1, 0)
-								if v_0_0 == v_1_0 {
-									v_1_1 := r.Arg(v_1, 1)
-									if r.Op(v_1_1) == op.And {
-										v_0_1_0_1 := r.Arg(v_0_1_0, 1)
-										v_1_1_0 := r.Arg(v_1_1, 0)
-										if v_0_1_0_1 == v_1_1_0 {
-											v_1_1_1 := r.Arg(v_1_1, 1)
-											if v_0_1_1 == v_1_1_1 {
-												if with := applyRotlOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0_1); with != 0 {
-													return with
-												}
-											}
+			if r.Op(v_0_1_0_0) == op.Const && r.IsNumber(v_0_1_0_0, 0) {
+				v_0_1_1 := r.Arg(v_0_1, 1)
+				if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) {
+					v_1 := r.Arg(v, 1)
+					if r.Op(v_1) == op.Shl {
+						v_0_0 := r.Arg(v_0, 0)
+						v_1_0 := r.Arg(v_1, 0)
+						if v_0_0 == v_1_0 {
+							v_1_1 := r.Arg(v_1, 1)
+							if r.Op(v_1_1) == op.And {
+								v_0_1_0_1 := r.Arg(v_0_1_0, 1)
+								v_1_1_0 := r.Arg(v_1_1, 0)
+								if v_0_1_0_1 == v_1_1_0 {
+									v_1_1_1 := r.Arg(v_1_1, 1)
+									if v_0_1_1 == v_1_1_1 {
+										if with := applyRotlOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0_1); with != 0 {
+											return with
 										}
 									}
 								}
@@ -835,28 +741,24 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 		v_0_1_1 := r.Arg(v_0_1, 1)
-		if r.Op(v_0_1_1) == op.Const {
-			if r.IsImmediate(v_0_1_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Shl {
-					v_0_0 := r.Arg(v_0, 0)
-					v_1_0 := r.Arg(v_1, 0)
-					if v_0_0 == v_1_0 {
-						v_1_1 := r.Arg(v_1, 1)
-						if r.Op(v_1_1) == op.And {
-							v_1_1_0 := r.Arg(v_1_1, 0)
-							if r.Op(v_1_1_0) == op.Sub {
-								v_1_1_0_0 := r.Arg(v_1_1_0, 0)
-								if r.Op(v_1_1_0_0) == op.Const {
-									if r.IsNumber(v_1_1_0_0, 0) {
-										v_1_1_0_1 := r.Arg(v_1_1_0, 1)
-										if v_0_1_0 == v_1_1_0_1 {
-											v_1_1_1 := r.Arg(v_1_1, 1)
-											if v_0_1_1 == v_1_1_1 {
-												if with := applyRotrOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0); with != 0 {
-													return with
-												}
-											}
+		if r.Op(v_0_1_1) == op.Const && r.IsImmediate(v_0_1_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Shl {
+				v_0_0 := r.Arg(v_0, 0)
+				v_1_0 := r.Arg(v_1, 0)
+				if v_0_0 == v_1_0 {
+					v_1_1 := r.Arg(v_1, 1)
+					if r.Op(v_1_1) == op.And {
+						v_1_1_0 := r.Arg(v_1_1, 0)
+						if r.Op(v_1_1_0) == op.Sub {
+							v_1_1_0_0 := r.Arg(v_1_1_0, 0)
+							if r.Op(v_1_1_0_0) == op.Const && r.IsNumber(v_1_1_0_0, 0) {
+								v_1_1_0_1 := r.Arg(v_1_1_0, 1)
+								if v_0_1_0 == v_1_1_0_1 {
+									v_1_1_1 := r.Arg(v_1_1, 1)
+									if v_0_1_1 == v_1_1_1 {
+										if with := applyRotrOfMaskedShifts(r, v, v_0_1_1, v_0_0, v_0_1_0); with != 0 {
+											return with
 										}
 									}
 								}
@@ -874,11 +776,9 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 				v_1_0 := r.Arg(v_1, 0)
 				if v_0_0 == v_1_0 {
 					v_1_1 := r.Arg(v_1, 1)
-					if r.Op(v_1_1) == op.Const {
-						if r.IsImmediate(v_1_1) {
-							if with := applyRotateConstant(r, v, v_1_1, v_0_1, v_0_0); with != 0 {
-								return with
-							}
+					if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+						if with := applyRotateConstant(r, v, v_1_1, v_0_1, v_0_0); with != 0 {
+							return with
 						}
 					}
 				}
@@ -886,19 +786,17 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	case op.Sub:
 		v_0_1_0 := r.Arg(v_0_1, 0)
-		if r.Op(v_0_1_0) == op.Const {
-			if r.IsImmediate(v_0_1_0) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Shl {
-					v_0_0 := r.Arg(v_0, 0)
-					v_1_0 := r.Arg(v_1, 0)
-					if v_0_0 == v_1_0 {
-						v_0_1_1 := r.Arg(v_0_1, 1)
-						v_1_1 := r.Arg(v_1, 1)
-						if v_0_1_1 == v_1_1 {
-							if with := applyRotlOfShifts(r, v, v_0_1_0, v_0_0, v_0_1_1); with != 0 {
-								return with
-							}
+		if r.Op(v_0_1_0) == op.Const && r.IsImmediate(v_0_1_0) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Shl {
+				v_0_0 := r.Arg(v_0, 0)
+				v_1_0 := r.Arg(v_1, 0)
+				if v_0_0 == v_1_0 {
+					v_0_1_1 := r.Arg(v_0_1, 1)
+					v_1_1 := r.Arg(v_1, 1)
+					if v_0_1_1 == v_1_1 {
+						if with := applyRotlOfShifts(r, v, v_0_1_0, v_0_0, v_0_1_1); with != 0 {
+							return with
 						}
 					}
 				}
@@ -913,13 +811,11 @@ func combineOrLshr(r *match.Rewriter, v op.Value) op.Value {
 			v_1_1 := r.Arg(v_1, 1)
 			if r.Op(v_1_1) == op.Sub {
 				v_1_1_0 := r.Arg(v_1_1, 0)
-				if r.Op(v_1_1_0) == op.Const {
-					if r.IsImmediate(v_1_1_0) {
-						v_1_1_1 := r.Arg(v_1_1, 1)
-						if v_0_1 == v_1_1_1 {
-							if with := applyRotrOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
-								return with
-							}
+				if r.Op(v_1_1_0) == op.Const && r.IsImmediate(v_1_1_0) {
+					v_1_1_1 := r.Arg(v_1_1, 1)
+					if v_0_1 == v_1_1_1 {
+						if with := applyRotrOfShifts(r, v, v_1_1_0, v_0_0, v_0_1); with != 0 {
+							return with
 						}
 					}
 				}
@@ -934,313 +830,259 @@ func combineXor(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_0) {
 	case op.Xor:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyXorConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyXorConstants(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Eq:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotEq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotEq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotEq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotEq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Ne:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotNe(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotNe(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotNe(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotNe(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Ult:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotUlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotUlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Uge:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotUge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotUge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Ule:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotUle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotUle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Ugt:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotUgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotUgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Slt:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotSlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotSlt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sge:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotSge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotSge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sle:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotSle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotSle(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sgt:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotSgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotSgt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Foeq:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFoeq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotFoeq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFoeq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotFoeq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fune:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFune(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotFune(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFune(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotFune(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fone:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFone(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotFone(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFone(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotFone(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fueq:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFueq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotFueq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFueq(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotFueq(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Ford:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFord(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotFord(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFord(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotFord(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Funo:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFuno(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
-					if with := applyNotFuno(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFuno(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
+				}
+				if with := applyNotFuno(r, v, r.Arg(v_0, 1), r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Folt:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFolt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFolt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fuge:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFuge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFuge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fole:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFole(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFole(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fugt:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFugt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFugt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fogt:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFogt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFogt(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fule:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFule(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFule(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Foge:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFoge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFoge(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Fult:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, -1) {
-					if with := applyNotFult(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, -1) {
+				if with := applyNotFult(r, v, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	}
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 0) {
-			if with := applyXorZero(r, v, v_0); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyXorZero(r, v, v_0); with != 0 {
+			return with
 		}
 	}
 	if r.Op(v_0) == op.Xor {
@@ -1288,11 +1130,9 @@ func combineUdiv(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_1) {
 	case op.Shl:
 		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const {
-			if r.IsNumber(v_1_0, 1) {
-				if with := applyUdivShiftedOne(r, v, r.Arg(v, 0), r.Arg(v_1, 1)); with != 0 {
-					return with
-				}
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 1) {
+			if with := applyUdivShiftedOne(r, v, r.Arg(v, 0), r.Arg(v_1, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Const:
@@ -1315,11 +1155,9 @@ func combineUrem(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_1) {
 	case op.Shl:
 		v_1_0 := r.Arg(v_1, 0)
-		if r.Op(v_1_0) == op.Const {
-			if r.IsNumber(v_1_0, 1) {
-				if with := applyUremShiftedOne(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1_0) == op.Const && r.IsNumber(v_1_0, 1) {
+			if with := applyUremShiftedOne(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	case op.Const:
@@ -1345,11 +1183,9 @@ func combineSdiv(r *match.Rewriter, v op.Value) op.Value {
 				return with
 			}
 		}
-		if r.HasFlags(v, prim.Exact) {
-			if r.IsImmediate(v_1) {
-				if with := applySdivExactPower(r, v, v_1, r.Arg(v, 0)); with != 0 {
-					return with
-				}
+		if r.HasFlags(v, prim.Exact) && r.IsImmediate(v_1) {
+			if with := applySdivExactPower(r, v, v_1, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1358,11 +1194,9 @@ func combineSdiv(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSrem(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 1) {
-			if with := applySremOne(r, v); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+		if with := applySremOne(r, v); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -1383,13 +1217,11 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 		}
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if v_0_1 == v_1 {
-						if with := applyClearBottomLshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
-							return with
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if v_0_1 == v_1 {
+					if with := applyClearBottomLshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
+						return with
 					}
 				}
 			}
@@ -1406,64 +1238,50 @@ func combineShl(r *match.Rewriter, v op.Value) op.Value {
 		}
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if v_0_1 == v_1 {
-						if with := applyClearBottomAshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
-							return with
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if v_0_1 == v_1 {
+					if with := applyClearBottomAshr(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
+						return with
 					}
 				}
 			}
 		}
 	case op.Shl:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyShlShl(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
-							return with
-						}
-						if with := applyShlAllOut(r, v, v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyShlShl(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
+				if with := applyShlAllOut(r, v, v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Add:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyShlOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyShlOfOffset(r, v, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+						return with
 					}
 				}
 			}
 		}
 	}
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 0) {
-			if with := applyShlZero(r, v, v_0); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyShlZero(r, v, v_0); with != 0 {
+			return with
 		}
 	}
-	if r.Op(v_0) == op.Const {
-		if r.IsNumber(v_0, 0) {
-			if with := applyShlOfZero(r, v); with != 0 {
-				return with
-			}
+	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+		if with := applyShlOfZero(r, v); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -1484,57 +1302,45 @@ func combineLshr(r *match.Rewriter, v op.Value) op.Value {
 		}
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if v_0_1 == v_1 {
-						if with := applyClearTop(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
-							return with
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if v_0_1 == v_1 {
+					if with := applyClearTop(r, v, r.Arg(v_0, 0), v_0_1); with != 0 {
+						return with
 					}
 				}
 			}
 		}
 	case op.Lshr:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyLshrLshr(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
-							return with
-						}
-						if with := applyLshrAllOut(r, v, v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyLshrLshr(r, v, v_0_1, v_1, r.Arg(v_0, 0)); with != 0 {
+					return with
+				}
+				if with := applyLshrAllOut(r, v, v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Zext:
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applyLshrPastZext(r, v, v_1, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyLshrPastZext(r, v, v_1, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 0) {
-			if with := applyLshrZero(r, v, v_0); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyLshrZero(r, v, v_0); with != 0 {
+			return with
 		}
 	}
-	if r.Op(v_0) == op.Const {
-		if r.IsNumber(v_0, 0) {
-			if with := applyLshrOfZero(r, v); with != 0 {
-				return with
-			}
+	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+		if with := applyLshrOfZero(r, v); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -1556,63 +1362,49 @@ func combineAshr(r *match.Rewriter, v op.Value) op.Value {
 		v_0_0 := r.Arg(v_0, 0)
 		if r.Op(v_0_0) == op.Anyext {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if v_0_1 == v_1 {
-						if with := applyShiftsAreSext(r, v, r.Arg(v_0_0, 0), v_0_1); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-		}
-		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
 				v_1 := r.Arg(v, 1)
 				if v_0_1 == v_1 {
-					if with := applySignFilledAlready(r, v, v_0_0, v_0_1); with != 0 {
+					if with := applyShiftsAreSext(r, v, r.Arg(v_0_0, 0), v_0_1); with != 0 {
 						return with
 					}
 				}
 			}
 		}
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if v_0_1 == v_1 {
+				if with := applySignFilledAlready(r, v, v_0_0, v_0_1); with != 0 {
+					return with
+				}
+			}
+		}
 	case op.Ashr:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if r.Op(v_1) == op.Const {
-					if r.IsImmediate(v_1) {
-						if with := applyAshrAshr(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-							return with
-						}
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyAshrAshr(r, v, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+					return with
 				}
 			}
 		}
 	}
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 0) {
-			if with := applyAshrZero(r, v, v_0); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyAshrZero(r, v, v_0); with != 0 {
+			return with
 		}
 	}
-	if r.Op(v_0) == op.Const {
-		if r.IsNumber(v_0, 0) {
-			if with := applyAshrOfZero(r, v); with != 0 {
-				return with
-			}
+	if r.Op(v_0) == op.Const && r.IsNumber(v_0, 0) {
+		if with := applyAshrOfZero(r, v); with != 0 {
+			return with
 		}
 	}
-	if r.Op(v_1) == op.Const {
-		if r.IsImmediate(v_1) {
-			if with := applySignFillOfMask(r, v, v_0); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+		if with := applySignFillOfMask(r, v, v_0); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -1667,27 +1459,21 @@ func combineTrunc(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Anyextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyTruncAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyTruncAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Zextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyTruncZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyTruncZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Sextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyTruncSextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyTruncSextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1700,11 +1486,9 @@ func combineZext(r *match.Rewriter, v op.Value) op.Value {
 	case op.Slt:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsNumber(v_0_1, 0) {
-					if with := applyZextNegative(r, v, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+				if with := applyZextNegative(r, v, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
@@ -1728,27 +1512,21 @@ func combineZext(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Load:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyZextLoad(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyZextLoad(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Anyextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyZextAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyZextAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Zextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyZextZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyZextZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1761,11 +1539,9 @@ func combineSext(r *match.Rewriter, v op.Value) op.Value {
 	case op.Slt:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsNumber(v_0_1, 0) {
-					if with := applySextNegative(r, v, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) {
+				if with := applySextNegative(r, v, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
@@ -1782,35 +1558,27 @@ func combineSext(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Load:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applySextLoad(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applySextLoad(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Anyextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applySextAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applySextAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Sextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applySextSextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applySextSextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Zextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applySextZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applySextZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1862,35 +1630,27 @@ func combineAnyext(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	case op.Load:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyAnyextLoad(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyAnyextLoad(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Anyextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyAnyextAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyAnyextAnyextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Zextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyAnyextZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyAnyextZextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Sextload:
-		if r.HasOneUse(v_0) {
-			if r.IsPlain(v_0) {
-				if with := applyAnyextSextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
-					return with
-				}
+		if r.HasOneUse(v_0) && r.IsPlain(v_0) {
+			if with := applyAnyextSextload(r, v, v_0, r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -1929,87 +1689,53 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 1) {
-			if r.Op(v_2) == op.Const {
-				if r.IsNumber(v_2, 0) {
-					if with := applySelectOneZero(r, v, r.Arg(v, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.IsNumber(v_1, 1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+			if with := applySelectOneZero(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
-		if r.IsNumber(v_1, 0) {
-			if r.Op(v_2) == op.Const {
-				if r.IsNumber(v_2, 1) {
-					if with := applySelectZeroOne(r, v, r.Arg(v, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.IsNumber(v_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 1) {
+			if with := applySelectZeroOne(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
-		if r.IsNumber(v_1, -1) {
-			if r.Op(v_2) == op.Const {
-				if r.IsNumber(v_2, 0) {
-					if with := applySelectOnesZero(r, v, r.Arg(v, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.IsNumber(v_1, -1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+			if with := applySelectOnesZero(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
-		if r.IsNumber(v_1, 0) {
-			if r.Op(v_2) == op.Const {
-				if r.IsNumber(v_2, -1) {
-					if with := applySelectZeroOnes(r, v, r.Arg(v, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.IsNumber(v_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, -1) {
+			if with := applySelectZeroOnes(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
-			if r.IsImmediate(v_1) {
-				if r.Op(v_2) == op.Const {
-					if r.IsNumber(v_2, 0) {
-						if with := applySelectBit(r, v, v_1, v_0); with != 0 {
-							return with
-						}
-					}
-				}
+		if r.Type(v_0) == i1 && r.IsImmediate(v_1) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+			if with := applySelectBit(r, v, v_1, v_0); with != 0 {
+				return with
 			}
 		}
 	}
 	v_0 := r.Arg(v, 0)
 	if r.Op(v_0) == op.Xor {
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsNumber(v_0_1, -1) {
-				if with := applySelectNot(r, v, v_0, r.Arg(v_0, 0), v_2, v_1); with != 0 {
-					return with
-				}
-			}
-		}
-	}
-	if r.Type(v_0) == prim.I1 {
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if r.Op(v_2) == op.Const {
-					if r.IsImmediate(v_2) {
-						if with := applySelectOneMore(r, v, v_1, v_2, v_0); with != 0 {
-							return with
-						}
-						if with := applySelectOneLess(r, v, v_2, v_1, v_0); with != 0 {
-							return with
-						}
-					}
-				}
-			}
-		}
-	}
-	if r.Op(v_2) == op.Const {
-		if r.IsNumber(v_2, 0) {
-			if with := applySelectIsAnd(r, v, v_0, v_1); with != 0 {
+		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+			if with := applySelectNot(r, v, v_0, r.Arg(v_0, 0), v_2, v_1); with != 0 {
 				return with
 			}
+		}
+	}
+	if r.Type(v_0) == i1 && r.Op(v_1) == op.Const && r.IsImmediate(v_1) && r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+		if with := applySelectOneMore(r, v, v_1, v_2, v_0); with != 0 {
+			return with
+		}
+		if with := applySelectOneLess(r, v, v_2, v_1, v_0); with != 0 {
+			return with
+		}
+	}
+	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if with := applySelectIsAnd(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	if r.Op(v_1) == op.Const {
@@ -2024,11 +1750,9 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	}
-	if r.Op(v_2) == op.Const {
-		if r.IsNumber(v_2, -1) {
-			if with := applySelectIsOrNot(r, v, v_0, v_1); with != 0 {
-				return with
-			}
+	if r.Op(v_2) == op.Const && r.IsNumber(v_2, -1) {
+		if with := applySelectIsOrNot(r, v, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	switch r.Op(v_0) {
@@ -2044,11 +1768,9 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
-			if v_0_1 == v_1 {
-				if v_0_0 == v_2 {
-					if with := applySltIsSmax(r, v, v_0_0, v_0_1); with != 0 {
-						return with
-					}
+			if v_0_1 == v_1 && v_0_0 == v_2 {
+				if with := applySltIsSmax(r, v, v_0_0, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2064,11 +1786,9 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
-			if v_0_1 == v_1 {
-				if v_0_0 == v_2 {
-					if with := applySgtIsSmin(r, v, v_0_0, v_0_1); with != 0 {
-						return with
-					}
+			if v_0_1 == v_1 && v_0_0 == v_2 {
+				if with := applySgtIsSmin(r, v, v_0_0, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2084,11 +1804,9 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
-			if v_0_1 == v_1 {
-				if v_0_0 == v_2 {
-					if with := applyUltIsUmax(r, v, v_0_0, v_0_1); with != 0 {
-						return with
-					}
+			if v_0_1 == v_1 && v_0_0 == v_2 {
+				if with := applyUltIsUmax(r, v, v_0_0, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2104,11 +1822,9 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 				}
 			}
 			v_0_1 := r.Arg(v_0, 1)
-			if v_0_1 == v_1 {
-				if v_0_0 == v_2 {
-					if with := applyUgtIsUmin(r, v, v_0_0, v_0_1); with != 0 {
-						return with
-					}
+			if v_0_1 == v_1 && v_0_0 == v_2 {
+				if with := applyUgtIsUmin(r, v, v_0_0, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2139,19 +1855,11 @@ func combineSelect(r *match.Rewriter, v op.Value) op.Value {
 			return with
 		}
 	}
-	if r.Op(v_0) == op.Slt {
-		if r.HasOneUse(v_0) {
-			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsNumber(v_0_1, 0) {
-					if r.Op(v_2) == op.Const {
-						if r.IsNumber(v_2, 0) {
-							if with := applySelectNegative(r, v, r.Arg(v_0, 0), v_1); with != 0 {
-								return with
-							}
-						}
-					}
-				}
+	if r.Op(v_0) == op.Slt && r.HasOneUse(v_0) {
+		v_0_1 := r.Arg(v_0, 1)
+		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, 0) && r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+			if with := applySelectNegative(r, v, r.Arg(v_0, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2164,15 +1872,11 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 	case op.Add:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyEqOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyEqOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+						return with
 					}
 				}
 			}
@@ -2180,72 +1884,58 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 	case op.Xor:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyEqFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+						return with
 					}
 				}
 			}
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyEqXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
-						return with
-					}
-					if with := applyEqXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyEqXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
+					return with
+				}
+				if with := applyEqXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyEqSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyEqSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sext:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyEqSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyEqSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.And:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if v_0_1 == v_1 {
-					if with := applyEqBit(r, v, v_0, v_0_1); with != 0 {
-						return with
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if v_0_1 == v_1 {
+				if with := applyEqBit(r, v, v_0, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Zext:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsImmediate(v_1) {
-					if with := applyEqZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyEqZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2264,29 +1954,21 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyEqZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-					if with := applyEqZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyEqZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+			if with := applyEqZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Sext:
-		if r.Op(v_0) == op.Sext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyEqSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-					if with := applyEqSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyEqSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+			if with := applyEqSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2300,15 +1982,11 @@ func combineEq(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Zext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsImmediate(v_1) {
-					if with := applyUltZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUltZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2331,13 +2009,9 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyUltZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyUltZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2351,15 +2025,11 @@ func combineUlt(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSlt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Sext {
-				if r.HasOneUse(v_1) {
-					if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+			if with := applySltSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2378,15 +2048,11 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 	case op.Add:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyNeOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyNeOffset(r, v, v_0, r.Arg(v_0, 0), v_1, v_0_1); with != 0 {
+						return with
 					}
 				}
 			}
@@ -2394,72 +2060,58 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 	case op.Xor:
 		if r.HasOneUse(v_0) {
 			v_0_1 := r.Arg(v_0, 1)
-			if r.Op(v_0_1) == op.Const {
-				if r.IsImmediate(v_0_1) {
-					v_1 := r.Arg(v, 1)
-					if r.Op(v_1) == op.Const {
-						if r.IsImmediate(v_1) {
-							if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
-								return with
-							}
-						}
+			if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+				v_1 := r.Arg(v, 1)
+				if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+					if with := applyNeFlipped(r, v, v_0, r.Arg(v_0, 0), v_0_1, v_1); with != 0 {
+						return with
 					}
 				}
 			}
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyNeXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
-						return with
-					}
-					if with := applyNeXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyNeXorZero(r, v, v_0, r.Arg(v_0, 0), v_0_1); with != 0 {
+					return with
+				}
+				if with := applyNeXorZero(r, v, v_0, v_0_1, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sub:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyNeSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyNeSubZero(r, v, v_0, r.Arg(v_0, 0), r.Arg(v_0, 1)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Sext:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsNumber(v_1, 0) {
-					if with := applyNeSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+				if with := applyNeSextZero(r, v, r.Arg(v_0, 0)); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.And:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsImmediate(v_0_1) {
-				v_1 := r.Arg(v, 1)
-				if v_0_1 == v_1 {
-					if with := applyNeBit(r, v, v_0, v_0_1); with != 0 {
-						return with
-					}
+		if r.Op(v_0_1) == op.Const && r.IsImmediate(v_0_1) {
+			v_1 := r.Arg(v, 1)
+			if v_0_1 == v_1 {
+				if with := applyNeBit(r, v, v_0, v_0_1); with != 0 {
+					return with
 				}
 			}
 		}
 	case op.Zext:
 		if r.HasOneUse(v_0) {
 			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsImmediate(v_1) {
-					if with := applyNeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-						return with
-					}
+			if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+				if with := applyNeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+					return with
 				}
 			}
 		}
@@ -2478,29 +2130,21 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyNeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-					if with := applyNeZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyNeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+			if with := applyNeZexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Sext:
-		if r.Op(v_0) == op.Sext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyNeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-					if with := applyNeSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyNeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
+			}
+			if with := applyNeSexts(r, v, r.Arg(v_0, 0), r.Arg(v_1, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2514,15 +2158,11 @@ func combineNe(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Zext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsImmediate(v_1) {
-					if with := applyUgtZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUgtZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2540,13 +2180,9 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyUgtZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyUgtZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2560,15 +2196,11 @@ func combineUgt(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUge(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Zext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsImmediate(v_1) {
-					if with := applyUgeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUgeZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2586,13 +2218,9 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyUgeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyUgeZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2606,15 +2234,11 @@ func combineUge(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Zext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Const {
-				if r.IsImmediate(v_1) {
-					if with := applyUleZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUleZextConstant(r, v, v_0, r.Arg(v_0, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2627,13 +2251,9 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 			}
 		}
 	case op.Zext:
-		if r.Op(v_0) == op.Zext {
-			if r.HasOneUse(v_0) {
-				if r.HasOneUse(v_1) {
-					if with := applyUleZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+		if r.Op(v_0) == op.Zext && r.HasOneUse(v_0) && r.HasOneUse(v_1) {
+			if with := applyUleZexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2647,15 +2267,11 @@ func combineUle(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSgt(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Sext {
-				if r.HasOneUse(v_1) {
-					if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+			if with := applySgtSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2670,15 +2286,11 @@ func combineSgt(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSge(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Sext {
-				if r.HasOneUse(v_1) {
-					if with := applySgeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+			if with := applySgeSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2693,15 +2305,11 @@ func combineSge(r *match.Rewriter, v op.Value) op.Value {
 
 func combineSle(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Sext {
-		if r.HasOneUse(v_0) {
-			v_1 := r.Arg(v, 1)
-			if r.Op(v_1) == op.Sext {
-				if r.HasOneUse(v_1) {
-					if with := applySleSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
-						return with
-					}
-				}
+	if r.Op(v_0) == op.Sext && r.HasOneUse(v_0) {
+		v_1 := r.Arg(v, 1)
+		if r.Op(v_1) == op.Sext && r.HasOneUse(v_1) {
+			if with := applySleSexts(r, v, r.Arg(v_1, 0), r.Arg(v_0, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2716,11 +2324,9 @@ func combineSle(r *match.Rewriter, v op.Value) op.Value {
 
 func combineMulhu(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 0) {
-			if with := applyMulhuZero(r, v); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyMulhuZero(r, v); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -2728,11 +2334,9 @@ func combineMulhu(r *match.Rewriter, v op.Value) op.Value {
 
 func combineMulhs(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 0) {
-			if with := applyMulhsZero(r, v); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyMulhsZero(r, v); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -2784,11 +2388,9 @@ func combineSmax(r *match.Rewriter, v op.Value) op.Value {
 
 func combineFshl(r *match.Rewriter, v op.Value) op.Value {
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
-		if r.IsNumber(v_2, 0) {
-			if with := applyFshlZero(r, v, r.Arg(v, 0)); with != 0 {
-				return with
-			}
+	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if with := applyFshlZero(r, v, r.Arg(v, 0)); with != 0 {
+			return with
 		}
 	}
 	v_0 := r.Arg(v, 0)
@@ -2803,11 +2405,9 @@ func combineFshl(r *match.Rewriter, v op.Value) op.Value {
 
 func combineFshr(r *match.Rewriter, v op.Value) op.Value {
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
-		if r.IsNumber(v_2, 0) {
-			if with := applyFshrZero(r, v, r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	if r.Op(v_2) == op.Const && r.IsNumber(v_2, 0) {
+		if with := applyFshrZero(r, v, r.Arg(v, 1)); with != 0 {
+			return with
 		}
 	}
 	v_0 := r.Arg(v, 0)
@@ -2825,11 +2425,9 @@ func combineRotl(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_1) {
 	case op.And:
 		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const {
-			if r.IsImmediate(v_1_1) {
-				if with := applyRotlMasksItself(r, v, v_1_1, r.Arg(v, 0), r.Arg(v_1, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+			if with := applyRotlMasksItself(r, v, v_1_1, r.Arg(v, 0), r.Arg(v_1, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Const:
@@ -2847,11 +2445,9 @@ func combineRotr(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_1) {
 	case op.And:
 		v_1_1 := r.Arg(v_1, 1)
-		if r.Op(v_1_1) == op.Const {
-			if r.IsImmediate(v_1_1) {
-				if with := applyRotrMasksItself(r, v, v_1_1, r.Arg(v, 0), r.Arg(v_1, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1_1) == op.Const && r.IsImmediate(v_1_1) {
+			if with := applyRotrMasksItself(r, v, v_1_1, r.Arg(v, 0), r.Arg(v_1, 0)); with != 0 {
+				return with
 			}
 		}
 	case op.Const:
@@ -2866,11 +2462,9 @@ func combineRotr(r *match.Rewriter, v op.Value) op.Value {
 
 func combineUaddo(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 0) {
-			if with := applyUaddoZero(r, v); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+		if with := applyUaddoZero(r, v); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -2879,11 +2473,9 @@ func combineUaddo(r *match.Rewriter, v op.Value) op.Value {
 func combineFadd(r *match.Rewriter, v op.Value) op.Value {
 	if r.HasFlags(v, prim.NoSignedZeros) {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsNumber(v_1, 0) {
-				if with := applyFaddZero(r, v, r.Arg(v, 0)); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsNumber(v_1, 0) {
+			if with := applyFaddZero(r, v, r.Arg(v, 0)); with != 0 {
+				return with
 			}
 		}
 	}
@@ -2945,11 +2537,9 @@ func combineFsub(r *match.Rewriter, v op.Value) op.Value {
 
 func combineFdiv(r *match.Rewriter, v op.Value) op.Value {
 	v_1 := r.Arg(v, 1)
-	if r.Op(v_1) == op.Const {
-		if r.IsNumber(v_1, 1) {
-			if with := applyFdivOne(r, v, r.Arg(v, 0)); with != 0 {
-				return with
-			}
+	if r.Op(v_1) == op.Const && r.IsNumber(v_1, 1) {
+		if with := applyFdivOne(r, v, r.Arg(v, 0)); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -2995,11 +2585,9 @@ func combineBlend(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Op(v_0) {
 	case op.Xor:
 		v_0_1 := r.Arg(v_0, 1)
-		if r.Op(v_0_1) == op.Const {
-			if r.IsNumber(v_0_1, -1) {
-				if with := applyBlendNot(r, v, v_0, r.Arg(v_0, 0), r.Arg(v, 2), r.Arg(v, 1)); with != 0 {
-					return with
-				}
+		if r.Op(v_0_1) == op.Const && r.IsNumber(v_0_1, -1) {
+			if with := applyBlendNot(r, v, v_0, r.Arg(v_0, 0), r.Arg(v, 2), r.Arg(v, 1)); with != 0 {
+				return with
 			}
 		}
 	case op.Const:
@@ -3019,11 +2607,9 @@ func combineBlend(r *match.Rewriter, v op.Value) op.Value {
 
 func combineStore(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Trunc {
-		if r.HasOneUse(v_0) {
-			if with := applyStoreTrunc(r, v, r.Arg(v_0, 0), r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
+		if with := applyStoreTrunc(r, v, r.Arg(v_0, 0), r.Arg(v, 1)); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -3031,11 +2617,9 @@ func combineStore(r *match.Rewriter, v op.Value) op.Value {
 
 func combineTruncstore(r *match.Rewriter, v op.Value) op.Value {
 	v_0 := r.Arg(v, 0)
-	if r.Op(v_0) == op.Trunc {
-		if r.HasOneUse(v_0) {
-			if with := applyTruncstoreTrunc(r, v, r.Arg(v_0, 0), r.Arg(v, 1)); with != 0 {
-				return with
-			}
+	if r.Op(v_0) == op.Trunc && r.HasOneUse(v_0) {
+		if with := applyTruncstoreTrunc(r, v, r.Arg(v_0, 0), r.Arg(v, 1)); with != 0 {
+			return with
 		}
 	}
 	return 0

@@ -11,7 +11,7 @@ import (
 // applyLshrUndoesShl is lshr_undoes_shl, from prelude/Combines.td:88:
 // (lshr (nuw (shl $x, $n)), $n) => $x
 func applyLshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(145, v)) {
+	if !r.Fire(145, v) {
 		return 0
 	}
 	return x
@@ -20,7 +20,7 @@ func applyLshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAshrUndoesShl is ashr_undoes_shl, from prelude/Combines.td:89:
 // (ashr (nsw (shl $x, $n)), $n) => $x
 func applyAshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(146, v)) {
+	if !r.Fire(146, v) {
 		return 0
 	}
 	return x
@@ -29,7 +29,7 @@ func applyAshrUndoesShl(r *match.Rewriter, v, x op.Value) op.Value {
 // applyShlUndoesLshr is shl_undoes_lshr, from prelude/Combines.td:92:
 // (shl (exact (lshr $x, $n)), $n) => $x
 func applyShlUndoesLshr(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(148, v)) {
+	if !r.Fire(148, v) {
 		return 0
 	}
 	return x
@@ -38,7 +38,7 @@ func applyShlUndoesLshr(r *match.Rewriter, v, x op.Value) op.Value {
 // applyShlUndoesAshr is shl_undoes_ashr, from prelude/Combines.td:92:
 // (shl (exact (ashr $x, $n)), $n) => $x
 func applyShlUndoesAshr(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(150, v)) {
+	if !r.Fire(150, v) {
 		return 0
 	}
 	return x
@@ -50,7 +50,7 @@ func applyBitcastBack(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(99, v)) {
+	if !r.Fire(99, v) {
 		return 0
 	}
 	return x
@@ -59,7 +59,7 @@ func applyBitcastBack(r *match.Rewriter, v, x op.Value) op.Value {
 // applySelectSame is select_same, from prelude/Combines.td:211:
 // (select $c, $x, $x) => $x
 func applySelectSame(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(283, v)) {
+	if !r.Fire(283, v) {
 		return 0
 	}
 	return x
@@ -68,15 +68,15 @@ func applySelectSame(r *match.Rewriter, v, x op.Value) op.Value {
 // applyRotlOfMaskedShifts is rotl_of_masked_shifts, from prelude/Combines.td:110:
 // (or (shl $x, (and $n, imm:$m)), (lshr $x, (and (sub 0, $n), $m))) => (legal (rotl $x, $n))
 func applyRotlOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
-	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
+	if !prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True() {
 		r.Refuse(160, v)
 		return 0
 	}
-	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(160, v)
 		return 0
 	}
-	if !(r.Fire(160, v)) {
+	if !r.Fire(160, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
@@ -85,15 +85,15 @@ func applyRotlOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 // applyRotrOfMaskedShifts is rotr_of_masked_shifts, from prelude/Combines.td:110:
 // (or (lshr $x, (and $n, imm:$m)), (shl $x, (and (sub 0, $n), $m))) => (legal (rotr $x, $n))
 func applyRotrOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
-	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
+	if !prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True() {
 		r.Refuse(163, v)
 		return 0
 	}
-	if !(r.Selects(op.Rotr, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotr, r.Type(v), void) {
 		r.RefuseAsIllegal(163, v)
 		return 0
 	}
-	if !(r.Fire(163, v)) {
+	if !r.Fire(163, v) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
@@ -102,11 +102,11 @@ func applyRotrOfMaskedShifts(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 // applyAndOfNots is and_of_nots, from prelude/Combines.td:76:
 // (and (oneuse (xor $x, -1)), (oneuse (xor $y, -1))) => (xor (or $x, $y), -1)
 func applyAndOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.MayBuild(op.Or, r.Type(v), prim.Void) && r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Or, r.Type(v), void) && r.MayBuild(op.Xor, r.Type(v), void)) {
 		r.RefuseAsIllegal(137, v)
 		return 0
 	}
-	if !(r.Fire(137, v)) {
+	if !r.Fire(137, v) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, r.Build(op.Or, r.Type(v), 0, x, y), r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -115,11 +115,11 @@ func applyAndOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyOrOfNots is or_of_nots, from prelude/Combines.td:77:
 // (or (oneuse (xor $x, -1)), (oneuse (xor $y, -1))) => (xor (and $x, $y), -1)
 func applyOrOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.MayBuild(op.And, r.Type(v), prim.Void) && r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.And, r.Type(v), void) && r.MayBuild(op.Xor, r.Type(v), void)) {
 		r.RefuseAsIllegal(138, v)
 		return 0
 	}
-	if !(r.Fire(138, v)) {
+	if !r.Fire(138, v) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, r.Build(op.And, r.Type(v), 0, x, y), r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -128,11 +128,11 @@ func applyOrOfNots(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyNotPlusOne is not_plus_one, from prelude/Combines.td:45:
 // (add (xor $x, -1), 1) => (sub 0, $x)
 func applyNotPlusOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(116, v)
 		return 0
 	}
-	if !(r.Fire(116, v)) {
+	if !r.Fire(116, v) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), x)
@@ -141,15 +141,15 @@ func applyNotPlusOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyRotateConstant is rotate_constant, from prelude/Combines.td:102:
 // (or (shl $x, imm:$a), (lshr $x, imm:$b)) => (legal (rotl $x, imm:$a))
 func applyRotateConstant(r *match.Rewriter, v, a, b, x op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !prim.Eq.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(158, v)
 		return 0
 	}
-	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(158, v)
 		return 0
 	}
-	if !(r.Fire(158, v)) {
+	if !r.Fire(158, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, a)
@@ -158,15 +158,15 @@ func applyRotateConstant(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // applyRotlOfShifts is rotl_of_shifts, from prelude/Combines.td:109:
 // (or (shl $x, $n), (lshr $x, (sub imm:$computed0, $n))) => (legal (rotl $x, $n))
 func applyRotlOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value {
-	if !(prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(159, v)
 		return 0
 	}
-	if !(r.Selects(op.Rotl, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(159, v)
 		return 0
 	}
-	if !(r.Fire(159, v)) {
+	if !r.Fire(159, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
@@ -175,15 +175,15 @@ func applyRotlOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value 
 // applyRotrOfShifts is rotr_of_shifts, from prelude/Combines.td:109:
 // (or (lshr $x, $n), (shl $x, (sub imm:$computed0, $n))) => (legal (rotr $x, $n))
 func applyRotrOfShifts(r *match.Rewriter, v, computed0, x, n op.Value) op.Value {
-	if !(prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !prim.Eq.Of(r.Scalar(computed0), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(162, v)
 		return 0
 	}
-	if !(r.Selects(op.Rotr, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Rotr, r.Type(v), void) {
 		r.RefuseAsIllegal(162, v)
 		return 0
 	}
-	if !(r.Fire(162, v)) {
+	if !r.Fire(162, v) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
@@ -199,7 +199,7 @@ func applySelectOneZero(r *match.Rewriter, v, c op.Value) op.Value {
 		r.RefuseAsIllegal(289, v)
 		return 0
 	}
-	if !(r.Fire(289, v)) {
+	if !r.Fire(289, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, c)
@@ -211,11 +211,11 @@ func applySelectZeroOne(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
 		return 0
 	}
-	if !(r.MayBuild(op.Xor, r.Type(c), prim.Void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Zext, r.Type(v), r.Type(c)))) {
+	if !(r.MayBuild(op.Xor, r.Type(c), void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Zext, r.Type(v), r.Type(c)))) {
 		r.RefuseAsIllegal(290, v)
 		return 0
 	}
-	if !(r.Fire(290, v)) {
+	if !r.Fire(290, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, r.Type(c), 0, c, r.Const(r.Type(c), prim.Number(r.Type(c), -1))))
@@ -231,7 +231,7 @@ func applySelectOnesZero(r *match.Rewriter, v, c op.Value) op.Value {
 		r.RefuseAsIllegal(291, v)
 		return 0
 	}
-	if !(r.Fire(291, v)) {
+	if !r.Fire(291, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, c)
@@ -243,11 +243,11 @@ func applySelectZeroOnes(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && (r.Type(v) == r.Type(c) || r.Type(v).Wider(r.Type(c)))) {
 		return 0
 	}
-	if !(r.MayBuild(op.Xor, r.Type(c), prim.Void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Sext, r.Type(v), r.Type(c)))) {
+	if !(r.MayBuild(op.Xor, r.Type(c), void) && (r.Type(v) == r.Type(c) || r.MayBuild(op.Sext, r.Type(v), r.Type(c)))) {
 		r.RefuseAsIllegal(292, v)
 		return 0
 	}
-	if !(r.Fire(292, v)) {
+	if !r.Fire(292, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, r.Build(op.Xor, r.Type(c), 0, c, r.Const(r.Type(c), prim.Number(r.Type(c), -1))))
@@ -256,15 +256,15 @@ func applySelectZeroOnes(r *match.Rewriter, v, c op.Value) op.Value {
 // applyMulOfShl is mul_of_shl, from prelude/Combines.td:56:
 // (mul (oneuse (shl $x, imm:$n)), imm:$c) => (mul $x, (shl imm:$c, imm:$n))
 func applyMulOfShl(r *match.Rewriter, v, n, x, c op.Value) op.Value {
-	if !(prim.Ult.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !prim.Ult.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(124, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Mul, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Mul, r.Type(v), void) {
 		r.RefuseAsIllegal(124, v)
 		return 0
 	}
-	if !(r.Fire(124, v)) {
+	if !r.Fire(124, v) {
 		return 0
 	}
 	return r.Build(op.Mul, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(r.Scalar(c), r.Scalar(n))))
@@ -273,15 +273,15 @@ func applyMulOfShl(r *match.Rewriter, v, n, x, c op.Value) op.Value {
 // applyShlShl is shl_shl, from prelude/Combines.td:82:
 // (shl (shl $x, imm:$a), imm:$b) => (shl $x, (add imm:$a, imm:$b))
 func applyShlShl(r *match.Rewriter, v, a, b, x op.Value) op.Value {
-	if !(prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(139, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Shl, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Shl, r.Type(v), void) {
 		r.RefuseAsIllegal(139, v)
 		return 0
 	}
-	if !(r.Fire(139, v)) {
+	if !r.Fire(139, v) {
 		return 0
 	}
 	return r.Build(op.Shl, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
@@ -290,11 +290,11 @@ func applyShlShl(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // applyShlAllOut is shl_all_out, from prelude/Combines.td:83:
 // (shl (shl $x, imm:$a), imm:$b) => 0
 func applyShlAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !foldUge(r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(140, v)
 		return 0
 	}
-	if !(r.Fire(140, v)) {
+	if !r.Fire(140, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -303,15 +303,15 @@ func applyShlAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
 // applyLshrLshr is lshr_lshr, from prelude/Combines.td:82:
 // (lshr (lshr $x, imm:$a), imm:$b) => (lshr $x, (add imm:$a, imm:$b))
 func applyLshrLshr(r *match.Rewriter, v, a, b, x op.Value) op.Value {
-	if !(prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !prim.Ult.Of(prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(141, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Lshr, r.Type(v), void) {
 		r.RefuseAsIllegal(141, v)
 		return 0
 	}
-	if !(r.Fire(141, v)) {
+	if !r.Fire(141, v) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
@@ -320,11 +320,11 @@ func applyLshrLshr(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // applyLshrAllOut is lshr_all_out, from prelude/Combines.td:83:
 // (lshr (lshr $x, imm:$a), imm:$b) => 0
 func applyLshrAllOut(r *match.Rewriter, v, a, b op.Value) op.Value {
-	if !(foldUge(r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !foldUge(r.Type(v).Bool(), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(142, v)
 		return 0
 	}
-	if !(r.Fire(142, v)) {
+	if !r.Fire(142, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -336,7 +336,7 @@ func applyShiftsAreSext(r *match.Rewriter, v, x, n op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Add.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True()) {
+	if !prim.Eq.Of(prim.Add.Of(r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))), prim.Number(r.Type(v), int64(r.Type(v).Width()))).True() {
 		r.Refuse(190, v)
 		return 0
 	}
@@ -344,7 +344,7 @@ func applyShiftsAreSext(r *match.Rewriter, v, x, n op.Value) op.Value {
 		r.RefuseAsIllegal(190, v)
 		return 0
 	}
-	if !(r.Fire(190, v)) {
+	if !r.Fire(190, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -353,11 +353,11 @@ func applyShiftsAreSext(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyAddConstants is add_constants, from prelude/Combines.td:33:
 // (add (add $x, imm:$a), imm:$b) => (add $x, (add imm:$a, imm:$b))
 func applyAddConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Add, r.Type(v), void) {
 		r.RefuseAsIllegal(101, v)
 		return 0
 	}
-	if !(r.Fire(101, v)) {
+	if !r.Fire(101, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, x, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))))
@@ -366,11 +366,11 @@ func applyAddConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // applyMulConstants is mul_constants, from prelude/Combines.td:33:
 // (mul (mul $x, imm:$a), imm:$b) => (mul $x, (mul imm:$a, imm:$b))
 func applyMulConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Mul, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Mul, r.Type(v), void) {
 		r.RefuseAsIllegal(102, v)
 		return 0
 	}
-	if !(r.Fire(102, v)) {
+	if !r.Fire(102, v) {
 		return 0
 	}
 	return r.Build(op.Mul, r.Type(v), 0, x, r.Const(r.Type(v), prim.Mul.Of(r.Scalar(a), r.Scalar(b))))
@@ -379,11 +379,11 @@ func applyMulConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // applyAndConstants is and_constants, from prelude/Combines.td:33:
 // (and (and $x, imm:$a), imm:$b) => (and $x, (and imm:$a, imm:$b))
 func applyAndConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(103, v)
 		return 0
 	}
-	if !(r.Fire(103, v)) {
+	if !r.Fire(103, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.And.Of(r.Scalar(a), r.Scalar(b))))
@@ -392,11 +392,11 @@ func applyAndConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // applyOrConstants is or_constants, from prelude/Combines.td:33:
 // (or (or $x, imm:$a), imm:$b) => (or $x, (or imm:$a, imm:$b))
 func applyOrConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Or, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Or, r.Type(v), void) {
 		r.RefuseAsIllegal(104, v)
 		return 0
 	}
-	if !(r.Fire(104, v)) {
+	if !r.Fire(104, v) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, x, r.Const(r.Type(v), prim.Or.Of(r.Scalar(a), r.Scalar(b))))
@@ -405,11 +405,11 @@ func applyOrConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
 // applyXorConstants is xor_constants, from prelude/Combines.td:33:
 // (xor (xor $x, imm:$a), imm:$b) => (xor $x, (xor imm:$a, imm:$b))
 func applyXorConstants(r *match.Rewriter, v, x, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Xor, r.Type(v), void) {
 		r.RefuseAsIllegal(105, v)
 		return 0
 	}
-	if !(r.Fire(105, v)) {
+	if !r.Fire(105, v) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, x, r.Const(r.Type(v), prim.Xor.Of(r.Scalar(a), r.Scalar(b))))
@@ -421,11 +421,11 @@ func applyShlOfOffset(r *match.Rewriter, v, x, b, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Shl, r.Type(v), prim.Void) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Shl, r.Type(v), void) && r.MayBuild(op.Add, r.Type(v), void)) {
 		r.RefuseAsIllegal(109, v)
 		return 0
 	}
-	if !(r.Fire(109, v)) {
+	if !r.Fire(109, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Shl, r.Type(v), 0, x, b), r.Const(r.Type(v), prim.Shl.Of(r.Scalar(a), r.Scalar(b))))
@@ -437,11 +437,11 @@ func applyMulOfOffset(r *match.Rewriter, v, x, b, a op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Mul, r.Type(v), prim.Void) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Mul, r.Type(v), void) && r.MayBuild(op.Add, r.Type(v), void)) {
 		r.RefuseAsIllegal(110, v)
 		return 0
 	}
-	if !(r.Fire(110, v)) {
+	if !r.Fire(110, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Mul, r.Type(v), 0, x, b), r.Const(r.Type(v), prim.Mul.Of(r.Scalar(a), r.Scalar(b))))
@@ -450,11 +450,11 @@ func applyMulOfOffset(r *match.Rewriter, v, x, b, a op.Value) op.Value {
 // applySubOfOffset is sub_of_offset, from prelude/Combines.td:39:
 // (sub imm:$a, (add $x, imm:$b)) => (sub (sub imm:$a, imm:$b), $x)
 func applySubOfOffset(r *match.Rewriter, v, a, b, x op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(111, v)
 		return 0
 	}
-	if !(r.Fire(111, v)) {
+	if !r.Fire(111, v) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Sub.Of(r.Scalar(a), r.Scalar(b))), x)
@@ -463,11 +463,11 @@ func applySubOfOffset(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // applyOffsetOfSub is offset_of_sub, from prelude/Combines.td:40:
 // (add (oneuse (sub imm:$a, $x)), imm:$b) => (sub (add imm:$a, imm:$b), $x)
 func applyOffsetOfSub(r *match.Rewriter, v, a, b, x op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(112, v)
 		return 0
 	}
-	if !(r.Fire(112, v)) {
+	if !r.Fire(112, v) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b))), x)
@@ -476,11 +476,11 @@ func applyOffsetOfSub(r *match.Rewriter, v, a, b, x op.Value) op.Value {
 // applyAshrAshr is ashr_ashr, from prelude/Combines.td:85:
 // (ashr (ashr $x, imm:$a), imm:$b) => (ashr $x, (umin (add imm:$a, imm:$b), (sub (width $x), 1)))
 func applyAshrAshr(r *match.Rewriter, v, x, a, b op.Value) op.Value {
-	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Ashr, r.Type(v), void) {
 		r.RefuseAsIllegal(143, v)
 		return 0
 	}
-	if !(r.Fire(143, v)) {
+	if !r.Fire(143, v) {
 		return 0
 	}
 	return r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), foldUmin(r.Type(v), prim.Add.Of(r.Scalar(a), r.Scalar(b)), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)))))
@@ -492,11 +492,11 @@ func applyEqOffset(r *match.Rewriter, v, x, x_2, b, a op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(255, v)
 		return 0
 	}
-	if !(r.Fire(255, v)) {
+	if !r.Fire(255, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Sub.Of(r.Scalar(b), r.Scalar(a))))
@@ -508,11 +508,11 @@ func applyEqFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(256, v)
 		return 0
 	}
-	if !(r.Fire(256, v)) {
+	if !r.Fire(256, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Xor.Of(r.Scalar(a), r.Scalar(b))))
@@ -524,11 +524,11 @@ func applyNeOffset(r *match.Rewriter, v, x, x_2, b, a op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(260, v)
 		return 0
 	}
-	if !(r.Fire(260, v)) {
+	if !r.Fire(260, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Sub.Of(r.Scalar(b), r.Scalar(a))))
@@ -540,11 +540,11 @@ func applyNeFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(261, v)
 		return 0
 	}
-	if !(r.Fire(261, v)) {
+	if !r.Fire(261, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x), prim.Xor.Of(r.Scalar(a), r.Scalar(b))))
@@ -553,18 +553,18 @@ func applyNeFlipped(r *match.Rewriter, v, x, x_2, a, b op.Value) op.Value {
 // applySelectBit is select_bit, from prelude/Combines.td:224:
 // (select i1:$c, imm:$a, 0) => (shl (zext i1:$c), (cttz imm:$a))
 func applySelectBit(r *match.Rewriter, v, a, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && prim.I1 == r.Type(v).Bool() && (r.Type(v) == prim.I1 || r.Type(v).Wider(prim.I1))) {
+	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool() && (r.Type(v) == i1 || r.Type(v).Wider(i1))) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(a)), prim.Number(r.Type(v), 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(a)), prim.Number(r.Type(v), 1)).True() {
 		r.Refuse(295, v)
 		return 0
 	}
-	if !((r.Type(v) == prim.I1 || r.MayBuild(op.Zext, r.Type(v), prim.I1)) && r.MayBuild(op.Shl, r.Type(v), prim.Void)) {
+	if !((r.Type(v) == i1 || r.MayBuild(op.Zext, r.Type(v), i1)) && r.MayBuild(op.Shl, r.Type(v), void)) {
 		r.RefuseAsIllegal(295, v)
 		return 0
 	}
-	if !(r.Fire(295, v)) {
+	if !r.Fire(295, v) {
 		return 0
 	}
 	return r.Build(op.Shl, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, c), r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(a))))
@@ -573,7 +573,7 @@ func applySelectBit(r *match.Rewriter, v, a, c op.Value) op.Value {
 // applyAndComplement is and_complement, from prelude/Combines.td:73:
 // (and $x, (xor $x, -1)) => 0
 func applyAndComplement(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(134, v)) {
+	if !r.Fire(134, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -582,7 +582,7 @@ func applyAndComplement(r *match.Rewriter, v op.Value) op.Value {
 // applyOrComplement is or_complement, from prelude/Combines.td:74:
 // (or $x, (xor $x, -1)) => -1
 func applyOrComplement(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(135, v)) {
+	if !r.Fire(135, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -591,11 +591,11 @@ func applyOrComplement(r *match.Rewriter, v op.Value) op.Value {
 // applyAddNeg is add_neg, from prelude/Combines.td:42:
 // (add $x, (sub 0, $y)) => (sub $x, $y)
 func applyAddNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(113, v)
 		return 0
 	}
-	if !(r.Fire(113, v)) {
+	if !r.Fire(113, v) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, x, y)
@@ -604,11 +604,11 @@ func applyAddNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applySubNeg is sub_neg, from prelude/Combines.td:43:
 // (sub $x, (sub 0, $y)) => (add $x, $y)
 func applySubNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Add, r.Type(v), void) {
 		r.RefuseAsIllegal(114, v)
 		return 0
 	}
-	if !(r.Fire(114, v)) {
+	if !r.Fire(114, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, x, y)
@@ -617,11 +617,11 @@ func applySubNeg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyNegSub is neg_sub, from prelude/Combines.td:44:
 // (sub 0, (oneuse (sub $x, $y))) => (sub $y, $x)
 func applyNegSub(r *match.Rewriter, v, y, x op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(115, v)
 		return 0
 	}
-	if !(r.Fire(115, v)) {
+	if !r.Fire(115, v) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, y, x)
@@ -630,11 +630,11 @@ func applyNegSub(r *match.Rewriter, v, y, x op.Value) op.Value {
 // applyUdivShiftedOne is udiv_shifted_one, from prelude/Combines.td:59:
 // (udiv $x, (shl 1, $n)) => (lshr $x, $n)
 func applyUdivShiftedOne(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Lshr, r.Type(v), void) {
 		r.RefuseAsIllegal(127, v)
 		return 0
 	}
-	if !(r.Fire(127, v)) {
+	if !r.Fire(127, v) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, n)
@@ -643,11 +643,11 @@ func applyUdivShiftedOne(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyUremShiftedOne is urem_shifted_one, from prelude/Combines.td:60:
 // (urem $x, (shl:$power 1, $n)) => (and $x, (add (shl:$power 1, $n), -1))
 func applyUremShiftedOne(r *match.Rewriter, v, x, power op.Value) op.Value {
-	if !(r.MayBuild(op.Add, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Add, r.Type(v), void) && r.MayBuild(op.And, r.Type(v), void)) {
 		r.RefuseAsIllegal(128, v)
 		return 0
 	}
-	if !(r.Fire(128, v)) {
+	if !r.Fire(128, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Build(op.Add, r.Type(v), 0, power, r.Const(r.Type(v), prim.Number(r.Type(v), -1))))
@@ -659,11 +659,11 @@ func applyNotEq(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(207, v)
 		return 0
 	}
-	if !(r.Fire(207, v)) {
+	if !r.Fire(207, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, y)
@@ -675,11 +675,11 @@ func applyNotNe(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(208, v)
 		return 0
 	}
-	if !(r.Fire(208, v)) {
+	if !r.Fire(208, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, y)
@@ -691,11 +691,11 @@ func applyNotUlt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Uge, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Uge, r.Type(x), void) {
 		r.RefuseAsIllegal(209, v)
 		return 0
 	}
-	if !(r.Fire(209, v)) {
+	if !r.Fire(209, v) {
 		return 0
 	}
 	return r.Build(op.Uge, r.Type(v), 0, x, y)
@@ -707,11 +707,11 @@ func applyNotUge(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ult, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ult, r.Type(x), void) {
 		r.RefuseAsIllegal(210, v)
 		return 0
 	}
-	if !(r.Fire(210, v)) {
+	if !r.Fire(210, v) {
 		return 0
 	}
 	return r.Build(op.Ult, r.Type(v), 0, x, y)
@@ -723,11 +723,11 @@ func applyNotUle(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ugt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ugt, r.Type(x), void) {
 		r.RefuseAsIllegal(211, v)
 		return 0
 	}
-	if !(r.Fire(211, v)) {
+	if !r.Fire(211, v) {
 		return 0
 	}
 	return r.Build(op.Ugt, r.Type(v), 0, x, y)
@@ -739,11 +739,11 @@ func applyNotUgt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ule, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ule, r.Type(x), void) {
 		r.RefuseAsIllegal(212, v)
 		return 0
 	}
-	if !(r.Fire(212, v)) {
+	if !r.Fire(212, v) {
 		return 0
 	}
 	return r.Build(op.Ule, r.Type(v), 0, x, y)
@@ -755,11 +755,11 @@ func applyNotSlt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sge, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Sge, r.Type(x), void) {
 		r.RefuseAsIllegal(213, v)
 		return 0
 	}
-	if !(r.Fire(213, v)) {
+	if !r.Fire(213, v) {
 		return 0
 	}
 	return r.Build(op.Sge, r.Type(v), 0, x, y)
@@ -771,11 +771,11 @@ func applyNotSge(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Slt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Slt, r.Type(x), void) {
 		r.RefuseAsIllegal(214, v)
 		return 0
 	}
-	if !(r.Fire(214, v)) {
+	if !r.Fire(214, v) {
 		return 0
 	}
 	return r.Build(op.Slt, r.Type(v), 0, x, y)
@@ -787,11 +787,11 @@ func applyNotSle(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sgt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Sgt, r.Type(x), void) {
 		r.RefuseAsIllegal(215, v)
 		return 0
 	}
-	if !(r.Fire(215, v)) {
+	if !r.Fire(215, v) {
 		return 0
 	}
 	return r.Build(op.Sgt, r.Type(v), 0, x, y)
@@ -803,11 +803,11 @@ func applyNotSgt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sle, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Sle, r.Type(x), void) {
 		r.RefuseAsIllegal(216, v)
 		return 0
 	}
-	if !(r.Fire(216, v)) {
+	if !r.Fire(216, v) {
 		return 0
 	}
 	return r.Build(op.Sle, r.Type(v), 0, x, y)
@@ -819,11 +819,11 @@ func applyNotFoeq(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fune, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fune, r.Type(x), void) {
 		r.RefuseAsIllegal(217, v)
 		return 0
 	}
-	if !(r.Fire(217, v)) {
+	if !r.Fire(217, v) {
 		return 0
 	}
 	return r.Build(op.Fune, r.Type(v), 0, x, y)
@@ -835,11 +835,11 @@ func applyNotFune(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Foeq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Foeq, r.Type(x), void) {
 		r.RefuseAsIllegal(218, v)
 		return 0
 	}
-	if !(r.Fire(218, v)) {
+	if !r.Fire(218, v) {
 		return 0
 	}
 	return r.Build(op.Foeq, r.Type(v), 0, x, y)
@@ -851,11 +851,11 @@ func applyNotFone(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fueq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fueq, r.Type(x), void) {
 		r.RefuseAsIllegal(219, v)
 		return 0
 	}
-	if !(r.Fire(219, v)) {
+	if !r.Fire(219, v) {
 		return 0
 	}
 	return r.Build(op.Fueq, r.Type(v), 0, x, y)
@@ -867,11 +867,11 @@ func applyNotFueq(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fone, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fone, r.Type(x), void) {
 		r.RefuseAsIllegal(220, v)
 		return 0
 	}
-	if !(r.Fire(220, v)) {
+	if !r.Fire(220, v) {
 		return 0
 	}
 	return r.Build(op.Fone, r.Type(v), 0, x, y)
@@ -883,11 +883,11 @@ func applyNotFord(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Funo, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Funo, r.Type(x), void) {
 		r.RefuseAsIllegal(221, v)
 		return 0
 	}
-	if !(r.Fire(221, v)) {
+	if !r.Fire(221, v) {
 		return 0
 	}
 	return r.Build(op.Funo, r.Type(v), 0, x, y)
@@ -899,11 +899,11 @@ func applyNotFuno(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ford, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ford, r.Type(x), void) {
 		r.RefuseAsIllegal(222, v)
 		return 0
 	}
-	if !(r.Fire(222, v)) {
+	if !r.Fire(222, v) {
 		return 0
 	}
 	return r.Build(op.Ford, r.Type(v), 0, x, y)
@@ -915,11 +915,11 @@ func applyNotFolt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fuge, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fuge, r.Type(x), void) {
 		r.RefuseAsIllegal(223, v)
 		return 0
 	}
-	if !(r.Fire(223, v)) {
+	if !r.Fire(223, v) {
 		return 0
 	}
 	return r.Build(op.Fuge, r.Type(v), 0, x, y)
@@ -931,11 +931,11 @@ func applyNotFuge(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Folt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Folt, r.Type(x), void) {
 		r.RefuseAsIllegal(224, v)
 		return 0
 	}
-	if !(r.Fire(224, v)) {
+	if !r.Fire(224, v) {
 		return 0
 	}
 	return r.Build(op.Folt, r.Type(v), 0, x, y)
@@ -947,11 +947,11 @@ func applyNotFole(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fugt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fugt, r.Type(x), void) {
 		r.RefuseAsIllegal(225, v)
 		return 0
 	}
-	if !(r.Fire(225, v)) {
+	if !r.Fire(225, v) {
 		return 0
 	}
 	return r.Build(op.Fugt, r.Type(v), 0, x, y)
@@ -963,11 +963,11 @@ func applyNotFugt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fole, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fole, r.Type(x), void) {
 		r.RefuseAsIllegal(226, v)
 		return 0
 	}
-	if !(r.Fire(226, v)) {
+	if !r.Fire(226, v) {
 		return 0
 	}
 	return r.Build(op.Fole, r.Type(v), 0, x, y)
@@ -979,11 +979,11 @@ func applyNotFogt(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fule, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fule, r.Type(x), void) {
 		r.RefuseAsIllegal(227, v)
 		return 0
 	}
-	if !(r.Fire(227, v)) {
+	if !r.Fire(227, v) {
 		return 0
 	}
 	return r.Build(op.Fule, r.Type(v), 0, x, y)
@@ -995,11 +995,11 @@ func applyNotFule(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fogt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fogt, r.Type(x), void) {
 		r.RefuseAsIllegal(228, v)
 		return 0
 	}
-	if !(r.Fire(228, v)) {
+	if !r.Fire(228, v) {
 		return 0
 	}
 	return r.Build(op.Fogt, r.Type(v), 0, x, y)
@@ -1011,11 +1011,11 @@ func applyNotFoge(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Fult, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Fult, r.Type(x), void) {
 		r.RefuseAsIllegal(229, v)
 		return 0
 	}
-	if !(r.Fire(229, v)) {
+	if !r.Fire(229, v) {
 		return 0
 	}
 	return r.Build(op.Fult, r.Type(v), 0, x, y)
@@ -1027,11 +1027,11 @@ func applyNotFult(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Foge, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Foge, r.Type(x), void) {
 		r.RefuseAsIllegal(230, v)
 		return 0
 	}
-	if !(r.Fire(230, v)) {
+	if !r.Fire(230, v) {
 		return 0
 	}
 	return r.Build(op.Foge, r.Type(v), 0, x, y)
@@ -1043,11 +1043,11 @@ func applyEqSubZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(253, v)
 		return 0
 	}
-	if !(r.Fire(253, v)) {
+	if !r.Fire(253, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, y)
@@ -1059,11 +1059,11 @@ func applyEqXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(254, v)
 		return 0
 	}
-	if !(r.Fire(254, v)) {
+	if !r.Fire(254, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, y)
@@ -1075,11 +1075,11 @@ func applyEqSextZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(257, v)
 		return 0
 	}
-	if !(r.Fire(257, v)) {
+	if !r.Fire(257, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -1091,11 +1091,11 @@ func applyNeSubZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(258, v)
 		return 0
 	}
-	if !(r.Fire(258, v)) {
+	if !r.Fire(258, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, y)
@@ -1107,11 +1107,11 @@ func applyNeXorZero(r *match.Rewriter, v, x, x_2, y op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(259, v)
 		return 0
 	}
-	if !(r.Fire(259, v)) {
+	if !r.Fire(259, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, y)
@@ -1123,11 +1123,11 @@ func applyNeSextZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(262, v)
 		return 0
 	}
-	if !(r.Fire(262, v)) {
+	if !r.Fire(262, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -1139,11 +1139,11 @@ func applySelectNot(r *match.Rewriter, v, x, c, y, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Select, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Select, r.Type(v), void) {
 		r.RefuseAsIllegal(286, v)
 		return 0
 	}
-	if !(r.Fire(286, v)) {
+	if !r.Fire(286, v) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, c, y, x_2)
@@ -1155,11 +1155,11 @@ func applySextNegative(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Ashr, r.Type(v), void) {
 		r.RefuseAsIllegal(296, v)
 		return 0
 	}
-	if !(r.Fire(296, v)) {
+	if !r.Fire(296, v) {
 		return 0
 	}
 	return r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))
@@ -1171,11 +1171,11 @@ func applyZextNegative(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Lshr, r.Type(v), void) {
 		r.RefuseAsIllegal(297, v)
 		return 0
 	}
-	if !(r.Fire(297, v)) {
+	if !r.Fire(297, v) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1))))
@@ -1187,11 +1187,11 @@ func applyBlendNot(r *match.Rewriter, v, x, mask, y, x_2 op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v).AsInt()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Blend, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Blend, r.Type(v), void) {
 		r.RefuseAsIllegal(313, v)
 		return 0
 	}
-	if !(r.Fire(313, v)) {
+	if !r.Fire(313, v) {
 		return 0
 	}
 	return r.Build(op.Blend, r.Type(v), 0, mask, y, x_2)
@@ -1200,11 +1200,11 @@ func applyBlendNot(r *match.Rewriter, v, x, mask, y, x_2 op.Value) op.Value {
 // applySignFilledAlready is sign_filled_already, from prelude/Combines.td:95:
 // (ashr (shl $x, imm:$n), $n) => $x
 func applySignFilledAlready(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !(foldUgt(r.Type(v).Bool(), r.SignBits(r.Type(v), x), r.Scalar(n)).True()) {
+	if !foldUgt(r.Type(v).Bool(), r.SignBits(r.Type(v), x), r.Scalar(n)).True() {
 		r.Refuse(152, v)
 		return 0
 	}
-	if !(r.Fire(152, v)) {
+	if !r.Fire(152, v) {
 		return 0
 	}
 	return x
@@ -1216,15 +1216,15 @@ func applyEqBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(bit).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True() {
 		r.Refuse(263, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(bit), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(bit), void) {
 		r.RefuseAsIllegal(263, v)
 		return 0
 	}
-	if !(r.Fire(263, v)) {
+	if !r.Fire(263, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, bit, r.Const(r.Type(bit), prim.Number(r.Type(bit), 0)))
@@ -1236,15 +1236,15 @@ func applyNeBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(bit).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(bit), 1)).True() {
 		r.Refuse(264, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(bit), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(bit), void) {
 		r.RefuseAsIllegal(264, v)
 		return 0
 	}
-	if !(r.Fire(264, v)) {
+	if !r.Fire(264, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, bit, r.Const(r.Type(bit), prim.Number(r.Type(bit), 0)))
@@ -1253,18 +1253,18 @@ func applyNeBit(r *match.Rewriter, v, bit, c op.Value) op.Value {
 // applySelectOneMore is select_one_more, from prelude/Combines.td:222:
 // (select i1:$c, imm:$a, imm:$b) => (add (zext i1:$c), imm:$b)
 func applySelectOneMore(r *match.Rewriter, v, a, b, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && prim.I1 == r.Type(v).Bool() && (r.Type(v) == prim.I1 || r.Type(v).Wider(prim.I1))) {
+	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool() && (r.Type(v) == i1 || r.Type(v).Wider(i1))) {
 		return 0
 	}
-	if !(prim.Eq.Of(r.Scalar(a), prim.Add.Of(r.Scalar(b), prim.Number(r.Type(v), 1))).True()) {
+	if !prim.Eq.Of(r.Scalar(a), prim.Add.Of(r.Scalar(b), prim.Number(r.Type(v), 1))).True() {
 		r.Refuse(293, v)
 		return 0
 	}
-	if !((r.Type(v) == prim.I1 || r.MayBuild(op.Zext, r.Type(v), prim.I1)) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !((r.Type(v) == i1 || r.MayBuild(op.Zext, r.Type(v), i1)) && r.MayBuild(op.Add, r.Type(v), void)) {
 		r.RefuseAsIllegal(293, v)
 		return 0
 	}
-	if !(r.Fire(293, v)) {
+	if !r.Fire(293, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, c), b)
@@ -1273,31 +1273,31 @@ func applySelectOneMore(r *match.Rewriter, v, a, b, c op.Value) op.Value {
 // applySelectOneLess is select_one_less, from prelude/Combines.td:223:
 // (select i1:$c, imm:$a, imm:$b) => (add (zext (xor i1:$c, -1)), imm:$a)
 func applySelectOneLess(r *match.Rewriter, v, b, a, c op.Value) op.Value {
-	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && prim.I1 == r.Type(v).Bool() && (r.Type(v) == prim.I1 || r.Type(v).Wider(prim.I1))) {
+	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector() && i1 == r.Type(v).Bool() && (r.Type(v) == i1 || r.Type(v).Wider(i1))) {
 		return 0
 	}
-	if !(prim.Eq.Of(r.Scalar(b), prim.Add.Of(r.Scalar(a), prim.Number(r.Type(v), 1))).True()) {
+	if !prim.Eq.Of(r.Scalar(b), prim.Add.Of(r.Scalar(a), prim.Number(r.Type(v), 1))).True() {
 		r.Refuse(294, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Xor, prim.I1, prim.Void) && (r.Type(v) == prim.I1 || r.MayBuild(op.Zext, r.Type(v), prim.I1)) && r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Xor, i1, void) && (r.Type(v) == i1 || r.MayBuild(op.Zext, r.Type(v), i1)) && r.MayBuild(op.Add, r.Type(v), void)) {
 		r.RefuseAsIllegal(294, v)
 		return 0
 	}
-	if !(r.Fire(294, v)) {
+	if !r.Fire(294, v) {
 		return 0
 	}
-	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, prim.I1, 0, c, r.Const(prim.I1, prim.Number(prim.I1, -1)))), a)
+	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Zext, r.Type(v), 0, r.Build(op.Xor, i1, 0, c, r.Const(i1, prim.Number(i1, -1)))), a)
 }
 
 // applyLshrPastZext is lshr_past_zext, from prelude/Combines.td:86:
 // (lshr (zext $x), imm:$n) => 0
 func applyLshrPastZext(r *match.Rewriter, v, n, x op.Value) op.Value {
-	if !(foldUge(r.Type(v).Bool(), r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))).True()) {
+	if !foldUge(r.Type(v).Bool(), r.Scalar(n), prim.Number(r.Type(v), int64(r.Type(x).Width()))).True() {
 		r.Refuse(144, v)
 		return 0
 	}
-	if !(r.Fire(144, v)) {
+	if !r.Fire(144, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -1306,11 +1306,11 @@ func applyLshrPastZext(r *match.Rewriter, v, n, x op.Value) op.Value {
 // applyClearTop is clear_top, from prelude/Combines.td:90:
 // (lshr (oneuse (shl $x, imm:$n)), $n) => (and $x, (lshr -1, imm:$n))
 func applyClearTop(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(147, v)
 		return 0
 	}
-	if !(r.Fire(147, v)) {
+	if !r.Fire(147, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Lshr.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
@@ -1319,11 +1319,11 @@ func applyClearTop(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyClearBottomLshr is clear_bottom_lshr, from prelude/Combines.td:93:
 // (shl (oneuse (lshr $x, imm:$n)), $n) => (and $x, (shl -1, imm:$n))
 func applyClearBottomLshr(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(149, v)
 		return 0
 	}
-	if !(r.Fire(149, v)) {
+	if !r.Fire(149, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
@@ -1332,11 +1332,11 @@ func applyClearBottomLshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyClearBottomAshr is clear_bottom_ashr, from prelude/Combines.td:93:
 // (shl (oneuse (ashr $x, imm:$n)), $n) => (and $x, (shl -1, imm:$n))
 func applyClearBottomAshr(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(151, v)
 		return 0
 	}
-	if !(r.Fire(151, v)) {
+	if !r.Fire(151, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Shl.Of(prim.Number(r.Type(v), -1), r.Scalar(n))))
@@ -1345,15 +1345,15 @@ func applyClearBottomAshr(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyRotlMasksItself is rotl_masks_itself, from prelude/Combines.td:112:
 // (rotl $x, (and $n, imm:$m)) => (rotl $x, $n)
 func applyRotlMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
-	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
+	if !prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True() {
 		r.Refuse(161, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Rotl, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(161, v)
 		return 0
 	}
-	if !(r.Fire(161, v)) {
+	if !r.Fire(161, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
@@ -1362,15 +1362,15 @@ func applyRotlMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
 // applyRotrMasksItself is rotr_masks_itself, from prelude/Combines.td:112:
 // (rotr $x, (and $n, imm:$m)) => (rotr $x, $n)
 func applyRotrMasksItself(r *match.Rewriter, v, m, x, n op.Value) op.Value {
-	if !(prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True()) {
+	if !prim.And.Of(prim.Eq.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1)), prim.Number(r.Type(v), int64(r.Type(v).Width()))), prim.Eq.Of(prim.Ctpop.Of(prim.Add.Of(r.Scalar(m), prim.Number(r.Type(v), 1))), prim.Number(r.Type(v), 1))).True() {
 		r.Refuse(164, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Rotr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Rotr, r.Type(v), void) {
 		r.RefuseAsIllegal(164, v)
 		return 0
 	}
-	if !(r.Fire(164, v)) {
+	if !r.Fire(164, v) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
@@ -1382,7 +1382,7 @@ func applyMaskIsZext(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(prim.Eq.Of(r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(v), -1), prim.Number(r.Type(v), int64(r.Type(x).Width()))), prim.Number(r.Type(v), -1))).True()) {
+	if !prim.Eq.Of(r.Scalar(c), prim.Xor.Of(prim.Shl.Of(prim.Number(r.Type(v), -1), prim.Number(r.Type(v), int64(r.Type(x).Width()))), prim.Number(r.Type(v), -1))).True() {
 		r.Refuse(189, v)
 		return 0
 	}
@@ -1390,7 +1390,7 @@ func applyMaskIsZext(r *match.Rewriter, v, x, c op.Value) op.Value {
 		r.RefuseAsIllegal(189, v)
 		return 0
 	}
-	if !(r.Fire(189, v)) {
+	if !r.Fire(189, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -1402,15 +1402,15 @@ func applyEqZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(266, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x_2), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x_2), void) {
 		r.RefuseAsIllegal(266, v)
 		return 0
 	}
-	if !(r.Fire(266, v)) {
+	if !r.Fire(266, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -1422,15 +1422,15 @@ func applyNeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(268, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x_2), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x_2), void) {
 		r.RefuseAsIllegal(268, v)
 		return 0
 	}
-	if !(r.Fire(268, v)) {
+	if !r.Fire(268, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -1442,15 +1442,15 @@ func applyUltZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(270, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Ult, r.Type(x_2), prim.Void)) {
+	if !r.MayBuild(op.Ult, r.Type(x_2), void) {
 		r.RefuseAsIllegal(270, v)
 		return 0
 	}
-	if !(r.Fire(270, v)) {
+	if !r.Fire(270, v) {
 		return 0
 	}
 	return r.Build(op.Ult, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -1462,15 +1462,15 @@ func applyUleZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(272, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Ule, r.Type(x_2), prim.Void)) {
+	if !r.MayBuild(op.Ule, r.Type(x_2), void) {
 		r.RefuseAsIllegal(272, v)
 		return 0
 	}
-	if !(r.Fire(272, v)) {
+	if !r.Fire(272, v) {
 		return 0
 	}
 	return r.Build(op.Ule, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -1482,15 +1482,15 @@ func applyUgtZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(274, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Ugt, r.Type(x_2), prim.Void)) {
+	if !r.MayBuild(op.Ugt, r.Type(x_2), void) {
 		r.RefuseAsIllegal(274, v)
 		return 0
 	}
-	if !(r.Fire(274, v)) {
+	if !r.Fire(274, v) {
 		return 0
 	}
 	return r.Build(op.Ugt, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -1502,15 +1502,15 @@ func applyUgeZextConstant(r *match.Rewriter, v, x, x_2, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool() && (r.Type(x) == r.Type(x_2) || r.Type(x).Wider(r.Type(x_2))) && r.Type(v) == r.Type(x_2).Bool()) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(r.Scalar(c), prim.Number(r.Type(x), int64(r.Type(x_2).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(276, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Uge, r.Type(x_2), prim.Void)) {
+	if !r.MayBuild(op.Uge, r.Type(x_2), void) {
 		r.RefuseAsIllegal(276, v)
 		return 0
 	}
-	if !(r.Fire(276, v)) {
+	if !r.Fire(276, v) {
 		return 0
 	}
 	return r.Build(op.Uge, r.Type(v), 0, x_2, r.Const(r.Type(x_2), prim.Trunc.To(r.Type(x_2), r.Scalar(c))))
@@ -1522,11 +1522,11 @@ func applyAddConstantLast(r *match.Rewriter, v, x, y, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Add, r.Type(v), void) {
 		r.RefuseAsIllegal(108, v)
 		return 0
 	}
-	if !(r.Fire(108, v)) {
+	if !r.Fire(108, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, r.Build(op.Add, r.Type(v), 0, x, y), c)
@@ -1535,7 +1535,7 @@ func applyAddConstantLast(r *match.Rewriter, v, x, y, c op.Value) op.Value {
 // applyFaddZero is fadd_zero, from prelude/Combines.td:252:
 // (nsz (fadd $x, 0)) => $x
 func applyFaddZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(315, v)) {
+	if !r.Fire(315, v) {
 		return 0
 	}
 	return x
@@ -1544,7 +1544,7 @@ func applyFaddZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAddZero is add_zero, from prelude/Combines.td:8:
 // (add $x, 0) => $x
 func applyAddZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(61, v)) {
+	if !r.Fire(61, v) {
 		return 0
 	}
 	return x
@@ -1553,7 +1553,7 @@ func applyAddZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubZero is sub_zero, from prelude/Combines.td:8:
 // (sub $x, 0) => $x
 func applySubZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(62, v)) {
+	if !r.Fire(62, v) {
 		return 0
 	}
 	return x
@@ -1562,7 +1562,7 @@ func applySubZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrZero is or_zero, from prelude/Combines.td:8:
 // (or $x, 0) => $x
 func applyOrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(63, v)) {
+	if !r.Fire(63, v) {
 		return 0
 	}
 	return x
@@ -1571,7 +1571,7 @@ func applyOrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyXorZero is xor_zero, from prelude/Combines.td:8:
 // (xor $x, 0) => $x
 func applyXorZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(64, v)) {
+	if !r.Fire(64, v) {
 		return 0
 	}
 	return x
@@ -1580,7 +1580,7 @@ func applyXorZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyShlZero is shl_zero, from prelude/Combines.td:8:
 // (shl $x, 0) => $x
 func applyShlZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(65, v)) {
+	if !r.Fire(65, v) {
 		return 0
 	}
 	return x
@@ -1589,7 +1589,7 @@ func applyShlZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyLshrZero is lshr_zero, from prelude/Combines.td:8:
 // (lshr $x, 0) => $x
 func applyLshrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(66, v)) {
+	if !r.Fire(66, v) {
 		return 0
 	}
 	return x
@@ -1598,7 +1598,7 @@ func applyLshrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAshrZero is ashr_zero, from prelude/Combines.td:8:
 // (ashr $x, 0) => $x
 func applyAshrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(67, v)) {
+	if !r.Fire(67, v) {
 		return 0
 	}
 	return x
@@ -1607,7 +1607,7 @@ func applyAshrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyRotlZero is rotl_zero, from prelude/Combines.td:8:
 // (rotl $x, 0) => $x
 func applyRotlZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(68, v)) {
+	if !r.Fire(68, v) {
 		return 0
 	}
 	return x
@@ -1616,7 +1616,7 @@ func applyRotlZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyRotrZero is rotr_zero, from prelude/Combines.td:8:
 // (rotr $x, 0) => $x
 func applyRotrZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(69, v)) {
+	if !r.Fire(69, v) {
 		return 0
 	}
 	return x
@@ -1625,7 +1625,7 @@ func applyRotrZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyMulOne is mul_one, from prelude/Combines.td:10:
 // (mul $x, 1) => $x
 func applyMulOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(70, v)) {
+	if !r.Fire(70, v) {
 		return 0
 	}
 	return x
@@ -1634,7 +1634,7 @@ func applyMulOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyUdivOne is udiv_one, from prelude/Combines.td:10:
 // (udiv $x, 1) => $x
 func applyUdivOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(71, v)) {
+	if !r.Fire(71, v) {
 		return 0
 	}
 	return x
@@ -1643,7 +1643,7 @@ func applyUdivOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applySdivOne is sdiv_one, from prelude/Combines.td:10:
 // (sdiv $x, 1) => $x
 func applySdivOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(72, v)) {
+	if !r.Fire(72, v) {
 		return 0
 	}
 	return x
@@ -1652,7 +1652,7 @@ func applySdivOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFmulOne is fmul_one, from prelude/Combines.td:10:
 // (fmul $x, 1) => $x
 func applyFmulOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(73, v)) {
+	if !r.Fire(73, v) {
 		return 0
 	}
 	return x
@@ -1661,7 +1661,7 @@ func applyFmulOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFdivOne is fdiv_one, from prelude/Combines.td:10:
 // (fdiv $x, 1) => $x
 func applyFdivOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(74, v)) {
+	if !r.Fire(74, v) {
 		return 0
 	}
 	return x
@@ -1670,7 +1670,7 @@ func applyFdivOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyMulZero is mul_zero, from prelude/Combines.td:12:
 // (mul $x, 0) => 0
 func applyMulZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(75, v)) {
+	if !r.Fire(75, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -1679,7 +1679,7 @@ func applyMulZero(r *match.Rewriter, v op.Value) op.Value {
 // applyAndZero is and_zero, from prelude/Combines.td:12:
 // (and $x, 0) => 0
 func applyAndZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(76, v)) {
+	if !r.Fire(76, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -1688,7 +1688,7 @@ func applyAndZero(r *match.Rewriter, v op.Value) op.Value {
 // applyMulhuZero is mulhu_zero, from prelude/Combines.td:12:
 // (mulhu $x, 0) => 0
 func applyMulhuZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(77, v)) {
+	if !r.Fire(77, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -1697,7 +1697,7 @@ func applyMulhuZero(r *match.Rewriter, v op.Value) op.Value {
 // applyMulhsZero is mulhs_zero, from prelude/Combines.td:12:
 // (mulhs $x, 0) => 0
 func applyMulhsZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(78, v)) {
+	if !r.Fire(78, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -1706,7 +1706,7 @@ func applyMulhsZero(r *match.Rewriter, v op.Value) op.Value {
 // applyUremOne is urem_one, from prelude/Combines.td:14:
 // (urem $x, 1) => 0
 func applyUremOne(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(79, v)) {
+	if !r.Fire(79, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -1715,7 +1715,7 @@ func applyUremOne(r *match.Rewriter, v op.Value) op.Value {
 // applySremOne is srem_one, from prelude/Combines.td:14:
 // (srem $x, 1) => 0
 func applySremOne(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(80, v)) {
+	if !r.Fire(80, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -1724,7 +1724,7 @@ func applySremOne(r *match.Rewriter, v op.Value) op.Value {
 // applyShlOfZero is shl_of_zero, from prelude/Combines.td:16:
 // (shl 0, $n) => 0
 func applyShlOfZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(81, v)) {
+	if !r.Fire(81, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -1733,7 +1733,7 @@ func applyShlOfZero(r *match.Rewriter, v op.Value) op.Value {
 // applyLshrOfZero is lshr_of_zero, from prelude/Combines.td:16:
 // (lshr 0, $n) => 0
 func applyLshrOfZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(82, v)) {
+	if !r.Fire(82, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -1742,7 +1742,7 @@ func applyLshrOfZero(r *match.Rewriter, v op.Value) op.Value {
 // applyAshrOfZero is ashr_of_zero, from prelude/Combines.td:16:
 // (ashr 0, $n) => 0
 func applyAshrOfZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(83, v)) {
+	if !r.Fire(83, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -1751,7 +1751,7 @@ func applyAshrOfZero(r *match.Rewriter, v op.Value) op.Value {
 // applyAndOnes is and_ones, from prelude/Combines.td:21:
 // (and $x, -1) => $x
 func applyAndOnes(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(92, v)) {
+	if !r.Fire(92, v) {
 		return 0
 	}
 	return x
@@ -1760,7 +1760,7 @@ func applyAndOnes(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrOnes is or_ones, from prelude/Combines.td:22:
 // (or $x, -1) => -1
 func applyOrOnes(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(93, v)) {
+	if !r.Fire(93, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -1769,7 +1769,7 @@ func applyOrOnes(r *match.Rewriter, v op.Value) op.Value {
 // applyUaddoZero is uaddo_zero, from prelude/Combines.td:23:
 // (uaddo $x, 0) => 0
 func applyUaddoZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(94, v)) {
+	if !r.Fire(94, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -1778,11 +1778,11 @@ func applyUaddoZero(r *match.Rewriter, v op.Value) op.Value {
 // applySubFromOnes is sub_from_ones, from prelude/Combines.td:46:
 // (sub -1, $x) => (xor $x, -1)
 func applySubFromOnes(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Xor, r.Type(v), void) {
 		r.RefuseAsIllegal(117, v)
 		return 0
 	}
-	if !(r.Fire(117, v)) {
+	if !r.Fire(117, v) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, x, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -1791,11 +1791,11 @@ func applySubFromOnes(r *match.Rewriter, v, x op.Value) op.Value {
 // applyMulMinusOne is mul_minus_one, from prelude/Combines.td:54:
 // (mul $x, -1) => (sub 0, $x)
 func applyMulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(122, v)
 		return 0
 	}
-	if !(r.Fire(122, v)) {
+	if !r.Fire(122, v) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), x)
@@ -1804,7 +1804,7 @@ func applyMulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFshlZero is fshl_zero, from prelude/Combines.td:98:
 // (fshl $x, $y, 0) => $x
 func applyFshlZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(154, v)) {
+	if !r.Fire(154, v) {
 		return 0
 	}
 	return x
@@ -1813,7 +1813,7 @@ func applyFshlZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFshrZero is fshr_zero, from prelude/Combines.td:99:
 // (fshr $x, $y, 0) => $y
 func applyFshrZero(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(155, v)) {
+	if !r.Fire(155, v) {
 		return 0
 	}
 	return y
@@ -1822,7 +1822,7 @@ func applyFshrZero(r *match.Rewriter, v, y op.Value) op.Value {
 // applyUltZero is ult_zero, from prelude/Combines.td:177:
 // (ult $x, 0) => 0
 func applyUltZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(241, v)) {
+	if !r.Fire(241, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -1831,7 +1831,7 @@ func applyUltZero(r *match.Rewriter, v op.Value) op.Value {
 // applyUgeZero is uge_zero, from prelude/Combines.td:178:
 // (uge $x, 0) => -1
 func applyUgeZero(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(242, v)) {
+	if !r.Fire(242, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -1843,11 +1843,11 @@ func applyUltOne(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(243, v)
 		return 0
 	}
-	if !(r.Fire(243, v)) {
+	if !r.Fire(243, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -1859,11 +1859,11 @@ func applyUleZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(244, v)
 		return 0
 	}
-	if !(r.Fire(244, v)) {
+	if !r.Fire(244, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -1875,11 +1875,11 @@ func applyUgtZero(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(245, v)
 		return 0
 	}
-	if !(r.Fire(245, v)) {
+	if !r.Fire(245, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -1891,11 +1891,11 @@ func applyUgeOne(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(246, v)
 		return 0
 	}
-	if !(r.Fire(246, v)) {
+	if !r.Fire(246, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, r.Const(r.Type(x), prim.Number(r.Type(x), 0)))
@@ -1907,7 +1907,7 @@ func applyBoolIsSet(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(249, v)) {
+	if !r.Fire(249, v) {
 		return 0
 	}
 	return c
@@ -1919,11 +1919,11 @@ func applyBoolIsClear(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Xor, r.Type(v), void) {
 		r.RefuseAsIllegal(250, v)
 		return 0
 	}
-	if !(r.Fire(250, v)) {
+	if !r.Fire(250, v) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -1935,7 +1935,7 @@ func applyBoolIsTrue(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(251, v)) {
+	if !r.Fire(251, v) {
 		return 0
 	}
 	return c
@@ -1947,11 +1947,11 @@ func applyBoolIsFalse(r *match.Rewriter, v, c op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Xor, r.Type(v), void) {
 		r.RefuseAsIllegal(252, v)
 		return 0
 	}
-	if !(r.Fire(252, v)) {
+	if !r.Fire(252, v) {
 		return 0
 	}
 	return r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1)))
@@ -1963,11 +1963,11 @@ func applyEqZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(265, v)
 		return 0
 	}
-	if !(r.Fire(265, v)) {
+	if !r.Fire(265, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, y)
@@ -1979,11 +1979,11 @@ func applyNeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(267, v)
 		return 0
 	}
-	if !(r.Fire(267, v)) {
+	if !r.Fire(267, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, y)
@@ -1995,11 +1995,11 @@ func applyUltZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ult, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ult, r.Type(x), void) {
 		r.RefuseAsIllegal(269, v)
 		return 0
 	}
-	if !(r.Fire(269, v)) {
+	if !r.Fire(269, v) {
 		return 0
 	}
 	return r.Build(op.Ult, r.Type(v), 0, x, y)
@@ -2011,11 +2011,11 @@ func applyUleZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ule, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ule, r.Type(x), void) {
 		r.RefuseAsIllegal(271, v)
 		return 0
 	}
-	if !(r.Fire(271, v)) {
+	if !r.Fire(271, v) {
 		return 0
 	}
 	return r.Build(op.Ule, r.Type(v), 0, x, y)
@@ -2027,11 +2027,11 @@ func applyUgtZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ugt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ugt, r.Type(x), void) {
 		r.RefuseAsIllegal(273, v)
 		return 0
 	}
-	if !(r.Fire(273, v)) {
+	if !r.Fire(273, v) {
 		return 0
 	}
 	return r.Build(op.Ugt, r.Type(v), 0, x, y)
@@ -2043,11 +2043,11 @@ func applyUgeZexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Uge, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Uge, r.Type(x), void) {
 		r.RefuseAsIllegal(275, v)
 		return 0
 	}
-	if !(r.Fire(275, v)) {
+	if !r.Fire(275, v) {
 		return 0
 	}
 	return r.Build(op.Uge, r.Type(v), 0, x, y)
@@ -2059,11 +2059,11 @@ func applyEqSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Eq, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Eq, r.Type(x), void) {
 		r.RefuseAsIllegal(277, v)
 		return 0
 	}
-	if !(r.Fire(277, v)) {
+	if !r.Fire(277, v) {
 		return 0
 	}
 	return r.Build(op.Eq, r.Type(v), 0, x, y)
@@ -2075,11 +2075,11 @@ func applyNeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ne, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Ne, r.Type(x), void) {
 		r.RefuseAsIllegal(278, v)
 		return 0
 	}
-	if !(r.Fire(278, v)) {
+	if !r.Fire(278, v) {
 		return 0
 	}
 	return r.Build(op.Ne, r.Type(v), 0, x, y)
@@ -2091,11 +2091,11 @@ func applySltSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Slt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Slt, r.Type(x), void) {
 		r.RefuseAsIllegal(279, v)
 		return 0
 	}
-	if !(r.Fire(279, v)) {
+	if !r.Fire(279, v) {
 		return 0
 	}
 	return r.Build(op.Slt, r.Type(v), 0, x, y)
@@ -2107,11 +2107,11 @@ func applySleSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sle, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Sle, r.Type(x), void) {
 		r.RefuseAsIllegal(280, v)
 		return 0
 	}
-	if !(r.Fire(280, v)) {
+	if !r.Fire(280, v) {
 		return 0
 	}
 	return r.Build(op.Sle, r.Type(v), 0, x, y)
@@ -2123,11 +2123,11 @@ func applySgtSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sgt, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Sgt, r.Type(x), void) {
 		r.RefuseAsIllegal(281, v)
 		return 0
 	}
-	if !(r.Fire(281, v)) {
+	if !r.Fire(281, v) {
 		return 0
 	}
 	return r.Build(op.Sgt, r.Type(v), 0, x, y)
@@ -2139,11 +2139,11 @@ func applySgeSexts(r *match.Rewriter, v, y, x op.Value) op.Value {
 	if !(r.Type(y) == r.Type(x) && r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sge, r.Type(x), prim.Void)) {
+	if !r.MayBuild(op.Sge, r.Type(x), void) {
 		r.RefuseAsIllegal(282, v)
 		return 0
 	}
-	if !(r.Fire(282, v)) {
+	if !r.Fire(282, v) {
 		return 0
 	}
 	return r.Build(op.Sge, r.Type(v), 0, x, y)
@@ -2155,11 +2155,11 @@ func applySelectIsAnd(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.And, r.Type(v), void)) {
 		r.RefuseAsIllegal(299, v)
 		return 0
 	}
-	if !(r.Fire(299, v)) {
+	if !r.Fire(299, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
@@ -2171,11 +2171,11 @@ func applySelectIsOr(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.Or, r.Type(v), void)) {
 		r.RefuseAsIllegal(300, v)
 		return 0
 	}
-	if !(r.Fire(300, v)) {
+	if !r.Fire(300, v) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, c, r.Build(op.Freeze, r.Type(v), 0, x))
@@ -2187,11 +2187,11 @@ func applySelectIsAndNot(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Xor, r.Type(v), void) && r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.And, r.Type(v), void)) {
 		r.RefuseAsIllegal(301, v)
 		return 0
 	}
-	if !(r.Fire(301, v)) {
+	if !r.Fire(301, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
@@ -2203,11 +2203,11 @@ func applySelectIsOrNot(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(c) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Xor, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.Or, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Xor, r.Type(v), void) && r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.Or, r.Type(v), void)) {
 		r.RefuseAsIllegal(302, v)
 		return 0
 	}
-	if !(r.Fire(302, v)) {
+	if !r.Fire(302, v) {
 		return 0
 	}
 	return r.Build(op.Or, r.Type(v), 0, r.Build(op.Xor, r.Type(v), 0, c, r.Const(r.Type(v), prim.Number(r.Type(v), -1))), r.Build(op.Freeze, r.Type(v), 0, x))
@@ -2216,7 +2216,7 @@ func applySelectIsOrNot(r *match.Rewriter, v, c, x op.Value) op.Value {
 // applyBlendTrue is blend_true, from prelude/Combines.td:245:
 // (blend -1, $x, $y) => $x
 func applyBlendTrue(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(311, v)) {
+	if !r.Fire(311, v) {
 		return 0
 	}
 	return x
@@ -2225,7 +2225,7 @@ func applyBlendTrue(r *match.Rewriter, v, x op.Value) op.Value {
 // applyBlendFalse is blend_false, from prelude/Combines.td:246:
 // (blend 0, $x, $y) => $y
 func applyBlendFalse(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(312, v)) {
+	if !r.Fire(312, v) {
 		return 0
 	}
 	return y
@@ -2234,7 +2234,7 @@ func applyBlendFalse(r *match.Rewriter, v, y op.Value) op.Value {
 // applyFsubZero is fsub_zero, from prelude/Combines.td:251:
 // (fsub $x, 0) => $x
 func applyFsubZero(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(314, v)) {
+	if !r.Fire(314, v) {
 		return 0
 	}
 	return x
@@ -2243,11 +2243,11 @@ func applyFsubZero(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFmulMinusOne is fmul_minus_one, from prelude/Combines.td:254:
 // (fmul $x, -1) => (fneg $x)
 func applyFmulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Fneg, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Fneg, r.Type(v), void) {
 		r.RefuseAsIllegal(317, v)
 		return 0
 	}
-	if !(r.Fire(317, v)) {
+	if !r.Fire(317, v) {
 		return 0
 	}
 	return r.Build(op.Fneg, r.Type(v), 0, x)
@@ -2256,15 +2256,15 @@ func applyFmulMinusOne(r *match.Rewriter, v, x op.Value) op.Value {
 // applySdivExactPower is sdiv_exact_power, from prelude/Combines.td:61:
 // (exact (sdiv $x, imm:$c)) => (exact (ashr $x, (cttz imm:$c)))
 func applySdivExactPower(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(prim.And.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)), foldSgt(r.Type(v).Bool(), r.Scalar(c), prim.Number(r.Type(v), 0))).True()) {
+	if !prim.And.Of(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)), foldSgt(r.Type(v).Bool(), r.Scalar(c), prim.Number(r.Type(v), 0))).True() {
 		r.Refuse(129, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Ashr, r.Type(v), void) {
 		r.RefuseAsIllegal(129, v)
 		return 0
 	}
-	if !(r.Fire(129, v)) {
+	if !r.Fire(129, v) {
 		return 0
 	}
 	return r.Build(op.Ashr, r.Type(v), prim.Exact, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
@@ -2276,11 +2276,11 @@ func applyOrIsAdd(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && !r.Type(v).IsVector()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Add, r.Type(v), void) {
 		r.RefuseAsIllegal(107, v)
 		return 0
 	}
-	if !(r.Fire(107, v)) {
+	if !r.Fire(107, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), prim.NSW|prim.NUW, x, c)
@@ -2289,15 +2289,15 @@ func applyOrIsAdd(r *match.Rewriter, v, x, c op.Value) op.Value {
 // applyMulPower is mul_power, from prelude/Combines.td:55:
 // (mul $x, imm:$c) => (shl $x, (cttz imm:$c))
 func applyMulPower(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True() {
 		r.Refuse(123, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Shl, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Shl, r.Type(v), void) {
 		r.RefuseAsIllegal(123, v)
 		return 0
 	}
-	if !(r.Fire(123, v)) {
+	if !r.Fire(123, v) {
 		return 0
 	}
 	return r.Build(op.Shl, r.Type(v), 0, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
@@ -2306,15 +2306,15 @@ func applyMulPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 // applyUdivPower is udiv_power, from prelude/Combines.td:57:
 // (udiv $x, imm:$c) => (lshr $x, (cttz imm:$c))
 func applyUdivPower(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True() {
 		r.Refuse(125, v)
 		return 0
 	}
-	if !(r.MayBuild(op.Lshr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Lshr, r.Type(v), void) {
 		r.RefuseAsIllegal(125, v)
 		return 0
 	}
-	if !(r.Fire(125, v)) {
+	if !r.Fire(125, v) {
 		return 0
 	}
 	return r.Build(op.Lshr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Cttz.Of(r.Scalar(c))))
@@ -2323,15 +2323,15 @@ func applyUdivPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 // applyUremPower is urem_power, from prelude/Combines.td:58:
 // (urem $x, imm:$c) => (and $x, (sub imm:$c, 1))
 func applyUremPower(r *match.Rewriter, v, c, x op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True()) {
+	if !prim.Eq.Of(prim.Ctpop.Of(r.Scalar(c)), prim.Number(r.Type(v), 1)).True() {
 		r.Refuse(126, v)
 		return 0
 	}
-	if !(r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.And, r.Type(v), void) {
 		r.RefuseAsIllegal(126, v)
 		return 0
 	}
-	if !(r.Fire(126, v)) {
+	if !r.Fire(126, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(r.Scalar(c), prim.Number(r.Type(v), 1))))
@@ -2340,11 +2340,11 @@ func applyUremPower(r *match.Rewriter, v, c, x op.Value) op.Value {
 // applyAndKeepsAll is and_keeps_all, from prelude/Combines.td:69:
 // (and $x, imm:$c) => $x
 func applyAndKeepsAll(r *match.Rewriter, v, x, c op.Value) op.Value {
-	if !(prim.Eq.Of(prim.Or.Of(r.KnownZeros(x), r.Scalar(c)), prim.Number(r.Type(v), -1)).True()) {
+	if !prim.Eq.Of(prim.Or.Of(r.KnownZeros(x), r.Scalar(c)), prim.Number(r.Type(v), -1)).True() {
 		r.Refuse(130, v)
 		return 0
 	}
-	if !(r.Fire(130, v)) {
+	if !r.Fire(130, v) {
 		return 0
 	}
 	return x
@@ -2353,11 +2353,11 @@ func applyAndKeepsAll(r *match.Rewriter, v, x, c op.Value) op.Value {
 // applyAndKeepsNone is and_keeps_none, from prelude/Combines.td:70:
 // (and $x, imm:$c) => 0
 func applyAndKeepsNone(r *match.Rewriter, v, x, c op.Value) op.Value {
-	if !(prim.Eq.Of(prim.And.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(v), -1)), r.Scalar(c)), prim.Number(r.Type(v), 0)).True()) {
+	if !prim.Eq.Of(prim.And.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(v), -1)), r.Scalar(c)), prim.Number(r.Type(v), 0)).True() {
 		r.Refuse(131, v)
 		return 0
 	}
-	if !(r.Fire(131, v)) {
+	if !r.Fire(131, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -2366,11 +2366,11 @@ func applyAndKeepsNone(r *match.Rewriter, v, x, c op.Value) op.Value {
 // applySignFillOfMask is sign_fill_of_mask, from prelude/Combines.td:96:
 // (ashr $x, imm:$n) => $x
 func applySignFillOfMask(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(prim.Eq.Of(r.SignBits(prim.I32, x), prim.Number(prim.I32, int64(r.Type(v).Width()))).True()) {
+	if !prim.Eq.Of(r.SignBits(i32, x), prim.Number(i32, int64(r.Type(v).Width()))).True() {
 		r.Refuse(153, v)
 		return 0
 	}
-	if !(r.Fire(153, v)) {
+	if !r.Fire(153, v) {
 		return 0
 	}
 	return x
@@ -2382,11 +2382,11 @@ func applyUltAlways(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(prim.Ult.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True()) {
+	if !prim.Ult.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True() {
 		r.Refuse(247, v)
 		return 0
 	}
-	if !(r.Fire(247, v)) {
+	if !r.Fire(247, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -2398,11 +2398,11 @@ func applyUgtNever(r *match.Rewriter, v, x, c op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x).Bool()) {
 		return 0
 	}
-	if !(foldUle(r.Type(v), prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True()) {
+	if !foldUle(r.Type(v), prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), r.Scalar(c)).True() {
 		r.Refuse(248, v)
 		return 0
 	}
-	if !(r.Fire(248, v)) {
+	if !r.Fire(248, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -2411,11 +2411,11 @@ func applyUgtNever(r *match.Rewriter, v, x, c op.Value) op.Value {
 // applySltIsSmin is slt_is_smin, from prelude/Combines.td:241:
 // (select (oneuse (slt $x, $y)), $x, $y) => (legal (smin $x, $y))
 func applySltIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Smin, r.Type(v), void) {
 		r.RefuseAsIllegal(303, v)
 		return 0
 	}
-	if !(r.Fire(303, v)) {
+	if !r.Fire(303, v) {
 		return 0
 	}
 	return r.Build(op.Smin, r.Type(v), 0, x, y)
@@ -2424,11 +2424,11 @@ func applySltIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applySltIsSmax is slt_is_smax, from prelude/Combines.td:242:
 // (select (oneuse (slt $x, $y)), $y, $x) => (legal (smax $x, $y))
 func applySltIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Smax, r.Type(v), void) {
 		r.RefuseAsIllegal(304, v)
 		return 0
 	}
-	if !(r.Fire(304, v)) {
+	if !r.Fire(304, v) {
 		return 0
 	}
 	return r.Build(op.Smax, r.Type(v), 0, x, y)
@@ -2437,11 +2437,11 @@ func applySltIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applySgtIsSmax is sgt_is_smax, from prelude/Combines.td:241:
 // (select (oneuse (sgt $x, $y)), $x, $y) => (legal (smax $x, $y))
 func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smax, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Smax, r.Type(v), void) {
 		r.RefuseAsIllegal(305, v)
 		return 0
 	}
-	if !(r.Fire(305, v)) {
+	if !r.Fire(305, v) {
 		return 0
 	}
 	return r.Build(op.Smax, r.Type(v), 0, x, y)
@@ -2450,11 +2450,11 @@ func applySgtIsSmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applySgtIsSmin is sgt_is_smin, from prelude/Combines.td:242:
 // (select (oneuse (sgt $x, $y)), $y, $x) => (legal (smin $x, $y))
 func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Smin, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Smin, r.Type(v), void) {
 		r.RefuseAsIllegal(306, v)
 		return 0
 	}
-	if !(r.Fire(306, v)) {
+	if !r.Fire(306, v) {
 		return 0
 	}
 	return r.Build(op.Smin, r.Type(v), 0, x, y)
@@ -2463,11 +2463,11 @@ func applySgtIsSmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyUltIsUmin is ult_is_umin, from prelude/Combines.td:241:
 // (select (oneuse (ult $x, $y)), $x, $y) => (legal (umin $x, $y))
 func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Umin, r.Type(v), void) {
 		r.RefuseAsIllegal(307, v)
 		return 0
 	}
-	if !(r.Fire(307, v)) {
+	if !r.Fire(307, v) {
 		return 0
 	}
 	return r.Build(op.Umin, r.Type(v), 0, x, y)
@@ -2476,11 +2476,11 @@ func applyUltIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyUltIsUmax is ult_is_umax, from prelude/Combines.td:242:
 // (select (oneuse (ult $x, $y)), $y, $x) => (legal (umax $x, $y))
 func applyUltIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Umax, r.Type(v), void) {
 		r.RefuseAsIllegal(308, v)
 		return 0
 	}
-	if !(r.Fire(308, v)) {
+	if !r.Fire(308, v) {
 		return 0
 	}
 	return r.Build(op.Umax, r.Type(v), 0, x, y)
@@ -2489,11 +2489,11 @@ func applyUltIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyUgtIsUmax is ugt_is_umax, from prelude/Combines.td:241:
 // (select (oneuse (ugt $x, $y)), $x, $y) => (legal (umax $x, $y))
 func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umax, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Umax, r.Type(v), void) {
 		r.RefuseAsIllegal(309, v)
 		return 0
 	}
-	if !(r.Fire(309, v)) {
+	if !r.Fire(309, v) {
 		return 0
 	}
 	return r.Build(op.Umax, r.Type(v), 0, x, y)
@@ -2502,11 +2502,11 @@ func applyUgtIsUmax(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyUgtIsUmin is ugt_is_umin, from prelude/Combines.td:242:
 // (select (oneuse (ugt $x, $y)), $y, $x) => (legal (umin $x, $y))
 func applyUgtIsUmin(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.Selects(op.Umin, r.Type(v), prim.Void)) {
+	if !r.Selects(op.Umin, r.Type(v), void) {
 		r.RefuseAsIllegal(310, v)
 		return 0
 	}
-	if !(r.Fire(310, v)) {
+	if !r.Fire(310, v) {
 		return 0
 	}
 	return r.Build(op.Umin, r.Type(v), 0, x, y)
@@ -2518,11 +2518,11 @@ func applyFaddMinusZero(r *match.Rewriter, v, c, x op.Value) op.Value {
 	if !(r.Type(v).AsInt().Bits() == r.Type(v).Bits() && r.Type(v).AsInt().SameShape(r.Type(v))) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Bitcast.To(r.Type(v).AsInt(), r.Scalar(c)), prim.Shl.Of(prim.Number(r.Type(v).AsInt(), 1), prim.Sub.Of(prim.Number(r.Type(v).AsInt(), int64(r.Type(v).Width())), prim.Number(r.Type(v).AsInt(), 1)))).True()) {
+	if !prim.Eq.Of(prim.Bitcast.To(r.Type(v).AsInt(), r.Scalar(c)), prim.Shl.Of(prim.Number(r.Type(v).AsInt(), 1), prim.Sub.Of(prim.Number(r.Type(v).AsInt(), int64(r.Type(v).Width())), prim.Number(r.Type(v).AsInt(), 1)))).True() {
 		r.Refuse(316, v)
 		return 0
 	}
-	if !(r.Fire(316, v)) {
+	if !r.Fire(316, v) {
 		return 0
 	}
 	return x
@@ -2531,11 +2531,11 @@ func applyFaddMinusZero(r *match.Rewriter, v, c, x op.Value) op.Value {
 // applySubConstant is sub_constant, from prelude/Combines.td:34:
 // (sub $x, imm:$c) => (add $x, (sub 0, imm:$c))
 func applySubConstant(r *match.Rewriter, v, x, c op.Value) op.Value {
-	if !(r.MayBuild(op.Add, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Add, r.Type(v), void) {
 		r.RefuseAsIllegal(106, v)
 		return 0
 	}
-	if !(r.Fire(106, v)) {
+	if !r.Fire(106, v) {
 		return 0
 	}
 	return r.Build(op.Add, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), 0), r.Scalar(c))))
@@ -2544,7 +2544,7 @@ func applySubConstant(r *match.Rewriter, v, x, c op.Value) op.Value {
 // applyAddThenSub is add_then_sub, from prelude/Combines.td:47:
 // (sub (add $x, $y), $y) => $x
 func applyAddThenSub(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(118, v)) {
+	if !r.Fire(118, v) {
 		return 0
 	}
 	return x
@@ -2553,7 +2553,7 @@ func applyAddThenSub(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubThenAdd is sub_then_add, from prelude/Combines.td:48:
 // (add (sub $x, $y), $y) => $x
 func applySubThenAdd(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(119, v)) {
+	if !r.Fire(119, v) {
 		return 0
 	}
 	return x
@@ -2562,7 +2562,7 @@ func applySubThenAdd(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubOwnDifference is sub_own_difference, from prelude/Combines.td:49:
 // (sub $x, (sub $x, $y)) => $y
 func applySubOwnDifference(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(120, v)) {
+	if !r.Fire(120, v) {
 		return 0
 	}
 	return y
@@ -2571,11 +2571,11 @@ func applySubOwnDifference(r *match.Rewriter, v, y op.Value) op.Value {
 // applySubOwnSum is sub_own_sum, from prelude/Combines.td:50:
 // (sub $x, (add $x, $y)) => (sub 0, $y)
 func applySubOwnSum(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.MayBuild(op.Sub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Sub, r.Type(v), void) {
 		r.RefuseAsIllegal(121, v)
 		return 0
 	}
-	if !(r.Fire(121, v)) {
+	if !r.Fire(121, v) {
 		return 0
 	}
 	return r.Build(op.Sub, r.Type(v), 0, r.Const(r.Type(v), prim.Number(r.Type(v), 0)), y)
@@ -2584,7 +2584,7 @@ func applySubOwnSum(r *match.Rewriter, v, y op.Value) op.Value {
 // applyAndAbsorbs is and_absorbs, from prelude/Combines.td:71:
 // (and $x, (or $x, $y)) => $x
 func applyAndAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(132, v)) {
+	if !r.Fire(132, v) {
 		return 0
 	}
 	return x
@@ -2593,7 +2593,7 @@ func applyAndAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrAbsorbs is or_absorbs, from prelude/Combines.td:72:
 // (or $x, (and $x, $y)) => $x
 func applyOrAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(133, v)) {
+	if !r.Fire(133, v) {
 		return 0
 	}
 	return x
@@ -2602,7 +2602,7 @@ func applyOrAbsorbs(r *match.Rewriter, v, x op.Value) op.Value {
 // applyXorTwice is xor_twice, from prelude/Combines.td:75:
 // (xor (xor $x, $y), $y) => $x
 func applyXorTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(136, v)) {
+	if !r.Fire(136, v) {
 		return 0
 	}
 	return x
@@ -2618,7 +2618,7 @@ func applyZextTruncNuwWider(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(181, v)
 		return 0
 	}
-	if !(r.Fire(181, v)) {
+	if !r.Fire(181, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -2634,7 +2634,7 @@ func applyZextTruncNuwNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(182, v)
 		return 0
 	}
-	if !(r.Fire(182, v)) {
+	if !r.Fire(182, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -2650,7 +2650,7 @@ func applySextTruncNswWider(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(183, v)
 		return 0
 	}
-	if !(r.Fire(183, v)) {
+	if !r.Fire(183, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -2666,7 +2666,7 @@ func applySextTruncNswNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(184, v)
 		return 0
 	}
-	if !(r.Fire(184, v)) {
+	if !r.Fire(184, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -2678,7 +2678,7 @@ func applyZextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(185, v)
 		return 0
 	}
@@ -2686,7 +2686,7 @@ func applyZextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
 		r.RefuseAsIllegal(185, v)
 		return 0
 	}
-	if !(r.Fire(185, v)) {
+	if !r.Fire(185, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -2698,7 +2698,7 @@ func applyZextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
 		return 0
 	}
-	if !(prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Eq.Of(prim.Lshr.Of(prim.Xor.Of(r.KnownZeros(x), prim.Number(r.Type(x), -1)), prim.Number(r.Type(x), int64(r.Type(low).Width()))), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(186, v)
 		return 0
 	}
@@ -2706,7 +2706,7 @@ func applyZextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 		r.RefuseAsIllegal(186, v)
 		return 0
 	}
-	if !(r.Fire(186, v)) {
+	if !r.Fire(186, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -2718,7 +2718,7 @@ func applySextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(foldUgt(prim.I1, r.SignBits(prim.I32, x), prim.Sub.Of(prim.Number(prim.I32, int64(r.Type(x).Width())), prim.Number(prim.I32, int64(r.Type(low).Width())))).True()) {
+	if !foldUgt(i1, r.SignBits(i32, x), prim.Sub.Of(prim.Number(i32, int64(r.Type(x).Width())), prim.Number(i32, int64(r.Type(low).Width())))).True() {
 		r.Refuse(187, v)
 		return 0
 	}
@@ -2726,7 +2726,7 @@ func applySextTruncWider(r *match.Rewriter, v, x, low op.Value) op.Value {
 		r.RefuseAsIllegal(187, v)
 		return 0
 	}
-	if !(r.Fire(187, v)) {
+	if !r.Fire(187, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -2738,7 +2738,7 @@ func applySextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v) || r.Type(x).Wider(r.Type(v))) {
 		return 0
 	}
-	if !(foldUgt(prim.I1, r.SignBits(prim.I32, x), prim.Sub.Of(prim.Number(prim.I32, int64(r.Type(x).Width())), prim.Number(prim.I32, int64(r.Type(low).Width())))).True()) {
+	if !foldUgt(i1, r.SignBits(i32, x), prim.Sub.Of(prim.Number(i32, int64(r.Type(x).Width())), prim.Number(i32, int64(r.Type(low).Width())))).True() {
 		r.Refuse(188, v)
 		return 0
 	}
@@ -2746,7 +2746,7 @@ func applySextTruncNarrower(r *match.Rewriter, v, x, low op.Value) op.Value {
 		r.RefuseAsIllegal(188, v)
 		return 0
 	}
-	if !(r.Fire(188, v)) {
+	if !r.Fire(188, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -2758,11 +2758,11 @@ func applySelectAgainTrue(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Select, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Select, r.Type(v), void) {
 		r.RefuseAsIllegal(287, v)
 		return 0
 	}
-	if !(r.Fire(287, v)) {
+	if !r.Fire(287, v) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, c, x, z)
@@ -2774,11 +2774,11 @@ func applySelectAgainFalse(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 	if !(r.Type(c) == r.Type(v).Bool()) {
 		return 0
 	}
-	if !(r.MayBuild(op.Select, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Select, r.Type(v), void) {
 		r.RefuseAsIllegal(288, v)
 		return 0
 	}
-	if !(r.Fire(288, v)) {
+	if !r.Fire(288, v) {
 		return 0
 	}
 	return r.Build(op.Select, r.Type(v), 0, c, x, z)
@@ -2787,7 +2787,7 @@ func applySelectAgainFalse(r *match.Rewriter, v, c, x, z op.Value) op.Value {
 // applyBswapTwice is bswap_twice, from prelude/Combines.td:25:
 // (bswap (bswap $x)) => $x
 func applyBswapTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(95, v)) {
+	if !r.Fire(95, v) {
 		return 0
 	}
 	return x
@@ -2796,7 +2796,7 @@ func applyBswapTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyBitreverseTwice is bitreverse_twice, from prelude/Combines.td:25:
 // (bitreverse (bitreverse $x)) => $x
 func applyBitreverseTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(96, v)) {
+	if !r.Fire(96, v) {
 		return 0
 	}
 	return x
@@ -2805,7 +2805,7 @@ func applyBitreverseTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFnegTwice is fneg_twice, from prelude/Combines.td:25:
 // (fneg (fneg $x)) => $x
 func applyFnegTwice(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(97, v)) {
+	if !r.Fire(97, v) {
 		return 0
 	}
 	return x
@@ -2814,7 +2814,7 @@ func applyFnegTwice(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFreezeTwice is freeze_twice, from prelude/Combines.td:26:
 // (freeze (freeze:$frozen $x)) => (freeze:$frozen $x)
 func applyFreezeTwice(r *match.Rewriter, v, frozen op.Value) op.Value {
-	if !(r.Fire(98, v)) {
+	if !r.Fire(98, v) {
 		return 0
 	}
 	return frozen
@@ -2830,7 +2830,7 @@ func applyBitcastTwice(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(100, v)
 		return 0
 	}
-	if !(r.Fire(100, v)) {
+	if !r.Fire(100, v) {
 		return 0
 	}
 	return r.Build(op.Bitcast, r.Type(v), 0, x)
@@ -2846,7 +2846,7 @@ func applyZextZext(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(165, v)
 		return 0
 	}
-	if !(r.Fire(165, v)) {
+	if !r.Fire(165, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -2862,7 +2862,7 @@ func applySextSext(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(166, v)
 		return 0
 	}
-	if !(r.Fire(166, v)) {
+	if !r.Fire(166, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -2878,7 +2878,7 @@ func applyAnyextAnyext(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(167, v)
 		return 0
 	}
-	if !(r.Fire(167, v)) {
+	if !r.Fire(167, v) {
 		return 0
 	}
 	return r.Build(op.Anyext, r.Type(v), 0, x)
@@ -2894,7 +2894,7 @@ func applyTruncTrunc(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(168, v)
 		return 0
 	}
-	if !(r.Fire(168, v)) {
+	if !r.Fire(168, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -2910,7 +2910,7 @@ func applyAnyextZext(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(169, v)
 		return 0
 	}
-	if !(r.Fire(169, v)) {
+	if !r.Fire(169, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -2926,7 +2926,7 @@ func applyAnyextSext(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(170, v)
 		return 0
 	}
-	if !(r.Fire(170, v)) {
+	if !r.Fire(170, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -2942,7 +2942,7 @@ func applySextZext(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(171, v)
 		return 0
 	}
-	if !(r.Fire(171, v)) {
+	if !r.Fire(171, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -2958,7 +2958,7 @@ func applyTruncZextWider(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(173, v)
 		return 0
 	}
-	if !(r.Fire(173, v)) {
+	if !r.Fire(173, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), 0, x)
@@ -2974,7 +2974,7 @@ func applyTruncZextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(174, v)
 		return 0
 	}
-	if !(r.Fire(174, v)) {
+	if !r.Fire(174, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -2990,7 +2990,7 @@ func applyTruncSextWider(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(175, v)
 		return 0
 	}
-	if !(r.Fire(175, v)) {
+	if !r.Fire(175, v) {
 		return 0
 	}
 	return r.Build(op.Sext, r.Type(v), 0, x)
@@ -3006,7 +3006,7 @@ func applyTruncSextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(176, v)
 		return 0
 	}
-	if !(r.Fire(176, v)) {
+	if !r.Fire(176, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -3022,7 +3022,7 @@ func applyTruncAnyextWider(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(177, v)
 		return 0
 	}
-	if !(r.Fire(177, v)) {
+	if !r.Fire(177, v) {
 		return 0
 	}
 	return r.Build(op.Anyext, r.Type(v), 0, x)
@@ -3038,7 +3038,7 @@ func applyTruncAnyextNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(178, v)
 		return 0
 	}
-	if !(r.Fire(178, v)) {
+	if !r.Fire(178, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -3054,7 +3054,7 @@ func applyAnyextTruncWider(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(179, v)
 		return 0
 	}
-	if !(r.Fire(179, v)) {
+	if !r.Fire(179, v) {
 		return 0
 	}
 	return r.Build(op.Anyext, r.Type(v), 0, x)
@@ -3070,7 +3070,7 @@ func applyAnyextTruncNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(180, v)
 		return 0
 	}
-	if !(r.Fire(180, v)) {
+	if !r.Fire(180, v) {
 		return 0
 	}
 	return r.Build(op.Trunc, r.Type(v), 0, x)
@@ -3079,14 +3079,14 @@ func applyAnyextTruncNarrower(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAnyextLoad is anyext_load, from prelude/Combines.td:158:
 // (anyext (oneuse (load $address))) => (anyextload $address)
 func applyAnyextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(191, v)
 		return 0
 	}
-	if !(r.Fire(191, v)) {
+	if !r.Fire(191, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
@@ -3095,14 +3095,14 @@ func applyAnyextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyAnyextAnyextload is anyext_anyextload, from prelude/Combines.td:158:
 // (anyext (oneuse (anyextload $address))) => (anyextload $address)
 func applyAnyextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(192, v)
 		return 0
 	}
-	if !(r.Fire(192, v)) {
+	if !r.Fire(192, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
@@ -3111,14 +3111,14 @@ func applyAnyextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyAnyextZextload is anyext_zextload, from prelude/Combines.td:158:
 // (anyext (oneuse (zextload $address))) => (zextload $address)
 func applyAnyextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(193, v)
 		return 0
 	}
-	if !(r.Fire(193, v)) {
+	if !r.Fire(193, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
@@ -3127,14 +3127,14 @@ func applyAnyextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyAnyextSextload is anyext_sextload, from prelude/Combines.td:158:
 // (anyext (oneuse (sextload $address))) => (sextload $address)
 func applyAnyextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(194, v)
 		return 0
 	}
-	if !(r.Fire(194, v)) {
+	if !r.Fire(194, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
@@ -3143,14 +3143,14 @@ func applyAnyextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyZextLoad is zext_load, from prelude/Combines.td:158:
 // (zext (oneuse (load $address))) => (zextload $address)
 func applyZextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(195, v)
 		return 0
 	}
-	if !(r.Fire(195, v)) {
+	if !r.Fire(195, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
@@ -3159,14 +3159,14 @@ func applyZextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyZextAnyextload is zext_anyextload, from prelude/Combines.td:158:
 // (zext (oneuse (anyextload $address))) => (zextload $address)
 func applyZextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(196, v)
 		return 0
 	}
-	if !(r.Fire(196, v)) {
+	if !r.Fire(196, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
@@ -3175,14 +3175,14 @@ func applyZextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyZextZextload is zext_zextload, from prelude/Combines.td:158:
 // (zext (oneuse (zextload $address))) => (zextload $address)
 func applyZextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(197, v)
 		return 0
 	}
-	if !(r.Fire(197, v)) {
+	if !r.Fire(197, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
@@ -3191,14 +3191,14 @@ func applyZextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applySextLoad is sext_load, from prelude/Combines.td:158:
 // (sext (oneuse (load $address))) => (sextload $address)
 func applySextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(198, v)
 		return 0
 	}
-	if !(r.Fire(198, v)) {
+	if !r.Fire(198, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
@@ -3207,14 +3207,14 @@ func applySextLoad(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applySextAnyextload is sext_anyextload, from prelude/Combines.td:158:
 // (sext (oneuse (anyextload $address))) => (sextload $address)
 func applySextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(199, v)
 		return 0
 	}
-	if !(r.Fire(199, v)) {
+	if !r.Fire(199, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
@@ -3223,14 +3223,14 @@ func applySextAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applySextSextload is sext_sextload, from prelude/Combines.td:158:
 // (sext (oneuse (sextload $address))) => (sextload $address)
 func applySextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(200, v)
 		return 0
 	}
-	if !(r.Fire(200, v)) {
+	if !r.Fire(200, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
@@ -3239,14 +3239,14 @@ func applySextSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applySextZextload is sext_zextload, from prelude/Combines.td:158:
 // (sext (oneuse (zextload $address))) => (zextload $address)
 func applySextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(201, v)
 		return 0
 	}
-	if !(r.Fire(201, v)) {
+	if !r.Fire(201, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
@@ -3255,14 +3255,14 @@ func applySextZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyTruncAnyextload is trunc_anyextload, from prelude/Combines.td:158:
 // (trunc (oneuse (anyextload $address))) => (anyextload $address)
 func applyTruncAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Anyextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(202, v)
 		return 0
 	}
-	if !(r.Fire(202, v)) {
+	if !r.Fire(202, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Anyextload, r.Type(v), address)
@@ -3271,14 +3271,14 @@ func applyTruncAnyextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyTruncZextload is trunc_zextload, from prelude/Combines.td:158:
 // (trunc (oneuse (zextload $address))) => (zextload $address)
 func applyTruncZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Zextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(203, v)
 		return 0
 	}
-	if !(r.Fire(203, v)) {
+	if !r.Fire(203, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Zextload, r.Type(v), address)
@@ -3287,14 +3287,14 @@ func applyTruncZextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyTruncSextload is trunc_sextload, from prelude/Combines.td:158:
 // (trunc (oneuse (sextload $address))) => (sextload $address)
 func applyTruncSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(v), true, x)) {
+	if !r.Fits(r.Type(v), true, x) {
 		return 0
 	}
-	if !(r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x))) {
+	if !r.MayBuild(op.Sextload, r.Type(v), r.MemoryType(x)) {
 		r.RefuseAsIllegal(204, v)
 		return 0
 	}
-	if !(r.Fire(204, v)) {
+	if !r.Fire(204, v) {
 		return 0
 	}
 	return r.Access(x, r.MemoryType(x), op.Sextload, r.Type(v), address)
@@ -3303,39 +3303,39 @@ func applyTruncSextload(r *match.Rewriter, v, x, address op.Value) op.Value {
 // applyStoreTrunc is store_trunc, from prelude/Combines.td:162:
 // (store (oneuse (trunc $x)), $address) => (legal (truncstore $x, $address))
 func applyStoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(x), true, v)) {
+	if !r.Fits(r.Type(x), true, v) {
 		return 0
 	}
-	if !(r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v))) {
+	if !r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v)) {
 		r.RefuseAsIllegal(205, v)
 		return 0
 	}
-	if !(r.Fire(205, v)) {
+	if !r.Fire(205, v) {
 		return 0
 	}
-	return r.Access(v, r.MemoryType(v), op.Truncstore, prim.Void, x, address)
+	return r.Access(v, r.MemoryType(v), op.Truncstore, void, x, address)
 }
 
 // applyTruncstoreTrunc is truncstore_trunc, from prelude/Combines.td:162:
 // (truncstore (oneuse (trunc $x)), $address) => (legal (truncstore $x, $address))
 func applyTruncstoreTrunc(r *match.Rewriter, v, x, address op.Value) op.Value {
-	if !(r.Fits(r.Type(x), true, v)) {
+	if !r.Fits(r.Type(x), true, v) {
 		return 0
 	}
-	if !(r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v))) {
+	if !r.Selects(op.Truncstore, r.Type(x), r.MemoryType(v)) {
 		r.RefuseAsIllegal(206, v)
 		return 0
 	}
-	if !(r.Fire(206, v)) {
+	if !r.Fire(206, v) {
 		return 0
 	}
-	return r.Access(v, r.MemoryType(v), op.Truncstore, prim.Void, x, address)
+	return r.Access(v, r.MemoryType(v), op.Truncstore, void, x, address)
 }
 
 // applySelectOrPoison is select_or_poison, from prelude/Combines.td:212:
 // (select $c, $x, (poison)) => $x
 func applySelectOrPoison(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(284, v)) {
+	if !r.Fire(284, v) {
 		return 0
 	}
 	return x
@@ -3344,7 +3344,7 @@ func applySelectOrPoison(r *match.Rewriter, v, x op.Value) op.Value {
 // applySelectPoisonOr is select_poison_or, from prelude/Combines.td:213:
 // (select $c, (poison), $y) => $y
 func applySelectPoisonOr(r *match.Rewriter, v, y op.Value) op.Value {
-	if !(r.Fire(285, v)) {
+	if !r.Fire(285, v) {
 		return 0
 	}
 	return y
@@ -3353,11 +3353,11 @@ func applySelectPoisonOr(r *match.Rewriter, v, y op.Value) op.Value {
 // applyFaddFneg is fadd_fneg, from prelude/Combines.td:255:
 // (fadd $x, (fneg $y)) => (fsub $x, $y)
 func applyFaddFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.MayBuild(op.Fsub, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Fsub, r.Type(v), void) {
 		r.RefuseAsIllegal(318, v)
 		return 0
 	}
-	if !(r.Fire(318, v)) {
+	if !r.Fire(318, v) {
 		return 0
 	}
 	return r.Build(op.Fsub, r.Type(v), 0, x, y)
@@ -3366,11 +3366,11 @@ func applyFaddFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyFsubFneg is fsub_fneg, from prelude/Combines.td:256:
 // (fsub $x, (fneg $y)) => (fadd $x, $y)
 func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
-	if !(r.MayBuild(op.Fadd, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Fadd, r.Type(v), void) {
 		r.RefuseAsIllegal(319, v)
 		return 0
 	}
-	if !(r.Fire(319, v)) {
+	if !r.Fire(319, v) {
 		return 0
 	}
 	return r.Build(op.Fadd, r.Type(v), 0, x, y)
@@ -3379,11 +3379,11 @@ func applyFsubFneg(r *match.Rewriter, v, x, y op.Value) op.Value {
 // applyFabsFneg is fabs_fneg, from prelude/Combines.td:258:
 // (fabs (fneg $x)) => (fabs $x)
 func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Fabs, r.Type(v), void) {
 		r.RefuseAsIllegal(320, v)
 		return 0
 	}
-	if !(r.Fire(320, v)) {
+	if !r.Fire(320, v) {
 		return 0
 	}
 	return r.Build(op.Fabs, r.Type(v), 0, x)
@@ -3392,11 +3392,11 @@ func applyFabsFneg(r *match.Rewriter, v, x op.Value) op.Value {
 // applyFabsFabs is fabs_fabs, from prelude/Combines.td:258:
 // (fabs (fabs $x)) => (fabs $x)
 func applyFabsFabs(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.MayBuild(op.Fabs, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Fabs, r.Type(v), void) {
 		r.RefuseAsIllegal(321, v)
 		return 0
 	}
-	if !(r.Fire(321, v)) {
+	if !r.Fire(321, v) {
 		return 0
 	}
 	return r.Build(op.Fabs, r.Type(v), 0, x)
@@ -3408,7 +3408,7 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.Fire(322, v)) {
+	if !r.Fire(322, v) {
 		return 0
 	}
 	return x
@@ -3417,7 +3417,7 @@ func applyFptruncFpext(r *match.Rewriter, v, x op.Value) op.Value {
 // applyAndSelf is and_self, from prelude/Combines.td:18:
 // (and $x, $x) => $x
 func applyAndSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(84, v)) {
+	if !r.Fire(84, v) {
 		return 0
 	}
 	return x
@@ -3426,7 +3426,7 @@ func applyAndSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applyOrSelf is or_self, from prelude/Combines.td:18:
 // (or $x, $x) => $x
 func applyOrSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(85, v)) {
+	if !r.Fire(85, v) {
 		return 0
 	}
 	return x
@@ -3435,7 +3435,7 @@ func applyOrSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applyUminSelf is umin_self, from prelude/Combines.td:18:
 // (umin $x, $x) => $x
 func applyUminSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(86, v)) {
+	if !r.Fire(86, v) {
 		return 0
 	}
 	return x
@@ -3444,7 +3444,7 @@ func applyUminSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applyUmaxSelf is umax_self, from prelude/Combines.td:18:
 // (umax $x, $x) => $x
 func applyUmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(87, v)) {
+	if !r.Fire(87, v) {
 		return 0
 	}
 	return x
@@ -3453,7 +3453,7 @@ func applyUmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applySminSelf is smin_self, from prelude/Combines.td:18:
 // (smin $x, $x) => $x
 func applySminSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(88, v)) {
+	if !r.Fire(88, v) {
 		return 0
 	}
 	return x
@@ -3462,7 +3462,7 @@ func applySminSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applySmaxSelf is smax_self, from prelude/Combines.td:18:
 // (smax $x, $x) => $x
 func applySmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
-	if !(r.Fire(89, v)) {
+	if !r.Fire(89, v) {
 		return 0
 	}
 	return x
@@ -3471,7 +3471,7 @@ func applySmaxSelf(r *match.Rewriter, v, x op.Value) op.Value {
 // applySubSelf is sub_self, from prelude/Combines.td:20:
 // (sub $x, $x) => 0
 func applySubSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(90, v)) {
+	if !r.Fire(90, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -3480,7 +3480,7 @@ func applySubSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyXorSelf is xor_self, from prelude/Combines.td:20:
 // (xor $x, $x) => 0
 func applyXorSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(91, v)) {
+	if !r.Fire(91, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -3489,11 +3489,11 @@ func applyXorSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyFshlSelf is fshl_self, from prelude/Combines.td:100:
 // (fshl $x, $x, $n) => (rotl $x, $n)
 func applyFshlSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !(r.MayBuild(op.Rotl, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Rotl, r.Type(v), void) {
 		r.RefuseAsIllegal(156, v)
 		return 0
 	}
-	if !(r.Fire(156, v)) {
+	if !r.Fire(156, v) {
 		return 0
 	}
 	return r.Build(op.Rotl, r.Type(v), 0, x, n)
@@ -3502,11 +3502,11 @@ func applyFshlSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
 // applyFshrSelf is fshr_self, from prelude/Combines.td:101:
 // (fshr $x, $x, $n) => (rotr $x, $n)
 func applyFshrSelf(r *match.Rewriter, v, x, n op.Value) op.Value {
-	if !(r.MayBuild(op.Rotr, r.Type(v), prim.Void)) {
+	if !r.MayBuild(op.Rotr, r.Type(v), void) {
 		r.RefuseAsIllegal(157, v)
 		return 0
 	}
-	if !(r.Fire(157, v)) {
+	if !r.Fire(157, v) {
 		return 0
 	}
 	return r.Build(op.Rotr, r.Type(v), 0, x, n)
@@ -3518,7 +3518,7 @@ func applySextPositive(r *match.Rewriter, v, x op.Value) op.Value {
 	if !(r.Type(v) == r.Type(x) || r.Type(v).Wider(r.Type(x))) {
 		return 0
 	}
-	if !(prim.Slt.Of(r.KnownZeros(x), prim.Number(r.Type(x), 0)).True()) {
+	if !prim.Slt.Of(r.KnownZeros(x), prim.Number(r.Type(x), 0)).True() {
 		r.Refuse(172, v)
 		return 0
 	}
@@ -3526,7 +3526,7 @@ func applySextPositive(r *match.Rewriter, v, x op.Value) op.Value {
 		r.RefuseAsIllegal(172, v)
 		return 0
 	}
-	if !(r.Fire(172, v)) {
+	if !r.Fire(172, v) {
 		return 0
 	}
 	return r.Build(op.Zext, r.Type(v), prim.NonNeg, x)
@@ -3535,7 +3535,7 @@ func applySextPositive(r *match.Rewriter, v, x op.Value) op.Value {
 // applyEqSelf is eq_self, from prelude/Combines.td:173:
 // (eq $x, $x) => -1
 func applyEqSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(231, v)) {
+	if !r.Fire(231, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -3544,7 +3544,7 @@ func applyEqSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUleSelf is ule_self, from prelude/Combines.td:173:
 // (ule $x, $x) => -1
 func applyUleSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(232, v)) {
+	if !r.Fire(232, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -3553,7 +3553,7 @@ func applyUleSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUgeSelf is uge_self, from prelude/Combines.td:173:
 // (uge $x, $x) => -1
 func applyUgeSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(233, v)) {
+	if !r.Fire(233, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -3562,7 +3562,7 @@ func applyUgeSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySleSelf is sle_self, from prelude/Combines.td:173:
 // (sle $x, $x) => -1
 func applySleSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(234, v)) {
+	if !r.Fire(234, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -3571,7 +3571,7 @@ func applySleSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySgeSelf is sge_self, from prelude/Combines.td:173:
 // (sge $x, $x) => -1
 func applySgeSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(235, v)) {
+	if !r.Fire(235, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), -1))
@@ -3580,7 +3580,7 @@ func applySgeSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyNeSelf is ne_self, from prelude/Combines.td:175:
 // (ne $x, $x) => 0
 func applyNeSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(236, v)) {
+	if !r.Fire(236, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -3589,7 +3589,7 @@ func applyNeSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUltSelf is ult_self, from prelude/Combines.td:175:
 // (ult $x, $x) => 0
 func applyUltSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(237, v)) {
+	if !r.Fire(237, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -3598,7 +3598,7 @@ func applyUltSelf(r *match.Rewriter, v op.Value) op.Value {
 // applyUgtSelf is ugt_self, from prelude/Combines.td:175:
 // (ugt $x, $x) => 0
 func applyUgtSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(238, v)) {
+	if !r.Fire(238, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -3607,7 +3607,7 @@ func applyUgtSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySltSelf is slt_self, from prelude/Combines.td:175:
 // (slt $x, $x) => 0
 func applySltSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(239, v)) {
+	if !r.Fire(239, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -3616,7 +3616,7 @@ func applySltSelf(r *match.Rewriter, v op.Value) op.Value {
 // applySgtSelf is sgt_self, from prelude/Combines.td:175:
 // (sgt $x, $x) => 0
 func applySgtSelf(r *match.Rewriter, v op.Value) op.Value {
-	if !(r.Fire(240, v)) {
+	if !r.Fire(240, v) {
 		return 0
 	}
 	return r.Const(r.Type(v), prim.Number(r.Type(v), 0))
@@ -3628,11 +3628,11 @@ func applySelectNegative(r *match.Rewriter, v, x, y op.Value) op.Value {
 	if !(r.Type(v).Kind() == prim.IntKind && r.Type(x) == r.Type(v)) {
 		return 0
 	}
-	if !(r.MayBuild(op.Ashr, r.Type(v), prim.Void) && r.MayBuild(op.Freeze, r.Type(v), prim.Void) && r.MayBuild(op.And, r.Type(v), prim.Void)) {
+	if !(r.MayBuild(op.Ashr, r.Type(v), void) && r.MayBuild(op.Freeze, r.Type(v), void) && r.MayBuild(op.And, r.Type(v), void)) {
 		r.RefuseAsIllegal(298, v)
 		return 0
 	}
-	if !(r.Fire(298, v)) {
+	if !r.Fire(298, v) {
 		return 0
 	}
 	return r.Build(op.And, r.Type(v), 0, r.Build(op.Ashr, r.Type(v), 0, x, r.Const(r.Type(v), prim.Sub.Of(prim.Number(r.Type(v), int64(r.Type(v).Width())), prim.Number(r.Type(v), 1)))), r.Build(op.Freeze, r.Type(v), 0, y))

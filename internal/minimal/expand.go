@@ -5,7 +5,6 @@ package minimal
 import (
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
-	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 func expand(r *match.Rewriter, v op.Value) op.Value {
@@ -77,7 +76,7 @@ func expand(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSub(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		if with := applySubOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -86,7 +85,7 @@ func expandSub(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandAdd(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		if with := applyAddOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -98,7 +97,7 @@ func expandAdd(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandMul(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		if with := applyMulOfBits(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -125,14 +124,14 @@ func expandSrem(r *match.Rewriter, v op.Value) op.Value {
 
 func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyCtpopByMulI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
 		if with := applyCtpopByShiftsI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyCtpopByMulI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -145,14 +144,14 @@ func expandCtpop(r *match.Rewriter, v op.Value) op.Value {
 
 func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyCtlzByNonzeroI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
 		if with := applyCtlzByCtpopI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyCtlzByNonzeroI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -165,7 +164,7 @@ func expandCtlz(r *match.Rewriter, v op.Value) op.Value {
 
 func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyCttzByNonzeroI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -175,7 +174,7 @@ func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 		if with := applyCttzByCtpopI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyCttzByNonzeroI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -191,15 +190,15 @@ func expandCttz(r *match.Rewriter, v op.Value) op.Value {
 
 func expandBswap(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyBswapByShiftsI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyBswapByShiftsI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I16:
+	case i16:
 		if with := applyBswapByRotl(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -209,11 +208,11 @@ func expandBswap(r *match.Rewriter, v op.Value) op.Value {
 
 func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyBitreverseByBswapI32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyBitreverseByBswapI64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -223,16 +222,16 @@ func expandBitreverse(r *match.Rewriter, v op.Value) op.Value {
 
 func expandSelect(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F32:
+	case f32:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applySelectByBitsF32(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
 				return with
 			}
 		}
-	case prim.F64:
+	case f64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applySelectByBitsF64(r, v, v_0, r.Arg(v, 1), r.Arg(v, 2)); with != 0 {
 				return with
 			}
@@ -242,15 +241,15 @@ func expandSelect(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandEq(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applyEqOfBits(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I1 {
+		if r.Type(v_1) == i1 {
 			if with := applyEqOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -260,15 +259,15 @@ func expandEq(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandNe(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I1 {
+		if r.Type(v_0) == i1 {
 			if with := applyNeOfBits(r, v, v_0, r.Arg(v, 1)); with != 0 {
 				return with
 			}
 		}
 		v_1 := r.Arg(v, 1)
-		if r.Type(v_1) == prim.I1 {
+		if r.Type(v_1) == i1 {
 			if with := applyNeOfBits(r, v, v_1, v_0); with != 0 {
 				return with
 			}
@@ -278,13 +277,11 @@ func expandNe(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applyUgtByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUgtByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -292,13 +289,11 @@ func expandUgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandUle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applyUleByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applyUleByUlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -306,13 +301,11 @@ func expandUle(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSgt(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applySgtBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applySgtBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -320,13 +313,11 @@ func expandSgt(r *match.Rewriter, v op.Value) op.Value {
 }
 
 func expandSle(r *match.Rewriter, v op.Value) op.Value {
-	if r.Type(v) == prim.I1 {
+	if r.Type(v) == i1 {
 		v_1 := r.Arg(v, 1)
-		if r.Op(v_1) == op.Const {
-			if r.IsImmediate(v_1) {
-				if with := applySleBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
-					return with
-				}
+		if r.Op(v_1) == op.Const && r.IsImmediate(v_1) {
+			if with := applySleBySlt(r, v, r.Arg(v, 0), v_1); with != 0 {
+				return with
 			}
 		}
 	}
@@ -335,14 +326,14 @@ func expandSle(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMulhu(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyMulhuByHalvesI32(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyMulhuByHalvesI32(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyMulhuByHalvesI64(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -355,14 +346,14 @@ func expandMulhu(r *match.Rewriter, v op.Value) op.Value {
 
 func expandMulhs(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		if with := applyMulhsByMulhuI32(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
 		if with := applyMulhsByMulhuI32(r, v, r.Arg(v, 1), r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.I64:
+	case i64:
 		if with := applyMulhsByMulhuI64(r, v, r.Arg(v, 0), r.Arg(v, 1)); with != 0 {
 			return with
 		}
@@ -389,11 +380,9 @@ func expandFshl(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
-		if r.IsImmediate(v_2) {
-			if with := applyFshlByConstant(r, v, v_2, v_0, v_1); with != 0 {
-				return with
-			}
+	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+		if with := applyFshlByConstant(r, v, v_2, v_0, v_1); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -408,11 +397,9 @@ func expandFshr(r *match.Rewriter, v op.Value) op.Value {
 		}
 	}
 	v_2 := r.Arg(v, 2)
-	if r.Op(v_2) == op.Const {
-		if r.IsImmediate(v_2) {
-			if with := applyFshrByConstant(r, v, v_2, v_1, v_0); with != 0 {
-				return with
-			}
+	if r.Op(v_2) == op.Const && r.IsImmediate(v_2) {
+		if with := applyFshrByConstant(r, v, v_2, v_1, v_0); with != 0 {
+			return with
 		}
 	}
 	return 0
@@ -470,11 +457,11 @@ func expandFmuladd(r *match.Rewriter, v op.Value) op.Value {
 
 func expandRound(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F32:
+	case f32:
 		if with := applyRoundByFtruncF32(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
-	case prim.F64:
+	case f64:
 		if with := applyRoundByFtruncF64(r, v, r.Arg(v, 0)); with != 0 {
 			return with
 		}
@@ -484,26 +471,26 @@ func expandRound(r *match.Rewriter, v op.Value) op.Value {
 
 func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.I32:
+	case i32:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if with := applyFptouiByFptosiF32I32(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.F64:
+		case f64:
 			if with := applyFptouiByFptosiF64I32(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.I64:
+	case i64:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.F32:
+		case f32:
 			if with := applyFptouiByFptosiF32I64(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.F64:
+		case f64:
 			if with := applyFptouiByFptosiF64I64(r, v, v_0); with != 0 {
 				return with
 			}
@@ -514,21 +501,21 @@ func expandFptoui(r *match.Rewriter, v op.Value) op.Value {
 
 func expandUitofp(r *match.Rewriter, v op.Value) op.Value {
 	switch r.Type(v) {
-	case prim.F32:
+	case f32:
 		v_0 := r.Arg(v, 0)
 		switch r.Type(v_0) {
-		case prim.I32:
+		case i32:
 			if with := applyUitofpBySitofpI32F32(r, v, v_0); with != 0 {
 				return with
 			}
-		case prim.I64:
+		case i64:
 			if with := applyUitofpBySitofpI64F32(r, v, v_0); with != 0 {
 				return with
 			}
 		}
-	case prim.F64:
+	case f64:
 		v_0 := r.Arg(v, 0)
-		if r.Type(v_0) == prim.I64 {
+		if r.Type(v_0) == i64 {
 			if with := applyUitofpBySitofpI64F64(r, v, v_0); with != 0 {
 				return with
 			}

@@ -8,7 +8,5 @@ import (
 )
 
 func lower(r *match.Rewriter, v op.Value) op.Value {
-	switch r.Op(v) {
-	}
 	return 0
 }

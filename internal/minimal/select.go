@@ -5,7 +5,6 @@ package minimal
 import (
 	"github.com/tdgen/tdgen/runtime/match"
 	"github.com/tdgen/tdgen/runtime/op"
-	"github.com/tdgen/tdgen/runtime/prim"
 )
 
 func choose(s *match.Selector, v op.Value) bool {
@@ -68,76 +67,58 @@ func choose(s *match.Selector, v op.Value) bool {
 
 func chooseConst(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
-		if s.IsImmediate(v) {
-			if applySET(s, v) {
-				return true
-			}
+	case i32:
+		if s.IsImmediate(v) && applySET(s, v) {
+			return true
 		}
-	case prim.I1:
-		if s.IsImmediate(v) {
-			if applyConstAsSET(s, v) {
-				return true
-			}
+	case i1:
+		if s.IsImmediate(v) && applyConstAsSET(s, v) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseSymbol(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
-		if applyLA(s, v) {
-			return true
-		}
+	if s.Type(v) == i32 && applyLA(s, v) {
+		return true
 	}
 	return false
 }
 
 func chooseGotSymbol(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
-		if applyLAExternal(s, v) {
-			return true
-		}
+	if s.Type(v) == i32 && applyLAExternal(s, v) {
+		return true
 	}
 	return false
 }
 
 func chooseSlot(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
-		if applySlotAsLEA(s, v) {
-			return true
-		}
+	if s.Type(v) == i32 && applySlotAsLEA(s, v) {
+		return true
 	}
 	return false
 }
 
 func chooseOutgoing(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
-		if applyOutgoingAsLEA(s, v) {
-			return true
-		}
+	if s.Type(v) == i32 && applyOutgoingAsLEA(s, v) {
+		return true
 	}
 	return false
 }
 
 func chooseSub(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
-		if applySubWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-			return true
-		}
+	if s.Type(v) == i32 && applySubWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		return true
 	}
 	return false
 }
 
 func chooseAdd(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		v_1 := s.Arg(v, 1)
-		if s.Op(v_1) == op.Const {
-			if s.InRange(v_1, -32768, 32767) {
-				if applyADDI(s, v, s.Arg(v, 0), v_1) {
-					return true
-				}
-			}
+		if s.Op(v_1) == op.Const && s.InRange(v_1, -32768, 32767) && applyADDI(s, v, s.Arg(v, 0), v_1) {
+			return true
 		}
 		if applyAddWords(s, v, s.Arg(v, 0), v_1) {
 			return true
@@ -148,11 +129,11 @@ func chooseAdd(s *match.Selector, v op.Value) bool {
 
 func chooseAnd(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		if applyAndWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.I1:
+	case i1:
 		if applyAndAsAndWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -162,11 +143,11 @@ func chooseAnd(s *match.Selector, v op.Value) bool {
 
 func chooseOr(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		if applyOrWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.I1:
+	case i1:
 		if applyOrAsOrWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -176,11 +157,11 @@ func chooseOr(s *match.Selector, v op.Value) bool {
 
 func chooseXor(s *match.Selector, v op.Value) bool {
 	switch s.Type(v) {
-	case prim.I32:
+	case i32:
 		if applyXorWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
-	case prim.I1:
+	case i1:
 		if applyXorAsXorWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
 			return true
 		}
@@ -189,85 +170,63 @@ func chooseXor(s *match.Selector, v op.Value) bool {
 }
 
 func chooseShl(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
-		if applyShlAsShlWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-			return true
-		}
+	if s.Type(v) == i32 && applyShlAsShlWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		return true
 	}
 	return false
 }
 
 func chooseLshr(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
-		if applyLshrAsLshrWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-			return true
-		}
+	if s.Type(v) == i32 && applyLshrAsLshrWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		return true
 	}
 	return false
 }
 
 func chooseAshr(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
-		if applyAshrAsAshrWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
-			return true
-		}
+	if s.Type(v) == i32 && applyAshrAsAshrWords(s, v, s.Arg(v, 0), s.Arg(v, 1)) {
+		return true
 	}
 	return false
 }
 
 func chooseTrunc(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
-			if applyTrunc(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i32 && applyTrunc(s, v, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseZext(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		v_0 := s.Arg(v, 0)
 		switch s.Op(v_0) {
 		case op.Eq:
-			if s.Type(v_0) == prim.I1 {
-				if s.Covers(v_0) {
-					v_0_0 := s.Arg(v_0, 0)
-					if s.Type(v_0_0) == prim.I32 {
-						if applyEqWords(s, v, v_0_0, s.Arg(v_0, 1)) {
-							return true
-						}
-					}
-					v_0_1 := s.Arg(v_0, 1)
-					if s.Type(v_0_1) == prim.I32 {
-						if applyEqWords(s, v, v_0_1, v_0_0) {
-							return true
-						}
-					}
+			if s.Type(v_0) == i1 && s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Type(v_0_0) == i32 && applyEqWords(s, v, v_0_0, s.Arg(v_0, 1)) {
+					return true
+				}
+				v_0_1 := s.Arg(v_0, 1)
+				if s.Type(v_0_1) == i32 && applyEqWords(s, v, v_0_1, v_0_0) {
+					return true
 				}
 			}
 		case op.Ult:
-			if s.Type(v_0) == prim.I1 {
-				if s.Covers(v_0) {
-					v_0_0 := s.Arg(v_0, 0)
-					if s.Type(v_0_0) == prim.I32 {
-						if applyUltWords(s, v, v_0_0, s.Arg(v_0, 1)) {
-							return true
-						}
-					}
+			if s.Type(v_0) == i1 && s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Type(v_0_0) == i32 && applyUltWords(s, v, v_0_0, s.Arg(v_0, 1)) {
+					return true
 				}
 			}
 		case op.Slt:
-			if s.Type(v_0) == prim.I1 {
-				if s.Covers(v_0) {
-					v_0_0 := s.Arg(v_0, 0)
-					if s.Type(v_0_0) == prim.I32 {
-						if applySltWords(s, v, v_0_0, s.Arg(v_0, 1)) {
-							return true
-						}
-					}
+			if s.Type(v_0) == i1 && s.Covers(v_0) {
+				v_0_0 := s.Arg(v_0, 0)
+				if s.Type(v_0_0) == i32 && applySltWords(s, v, v_0_0, s.Arg(v_0, 1)) {
+					return true
 				}
 			}
 		}
@@ -276,66 +235,54 @@ func chooseZext(s *match.Selector, v op.Value) bool {
 }
 
 func chooseAnyext(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I1 {
-			if applyAnyext(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i1 && applyAnyext(s, v, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseEq(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
-			if applyEqAsEqWords(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i32 && applyEqAsEqWords(s, v, v_0, s.Arg(v, 1)) {
+			return true
 		}
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.I32 {
-			if applyEqAsEqWords(s, v, v_1, v_0) {
-				return true
-			}
+		if s.Type(v_1) == i32 && applyEqAsEqWords(s, v, v_1, v_0) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseUlt(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
-			if applyUltAsUltWords(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i32 && applyUltAsUltWords(s, v, v_0, s.Arg(v, 1)) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseSlt(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I1 {
+	if s.Type(v) == i1 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
-			if applySltAsSltWords(s, v, v_0, s.Arg(v, 1)) {
-				return true
-			}
+		if s.Type(v_0) == i32 && applySltAsSltWords(s, v, v_0, s.Arg(v, 1)) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseLoad(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
-			if applyLOAD(s, v, v_0) {
-				return true
-			}
+		if s.Type(v_0) == i32 && applyLOAD(s, v, v_0) {
+			return true
 		}
 	}
 	return false
@@ -343,33 +290,27 @@ func chooseLoad(s *match.Selector, v op.Value) bool {
 
 func chooseStore(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == prim.I32 {
+	if s.Type(v_0) == i32 {
 		v_1 := s.Arg(v, 1)
-		if s.Type(v_1) == prim.I32 {
-			if applySTORE(s, v, v_0, v_1) {
-				return true
-			}
+		if s.Type(v_1) == i32 && applySTORE(s, v, v_0, v_1) {
+			return true
 		}
 	}
 	return false
 }
 
 func chooseZextload(s *match.Selector, v op.Value) bool {
-	if s.Type(v) == prim.I32 {
+	if s.Type(v) == i32 {
 		switch s.MemoryType(v) {
-		case prim.I8:
+		case i8:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I32 {
-				if applyLOAD8(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i32 && applyLOAD8(s, v, v_0) {
+				return true
 			}
-		case prim.I16:
+		case i16:
 			v_0 := s.Arg(v, 0)
-			if s.Type(v_0) == prim.I32 {
-				if applyLOAD16(s, v, v_0) {
-					return true
-				}
+			if s.Type(v_0) == i32 && applyLOAD16(s, v, v_0) {
+				return true
 			}
 		}
 	}
@@ -378,24 +319,20 @@ func chooseZextload(s *match.Selector, v op.Value) bool {
 
 func chooseTruncstore(s *match.Selector, v op.Value) bool {
 	switch s.MemoryType(v) {
-	case prim.I8:
+	case i8:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
+		if s.Type(v_0) == i32 {
 			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == prim.I32 {
-				if applySTORE8(s, v, v_0, v_1) {
-					return true
-				}
+			if s.Type(v_1) == i32 && applySTORE8(s, v, v_0, v_1) {
+				return true
 			}
 		}
-	case prim.I16:
+	case i16:
 		v_0 := s.Arg(v, 0)
-		if s.Type(v_0) == prim.I32 {
+		if s.Type(v_0) == i32 {
 			v_1 := s.Arg(v, 1)
-			if s.Type(v_1) == prim.I32 {
-				if applySTORE16(s, v, v_0, v_1) {
-					return true
-				}
+			if s.Type(v_1) == i32 && applySTORE16(s, v, v_0, v_1) {
+				return true
 			}
 		}
 	}
@@ -404,14 +341,10 @@ func chooseTruncstore(s *match.Selector, v op.Value) bool {
 
 func chooseBrcond(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Op(v_0) == op.Trunc {
-		if s.Covers(v_0) {
-			v_0_0 := s.Arg(v_0, 0)
-			if s.Type(v_0_0) == prim.I32 {
-				if applyJUMPIF(s, v, v_0_0) {
-					return true
-				}
-			}
+	if s.Op(v_0) == op.Trunc && s.Covers(v_0) {
+		v_0_0 := s.Arg(v_0, 0)
+		if s.Type(v_0_0) == i32 && applyJUMPIF(s, v, v_0_0) {
+			return true
 		}
 	}
 	if applyBrcondAsJUMPIF(s, v, v_0) {
@@ -429,10 +362,8 @@ func chooseRet(s *match.Selector, v op.Value) bool {
 
 func chooseCall(s *match.Selector, v op.Value) bool {
 	v_0 := s.Arg(v, 0)
-	if s.Type(v_0) == prim.I32 {
-		if applyCALL(s, v, v_0) {
-			return true
-		}
+	if s.Type(v_0) == i32 && applyCALL(s, v, v_0) {
+		return true
 	}
 	return false
 }

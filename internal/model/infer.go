@@ -39,10 +39,17 @@ func shapeOf(t prim.Type) Shapes {
 	return ScalarShape
 }
 
-// reason says where a constraint comes from.
-type reason struct {
-	text string
-	pos  tdlang.Pos
+// reason says where a constraint comes from. It is put into words only if types clash.
+type reason func() (text string, at *tdlang.Record)
+
+func because(text string) reason { return func() (string, *tdlang.Record) { return text, nil } }
+
+func (r reason) String() string {
+	if r == nil {
+		return ""
+	}
+	text, _ := r()
+	return text
 }
 
 type typeVar struct {
@@ -81,10 +88,13 @@ type solver struct {
 }
 
 func clash(first, second string, a, b reason) {
-	f := fault{message: fmt.Sprintf("the types clash: %s because %s, but %s because %s", first, a.text, second, b.text)}
+	f := fault{message: fmt.Sprintf("the types clash: %s because %s, but %s because %s", first, a, second, b)}
 	for _, r := range []reason{a, b} {
-		if r.pos.Line != 0 {
-			f.notes = append(f.notes, tdlang.Note{Pos: r.pos, Message: r.text})
+		if r == nil {
+			continue
+		}
+		if text, at := r(); at != nil {
+			f.notes = append(f.notes, tdlang.Note{Pos: at.Pos(), Message: text})
 		}
 	}
 	panic(f)
@@ -178,10 +188,10 @@ func (s *solver) propagate(r relation) {
 	}
 	switch {
 	case a == b && (r.how == Wider || r.how == TwiceOf):
-		failf("the types clash: %s, but both have the same type", r.why.text)
+		failf("the types clash: %s, but both have the same type", r.why)
 	case a.known && b.known:
 		if !r.how.Holds(a.typ, b.typ) {
-			clash(a.typ.String(), fmt.Sprintf("%s %s (%s)", r.how, b.typ, r.why.text), a.whyType, b.whyType)
+			clash(a.typ.String(), fmt.Sprintf("%s %s (%s)", r.how, b.typ, r.why), a.whyType, b.whyType)
 		}
 	case b.known && r.how.derives():
 		s.fix(a, r.how.Of(b.typ), r.why)

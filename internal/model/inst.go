@@ -36,12 +36,11 @@ type Statement struct{ To, Value *Term }
 const maxInstOperands = 10
 
 func (b *builder) readInsts() {
-	b.each("Inst", func(r *tdlang.Record) {
-		if len(b.Insts) > math.MaxUint16-int(target.FirstOpcode) {
+	b.eachAtOnce("Inst", func(index int, r *tdlang.Record) func() {
+		if index > math.MaxUint16-int(target.FirstOpcode) {
 			failf("a target has too many instructions")
 		}
-		inst := &Inst{Record: r, Opcode: target.FirstOpcode + target.Opcode(len(b.Insts)), When: b.condition(r), Align: alignment(r, "Align")}
-		b.insts[r], b.Insts = inst, append(b.Insts, inst)
+		inst := &Inst{Record: r, Opcode: target.FirstOpcode + target.Opcode(index), When: b.condition(r), Align: alignment(r, "Align")}
 		inst.Name, inst.Clobbers = r.Name(), listOf(r, "Clobbers", b.reg)
 		s := b.newScope()
 		s.binds = true
@@ -60,6 +59,7 @@ func (b *builder) readInsts() {
 				failAt(r, "Far", "Far needs an instruction that goes to $target, and a Target with a BranchReach")
 			}
 		}
+		return func() { b.insts[r], b.Insts = inst, append(b.Insts, inst) }
 	})
 	if len(b.faults) > 0 {
 		return

@@ -11,10 +11,8 @@ import (
 // or nil if it has no such form.
 func (m *Model) TypesAt(o *Op, key [2]prim.Type) func(*Term) prim.Type {
 	anchor := func(t *Term) prim.Type {
-		for i, source := range o.Key {
-			if source == opdef.ResultType && t == o.Result || source >= opdef.FirstOperand && t == o.Params[source-opdef.FirstOperand] {
-				return key[i]
-			}
+		if typ, ok := o.KeyType(t, key); ok {
+			return typ
 		}
 		if t.Type.Allows(m.Tables.Pointer) {
 			return m.Tables.Pointer
@@ -36,15 +34,29 @@ func (m *Model) TypesAt(o *Op, key [2]prim.Type) func(*Term) prim.Type {
 // KeyOf returns the types on which the legality of a term depends, given the types of terms and of accesses.
 func KeyOf(t *Term, typeOf, memoryOf func(*Term) prim.Type) (key [2]prim.Type) {
 	for i, source := range t.Op.Key {
-		switch source {
-		case opdef.NoType:
-		case opdef.ResultType:
-			key[i] = typeOf(t)
-		case opdef.MemoryType:
+		if source == opdef.MemoryType {
 			key[i] = memoryOf(t)
-		default:
-			key[i] = typeOf(t.Args[source-opdef.FirstOperand])
+		} else if keyed := t.Keyed(source); keyed != nil {
+			key[i] = typeOf(keyed)
 		}
 	}
 	return key
+}
+
+// KeyTypes is KeyOf for a term with concrete types.
+func (t *Term) KeyTypes() [2]prim.Type {
+	return KeyOf(t, func(t *Term) prim.Type { return t.Type.Type }, func(t *Term) prim.Type { return t.Memory })
+}
+
+// Keyed returns t or the operand whose type is meant, or nil for a type that no term has.
+func (t *Term) Keyed(source opdef.TypeSource) *Term { return opdef.Pick(source, t, t.Args) }
+
+// KeyType returns the type that a key gives to the operation's result or one of its parameters, if it gives one.
+func (o *Op) KeyType(t *Term, key [2]prim.Type) (prim.Type, bool) {
+	for i, source := range o.Key {
+		if opdef.Pick(source, o.Result, o.Params) == t {
+			return key[i], true
+		}
+	}
+	return prim.Void, false
 }

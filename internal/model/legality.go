@@ -105,19 +105,3 @@ func (r *Rule) TakesAll() bool {
 	}
 	return true
 }
-
-// KeyTypes returns the types on which the legality of a term with concrete types depends.
-func (t *Term) KeyTypes() (types [2]prim.Type) {
-	for i, source := range t.Op.Key {
-		switch source {
-		case opdef.NoType:
-		case opdef.ResultType:
-			types[i] = t.Type.Type
-		case opdef.MemoryType:
-			types[i] = t.Memory
-		default:
-			types[i] = t.Args[source-opdef.FirstOperand].Type.Type
-		}
-	}
-	return types
-}

@@ -2,11 +2,12 @@
 package model
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -26,6 +27,8 @@ type Model struct {
 	Rules []*Rule
 	// ActionRecords holds the record of each of Tables.Actions that is not inferred.
 	ActionRecords map[target.Action]*tdlang.Record
+
+	rulesByKind map[target.RuleKind][]*Rule
 }
 
 // builder holds what is known of the records so far.
@@ -36,16 +39,18 @@ type builder struct {
 	faults  tdlang.ErrorList
 	waves   bool
 
-	inPrelude map[*tdlang.Record]bool
-	ops       map[*tdlang.Record]*Op
-	insts     map[*tdlang.Record]*Inst
-	features  map[*tdlang.Record]target.FeatureSet
-	registers map[*tdlang.Record]target.Reg
-	classes   map[*tdlang.Record]*Class
-	modes     map[*tdlang.Record]uint8
-	enums     map[*tdlang.Record]uint8
-	disabled  map[*tdlang.Record]bool
-	ruleNames map[string]int
+	inPrelude  map[*tdlang.Record]bool
+	ops        map[*tdlang.Record]*Op
+	insts      map[*tdlang.Record]*Inst
+	features   map[*tdlang.Record]target.FeatureSet
+	registers  map[*tdlang.Record]target.Reg
+	classes    map[*tdlang.Record]*Class
+	modes      map[*tdlang.Record]uint8
+	enums      map[*tdlang.Record]uint8
+	fragments  map[*tdlang.Record]func() fragment
+	disabled   map[*tdlang.Record]bool
+	ruleNames  map[string]int
+	shortPaths map[string]string
 }
 
 // BuildPrelude models only the operations, and needs no target.
@@ -67,7 +72,7 @@ func build(records *tdlang.Description, file string, stages ...func(*builder)) (
 		inPrelude: map[*tdlang.Record]bool{}, ops: map[*tdlang.Record]*Op{}, insts: map[*tdlang.Record]*Inst{},
 		features: map[*tdlang.Record]target.FeatureSet{}, registers: map[*tdlang.Record]target.Reg{},
 		classes: map[*tdlang.Record]*Class{}, modes: map[*tdlang.Record]uint8{}, enums: map[*tdlang.Record]uint8{},
-		disabled: map[*tdlang.Record]bool{}, ruleNames: map[string]int{}}
+		fragments: map[*tdlang.Record]func() fragment{}, disabled: map[*tdlang.Record]bool{}, ruleNames: map[string]int{}, shortPaths: map[string]string{}}
 	b.waves = len(records.DerivedFrom("Wave")) > 0
 	start := tdlang.Pos{File: file, Line: 1, Column: 1}
 	end := slices.Index(records.Defs(), records.Def("EndOfPrelude"))
@@ -76,6 +81,9 @@ func build(records *tdlang.Description, file string, stages ...func(*builder)) (
 	}
 	for _, r := range records.Defs()[:end] {
 		b.inPrelude[r] = true
+	}
+	for _, r := range records.DerivedFrom("Fragment") {
+		b.fragments[r] = sync.OnceValue(func() fragment { return fragment{readSignature(r), field[*tdlang.Dag](r, "Body")} })
 	}
 	for _, stage := range stages {
 		b.guard(start, nil, func() { stage(b) })
@@ -86,71 +94,25 @@ func build(records *tdlang.Description, file string, stages ...func(*builder)) (
 	return b.Model, nil
 }
 
-// fault abandons the record that is being read.
-type fault struct {
-	pos     tdlang.Pos // zero for the record's own
-	message string
-	notes   []tdlang.Note
-}
-
-func failf(format string, args ...any) { panic(fault{message: fmt.Sprintf(format, args...)}) }
-
-const maxFaults = 20
-
-func (b *builder) guard(pos tdlang.Pos, origins func() []tdlang.Note, read func()) {
-	defer func() {
-		switch f := recover().(type) {
-		case nil:
-		case fault:
-			d := &tdlang.Diagnostic{Pos: pos, Message: f.message, Notes: f.notes}
-			if f.pos.Line != 0 {
-				d.Pos = f.pos
-			}
-			if origins != nil {
-				d.Notes = append(d.Notes, origins()...)
-			}
-			repeats := func(e *tdlang.Diagnostic) bool { return e.Pos == d.Pos }
-			if len(b.faults) < maxFaults && !slices.ContainsFunc(b.faults, repeats) {
-				b.faults = append(b.faults, d)
-			}
-		default:
-			panic(f)
-		}
-	}()
-	read()
-}
-
-// each reads the records of a class. A fault in one does not stop the others.
-func (b *builder) each(class string, read func(r *tdlang.Record)) {
-	for _, r := range b.records.DerivedFrom(class) {
-		b.guard(r.Pos(), r.Origins, func() { read(r) })
-	}
-}
-
-// one reads the only record of a class.
-func (b *builder) one(class string, read func(r *tdlang.Record)) {
-	all := b.records.DerivedFrom(class)
-	if len(all) == 0 {
-		failf("the description defines no %s", class)
-	}
-	b.each(class, func(r *tdlang.Record) {
-		if r != all[0] {
-			panic(fault{message: "a description has only one " + class, notes: []tdlang.Note{{Pos: all[0].Pos(), Message: "this is the first"}}})
-		}
-		read(r)
-	})
-}
-
 func (b *builder) place(r *tdlang.Record) string {
-	file := r.Pos().File
+	pos := r.Pos()
 	if b.inPrelude[r] {
-		file = "prelude/" + filepath.Base(file)
-	} else if _, err := os.Stat(file); err != nil && !strings.HasPrefix(file, b.dir) {
-		file = filepath.ToSlash(file) // it is built in
-	} else if relative, err := filepath.Rel(b.dir, file); err == nil {
-		file = filepath.ToSlash(relative)
+		return "prelude/" + filepath.Base(pos.File) + ":" + strconv.Itoa(pos.Line)
 	}
-	return fmt.Sprintf("%s:%d", file, r.Pos().Line)
+	if b.shortPaths[pos.File] == "" {
+		b.shortPaths[pos.File] = b.shorten(pos.File)
+	}
+	return b.shortPaths[pos.File] + ":" + strconv.Itoa(pos.Line)
+}
+
+func (b *builder) shorten(file string) string {
+	if _, err := os.Stat(file); err != nil && !strings.HasPrefix(file, b.dir) {
+		return filepath.ToSlash(file) // it is built in
+	}
+	if relative, err := filepath.Rel(b.dir, file); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return file
 }
 
 // typeOf returns the type that a record of class ValueType stands for.

@@ -24,8 +24,9 @@ type Op struct {
 	// Checks all hold for the types of a well-typed node.
 	Checks []TypeCheck
 
-	signature *signature
-	size      int // of Body, with the meanings of its operations
+	signature      *signature
+	size           int // of Body, with the meanings of its operations
+	computableBody bool
 }
 
 // Pure reports whether the operation's result depends on its operands alone.
@@ -41,9 +42,7 @@ func (o *Op) Computable() bool {
 	if o.Body == nil {
 		return o.Prim != prim.None
 	}
-	return !o.Body.has(func(t *Term) bool {
-		return t.Kind == Apply && !t.Op.Computable() && t.Op.Name != "poison" && t.Op.Name != "undef"
-	})
+	return o.computableBody
 }
 
 // IsConversion reports whether the builder drops the operation where it would not change the type.
@@ -161,6 +160,9 @@ func (b *builder) readMeaning(o *Op) {
 			o.Body = nil
 			failf("the meaning of %s is too large: it has over %d primitives", o.Name, maxSize)
 		}
+		o.computableBody = !o.Body.has(func(t *Term) bool {
+			return t.Kind == Apply && !t.Op.Computable() && t.Op.Name != "poison" && t.Op.Name != "undef"
+		})
 		s.unify(o.Result.tv, o.Body.tv)
 		s.grantWishes()
 		s.loosenConversions(promised)

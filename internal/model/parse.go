@@ -177,7 +177,7 @@ func (s *scope) condition(d *tdlang.Dag) *Term {
 
 func (s *scope) annotate(t *Term, typ *tdlang.Record) *Term {
 	s.wishes = append(s.wishes, func() {
-		why := reason{fmt.Sprintf("%s is declared as %s", t.brief(), typ), tdlang.Pos{}}
+		why := func() (string, *tdlang.Record) { return fmt.Sprintf("%s is declared as %s", t.brief(), typ), nil }
 		s.unify(t.tv, s.instantiate(typ, s.variables, why, 0))
 	})
 	return t
@@ -273,7 +273,7 @@ func (s *scope) notation(name string, d *tdlang.Dag) *Term {
 		failf("%s cannot stand here", name)
 	}
 	t := s.newTerm(Term{Kind: kind, Args: []*Term{s.only(d)}})
-	why := reason{name + " works on integers", tdlang.Pos{}}
+	why := because(name + " works on integers")
 	switch kind {
 	case KnownZeros:
 		s.unify(t.tv, t.Args[0].tv)
@@ -302,15 +302,21 @@ func (s *scope) apply(o *Op, args []tdlang.Arg) *Term {
 	return term
 }
 
+type fragment struct {
+	signature *signature
+	body      *tdlang.Dag
+}
+
 func (s *scope) fragment(r *tdlang.Record, args []tdlang.Arg) (body *Term) {
-	sig := readSignature(r)
+	f := s.fragments[r]()
+	sig := f.signature
 	terms := s.arguments(r, args, len(sig.operands), false)
 	names := map[string]*Term{}
 	for i, t := range terms {
 		names[sig.names[i]] = t
 	}
 	first := len(s.terms)
-	s.within(names, func() { body = s.term(field[*tdlang.Dag](r, "Body")) })
+	s.within(names, func() { body = s.term(f.body) })
 	for _, t := range s.terms[first:] {
 		t.Name = "" // a fragment's own names would clash with its user's
 	}

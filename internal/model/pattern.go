@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tdgen/tdgen/internal/opdef"
@@ -30,7 +31,7 @@ func (r *Rule) spellNodes() string {
 		}
 		head := "$" + t.Name
 		if t.Kind == Apply {
-			head = fmt.Sprintf("%s/%d", t.Op.Name, len(t.Args))
+			head = t.Op.Name + "/" + strconv.Itoa(len(t.Args))
 		}
 		first[t], nodes = len(nodes), append(nodes, strings.Join(append([]string{head}, r.testsOf(t)...), ","))
 		for _, a := range t.Args {
@@ -42,33 +43,43 @@ func (r *Rule) spellNodes() string {
 }
 
 func (r *Rule) testsOf(t *Term) (tests []string) {
-	add := func(wanted bool, format string, args ...any) {
-		if wanted {
-			tests = append(tests, fmt.Sprintf(format, args...))
+	add := func(wanted bool, name string, numbers ...int64) {
+		if !wanted {
+			return
 		}
+		for i, n := range numbers {
+			name += []string{"=", ":"}[i] + strconv.FormatInt(n, 10)
+		}
+		tests = append(tests, name)
 	}
 	for _, c := range r.Checks {
 		if c.fixesType() && c.A.Term == t {
-			add(true, "type=%s", c.B.Type)
+			add(true, "type="+c.B.Type.String())
 		}
 	}
-	add(t.Kind == Literal, "is=%d", t.Value)
+	add(t.Kind == Literal, "is", t.Value)
 	if imm := t.Immediate; imm != nil {
 		add(true, "imm")
-		add(imm.Ranged && imm.Unsigned, "unsigned=%d:%d", imm.Min, imm.Max)
-		add(imm.Ranged && !imm.Unsigned, "signed=%d:%d", imm.Min, imm.Max)
+		add(imm.Ranged && imm.Unsigned, "unsigned", imm.Min, imm.Max)
+		add(imm.Ranged && !imm.Unsigned, "signed", imm.Min, imm.Max)
 	}
 	add(t.OneUse, "oneuse")
-	add(t.Memory != 0, "memory=%s", t.Memory)
+	if t.Memory != 0 {
+		add(true, "memory="+t.Memory.String())
+	}
 	for i, name := range FlagNames {
-		add(t.Flags>>i&1 != 0, "flag=%d:%s", i, name)
+		if t.Flags>>i&1 != 0 {
+			add(true, fmt.Sprintf("flag=%d:%s", i, name))
+		}
 	}
 	isRoot, selects := t == r.Source, r.Kind == target.SelectionRule
 	if t.Kind == Apply && t.Op.Is(opdef.Accesses) {
-		add(selects && r.Align > 1, "align=%d", r.Align)
+		add(selects && r.Align > 1, "align", int64(r.Align))
 		add(!selects && isRoot != (r.Access == t), "plain")
 	}
-	add(isRoot && r.When != target.Condition{}, "when=%d:%d", r.When.Has, r.When.Lacks)
+	if isRoot && r.When != (target.Condition{}) {
+		add(true, fmt.Sprintf("when=%d:%d", r.When.Has, r.When.Lacks))
+	}
 	add(isRoot && !r.Before, "after")
 	add(isRoot && !r.After, "before")
 	return tests

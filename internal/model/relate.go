@@ -1,11 +1,8 @@
 package model
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/tdgen/tdgen/internal/opdef"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/tdlang"
@@ -13,9 +10,9 @@ import (
 
 // relateInsts finds what the allocator may do with each instruction, by comparing meanings.
 func (b *builder) relateInsts() {
-	byMeaning := map[string]*Inst{}
+	byMeaning := map[fingerprint]*Inst{}
 	for _, inst := range slices.Backward(b.Insts) {
-		byMeaning[inst.canonical(inst.spellings())] = inst
+		byMeaning[inst.fingerprint(inst.operandPrints())] = inst
 	}
 	for _, inst := range b.Insts {
 		inst.findCommutes()
@@ -38,70 +35,20 @@ func (b *builder) relateInsts() {
 	})
 }
 
-// spellings names each operand by its place and its kind.
-func (inst *Inst) spellings() map[*Term]string {
-	names := map[*Term]string{}
-	for i, t := range inst.Variables() {
-		if names[t] = fmt.Sprint(i, inst.Operands[i], t.Type.Type); t.Immediate != nil {
-			names[t] += t.Immediate.Record.Name()
-		} else if t.Mode != nil {
-			names[t] = fmt.Sprint(i, "address")
-		} else if t.IsSymbol() {
-			names[t] += t.Op.Name
-		}
-	}
-	return names
-}
-
-// canonical spells all that an instruction does, the same for instructions that do the same.
-func (inst *Inst) canonical(names map[*Term]string) string {
-	numbers := map[*Term]string{}
-	var spell func(t *Term) string
-	spell = func(t *Term) string {
-		if t == nil || names[t] != "" {
-			return names[t]
-		}
-		if numbers[t] != "" {
-			return numbers[t]
-		}
-		head := fmt.Sprint(t.Kind, t.Value, t.Fixed, t.Memory, t.Flags)
-		var args []string
-		for _, a := range t.Args {
-			args = append(args, spell(a))
-		}
-		if t.Kind == Apply {
-			if head = t.Op.Name + t.Memory.String(); t.Op.Is(opdef.Commutative) {
-				slices.Sort(args[:2])
-			}
-		}
-		numbers[t] = digest(head, t.Type.Type.String(), args...)
-		return numbers[t]
-	}
-	parts := []string{fmt.Sprint(inst.When, inst.Clobbers, inst.Traits&^target.Loads)}
-	for _, st := range inst.Statements {
-		parts = append(parts, spell(st.To)+"="+spell(st.Value))
-	}
-	return strings.Join(parts, ";")
-}
-
-func digest(head, typ string, args ...string) string {
-	return fmt.Sprint(hash(head + " " + typ + " " + strings.Join(args, ",")))
-}
-
 func (inst *Inst) findCommutes() {
-	variables, names := inst.Variables(), inst.spellings()
-	plain := inst.canonical(names)
+	variables, operands := inst.Variables(), inst.operandPrints()
+	plain := inst.fingerprint(operands)
 	for i, x := range variables {
 		for j, y := range variables[:i] {
 			if j < len(inst.Results) || x.Class == nil || x.Class != y.Class || x.Type.Type != y.Type.Type {
 				continue
 			}
-			names[x], names[y] = names[y], names[x]
-			if inst.canonical(names) == plain {
+			operands[i], operands[j] = operands[j], operands[i]
+			if inst.fingerprint(operands) == plain {
 				inst.Commutes = [2]uint8{uint8(j), uint8(i)}
 				return
 			}
-			names[x], names[y] = names[y], names[x]
+			operands[i], operands[j] = operands[j], operands[i]
 		}
 	}
 }
@@ -125,10 +72,11 @@ func (b *builder) findNegation(inst *Inst) {
 	}
 }
 
-func (b *builder) findFolds(inst *Inst, byMeaning map[string]*Inst) {
+func (b *builder) findFolds(inst *Inst, byMeaning map[fingerprint]*Inst) {
 	if inst.Is(target.Loads|target.Stores) && !inst.Is(target.Calls) {
 		return
 	}
+	load := b.Op("load")
 	for i, t := range inst.Variables() {
 		if i < len(inst.Results) || t.Class == nil || t.Tied || t.Fixed != 0 {
 			continue
@@ -137,9 +85,9 @@ func (b *builder) findFolds(inst *Inst, byMeaning map[string]*Inst) {
 		if b.Tables.BigEndian && t.Type.Type.Bytes() != b.Tables.Classes[b.Tables.Classes[t.Class.ID].Holder].Bytes {
 			continue
 		}
-		names := inst.spellings()
-		names[t] = digest("loadvoid", t.Type.Type.String(), fmt.Sprint(i, "address"))
-		if form := byMeaning[inst.canonical(names)]; form != nil {
+		operands := inst.operandPrints()
+		operands[i] = operationPrint(load, t.Type.Type, prim.Void, addressPrint(i))
+		if form := byMeaning[inst.fingerprint(operands)]; form != nil {
 			inst.Folds = append(inst.Folds, target.Fold{Operand: uint8(i), Inst: form.Opcode, Bytes: t.Type.Type.Bytes(), Align: form.Align})
 		}
 	}

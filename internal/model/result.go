@@ -10,11 +10,11 @@ import (
 
 // Builds returns the operations that the result adds to the graph, operands first.
 func (r *Rule) Builds() (built []*Term) {
-	seen := map[*Term]bool{}
+	var seen termSet
 	for _, t := range r.Matched {
-		seen[t] = true
+		seen.add(t)
 	}
-	r.Result.walk(seen, func(t *Term) {
+	r.Result.walk(&seen, func(t *Term) {
 		if t.Kind == Apply && !t.IsConstant() {
 			built = append(built, t)
 		}
@@ -112,8 +112,9 @@ func (r *Rule) Frozen() (frozen []*Term) {
 	if r.Kind != target.ExpansionRule {
 		return nil
 	}
+	built := r.Builds()
 	for _, t := range r.Matched {
-		isOperand := slices.ContainsFunc(r.Builds(), func(user *Term) bool { return slices.Contains(user.Args, t) })
+		isOperand := slices.ContainsFunc(built, func(user *Term) bool { return slices.Contains(user.Args, t) })
 		if isOperand && !t.IsConstant() && r.TimesSeen(t) > 1 {
 			frozen = append(frozen, t)
 		}

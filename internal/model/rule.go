@@ -6,7 +6,6 @@ import (
 	"hash/fnv"
 	"slices"
 
-	"github.com/tdgen/tdgen/internal/opdef"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
 	"github.com/tdgen/tdgen/tdlang"
@@ -57,14 +56,22 @@ func (m *Model) Op(name string) *Op {
 	return nil
 }
 
-// RulesOf returns the rules of a kind in the order in which they are tried.
-func (m *Model) RulesOf(kind target.RuleKind) []*Rule {
-	rules := slices.DeleteFunc(slices.Clone(m.Rules), func(r *Rule) bool { return r.Kind != kind })
-	rank := map[bool]int{false: 0, true: 1}
-	slices.SortStableFunc(rules, func(a, b *Rule) int {
-		return cmp.Or(cmp.Compare(b.Priority, a.Priority), b.Specificity-a.Specificity, a.cost-b.cost, rank[a.InPrelude]-rank[b.InPrelude])
-	})
-	return rules
+// RulesOf returns the rules of a kind in the order in which they are tried. The slice is the model's own.
+func (m *Model) RulesOf(kind target.RuleKind) []*Rule { return slices.Clip(m.rulesByKind[kind]) }
+
+func (b *builder) orderRules() {
+	rank := func(r *Rule) int {
+		if r.InPrelude {
+			return 1
+		}
+		return 0
+	}
+	b.rulesByKind = map[target.RuleKind][]*Rule{}
+	for _, r := range slices.SortedFunc(slices.Values(b.Rules), func(a, b *Rule) int {
+		return cmp.Or(cmp.Compare(b.Priority, a.Priority), b.Specificity-a.Specificity, a.cost-b.cost, rank(a)-rank(b), cmp.Compare(a.ID, b.ID))
+	}) {
+		b.rulesByKind[r.Kind] = append(b.rulesByKind[r.Kind], r)
+	}
 }
 
 func (b *builder) readRules() {
@@ -73,44 +80,56 @@ func (b *builder) readRules() {
 			b.disabled[rule] = true
 		}
 	})
-	b.each("Rule", func(r *tdlang.Record) {
-		switch {
-		case b.disabled[r]:
-		case r.IsA("Inst"):
-			b.readInstPattern(b.insts[r])
-		case r.IsA("Pat"):
-			b.readRewrite(r, target.SelectionRule)
-		case r.IsA("Lowering"):
-			b.readRewrite(r, target.LoweringRule)
-		case r.IsA("Expansion"):
-			b.readRewrite(r, target.ExpansionRule)
-		case r.IsA("Combine"):
-			b.readRewrite(r, target.CombineRule)
-		default:
-			failf("a rule is a Combine, an Expansion, a Lowering, a Pat or an Inst")
+	b.eachAtOnce("Rule", func(_ int, r *tdlang.Record) func() {
+		rule := b.readRule(r)
+		if rule == nil {
+			return nil
 		}
+		rule.identify(fmt.Sprint(rule.Source, rule.Source.Type.Type, rule.Result, rule.Conditions, r.Value("Requires"), r.Value("Forbids")))
+		return func() { b.addRule(rule) }
 	})
 	b.readNatives()
+	b.orderRules()
 }
 
-func (b *builder) readRewrite(r *tdlang.Record, kind target.RuleKind) {
+// readRule returns nil for a record that makes no rule.
+func (b *builder) readRule(r *tdlang.Record) *Rule {
+	switch {
+	case b.disabled[r]:
+	case r.IsA("Inst"):
+		return b.readInstPattern(b.insts[r])
+	case r.IsA("Pat"):
+		return b.readRewrite(r, target.SelectionRule)
+	case r.IsA("Lowering"):
+		return b.readRewrite(r, target.LoweringRule)
+	case r.IsA("Expansion"):
+		return b.readRewrite(r, target.ExpansionRule)
+	case r.IsA("Combine"):
+		return b.readRewrite(r, target.CombineRule)
+	default:
+		failf("a rule is a Combine, an Expansion, a Lowering, a Pat or an Inst")
+	}
+	return nil
+}
+
+func (b *builder) readRewrite(r *tdlang.Record, kind target.RuleKind) *Rule {
 	s := b.newScope()
 	s.binds = true
 	source := s.term(field[*tdlang.Dag](r, "Source"))
-	s.finishRule(r, kind, source, func() *Term { return s.term(field[*tdlang.Dag](r, "Result")) })
+	return s.finishRule(r, kind, source, func() *Term { return s.term(field[*tdlang.Dag](r, "Result")) })
 }
 
-func (b *builder) readInstPattern(inst *Inst) {
+func (b *builder) readInstPattern(inst *Inst) *Rule {
 	if !flag(inst.Record, "Selected") || len(inst.Statements) == 0 {
-		return
+		return nil
 	}
 	if first := inst.Statements[0].Value; first.Kind == Variable && first.Immediate == nil {
-		return
+		return nil
 	}
 	s := b.newScope()
 	s.binds = true
 	st := s.statement(field[tdlang.List](inst.Record, "Meaning")[0].(*tdlang.Dag))
-	s.finishRule(inst.Record, target.SelectionRule, st.Value, func() *Term {
+	return s.finishRule(inst.Record, target.SelectionRule, st.Value, func() *Term {
 		result := s.newTerm(Term{Kind: Instruction, Inst: inst})
 		for _, input := range inst.Inputs {
 			if s.names[input.Name] == nil {
@@ -122,7 +141,7 @@ func (b *builder) readInstPattern(inst *Inst) {
 	})
 }
 
-func (s *scope) finishRule(r *tdlang.Record, kind target.RuleKind, source *Term, readResult func() *Term) {
+func (s *scope) finishRule(r *tdlang.Record, kind target.RuleKind, source *Term, readResult func() *Term) *Rule {
 	rule := &Rule{Record: r, InPrelude: s.inPrelude[r], When: s.builder.condition(r), Priority: number(r, "Priority"), Before: true, After: true}
 	if rule.Kind = kind; kind == target.CombineRule {
 		rule.Before, rule.After = flag(r, "Before"), flag(r, "After")
@@ -151,7 +170,7 @@ func (s *scope) finishRule(r *tdlang.Record, kind target.RuleKind, source *Term,
 	s.loosenConversions(promised)
 	for _, t := range s.terms {
 		if t.Kind == Apply && t.Op.Prim == prim.Bitcast && t.IsScalarConstant() {
-			s.relations = append(s.relations, relation{SameShape, t.tv, t.Args[0].tv, reason{text: "a constant is bitcast lane by lane"}})
+			s.relations = append(s.relations, relation{SameShape, t.tv, t.Args[0].tv, because("a constant is bitcast lane by lane")})
 		}
 	}
 	e := s.settleTypes(rule.Matched)
@@ -172,7 +191,7 @@ func (s *scope) finishRule(r *tdlang.Record, kind target.RuleKind, source *Term,
 		}
 	}
 	rule.weigh()
-	s.addRule(rule, fmt.Sprint(rule.Source, rule.Source.Type.Type, rule.Result, rule.Conditions, r.Value("Requires"), r.Value("Forbids")))
+	return rule
 }
 
 // takeSource fills in Source and Matched. A term made of widths and numbers becomes an
@@ -240,56 +259,22 @@ func (r *Rule) weigh() {
 	}
 }
 
-func hash(content string) uint64 {
-	h := fnv.New64a()
-	h.Write([]byte(content))
-	return h.Sum64()
-}
-
-func (b *builder) addRule(rule *Rule, content string) {
-	if rule.Name = rule.Record.Name(); rule.Record.Anonymous() && rule.Source != nil {
-		if rule.Name = rule.Source.String(); rule.Source.Type.How == Concrete && rule.Source.Type.Type != prim.Void {
-			rule.Name = fmt.Sprintf("(%s %s)", rule.Source.Type.Type, rule.Name)
+// identify names the rule, and hashes a spelling of its content. Profiles hold both.
+func (r *Rule) identify(content string) {
+	if r.Name = r.Record.Name(); r.Record.Anonymous() && r.Source != nil {
+		if r.Name = r.Source.String(); r.Source.Type.How == Concrete && r.Source.Type.Type != prim.Void {
+			r.Name = fmt.Sprintf("(%s %s)", r.Source.Type.Type, r.Name)
 		}
 	}
+	h := fnv.New64a()
+	h.Write([]byte(content))
+	r.Hash = h.Sum64()
+}
+
+func (b *builder) addRule(rule *Rule) {
 	if b.ruleNames[rule.Name]++; b.ruleNames[rule.Name] > 1 {
 		rule.Name = fmt.Sprintf("%s#%d", rule.Name, b.ruleNames[rule.Name])
 	}
-	rule.ID, rule.Place, rule.Hash = target.RuleID(len(b.Rules)), b.place(rule.Record), hash(content)
+	rule.ID, rule.Place = target.RuleID(len(b.Rules)), b.place(rule.Record)
 	b.Rules, b.Tables.Rules = append(b.Rules, rule), append(b.Tables.Rules, rule.Rule)
-}
-
-func (b *builder) readNatives() {
-	tuned := map[*tdlang.Record]map[string]int{}
-	b.each("Tune", func(r *tdlang.Record) {
-		combine, name := ref(r, "Combine"), text(r, "Parameter")
-		if _, ok := combine.Value(name).(tdlang.Int); !ok {
-			failf("%s has no parameter %q", combine, name)
-		}
-		if tuned[combine] == nil {
-			tuned[combine] = map[string]int{}
-		}
-		tuned[combine][name] = ranged(r, "Value", 0, 1<<20)
-	})
-	b.each("NativeCombine", func(r *tdlang.Record) {
-		if !b.inPrelude[r] {
-			failf("the runtime has only the prelude's native combines; Tune and Disable change those")
-		}
-		if b.disabled[r] {
-			return
-		}
-		native := target.Native{Name: r.Name(), Rule: target.RuleID(len(b.Rules)), Before: flag(r, "Before"), After: flag(r, "After"),
-			Roots: listOf(r, "Roots", func(o *tdlang.Record) opdef.Code { return b.ops[o].Code })}
-		for _, f := range r.Fields() {
-			if n, ok := f.Value.(tdlang.Int); ok {
-				value, isTuned := tuned[r][f.Name]
-				if !isTuned {
-					value = int(n)
-				}
-				native.Params = append(native.Params, target.Param{Name: f.Name, Value: value})
-			}
-		}
-		b.Tables.Natives = append(b.Tables.Natives, native)
-		b.addRule(&Rule{Rule: target.Rule{Kind: target.NativeRule}, Record: r, InPrelude: true}, fmt.Sprint(native.Name, native.Params))
-	})
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/tdgen/tdgen/internal/opdef"
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
+	"github.com/tdgen/tdgen/tdlang"
 )
 
 // typeSelection fixes the source's types, and gives an instruction's own types to inputs that have none.
@@ -19,7 +20,7 @@ func (s *scope) typeSelection(rule *Rule) {
 	rule.Result.Walk(func(t *Term) {
 		for i, a := range t.Args {
 			if t.Kind == Instruction && a.Kind != Instruction && a.Kind != Pooled && !a.tv.root().known {
-				s.fix(a.tv, t.Inst.Inputs[i].Type.Type, reason{"it is an operand of " + t.Inst.Name, t.Inst.Record.Pos()})
+				s.fix(a.tv, t.Inst.Inputs[i].Type.Type, func() (string, *tdlang.Record) { return "it is an operand of " + t.Inst.Name, t.Inst.Record })
 				s.solve()
 			}
 		}

@@ -13,6 +13,7 @@ type signature struct {
 	result   *tdlang.Record
 	operands []*tdlang.Record
 	names    []string
+	reasons  []reason // for the type of each operand, and then the result's
 }
 
 func readSignature(r *tdlang.Record) *signature {
@@ -23,22 +24,26 @@ func readSignature(r *tdlang.Record) *signature {
 			failf("each operand of %s needs a type and a name of its own, as in AnyInt:$a, but one is %s", r, arg)
 		}
 		sig.operands, sig.names = append(sig.operands, t), append(sig.names, arg.Name)
+		sig.explain("operand $"+arg.Name, t)
 	}
+	sig.explain("the result", sig.result)
 	return sig
+}
+
+func (sig *signature) explain(what string, typ *tdlang.Record) {
+	sig.reasons = append(sig.reasons, func() (string, *tdlang.Record) {
+		return fmt.Sprintf("%s of %s is %s", what, sig.record, spellType(typ)), sig.record
+	})
 }
 
 // constrain gives a result and its operands the types of a signature. The last operand may repeat.
 func (s *solver) constrain(sig *signature, result *Term, args []*Term) {
 	variables := map[*tdlang.Record]*typeVar{}
-	bind := func(t *Term, typ *tdlang.Record, what string) {
-		why := reason{fmt.Sprintf("%s of %s is %s", what, sig.record, spellType(typ)), sig.record.Pos()}
-		s.unify(t.tv, s.instantiate(typ, variables, why, 0))
-	}
 	for i, a := range args {
 		i = min(i, len(sig.operands)-1)
-		bind(a, sig.operands[i], "operand $"+sig.names[i])
+		s.unify(a.tv, s.instantiate(sig.operands[i], variables, sig.reasons[i], 0))
 	}
-	bind(result, sig.result, "the result")
+	s.unify(result.tv, s.instantiate(sig.result, variables, sig.reasons[len(sig.operands)], 0))
 }
 
 var derivations = map[string]How{"bool": BoolOf, "element": ElementOf, "int": IntOf, "twice": TwiceOf}

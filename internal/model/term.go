@@ -1,10 +1,8 @@
 package model
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tdgen/tdgen/runtime/prim"
 	"github.com/tdgen/tdgen/runtime/target"
@@ -65,14 +63,36 @@ type Immediate struct {
 	Unsigned bool
 }
 
-// Walk visits t and the terms whose values it uses, each once, operands first.
-func (t *Term) Walk(visit func(*Term)) { t.walk(map[*Term]bool{}, visit) }
+// termSet is a set of terms that needs no map while it is small, as nearly all are.
+type termSet struct {
+	few  [24]*Term
+	size int
+	more map[*Term]bool
+}
 
-func (t *Term) walk(seen map[*Term]bool, visit func(*Term)) {
-	if seen[t] {
+// add reports whether t is new.
+func (s *termSet) add(t *Term) bool {
+	switch {
+	case slices.Contains(s.few[:s.size], t) || s.more[t]:
+		return false
+	case s.size < len(s.few):
+		s.few[s.size] = t
+		s.size++
+	case s.more == nil:
+		s.more = map[*Term]bool{t: true}
+	default:
+		s.more[t] = true
+	}
+	return true
+}
+
+// Walk visits t and the terms whose values it uses, each once, operands first.
+func (t *Term) Walk(visit func(*Term)) { t.walk(&termSet{}, visit) }
+
+func (t *Term) walk(seen *termSet, visit func(*Term)) {
+	if !seen.add(t) {
 		return
 	}
-	seen[t] = true
 	if t.Kind != Width {
 		for _, a := range t.Args {
 			a.walk(seen, visit)
@@ -112,53 +132,65 @@ func (t *Term) IsConstant() bool {
 var FlagNames = []string{"nsw", "nuw", "exact", "disjoint", "nneg", "nnan", "ninf", "nsz", "contract"}
 
 // String spells the term, with fragments expanded.
-func (t *Term) String() string { return t.spell(map[*Term]bool{}) }
+func (t *Term) String() string { return string(t.spell(make([]byte, 0, 128), &termSet{})) }
 
-func (t *Term) spell(seen map[*Term]bool) string {
-	if t.Name != "" && seen[t] {
-		return "$" + t.Name
+func (t *Term) spell(out []byte, seen *termSet) []byte {
+	switch {
+	case t.Name != "" && !seen.add(t):
+	case t.Kind == Literal:
+		return strconv.AppendInt(out, t.Value, 10)
+	case t.Kind != Variable:
+		return t.spellCompound(out, seen)
+	case t.Immediate != nil && !t.Immediate.Record.Anonymous():
+		out = appendAll(out, t.Immediate.Record.Name(), ":")
+	case t.Type != nil && t.Type.How == Concrete:
+		out = appendAll(out, t.Type.Type.String(), ":")
 	}
-	seen[t] = true
-	var head string
-	switch t.Kind {
-	case Literal:
-		return strconv.FormatInt(t.Value, 10)
-	case Variable:
-		if t.Immediate != nil && !t.Immediate.Record.Anonymous() {
-			return t.Immediate.Record.Name() + ":$" + t.Name
+	return appendAll(out, "$", t.Name)
+}
+
+func (t *Term) spellCompound(out []byte, seen *termSet) []byte {
+	depth := 0
+	open := func(wanted bool, head ...string) {
+		if wanted {
+			out, depth = appendAll(append(out, '('), head...), depth+1
 		}
-		if t.Type != nil && t.Type.How == Concrete {
-			return t.Type.Type.String() + ":$" + t.Name
-		}
-		return "$" + t.Name
-	case Apply:
-		head = t.Op.Name
-	case Instruction:
-		head = t.Inst.Name
-	default:
-		head = [...]string{Width: "width", KnownZeros: "known_zeros", SignBits: "sign_bits", Pooled: "pooled"}[t.Kind]
 	}
+	open(t.Legal, "legal ")
+	open(t.OneUse, "oneuse ")
+	for i, name := range slices.Backward(FlagNames) {
+		open(t.Flags>>i&1 != 0, name, " ")
+	}
+	open(true, t.operator())
 	if t.Name != "" {
-		head += ":$" + t.Name
+		out = appendAll(out, ":$", t.Name)
 	}
-	var args []string
+	separator := " "
 	if t.Memory != prim.Void {
-		args = append(args, t.Memory.String())
+		out, separator = appendAll(out, separator, t.Memory.String()), ", "
 	}
 	for _, a := range t.Args {
-		args = append(args, a.spell(seen))
+		out, separator = a.spell(appendAll(out, separator), seen), ", "
 	}
-	s := "(" + strings.TrimSpace(head+" "+strings.Join(args, ", ")) + ")"
-	for i, name := range FlagNames {
-		if t.Flags>>i&1 != 0 {
-			s = fmt.Sprintf("(%s %s)", name, s)
-		}
+	for range depth {
+		out = append(out, ')')
 	}
-	if t.OneUse {
-		s = "(oneuse " + s + ")"
+	return out
+}
+
+func (t *Term) operator() string {
+	switch t.Kind {
+	case Apply:
+		return t.Op.Name
+	case Instruction:
+		return t.Inst.Name
 	}
-	if t.Legal {
-		s = "(legal " + s + ")"
+	return [...]string{Width: "width", KnownZeros: "known_zeros", SignBits: "sign_bits", Pooled: "pooled"}[t.Kind]
+}
+
+func appendAll(out []byte, parts ...string) []byte {
+	for _, part := range parts {
+		out = append(out, part...)
 	}
-	return s
+	return out
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tdgen/tdgen/runtime/prim"
+	"github.com/tdgen/tdgen/tdlang"
 )
 
 // How says how a type is found, or how two are related.
@@ -143,7 +144,7 @@ func (s *scope) settleTypes(anchors []*Term) typeExprs {
 	e := s.derive(anchors)
 	for _, t := range s.terms {
 		if e.of(t.tv) == nil && (t.Kind == Literal || t.Kind == Width || t.Kind == SignBits) && t.tv.root().kinds&IntKinds != 0 && t.tv.root().shapes&ScalarShape != 0 {
-			s.fix(t.tv, prim.I32, reason{text: "nothing fixes the type of " + t.brief()})
+			s.fix(t.tv, prim.I32, because("nothing fixes the type of "+t.brief()))
 			s.solve()
 			e = s.derive(anchors)
 		}
@@ -168,12 +169,16 @@ func (s *scope) derivesBool(v *typeVar) bool {
 	return slices.ContainsFunc(s.relations, func(r relation) bool { return r.how == BoolOf && r.a.root() == v.root() })
 }
 
+func (t *Term) inClass() (string, *tdlang.Record) {
+	return t.brief() + " is in " + t.Class.Record.Name(), t.Class.Record
+}
+
 // defaultTypes fixes the types that register classes and pointers leave open.
 func (s *scope) defaultTypes() {
 	s.grantWishes()
 	for _, t := range s.terms {
 		if t.Class != nil && !slices.ContainsFunc(t.Class.Types, prim.Type.IsVector) {
-			s.narrow(t.tv, AllKinds, ScalarShape, reason{t.brief() + " is in " + t.Class.Record.Name(), t.Class.Record.Pos()})
+			s.narrow(t.tv, AllKinds, ScalarShape, t.inClass)
 		}
 	}
 	s.solve()
@@ -183,14 +188,13 @@ func (s *scope) defaultTypes() {
 			at := slices.IndexFunc(t.Class.Types, func(typ prim.Type) bool {
 				return v.known && v.typ == typ || !v.known && v.kinds>>typ.Kind()&1 != 0 && v.shapes&shapeOf(typ) != 0
 			})
-			why := reason{t.brief() + " is in " + t.Class.Record.Name(), t.Class.Record.Pos()}
-			s.fix(v, t.Class.Types[max(at, 0)], why)
+			s.fix(v, t.Class.Types[max(at, 0)], t.inClass)
 			s.solve()
 		}
 	}
 	for _, t := range s.terms {
 		if v := t.tv.root(); v.isPointer && !v.known {
-			s.fix(v, s.Tables.Pointer, reason{text: t.brief() + " is a pointer"})
+			s.fix(v, s.Tables.Pointer, because(t.brief()+" is a pointer"))
 			s.solve()
 		}
 	}

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -221,15 +220,15 @@ func (b *builder) readWaveInsts() {
 // findForms relates instructions whose meanings differ only in the classes of their inputs, or their order.
 func (b *builder) findForms() {
 	w := &b.Tables.Wave
-	spell := func(inst *Inst, order []uint8) string {
-		names, variables := map[*Term]string{}, inst.Variables()
+	spell := func(inst *Inst, order []uint8) fingerprint {
+		operands, variables := make([]fingerprint, len(order)), inst.Variables()
 		for i, from := range order {
 			t := variables[from]
-			if names[t] = fmt.Sprint(i, inst.Operands[from].Kind, t.Type.Type); i < len(inst.Results) {
-				names[t] += fmt.Sprint(t.Class.ID)
+			if operands[from] = with(with(with(0, i), inst.Operands[from].Kind), t.Type.Type); i < len(inst.Results) {
+				operands[from] = with(operands[from], t.Class.ID)
 			}
 		}
-		return inst.canonical(names)
+		return inst.fingerprint(operands)
 	}
 	plain := func(inst *Inst) (order []uint8) {
 		for i := range inst.Operands {
@@ -240,7 +239,7 @@ func (b *builder) findForms() {
 	candidates := slices.DeleteFunc(slices.Clone(b.Insts), func(inst *Inst) bool {
 		return inst.Traits != 0 || !w.Insts[inst.Opcode].PerLane || slices.ContainsFunc(inst.Inputs, func(t *Term) bool { return t.Class == nil })
 	})
-	byMeaning := map[string][]*Inst{}
+	byMeaning := map[fingerprint][]*Inst{}
 	for _, inst := range candidates {
 		key := spell(inst, plain(inst))
 		byMeaning[key] = append(byMeaning[key], inst)

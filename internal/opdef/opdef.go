@@ -50,6 +50,17 @@ const (
 	FirstOperand
 )
 
+// Pick returns the result or the operand that a source names, and otherwise nil.
+func Pick[Node any](source TypeSource, result *Node, operands []*Node) *Node {
+	switch source {
+	case NoType, MemoryType:
+		return nil
+	case ResultType:
+		return result
+	}
+	return operands[source-FirstOperand]
+}
+
 // Builder is what a meaning is stated to: a graph, or an interpreter.
 type Builder interface {
 	// Type returns a value's type.

@@ -29,10 +29,8 @@ func (m *Machine) libraryRoutine(name string) Routine {
 		failf("the routine %s is not supported by the simulator", name)
 	}
 	typeOf := func(anchor *model.Term) prim.Type {
-		for i, source := range o.Key {
-			if source == opdef.ResultType && anchor == o.Result || source >= opdef.FirstOperand && anchor == o.Params[source-opdef.FirstOperand] {
-				return call.Types[i]
-			}
+		if typ, ok := o.KeyType(anchor, call.Types); ok {
+			return typ
 		}
 		return prim.I1
 	}

@@ -13,17 +13,16 @@ import (
 	"github.com/tdgen/tdgen/tdlang"
 )
 
-// loadChecked returns the model with the checker's findings. If one of those is an error, they all are in err.
-func loadChecked(config tdlang.Config, file string, std streams) (m *model.Model, findings tdlang.ErrorList, err error) {
+func loadAndCheck(config tdlang.Config, file string, std streams) (findings tdlang.ErrorList, err error) {
 	records, err := load(config, file, std)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if m, err = model.Build(records, file); err != nil {
-		return nil, nil, err
+	m, err := model.Build(records, file)
+	if err != nil {
+		return nil, err
 	}
-	findings = check.Model(m, records)
-	return m, findings, findings.Err()
+	return check.Model(m, records), nil
 }
 
 func checkDescription(args []string, std streams) int {
@@ -34,7 +33,7 @@ func checkDescription(args []string, std streams) int {
 	if err != nil {
 		return c.Exit(err, std.out, std.err)
 	}
-	_, findings, err := loadChecked(config(), file, std)
+	findings, err := loadAndCheck(config(), file, std)
 	if list, ok := errors.AsType[tdlang.ErrorList](err); ok {
 		findings, err = list, nil
 	}

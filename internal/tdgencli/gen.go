@@ -10,8 +10,10 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tdgen/tdgen/internal/atomicfile"
+	"github.com/tdgen/tdgen/internal/check"
 	"github.com/tdgen/tdgen/internal/cmdline"
 	"github.com/tdgen/tdgen/internal/gogen"
 	"github.com/tdgen/tdgen/internal/model"
@@ -94,12 +96,26 @@ func generatePrelude(config tdlang.Config, file string, std streams) ([]gogen.Fi
 }
 
 func generateTarget(config tdlang.Config, file, pkg string, std streams) ([]gogen.File, error) {
-	m, findings, err := loadChecked(config, file, std)
+	records, err := load(config, file, std)
 	if err != nil {
 		return nil, err
 	}
-	printWarnings(std.err, findings)
-	return gogen.Target(m, pkg)
+	m, err := model.Build(records, file)
+	if err != nil {
+		return nil, err
+	}
+	// Both only read the model, so they run side by side.
+	checked := sync.OnceValue(func() tdlang.ErrorList { return check.Model(m, records) })
+	go func() {
+		defer func() { _ = recover() }() // the call below panics again
+		checked()
+	}()
+	files, err := gogen.Target(m, pkg)
+	if checked().Err() != nil {
+		return nil, checked().Err()
+	}
+	printWarnings(std.err, checked())
+	return files, err
 }
 
 // update makes the generated files in dir be these. It touches no file that tdgen did not write.

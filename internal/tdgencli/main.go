@@ -4,6 +4,7 @@ package tdgencli
 import (
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"text/tabwriter"
 
@@ -40,7 +41,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	var names []string
 	for _, c := range commands {
 		if c.name == args[0] {
-			return c.run(args[1:], streams{stdin, stdout, stderr})
+			return c.runGuarded(args[1:], streams{stdin, stdout, stderr})
 		}
 		names = append(names, c.name)
 	}
@@ -55,6 +56,20 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	fmt.Fprintf(stderr, "tdgen: error: unknown command '%s'%s\n", args[0], suggest.Hint(args[0], slices.Values(names)))
 	usage(stderr)
 	return cmdline.ExitUsage
+}
+
+func (c command) runGuarded(args []string, std streams) (status int) {
+	defer func() {
+		// Go's own variable asks for the stack.
+		if os.Getenv("GOTRACEBACK") != "" {
+			return
+		}
+		if fault := recover(); fault != nil {
+			fmt.Fprintf(std.err, "tdgen: error: internal fault in tdgen %s: %v\nSet GOTRACEBACK=single to see the stack.\n", c.name, fault)
+			status = cmdline.ExitFault
+		}
+	}()
+	return c.run(args, std)
 }
 
 func usage(w io.Writer) {

@@ -237,46 +237,37 @@ const (
 var infos = [...]Info{
 	{Name: "invalid"},
 	{
-		Name:   "const",
-		Traits: Floating,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "const", Traits: Floating, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 0 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind)
 		},
 	},
 	{
-		Name:   "undef",
-		Traits: Floating,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "undef", Traits: Floating, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 0 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind)
 		},
 	},
 	{
-		Name:   "poison",
-		Traits: Floating,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "poison", Traits: Floating, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 0 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind)
 		},
 	},
 	{
-		Name:   "symbol",
-		Traits: Floating,
+		Name: "symbol", Traits: Floating,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 0 && t.Kind() == prim.IntKind && !t.IsVector()
 		},
 	},
 	{
-		Name:   "got_symbol",
-		Traits: Floating,
+		Name: "got_symbol", Traits: Floating,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 0 && t.Kind() == prim.IntKind && !t.IsVector()
 		},
 	},
 	{
-		Name:   "slot",
-		Traits: Floating,
+		Name: "slot", Traits: Floating,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 0 && t.Kind() == prim.IntKind && !t.IsVector()
 		},
@@ -300,24 +291,19 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "param",
-		Traits: Pinned,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "param", Traits: Pinned, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 0 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind)
 		},
 	},
 	{
-		Name:   "incoming",
-		Traits: Pinned,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "incoming", Traits: Pinned, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 0 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind)
 		},
 	},
 	{
-		Name:   "outgoing",
-		Traits: Pinned,
+		Name: "outgoing", Traits: Pinned,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 0 && t.Kind() == prim.IntKind && !t.IsVector()
 		},
@@ -335,291 +321,175 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:      "sub",
-		Prim:      prim.Sub,
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{AnyBits, AnyBits},
+		Name: "sub", Prim: prim.Sub, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:      "add",
-		Prim:      prim.Add,
-		Traits:    Commutative | Lanewise,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{AnyBits, AnyBits},
+		Name: "add", Prim: prim.Add, Traits: Commutative | Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:      "mul",
-		Prim:      prim.Mul,
-		Traits:    Commutative | Lanewise,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{AnyBits, AnyBits},
+		Name: "mul", Prim: prim.Mul, Traits: Commutative | Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:      "and",
-		Prim:      prim.And,
-		Traits:    Commutative | Lanewise,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{AnyBits, AnyBits},
+		Name: "and", Prim: prim.And, Traits: Commutative | Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:      "or",
-		Prim:      prim.Or,
-		Traits:    Commutative | Lanewise,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{AnyBits, AnyBits},
+		Name: "or", Prim: prim.Or, Traits: Commutative | Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:      "xor",
-		Prim:      prim.Xor,
-		Traits:    Commutative | Lanewise,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{AnyBits, AnyBits},
+		Name: "xor", Prim: prim.Xor, Traits: Commutative | Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:      "udiv",
-		Prim:      prim.Udiv,
-		Traits:    Lanewise | MayTrap,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{ZeroBits, ZeroBits},
+		Name: "udiv", Prim: prim.Udiv, Traits: Lanewise | MayTrap, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:      "urem",
-		Prim:      prim.Urem,
-		Traits:    Lanewise | MayTrap,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{ZeroBits, ZeroBits},
+		Name: "urem", Prim: prim.Urem, Traits: Lanewise | MayTrap, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:      "sdiv",
-		Prim:      prim.Sdiv,
-		Traits:    Lanewise | MayTrap,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{SignBits, SignBits},
+		Name: "sdiv", Prim: prim.Sdiv, Traits: Lanewise | MayTrap, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits, SignBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:      "srem",
-		Prim:      prim.Srem,
-		Traits:    Lanewise | MayTrap,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{SignBits, SignBits},
+		Name: "srem", Prim: prim.Srem, Traits: Lanewise | MayTrap, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits, SignBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:      "shl",
-		Prim:      prim.Shl,
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{AnyBits, ZeroBits},
+		Name: "shl", Prim: prim.Shl, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits, ZeroBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:      "lshr",
-		Prim:      prim.Lshr,
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{ZeroBits, ZeroBits},
+		Name: "lshr", Prim: prim.Lshr, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:      "ashr",
-		Prim:      prim.Ashr,
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{SignBits, ZeroBits},
+		Name: "ashr", Prim: prim.Ashr, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits, ZeroBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:      "ctpop",
-		Prim:      prim.Ctpop,
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{ZeroBits},
+		Name: "ctpop", Prim: prim.Ctpop, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0] == t
 		},
 	},
 	{
-		Name:   "ctlz",
-		Prim:   prim.Ctlz,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "ctlz", Prim: prim.Ctlz, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0] == t
 		},
 	},
 	{
-		Name:   "cttz",
-		Prim:   prim.Cttz,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "cttz", Prim: prim.Cttz, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0] == t
 		},
 	},
 	{
-		Name:   "bswap",
-		Prim:   prim.Bswap,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "bswap", Prim: prim.Bswap, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0] == t
 		},
 	},
 	{
-		Name:   "bitreverse",
-		Prim:   prim.Bitreverse,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "bitreverse", Prim: prim.Bitreverse, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0] == t
 		},
 	},
 	{
-		Name:   "trunc",
-		Prim:   prim.Trunc,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, FirstOperand},
+		Name: "trunc", Prim: prim.Trunc, Traits: Lanewise, Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[0].Wider(t)
 		},
 	},
 	{
-		Name:   "zext",
-		Prim:   prim.Zext,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, FirstOperand},
+		Name: "zext", Prim: prim.Zext, Traits: Lanewise, Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && t.Wider(x[0])
 		},
 	},
 	{
-		Name:   "sext",
-		Prim:   prim.Sext,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, FirstOperand},
+		Name: "sext", Prim: prim.Sext, Traits: Lanewise, Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && t.Wider(x[0])
 		},
 	},
 	{
-		Name:   "anyext",
-		Prim:   prim.Anyext,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, FirstOperand},
+		Name: "anyext", Prim: prim.Anyext, Traits: Lanewise, Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && t.Wider(x[0])
 		},
 	},
 	{
-		Name: "bitcast",
-		Prim: prim.Bitcast,
-		Key:  [2]TypeSource{ResultType, FirstOperand},
+		Name: "bitcast", Prim: prim.Bitcast, Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind || x[0].Kind() == prim.FlagsKind) && t.Bits() == x[0].Bits()
 		},
 	},
 	{
-		Name:      "freeze",
-		Prim:      prim.Freeze,
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{AnyBits},
+		Name: "freeze", Prim: prim.Freeze, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t
 		},
 	},
 	{
-		Name:   "select",
-		Prim:   prim.Select,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "select", Prim: prim.Select, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0].Kind() == prim.IntKind && x[1] == t && x[2] == t && x[0] == t.Bool()
 		},
 	},
 	{
-		Name:      "eq",
-		Prim:      prim.Eq,
-		Traits:    Commutative | Lanewise,
-		Key:       [2]TypeSource{FirstOperand, NoType},
-		Promotion: []Extension{ZeroBits, ZeroBits},
-		Swapped:   Eq,
-		Inverse:   Ne,
-		Mask:      MaskEq,
+		Name: "eq", Prim: prim.Eq, Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Eq, Inverse: Ne, Mask: MaskEq,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
 		},
 	},
 	{
-		Name:      "ult",
-		Prim:      prim.Ult,
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{FirstOperand, NoType},
-		Promotion: []Extension{ZeroBits, ZeroBits},
-		Swapped:   Ugt,
-		Inverse:   Uge,
-		Mask:      MaskUlt,
+		Name: "ult", Prim: prim.Ult, Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Ugt, Inverse: Uge, Mask: MaskUlt,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
 		},
 	},
 	{
-		Name:      "slt",
-		Prim:      prim.Slt,
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{FirstOperand, NoType},
-		Promotion: []Extension{SignBits, SignBits},
-		Swapped:   Sgt,
-		Inverse:   Sge,
-		Mask:      MaskSlt,
+		Name: "slt", Prim: prim.Slt, Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{SignBits, SignBits}, Swapped: Sgt, Inverse: Sge, Mask: MaskSlt,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && x[1] == x[0] && t == x[0].Bool()
 		},
 	},
 	{
-		Name:      "ne",
-		Traits:    Commutative | Lanewise,
-		Key:       [2]TypeSource{FirstOperand, NoType},
-		Promotion: []Extension{ZeroBits, ZeroBits},
-		Swapped:   Ne,
-		Inverse:   Eq,
-		Mask:      MaskNe,
+		Name: "ne", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Ne, Inverse: Eq, Mask: MaskNe,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Eq, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
@@ -629,13 +499,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:      "ugt",
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{FirstOperand, NoType},
-		Promotion: []Extension{ZeroBits, ZeroBits},
-		Swapped:   Ult,
-		Inverse:   Ule,
-		Mask:      MaskUgt,
+		Name: "ugt", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Ult, Inverse: Ule, Mask: MaskUgt,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			return b.Op(Ult, t, x[1], x[0])
 		},
@@ -644,13 +508,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:      "uge",
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{FirstOperand, NoType},
-		Promotion: []Extension{ZeroBits, ZeroBits},
-		Swapped:   Ule,
-		Inverse:   Ult,
-		Mask:      MaskUge,
+		Name: "uge", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Ule, Inverse: Ult, Mask: MaskUge,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ult, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
@@ -660,13 +518,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:      "ule",
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{FirstOperand, NoType},
-		Promotion: []Extension{ZeroBits, ZeroBits},
-		Swapped:   Uge,
-		Inverse:   Ugt,
-		Mask:      MaskUle,
+		Name: "ule", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{ZeroBits, ZeroBits}, Swapped: Uge, Inverse: Ugt, Mask: MaskUle,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ult, t, x[1], x[0])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
@@ -676,13 +528,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:      "sgt",
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{FirstOperand, NoType},
-		Promotion: []Extension{SignBits, SignBits},
-		Swapped:   Slt,
-		Inverse:   Sle,
-		Mask:      MaskSgt,
+		Name: "sgt", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{SignBits, SignBits}, Swapped: Slt, Inverse: Sle, Mask: MaskSgt,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			return b.Op(Slt, t, x[1], x[0])
 		},
@@ -691,13 +537,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:      "sge",
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{FirstOperand, NoType},
-		Promotion: []Extension{SignBits, SignBits},
-		Swapped:   Sle,
-		Inverse:   Slt,
-		Mask:      MaskSge,
+		Name: "sge", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{SignBits, SignBits}, Swapped: Sle, Inverse: Slt, Mask: MaskSge,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Slt, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
@@ -707,13 +547,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:      "sle",
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{FirstOperand, NoType},
-		Promotion: []Extension{SignBits, SignBits},
-		Swapped:   Sge,
-		Inverse:   Sgt,
-		Mask:      MaskSle,
+		Name: "sle", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Promotion: []Extension{SignBits, SignBits}, Swapped: Sge, Inverse: Sgt, Mask: MaskSle,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Slt, t, x[1], x[0])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
@@ -723,9 +557,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "pair",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "pair", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Zext, t, x[0])
 			n1 := b.Op(Zext, t, x[1])
@@ -737,9 +569,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "high_half",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "high_half", Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Lshr, b.Type(x[0]), b.Int(b.Type(x[0]), int64(b.Type(x[0]).Width())), b.Int(b.Type(x[0]), 1))
 			n1 := b.Op(Lshr, b.Type(x[0]), x[0], n0)
@@ -750,9 +580,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mulhu",
-		Traits: Commutative | Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "mulhu", Traits: Commutative | Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Zext, t.Twice(), x[0])
 			n1 := b.Op(Zext, t.Twice(), x[1])
@@ -765,9 +593,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mulhs",
-		Traits: Commutative | Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "mulhs", Traits: Commutative | Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Sext, t.Twice(), x[0])
 			n1 := b.Op(Sext, t.Twice(), x[1])
@@ -780,11 +606,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:      "umin",
-		Traits:    Commutative | Lanewise,
-		Repeats:   3,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{ZeroBits, ZeroBits},
+		Name: "umin", Traits: Commutative | Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ult, t.Bool(), x[0], x[1])
 			return b.Op(Select, t, n0, x[0], x[1])
@@ -794,11 +616,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:      "umax",
-		Traits:    Commutative | Lanewise,
-		Repeats:   3,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{ZeroBits, ZeroBits},
+		Name: "umax", Traits: Commutative | Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ugt, t.Bool(), x[0], x[1])
 			return b.Op(Select, t, n0, x[0], x[1])
@@ -808,11 +626,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:      "smin",
-		Traits:    Commutative | Lanewise,
-		Repeats:   3,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{SignBits, SignBits},
+		Name: "smin", Traits: Commutative | Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits, SignBits},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Slt, t.Bool(), x[0], x[1])
 			return b.Op(Select, t, n0, x[0], x[1])
@@ -822,11 +636,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:      "smax",
-		Traits:    Commutative | Lanewise,
-		Repeats:   3,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{SignBits, SignBits},
+		Name: "smax", Traits: Commutative | Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits, SignBits},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Sgt, t.Bool(), x[0], x[1])
 			return b.Op(Select, t, n0, x[0], x[1])
@@ -836,11 +646,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:      "abs",
-		Traits:    Lanewise,
-		Repeats:   1,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{SignBits},
+		Name: "abs", Traits: Lanewise, Repeats: 1, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{SignBits},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Slt, t.Bool(), x[0], b.Int(t, 0))
 			n1 := b.Op(Sub, t, b.Int(t, 0), x[0])
@@ -851,10 +657,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "ucmp",
-		Traits:  Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{ResultType, FirstOperand},
+		Name: "ucmp", Traits: Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, FirstOperand},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ugt, b.Type(x[0]).Bool(), x[0], x[1])
 			n1 := b.Op(Zext, t, n0)
@@ -867,10 +670,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "scmp",
-		Traits:  Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{ResultType, FirstOperand},
+		Name: "scmp", Traits: Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, FirstOperand},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Sgt, b.Type(x[0]).Bool(), x[0], x[1])
 			n1 := b.Op(Zext, t, n0)
@@ -883,10 +683,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "fshl",
-		Traits:  Lanewise,
-		Repeats: 5,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "fshl", Traits: Lanewise, Repeats: 5, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Sub, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
 			n1 := b.Op(Eq, t.Bool(), n0, b.Int(t, 0))
@@ -905,10 +702,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "fshr",
-		Traits:  Lanewise,
-		Repeats: 6,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "fshr", Traits: Lanewise, Repeats: 6, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Sub, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
 			n1 := b.Op(Eq, t.Bool(), n0, b.Int(t, 0))
@@ -927,10 +721,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "rotl",
-		Traits:  Lanewise,
-		Repeats: 1,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "rotl", Traits: Lanewise, Repeats: 1, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			return b.Op(Fshl, t, x[0], x[0], x[1])
 		},
@@ -939,10 +730,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "rotr",
-		Traits:  Lanewise,
-		Repeats: 1,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "rotr", Traits: Lanewise, Repeats: 1, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			return b.Op(Fshr, t, x[0], x[0], x[1])
 		},
@@ -951,10 +739,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "ssubo",
-		Traits:  Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{FirstOperand, NoType},
+		Name: "ssubo", Traits: Lanewise, Repeats: 3, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Xor, b.Type(x[0]), x[0], x[1])
 			n1 := b.Op(Sub, b.Type(x[0]), x[0], x[1])
@@ -967,10 +752,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "uaddo",
-		Traits:  Commutative | Lanewise,
-		Repeats: 1,
-		Key:     [2]TypeSource{FirstOperand, NoType},
+		Name: "uaddo", Traits: Commutative | Lanewise, Repeats: 1, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Add, b.Type(x[0]), x[0], x[1])
 			return b.Op(Ult, t, n0, x[0])
@@ -980,10 +762,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "saddo",
-		Traits:  Commutative | Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{FirstOperand, NoType},
+		Name: "saddo", Traits: Commutative | Lanewise, Repeats: 3, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Add, b.Type(x[0]), x[0], x[1])
 			n1 := b.Op(Xor, b.Type(x[0]), x[0], n0)
@@ -997,9 +776,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "umulo",
-		Traits: Commutative | Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "umulo", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Mulhu, b.Type(x[0]), x[0], x[1])
 			return b.Op(Ne, t, n0, b.Int(b.Type(x[0]), 0))
@@ -1009,10 +786,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "smulo",
-		Traits:  Commutative | Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{FirstOperand, NoType},
+		Name: "smulo", Traits: Commutative | Lanewise, Repeats: 3, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Mulhs, b.Type(x[0]), x[0], x[1])
 			n1 := b.Op(Mul, b.Type(x[0]), x[0], x[1])
@@ -1025,10 +799,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "uadd_sat",
-		Traits:  Commutative | Lanewise,
-		Repeats: 2,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "uadd_sat", Traits: Commutative | Lanewise, Repeats: 2, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Xor, t, x[1], b.Int(t, -1))
 			n1 := b.Op(Umin, t, x[0], n0)
@@ -1039,10 +810,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "sadd_sat",
-		Traits:  Commutative | Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "sadd_sat", Traits: Commutative | Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Saddo, t.Bool(), x[0], x[1])
 			n1 := b.Op(Sub, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
@@ -1059,11 +827,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:      "usub_sat",
-		Traits:    Lanewise,
-		Repeats:   2,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{ZeroBits, ZeroBits},
+		Name: "usub_sat", Traits: Lanewise, Repeats: 2, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{ZeroBits, ZeroBits},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Umax, t, x[0], x[1])
 			return b.Op(Sub, t, n0, x[1])
@@ -1073,10 +837,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "ssub_sat",
-		Traits:  Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "ssub_sat", Traits: Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ssubo, t.Bool(), x[0], x[1])
 			n1 := b.Op(Sub, t, b.Int(t, int64(t.Width())), b.Int(t, 1))
@@ -1093,10 +854,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "ushl_sat",
-		Traits:  Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "ushl_sat", Traits: Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Shl, t, x[0], x[1])
 			n1 := b.Op(Lshr, t, n0, x[1])
@@ -1109,10 +867,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "sshl_sat",
-		Traits:  Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "sshl_sat", Traits: Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Shl, t, x[0], x[1])
 			n1 := b.Op(Ashr, t, n0, x[1])
@@ -1131,10 +886,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "ctlz_nonzero",
-		Traits:  Lanewise,
-		Repeats: 1,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "ctlz_nonzero", Traits: Lanewise, Repeats: 1, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Eq, t.Bool(), x[0], b.Int(t, 0))
 			n1 := b.Op(Ctlz, t, x[0])
@@ -1145,11 +897,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:      "cttz_nonzero",
-		Traits:    Lanewise,
-		Repeats:   1,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{AnyBits},
+		Name: "cttz_nonzero", Traits: Lanewise, Repeats: 1, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Eq, t.Bool(), x[0], b.Int(t, 0))
 			n1 := b.Op(Cttz, t, x[0])
@@ -1160,37 +908,25 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "fadd",
-		Prim:   prim.Fadd,
-		Traits: Commutative | Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "fadd", Prim: prim.Fadd, Traits: Commutative | Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.FloatKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:   "fmul",
-		Prim:   prim.Fmul,
-		Traits: Commutative | Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "fmul", Prim: prim.Fmul, Traits: Commutative | Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.FloatKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:   "fma",
-		Prim:   prim.Fma,
-		Traits: Commutative | Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "fma", Prim: prim.Fma, Traits: Commutative | Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0] == t && x[1] == t && x[2] == t
 		},
 	},
 	{
-		Name:    "fmuladd",
-		Traits:  Commutative | Lanewise,
-		Repeats: 7,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "fmuladd", Traits: Commutative | Lanewise, Repeats: 7, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fma, t, x[0], x[1], x[2])
 			n1 := b.Op(Fmul, t, x[0], x[1])
@@ -1202,148 +938,97 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "fsub",
-		Prim:   prim.Fsub,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "fsub", Prim: prim.Fsub, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.FloatKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:   "fdiv",
-		Prim:   prim.Fdiv,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "fdiv", Prim: prim.Fdiv, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.FloatKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:   "frem",
-		Prim:   prim.Frem,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "frem", Prim: prim.Frem, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.FloatKind && x[0] == t && x[1] == t
 		},
 	},
 	{
-		Name:   "sqrt",
-		Prim:   prim.Sqrt,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "sqrt", Prim: prim.Sqrt, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0] == t
 		},
 	},
 	{
-		Name:   "floor",
-		Prim:   prim.Floor,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "floor", Prim: prim.Floor, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0] == t
 		},
 	},
 	{
-		Name:   "ceil",
-		Prim:   prim.Ceil,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "ceil", Prim: prim.Ceil, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0] == t
 		},
 	},
 	{
-		Name:   "ftrunc",
-		Prim:   prim.Ftrunc,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "ftrunc", Prim: prim.Ftrunc, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0] == t
 		},
 	},
 	{
-		Name:   "round",
-		Prim:   prim.Round,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "round", Prim: prim.Round, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0] == t
 		},
 	},
 	{
-		Name:   "roundeven",
-		Prim:   prim.Roundeven,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "roundeven", Prim: prim.Roundeven, Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0] == t
 		},
 	},
 	{
-		Name:   "fpext",
-		Prim:   prim.Fpext,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, FirstOperand},
+		Name: "fpext", Prim: prim.Fpext, Traits: Lanewise, Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.FloatKind && t.Wider(x[0])
 		},
 	},
 	{
-		Name:   "fptrunc",
-		Prim:   prim.Fptrunc,
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, FirstOperand},
+		Name: "fptrunc", Prim: prim.Fptrunc, Traits: Lanewise, Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.FloatKind && x[0].Wider(t)
 		},
 	},
 	{
-		Name:      "fptosi",
-		Prim:      prim.Fptosi,
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{ResultType, FirstOperand},
-		Promotion: []Extension{AnyBits},
+		Name: "fptosi", Prim: prim.Fptosi, Traits: Lanewise, Key: [2]TypeSource{ResultType, FirstOperand}, Promotion: []Extension{AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && t.SameShape(x[0])
 		},
 	},
 	{
-		Name:      "fptoui",
-		Prim:      prim.Fptoui,
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{ResultType, FirstOperand},
-		Promotion: []Extension{AnyBits},
+		Name: "fptoui", Prim: prim.Fptoui, Traits: Lanewise, Key: [2]TypeSource{ResultType, FirstOperand}, Promotion: []Extension{AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && t.SameShape(x[0])
 		},
 	},
 	{
-		Name:      "sitofp",
-		Prim:      prim.Sitofp,
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{ResultType, FirstOperand},
-		Promotion: []Extension{SignBits},
+		Name: "sitofp", Prim: prim.Sitofp, Traits: Lanewise, Key: [2]TypeSource{ResultType, FirstOperand}, Promotion: []Extension{SignBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && t.SameShape(x[0])
 		},
 	},
 	{
-		Name:      "uitofp",
-		Prim:      prim.Uitofp,
-		Traits:    Lanewise,
-		Key:       [2]TypeSource{ResultType, FirstOperand},
-		Promotion: []Extension{ZeroBits},
+		Name: "uitofp", Prim: prim.Uitofp, Traits: Lanewise, Key: [2]TypeSource{ResultType, FirstOperand}, Promotion: []Extension{ZeroBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && t.SameShape(x[0])
 		},
 	},
 	{
-		Name:   "fneg",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "fneg", Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Bitcast, t.AsInt(), x[0])
 			n1 := b.Op(Sub, t.AsInt(), b.Int(t.AsInt(), int64(t.Width())), b.Int(t.AsInt(), 1))
@@ -1356,9 +1041,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "fabs",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "fabs", Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Bitcast, t.AsInt(), x[0])
 			n1 := b.Op(Sub, t.AsInt(), b.Int(t.AsInt(), int64(t.Width())), b.Int(t.AsInt(), 1))
@@ -1372,9 +1055,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "copysign",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "copysign", Traits: Lanewise, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Bitcast, t.AsInt(), x[0])
 			n1 := b.Op(Sub, t.AsInt(), b.Int(t.AsInt(), int64(t.Width())), b.Int(t.AsInt(), 1))
@@ -1393,37 +1074,19 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "folt",
-		Prim:    prim.Folt,
-		Traits:  Lanewise,
-		Key:     [2]TypeSource{FirstOperand, NoType},
-		Swapped: Fogt,
-		Inverse: Fuge,
-		Mask:    MaskFolt,
+		Name: "folt", Prim: prim.Folt, Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fogt, Inverse: Fuge, Mask: MaskFolt,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
 		},
 	},
 	{
-		Name:    "foeq",
-		Prim:    prim.Foeq,
-		Traits:  Commutative | Lanewise,
-		Key:     [2]TypeSource{FirstOperand, NoType},
-		Swapped: Foeq,
-		Inverse: Fune,
-		Mask:    MaskFoeq,
+		Name: "foeq", Prim: prim.Foeq, Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Foeq, Inverse: Fune, Mask: MaskFoeq,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && t.Kind() == prim.IntKind && x[0].Kind() == prim.FloatKind && x[1] == x[0] && t == x[0].Bool()
 		},
 	},
 	{
-		Name:    "fone",
-		Traits:  Commutative | Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{FirstOperand, NoType},
-		Swapped: Fone,
-		Inverse: Fueq,
-		Mask:    MaskFone,
+		Name: "fone", Traits: Commutative | Lanewise, Repeats: 3, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fone, Inverse: Fueq, Mask: MaskFone,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Folt, t, x[0], x[1])
 			n1 := b.Op(Folt, t, x[1], x[0])
@@ -1434,13 +1097,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "ford",
-		Traits:  Commutative | Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{FirstOperand, NoType},
-		Swapped: Ford,
-		Inverse: Funo,
-		Mask:    MaskFord,
+		Name: "ford", Traits: Commutative | Lanewise, Repeats: 3, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Ford, Inverse: Funo, Mask: MaskFord,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Foeq, t, x[0], x[0])
 			n1 := b.Op(Foeq, t, x[1], x[1])
@@ -1451,12 +1108,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "funo",
-		Traits:  Commutative | Lanewise,
-		Key:     [2]TypeSource{FirstOperand, NoType},
-		Swapped: Funo,
-		Inverse: Ford,
-		Mask:    MaskFuno,
+		Name: "funo", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Funo, Inverse: Ford, Mask: MaskFuno,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ford, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
@@ -1466,12 +1118,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "fueq",
-		Traits:  Commutative | Lanewise,
-		Key:     [2]TypeSource{FirstOperand, NoType},
-		Swapped: Fueq,
-		Inverse: Fone,
-		Mask:    MaskFueq,
+		Name: "fueq", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fueq, Inverse: Fone, Mask: MaskFueq,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fone, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
@@ -1481,12 +1128,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "fune",
-		Traits:  Commutative | Lanewise,
-		Key:     [2]TypeSource{FirstOperand, NoType},
-		Swapped: Fune,
-		Inverse: Foeq,
-		Mask:    MaskFune,
+		Name: "fune", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fune, Inverse: Foeq, Mask: MaskFune,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Foeq, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
@@ -1496,12 +1138,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "fogt",
-		Traits:  Lanewise,
-		Key:     [2]TypeSource{FirstOperand, NoType},
-		Swapped: Folt,
-		Inverse: Fule,
-		Mask:    MaskFogt,
+		Name: "fogt", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Folt, Inverse: Fule, Mask: MaskFogt,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			return b.Op(Folt, t, x[1], x[0])
 		},
@@ -1510,13 +1147,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "fole",
-		Traits:  Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{FirstOperand, NoType},
-		Swapped: Foge,
-		Inverse: Fugt,
-		Mask:    MaskFole,
+		Name: "fole", Traits: Lanewise, Repeats: 3, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Foge, Inverse: Fugt, Mask: MaskFole,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Folt, t, x[0], x[1])
 			n1 := b.Op(Foeq, t, x[0], x[1])
@@ -1527,12 +1158,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "foge",
-		Traits:  Lanewise,
-		Key:     [2]TypeSource{FirstOperand, NoType},
-		Swapped: Fole,
-		Inverse: Fult,
-		Mask:    MaskFoge,
+		Name: "foge", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fole, Inverse: Fult, Mask: MaskFoge,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			return b.Op(Fole, t, x[1], x[0])
 		},
@@ -1541,12 +1167,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "fult",
-		Traits:  Lanewise,
-		Key:     [2]TypeSource{FirstOperand, NoType},
-		Swapped: Fugt,
-		Inverse: Foge,
-		Mask:    MaskFult,
+		Name: "fult", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fugt, Inverse: Foge, Mask: MaskFult,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fole, t, x[1], x[0])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
@@ -1556,12 +1177,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "fule",
-		Traits:  Lanewise,
-		Key:     [2]TypeSource{FirstOperand, NoType},
-		Swapped: Fuge,
-		Inverse: Fogt,
-		Mask:    MaskFule,
+		Name: "fule", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fuge, Inverse: Fogt, Mask: MaskFule,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Folt, t, x[1], x[0])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
@@ -1571,12 +1187,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "fugt",
-		Traits:  Lanewise,
-		Key:     [2]TypeSource{FirstOperand, NoType},
-		Swapped: Fult,
-		Inverse: Fole,
-		Mask:    MaskFugt,
+		Name: "fugt", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fult, Inverse: Fole, Mask: MaskFugt,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fole, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
@@ -1586,12 +1197,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "fuge",
-		Traits:  Lanewise,
-		Key:     [2]TypeSource{FirstOperand, NoType},
-		Swapped: Fule,
-		Inverse: Folt,
-		Mask:    MaskFuge,
+		Name: "fuge", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType}, Swapped: Fule, Inverse: Folt, Mask: MaskFuge,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Folt, t, x[0], x[1])
 			return b.Op(Xor, t, n0, b.Int(t, -1))
@@ -1601,10 +1207,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "minnum",
-		Traits:  Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "minnum", Traits: Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Funo, t.Bool(), x[0], x[0])
 			n1 := b.Op(Folt, t.Bool(), x[1], x[0])
@@ -1616,10 +1219,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "maxnum",
-		Traits:  Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "maxnum", Traits: Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Funo, t.Bool(), x[0], x[0])
 			n1 := b.Op(Folt, t.Bool(), x[0], x[1])
@@ -1631,10 +1231,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "minimum",
-		Traits:  Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "minimum", Traits: Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Funo, t.Bool(), x[0], x[1])
 			n1 := b.Op(Fadd, t, x[0], x[1])
@@ -1653,10 +1250,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "maximum",
-		Traits:  Lanewise,
-		Repeats: 3,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "maximum", Traits: Lanewise, Repeats: 3, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Funo, t.Bool(), x[0], x[1])
 			n1 := b.Op(Fadd, t, x[0], x[1])
@@ -1675,70 +1269,55 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "build",
-		Traits: Variadic,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "build", Traits: Variadic, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) >= 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && !x[0].IsVector() && x[0] == t.Elem()
 		},
 	},
 	{
-		Name: "splat",
-		Key:  [2]TypeSource{ResultType, NoType},
+		Name: "splat", Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && !x[0].IsVector() && x[0] == t.Elem()
 		},
 	},
 	{
-		Name:   "extract",
-		Static: 2,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "extract", Static: 2, Key: [2]TypeSource{FirstOperand, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && !t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1] == prim.I32 && t == x[0].Elem()
+			return len(x) == 2 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && !t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1] == i32 && t == x[0].Elem()
 		},
 	},
 	{
-		Name:   "insert",
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "insert", Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && x[0] == t && (x[1].Kind() == prim.IntKind || x[1].Kind() == prim.FloatKind) && !x[1].IsVector() && x[2] == prim.I32 && x[1] == t.Elem()
+			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && x[0] == t && (x[1].Kind() == prim.IntKind || x[1].Kind() == prim.FloatKind) && !x[1].IsVector() && x[2] == i32 && x[1] == t.Elem()
 		},
 	},
 	{
-		Name:   "shuffle",
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, FirstOperand},
+		Name: "shuffle", Static: 4, Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1] == x[0] && x[2].Kind() == prim.IntKind && x[2].IsVector() && x[0].Elem() == t.Elem() && x[2].SameShape(t)
 		},
 	},
 	{
-		Name: "concat",
-		Key:  [2]TypeSource{ResultType, FirstOperand},
+		Name: "concat", Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 2 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1] == x[0] && x[0].Elem() == t.Elem()
 		},
 	},
 	{
-		Name:   "subvector",
-		Static: 2,
-		Key:    [2]TypeSource{ResultType, FirstOperand},
+		Name: "subvector", Static: 2, Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1] == prim.I32 && x[0].Elem() == t.Elem()
+			return len(x) == 2 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1] == i32 && x[0].Elem() == t.Elem()
 		},
 	},
 	{
-		Name: "widen",
-		Key:  [2]TypeSource{ResultType, FirstOperand},
+		Name: "widen", Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[0].Elem() == t.Elem()
 		},
 	},
 	{
-		Name:   "mask_eq",
-		Traits: Commutative | Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_eq", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Eq, t.Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1748,9 +1327,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_ne",
-		Traits: Commutative | Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_ne", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ne, t.Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1760,9 +1337,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_ult",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_ult", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ult, t.Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1772,9 +1347,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_ule",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_ule", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ule, t.Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1784,9 +1357,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_ugt",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_ugt", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ugt, t.Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1796,9 +1367,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_uge",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_uge", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Uge, t.Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1808,9 +1377,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_slt",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_slt", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Slt, t.Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1820,9 +1387,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_sle",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_sle", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Sle, t.Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1832,9 +1397,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_sgt",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_sgt", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Sgt, t.Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1844,9 +1407,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_sge",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_sge", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Sge, t.Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1856,9 +1417,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_foeq",
-		Traits: Commutative | Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_foeq", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Foeq, b.Type(x[0]).Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1868,9 +1427,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_fone",
-		Traits: Commutative | Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_fone", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fone, b.Type(x[0]).Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1880,9 +1437,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_ford",
-		Traits: Commutative | Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_ford", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Ford, b.Type(x[0]).Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1892,9 +1447,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_funo",
-		Traits: Commutative | Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_funo", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Funo, b.Type(x[0]).Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1904,9 +1457,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_fueq",
-		Traits: Commutative | Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_fueq", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fueq, b.Type(x[0]).Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1916,9 +1467,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_fune",
-		Traits: Commutative | Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_fune", Traits: Commutative | Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fune, b.Type(x[0]).Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1928,9 +1477,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_folt",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_folt", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Folt, b.Type(x[0]).Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1940,9 +1487,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_fole",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_fole", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fole, b.Type(x[0]).Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1952,9 +1497,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_fogt",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_fogt", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fogt, b.Type(x[0]).Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1964,9 +1507,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_foge",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_foge", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Foge, b.Type(x[0]).Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1976,9 +1517,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_fult",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_fult", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fult, b.Type(x[0]).Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -1988,9 +1527,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_fule",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_fule", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fule, b.Type(x[0]).Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -2000,9 +1537,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_fugt",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_fugt", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fugt, b.Type(x[0]).Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -2012,9 +1547,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "mask_fuge",
-		Traits: Lanewise,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "mask_fuge", Traits: Lanewise, Key: [2]TypeSource{FirstOperand, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Fuge, b.Type(x[0]).Bool(), x[0], x[1])
 			return b.Op(Sext, t, n0)
@@ -2024,10 +1557,7 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:    "blend",
-		Traits:  Lanewise,
-		Repeats: 1,
-		Key:     [2]TypeSource{ResultType, NoType},
+		Name: "blend", Traits: Lanewise, Repeats: 1, Key: [2]TypeSource{ResultType, NoType},
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Eq, b.Type(x[0]).Bool(), x[0], b.Int(b.Type(x[0]), -1))
 			n1 := b.Op(Eq, b.Type(x[0]).Bool(), x[0], b.Int(b.Type(x[0]), 0))
@@ -2039,606 +1569,461 @@ var infos = [...]Info{
 		},
 	},
 	{
-		Name:   "load",
-		Traits: Reads | Accesses,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "load", Traits: Reads | Accesses, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0].Kind() == prim.IntKind && !x[0].IsVector()
 		},
 	},
 	{
-		Name:   "store",
-		Traits: Writes | Accesses,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "store", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.Void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind || x[0].Kind() == prim.FlagsKind) && x[1].Kind() == prim.IntKind && !x[1].IsVector()
+			return len(x) == 2 && t == void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind || x[0].Kind() == prim.FlagsKind) && x[1].Kind() == prim.IntKind && !x[1].IsVector()
 		},
 	},
 	{
-		Name:   "anyextload",
-		Traits: Reads | Accesses,
-		Key:    [2]TypeSource{ResultType, MemoryType},
+		Name: "anyextload", Traits: Reads | Accesses, Key: [2]TypeSource{ResultType, MemoryType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && !x[0].IsVector()
 		},
 	},
 	{
-		Name:   "zextload",
-		Traits: Reads | Accesses,
-		Key:    [2]TypeSource{ResultType, MemoryType},
+		Name: "zextload", Traits: Reads | Accesses, Key: [2]TypeSource{ResultType, MemoryType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && !x[0].IsVector()
 		},
 	},
 	{
-		Name:   "sextload",
-		Traits: Reads | Accesses,
-		Key:    [2]TypeSource{ResultType, MemoryType},
+		Name: "sextload", Traits: Reads | Accesses, Key: [2]TypeSource{ResultType, MemoryType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t.Kind() == prim.IntKind && x[0].Kind() == prim.IntKind && !x[0].IsVector()
 		},
 	},
 	{
-		Name:   "truncstore",
-		Traits: Writes | Accesses,
-		Key:    [2]TypeSource{FirstOperand, MemoryType},
+		Name: "truncstore", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand, MemoryType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.Void && x[0].Kind() == prim.IntKind && x[1].Kind() == prim.IntKind && !x[1].IsVector()
+			return len(x) == 2 && t == void && x[0].Kind() == prim.IntKind && x[1].Kind() == prim.IntKind && !x[1].IsVector()
 		},
 	},
 	{
-		Name:   "masked_load",
-		Traits: Reads | Accesses,
-		Key:    [2]TypeSource{ResultType, FirstOperand + 1},
+		Name: "masked_load", Traits: Reads | Accesses, Key: [2]TypeSource{ResultType, FirstOperand + 1},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1].Kind() == prim.IntKind && x[1].IsVector() && x[2] == t && x[1].SameShape(t)
 		},
 	},
 	{
-		Name:   "masked_store",
-		Traits: Writes | Accesses,
-		Key:    [2]TypeSource{FirstOperand, FirstOperand + 2},
+		Name: "masked_store", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand, FirstOperand + 2},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.Void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind && x[2].IsVector() && x[2].SameShape(x[0])
+			return len(x) == 3 && t == void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind && x[2].IsVector() && x[2].SameShape(x[0])
 		},
 	},
 	{
-		Name:   "gather",
-		Traits: Reads | Accesses,
-		Key:    [2]TypeSource{ResultType, FirstOperand},
+		Name: "gather", Traits: Reads | Accesses, Key: [2]TypeSource{ResultType, FirstOperand},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && x[0].Kind() == prim.IntKind && x[0].IsVector() && x[1].Kind() == prim.IntKind && x[1].IsVector() && x[2] == t && x[0].SameShape(t) && x[1].SameShape(t)
 		},
 	},
 	{
-		Name:   "scatter",
-		Traits: Writes | Accesses,
-		Key:    [2]TypeSource{FirstOperand, FirstOperand + 1},
+		Name: "scatter", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand, FirstOperand + 1},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.Void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1].Kind() == prim.IntKind && x[1].IsVector() && x[2].Kind() == prim.IntKind && x[2].IsVector() && x[1].SameShape(x[0]) && x[2].SameShape(x[0])
+			return len(x) == 3 && t == void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1].Kind() == prim.IntKind && x[1].IsVector() && x[2].Kind() == prim.IntKind && x[2].IsVector() && x[1].SameShape(x[0]) && x[2].SameShape(x[0])
 		},
 	},
 	{
-		Name:   "expand_load",
-		Traits: Reads | Accesses,
-		Key:    [2]TypeSource{ResultType, FirstOperand + 1},
+		Name: "expand_load", Traits: Reads | Accesses, Key: [2]TypeSource{ResultType, FirstOperand + 1},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind) && t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1].Kind() == prim.IntKind && x[1].IsVector() && x[2] == t && x[1].SameShape(t)
 		},
 	},
 	{
-		Name:   "compress_store",
-		Traits: Writes | Accesses,
-		Key:    [2]TypeSource{FirstOperand, FirstOperand + 2},
+		Name: "compress_store", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand, FirstOperand + 2},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.Void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind && x[2].IsVector() && x[2].SameShape(x[0])
+			return len(x) == 3 && t == void && (x[0].Kind() == prim.IntKind || x[0].Kind() == prim.FloatKind) && x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind && x[2].IsVector() && x[2].SameShape(x[0])
 		},
 	},
 	{
-		Name:   "memcpy",
-		Traits: Writes | Accesses,
-		Key:    [2]TypeSource{FirstOperand + 2, NoType},
+		Name: "memcpy", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand + 2, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.Void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind && !x[2].IsVector()
+			return len(x) == 3 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind && !x[2].IsVector()
 		},
 	},
 	{
-		Name:   "memmove",
-		Traits: Writes | Accesses,
-		Key:    [2]TypeSource{FirstOperand + 2, NoType},
+		Name: "memmove", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand + 2, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.Void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind && !x[2].IsVector()
+			return len(x) == 3 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2].Kind() == prim.IntKind && !x[2].IsVector()
 		},
 	},
 	{
-		Name:   "memset",
-		Traits: Writes | Accesses,
-		Key:    [2]TypeSource{FirstOperand + 2, NoType},
+		Name: "memset", Traits: Writes | Accesses, Key: [2]TypeSource{FirstOperand + 2, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.Void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == prim.I8 && x[2].Kind() == prim.IntKind && !x[2].IsVector()
+			return len(x) == 3 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == i8 && x[2].Kind() == prim.IntKind && !x[2].IsVector()
 		},
 	},
 	{
-		Name:   "fence",
-		Traits: Reads | Writes,
-		Static: 3,
+		Name: "fence", Traits: Reads | Writes, Static: 3,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.Void && x[0] == prim.I8 && x[1] == prim.I8
+			return len(x) == 2 && t == void && x[0] == i8 && x[1] == i8
 		},
 	},
 	{
-		Name:   "atomic_load",
-		Traits: Reads | Writes | Accesses,
-		Static: 2,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_load", Traits: Reads | Writes | Accesses, Static: 2, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == prim.I8
+			return len(x) == 2 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == i8
 		},
 	},
 	{
-		Name:   "atomic_store",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "atomic_store", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{FirstOperand, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.Void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2] == prim.I8
+			return len(x) == 3 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1].Kind() == prim.IntKind && !x[1].IsVector() && x[2] == i8
 		},
 	},
 	{
-		Name:   "cmpxchg",
-		Traits: Reads | Writes | Accesses,
-		Static: 8,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "cmpxchg", Traits: Reads | Writes | Accesses, Static: 8, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 4 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == t && x[3] == prim.I8
+			return len(x) == 4 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == t && x[3] == i8
 		},
 	},
 	{
-		Name:   "atomic_swap",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_swap", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_add",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_add", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_sub",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_sub", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_and",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_and", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_nand",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_nand", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_or",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_or", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_xor",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_xor", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_smin",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_smin", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_smax",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_smax", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_umin",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_umin", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_umax",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_umax", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_uinc_wrap",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_uinc_wrap", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_udec_wrap",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_udec_wrap", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_usub_cond",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_usub_cond", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_usub_sat",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_usub_sat", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.IntKind && !t.IsVector() && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_fadd",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_fadd", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_fsub",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_fsub", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_minnum",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_minnum", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_maxnum",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_maxnum", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_minimum",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_minimum", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "atomic_maximum",
-		Traits: Reads | Writes | Accesses,
-		Static: 4,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "atomic_maximum", Traits: Reads | Writes | Accesses, Static: 4, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == prim.I8
+			return len(x) == 3 && t.Kind() == prim.FloatKind && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == t && x[2] == i8
 		},
 	},
 	{
-		Name:   "barrier",
-		Traits: Reads | Writes,
+		Name: "barrier", Traits: Reads | Writes,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 0 && t == prim.Void
+			return len(x) == 0 && t == void
 		},
 	},
 	{
-		Name:   "phi",
-		Traits: Pinned | Variadic,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "phi", Traits: Pinned | Variadic, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) >= 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t
 		},
 	},
 	{
-		Name:   "result",
-		Traits: Pinned,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "result", Traits: Pinned, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == prim.Void
+			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == void
 		},
 	},
 	{
-		Name:      "opaque",
-		Traits:    Pinned,
-		Key:       [2]TypeSource{ResultType, NoType},
-		Promotion: []Extension{AnyBits},
+		Name: "opaque", Traits: Pinned, Key: [2]TypeSource{ResultType, NoType}, Promotion: []Extension{AnyBits},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t
 		},
 	},
 	{
-		Name:   "br",
-		Traits: Ends,
+		Name: "br", Traits: Ends,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 0 && t == prim.Void
+			return len(x) == 0 && t == void
 		},
 	},
 	{
-		Name:   "brcond",
-		Traits: Ends,
+		Name: "brcond", Traits: Ends,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.Void && x[0] == prim.I1
+			return len(x) == 1 && t == void && x[0] == i1
 		},
 	},
 	{
-		Name:   "switch",
-		Traits: Ends,
-		Key:    [2]TypeSource{FirstOperand, NoType},
+		Name: "switch", Traits: Ends, Key: [2]TypeSource{FirstOperand, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.Void && x[0].Kind() == prim.IntKind && !x[0].IsVector()
+			return len(x) == 1 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector()
 		},
 	},
 	{
-		Name:   "indirect_br",
-		Traits: Ends,
+		Name: "indirect_br", Traits: Ends,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.Void && x[0].Kind() == prim.IntKind && !x[0].IsVector()
+			return len(x) == 1 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector()
 		},
 	},
 	{
-		Name:   "unreachable",
-		Traits: Ends,
+		Name: "unreachable", Traits: Ends,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 0 && t == prim.Void
+			return len(x) == 0 && t == void
 		},
 	},
 	{
-		Name:   "ret",
-		Traits: Ends,
+		Name: "ret", Traits: Ends,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return t == prim.Void
+			return t == void
 		},
 	},
 	{
-		Name:   "tail_call",
-		Traits: Ends,
+		Name: "tail_call", Traits: Ends,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) >= 1 && t == prim.Void && x[0].Kind() == prim.IntKind && !x[0].IsVector()
+			return len(x) >= 1 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector()
 		},
 	},
 	{
-		Name:   "call",
-		Traits: Reads | Writes,
+		Name: "call", Traits: Reads | Writes,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) >= 1 && t == prim.Void && x[0].Kind() == prim.IntKind && !x[0].IsVector()
+			return len(x) >= 1 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector()
 		},
 	},
 	{
-		Name:   "trap",
-		Traits: Reads | Writes,
+		Name: "trap", Traits: Reads | Writes,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 0 && t == prim.Void
+			return len(x) == 0 && t == void
 		},
 	},
 	{
-		Name:   "debug_trap",
-		Traits: Reads | Writes,
+		Name: "debug_trap", Traits: Reads | Writes,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 0 && t == prim.Void
+			return len(x) == 0 && t == void
 		},
 	},
 	{
-		Name:   "va_start",
-		Traits: Reads | Writes,
+		Name: "va_start", Traits: Reads | Writes,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.Void && x[0].Kind() == prim.IntKind && !x[0].IsVector()
+			return len(x) == 1 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector()
 		},
 	},
 	{
-		Name:   "va_copy",
-		Traits: Reads | Writes,
+		Name: "va_copy", Traits: Reads | Writes,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.Void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0]
+			return len(x) == 2 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector() && x[1] == x[0]
 		},
 	},
 	{
-		Name:   "va_arg",
-		Traits: Reads | Writes,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "va_arg", Traits: Reads | Writes, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0].Kind() == prim.IntKind && !x[0].IsVector()
 		},
 	},
 	{
-		Name:   "get_stack",
-		Traits: Reads | Writes,
+		Name: "get_stack", Traits: Reads | Writes,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 0 && t.Kind() == prim.IntKind && !t.IsVector()
 		},
 	},
 	{
-		Name:   "set_stack",
-		Traits: Reads | Writes,
+		Name: "set_stack", Traits: Reads | Writes,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.Void && x[0].Kind() == prim.IntKind && !x[0].IsVector()
+			return len(x) == 1 && t == void && x[0].Kind() == prim.IntKind && !x[0].IsVector()
 		},
 	},
 	{
-		Name:   "dynamic_alloca",
-		Traits: Reads | Writes,
-		Static: 2,
+		Name: "dynamic_alloca", Traits: Reads | Writes, Static: 2,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && !t.IsVector() && x[0] == t && x[1] == prim.I32
+			return len(x) == 2 && t.Kind() == prim.IntKind && !t.IsVector() && x[0] == t && x[1] == i32
 		},
 	},
 	{
-		Name:   "launch_value",
-		Static: 1,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "launch_value", Static: 1, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t.Kind() == prim.IntKind && !t.IsVector() && x[0] == prim.I32
+			return len(x) == 1 && t.Kind() == prim.IntKind && !t.IsVector() && x[0] == i32
 		},
 	},
 	{
-		Name:   "window",
-		Static: 1,
+		Name: "window", Static: 1,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64 && x[0] == prim.I32
+			return len(x) == 1 && t == i64 && x[0] == i32
 		},
 	},
 	{
-		Name:   "lane_copy",
-		Traits: Pinned,
-		Key:    [2]TypeSource{ResultType, NoType},
+		Name: "lane_copy", Traits: Pinned, Key: [2]TypeSource{ResultType, NoType},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t
 		},
 	},
 	{
-		Name:   "first_lane",
-		Traits: Pinned,
+		Name: "first_lane", Traits: Pinned,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I32 && x[0] == prim.I32
+			return len(x) == 1 && t == i32 && x[0] == i32
 		},
 	},
 	{
-		Name:   "ballot",
-		Traits: Pinned,
+		Name: "ballot", Traits: Pinned,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.I64 && x[0] == prim.I1
+			return len(x) == 1 && t == i64 && x[0] == i1
 		},
 	},
 	{
-		Name:   "read_lane",
-		Traits: Pinned,
+		Name: "read_lane", Traits: Pinned,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32
+			return len(x) == 2 && t == i32 && x[0] == i32 && x[1] == i32
 		},
 	},
 	{
 		Name: "write_lane",
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I32 && x[0] == prim.I32 && x[1] == prim.I32 && x[2] == prim.I32
+			return len(x) == 3 && t == i32 && x[0] == i32 && x[1] == i32 && x[2] == i32
 		},
 	},
 	{
 		Name: "lane_index",
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 0 && t == prim.I32
+			return len(x) == 0 && t == i32
 		},
 	},
 	{
-		Name:   "group_barrier",
-		Traits: Reads | Writes,
+		Name: "group_barrier", Traits: Reads | Writes,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 0 && t == prim.Void
+			return len(x) == 0 && t == void
 		},
 	},
 	{
-		Name:   "await",
-		Traits: Reads | Writes,
+		Name: "await", Traits: Reads | Writes,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.Void && x[0] == prim.I32 && x[1] == prim.I32
+			return len(x) == 2 && t == void && x[0] == i32 && x[1] == i32
 		},
 	},
 	{
-		Name:   "idle",
-		Traits: Reads | Writes,
+		Name: "idle", Traits: Reads | Writes,
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 1 && t == prim.Void && x[0] == prim.I32
+			return len(x) == 1 && t == void && x[0] == i32
 		},
 	},
 	{
-		Name:   "displaced",
-		Traits: Recomputed,
+		Name: "displaced", Traits: Recomputed,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
 			n0 := b.Op(Sext, t, x[1])
 			return b.Op(Add, t, x[0], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t.Kind() == prim.IntKind && !t.IsVector() && x[0] == t && x[1] == prim.I32
+			return len(x) == 2 && t.Kind() == prim.IntKind && !t.IsVector() && x[0] == t && x[1] == i32
 		},
 	},
 	{
-		Name:   "indexed",
-		Traits: Recomputed,
+		Name: "indexed", Traits: Recomputed,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
-			n0 := b.Op(Zext, prim.I64, x[1])
-			n1 := b.Op(Add, prim.I64, x[0], n0)
-			n2 := b.Op(Sext, prim.I64, x[2])
-			return b.Op(Add, prim.I64, n1, n2)
+			n0 := b.Op(Zext, i64, x[1])
+			n1 := b.Op(Add, i64, x[0], n0)
+			n2 := b.Op(Sext, i64, x[2])
+			return b.Op(Add, i64, n1, n2)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 3 && t == prim.I64 && x[0] == prim.I64 && x[1] == prim.I32 && x[2] == prim.I32
+			return len(x) == 3 && t == i64 && x[0] == i64 && x[1] == i32 && x[2] == i32
 		},
 	},
 	{
-		Name:   "shared_address",
-		Traits: Recomputed,
+		Name: "shared_address", Traits: Recomputed,
 		Meaning: func(b Builder, t prim.Type, x []Value) Value {
-			n0 := b.Op(Sext, prim.I64, x[1])
-			return b.Op(Add, prim.I64, x[0], n0)
+			n0 := b.Op(Sext, i64, x[1])
+			return b.Op(Add, i64, x[0], n0)
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
-			return len(x) == 2 && t == prim.I64 && x[0] == prim.I64 && x[1] == prim.I32
+			return len(x) == 2 && t == i64 && x[0] == i64 && x[1] == i32
 		},
 	},
 }
