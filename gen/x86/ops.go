@@ -250,6 +250,30 @@ const (
 	opSignsOfV32i8
 	opSignsOfV8i32
 	opSignsOfV4i64
+	opShlByIntV8i16
+	opShlByIntV4i32
+	opShlByIntV2i64
+	opLshrByIntV8i16
+	opLshrByIntV4i32
+	opLshrByIntV2i64
+	opAshrByIntV8i16
+	opAshrByIntV4i32
+	opMulPairsAdd128
+	opShlByIntV16i16
+	opShlByIntV8i32
+	opShlByIntV4i64
+	opLshrByIntV16i16
+	opLshrByIntV8i32
+	opLshrByIntV4i64
+	opAshrByIntV16i16
+	opAshrByIntV8i32
+	opMulPairsAdd256
+	opSignsOfV4f32
+	opSignsOfV2f64
+	opSignsOfV8f32
+	opSignsOfV4f64
+	opChooseBySign
+	opClearFromBit
 )
 
 var ops = []op.Info{
@@ -3703,6 +3727,333 @@ var ops = []op.Info{
 		},
 		WellTyped: func(t prim.Type, x []prim.Type) bool {
 			return len(x) == 1 && t == i32 && x[0] == v4i64
+		},
+	},
+	{
+		Name: "shl_by_int_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i16, n1)
+			n3 := b.Op(op.Splat, v8i16, n2)
+			n4 := b.Op(op.Ult, v8i1, n3, b.Int(v8i16, 16))
+			n5 := b.Op(op.Shl, v8i16, x[0], n3)
+			return b.Op(op.Select, v8i16, n4, n5, b.Int(v8i16, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == i32
+		},
+	},
+	{
+		Name: "shl_by_int_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i32, n1)
+			n3 := b.Op(op.Splat, v4i32, n2)
+			n4 := b.Op(op.Ult, v4i1, n3, b.Int(v4i32, 32))
+			n5 := b.Op(op.Shl, v4i32, x[0], n3)
+			return b.Op(op.Select, v4i32, n4, n5, b.Int(v4i32, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == i32
+		},
+	},
+	{
+		Name: "shl_by_int_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i64, n1)
+			n3 := b.Op(op.Splat, v2i64, n2)
+			n4 := b.Op(op.Ult, v2i1, n3, b.Int(v2i64, 64))
+			n5 := b.Op(op.Shl, v2i64, x[0], n3)
+			return b.Op(op.Select, v2i64, n4, n5, b.Int(v2i64, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2i64 && x[0] == v2i64 && x[1] == i32
+		},
+	},
+	{
+		Name: "lshr_by_int_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i16, n1)
+			n3 := b.Op(op.Splat, v8i16, n2)
+			n4 := b.Op(op.Ult, v8i1, n3, b.Int(v8i16, 16))
+			n5 := b.Op(op.Lshr, v8i16, x[0], n3)
+			return b.Op(op.Select, v8i16, n4, n5, b.Int(v8i16, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == i32
+		},
+	},
+	{
+		Name: "lshr_by_int_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i32, n1)
+			n3 := b.Op(op.Splat, v4i32, n2)
+			n4 := b.Op(op.Ult, v4i1, n3, b.Int(v4i32, 32))
+			n5 := b.Op(op.Lshr, v4i32, x[0], n3)
+			return b.Op(op.Select, v4i32, n4, n5, b.Int(v4i32, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == i32
+		},
+	},
+	{
+		Name: "lshr_by_int_v2i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i64, n1)
+			n3 := b.Op(op.Splat, v2i64, n2)
+			n4 := b.Op(op.Ult, v2i1, n3, b.Int(v2i64, 64))
+			n5 := b.Op(op.Lshr, v2i64, x[0], n3)
+			return b.Op(op.Select, v2i64, n4, n5, b.Int(v2i64, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v2i64 && x[0] == v2i64 && x[1] == i32
+		},
+	},
+	{
+		Name: "ashr_by_int_v8i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i16, n1)
+			n3 := b.Op(op.Splat, v8i16, n2)
+			n4 := b.Op(op.Sub, v8i16, b.Int(v8i16, 16), b.Int(v8i16, 1))
+			n5 := b.Op(op.Umin, v8i16, n3, n4)
+			return b.Op(op.Ashr, v8i16, x[0], n5)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i16 && x[0] == v8i16 && x[1] == i32
+		},
+	},
+	{
+		Name: "ashr_by_int_v4i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i32, n1)
+			n3 := b.Op(op.Splat, v4i32, n2)
+			n4 := b.Op(op.Sub, v4i32, b.Int(v4i32, 32), b.Int(v4i32, 1))
+			n5 := b.Op(op.Umin, v4i32, n3, n4)
+			return b.Op(op.Ashr, v4i32, x[0], n5)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v4i32 && x[1] == i32
+		},
+	},
+	{
+		Name: "mul_pairs_add_128",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v4i32, x[0])
+			n1 := b.Op(op.Bitcast, v4i32, x[1])
+			return b.Op(opMulHalvesAdd, v4i32, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i32 && x[0] == v8i16 && x[1] == v8i16
+		},
+	},
+	{
+		Name: "shl_by_int_v16i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i16, n1)
+			n3 := b.Op(op.Splat, v16i16, n2)
+			n4 := b.Op(op.Ult, v16i1, n3, b.Int(v16i16, 16))
+			n5 := b.Op(op.Shl, v16i16, x[0], n3)
+			return b.Op(op.Select, v16i16, n4, n5, b.Int(v16i16, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i16 && x[0] == v16i16 && x[1] == i32
+		},
+	},
+	{
+		Name: "shl_by_int_v8i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i32, n1)
+			n3 := b.Op(op.Splat, v8i32, n2)
+			n4 := b.Op(op.Ult, v8i1, n3, b.Int(v8i32, 32))
+			n5 := b.Op(op.Shl, v8i32, x[0], n3)
+			return b.Op(op.Select, v8i32, n4, n5, b.Int(v8i32, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i32 && x[0] == v8i32 && x[1] == i32
+		},
+	},
+	{
+		Name: "shl_by_int_v4i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i64, n1)
+			n3 := b.Op(op.Splat, v4i64, n2)
+			n4 := b.Op(op.Ult, v4i1, n3, b.Int(v4i64, 64))
+			n5 := b.Op(op.Shl, v4i64, x[0], n3)
+			return b.Op(op.Select, v4i64, n4, n5, b.Int(v4i64, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i64 && x[0] == v4i64 && x[1] == i32
+		},
+	},
+	{
+		Name: "lshr_by_int_v16i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i16, n1)
+			n3 := b.Op(op.Splat, v16i16, n2)
+			n4 := b.Op(op.Ult, v16i1, n3, b.Int(v16i16, 16))
+			n5 := b.Op(op.Lshr, v16i16, x[0], n3)
+			return b.Op(op.Select, v16i16, n4, n5, b.Int(v16i16, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i16 && x[0] == v16i16 && x[1] == i32
+		},
+	},
+	{
+		Name: "lshr_by_int_v8i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i32, n1)
+			n3 := b.Op(op.Splat, v8i32, n2)
+			n4 := b.Op(op.Ult, v8i1, n3, b.Int(v8i32, 32))
+			n5 := b.Op(op.Lshr, v8i32, x[0], n3)
+			return b.Op(op.Select, v8i32, n4, n5, b.Int(v8i32, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i32 && x[0] == v8i32 && x[1] == i32
+		},
+	},
+	{
+		Name: "lshr_by_int_v4i64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i64, n1)
+			n3 := b.Op(op.Splat, v4i64, n2)
+			n4 := b.Op(op.Ult, v4i1, n3, b.Int(v4i64, 64))
+			n5 := b.Op(op.Lshr, v4i64, x[0], n3)
+			return b.Op(op.Select, v4i64, n4, n5, b.Int(v4i64, 0))
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v4i64 && x[0] == v4i64 && x[1] == i32
+		},
+	},
+	{
+		Name: "ashr_by_int_v16i16",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i16, n1)
+			n3 := b.Op(op.Splat, v16i16, n2)
+			n4 := b.Op(op.Sub, v16i16, b.Int(v16i16, 16), b.Int(v16i16, 1))
+			n5 := b.Op(op.Umin, v16i16, n3, n4)
+			return b.Op(op.Ashr, v16i16, x[0], n5)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v16i16 && x[0] == v16i16 && x[1] == i32
+		},
+	},
+	{
+		Name: "ashr_by_int_v8i32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Zext, i64, x[1])
+			n1 := b.Op(op.Umin, i64, n0, b.Int(i64, 64))
+			n2 := b.Op(op.Trunc, i32, n1)
+			n3 := b.Op(op.Splat, v8i32, n2)
+			n4 := b.Op(op.Sub, v8i32, b.Int(v8i32, 32), b.Int(v8i32, 1))
+			n5 := b.Op(op.Umin, v8i32, n3, n4)
+			return b.Op(op.Ashr, v8i32, x[0], n5)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i32 && x[0] == v8i32 && x[1] == i32
+		},
+	},
+	{
+		Name: "mul_pairs_add_256",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v8i32, x[0])
+			n1 := b.Op(op.Bitcast, v8i32, x[1])
+			return b.Op(opMulHalvesAdd, v8i32, n0, n1)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t == v8i32 && x[0] == v16i16 && x[1] == v16i16
+		},
+	},
+	{
+		Name: "signs_of_v4f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v4i32, x[0])
+			return b.Op(opSignsOfV4i32, i32, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i32 && x[0] == v4f32
+		},
+	},
+	{
+		Name: "signs_of_v2f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v2i64, x[0])
+			return b.Op(opSignsOfV2i64, i32, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i32 && x[0] == v2f64
+		},
+	},
+	{
+		Name: "signs_of_v8f32",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v8i32, x[0])
+			return b.Op(opSignsOfV8i32, i32, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i32 && x[0] == v8f32
+		},
+	},
+	{
+		Name: "signs_of_v4f64",
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, v4i64, x[0])
+			return b.Op(opSignsOfV4i64, i32, n0)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 1 && t == i32 && x[0] == v4f64
+		},
+	},
+	{
+		Name: "choose_by_sign", Traits: op.Lanewise, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.Bitcast, t.AsInt(), x[2])
+			n1 := b.Op(op.Slt, t.Bool(), n0, b.Int(t.AsInt(), 0))
+			return b.Op(op.Select, t, n1, x[1], x[0])
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 3 && (t.Kind() == prim.IntKind || t.Kind() == prim.FloatKind || t.Kind() == prim.FlagsKind) && x[0] == t && x[1] == t && x[2] == t
+		},
+	},
+	{
+		Name: "clear_from_bit", Traits: op.Lanewise, Key: [2]op.TypeSource{op.ResultType, op.NoType},
+		Meaning: func(b op.Builder, t prim.Type, x []op.Value) op.Value {
+			n0 := b.Op(op.And, t, x[1], b.Int(t, 255))
+			n1 := b.Op(op.Ult, t.Bool(), n0, b.Int(t, int64(t.Width())))
+			n2 := b.Op(op.Shl, t, b.Int(t, -1), n0)
+			n3 := b.Op(op.Select, t, n1, n2, b.Int(t, 0))
+			n4 := b.Op(op.Xor, t, n3, b.Int(t, -1))
+			return b.Op(op.And, t, x[0], n4)
+		},
+		WellTyped: func(t prim.Type, x []prim.Type) bool {
+			return len(x) == 2 && t.Kind() == prim.IntKind && x[0] == t && x[1] == t
 		},
 	},
 }

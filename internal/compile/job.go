@@ -131,7 +131,8 @@ func (j *Job) readModule(backends []*match.Backend) *machine.Machine {
 		return j.chooseMachines()
 	}
 	d := j.backend.Description
-	options := llvmir.Options{Pointer: d.Pointer, BigEndian: d.BigEndian, Static: j.Static, Executable: j.Static, KeepNames: j.EmitLLVM}
+	options := llvmir.Options{Pointer: d.Pointer, BigEndian: d.BigEndian, Static: j.Static, Executable: j.Static, KeepNames: j.EmitLLVM,
+		Intrinsics: d.Intrinsics}
 	if d.Wave.Lanes != 0 {
 		options.Wave, options.Layout = &d.Wave, d.Wave.Layout
 	}

@@ -99,7 +99,7 @@ func (p *parser) callee(c *callSite, t irType) {
 		case c.declared != nil && c.declared.intrinsic != nil:
 			c.intrinsic = c.declared.intrinsic
 		case strings.HasPrefix(n.text, intrinsicPrefix): // it need not be declared
-			if c.intrinsic = findIntrinsic(n.text); c.intrinsic == nil && p.targetIntrinsic(n.text) != "" {
+			if c.intrinsic = p.unit.findIntrinsic(n.text); c.intrinsic == nil && p.targetIntrinsic(n.text) != "" {
 				c.address = p.g.Routine(p.targetIntrinsic(n.text))
 			} else if c.intrinsic == nil {
 				p.unsupported(c.at, "the intrinsic "+p.spellingAt(c.at))

@@ -50,7 +50,7 @@ func (m *moduleParser) functionHeader() {
 	s := &m.module.Symbols[id]
 	s.IsFunction = true
 	if strings.HasPrefix(s.Name, intrinsicPrefix) {
-		if f.intrinsic = findIntrinsic(s.Name); defined {
+		if f.intrinsic = m.unit.findIntrinsic(s.Name); defined {
 			m.fail(g.at, "an intrinsic cannot be defined")
 		}
 	}

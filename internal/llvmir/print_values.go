@@ -100,7 +100,7 @@ func (w *printer) byMeaning(code op.Code, t irType, x []term) string {
 	operands := make([]op.Value, len(x))
 	for i := range x {
 		if info.Repeats>>i&1 != 0 {
-			operands[i] = m.add(spelt{term{typ: x[i].typ}, "freeze " + x[i].String()})
+			operands[i] = m.add(spelt{term: term{typ: x[i].typ}, instruction: "freeze " + x[i].String()})
 		} else {
 			operands[i] = m.add(spelt{term: x[i]})
 		}
@@ -121,6 +121,7 @@ type meaningPrinter struct {
 type spelt struct {
 	term
 	instruction string // while it is not yet written
+	constant    bool
 }
 
 func (m *meaningPrinter) add(s spelt) op.Value {
@@ -131,7 +132,7 @@ func (m *meaningPrinter) add(s spelt) op.Value {
 func (m *meaningPrinter) Type(v op.Value) prim.Type { return m.values[v].typ.prim() }
 
 func (m *meaningPrinter) Int(t prim.Type, n int64) op.Value {
-	return m.add(spelt{term: spellConstant(irType(t), []prim.Scalar{prim.Number(t, n)})})
+	return m.add(spelt{term: spellConstant(irType(t), []prim.Scalar{prim.Number(t, n)}), constant: true})
 }
 
 func (m *meaningPrinter) Op(code op.Code, t prim.Type, operands ...op.Value) op.Value {
@@ -148,7 +149,20 @@ func (m *meaningPrinter) Op(code op.Code, t prim.Type, operands ...op.Value) op.
 		}
 		x[i] = m.values[v].term
 	}
-	return m.add(spelt{term{typ: irType(t)}, m.printer.computation(code, irType(t), 0, x)})
+	result := spelt{term: term{typ: irType(t)}}
+	varies := func(v op.Value) bool { return !m.values[v].constant }
+	switch {
+	case code == op.Build && !slices.ContainsFunc(operands, varies):
+		result.text, result.constant = "<"+join(x...)+">", true
+	case code == op.Shuffle && !varies(operands[2]):
+		result.instruction = "shufflevector " + join(x...)
+	case code == op.Splat:
+		first := m.printer.step(result.typ, fmt.Sprintf("insertelement %s poison, %s, i32 0", result.typ, x[0]))
+		result.instruction = spellShuffle(first, term{result.typ, "poison"}, make([]int, t.Lanes()))
+	default:
+		result.instruction = m.printer.computation(code, result.typ, 0, x)
+	}
+	return m.add(result)
 }
 
 // movement spells an operation that passes on its operands' lanes, be they pointers or not.

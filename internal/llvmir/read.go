@@ -40,6 +40,8 @@ type Options struct {
 	Static, Executable bool
 	// KeepNames fills Graph.Names and Block.Name.
 	KeepNames bool
+	// Intrinsics are the target's own.
+	Intrinsics []target.Intrinsic
 	// Wave is nil unless the machine has waves.
 	Wave *target.Wave
 }

@@ -28,7 +28,7 @@ func (p *parser) targetIntrinsic(name string) string {
 		}
 	}
 	for _, in := range w.Intrinsics {
-		if rest, ok := strings.CutPrefix(name, in.Name); ok && (rest == "" || rest[0] == '.' && spellsType(rest[1:])) {
+		if isNamed(name, in.Name) {
 			return in.Name
 		}
 	}

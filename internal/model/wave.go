@@ -33,6 +33,7 @@ func (b *builder) classesHolding(t prim.Type) (classes []target.ClassID) {
 
 func (b *builder) readWave() {
 	if !b.hasWaves() {
+		b.Tables.Intrinsics = b.intrinsics()
 		return
 	}
 	b.one("Wave", b.readWaveRecord)
@@ -153,9 +154,14 @@ func (b *builder) readInputs() {
 			failf("the description defines no Input with the role %s", roles[role])
 		}
 	}
+	w.Intrinsics = b.intrinsics()
+}
+
+func (b *builder) intrinsics() (list []target.Intrinsic) {
 	b.each("Intrinsic", func(r *tdlang.Record) {
-		w.Intrinsics = append(w.Intrinsics, target.Intrinsic{Name: text(r, "Name"), Op: b.ops[ref(r, "Op")].Code})
+		list = append(list, target.Intrinsic{Name: text(r, "Name"), Op: b.ops[ref(r, "Op")].Code})
 	})
+	return list
 }
 
 func (b *builder) readKernels(r *tdlang.Record) {

@@ -25,6 +25,8 @@ type Description struct {
 	Actions  []Action // a later row overrides an earlier one
 	LibCalls []LibCall
 	Shuffles []Shuffle
+	// Intrinsics is empty on a machine with waves, which has them in Wave.
+	Intrinsics []Intrinsic
 
 	Registers    []Register // indexed by Reg; the first is unused
 	Classes      []Class    // indexed by ClassID; the first is unused

@@ -1,6 +1,7 @@
-// Features and processors. Every processor has SSE2.
+// Features and processors. Every processor has SSE2, and the ABI needs it.
 
-def SSE3 : Feature<"sse3">;
+def SSE2 : Feature<"sse2">;
+def SSE3 : Feature<"sse3", [SSE2]>;
 def SSSE3 : Feature<"ssse3", [SSE3]>;
 def SSE41 : Feature<"sse4.1", [SSSE3]>;
 def SSE42 : Feature<"sse4.2", [SSE41]>;
@@ -18,8 +19,10 @@ def BMI2 : Feature<"bmi2">;
 
 multiclass CPUs<list<string> names, list<Feature> features> {
   foreach name = names in
-    def : CPU<name, features>;
+    def : CPU<name, [SSE2] # features>;
 }
+
+def : ABI<"sysv", [SSE2]>;
 
 defvar Level2 = [SSE42, POPCNT];
 defvar Level3 = Level2 # [AVX2, FMA, LZCNT, BMI, BMI2];
