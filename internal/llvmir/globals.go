@@ -39,6 +39,7 @@ type global struct {
 	place     dag.Placement
 	comdatAt  int
 	function  *function
+	sameAs    dag.SymbolID // what an alias is sure to stand for, if anything
 	// The address of a block has its function as owner, and as label the number that stands for it, if one does.
 	owner dag.SymbolID
 	label int64
@@ -331,7 +332,9 @@ func (m *moduleParser) alias(id dag.SymbolID, p *properties) {
 	if r.Symbol == 0 || r.Minus != 0 {
 		m.unsupported(at, "an alias for anything but a symbol and an offset")
 	}
-	g.typ = target.typ
+	if g.typ = target.typ; r.Addend == 0 && !g.indirect && g.linkage != weak {
+		g.sameAs = r.Symbol
+	}
 	s := &m.module.Symbols[id]
 	s.Defined, s.IsFunction = true, g.indirect || m.types.is(g.content, functionForm)
 	m.module.Aliases = append(m.module.Aliases, dag.Alias{Symbol: id, Target: r.Symbol, Offset: r.Addend, Indirect: g.indirect})

@@ -18,8 +18,11 @@ func (m *moduleParser) personality() (id dag.SymbolID) {
 
 // checkPadsAreDead refuses the current instruction unless the function's personality routine is a stub.
 func (p *parser) checkPadsAreDead() {
-	if g := p.unit.globals[p.function.personality]; g == nil || g.function == nil || g.function.bodyStart == 0 ||
-		g.function.result.typ != voidType || g.linkage == weak {
+	g := p.unit.globals[p.function.personality]
+	if g != nil && g.sameAs != 0 { // optimizers merge empty functions
+		g = p.unit.globals[g.sameAs]
+	}
+	if g == nil || g.function == nil || g.function.bodyStart == 0 || g.function.result.typ != voidType || g.linkage == weak {
 		p.unsupported(p.start, "the instruction '"+p.spelling()+"'")
 	}
 }

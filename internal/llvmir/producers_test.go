@@ -7,7 +7,8 @@ func TestWhatProducersLeaveBehind(t *testing.T) {
 		"landing pads of a stub personality": {`
 			declare i8 @g(i8)
 			define void @stub() { ret void }
-			define i8 @f() personality ptr @stub {
+			@merged = alias void (), ptr @stub
+			define i8 @f() personality ptr @merged {
 			entry:
 				%a = invoke i8 @g(i8 1) to label %next unwind label %pad, !prof !{}
 			next:
@@ -22,6 +23,7 @@ func TestWhatProducersLeaveBehind(t *testing.T) {
 			}`, `
 			declare i8 @g(i8)
 			define void @stub() { ret void }
+			@merged = alias void (), ptr @stub
 			define i8 @f() {
 			entry:
 				%a = call i8 @g(i8 1) br label %next
