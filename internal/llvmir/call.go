@@ -119,8 +119,8 @@ func (p *parser) argumentList(c *callSite) {
 	p.arguments = p.arguments[:0]
 	p.expect(tOpenParen)
 	for more := p.tok != tCloseParen; more; more = p.accept(tComma) {
-		if p.tok == tEllipsis && c.tail == mustTail {
-			p.unsupported(p.start, "passing on variadic arguments")
+		if c.tail == mustTail && p.function.variadic && p.accept(tEllipsis) { // they are passed on in any case
+			break
 		}
 		at := p.start
 		t := p.valueType()

@@ -193,6 +193,9 @@ func (w *printer) call(v dag.Value, x []term) string {
 	if c.Variadic {
 		text += " (" + strings.Join(append(fixed, "..."), ", ") + ")"
 	}
+	if c.Variadic && c.MustTail && len(c.Results) <= 1 && g.Function.Variadic {
+		args = append(args, "...")
+	}
 	text += " " + x[0].text + "(" + strings.Join(args, ", ") + ")"
 	if c.NoReturn {
 		text += " noreturn"

@@ -72,7 +72,7 @@ func TestClangs(t *testing.T) {
 			{"features.c", "-O3 -g -ffast-math -march=x86-64-v3", "avx2"},
 			{"simd.c", "-O0", ""},
 			{"simd.c", "-O1 -march=x86-64-v3", "avx2"},
-			{"classes.cc elsewhere.cc", "-O1 -std=c++20 -fno-exceptions", ""},
+			{"classes.cc elsewhere.cc", "-O0 -std=c++20 -fno-exceptions", ""},
 		} {
 			t.Run(filepath.Base(clang)+" "+c.flags, func(t *testing.T) {
 				t.Parallel()

@@ -18,6 +18,7 @@ type function struct {
 	link          dag.Value // the return address, where a register brings it
 	saved         dag.Value // the address of the registers that va_start needs
 	unnamed       []dag.Value
+	unnamedCount  dag.Value
 }
 
 // enter builds what runs on entry: first the reading of every register, then the rest.
@@ -39,6 +40,9 @@ func (l *Lowerer) enter() {
 	isReturnAddress := func(v dag.Value) bool { return g.Code(v) == op.ReturnAddress }
 	if l.m.Frame.Link != 0 && slices.ContainsFunc(l.found.others, isReturnAddress) {
 		f.link = l.incoming(l.m.Pointer, l.m.Frame.Link)
+	}
+	if l.found.vaStart || l.found.mustTail && g.Function.Variadic {
+		l.readUnnamed()
 	}
 	if l.found.vaStart {
 		l.saveUnnamed()

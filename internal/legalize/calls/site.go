@@ -98,9 +98,10 @@ func (l *Lowerer) pass(call *dag.Call, s *dag.Signature, callee dag.Value, args 
 			g.Store(l.stackAccess(p.typ, p.offset), l.pieces[i], l.outgoing(p.offset))
 		}
 	}
-	if s.Variadic && c.CountRegister != 0 {
-		t, _, _ := c.arguments.piecesOf(prim.I32)
-		l.values, l.regs = append(l.values, g.Int(t, int64(layout.used[c.CountedPool]))), append(l.regs, c.CountRegister)
+	if call.MustTail && g.Function.Variadic {
+		l.forwardUnnamed()
+	} else if s.Variadic && c.CountRegister != 0 {
+		l.values, l.regs = append(l.values, g.Int(c.countType(), int64(layout.used[c.CountedPool]))), append(l.regs, c.CountRegister)
 	}
 	call.Lowered, call.ArgRegs, call.Preserved = true, l.regsFrom(start), c.Preserved
 	if !tail {

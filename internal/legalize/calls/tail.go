@@ -26,8 +26,8 @@ func (l *Lowerer) tailExit(v dag.Value) dag.Value {
 		exit = g.Nodes[exit].Next
 	}
 	switch {
-	case call.MustTail && g.Function.Variadic:
-		g.Unsupported("musttail in a variadic function")
+	case call.MustTail && g.Function.Variadic && (!call.Variadic || !slices.Equal(l.own.arguments.places, l.site.arguments.places)):
+		g.Unsupported("musttail from a variadic function to one of another type")
 	case l.returnsResults(v, exit) && l.fitsFrame(v):
 		return exit
 	case call.MustTail:

@@ -48,21 +48,47 @@ func (c *convention) savedAt(pool, i int) int64 {
 	return int64(offset)
 }
 
-// saveUnnamed stores the registers that may hold variable arguments.
+// eachUnnamed visits the registers that may hold variable arguments, with their offsets in the save area.
+func (l *Lowerer) eachUnnamed(visit func(t prim.Type, reg target.Reg, offset int64)) {
+	c := l.own.convention
+	for i, p := range c.savedPools() {
+		forbidden := l.g.Function.NoImplicitFloat && (p.SaveAs.IsFloat() || p.SaveAs.IsVector())
+		for j := l.own.arguments.used[i]; j < len(p.Regs) && !forbidden && l.m.ClassOf(p.SaveAs) != 0; j++ {
+			visit(p.SaveAs, p.Regs[j], c.savedAt(i, j))
+		}
+	}
+}
+
+// readUnnamed reads those registers, and then their count if a musttail call is to pass that on.
+func (l *Lowerer) readUnnamed() {
+	f := &l.own
+	f.unnamed = f.unnamed[:0]
+	l.eachUnnamed(func(t prim.Type, reg target.Reg, _ int64) { f.unnamed = append(f.unnamed, l.incoming(t, reg)) })
+	if c := f.convention; l.found.mustTail && c.CountRegister != 0 {
+		f.unnamedCount = l.incoming(c.countType(), c.CountRegister)
+	}
+}
+
+func (c *convention) countType() prim.Type {
+	t, _, _ := c.arguments.piecesOf(prim.I32)
+	return t
+}
+
+// forwardUnnamed adds them to the call that is being lowered. Those on the stack stay where they are.
+func (l *Lowerer) forwardUnnamed() {
+	f := &l.own
+	l.values = append(l.values, f.unnamed...)
+	l.eachUnnamed(func(_ prim.Type, reg target.Reg, _ int64) { l.regs = append(l.regs, reg) })
+	if reg := f.convention.CountRegister; reg != 0 {
+		l.values, l.regs = append(l.values, f.unnamedCount), append(l.regs, reg)
+	}
+}
+
+// saveUnnamed stores them for va_start.
 func (l *Lowerer) saveUnnamed() {
 	g, f := l.g, &l.own
 	c := f.convention
 	pools := c.savedPools()
-	each := func(visit func(t prim.Type, reg target.Reg, offset int64)) {
-		for i, p := range pools {
-			forbidden := g.Function.NoImplicitFloat && (p.SaveAs.IsFloat() || p.SaveAs.IsVector())
-			for j := f.arguments.used[i]; j < len(p.Regs) && !forbidden && l.m.ClassOf(p.SaveAs) != 0; j++ {
-				visit(p.SaveAs, p.Regs[j], c.savedAt(i, j))
-			}
-		}
-	}
-	f.unnamed = f.unnamed[:0]
-	each(func(t prim.Type, reg target.Reg, _ int64) { f.unnamed = append(f.unnamed, l.incoming(t, reg)) })
 
 	// skipped is the part of the area that has no memory, and origin is aligned like the stack.
 	var skipped, origin int64
@@ -75,7 +101,7 @@ func (l *Lowerer) saveUnnamed() {
 		f.saved = l.callerSlot(skipped-bytes, bytes-skipped)
 	}
 	next := f.unnamed
-	each(func(t prim.Type, _ target.Reg, offset int64) {
+	l.eachUnnamed(func(t prim.Type, _ target.Reg, offset int64) {
 		g.Store(l.stackAccess(t, offset-origin), next[0], g.Offset(f.saved, offset-skipped))
 		next = next[1:]
 	})

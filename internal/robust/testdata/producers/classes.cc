@@ -1,5 +1,6 @@
 // Virtual and multiple inheritance, member pointers, initializers and coroutines.
 #include <coroutine>
+#include <cstdarg>
 #include <typeinfo>
 #include "shared.h"
 
@@ -9,10 +10,21 @@ struct Base {
   virtual ~Base() { std::printf("~Base %d\n", base); }
 };
 struct Left : virtual Base { int left = 2; int scale(int x) { return x * left; } };
-struct Right : virtual Base { virtual double weigh(double x) { return x; } };
+struct Right : virtual Base {
+  virtual double weigh(double x) { return x; }
+  virtual void log(const char *, ...) {}
+};
 struct Both : Left, Right {
   Both *self() override { return this; }
   double weigh(double x) override { return x * left + base; }
+  // Its thunk passes on arguments that it knows nothing of.
+  void log(const char *format, ...) override {
+    va_list list;
+    va_start(list, format);
+    std::printf("%d: ", left);
+    std::vprintf(format, list);
+    va_end(list);
+  }
 } global;
 
 struct Squares {
@@ -37,6 +49,7 @@ int main() {
   double (Right::*volatile dispatched)(double) = &Right::weigh;
   Base *base = right->self();
   std::printf("%d %g %s %d\n", (global.*plain)(4), (right->*dispatched)(1.5), typeid(*base).name(), dynamic_cast<Left *>(right)->left);
+  right->log("%d %d %d %d %d %d %g %g %g %g %g %g %g %g %g\n", 1, 2, 3, 4, 5, 6, .1, .2, .3, .4, .5, .6, .7, .8, .9);
   for (auto handle = squares(3).handle; !handle.done() || (handle.destroy(), false); handle.resume())
     std::printf("%d\n", handle.promise().value);
   int elsewhere = from_elsewhere();
