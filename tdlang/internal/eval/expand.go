@@ -130,6 +130,10 @@ func (e *evaluator) expand(entries []entry, x expansion) {
 				e.CheckRecords(e.held)
 				e.Retain(def)
 			}
+			if e.multiclass != nil && len(x.origins) > 0 && x.origins[0].Multiclass != nil {
+				e.copies++
+				e.CheckCopies(e.copies)
+			}
 			e.emit(entry{def: def}, x.into)
 		}
 	}

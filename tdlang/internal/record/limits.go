@@ -7,6 +7,7 @@ import "strconv"
 type Limits struct {
 	Elements    int   // In a list, a dag or bits, or passes through nested loops.
 	Records     int   // Defs, and separately the records held by multiclasses.
+	Copies      int   // Records that multiclasses take from others. They cost most, and double soonest.
 	Recursion   int   // Instances within instances, values within values, and superclasses.
 	String      int   // Bytes in a string.
 	Printed     int   // Bytes in a value written out, however much of it is shared.
@@ -19,6 +20,7 @@ type Limits struct {
 var DefaultLimits = Limits{
 	Elements:    10_000_000,
 	Records:     5_000_000,
+	Copies:      1_000_000,
 	Recursion:   10_000,
 	String:      64 << 20,
 	Printed:     1 << 30,
@@ -82,6 +84,13 @@ func (w *World) CheckElements(n uint64) {
 func (w *World) CheckPasses(n int) {
 	if n > w.Limits.Elements {
 		w.Failf("nested loops run more often than the limit of %s times", grouped(uint64(w.Limits.Elements)))
+	}
+}
+
+// CheckCopies refuses too many records that multiclasses took from others.
+func (w *World) CheckCopies(n int) {
+	if n > w.Limits.Copies {
+		w.exhaust("multiclasses take more records from one another than the limit of %s", int64(w.Limits.Copies))
 	}
 }
 
