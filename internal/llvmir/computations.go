@@ -269,5 +269,21 @@ func (p *parser) shuffleVector() operand {
 		}
 	}
 	t := a.typ.vector(lanes)
+	if from := a.typ.prim(); lanes > from.Lanes() && (from.Lanes() == 3 || from.Elem() == prim.I1) {
+		mask.value = p.padWithUndef(mask.value, from.Lanes())
+	}
 	return operand{t, g.Op(op.Shuffle, t.prim(), a.value, b, mask.value)}
+}
+
+// padWithUndef turns the poison indices of a mask into undef, from a lane on. Clang pads vectors of three lanes
+// or of bits with poison, and then treats the whole as one number. LLVM lets the other lanes survive that.
+func (p *parser) padWithUndef(mask dag.Value, first int) dag.Value {
+	g := p.g
+	indices := g.Lanes(mask)
+	for i := first; i < len(indices); i++ {
+		if indices[i].State == prim.Poison {
+			indices[i] = prim.Undefined(prim.I32, prim.Undef)
+		}
+	}
+	return g.ConstLanes(g.Type(mask), indices)
 }

@@ -54,7 +54,7 @@ func checkOutput(t *testing.T, want string, modules []string, libraries ...strin
 func TestOlderSpellings(t *testing.T) {
 	needProcessor(t)
 	checkOutput(t, "11 3 4 6 1 0\n", []string{producers + "typed_pointers.ll"})
-	checkOutput(t, "9 4 40 0\n", []string{producers + "opaque_pointers.ll"})
+	checkOutput(t, "9 4 40 0 73\n", []string{producers + "opaque_pointers.ll"})
 }
 
 // The newest clang is needed. The older ones are tried where they are installed.

@@ -1,5 +1,5 @@
 ; In the style of clang 15 to 18: ptr, but still nocapture, sized lifetimes, inrange on an index and intrinsics without types.
-@format = private unnamed_addr constant [13 x i8] c"%d %d %d %d\0A\00"
+@format = private unnamed_addr constant [17 x i8] c"%d %d %d %d %hd\0A\00"
 @table = internal constant { [2 x ptr] } { [2 x ptr] [ptr null, ptr @first] }
 @counter = internal thread_local global i32 40
 
@@ -10,6 +10,20 @@ define internal i32 @first(ptr nocapture readnone %0, ...) nounwind {
   %value = va_arg ptr %list, i32
   call void @llvm.va_end(ptr %list)
   ret i32 %value
+}
+
+; The poison that pads a vector must not spoil the rest.
+define internal i64 @padded() noinline {
+  %slot = alloca <3 x i16>, align 8
+  %four = shufflevector <3 x i16> <i16 72, i16 2, i16 3>, <3 x i16> poison, <4 x i32> <i32 0, i32 1, i32 2, i32 poison>
+  store <4 x i16> %four, ptr %slot, align 8
+  %whole = load i64, ptr %slot, align 8
+  %bits = shufflevector <2 x i1> <i1 true, i1 false>, <2 x i1> poison, <4 x i32> <i32 0, i32 1, i32 poison, i32 poison>
+  %nibble = bitcast <4 x i1> %bits to i4
+  %low = trunc i4 %nibble to i2
+  %more = zext i2 %low to i64
+  %sum = add i64 %whole, %more
+  ret i64 %sum
 }
 
 define i32 @main() uwtable(sync) {
@@ -24,7 +38,8 @@ define i32 @main() uwtable(sync) {
   %last = extractelement <2 x i32> %turned, i64 0
   %address = call align 4 ptr @llvm.threadlocal.address.p0(ptr align 4 @counter)
   %count = load i32, ptr %address
-  call i32 (ptr, ...) @printf(ptr @format, i32 %n, i32 %last, i32 %count, i32 and (i32 ptrtoint (ptr @table to i32), i32 7))
+  %whole = call i64 @padded()
+  call i32 (ptr, ...) @printf(ptr @format, i32 %n, i32 %last, i32 %count, i32 and (i32 ptrtoint (ptr @table to i32), i32 7), i64 %whole)
   ret i32 0
 }
 
