@@ -190,6 +190,13 @@ func (s *scope) finishRule(r *tdlang.Record, kind target.RuleKind, source *Term,
 			failf("a rule cannot build const; write the number")
 		}
 	}
+	for _, used := range append([]*Term{rule.Result}, rule.Conditions...) {
+		used.Walk(func(t *Term) {
+			if t.Kind == Variable && !slices.Contains(rule.Matched, t) {
+				failf("the rule needs %s, but its pattern does not match it: a fragment or width leaves it out", t.brief())
+			}
+		})
+	}
 	rule.weigh()
 	return rule
 }
