@@ -1,6 +1,7 @@
 package dag
 
 import (
+	"github.com/tdgen/tdgen/internal/lanes"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -95,47 +96,22 @@ func (g *Graph) withoutUndef(v Value) Value {
 }
 
 func (g *Graph) foldVector(code op.Code, t prim.Type, args []Value) Value {
-	poison := prim.Undefined(t, prim.Poison)
 	switch code {
 	case op.Build:
 		return g.constVector(t, args)
 	case op.Splat:
 		return g.Const(t, g.Lane(args[0], 0))
-	case op.Extract, op.Insert:
-		index, ok := g.Uint(args[len(args)-1])
-		if !ok || index >= uint64(g.Type(args[0]).Lanes()) {
-			return g.Poison(t)
-		}
-		if code == op.Extract {
+	case op.Extract: // scalarizing takes every lane in turn, which must not read them all each time
+		if index, ok := g.Uint(args[1]); ok && index < uint64(g.Type(args[0]).Lanes()) {
 			return g.Const(t, g.Lane(args[0], int(index)))
 		}
-		lanes := g.Lanes(args[0])
-		lanes[index] = g.Lane(args[1], 0)
-		return g.ConstLanes(t, lanes)
-	case op.Shuffle:
-		from, lanes := append(g.Lanes(args[0]), g.Lanes(args[1])...), g.Lanes(args[2])
-		for i, index := range lanes {
-			switch {
-			case index.State != prim.Defined:
-				lanes[i] = prim.Undefined(t, index.State)
-			case index.Bits() < uint64(len(from)):
-				lanes[i] = from[index.Bits()]
-			default:
-				lanes[i] = poison
-			}
+		return g.Poison(t)
+	case op.Insert, op.Shuffle, op.Concat, op.Subvector, op.Widen:
+		operands := make([][]prim.Scalar, len(args))
+		for i, a := range args {
+			operands[i] = g.Lanes(a)
 		}
-		return g.ConstLanes(t, lanes)
-	case op.Concat:
-		return g.ConstLanes(t, append(g.Lanes(args[0]), g.Lanes(args[1])...))
-	case op.Subvector, op.Widen:
-		lanes := g.Lanes(args[0])
-		if code == op.Subvector {
-			lanes = lanes[min(g.Nodes[args[1]].Aux, uint64(len(lanes))):]
-		}
-		for len(lanes) < t.Lanes() {
-			lanes = append(lanes, poison)
-		}
-		return g.ConstLanes(t, lanes[:t.Lanes()])
+		return g.ConstLanes(t, lanes.Move(g.Ops[code].Name, t, operands))
 	}
 	return 0
 }

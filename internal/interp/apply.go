@@ -3,6 +3,7 @@ package interp
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/lanes"
 	"github.com/tdgen/tdgen/runtime/op"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -13,7 +14,7 @@ type typed struct {
 	lanes Lanes
 }
 
-func filled(t prim.Type, lane prim.Scalar) Lanes { return slices.Repeat(Lanes{lane}, t.Lanes()) }
+func filled(t prim.Type, lane prim.Scalar) Lanes { return lanes.Filled(t, lane) }
 
 // apply computes an operation that has no effect.
 func (f *frame) apply(code op.Code, t prim.Type, flags prim.Flags, x []typed) Lanes {
@@ -34,7 +35,15 @@ func (f *frame) apply(code op.Code, t prim.Type, flags prim.Flags, x []typed) La
 		result := info.Meaning(&m, t, operands)
 		return m.values[result].lanes
 	}
-	return moveLanes(code, t, x)
+	operands := make([][]prim.Scalar, len(x))
+	for i, a := range x {
+		operands[i] = a.lanes
+	}
+	moved := lanes.Move(f.g.Ops[code].Name, t, operands)
+	if moved == nil {
+		panic(stop{ErrUnsupported})
+	}
+	return moved
 }
 
 func (f *frame) applyPrimitive(o prim.Op, t prim.Type, flags prim.Flags, x []typed) Lanes {
@@ -110,55 +119,4 @@ func (m *meaning) Op(code op.Code, t prim.Type, operands ...op.Value) op.Value {
 		x[i] = m.values[a]
 	}
 	return m.add(typed{t, m.apply(code, t, 0, x)})
-}
-
-func moveLanes(code op.Code, t prim.Type, x []typed) (result Lanes) {
-	poison := prim.Undefined(t, prim.Poison)
-	// pick returns poison for an index that is out of range or not defined.
-	pick := func(lanes Lanes, index prim.Scalar, skip int) prim.Scalar {
-		if at := index.Bits() + uint64(skip); index.State == prim.Defined && at < uint64(len(lanes)) {
-			return lanes[at]
-		}
-		return poison
-	}
-	switch code {
-	case op.Undef:
-		return filled(t, prim.Undefined(t, prim.Undef))
-	case op.Poison:
-		return filled(t, poison)
-	case op.Opaque:
-		return x[0].lanes
-	case op.Splat:
-		return filled(t, x[0].lanes[0])
-	case op.Build, op.Concat:
-		for _, a := range x {
-			result = append(result, a.lanes...)
-		}
-	case op.Widen:
-		result = filled(t, poison)
-		copy(result, x[0].lanes)
-	case op.Extract, op.Subvector:
-		for i := range t.Lanes() {
-			result = append(result, pick(x[0].lanes, x[1].lanes[0], i))
-		}
-	case op.Insert:
-		index := x[2].lanes[0]
-		if index.State != prim.Defined || index.Bits() >= uint64(t.Lanes()) {
-			return filled(t, poison)
-		}
-		result = slices.Clone(x[0].lanes)
-		result[index.Bits()] = x[1].lanes[0]
-	case op.Shuffle:
-		both := slices.Concat(x[0].lanes, x[1].lanes)
-		for _, index := range x[2].lanes {
-			if index.State == prim.Undef {
-				result = append(result, prim.Undefined(t, prim.Undef))
-			} else {
-				result = append(result, pick(both, index, 0))
-			}
-		}
-	default:
-		panic(stop{ErrUnsupported})
-	}
-	return result
 }

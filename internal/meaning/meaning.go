@@ -5,6 +5,7 @@ package meaning
 import (
 	"slices"
 
+	"github.com/tdgen/tdgen/internal/lanes"
 	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/runtime/prim"
 )
@@ -17,7 +18,7 @@ type Value struct {
 
 // Uniform returns the value that has one scalar in every lane.
 func Uniform(t prim.Type, lane prim.Scalar) Value {
-	return Value{t, slices.Repeat([]prim.Scalar{lane}, t.Lanes())}
+	return Value{t, lanes.Filled(t, lane)}
 }
 
 // Evaluator applies operations.
@@ -93,8 +94,12 @@ func (e *Evaluator) Apply(o *model.Op, t prim.Type, flags prim.Flags, args ...Va
 		}
 		return v, true
 	}
-	lanes := moveLanes(o.Name, t, args)
-	return Value{t, lanes}, lanes != nil
+	operands := make([][]prim.Scalar, len(args))
+	for i, a := range args {
+		operands[i] = a.Lanes
+	}
+	moved := lanes.Move(o.Name, t, operands)
+	return Value{t, moved}, moved != nil
 }
 
 // withoutUndef picks zero for each undef lane, so that all uses of an operand see one value.
@@ -124,55 +129,4 @@ func (e *Evaluator) primitive(o prim.Op, t prim.Type, flags prim.Flags, args []V
 		}
 	}
 	return v
-}
-
-// moveLanes computes the builtins that only move lanes, and returns nil for any other operation.
-func moveLanes(name string, t prim.Type, args []Value) (lanes []prim.Scalar) {
-	poison := prim.Undefined(t, prim.Poison)
-	pick := func(from []prim.Scalar, index prim.Scalar) prim.Scalar {
-		if index.State != prim.Defined {
-			return prim.Undefined(t, index.State)
-		}
-		if index.Bits() >= uint64(len(from)) {
-			return poison
-		}
-		return from[index.Bits()]
-	}
-	switch name {
-	case "undef":
-		return Uniform(t, prim.Undefined(t, prim.Undef)).Lanes
-	case "poison":
-		return Uniform(t, poison).Lanes
-	case "opaque":
-		return args[0].Lanes
-	case "splat":
-		return Uniform(t, args[0].Lanes[0]).Lanes
-	case "build", "concat":
-		for _, a := range args {
-			lanes = append(lanes, a.Lanes...)
-		}
-	case "extract":
-		return []prim.Scalar{pick(args[0].Lanes, args[1].Lanes[0])}
-	case "insert":
-		index := args[2].Lanes[0]
-		if index.State != prim.Defined || index.Bits() >= uint64(t.Lanes()) {
-			return Uniform(t, poison).Lanes
-		}
-		lanes = slices.Clone(args[0].Lanes)
-		lanes[index.Bits()] = args[1].Lanes[0]
-	case "shuffle":
-		from := slices.Concat(args[0].Lanes, args[1].Lanes)
-		for _, index := range args[2].Lanes {
-			lanes = append(lanes, pick(from, index))
-		}
-	case "subvector", "widen":
-		var first uint64
-		if name == "subvector" {
-			first = args[1].Lanes[0].Bits()
-		}
-		for i := range uint64(t.Lanes()) {
-			lanes = append(lanes, pick(args[0].Lanes, prim.FromBits(prim.I64, first+i)))
-		}
-	}
-	return lanes
 }

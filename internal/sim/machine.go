@@ -106,16 +106,6 @@ func (m *Machine) Read(address uint64, size int) (bytes []byte, err error) {
 	return bytes, err
 }
 
-// Address returns the address of a symbol that the module defines.
-func (m *Machine) Address(name string) (uint64, bool) {
-	for id, s := range m.program.module.Symbols {
-		if s.Name == name && s.Defined {
-			return m.symbols[id], true
-		}
-	}
-	return 0, false
-}
-
 func (m *Machine) scramble(bytes []byte) {
 	var bits uint64
 	for i := range bytes {

@@ -9,16 +9,11 @@ import (
 
 	"github.com/tdgen/tdgen/internal/check"
 	"github.com/tdgen/tdgen/internal/cmdline"
-	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/tdlang"
 )
 
 func loadAndCheck(config tdlang.Config, file string, std streams) (findings tdlang.ErrorList, err error) {
-	records, err := load(config, file, std)
-	if err != nil {
-		return nil, err
-	}
-	m, err := model.Build(records, file)
+	m, records, err := loadModel(config, file, std)
 	if err != nil {
 		return nil, err
 	}

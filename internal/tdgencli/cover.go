@@ -15,7 +15,6 @@ import (
 	"github.com/tdgen/tdgen/internal/atomicfile"
 	"github.com/tdgen/tdgen/internal/cmdline"
 	"github.com/tdgen/tdgen/internal/cover"
-	"github.com/tdgen/tdgen/internal/model"
 	"github.com/tdgen/tdgen/internal/profile"
 	"github.com/tdgen/tdgen/targets"
 	"github.com/tdgen/tdgen/tdlang"
@@ -80,11 +79,7 @@ func loadReport(config tdlang.Config, file string, profiles []string, std stream
 			return nil, err
 		}
 	}
-	records, err := load(config, file, std)
-	if err != nil {
-		return nil, err
-	}
-	m, err := model.Build(records, file)
+	m, records, err := loadModel(config, file, std)
 	if err != nil {
 		return nil, err
 	}

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"go/token"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -17,26 +16,8 @@ import (
 	"github.com/tdgen/tdgen/internal/cmdline"
 	"github.com/tdgen/tdgen/internal/gogen"
 	"github.com/tdgen/tdgen/internal/model"
-	"github.com/tdgen/tdgen/targets"
 	"github.com/tdgen/tdgen/tdlang"
 )
-
-// descriptionFlags adds the flags of every command that reads a target.
-func descriptionFlags(c *cmdline.Command) (config func() tdlang.Config) {
-	includeDirs := c.List("I", "look for included files in `DIR`")
-	defines := c.List("D", "define the macro `NAME`")
-	return func() tdlang.Config {
-		return tdlang.Config{IncludeDirs: *includeDirs, Defines: *defines, Fallbacks: []fs.FS{targets.FS}}
-	}
-}
-
-func loadModel(config tdlang.Config, file string, std streams) (*model.Model, error) {
-	records, err := load(config, file, std)
-	if err != nil {
-		return nil, err
-	}
-	return model.Build(records, file)
-}
 
 func gen(args []string, std streams) int {
 	c := cmdline.New("tdgen gen", "[flags] FILE.td")
@@ -96,11 +77,7 @@ func generatePrelude(config tdlang.Config, file string, std streams) ([]gogen.Fi
 }
 
 func generateTarget(config tdlang.Config, file, pkg string, std streams) ([]gogen.File, error) {
-	records, err := load(config, file, std)
-	if err != nil {
-		return nil, err
-	}
-	m, err := model.Build(records, file)
+	m, records, err := loadModel(config, file, std)
 	if err != nil {
 		return nil, err
 	}

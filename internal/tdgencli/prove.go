@@ -34,7 +34,7 @@ func proveRules(args []string, std streams) int {
 	if err != nil {
 		return c.Exit(err, std.out, std.err)
 	}
-	m, err := loadModel(config(), file, std)
+	m, _, err := loadModel(config(), file, std)
 	if err != nil {
 		return fault(err, std)
 	}
