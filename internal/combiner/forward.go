@@ -112,7 +112,7 @@ func (c *Combiner) loadedFrom(load, value dag.Value, held *content) dag.Value {
 	case g.IsConstant(value) && held.size <= maxConstantBytes:
 		lanes := g.Lanes(g.Op(op.Trunc, held.memory, value))
 		bytes := prim.Reinterpret(lanes, prim.Vector(prim.I8, int(held.size)), g.Module.BigEndian)
-		value = g.ConstLanes(memory, prim.Reinterpret(bytes[offset:offset+size], memory, g.Module.BigEndian))
+		value = g.ConstReinterpreted(memory, bytes[offset:offset+size])
 	case size == from.Bytes():
 		value = g.Op(op.Bitcast, memory, value)
 	case from.IsVector():

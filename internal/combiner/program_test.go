@@ -290,8 +290,13 @@ func (p *program) movedLanes(t prim.Type, worst taint) value {
 	tainted, indices, mode, one := max(a.taint, b.taint), make([]string, t.Lanes()), p.IntN(4), p.IntN(2*from.Lanes())
 	for i := range indices {
 		indices[i] = fmt.Sprint("i32 ", []int{i % from.Lanes(), one, p.IntN(from.Lanes()), p.IntN(2 * from.Lanes())}[mode])
-		if worst != clean && p.chance(5) {
+		// The reader takes poison that pads three lanes, or bits, as undef.
+		pads := i >= from.Lanes() && (from.Lanes() == 3 || from.Elem() == prim.I1)
+		if worst != clean && p.chance(5) && (!pads || worst == mayBeUndef) {
 			taint := oneOf(p, mayBePoison, worst)
+			if pads {
+				taint = mayBeUndef
+			}
 			indices[i], tainted = map[bool]string{false: "i32 poison", true: "i32 undef"}[taint == mayBeUndef], max(tainted, taint)
 		}
 	}

@@ -30,6 +30,7 @@ func TestFolding(t *testing.T) {
 		"add nuw <3 x i8> <i8 -1, i8 undef, i8 1>, splat (i8 1)":                                    "[poison undef 2]",
 		"shufflevector <2 x i8> <i8 1, i8 2>, <2 x i8> undef, <3 x i32> <i32 1, i32 2, i32 poison>": "[2 undef poison]",
 		"insertelement <3 x i8> zeroinitializer, i8 1, i32 3":                                       "[poison poison poison]",
+		"bitcast <6 x i4> <i4 1, i4 poison, i4 poison, i4 poison, i4 2, i4 1> to <3 x i8>":          "[1 poison 18]",
 		"bitcast i24 197121 to <3 x i8>":                                                            "[1 2 3]",
 		"fptosi <3 x float> <float 1.5, float 200.0, float -2.5> to <3 x i8>":                       "[1 poison -2]",
 		"trunc <3 x i128> <i128 18446744073709551617, i128 -1, i128 0> to <3 x i8>":                 "[1 -1 0]",

@@ -70,6 +70,27 @@ func (g *Graph) ConstLanes(t prim.Type, lanes []prim.Scalar) Value {
 	return g.constVector(t, values)
 }
 
+// ConstReinterpreted returns the constant of type t that has the bits of the lanes. Where a poison lane joins
+// others it counts as zero, rather than spoil them: front ends pad vectors with poison, and LLVM lets that pass.
+func (g *Graph) ConstReinterpreted(t prim.Type, lanes []prim.Scalar) Value {
+	result := prim.Reinterpret(lanes, t, g.Module.BigEndian)
+	if !slices.ContainsFunc(result, func(lane prim.Scalar) bool { return lane.State == prim.Poison }) {
+		return g.ConstLanes(t, result)
+	}
+	mild := slices.Clone(lanes)
+	for i, lane := range mild {
+		if lane.State == prim.Poison {
+			mild[i].State = prim.Undef
+		}
+	}
+	for i, lane := range prim.Reinterpret(mild, t, g.Module.BigEndian) {
+		if lane.State == prim.Defined {
+			result[i] = lane
+		}
+	}
+	return g.ConstLanes(t, result)
+}
+
 func (g *Graph) constVector(t prim.Type, lanes []Value) Value {
 	for _, lane := range lanes[1:] {
 		if lane != lanes[0] {

@@ -29,7 +29,7 @@ func (g *Graph) fold(code op.Code, t prim.Type, flags prim.Flags, args []Value) 
 	case t.Kind() == prim.FlagsKind: // no instruction could make such a constant
 		return 0
 	case code == op.Bitcast:
-		return g.ConstLanes(t, prim.Reinterpret(g.Lanes(args[0]), t, g.Module.BigEndian))
+		return g.ConstReinterpreted(t, g.Lanes(args[0]))
 	case info.Prim != prim.None:
 		return g.foldLanes(info.Prim, t, flags, args)
 	case info.Meaning != nil:
