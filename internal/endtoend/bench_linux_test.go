@@ -1,11 +1,14 @@
 package endtoend
 
 import (
+	"maps"
 	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -133,9 +136,40 @@ func BenchmarkSize(b *testing.B) {
 			}
 		})
 	}
+	b.Run("gfx900", func(b *testing.B) {
+		ir := toIR(b, "../simt/testdata/kernels.cl", "-O2", "-cl-std=CL2.0", "--target=amdgcn-amd-amdhsa", "-mcpu=gfx900", "-nogpulib",
+			"-Xclang", "-mcode-object-version=5")
+		for b.Loop() {
+			ours, theirs := sizesOf(testtool.Run(b, tdc, "-O2", ir, "-o", "-")), sizesOf(testtool.Run(b, llc, "-O2", ir, "-o", "-"))
+			var all ratios
+			for _, name := range slices.Sorted(maps.Keys(theirs)) {
+				if ours[name] == 0 {
+					b.Fatalf("%s is missing", name)
+				}
+				all = append(all, ours[name]/theirs[name])
+			}
+			all.report(b, "x-llc")
+		}
+	})
 }
 
-// BenchmarkGenerate times tdgen on X86.td beside llvm-tblgen on LLVM's intrinsics.
+var functionLabel = regexp.MustCompile(`^([A-Za-z_]\w*):`)
+
+// sizesOf counts the instructions of each function.
+func sizesOf(assembly string) map[string]float64 {
+	sizes, name := map[string]float64{}, ""
+	assembly, _, _ = strings.Cut(assembly, ".amdgpu_metadata")
+	for line := range strings.Lines(assembly) {
+		if label := functionLabel.FindStringSubmatch(line); label != nil {
+			name = label[1]
+		} else if instruction.MatchString(line) {
+			sizes[name]++
+		}
+	}
+	return sizes
+}
+
+// BenchmarkGenerate times tdgen on X86.td beside llvm-tblgen on LLVM's intrinsics, and the compiling of its output.
 func BenchmarkGenerate(b *testing.B) {
 	const headers = "/usr/include/llvm-22"
 	tdgen, tblgen, dir := buildCommand(b, "tdgen"), testtool.Need(b, "llvm-tblgen"), b.TempDir()
@@ -143,5 +177,22 @@ func BenchmarkGenerate(b *testing.B) {
 		b.ReportMetric(measure(b, "", tdgen, "gen", "-o", dir, "-pkg", "x86", "../../targets/X86.td").wall.Seconds(), "gen-s")
 		b.ReportMetric(measure(b, "", tdgen, "check", "../../targets/X86.td").wall.Seconds(), "check-s")
 		b.ReportMetric(measure(b, "", tblgen, "--null-backend", "-I", headers, headers+"/llvm/IR/Intrinsics.td").wall.Seconds(), "llvm-tblgen-s")
+
+		const generated = "../../gen/x86"
+		cache := b.TempDir()
+		b.ReportMetric(buildSeconds(b, cache, generated), "build-cold-s")
+		// The copy in dir is the same code under another name, so only it is missing from the cache.
+		copies, _ := filepath.Glob(filepath.Join(dir, "*.go"))
+		b.ReportMetric(buildSeconds(b, cache, copies...), "build-x86-only-s")
 	}
+}
+
+func buildSeconds(b *testing.B, cache string, args ...string) float64 {
+	command := exec.Command("go", append([]string{"build"}, args...)...)
+	command.Env = append(os.Environ(), "GOCACHE="+cache)
+	start := time.Now()
+	if output, err := command.CombinedOutput(); err != nil {
+		b.Fatalf("%s: %v\n%s", command, err, output)
+	}
+	return time.Since(start).Seconds()
 }
